@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(hone VERSION 0.1.0 DESCRIPTION "A model checker whose verdicts come with checked evidence" LANGUAGES CXX)
+
+option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HONE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(HONE_WITH_CVC5 "Build the cvc5 back end if cvc5 is found" ON)
+option(HONE_WARNINGS_AS_ERRORS "Fail the build on a warning in the libraries or the binary" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+foreach(layer core solver analysis formalisms checkers)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()
+
+if(HONE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(HONE_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,46 @@
+# The functions that declare hone's own targets.
+
+include(GNUInstallDirs)
+
+# Headers sit beside their sources but are included as "hone/<layer>/...", here as after installation.
+set(HONE_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${HONE_INCLUDE_DIR}/hone)
+foreach(layer core solver analysis formalisms checkers tests)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${HONE_INCLUDE_DIR}/hone/${layer} SYMBOLIC)
+endforeach()
+
+set(HONE_COMMON_HEADERS
+  <algorithm> <chrono> <functional> <map> <memory> <optional> <span> <string> <variant> <vector>
+  <absl/container/flat_hash_map.h> <absl/container/flat_hash_set.h> <absl/strings/str_cat.h>)
+
+function(hone_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  # GCC 12 reports false positives inside the standard library for the last two.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict>)
+endfunction()
+
+# hone_library(<name> GLOB <patterns>... [PUBLIC <targets>...] [PRIVATE <targets>...]) makes hone::<name>.
+function(hone_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GLOB;PUBLIC;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_GLOB})
+  add_library(hone_${name} STATIC ${sources})
+  add_library(hone::${name} ALIAS hone_${name})
+  set_target_properties(hone_${name} PROPERTIES EXPORT_NAME ${name})
+  hone_compile_options(hone_${name})
+  if(HONE_WARNINGS_AS_ERRORS)
+    target_compile_options(hone_${name} PRIVATE -Werror)
+  endif()
+  target_include_directories(hone_${name} PUBLIC
+    $<BUILD_INTERFACE:${HONE_INCLUDE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(hone_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  # Boost::headers defines this for core, and a precompiled header serves only those who agree with its macros.
+  target_compile_definitions(hone_${name} PRIVATE BOOST_ALL_NO_LIB)
+  if(name STREQUAL core)
+    target_precompile_headers(hone_core PRIVATE ${HONE_COMMON_HEADERS})
+  else()
+    target_precompile_headers(hone_${name} REUSE_FROM hone_core)
+  endif()
+  set_property(GLOBAL APPEND PROPERTY HONE_LIBRARIES hone_${name})
+endfunction()

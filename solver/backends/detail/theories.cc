@@ -1,0 +1,42 @@
+#include "hone/solver/backends/detail/theories.h"
+
+#include <algorithm>
+
+#include "hone/solver/backends/detail/open_cases.h"
+
+namespace hone::detail {
+namespace {
+
+Theories theories_of_sort(Sort sort) {
+  switch (sort.kind()) {
+    case Sort::Kind::Bool: return 0;
+    case Sort::Kind::Int: return kIntegers;
+    case Sort::Kind::Real: return kReals;
+    case Sort::Kind::BitVector: return kBitVectors;
+    case Sort::Kind::Float: return kFloats;
+    case Sort::Kind::Enum: return kEnumerations;
+    case Sort::Kind::Array: break;
+  }
+  return kArrays | theories_of_sort(sort.index()) | theories_of_sort(sort.element());
+}
+
+Theories theories_of_operator(const Context& ctx, Term term) {
+  if (ctx.is_quantifier(term)) return kQuantifiers;
+  const auto is_unknown = [&](Term factor) { return !numeral(ctx, factor); };
+  const bool product = ctx.op(term) == Op::Mul && std::ranges::count_if(ctx.arguments(term), is_unknown) > 1;
+  return product || may_divide_by_zero(ctx, term) ? kNonlinear : 0;
+}
+
+}  // namespace
+
+Theories TheoryScanner::operator()(Term term) {
+  const auto done = [&](Term next) { return results_.contains(next); };
+  post_order(*ctx_, term, done, [&](Term next) {
+    Theories found = theories_of_sort(ctx_->sort(next)) | theories_of_operator(*ctx_, next);
+    for (const Term argument : ctx_->arguments(next)) found |= results_.at(argument);
+    results_.emplace(next, found);
+  });
+  return results_.at(term);
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "hone/core/walk.h"
+
+namespace hone::detail {
+
+/// A set of the things that a library may need to be configured for.
+using Theories = std::uint16_t;
+
+inline constexpr Theories kIntegers = 1U << 0U;
+inline constexpr Theories kReals = 1U << 1U;
+inline constexpr Theories kBitVectors = 1U << 2U;
+inline constexpr Theories kFloats = 1U << 3U;
+inline constexpr Theories kArrays = 1U << 4U;
+inline constexpr Theories kEnumerations = 1U << 5U;
+inline constexpr Theories kQuantifiers = 1U << 6U;
+/// A product of two unknowns, or a division by anything but a non-zero constant.
+inline constexpr Theories kNonlinear = 1U << 7U;
+
+constexpr bool has_any(Theories set, Theories wanted) { return (set & wanted) != 0; }
+constexpr bool has_only(Theories set, Theories allowed) { return (set | allowed) == allowed; }
+
+/// Finds the theories of terms, and remembers its results.
+class TheoryScanner {
+ public:
+  explicit TheoryScanner(const Context& ctx) : ctx_(&ctx) {}
+  Theories operator()(Term term);
+
+ private:
+  const Context* ctx_;
+  TermMap<Theories> results_;
+};
+
+}  // namespace hone::detail

@@ -1,0 +1,127 @@
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "hone/core/diagnostics.h"
+#include "hone/solver/backends/detail/native.h"
+#include "hone/solver/backends/detail/z3/horn.h"
+#include "hone/solver/backends/detail/z3/model_reader.h"
+#include "hone/solver/backends/z3.h"
+
+namespace hone::detail::z3 {
+namespace {
+
+/// Each profile decides every theory. They differ in speed.
+enum class Profile : std::uint8_t { Bits, Linear, General };
+
+Profile profile_for(Theories theories) {
+  if (has_any(theories, kNonlinear | kQuantifiers)) return Profile::General;
+  return theories != 0 && has_only(theories, kBitVectors | kFloats) ? Profile::Bits : Profile::Linear;
+}
+
+SolverHandle make_solver(Z3_context z3, Profile profile) {
+  SolverHandle solver(z3, Z3_mk_simple_solver(z3));
+  Settings settings(z3);
+  // The older simplex takes a third less time on small checks, but is weak at products.
+  if (profile == Profile::Linear) settings.number("arith.solver", 2);
+  if (profile == Profile::Bits) settings.number("relevancy", 0);
+  settings.apply_to(solver);
+  return solver;
+}
+
+class Z3Solver final : public NativeSolver {
+ public:
+  Z3Solver(Library& library, Profile profile)
+      : library_(library), z3_(library.z3), profile_(profile), solver_(make_solver(z3_, profile)) {}
+
+  bool suits(Theories theories) const override { return profile_for(theories) == profile_; }
+
+  void add(Term formula) override {
+    const Ast translated = library_.translate(formula);
+    Z3_solver_assert(z3_, solver_, translated);
+    require_success(z3_);
+  }
+
+  void push() override {
+    Z3_solver_push(z3_, solver_);
+    require_success(z3_);
+  }
+
+  void pop() override {
+    Z3_solver_pop(z3_, solver_, 1);
+    require_success(z3_);
+  }
+
+  Answer check(std::span<const Term> literals) override {
+    model_.reset();
+    assumed_.clear();
+    for (const Term literal : literals) assumed_.push_back(library_.translate(literal));
+    const Z3_lbool answer = library_.watchdog.check(solver_, assumed_);
+    if (answer == Z3_L_UNDEF) return Answer::Unknown;
+    return answer == Z3_L_TRUE ? Answer::Sat : Answer::Unsat;
+  }
+
+  std::optional<Value> variable_value(Term variable) override { return model().variable_value(variable); }
+  Value evaluate(Term term) override { return model().evaluate(term); }
+
+  TermSet core(std::span<const Term> literals) override {
+    const AstVector core(z3_, Z3_solver_get_unsat_core(z3_, solver_));
+    absl::flat_hash_set<Z3_ast> members;
+    for (unsigned i = Z3_ast_vector_size(z3_, core); i-- > 0;)
+      members.insert(Z3_ast_vector_get(z3_, core, i));
+    TermSet needed;
+    for (std::size_t i = 0; i < literals.size(); ++i) {
+      if (members.contains(assumed_[i])) needed.insert(literals[i]);
+    }
+    return needed;
+  }
+
+ private:
+  ModelReader& model() { return model_ ? *model_ : model_.emplace(library_, solver_); }
+
+  Library& library_;
+  Z3_context z3_;
+  Profile profile_;
+  SolverHandle solver_;
+  std::vector<Z3_ast> assumed_;  // The translator keeps them alive.
+  std::optional<ModelReader> model_;
+};
+
+class Z3Backend final : public NativeBackend {
+ public:
+  using NativeBackend::NativeBackend;
+
+  std::string_view name() const override { return "z3"; }
+
+  std::unique_ptr<NativeSolver> make_native(Theories theories) override {
+    return std::make_unique<Z3Solver>(library(), profile_for(theories));
+  }
+
+  std::optional<std::vector<Term>> horn_interpolants(std::span<const Term> parts,
+                                                     std::span<const std::vector<Term>> shared) override {
+    if (shared.size() + 1 < parts.size()) throw std::invalid_argument("each cut needs its shared variables");
+    Theories used = 0;
+    for (const Term part : parts) used |= theories(part);
+    if (parts.empty() || !is_safe_for_spacer(used)) return std::nullopt;
+    budget().poll();
+    ++calls();
+    const Stopwatch stopwatch(seconds());
+    try {
+      return solve_path(library(), parts, shared);
+    } catch (const Unsupported&) {
+      return std::nullopt;
+    }
+  }
+
+ private:
+  Library& library() { return library_ ? *library_ : library_.emplace(ctx(), budget()); }
+
+  std::optional<Library> library_;
+};
+
+}  // namespace
+}  // namespace hone::detail::z3
+
+std::unique_ptr<hone::Backend> hone::make_z3(Session& session) {
+  return std::make_unique<detail::z3::Z3Backend>(session);
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "hone/core/context.h"
+#include "hone/solver/backends/detail/z3/api.h"
+
+namespace hone::detail::z3 {
+
+/// Makes Z3's sorts and terms, for `Translator`. An enumeration's literals are named by their index.
+class Builder {
+ public:
+  using Native = Ast;
+
+  explicit Builder(Z3_context z3) : z3_(z3) {}
+
+  Z3_sort sort(Sort sort);
+  Ast variable(Term variable, Sort sort, bool bound);
+  Ast scalar(Sort sort, const Number& number);
+  Ast apply(Op op, std::span<const Ast> arguments, Sort result, Indices indices);
+  static Term avoid_faults(Context& ctx, Term term);
+
+ private:
+  SortHandle new_sort(Sort sort);
+  SortHandle new_enumeration(Sort sort);
+  Ast rounding_mode(Rounding rounding);
+
+  Z3_context z3_;
+  absl::flat_hash_map<Sort, SortHandle> sorts_;
+};
+
+}  // namespace hone::detail::z3
