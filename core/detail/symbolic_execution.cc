@@ -1,0 +1,149 @@
+#include "hone/core/detail/symbolic_execution.h"
+
+#include <algorithm>
+#include <array>
+
+namespace hone::detail {
+namespace {
+
+using Kind = History::Event::Kind;
+
+Term value_of(Term variable, const Paths& paths) {
+  const auto found = paths.values.find(variable);
+  return found == paths.values.end() ? variable : found->second;
+}
+
+}  // namespace
+
+Term SymbolicExecution::current(Term term, const Paths& paths) {
+  if (paths.values.empty()) return term;
+  return Substitution(ctx_, [&](Term variable) { return value_of(variable, paths); })(term);
+}
+
+Term SymbolicExecution::fresh(std::string name, Sort sort) {
+  const Term local = ctx_.variable(std::move(name) + "#" + std::to_string(locals_.size()), sort);
+  locals_.insert(local);
+  return local;
+}
+
+Term SymbolicExecution::choose(Term like, Paths& paths) {
+  const Term local = fresh(ctx_.name(like), ctx_.sort(like));
+  record(Kind::Choice, 0, local, paths);
+  return local;
+}
+
+void SymbolicExecution::record(Kind kind, std::uint32_t other, Term term, Paths& paths) {
+  history_.events.push_back({kind, paths.last_event, other, term});
+  paths.last_event = static_cast<std::uint32_t>(history_.events.size() - 1);
+}
+
+void SymbolicExecution::run(const Program& program, EdgeId edge, Paths& paths) {
+  record(Kind::Edge, edge, {}, paths);
+  run(program.edges[edge].statement, paths);
+}
+
+void SymbolicExecution::run(const Stmt& statement, Paths& paths) {
+  budget_.poll();
+  statement.visit(Overloaded{
+      [&](const Stmt::Assign& assign) {
+        paths.values.insert_or_assign(assign.variable, current(assign.value, paths));
+      },
+      [&](const Stmt::Assume& assume) { paths.conditions.push_back(current(assume.condition, paths)); },
+      [&](const Stmt::Havoc& havoc) {
+        paths.values.insert_or_assign(havoc.variable, choose(havoc.variable, paths));
+      },
+      [&](const Stmt::Sequence& sequence) {
+        for (const Stmt& part : sequence.parts) run(part, paths);
+      },
+      [&](const Stmt::Choice& choice) { run_branches(choice.branches, {}, paths); },
+      [&](const Stmt::If& branch) {
+        const Term condition = current(branch.condition, paths);
+        run_branches(std::array{branch.then, branch.otherwise}, std::array{condition, ctx_.negate(condition)},
+                     paths);
+      },
+      [&](const Stmt::Loop& loop) {
+        for (std::int64_t i = loop.from; i < loop.to; ++i) {
+          paths.values.insert_or_assign(loop.counter, ctx_.integer(i));
+          run(loop.body, paths);
+        }
+      },
+      [&](const Relation& relation) { run_relation(relation, paths); }});
+}
+
+/// Each branch is entered under its condition or, if there are none, by a choice.
+void SymbolicExecution::run_branches(std::span<const Stmt> branches, std::span<const Term> conditions,
+                                     Paths& paths) {
+  if (branches.empty()) {
+    paths.conditions.push_back(kFalse);
+    return;
+  }
+  std::vector<Paths> outcomes(branches.size(), Paths{{}, paths.values, paths.last_event});
+  for (std::size_t i = 0; i < branches.size(); ++i) {
+    if (conditions.empty()) {
+      record(Kind::Choice, 0, ctx_.integer(static_cast<std::int64_t>(i)), outcomes[i]);
+    } else {
+      outcomes[i].conditions.push_back(conditions[i]);
+    }
+    run(branches[i], outcomes[i]);
+  }
+  Paths merged = merge(outcomes);
+  paths.conditions.insert(paths.conditions.end(), merged.conditions.begin(), merged.conditions.end());
+  paths.values = std::move(merged.values);
+  paths.last_event = merged.last_event;
+}
+
+void SymbolicExecution::run_relation(const Relation& relation, Paths& paths) {
+  TermMap<Term> copies;
+  for (const Term local : relation.locals()) copies.emplace(local, choose(local, paths));
+  Substitution before(ctx_, [&](Term variable) {
+    return copies.contains(variable) ? copies.at(variable) : value_of(variable, paths);
+  });
+  paths.conditions.push_back(before(relation.guard()));
+  std::vector<Update> updates;
+  for (const Update& update : relation.updates()) updates.push_back({update.variable, before(update.value)});
+  for (const Update& update : updates) paths.values.insert_or_assign(update.variable, update.value);
+}
+
+Paths SymbolicExecution::merge(std::span<Paths> alternatives) {
+  if (alternatives.size() == 1) return std::move(alternatives[0]);
+  const std::size_t half = alternatives.size() / 2;
+  Paths first = merge(alternatives.first(half));
+  return merge_two(std::move(first), merge(alternatives.subspan(half)));
+}
+
+Paths SymbolicExecution::merge_two(Paths first, Paths second) {
+  budget_.poll();
+  const auto [first_own, second_own] = std::ranges::mismatch(first.conditions, second.conditions);
+  std::vector<Term> left(first_own, first.conditions.end());
+  std::vector<Term> right(second_own, second.conditions.end());
+  first.conditions.erase(first_own, first.conditions.end());
+
+  // Where one side assumes what the other denies, that tells them apart and no choice is made.
+  const TermSet in_right(right.begin(), right.end());
+  const auto deciding =
+      std::ranges::find_if(left, [&](Term condition) { return in_right.contains(ctx_.negate(condition)); });
+  const Term is_first = deciding == left.end() ? fresh("branch", Sort::boolean()) : *deciding;
+  std::erase(left, is_first);
+  std::erase(right, ctx_.negate(is_first));
+
+  first.conditions.push_back(ctx_.ite(is_first, ctx_.all(left), ctx_.all(right)));
+  for (const auto& [variable, value] : second.values) first.values.try_emplace(variable, variable);
+  for (auto& [variable, value] : first.values) value = ctx_.ite(is_first, value, value_of(variable, second));
+  record(Kind::Merge, second.last_event, is_first, first);
+  return first;
+}
+
+Relation SymbolicExecution::finish(const Paths& paths) {
+  std::vector<Term> terms{ctx_.all(paths.conditions)};
+  std::vector<Update> updates;
+  for (const auto& [variable, value] : paths.values) {
+    if (variable == value) continue;
+    updates.push_back({variable, value});
+    terms.push_back(value);
+  }
+  std::vector<Term> locals = variables_of(ctx_, terms);
+  std::erase_if(locals, [&](Term variable) { return !locals_.contains(variable); });
+  return Relation(terms[0], std::move(updates), std::move(locals));
+}
+
+}  // namespace hone::detail

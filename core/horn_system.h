@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hone/core/value.h"
+#include "hone/core/variable.h"
+
+namespace hone {
+
+using PredicateId = std::uint32_t;
+
+/// Constrained Horn clauses. The system is safe if `false` cannot be derived.
+struct HornSystem {
+  struct Predicate {
+    std::string name;              ///< Unique within the system.
+    std::vector<Term> parameters;  ///< Variables of its own, which its definition speaks of.
+    Position origin = {};
+  };
+  struct Application {
+    PredicateId predicate = 0;
+    std::vector<Term> arguments;
+  };
+  /// For all `variables`: `body` and `constraint` imply `head`, or `false` if there is no head.
+  struct Clause {
+    std::vector<Term> variables;
+    std::vector<Application> body;
+    Term constraint;
+    std::optional<Application> head;
+    Position origin = {};
+  };
+
+  /// Evidence for `unsafe`: a derivation whose last step derives `false`.
+  struct Counterexample {
+    struct Step {
+      std::uint32_t clause = 0;
+      std::vector<Value> values;            ///< One for each variable of the clause.
+      std::vector<std::uint32_t> premises;  ///< For each application in the body, an earlier step.
+
+      bool operator==(const Step&) const = default;
+    };
+    std::vector<Value> constants;
+    std::vector<Step> steps;
+
+    bool operator==(const Counterexample&) const = default;
+  };
+  /// Evidence for `safe`: for each predicate, a formula over its parameters and the constants.
+  struct Invariant {
+    std::vector<Term> definitions;
+  };
+
+  std::vector<Predicate> predicates;
+  std::vector<Clause> clauses;
+  /// Symbols with one arbitrary value for a whole derivation, such as the result of dividing by zero.
+  std::vector<Variable> constants;
+};
+
+}  // namespace hone

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "hone/core/budget.h"
+#include "hone/core/passes/pass.h"
+#include "hone/core/program.h"
+
+namespace hone {
+
+enum class Encoding : std::uint8_t {
+  SingleBlock,  ///< One edge for each edge.
+  LargeBlock,   ///< One edge for all loop-free paths between two loop heads: chains and branches merge.
+};
+
+/// Makes every statement a simplified `Relation`, and drops the edges that cannot lead to an error.
+/// Variables and locations stay as they are.
+Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, Encoding encoding,
+                                        const Budget& budget);
+
+}  // namespace hone

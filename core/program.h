@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "hone/core/run.h"
+#include "hone/core/statement.h"
+#include "hone/core/variable.h"
+
+namespace hone {
+
+using LocationId = std::uint32_t;
+using EdgeId = std::uint32_t;
+
+/// An automaton whose edges carry statements. It starts at `initial` with arbitrary values, and is
+/// safe if it cannot reach an error location.
+struct Program {
+  struct Location {
+    std::string name;  ///< Unique within the program.
+    Position origin = {};
+    bool error = false;
+  };
+  struct Edge {
+    LocationId source = 0;
+    LocationId target = 0;
+    Stmt statement = {};
+    Position origin = {};
+    std::string label = {};  ///< What a trace calls the step; if empty, `source -> target`.
+  };
+
+  /// Evidence for `unsafe`: a run that ends at an error location.
+  using Counterexample = Run;
+  /// Evidence for `safe`: an inductive invariant at enough locations to cut every reachable cycle.
+  struct Invariant {
+    std::map<LocationId, Term> at;
+  };
+
+  std::vector<Variable> variables;
+  std::vector<Location> locations;
+  std::vector<Edge> edges;
+  LocationId initial = 0;
+
+  Term add_variable(Context& ctx, std::string name, Sort sort, Position origin = {});
+  LocationId add_location(std::string name, Position origin = {});
+  LocationId add_error_location(std::string name, Position origin = {});
+  EdgeId add_edge(LocationId source, LocationId target, Stmt statement, Position origin = {},
+                  std::string label = {});
+
+  /// For each location, the edges that leave it.
+  std::vector<std::vector<EdgeId>> outgoing() const;
+};
+
+}  // namespace hone

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "hone/core/relation.h"
+
+namespace hone {
+
+/// An immutable structured statement; copies are cheap. The default one does nothing.
+///
+/// Running one consumes *choices* in order: a value for each havoc and for each local of a relation,
+/// and the index of the branch for each choice.
+class Stmt {
+ public:
+  /// Statements are walked recursively, so the factories throw `std::length_error` past these.
+  static constexpr std::uint32_t kMaxNesting = 2000;
+  static constexpr std::uint64_t kMaxUnrolledSize = 10'000'000;
+
+  struct Assign {
+    Term variable;
+    Term value;
+  };
+  struct Assume {
+    Term condition;
+  };
+  struct Havoc {
+    Term variable;
+  };
+  struct Sequence {
+    std::vector<Stmt> parts;
+  };
+  /// With no branch, it blocks.
+  struct Choice {
+    std::vector<Stmt> branches;
+  };
+  struct If;
+  struct Loop;
+
+  Stmt();
+  Stmt(Relation relation);
+  static Stmt assign(Term variable, Term value);
+  static Stmt assume(Term condition);
+  static Stmt havoc(Term variable);
+  static Stmt sequence(std::vector<Stmt> parts);
+  static Stmt choice(std::vector<Stmt> branches);
+  static Stmt branch(Term condition, Stmt then, Stmt otherwise = {});
+  /// For each i in [from, to): sets the integer `counter` to i and runs `body`.
+  static Stmt loop(Term counter, std::int64_t from, std::int64_t to, Stmt body);
+
+  /// Calls `visitor` with the `Assign`, `Assume`, ..., `Loop` or `Relation` that this is.
+  template <class Visitor>
+  decltype(auto) visit(Visitor&& visitor) const;
+
+ private:
+  struct Node;
+  explicit Stmt(Node node);
+  std::shared_ptr<const Node> node_;
+};
+
+struct Stmt::If {
+  Term condition;
+  Stmt then;
+  Stmt otherwise;
+};
+
+struct Stmt::Loop {
+  Term counter;
+  std::int64_t from;
+  std::int64_t to;
+  Stmt body;
+};
+
+struct Stmt::Node {
+  std::variant<Assign, Assume, Havoc, Sequence, Choice, If, Loop, Relation> content;
+  std::uint32_t nesting = 1;
+  std::uint64_t unrolled_size = 1;
+};
+
+template <class Visitor>
+decltype(auto) Stmt::visit(Visitor&& visitor) const {
+  return std::visit(std::forward<Visitor>(visitor), node_->content);
+}
+
+/// Makes one visitor of several lambdas.
+template <class... Lambdas>
+struct Overloaded : Lambdas... {
+  using Lambdas::operator()...;
+};
+template <class... Lambdas>
+Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
+
+}  // namespace hone
