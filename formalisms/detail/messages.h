@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "hone/core/sort.h"
+#include "hone/formalisms/detail/decoding.h"
+#include "hone/formalisms/source.h"
+
+namespace hone::detail {
+
+/// A piece of the input for a message: in quotes, and cut if it is long.
+inline std::string in_quotes(std::string_view text) {
+  std::size_t shown = 60;
+  while (shown < text.size() && continues_character(text[shown])) ++shown;
+  return "'" + std::string(text.substr(0, shown)) + (shown < text.size() ? "...'" : "'");
+}
+
+/// Calls `build`, and reports what core refuses to build as bad input at `offset`.
+template <class Build>
+decltype(auto) located(const Source& source, std::size_t offset, Build build) {
+  try {
+    return build();
+  } catch (const SortError& error) {
+    throw source.error(offset, error.what());
+  } catch (const std::length_error& error) {
+    throw source.error(offset, error.what());
+  }
+}
+
+/// Ignoring an option would answer another question than the user asked.
+inline void refuse_option(const std::optional<std::string>& value, std::string_view option,
+                          std::string_view reason) {
+  if (value) throw InputError(option, reason);
+}
+
+}  // namespace hone::detail

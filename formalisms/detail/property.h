@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "hone/formalisms/source.h"
+
+namespace hone::detail {
+
+/// The text of `ReadOptions::property`: that of the file of this name if there is one, else the value itself.
+Source property_source(const std::string& value);
+
+}  // namespace hone::detail

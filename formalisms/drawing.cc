@@ -1,0 +1,179 @@
+#include "hone/formalisms/drawing.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include "hone/core/dot.h"
+#include "hone/core/print.h"
+#include "hone/formalisms/detail/decoding.h"
+#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/detail/story.h"
+
+namespace hone {
+namespace {
+
+using detail::evidence::Story;
+
+constexpr const char* kErrorStyle = ", color=red";
+
+/// Graphviz gives up on a label that is too wide or too long.
+std::string fitted(std::string_view text) {
+  constexpr std::size_t wrap_after = 60;
+  constexpr std::size_t cut_after = 2000;
+  std::string result;
+  std::size_t column = 0;
+  for (const char byte : text) {
+    if (result.size() >= cut_after && !detail::continues_character(byte)) return result + " ...";
+    result += byte == ' ' && column >= wrap_after ? '\n' : byte;
+    column = result.back() == '\n' ? 0 : column + 1;
+  }
+  return result;
+}
+
+/// The texts that are not empty, one below the other.
+std::string stacked(std::vector<std::string> lines) {
+  std::erase(lines, "");
+  return absl::StrJoin(lines, "\n");
+}
+
+std::string line_text(std::uint32_t line) { return line == 0 ? "" : absl::StrCat("line ", line); }
+
+class Picture {
+ public:
+  void node(std::size_t id, std::string_view label, const char* style = "") {
+    absl::StrAppend(&body_, "  n", id, " [label=", dot_quote(fitted(label)), style, "];\n");
+  }
+  void point(std::size_t id) { node(id, "", ", shape=point"); }
+  void edge(std::size_t from, std::size_t to, std::string_view label, const char* style = "") {
+    absl::StrAppend(&body_, "  n", from, " -> n", to, " [label=", dot_quote(fitted(label)), style, "];\n");
+  }
+  std::string dot() const { return "digraph {\n  node [shape=box, style=rounded];\n" + body_ + "}\n"; }
+
+ private:
+  std::string body_;
+};
+
+Picture draw(const Context& ctx, const Program& program, const Program::Invariant* invariant) {
+  Picture picture;
+  for (LocationId id = 0; id < program.locations.size(); ++id) {
+    const bool annotated = invariant != nullptr && invariant->at.contains(id);
+    const Program::Location& location = program.locations[id];
+    picture.node(id, stacked({location.name, annotated ? to_text(ctx, invariant->at.at(id)) : ""}),
+                 location.error ? kErrorStyle : "");
+  }
+  picture.point(program.locations.size());
+  picture.edge(program.locations.size(), program.initial, "");
+  for (const Program::Edge& edge : program.edges)
+    picture.edge(edge.source, edge.target, stacked({edge.label, to_text(ctx, edge.statement)}));
+  return picture;
+}
+
+Picture draw(const Context& ctx, const TransitionSystem& system,
+             const TransitionSystem::Invariant* invariant) {
+  enum Node : std::uint8_t { Start, States, Bad };
+  Picture picture;
+  picture.point(Start);
+  picture.node(
+      States,
+      stacked({"states", system.constraint.is_true() ? "" : "constraint: " + to_text(ctx, system.constraint),
+               invariant == nullptr ? "" : "invariant: " + to_text(ctx, invariant->formula)}));
+  picture.node(Bad, "bad", kErrorStyle);
+  picture.edge(Start, States, to_text(ctx, system.init));
+  for (const auto& transition : system.transitions)
+    picture.edge(States, States, stacked({transition.label, to_text(ctx, transition.statement)}));
+  picture.edge(States, Bad, to_text(ctx, system.bad));
+  return picture;
+}
+
+std::string application_text(const Context& ctx, const std::string& name, std::span<const Term> arguments) {
+  if (arguments.empty()) return name;
+  return name + "(" +
+         absl::StrJoin(arguments, ", ", [&](std::string* out, Term term) { *out += to_text(ctx, term); }) +
+         ")";
+}
+
+/// A clause can have any number of premises, so it is a node too.
+Picture draw(const Context& ctx, const HornSystem& system, const HornSystem::Invariant* invariant) {
+  Picture picture;
+  for (PredicateId id = 0; id < system.predicates.size(); ++id) {
+    const HornSystem::Predicate& predicate = system.predicates[id];
+    picture.node(id, stacked({application_text(ctx, predicate.name, predicate.parameters),
+                              invariant == nullptr ? "" : to_text(ctx, invariant->definitions[id])}));
+  }
+  const std::size_t falsity = system.predicates.size();
+  picture.node(falsity, "false", kErrorStyle);
+  std::size_t id = falsity;
+  for (const HornSystem::Clause& clause : system.clauses) {
+    picture.node(++id, stacked({line_text(clause.origin.line), to_text(ctx, clause.constraint)}),
+                 ", shape=plaintext");
+    for (const auto& premise : clause.body)
+      picture.edge(premise.predicate, id, application_text(ctx, "", premise.arguments));
+    picture.edge(id, clause.head ? clause.head->predicate : falsity,
+                 clause.head ? application_text(ctx, "", clause.head->arguments) : "");
+  }
+  return picture;
+}
+
+const char* style_of(const Story& story, std::size_t number) {
+  return !story.fault && number == (story.steps.empty() ? 0 : story.steps.back().number) ? kErrorStyle : "";
+}
+
+/// Joins a step to the one told before it, if steps were left out between them.
+void draw_gap(Picture& picture, std::size_t told, std::size_t next) {
+  picture.edge(told, next, absl::StrCat("steps ", told + 1, " to ", next - 1, " left out"), ", style=dashed");
+}
+
+Picture draw_run(const Story& story) {
+  Picture picture;
+  picture.node(0, stacked({story.start, stacked(story.initial)}), style_of(story, 0));
+  std::size_t told = 0;
+  for (const Story::Step& step : story.steps) {
+    picture.node(step.number, stacked({step.location, stacked(step.changes)}), style_of(story, step.number));
+    if (step.number == told + 1) {
+      picture.edge(told, step.number, stacked({step.action, line_text(step.line)}));
+    } else {
+      draw_gap(picture, told, step.number);
+    }
+    told = step.number;
+  }
+  return picture;
+}
+
+Picture draw_derivation(const Story& story) {
+  Picture picture;
+  if (!story.initial.empty()) picture.node(0, stacked(story.initial), ", shape=plaintext");
+  std::size_t told = 0;
+  for (const Story::Step& step : story.steps) {
+    picture.node(step.number, stacked({step.action, line_text(step.line)}), style_of(story, step.number));
+    if (step.number > told + 1) draw_gap(picture, told, step.number);
+    for (const std::size_t premise : step.premises) {
+      if (std::ranges::binary_search(story.steps, premise, {}, &Story::Step::number))
+        picture.edge(premise, step.number, "");
+    }
+    told = step.number;
+  }
+  return picture;
+}
+
+}  // namespace
+
+std::string to_dot(const Context& ctx, const Form& form) {
+  return std::visit([&](const auto& model) { return draw(ctx, model, nullptr).dot(); }, form);
+}
+
+std::string to_dot(const Context& ctx, const Form& form, const Evidence& evidence) {
+  detail::evidence::require_fit(form, evidence);
+  if (is_invariant(evidence)) {
+    return std::visit(
+        [&]<class Model>(const Model& model) {
+          return draw(ctx, model, std::get_if<typename Model::Invariant>(&evidence)).dot();
+        },
+        form);
+  }
+  const Story story = detail::evidence::tell(ctx, form, evidence);
+  return (std::holds_alternative<Run>(evidence) ? draw_run(story) : draw_derivation(story)).dot();
+}
+
+}  // namespace hone

@@ -1,0 +1,105 @@
+#include "hone/formalisms/evidence/detail/schema.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/core/print.h"
+#include "hone/formalisms/detail/names.h"
+
+namespace hone::detail::evidence {
+namespace {
+
+bool fits_run(const Run& run, std::size_t variables, std::size_t edges) {
+  return run.initial.size() == variables &&
+         std::ranges::all_of(run.steps, [&](const Run::Step& step) { return step.edge < edges; });
+}
+
+bool fits(const Program& program, const Run& run) {
+  return fits_run(run, program.variables.size(), program.edges.size());
+}
+bool fits(const TransitionSystem& system, const Run& run) {
+  return fits_run(run, system.variables.size(), system.transitions.size());
+}
+
+bool fits(const HornSystem& system, const HornSystem::Counterexample& derivation) {
+  return derivation.constants.size() == system.constants.size() &&
+         std::ranges::all_of(derivation.steps, [&](const auto& step) {
+           return step.clause < system.clauses.size() &&
+                  step.values.size() == system.clauses[step.clause].variables.size();
+         });
+}
+
+bool fits(const Program& program, const Program::Invariant& invariant) {
+  return invariant.at.empty() || invariant.at.rbegin()->first < program.locations.size();
+}
+
+bool fits(const TransitionSystem& /*system*/, const TransitionSystem::Invariant& /*invariant*/) {
+  return true;
+}
+bool fits(const HornSystem& system, const HornSystem::Invariant& invariant) {
+  return invariant.definitions.size() == system.predicates.size();
+}
+bool fits(const auto& /*model*/, const auto& /*evidence of another form*/) { return false; }
+
+}  // namespace
+
+std::vector<StepInfo> step_infos(const Form& form) {
+  std::vector<StepInfo> infos;
+  if (const auto* program = std::get_if<Program>(&form)) {
+    for (const Program::Edge& edge : program->edges) {
+      infos.push_back({edge.origin.line, program->locations[edge.source].name,
+                       program->locations[edge.target].name, edge.label});
+    }
+  } else if (const auto* system = std::get_if<TransitionSystem>(&form)) {
+    for (const auto& transition : system->transitions)
+      infos.push_back({.line = transition.origin.line, .label = transition.label});
+  } else if (const auto* horn = std::get_if<HornSystem>(&form)) {
+    for (const HornSystem::Clause& clause : horn->clauses) {
+      infos.push_back({.line = clause.origin.line,
+                       .derives = clause.head ? horn->predicates[clause.head->predicate].name : "false"});
+    }
+  }
+  return infos;
+}
+
+const std::vector<Variable>& variables_of(const Form& form) {
+  if (const auto* program = std::get_if<Program>(&form)) return program->variables;
+  if (const auto* system = std::get_if<TransitionSystem>(&form)) return system->variables;
+  return std::get<HornSystem>(form).constants;
+}
+
+Named named(const Context& ctx, std::span<const Term> variables) {
+  Named result;
+  UniqueNames names;
+  for (const Term variable : variables) {
+    result.names.push_back(names.claim(ctx.name(variable)));
+    result.sorts.push_back(ctx.sort(variable));
+  }
+  return result;
+}
+
+Named named(const Context& ctx, std::span<const Variable> variables) {
+  std::vector<Term> terms;
+  for (const Variable& variable : variables) terms.push_back(variable.term);
+  return named(ctx, terms);
+}
+
+std::string definition_text(const Context& ctx, const HornSystem::Predicate& predicate, Term definition) {
+  std::string parameters;
+  for (const Term parameter : predicate.parameters) {
+    absl::StrAppend(&parameters, parameters.empty() ? "(" : " (", smtlib_symbol(ctx.name(parameter)), " ",
+                    smtlib_sort(ctx.sort(parameter)), ")");
+  }
+  return absl::StrCat("(define-fun ", smtlib_symbol(predicate.name), " (", parameters, ") Bool ",
+                      to_smtlib(ctx, definition), ")");
+}
+
+void require_fit(const Form& form, const Evidence& evidence) {
+  if (!std::visit([](const auto& model, const auto& given) { return fits(model, given); }, form, evidence)) {
+    throw std::invalid_argument("the evidence is not of this model");
+  }
+}
+
+}  // namespace hone::detail::evidence

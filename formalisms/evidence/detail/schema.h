@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hone/core/form.h"
+
+/// What the writer, the reader and the explanation of evidence must agree on.
+namespace hone::detail::evidence {
+
+inline constexpr std::string_view kFormat = "hone-evidence";
+inline constexpr std::uint32_t kVersion = 1;
+/// In the order of the alternatives of `Evidence`.
+inline constexpr auto kKinds = std::to_array<std::string_view>(
+    {"run", "derivation", "location-invariants", "state-invariant", "definitions"});
+static_assert(kKinds.size() == std::variant_size_v<Evidence>);
+
+inline std::string_view verdict_of(const Evidence& evidence) {
+  return is_invariant(evidence) ? "safe" : "unsafe";
+}
+
+/// How the user knows an edge, a transition or a clause. A name that does not apply is empty.
+struct StepInfo {
+  std::uint32_t line = 0;
+  std::string from = {};
+  std::string to = {};
+  std::string label = {};
+  std::string derives = {};
+};
+
+/// One for each edge, transition or clause.
+std::vector<StepInfo> step_infos(const Form& form);
+/// The variables of a program or a transition system, or the constants of a Horn system.
+const std::vector<Variable>& variables_of(const Form& form);
+
+/// Variables with the names that their values go by, which differ even if their own do not.
+struct Named {
+  std::vector<std::string> names;
+  std::vector<Sort> sorts;
+};
+Named named(const Context& ctx, std::span<const Term> variables);
+Named named(const Context& ctx, std::span<const Variable> variables);
+
+/// `(define-fun ...)`.
+std::string definition_text(const Context& ctx, const HornSystem::Predicate& predicate, Term definition);
+
+/// Throws `std::invalid_argument` unless the kind, the counts and the indices of the evidence suit the form.
+void require_fit(const Form& form, const Evidence& evidence);
+
+}  // namespace hone::detail::evidence

@@ -1,0 +1,92 @@
+#include "hone/formalisms/evidence/detail/story.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/core/print.h"
+#include "hone/formalisms/evidence/detail/schema.h"
+
+namespace hone::detail::evidence {
+namespace {
+
+bool is_told(std::size_t number, std::size_t total) {
+  return number <= Story::kStepsAtEachEnd || number + Story::kStepsAtEachEnd > total;
+}
+
+/// The values that differ from those `before`, or all if that is empty.
+std::vector<std::string> changes(const Context& ctx, std::span<const Variable> variables,
+                                 std::span<const Value> before, std::span<const Value> after) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    if (variables[i].role == Variable::Role::Temporary || (!before.empty() && before[i] == after[i]))
+      continue;
+    texts.push_back(ctx.name(variables[i].term) + " = " + to_text(ctx.sort(variables[i].term), after[i]));
+  }
+  return texts;
+}
+
+std::string action_of(const StepInfo& info, std::uint32_t index) {
+  if (!info.label.empty()) return info.label;
+  return info.from.empty() ? absl::StrCat("transition ", index) : info.from + " -> " + info.to;
+}
+
+Story tell_run(const Context& ctx, const Form& form, const Run& run) {
+  const std::vector<StepInfo> infos = step_infos(form);
+  const std::vector<Variable>& variables = variables_of(form);
+  Story story;
+  std::vector<Value> before;
+  const auto visit = [&](std::size_t done, const Valuation& state) {
+    if (!is_told(done, run.steps.size()) && !is_told(done + 1, run.steps.size())) return;
+    std::vector<Value> after;
+    for (const Variable& variable : variables) after.push_back(state.at(variable.term));
+    if (done == 0) {
+      story.initial = changes(ctx, variables, {}, after);
+    } else if (is_told(done, run.steps.size())) {
+      const std::uint32_t edge = run.steps[done - 1].edge;
+      story.steps.push_back({done, infos[edge].line, action_of(infos[edge], edge), infos[edge].to,
+                             changes(ctx, variables, before, after)});
+    }
+    before = std::move(after);
+  };
+  if (const auto* program = std::get_if<Program>(&form)) {
+    story.start = program->locations[program->initial].name;
+    story.fault = replay(ctx, *program, run, visit);
+  } else {
+    story.fault = replay(ctx, std::get<TransitionSystem>(form), run, visit);
+  }
+  return story;
+}
+
+std::string fact_text(const Context& ctx, const HornSystem::Predicate& predicate,
+                      std::span<const Value> arguments) {
+  std::string text = predicate.name;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    absl::StrAppend(&text, i == 0 ? "(" : ", ", to_text(ctx.sort(predicate.parameters[i]), arguments[i]));
+  }
+  return arguments.empty() ? text : text + ")";
+}
+
+Story tell_derivation(const Context& ctx, const HornSystem& system,
+                      const HornSystem::Counterexample& derivation) {
+  Story story;
+  story.fault = replay(ctx, system, derivation, [&](std::size_t index, std::span<const Value> arguments) {
+    if (index == 0) story.initial = changes(ctx, system.constants, {}, derivation.constants);
+    if (!is_told(index + 1, derivation.steps.size())) return;
+    const HornSystem::Clause& clause = system.clauses[derivation.steps[index].clause];
+    story.steps.push_back(
+        {index + 1, clause.origin.line,
+         clause.head ? fact_text(ctx, system.predicates[clause.head->predicate], arguments) : "false"});
+    for (const std::uint32_t premise : derivation.steps[index].premises)
+      story.steps.back().premises.push_back(premise + 1);
+  });
+  return story;
+}
+
+}  // namespace
+
+Story tell(const Context& ctx, const Form& form, const Evidence& counterexample) {
+  if (const auto* run = std::get_if<Run>(&counterexample)) return tell_run(ctx, form, *run);
+  return tell_derivation(ctx, std::get<HornSystem>(form),
+                         std::get<HornSystem::Counterexample>(counterexample));
+}
+
+}  // namespace hone::detail::evidence

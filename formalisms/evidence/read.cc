@@ -1,0 +1,215 @@
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/evidence/detail/formulas.h"
+#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/evidence.h"
+
+namespace hone {
+namespace {
+
+using detail::Field;
+using detail::in_quotes;
+using detail::smtlib::Definition;
+namespace schema = detail::evidence;
+
+void require_known_format(const Source& source, const Field& root) {
+  const auto format = root.find("format");
+  if (!format || format->text() != schema::kFormat) {
+    throw InputError(source.name(),
+                     "this is no evidence file: its 'format' is not " + in_quotes(schema::kFormat));
+  }
+  if (const std::uint32_t version = root.at("version").index(); version != schema::kVersion) {
+    throw InputError(source.name(),
+                     absl::StrCat("the evidence has version ", version, ", but this hone reads version ",
+                                  schema::kVersion, version > schema::kVersion ? "; use a newer hone" : ""));
+  }
+}
+
+/// A reader of the file would trust these members, so they must be true even though replay ignores them.
+void check_description(const Field& step, const schema::StepInfo& info) {
+  if (const auto line = step.find("line"); line && line->index() != info.line) {
+    throw EvidenceMismatch(
+        absl::StrCat(line->place(), " is ", line->index(), ", but in the model it is ", info.line));
+  }
+  for (const auto& [key, name] : {std::pair("from", &info.from),
+                                  {"to", &info.to},
+                                  {"label", &info.label},
+                                  {"derives", &info.derives}}) {
+    if (const auto field = step.find(key); field && field->text() != *name) {
+      throw EvidenceMismatch(absl::StrCat(field->place(), " is ", in_quotes(field->text()),
+                                          ", but in the model it is ", in_quotes(*name)));
+    }
+  }
+}
+
+std::uint32_t step_index(const Field& step, const char* key, std::span<const schema::StepInfo> infos) {
+  const std::uint32_t index = step.at(key).index();
+  if (index >= infos.size())
+    throw EvidenceMismatch(absl::StrCat(step.place(), ": the model has no ", key, " ", index));
+  check_description(step, infos[index]);
+  return index;
+}
+
+std::vector<Field> optional_list(const Field& step, const char* key) {
+  const auto list = step.find(key);
+  return list ? list->items() : std::vector<Field>();
+}
+
+class Reader {
+ public:
+  Reader(Context& ctx, const Form& form, const detail::JsonFile& file)
+      : ctx_(&ctx), form_(&form), file_(&file), formulas_(ctx, form) {}
+
+  Evidence read(const Field& kind) {
+    const auto is = [&](const Evidence& example) { return kind.text() == schema::kKinds[example.index()]; };
+    if (std::ranges::count(schema::kKinds, kind.text()) == 0)
+      throw kind.error("is the unknown " + in_quotes(kind.text()));
+    const auto* program = std::get_if<Program>(form_);
+    const auto* horn = std::get_if<HornSystem>(form_);
+    if (horn == nullptr && is(Run())) return run();
+    if (horn != nullptr && is(HornSystem::Counterexample())) return derivation(*horn);
+    if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);
+    if (program != nullptr && is(Program::Invariant())) return location_invariants(*program);
+    if (std::holds_alternative<TransitionSystem>(*form_) && is(TransitionSystem::Invariant())) {
+      return TransitionSystem::Invariant{formulas_.formula(file_->root().at("invariant"))};
+    }
+    throw EvidenceMismatch("evidence of kind " + in_quotes(kind.text()) + " is for another kind of model");
+  }
+
+ private:
+  std::vector<Value> values(const Field& object, const schema::Named& variables) {
+    std::vector<Value> result;
+    for (std::size_t i = 0; i < variables.names.size(); ++i) {
+      const auto field = object.find(variables.names[i]);
+      if (!field)
+        throw EvidenceMismatch(object.place() + " has no value for " + in_quotes(variables.names[i]));
+      result.push_back(formulas_.value(*field, variables.sorts[i]));
+    }
+    const std::vector<Field> members = object.members();
+    if (members.size() == result.size()) return result;
+    const absl::flat_hash_set<std::string_view> known(variables.names.begin(), variables.names.end());
+    const auto stranger =
+        std::ranges::find_if(members, [&](const Field& member) { return !known.contains(member.key()); });
+    throw EvidenceMismatch(object.place() + " has a value for the unknown variable " +
+                           in_quotes(stranger->key()));
+  }
+
+  std::vector<Value> state(const char* key) {
+    return values(file_->root().at(key), schema::named(*ctx_, schema::variables_of(*form_)));
+  }
+
+  /// Replay checks the value against the sort of what it is chosen for.
+  Value choice(const Field& field, std::uint32_t depth) {
+    if (const auto small = field.integer()) return *small;
+    if (!field.is_list()) {
+      if (const auto number = Number::parse(field.text())) return *number;
+      throw field.error("holds " + in_quotes(field.text()) + ", which is no number");
+    }
+    const std::vector<Field> items = field.items();
+    if (items.empty() || depth == Sort::kMaxArrayNesting)
+      throw field.error("holds an array that is empty or nested too deep");
+    // Over an infinite index sort, `store` keeps the spelling that it is given.
+    const Sort verbatim = ctx_->array_sort(Sort::integer(), Sort::integer());
+    Value array = Value::filled(choice(items[0], depth + 1));
+    for (const Field& item : std::span(items).subspan(1)) {
+      const std::vector<Field> entry = item.items();
+      if (entry.size() != 2) throw field.error("holds an array entry that is not [index, element]");
+      const Value index = choice(entry[0], depth + 1);
+      array = array.store(verbatim, index, choice(entry[1], depth + 1));
+    }
+    return array;
+  }
+
+  Run run() {
+    Run result{state("initial"), {}};
+    const std::vector<schema::StepInfo> infos = schema::step_infos(*form_);
+    file_->for_each_step([&](const Field& field) {
+      Run::Step& step = result.steps.emplace_back(Run::Step{step_index(field, "edge", infos), {}});
+      for (const Field& item : optional_list(field, "choices")) step.choices.push_back(choice(item, 0));
+    });
+    return result;
+  }
+
+  HornSystem::Counterexample derivation(const HornSystem& system) {
+    HornSystem::Counterexample result{state("constants"), {}};
+    const std::vector<schema::StepInfo> infos = schema::step_infos(*form_);
+    std::vector<schema::Named> variables;
+    for (const HornSystem::Clause& clause : system.clauses)
+      variables.push_back(schema::named(*ctx_, clause.variables));
+    file_->for_each_step([&](const Field& field) {
+      auto& step = result.steps.emplace_back();
+      step.clause = step_index(field, "clause", infos);
+      step.values = values(field.at("values"), variables[step.clause]);
+      for (const Field& premise : optional_list(field, "premises")) step.premises.push_back(premise.index());
+    });
+    return result;
+  }
+
+  Program::Invariant location_invariants(const Program& program) {
+    detail::NameMap<LocationId> locations;
+    for (LocationId id = 0; id < program.locations.size(); ++id)
+      locations.emplace(program.locations[id].name, id);
+    Program::Invariant result;
+    for (const Field& field : file_->root().at("invariants").members()) {
+      const auto found = locations.find(field.key());
+      if (found == locations.end())
+        throw EvidenceMismatch("the model has no location " + in_quotes(field.key()));
+      result.at.emplace(found->second, formulas_.formula(field));
+    }
+    return result;
+  }
+
+  HornSystem::Invariant definitions(const HornSystem& system) {
+    std::map<std::string, Definition> given;
+    for (const Field& field : file_->root().at("definitions").items()) {
+      const auto [place, added] = given.insert(formulas_.definition(field));
+      if (!added) throw EvidenceMismatch(in_quotes(place->first) + " is defined twice");
+    }
+    HornSystem::Invariant result;
+    for (const HornSystem::Predicate& predicate : system.predicates) {
+      const auto entry = given.extract(schema::symbol_text(predicate.name));
+      if (entry.empty())
+        throw EvidenceMismatch("the predicate " + in_quotes(predicate.name) + " has no definition");
+      result.definitions.push_back(over_parameters(predicate, entry.mapped()));
+    }
+    if (!given.empty())
+      throw EvidenceMismatch("the model has no predicate " + in_quotes(given.begin()->first));
+    return result;
+  }
+
+  Term over_parameters(const HornSystem::Predicate& predicate, const Definition& definition) {
+    const auto sort_of = [&](Term term) { return ctx_->sort(term); };
+    if (!std::ranges::equal(predicate.parameters, definition.parameters, {}, sort_of, sort_of)) {
+      throw EvidenceMismatch("the predicate " + in_quotes(predicate.name) +
+                             " has other parameters than its definition");
+    }
+    TermMap<Term> renaming;
+    for (std::size_t i = 0; i < predicate.parameters.size(); ++i)
+      renaming.emplace(definition.parameters[i], predicate.parameters[i]);
+    return Substitution(*ctx_, std::move(renaming))(definition.body);
+  }
+
+  Context* ctx_;
+  const Form* form_;
+  const detail::JsonFile* file_;
+  schema::FormulaReader formulas_;
+};
+
+}  // namespace
+
+Evidence read_evidence(Context& ctx, const Form& form, const Source& source) {
+  const detail::JsonFile file(source);
+  require_known_format(source, file.root());
+  const std::string& verdict = file.root().at("verdict").text();
+  Evidence evidence = Reader(ctx, form, file).read(file.root().at("kind"));
+  if (verdict != schema::verdict_of(evidence)) {
+    throw EvidenceMismatch("the verdict is given as " + in_quotes(verdict) + ", but this is evidence for " +
+                           in_quotes(schema::verdict_of(evidence)));
+  }
+  return evidence;
+}
+
+}  // namespace hone

@@ -1,0 +1,143 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include "hone/core/print.h"
+#include "hone/formalisms/evidence/detail/json.h"
+#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/evidence.h"
+
+namespace hone {
+namespace {
+
+using detail::json_quote;
+namespace schema = detail::evidence;
+
+/// A choice carries no sort, so it is written as `Value` holds it.
+void append_choice(std::string* out, const Value& value) {
+  // Many JSON tools keep no more bits than this.
+  constexpr std::int64_t exact_bits = 53;
+  if (value.is_array()) {
+    *out += '[';
+    append_choice(out, value.fill());
+    for (const auto& [index, element] : value.entries()) {
+      absl::StrAppend(out, ", [", absl::StrJoin({index, element}, ", ", append_choice), "]");
+    }
+    *out += ']';
+  } else if (value.number().is_integer() && value.number().bit_length() <= exact_bits) {
+    *out += value.number().to_string();
+  } else {
+    *out += json_quote(value.number().to_string());
+  }
+}
+
+/// The members of a step that depend only on its edge or clause, with the opening brace.
+std::vector<std::string> step_openings(const Form& form, const char* index_key) {
+  std::vector<std::string> openings;
+  for (const schema::StepInfo& info : schema::step_infos(form)) {
+    std::string text = absl::StrCat("{", json_quote(index_key), ": ", openings.size());
+    if (info.line > 0) absl::StrAppend(&text, ", \"line\": ", info.line);
+    for (const auto& [key, name] :
+         {std::pair("from", info.from), {"to", info.to}, {"label", info.label}, {"derives", info.derives}}) {
+      if (!name.empty()) absl::StrAppend(&text, ", ", json_quote(key), ": ", json_quote(name));
+    }
+    openings.push_back(std::move(text));
+  }
+  return openings;
+}
+
+std::string value_member(const schema::Named& variables, std::span<const Value> values, std::size_t i) {
+  return json_quote(variables.names[i]) + ": " + json_quote(to_smtlib(variables.sorts[i], values[i]));
+}
+
+class Writer {
+ public:
+  Writer(const Context& ctx, const Form& form) : ctx_(&ctx), form_(&form) {}
+
+  std::string write(const Evidence& evidence) {
+    text_ = absl::StrCat("{\n  \"format\": ", json_quote(schema::kFormat));
+    member("version", absl::StrCat(schema::kVersion));
+    member("verdict", json_quote(schema::verdict_of(evidence)));
+    member("kind", json_quote(schema::kKinds[evidence.index()]));
+    std::visit([&](const auto& alternative) { add(alternative); }, evidence);
+    return std::move(text_) + "\n}\n";
+  }
+
+ private:
+  void member(const char* key, const std::string& value) {
+    absl::StrAppend(&text_, ",\n  \"", key, "\": ", value);
+  }
+
+  /// A list or an object, with one item a line.
+  void block(const char* key, std::string_view brackets, std::size_t count,
+             absl::FunctionRef<std::string(std::size_t)> item) {
+    member(key, {brackets[0]});
+    for (std::size_t i = 0; i < count; ++i) absl::StrAppend(&text_, i == 0 ? "\n    " : ",\n    ", item(i));
+    if (count > 0) text_ += "\n  ";
+    text_ += brackets[1];
+  }
+
+  void add_state(const char* key, std::span<const Value> values) {
+    const schema::Named variables = schema::named(*ctx_, schema::variables_of(*form_));
+    block(key, "{}", values.size(), [&](std::size_t i) { return value_member(variables, values, i); });
+  }
+
+  void add(const Run& run) {
+    add_state("initial", run.initial);
+    const std::vector<std::string> openings = step_openings(*form_, "edge");
+    block("steps", "[]", run.steps.size(), [&](std::size_t i) {
+      const auto& [edge, choices] = run.steps[i];
+      if (choices.empty()) return openings[edge] + "}";
+      return absl::StrCat(openings[edge], ", \"choices\": [", absl::StrJoin(choices, ", ", append_choice),
+                          "]}");
+    });
+  }
+
+  void add(const HornSystem::Counterexample& derivation) {
+    add_state("constants", derivation.constants);
+    const std::vector<std::string> openings = step_openings(*form_, "clause");
+    std::vector<schema::Named> variables;
+    for (const auto& clause : std::get<HornSystem>(*form_).clauses)
+      variables.push_back(schema::named(*ctx_, clause.variables));
+    block("steps", "[]", derivation.steps.size(), [&](std::size_t i) {
+      const auto& [clause, values, premises] = derivation.steps[i];
+      std::string members;
+      for (std::size_t v = 0; v < values.size(); ++v)
+        absl::StrAppend(&members, v == 0 ? "" : ", ", value_member(variables[clause], values, v));
+      return absl::StrCat(openings[clause], ", \"premises\": [", absl::StrJoin(premises, ", "),
+                          "], \"values\": {", members, "}}");
+    });
+  }
+
+  void add(const Program::Invariant& invariant) {
+    auto next = invariant.at.begin();
+    block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
+      const auto [location, formula] = *next++;
+      return json_quote(std::get<Program>(*form_).locations[location].name) + ": " +
+             json_quote(to_smtlib(*ctx_, formula));
+    });
+  }
+
+  void add(const TransitionSystem::Invariant& invariant) {
+    member("invariant", json_quote(to_smtlib(*ctx_, invariant.formula)));
+  }
+
+  void add(const HornSystem::Invariant& invariant) {
+    block("definitions", "[]", invariant.definitions.size(), [&](std::size_t i) {
+      return json_quote(schema::definition_text(*ctx_, std::get<HornSystem>(*form_).predicates[i],
+                                                invariant.definitions[i]));
+    });
+  }
+
+  const Context* ctx_;
+  const Form* form_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string write_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
+  schema::require_fit(form, evidence);
+  return Writer(ctx, form).write(evidence);
+}
+
+}  // namespace hone

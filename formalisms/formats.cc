@@ -1,0 +1,71 @@
+#include "hone/formalisms/formats.h"
+
+#include <algorithm>
+#include <array>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include "hone/formalisms/cfa/detail/reader.h"
+#include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/smtlib/detail/reader.h"
+#include "hone/formalisms/sts/detail/reader.h"
+#include "hone/formalisms/xsts/detail/reader.h"
+
+namespace hone {
+namespace {
+
+constexpr std::array<std::string_view, 2> kCfaExtensions{".cfa", ".theta"};
+constexpr std::array<std::string_view, 1> kHornExtensions{".smt2"};
+constexpr std::array<std::string_view, 1> kStsExtensions{".system"};
+constexpr std::array<std::string_view, 1> kXstsExtensions{".xsts"};
+
+constexpr std::array kFormats{
+    Format{"cfa", kCfaExtensions, detail::looks_like_cfa, detail::read_cfa},
+    Format{"horn", kHornExtensions, detail::looks_like_horn, detail::read_horn},
+    Format{"sts", kStsExtensions, detail::looks_like_sts, detail::read_sts},
+    Format{"xsts", kXstsExtensions, detail::looks_like_xsts, detail::read_xsts},
+};
+
+std::string known_formats() {
+  return absl::StrJoin(kFormats, ", ",
+                       [](std::string* out, const Format& format) { out->append(format.name); });
+}
+
+const Format* with_extension(std::string_view extension) {
+  const auto* found = std::ranges::find_if(
+      kFormats, [&](const Format& format) { return std::ranges::count(format.extensions, extension) > 0; });
+  return found == kFormats.end() ? nullptr : found;
+}
+
+const Format& named(const std::string& name) {
+  const std::string lower = absl::AsciiStrToLower(name);
+  if (const auto* found = std::ranges::find(kFormats, lower, &Format::name); found != kFormats.end())
+    return *found;
+  if (const Format* found = with_extension("." + lower)) return *found;
+  throw InputError("--format", absl::StrCat("unknown format ", detail::in_quotes(name), "; the formats are ",
+                                            known_formats()));
+}
+
+const Format& detected(const Source& source) {
+  std::filesystem::path path = absl::AsciiStrToLower(source.name());
+  if (path.extension() == ".gz") path = path.stem();
+  if (const Format* found = with_extension(path.extension().string())) return *found;
+  for (const Format& format : kFormats) {
+    if (format.recognise(source)) return format;
+  }
+  throw InputError(
+      source.name(),
+      "cannot tell the format from the extension or the content; give --format, one of " + known_formats());
+}
+
+}  // namespace
+
+std::span<const Format> formats() { return kFormats; }
+
+Form read_model(Context& ctx, const Source& source, const ReadOptions& options) {
+  return (options.format.empty() ? detected(source) : named(options.format)).read(ctx, source, options);
+}
+
+}  // namespace hone

@@ -1,0 +1,98 @@
+#include "hone/formalisms/text/detail/lexer.h"
+
+#include <algorithm>
+#include <array>
+
+#include <absl/strings/ascii.h>
+
+namespace hone::detail {
+namespace {
+
+constexpr std::size_t kLongestSymbol = 3;
+constexpr std::string_view kDigits = "0123456789";
+
+bool is_ascii(char c) { return absl::ascii_isascii(static_cast<unsigned char>(c)); }
+
+/// The size of the blank that `text` starts with, or 0.
+std::size_t blank_size(std::string_view text) {
+  // These come along when text is pasted from a document or a web page.
+  constexpr auto wide_blanks =
+      std::to_array<std::string_view>({"\u00a0", "\u2009", "\u200b", "\u202f", "\u3000", "\ufeff"});
+  if (is_ascii(text[0])) return absl::ascii_isspace(static_cast<unsigned char>(text[0])) ? 1 : 0;
+  const auto* found =
+      std::ranges::find_if(wide_blanks, [&](std::string_view blank) { return text.starts_with(blank); });
+  return found == wide_blanks.end() ? 0 : found->size();
+}
+
+}  // namespace
+
+void Lexer::skip_blanks() {
+  while (!rest_.empty()) {
+    std::size_t size = blank_size(rest_);
+    if (rest_.starts_with("//")) size = std::min(rest_.find('\n'), rest_.size());
+    if (rest_.starts_with("/*")) {
+      const std::size_t end = rest_.find("*/", 2);
+      size = end == std::string_view::npos ? 0 : end + 2;
+    }
+    if (size == 0) return;
+    rest_.remove_prefix(size);
+  }
+}
+
+std::size_t Lexer::end_of_word(std::size_t from) const {
+  const auto in_word = [&](char c) {
+    return absl::ascii_isalnum(static_cast<unsigned char>(c)) || c == '_' || !is_ascii(c) ||
+           lexicon_->name_characters.find(c) != std::string_view::npos;
+  };
+  while (from < rest_.size() && in_word(rest_[from]) && blank_size(rest_.substr(from)) == 0) ++from;
+  return from;
+}
+
+Token Lexer::take(Token::Kind kind, std::size_t size) {
+  const Token token{kind, rest_.substr(0, size), source_};
+  rest_.remove_prefix(token.text.size());
+  return token;
+}
+
+Token Lexer::number() {
+  const std::size_t digits = std::min(rest_.find_first_not_of(kDigits), rest_.size());
+  const std::string_view after = rest_.substr(digits);
+  if (after.starts_with("'d-") || after.starts_with("'d+"))
+    return take(Token::Kind::Bits, end_of_word(digits + 3));
+  if (after.starts_with("'b") || after.starts_with("'d") || after.starts_with("'x")) {
+    return take(Token::Kind::Bits, end_of_word(digits + 2));
+  }
+  return take(Token::Kind::Integer, digits);
+}
+
+Token Lexer::next() {
+  skip_blanks();
+  if (rest_.empty()) return take(Token::Kind::End, 0);
+  if (rest_.starts_with("/*")) return take(Token::Kind::Invalid, rest_.size());
+  if (kDigits.find(rest_[0]) != std::string_view::npos) return number();
+  if (const std::size_t size = end_of_word(0); size > 0) {
+    return take(lexicon_->fixed.contains(rest_.substr(0, size)) ? Token::Kind::Fixed : Token::Kind::Name,
+                size);
+  }
+  for (std::size_t size = kLongestSymbol; size > 0; --size) {
+    if (lexicon_->fixed.contains(rest_.substr(0, size))) return take(Token::Kind::Fixed, size);
+  }
+  return take(Token::Kind::Invalid, 1);
+}
+
+std::string_view first_word(const Source& source) {
+  const Lexicon plain;
+  return Lexer(source, plain).next().text;
+}
+
+bool has_phrase(const Source& source, std::string_view word, std::string_view next_word) {
+  const Lexicon plain;
+  Lexer lexer(source, plain);
+  std::string_view previous;
+  for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
+    if (std::exchange(previous, token.text) == word && token.text == next_word) return true;
+  }
+  return false;
+}
+
+}  // namespace hone::detail

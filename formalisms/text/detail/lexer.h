@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <absl/container/flat_hash_set.h>
+
+#include "hone/formalisms/source.h"
+
+namespace hone::detail {
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    Name,
+    Integer,
+    Bits,   ///< A literal with its width, such as `8'xFF`.
+    Fixed,  ///< A reserved word or a symbol of the language.
+    Invalid,
+    End,
+  };
+
+  Kind kind = Kind::End;
+  std::string_view text = {};  ///< A part of the source's text.
+  const Source* source = nullptr;
+
+  std::size_t offset() const { return static_cast<std::size_t>(text.data() - source->text().data()); }
+  Position position() const { return source->position(offset()); }
+  InputError error(std::string_view message) const { return source->error(offset(), message); }
+};
+
+/// What sets one language's tokens apart from another's.
+struct Lexicon {
+  /// Reserved words, and symbols of up to three characters.
+  absl::flat_hash_set<std::string_view> fixed = {};
+  /// What names may hold besides letters, digits, `_` and all that is not ASCII.
+  std::string_view name_characters = {};
+};
+
+/// Splits a text into tokens, passing over blanks, `// ...` and `/* ... */`. It never fails: what is no
+/// token comes back as `Invalid`.
+class Lexer {
+ public:
+  Lexer(const Source& source, const Lexicon& lexicon)
+      : source_(&source), lexicon_(&lexicon), rest_(source.text()) {}
+
+  Token next();
+
+ private:
+  void skip_blanks();
+  std::size_t end_of_word(std::size_t from) const;
+  Token number();
+  Token take(Token::Kind kind, std::size_t size);
+
+  const Source* source_;
+  const Lexicon* lexicon_;
+  std::string_view rest_;
+};
+
+/// For telling formats apart.
+std::string_view first_word(const Source& source);
+bool has_phrase(const Source& source, std::string_view word, std::string_view next_word);
+
+}  // namespace hone::detail
