@@ -68,8 +68,8 @@ detail::Layout layout(const Context& ctx, Term term) {
 }  // namespace
 
 std::string smtlib_symbol(std::string_view name) {
-  static constexpr auto kReserved =
-      std::to_array<std::string_view>({"_", "!", "as", "let", "exists", "forall", "match", "par"});
+  static constexpr auto kReserved = std::to_array<std::string_view>(
+      {"_", "!", "as", "let", "exists", "forall", "match", "par", "true", "false"});
   const std::string text =
       absl::StrReplaceAll(std::string(name), {{"%", "%25"}, {"|", "%7C"}, {"\\", "%5C"}});
   const bool plain = std::ranges::all_of(text, [](char c) {

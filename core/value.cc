@@ -79,9 +79,14 @@ bool Value::has_sort(Sort sort) const {
       return below(Number::power_of_two(sort.width())) && Float(sort, number_).bits() == number_;
     case Sort::Kind::Array: break;
   }
-  return fill().has_sort(sort.element()) && std::ranges::all_of(entries(), [&](const Entry& entry) {
-           return entry.first.has_sort(sort.index()) && entry.second.has_sort(sort.element());
-         });
+  const auto fits = [&](const Entry& entry) {
+    return entry.first.has_sort(sort.index()) && entry.second.has_sort(sort.element());
+  };
+  if (!fill().has_sort(sort.element()) || !std::ranges::all_of(entries(), fits)) return false;
+  // An array that was built for another index sort could compare unequal to itself in our spelling.
+  Array canonical = *array_;
+  canonical.canonicalise(sort.index());
+  return canonical.fill == fill();
 }
 
 const Value& Value::fill() const { return array_->fill; }
