@@ -95,7 +95,9 @@ void ClauseBuilder::absorb_literal(Violation& violation, Term literal) {
   const auto name_of = [&](Term application) {
     return in_quotes(ctx_->name(ctx_->argument(application, 0)));
   };
-  if (!has_application(atom)) {
+  if (ctx_->op(atom) == Op::Not) {
+    violation.pending.push_back(ctx_->argument(atom, 0));
+  } else if (!has_application(atom)) {
     violation.constraints.push_back(literal);
   } else if (ctx_->op(atom) == Op::And || ctx_->op(atom) == Op::Or) {
     violation.disjunctions.push_back(literal);
