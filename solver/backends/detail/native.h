@@ -5,6 +5,7 @@
 #include <span>
 
 #include "hone/core/walk.h"
+#include "hone/solver/backends/detail/depth_limiter.h"
 #include "hone/solver/backends/detail/theories.h"
 #include "hone/solver/solver.h"
 
@@ -35,12 +36,14 @@ class NativeSolver {
 /// A back end whose solvers keep their own stack of assertions, and replay it into native solvers.
 class NativeBackend : public Backend {
  public:
-  explicit NativeBackend(Session& session) : Backend(session), scanner_(session.ctx) {}
+  explicit NativeBackend(Session& session)
+      : Backend(session), scanner_(session.ctx), limiter_(session.ctx, scanner_) {}
 
   std::unique_ptr<Solver> make_solver() final;
   virtual std::unique_ptr<NativeSolver> make_native(Theories theories) = 0;
 
   Theories theories(Term term) { return scanner_(term); }
+  Term shallow(Term formula) { return limiter_(formula); }
   /// The Boolean variable that stands for `formula` in the assumptions of every solver.
   Term indicator(Term formula);
   std::uint64_t& calls() const;
@@ -48,6 +51,7 @@ class NativeBackend : public Backend {
 
  private:
   TheoryScanner scanner_;
+  DepthLimiter limiter_;
   TermMap<Term> indicators_;
 };
 

@@ -63,6 +63,7 @@ Answer StackedSolver::solve(std::span<const Term> assumptions) {
   } catch (const Unsupported&) {
     answer_ = Answer::Unknown;
   } catch (...) {
+    answer_ = Answer::Unknown;
     replica_ = {};
     throw;
   }
@@ -76,7 +77,15 @@ Answer StackedSolver::solve_natively() {
   send_formulas();
   literals_.clear();
   for (const Term assumption : assumptions_) literals_.push_back(literal_for(assumption));
-  return replica_.solver->check(literals_);
+  answer_ = replica_.solver->check(literals_);
+  // Z3 4.8.12 can take two different arrays of this kind to be equal.
+  const bool doubtful = answer_ == Answer::Sat && has_any(replica_.theories, kSmallFill);
+  return doubtful && !model_holds() ? Answer::Unknown : answer_;
+}
+
+bool StackedSolver::model_holds() {
+  const auto holds = [&](Term formula) { return model().holds(formula); };
+  return std::ranges::all_of(formulas_, holds) && std::ranges::all_of(assumptions_, holds);
 }
 
 void StackedSolver::drop_outdated() {
@@ -102,7 +111,7 @@ void StackedSolver::choose_native() {
 void StackedSolver::send_formulas() {
   for (; replica_.formulas < formulas_.size(); ++replica_.formulas) {
     if (std::ranges::binary_search(scopes_, replica_.formulas)) replica_.push();
-    replica_.solver->add(formulas_[replica_.formulas]);
+    replica_.solver->add(backend_.shallow(formulas_[replica_.formulas]));
   }
   replica_.still_valid = replica_.formulas;
 }
@@ -125,23 +134,26 @@ Term StackedSolver::defined_indicator(Term formula, bool both_ways) {
     // A frame of their own lets the definitions go without the formulas below them.
     if (replica_.definitions.empty()) replica_.push();
     replica_.definitions.push_back(formula);
-    replica_.solver->add(both_ways ? ctx_.eq(indicator, formula) : ctx_.implies(indicator, formula));
+    replica_.solver->add(
+        backend_.shallow(both_ways ? ctx_.eq(indicator, formula) : ctx_.implies(indicator, formula)));
   }
   return indicator;
 }
 
+/// Only variables are read from the library: core's evaluator is faster, and defines the operators.
+Evaluator& StackedSolver::model() {
+  if (model_) return *model_;
+  return model_.emplace(ctx_, [this](Term variable) {
+    const auto found = replica_.solver->variable_value(variable);
+    return found ? *found : Value::zero(ctx_.sort(variable));
+  });
+}
+
 Value StackedSolver::value(Term term) {
   require_answer(Answer::Sat);
-  // Only variables are read from the library: core's evaluator is faster than its, and defines the operators.
-  if (!model_) {
-    model_.emplace(ctx_, [this](Term variable) {
-      const Stopwatch stopwatch(seconds_);
-      const auto found = replica_.solver->variable_value(variable);
-      return found ? *found : Value::zero(ctx_.sort(variable));
-    });
-  }
+  const Stopwatch stopwatch(seconds_);
   try {
-    return (*model_)(term);
+    return model()(term);
   } catch (const Unsupported&) {
     if (ctx_.is_variable(term) || has_any(backend_.theories(term), kQuantifiers)) throw;
   }
@@ -153,7 +165,7 @@ Value StackedSolver::value_beyond_core(Term term) {
   TermMap<Term> known;
   for (const Term variable : variables_of(ctx_, term)) {
     try {
-      known.emplace(variable, ctx_.constant(ctx_.sort(variable), (*model_)(variable)));
+      known.emplace(variable, ctx_.constant(ctx_.sort(variable), model()(variable)));
     } catch (const Unsupported&) {
       known.emplace(variable, variable);
     }

@@ -50,6 +50,8 @@ class StackedSolver final : public Solver {
   void send_formulas();
   Term literal_for(Term assumption);
   Term defined_indicator(Term formula, bool both_ways);
+  Evaluator& model();
+  bool model_holds();
   Value value_beyond_core(Term term);
   void require_answer(Answer answer) const;
 

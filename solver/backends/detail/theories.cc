@@ -20,8 +20,17 @@ Theories theories_of_sort(Sort sort) {
   return kArrays | theories_of_sort(sort.index()) | theories_of_sort(sort.element());
 }
 
+bool has_few_indices(Sort sort) {
+  constexpr std::uint64_t few = 1 << 16;
+  if (!sort.is_array()) return false;
+  return sort.index().is_array() || sort.index().cardinality().value_or(few + 1) <= few ||
+         has_few_indices(sort.element());
+}
+
 Theories theories_of_operator(const Context& ctx, Term term) {
-  if (ctx.is_quantifier(term)) return kQuantifiers;
+  if (ctx.is_constant(term) || ctx.op(term) == Op::ConstArray)
+    return has_few_indices(ctx.sort(term)) ? kSmallFill : 0;
+  if (ctx.op(term) == Op::Bound) return kQuantifiers;
   const auto is_unknown = [&](Term factor) { return !numeral(ctx, factor); };
   const bool product = ctx.op(term) == Op::Mul && std::ranges::count_if(ctx.arguments(term), is_unknown) > 1;
   return product || may_divide_by_zero(ctx, term) ? kNonlinear : 0;
@@ -32,11 +41,17 @@ Theories theories_of_operator(const Context& ctx, Term term) {
 Theories TheoryScanner::operator()(Term term) {
   const auto done = [&](Term next) { return results_.contains(next); };
   post_order(*ctx_, term, done, [&](Term next) {
-    Theories found = theories_of_sort(ctx_->sort(next)) | theories_of_operator(*ctx_, next);
-    for (const Term argument : ctx_->arguments(next)) found |= results_.at(argument);
+    Found found{theories_of_sort(ctx_->sort(next))};
+    for (const Term argument : ctx_->arguments(next)) {
+      const Found& below = results_.at(argument);
+      found.theories |= below.theories;
+      found.depth = std::max(found.depth, below.depth + 1);
+    }
+    found.theories |= theories_of_operator(*ctx_, next);
+    if (found.depth > kDeepNesting) found.theories |= kDeep;
     results_.emplace(next, found);
   });
-  return results_.at(term);
+  return results_.at(term).theories;
 }
 
 }  // namespace hone::detail

@@ -18,6 +18,12 @@ inline constexpr Theories kEnumerations = 1U << 5U;
 inline constexpr Theories kQuantifiers = 1U << 6U;
 /// A product of two unknowns, or a division by anything but a non-zero constant.
 inline constexpr Theories kNonlinear = 1U << 7U;
+/// Nesting beyond `kDeepNesting`.
+inline constexpr Theories kDeep = 1U << 8U;
+/// An array that is filled with one element, and whose indices are few enough to overwrite.
+inline constexpr Theories kSmallFill = 1U << 9U;
+
+inline constexpr std::uint32_t kDeepNesting = 1000;
 
 constexpr bool has_any(Theories set, Theories wanted) { return (set & wanted) != 0; }
 constexpr bool has_only(Theories set, Theories allowed) { return (set | allowed) == allowed; }
@@ -29,8 +35,13 @@ class TheoryScanner {
   Theories operator()(Term term);
 
  private:
+  struct Found {
+    Theories theories = 0;
+    std::uint32_t depth = 0;
+  };
+
   const Context* ctx_;
-  TermMap<Theories> results_;
+  TermMap<Found> results_;
 };
 
 }  // namespace hone::detail

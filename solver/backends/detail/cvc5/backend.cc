@@ -56,6 +56,9 @@ class Cvc5Solver final : public NativeSolver {
     for (const char* option : {"incremental", "produce-models", "produce-unsat-assumptions", "fp-exp"})
       solver_.setOption(option, "true");
     solver_.setOption("verbosity", "-1");
+    // Substitution would join the pieces of a deep formula again, or leave a quantifier as a variable's
+    // value.
+    if (has_any(theories, kDeep | kQuantifiers)) solver_.setOption("simplification", "none");
     solver_.setLogic(logic_for(theories));
   }
 

@@ -115,12 +115,19 @@ cvc5::Sort Builder::sort(Sort sort) {
     case Sort::Kind::Int: return factory_.getIntegerSort();
     case Sort::Kind::Real: return factory_.getRealSort();
     case Sort::Kind::BitVector: return factory_.mkBitVectorSort(sort.width());
-    case Sort::Kind::Float:
-      return factory_.mkFloatingPointSort(sort.exponent_bits(), sort.significand_bits());
+    case Sort::Kind::Float: return float_format(sort);
     case Sort::Kind::Array: return factory_.mkArraySort(this->sort(sort.index()), this->sort(sort.element()));
     case Sort::Kind::Enum: break;
   }
   return enumeration(sort);
+}
+
+cvc5::Sort Builder::float_format(Sort sort) {
+  // In other formats cvc5 1.0.3 rounds wrongly or crashes.
+  if (sort != Sort::floating(5, 11) && sort != Sort::floating(8, 24) && sort != Sort::floating(11, 53)) {
+    throw Unsupported(sort.to_string() + " in cvc5");
+  }
+  return factory_.mkFloatingPointSort(sort.exponent_bits(), sort.significand_bits());
 }
 
 cvc5::Sort Builder::enumeration(Sort sort) {
@@ -138,6 +145,7 @@ cvc5::Term Builder::variable(Term /*variable*/, Sort sort, bool bound) {
 
 cvc5::Term Builder::scalar(Sort sort, const Number& number) {
   const auto small = number.to_int64();
+  if (sort.is_float()) float_format(sort);
   if (sort.is_bool()) return factory_.mkBoolean(number != 0);
   if (sort.is_int()) return small ? factory_.mkInteger(*small) : factory_.mkInteger(number.to_string());
   if (sort.is_real()) return factory_.mkReal(number.to_string());
@@ -152,7 +160,8 @@ cvc5::Term Builder::scalar(Sort sort, const Number& number) {
 }
 
 cvc5::Term Builder::apply(Op op, std::span<const cvc5::Term> arguments, Sort result, Indices indices) {
-  if (op == Op::ConstArray) return factory_.mkConstArray(sort(result), arguments[0]);
+  const cvc5::Sort result_sort = sort(result);
+  if (op == Op::ConstArray) return factory_.mkConstArray(result_sort, arguments[0]);
   if (op == Op::Forall || op == Op::Exists) {
     const cvc5::Term binders = factory_.mkTerm(Kind::VARIABLE_LIST, {arguments.begin(), arguments.end() - 1});
     return factory_.mkTerm(kind_for(op), {binders, arguments.back()});
@@ -165,7 +174,18 @@ cvc5::Term Builder::apply(Op op, std::span<const cvc5::Term> arguments, Sort res
   return factory_.mkTerm(factory_.mkOp(kind_for(op), numerals), operands);
 }
 
-Term Builder::avoid_faults(Context& /*ctx*/, Term term) { return term; }
+Term Builder::avoid_faults(Context& ctx, Term term) {
+  const Op op = ctx.op(term);
+  // cvc5 1.0.3 crashes on a signed result of one bit, and on a source about as wide as the significand.
+  if (op == Op::FpToSigned && ctx.sort(term).width() == 1)
+    throw Unsupported("a signed integer of one bit in cvc5");
+  if (op != Op::FpFromSigned && op != Op::FpFromUnsigned) return term;
+  const Term integer = ctx.argument(term, 0);
+  if (ctx.sort(integer).width() >= 64) return term;
+  const Term wide = ctx.make(op == Op::FpFromSigned ? Op::SignExtend : Op::ZeroExtend, {integer},
+                             {64 - ctx.sort(integer).width()});
+  return ctx.with_arguments(term, {&wide, 1});
+}
 
 Value read_value(cvc5::Term value, Sort sort) {
   const auto parsed = [](const std::string& digits) {

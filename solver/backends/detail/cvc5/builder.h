@@ -22,6 +22,7 @@ class Builder {
 
  private:
   cvc5::Sort sort(Sort sort);
+  cvc5::Sort float_format(Sort sort);
   cvc5::Sort enumeration(Sort sort);
 
   cvc5::Solver factory_;  // It never solves, and so never pays for starting its engines.

@@ -1,10 +1,38 @@
 #include "hone/solver/backends/detail/z3/builder.h"
 
+#include <bit>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "hone/core/diagnostics.h"
+
 namespace hone::detail::z3 {
+namespace {
+
+/// Z3 4.8.12 lets the exponent of a huge integer wrap around in a small format. Going through a format of
+/// the same precision and a wider range rounds only once.
+Term with_room_for_exponent(Context& ctx, Term conversion) {
+  const Term integer = ctx.argument(conversion, 0);
+  const Indices wanted = ctx.indices(conversion);
+  const auto needed = static_cast<std::uint32_t>(std::bit_width(ctx.sort(integer).width())) + 1;
+  if (wanted.first >= needed) return conversion;
+  const Term roomy = ctx.make(ctx.op(conversion), {integer}, {needed, wanted.second, wanted.rounding});
+  return ctx.make(Op::FpToFp, {roomy}, wanted);
+}
+
+/// Z3 4.8.12 lets an exponent wrap around when it narrows it by one or two bits. Widening first is exact.
+Term with_clear_narrowing(Context& ctx, Term conversion) {
+  const Term source = ctx.argument(conversion, 0);
+  const std::uint32_t from = ctx.sort(source).exponent_bits();
+  const std::uint32_t to = ctx.sort(conversion).exponent_bits();
+  if (from <= to || from > to + 2) return conversion;
+  if (to + 3 > Sort::kMaxExponentBits) throw Unsupported("narrowing so wide an exponent in Z3");
+  const Term wide = ctx.make(Op::FpToFp, {source}, {to + 3, ctx.sort(source).significand_bits()});
+  return ctx.with_arguments(conversion, {&wide, 1});
+}
+
+}  // namespace
 
 Z3_sort Builder::sort(Sort sort) {
   if (const auto known = sorts_.find(sort); known != sorts_.end()) return known->second;
@@ -13,6 +41,9 @@ Z3_sort Builder::sort(Sort sort) {
 }
 
 SortHandle Builder::new_sort(Sort sort) {
+  // Z3 counts a significand's leading zeros in about as many bits as the exponent has.
+  if (sort.is_float() && sort.significand_bits() > (1U << sort.exponent_bits()))
+    throw Unsupported(sort.to_string() + " in Z3");
   switch (sort.kind()) {
     case Sort::Kind::Bool: return {z3_, Z3_mk_bool_sort(z3_)};
     case Sort::Kind::Int: return {z3_, Z3_mk_int_sort(z3_)};
@@ -155,6 +186,16 @@ Ast Builder::apply(Op op, std::span<const Ast> arguments, Sort result, Indices i
   throw std::logic_error("a leaf is no application");
 }
 
-Term Builder::avoid_faults(Context& /*ctx*/, Term term) { return term; }
+Term Builder::avoid_faults(Context& ctx, Term term) {
+  switch (ctx.op(term)) {
+    // Z3 4.8.12 gets remainders by subnormals wrong, and fused sums whose terms differ much in size.
+    case Op::FpRem:
+    case Op::FpFma: throw Unsupported(std::string(info(ctx.op(term)).name) + " in Z3");
+    case Op::FpToFp: return with_clear_narrowing(ctx, term);
+    case Op::FpFromSigned:
+    case Op::FpFromUnsigned: return with_room_for_exponent(ctx, term);
+    default: return term;
+  }
+}
 
 }  // namespace hone::detail::z3

@@ -90,13 +90,18 @@ Value ModelReader::read_table(Z3_func_decl function, Sort sort) {
   const Table table(z3_, Z3_model_get_func_interp(z3_, model_, function));
   if (table == nullptr) return Value::zero(sort);
   const Ast otherwise(z3_, Z3_func_interp_get_else(z3_, table));
-  Value array = otherwise == nullptr ? Value::zero(sort) : read_function(otherwise, sort);
+  Value array = otherwise == nullptr ? Value::zero(sort) : read_function(inlined(otherwise), sort);
   for (unsigned i = Z3_func_interp_get_num_entries(z3_, table); i-- > 0;) {
     const TableEntry entry(z3_, Z3_func_interp_get_entry(z3_, table, i));
     const Value index = read(Z3_func_entry_get_arg(z3_, entry, 0), sort.index());
     array = array.store(sort, index, read(Z3_func_entry_get_value(z3_, entry), sort.element()));
   }
   return array;
+}
+
+/// With quantifiers, a model defines its functions through auxiliary ones.
+Ast ModelReader::inlined(const Ast& body) {
+  return Z3_is_numeral_ast(z3_, body) ? body : evaluated(z3_, model_, body);
 }
 
 /// The array that holds `body` at the index that is its one bound variable.

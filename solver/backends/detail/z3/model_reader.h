@@ -24,6 +24,7 @@ class ModelReader {
   std::optional<Value> read_literal(Z3_ast ast, Sort sort);
   std::optional<Value> read_stores(Z3_ast ast, Sort sort);
   Value read_table(Z3_func_decl function, Sort sort);
+  Ast inlined(const Ast& body);
   Value read_function(Z3_ast body, Sort sort);
   std::vector<Value> special_indices(Z3_ast body, Sort index_sort);
 
