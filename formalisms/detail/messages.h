@@ -5,17 +5,25 @@
 #include <string>
 #include <string_view>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+
 #include "hone/core/sort.h"
 #include "hone/formalisms/detail/decoding.h"
 #include "hone/formalisms/source.h"
 
 namespace hone::detail {
 
-/// A piece of the input for a message: in quotes, and cut if it is long.
+/// A piece of the input for a message: in quotes, with control characters escaped, and cut if it is long.
 inline std::string in_quotes(std::string_view text) {
   std::size_t shown = 60;
   while (shown < text.size() && continues_character(text[shown])) ++shown;
-  return "'" + std::string(text.substr(0, shown)) + (shown < text.size() ? "...'" : "'");
+  std::string result = "'";
+  for (const char byte : text.substr(0, shown)) {
+    const bool control = absl::ascii_iscntrl(static_cast<unsigned char>(byte));
+    result += control ? absl::CHexEscape({&byte, 1}) : std::string(1, byte);
+  }
+  return result + (shown < text.size() ? "...'" : "'");
 }
 
 /// Calls `build`, and reports what core refuses to build as bad input at `offset`.

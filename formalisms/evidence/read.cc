@@ -60,17 +60,38 @@ std::vector<Field> optional_list(const Field& step, const char* key) {
 
 class Reader {
  public:
-  Reader(Context& ctx, const Form& form, const detail::JsonFile& file)
-      : ctx_(&ctx), form_(&form), file_(&file), formulas_(ctx, form) {}
+  Reader(Context& ctx, const Form& form)
+      : ctx_(&ctx), form_(&form), formulas_(ctx, form), infos_(schema::step_infos(form)) {
+    if (const auto* horn = std::get_if<HornSystem>(&form)) {
+      for (const auto& clause : horn->clauses)
+        clause_variables_.push_back(schema::named(ctx, clause.variables));
+    }
+  }
 
-  Evidence read(const Field& kind) {
+  void add_step(const Field& field) {
+    if (std::holds_alternative<HornSystem>(*form_)) {
+      auto& step = derivation_.steps.emplace_back();
+      step.clause = step_index(field, "clause", infos_);
+      step.values = values(field.at("values"), clause_variables_[step.clause]);
+      for (const Field& premise : optional_list(field, "premises")) step.premises.push_back(premise.index());
+    } else {
+      Run::Step& step = run_.steps.emplace_back();
+      step.edge = step_index(field, "edge", infos_);
+      for (const Field& item : optional_list(field, "choices")) step.choices.push_back(choice(item, 0));
+    }
+  }
+
+  /// Reads all but the steps, which have been added.
+  Evidence finish(const detail::JsonFile& file) {
+    file_ = &file;
+    const Field kind = file.root().at("kind");
     const auto is = [&](const Evidence& example) { return kind.text() == schema::kKinds[example.index()]; };
     if (std::ranges::count(schema::kKinds, kind.text()) == 0)
       throw kind.error("is the unknown " + in_quotes(kind.text()));
     const auto* program = std::get_if<Program>(form_);
     const auto* horn = std::get_if<HornSystem>(form_);
     if (horn == nullptr && is(Run())) return run();
-    if (horn != nullptr && is(HornSystem::Counterexample())) return derivation(*horn);
+    if (horn != nullptr && is(HornSystem::Counterexample())) return derivation();
     if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);
     if (program != nullptr && is(Program::Invariant())) return location_invariants(*program);
     if (std::holds_alternative<TransitionSystem>(*form_) && is(TransitionSystem::Invariant())) {
@@ -124,28 +145,15 @@ class Reader {
   }
 
   Run run() {
-    Run result{state("initial"), {}};
-    const std::vector<schema::StepInfo> infos = schema::step_infos(*form_);
-    file_->for_each_step([&](const Field& field) {
-      Run::Step& step = result.steps.emplace_back(Run::Step{step_index(field, "edge", infos), {}});
-      for (const Field& item : optional_list(field, "choices")) step.choices.push_back(choice(item, 0));
-    });
-    return result;
+    file_->require_steps_read();
+    run_.initial = state("initial");
+    return std::move(run_);
   }
 
-  HornSystem::Counterexample derivation(const HornSystem& system) {
-    HornSystem::Counterexample result{state("constants"), {}};
-    const std::vector<schema::StepInfo> infos = schema::step_infos(*form_);
-    std::vector<schema::Named> variables;
-    for (const HornSystem::Clause& clause : system.clauses)
-      variables.push_back(schema::named(*ctx_, clause.variables));
-    file_->for_each_step([&](const Field& field) {
-      auto& step = result.steps.emplace_back();
-      step.clause = step_index(field, "clause", infos);
-      step.values = values(field.at("values"), variables[step.clause]);
-      for (const Field& premise : optional_list(field, "premises")) step.premises.push_back(premise.index());
-    });
-    return result;
+  HornSystem::Counterexample derivation() {
+    file_->require_steps_read();
+    derivation_.constants = state("constants");
+    return std::move(derivation_);
   }
 
   Program::Invariant location_invariants(const Program& program) {
@@ -163,6 +171,8 @@ class Reader {
   }
 
   HornSystem::Invariant definitions(const HornSystem& system) {
+    // A fault in a stray step would have left `formulas_` unusable.
+    if (file_->root().find("steps")) file_->require_steps_read();
     std::map<std::string, Definition> given;
     for (const Field& field : file_->root().at("definitions").items()) {
       const auto [place, added] = given.insert(formulas_.definition(field));
@@ -194,17 +204,22 @@ class Reader {
 
   Context* ctx_;
   const Form* form_;
-  const detail::JsonFile* file_;
+  const detail::JsonFile* file_ = nullptr;
   schema::FormulaReader formulas_;
+  std::vector<schema::StepInfo> infos_;
+  std::vector<schema::Named> clause_variables_;
+  Run run_;
+  HornSystem::Counterexample derivation_;
 };
 
 }  // namespace
 
 Evidence read_evidence(Context& ctx, const Form& form, const Source& source) {
-  const detail::JsonFile file(source);
+  Reader reader(ctx, form);
+  const detail::JsonFile file(source, [&](const Field& step) { reader.add_step(step); });
   require_known_format(source, file.root());
   const std::string& verdict = file.root().at("verdict").text();
-  Evidence evidence = Reader(ctx, form, file).read(file.root().at("kind"));
+  Evidence evidence = reader.finish(file);
   if (verdict != schema::verdict_of(evidence)) {
     throw EvidenceMismatch("the verdict is given as " + in_quotes(verdict) + ", but this is evidence for " +
                            in_quotes(schema::verdict_of(evidence)));

@@ -131,6 +131,7 @@ TEST(Cfa, BadInputHasAPosition) {
   EXPECT_EQ(refused("x := x + b"), "m.cfa:2:8: error: '+' does not apply to int, bv[4]");
   EXPECT_EQ(refused("x := 1 + 2 + true"), "m.cfa:2:14: error: '+' does not apply to int, bool");
   EXPECT_EQ(refused("x := (1 +"), "m.cfa:3:1: error: expected an expression, found '}'");
+  EXPECT_EQ(refused("\x1b[0m"), "m.cfa:2:1: error: expected a statement or '}', found '\\x1b'");
   EXPECT_EQ(refused("x = 1"), "m.cfa:2:3: error: expected ':=', found '='");
   EXPECT_EQ(refused("havoc loc"), "m.cfa:2:7: error: expected a name, found the reserved word 'loc'");
   EXPECT_THAT(refused("assume 1 < 2 < 3"), HasSubstr("2:14: error: '<' cannot follow '<'"));

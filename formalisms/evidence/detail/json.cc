@@ -24,8 +24,7 @@ std::string reason_of(const Json::exception& error) {
 }
 
 /// Parses the source, but hands the items of `steps` to `visit` instead of keeping them.
-/// Without a `visit` they are not even built.
-Json parse(const Source& source, const std::function<void(const Json&)>& visit) {
+Json parse(const Source& source, absl::FunctionRef<void(const Json&)> visit) {
   std::set<std::string> keys;
   bool in_steps = false;
   const auto filter = [&](int depth, Event event, const Json& parsed) {
@@ -35,7 +34,6 @@ Json parse(const Source& source, const std::function<void(const Json&)>& visit) 
       in_steps = key == "steps";
     }
     if (depth != 2 || !in_steps) return true;
-    if (!visit) return false;
     if (event == Event::object_start || event == Event::array_start) return true;
     visit(parsed);
     return false;
@@ -111,13 +109,20 @@ const std::string& Field::text() const {
   return value_->get_ref<const std::string&>();
 }
 
-JsonFile::JsonFile(const Source& source)
-    : source_(&source), root_(std::make_shared<const Json>(parse(source, {}))) {}
-
-void JsonFile::for_each_step(absl::FunctionRef<void(const Field&)> visit) const {
-  if (const Field steps = root().at("steps"); !steps.is_list()) throw steps.error("must be a list");
+JsonFile::JsonFile(const Source& source, absl::FunctionRef<void(const Field&)> read_step) : source_(&source) {
   std::size_t count = 0;
-  parse(*source_, [&](const Json& step) { visit(Field(*source_, step, "", ++count)); });
+  root_ = std::make_shared<const Json>(parse(source, [&](const Json& step) {
+    try {
+      if (!step_fault_) read_step(Field(source, step, "", ++count));
+    } catch (const std::runtime_error&) {
+      step_fault_ = std::current_exception();
+    }
+  }));
+}
+
+void JsonFile::require_steps_read() const {
+  if (const Field steps = root().at("steps"); !steps.is_list()) throw steps.error("must be a list");
+  if (step_fault_) std::rethrow_exception(step_fault_);
 }
 
 }  // namespace hone::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
@@ -46,14 +47,18 @@ class Field {
 /// A JSON object whose list `steps` is streamed, since it can be too long to hold as a tree.
 class JsonFile {
  public:
-  explicit JsonFile(const Source& source);
+  /// Hands each step to `read_step`. A fault in one is kept back, since it may only show that the file is
+  /// of another version or kind.
+  JsonFile(const Source& source, absl::FunctionRef<void(const Field&)> read_step);
 
   Field root() const { return {*source_, *root_, "", 0}; }
-  void for_each_step(absl::FunctionRef<void(const Field&)> visit) const;
+  /// Throws the first fault of `read_step`, if there was one.
+  void require_steps_read() const;
 
  private:
   const Source* source_;
   std::shared_ptr<const nlohmann::json> root_;
+  std::exception_ptr step_fault_;
 };
 
 }  // namespace hone::detail
