@@ -56,6 +56,14 @@ Value Evaluator::operator()(Term term) {
   return known(term);
 }
 
+std::optional<Value> Evaluator::try_evaluate(Term term) {
+  try {
+    return (*this)(term);
+  } catch (const Unsupported&) {
+    return std::nullopt;
+  }
+}
+
 bool Evaluator::quantifier_holds(Term quantifier, std::size_t first_binder, Valuation& bound) {
   const auto arguments = ctx_->arguments(quantifier);
   if (first_binder + 1 == arguments.size()) {

@@ -23,6 +23,8 @@ class Evaluator {
   static Evaluator with_zeros(const Context& ctx, const Valuation& valuation);
 
   Value operator()(Term term);
+  /// Nothing where that would throw `Unsupported`.
+  std::optional<Value> try_evaluate(Term term);
   bool holds(Term formula) { return (*this)(formula).is_true(); }
 
  private:

@@ -100,4 +100,14 @@ Specialised specialise(Context& ctx, const Relation& relation, TermMap<Term> kno
   return {Relation(terms[0], std::move(updates), std::move(kept)), std::move(definitions)};
 }
 
+Relation specialise_under(Context& ctx, const Relation& relation, Term state) {
+  TermMap<Term> known;
+  for (const Term literal : conjuncts(ctx, state)) {
+    const auto definition = as_definition(ctx, literal, [](Term /*variable*/) { return true; });
+    if (definition && ctx.is_constant(definition->value))
+      known.emplace(definition->variable, definition->value);
+  }
+  return specialise(ctx, relation, std::move(known)).relation;
+}
+
 }  // namespace hone

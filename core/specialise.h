@@ -26,4 +26,8 @@ struct Specialised {
 /// unless that takes a solver to see.
 Specialised specialise(Context& ctx, const Relation& relation, TermMap<Term> known = {});
 
+/// The statement optimiser: `specialise` for the values that the conjuncts of `state` spell out. The result
+/// has the same successors from every state that satisfies `state`.
+Relation specialise_under(Context& ctx, const Relation& relation, Term state);
+
 }  // namespace hone

@@ -1,0 +1,1 @@
+hone_library(analysis GLOB *.cc arg/*.cc domains/*.cc refinement/*.cc detail/*.cc PUBLIC hone::solver)

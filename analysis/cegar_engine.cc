@@ -1,0 +1,123 @@
+#include "hone/analysis/cegar_engine.h"
+
+#include "hone/analysis/arg/impact.h"
+#include "hone/analysis/detail/cegar_parts.h"
+#include "hone/analysis/domains/adapters.h"
+#include "hone/analysis/program_lts.h"
+#include "hone/core/print.h"
+
+namespace hone {
+namespace {
+
+/// Runs the loop on whatever `Search` holds (`abstractor`, `refiner`, `precision`, and `formula` for the
+/// meaning of a state), and restates its result as evidence for the program.
+template <class Search>
+class CegarEngine final : public Engine<Program> {
+ public:
+  CegarEngine(const Program& program, const Program& blocks, const CegarOptions& options, CegarParts& parts)
+      : session_(parts.abstraction.session()),
+        observer_(parts.observer),
+        lts_(blocks),
+        search_(program, lts_, options, parts) {}
+
+  Result<Program> check() override {
+    auto result = cegar(search_.abstractor, search_.refiner, search_.precision, session_, observer_);
+    if (auto* unknown = std::get_if<Unknown>(&result)) return std::move(*unknown);
+    if (const auto* unsafe = std::get_if<Unsafe<Execution<EdgeAction>>>(&result))
+      return Unsafe<Run>{lts_.to_run(session_.ctx, unsafe->counterexample)};
+    const auto& graph = search_.abstractor.proof()->graph();
+    return Safe<Program::Invariant>{
+        {invariant_of(session_.ctx, graph, [&](NodeId node) { return formula(node); })}};
+  }
+
+  std::string to_dot() override {
+    const auto arg = search_.abstractor.proof();
+    return arg->graph().to_dot(
+        [&](NodeId node) {
+          return lts_.program().locations[arg->graph()[node].location].name + "\n" +
+                 abridged(to_text(session_.ctx, formula(node)));
+        },
+        [&](NodeId node) { return abridged(to_text(session_.ctx, Stmt(arg->action(node)))); });
+  }
+
+ private:
+  Term formula(NodeId node) { return search_.formula(search_.abstractor.proof()->state(node)); }
+
+  static std::string abridged(std::string text) {
+    constexpr std::size_t longest = 160;
+    const std::size_t gap = text.find(' ', longest);
+    return gap == std::string::npos ? text : text.substr(0, gap) + " ...";
+  }
+
+  Session& session_;
+  Observer* observer_;
+  ProgramLts lts_;
+  Search search_;
+};
+
+ExplorationOptions exploration(const ProgramLts& lts, const CegarOptions& options, const CegarParts& parts) {
+  const bool multi = options.refinement == CegarOptions::Refinement::MultiSequence;
+  return {detail::make_search_order(lts.program(), options), options.stop_after.value_or(multi ? 0 : 1),
+          parts.observer};
+}
+
+TraceChecker trace_checker(const CegarOptions& options, const CegarParts& parts) {
+  return {parts.refinement, parts.refuter ? parts.refuter : detail::make_refuter(parts.refinement, options)};
+}
+
+struct DomainSearch {
+  DomainSearch(const Program& program, ProgramLts& lts, const CegarOptions& options, const CegarParts& parts)
+      : domain(choose_domain(program, options, parts)),
+        abstractor(lts, domain, parts.abstraction.session(), exploration(lts, options, parts)),
+        refiner(abstractor, trace_checker(options, parts),
+                {options.pruning,
+                 options.refinement == CegarOptions::Refinement::MultiSequence ||
+                     options.stop_after.value_or(1) != 1,
+                 parts.observer}) {
+    AnyDomain::Prec initial;
+    for (const Hint& hint : initial_hints(parts.abstraction.ctx(), program, options.initial_precision))
+      initial = domain.refine(initial, hint);
+    precision = Located(options.granularity, initial);
+  }
+
+  static AnyDomain choose_domain(const Program& program, const CegarOptions& options,
+                                 const CegarParts& parts) {
+    AnyDomain chosen =
+        parts.domain ? *parts.domain : detail::make_domain(parts.abstraction, program, options);
+    return options.optimise_statements ? AnyDomain(OptimisedStatements(parts.abstraction.ctx(), chosen))
+                                       : chosen;
+  }
+
+  Term formula(const AnyDomain::State& state) { return domain.formula(state); }
+
+  AnyDomain domain;
+  ArgAbstractor<ProgramLts, AnyDomain> abstractor;
+  ArgRefiner<ProgramLts, AnyDomain> refiner;
+  Located<AnyDomain::Prec> precision;
+};
+
+struct ImpactSearch {
+  ImpactSearch(const Program& /*program*/, ProgramLts& lts, const CegarOptions& options,
+               const CegarParts& parts)
+      : abstractor(lts, parts.abstraction, trace_checker(options, parts), exploration(lts, options, parts)),
+        refiner(trace_checker(options, parts), parts.observer) {}
+
+  static Term formula(Term label) { return label; }
+
+  ImpactAbstractor<ProgramLts> abstractor;
+  ImpactRefiner<ProgramLts> refiner;
+  NoPrec precision;
+};
+
+static_assert(Checker<CegarEngine<DomainSearch>>);
+
+}  // namespace
+
+std::unique_ptr<Engine<Program>> make_cegar_engine(const Program& program, const Program& blocks,
+                                                   const CegarOptions& options, CegarParts parts) {
+  if (options.abstractor == CegarOptions::Abstractor::Impact)
+    return std::make_unique<CegarEngine<ImpactSearch>>(program, blocks, options, parts);
+  return std::make_unique<CegarEngine<DomainSearch>>(program, blocks, options, parts);
+}
+
+}  // namespace hone

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "hone/analysis/arg/refiner.h"
+#include "hone/analysis/domains/explicit_predicate.h"
+#include "hone/analysis/initial_precision.h"
+#include "hone/analysis/refinement/refuters.h"
+#include "hone/core/passes/blocks.h"
+
+namespace hone {
+
+/// One configuration of CEGAR on a `Program`. docs/options.md explains each choice.
+struct CegarOptions {
+  enum class Abstractor : std::uint8_t { Arg, Impact };
+  enum class Domain : std::uint8_t {
+    Cartesian,
+    Boolean,
+    BooleanSplit,
+    Explicit,
+    Interval,
+    Unit,
+    ExplicitCartesian,
+    ExplicitBoolean,
+    ExplicitBooleanSplit,
+  };
+  enum class Refinement : std::uint8_t {
+    Sequence,
+    PivotSequence,
+    MultiSequence,
+    ForwardBinary,
+    BackwardBinary,
+    UnsatCore,
+    CoreOfPreconditions,
+    // The eight Newton refinements, in the binary order of (relevant only, live only, backward).
+    NewtonSp,
+    NewtonWp,
+    NewtonSpLive,
+    NewtonWpLive,
+    NewtonCoreSp,
+    NewtonCoreWp,
+    NewtonCoreSpLive,
+    NewtonCoreWpLive,
+  };
+  enum class Search : std::uint8_t { BreadthFirst, DepthFirst, Priority, ErrorDistance, Random };
+  enum class Interpolation : std::uint8_t { Chain, HornEngine, Projection };
+
+  Abstractor abstractor = Abstractor::Arg;
+  Domain domain = Domain::Cartesian;
+  Refinement refinement = Refinement::Sequence;
+  Interpolation interpolation = Interpolation::Chain;
+  Search search = Search::BreadthFirst;
+  std::uint64_t seed = 0;
+  /// How many abstract counterexamples to find before refining; 0 means all. If unset: 1, or all for
+  /// `MultiSequence`.
+  std::optional<std::size_t> stop_after = {};
+  Encoding encoding = Encoding::LargeBlock;
+  InitialPrecision initial_precision = InitialPrecision::Empty;
+  Granularity granularity = Granularity::Global;
+  Pruning pruning = Pruning::Lazy;
+  /// If unset: conjuncts for Cartesian abstraction, and atoms for the others.
+  std::optional<PredicateSplit> split = {};
+  std::size_t max_successors = ExplicitDomain::Options().max_successors;
+  AutoExplicit auto_explicit = AutoExplicit::NewOperands;
+  bool optimise_statements = false;
+
+  bool operator==(const CegarOptions&) const = default;
+};
+
+/// Why a combination of options cannot work, if it cannot.
+std::optional<std::string> find_conflict(const CegarOptions& options);
+
+}  // namespace hone

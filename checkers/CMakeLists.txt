@@ -1,0 +1,12 @@
+hone_library(certifier GLOB certifier/*.cc certifier/detail/*.cc PUBLIC hone::solver)
+hone_library(checkers GLOB *.cc detail/*.cc PUBLIC hone::analysis hone::backends hone::certifier hone::formalisms)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
+add_executable(hone ${cli_sources})
+hone_compile_options(hone)
+if(HONE_WARNINGS_AS_ERRORS)
+  target_compile_options(hone PRIVATE -Werror)
+endif()
+target_link_libraries(hone PRIVATE hone::checkers CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(hone PRIVATE HONE_VERSION="${PROJECT_VERSION}")
+set_target_properties(hone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,80 @@
+#include "hone/checkers/certifier/certifier.h"
+
+#include <algorithm>
+
+#include "hone/checkers/certifier/detail/obligations.h"
+#include "hone/core/interpreter.h"
+
+namespace hone {
+namespace {
+
+using detail::Obligation;
+using Status = Certification::Status;
+
+/// Takes the obligations that the back end proves out of `open`. Returns one that it refutes.
+std::optional<Obligation> discharge(Backend& backend, std::vector<Obligation>& open) {
+  const auto solver = backend.make_solver();
+  for (std::size_t i = open.size(); i-- > 0;) {
+    const Scope scope(*solver);
+    solver->add(open[i].violation);
+    const Answer answer = solver->check();
+    if (answer == Answer::Sat) return open[i];
+    if (answer == Answer::Unsat) open.erase(open.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  return std::nullopt;
+}
+
+Certification prove(Budget& budget, std::vector<Obligation> open, std::span<Backend* const> backends) {
+  constexpr Seconds longest_share(10);
+  std::erase_if(open, [](const Obligation& obligation) { return obligation.violation.is_false(); });
+  if (open.empty()) return {Status::Accepted, "inspection"};
+  std::ranges::reverse(open);
+  std::string provers;
+  for (Backend* const backend : backends) {
+    const std::size_t before = open.size();
+    std::optional<Obligation> refuted;
+    const auto work = [&] { refuted = discharge(*backend, open); };
+    if (backend == backends.back()) {
+      work();
+    } else {
+      budget.within(std::min(longest_share, budget.remaining().value_or(Seconds::max()) / 4), work);
+    }
+    if (refuted) return {Status::Rejected, refuted->failure};
+    if (open.size() < before) provers += (provers.empty() ? "" : " and ") + std::string(backend->name());
+    if (open.empty()) return {Status::Accepted, provers};
+  }
+  return {Status::Undecided, "no solver can tell whether " + open.back().failure};
+}
+
+template <class Model, class Claim>
+Certification judge(Session& session, const Model& model, const Claim& claim,
+                    std::span<Backend* const> backends) {
+  if constexpr (std::same_as<Claim, typename Model::Invariant>) {
+    return prove(session.budget, detail::obligations(session.ctx, model, claim, session.budget), backends);
+  } else if constexpr (std::same_as<Claim, typename Model::Counterexample>) {
+    const Fault fault = replay(session.ctx, model, claim,
+                               [&](std::size_t /*step*/, const auto& /*values*/) { session.budget.poll(); });
+    return fault ? Certification{Status::Rejected, *fault}
+                 : Certification{Status::Accepted, "the interpreter"};
+  } else {
+    return {Status::Rejected, "the evidence is for another kind of model"};
+  }
+}
+
+}  // namespace
+
+Certification certify(Session& session, const Form& form, const Evidence& evidence,
+                      std::span<Backend* const> backends) {
+  const Stopwatch stopwatch(session.stats.seconds["certification"]);
+  try {
+    return std::visit(
+        [&](const auto& model, const auto& claim) { return judge(session, model, claim, backends); }, form,
+        evidence);
+  } catch (const detail::MalformedInvariant& malformed) {
+    return {Status::Rejected, malformed.what()};
+  } catch (const Unsupported& unsupported) {
+    return {Status::Undecided, unsupported.what()};
+  }
+}
+
+}  // namespace hone

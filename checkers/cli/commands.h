@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "hone/checkers/cli/report_format.h"
+
+namespace hone::cli {
+
+ExitStatus check(const Options& options);
+ExitStatus validate(const Options& options, const std::string& evidence_file);
+ExitStatus export_model(const Options& options);
+
+}  // namespace hone::cli

@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+#include <absl/strings/str_join.h>
+
+#include "hone/checkers/cli/commands.h"
+#include "hone/checkers/cli/help.h"
+#include "hone/solver/backends/backends.h"
+
+namespace hone::cli {
+namespace {
+
+/// Sets the options among the words, and returns the other words.
+std::vector<std::string> parse_options(const Command& command, std::vector<std::string> words,
+                                       Options& options) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  app.option_defaults()->ignore_case()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  for (const OptionInfo& option : option_table()) {
+    if (!command.takes(option)) continue;
+    const std::string flags = "--" + absl::StrJoin(option.names, ",--");
+    const std::string& name = option.names[0];
+    if (option.value_name.empty()) {
+      app.add_flag_callback(flags, [&] { options.set(name); });
+    } else {
+      app.add_option_function<std::string>(flags,
+                                           [&](const std::string& value) { options.set(name, value); });
+    }
+  }
+  std::vector<std::string> files;
+  app.add_option("files", files)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  std::ranges::reverse(words);
+  try {
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    throw InputError("hone", error.what());
+  }
+  for (const std::string& word : app.remaining()) {
+    if (word != "--")
+      throw InputError(word, "there is no such option; see 'hone " + command.name + " --help'");
+  }
+  return files;
+}
+
+ExitStatus run_command(const Command& command, const std::vector<std::string>& words) {
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
+    std::cout << command_help(command);
+    return Holds;
+  }
+  Options options;
+  std::vector<std::string> files = parse_options(command, words, options);
+  if (options.is_set("model")) files.insert(files.begin(), options.settings().model);
+  if (std::ssize(files) != std::ranges::count(command.arguments, ' ') + 1) {
+    throw InputError("hone", "expected 'hone " + command.name + " " + command.arguments +
+                                 " [OPTIONS]', but got " + std::to_string(files.size()) + " files");
+  }
+  options.set("model", files[0]);
+  if (command.name == "validate") return validate(options, files[1]);
+  return command.name == "check" ? check(options) : export_model(options);
+}
+
+std::string version() {
+  std::string text = "hone " HONE_VERSION "\nsolvers:";
+  for (const std::string_view name : backend_names()) text += " " + std::string(name);
+  return text + "\n";
+}
+
+ExitStatus run(std::vector<std::string> words) {
+  if (words.empty()) {
+    std::cerr << general_help();
+    return BadInput;
+  }
+  const std::string first = words[0];
+  if (first == "--help" || first == "-h" || first == "help") {
+    std::cout << general_help();
+  } else if (first == "--reference") {
+    std::cout << reference_page();
+  } else if (first == "--version") {
+    std::cout << version();
+  } else {
+    const std::vector<Command> known = commands();
+    // Theta's binaries take no command, and their callers start with an option.
+    if (first.starts_with("--")) return run_command(known[0], words);
+    const auto command = std::ranges::find(known, first, &Command::name);
+    if (command == known.end()) throw InputError(first, "there is no such command; see 'hone --help'");
+    return run_command(*command, {words.begin() + 1, words.end()});
+  }
+  return Holds;
+}
+
+}  // namespace
+}  // namespace hone::cli
+
+int main(int count, char** words) {
+  // A closed pipe or a file size limit is an error to report, not a reason to die halfway.
+  for (const int ignored : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(ignored, SIG_IGN));
+  try {
+    return hone::cli::run({words + 1, words + count});
+  } catch (const hone::InputError& error) {
+    std::cerr << error.what() << '\n';
+    return hone::cli::BadInput;
+  } catch (const std::exception& fault) {
+    std::cerr << "hone: internal fault: " << fault.what() << '\n';
+    return hone::cli::InternalFault;
+  }
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hone::cli {
+
+/// False if it could not all be written; `errno` says why.
+bool write_all(int descriptor, std::string_view bytes);
+
+/// Throws `InputError` now if `path` could not be written later, or if it is the file `input`.
+void require_writable(const std::string& path, const std::string& input);
+
+/// Writes a file whole, or leaves it as it was and throws `InputError`.
+void write_file(const std::string& path, std::string_view content);
+
+}  // namespace hone::cli

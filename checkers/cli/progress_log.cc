@@ -1,0 +1,64 @@
+#include "hone/checkers/cli/progress_log.h"
+
+#include <array>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/core/print.h"
+
+namespace hone::cli {
+
+using Level = Settings::LogLevel;
+
+std::string ProgressLog::counts() const {
+  auto& counts = session_.stats.counts;
+  return absl::StrCat("iteration ", counts["cegar.iterations"], ", ",
+                      counts["arg.added"] - counts["arg.removed"], " nodes");
+}
+
+void ProgressLog::refresh_status() {
+  constexpr std::chrono::milliseconds interval(200);
+  const auto now = Clock::now();
+  if (now - last_status_ < interval) return;
+  last_status_ = now;
+  messenger_.status(absl::StrCat(std::chrono::floor<std::chrono::seconds>(now - start_).count(),
+                                 " s: ", activity_, ", ", counts()));
+}
+
+void ProgressLog::on_progress(const Report& report) {
+  messenger_.progress(report);
+  activity_ = report.unconfirmed ? "checking the evidence" : report.engine;
+  if (level_ >= Level::Iterations) messenger_.log(activity_ + " (" + report.configuration + ")");
+  refresh_status();
+}
+
+void ProgressLog::on_iteration(std::size_t /*number*/) {
+  if (level_ >= Level::Iterations) messenger_.log(counts());
+  refresh_status();
+}
+
+void ProgressLog::on_node(const NodeEvent& event) {
+  constexpr std::array verbs{"added", "expanded", "covered", "removed"};
+  if (level_ >= Level::Nodes)
+    messenger_.log(absl::StrCat("  node ", event.node, " at location ", event.location, " ",
+                                verbs[static_cast<std::size_t>(event.kind)]));
+  if (event.kind == NodeEvent::Kind::Expanded) refresh_status();
+}
+
+void ProgressLog::on_refinement(const RefinementEvent& event) {
+  if (level_ < Level::Refinements) return;
+  messenger_.log(absl::StrCat("  spurious path of ", event.hints.size() - 1, " steps, first wrong at ",
+                              event.first_wrong));
+  if (level_ < Level::Hints) return;
+  for (std::size_t i = 0; i < event.hints.size(); ++i) {
+    const Hint& hint = event.hints[i];
+    if (hint.variables.empty()) continue;
+    std::string text = hint.formula.is_true() ? "track" : to_text(session_.ctx, hint.formula);
+    if (hint.formula.is_true()) {
+      for (const Term variable : hint.variables) text += " " + session_.ctx.name(variable);
+    }
+    messenger_.log(absl::StrCat("    ", i, ": ", text));
+  }
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,109 @@
+#include "hone/checkers/cli/report_format.h"
+
+#include <array>
+#include <cmath>
+
+#include <absl/strings/str_cat.h>
+#include <nlohmann/json.hpp>
+
+namespace hone::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kReportVersion = 1;
+
+std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+double to_microsecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+
+Json stats_json(const Statistics& stats) {
+  Json json{{"counts", Json::object()}, {"seconds", Json::object()}};
+  for (const auto& [name, count] : stats.counts) json["counts"][name] = count;
+  for (const auto& [name, seconds] : stats.seconds) json["seconds"][name] = to_microsecond(seconds);
+  return json;
+}
+
+std::string stats_text(const Statistics& stats) {
+  constexpr std::size_t column = 32;
+  std::string text = "statistics:\n";
+  const auto line = [&](const std::string& name, const std::string& value) {
+    absl::StrAppend(&text, "  ", name, std::string(column - std::min(name.size(), column - 1), ' '), value,
+                    "\n");
+  };
+  for (const auto& [name, count] : stats.counts) line(name, std::to_string(count));
+  for (const auto& [name, seconds] : stats.seconds) line(name, std::to_string(seconds) + " s");
+  return text;
+}
+
+std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats) {
+  Json json{
+      {"version", kReportVersion}, {"verdict", to_string(report.verdict)}, {"certified", report.certified}};
+  if (report.certified) json["certified_by"] = report.certified_by;
+  json["engine"] = report.engine.empty() ? "none" : report.engine;
+  json["configuration"] = report.configuration;
+  if (report.verdict == Verdict::Unknown) json["reason"] = report.reason;
+  json["rejected_evidence"] = report.rejections.size();
+  json["stats"] = stats_json(stats);
+  std::string text = dump(json);
+  // The evidence is JSON already, and can be too large to be worth parsing again.
+  if (!evidence.empty()) {
+    std::string one_line = evidence;
+    std::erase(one_line, '\n');
+    text.insert(text.size() - 1, ",\"evidence\":" + one_line);
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+ExitStatus exit_status(Verdict verdict) {
+  if (verdict == Verdict::Unknown) return Undecided;
+  return verdict == Verdict::Safe ? Holds : Violated;
+}
+
+std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
+                          const Statistics& stats) {
+  if (settings.json) return report_json(report, evidence, stats);
+  std::string text = std::string(to_string(report.verdict)) + "\n" + evidence;
+  if (report.verdict == Verdict::Unknown) {
+    text += report.reason + "\n";
+  } else {
+    absl::StrAppend(&text, "found by ", report.engine, ", ",
+                    report.certified ? "checked by " + report.certified_by : "not checked", "\n");
+  }
+  return settings.stats ? text + stats_text(stats) : text;
+}
+
+std::string format_validation(const Settings& settings, const Certification& outcome, Verdict claimed,
+                              const Statistics& stats) {
+  constexpr std::array words{"accepted", "rejected", "unknown"};
+  const std::string word = words[static_cast<std::size_t>(outcome.status)];
+  const bool accepted = outcome.status == Certification::Status::Accepted;
+  if (settings.json) {
+    return dump({{"version", kReportVersion},
+                 {"result", word},
+                 {"verdict", to_string(accepted ? claimed : Verdict::Unknown)},
+                 {"certified", accepted},
+                 {accepted ? "certified_by" : "reason", outcome.detail},
+                 {"stats", stats_json(stats)}}) +
+           "\n";
+  }
+  const std::string lead =
+      accepted ? "the model is " + std::string(to_string(claimed)) + ", checked by " : "";
+  return word + "\n" + lead + outcome.detail + "\n" + (settings.stats ? stats_text(stats) : "");
+}
+
+std::string encode_progress(const Report& report) {
+  return dump({report.engine, report.configuration, report.unconfirmed.value_or(Verdict::Unknown),
+               report.rejections});
+}
+
+Report decode_progress(const std::string& encoded) {
+  const Json json = Json::parse(encoded);
+  Report report{.engine = json[0], .configuration = json[1], .rejections = json[3]};
+  if (const Verdict proposed = json[2]; proposed != Verdict::Unknown) report.unconfirmed = proposed;
+  return report;
+}
+
+}  // namespace hone::cli

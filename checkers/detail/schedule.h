@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hone/checkers/options.h"
+
+namespace hone::detail {
+
+/// One configuration to try, and its share of the time.
+struct Configuration {
+  std::string name;
+  CegarOptions options;
+  double weight = 1;
+};
+
+/// The configurations for a program, best first, that agree with all that the user has set. Where the user
+/// brings a domain or a refuter, they leave that choice alone. Throws `InputError` if the options conflict.
+std::vector<Configuration> schedule(const Context& ctx, const Program& program, const Options& options,
+                                    bool own_domain);
+
+}  // namespace hone::detail

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hone/analysis/cegar_options.h"
+#include "hone/formalisms/formats.h"
+
+namespace hone {
+
+/// The value of every option.
+struct Settings {
+  enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
+
+  std::string model;
+  ReadOptions read;
+
+  std::optional<Seconds> timeout;
+  std::optional<std::size_t> memory_bytes;
+  std::size_t jobs = 0;
+
+  std::string engine = "auto";
+  CegarOptions cegar;
+  std::string solver = "z3";
+  std::optional<std::string> abstraction_solver;
+  std::optional<std::string> refinement_solver;
+  bool certify = true;
+
+  bool json = false;
+  bool stats = false;
+  LogLevel log_level = LogLevel::Result;
+  std::string evidence_file;
+  std::string counterexample_file;
+  std::string evidence_drawing;
+  std::string search_drawing;
+  std::string export_format = "dot";
+  std::string export_file;
+};
+
+/// One row of the table that drives `Options::set`, the flags, `--help` and docs/options.md.
+struct OptionInfo {
+  /// Which commands take an option follows from its group.
+  enum class Group : std::uint8_t { Input, Limits, Search, Report, Output, Export };
+  struct Choice {
+    std::vector<std::string> names;  ///< The first is the usual one.
+    std::string help;
+  };
+
+  Group group;
+  std::vector<std::string> names;  ///< Without dashes in front; the first is the usual one.
+  std::string value_name;          ///< Empty for a switch.
+  std::string help;
+  /// Throws `std::invalid_argument`, saying what it takes.
+  std::function<void(Settings&, std::string_view value)> apply;
+  std::vector<Choice> choices = {};
+};
+
+const std::vector<OptionInfo>& option_table();
+
+/// Options by name, as on the command line. hone chooses by itself whatever is not set.
+class Options {
+ public:
+  Options() = default;
+  /// Pairs of name and value.
+  Options(std::initializer_list<std::pair<std::string_view, std::string_view>> values);
+
+  /// Names and choices match in any letter case, and `_` matches `-`. A switch takes `true` or `false`.
+  /// Throws `InputError` on an unknown name or a bad value.
+  Options& set(std::string_view name, std::string_view value = "true");
+  bool is_set(std::string_view name) const;
+
+  const Settings& settings() const { return settings_; }
+  /// `base`, with all that has been set here set in it.
+  Settings over(Settings base) const;
+
+ private:
+  Settings settings_;
+  std::vector<std::pair<const OptionInfo*, std::string>> given_;
+};
+
+}  // namespace hone

@@ -1,0 +1,139 @@
+#include "hone/solver/projection.h"
+
+#include <algorithm>
+#include <map>
+
+#include "hone/core/linear.h"
+#include "hone/core/simplifier.h"
+#include "hone/core/specialise.h"
+#include "hone/solver/detail/linear_projection.h"
+
+namespace hone {
+namespace {
+
+/// Reduces the problem, step by step, to the one that `project_linear` solves.
+class Projection {
+ public:
+  Projection(Context& ctx, const TermSet& keep, Evaluator& model)
+      : ctx_(ctx), keep_(keep), model_(ctx, [this, &model](Term variable) {
+          return fresh_.contains(variable) ? fresh_.at(variable) : model(variable);
+        }) {}
+
+  std::vector<Term> of(std::span<const Term> formulas) {
+    literals_ = implicant(ctx_, formulas, model_);
+    while (apply_definitions() || replace_reads() || replace_division() || fix_stuck_variables()) {
+    }
+    return detail::project_linear(ctx_, literals_, doomed(literals_), model_);
+  }
+
+ private:
+  std::vector<Term> doomed(std::span<const Term> terms) const {
+    std::vector<Term> variables = variables_of(ctx_, terms);
+    std::erase_if(variables, [&](Term variable) { return keep_.contains(variable); });
+    return variables;
+  }
+
+  Term stand_in(Term term) {
+    const Term variable = ctx_.variable("projected", ctx_.sort(term));
+    Value value = model_(term);
+    fresh_.emplace(variable, std::move(value));
+    return variable;
+  }
+
+  void restate(Term formula) { literals_ = implicant(ctx_, {&formula, 1}, model_); }
+
+  void substitute(TermMap<Term> replacements) {
+    restate(Substitution(ctx_, std::move(replacements))(ctx_.all(literals_)));
+  }
+
+  bool apply_definitions() {
+    const Specialised reduced = specialise(ctx_, Relation(ctx_.all(literals_), {}, doomed(literals_)));
+    if (!reduced.definitions.empty()) restate(reduced.relation.guard());
+    return !reduced.definitions.empty();
+  }
+
+  /// An array that is only read goes away: each read becomes a variable, one for each index value.
+  bool replace_reads() {
+    std::map<Term, std::vector<Term>> reads;
+    TermSet used_whole;
+    for (const Term term : subterms(ctx_, literals_)) {
+      const auto arguments = ctx_.arguments(term);
+      const bool is_read =
+          ctx_.op(term) == Op::Select && ctx_.is_variable(arguments[0]) && !keep_.contains(arguments[0]);
+      if (is_read) reads[arguments[0]].push_back(term);
+      used_whole.insert(arguments.begin() + (is_read ? 1 : 0), arguments.end());
+    }
+    const auto array =
+        std::ranges::find_if(reads, [&](const auto& entry) { return !used_whole.contains(entry.first); });
+    if (array == reads.end()) return false;
+
+    std::map<Value, Term> first_read_at;
+    TermMap<Term> replacements;
+    for (const Term read : array->second) {
+      const Term index = ctx_.argument(read, 1);
+      const auto [first, added] = first_read_at.try_emplace(model_(index), read);
+      const Term element = added ? stand_in(read) : replacements.at(first->second);
+      replacements.emplace(read, element);
+      for (const auto& [value, other] : first_read_at) {
+        const Term same = ctx_.eq(index, ctx_.argument(other, 1));
+        if (added == (other != first->second)) literals_.push_back(added ? ctx_.negate(same) : same);
+      }
+    }
+    substitute(std::move(replacements));
+    return true;
+  }
+
+  /// A quotient by a constant becomes a variable with its defining bounds.
+  bool replace_division() {
+    for (const Term term : subterms(ctx_, literals_)) {
+      if (ctx_.op(term) != Op::IntDiv && ctx_.op(term) != Op::Mod) continue;
+      const Term dividend = ctx_.argument(term, 0);
+      const Term divisor = ctx_.argument(term, 1);
+      if (!ctx_.is_constant(divisor) || ctx_.value(divisor).number() == 0 || doomed({&dividend, 1}).empty())
+        continue;
+      const Term exact = ctx_.make(Op::IntDiv, {dividend, divisor});
+      const Term quotient = stand_in(exact);
+      const Term remainder = ctx_.sub(dividend, ctx_.mul(divisor, quotient));
+      literals_.push_back(ctx_.le(ctx_.integer(0), remainder));
+      literals_.push_back(ctx_.lt(remainder, ctx_.integer(ctx_.value(divisor).number().abs())));
+      substitute({{exact, quotient}, {ctx_.make(Op::Mod, {dividend, divisor}), remainder}});
+      return true;
+    }
+    return false;
+  }
+
+  /// A variable that occurs other than as a summand is given its value.
+  bool fix_stuck_variables() {
+    std::vector<Term> opaque;
+    for (const Term literal : literals_) {
+      const auto constraint = LinearConstraint::of(ctx_, literal);
+      if (!constraint) {
+        opaque.push_back(literal);
+        continue;
+      }
+      for (const auto& [term, coefficient] : constraint->sum.coefficients) {
+        if (!ctx_.is_variable(term)) opaque.push_back(term);
+      }
+    }
+    const std::vector<Term> stuck = doomed(opaque);
+    if (stuck.empty()) return false;
+    // One at a time: fixing one factor of a product makes it linear in the other.
+    substitute({{stuck[0], ctx_.constant(ctx_.sort(stuck[0]), model_(stuck[0]))}});
+    return true;
+  }
+
+  Context& ctx_;
+  const TermSet& keep_;
+  Valuation fresh_;
+  Evaluator model_;
+  std::vector<Term> literals_;
+};
+
+}  // namespace
+
+std::vector<Term> project(Context& ctx, std::span<const Term> formulas, const TermSet& keep,
+                          Evaluator& model) {
+  return Projection(ctx, keep, model).of(formulas);
+}
+
+}  // namespace hone
