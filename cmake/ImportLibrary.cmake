@@ -7,5 +7,6 @@ function(hone_import_library name header)
     set_target_properties(hone_external::${name} PROPERTIES
       IMPORTED_LOCATION ${HONE_${name}_LIBRARY}
       INTERFACE_INCLUDE_DIRECTORIES ${HONE_${name}_INCLUDE_DIR})
+    set_property(GLOBAL APPEND PROPERTY HONE_IMPORTED_LIBRARIES ${name})
   endif()
 endfunction()

@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 # Headers sit beside their sources but are included as "hone/<layer>/...", here as after installation.
 set(HONE_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${HONE_INCLUDE_DIR}/hone)
-foreach(layer core solver analysis formalisms checkers tests)
+foreach(layer ${HONE_LAYERS} tests)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${HONE_INCLUDE_DIR}/hone/${layer} SYMBOLIC)
 endforeach()
 
@@ -18,9 +18,11 @@ function(hone_compile_options target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   # CMake would give an executable -fPIE, which cannot use a header precompiled for a library.
   target_compile_options(${target} PRIVATE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-fPIC>)
-  # GCC 12 reports false positives inside the standard library for the last two.
+  # Without this, -fPIC stops GCC from inlining any function that other files can see.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  # GCC 12 reports false positives inside the standard library for the last three.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict>)
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict -Wno-free-nonheap-object>)
 endfunction()
 
 # hone_library(<name> GLOB <patterns>... [PUBLIC <targets>...] [PRIVATE <targets>...]) makes hone::<name>.
@@ -31,9 +33,7 @@ function(hone_library name)
   add_library(hone::${name} ALIAS hone_${name})
   set_target_properties(hone_${name} PROPERTIES EXPORT_NAME ${name})
   hone_compile_options(hone_${name})
-  if(HONE_WARNINGS_AS_ERRORS)
-    target_compile_options(hone_${name} PRIVATE -Werror)
-  endif()
+  target_compile_options(hone_${name} PRIVATE $<$<BOOL:${HONE_WARNINGS_AS_ERRORS}>:-Werror>)
   target_include_directories(hone_${name} PUBLIC
     $<BUILD_INTERFACE:${HONE_INCLUDE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(hone_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
@@ -45,4 +45,18 @@ function(hone_library name)
     target_precompile_headers(hone_${name} REUSE_FROM hone_core)
   endif()
   set_property(GLOBAL APPEND PROPERTY HONE_LIBRARIES hone_${name})
+endfunction()
+
+# hone_program(<name> GLOB <patterns>... PRIVATE <targets>...) makes bin/<name>, installed as hone::<name>.
+function(hone_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GLOB;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_GLOB})
+  add_executable(${name}_program ${sources})
+  add_executable(hone::${name} ALIAS ${name}_program)
+  set_target_properties(${name}_program PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin INSTALL_RPATH_USE_LINK_PATH ON)
+  hone_compile_options(${name}_program)
+  target_compile_options(${name}_program PRIVATE $<$<BOOL:${HONE_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_link_libraries(${name}_program PRIVATE ${arg_PRIVATE})
+  set_property(GLOBAL APPEND PROPERTY HONE_PROGRAMS ${name}_program)
 endfunction()

@@ -32,7 +32,7 @@ Sort format_of() {
 
 template <class Real>
 Number bits_of(Real value) {
-  const std::uint64_t bits = std::bit_cast<BitsOf<Real>>(value);
+  const auto bits = std::bit_cast<BitsOf<Real>>(value);
   const Number pattern =
       (Number(static_cast<std::int64_t>(bits / 2)) * 2) + static_cast<std::int64_t>(bits % 2);
   return Float(format_of<Real>(), pattern).bits();

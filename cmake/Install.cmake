@@ -1,0 +1,24 @@
+# `cmake --install`: the libraries, the programs, the public headers and a package for find_package(hone).
+
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hone)
+get_property(libraries GLOBAL PROPERTY HONE_LIBRARIES)
+get_property(programs GLOBAL PROPERTY HONE_PROGRAMS)
+install(TARGETS ${libraries} ${programs} EXPORT hone)
+install(EXPORT hone NAMESPACE hone:: FILE honeTargets.cmake DESTINATION ${package_dir})
+
+configure_file(${CMAKE_CURRENT_LIST_DIR}/InstallHeaders.cmake.in InstallHeaders.cmake @ONLY)
+install(SCRIPT ${PROJECT_BINARY_DIR}/InstallHeaders.cmake)
+
+# The package looks first where this build found each library, so that it gets the same version.
+set(HONE_IMPORTS "")
+get_property(imports GLOBAL PROPERTY HONE_IMPORTED_LIBRARIES)
+foreach(name ${imports})
+  cmake_path(GET HONE_${name}_LIBRARY PARENT_PATH folder)
+  string(APPEND HONE_IMPORTS "hone_find_library(${name} \"${folder}\")\n")
+endforeach()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/honeConfig.cmake.in honeConfig.cmake @ONLY)
+write_basic_package_version_file(honeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/honeConfig.cmake ${PROJECT_BINARY_DIR}/honeConfigVersion.cmake
+  DESTINATION ${package_dir})

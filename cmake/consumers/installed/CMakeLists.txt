@@ -1,0 +1,43 @@
+# A project that finds an installed hone, compiles each of its headers alone, and takes in every project
+# under EXAMPLES. An example that declares no test has its programs run as tests.
+cmake_minimum_required(VERSION 3.25)
+project(installed LANGUAGES CXX)
+enable_testing()
+add_custom_target(programs)
+
+# These come before find_package, so that each has to find hone for itself.
+file(GLOB examples ${EXAMPLES}/*/CMakeLists.txt)
+foreach(example ${examples})
+  cmake_path(GET example PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  add_subdirectory(${folder} examples/${name})
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  get_directory_property(tests DIRECTORY ${folder} TESTS)
+  foreach(target ${targets})
+    add_dependencies(programs ${target})
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE AND NOT tests)
+      add_test(NAME ${target} COMMAND ${target} WORKING_DIRECTORY ${folder})
+    endif()
+  endforeach()
+endforeach()
+
+find_package(hone 0.1 REQUIRED)
+
+add_executable(uses_solvers uses_solvers.cc)
+target_link_libraries(uses_solvers PRIVATE hone::backends)
+add_test(NAME uses_solvers COMMAND uses_solvers)
+if(TARGET hone::hone)
+  add_test(NAME installed_binary COMMAND hone::hone --help)
+endif()
+
+get_target_property(include_dirs hone::core INTERFACE_INCLUDE_DIRECTORIES)
+list(GET include_dirs 0 include_dir)
+file(GLOB_RECURSE headers RELATIVE ${include_dir} ${include_dir}/hone/*.h)
+add_library(each_header OBJECT)
+foreach(header ${headers})
+  file(CONFIGURE OUTPUT ${header}.cc CONTENT "#include <${header}>\n")
+  target_sources(each_header PRIVATE ${PROJECT_BINARY_DIR}/${header}.cc)
+endforeach()
+target_link_libraries(each_header PRIVATE hone::core)
+add_dependencies(programs uses_solvers each_header)
