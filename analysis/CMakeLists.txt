@@ -1,1 +1,2 @@
-hone_library(analysis GLOB *.cc arg/*.cc domains/*.cc refinement/*.cc detail/*.cc PUBLIC hone::solver)
+hone_library(analysis GLOB *.cc arg/*.cc domains/*.cc refinement/*.cc detail/*.cc
+  invariants/*.cc invariants/detail/*.cc PUBLIC hone::solver)

@@ -3,6 +3,7 @@
 #include "hone/analysis/arg/impact.h"
 #include "hone/analysis/detail/cegar_parts.h"
 #include "hone/analysis/domains/adapters.h"
+#include "hone/analysis/invariants/guessing.h"
 #include "hone/analysis/program_lts.h"
 #include "hone/core/print.h"
 
@@ -58,7 +59,7 @@ class CegarEngine final : public Engine<Program> {
 ExplorationOptions exploration(const ProgramLts& lts, const CegarOptions& options, const CegarParts& parts) {
   const bool multi = options.refinement == CegarOptions::Refinement::MultiSequence;
   return {detail::make_search_order(lts.program(), options), options.stop_after.value_or(multi ? 0 : 1),
-          parts.observer};
+          parts.observer, options.max_nodes};
 }
 
 TraceChecker trace_checker(const CegarOptions& options, const CegarParts& parts) {
@@ -115,6 +116,13 @@ static_assert(Checker<CegarEngine<DomainSearch>>);
 
 std::unique_ptr<Engine<Program>> make_cegar_engine(const Program& program, const Program& blocks,
                                                    const CegarOptions& options, CegarParts parts) {
+  if (options.guess_invariants) {
+    CegarOptions plain = options;
+    plain.guess_invariants = false;
+    return with_guessed_invariants(parts.abstraction, blocks, [=](const Program& strengthened) {
+      return make_cegar_engine(program, strengthened, plain, parts);
+    });
+  }
   if (options.abstractor == CegarOptions::Abstractor::Impact)
     return std::make_unique<CegarEngine<ImpactSearch>>(program, blocks, options, parts);
   return std::make_unique<CegarEngine<DomainSearch>>(program, blocks, options, parts);

@@ -45,17 +45,18 @@ struct CegarOptions {
     NewtonCoreWpLive,
   };
   enum class Search : std::uint8_t { BreadthFirst, DepthFirst, Priority, ErrorDistance, Random };
-  enum class Interpolation : std::uint8_t { Chain, HornEngine, Projection };
+  enum class Interpolation : std::uint8_t { Projection, Farkas, HornEngine, Chain };
 
   Abstractor abstractor = Abstractor::Arg;
   Domain domain = Domain::Cartesian;
   Refinement refinement = Refinement::Sequence;
-  Interpolation interpolation = Interpolation::Chain;
+  Interpolation interpolation = Interpolation::Projection;
   Search search = Search::BreadthFirst;
   std::uint64_t seed = 0;
   /// How many abstract counterexamples to find before refining; 0 means all. If unset: 1, or all for
   /// `MultiSequence`.
   std::optional<std::size_t> stop_after = {};
+  std::size_t max_nodes = 0;  ///< 0 means no limit.
   Encoding encoding = Encoding::LargeBlock;
   InitialPrecision initial_precision = InitialPrecision::Empty;
   Granularity granularity = Granularity::Global;
@@ -65,6 +66,7 @@ struct CegarOptions {
   std::size_t max_successors = ExplicitDomain::Options().max_successors;
   AutoExplicit auto_explicit = AutoExplicit::NewOperands;
   bool optimise_statements = false;
+  bool guess_invariants = false;
 
   bool operator==(const CegarOptions&) const = default;
 };

@@ -2,16 +2,14 @@
 
 #include <stdexcept>
 
+#include "hone/core/passes/blocks.h"
+
 namespace hone {
 
 ProgramLts::ProgramLts(Program program) : program_(std::move(program)), actions_(program_.locations.size()) {
   for (EdgeId id = 0; id < program_.edges.size(); ++id) {
     const Program::Edge& edge = program_.edges[id];
-    edge.statement.visit(
-        Overloaded{[&](const Relation& relation) { actions_[edge.source].push_back({relation, id}); },
-                   [](const auto& /*other*/) {
-                     throw std::invalid_argument("ProgramLts needs the result of to_blocks");
-                   }});
+    actions_[edge.source].push_back({relation_of(edge), id});
   }
 }
 

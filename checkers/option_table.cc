@@ -119,10 +119,11 @@ std::vector<OptionInfo> cegar_rows() {
            {"nwt-it-wp-lv", Refinement::NewtonCoreWpLive, "nwt-wp with both reductions"}}),
       one_of<Cegar::Interpolation>(
           Group::Search, "interpolation", "How interpolants are found", FIELD(cegar.interpolation),
-          {{"chain", Cegar::Interpolation::Chain,
-            "Farkas' lemma, then Z3's Horn engine on the path, then projection"},
+          {{"projection", Cegar::Interpolation::Projection,
+            "backward model-based projection, with a Farkas lemma for each step"},
+           {"farkas", Cegar::Interpolation::Farkas, "Farkas' lemma on the whole path, or else projection"},
            {"horn", Cegar::Interpolation::HornEngine, "only Z3's Horn engine on the path"},
-           {"projection", Cegar::Interpolation::Projection, "Farkas' lemma, then model-based projection"}}),
+           {"chain", Cegar::Interpolation::Chain, "Farkas' lemma, then the Horn engine, then projection"}}),
       one_of<Cegar::Search>(
           Group::Search, "search", "Which waiting node is expanded next", FIELD(cegar.search),
           {{"bfs", Cegar::Search::BreadthFirst, "the shallowest"},
@@ -135,6 +136,9 @@ std::vector<OptionInfo> cegar_rows() {
           "Refine once N abstract counterexamples are found, and learn from them all; 0 explores everything "
           "first",
           FIELD(cegar.stop_after), count),
+      row(Group::Search, "max-nodes", "N",
+          "Give up a configuration whose graph outgrows N nodes; 0 means no limit", FIELD(cegar.max_nodes),
+          count),
       one_of<Encoding>(Group::Search, "encoding", "How much of the model one step covers",
                        FIELD(cegar.encoding),
                        {{"lbe", Encoding::LargeBlock, "all loop-free paths between two loop heads"},
@@ -163,7 +167,7 @@ std::vector<OptionInfo> cegar_rows() {
            {"atoms", PredicateSplit::Atoms, "one for each atom; the default for pred-bool and pred-split"}}),
       row(Group::Search, "maxenum", "N",
           "The most explicit successors of a step, past which a variable becomes unknown; 0 means no limit "
-          "(default 64)",
+          "(default 256)",
           FIELD(cegar.max_successors), count),
       one_of<AutoExplicit>(
           Group::Search, "auto-explicit autoexpl",
@@ -176,6 +180,10 @@ std::vector<OptionInfo> cegar_rows() {
                    "Simplify each step under the current state first", FIELD(cegar.optimise_statements),
                    {{"off false", false, "only the explicit and interval domains do"},
                     {"on true", true, "in every domain"}}),
+      one_of<bool>(Group::Search, "guess-invariants",
+                   "Prove equations, bounds and congruences before CEGAR starts",
+                   FIELD(cegar.guess_invariants),
+                   {{"off false", false, "no"}, {"on true", true, "and assume them on every edge"}}),
   };
 }
 

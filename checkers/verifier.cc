@@ -6,6 +6,7 @@
 #include "hone/analysis/cegar_engine.h"
 #include "hone/checkers/detail/schedule.h"
 #include "hone/core/passes/conversions.h"
+#include "hone/core/passes/dead_variables.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone {
@@ -97,7 +98,9 @@ class Verifier::Implementation {
         if (!encodings.contains(encoding)) {
           const Stopwatch stopwatch(session_.stats.seconds["passes"]);
           encodings.emplace(encoding, program.then([&](const Program& plain) {
-            return to_blocks(session_.ctx, plain, encoding, session_.budget);
+            return to_blocks(session_.ctx, plain, encoding, session_.budget).then([&](const Program& blocks) {
+              return forget_dead_variables(session_.ctx, blocks);
+            });
           }));
         }
         const auto& blocks = encodings.at(encoding);

@@ -6,6 +6,7 @@
 
 #include "hone/analysis/arg/arg.h"
 #include "hone/analysis/precision.h"
+#include "hone/core/diagnostics.h"
 #include "hone/solver/solver.h"
 
 namespace hone {
@@ -15,6 +16,13 @@ struct ExplorationOptions {
   /// Stop at this many abstract counterexamples; 0 finds them all.
   std::size_t stop_after = 1;
   Observer* observer = nullptr;
+  /// Past this many nodes, exploring throws `Unsupported`; 0 means no limit.
+  std::size_t max_nodes = 0;
+
+  void require_room(const ArgGraph& graph) const {
+    if (max_nodes != 0 && graph.capacity() > max_nodes)
+      throw Unsupported("a graph of more than " + std::to_string(max_nodes) + " nodes");
+  }
 
   bool has_enough(const ArgGraph& graph) const {
     return stop_after != 0 && graph.errors().size() >= stop_after;
@@ -46,6 +54,7 @@ class ArgAbstractor {
       const auto node = graph.next();
       if (!node) break;
       budget_.poll();
+      options_.require_room(graph);
       if (graph[*node].status == ArgGraph::Status::Expanded || !try_cover(*node)) expand(*node, precision);
     }
     return graph.errors().empty();

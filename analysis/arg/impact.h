@@ -38,6 +38,7 @@ class ImpactAbstractor {
       const auto node = graph().next();
       if (!node) break;
       backend_.budget().poll();
+      options_.require_room(graph());
       if (!try_cover(*node) && !try_force_cover(*node)) expand(*node);
     }
     return graph().errors().empty();

@@ -50,6 +50,8 @@ Refuter make_refuter(Backend& backend, const CegarOptions& options) {
       case CegarOptions::Interpolation::HornEngine:
         return Interpolator(backend, {InterpolationMethod::HornEngine});
       case CegarOptions::Interpolation::Projection:
+        return Interpolator(backend, {InterpolationMethod::Projection, InterpolationMethod::Farkas});
+      case CegarOptions::Interpolation::Farkas:
         return Interpolator(backend, {InterpolationMethod::Farkas, InterpolationMethod::Projection});
       case CegarOptions::Interpolation::Chain: break;
     }

@@ -1,17 +1,12 @@
 #include "hone/analysis/domains/explicit.h"
 
 #include <algorithm>
-#include <set>
 
+#include "hone/analysis/detail/successor_values.h"
 #include "hone/core/specialise.h"
 
 namespace hone {
 namespace {
-
-Term has_value(Context& ctx, Term term, Term constant) {
-  if (!ctx.sort(term).is_bool()) return ctx.eq(term, constant);
-  return constant.is_true() ? term : ctx.negate(term);
-}
 
 /// The action with one update for each tracked variable, in order, and no others.
 Relation restricted(Context& ctx, const Relation& action, const SortedTerms& tracked) {
@@ -43,23 +38,12 @@ void drop_unconstrained(const Context& ctx, Term guard, std::vector<Update>& ope
       open, [&](const Update& entry) { return ctx.is_variable(entry.value) && mentions[entry.value] == 1; });
 }
 
-/// The column to give up first: that with the most values, and of the largest sort among those.
-std::size_t widest_column(const Context& ctx, const std::vector<Term>& terms,
-                          const std::set<std::vector<std::optional<Term>>>& rows) {
-  std::vector<std::pair<std::size_t, std::uint64_t>> widths;
-  for (std::size_t column = 0; column < terms.size(); ++column) {
-    std::set<std::optional<Term>> values;
-    for (const auto& row : rows) values.insert(row[column]);
-    widths.emplace_back(values.size(), ctx.sort(terms[column]).cardinality().value_or(UINT64_MAX));
-  }
-  return static_cast<std::size_t>(std::ranges::max_element(widths) - widths.begin());
-}
-
 }  // namespace
 
 ExplicitDomain::ExplicitDomain(Backend& backend, Options options)
     : backend_(&backend),
       options_(std::move(options)),
+      values_(std::make_shared<detail::SuccessorValues>(backend, options_.max_successors)),
       solver_free_(&backend.stats().counts["explicit.solver_free_steps"]) {}
 
 void ExplicitDomain::post(const State& state, const Relation& action, const Prec& precision,
@@ -88,7 +72,7 @@ void ExplicitDomain::post(const State& state, const Relation& action, const Prec
   std::vector<Term> terms;
   terms.reserve(open.size());
   for (const Update& entry : open) terms.push_back(entry.value);
-  for (const Row& row : solutions(step.guard(), terms)) {
+  for (const auto& row : (*values_)(step.guard(), terms)) {
     State successor = settled;
     for (std::size_t i = 0; i < open.size(); ++i) {
       if (const auto value = row[i]) successor.emplace_back(open[i].variable, *value);
@@ -96,52 +80,6 @@ void ExplicitDomain::post(const State& state, const Relation& action, const Prec
     std::ranges::sort(successor);
     out(std::move(successor));
   }
-}
-
-const std::vector<ExplicitDomain::Row>& ExplicitDomain::solutions(Term guard,
-                                                                  const std::vector<Term>& terms) {
-  std::pair question(guard, terms);
-  if (const auto known = solved_.find(question); known != solved_.end()) return known->second;
-  std::vector<Row> rows = enumerate(guard, terms);
-  return solved_.emplace(std::move(question), std::move(rows)).first->second;
-}
-
-std::vector<ExplicitDomain::Row> ExplicitDomain::enumerate(Term guard, const std::vector<Term>& terms) {
-  Context& ctx = backend_->ctx();
-  if (!solver_) solver_ = backend_->make_solver();
-  const Scope scope(*solver_);
-  solver_->add(guard);
-  const auto exclude = [&](const Row& row) {
-    std::vector<Term> equations;
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      if (const auto value = row[i]) equations.push_back(has_value(ctx, terms[i], *value));
-    }
-    solver_->add(ctx.negate(ctx.all(equations)));
-  };
-  std::set<Row> rows;
-  std::vector<bool> dropped(terms.size());
-  for (Answer answer = solver_->check(); answer != Answer::Unsat; answer = solver_->check()) {
-    if (answer == Answer::Unknown) return {Row(terms.size())};
-    Row row(terms.size());
-    Evaluator model = model_of(ctx, *solver_);
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      const auto value = dropped[i] ? std::nullopt : model.try_evaluate(terms[i]);
-      if (value) row[i] = ctx.constant(ctx.sort(terms[i]), *value);
-    }
-    rows.insert(row);
-    if (std::ranges::none_of(row, &std::optional<Term>::has_value)) return {row};
-    exclude(row);
-    while (options_.max_successors != 0 && rows.size() > options_.max_successors) {
-      const std::size_t column = widest_column(ctx, terms, rows);
-      dropped[column] = true;
-      ++backend_->stats().counts["explicit.dropped_variables"];
-      for (Row wider : std::exchange(rows, {})) {
-        wider[column].reset();
-        if (rows.insert(wider).second) exclude(wider);
-      }
-    }
-  }
-  return {rows.begin(), rows.end()};
 }
 
 bool ExplicitDomain::leq(const State& state, const State& other) {
@@ -152,7 +90,7 @@ Term ExplicitDomain::formula(const State& state) const {
   Context& ctx = backend_->ctx();
   std::vector<Term> equations;
   equations.reserve(state.size());
-  for (const auto& [variable, value] : state) equations.push_back(has_value(ctx, variable, value));
+  for (const auto& [variable, value] : state) equations.push_back(detail::has_value(ctx, variable, value));
   return ctx.all(equations);
 }
 

@@ -11,6 +11,10 @@
 
 namespace hone {
 
+namespace detail {
+class SuccessorValues;
+}
+
 /// Knows the value of each tracked variable, or nothing about it.
 ///
 /// A step is first simplified under the known values. If that settles it, no solver runs. Otherwise its
@@ -24,7 +28,7 @@ class ExplicitDomain {
 
   struct Options {
     /// The most successors of one state by one action; 0 means no limit.
-    std::size_t max_successors = 64;
+    std::size_t max_successors = 256;
     /// If set, refinement adds only the variables that it accepts.
     std::function<bool(Term)> may_track = nullptr;
   };
@@ -42,15 +46,9 @@ class ExplicitDomain {
   std::size_t key(const State& state, std::size_t shape) const;
 
  private:
-  /// The combinations of values that some terms can take; nothing stands for any value.
-  using Row = std::vector<std::optional<Term>>;
-  const std::vector<Row>& solutions(Term guard, const std::vector<Term>& terms);
-  std::vector<Row> enumerate(Term guard, const std::vector<Term>& terms);
-
   Backend* backend_;
   Options options_;
-  std::unique_ptr<Solver> solver_;
-  absl::flat_hash_map<std::pair<Term, std::vector<Term>>, std::vector<Row>> solved_;
+  std::shared_ptr<detail::SuccessorValues> values_;
   absl::flat_hash_map<std::vector<Term>, std::size_t> shape_ids_;
   std::vector<std::vector<Term>> shapes_;
   std::uint64_t* solver_free_;

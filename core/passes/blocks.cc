@@ -35,6 +35,13 @@ Run lift_run(const Context& ctx, const std::vector<Variable>& variables,
 
 }  // namespace
 
+const Relation& relation_of(const Program::Edge& edge) {
+  return *edge.statement.visit(Overloaded{[](const Relation& relation) { return &relation; },
+                                          [](const auto& /*other*/) -> const Relation* {
+                                            throw std::invalid_argument("the result of to_blocks is needed");
+                                          }});
+}
+
 Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, Encoding encoding,
                                         const Budget& budget) {
   std::vector<bool> cut_points = encoding == Encoding::LargeBlock

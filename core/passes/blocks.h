@@ -18,4 +18,7 @@ enum class Encoding : std::uint8_t {
 Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, Encoding encoding,
                                         const Budget& budget);
 
+/// The statement of an edge that `to_blocks` made. Throws `std::invalid_argument` on any other.
+const Relation& relation_of(const Program::Edge& edge);
+
 }  // namespace hone

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "hone/checkers/cli/report_format.h"
-#include "hone/checkers/cli/supervisor.h"
+#include "hone/checkers/detail/cli/report_format.h"
+#include "hone/checkers/detail/cli/supervisor.h"
 
 namespace hone::cli {
 

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-#include "hone/checkers/cli/job.h"
+#include "hone/checkers/detail/cli/job.h"
 
 namespace hone::cli {
 

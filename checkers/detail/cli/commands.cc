@@ -1,9 +1,9 @@
-#include "hone/checkers/cli/commands.h"
+#include "hone/checkers/detail/cli/commands.h"
 
-#include "hone/checkers/cli/graphviz.h"
-#include "hone/checkers/cli/job.h"
-#include "hone/checkers/cli/output.h"
-#include "hone/checkers/cli/progress_log.h"
+#include "hone/checkers/detail/cli/graphviz.h"
+#include "hone/checkers/detail/cli/job.h"
+#include "hone/checkers/detail/cli/output.h"
+#include "hone/checkers/detail/cli/progress_log.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
 

@@ -1,4 +1,4 @@
-#include "hone/checkers/cli/help.h"
+#include "hone/checkers/detail/cli/help.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "hone/checkers/cli/job.h"
+#include "hone/checkers/detail/cli/job.h"
 
 #include <csignal>
 #include <cstring>
@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-#include "hone/checkers/cli/output.h"
+#include "hone/checkers/detail/cli/output.h"
 
 namespace hone::cli {
 namespace {

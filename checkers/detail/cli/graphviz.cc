@@ -1,4 +1,4 @@
-#include "hone/checkers/cli/graphviz.h"
+#include "hone/checkers/detail/cli/graphviz.h"
 
 #include <array>
 #include <csignal>
@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hone/checkers/cli/output.h"
+#include "hone/checkers/detail/cli/output.h"
 #include "hone/core/diagnostics.h"
 
 namespace hone::cli {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "hone/checkers/cli/report_format.h"
+#include "hone/checkers/detail/cli/report_format.h"
 
 namespace hone::cli {
 

@@ -1,4 +1,4 @@
-#include "hone/checkers/cli/progress_log.h"
+#include "hone/checkers/detail/cli/progress_log.h"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "hone/checkers/cli/supervisor.h"
+#include "hone/checkers/detail/cli/supervisor.h"
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hone/checkers/cli/output.h"
+#include "hone/checkers/detail/cli/output.h"
 
 namespace hone::cli {
 namespace {

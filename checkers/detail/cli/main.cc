@@ -5,8 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <absl/strings/str_join.h>
 
-#include "hone/checkers/cli/commands.h"
-#include "hone/checkers/cli/help.h"
+#include "hone/checkers/detail/cli/commands.h"
+#include "hone/checkers/detail/cli/help.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone::cli {

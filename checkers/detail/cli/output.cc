@@ -1,4 +1,4 @@
-#include "hone/checkers/cli/output.h"
+#include "hone/checkers/detail/cli/output.h"
 
 #include <cerrno>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "hone/checkers/cli/report_format.h"
+#include "hone/checkers/detail/cli/report_format.h"
 
 #include <array>
 #include <cmath>

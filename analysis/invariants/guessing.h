@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "hone/analysis/engine.h"
+#include "hone/core/program.h"
+#include "hone/solver/solver.h"
+
+namespace hone {
+
+/// Makes an engine for a program of relations, which outlives it.
+using EngineMaker = std::function<std::unique_ptr<Engine<Program>>(const Program& blocks)>;
+
+/// An engine that first proves cheap facts at each location of `blocks`, a result of `to_blocks`: affine
+/// equations, bounds, congruences and constants. Then it runs another on a program whose edges assume them.
+/// Interpolation tends to count through loops where one such fact would do.
+std::unique_ptr<Engine<Program>> with_guessed_invariants(Backend& backend, Program blocks, EngineMaker make);
+
+}  // namespace hone
