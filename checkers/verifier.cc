@@ -33,6 +33,7 @@ class Verifier::Implementation {
     report_ = {};
     attempts_.clear();
     current_ = nullptr;
+    const Budget::Narrowed limits(session_.budget, settings().timeout, settings().memory_bytes);
     try {
       std::visit([&](const auto& model) { take_turns(form, model); }, form);
     } catch (const Interrupted& interrupted) {

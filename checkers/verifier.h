@@ -47,7 +47,7 @@ struct Extensions {
 /// The whole check: passes, engines, lifts and the certifier. It never forks, prints or exits.
 class Verifier {
  public:
-  /// The session's budget is the limit; `timeout` and `memory` options narrow it no further.
+  /// The `timeout` and `memory` options narrow the session's budget during each `check`.
   explicit Verifier(Session& session, Options options = {}, Extensions extensions = {});
   ~Verifier();
 

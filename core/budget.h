@@ -29,7 +29,24 @@ class Interrupted : public std::runtime_error {
 /// The limits of one check. Every long loop polls it. `cancel`, `exhausted` and `remaining` may be called
 /// from any thread.
 class Budget {
+  using Clock = std::chrono::steady_clock;
+
  public:
+  /// Tightens the limits of a budget for its own lifetime.
+  class Narrowed {
+   public:
+    Narrowed(Budget& budget, std::optional<Seconds> time,
+             std::optional<std::size_t> memory_bytes = std::nullopt);
+    ~Narrowed();
+    Narrowed(const Narrowed&) = delete;
+    Narrowed& operator=(const Narrowed&) = delete;
+
+   private:
+    Budget& budget_;
+    Clock::time_point outer_deadline_;
+    std::size_t outer_memory_bytes_;
+  };
+
   /// Unlimited where an argument is absent. Memory is the resident size of the whole process.
   explicit Budget(std::optional<Seconds> time = std::nullopt,
                   std::optional<std::size_t> memory_bytes = std::nullopt);
@@ -57,22 +74,8 @@ class Budget {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  class Narrowed {
-   public:
-    Narrowed(Budget& budget, Seconds slice);
-    ~Narrowed() { budget_.deadline_ = outer_; }
-    Narrowed(const Narrowed&) = delete;
-    Narrowed& operator=(const Narrowed&) = delete;
-
-   private:
-    Budget& budget_;
-    Clock::time_point outer_;
-  };
-
   std::atomic<Clock::time_point> deadline_;
-  std::optional<std::size_t> memory_bytes_;
+  std::atomic<std::size_t> memory_bytes_;
   std::atomic<bool> cancelled_ = false;
   mutable std::atomic<Clock::time_point> next_memory_check_;
 };

@@ -1,5 +1,6 @@
 #include "hone/core/unroller.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace hone {
@@ -11,7 +12,7 @@ constexpr std::size_t kForever = std::numeric_limits<std::size_t>::max();
 
 void Unroller::reset() {
   position_ = 0;
-  latest_.clear();
+  versions_.clear();
 }
 
 Term Unroller::copy(Term variable, std::size_t position) {
@@ -24,11 +25,11 @@ Term Unroller::copy(Term variable, std::size_t position) {
   return place->second;
 }
 
-Term Unroller::latest(Term variable) {
-  const auto [place, added] = latest_.try_emplace(variable);
+std::vector<Term>& Unroller::versions(Term variable) {
+  const auto [place, added] = versions_.try_emplace(variable);
   if (added) {
-    place->second = copy(variable, 0);
-    lives_.at(place->second).until = kForever;
+    place->second = {copy(variable, 0)};
+    lives_.at(place->second[0]).until = kForever;
   }
   return place->second;
 }
@@ -48,13 +49,20 @@ Term Unroller::append(const Relation& step) {
     lives_.at(latest(update.variable)).until = position_;
     const Term next = copy(update.variable, position_);
     lives_.at(next).until = kForever;
-    latest_[update.variable] = next;
+    versions(update.variable).push_back(next);
   }
   return ctx_->all(parts);
 }
 
 Term Unroller::timed(Term term) {
   return Substitution(*ctx_, [&](Term variable) { return latest(variable); })(term);
+}
+
+Term Unroller::timed_at(Term term, std::size_t position) {
+  return Substitution(*ctx_, [&](Term variable) {
+    return *std::ranges::partition_point(versions(variable),
+                                         [&](Term timed) { return lives_.at(timed).until <= position; });
+  })(term);
 }
 
 Term Unroller::untimed(Term term) {

@@ -18,6 +18,8 @@ class Unroller {
 
   /// A term over the state at the latest position.
   Term timed(Term term);
+  /// A term over the state at a position up to the latest.
+  Term timed_at(Term term, std::size_t position);
   /// The timed variable for a local of the step that leaves `position`, or for a state variable at 0.
   Term copy(Term variable, std::size_t position);
   /// Undoes `timed`, for a term that speaks of one position.
@@ -31,13 +33,14 @@ class Unroller {
     std::size_t from;
     std::size_t until;
   };
-  Term latest(Term variable);
+  std::vector<Term>& versions(Term variable);
+  Term latest(Term variable) { return versions(variable).back(); }
 
   Context* ctx_;
   std::size_t position_ = 0;
   absl::flat_hash_map<std::pair<Term, std::size_t>, Term> copies_;
   TermMap<Life> lives_;
-  TermMap<Term> latest_;
+  TermMap<std::vector<Term>> versions_;
 };
 
 }  // namespace hone

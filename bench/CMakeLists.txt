@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(hone_bench ${sources})
+hone_compile_options(hone_bench)
+set_target_properties(hone_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(hone_bench PRIVATE hone::checkers benchmark::benchmark_main)

@@ -1,0 +1,74 @@
+#include "hone/checkers/options.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "hone/core/diagnostics.h"
+#include "hone/tests/support/workbench.h"
+
+namespace hone {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+TEST(Options, ThetasSpellingsWorkInAnyLetterCase) {
+  const Options theta{{"DOMAIN", "PRED_BOOL"},   {"refinement", "Nwt_It_Wp_Lv"},
+                      {"search", "DFS"},         {"initprec", "ALLASSUMES"},
+                      {"predsplit", "WHOLE"},    {"precgranularity", "LOCAL"},
+                      {"prunestrategy", "FULL"}, {"encoding", "SBE"},
+                      {"maxenum", "7"},          {"autoexpl", "NEWATOMS"}};
+  const CegarOptions expected{.domain = CegarOptions::Domain::Boolean,
+                              .refinement = CegarOptions::Refinement::NewtonCoreWpLive,
+                              .search = CegarOptions::Search::DepthFirst,
+                              .encoding = Encoding::SingleBlock,
+                              .initial_precision = InitialPrecision::AllAssumptions,
+                              .granularity = Granularity::Local,
+                              .pruning = Pruning::Full,
+                              .split = PredicateSplit::Whole,
+                              .max_successors = 7,
+                              .auto_explicit = AutoExplicit::NewAtoms};
+  EXPECT_TRUE(theta.settings().cegar == expected);
+}
+
+TEST(Options, ABadValueSaysWhatWouldDo) {
+  const auto refusal = [](const char* name, const char* value) {
+    return [=] { Options().set(name, value); };
+  };
+  EXPECT_THAT(refusal("prune", "half"), ThrowsMessage<InputError>(HasSubstr("one of lazy, full")));
+  EXPECT_THAT(refusal("colour", "red"), ThrowsMessage<InputError>(HasSubstr("no such option")));
+  for (const char* value : {"0", "-1", "nan", "3s", ""})
+    EXPECT_THAT(refusal("timeout", value),
+                ThrowsMessage<InputError>(HasSubstr("positive number of seconds")));
+}
+
+TEST(Options, ASenselessCombinationIsRefusedWithTheReason) {
+  test::Workbench bench;
+  const auto checking = [&](const Options& options) {
+    return [&, options] { bench.verify(bench.example("counter.cfa"), options); };
+  };
+  EXPECT_THAT(checking({{"domain", "pred-cart"}, {"refinement", "unsat-core"}}),
+              ThrowsMessage<InputError>(HasSubstr("needs formulas")));
+  EXPECT_THAT(checking({{"abstractor", "impact"}, {"domain", "expl"}}),
+              ThrowsMessage<InputError>(HasSubstr("no domain")));
+}
+
+TEST(Options, WhatIsLeftOpenIsChosenToFitWhatIsSet) {
+  test::Workbench bench;
+  const Report report = bench.verify(bench.example("counter.cfa"), {{"refinement", "unsat-core"}});
+  EXPECT_EQ(report.verdict, Verdict::Safe);
+  EXPECT_THAT(report.configuration,
+              testing::AllOf(HasSubstr("domain=expl"), testing::Not(HasSubstr("refinement"))));
+}
+
+TEST(Options, TheLimitsHoldInTheLibraryToo) {
+  test::Workbench bench;
+  const Program endless = bench.cfa(R"(var x : int  init loc a  loc l  error loc e
+      a -> l { x := 0 }  l -> l { x := x + 1 }  l -> e { assume x < 0 })");
+  EXPECT_EQ(bench.verify(endless, {{"domain", "expl"}, {"timeout", "0.05"}}).reason, "time limit reached");
+  EXPECT_EQ(bench.verify(endless, {{"domain", "expl"}, {"memory", "1"}}).reason, "memory limit reached");
+  EXPECT_EQ(bench.verify(endless).verdict, Verdict::Safe) << "they end with their check";
+}
+
+}  // namespace
+}  // namespace hone
