@@ -27,8 +27,11 @@ class CegarEngine final : public Engine<Program> {
     if (const auto* unsafe = std::get_if<Unsafe<Execution<EdgeAction>>>(&result))
       return Unsafe<Run>{lts_.to_run(session_.ctx, unsafe->counterexample)};
     const auto& graph = search_.abstractor.proof()->graph();
-    return Safe<Program::Invariant>{
-        {invariant_of(session_.ctx, graph, [&](NodeId node) { return formula(node); })}};
+    Program::Invariant invariant{
+        invariant_of(session_.ctx, graph, [&](NodeId node) { return formula(node); })};
+    for (LocationId location = 0; location < lts_.program().locations.size(); ++location)
+      invariant.at.try_emplace(location, kFalse);
+    return Safe<Program::Invariant>{std::move(invariant)};
   }
 
   std::string to_dot() override {
@@ -44,7 +47,7 @@ class CegarEngine final : public Engine<Program> {
  private:
   Term formula(NodeId node) { return search_.formula(search_.abstractor.proof()->state(node)); }
 
-  static std::string abridged(std::string text) {
+  static std::string abridged(const std::string& text) {
     constexpr std::size_t longest = 160;
     const std::size_t gap = text.find(' ', longest);
     return gap == std::string::npos ? text : text.substr(0, gap) + " ...";

@@ -15,7 +15,7 @@ using Cegar = CegarOptions;
 
 /// `names` are separated by spaces. `field` gives a reference into the settings.
 OptionInfo row(Group group, const char* names, const char* value_name, const char* help, auto field,
-               auto parse) {
+               const auto& parse) {
   return {group, absl::StrSplit(names, ' '), value_name, help,
           [=](Settings& settings, std::string_view value) { field(settings) = parse(value); }};
 }
@@ -78,7 +78,7 @@ Seconds seconds(std::string_view value) {
 std::size_t megabytes(std::string_view value) { return positive(value) << 20; }
 bool untruth(std::string_view value) { return !truth(value); }
 
-#define FIELD(path) [](Settings& settings) -> auto& { return settings.path; }
+#define FIELD(path) ([](Settings& settings) -> auto& { return settings.path; })
 
 std::vector<OptionInfo> cegar_rows() {
   using Domain = Cegar::Domain;

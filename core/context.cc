@@ -20,7 +20,7 @@ struct Context::Tables {
     const std::vector<Node>* nodes;
 
     const Node& node(std::uint32_t id) const { return (*nodes)[id]; }
-    static const Node& node(const Node& candidate) { return candidate; }
+    static Node node(Node candidate) { return candidate; }
     std::size_t operator()(const auto& key) const { return node(key).hash * 0x9e3779b97f4a7c15UL >> 16; }
     bool operator()(const auto& left, const auto& right) const {
       const Node& a = node(left);

@@ -4,13 +4,14 @@
 
 namespace hone {
 
+std::optional<Term> Simplifier::known(Term term) const {
+  if (ctx_->is_constant(term)) return term;
+  if (const auto found = results_.find(term); found != results_.end()) return found->second;
+  return ctx_->arguments(term).empty() ? std::optional(term) : std::nullopt;
+}
+
 Term Simplifier::operator()(Term term) {
   Context& ctx = *ctx_;
-  const auto known = [&](Term of) -> std::optional<Term> {
-    if (ctx.is_constant(of)) return of;
-    if (const auto found = results_.find(of); found != results_.end()) return found->second;
-    return ctx.arguments(of).empty() ? std::optional(of) : std::nullopt;
-  };
   if (const auto result = known(term)) return *result;
 
   // Not `post_order`: with known values put in, most of a large step lies in branches that are not taken.

@@ -18,6 +18,8 @@ class Simplifier {
   Term operator()(Term term);
 
  private:
+  std::optional<Term> known(Term term) const;
+
   Context* ctx_;
   TermMap<Term> results_;
 };

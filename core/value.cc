@@ -107,7 +107,8 @@ Value Value::store(Sort array_sort, const Value& index, const Value& element) co
 
 std::strong_ordering operator<=>(const Value& a, const Value& b) {
   if (a.array_ == b.array_) return a.number_ <=> b.number_;
-  if (!a.array_ || !b.array_) return a.is_array() <=> b.is_array();
+  if (!a.array_ || !b.array_)
+    return a.is_array() ? std::strong_ordering::greater : std::strong_ordering::less;
   if (const auto order = a.fill() <=> b.fill(); order != 0) return order;
   return a.array_->entries <=> b.array_->entries;
 }

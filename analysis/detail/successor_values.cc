@@ -21,6 +21,14 @@ std::size_t widest_column(const Context& ctx, const std::vector<Term>& terms, co
   return static_cast<std::size_t>(std::ranges::max_element(widths) - widths.begin());
 }
 
+Term formula_of(Context& ctx, const std::vector<Term>& terms, const Row& row) {
+  std::vector<Term> equations;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (const auto value = row[i]) equations.push_back(has_value(ctx, terms[i], *value));
+  }
+  return ctx.all(equations);
+}
+
 /// The guard, then the terms.
 using Case = std::vector<Term>;
 
@@ -106,13 +114,7 @@ std::vector<Row> SuccessorValues::by_solver(Term guard, const std::vector<Term>&
   if (!solver_) solver_ = backend_.make_solver();
   const Scope scope(*solver_);
   solver_->add(guard);
-  const auto exclude = [&](const Row& row) {
-    std::vector<Term> equations;
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      if (const auto value = row[i]) equations.push_back(has_value(ctx, terms[i], *value));
-    }
-    solver_->add(ctx.negate(ctx.all(equations)));
-  };
+  const auto exclude = [&](const Row& row) { solver_->add(ctx.negate(formula_of(ctx, terms, row))); };
   std::set<Row> rows;
   std::vector<bool> dropped(terms.size());
   for (Answer answer = solver_->check(); answer != Answer::Unsat; answer = solver_->check()) {

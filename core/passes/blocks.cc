@@ -4,6 +4,7 @@
 
 #include "hone/core/encoding.h"
 #include "hone/core/interpreter.h"
+#include "hone/core/passes/complete_invariant.h"
 #include "hone/core/specialise.h"
 
 namespace hone {
@@ -31,6 +32,13 @@ Run lift_run(const Context& ctx, const std::vector<Variable>& variables,
     if (execute(ctx, simplified.relation, step.choices, state)) break;
   }
   return lifted;
+}
+
+Program::Invariant at_loop_heads(Program::Invariant defaults, const Program::Invariant& found) {
+  for (auto& [location, formula] : defaults.at) {
+    if (formula.is_false()) formula = found.at.at(location);
+  }
+  return defaults;
 }
 
 }  // namespace
@@ -63,7 +71,7 @@ Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, En
     result.add_edge(block.source(), block.target(), simplified.relation, origin);
     blocks->push_back({std::move(block), std::move(simplified)});
   };
-  // What is known at each cut point if the engine says nothing: it is either harmless or not reached.
+  // The loop heads: true where no error can follow, and false where the engine has to say what holds.
   Program::Invariant defaults;
   for (const LocationId source : regions->order()) {
     if (!regions->is_cut_point(source) || program.locations[source].error) continue;
@@ -78,17 +86,20 @@ Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, En
         add(Block(ctx, program, edge, budget), program.edges[edge].origin);
     }
   }
-  return {std::move(result),
-          {[&ctx, &budget, variables = program.variables, blocks](const Run& run) {
-             return lift_run(ctx, variables, *blocks, run, budget);
-           },
-           [defaults](const Program::Invariant& found, const Interpolate& /*interpolate*/) {
-             Program::Invariant lifted = defaults;
-             for (auto& [location, formula] : lifted.at) {
-               if (formula.is_false() && found.at.contains(location)) formula = found.at.at(location);
-             }
-             return lifted;
-           }}};
+  return {
+      result,
+      {[&ctx, &budget, variables = program.variables, blocks](const Run& run) {
+         return lift_run(ctx, variables, *blocks, run, budget);
+       },
+       [&ctx, &budget, defaults, made = result](Program::Invariant found, const Interpolate& interpolate) {
+         // A loop whose edges turned out impossible has a head that is no cut point any more.
+         const auto is_given = [&](const auto& head) {
+           return head.second.is_true() || found.at.contains(head.first);
+         };
+         if (!std::ranges::all_of(defaults.at, is_given))
+           found = complete_invariant(ctx, made, std::move(found), interpolate, budget);
+         return at_loop_heads(defaults, found);
+       }}};
 }
 
 }  // namespace hone

@@ -65,21 +65,27 @@ Regions regions_of(const Program& program, const Program::Invariant& invariant) 
   return std::move(*regions);
 }
 
-}  // namespace
-
-Program::Invariant complete_invariant(Context& ctx, const Program& program, Program::Invariant invariant,
-                                      const Interpolate& interpolate, const Budget& budget) {
+/// Backwards from the cut points, as far as no solver is needed.
+void extend_backwards(Context& ctx, const Program& program, Program::Invariant& invariant,
+                      const Budget& budget) {
   const auto outgoing = program.outgoing();
   for (LocationId location = 0; location < program.locations.size(); ++location) {
     if (program.locations[location].error) invariant.at[location] = kFalse;
   }
-  // Backwards from the cut points, as far as no solver is needed. The rest is interpolated, forwards.
   const Regions given = regions_of(program, invariant);
   for (const LocationId location : std::views::reverse(given.order())) {
     if (given.is_cut_point(location) || location == program.initial) continue;
     if (const auto exact = weakest_precondition(ctx, program, outgoing[location], invariant, budget))
       invariant.at[location] = *exact;
   }
+}
+
+}  // namespace
+
+Program::Invariant complete_invariant(Context& ctx, const Program& program, Program::Invariant invariant,
+                                      const Interpolate& interpolate, const Budget& budget) {
+  const auto outgoing = program.outgoing();
+  extend_backwards(ctx, program, invariant, budget);
   const Regions regions = regions_of(program, invariant);
   for (LocationId location = 0; location < program.locations.size(); ++location)
     invariant.at.try_emplace(location, kFalse);

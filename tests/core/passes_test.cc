@@ -71,6 +71,13 @@ TEST_F(Passes, LargeBlocksMergeBranchesAsWellAsChains) {
   EXPECT_EQ(blocks(program, Encoding::SingleBlock).form.edges.size(), 6);
 }
 
+TEST_F(Passes, AnInvariantLiftsToTheHeadOfALoopThatWasImpossible) {
+  const Program program = cfa(R"(var x : int  init loc a  loc head  error loc e
+      a -> head { x := 0 }  head -> head { assume false }  head -> e { assume x = 1 })");
+  const auto lifted = blocks(program, Encoding::LargeBlock).lift.invariant({}, nullptr);
+  EXPECT_EQ(validate(program, lifted).status, Certification::Status::Accepted);
+}
+
 TEST_F(Passes, ACounterThatNoGuardReadsDoesNotMakeTheSearchInfinite) {
   const Program program = cfa(R"(var on : bool  var count : int  init loc a  loc head  error loc e
       a -> head { on := true  count := 0 }  head -> head { count := count + 1 }  head -> e { assume not on })");

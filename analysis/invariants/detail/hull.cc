@@ -26,6 +26,24 @@ void add_both_ways(std::set<Direction>& directions, const Direction& direction) 
   directions.insert(LinearSum{direction, 0}.times(-1).coefficients);
 }
 
+void add_octagon(std::set<Direction>& directions, const std::vector<Term>& numbers) {
+  for (const Term x : numbers) {
+    add_both_ways(directions, {{x, 1}});
+    for (const Term y : numbers) {
+      if (x >= y || numbers.size() > kMostPairedVariables) continue;
+      for (const int sign : {1, -1}) add_both_ways(directions, {{x, 1}, {y, sign}});
+    }
+  }
+}
+
+std::vector<Number> thresholds_near(std::set<Number> sizes) {
+  // The largest constants are the limits of loops, and the smallest their steps.
+  while (sizes.size() > kMostConstants) sizes.erase(std::next(sizes.begin(), kMostConstants / 2));
+  std::set<Number> thresholds;
+  for (const Number& size : sizes) thresholds.insert({size - 1, size, size + 1, -size - 1, -size, 1 - size});
+  return {thresholds.begin(), thresholds.end()};
+}
+
 std::vector<Term> all_subterms(const Context& ctx, const Program& blocks) {
   std::vector<Term> roots;
   for (const Program::Edge& edge : blocks.edges)
@@ -60,20 +78,10 @@ Templates Templates::of(Context& ctx, const Program& blocks) {
         std::ranges::all_of(atom->sum.coefficients, is_state))
       add_both_ways(directions, atom->sum.coefficients);
   }
-  for (const Term x : result.numbers) {
-    add_both_ways(directions, {{x, 1}});
-    for (const Term y : result.numbers) {
-      if (x >= y || result.numbers.size() > kMostPairedVariables) continue;
-      for (const int sign : {1, -1}) add_both_ways(directions, {{x, 1}, {y, sign}});
-    }
-  }
+  add_octagon(directions, result.numbers);
   for (const Direction& direction : directions) result.sums.push_back({direction, 0});
 
-  // The largest constants are the limits of loops, and the smallest their steps.
-  while (sizes.size() > kMostConstants) sizes.erase(std::next(sizes.begin(), kMostConstants / 2));
-  std::set<Number> thresholds;
-  for (const Number& size : sizes) thresholds.insert({size - 1, size, size + 1, -size - 1, -size, 1 - size});
-  result.thresholds.assign(thresholds.begin(), thresholds.end());
+  result.thresholds = thresholds_near(std::move(sizes));
   return result;
 }
 

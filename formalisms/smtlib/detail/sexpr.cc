@@ -50,7 +50,7 @@ std::optional<SExpr> SExprReader::next() {
 
 SExpr SExprReader::list(std::size_t offset, std::span<const SExpr> items) {
   SExpr* stored = std::pmr::polymorphic_allocator<SExpr>(&pool_).allocate(items.size());
-  std::uninitialized_copy(items.begin(), items.end(), stored);
+  std::ranges::uninitialized_copy(items, std::span(stored, items.size()));
   return {.offset = offset, .first = stored, .size = items.size()};
 }
 

@@ -43,9 +43,10 @@ void require_pairs(const Source& source, const SExpr& list, std::string_view sha
 
 void TermReader::define(const Source& source, const SExpr& name, Definition definition) {
   if (!name.is_symbol()) throw source.error(name.offset, "expected a name");
-  if (name.is("true") || name.is("false") || !definitions_.emplace(name.text, std::move(definition)).second) {
+  if (name.is("true") || name.is("false") || definitions_.contains(name.text)) {
     throw source.error(name.offset, in_quotes(name.text) + " is declared already");
   }
+  definitions_[name.text] = std::move(definition);
 }
 
 Definition TermReader::read_definition(const Source& source, const SExpr& parameters, const SExpr& result,
