@@ -35,7 +35,9 @@ class Verifier::Implementation {
     current_ = nullptr;
     const Budget::Narrowed limits(session_.budget, settings().timeout, settings().memory_bytes);
     try {
-      std::visit([&](const auto& model) { take_turns(form, model); }, form);
+      std::visit(Overloaded{[](const TimedNetwork& /*network*/) { throw Unsupported("a timed network"); },
+                            [&](const auto& model) { take_turns(form, model); }},
+                 form);
     } catch (const Interrupted& interrupted) {
       report_.give_up(interrupted.what());
     } catch (const Unsupported& unsupported) {

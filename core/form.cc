@@ -61,6 +61,10 @@ class Vocabulary {
                      require(assigned(loop.counter).is_int(), "a loop counter is no integer");
                      check(loop.body);
                    },
+                   [&](const Stmt::While& loop) {
+                     expect(loop.condition, Sort::boolean());
+                     check(loop.body);
+                   },
                    [&](const Relation& relation) { check_relation(relation); }});
   }
 
@@ -135,6 +139,51 @@ void check(const Context& ctx, const HornSystem& system) {
     };
     std::ranges::for_each(clause.body, check_application);
     if (clause.head) check_application(*clause.head);
+  }
+}
+
+void check(const TimedNetwork::Condition& condition, Vocabulary& vocabulary) {
+  vocabulary.check(condition.prelude);
+  vocabulary.expect(condition.formula, Sort::boolean());
+}
+
+void check(const TimedNetwork::Process& process, Vocabulary& vocabulary) {
+  absl::flat_hash_set<std::string> names;
+  for (const TimedNetwork::Location& location : process.locations) {
+    require_unique(names, location.name);
+    check(location.invariant, vocabulary);
+  }
+  require(std::ranges::any_of(process.locations, &TimedNetwork::Location::initial),
+          "a process has no initial location");
+  for (const TimedNetwork::Edge& edge : process.edges) {
+    require(std::max(edge.source, edge.target) < process.locations.size(),
+            "an edge's location does not exist");
+    check(edge.guard, vocabulary);
+    vocabulary.check(edge.effect);
+  }
+}
+
+void check(const Context& ctx, const TimedNetwork& network) {
+  std::vector<Variable> variables{{network.fault}};
+  for (const Term clock : network.clocks) variables.push_back({clock});
+  for (const TimedNetwork::Process& process : network.processes) variables.push_back({process.location});
+  for (const TimedNetwork::Data& variable : network.data) {
+    variables.push_back({variable.term});
+    require(ctx.sort(variable.term).is_array() || variable.cells.size() == 1, "an integer has not one cell");
+    for (const auto& [name, low, high, initial] : variable.cells)
+      require(variable.temporary || (low <= initial && initial <= high),
+              "'" + name + "' starts outside its range");
+  }
+  Vocabulary vocabulary(ctx, variables);
+  for (const TimedNetwork::Process& process : network.processes) check(process, vocabulary);
+  vocabulary.check(network.query.bad.prelude);
+  vocabulary.with({&network.deadlock, 1}).expect(network.query.bad.formula, Sort::boolean());
+  for (const TimedNetwork::Synchronisation& synchronisation : network.synchronisations) {
+    absl::flat_hash_set<std::uint32_t> seen;
+    for (const auto& participant : synchronisation.participants) {
+      require(participant.process < network.processes.size() && seen.insert(participant.process).second,
+              "a synchronisation names a process twice, or one that does not exist");
+    }
   }
 }
 

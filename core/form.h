@@ -4,21 +4,24 @@
 
 #include "hone/core/horn_system.h"
 #include "hone/core/program.h"
+#include "hone/core/timed/network.h"
 #include "hone/core/transition_system.h"
 
 namespace hone {
 
 /// What every input lowers to.
-using Form = std::variant<Program, TransitionSystem, HornSystem>;
+using Form = std::variant<Program, TransitionSystem, HornSystem, TimedNetwork>;
 
 /// A counterexample or an invariant of any form.
-using Evidence = std::variant<Run, HornSystem::Counterexample, Program::Invariant,
-                              TransitionSystem::Invariant, HornSystem::Invariant>;
+using Evidence =
+    std::variant<Run, HornSystem::Counterexample, Program::Invariant, TransitionSystem::Invariant,
+                 HornSystem::Invariant, TimedNetwork::Counterexample, TimedNetwork::Invariant>;
 
 /// Whether the evidence is for `safe` rather than `unsafe`.
 inline bool is_invariant(const Evidence& evidence) {
   return !std::holds_alternative<Run>(evidence) &&
-         !std::holds_alternative<HornSystem::Counterexample>(evidence);
+         !std::holds_alternative<HornSystem::Counterexample>(evidence) &&
+         !std::holds_alternative<TimedNetwork::Counterexample>(evidence);
 }
 
 /// Throws `std::invalid_argument` on a form that breaks its own rules: an index out of range, a repeated

@@ -58,6 +58,14 @@ class Execution {
     return {};
   }
 
+  Fault operator()(const Stmt::While& loop) {
+    while (evaluate(loop.condition).is_true()) {
+      if (++rounds_ > Stmt::kMaxRounds)
+        throw Unsupported(absl::StrCat("a loop of more than ", Stmt::kMaxRounds, " rounds"));
+      if (Fault fault = run(loop.body)) return fault;
+    }
+    return {};
+  }
   Fault operator()(const Relation& relation) {
     for (const Term local : relation.locals()) {
       if (Fault fault = take(ctx_.sort(local), state_[local])) return fault;
@@ -87,6 +95,7 @@ class Execution {
   const Context& ctx_;
   std::span<const Value> choices_;
   Valuation& state_;
+  std::uint64_t rounds_ = 0;
 };
 
 Term term_of(Term term) { return term; }

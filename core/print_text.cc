@@ -208,28 +208,31 @@ std::string to_text(const Context& ctx, const Stmt& statement) {
     return absl::StrJoin(parts, separator,
                          [&](std::string* out, const Stmt& part) { *out += to_text(ctx, part); });
   };
-  return statement.visit(
-      Overloaded{[&](const Stmt::Assign& assign) {
-                   return ctx.name(assign.variable) + " := " + to_text(ctx, assign.value);
-                 },
-                 [&](const Stmt::Assume& assume) { return "assume " + to_text(ctx, assume.condition); },
-                 [&](const Stmt::Havoc& havoc) { return "havoc " + ctx.name(havoc.variable); },
-                 [&](const Stmt::Sequence& sequence) {
-                   return sequence.parts.empty() ? "skip" : joined(sequence.parts, "; ");
-                 },
-                 [&](const Stmt::Choice& choice) {
-                   return choice.branches.empty() ? "assume false"
-                                                  : "choice { " + joined(choice.branches, " } or { ") + " }";
-                 },
-                 [&](const Stmt::If& branch) {
-                   return "if " + to_text(ctx, branch.condition) + " { " +
-                          joined({branch.then, branch.otherwise}, " } else { ") + " }";
-                 },
-                 [&](const Stmt::Loop& loop) {
-                   return absl::StrCat("for ", ctx.name(loop.counter), " from ", loop.from, " to ", loop.to,
-                                       " { ", to_text(ctx, loop.body), " }");
-                 },
-                 [&](const Relation& relation) { return relation_text(ctx, relation); }});
+  return statement.visit(Overloaded{
+      [&](const Stmt::Assign& assign) {
+        return ctx.name(assign.variable) + " := " + to_text(ctx, assign.value);
+      },
+      [&](const Stmt::Assume& assume) { return "assume " + to_text(ctx, assume.condition); },
+      [&](const Stmt::Havoc& havoc) { return "havoc " + ctx.name(havoc.variable); },
+      [&](const Stmt::Sequence& sequence) {
+        return sequence.parts.empty() ? "skip" : joined(sequence.parts, "; ");
+      },
+      [&](const Stmt::Choice& choice) {
+        return choice.branches.empty() ? "assume false"
+                                       : "choice { " + joined(choice.branches, " } or { ") + " }";
+      },
+      [&](const Stmt::If& branch) {
+        return "if " + to_text(ctx, branch.condition) + " { " +
+               joined({branch.then, branch.otherwise}, " } else { ") + " }";
+      },
+      [&](const Stmt::Loop& loop) {
+        return absl::StrCat("for ", ctx.name(loop.counter), " from ", loop.from, " to ", loop.to, " { ",
+                            to_text(ctx, loop.body), " }");
+      },
+      [&](const Stmt::While& loop) {
+        return absl::StrCat("while ", to_text(ctx, loop.condition), " { ", to_text(ctx, loop.body), " }");
+      },
+      [&](const Relation& relation) { return relation_text(ctx, relation); }});
 }
 
 }  // namespace hone

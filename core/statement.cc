@@ -22,7 +22,7 @@ Stmt::Stmt(Node node) {
                         [&](const Loop& loop) {
                           contain(loop.body, std::max(Number(loop.to) - loop.from, Number(0)));
                         },
-                        [](const auto& /*leaf*/) {}},
+                        [&](const While& loop) { contain(loop.body); }, [](const auto& /*leaf*/) {}},
              node.content);
   if (node.nesting > kMaxNesting)
     throw std::length_error(absl::StrCat("statements nest at most ", kMaxNesting, " deep"));
@@ -51,5 +51,7 @@ Stmt Stmt::branch(Term condition, Stmt then, Stmt otherwise) {
 Stmt Stmt::loop(Term counter, std::int64_t from, std::int64_t to, Stmt body) {
   return Stmt(Node{Loop{counter, from, to, std::move(body)}});
 }
+
+Stmt Stmt::loop_while(Term condition, Stmt body) { return Stmt(Node{While{condition, std::move(body)}}); }
 
 }  // namespace hone

@@ -18,6 +18,8 @@ class Stmt {
   /// Statements are walked recursively, so the factories throw `std::length_error` past these.
   static constexpr std::uint32_t kMaxNesting = 2000;
   static constexpr std::uint64_t kMaxUnrolledSize = 10'000'000;
+  /// Running a statement whose `while` loops go round more often than this throws `Unsupported`.
+  static constexpr std::uint64_t kMaxRounds = 10'000'000;
 
   struct Assign {
     Term variable;
@@ -38,6 +40,7 @@ class Stmt {
   };
   struct If;
   struct Loop;
+  struct While;
 
   Stmt();
   Stmt(Relation relation);
@@ -49,8 +52,10 @@ class Stmt {
   static Stmt branch(Term condition, Stmt then, Stmt otherwise = {});
   /// For each i in [from, to): sets the integer `counter` to i and runs `body`.
   static Stmt loop(Term counter, std::int64_t from, std::int64_t to, Stmt body);
+  /// It can be run, but is no relation: whatever needs a solver throws `Unsupported` on it.
+  static Stmt loop_while(Term condition, Stmt body);
 
-  /// Calls `visitor` with the `Assign`, `Assume`, ..., `Loop` or `Relation` that this is.
+  /// Calls `visitor` with the `Assign`, `Assume`, ..., `While` or `Relation` that this is.
   template <class Visitor>
   decltype(auto) visit(Visitor&& visitor) const;
 
@@ -73,8 +78,13 @@ struct Stmt::Loop {
   Stmt body;
 };
 
+struct Stmt::While {
+  Term condition;
+  Stmt body;
+};
+
 struct Stmt::Node {
-  std::variant<Assign, Assume, Havoc, Sequence, Choice, If, Loop, Relation> content;
+  std::variant<Assign, Assume, Havoc, Sequence, Choice, If, Loop, While, Relation> content;
   std::uint32_t nesting = 1;
   std::uint64_t unrolled_size = 1;
 };

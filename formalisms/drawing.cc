@@ -157,6 +157,11 @@ Picture draw_derivation(const Story& story) {
   return picture;
 }
 
+Picture draw(const Context& /*ctx*/, const TimedNetwork& /*network*/,
+             const TimedNetwork::Invariant* /*invariant*/) {
+  throw Unsupported("drawing a timed network");
+}
+
 }  // namespace
 
 std::string to_dot(const Context& ctx, const Form& form) {

@@ -64,6 +64,11 @@ const Format& detected(const Source& source) {
 
 std::span<const Format> formats() { return kFormats; }
 
+std::vector<std::string> list_queries(const Source& source, const ReadOptions& options) {
+  const Format& format = options.format.empty() ? detected(source) : named(options.format);
+  return format.list_queries == nullptr ? std::vector<std::string>() : format.list_queries(source, options);
+}
+
 Form read_model(Context& ctx, const Source& source, const ReadOptions& options) {
   return (options.format.empty() ? detected(source) : named(options.format)).read(ctx, source, options);
 }

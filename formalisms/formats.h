@@ -17,6 +17,8 @@ struct ReadOptions {
   std::optional<std::string> property = {};
   /// For a control-flow automaton: the location to treat as the error, instead of the declared one.
   std::optional<std::string> error_location = {};
+  /// Where there are several queries, the index of the one to read.
+  std::size_t query = 0;
 };
 
 /// An input language.
@@ -25,6 +27,8 @@ struct Format {
   std::span<const std::string_view> extensions;  ///< In lower case, with the dot.
   bool (*recognise)(const Source& source);
   Form (*read)(Context& ctx, const Source& source, const ReadOptions& options);
+  /// Only for a format in which a model or a property can hold several queries.
+  std::vector<std::string> (*list_queries)(const Source& source, const ReadOptions& options) = nullptr;
 };
 
 std::span<const Format> formats();
@@ -32,5 +36,8 @@ std::span<const Format> formats();
 /// Reads and lowers a model. Throws `InputError` on bad input, and on an option that the format has no
 /// use for; throws `Unsupported` on valid input that hone cannot model.
 Form read_model(Context& ctx, const Source& source, const ReadOptions& options = {});
+
+/// The text of each query, by `ReadOptions::query`. Empty for a format that has no list of queries.
+std::vector<std::string> list_queries(const Source& source, const ReadOptions& options = {});
 
 }  // namespace hone

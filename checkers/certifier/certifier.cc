@@ -4,6 +4,7 @@
 
 #include "hone/checkers/certifier/detail/obligations.h"
 #include "hone/core/interpreter.h"
+#include "hone/core/timed/replay.h"
 
 namespace hone {
 namespace {
@@ -49,7 +50,9 @@ Certification prove(Budget& budget, std::vector<Obligation> open, std::span<Back
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends) {
-  if constexpr (std::same_as<Claim, typename Model::Invariant>) {
+  if constexpr (std::same_as<Claim, TimedNetwork::Invariant>) {
+    return {Status::Undecided, "zones"};
+  } else if constexpr (std::same_as<Claim, typename Model::Invariant>) {
     return prove(session.budget, detail::obligations(session.ctx, model, claim, session.budget), backends);
   } else if constexpr (std::same_as<Claim, typename Model::Counterexample>) {
     const Fault fault = replay(session.ctx, model, claim,

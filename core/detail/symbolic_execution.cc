@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "hone/core/diagnostics.h"
+
 namespace hone::detail {
 namespace {
 
@@ -66,6 +68,9 @@ void SymbolicExecution::run(const Stmt& statement, Paths& paths) {
           paths.values.insert_or_assign(loop.counter, ctx_.integer(i));
           run(loop.body, paths);
         }
+      },
+      [](const Stmt::While& /*loop*/) {
+        throw Unsupported("a while loop within one step, for an engine that uses a solver");
       },
       [&](const Relation& relation) { run_relation(relation, paths); }});
 }

@@ -7,7 +7,7 @@
 using namespace hone;
 
 /// Explains a spurious path by `hunch`, if the path keeps it true and then contradicts it.
-Refuter by_hunch(Backend& backend, Term hunch, int& uses) {
+static Refuter by_hunch(Backend& backend, Term hunch, int& uses) {
   return [&backend, hunch, &uses](const UnrolledPath& path) -> std::optional<std::vector<Hint>> {
     Context& ctx = backend.ctx();
     const auto solver = backend.make_solver();

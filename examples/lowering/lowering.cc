@@ -21,7 +21,7 @@ struct Net {
 };
 
 /// A program that is unsafe if the net can reach a marking with at least the tokens of `bad`.
-Program lower(Context& ctx, const Net& net, const Marking& bad) {
+static Program lower(Context& ctx, const Net& net, const Marking& bad) {
   Program program;
   std::map<std::string, Term> tokens;
   std::vector<Stmt> set_up;
@@ -51,7 +51,7 @@ Program lower(Context& ctx, const Net& net, const Marking& bad) {
   return program;
 }
 
-Verdict check(const Net& net, const Marking& bad) {
+static Verdict check(const Net& net, const Marking& bad) {
   Session session;
   const Form program = lower(session.ctx, net, bad);
   const Report report = Verifier(session, {{"timeout", "60"}}).check(program);

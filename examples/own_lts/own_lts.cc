@@ -54,7 +54,7 @@ class Interleavings {
 };
 
 /// Whether CEGAR finds a failing schedule, which it then prints.
-bool can_fail(Backend& z3, Interleavings lts) {
+static bool can_fail(Backend& z3, Interleavings lts) {
   using Explorer = ArgAbstractor<Interleavings, PredicateDomain>;
   PredicateDomain domain(z3);
   Explorer abstractor(lts, domain, z3.session());

@@ -63,6 +63,7 @@ class Writer {
   }
 
  private:
+  static void add(const auto& /*timed*/) { throw Unsupported("writing timed evidence"); }
   void member(const char* key, const std::string& value) {
     absl::StrAppend(&text_, ",\n  \"", key, "\": ", value);
   }

@@ -132,8 +132,7 @@ TEST(Horn, EverySpellingOfAClauseIsTheSameClause) {
            "(forall ((x Int) (y Int)) (or (not (P x)) (not (< x y)) (Q y)))",
            "(not (exists ((x Int) (y Int)) (and (P x) (< x y) (not (Q y)))))",
            "(forall ((y Int)) (=> (exists ((x Int)) (and (P x) (< x y))) (Q y)))",
-           "(forall ((x Int) (y Int)) (let ((p (P x)) (q (let ((z y)) (Q z)))) (! (=> p (< x y) q) :pattern "
-           "(p))))",
+           "(forall ((x Int) (y Int)) (let ((p (P x)) (q (let ((z y)) (Q z)))) (! (=> p (< x y) q) :qid a)))",
            "(forall ((x Int) (y Int)) (=> (= (P x) true) (< x y) (Q y)))",
        }) {
     EXPECT_THAT(clauses(formula), ElementsAre("Q(y) :- P(x) | x < y")) << formula;

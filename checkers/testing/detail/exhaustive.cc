@@ -83,6 +83,7 @@ States all_successors(const Context& ctx, const Stmt& statement, const Valuation
           states = after(ctx, loop.body, states);
         }
       },
+      [](const Stmt::While& /*loop*/) { throw std::invalid_argument("no random program has a while loop"); },
       [&](const Relation& relation) { states = after_relation(ctx, relation, state); }});
   return states;
 }

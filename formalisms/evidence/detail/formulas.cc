@@ -27,6 +27,10 @@ void collect(const Stmt& statement, std::vector<Term>& terms) {
         collect_each({branch.then, branch.otherwise});
       },
       [&](const Stmt::Loop& loop) { collect(loop.body, terms); },
+      [&](const Stmt::While& loop) {
+        terms.push_back(loop.condition);
+        collect(loop.body, terms);
+      },
       [&](const Relation& relation) { std::ranges::copy(relation.terms(), std::back_inserter(terms)); }});
 }
 

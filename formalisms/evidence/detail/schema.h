@@ -17,7 +17,7 @@ inline constexpr std::string_view kFormat = "hone-evidence";
 inline constexpr std::uint32_t kVersion = 1;
 /// In the order of the alternatives of `Evidence`.
 inline constexpr auto kKinds = std::to_array<std::string_view>(
-    {"run", "derivation", "location-invariants", "state-invariant", "definitions"});
+    {"run", "derivation", "location-invariants", "state-invariant", "definitions", "timed-run", "zones"});
 static_assert(kKinds.size() == std::variant_size_v<Evidence>);
 
 inline std::string_view verdict_of(const Evidence& evidence) {

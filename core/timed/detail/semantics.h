@@ -1,0 +1,135 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hone/core/timed/detail/clock_formula.h"
+
+namespace hone::detail {
+
+/// The locations, then the cells of the data.
+using Discrete = std::span<const std::int32_t>;
+
+/// A way into a discrete state, and what it asks of the clocks and does to them. Its spans last for one
+/// visit.
+struct TimedStep {
+  std::span<const TimedNetwork::Move> moves;  ///< None for the start.
+  std::span<const ClockConstraint> guard;
+  std::span<const ClockUpdate> updates;  ///< One after another.
+  Discrete target;
+  std::span<const ClockConstraint> invariant;  ///< Of the target.
+  bool can_wait = false;                       ///< Whether time passes at the target.
+  bool fault = false;                          ///< If so, only the moves and the guard count.
+};
+
+/// Where `within` holds and none of `outside` does.
+struct Region {
+  Conjunction within;
+  std::vector<Conjunction> outside = {};
+};
+
+/// The discrete half of a network's semantics, compiled. It knows nothing of zones. A visitor must not call
+/// it.
+class TimedSemantics {
+ public:
+  using Visitor = absl::FunctionRef<void(const TimedStep&)>;
+
+  /// The context and the network must outlive it.
+  TimedSemantics(const Context& ctx, const TimedNetwork& network);
+
+  /// From all clocks at zero.
+  void initial_steps(Visitor visit);
+  /// In the same order each time.
+  void steps(Discrete source, Visitor visit);
+  /// Where the query's `bad` holds.
+  std::vector<Region> bad_regions(Discrete state);
+  /// Within the invariant: where a step is possible, now or after a delay.
+  std::vector<Conjunction> live_regions(Discrete state);
+
+  bool asks_for_deadlock() const { return asks_for_deadlock_; }
+  const ClockFormula& guard(TimedNetwork::Move move) const {
+    return processes_[move.process].edges[move.edge].guard.formula;
+  }
+  const ClockFormula& invariant(std::uint32_t process, LocationId location) const {
+    return processes_[process].locations[location].invariant.formula;
+  }
+  const ClockFormula& query() const { return query_.formula; }
+
+ private:
+  using Move = TimedNetwork::Move;
+  using Synchronisation = TimedNetwork::Synchronisation;
+
+  struct Condition {
+    Machine::Code prelude;
+    ClockFormula formula;
+    bool trivial;
+  };
+  /// What a guard comes to in the current state.
+  struct Enabling {
+    std::uint64_t state = 0;
+    std::int64_t fault = 0;
+    std::uint32_t first_case = 0;
+    std::uint32_t end_case = 0;
+  };
+  struct Edge {
+    Condition guard;
+    Machine::Code effect;
+    LocationId target;
+    std::optional<TimedNetwork::Event> event;
+    Enabling enabling = {};
+  };
+  struct Location {
+    Condition invariant;
+    TimedNetwork::Location::Kind kind;
+    std::vector<EdgeId> edges = {};
+    std::vector<EdgeId> lone_edges = {};
+    /// The synchronisations whose first strong participant has an edge here.
+    std::vector<const Synchronisation*> led = {};
+  };
+  struct Process {
+    std::vector<Location> locations;
+    std::vector<Edge> edges;
+  };
+
+  Condition compile(const TimedNetwork::Condition& condition);
+  void index(const Synchronisation& synchronisation);
+  void load(Discrete state);
+  Location& location(std::uint32_t process) {
+    return processes_[process].locations[machine_.state()[process]];
+  }
+  const Enabling& enabling(Move move);
+  std::span<const ClockConstraint> case_at(std::uint32_t index) const;
+  void try_edge(Move move, absl::FunctionRef<void()> then);
+  void join(std::span<const Synchronisation::Participant> rest, Visitor visit);
+  void stay_out(const Synchronisation::Participant& participant, absl::FunctionRef<void()> then);
+  bool may_synchronise(const Synchronisation& synchronisation);
+  void fire(Visitor visit);
+  bool enter();
+  void arrive(Visitor visit);
+  bool is_ready(const Synchronisation::Participant& participant);
+  bool is_urgent();
+
+  const Context& ctx_;
+  const TimedNetwork& network_;
+  Machine machine_;
+  Condition query_;
+  bool asks_for_deadlock_;
+  std::vector<Process> processes_;
+  std::vector<const Synchronisation*> leaderless_;
+  std::vector<const Synchronisation*> urgent_;
+
+  // What the current visit works on.
+  std::uint64_t state_count_ = 0;
+  std::vector<std::int32_t> source_;
+  std::vector<std::int32_t> target_;
+  bool committed_ = false;
+  Conjunction case_constraints_;
+  std::vector<std::uint32_t> case_ends_;
+  std::vector<Move> moves_;
+  Conjunction guard_;
+  std::vector<ClockUpdate> updates_;
+  Conjunction invariant_;
+  Conjunction unused_;
+};
+
+}  // namespace hone::detail

@@ -1,0 +1,189 @@
+#pragma once
+
+#include <compare>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <absl/functional/function_ref.h>
+
+#include "hone/core/context.h"
+#include "hone/core/diagnostics.h"
+#include "hone/core/program.h"
+#include "hone/core/statement.h"
+
+namespace hone {
+
+/// A clock of a network, by its index there. The constant zero is no clock: where one may stand for the
+/// other, the type is `std::optional<Clock>`.
+enum class Clock : std::uint16_t {};
+
+/// `left - right < bound`, or `<=`. An absent clock is zero.
+struct ClockConstraint {
+  /// Larger constants throw `Unsupported`.
+  static constexpr std::int32_t kMaxBound = 200'000'000;
+
+  ClockConstraint negated() const { return {right, left, -bound, !strict}; }
+  auto operator<=>(const ClockConstraint&) const = default;
+
+  std::optional<Clock> left;
+  std::optional<Clock> right;
+  std::int32_t bound = 0;
+  bool strict = false;
+};
+
+/// Timed automata over shared bounded integers, which move alone or in synchronisations.
+///
+/// A step checks the guards of all its edges, runs their effects in order, and must end within the
+/// invariants. While a process is at a committed location, each step must move such a process. Time passes
+/// within the invariants, unless a location is urgent or committed, or an urgent synchronisation has its
+/// guards true. The network is safe if no reachable state has a fault or makes `query.bad` true.
+///
+/// Clocks are real variables. A comparison of reals must come to `x ~ e` or `x - y ~ e`, and a clock may be
+/// assigned `e` or `y + e`, where `e` is `to_real` of an integer term without clocks, or a whole constant.
+/// Comparisons may lie under any connective, but in each discrete state an invariant must be one conjunction.
+struct TimedNetwork {
+  static constexpr std::size_t kMaxClocks = 1000;
+
+  /// An integer, or an array from 0 of as many integers as it has cells. Every effect must keep each cell in
+  /// its range, or else block or set a fault.
+  struct Data {
+    struct Cell {
+      std::string name;  ///< Unique within the network, such as `P.queue[2].id`.
+      std::int32_t low = 0;
+      std::int32_t high = 0;
+      std::int32_t initial = 0;
+    };
+
+    Term term;
+    std::vector<Cell> cells;
+    /// No part of the state: whatever reads it has written it first. The ranges need not be tight.
+    bool temporary = false;
+  };
+
+  /// A formula, and what must run first to give it a value: a statement that writes only temporaries and the
+  /// fault, and neither blocks nor reads a clock.
+  struct Condition {
+    Term formula = kTrue;
+    Stmt prelude = {};
+  };
+
+  struct Location {
+    enum class Kind : std::uint8_t { Normal, Urgent, Committed };
+
+    std::string name;  ///< Unique within the process.
+    Position origin = {};
+    bool initial = false;
+    Kind kind = Kind::Normal;
+    Condition invariant = {};
+  };
+
+  using Event = std::uint32_t;
+
+  struct Edge {
+    LocationId source = 0;
+    LocationId target = 0;
+    /// With an event it moves only in synchronisations, and without one only alone.
+    std::optional<Event> event = {};
+    Condition guard = {};
+    /// Has no havoc, choice or relation, and no condition on a clock. An `assume` that fails disables the
+    /// step.
+    Stmt effect = {};
+    Position origin = {};
+    std::string label = {};  ///< What a trace adds to `source -> target`, such as `go[2]!`.
+  };
+
+  struct Process {
+    std::string name;  ///< Unique within the network.
+    Term location;     ///< An integer variable that holds the index of the current location. Only read it.
+    std::vector<Location> locations;
+    std::vector<Edge> edges;
+  };
+
+  /// Each participant takes one edge with its event. A weak one stays out if, and only if, none of its
+  /// edges with the event has a true guard. At least one takes part.
+  struct Synchronisation {
+    struct Participant {
+      std::uint32_t process = 0;
+      Event event = 0;
+      bool weak = false;
+    };
+
+    std::vector<Participant> participants;  ///< Different processes, in the order of their effects.
+    bool urgent = false;                    ///< Its edges must have no clock in their guards.
+  };
+
+  struct Query {
+    Condition bad = {kFalse};
+    std::string text = {};
+    bool asks_for_witness = false;  ///< It reads `E<> bad`, so a trace satisfies it.
+  };
+
+  /// An error at run time, such as an index out of range.
+  struct Fault {
+    std::string message;
+    Position origin = {};
+  };
+
+  struct Move {
+    std::uint32_t process = 0;
+    EdgeId edge = 0;
+
+    auto operator<=>(const Move&) const = default;
+  };
+
+  /// Evidence for `unsafe`: a run from the initial values, with exact delays.
+  struct Counterexample {
+    struct Step {
+      Number delay;             ///< Before the moves.
+      std::vector<Move> moves;  ///< In the order of their effects.
+
+      bool operator==(const Step&) const = default;
+    };
+
+    std::vector<LocationId> start;  ///< For each process.
+    std::vector<Step> steps;
+    Number last_delay;
+
+    bool operator==(const Counterexample&) const = default;
+  };
+
+  /// Evidence for `safe`: zones that hold the initial states and no bad one, and are closed under successors
+  /// up to simulation. It is a view, as a copy of a search's zones could double its memory.
+  struct Invariant {
+    /// `state` has each process's location, then each cell of the data that is not temporary.
+    using Visitor =
+        absl::FunctionRef<void(std::span<const std::int32_t> state, std::span<const ClockConstraint> zone)>;
+
+    std::size_t size = 0;
+    std::function<void(Visitor)> for_each = [](Visitor /*visit*/) {};
+  };
+
+  explicit TimedNetwork(Context& ctx);
+
+  /// Throws `Unsupported` past `kMaxClocks`.
+  Term add_clock(Context& ctx, std::string name);
+  Term add_integer(Context& ctx, Data::Cell cell, bool temporary = false);
+  Term add_array(Context& ctx, std::string name, std::vector<Data::Cell> cells, bool temporary = false);
+  Process& add_process(Context& ctx, std::string name);
+  /// A statement that records a fault unless `condition` holds or there is one already. Statements go on
+  /// after it, so a `while` must also test `no_fault`. A guard with a fault counts as true, and no effect
+  /// starts after one.
+  Stmt require(Context& ctx, Term condition, std::string message, Position origin);
+  Term no_fault(Context& ctx) const { return ctx.eq(fault, ctx.integer(0)); }
+  /// The names of what a state of an `Invariant` lists.
+  std::vector<std::string> state_names() const;
+
+  std::vector<Term> clocks;
+  std::vector<Data> data;
+  std::vector<Process> processes;
+  std::vector<Synchronisation> synchronisations;
+  std::vector<Fault> faults;
+  Query query;
+  Term fault;     ///< An integer variable: 0, or 1 more than an index into `faults`.
+  Term deadlock;  ///< A Boolean variable for `query.bad.formula`: no step is possible, now or after a delay.
+};
+
+}  // namespace hone

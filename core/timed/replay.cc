@@ -1,0 +1,211 @@
+#include "hone/core/timed/replay.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/core/timed/detail/semantics.h"
+
+namespace hone {
+namespace {
+
+using Network = TimedNetwork;
+using Kind = Network::Location::Kind;
+using Participant = Network::Synchronisation::Participant;
+
+/// The semantics of a network on one concrete state. It shares nothing with the compiled one that searches
+/// use, except for telling a deadlock.
+class Replay {
+ public:
+  Replay(const Context& ctx, const Network& network, std::span<const LocationId> start)
+      : ctx_(ctx), network_(network), state_(initial_state(ctx, network, start)) {}
+
+  const Valuation& state() const { return state_; }
+  bool has_fault() const { return state_.at(network_.fault) != Value(0); }
+
+  Fault check_invariants() {
+    bool hold = true;
+    for (std::uint32_t process = 0; process < network_.processes.size(); ++process)
+      hold = holds(location(process).invariant) && hold;
+    return hold || has_fault() ? Fault() : "an invariant does not hold";
+  }
+
+  Fault wait(const Number& delay) {
+    if (delay == 0) return {};
+    if (delay < 0 || has_fault() || !can_wait()) return "time cannot pass";
+    for (const Term clock : network_.clocks) state_[clock] = state_[clock].number() + delay;
+    return check_invariants();
+  }
+
+  Fault step(std::span<const Network::Move> moves) {
+    if (has_fault()) return "it comes after a fault";
+    const auto leaves_here = [&](Network::Move move) {
+      return move.process < network_.processes.size() &&
+             move.edge < network_.processes[move.process].edges.size() &&
+             edge(move).source == at(move.process);
+    };
+    if (moves.empty() || !std::ranges::all_of(moves, leaves_here))
+      return "an edge does not leave a current location";
+    if (!is_step(moves)) return "its edges are no synchronisation, or one that must take part is missing";
+    if (any_location_is(Kind::Committed) && std::ranges::none_of(moves, [&](Network::Move move) {
+          return location(move.process).kind == Kind::Committed;
+        }))
+      return "it passes over a committed location";
+    if (!std::ranges::all_of(moves, [&](Network::Move move) { return would_hold(edge(move).guard); }))
+      return "a guard does not hold";
+    for (const Network::Move move : moves) holds(edge(move).guard);
+    for (const Network::Move move : moves) {
+      if (has_fault()) break;
+      if (Fault fault = execute(ctx_, edge(move).effect, {}, state_); fault && !has_fault()) return fault;
+    }
+    for (const Network::Move move : moves)
+      state_[network_.processes[move.process].location] = edge(move).target;
+    return has_fault() ? Fault() : check_invariants();
+  }
+
+  bool is_bad() {
+    if (has_fault()) return true;
+    if (std::ranges::count(variables_of(ctx_, network_.query.bad.formula), network_.deadlock) > 0)
+      state_[network_.deadlock] = Value::boolean(is_deadlock());
+    return holds(network_.query.bad);
+  }
+
+ private:
+  LocationId at(std::uint32_t process) const {
+    return static_cast<LocationId>(*state_.at(network_.processes[process].location).number().to_int64());
+  }
+  const Network::Location& location(std::uint32_t process) const {
+    return network_.processes[process].locations[at(process)];
+  }
+  const Network::Edge& edge(Network::Move move) const {
+    return network_.processes[move.process].edges[move.edge];
+  }
+
+  bool any_location_is(Kind kind) const {
+    for (std::uint32_t process = 0; process < network_.processes.size(); ++process) {
+      if (location(process).kind == kind) return true;
+    }
+    return false;
+  }
+
+  bool holds(const Network::Condition& condition) {
+    if (const Fault fault = execute(ctx_, condition.prelude, {}, state_))
+      throw Unsupported("a condition in which " + *fault);
+    return has_fault() || Evaluator(ctx_, state_).holds(condition.formula);
+  }
+
+  /// Leaves no fault behind.
+  bool would_hold(const Network::Condition& condition) {
+    const bool result = holds(condition);
+    state_[network_.fault] = 0;
+    return result;
+  }
+
+  bool is_ready(const Participant& participant) {
+    return std::ranges::any_of(network_.processes[participant.process].edges,
+                               [&](const Network::Edge& candidate) {
+                                 return candidate.source == at(participant.process) &&
+                                        candidate.event == participant.event && would_hold(candidate.guard);
+                               });
+  }
+
+  bool is_step(std::span<const Network::Move> moves) {
+    if (moves.size() == 1 && !edge(moves[0]).event) return true;
+    return std::ranges::any_of(network_.synchronisations,
+                               [&](const Network::Synchronisation& synchronisation) {
+                                 std::span rest = moves;
+                                 for (const Participant& participant : synchronisation.participants) {
+                                   if (!rest.empty() && rest[0].process == participant.process &&
+                                       edge(rest[0]).event == participant.event) {
+                                     rest = rest.subspan(1);
+                                   } else if (!participant.weak || is_ready(participant)) {
+                                     return false;
+                                   }
+                                 }
+                                 return rest.empty();
+                               });
+  }
+
+  bool can_wait() {
+    if (any_location_is(Kind::Urgent) || any_location_is(Kind::Committed)) return false;
+    return std::ranges::none_of(
+        network_.synchronisations, [&](const Network::Synchronisation& synchronisation) {
+          const auto& all = synchronisation.participants;
+          const auto ready = [&](const Participant& participant) { return is_ready(participant); };
+          return synchronisation.urgent && std::ranges::any_of(all, ready) &&
+                 std::ranges::all_of(all, [&](const Participant& one) { return one.weak || ready(one); });
+        });
+  }
+
+  bool is_deadlock() const {
+    const auto value = [&](std::optional<Clock> clock) {
+      return clock ? state_.at(network_.clocks[static_cast<std::size_t>(*clock)]).number() : Number();
+    };
+    const auto is_met = [&](const ClockConstraint& constraint) {
+      const Number difference = value(constraint.left) - value(constraint.right);
+      return constraint.strict ? difference < constraint.bound : difference <= constraint.bound;
+    };
+    std::vector<std::int32_t> discrete;
+    for (const Number& number : discrete_part(network_, state_))
+      discrete.push_back(static_cast<std::int32_t>(*number.to_int64()));
+    return std::ranges::none_of(
+        detail::TimedSemantics(ctx_, network_).live_regions(discrete),
+        [&](const detail::Conjunction& region) { return std::ranges::all_of(region, is_met); });
+  }
+
+  const Context& ctx_;
+  const Network& network_;
+  Valuation state_;
+};
+
+}  // namespace
+
+Valuation initial_state(const Context& ctx, const Network& network, std::span<const LocationId> start) {
+  Valuation state{{network.fault, 0}, {network.deadlock, 0}};
+  for (const Term clock : network.clocks) state[clock] = 0;
+  for (std::size_t i = 0; i < start.size(); ++i) state[network.processes[i].location] = start[i];
+  for (const Network::Data& variable : network.data) {
+    const Sort sort = ctx.sort(variable.term);
+    Value& value = state[variable.term] = Value::zero(sort);
+    for (std::int64_t i = 0; i < std::ssize(variable.cells); ++i)
+      value = sort.is_array() ? value.store(sort, i, variable.cells[i].initial)
+                              : Value(variable.cells[i].initial);
+  }
+  return state;
+}
+
+std::vector<Number> discrete_part(const Network& network, const Valuation& state) {
+  std::vector<Number> numbers;
+  for (const Network::Process& process : network.processes)
+    numbers.push_back(state.at(process.location).number());
+  for (const Network::Data& variable : network.data) {
+    const Value& value = state.at(variable.term);
+    for (std::int64_t i = 0; i < std::ssize(variable.cells) && !variable.temporary; ++i)
+      numbers.push_back((value.is_array() ? value.select(i) : value).number());
+  }
+  return numbers;
+}
+
+Fault replay(const Context& ctx, const Network& network, const Network::Counterexample& run,
+             StateVisitor visit) {
+  const auto is_initial = [](LocationId location, const Network::Process& process) {
+    return location < process.locations.size() && process.locations[location].initial;
+  };
+  if (!std::ranges::equal(run.start, network.processes, is_initial))
+    return "the run does not start at initial locations";
+  Replay now(ctx, network, run.start);
+  if (const Fault fault = now.check_invariants()) return "at the start, " + *fault;
+  visit(0, now.state());
+  for (std::size_t i = 0; i < run.steps.size(); ++i) {
+    Fault fault = now.wait(run.steps[i].delay);
+    if (!fault) fault = now.step(run.steps[i].moves);
+    if (fault) return absl::StrCat("step ", i + 1, ": ", *fault);
+    visit(i + 1, now.state());
+  }
+  if (const Fault fault = now.wait(run.last_delay)) return "in the last delay, " + *fault;
+  const bool bad = now.is_bad();
+  visit(run.steps.size() + 1, now.state());
+  return bad ? Fault() : "the last state does not violate the property";
+}
+
+}  // namespace hone
