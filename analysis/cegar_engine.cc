@@ -2,7 +2,6 @@
 
 #include "hone/analysis/arg/impact.h"
 #include "hone/analysis/detail/cegar_parts.h"
-#include "hone/analysis/domains/adapters.h"
 #include "hone/analysis/invariants/guessing.h"
 #include "hone/analysis/program_lts.h"
 #include "hone/core/print.h"
@@ -59,38 +58,14 @@ class CegarEngine final : public Engine<Program> {
   Search search_;
 };
 
-ExplorationOptions exploration(const ProgramLts& lts, const CegarOptions& options, const CegarParts& parts) {
-  const bool multi = options.refinement == CegarOptions::Refinement::MultiSequence;
-  return {detail::make_search_order(lts.program(), options), options.stop_after.value_or(multi ? 0 : 1),
-          parts.observer, options.max_nodes};
-}
-
-TraceChecker trace_checker(const CegarOptions& options, const CegarParts& parts) {
-  return {parts.refinement, parts.refuter ? parts.refuter : detail::make_refuter(parts.refinement, options)};
-}
-
 struct DomainSearch {
   DomainSearch(const Program& program, ProgramLts& lts, const CegarOptions& options, const CegarParts& parts)
-      : domain(choose_domain(program, options, parts)),
-        abstractor(lts, domain, parts.abstraction.session(), exploration(lts, options, parts)),
-        refiner(abstractor, trace_checker(options, parts),
-                {options.pruning,
-                 options.refinement == CegarOptions::Refinement::MultiSequence ||
-                     options.stop_after.value_or(1) != 1,
-                 parts.observer}) {
-    AnyDomain::Prec initial;
-    for (const Hint& hint : initial_hints(parts.abstraction.ctx(), program, options.initial_precision))
-      initial = domain.refine(initial, hint);
-    precision = Located(options.granularity, initial);
-  }
-
-  static AnyDomain choose_domain(const Program& program, const CegarOptions& options,
-                                 const CegarParts& parts) {
-    AnyDomain chosen =
-        parts.domain ? *parts.domain : detail::make_domain(parts.abstraction, program, options);
-    return options.optimise_statements ? AnyDomain(OptimisedStatements(parts.abstraction.ctx(), chosen))
-                                       : chosen;
-  }
+      : domain(detail::choose_domain(program, options, parts)),
+        abstractor(lts, domain, parts.abstraction.session(),
+                   detail::exploration(lts.program(), options, parts)),
+        refiner(abstractor, detail::trace_checker(options, parts), detail::refinement(options, parts)),
+        precision(options.granularity,
+                  detail::initial_precision(parts.abstraction.ctx(), domain, program, options)) {}
 
   Term formula(const AnyDomain::State& state) { return domain.formula(state); }
 
@@ -103,8 +78,9 @@ struct DomainSearch {
 struct ImpactSearch {
   ImpactSearch(const Program& /*program*/, ProgramLts& lts, const CegarOptions& options,
                const CegarParts& parts)
-      : abstractor(lts, parts.abstraction, trace_checker(options, parts), exploration(lts, options, parts)),
-        refiner(trace_checker(options, parts), parts.observer) {}
+      : abstractor(lts, parts.abstraction, detail::trace_checker(options, parts),
+                   detail::exploration(lts.program(), options, parts)),
+        refiner(detail::trace_checker(options, parts), parts.observer) {}
 
   static Term formula(Term label) { return label; }
 

@@ -187,6 +187,21 @@ std::vector<OptionInfo> cegar_rows() {
   };
 }
 
+std::vector<OptionInfo> zone_rows() {
+  using Abstraction = ZoneOptions::Abstraction;
+  using Order = ZoneOptions::Order;
+  return {
+      one_of<Abstraction>(
+          Group::Search, "zone-abstraction", "What lets one zone stand in for another",
+          FIELD(zones.abstraction),
+          {{"lu", Abstraction::Bounds, "the constants that each location can compare clocks with"},
+           {"lazy", Abstraction::Interpolants, "interpolants, found as they are needed"}}),
+      one_of<Order>(Group::Search, "zone-order", "Which zone is expanded next under lu", FIELD(zones.order),
+                    {{"larger-first", Order::LargerFirst, "the oldest, unless one subsumes an expanded zone"},
+                     {"bfs", Order::BreadthFirst, "the oldest"},
+                     {"dfs", Order::DepthFirst, "the newest"}})};
+}
+
 std::vector<OptionInfo> make_table() {
   using Log = Settings::LogLevel;
   const std::vector<Alternative<const char*>> solvers{{"z3", "z3", "Z3"},
@@ -194,10 +209,15 @@ std::vector<OptionInfo> make_table() {
   std::vector<OptionInfo> table{
       row(Group::Input, "model", "FILE", "The model, if it is not given as an argument", FIELD(model), text),
       row(Group::Input, "format", "NAME",
-          "cfa, horn, sts or xsts; by default the extension decides, or else the content", FIELD(read.format),
-          text),
-      row(Group::Input, "property", "FILE-or-TEXT", "The property of an XSTS; it wins over one in the model",
+          "cfa, horn, sts, xsts, tck, xta or uppaal-xml; by default the extension decides, or else the "
+          "content",
+          FIELD(read.format), text),
+      row(Group::Input, "property", "FILE-or-TEXT",
+          "The property of an XSTS, the labels of a .tck or the queries of an UPPAAL model; it wins over "
+          "those in the model",
           FIELD(read.property), text),
+      row(Group::Input, "query", "N", "Of several queries, take only the Nth", FIELD(read.query),
+          [](std::string_view value) { return positive(value) - 1; }),
       row(Group::Input, "error-location errorloc", "NAME", "The location of a CFA to treat as the error",
           FIELD(read.error_location), text),
 
@@ -205,11 +225,13 @@ std::vector<OptionInfo> make_table() {
           "Answer unknown after this much wall time, certification included", FIELD(timeout), seconds),
       row(Group::Limits, "memory", "MB", "Answer unknown past this much resident memory", FIELD(memory_bytes),
           megabytes),
-      row(Group::Limits, "jobs", "N", "Keep at most N cores busy; CEGAR uses one", FIELD(jobs), positive),
+      row(Group::Limits, "jobs", "N", "Keep at most N cores busy; each engine uses one", FIELD(jobs),
+          positive),
 
       one_of<const char*>(Group::Search, "engine algorithm", "The algorithm", FIELD(engine),
                           {{"auto", "auto", "whatever works best"},
-                           {"cegar", "cegar", "counterexample-guided abstraction refinement"}}),
+                           {"cegar", "cegar", "counterexample-guided abstraction refinement"},
+                           {"zones", "zones", "a search of zones, for timed automata"}}),
       one_of(Group::Search, "solver", "The solver that searches; the other one certifies", FIELD(solver),
              solvers),
       one_of(Group::Search, "abstraction-solver", "The solver for abstraction, if not --solver",
@@ -220,6 +242,7 @@ std::vector<OptionInfo> make_table() {
           untruth),
   };
   std::ranges::move(cegar_rows(), std::back_inserter(table));
+  std::ranges::move(zone_rows(), std::back_inserter(table));
   table.insert(
       table.end(),
       {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hone/analysis/cegar_options.h"
+#include "hone/analysis/zones/zone_engine.h"
 #include "hone/formalisms/formats.h"
 
 namespace hone {
@@ -25,6 +26,7 @@ struct Settings {
 
   std::string engine = "auto";
   CegarOptions cegar;
+  ZoneOptions zones;
   std::string solver = "z3";
   std::optional<std::string> abstraction_solver;
   std::optional<std::string> refinement_solver;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "hone/analysis/cegar_engine.h"
+#include "hone/analysis/zones/timed_cegar.h"
 #include "hone/checkers/detail/schedule.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/passes/dead_variables.h"
@@ -35,9 +36,7 @@ class Verifier::Implementation {
     current_ = nullptr;
     const Budget::Narrowed limits(session_.budget, settings().timeout, settings().memory_bytes);
     try {
-      std::visit(Overloaded{[](const TimedNetwork& /*network*/) { throw Unsupported("a timed network"); },
-                            [&](const auto& model) { take_turns(form, model); }},
-                 form);
+      std::visit([&](const auto& model) { search(form, model); }, form);
     } catch (const Interrupted& interrupted) {
       report_.give_up(interrupted.what());
     } catch (const Unsupported& unsupported) {
@@ -82,10 +81,40 @@ class Verifier::Implementation {
     if (extensions_.on_progress) extensions_.on_progress(report_);
   }
 
+  CegarParts cegar_parts() {
+    CegarParts parts{backend(settings().abstraction_solver.value_or(settings().solver)),
+                     backend(settings().refinement_solver.value_or(settings().solver)), extensions_.observer};
+    if (extensions_.domain) parts.domain = extensions_.domain(parts.abstraction);
+    if (extensions_.refuter) parts.refuter = extensions_.refuter(parts.refinement);
+    return parts;
+  }
+
+  void search(const Form& form, const TimedNetwork& network) {
+    const bool abstracts_data = options_.is_set("domain") || options_.is_set("refinement") ||
+                                extensions_.domain || extensions_.refuter;
+    if (settings().engine == "zones" && abstracts_data)
+      throw InputError(
+          "hone",
+          "these options do not go together: the zone engine keeps data explicit, and refines nothing");
+    report_.engine = settings().engine == "cegar" || abstracts_data ? "cegar" : "zones";
+    show_progress();
+    if (report_.engine == "cegar") {
+      conclude(form, timed_cegar(network, detail::timed_configuration(options_), cegar_parts()),
+               std::identity());
+      return;
+    }
+    const auto result = [&] {
+      const Stopwatch stopwatch(session_.stats.seconds["zones"]);
+      return make_zone_engine(session_, network, settings().zones)->check();
+    }();
+    conclude(form, result, std::identity());
+  }
+
   /// The configurations take turns, each resuming where it was stopped. The turns grow, so a model that the
   /// first one solves quickly never pays for the others, and no single step is too long for ever.
   template <class Model>
-  void take_turns(const Form& form, const Model& model) {
+  void search(const Form& form, const Model& model) {
+    if (settings().engine == "zones") throw Unsupported("a model without clocks, for the zone engine");
     constexpr Seconds first_turn(0.05);
     constexpr double growth = 2;
     const auto program = to_program(session_.ctx, model, session_.budget);
@@ -110,7 +139,7 @@ class Verifier::Implementation {
         const auto result = resume(attempt, program.form, blocks.form,
                                    running == 1 ? Seconds::max() : turn * attempt.configuration.weight);
         if (!result) continue;
-        if (conclude(form, *result, blocks.lift)) return;
+        if (conclude(form, *result, [&](const auto& found) { return lifted(found, blocks.lift); })) return;
         attempt.finished = true;
         --running;
       }
@@ -125,12 +154,7 @@ class Verifier::Implementation {
     report_.configuration = attempt.configuration.name;
     show_progress();
     if (!attempt.engine) {
-      CegarParts parts{backend(settings().abstraction_solver.value_or(settings().solver)),
-                       backend(settings().refinement_solver.value_or(settings().solver)),
-                       extensions_.observer};
-      if (extensions_.domain) parts.domain = extensions_.domain(parts.abstraction);
-      if (extensions_.refuter) parts.refuter = extensions_.refuter(parts.refinement);
-      attempt.engine = make_cegar_engine(program, blocks, attempt.configuration.options, std::move(parts));
+      attempt.engine = make_cegar_engine(program, blocks, attempt.configuration.options, cegar_parts());
       ++session_.stats.counts["cegar.configurations"];
     }
     std::optional<Result<Program>> result;
@@ -143,17 +167,19 @@ class Verifier::Implementation {
   }
 
   /// Whether the result settles the matter.
-  template <class Model>
-  bool conclude(const Form& form, const Result<Program>& result, const Lift<Model, Program>& lift) {
+  template <class P, class C>
+  bool conclude(const Form& form, const SafetyResult<P, C>& result, const auto& lift) {
     if (const auto* unknown = std::get_if<Unknown>(&result)) {
       report_.give_up(unknown->reason);
       return false;
     }
-    const Verdict proposed = std::holds_alternative<Unsafe<Run>>(result) ? Verdict::Unsafe : Verdict::Safe;
+    const auto* unsafe = std::get_if<Unsafe<C>>(&result);
+    const Verdict proposed = unsafe != nullptr ? Verdict::Unsafe : Verdict::Safe;
     report_.unconfirmed = proposed;
     show_progress();
     try {
-      Evidence evidence = lifted(result, lift);
+      Evidence evidence = unsafe != nullptr ? Evidence(lift(unsafe->counterexample))
+                                            : Evidence(lift(std::get<Safe<P>>(result).proof));
       if (settings().certify && !confirm(form, evidence)) return false;
       report_.evidence = std::move(evidence);
     } catch (const Unsupported& unsupported) {
@@ -167,13 +193,16 @@ class Verifier::Implementation {
   }
 
   template <class Model>
-  Evidence lifted(const Result<Program>& result, const Lift<Model, Program>& lift) {
+  Evidence lifted(const Run& run, const Lift<Model, Program>& lift) {
     const Stopwatch stopwatch(session_.stats.seconds["lifts"]);
-    if (const auto* unsafe = std::get_if<Unsafe<Run>>(&result))
-      return lift.counterexample(unsafe->counterexample);
-    Interpolator interpolator(backend(settings().solver),
-                              {InterpolationMethod::Projection, InterpolationMethod::HornEngine});
-    return lift.invariant(std::get<Safe<Program::Invariant>>(result).proof,
+    return lift.counterexample(run);
+  }
+
+  template <class Model>
+  Evidence lifted(const Program::Invariant& invariant, const Lift<Model, Program>& lift) {
+    const Stopwatch stopwatch(session_.stats.seconds["lifts"]);
+    Interpolator interpolator(backend(settings().solver), {InterpolationMethod::Projection});
+    return lift.invariant(invariant,
                           [&](Term first, Term second) { return interpolator.binary(first, second); });
   }
 

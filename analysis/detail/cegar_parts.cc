@@ -1,10 +1,12 @@
 #include "hone/analysis/detail/cegar_parts.h"
 
+#include "hone/analysis/domains/adapters.h"
 #include "hone/analysis/domains/interval.h"
 #include "hone/analysis/domains/unit.h"
 #include "hone/core/encoding.h"
 
 namespace hone::detail {
+namespace {
 
 AnyDomain make_domain(Backend& backend, const Program& program, const CegarOptions& options) {
   using Domain = CegarOptions::Domain;
@@ -84,6 +86,40 @@ SearchOrder make_search_order(const Program& program, const CegarOptions& option
     case CegarOptions::Search::BreadthFirst: break;
   }
   return breadth_first();
+}
+
+std::size_t counterexamples_wanted(const CegarOptions& options) {
+  return options.stop_after.value_or(options.refinement == CegarOptions::Refinement::MultiSequence ? 0 : 1);
+}
+
+}  // namespace
+
+AnyDomain choose_domain(const Program& program, const CegarOptions& options, const CegarParts& parts) {
+  AnyDomain chosen = parts.domain ? *parts.domain : make_domain(parts.abstraction, program, options);
+  return options.optimise_statements ? AnyDomain(OptimisedStatements(parts.abstraction.ctx(), chosen))
+                                     : chosen;
+}
+
+AnyDomain::Prec initial_precision(Context& ctx, AnyDomain& domain, const Program& program,
+                                  const CegarOptions& options) {
+  AnyDomain::Prec precision;
+  for (const Hint& hint : initial_hints(ctx, program, options.initial_precision))
+    precision = domain.refine(precision, hint);
+  return precision;
+}
+
+ExplorationOptions exploration(const Program& blocks, const CegarOptions& options, const CegarParts& parts) {
+  return {make_search_order(blocks, options), counterexamples_wanted(options), parts.observer,
+          options.max_nodes};
+}
+
+RefinementOptions refinement(const CegarOptions& options, const CegarParts& parts) {
+  const bool multi = options.refinement == CegarOptions::Refinement::MultiSequence;
+  return {options.pruning, multi || counterexamples_wanted(options) != 1, parts.observer};
+}
+
+TraceChecker trace_checker(const CegarOptions& options, const CegarParts& parts) {
+  return {parts.refinement, parts.refuter ? parts.refuter : make_refuter(parts.refinement, options)};
 }
 
 }  // namespace hone::detail

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "hone/analysis/cegar_options.h"
-#include "hone/analysis/domains/any_domain.h"
+#include "hone/analysis/arg/refiner.h"
+#include "hone/analysis/cegar_engine.h"
 
 /// The objects that CEGAR's options name.
 namespace hone::detail {
 
-AnyDomain make_domain(Backend& backend, const Program& program, const CegarOptions& options);
-Refuter make_refuter(Backend& backend, const CegarOptions& options);
-SearchOrder make_search_order(const Program& program, const CegarOptions& options);
+AnyDomain choose_domain(const Program& program, const CegarOptions& options, const CegarParts& parts);
+AnyDomain::Prec initial_precision(Context& ctx, AnyDomain& domain, const Program& program,
+                                  const CegarOptions& options);
+ExplorationOptions exploration(const Program& blocks, const CegarOptions& options, const CegarParts& parts);
+RefinementOptions refinement(const CegarOptions& options, const CegarParts& parts);
+TraceChecker trace_checker(const CegarOptions& options, const CegarParts& parts);
 
 }  // namespace hone::detail

@@ -33,14 +33,22 @@ class Joint : public Independent {
  public:
   explicit Joint(Context& ctx) : ctx_(&ctx) {}
 
-  Relation inform_before(const Relation& action, auto& domain, const auto& state) const {
-    return action.with_given(*ctx_, domain.formula(state));
+  template <std::derived_from<Relation> A>
+  A inform_before(const A& action, auto& domain, const auto& state) const {
+    return given(action, domain.formula(state));
   }
-  Relation inform_after(const Relation& action, auto& domain, const auto& successor) const {
-    return action.with_given(*ctx_, action.after(*ctx_)(domain.formula(successor)));
+  template <std::derived_from<Relation> A>
+  A inform_after(const A& action, auto& domain, const auto& successor) const {
+    return given(action, action.after(*ctx_)(domain.formula(successor)));
   }
 
  private:
+  template <class A>
+  A given(A action, Term fact) const {
+    static_cast<Relation&>(action) = action.with_given(*ctx_, fact);
+    return action;
+  }
+
   Context* ctx_;
 };
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "hone/checkers/certifier/detail/obligations.h"
+#include "hone/checkers/certifier/detail/zones.h"
 #include "hone/core/interpreter.h"
+#include "hone/core/timed/detail/symbolic_network.h"
 #include "hone/core/timed/replay.h"
 
 namespace hone {
@@ -47,18 +49,25 @@ Certification prove(Budget& budget, std::vector<Obligation> open, std::span<Back
   return {Status::Undecided, "no solver can tell whether " + open.back().failure};
 }
 
+Certification outcome(const Fault& fault, const char* checker) {
+  return fault ? Certification{Status::Rejected, *fault} : Certification{Status::Accepted, checker};
+}
+
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends) {
-  if constexpr (std::same_as<Claim, TimedNetwork::Invariant>) {
-    return {Status::Undecided, "zones"};
+  constexpr bool timed = std::same_as<Model, TimedNetwork>;
+  if constexpr (timed && std::same_as<Claim, TimedNetwork::Invariant>) {
+    return outcome(detail::check_zones(session.ctx, model, claim, session.budget), "the zone checker");
+  } else if constexpr (timed && std::same_as<Claim, TransitionSystem::Invariant>) {
+    return judge(session, detail::SymbolicNetwork(session.ctx, model, session.budget).system(), claim,
+                 backends);
   } else if constexpr (std::same_as<Claim, typename Model::Invariant>) {
     return prove(session.budget, detail::obligations(session.ctx, model, claim, session.budget), backends);
   } else if constexpr (std::same_as<Claim, typename Model::Counterexample>) {
     const Fault fault = replay(session.ctx, model, claim,
                                [&](std::size_t /*step*/, const auto& /*values*/) { session.budget.poll(); });
-    return fault ? Certification{Status::Rejected, *fault}
-                 : Certification{Status::Accepted, "the interpreter"};
+    return outcome(fault, "the interpreter");
   } else {
     return {Status::Rejected, "the evidence is for another kind of model"};
   }

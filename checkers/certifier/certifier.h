@@ -19,7 +19,7 @@ struct Certification {
 
 /// Checks evidence against a model as it was read. A counterexample is replayed, with no solver. An
 /// invariant goes to fresh solvers of the given back ends, in order: each but the last has only a share of
-/// the time. It uses no engine, no pass and no simplifier.
+/// the time. Zones are checked by plain matrix code of its own. It uses no engine, no pass and no simplifier.
 Certification certify(Session& session, const Form& form, const Evidence& evidence,
                       std::span<Backend* const> backends);
 

@@ -62,6 +62,10 @@ std::string name_of(const Rung& rung, const Options& options) {
   return absl::StrJoin(absl::StrSplit(rung.options, ' ', is_left_open), " ");
 }
 
+[[noreturn]] void refuse(const std::string& conflict) {
+  throw InputError("hone", "these options do not go together: " + conflict);
+}
+
 Settings settings_of(const Rung& rung) {
   Options options;
   for (const auto setting : absl::StrSplit(rung.options, ' ')) {
@@ -88,8 +92,14 @@ std::vector<Configuration> schedule(const Context& ctx, const Program& program, 
       chosen.push_back({name_of(rung, options), cegar, rung.weight});
     }
   }
-  if (chosen.empty()) throw InputError("hone", "these options do not go together: " + conflict.value_or(""));
+  if (chosen.empty()) refuse(conflict.value_or(""));
   return chosen;
+}
+
+CegarOptions timed_configuration(const Options& options) {
+  const CegarOptions cegar = options.over(Options{{"refinement", "pivot-itp"}}.settings()).cegar;
+  if (const auto conflict = find_conflict(cegar)) refuse(*conflict);
+  return cegar;
 }
 
 }  // namespace hone::detail

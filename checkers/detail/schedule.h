@@ -19,4 +19,7 @@ struct Configuration {
 std::vector<Configuration> schedule(const Context& ctx, const Program& program, const Options& options,
                                     bool own_domain);
 
+/// For the data of a timed network. Throws `InputError` if the options conflict.
+CegarOptions timed_configuration(const Options& options);
+
 }  // namespace hone::detail

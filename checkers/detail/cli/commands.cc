@@ -4,15 +4,39 @@
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/output.h"
 #include "hone/checkers/detail/cli/progress_log.h"
+#include "hone/checkers/detail/cli/queries.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone::cli {
 namespace {
 
-Form read(Session& session, const Settings& settings) {
+/// The model with one query, or why hone cannot take that query.
+struct Task {
+  std::string query;
+  std::optional<Form> form = {};
+  std::string unsupported = {};
+};
+
+/// Reads with every query first, so that bad input comes before any verdict.
+std::vector<Task> read_tasks(Session& session, const Options& options) {
   const Stopwatch stopwatch(session.stats.seconds["reading"]);
-  return read_model(session.ctx, Source::from_file(settings.model), settings.read);
+  const Source source = Source::from_file(options.settings().model);
+  ReadOptions read = options.settings().read;
+  const std::vector<std::string> queries = list_queries(source, read);
+  if (read.query >= std::max<std::size_t>(queries.size(), 1))
+    throw InputError("--query", "there are not so many queries");
+  if (queries.size() <= 1 || options.is_set("query")) return {{"", read_model(session.ctx, source, read)}};
+  std::vector<Task> tasks;
+  for (read.query = 0; read.query < queries.size(); ++read.query) {
+    Task& task = tasks.emplace_back(Task{queries[read.query]});
+    try {
+      task.form = read_model(session.ctx, source, read);
+    } catch (const Unsupported& unsupported) {
+      task.unsupported = unsupported.what();
+    }
+  }
+  return tasks;
 }
 
 /// A long search must not end in finding that its result cannot be saved.
@@ -26,24 +50,96 @@ void send_drawing(const Messenger& messenger, const std::string& path, const std
   if (!dot.empty()) messenger.file(path, is_svg(path) ? to_svg(dot) : dot);
 }
 
-void send_results(Session& session, const Messenger& messenger, const Settings& settings, const Form& form,
-                  const Report& report) {
-  if (!report.evidence) {
-    messenger.answer(Undecided, format_report(settings, report, "", session.stats));
-    return;
-  }
-  const Context& ctx = session.ctx;
-  const Evidence& evidence = *report.evidence;
-  const bool saves_text = !settings.counterexample_file.empty() && !is_invariant(evidence);
-  const std::string stored =
-      settings.json || !settings.evidence_file.empty() ? write_evidence(ctx, form, evidence) : "";
-  const std::string text = !settings.json || saves_text ? explain(ctx, form, evidence) : "";
-  messenger.answer(exit_status(report.verdict),
-                   format_report(settings, report, settings.json ? stored : text, session.stats));
-  if (!settings.evidence_file.empty()) messenger.file(settings.evidence_file, stored);
-  if (saves_text) messenger.file(settings.counterexample_file, text);
+/// A search can hold more zones than is worth printing, in time or in memory.
+std::string inline_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
+  constexpr std::size_t most_zones = 1000;
+  const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
+  if (zones == nullptr || zones->size <= most_zones) return write_evidence(ctx, form, evidence);
+  return R"({"kind":"zones","omitted":"see --evidence","count":)" + std::to_string(zones->size) + "}";
+}
+
+std::string output_of(Session& session, const Settings& settings, const Task& task, const Report& report) {
+  const auto show = settings.json ? inline_evidence : explain;
+  return format_report(settings, report,
+                       report.evidence ? show(session.ctx, *task.form, *report.evidence) : "", session.stats);
+}
+
+void send_evidence_views(const Context& ctx, const Messenger& messenger, const Settings& settings,
+                         const Form& form, const Evidence& evidence) {
+  if (!settings.counterexample_file.empty() && !is_invariant(evidence))
+    messenger.file(settings.counterexample_file, explain(ctx, form, evidence));
   if (!settings.evidence_drawing.empty())
     send_drawing(messenger, settings.evidence_drawing, to_dot(ctx, form, evidence));
+}
+
+void check_one(Session& session, const Messenger& messenger, const Settings& settings, Verifier& verifier,
+               const Task& task) {
+  const Report report = verifier.check(*task.form);
+  messenger.answer(exit_status(report.verdict), output_of(session, settings, task, report));
+  if (!report.evidence) return;
+  if (!settings.evidence_file.empty())
+    messenger.file(settings.evidence_file, write_evidence(session.ctx, *task.form, *report.evidence));
+  send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
+}
+
+/// Each query may take half of the time that is left, and the last one all of it.
+void check_each(Session& session, const Messenger& messenger, Settings settings, Verifier& verifier,
+                std::span<const Task> tasks) {
+  const Settings whole = settings;
+  settings.stats = false;
+  std::vector<QueryOutcome> outcomes;
+  for (const Task& task : tasks) {
+    Report report{.reason = task.unsupported};
+    if (task.form) {
+      const Budget::Narrowed share(session.budget, session.budget.remaining().value_or(Seconds::max()) /
+                                                       (&task == &tasks.back() ? 1 : 2));
+      report = verifier.check(*task.form);
+    }
+    if (report.verdict == Verdict::Unsafe && overall_status(outcomes) != Violated)
+      send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
+    outcomes.push_back({task.query, exit_status(report.verdict), output_of(session, settings, task, report)});
+    if (report.evidence && !settings.evidence_file.empty())
+      outcomes.back().evidence = write_evidence(session.ctx, *task.form, *report.evidence);
+  }
+  messenger.answer(overall_status(outcomes), format_reports(whole, outcomes, session.stats));
+  if (!std::ranges::all_of(outcomes, &std::string::empty, &QueryOutcome::evidence))
+    messenger.file(settings.evidence_file, join_evidence(outcomes));
+}
+
+QueryOutcome validate_one(Session& session, const Options& options, const Task& task, const Source& file) {
+  using Status = Certification::Status;
+  Certification outcome{Status::Undecided, task.unsupported};
+  Verdict claimed = Verdict::Unknown;
+  try {
+    if (task.form) {
+      const Evidence evidence = read_evidence(session.ctx, *task.form, file);
+      claimed = is_invariant(evidence) ? Verdict::Safe : Verdict::Unsafe;
+      outcome = Verifier(session, options).validate(*task.form, evidence);
+    }
+  } catch (const EvidenceMismatch& mismatch) {
+    outcome = {Status::Rejected, mismatch.what()};
+  }
+  const ExitStatus unless_accepted = outcome.status == Status::Rejected ? Violated : Undecided;
+  return {task.query, outcome.status == Status::Accepted ? Holds : unless_accepted,
+          format_validation(options.settings(), outcome, claimed, session.stats)};
+}
+
+/// A query without evidence makes no claim, and is left out.
+QueryOutcome validate_each(Session& session, const Options& options, std::span<const Task> tasks,
+                           const Source& file) {
+  try {
+    const auto parts = split_evidence(file, tasks.size());
+    std::vector<QueryOutcome> outcomes;
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      if (parts[i]) outcomes.push_back(validate_one(session, options, tasks[i], *parts[i]));
+    }
+    if (outcomes.empty()) throw EvidenceMismatch("no query has evidence");
+    return {"", overall_status(outcomes), format_validations(options.settings(), outcomes)};
+  } catch (const EvidenceMismatch& mismatch) {
+    return {"", Violated,
+            format_validation(options.settings(), {Certification::Status::Rejected, mismatch.what()},
+                              Verdict::Unknown, session.stats)};
+  }
 }
 
 }  // namespace
@@ -59,12 +155,16 @@ ExitStatus check(const Options& options) {
   std::optional<ProgressLog> log;
   std::optional<Verifier> verifier;
   const auto work = [&](Session& session, const Messenger& messenger) {
-    const Form form = read(session, settings);
+    const std::vector<Task> tasks = read_tasks(session, options);
     log.emplace(session, messenger, settings.log_level);
     verifier.emplace(session, options,
                      Extensions{.observer = &*log,
                                 .on_progress = [&](const Report& report) { log->on_progress(report); }});
-    send_results(session, messenger, settings, form, verifier->check(form));
+    if (tasks.size() == 1) {
+      check_one(session, messenger, settings, *verifier, tasks[0]);
+    } else {
+      check_each(session, messenger, settings, *verifier, tasks);
+    }
     if (!settings.search_drawing.empty())
       send_drawing(messenger, settings.search_drawing, verifier->search_to_dot());
   };
@@ -77,19 +177,11 @@ ExitStatus validate(const Options& options, const std::string& evidence_file) {
   using Status = Certification::Status;
   const Settings& settings = options.settings();
   const auto work = [&](Session& session, const Messenger& messenger) {
-    const Form form = read(session, settings);
-    Certification outcome{Status::Rejected, ""};
-    Verdict claimed = Verdict::Unknown;
-    try {
-      const Evidence evidence = read_evidence(session.ctx, form, Source::from_file(evidence_file));
-      claimed = is_invariant(evidence) ? Verdict::Safe : Verdict::Unsafe;
-      outcome = Verifier(session, options).validate(form, evidence);
-    } catch (const EvidenceMismatch& mismatch) {
-      outcome.detail = mismatch.what();
-    }
-    const ExitStatus unless_accepted = outcome.status == Status::Rejected ? Violated : Undecided;
-    messenger.answer(outcome.status == Status::Accepted ? Holds : unless_accepted,
-                     format_validation(settings, outcome, claimed, session.stats));
+    const std::vector<Task> tasks = read_tasks(session, options);
+    const Source file = Source::from_file(evidence_file);
+    const QueryOutcome outcome = tasks.size() == 1 ? validate_one(session, options, tasks[0], file)
+                                                   : validate_each(session, options, tasks, file);
+    messenger.answer(outcome.status, outcome.output);
   };
   const auto unanswered = [&](const Report& report, const Statistics& stats) {
     return format_validation(settings, {Status::Undecided, report.reason}, Verdict::Unknown, stats);
@@ -102,7 +194,8 @@ ExitStatus export_model(const Options& options) {
   const bool picture = options.is_set("to") ? settings.export_format == "svg" : is_svg(settings.export_file);
   prepare_output(settings, settings.export_file);
   const auto work = [&](Session& session, const Messenger& messenger) {
-    const std::string dot = to_dot(session.ctx, read(session, settings));
+    const std::string dot =
+        to_dot(session.ctx, read_model(session.ctx, Source::from_file(settings.model), settings.read));
     const std::string drawing = picture ? to_svg(dot) : dot;
     if (!settings.export_file.empty()) messenger.file(settings.export_file, drawing);
     messenger.answer(Holds, settings.export_file.empty() ? drawing : "");

@@ -24,18 +24,6 @@ Json stats_json(const Statistics& stats) {
   return json;
 }
 
-std::string stats_text(const Statistics& stats) {
-  constexpr std::size_t column = 32;
-  std::string text = "statistics:\n";
-  const auto line = [&](const std::string& name, const std::string& value) {
-    absl::StrAppend(&text, "  ", name, std::string(column - std::min(name.size(), column - 1), ' '), value,
-                    "\n");
-  };
-  for (const auto& [name, count] : stats.counts) line(name, std::to_string(count));
-  for (const auto& [name, seconds] : stats.seconds) line(name, std::to_string(seconds) + " s");
-  return text;
-}
-
 std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats) {
   Json json{
       {"version", kReportVersion}, {"verdict", to_string(report.verdict)}, {"certified", report.certified}};
@@ -56,6 +44,18 @@ std::string report_json(const Report& report, const std::string& evidence, const
 }
 
 }  // namespace
+
+std::string stats_text(const Statistics& stats) {
+  constexpr std::size_t column = 32;
+  std::string text = "statistics:\n";
+  const auto line = [&](const std::string& name, const std::string& value) {
+    absl::StrAppend(&text, "  ", name, std::string(column - std::min(name.size(), column - 1), ' '), value,
+                    "\n");
+  };
+  for (const auto& [name, count] : stats.counts) line(name, std::to_string(count));
+  for (const auto& [name, seconds] : stats.seconds) line(name, std::to_string(seconds) + " s");
+  return text;
+}
 
 ExitStatus exit_status(Verdict verdict) {
   if (verdict == Verdict::Unknown) return Undecided;

@@ -10,6 +10,8 @@ enum ExitStatus : std::uint8_t { Holds = 0, Violated = 1, BadInput = 2, Undecide
 
 ExitStatus exit_status(Verdict verdict);
 
+std::string stats_text(const Statistics& stats);
+
 /// What `hone check` prints. `evidence` is the explanation, or with `--json` the evidence file's text.
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
                           const Statistics& stats);

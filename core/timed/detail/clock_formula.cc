@@ -7,8 +7,8 @@ namespace hone::detail {
 /// Pushes negations down to the comparisons.
 class ClockFormula::Builder {
  public:
-  Builder(const Context& ctx, Machine& machine, ClockFormula& result, Term formula)
-      : ctx_(ctx), machine_(machine), result_(result) {
+  Builder(const Context& ctx, Machine& machine, Ranges& ranges, ClockFormula& result, Term formula)
+      : ctx_(ctx), machine_(machine), ranges_(ranges), result_(result) {
     for (const Term term : subterms(ctx, {&formula, 1})) {
       const auto is_timed = [&](Term argument) { return timed_.contains(argument); };
       if (machine.as_clock(term) || std::ranges::any_of(ctx.arguments(term), is_timed)) timed_.insert(term);
@@ -79,20 +79,21 @@ class ClockFormula::Builder {
       if (factor.abs() != 1 || side) throw Unsupported("arithmetic on clocks other than a difference");
       side = clock;
     }
-    result_.atoms_.push_back({shape, std::move(sum)});
-    return add({Kind::Atom, code, shape});
+    result_.atoms_.push_back({shape, ranges_.of(sum.times(-1))});
+    return add({Kind::Atom, code, result_.atoms_.back()});
   }
 
   const Context& ctx_;
   Machine& machine_;
+  Ranges& ranges_;
   ClockFormula& result_;
   TermSet timed_;
   std::map<std::pair<Term, bool>, std::uint32_t> built_;
   int depth_ = 0;
 };
 
-ClockFormula::ClockFormula(const Context& ctx, Machine& machine, Term formula) {
-  root_ = Builder(ctx, machine, *this, formula).build(formula, true);
+ClockFormula::ClockFormula(const Context& ctx, Machine& machine, Ranges& ranges, Term formula) {
+  root_ = Builder(ctx, machine, ranges, *this, formula).build(formula, true);
 }
 
 bool ClockFormula::append(std::uint32_t node, Machine& machine, Conjunction& into) const {
@@ -105,7 +106,11 @@ bool ClockFormula::append(std::uint32_t node, Machine& machine, Conjunction& int
     case Node::Kind::Any: return std::ranges::any_of(at.children, holds);
     case Node::Kind::Atom: break;
   }
-  into.emplace_back(at.shape).bound = -as_clock_bound(machine.value(at.code));
+  const std::int32_t bound = -as_clock_bound(machine.value(at.code));
+  // The abstraction of zones is sound only for the bounds that were foreseen.
+  if (bound < at.atom.bounds.low || bound > at.atom.bounds.high)
+    throw Unsupported("a clock bound outside the ranges of its variables");
+  into.emplace_back(at.atom.shape).bound = bound;
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "hone/core/timed/detail/machine.h"
+#include "hone/core/timed/detail/ranges.h"
 
 namespace hone::detail {
 
@@ -14,10 +15,10 @@ class ClockFormula {
   /// One comparison, whatever its bound comes to.
   struct Atom {
     ClockConstraint shape;
-    LinearSum sum;  ///< The bound is minus the part without clocks.
+    Range bounds;
   };
 
-  ClockFormula(const Context& ctx, Machine& machine, Term formula);
+  ClockFormula(const Context& ctx, Machine& machine, Ranges& ranges, Term formula);
 
   /// In the machine's state, appends conjunctions whose union is where the formula holds.
   void expand(Machine& machine, std::vector<Conjunction>& cases) const;
@@ -34,7 +35,7 @@ class ClockFormula {
 
     Kind kind;
     Machine::Code code = {};
-    ClockConstraint shape = {};
+    Atom atom = {};
     std::vector<std::uint32_t> children = {};  ///< Those without clocks first.
   };
   class Builder;

@@ -11,6 +11,7 @@ TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
     : ctx_(ctx),
       network_(network),
       machine_(ctx, network),
+      ranges_(ctx, network),
       query_(compile(network.query.bad)),
       asks_for_deadlock_(std::ranges::count(variables_of(ctx, network.query.bad.formula), network.deadlock) >
                          0),
@@ -33,11 +34,14 @@ TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
 TimedSemantics::Condition TimedSemantics::compile(const TimedNetwork::Condition& condition) {
   const Machine::Code prelude = machine_.compile(condition.prelude);
   return {prelude,
-          {ctx_, machine_, condition.formula},
+          {ctx_, machine_, ranges_, condition.formula},
           prelude.begin == prelude.end && condition.formula.is_true()};
 }
 
 void TimedSemantics::index(const Synchronisation& synchronisation) {
+  for (const Participant& participant : synchronisation.participants) {
+    if (participant.weak) weak_.emplace(participant.process, participant.event);
+  }
   if (synchronisation.urgent) {
     urgent_.push_back(&synchronisation);
     for (const Participant& participant : synchronisation.participants) {

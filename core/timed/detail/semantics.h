@@ -28,6 +28,9 @@ struct Region {
   std::vector<Conjunction> outside = {};
 };
 
+/// What must hold before the updates for the constraint to hold after them.
+ClockConstraint before(std::span<const ClockUpdate> updates, ClockConstraint constraint);
+
 /// The discrete half of a network's semantics, compiled. It knows nothing of zones. A visitor must not call
 /// it.
 class TimedSemantics {
@@ -54,6 +57,12 @@ class TimedSemantics {
     return processes_[process].locations[location].invariant.formula;
   }
   const ClockFormula& query() const { return query_.formula; }
+  ClockEffects effects(const TimedNetwork::Edge& edge) { return {ctx_, network_, ranges_, edge.effect}; }
+  /// Whether a synchronisation can depend on the edge's guard being false.
+  bool is_weak(TimedNetwork::Move move) const;
+  /// Every constraint on two clocks that the network or its query can test, each or its negation.
+  /// Throws `Unsupported` if they are too many, or if a clock is also copied.
+  std::vector<ClockConstraint> diagonals();
 
  private:
   using Move = TimedNetwork::Move;
@@ -112,11 +121,13 @@ class TimedSemantics {
   const Context& ctx_;
   const TimedNetwork& network_;
   Machine machine_;
+  Ranges ranges_;
   Condition query_;
   bool asks_for_deadlock_;
   std::vector<Process> processes_;
   std::vector<const Synchronisation*> leaderless_;
   std::vector<const Synchronisation*> urgent_;
+  absl::flat_hash_set<std::pair<std::uint32_t, TimedNetwork::Event>> weak_;
 
   // What the current visit works on.
   std::uint64_t state_count_ = 0;

@@ -1,23 +1,11 @@
+#include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "hone/core/timed/detail/semantics.h"
 
 namespace hone::detail {
 namespace {
-
-/// What must hold before the updates for the constraint to hold after them.
-ClockConstraint before(std::span<const ClockUpdate> updates, ClockConstraint constraint) {
-  std::int64_t bound = constraint.bound;
-  for (const ClockUpdate& update : std::views::reverse(updates)) {
-    const bool left = constraint.left == update.clock;
-    const bool right = constraint.right == update.clock;
-    if (left) constraint.left = update.source;
-    if (right) constraint.right = update.source;
-    bound += (right ? update.offset : 0) - (left ? update.offset : 0);
-  }
-  constraint.bound = as_clock_bound(bound);
-  return constraint;
-}
 
 /// Where the constraints come to hold after some delay: the delay is eliminated as by Fourier and Motzkin.
 Conjunction past(const Conjunction& constraints) {
@@ -37,6 +25,19 @@ Conjunction past(const Conjunction& constraints) {
 }
 
 }  // namespace
+
+ClockConstraint before(std::span<const ClockUpdate> updates, ClockConstraint constraint) {
+  std::int64_t bound = constraint.bound;
+  for (const ClockUpdate& update : std::views::reverse(updates)) {
+    const bool left = constraint.left == update.clock;
+    const bool right = constraint.right == update.clock;
+    if (left) constraint.left = update.source;
+    if (right) constraint.right = update.source;
+    bound += (right ? update.offset : 0) - (left ? update.offset : 0);
+  }
+  constraint.bound = as_clock_bound(bound);
+  return constraint;
+}
 
 std::vector<Conjunction> TimedSemantics::live_regions(Discrete state) {
   load(state);
@@ -76,6 +77,40 @@ std::vector<Region> TimedSemantics::bad_regions(Discrete state) {
   }
   for (Conjunction& within : moving) regions.push_back({std::move(within)});
   return regions;
+}
+
+bool TimedSemantics::is_weak(Move move) const {
+  const auto event = processes_[move.process].edges[move.edge].event;
+  return event && weak_.contains({move.process, *event});
+}
+
+std::vector<ClockConstraint> TimedSemantics::diagonals() {
+  constexpr std::size_t most_diagonals = 1024;
+  std::vector<ClockFormula::Atom> atoms = query().atoms();
+  const auto gather = [&](const Condition& condition) {
+    std::ranges::copy(condition.formula.atoms(), std::back_inserter(atoms));
+  };
+  for (const Process& process : processes_) {
+    for (const Location& at : process.locations) gather(at.invariant);
+    for (const Edge& edge : process.edges) gather(edge.guard);
+  }
+  std::erase_if(atoms, [](const ClockFormula::Atom& atom) { return !atom.shape.left || !atom.shape.right; });
+  std::set<ClockConstraint> found;
+  for (auto [constraint, bounds] : atoms) {
+    for (constraint.bound = bounds.low; constraint.bound <= bounds.high; ++constraint.bound) {
+      found.insert(std::min(constraint, constraint.negated()));
+      if (found.size() > most_diagonals)
+        throw Unsupported("more than " + std::to_string(most_diagonals) +
+                          " constraints on differences of clocks");
+    }
+  }
+  for (const TimedNetwork::Process& process : network_.processes) {
+    for (const TimedNetwork::Edge& edge : process.edges) {
+      if (!found.empty() && std::ranges::count(effects(edge).copied, true) > 0)
+        throw Unsupported("copying a clock in a model that constrains differences of clocks", edge.origin);
+    }
+  }
+  return {found.begin(), found.end()};
 }
 
 }  // namespace hone::detail

@@ -1,0 +1,237 @@
+// Reachability on the zone graph, in which a zone that another one simulates is dropped, stored or not.
+//
+// `arrive` computes a successor and `offer` tests it against the zones of its discrete state, by aLU
+// simulation. Only a zone that survives is extrapolated, which keeps its entries small and makes equal zones
+// common. With diagonal constraints, `split` first cuts a zone along them, and the side counts as discrete.
+
+#include <deque>
+
+#include "hone/analysis/zones/detail/location_bounds.h"
+#include "hone/analysis/zones/detail/searches.h"
+#include "hone/analysis/zones/detail/state_table.h"
+#include "hone/analysis/zones/detail/successors.h"
+#include "hone/analysis/zones/detail/timed_path.h"
+
+namespace hone::detail {
+namespace {
+
+/// It outlives its zone, as the paths of its descendants go through it.
+struct Node {
+  std::uint32_t zone;  ///< `kNone` once it is evicted.
+  std::uint32_t state;
+  std::uint32_t next;  ///< Of the same state.
+  std::uint32_t parent;
+  std::uint32_t step : 31;
+  std::uint32_t expanded : 1;
+};
+
+template <class B>
+struct Store {
+  Store(const TimedNetwork& network, std::size_t diagonals)
+      : states(network, diagonals), zones(network.clocks.size()) {}
+
+  StateTable states;
+  ZonePool<B> zones;
+  std::deque<Node> nodes;
+  std::deque<std::uint32_t> first_nodes;  ///< By state.
+  std::size_t alive = 0;
+};
+
+template <class B>
+class CoveringSearch final : public Engine<TimedNetwork> {
+ public:
+  CoveringSearch(Session& session, const TimedNetwork& network, const ZoneOptions& options)
+      : session_(session),
+        network_(network),
+        options_(options),
+        semantics_(session.ctx, network),
+        location_bounds_(network, semantics_),
+        store_(std::make_shared<Store<B>>(network, location_bounds_.diagonals().size())),
+        source_(BasicZone<B>::zero(network.clocks.size())),
+        zone_(source_),
+        no_bounds_(network.clocks.size()),
+        bounds_(no_bounds_) {}
+
+  Result<TimedNetwork> check() override {
+    constexpr std::uint64_t nodes_between_polls = 16;
+    if (store_->nodes.empty()) expand(kNone);
+    while (violation_.empty() && !waiting_.empty()) {
+      if (expansions_ % nodes_between_polls == 0) session_.budget.poll();
+      const std::uint32_t node = waiting_.front();
+      waiting_.pop_front();
+      if (store_->nodes[node].zone != kNone) expand(node);
+    }
+    session_.stats.counts["zones.stored"] = store_->alive;
+    session_.stats.counts["zones.distinct"] = store_->zones.size();
+    session_.stats.counts["zones.discrete_states"] = store_->states.size();
+    if (violation_.empty()) return Safe<TimedNetwork::Invariant>{invariant()};
+    return Unsafe<TimedNetwork::Counterexample>{timed_run(network_, semantics_, violation_, session_.budget)};
+  }
+
+ private:
+  void expand(std::uint32_t parent) {
+    const std::size_t known = store_->nodes.size();
+    std::uint32_t place = 0;
+    const auto visit = [&](const TimedStep& step) {
+      arrive(step, {kNone, kNone, kNone, parent, place++, 0});
+    };
+    if (parent == kNone) {
+      semantics_.initial_steps(visit);
+    } else {
+      store_->nodes[parent].expanded = 1;
+      load(store_->nodes[parent]);
+      semantics_.steps(state_, visit);
+    }
+    ++expansions_;
+    for (std::size_t id = known; id < store_->nodes.size() && violation_.empty(); ++id)
+      check_query(store_->nodes[id]);
+  }
+
+  void load(const Node& node) {
+    store_->states.read(node.state, state_);
+    store_->zones.read(node.zone, source_);
+  }
+
+  void check_query(const Node& node) {
+    if (node.zone == kNone) return;
+    store_->states.read(node.state, state_);
+    const std::vector<Region> regions = semantics_.bad_regions(state_);
+    if (regions.empty()) return;
+    store_->zones.read(node.zone, source_);
+    if (part_within(source_, regions)) report(node);
+  }
+
+  void report(Node node) {
+    violation_ = {node.step};
+    while (node.parent != kNone) {
+      node = store_->nodes[node.parent];
+      violation_.push_back(node.step);
+    }
+    std::ranges::reverse(violation_);
+  }
+
+  void arrive(const TimedStep& step, const Node& node) {
+    if (std::ranges::any_of(step.guard,
+                            [&](const ClockConstraint& one) { return source_.entails(one.negated()); }))
+      return;
+    zone_ = source_;
+    if (!zone_.constrain(step.guard)) return;
+    if (step.fault) {
+      report(node);
+    } else if (finish_step(zone_, step)) {
+      bounds_ = no_bounds_;
+      location_bounds_.raise(step.target, bounds_);
+      split(zone_, step.target, node);
+    }
+  }
+
+  void split(BasicZone<B>& zone, Discrete state, const Node& node) {
+    const std::vector<ClockConstraint>& diagonals = location_bounds_.diagonals();
+    if (sides_.size() == diagonals.size()) {
+      offer(zone, state, node);
+      return;
+    }
+    for (const bool side : {false, true}) {
+      sides_.push_back(side);
+      if (BasicZone<B> part = zone; part.constrain(side_of(sides_.size() - 1))) split(part, state, node);
+      sides_.pop_back();
+    }
+  }
+
+  ClockConstraint side_of(std::size_t diagonal) const {
+    const ClockConstraint& constraint = location_bounds_.diagonals()[diagonal];
+    return sides_[diagonal] ? constraint : constraint.negated();
+  }
+
+  void offer(BasicZone<B>& zone, Discrete state, Node node) {
+    Store<B>& store = *store_;
+    node.state = store.states.id(state, sides_);
+    if (node.state == store.first_nodes.size()) store.first_nodes.push_back(kNone);
+    std::uint32_t& first = store.first_nodes[node.state];
+    for (std::uint32_t id = first; id != kNone;) {
+      const Node& other = store.nodes[id];
+      if (store.zones.simulates(other.zone, zone, bounds_)) return;
+      id = other.next;
+    }
+    const bool overtakes = evict(first, zone);
+    zone.extrapolate(bounds_);
+    for (std::size_t i = 0; i < sides_.size(); ++i) static_cast<void>(zone.constrain(side_of(i)));
+    if (store.nodes.size() == kNone) throw std::bad_alloc();
+    node.zone = store.zones.hold(zone);
+    node.next = std::exchange(first, static_cast<std::uint32_t>(store.nodes.size()));
+    store.nodes.push_back(node);
+    ++store.alive;
+    // The descendants of a smaller zone are waiting. Going first, this one's evict them before they multiply.
+    if (options_.order == ZoneOptions::Order::DepthFirst ||
+        (overtakes && options_.order == ZoneOptions::Order::LargerFirst)) {
+      waiting_.push_front(first);
+    } else {
+      waiting_.push_back(first);
+    }
+  }
+
+  /// Whether one of the evicted nodes had been expanded.
+  bool evict(std::uint32_t& first, const BasicZone<B>& zone) {
+    bool expanded = false;
+    for (std::uint32_t* link = &first; *link != kNone;) {
+      Node& other = store_->nodes[*link];
+      if (!store_->zones.is_simulated_by(other.zone, zone, bounds_)) {
+        link = &other.next;
+        continue;
+      }
+      expanded = expanded || other.expanded != 0;
+      store_->zones.release(std::exchange(other.zone, kNone));
+      --store_->alive;
+      *link = other.next;
+    }
+    return expanded;
+  }
+
+  TimedNetwork::Invariant invariant() const {
+    return {store_->alive, [store = store_, blank = source_](TimedNetwork::Invariant::Visitor visit) {
+              BasicZone<B> zone = blank;
+              std::vector<std::int32_t> state;
+              for (const Node& node : store->nodes) {
+                if (node.zone == kNone) continue;
+                store->states.read(node.state, state);
+                store->zones.read(node.zone, zone);
+                visit(state, zone.constraints());
+              }
+            }};
+  }
+
+  Session& session_;
+  const TimedNetwork& network_;
+  ZoneOptions options_;
+  TimedSemantics semantics_;
+  LocationBounds location_bounds_;
+  std::shared_ptr<Store<B>> store_;
+  std::deque<std::uint32_t> waiting_;
+  std::vector<std::uint32_t> violation_;
+  std::uint64_t& expansions_ = session_.stats.counts["zones.expanded"];
+
+  // Reused, so that a step allocates nothing.
+  std::vector<std::int32_t> state_;
+  BasicZone<B> source_;
+  BasicZone<B> zone_;
+  BasicLuBounds<B> no_bounds_;
+  BasicLuBounds<B> bounds_;
+  std::vector<bool> sides_;
+};
+
+}  // namespace
+
+template <class B>
+std::unique_ptr<Engine<TimedNetwork>> make_covering_search(Session& session, const TimedNetwork& network,
+                                                           const ZoneOptions& options) {
+  return std::make_unique<CoveringSearch<B>>(session, network, options);
+}
+
+template std::unique_ptr<Engine<TimedNetwork>> make_covering_search<std::int16_t>(Session&,
+                                                                                  const TimedNetwork&,
+                                                                                  const ZoneOptions&);
+template std::unique_ptr<Engine<TimedNetwork>> make_covering_search<std::int32_t>(Session&,
+                                                                                  const TimedNetwork&,
+                                                                                  const ZoneOptions&);
+
+}  // namespace hone::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <deque>
+#include <string_view>
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/hash/hash.h>
+
+#include "hone/analysis/zones/detail/kernels.h"
+#include "hone/analysis/zones/zone.h"
+
+namespace hone::detail {
+
+inline constexpr std::uint32_t kNone = UINT32_MAX;
+
+/// Numbers the distinct rows of one width. They lie in blocks that never move, so growing copies nothing.
+template <class T>
+class RowPool {
+ public:
+  explicit RowPool(std::size_t width)
+      : width_(width),
+        shift_(std::bit_width(kBlockBytes / sizeof(T) / (width + 1) / 2)),
+        ids_(0, ByContent{this}, ByContent{this}) {}
+  RowPool(const RowPool&) = delete;
+  RowPool& operator=(const RowPool&) = delete;
+
+  /// At least 32 more bytes can be read after a row.
+  const T* operator[](std::uint32_t id) const {
+    return blocks_[id >> shift_].data() + ((id & ((1U << shift_) - 1)) * width_);
+  }
+
+  /// The row's id, and whether it is new.
+  std::pair<std::uint32_t, bool> intern(const T* row) {
+    bool added = false;
+    const auto place = ids_.lazy_emplace(row, [&](const auto& construct) {
+      added = true;
+      construct(store(row));
+    });
+    return {*place, added};
+  }
+
+  /// Its id may be given to another row.
+  void erase(std::uint32_t id) {
+    ids_.erase(id);
+    free_.push_back(id);
+  }
+
+  std::size_t size() const { return ids_.size(); }
+
+ private:
+  static constexpr std::size_t kBlockBytes = 1 << 16;
+
+  struct ByContent {
+    using is_transparent = void;
+
+    std::string_view bytes(const T* row) const {
+      return {reinterpret_cast<const char*>(row), pool->width_ * sizeof(T)};
+    }
+    std::string_view bytes(std::uint32_t id) const { return bytes((*pool)[id]); }
+    std::size_t operator()(auto key) const { return absl::HashOf(bytes(key)); }
+    bool operator()(auto a, auto b) const { return bytes(a) == bytes(b); }
+
+    const RowPool* pool;
+  };
+
+  std::uint32_t store(const T* row) {
+    if (free_.empty()) {
+      if (next_ == kNone) throw std::bad_alloc();
+      if (next_ >> shift_ == blocks_.size()) blocks_.emplace_back((width_ << shift_) + kLanes<T>);
+      free_.push_back(next_++);
+    }
+    const std::uint32_t id = free_.back();
+    free_.pop_back();
+    std::copy_n(row, width_, const_cast<T*>((*this)[id]));
+    return id;
+  }
+
+  std::size_t width_;
+  unsigned shift_;
+  std::uint32_t next_ = 0;
+  std::vector<std::vector<T>> blocks_;
+  std::vector<std::uint32_t> free_;
+  absl::flat_hash_set<std::uint32_t, ByContent, ByContent> ids_;
+};
+
+/// Keeps each distinct zone once, without padding, for as long as anything holds it.
+template <class B>
+class ZonePool {
+ public:
+  explicit ZonePool(std::size_t clocks)
+      : size_(clocks + 1), rows_(size_ * size_), packed_((size_ * size_) + kLanes<B>) {}
+
+  std::uint32_t hold(const BasicZone<B>& zone) {
+    for (std::size_t i = 0; i < size_; ++i) copy_row(&zone.entries_[i * zone.stride_], &packed_[i * size_]);
+    const std::uint32_t id = rows_.intern(packed_.data()).first;
+    if (id == holders_.size()) holders_.push_back(0);
+    ++holders_[id];
+    return id;
+  }
+
+  void release(std::uint32_t id) {
+    if (--holders_[id] == 0) rows_.erase(id);
+  }
+
+  void read(std::uint32_t id, BasicZone<B>& zone) const {
+    for (std::size_t i = 0; i < size_; ++i) std::copy_n(rows_[id] + (i * size_), size_, &zone.at(i, 0));
+  }
+
+  bool simulates(std::uint32_t id, const BasicZone<B>& zone, const BasicLuBounds<B>& bounds) const {
+    return zone.kernels_->is_simulated(view(zone), {rows_[id], size_}, size_, view(bounds));
+  }
+  bool is_simulated_by(std::uint32_t id, const BasicZone<B>& zone, const BasicLuBounds<B>& bounds) const {
+    return zone.kernels_->is_simulated({rows_[id], size_}, view(zone), size_, view(bounds));
+  }
+
+  std::size_t size() const { return rows_.size(); }
+
+ private:
+  static MatrixView<B> view(const BasicZone<B>& zone) { return {zone.entries_.data(), zone.stride_}; }
+  static LuView<B> view(const BasicLuBounds<B>& bounds) {
+    return {bounds.twice_lower_.data(), bounds.minus_upper_.data()};
+  }
+
+  /// With its padding, which the next row overwrites: copies of a fixed size are much the faster.
+  void copy_row(const B* from, B* to) const {
+    for (std::size_t at = 0; at < size_; at += kLanes<B>)
+      std::memcpy(to + at, from + at, kLanes<B> * sizeof(B));
+  }
+
+  std::size_t size_;
+  RowPool<B> rows_;
+  std::vector<B> packed_;
+  std::deque<std::uint32_t> holders_;
+};
+
+}  // namespace hone::detail

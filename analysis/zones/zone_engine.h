@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "hone/analysis/engine.h"
+#include "hone/core/timed/network.h"
+#include "hone/solver/solver.h"
+
+namespace hone {
+
+struct ZoneOptions {
+  enum class Abstraction : std::uint8_t {
+    Bounds,        ///< By the LU bounds of each location.
+    Interpolants,  ///< Lazily, by what the disabled steps and the query need.
+  };
+  enum class Order : std::uint8_t {
+    LargerFirst,  ///< Breadth first, but a zone that subsumes an expanded one goes to the front.
+    BreadthFirst,
+    DepthFirst,
+  };
+
+  Abstraction abstraction = Abstraction::Bounds;
+  Order order = Order::LargerFirst;  ///< Abstraction by interpolants is always breadth first.
+};
+
+/// Explores the zones of a network, with its data explicit and no solver. The network must outlive it.
+std::unique_ptr<Engine<TimedNetwork>> make_zone_engine(Session& session, const TimedNetwork& network,
+                                                       const ZoneOptions& options = {});
+
+}  // namespace hone

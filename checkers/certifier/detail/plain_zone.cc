@@ -1,0 +1,121 @@
+#include "hone/checkers/certifier/detail/plain_zone.h"
+
+#include <algorithm>
+
+namespace hone::detail {
+namespace {
+
+constexpr std::int64_t kUnbounded = INT64_MAX;
+
+constexpr std::int64_t below(std::int64_t constant) { return 2 * constant; }
+constexpr std::int64_t at_most(std::int64_t constant) { return (2 * constant) + 1; }
+
+std::int64_t bound_of(const ClockConstraint& constraint) {
+  return constraint.strict ? below(constraint.bound) : at_most(constraint.bound);
+}
+
+/// Strict if either is.
+std::int64_t plus(std::int64_t a, std::int64_t b) {
+  return a == kUnbounded || b == kUnbounded ? kUnbounded : (a & ~1) + (b & ~1) + (a & b & 1);
+}
+
+}  // namespace
+
+PlainBounds::PlainBounds(std::size_t clocks) : lower(clocks + 1, -1), upper(clocks + 1, -1) {
+  lower[0] = upper[0] = 0;
+}
+
+bool PlainBounds::raise(std::size_t index, std::int64_t below, std::int64_t above) {
+  const bool rises = below > lower[index] || above > upper[index];
+  lower[index] = std::max(lower[index], below);
+  upper[index] = std::max(upper[index], above);
+  return rises;
+}
+
+PlainZone::PlainZone(std::size_t size) : size_(size), entries_(size * size, at_most(0)) {}
+
+std::optional<PlainZone> PlainZone::of(std::size_t clocks, std::span<const ClockConstraint> constraints) {
+  PlainZone zone(clocks + 1);
+  for (std::size_t i = 1; i <= clocks; ++i) {
+    for (std::size_t j = 0; j <= clocks; ++j) zone.at(i, j) = i == j ? at_most(0) : kUnbounded;
+  }
+  for (const ClockConstraint& constraint : constraints) {
+    Bound& entry = zone.at(index(constraint.left), index(constraint.right));
+    entry = std::min(entry, bound_of(constraint));
+  }
+  for (std::size_t k = 0; k <= clocks; ++k) {
+    if (zone.at(k, k) < at_most(0)) return std::nullopt;
+    zone.shorten_through(k, at_most(0), k);
+  }
+  return zone;
+}
+
+void PlainZone::shorten_through(std::size_t i, Bound link, std::size_t j) {
+  const std::size_t size = size_;
+  const Bound* const onward = &at(j, 0);
+  for (std::size_t from = 0; from < size; ++from) {
+    Bound* const row = &at(from, 0);
+    const Bound to_j = plus(row[i], link);
+    if (to_j == kUnbounded || to_j > row[j]) continue;
+    for (std::size_t to = 0; to < size; ++to) row[to] = std::min(row[to], plus(to_j, onward[to]));
+  }
+}
+
+bool PlainZone::constrain(std::span<const ClockConstraint> constraints) {
+  return std::ranges::all_of(constraints, [&](const ClockConstraint& constraint) {
+    const std::size_t i = index(constraint.left);
+    const std::size_t j = index(constraint.right);
+    const Bound bound = bound_of(constraint);
+    if (plus(bound, at(j, i)) < at_most(0)) return false;
+    if (bound < at(i, j)) shorten_through(i, bound, j);
+    return true;
+  });
+}
+
+void PlainZone::update(const ClockUpdate& update) {
+  const std::size_t clock = index(update.clock);
+  const std::size_t source = index(update.source);
+  for (std::size_t other = 0; other < size_; ++other) {
+    if (other == clock) continue;
+    at(clock, other) = plus(at(source, other), at_most(update.offset));
+    at(other, clock) = plus(at(other, source), at_most(-update.offset));
+  }
+}
+
+void PlainZone::let_time_pass() {
+  for (std::size_t i = 1; i < size_; ++i) at(i, 0) = kUnbounded;
+}
+
+/// The test of Herbreteau, Srivathsan and Walukiewicz, "Better abstractions for timed automata" (2012).
+bool PlainZone::is_simulated_by(const PlainZone& other, const PlainBounds& bounds) const {
+  for (std::size_t y = 0; y < size_; ++y) {
+    if (bounds.lower[y] < 0) continue;
+    for (std::size_t x = 0; x < size_; ++x) {
+      if (other.at(y, x) < at(y, x) && bounds.upper[x] >= 0 && at(0, x) >= at_most(-bounds.upper[x]) &&
+          plus(other.at(y, x), below(-bounds.lower[y])) < at(0, x))
+        return false;
+    }
+  }
+  return true;
+}
+
+/// Whether some valuation here is in none of the others.
+bool PlainZone::avoids(std::span<const Conjunction> others) const {
+  while (!others.empty() && !PlainZone(*this).constrain(others[0])) others = others.subspan(1);
+  if (others.empty()) return true;
+  PlainZone rest = *this;
+  for (const ClockConstraint& constraint : others[0]) {
+    if (PlainZone beyond = rest;
+        beyond.constrain(std::array{constraint.negated()}) && beyond.avoids(others.subspan(1)))
+      return true;
+    rest.constrain({&constraint, 1});
+  }
+  return false;
+}
+
+bool PlainZone::meets(const Region& region) const {
+  PlainZone part = *this;
+  return part.constrain(region.within) && part.avoids(region.outside);
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "hone/core/timed/detail/semantics.h"
+
+namespace hone::detail {
+
+/// For each clock, after an entry of 0 for zero: the greatest constant that it may be compared with from
+/// below and from above. A negative one means none.
+struct PlainBounds {
+  explicit PlainBounds(std::size_t clocks);
+  /// Whether anything rose.
+  bool raise(std::size_t index, std::int64_t below, std::int64_t above);
+
+  std::vector<std::int64_t> lower;
+  std::vector<std::int64_t> upper;
+};
+
+/// The certifier's own closed difference bound matrix: textbook loops, on integers too wide to overflow.
+class PlainZone {
+ public:
+  static PlainZone zero(std::size_t clocks) { return PlainZone(clocks + 1); }
+  /// Nothing if the constraints contradict each other.
+  static std::optional<PlainZone> of(std::size_t clocks, std::span<const ClockConstraint> constraints);
+  static std::size_t index(std::optional<Clock> clock) {
+    return clock ? static_cast<std::size_t>(*clock) + 1 : 0;
+  }
+
+  /// False if nothing is left, and then the zone is of no more use.
+  bool constrain(std::span<const ClockConstraint> constraints);
+  void update(const ClockUpdate& update);
+  void let_time_pass();
+
+  /// Whether, for each valuation v here, `other` has a w such that w(x) < v(x) only if w(x) > L(x), and
+  /// w(x) > v(x) only if v(x) > U(x).
+  bool is_simulated_by(const PlainZone& other, const PlainBounds& bounds) const;
+  bool meets(const Region& region) const;
+
+ private:
+  /// 2c for `< c`, and 2c + 1 for `<= c`.
+  using Bound = std::int64_t;
+
+  explicit PlainZone(std::size_t size);
+  Bound& at(std::size_t i, std::size_t j) { return entries_[(i * size_) + j]; }
+  Bound at(std::size_t i, std::size_t j) const { return entries_[(i * size_) + j]; }
+  void shorten_through(std::size_t i, Bound link, std::size_t j);
+  bool avoids(std::span<const Conjunction> others) const;
+
+  std::size_t size_;
+  std::vector<Bound> entries_;
+};
+
+}  // namespace hone::detail

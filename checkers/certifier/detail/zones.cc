@@ -1,0 +1,158 @@
+// Zones prove safety if none has a bad state, and if the initial states and all successors, each with the
+// delays after it, are simulated by them. Then every reachable state is simulated by one that is not bad.
+
+#include "hone/checkers/certifier/detail/zones.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/checkers/certifier/detail/obligations.h"
+#include "hone/checkers/certifier/detail/plain_bounds.h"
+
+namespace hone::detail {
+namespace {
+
+class ZoneChecker {
+ public:
+  ZoneChecker(const Context& ctx, const TimedNetwork& network, const Budget& budget)
+      : network_(network),
+        budget_(budget),
+        semantics_(ctx, network),
+        diagonals_(semantics_.diagonals()),
+        bounds_(network, semantics_, diagonals_) {
+    for (const TimedNetwork::Process& process : network.processes)
+      ranges_.push_back({0, static_cast<std::int32_t>(process.locations.size() - 1)});
+    for (const TimedNetwork::Data& variable : network.data) {
+      for (const TimedNetwork::Data::Cell& cell : variable.cells) {
+        if (!variable.temporary) ranges_.push_back({cell.low, cell.high});
+      }
+    }
+  }
+
+  void add(Discrete state, std::span<const ClockConstraint> constraints) {
+    budget_.poll();
+    const auto is_within = [](std::int32_t value, Range range) {
+      return range.low <= value && value <= range.high;
+    };
+    if (!std::ranges::equal(state, ranges_, is_within))
+      throw MalformedInvariant("a zone's discrete state does not exist");
+    for (const ClockConstraint& constraint : constraints) {
+      if (std::max(PlainZone::index(constraint.left), PlainZone::index(constraint.right)) >
+          network_.clocks.size())
+        throw MalformedInvariant("a zone constrains a clock that does not exist");
+    }
+    const auto zone = PlainZone::of(network_.clocks.size(), constraints);
+    key_.assign(state.begin(), state.end());
+    if (!zone) return;
+    for_each_side(*zone, [&](const PlainZone& part) {
+      const auto [place, added] = places_.try_emplace(key_, groups_.size());
+      if (added) groups_.push_back({{state.begin(), state.end()}, bounds_.at(state)});
+      groups_[place->second].zones.push_back(part);
+    });
+  }
+
+  Fault check() {
+    semantics_.initial_steps(
+        [&](const TimedStep& step) { follow(PlainZone::zero(network_.clocks.size()), step); });
+    if (fault_) return "the start " + *fault_;
+    for (const Group& group : groups_) {
+      for (const Region& region : semantics_.bad_regions(group.state)) {
+        if (std::ranges::any_of(group.zones, [&](const PlainZone& zone) { return zone.meets(region); }))
+          return "a zone at " + name(group.state) + " has a bad state";
+      }
+      semantics_.steps(group.state, [&](const TimedStep& step) {
+        for (const PlainZone& zone : group.zones) follow(zone, step);
+      });
+      if (fault_) return "a step from " + name(group.state) + " " + *fault_;
+    }
+    return {};
+  }
+
+ private:
+  /// The zones of one discrete state that lie on the same sides of the diagonal constraints.
+  struct Group {
+    std::vector<std::int32_t> state;
+    PlainBounds bounds;
+    std::vector<PlainZone> zones = {};
+    std::size_t last_hit = 0;
+  };
+
+  std::string name(Discrete state) const {
+    std::string text;
+    for (std::size_t i = 0; i < network_.processes.size(); ++i)
+      absl::StrAppend(&text, i == 0 ? "" : " ", network_.processes[i].name, ".",
+                      network_.processes[i].locations[state[i]].name);
+    return "'" + text + "'";
+  }
+
+  /// Cuts the zone along the diagonal constraints. During each visit, the sides are appended to the key.
+  void for_each_side(const PlainZone& zone, absl::FunctionRef<void(const PlainZone&)> visit) {
+    const std::size_t done = key_.size() - ranges_.size();
+    if (done == diagonals_.size()) {
+      visit(zone);
+      return;
+    }
+    for (const int side : {0, 1}) {
+      key_.push_back(side);
+      PlainZone part = zone;
+      if (part.constrain(std::array{side == 0 ? diagonals_[done] : diagonals_[done].negated()}))
+        for_each_side(part, visit);
+      key_.pop_back();
+    }
+  }
+
+  void follow(const PlainZone& source, const TimedStep& step) {
+    if (++follows_ % 64 == 0) budget_.poll();
+    zone_ = source;
+    if (!zone_.constrain(step.guard)) return;
+    if (step.fault) {
+      fault_ = "ends in an error at run time";
+      return;
+    }
+    for (const ClockUpdate& update : step.updates) zone_.update(update);
+    if (!zone_.constrain(step.invariant)) return;
+    if (step.can_wait) {
+      zone_.let_time_pass();
+      zone_.constrain(step.invariant);
+    }
+    key_.assign(step.target.begin(), step.target.end());
+    for_each_side(zone_, [&](const PlainZone& part) {
+      const auto place = places_.find(key_);
+      if (place == places_.end() || !is_simulated(part, groups_[place->second]))
+        fault_ = "leaves the zones at " + name(step.target);
+    });
+  }
+
+  /// Neighbouring zones tend to lead to neighbouring zones, so the search goes on where the last one ended.
+  static bool is_simulated(const PlainZone& zone, Group& group) {
+    for (std::size_t tried = 0; tried < group.zones.size(); ++tried) {
+      if (zone.is_simulated_by(group.zones[group.last_hit], group.bounds)) return true;
+      if (++group.last_hit == group.zones.size()) group.last_hit = 0;
+    }
+    return false;
+  }
+
+  const TimedNetwork& network_;
+  const Budget& budget_;
+  TimedSemantics semantics_;
+  std::vector<ClockConstraint> diagonals_;
+  BoundTable bounds_;
+  std::vector<Range> ranges_;
+  std::vector<Group> groups_;
+  absl::flat_hash_map<std::vector<std::int32_t>, std::size_t> places_;
+  std::vector<std::int32_t> key_;
+  PlainZone zone_ = PlainZone::zero(0);
+  std::size_t follows_ = 0;
+  Fault fault_;
+};
+
+}  // namespace
+
+Fault check_zones(const Context& ctx, const TimedNetwork& network, const TimedNetwork::Invariant& invariant,
+                  const Budget& budget) {
+  ZoneChecker checker(ctx, network, budget);
+  invariant.for_each(
+      [&](Discrete state, std::span<const ClockConstraint> zone) { checker.add(state, zone); });
+  return checker.check();
+}
+
+}  // namespace hone::detail
