@@ -11,6 +11,7 @@
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/smtlib/detail/reader.h"
 #include "hone/formalisms/sts/detail/reader.h"
+#include "hone/formalisms/tchecker/detail/reader.h"
 #include "hone/formalisms/xsts/detail/reader.h"
 
 namespace hone {
@@ -19,12 +20,14 @@ namespace {
 constexpr std::array<std::string_view, 2> kCfaExtensions{".cfa", ".theta"};
 constexpr std::array<std::string_view, 1> kHornExtensions{".smt2"};
 constexpr std::array<std::string_view, 1> kStsExtensions{".system"};
+constexpr std::array<std::string_view, 1> kTcheckerExtensions{".tck"};
 constexpr std::array<std::string_view, 1> kXstsExtensions{".xsts"};
 
 constexpr std::array kFormats{
     Format{"cfa", kCfaExtensions, detail::looks_like_cfa, detail::read_cfa},
     Format{"horn", kHornExtensions, detail::looks_like_horn, detail::read_horn},
     Format{"sts", kStsExtensions, detail::looks_like_sts, detail::read_sts},
+    Format{"tck", kTcheckerExtensions, detail::looks_like_tchecker, detail::read_tchecker},
     Format{"xsts", kXstsExtensions, detail::looks_like_xsts, detail::read_xsts},
 };
 
