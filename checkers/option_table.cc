@@ -197,7 +197,8 @@ std::vector<OptionInfo> zone_rows() {
           {{"lu", Abstraction::Bounds, "the constants that each location can compare clocks with"},
            {"lazy", Abstraction::Interpolants, "interpolants, found as they are needed"}}),
       one_of<Order>(Group::Search, "zone-order", "Which zone is expanded next under lu", FIELD(zones.order),
-                    {{"larger-first", Order::LargerFirst, "the oldest, unless one subsumes an expanded zone"},
+                    {{"larger-first", Order::LargerFirst,
+                      "one that subsumes an expanded zone, or else by the topological order of locations"},
                      {"bfs", Order::BreadthFirst, "the oldest"},
                      {"dfs", Order::DepthFirst, "the newest"}})};
 }

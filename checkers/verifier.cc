@@ -105,7 +105,9 @@ class Verifier::Implementation {
     }
     const auto result = [&] {
       const Stopwatch stopwatch(session_.stats.seconds["zones"]);
-      return make_zone_engine(session_, network, settings().zones)->check();
+      ZoneOptions options = settings().zones;
+      options.observer = extensions_.observer;
+      return make_zone_engine(session_, network, options)->check();
     }();
     conclude(form, result, std::identity());
   }

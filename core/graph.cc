@@ -56,8 +56,19 @@ std::vector<bool> loop_heads(const Graph& graph, std::uint32_t root) {
   return marks;
 }
 
+std::vector<std::uint32_t> topological_ranks(const Graph& graph, std::uint32_t root) {
+  std::vector<std::uint32_t> ranks(graph.size());
+  std::vector<boost::default_color_type> colors(graph.size());
+  std::uint32_t finished = 0;
+  boost::depth_first_visit(
+      to_boost(graph), root,
+      boost::make_dfs_visitor(boost::stamp_times(ranks.data(), finished, boost::on_finish_vertex())),
+      colors.data());
+  for (std::uint32_t& rank : ranks) rank = finished - rank;
+  return ranks;
+}
+
 std::optional<std::vector<std::uint32_t>> topological_order(const Graph& graph) {
-  const BoostGraph converted = to_boost(graph);
   std::vector<std::uint32_t> order;
   std::vector<boost::default_color_type> colors(graph.size());
   try {

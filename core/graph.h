@@ -18,6 +18,9 @@ Graph reversed(const Graph& graph);
 std::vector<std::uint32_t> distances_from(const Graph& graph, std::span<const std::uint32_t> sources);
 /// Marks vertices that between them cut every cycle reachable from `root`.
 std::vector<bool> loop_heads(const Graph& graph, std::uint32_t root);
+/// For each vertex, its place from 0 in an order from `root` that only edges which close a cycle go against.
+std::vector<std::uint32_t> topological_ranks(const Graph& graph, std::uint32_t root);
+
 /// The vertices with each before its successors, or nothing if there is a cycle.
 std::optional<std::vector<std::uint32_t>> topological_order(const Graph& graph);
 

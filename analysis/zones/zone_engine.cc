@@ -40,7 +40,7 @@ class NarrowFirst final : public Engine<TimedNetwork> {
 std::unique_ptr<Engine<TimedNetwork>> make_zone_engine(Session& session, const TimedNetwork& network,
                                                        const ZoneOptions& options) {
   if (options.abstraction == ZoneOptions::Abstraction::Interpolants)
-    return detail::make_lazy_search(session, network);
+    return detail::make_lazy_search(session, network, options.observer);
   return std::make_unique<NarrowFirst>(session, network, options);
 }
 

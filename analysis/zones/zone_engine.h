@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "hone/analysis/engine.h"
+#include "hone/analysis/observer.h"
 #include "hone/core/timed/network.h"
 #include "hone/solver/solver.h"
 
@@ -14,13 +15,17 @@ struct ZoneOptions {
     Interpolants,  ///< Lazily, by what the disabled steps and the query need.
   };
   enum class Order : std::uint8_t {
-    LargerFirst,  ///< Breadth first, but a zone that subsumes an expanded one goes to the front.
+    /// Locations in topological order, so that zones meet before they are expanded; one that subsumes an
+    /// expanded zone goes to the front.
+    LargerFirst,
     BreadthFirst,
     DepthFirst,
   };
 
   Abstraction abstraction = Abstraction::Bounds;
   Order order = Order::LargerFirst;  ///< Abstraction by interpolants is always breadth first.
+  Observer* observer =
+      nullptr;  ///< Told of each expansion, with a number for its discrete state as the location.
 };
 
 /// Explores the zones of a network, with its data explicit and no solver. The network must outlive it.

@@ -5,12 +5,16 @@
 // common. With diagonal constraints, `split` first cuts a zone along them, and the side counts as discrete.
 
 #include <deque>
+#include <ranges>
+
+#include <absl/container/inlined_vector.h>
 
 #include "hone/analysis/zones/detail/location_bounds.h"
 #include "hone/analysis/zones/detail/searches.h"
 #include "hone/analysis/zones/detail/state_table.h"
 #include "hone/analysis/zones/detail/successors.h"
 #include "hone/analysis/zones/detail/timed_path.h"
+#include "hone/analysis/zones/detail/waitlist.h"
 
 namespace hone::detail {
 namespace {
@@ -19,11 +23,18 @@ namespace {
 struct Node {
   std::uint32_t zone;  ///< `kNone` once it is evicted.
   std::uint32_t state;
-  std::uint32_t next;  ///< Of the same state.
   std::uint32_t parent;
   std::uint32_t step : 31;
   std::uint32_t expanded : 1;
 };
+
+/// A stored zone, as the subsumption tests scan it. The signature settles most of them.
+struct Entry {
+  std::uint64_t signature;
+  std::uint32_t zone;
+  std::uint32_t node;
+};
+using Entries = absl::InlinedVector<Entry, 1>;
 
 template <class B>
 struct Store {
@@ -33,7 +44,6 @@ struct Store {
   StateTable states;
   ZonePool<B> zones;
   std::deque<Node> nodes;
-  std::deque<std::uint32_t> first_nodes;  ///< By state.
   std::size_t alive = 0;
 };
 
@@ -57,8 +67,7 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     if (store_->nodes.empty()) expand(kNone);
     while (violation_.empty() && !waiting_.empty()) {
       if (expansions_ % nodes_between_polls == 0) session_.budget.poll();
-      const std::uint32_t node = waiting_.front();
-      waiting_.pop_front();
+      const std::uint32_t node = waiting_.pop();
       if (store_->nodes[node].zone != kNone) expand(node);
     }
     session_.stats.counts["zones.stored"] = store_->alive;
@@ -72,14 +81,15 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   void expand(std::uint32_t parent) {
     const std::size_t known = store_->nodes.size();
     std::uint32_t place = 0;
-    const auto visit = [&](const TimedStep& step) {
-      arrive(step, {kNone, kNone, kNone, parent, place++, 0});
-    };
+    const auto visit = [&](const TimedStep& step) { arrive(step, {kNone, kNone, parent, place++, 0}); };
     if (parent == kNone) {
       semantics_.initial_steps(visit);
     } else {
       store_->nodes[parent].expanded = 1;
       load(store_->nodes[parent]);
+      if (options_.observer != nullptr)
+        options_.observer->on_node(
+            {Observer::NodeEvent::Kind::Expanded, parent, store_->nodes[parent].state});
       semantics_.steps(state_, visit);
     }
     ++expansions_;
@@ -146,44 +156,37 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   void offer(BasicZone<B>& zone, Discrete state, Node node) {
     Store<B>& store = *store_;
     node.state = store.states.id(state, sides_);
-    if (node.state == store.first_nodes.size()) store.first_nodes.push_back(kNone);
-    std::uint32_t& first = store.first_nodes[node.state];
-    for (std::uint32_t id = first; id != kNone;) {
-      const Node& other = store.nodes[id];
-      if (store.zones.simulates(other.zone, zone, bounds_)) return;
-      id = other.next;
+    if (node.state == by_state_.size()) by_state_.emplace_back();
+    Entries& entries = by_state_[node.state];
+    const std::uint64_t signature = ZonePool<B>::signature(zone, bounds_);
+    for (const Entry& other : std::views::reverse(entries)) {
+      if ((signature & ~other.signature) == 0 && store.zones.simulates(other.zone, zone, bounds_)) return;
     }
-    const bool overtakes = evict(first, zone);
+    const bool overtakes = evict(entries, zone, signature);
     zone.extrapolate(bounds_);
     for (std::size_t i = 0; i < sides_.size(); ++i) static_cast<void>(zone.constrain(side_of(i)));
     if (store.nodes.size() == kNone) throw std::bad_alloc();
     node.zone = store.zones.hold(zone);
-    node.next = std::exchange(first, static_cast<std::uint32_t>(store.nodes.size()));
+    const auto id = static_cast<std::uint32_t>(store.nodes.size());
+    entries.push_back({signature, node.zone, id});
     store.nodes.push_back(node);
     ++store.alive;
-    // The descendants of a smaller zone are waiting. Going first, this one's evict them before they multiply.
-    if (options_.order == ZoneOptions::Order::DepthFirst ||
-        (overtakes && options_.order == ZoneOptions::Order::LargerFirst)) {
-      waiting_.push_front(first);
-    } else {
-      waiting_.push_back(first);
-    }
+    waiting_.push(id, state, overtakes);
   }
 
   /// Whether one of the evicted nodes had been expanded.
-  bool evict(std::uint32_t& first, const BasicZone<B>& zone) {
+  bool evict(Entries& entries, const BasicZone<B>& zone, std::uint64_t signature) {
     bool expanded = false;
-    for (std::uint32_t* link = &first; *link != kNone;) {
-      Node& other = store_->nodes[*link];
-      if (!store_->zones.is_simulated_by(other.zone, zone, bounds_)) {
-        link = &other.next;
-        continue;
-      }
-      expanded = expanded || other.expanded != 0;
-      store_->zones.release(std::exchange(other.zone, kNone));
+    const auto evicts = [&](const Entry& other) {
+      if ((other.signature & ~signature) != 0 || !store_->zones.is_simulated_by(other.zone, zone, bounds_))
+        return false;
+      Node& node = store_->nodes[other.node];
+      expanded = expanded || node.expanded != 0;
+      store_->zones.release(std::exchange(node.zone, kNone));
       --store_->alive;
-      *link = other.next;
-    }
+      return true;
+    };
+    entries.erase(std::ranges::remove_if(entries, evicts).begin(), entries.end());
     return expanded;
   }
 
@@ -206,7 +209,8 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   TimedSemantics semantics_;
   LocationBounds location_bounds_;
   std::shared_ptr<Store<B>> store_;
-  std::deque<std::uint32_t> waiting_;
+  std::deque<Entries> by_state_;
+  Waitlist waiting_{network_, options_.order};
   std::vector<std::uint32_t> violation_;
   std::uint64_t& expansions_ = session_.stats.counts["zones.expanded"];
 

@@ -61,7 +61,16 @@ struct Kernels {
   bool (*is_included)(const B* a, const B* b, std::size_t size);
   /// Whether `a` lies in the aLU abstraction of `b` (Herbreteau, Srivathsan and Walukiewicz, 2012).
   bool (*is_simulated)(MatrixView<B> a, MatrixView<B> b, std::size_t size, LuView<B> bounds);
+  /// Of a padded matrix: which clocks may be ahead of which, as far as the bounds can tell. If `a` is
+  /// simulated by `b`, then `b` has every bit that `a` has.
+  std::uint64_t (*signature)(const B* matrix, std::size_t size, LuView<B> bounds);
 };
+
+/// Entry (y, x) has bit `signature_shift(y) + x * sizeof(B)`, modulo 64. No two share one up to 7 clocks of
+/// 16 bits.
+constexpr int signature_shift(std::size_t row) {
+  return static_cast<int>((row % 2) + (row / 2 * 16) + (row / 8 * 6));
+}
 
 template <class B>
 const Kernels<B>& portable_kernels();

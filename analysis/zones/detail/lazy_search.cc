@@ -35,8 +35,9 @@ Conjunction interpolant(const Zone& inside, const Zone& outside) {
 
 class LazySearch final : public Engine<TimedNetwork> {
  public:
-  LazySearch(Session& session, const TimedNetwork& network)
+  LazySearch(Session& session, const TimedNetwork& network, Observer* observer)
       : session_(session),
+        observer_(observer),
         network_(network),
         semantics_(session.ctx, network),
         location_bounds_(network, semantics_),
@@ -136,6 +137,8 @@ class LazySearch final : public Engine<TimedNetwork> {
     node(id).expanded = true;
     expanded_beside(id).push_back(id);
     ++session_.stats.counts["zones.expanded"];
+    if (observer_ != nullptr)
+      observer_->on_node({Observer::NodeEvent::Kind::Expanded, id, states_.id(node(id).step.target)});
     semantics_.steps(node(id).step.target, visit);
   }
 
@@ -168,6 +171,7 @@ class LazySearch final : public Engine<TimedNetwork> {
   }
 
   Session& session_;
+  Observer* observer_;
   const TimedNetwork& network_;
   TimedSemantics semantics_;
   LocationBounds location_bounds_;
@@ -181,8 +185,9 @@ class LazySearch final : public Engine<TimedNetwork> {
 
 }  // namespace
 
-std::unique_ptr<Engine<TimedNetwork>> make_lazy_search(Session& session, const TimedNetwork& network) {
-  return std::make_unique<LazySearch>(session, network);
+std::unique_ptr<Engine<TimedNetwork>> make_lazy_search(Session& session, const TimedNetwork& network,
+                                                       Observer* observer) {
+  return std::make_unique<LazySearch>(session, network, observer);
 }
 
 }  // namespace hone::detail

@@ -60,7 +60,9 @@ class RowPool {
       return {reinterpret_cast<const char*>(row), pool->width_ * sizeof(T)};
     }
     std::string_view bytes(std::uint32_t id) const { return bytes((*pool)[id]); }
-    std::size_t operator()(auto key) const { return absl::HashOf(bytes(key)); }
+    std::size_t operator()(auto key) const {
+      return absl::HashOf(absl::string_view(bytes(key).data(), bytes(key).size()));
+    }
     bool operator()(auto a, auto b) const { return bytes(a) == bytes(b); }
 
     const RowPool* pool;
@@ -114,6 +116,10 @@ class ZonePool {
   }
   bool is_simulated_by(std::uint32_t id, const BasicZone<B>& zone, const BasicLuBounds<B>& bounds) const {
     return zone.kernels_->is_simulated({rows_[id], size_}, view(zone), size_, view(bounds));
+  }
+
+  static std::uint64_t signature(const BasicZone<B>& zone, const BasicLuBounds<B>& bounds) {
+    return zone.kernels_->signature(zone.entries_.data(), zone.size_, view(bounds));
   }
 
   std::size_t size() const { return rows_.size(); }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "hone/analysis/zones/detail/kernels.h"
@@ -66,11 +67,26 @@ bool is_simulated(MatrixView<B> a, MatrixView<B> b, std::size_t size, LuView<B> 
   return true;
 }
 
+template <class B>
+std::uint64_t signature(const B* matrix, std::size_t size, LuView<B> bounds) {
+  std::uint64_t bits = 0;
+  for (std::size_t y = 0; y < size; ++y) {
+    if (bounds.twice_lower[y] == kNoLowerBound) continue;
+    for (std::size_t x = 0; x < size; ++x) {
+      if (matrix[(y * padded<B>(size)) + x] > kAtMostZero && matrix[x] >= bounds.minus_upper[x] &&
+          matrix[x] > -bounds.twice_lower[y])
+        bits |= std::rotl(std::uint64_t{1}, signature_shift(y) + static_cast<int>(x * sizeof(B)));
+    }
+  }
+  return bits;
+}
+
 }  // namespace
 
 template <class B>
 const Kernels<B>& portable_kernels() {
-  static constexpr Kernels<B> kernels{tighten<B>, close<B>, extrapolate<B>, is_included<B>, is_simulated<B>};
+  static constexpr Kernels<B> kernels{tighten<B>,     close<B>,        extrapolate<B>,
+                                      is_included<B>, is_simulated<B>, signature<B>};
   return kernels;
 }
 

@@ -9,6 +9,7 @@ template <class B>
 std::unique_ptr<Engine<TimedNetwork>> make_covering_search(Session& session, const TimedNetwork& network,
                                                            const ZoneOptions& options);
 
-std::unique_ptr<Engine<TimedNetwork>> make_lazy_search(Session& session, const TimedNetwork& network);
+std::unique_ptr<Engine<TimedNetwork>> make_lazy_search(Session& session, const TimedNetwork& network,
+                                                       Observer* observer);
 
 }  // namespace hone::detail

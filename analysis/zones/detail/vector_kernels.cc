@@ -1,6 +1,7 @@
 #include "hone/analysis/zones/detail/kernels.h"
 
 #ifdef __x86_64__
+#include <bit>
 #include <cstring>
 
 #include <immintrin.h>
@@ -99,6 +100,24 @@ struct Avx2 {
     }
     return true;
   }
+
+  AVX2 static std::uint64_t signature(const B* matrix, std::size_t size, LuView<B> bounds) {
+    constexpr std::uint32_t one_bit_a_lane = sizeof(B) == 2 ? 0x55555555 : 0x11111111;
+    std::uint64_t bits = 0;
+    for (std::size_t x = 0; x < size; x += kStep) {
+      const Vector first_row = load(matrix + x);
+      const Vector upper = load(bounds.minus_upper + x);
+      const Vector counts = (first_row >= upper) & (upper != kInfinity<B>);
+      for (std::size_t y = 1; y < size; ++y) {
+        if (bounds.twice_lower[y] == kNoLowerBound) continue;
+        const Vector ahead = counts & (load(matrix + (y * padded<B>(size)) + x) > kAtMostZero) &
+                             (first_row > all(-bounds.twice_lower[y]));
+        const std::uint64_t lanes = _mm256_movemask_epi8(reinterpret_cast<__m256i>(ahead)) & one_bit_a_lane;
+        bits |= std::rotl(lanes, signature_shift(y) + static_cast<int>(x * sizeof(B)));
+      }
+    }
+    return bits;
+  }
 };
 
 }  // namespace
@@ -112,8 +131,8 @@ namespace hone::detail {
 template <class B>
 const Kernels<B>* vector_kernels() {
 #ifdef __x86_64__
-  static constexpr Kernels<B> kernels{Avx2<B>::tighten, Avx2<B>::close, Avx2<B>::extrapolate,
-                                      Avx2<B>::is_included, Avx2<B>::is_simulated};
+  static constexpr Kernels<B> kernels{Avx2<B>::tighten,     Avx2<B>::close,        Avx2<B>::extrapolate,
+                                      Avx2<B>::is_included, Avx2<B>::is_simulated, Avx2<B>::signature};
   if (__builtin_cpu_supports("avx2")) return &kernels;
 #endif
   return nullptr;

@@ -11,9 +11,11 @@ namespace hone::cli {
 using Level = Settings::LogLevel;
 
 std::string ProgressLog::counts() const {
-  auto& counts = session_.stats.counts;
-  return absl::StrCat("iteration ", counts["cegar.iterations"], ", ",
-                      counts["arg.added"] - counts["arg.removed"], " nodes");
+  const auto& counts = session_.stats.counts;
+  const auto count = [&](const char* name) { return counts.contains(name) ? counts.at(name) : 0; };
+  if (count("zones.expanded") > 0) return absl::StrCat(count("zones.expanded"), " expanded");
+  return absl::StrCat("iteration ", count("cegar.iterations"), ", ",
+                      count("arg.added") - count("arg.removed"), " nodes");
 }
 
 void ProgressLog::refresh_status() {
