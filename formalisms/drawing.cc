@@ -5,55 +5,22 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/core/dot.h"
 #include "hone/core/print.h"
-#include "hone/formalisms/detail/decoding.h"
+#include "hone/formalisms/drawing/detail/network.h"
 #include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/story.h"
 
 namespace hone {
 namespace {
 
+using detail::draw;
+using detail::Picture;
+using detail::stacked;
 using detail::evidence::Story;
 
 constexpr const char* kErrorStyle = ", color=red";
 
-/// Graphviz gives up on a label that is too wide or too long.
-std::string fitted(std::string_view text) {
-  constexpr std::size_t wrap_after = 60;
-  constexpr std::size_t cut_after = 2000;
-  std::string result;
-  std::size_t column = 0;
-  for (const char byte : text) {
-    if (result.size() >= cut_after && !detail::continues_character(byte)) return result + " ...";
-    result += byte == ' ' && column >= wrap_after ? '\n' : byte;
-    column = result.back() == '\n' ? 0 : column + 1;
-  }
-  return result;
-}
-
-/// The texts that are not empty, one below the other.
-std::string stacked(std::vector<std::string> lines) {
-  std::erase(lines, "");
-  return absl::StrJoin(lines, "\n");
-}
-
 std::string line_text(std::uint32_t line) { return line == 0 ? "" : absl::StrCat("line ", line); }
-
-class Picture {
- public:
-  void node(std::size_t id, std::string_view label, const char* style = "") {
-    absl::StrAppend(&body_, "  n", id, " [label=", dot_quote(fitted(label)), style, "];\n");
-  }
-  void point(std::size_t id) { node(id, "", ", shape=point"); }
-  void edge(std::size_t from, std::size_t to, std::string_view label, const char* style = "") {
-    absl::StrAppend(&body_, "  n", from, " -> n", to, " [label=", dot_quote(fitted(label)), style, "];\n");
-  }
-  std::string dot() const { return "digraph {\n  node [shape=box, style=rounded];\n" + body_ + "}\n"; }
-
- private:
-  std::string body_;
-};
 
 Picture draw(const Context& ctx, const Program& program, const Program::Invariant* invariant) {
   Picture picture;
@@ -138,6 +105,7 @@ Picture draw_run(const Story& story) {
     }
     told = step.number;
   }
+  picture.caption(story.conclusion);
   return picture;
 }
 
@@ -157,11 +125,6 @@ Picture draw_derivation(const Story& story) {
   return picture;
 }
 
-Picture draw(const Context& /*ctx*/, const TimedNetwork& /*network*/,
-             const TimedNetwork::Invariant* /*invariant*/) {
-  throw Unsupported("drawing a timed network");
-}
-
 }  // namespace
 
 std::string to_dot(const Context& ctx, const Form& form) {
@@ -170,6 +133,13 @@ std::string to_dot(const Context& ctx, const Form& form) {
 
 std::string to_dot(const Context& ctx, const Form& form, const Evidence& evidence) {
   detail::evidence::require_fit(form, evidence);
+  const auto* network = std::get_if<TimedNetwork>(&form);
+  if (const auto* invariant = std::get_if<TransitionSystem::Invariant>(&evidence);
+      invariant != nullptr && network != nullptr) {
+    Picture picture = draw(ctx, *network, nullptr);
+    picture.caption("invariant: " + to_text(ctx, invariant->formula));
+    return picture.dot();
+  }
   if (is_invariant(evidence)) {
     return std::visit(
         [&]<class Model>(const Model& model) {
@@ -178,7 +148,7 @@ std::string to_dot(const Context& ctx, const Form& form, const Evidence& evidenc
         form);
   }
   const Story story = detail::evidence::tell(ctx, form, evidence);
-  return (std::holds_alternative<Run>(evidence) ? draw_run(story) : draw_derivation(story)).dot();
+  return (std::holds_alternative<HornSystem>(form) ? draw_derivation(story) : draw_run(story)).dot();
 }
 
 }  // namespace hone

@@ -4,6 +4,7 @@
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/story.h"
+#include "hone/formalisms/evidence/detail/timed_story.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone {
@@ -29,6 +30,7 @@ std::string explain_story(const schema::Story& story) {
     told = step.number;
   }
   if (story.fault) return text + "this counterexample does not replay: " + *story.fault + "\n";
+  if (!story.conclusion.empty()) return text + story.conclusion + "\n";
   return story.steps.empty() ? text + "the initial state violates the property\n" : text;
 }
 
@@ -55,23 +57,32 @@ std::string explain_definitions(const Context& ctx, const HornSystem& system,
   return text;
 }
 
+std::string conclusion_of_proof(const Form& form) {
+  const auto* network = std::get_if<TimedNetwork>(&form);
+  return network == nullptr ? "" : schema::conclusion_of_proof(*network);
+}
+
 }  // namespace
 
 std::string explain(const Context& ctx, const Form& form, const Evidence& evidence) {
   schema::require_fit(form, evidence);
-  return std::visit(Overloaded{[&](const Program::Invariant& invariant) {
-                                 return explain_invariant(ctx, std::get<Program>(form), invariant);
-                               },
-                               [&](const TransitionSystem::Invariant& invariant) {
-                                 return "invariant: " + to_text(ctx, invariant.formula) + "\n";
-                               },
-                               [&](const HornSystem::Invariant& invariant) {
-                                 return explain_definitions(ctx, std::get<HornSystem>(form), invariant);
-                               },
-                               [&](const auto& /*counterexample*/) {
-                                 return explain_story(schema::tell(ctx, form, evidence));
-                               }},
-                    evidence);
+  return std::visit(
+      Overloaded{
+          [&](const Program::Invariant& invariant) {
+            return explain_invariant(ctx, std::get<Program>(form), invariant);
+          },
+          [&](const TransitionSystem::Invariant& invariant) {
+            return "invariant: " + to_text(ctx, invariant.formula) + "\n" + conclusion_of_proof(form);
+          },
+          [&](const TimedNetwork::Invariant& zones) {
+            return schema::explain_zones(ctx, std::get<TimedNetwork>(form), zones) +
+                   conclusion_of_proof(form);
+          },
+          [&](const HornSystem::Invariant& invariant) {
+            return explain_definitions(ctx, std::get<HornSystem>(form), invariant);
+          },
+          [&](const auto& /*counterexample*/) { return explain_story(schema::tell(ctx, form, evidence)); }},
+      evidence);
 }
 
 }  // namespace hone

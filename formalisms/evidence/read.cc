@@ -5,6 +5,9 @@
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/evidence/detail/formulas.h"
 #include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/detail/steps.h"
+#include "hone/formalisms/evidence/detail/timed_run.h"
+#include "hone/formalisms/evidence/detail/zones.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone {
@@ -14,6 +17,7 @@ using detail::Field;
 using detail::in_quotes;
 using detail::smtlib::Definition;
 namespace schema = detail::evidence;
+using schema::step_index;
 
 void require_known_format(const Source& source, const Field& root) {
   const auto format = root.find("format");
@@ -28,31 +32,6 @@ void require_known_format(const Source& source, const Field& root) {
   }
 }
 
-/// A reader of the file would trust these members, so they must be true even though replay ignores them.
-void check_description(const Field& step, const schema::StepInfo& info) {
-  if (const auto line = step.find("line"); line && line->index() != info.line) {
-    throw EvidenceMismatch(
-        absl::StrCat(line->place(), " is ", line->index(), ", but in the model it is ", info.line));
-  }
-  for (const auto& [key, name] : {std::pair("from", &info.from),
-                                  {"to", &info.to},
-                                  {"label", &info.label},
-                                  {"derives", &info.derives}}) {
-    if (const auto field = step.find(key); field && field->text() != *name) {
-      throw EvidenceMismatch(absl::StrCat(field->place(), " is ", in_quotes(field->text()),
-                                          ", but in the model it is ", in_quotes(*name)));
-    }
-  }
-}
-
-std::uint32_t step_index(const Field& step, const char* key, std::span<const schema::StepInfo> infos) {
-  const std::uint32_t index = step.at(key).index();
-  if (index >= infos.size())
-    throw EvidenceMismatch(absl::StrCat(step.place(), ": the model has no ", key, " ", index));
-  check_description(step, infos[index]);
-  return index;
-}
-
 std::vector<Field> optional_list(const Field& step, const char* key) {
   const auto list = step.find(key);
   return list ? list->items() : std::vector<Field>();
@@ -65,11 +44,20 @@ class Reader {
     if (const auto* horn = std::get_if<HornSystem>(&form)) {
       for (const auto& clause : horn->clauses)
         clause_variables_.push_back(schema::named(ctx, clause.variables));
+    } else if (const auto* network = std::get_if<TimedNetwork>(&form)) {
+      timed_run_.emplace(*network);
+      zones_.emplace(*network);
     }
   }
 
+  void add_zone(const Field& field) {
+    if (zones_) zones_->add(field);
+  }
+
   void add_step(const Field& field) {
-    if (std::holds_alternative<HornSystem>(*form_)) {
+    if (timed_run_) {
+      timed_run_->add_step(field);
+    } else if (std::holds_alternative<HornSystem>(*form_)) {
       auto& step = derivation_.steps.emplace_back();
       step.clause = step_index(field, "clause", infos_);
       step.values = values(field.at("values"), clause_variables_[step.clause]);
@@ -81,7 +69,7 @@ class Reader {
     }
   }
 
-  /// Reads all but the steps, which have been added.
+  /// Reads all but the steps and zones, which have been added.
   Evidence finish(const detail::JsonFile& file) {
     file_ = &file;
     const Field kind = file.root().at("kind");
@@ -90,11 +78,14 @@ class Reader {
       throw kind.error("is the unknown " + in_quotes(kind.text()));
     const auto* program = std::get_if<Program>(form_);
     const auto* horn = std::get_if<HornSystem>(form_);
-    if (horn == nullptr && is(Run())) return run();
+    const bool is_system = std::holds_alternative<TransitionSystem>(*form_);
+    if (timed_run_ && is(TimedNetwork::Counterexample())) return timed_run_->finish(file);
+    if (zones_ && is(TimedNetwork::Invariant())) return zones_->finish(*ctx_, file);
+    if ((program != nullptr || is_system) && is(Run())) return run();
     if (horn != nullptr && is(HornSystem::Counterexample())) return derivation();
     if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);
     if (program != nullptr && is(Program::Invariant())) return location_invariants(*program);
-    if (std::holds_alternative<TransitionSystem>(*form_) && is(TransitionSystem::Invariant())) {
+    if ((is_system || std::holds_alternative<TimedNetwork>(*form_)) && is(TransitionSystem::Invariant())) {
       return TransitionSystem::Invariant{formulas_.formula(file_->root().at("invariant"))};
     }
     throw EvidenceMismatch("evidence of kind " + in_quotes(kind.text()) + " is for another kind of model");
@@ -124,11 +115,7 @@ class Reader {
 
   /// Replay checks the value against the sort of what it is chosen for.
   Value choice(const Field& field, std::uint32_t depth) {
-    if (const auto small = field.integer()) return *small;
-    if (!field.is_list()) {
-      if (const auto number = Number::parse(field.text())) return *number;
-      throw field.error("holds " + in_quotes(field.text()) + ", which is no number");
-    }
+    if (!field.is_list()) return field.number();
     const std::vector<Field> items = field.items();
     if (items.empty() || depth == Sort::kMaxArrayNesting)
       throw field.error("holds an array that is empty or nested too deep");
@@ -208,6 +195,8 @@ class Reader {
   schema::FormulaReader formulas_;
   std::vector<schema::StepInfo> infos_;
   std::vector<schema::Named> clause_variables_;
+  std::optional<schema::TimedRunReader> timed_run_;
+  std::optional<schema::ZonesReader> zones_;
   Run run_;
   HornSystem::Counterexample derivation_;
 };
@@ -216,7 +205,9 @@ class Reader {
 
 Evidence read_evidence(Context& ctx, const Form& form, const Source& source) {
   Reader reader(ctx, form);
-  const detail::JsonFile file(source, [&](const Field& step) { reader.add_step(step); });
+  const detail::JsonFile file(
+      source, [&](const Field& step) { reader.add_step(step); },
+      [&](const Field& zone) { reader.add_zone(zone); });
   require_known_format(source, file.root());
   const std::string& verdict = file.root().at("verdict").text();
   Evidence evidence = reader.finish(file);

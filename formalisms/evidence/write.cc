@@ -4,6 +4,9 @@
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/json.h"
 #include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/detail/steps.h"
+#include "hone/formalisms/evidence/detail/timed_run.h"
+#include "hone/formalisms/evidence/detail/zones.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone {
@@ -30,21 +33,6 @@ void append_choice(std::string* out, const Value& value) {
   }
 }
 
-/// The members of a step that depend only on its edge or clause, with the opening brace.
-std::vector<std::string> step_openings(const Form& form, const char* index_key) {
-  std::vector<std::string> openings;
-  for (const schema::StepInfo& info : schema::step_infos(form)) {
-    std::string text = absl::StrCat("{", json_quote(index_key), ": ", openings.size());
-    if (info.line > 0) absl::StrAppend(&text, ", \"line\": ", info.line);
-    for (const auto& [key, name] :
-         {std::pair("from", info.from), {"to", info.to}, {"label", info.label}, {"derives", info.derives}}) {
-      if (!name.empty()) absl::StrAppend(&text, ", ", json_quote(key), ": ", json_quote(name));
-    }
-    openings.push_back(std::move(text));
-  }
-  return openings;
-}
-
 std::string value_member(const schema::Named& variables, std::span<const Value> values, std::size_t i) {
   return json_quote(variables.names[i]) + ": " + json_quote(to_smtlib(variables.sorts[i], values[i]));
 }
@@ -54,64 +42,50 @@ class Writer {
   Writer(const Context& ctx, const Form& form) : ctx_(&ctx), form_(&form) {}
 
   std::string write(const Evidence& evidence) {
-    text_ = absl::StrCat("{\n  \"format\": ", json_quote(schema::kFormat));
-    member("version", absl::StrCat(schema::kVersion));
-    member("verdict", json_quote(schema::verdict_of(evidence)));
-    member("kind", json_quote(schema::kKinds[evidence.index()]));
+    file_.member("format", json_quote(schema::kFormat));
+    file_.member("version", absl::StrCat(schema::kVersion));
+    file_.member("verdict", json_quote(schema::verdict_of(evidence)));
+    file_.member("kind", json_quote(schema::kKinds[evidence.index()]));
     std::visit([&](const auto& alternative) { add(alternative); }, evidence);
-    return std::move(text_) + "\n}\n";
+    return file_.finish();
   }
 
  private:
-  static void add(const auto& /*timed*/) { throw Unsupported("writing timed evidence"); }
-  void member(const char* key, const std::string& value) {
-    absl::StrAppend(&text_, ",\n  \"", key, "\": ", value);
-  }
-
-  /// A list or an object, with one item a line.
-  void block(const char* key, std::string_view brackets, std::size_t count,
-             absl::FunctionRef<std::string(std::size_t)> item) {
-    member(key, {brackets[0]});
-    for (std::size_t i = 0; i < count; ++i) absl::StrAppend(&text_, i == 0 ? "\n    " : ",\n    ", item(i));
-    if (count > 0) text_ += "\n  ";
-    text_ += brackets[1];
-  }
-
   void add_state(const char* key, std::span<const Value> values) {
     const schema::Named variables = schema::named(*ctx_, schema::variables_of(*form_));
-    block(key, "{}", values.size(), [&](std::size_t i) { return value_member(variables, values, i); });
+    file_.block(key, "{}", values.size(), [&](std::size_t i) { return value_member(variables, values, i); });
   }
 
   void add(const Run& run) {
     add_state("initial", run.initial);
-    const std::vector<std::string> openings = step_openings(*form_, "edge");
-    block("steps", "[]", run.steps.size(), [&](std::size_t i) {
+    const std::vector<std::string> described = schema::step_members(schema::step_infos(*form_), "edge");
+    file_.block("steps", "[]", run.steps.size(), [&](std::size_t i) {
       const auto& [edge, choices] = run.steps[i];
-      if (choices.empty()) return openings[edge] + "}";
-      return absl::StrCat(openings[edge], ", \"choices\": [", absl::StrJoin(choices, ", ", append_choice),
-                          "]}");
+      if (choices.empty()) return "{" + described[edge] + "}";
+      return absl::StrCat("{", described[edge], ", \"choices\": [",
+                          absl::StrJoin(choices, ", ", append_choice), "]}");
     });
   }
 
   void add(const HornSystem::Counterexample& derivation) {
     add_state("constants", derivation.constants);
-    const std::vector<std::string> openings = step_openings(*form_, "clause");
+    const std::vector<std::string> described = schema::step_members(schema::step_infos(*form_), "clause");
     std::vector<schema::Named> variables;
     for (const auto& clause : std::get<HornSystem>(*form_).clauses)
       variables.push_back(schema::named(*ctx_, clause.variables));
-    block("steps", "[]", derivation.steps.size(), [&](std::size_t i) {
+    file_.block("steps", "[]", derivation.steps.size(), [&](std::size_t i) {
       const auto& [clause, values, premises] = derivation.steps[i];
       std::string members;
       for (std::size_t v = 0; v < values.size(); ++v)
         absl::StrAppend(&members, v == 0 ? "" : ", ", value_member(variables[clause], values, v));
-      return absl::StrCat(openings[clause], ", \"premises\": [", absl::StrJoin(premises, ", "),
+      return absl::StrCat("{", described[clause], ", \"premises\": [", absl::StrJoin(premises, ", "),
                           "], \"values\": {", members, "}}");
     });
   }
 
   void add(const Program::Invariant& invariant) {
     auto next = invariant.at.begin();
-    block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
+    file_.block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
       const auto [location, formula] = *next++;
       return json_quote(std::get<Program>(*form_).locations[location].name) + ": " +
              json_quote(to_smtlib(*ctx_, formula));
@@ -119,19 +93,27 @@ class Writer {
   }
 
   void add(const TransitionSystem::Invariant& invariant) {
-    member("invariant", json_quote(to_smtlib(*ctx_, invariant.formula)));
+    file_.member("invariant", json_quote(to_smtlib(*ctx_, invariant.formula)));
   }
 
   void add(const HornSystem::Invariant& invariant) {
-    block("definitions", "[]", invariant.definitions.size(), [&](std::size_t i) {
+    file_.block("definitions", "[]", invariant.definitions.size(), [&](std::size_t i) {
       return json_quote(schema::definition_text(*ctx_, std::get<HornSystem>(*form_).predicates[i],
                                                 invariant.definitions[i]));
     });
   }
 
+  void add(const TimedNetwork::Counterexample& run) {
+    schema::write_timed_run(std::get<TimedNetwork>(*form_), run, file_);
+  }
+
+  void add(const TimedNetwork::Invariant& zones) {
+    schema::write_zones(*ctx_, std::get<TimedNetwork>(*form_), zones, file_);
+  }
+
   const Context* ctx_;
   const Form* form_;
-  std::string text_;
+  detail::JsonWriter file_;
 };
 
 }  // namespace

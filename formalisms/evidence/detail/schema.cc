@@ -41,6 +41,23 @@ bool fits(const TransitionSystem& /*system*/, const TransitionSystem::Invariant&
 bool fits(const HornSystem& system, const HornSystem::Invariant& invariant) {
   return invariant.definitions.size() == system.predicates.size();
 }
+
+bool fits(const TimedNetwork& network, const TimedNetwork::Counterexample& run) {
+  const auto is_location = [](LocationId id, const TimedNetwork::Process& process) {
+    return id < process.locations.size();
+  };
+  const auto is_edge = [&](TimedNetwork::Move move) {
+    return move.process < network.processes.size() &&
+           move.edge < network.processes[move.process].edges.size();
+  };
+  return std::ranges::equal(run.start, network.processes, is_location) &&
+         std::ranges::all_of(run.steps,
+                             [&](const auto& step) { return std::ranges::all_of(step.moves, is_edge); });
+}
+
+/// Zones are too many to pass over for this. Whatever prints one checks its indices.
+bool fits(const TimedNetwork& /*network*/, const TimedNetwork::Invariant& /*zones*/) { return true; }
+bool fits(const TimedNetwork& /*network*/, const TransitionSystem::Invariant& /*invariant*/) { return true; }
 bool fits(const auto& /*model*/, const auto& /*evidence of another form*/) { return false; }
 
 }  // namespace
@@ -64,10 +81,27 @@ std::vector<StepInfo> step_infos(const Form& form) {
   return infos;
 }
 
-const std::vector<Variable>& variables_of(const Form& form) {
+std::vector<StepInfo> step_infos(const TimedNetwork::Process& process) {
+  std::vector<StepInfo> infos;
+  for (const TimedNetwork::Edge& edge : process.edges) {
+    infos.push_back({edge.origin.line, process.locations[edge.source].name,
+                     process.locations[edge.target].name, edge.label});
+  }
+  return infos;
+}
+
+std::vector<Variable> variables_of(const Form& form) {
   if (const auto* program = std::get_if<Program>(&form)) return program->variables;
   if (const auto* system = std::get_if<TransitionSystem>(&form)) return system->variables;
-  return std::get<HornSystem>(form).constants;
+  if (const auto* horn = std::get_if<HornSystem>(&form)) return horn->constants;
+  const auto& network = std::get<TimedNetwork>(form);
+  std::vector<Variable> variables;
+  for (const TimedNetwork::Process& process : network.processes) variables.push_back({process.location});
+  for (const TimedNetwork::Data& data : network.data) {
+    if (!data.temporary) variables.push_back({data.term});
+  }
+  for (const Term clock : network.clocks) variables.push_back({clock});
+  return variables;
 }
 
 Named named(const Context& ctx, std::span<const Term> variables) {

@@ -35,8 +35,10 @@ struct StepInfo {
 
 /// One for each edge, transition or clause.
 std::vector<StepInfo> step_infos(const Form& form);
-/// The variables of a program or a transition system, or the constants of a Horn system.
-const std::vector<Variable>& variables_of(const Form& form);
+/// One for each edge.
+std::vector<StepInfo> step_infos(const TimedNetwork::Process& process);
+/// The variables that make up a state, or the constants of a Horn system.
+std::vector<Variable> variables_of(const Form& form);
 
 /// Variables with the names that their values go by, which differ even if their own do not.
 struct Named {

@@ -4,13 +4,10 @@
 
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/detail/timed_story.h"
 
 namespace hone::detail::evidence {
 namespace {
-
-bool is_told(std::size_t number, std::size_t total) {
-  return number <= Story::kStepsAtEachEnd || number + Story::kStepsAtEachEnd > total;
-}
 
 /// The values that differ from those `before`, or all if that is empty.
 std::vector<std::string> changes(const Context& ctx, std::span<const Variable> variables,
@@ -31,16 +28,16 @@ std::string action_of(const StepInfo& info, std::uint32_t index) {
 
 Story tell_run(const Context& ctx, const Form& form, const Run& run) {
   const std::vector<StepInfo> infos = step_infos(form);
-  const std::vector<Variable>& variables = variables_of(form);
+  const std::vector<Variable> variables = variables_of(form);
   Story story;
   std::vector<Value> before;
   const auto visit = [&](std::size_t done, const Valuation& state) {
-    if (!is_told(done, run.steps.size()) && !is_told(done + 1, run.steps.size())) return;
+    if (!Story::is_told(done, run.steps.size()) && !Story::is_told(done + 1, run.steps.size())) return;
     std::vector<Value> after;
     for (const Variable& variable : variables) after.push_back(state.at(variable.term));
     if (done == 0) {
       story.initial = changes(ctx, variables, {}, after);
-    } else if (is_told(done, run.steps.size())) {
+    } else if (Story::is_told(done, run.steps.size())) {
       const std::uint32_t edge = run.steps[done - 1].edge;
       story.steps.push_back({done, infos[edge].line, action_of(infos[edge], edge), infos[edge].to,
                              changes(ctx, variables, before, after)});
@@ -70,7 +67,7 @@ Story tell_derivation(const Context& ctx, const HornSystem& system,
   Story story;
   story.fault = replay(ctx, system, derivation, [&](std::size_t index, std::span<const Value> arguments) {
     if (index == 0) story.initial = changes(ctx, system.constants, {}, derivation.constants);
-    if (!is_told(index + 1, derivation.steps.size())) return;
+    if (!Story::is_told(index + 1, derivation.steps.size())) return;
     const HornSystem::Clause& clause = system.clauses[derivation.steps[index].clause];
     story.steps.push_back(
         {index + 1, clause.origin.line,
@@ -85,6 +82,8 @@ Story tell_derivation(const Context& ctx, const HornSystem& system,
 
 Story tell(const Context& ctx, const Form& form, const Evidence& counterexample) {
   if (const auto* run = std::get_if<Run>(&counterexample)) return tell_run(ctx, form, *run);
+  if (const auto* run = std::get_if<TimedNetwork::Counterexample>(&counterexample))
+    return tell_timed_run(ctx, std::get<TimedNetwork>(form), *run);
   return tell_derivation(ctx, std::get<HornSystem>(form),
                          std::get<HornSystem::Counterexample>(counterexample));
 }

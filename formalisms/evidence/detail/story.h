@@ -13,6 +13,9 @@ namespace hone::detail::evidence {
 struct Story {
   /// Of a longer counterexample, only this many steps at each end are told.
   static constexpr std::size_t kStepsAtEachEnd = 100;
+  static bool is_told(std::size_t number, std::size_t total) {
+    return number <= kStepsAtEachEnd || number + kStepsAtEachEnd > total;
+  }
 
   struct Step {
     std::size_t number;  ///< From 1.
@@ -26,7 +29,8 @@ struct Story {
   std::string start;                 ///< The first location, if there are locations.
   std::vector<std::string> initial;  ///< The first values, or the values of the constants.
   std::vector<Step> steps;
-  Fault fault;  ///< Why the replay ended early, if it did.
+  Fault fault;             ///< Why the replay ended early, if it did.
+  std::string conclusion;  ///< What the last state shows, where the last step does not say so.
 };
 
 /// Replays a counterexample that fits the form.
