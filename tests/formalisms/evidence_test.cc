@@ -6,6 +6,7 @@
 
 #include "hone/core/interpreter.h"
 #include "hone/formalisms/drawing.h"
+#include "hone/tests/formalisms/evidence_support.h"
 #include "hone/tests/formalisms/support.h"
 
 namespace hone::test {
@@ -25,11 +26,6 @@ constexpr const char* kSts =
 constexpr const char* kHorn = R"((declare-fun |p 1| (Int Bool) Bool)
   (assert (forall ((n Int)) (=> (> n 0) (|p 1| n true))))
   (assert (forall ((m Int) (c Bool)) (=> (|p 1| m c) (= m 1)))))";
-
-std::string fixture(const std::string& kind) {
-  return std::string(
-      Source::from_file(HONE_SOURCE_DIR "/tests/formalisms/fixtures/" + kind + ".json").text());
-}
 
 class EvidenceTest : public testing::Test {
  protected:
@@ -53,14 +49,7 @@ class EvidenceTest : public testing::Test {
   /// What reading a fixture says after an edit.
   std::string edited(const Form& form, const std::string& kind, const std::string& from,
                      const std::string& to) {
-    try {
-      parsed(form, absl::StrReplaceAll(fixture(kind), {{from, to}}));
-      return "accepted";
-    } catch (const EvidenceMismatch& error) {
-      return std::string("mismatch: ") + error.what();
-    } catch (const InputError& error) {
-      return error.what();
-    }
+    return evidence_refusal(ctx_, form, absl::StrReplaceAll(fixture(kind), {{from, to}}));
   }
 
  private:
