@@ -65,10 +65,14 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   Result<TimedNetwork> check() override {
     constexpr std::uint64_t nodes_between_polls = 16;
     if (store_->nodes.empty()) expand(kNone);
-    while (violation_.empty() && !waiting_.empty()) {
+    const auto is_open = [&](std::uint32_t id) {
+      return store_->nodes[id].zone != kNone && store_->nodes[id].expanded == 0;
+    };
+    while (violation_.empty()) {
       if (expansions_ % nodes_between_polls == 0) session_.budget.poll();
-      const std::uint32_t node = waiting_.pop();
-      if (store_->nodes[node].zone != kNone) expand(node);
+      const auto node = waiting_.pop(is_open);
+      if (!node) break;
+      expand(*node);
     }
     session_.stats.counts["zones.stored"] = store_->alive;
     session_.stats.counts["zones.distinct"] = store_->zones.size();
