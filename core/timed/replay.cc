@@ -166,10 +166,12 @@ Valuation initial_state(const Context& ctx, const Network& network, std::span<co
   for (std::size_t i = 0; i < start.size(); ++i) state[network.processes[i].location] = start[i];
   for (const Network::Data& variable : network.data) {
     const Sort sort = ctx.sort(variable.term);
-    Value& value = state[variable.term] = Value::zero(sort);
-    for (std::int64_t i = 0; i < std::ssize(variable.cells); ++i)
-      value = sort.is_array() ? value.store(sort, i, variable.cells[i].initial)
-                              : Value(variable.cells[i].initial);
+    // Most arrays start with one value throughout, and each other value costs a copy.
+    const Value first = variable.cells.empty() ? 0 : variable.cells[0].initial;
+    Value& value = state[variable.term] = sort.is_array() ? Value::filled(first) : first;
+    for (std::int64_t i = 1; i < std::ssize(variable.cells); ++i) {
+      if (first != Value(variable.cells[i].initial)) value = value.store(sort, i, variable.cells[i].initial);
+    }
   }
   return state;
 }

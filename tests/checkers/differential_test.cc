@@ -48,6 +48,7 @@ Configuration varied(Configuration base, std::mt19937_64& random) {
       open[option.names[0]] = choices_of(option.names[0]);
   }
   for (auto& [name, choices] : open) {
+    if (name == "engine") std::erase(choices, "zones");
     if (name.ends_with("solver")) choices.resize(backend_names().size());
     if (base.contains(name) || name == "domain" || name == "abstractor" || random() % 2 == 0) continue;
     base[name] = choices[random() % choices.size()];
@@ -115,7 +116,10 @@ class Differential : public testing::Test {
 };
 
 TEST_F(Differential, EveryEngine) {
-  for (const std::string& engine : choices_of("engine")) expect_agreement({{"engine", engine}}, 30);
+  for (const std::string& engine : choices_of("engine")) {
+    // Programs have no clocks. timed_test.cc does the same for that engine on random networks.
+    if (engine != "zones") expect_agreement({{"engine", engine}}, 30);
+  }
 }
 
 TEST_F(Differential, EveryDomainWithEveryRefinement) {

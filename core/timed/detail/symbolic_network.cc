@@ -135,6 +135,17 @@ class Encoder {
                    [&](const auto& /*other*/) { return statement; }});
   }
 
+  /// Readers rule it out, but only for data within its ranges, which an abstraction may leave.
+  Term sets_below_zero(const Relation& run) {
+    std::vector<Term> cases;
+    for (const auto& [variable, value] : run.updates()) {
+      const bool harmless =
+          !ctx_.sort(variable).is_real() || (ctx_.is_constant(value) && ctx_.value(value).number() >= 0);
+      if (!harmless) cases.push_back(ctx_.lt(value, ctx_.real(0)));
+    }
+    return ctx_.any(cases);
+  }
+
   void add(SymbolicNetwork::Step step, Term enabled, Term guard_faults, std::vector<Stmt> effects) {
     constexpr std::size_t most_steps = 100'000;
     if (result_.steps.size() > most_steps)
@@ -142,9 +153,9 @@ class Encoder {
     const Relation run = to_relation(ctx_, Stmt::sequence(std::move(effects)), budget_);
     if (!run.locals().empty()) throw Unsupported("a choice within an edge of a timed network");
     Substitution after = run.after(ctx_);
-    const Term faults =
-        ctx_.any({guard_faults,
-                  cleared_(ctx_.all({run.guard(), ctx_.any({faults_in(run), after(invariant_faults_)})}))});
+    const Term faults = ctx_.any(
+        {guard_faults, cleared_(ctx_.all({run.guard(), ctx_.any({faults_in(run), sets_below_zero(run),
+                                                                 after(invariant_faults_)})}))});
     if (!faults.is_false())
       result_.steps.push_back({Relation(ctx_.all({enabled, faults}), {{network_.fault, ctx_.integer(1)}}),
                                step.moves, step.start, true});
