@@ -12,6 +12,7 @@
 #include "hone/formalisms/smtlib/detail/reader.h"
 #include "hone/formalisms/sts/detail/reader.h"
 #include "hone/formalisms/tchecker/detail/reader.h"
+#include "hone/formalisms/uppaal/detail/reader.h"
 #include "hone/formalisms/xsts/detail/reader.h"
 
 namespace hone {
@@ -21,14 +22,19 @@ constexpr std::array<std::string_view, 2> kCfaExtensions{".cfa", ".theta"};
 constexpr std::array<std::string_view, 1> kHornExtensions{".smt2"};
 constexpr std::array<std::string_view, 1> kStsExtensions{".system"};
 constexpr std::array<std::string_view, 1> kTcheckerExtensions{".tck"};
+constexpr std::array<std::string_view, 1> kUppaalXmlExtensions{".xml"};
 constexpr std::array<std::string_view, 1> kXstsExtensions{".xsts"};
+constexpr std::array<std::string_view, 2> kXtaExtensions{".xta", ".ta"};
 
 constexpr std::array kFormats{
     Format{"cfa", kCfaExtensions, detail::looks_like_cfa, detail::read_cfa},
     Format{"horn", kHornExtensions, detail::looks_like_horn, detail::read_horn},
     Format{"sts", kStsExtensions, detail::looks_like_sts, detail::read_sts},
     Format{"tck", kTcheckerExtensions, detail::looks_like_tchecker, detail::read_tchecker},
+    Format{"uppaal-xml", kUppaalXmlExtensions, detail::looks_like_uppaal_xml, detail::read_uppaal_xml,
+           detail::list_uppaal_xml_queries},
     Format{"xsts", kXstsExtensions, detail::looks_like_xsts, detail::read_xsts},
+    Format{"xta", kXtaExtensions, detail::looks_like_xta, detail::read_xta, detail::list_xta_queries},
 };
 
 std::string known_formats() {

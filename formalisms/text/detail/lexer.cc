@@ -48,8 +48,13 @@ std::size_t Lexer::end_of_word(std::size_t from) const {
   return from;
 }
 
+std::size_t Lexer::offset() const {
+  if (excerpt_ == nullptr) return source_->text().size() - rest_.size();
+  return rest_.empty() ? excerpt_->end : excerpt_->offsets[excerpt_->text.size() - rest_.size()];
+}
+
 Token Lexer::take(Token::Kind kind, std::size_t size) {
-  const Token token{kind, rest_.substr(0, size), source_};
+  const Token token{kind, rest_.substr(0, size), source_, offset()};
   rest_.remove_prefix(token.text.size());
   return token;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <absl/container/flat_hash_set.h>
 
@@ -21,12 +22,26 @@ struct Token {
   };
 
   Kind kind = Kind::End;
-  std::string_view text = {};  ///< A part of the source's text.
+  std::string_view text = {};  ///< A part of the text of the source, or of an excerpt.
   const Source* source = nullptr;
+  std::size_t source_offset = 0;
 
-  std::size_t offset() const { return static_cast<std::size_t>(text.data() - source->text().data()); }
+  std::size_t offset() const { return source_offset; }
   Position position() const { return source->position(offset()); }
   InputError error(std::string_view message) const { return source->error(offset(), message); }
+};
+
+/// A text that is embedded in a source, perhaps with escapes, such as the content of an XML element.
+struct Excerpt {
+  void append(std::string_view bytes, std::size_t offset) {
+    text += bytes;
+    offsets.resize(text.size(), static_cast<std::uint32_t>(offset));
+  }
+
+  const Source* source = nullptr;
+  std::size_t end = 0;  ///< In the source.
+  std::string text = {};
+  std::vector<std::uint32_t> offsets = {};  ///< For each byte, where the source has it.
 };
 
 /// What sets one language's tokens apart from another's.
@@ -43,16 +58,21 @@ class Lexer {
  public:
   Lexer(const Source& source, const Lexicon& lexicon)
       : source_(&source), lexicon_(&lexicon), rest_(source.text()) {}
+  /// The excerpt must outlive the tokens.
+  Lexer(const Excerpt& excerpt, const Lexicon& lexicon)
+      : source_(excerpt.source), excerpt_(&excerpt), lexicon_(&lexicon), rest_(excerpt.text) {}
 
   Token next();
 
  private:
   void skip_blanks();
+  std::size_t offset() const;
   std::size_t end_of_word(std::size_t from) const;
   Token number();
   Token take(Token::Kind kind, std::size_t size);
 
   const Source* source_;
+  const Excerpt* excerpt_ = nullptr;
   const Lexicon* lexicon_;
   std::string_view rest_;
 };

@@ -23,6 +23,9 @@ std::string_view noun_for(Token::Kind kind) {
 Parser::Parser(const Grammar& grammar, const Source& source)
     : grammar_(&grammar), lexer_(source, grammar.lexicon()), current_(lexer_.next()), previous_(current_) {}
 
+Parser::Parser(const Grammar& grammar, const Excerpt& excerpt)
+    : grammar_(&grammar), lexer_(excerpt, grammar.lexicon()), current_(lexer_.next()), previous_(current_) {}
+
 Token Parser::take() {
   previous_ = std::exchange(current_, lexer_.next());
   return previous_;

@@ -22,8 +22,10 @@ struct Syntax {
 class Parser {
  public:
   Parser(const Grammar& grammar, const Source& source);
+  Parser(const Grammar& grammar, const Excerpt& excerpt);
 
   const Token& peek() const { return current_; }
+  Token peek_second() const { return Lexer(lexer_).next(); }
   bool at_end() const { return current_.kind == Token::Kind::End; }
   bool at_name() const { return current_.kind == Token::Kind::Name; }
   bool at(std::string_view text) const { return current_.text == text; }

@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <array>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/formalisms/uppaal/detail/elaborator.h"
+
+namespace hone::detail::uppaal {
+namespace {
+
+using Role = Column::Role;
+
+bool is_floating_function(std::string_view name) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"acos", "asin",   "atan",  "atan2", "cbrt", "ceil", "cos",   "cosh", "exp",  "exp2",  "fabs",
+       "fint", "floor",  "fma",   "fmax",  "fmin", "fmod", "hypot", "ln",   "log",  "log10", "log2",
+       "pow",  "random", "round", "sin",   "sinh", "sqrt", "tan",   "tanh", "trunc"});
+  return name.starts_with("random_") || std::ranges::find(names, name) != names.end();
+}
+
+bool is_reference(const Declarator& parameter, const Type& type) {
+  return parameter.reference || !type.only_numbers;
+}
+
+}  // namespace
+
+void Elaborator::declare_function(const Function& function, Scope& scope) {
+  const Token& name = function.result.name;
+  Callable callable{&function, {&scope, scope.view().size + 1}, type_of(*function.result.type, scope), {}};
+  if (!function.result.dimensions.empty() ||
+      (callable.result->kind != Type::Kind::Void && !callable.result->only_numbers))
+    throw name.error("a function cannot return this type");
+  for (const Declarator& parameter : function.parameters)
+    callable.parameters.push_back(type_of(parameter, scope));
+
+  // A trial with unknown arguments finds the errors of a function that is never called, and its side effects.
+  const std::size_t writes = storage_->accesses().writes;
+  code_->try_out([&] {
+    Scope own(scope.view());
+    own.declare(name, callable);
+    Scope inner(own.view());
+    for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+      const Declarator& parameter = function.parameters[i];
+      const TypeRef& type = callable.parameters[i];
+      Place place =
+          storage_->create(type, std::string(parameter.name.text),
+                           is_reference(parameter, *type) ? Role::Unknown : Role::Local, parameter.name);
+      place.read_only = type->constant;
+      inner.declare(parameter.name, place);
+    }
+    inline_body(callable, inner, name);
+  });
+  callable.pure = storage_->accesses().writes == writes;
+  scope.declare(name, std::move(callable));
+}
+
+/// `is_stable` promises that neither the variable nor `initial` changes while the name lives.
+Place Elaborator::local(const TypeRef& type, const Token& name, const Operand& initial, const Token& at,
+                        bool is_stable) {
+  if (is_stable && type->is_number())
+    return storage_->alias(
+        type, name.text,
+        storage_->convert(*type, integer(initial, at), at, "the value assigned to " + in_quotes(name.text)));
+  Place place = storage_->create(type, std::string(name.text), Role::Local, name);
+  assign(place, initial, at);
+  place.read_only = type->constant;
+  return place;
+}
+
+/// `is_stable` promises that nothing outside the function changes during the call.
+Place Elaborator::pass(const Callable& callable, std::size_t index, const Operand& argument, const Token& at,
+                       bool is_stable) {
+  const Declarator& parameter = callable.function->parameters[index];
+  const TypeRef& type = callable.parameters[index];
+  const auto* given = std::get_if<Place>(&argument);
+  const bool takes_copy = type->constant && (given == nullptr || !same_shape(*given->type, *type));
+  if (is_reference(parameter, *type) && !takes_copy) {
+    const Place place = referent(argument, *type, at);
+    return is_stable ? place : storage_->pinned(place);
+  }
+  const bool stays = !callable.function->written.contains(parameter.name.text);
+  return local(type, parameter.name, argument, at,
+               stays && (is_stable || (type->is_number() && integer(argument, at).is_constant())));
+}
+
+Operand Elaborator::call(const Syntax& phrase, const Scope& scope) {
+  const Syntax& callee = *phrase.children[0];
+  const Token& at = phrase.start;
+  const Phrases arguments = items(phrase);
+  if (shape(callee) == Shape::Name && scope.find(at.text) == nullptr) {
+    if (is_floating_function(at.text)) unsupported(at, "the floating-point function " + in_quotes(at.text));
+    if (at.text == "abs" && arguments.size() == 1) {
+      const Integer number = integer(*arguments[0], scope);
+      const Integer larger =
+          apply(*code_, ">?", at, number, apply(*code_, "-", at, code_->constant(0), number));
+      return Integer{larger.term, {std::max<std::int64_t>(larger.range.low, 0), larger.range.high}};
+    }
+  }
+  const auto* callable = std::get_if<Callable>(symbol(callee, scope));
+  if (callable == nullptr) throw at.error(in_quotes(at.text) + " is no function");
+  const Function& function = *callable->function;
+  if (std::ranges::any_of(frames_, [&](const Frame& frame) { return frame.callable->function == &function; }))
+    unsupported(at, "recursion");
+  if (arguments.size() != function.parameters.size()) {
+    throw at.error(absl::StrCat("expected ", function.parameters.size(), " arguments for ",
+                                in_quotes(function.result.name.text), ", found ", arguments.size()));
+  }
+  const bool is_stable = callable->pure && !may_assign(phrase, scope);
+  Scope inner(callable->view);
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    inner.declare(function.parameters[i].name,
+                  pass(*callable, i, value(*arguments[i], scope), arguments[i]->start, is_stable));
+  return inline_body(*callable, inner, at);
+}
+
+Operand Elaborator::inline_body(const Callable& callable, Scope& scope, const Token& at) {
+  const Nesting nesting(depth_, at);
+  const Function& function = *callable.function;
+  const Token& name = function.result.name;
+  const TypeRef& type = callable.result;
+  const bool has_result = type->kind != Type::Kind::Void;
+  if (has_result && function.returns == 0) throw name.error(in_quotes(name.text) + " returns no value");
+  const bool ends_in_return =
+      function.returns > 0 && function.body.parts.back().kind == Statement::Kind::Return;
+  Frame& frame = frames_.emplace_back(Frame{&callable});
+  if (function.returns > (ends_in_return ? 1 : 0)) {
+    frame.returned = code_->temporary(kBoolRange);
+    code_->assign(frame.returned->term, code_->constant(0).term);
+  }
+  if (has_result && (frame.returned || type->is_compound()))
+    frame.result = storage_->create(type, std::string(name.text) + "()", Role::Local, at);
+  lower_block(function.body, scope);
+  if (has_result && !ends_in_return)
+    code_->require(is_nonzero(*code_, *frame.returned), name, in_quotes(name.text) + " ends without a value");
+  Operand result = std::move(frame.result);
+  frames_.pop_back();
+  if (auto* place = std::get_if<Place>(&result)) place->read_only = true;
+  return result;
+}
+
+}  // namespace hone::detail::uppaal

@@ -1,0 +1,102 @@
+#include "hone/formalisms/uppaal/detail/queries.h"
+
+#include <array>
+
+namespace hone::detail::uppaal {
+namespace {
+
+/// Whether blanks and comments hold a line end, other than within `/* ... */`.
+bool ends_line(std::string_view gap) {
+  while (true) {
+    const std::size_t next = gap.find_first_of("/\n");
+    if (next == std::string_view::npos) return false;
+    if (!gap.substr(next).starts_with("/*")) return true;
+    gap.remove_prefix(gap.find("*/", next + 2) + 2);
+  }
+}
+
+std::vector<Token> tokens_of(const Excerpt& query) {
+  std::vector<Token> result;
+  Lexer lexer(query, grammar().lexicon());
+  for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next())
+    result.push_back(token);
+  return result;
+}
+
+void refuse_other_queries(std::span<const Token> tokens) {
+  struct Other {
+    std::array<std::string_view, 3> words;
+    std::string_view feature;
+    bool anywhere = false;
+  };
+  constexpr auto others = std::to_array<Other>({
+      {{"control", ":"}, "a control query", true},
+      {{"control_t"}, "a control query"},
+      {{"strategy"}, "a control query"},
+      {{"saveStrategy"}, "a control query"},
+      {{"minE"}, "a control query"},
+      {{"maxE"}, "a control query"},
+      {{"--", ">"}, "a leads-to query (-->)", true},
+      {{"A", "<", ">"}, "a liveness query (A<>)", true},
+      {{"E", "[", "]"}, "a liveness query (E[])", true},
+      {{"E", "["}, "a statistical query"},
+      {{"Pr"}, "a statistical query"},
+      {{"simulate"}, "a statistical query"},
+      {{"sup"}, "a sup query"},
+      {{"inf"}, "an inf query"},
+      {{"bounds"}, "a bounds query"},
+      {{"sat", ":"}, "a scenario query"},
+  });
+  for (std::size_t start = 0; start < tokens.size(); ++start) {
+    for (const auto& [words, feature, anywhere] : others) {
+      bool matches = anywhere || start == 0;
+      for (std::size_t i = 0; matches && i < words.size() && !words.at(i).empty(); ++i)
+        matches = start + i < tokens.size() && tokens[start + i].text == words.at(i);
+      if (matches) unsupported(tokens[start], feature);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Excerpt> split_queries(const Source& source) {
+  std::vector<Excerpt> result;
+  Lexer lexer(source, grammar().lexicon());
+  std::size_t end = 0;
+  bool continues = false;
+  for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
+    const std::string_view gap = source.text().substr(end, token.offset() - end);
+    if (result.empty() || (!continues && ends_line(gap))) result.push_back({&source});
+    continues = token.text == "\\";
+    Excerpt& query = result.back();
+    if (!gap.empty() || continues) query.append(" ", end);
+    if (!continues) query.append(token.text, token.offset());
+    query.end = end = token.offset() + token.text.size();
+  }
+  return result;
+}
+
+std::string query_text(const Excerpt& query) {
+  std::string text;
+  const char* end = nullptr;
+  for (const Token& token : tokens_of(query)) {
+    if (!text.empty() && token.text.data() != end) text += ' ';
+    text += token.text;
+    end = token.text.data() + token.text.size();
+  }
+  return text;
+}
+
+QuerySyntax parse_query(const Excerpt& query, Parser& in) {
+  refuse_other_queries(tokens_of(query));
+  if (!in.at("A") && !in.at("E")) throw in.expected("a query that starts with 'A[]' or 'E<>'");
+  const bool asks_for_witness = in.take().text == "E";
+  in.expect(asks_for_witness ? "<" : "[");
+  in.expect(asks_for_witness ? ">" : "]");
+  const Syntax& formula = in.parse("expression");
+  if (in.at("under")) unsupported(in.peek(), "a query under a strategy");
+  if (!in.at_end()) throw in.expected("the end of the query");
+  return {&formula, asks_for_witness};
+}
+
+}  // namespace hone::detail::uppaal

@@ -1,0 +1,142 @@
+#include "hone/formalisms/uppaal/detail/system.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+namespace hone::detail::uppaal {
+
+System::System(Context& ctx, TimedNetwork& network, const Document& document)
+    : document_(&document),
+      code_(ctx, network),
+      storage_(code_),
+      elaborator_(code_, storage_),
+      automata_(code_, storage_, elaborator_) {
+  Scope& built_ins = scopes_.emplace_back();
+  elaborator_.declare_built_ins(built_ins);
+  globals_ = &scopes_.emplace_back(built_ins.view());
+  for (const auto& item : document.items) {
+    std::visit(
+        Overloaded{[&](const Declaration& declaration) { elaborator_.declare(declaration, *globals_, ""); },
+                   [&](const Template& syntax) { declare(syntax); }},
+        item);
+  }
+  families_ = &scopes_.emplace_back(globals_->view());
+  for (const Token& name : document.system) {
+    if (families_->find_own(name.text) != nullptr)
+      throw name.error(in_quotes(name.text) + " is in the system twice");
+    families_->declare(name, instantiate_all(name));
+  }
+  automata_.add_synchronisations(document.system[0]);
+}
+
+const System::Known& System::find(const Token& name) const {
+  const auto found = templates_.find(name.text);
+  if (found == templates_.end()) throw name.error("unknown template " + in_quotes(name.text));
+  return found->second;
+}
+
+void System::declare(const Template& syntax) {
+  const Known* base = syntax.base ? &find(*syntax.base) : nullptr;
+  if (base != nullptr && base->syntax->parameters.size() != syntax.arguments.size()) {
+    throw syntax.base->error(absl::StrCat("expected ", base->syntax->parameters.size(), " arguments for ",
+                                          in_quotes(syntax.base->text), ", found ", syntax.arguments.size()));
+  }
+  if (globals_->find_own(syntax.name.text) != nullptr ||
+      !templates_.try_emplace(syntax.name.text, Known{&syntax, globals_->view(), base}).second)
+    throw syntax.name.error(in_quotes(syntax.name.text) + " is declared twice");
+}
+
+/// A parameter that nothing assigns to is a constant, which keeps it out of the state and folds its uses.
+Place System::by_value(const Known& known, const Declarator& parameter, const TypeRef& type,
+                       const std::string& name, absl::FunctionRef<void(const Place&)> initialise) {
+  const bool varies = !type->constant && known.syntax->written.contains(parameter.name.text);
+  return storage_.create(type, name + "." + std::string(parameter.name.text),
+                         varies ? Column::Role::State : Column::Role::Table, parameter.name, initialise);
+}
+
+Place System::pass(const Known& known, const Declarator& parameter, const Syntax& argument,
+                   const Scope& outer, const Scope& inner, const std::string& name) {
+  const TypeRef type = elaborator_.type_of(parameter, inner);
+  if (parameter.reference || !type->only_numbers || (document_->old_syntax && !type->constant)) {
+    Operand given;
+    const Code::Block checks = code_.collect([&] { given = elaborator_.value(argument, outer); });
+    const auto* place = std::get_if<Place>(&given);
+    const bool is_variable = place != nullptr && !place->read_only;
+    if (is_variable || !type->only_numbers || (parameter.reference && !type->constant)) {
+      // The first pass has told a variable from a value. This one reports a bad or a variable index.
+      Place result = Elaborator::referent(given, *type, argument.start);
+      if (checks.empty() && result.row.is_constant()) return result;
+      result.row = code_.constant(elaborator_.compute(argument.start, [&] {
+        return std::vector{std::get<Place>(elaborator_.value(argument, outer)).row};
+      })[0]);
+      return result;
+    }
+  }
+  return by_value(known, parameter, type, name,
+                  [&](const Place& place) { elaborator_.preset(place, argument, outer); });
+}
+
+const Scope& System::instantiate(const Known& known, Scope& scope, const std::string& name) {
+  const Known* current = &known;
+  Scope* inner = &scope;
+  for (; current->base != nullptr; current = current->base) {
+    const Known& base = *current->base;
+    code_.spend(current->syntax->name);
+    const Scope* outer = std::exchange(inner, &scopes_.emplace_back(base.view));
+    for (std::size_t i = 0; i < base.syntax->parameters.size(); ++i) {
+      const Declarator& parameter = base.syntax->parameters[i];
+      inner->declare(parameter.name,
+                     pass(base, parameter, *current->syntax->arguments[i], *outer, *inner, name));
+    }
+  }
+  for (const Declaration& declaration : current->syntax->declarations)
+    elaborator_.declare(declaration, *inner, name + ".");
+  automata_.add_process(name, *current->syntax, *inner);
+  return *inner;
+}
+
+Family System::instantiate_all(const Token& name) {
+  constexpr std::int64_t most_processes = 4096;
+  const Known& known = find(name);
+  const std::vector<Declarator>& parameters = known.syntax->parameters;
+  Family family;
+  std::vector<TypeRef> types;
+  std::int64_t count = 1;
+  for (const Declarator& parameter : parameters) {
+    const TypeRef& type = types.emplace_back(elaborator_.type_of(parameter, Scope(known.view)));
+    if (parameter.reference || !type->bounded) {
+      throw name.error(in_quotes(name.text) + " needs an argument for " + in_quotes(parameter.name.text) +
+                       ", which is no integer with bounds");
+    }
+    family.arguments.push_back(type->range);
+    count = std::min(count * type->range.count(), most_processes + 1);
+  }
+  if (std::ssize(code_.network().processes) + count > most_processes)
+    unsupported(name, absl::StrCat("more than ", most_processes, " processes"));
+  for_each_choice(family.arguments, name, [&](std::span<const std::int64_t> values) {
+    std::string process(name.text);
+    if (!values.empty()) absl::StrAppend(&process, "(", absl::StrJoin(values, ","), ")");
+    Scope& scope = scopes_.emplace_back(known.view);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      scope.declare(parameters[i].name,
+                    by_value(known, parameters[i], types[i], process,
+                             [&](const Place& place) { Storage::preset(place, values[i], name); }));
+    }
+    family.processes.push_back(&instantiate(known, scope, process));
+  });
+  return family;
+}
+
+TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds) {
+  Context& ctx = code_.ctx();
+  elaborator_.allow_deadlock();
+  std::vector<HeldFault> held;
+  Term formula;
+  Code::Block prelude = code_.collect(
+      [&] { formula = elaborator_.condition(Phrases{&phrase}, *families_, "a query", &held).term; });
+  std::vector<Term> cases{holds ? formula : ctx.negate(formula)};
+  for (const HeldFault& fault : held) cases.push_back(fault.condition);
+  return {ctx.any(cases), Stmt::sequence(std::move(prelude))};
+}
+
+}  // namespace hone::detail::uppaal

@@ -1,0 +1,152 @@
+// The parts of `TextParser` that read templates and the system.
+
+#include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/detail/names.h"
+#include "hone/formalisms/uppaal/detail/text_parser.h"
+
+namespace hone::detail::uppaal {
+namespace {
+
+class LocationIds {
+ public:
+  explicit LocationIds(const Template& owner) {
+    for (const Template::Location& location : owner.locations) {
+      if (!ids_.try_emplace(location.name.text, ids_.size()).second)
+        throw location.name.error(in_quotes(location.name.text) + " is declared twice");
+    }
+  }
+
+  LocationId operator()(const Token& name) const {
+    if (!ids_.contains(name.text)) throw name.error("unknown location " + in_quotes(name.text));
+    return ids_.at(name.text);
+  }
+
+ private:
+  NameMap<LocationId> ids_;
+};
+
+}  // namespace
+
+void TextParser::locations(Template& result) {
+  in_->expect("state");
+  do {
+    Template::Location& location = result.locations.emplace_back(Template::Location{name()});
+    if (!in_->accept("{")) continue;
+    if (!in_->at(";") && !in_->at("}")) location.invariant = expressions();
+    // An exponential rate only weighs the delays, and rules none out.
+    if (in_->accept(";")) {
+      do phrase("expression");
+      while (in_->accept(":"));
+    }
+    in_->expect("}");
+  } while (in_->accept(","));
+  in_->expect(";");
+
+  using Kind = TimedNetwork::Location::Kind;
+  const LocationIds id(result);
+  while (in_->at("commit") || in_->at("urgent")) {
+    const Kind kind = in_->take().text == "commit" ? Kind::Committed : Kind::Urgent;
+    do {
+      Kind& marked = result.locations[id(name())].kind;
+      marked = std::max(marked, kind);
+    } while (in_->accept(","));
+    in_->expect(";");
+  }
+  if (in_->at("branchpoint")) unsupported(in_->peek(), "a branch point");
+  in_->expect("init");
+  result.initial = id(name());
+  in_->expect(";");
+}
+
+void TextParser::labels(Template::Edge& edge) {
+  const auto label = [&](std::string_view word, auto read) {
+    if (!in_->accept(word)) return;
+    read();
+    in_->expect(";");
+  };
+  in_->expect("{");
+  label("select", [&] { edge.selects = binders(); });
+  label("guard", [&] { edge.guard = expressions(); });
+  label("sync", [&] { synchronisation(edge); });
+  label("assign", [&] { edge.updates = expressions(); });
+  if (in_->at("probability")) unsupported(in_->peek(), "a probability");
+  if (!in_->accept("}")) throw in_->expected("'select', 'guard', 'sync' and 'assign' in this order, or '}'");
+}
+
+void TextParser::edges(Template& result) {
+  if (!in_->accept("trans")) return;
+  const LocationIds id(result);
+  do {
+    Template::Edge edge{in_->peek()};
+    edge.source = in_->at("->") && !result.edges.empty() ? result.edges.back().source : id(name());
+    // Who controls an edge matters only in games.
+    if (in_->accept("-")) in_->expect("u");
+    in_->expect("->");
+    edge.target = id(name());
+    labels(edge);
+    result.edges.push_back(std::move(edge));
+  } while (in_->accept(","));
+  in_->expect(";");
+}
+
+Template TextParser::process() {
+  Template result{name(), parameters_in_parentheses()};
+  written_ = &result.written;
+  in_->expect("{");
+  while (!in_->at("state")) declaration(result.declarations);
+  locations(result);
+  edges(result);
+  in_->expect("}");
+  written_ = nullptr;
+  return result;
+}
+
+Template TextParser::instantiation() {
+  Template result{name(), parameters_in_parentheses()};
+  if (in_->accept(":=")) {
+    document_->old_syntax = true;
+  } else {
+    in_->expect("=");
+  }
+  result.base = name();
+  in_->expect("(");
+  if (!in_->at(")")) result.arguments = expressions();
+  in_->expect(")");
+  in_->expect(";");
+  return result;
+}
+
+void TextParser::system() {
+  do document_->system.push_back(name());
+  while (in_->accept(","));
+  if (in_->at("<")) unsupported(in_->peek(), "a process priority");
+  in_->expect(";");
+  // Neither a measure of progress nor a chart changes what is reachable.
+  while (in_->accept("progress") || in_->accept("gantt")) {
+    in_->expect("{");
+    while (!at_end() && !in_->at("}")) in_->take();
+    in_->expect("}");
+  }
+  expect_end();
+}
+
+void TextParser::top_level() {
+  while (!at_end()) {
+    refuse_extensions();
+    if (in_->accept("process")) {
+      document_->items.emplace_back(process());
+    } else if (in_->accept("system")) {
+      system();
+    } else if (in_->at_name() && !at_declaration()) {
+      document_->items.emplace_back(instantiation());
+    } else {
+      std::vector<Declaration> declared;
+      declaration(declared);
+      for (Declaration& one : declared) document_->items.emplace_back(std::move(one));
+    }
+  }
+}
+
+void parse_xta(const Source& source, Document& document) { TextParser(document, source).top_level(); }
+
+}  // namespace hone::detail::uppaal
