@@ -58,7 +58,7 @@ class Code {
   /// Runs `build`, then drops the temporaries and faults that it added to the network.
   void try_out(absl::FunctionRef<void()> build);
   /// The values of terms that depend on no state, after `build` has made them and their code has run.
-  /// A fault is bad input.
+  /// A fault is bad input. Reading a local of the function around them throws `std::out_of_range`.
   std::vector<std::int64_t> compute(const Token& at, absl::FunctionRef<std::vector<Integer>()> build);
 
   /// Counts work, so that inlining and unrolling end in a refusal rather than take all memory.

@@ -39,12 +39,17 @@ void Elaborator::bind(const Token& name, const Range& range, std::int64_t value,
 std::vector<std::int64_t> Elaborator::compute(const Token& at,
                                               absl::FunctionRef<std::vector<Integer>()> build) {
   const Storage::Accesses before = storage_->accesses();
-  return code_->compute(at, [&] {
-    std::vector<Integer> results = build();
-    if (storage_->accesses().reads != before.reads || storage_->accesses().writes != before.writes)
-      throw at.error("expected a constant, but this depends on a variable");
-    return results;
-  });
+  const auto not_constant = [&] { return at.error("expected a constant, but this depends on a variable"); };
+  try {
+    return code_->compute(at, [&] {
+      std::vector<Integer> results = build();
+      if (storage_->accesses().reads != before.reads || storage_->accesses().writes != before.writes)
+        throw not_constant();
+      return results;
+    });
+  } catch (const std::out_of_range&) {
+    throw not_constant();
+  }
 }
 
 std::int64_t Elaborator::constant(const Syntax& phrase, const Scope& scope) {
