@@ -33,6 +33,8 @@ void Elaborator::declare_built_ins(Scope& scope) {
 }
 
 void Elaborator::bind(const Token& name, const Range& range, std::int64_t value, Scope& scope) {
+  constexpr std::int64_t steps = 10;
+  code_->spend(name, steps);
   scope.declare(name, storage_->alias(range_type(range), name.text, code_->constant(value)));
 }
 

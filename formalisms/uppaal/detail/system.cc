@@ -57,23 +57,23 @@ Place System::by_value(const Known& known, const Declarator& parameter, const Ty
 Place System::pass(const Known& known, const Declarator& parameter, const Syntax& argument,
                    const Scope& outer, const Scope& inner, const std::string& name) {
   const TypeRef type = elaborator_.type_of(parameter, inner);
-  if (parameter.reference || !type->only_numbers || (document_->old_syntax && !type->constant)) {
-    Operand given;
-    const Code::Block checks = code_.collect([&] { given = elaborator_.value(argument, outer); });
-    const auto* place = std::get_if<Place>(&given);
-    const bool is_variable = place != nullptr && !place->read_only;
-    if (is_variable || !type->only_numbers || (parameter.reference && !type->constant)) {
-      // The first pass has told a variable from a value. This one reports a bad or a variable index.
-      Place result = Elaborator::referent(given, *type, argument.start);
-      if (checks.empty() && result.row.is_constant()) return result;
-      result.row = code_.constant(elaborator_.compute(argument.start, [&] {
-        return std::vector{std::get<Place>(elaborator_.value(argument, outer)).row};
-      })[0]);
-      return result;
-    }
+  bool refers = !type->only_numbers || (parameter.reference && !type->constant);
+  if (!refers && (parameter.reference || (document_->old_syntax && !type->constant))) {
+    code_.try_out([&] {
+      const Operand given = elaborator_.value(argument, outer);
+      refers = std::holds_alternative<Place>(given) && !std::get<Place>(given).read_only;
+    });
   }
-  return by_value(known, parameter, type, name,
-                  [&](const Place& place) { elaborator_.preset(place, argument, outer); });
+  if (!refers)
+    return by_value(known, parameter, type, name,
+                    [&](const Place& place) { elaborator_.preset(place, argument, outer); });
+  Place result;
+  const std::vector<std::int64_t> row = elaborator_.compute(argument.start, [&] {
+    result = Elaborator::referent(elaborator_.value(argument, outer), *type, argument.start);
+    return std::vector{result.row};
+  });
+  result.row = code_.constant(row[0]);
+  return result;
 }
 
 const Scope& System::instantiate(const Known& known, Scope& scope, const std::string& name) {
