@@ -12,16 +12,7 @@ namespace hone::detail::uppaal {
 using Phrases = std::vector<const Syntax*>;
 using Names = absl::flat_hash_set<std::string_view>;
 
-struct Declarator;
-
-struct TypeSyntax {
-  Token start = {};
-  bool constant = false;
-  bool urgent = false;
-  bool broadcast = false;
-  const Syntax* base = nullptr;  ///< Null for a struct, and for the `const N` of the 3.x syntax.
-  std::vector<Declarator> fields = {};
-};
+struct TypeSyntax;
 
 /// A variable, a parameter, a field or the name of a type.
 struct Declarator {
@@ -31,6 +22,15 @@ struct Declarator {
   const Syntax* initialiser = nullptr;
   bool reference = false;
   bool names_type = false;
+};
+
+struct TypeSyntax {
+  Token start = {};
+  bool constant = false;
+  bool urgent = false;
+  bool broadcast = false;
+  const Syntax* base = nullptr;  ///< Null for a struct, and for the `const N` of the 3.x syntax.
+  std::vector<Declarator> fields = {};
 };
 
 /// `name : type`, in a `select` or a `for`.

@@ -40,7 +40,7 @@ class Scope {
   View view() const { return {this, symbols_.size()}; }
 
   void declare(const Token& name, Symbol symbol) {
-    if (!symbols_.try_emplace(name.text, symbols_.size(), std::move(symbol)).second)
+    if (!symbols_.emplace(name.text, std::pair(symbols_.size(), std::move(symbol))).second)
       throw name.error(in_quotes(name.text) + " is declared twice");
   }
 
