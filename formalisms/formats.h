@@ -17,6 +17,8 @@ struct ReadOptions {
   std::optional<std::string> property = {};
   /// For a control-flow automaton: the location to treat as the error, instead of the declared one.
   std::optional<std::string> error_location = {};
+  /// If false, as for drawing, a model that comes without a property has no bad state.
+  bool needs_property = true;
   /// Where there are several queries, the index of the one to read.
   std::size_t query = 0;
 };

@@ -89,6 +89,7 @@ class Replay {
   }
 
   bool holds(const Network::Condition& condition) {
+    if (has_fault()) return true;
     if (const Fault fault = execute(ctx_, condition.prelude, {}, state_))
       throw Unsupported("a condition in which " + *fault);
     return has_fault() || Evaluator(ctx_, state_).holds(condition.formula);

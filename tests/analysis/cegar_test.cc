@@ -59,6 +59,12 @@ TEST_F(Cegar, ARecurringCounterexampleEndsInNoProgress) {
   }
 }
 
+TEST_F(Cegar, APrecisionThatGrowsToNoEffectEndsInNoProgress) {
+  const Program program = cfa(R"(var x : int  var y : int  init loc a  loc head  error loc e
+      a -> head { y := x }  head -> head  head -> e { assume y < x })");
+  EXPECT_THAT(verify(program, {{"domain", "interval"}}).reason, HasSubstr("no progress"));
+}
+
 TEST_F(Cegar, TheDefaultEscalatesWhenAConfigurationStalls) {
   // Mostly Booleans, so explicit values go first, and they cannot relate x to y.
   const Program program = cfa(R"(var x : int  var y : int  var p : bool  var q : bool  var r : bool

@@ -198,6 +198,51 @@ TEST_F(CommandLine, DrawsModelsTracesAndGraphs) {
   }
 }
 
+TEST_F(CommandLine, AModelIsDrawnWithoutAProperty) {
+  for (const std::string& model :
+       {example("lamp.tck"), example("gate.xta"), files.write("bare.xsts", "trans {} init {} env {}")}) {
+    EXPECT_THAT(hone({"export", model}).out, StartsWith("digraph"));
+    EXPECT_EQ(hone({"check", model}).status, 2);
+  }
+}
+
+TEST_F(CommandLine, SeveralQueriesGetAVerdictEachAndShareAnEvidenceFile) {
+  const std::string model = files.write(
+      "m.xta",
+      "process P() { clock x; state a { x <= 2 }, b; init a; trans a -> b { guard x > 1; }; } system P;");
+  const std::string queries = files.write("m.q", "A[] P.a imply P.x <= 2\nP.a --> P.b\nE<> P.b\n");
+  const Outcome outcome = hone({"check", model, "--property", queries, "--evidence", files.path("all")});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, testing::AllOf(StartsWith("unsafe\n"), HasSubstr("P.x <= 2\nsafe\n"),
+                                          HasSubstr("--> P.b\nunknown\n"), HasSubstr("E<> P.b\nunsafe\n"),
+                                          HasSubstr("is satisfied")));
+  const auto report = nlohmann::json::parse(hone({"check", model, "--property", queries, "--json"}).out);
+  EXPECT_EQ(report["verdict"], "unsafe");
+  EXPECT_EQ(report["queries"][0]["verdict"], "safe");
+  EXPECT_EQ(hone({"check", model, "--property", queries, "--query", "1"}).status, 0);
+  EXPECT_EQ(hone({"check", model, "--property", queries, "--query", "4"}).status, 2);
+
+  const auto validation = [&](const std::string& evidence) {
+    return hone({"validate", model, evidence, "--property", queries}).status;
+  };
+  EXPECT_EQ(validation(files.path("all")), 0);
+  auto swapped = nlohmann::ordered_json::parse(read_file(files.path("all")));
+  std::swap(swapped["queries"][0], swapped["queries"][2]);
+  EXPECT_EQ(validation(files.write("swapped", swapped.dump())), 1);
+  EXPECT_EQ(validation(files.write("cut", read_file(files.path("all")).substr(0, 80))), 2);
+}
+
+TEST_F(CommandLine, EveryKindOfTimedEvidenceValidates) {
+  for (const Words& how : {Words{"--property", "bright"},
+                           {"--property", "bright,away"},
+                           {"--property", "bright,away", "--engine", "cegar"}}) {
+    Words words{"check", example("lamp.tck"), "--timeout", "60", "--evidence", files.path("evidence")};
+    words.insert(words.end(), how.begin(), how.end());
+    EXPECT_EQ(hone(words).status, how[1] == "bright" ? 1 : 0);
+    EXPECT_EQ(hone({"validate", example("lamp.tck"), files.path("evidence"), how[0], how[1]}).status, 0);
+  }
+}
+
 TEST_F(CommandLine, TheReferencePageIsUpToDate) {
   EXPECT_EQ(hone({"--reference"}).out, read_file(HONE_SOURCE_DIR "/docs/options.md"))
       << "run: build/bin/hone --reference > docs/options.md";

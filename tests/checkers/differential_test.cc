@@ -30,7 +30,7 @@ std::vector<std::string> choices_of(const std::string& name) {
 }
 
 Options options_of(const Configuration& configuration) {
-  Options options{{"timeout", "60"}};
+  Options options{{"timeout", "20"}};
   for (const auto& [name, value] : configuration) options.set(name, value);
   return options;
 }
@@ -86,7 +86,9 @@ struct Trial {
 
   /// The failure on the simplest program that shrinking finds.
   std::string shrunken_failure(const Decisions& decisions) const {
-    if (failure(decisions).empty()) return "";
+    // Each attempt to shrink a search that does not end would take the whole time limit.
+    if (std::string first = failure(decisions); first.empty() || first.ends_with("time limit reached"))
+      return first;
     const auto simpler = [](const Decisions& from) {
       return rc::seq::concat(rc::shrink::removeChunks(from),
                              rc::shrink::eachElement(from, [](std::uint8_t value) {

@@ -131,7 +131,7 @@ TEST_F(TimedEvidenceTest, RefusesTamperedFiles) {
            {"zones", "[1,0,3]", "[1,0,3,3,0,1]", "no clock 3"},
            {"zones", "[1,0,3]", "[1,0,3,1,-1,1]", "no clock -1"},
            {"zones", "[1,0,3]", "[1,0,3,1,1,1]", "with itself"},
-           {"zones", "[1,0,3]", "[1,0,3,1,0,400000002]", "a bound past"},
+           {"zones", "[1,0,3]", "[1,0,3,1,0,600000002]", "a bound past"},
            {"zones", "[1,0,3]", "[1,0,3,1,0,-9223372036854775808]", "a bound past"},
            {"zones", "[1,0,3]", "[1,0,1.5]", "error: zone 3 must hold only integers"},
            {"zones", "[1,0,3]", "7", "error: zone 3 must be a list"},

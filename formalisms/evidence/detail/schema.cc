@@ -101,6 +101,7 @@ std::vector<Variable> variables_of(const Form& form) {
     if (!data.temporary) variables.push_back({data.term});
   }
   for (const Term clock : network.clocks) variables.push_back({clock});
+  variables.push_back({network.fault});
   return variables;
 }
 

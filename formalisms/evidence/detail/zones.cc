@@ -132,8 +132,9 @@ void ZonesReader::add(const Field& row) {
         throw mismatch(": the model has no clock ", clock);
     }
     if (numbers_[i] == numbers_[i + 1]) throw mismatch(" compares clock ", numbers_[i], " with itself");
-    if (std::abs(bound_of(numbers_[i + 2])) > ClockConstraint::kMaxBound)
-      throw mismatch(" has a bound past ", ClockConstraint::kMaxBound);
+    // A zone's bounds are sums of the model's, and can pass those.
+    constexpr std::int64_t largest = 1 << 28;
+    if (std::abs(bound_of(numbers_[i + 2])) > largest) throw mismatch(" has a bound past ", largest);
     rows_.constraints.push_back({static_cast<std::uint16_t>(numbers_[i]),
                                  static_cast<std::uint16_t>(numbers_[i + 1]),
                                  static_cast<std::int32_t>(numbers_[i + 2])});

@@ -59,6 +59,7 @@ Form read_tchecker(Context& ctx, const Source& source, const ReadOptions& option
        code.pop_front())
     tchecker::lower(ctx, network, variables, code.front());
   if (!options.property) {
+    if (!options.needs_property) return network;
     throw start.error("there is no property; give --property with the labels that must not hold together; " +
                       labels.choices());
   }

@@ -65,6 +65,7 @@ Form read(Context& ctx, const Source& source, const ReadOptions& options, Dialec
   try {
     TimedNetwork network(ctx);
     System system(ctx, network, document);
+    if (!options.property && !options.needs_property) return network;
     const Queries queries(source, options, dialect);
     const Excerpt& query = queries.at(options.query);
     Parser in(grammar(), query);

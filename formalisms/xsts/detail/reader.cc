@@ -31,7 +31,7 @@ class ModelReader {
         elaborator_(ctx, language_),
         statements_(ctx, parser_, elaborator_, program_.variables) {}
 
-  Program read(const std::optional<std::string>& given_property) {
+  Program read(const ReadOptions& options) {
     program_.initial = program_.add_location("start");
     const LocationId before_init = program_.add_location("before_init");
     const LocationId before_env = program_.add_location("before_env");
@@ -43,7 +43,7 @@ class ModelReader {
     read_sets({{before_trans, before_env, {}, {}, "trans"},
                {before_init, before_env, {}, {}, "init"},
                {before_env, before_trans, {}, {}, "env"}});
-    const auto [property, origin] = read_property(given_property);
+    const auto [property, origin] = read_property(options.property, options.needs_property);
     for (const LocationId stable : {before_init, before_env, before_trans}) {
       program_.add_edge(stable, error, Stmt::assume(ctx_->negate(property)), origin, "the property fails");
     }
@@ -106,12 +106,13 @@ class ModelReader {
     }
   }
 
-  std::pair<Term, Position> read_property(const std::optional<std::string>& given) {
+  std::pair<Term, Position> read_property(const std::optional<std::string>& given, bool needed) {
     const Syntax* inline_property = parser_.at("prop") ? &parse_braced_property(parser_) : nullptr;
     if (!parser_.at_end())
       throw parser_.expected(inline_property == nullptr ? "'prop' or the end of the text"
                                                         : "the end of the text");
     if (!given) {
+      if (inline_property == nullptr && !needed) return {kTrue, Position()};
       if (inline_property == nullptr)
         throw parser_.expected("a property, as 'prop { ... }' or by --property");
       return {elaborator_.formula(*inline_property), inline_property->start.position()};
@@ -139,7 +140,7 @@ class ModelReader {
 
 Form read_xsts(Context& ctx, const Source& source, const ReadOptions& options) {
   refuse_option(options.error_location, "--errorloc", "an XSTS model has no locations; see --property");
-  return xsts::ModelReader(ctx, source).read(options.property);
+  return xsts::ModelReader(ctx, source).read(options);
 }
 
 bool looks_like_xsts(const Source& source) {
