@@ -10,8 +10,12 @@ namespace {
 using detail::kAtMostZero;
 using detail::kInfinity;
 
+// Out of line, so that the checks are small enough to be inlined.
+[[noreturn, gnu::noinline]] void overflow() { throw BoundOverflow(); }
+[[noreturn, gnu::noinline]] void no_such_clock() { throw std::out_of_range("the zone has no such clock"); }
+
 void require_fit(bool fits) {
-  if (!fits) throw BoundOverflow();
+  if (!fits) overflow();
 }
 
 template <class B>
@@ -66,9 +70,9 @@ BasicZone<B> BasicZone<B>::universe(std::size_t clocks) {
 }
 
 template <class B>
-std::size_t BasicZone<B>::index(std::optional<Clock> clock) const {
+inline std::size_t BasicZone<B>::index(std::optional<Clock> clock) const {
   const std::size_t i = clock ? static_cast<std::size_t>(*clock) + 1 : 0;
-  if (i >= size_) throw std::out_of_range("the zone has no such clock");
+  if (i >= size_) no_such_clock();
   return i;
 }
 

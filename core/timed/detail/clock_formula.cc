@@ -94,6 +94,11 @@ class ClockFormula::Builder {
 
 ClockFormula::ClockFormula(const Context& ctx, Machine& machine, Ranges& ranges, Term formula) {
   root_ = Builder(ctx, machine, ranges, *this, formula).build(formula, true);
+  const auto is_clock = [&](Term variable) { return machine.as_clock(variable).has_value(); };
+  Conjunction constraints;
+  if (conjunctive_ && std::ranges::all_of(variables_of(ctx, formula), is_clock) &&
+      append(root_, machine, constraints))
+    fixed_ = std::move(constraints);
 }
 
 bool ClockFormula::append(std::uint32_t node, Machine& machine, Conjunction& into) const {

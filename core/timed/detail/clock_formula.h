@@ -25,7 +25,11 @@ class ClockFormula {
   /// Whether it always comes to one conjunction, or to none.
   bool is_conjunctive() const { return conjunctive_; }
   /// For a conjunctive one: appends the constraints. False if the formula is false.
-  bool append(Machine& machine, Conjunction& into) const { return append(root_, machine, into); }
+  bool append(Machine& machine, Conjunction& into) const {
+    if (!fixed_) return append(root_, machine, into);
+    for (const ClockConstraint& constraint : *fixed_) into.push_back(constraint);
+    return true;
+  }
 
   const std::vector<Atom>& atoms() const { return atoms_; }
 
@@ -48,6 +52,7 @@ class ClockFormula {
   std::vector<Atom> atoms_;
   std::uint32_t root_ = 0;
   bool conjunctive_ = true;
+  std::optional<Conjunction> fixed_;  // If it reads no data, as most do.
 };
 
 /// Each conjunction of `a` with each of `b`. Throws `Unsupported` if there are too many.
