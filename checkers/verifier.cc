@@ -91,7 +91,7 @@ class Verifier::Implementation {
 
   void search(const Form& form, const TimedNetwork& network) {
     const bool abstracts_data = options_.is_set("domain") || options_.is_set("refinement") ||
-                                extensions_.domain || extensions_.refuter;
+                                options_.is_set("abstractor") || extensions_.domain || extensions_.refuter;
     if (settings().engine == "zones" && abstracts_data)
       throw InputError(
           "hone",
@@ -105,7 +105,7 @@ class Verifier::Implementation {
     }
     const auto result = [&] {
       const Stopwatch stopwatch(session_.stats.seconds["zones"]);
-      ZoneOptions options = settings().zones;
+      ZoneOptions options = detail::zone_configuration(options_);
       options.observer = extensions_.observer;
       return make_zone_engine(session_, network, options)->check();
     }();

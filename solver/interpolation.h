@@ -12,7 +12,7 @@ namespace hone {
 
 enum class InterpolationMethod : std::uint8_t {
   Farkas,      ///< One linear program, if the linear conjuncts alone are contradictory.
-  HornEngine,  ///< The back end's own Horn solver, with one predicate a cut.
+  HornEngine,  ///< The back end's own Horn solver. Z3 4.8.12 can abort if it is interrupted there.
   Projection,  ///< Backward model-based projection, generalised by cores and Farkas lemmas.
 };
 
@@ -21,8 +21,7 @@ enum class InterpolationMethod : std::uint8_t {
 class Interpolator {
  public:
   explicit Interpolator(Backend& backend, std::vector<InterpolationMethod> methods = {
-                                              InterpolationMethod::Farkas, InterpolationMethod::HornEngine,
-                                              InterpolationMethod::Projection});
+                                              InterpolationMethod::Projection, InterpolationMethod::Farkas});
 
   /// For n contradictory parts, n - 1 formulas. With `true` before them and `false` after, each and the
   /// next part imply the next, and each speaks only of variables that occur on both of its sides.

@@ -51,11 +51,12 @@ Refuter make_refuter(Backend& backend, const CegarOptions& options) {
     switch (options.interpolation) {
       case CegarOptions::Interpolation::HornEngine:
         return Interpolator(backend, {InterpolationMethod::HornEngine});
-      case CegarOptions::Interpolation::Projection:
-        return Interpolator(backend, {InterpolationMethod::Projection, InterpolationMethod::Farkas});
       case CegarOptions::Interpolation::Farkas:
         return Interpolator(backend, {InterpolationMethod::Farkas, InterpolationMethod::Projection});
-      case CegarOptions::Interpolation::Chain: break;
+      case CegarOptions::Interpolation::Chain:
+        return Interpolator(backend, {InterpolationMethod::Farkas, InterpolationMethod::HornEngine,
+                                      InterpolationMethod::Projection});
+      case CegarOptions::Interpolation::Projection: break;
     }
     return Interpolator(backend);
   };

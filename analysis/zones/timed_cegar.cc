@@ -31,7 +31,7 @@ SafetyResult<TransitionSystem::Invariant, TimedNetwork::Counterexample> timed_ce
   auto result = cegar(abstractor, refiner, precision, session, parts.observer);
   if (auto* unknown = std::get_if<Unknown>(&result)) return std::move(*unknown);
   if (const auto* unsafe = std::get_if<Unsafe<Execution<detail::NetworkAction>>>(&result))
-    return Unsafe<TimedNetwork::Counterexample>{lts.to_run(unsafe->counterexample)};
+    return Unsafe<TimedNetwork::Counterexample>{detail::NetworkLts::to_run(unsafe->counterexample)};
   const auto arg = abstractor.proof();
   std::vector<Term> cases;
   for (const auto& [location, states] :

@@ -102,4 +102,15 @@ CegarOptions timed_configuration(const Options& options) {
   return cegar;
 }
 
+ZoneOptions zone_configuration(const Options& options) {
+  ZoneOptions zones = options.settings().zones;
+  if (!options.is_set("search") || options.is_set("zone-order")) return zones;
+  switch (options.settings().cegar.search) {
+    case CegarOptions::Search::BreadthFirst: zones.order = ZoneOptions::Order::BreadthFirst; break;
+    case CegarOptions::Search::DepthFirst: zones.order = ZoneOptions::Order::DepthFirst; break;
+    default: refuse("zones are searched in the orders of --zone-order only");
+  }
+  return zones;
+}
+
 }  // namespace hone::detail

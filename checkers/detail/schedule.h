@@ -22,4 +22,7 @@ std::vector<Configuration> schedule(const Context& ctx, const Program& program, 
 /// For the data of a timed network. Throws `InputError` if the options conflict.
 CegarOptions timed_configuration(const Options& options);
 
+/// `--search` orders zones too. Throws `InputError` on an order that they lack.
+ZoneOptions zone_configuration(const Options& options);
+
 }  // namespace hone::detail

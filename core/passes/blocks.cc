@@ -34,6 +34,12 @@ Run lift_run(const Context& ctx, const std::vector<Variable>& variables,
   return lifted;
 }
 
+/// A loop whose edges turned out impossible has a head that is no cut point any more.
+bool is_given_at(const Program::Invariant& found, const Program::Invariant& heads) {
+  return std::ranges::all_of(
+      heads.at, [&](const auto& head) { return head.second.is_true() || found.at.contains(head.first); });
+}
+
 Program::Invariant at_loop_heads(Program::Invariant defaults, const Program::Invariant& found) {
   for (auto& [location, formula] : defaults.at) {
     if (formula.is_false()) formula = found.at.at(location);
@@ -86,20 +92,16 @@ Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, En
         add(Block(ctx, program, edge, budget), program.edges[edge].origin);
     }
   }
-  return {
-      result,
-      {[&ctx, &budget, variables = program.variables, blocks](const Run& run) {
-         return lift_run(ctx, variables, *blocks, run, budget);
-       },
-       [&ctx, &budget, defaults, made = result](Program::Invariant found, const Interpolate& interpolate) {
-         // A loop whose edges turned out impossible has a head that is no cut point any more.
-         const auto is_given = [&](const auto& head) {
-           return head.second.is_true() || found.at.contains(head.first);
-         };
-         if (!std::ranges::all_of(defaults.at, is_given))
-           found = complete_invariant(ctx, made, std::move(found), interpolate, budget);
-         return at_loop_heads(defaults, found);
-       }}};
+  return {result,
+          {[&ctx, &budget, variables = program.variables, blocks](const Run& run) {
+             return lift_run(ctx, variables, *blocks, run, budget);
+           },
+           [&ctx, &budget, defaults, made = result](const Program::Invariant& found,
+                                                    const Interpolate& interpolate) {
+             return at_loop_heads(defaults, is_given_at(found, defaults)
+                                                ? found
+                                                : complete_invariant(ctx, made, found, interpolate, budget));
+           }}};
 }
 
 }  // namespace hone

@@ -6,8 +6,10 @@
 
 using namespace hone;
 
+namespace {
+
 /// Explains a spurious path by `hunch`, if the path keeps it true and then contradicts it.
-static Refuter by_hunch(Backend& backend, Term hunch, int& uses) {
+Refuter by_hunch(Backend& backend, Term hunch, int& uses) {
   return [&backend, hunch, &uses](const UnrolledPath& path) -> std::optional<std::vector<Hint>> {
     Context& ctx = backend.ctx();
     const auto solver = backend.make_solver();
@@ -25,6 +27,8 @@ static Refuter by_hunch(Backend& backend, Term hunch, int& uses) {
     return hints;
   };
 }
+
+}  // namespace
 
 int main() {
   Session session;

@@ -6,6 +6,8 @@
 
 using namespace hone;
 
+namespace {
+
 /// Tokens by place.
 using Marking = std::map<std::string, int>;
 
@@ -21,7 +23,7 @@ struct Net {
 };
 
 /// A program that is unsafe if the net can reach a marking with at least the tokens of `bad`.
-static Program lower(Context& ctx, const Net& net, const Marking& bad) {
+Program lower(Context& ctx, const Net& net, const Marking& bad) {
   Program program;
   std::map<std::string, Term> tokens;
   std::vector<Stmt> set_up;
@@ -51,7 +53,7 @@ static Program lower(Context& ctx, const Net& net, const Marking& bad) {
   return program;
 }
 
-static Verdict check(const Net& net, const Marking& bad) {
+Verdict check(const Net& net, const Marking& bad) {
   Session session;
   const Form program = lower(session.ctx, net, bad);
   const Report report = Verifier(session, {{"timeout", "60"}}).check(program);
@@ -59,6 +61,8 @@ static Verdict check(const Net& net, const Marking& bad) {
             << (report.evidence ? explain(session.ctx, program, *report.evidence) : report.reason);
   return report.verdict;
 }
+
+}  // namespace
 
 int main() {
   // Any number of clients share one lock.

@@ -9,6 +9,8 @@
 
 using namespace hone;
 
+namespace {
+
 /// Being a `Relation` is all that the domains and refiners ask of an action.
 struct Instruction : Relation {
   std::string text;
@@ -54,7 +56,7 @@ class Interleavings {
 };
 
 /// Whether CEGAR finds a failing schedule, which it then prints.
-static bool can_fail(Backend& z3, Interleavings lts) {
+bool can_fail(Backend& z3, Interleavings lts) {
   using Explorer = ArgAbstractor<Interleavings, PredicateDomain>;
   PredicateDomain domain(z3);
   Explorer abstractor(lts, domain, z3.session());
@@ -68,6 +70,8 @@ static bool can_fail(Backend& z3, Interleavings lts) {
   for (const auto& step : unsafe->counterexample.steps) std::cout << "  " << step.action.text << '\n';
   return true;
 }
+
+}  // namespace
 
 int main() {
   Session session;

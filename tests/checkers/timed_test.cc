@@ -99,8 +99,8 @@ TEST_F(Timed, NoZoneOfAProofCanBeLeftOut) {
 TEST_F(Timed, TheCertifierRejectsTamperedZones) {
   const TimedNetwork network =
       automaton("x<=2", "location:P:b{invariant:y<=1}\nedge:P:a:b:e{do:y=0}\nedge:P:b:bad:e{provided:x>3}");
-  const auto with_b = [&](std::vector<ClockConstraint> zone) {
-    return zones_of({{{0}, {{kFirst, {}, 2}}}, {{2}, std::move(zone)}});
+  const auto with_b = [&](const std::vector<ClockConstraint>& zone) {
+    return zones_of({{{0}, {{kFirst, {}, 2}}}, {{2}, zone}});
   };
   EXPECT_TRUE(accepts(network, with_b({{kFirst, {}, 3}})));
   EXPECT_THAT(validate(network, with_b({{kFirst, {}, 3, true}})).detail,
@@ -202,6 +202,14 @@ TEST_F(Timed, CegarAbstractsDataThatIsTooLargeToEnumerate) {
   EXPECT_EQ(report.verdict, Verdict::Safe) << report.reason;
   EXPECT_FALSE(accepts(network, TransitionSystem::Invariant{kTrue}));
   EXPECT_THAT(verify(example("counter.cfa"), {{"engine", "zones"}}).reason, HasSubstr("without clocks"));
+}
+
+TEST_F(Timed, OptionsThatZonesLackAreRefused) {
+  const TimedNetwork network = automaton("x<=1", "");
+  EXPECT_EQ(verify(network, {{"search", "DFS"}}).verdict, Verdict::Safe);
+  EXPECT_THROW(verify(network, {{"search", "random"}}), InputError);
+  EXPECT_THROW(verify(network, {{"engine", "zones"}, {"domain", "expl"}}), InputError);
+  EXPECT_THAT(verify(network, {{"abstractor", "impact"}}).reason, HasSubstr("Impact"));
 }
 
 TEST_F(Timed, ALargeArrayIsReplayedAtOnce) {

@@ -132,7 +132,7 @@ void NetworkLts::moves(LocationId location, MoveSink<Action> out) {
   for (const auto& [action, target] : *from.moves) out(action, target);
 }
 
-TimedNetwork::Counterexample NetworkLts::to_run(const Execution<Action>& execution) const {
+TimedNetwork::Counterexample NetworkLts::to_run(const Execution<Action>& execution) {
   TimedNetwork::Counterexample run;
   for (const auto& [action, choices] : execution.steps) {
     if (action.step == nullptr) break;

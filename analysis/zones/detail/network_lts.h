@@ -27,7 +27,7 @@ class NetworkLts {
 
   /// That the processes are there, without a fault.
   Term formula(LocationId location) const;
-  TimedNetwork::Counterexample to_run(const Execution<Action>& execution) const;
+  static TimedNetwork::Counterexample to_run(const Execution<Action>& execution);
 
  private:
   static constexpr LocationId kStart = 0;

@@ -82,7 +82,8 @@ void check_one(Session& session, const Messenger& messenger, const Settings& set
   send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
 }
 
-/// Each query may take half of the time that is left, and the last one all of it.
+/// Each query may take half of the time that is left, and the last one nearly all: were the supervisor to
+/// stop it, the verdicts before it would be lost.
 void check_each(Session& session, const Messenger& messenger, Settings settings, Verifier& verifier,
                 std::span<const Task> tasks) {
   const Settings whole = settings;
@@ -92,7 +93,7 @@ void check_each(Session& session, const Messenger& messenger, Settings settings,
     Report report{.reason = task.unsupported};
     if (task.form) {
       const Budget::Narrowed share(session.budget, session.budget.remaining().value_or(Seconds::max()) /
-                                                       (&task == &tasks.back() ? 1 : 2));
+                                                       (&task == &tasks.back() ? 1.1 : 2));
       report = verifier.check(*task.form);
     }
     if (report.verdict == Verdict::Unsafe && overall_status(outcomes) != Violated)

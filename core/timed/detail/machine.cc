@@ -38,51 +38,63 @@ std::int64_t Machine::apply_other(const Instruction& instruction) const {
   return *result;
 }
 
+inline std::int64_t Machine::compute(const Instruction& instruction) const {
+  const std::int64_t* const r = registers_.data();
+  const auto [operation, target, a, b, c] = instruction;
+  std::int64_t result = 0;
+  bool overflowed = false;
+  switch (operation) {
+    case Operation::Copy: return r[a];
+    case Operation::Not: return r[a] ^ 1;
+    case Operation::And: return r[a] & r[b];
+    case Operation::Or: return r[a] | r[b];
+    case Operation::Equal: return static_cast<int>(r[a] == r[b]);
+    case Operation::AtMost: return static_cast<int>(r[a] <= r[b]);
+    case Operation::Below: return static_cast<int>(r[a] < r[b]);
+    case Operation::Ite: return r[r[a] != 0 ? b : c];
+    case Operation::Add: overflowed = __builtin_add_overflow(r[a], r[b], &result); break;
+    case Operation::Sub: overflowed = __builtin_sub_overflow(r[a], r[b], &result); break;
+    case Operation::Mul: overflowed = __builtin_mul_overflow(r[a], r[b], &result); break;
+    case Operation::Div: return quotient(r[a], r[b]);
+    case Operation::Mod: return remainder(r[a], r[b]);
+    // An index is out of range only after a fault, or where the result is not used.
+    case Operation::Load: return static_cast<std::uint64_t>(r[a]) < c ? r[b + r[a]] : 0;
+    default: return apply_other(instruction);
+  }
+  if (overflowed && r[fault_] == 0) overflow();
+  return result;
+}
+
+void Machine::set_clock(const Instruction& instruction, std::vector<ClockUpdate>* updates) {
+  if (fault() != 0) return;
+  const std::int64_t offset = registers_[instruction.a];
+  if (offset < 0 || updates == nullptr) throw Unsupported("setting a clock back, or within a condition");
+  const auto source = instruction.b == 0 ? std::nullopt : std::optional(Clock(instruction.b - 1));
+  updates->push_back({Clock(instruction.target), source, as_clock_bound(offset)});
+}
+
 bool Machine::run(const Code& code, std::vector<ClockUpdate>* updates) {
   std::int64_t* const r = registers_.data();
   std::uint64_t rounds = 0;
-  bool overflowed = false;
   for (std::uint32_t next = code.begin; next != code.end;) {
     const Instruction& at = instructions_[next++];
-    const auto [operation, target, a, b, c] = at;
-    switch (operation) {
-      case Operation::Copy: r[target] = r[a]; break;
-      case Operation::Not: r[target] = r[a] ^ 1; break;
-      case Operation::And: r[target] = r[a] & r[b]; break;
-      case Operation::Or: r[target] = r[a] | r[b]; break;
-      case Operation::Equal: r[target] = static_cast<int>(r[a] == r[b]); break;
-      case Operation::AtMost: r[target] = static_cast<int>(r[a] <= r[b]); break;
-      case Operation::Below: r[target] = static_cast<int>(r[a] < r[b]); break;
-      case Operation::Ite: r[target] = r[r[a] != 0 ? b : c]; break;
-      case Operation::Add: overflowed = __builtin_add_overflow(r[a], r[b], &r[target]); break;
-      case Operation::Sub: overflowed = __builtin_sub_overflow(r[a], r[b], &r[target]); break;
-      case Operation::Mul: overflowed = __builtin_mul_overflow(r[a], r[b], &r[target]); break;
-      case Operation::Div: r[target] = quotient(r[a], r[b]); break;
-      case Operation::Mod: r[target] = remainder(r[a], r[b]); break;
-      case Operation::Other: r[target] = apply_other(at); break;
-      // An index is out of range only after a fault, or where the result is not used.
-      case Operation::Load: r[target] = static_cast<std::uint64_t>(r[a]) < c ? r[b + r[a]] : 0; break;
+    switch (at.operation) {
       case Operation::Store:
-        if (static_cast<std::uint64_t>(r[a]) < c) r[target + r[a]] = r[b];
+        if (static_cast<std::uint64_t>(r[at.a]) < at.c) r[at.target + r[at.a]] = r[at.b];
         break;
-      case Operation::Jump: next = target; break;
-      case Operation::JumpUnless: next = r[a] != 0 ? next : target; break;
+      case Operation::Jump: next = at.target; break;
+      case Operation::JumpUnless: next = r[at.a] != 0 ? next : at.target; break;
       case Operation::Repeat:
         if (++rounds > Stmt::kMaxRounds)
           throw Unsupported("a loop of more than " + std::to_string(Stmt::kMaxRounds) + " rounds");
-        next = target;
+        next = at.target;
         break;
       case Operation::Assume:
-        if (r[a] == 0) return false;
+        if (r[at.a] == 0) return false;
         break;
-      case Operation::SetClock:
-        if (fault() != 0) break;
-        if (r[a] < 0 || updates == nullptr) throw Unsupported("setting a clock back, or within a condition");
-        updates->push_back(
-            {Clock(target), b == 0 ? std::nullopt : std::optional(Clock(b - 1)), as_clock_bound(r[a])});
-        break;
+      case Operation::SetClock: set_clock(at, updates); break;
+      default: r[at.target] = compute(at);
     }
-    if (std::exchange(overflowed, false) && fault() == 0) overflow();
   }
   return true;
 }

@@ -16,7 +16,7 @@ struct ClockUpdate {
   std::int32_t offset = 0;
 };
 
-/// Runs the terms and statements of a network on machine integers, a hundred times faster than the evaluator.
+/// Runs the terms and statements of a network on machine integers.
 /// Variables, constants and intermediate results are registers. A result past 64 bits throws `Unsupported`.
 class Machine {
  public:
@@ -80,6 +80,8 @@ class Machine {
   void emit_loop(const std::function<Register()>& condition, const std::function<void()>& body);
   std::uint32_t here() const { return static_cast<std::uint32_t>(instructions_.size()); }
   Place place(Term variable) const;
+  std::int64_t compute(const Instruction& instruction) const;
+  void set_clock(const Instruction& instruction, std::vector<ClockUpdate>* updates);
   std::int64_t apply_other(const Instruction& instruction) const;
 
   const Context& ctx_;

@@ -202,7 +202,7 @@ std::pair<Machine::Code, std::map<Clock, Number>> Machine::compile_sum(const Lin
   const std::uint32_t begin = here();
   std::map<Clock, Number> clocks;
   const Register result = emit_sum(sum, clocks);
-  return {{begin, here(), result}, std::move(clocks)};
+  return {Code{begin, here(), result}, std::move(clocks)};
 }
 
 }  // namespace hone::detail

@@ -75,16 +75,15 @@ const TimedSemantics::Enabling& TimedSemantics::enabling(Move move) {
   const auto end_case = [&] { case_ends_.push_back(static_cast<std::uint32_t>(case_constraints_.size())); };
   if (!edge.guard.trivial) machine_.run(edge.guard.prelude);
   const std::int64_t fault = std::exchange(machine_.fault(), 0);
-  if (fault != 0 || edge.guard.trivial) {
-    end_case();
-  } else if (!edge.guard.formula.is_conjunctive()) {
+  const bool always = fault != 0 || edge.guard.trivial;
+  if (!always && !edge.guard.formula.is_conjunctive()) {
     std::vector<Conjunction> cases;
     edge.guard.formula.expand(machine_, cases);
     for (const Conjunction& one : cases) {
       case_constraints_.insert(case_constraints_.end(), one.begin(), one.end());
       end_case();
     }
-  } else if (edge.guard.formula.append(machine_, case_constraints_)) {
+  } else if (always || edge.guard.formula.append(machine_, case_constraints_)) {
     end_case();
   } else {
     case_constraints_.resize(case_ends_.back());
