@@ -2,7 +2,6 @@
 
 #include "hone/analysis/arg/impact.h"
 #include "hone/analysis/detail/cegar_parts.h"
-#include "hone/analysis/invariants/guessing.h"
 #include "hone/analysis/program_lts.h"
 #include "hone/core/print.h"
 
@@ -98,9 +97,10 @@ std::unique_ptr<Engine<Program>> make_cegar_engine(const Program& program, const
   if (options.guess_invariants) {
     CegarOptions plain = options;
     plain.guess_invariants = false;
-    return with_guessed_invariants(parts.abstraction, blocks, [=](const Program& strengthened) {
-      return make_cegar_engine(program, strengthened, plain, parts);
-    });
+    return with_guessed_invariants(
+        parts.abstraction, blocks,
+        [=](const Program& strengthened) { return make_cegar_engine(program, strengthened, plain, parts); },
+        parts.guesses);
   }
   if (options.abstractor == CegarOptions::Abstractor::Impact)
     return std::make_unique<CegarEngine<ImpactSearch>>(program, blocks, options, parts);

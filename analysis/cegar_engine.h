@@ -6,6 +6,7 @@
 #include "hone/analysis/cegar_options.h"
 #include "hone/analysis/domains/any_domain.h"
 #include "hone/analysis/engine.h"
+#include "hone/analysis/invariants/guessing.h"
 
 namespace hone {
 
@@ -17,6 +18,7 @@ struct CegarParts {
   /// If set, these stand in for the domain and the refinement that the options name.
   std::optional<AnyDomain> domain = {};
   Refuter refuter = nullptr;
+  SharedGuesses* guesses = nullptr;
 };
 
 /// CEGAR on `blocks`, which is `to_blocks` of `program`; the evidence is for `blocks`.

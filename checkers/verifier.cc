@@ -33,6 +33,7 @@ class Verifier::Implementation {
     require_well_formed(session_.ctx, form);
     report_ = {};
     attempts_.clear();
+    guesses_.clear();
     current_ = nullptr;
     const Budget::Narrowed limits(session_.budget, settings().timeout, settings().memory_bytes);
     try {
@@ -156,7 +157,9 @@ class Verifier::Implementation {
     report_.configuration = attempt.configuration.name;
     show_progress();
     if (!attempt.engine) {
-      attempt.engine = make_cegar_engine(program, blocks, attempt.configuration.options, cegar_parts());
+      CegarParts parts = cegar_parts();
+      parts.guesses = &guesses_[attempt.configuration.options.encoding];
+      attempt.engine = make_cegar_engine(program, blocks, attempt.configuration.options, std::move(parts));
       ++session_.stats.counts["cegar.configurations"];
     }
     std::optional<Result<Program>> result;
@@ -227,6 +230,7 @@ class Verifier::Implementation {
   Options options_;
   Extensions extensions_;
   std::map<std::string, std::unique_ptr<Backend>> backends_;
+  std::map<Encoding, SharedGuesses> guesses_;
   std::list<Attempt> attempts_;
   Attempt* current_ = nullptr;
   Report report_;

@@ -8,7 +8,6 @@
 #include "hone/core/passes/blocks.h"
 
 namespace hone {
-namespace {
 
 /// The least fixed point in the lattice of hulls: a solver finds a step that leaves the hull at its target,
 /// which then takes in the new state, until there is none. It resumes after `Interrupted`.
@@ -16,6 +15,7 @@ class InvariantSearch {
  public:
   InvariantSearch(Backend& backend, const Program& blocks)
       : ctx_(backend.ctx()),
+        budget_(backend.budget()),
         solver_(backend.make_solver()),
         lts_(blocks),
         templates_(detail::Templates::of(ctx_, blocks)),
@@ -47,10 +47,27 @@ class InvariantSearch {
     solver_->add(step.guard());
     solver_->add(ctx_.all(facts_[source]));
     solver_->add(ctx_.negate(after(ctx_.all(facts_[target]))));
-    const Answer answer = solver_->check();
+    constexpr Seconds patience(0.04);
+    const bool risky = is_unwieldy(source) || is_unwieldy(target);
+    Answer answer = Answer::Unknown;
+    if (!budget_.within(risky ? patience : Seconds::max(), [&] { answer = solver_->check(); })) {
+      simplify_facts(source);
+      simplify_facts(target);
+      return true;
+    }
     if (answer == Answer::Unsat) return false;
     facts_[target] = answer == Answer::Sat ? facts_with_model(target, after) : std::vector<Term>();
     return true;
+  }
+
+  bool is_unwieldy(LocationId location) const {
+    return !facts_[location].empty() && hulls_[location].has_unwieldy_equation();
+  }
+
+  void simplify_facts(LocationId location) {
+    if (!is_unwieldy(location)) return;
+    hulls_[location].drop_unwieldy_equations();
+    facts_[location] = hulls_[location].facts();
   }
 
   std::vector<Term> facts_with_model(LocationId location, Substitution& after) {
@@ -76,6 +93,7 @@ class InvariantSearch {
   }
 
   Context& ctx_;
+  Budget& budget_;
   std::unique_ptr<Solver> solver_;
   ProgramLts lts_;
   detail::Templates templates_;
@@ -85,10 +103,12 @@ class InvariantSearch {
   std::vector<Term> invariants_;
 };
 
+namespace {
+
 class GuessingEngine final : public Engine<Program> {
  public:
-  GuessingEngine(Backend& backend, Program blocks, EngineMaker make)
-      : backend_(backend), blocks_(std::move(blocks)), search_(backend, blocks_), make_(std::move(make)) {}
+  GuessingEngine(Backend& backend, Program blocks, SharedGuesses search, EngineMaker make)
+      : backend_(backend), blocks_(std::move(blocks)), search_(std::move(search)), make_(std::move(make)) {}
 
   Result<Program> check() override {
     if (!inner_) start();
@@ -105,7 +125,7 @@ class GuessingEngine final : public Engine<Program> {
  private:
   void start() {
     const Stopwatch stopwatch(backend_.stats().seconds["invariants"]);
-    invariants_ = search_.run();
+    invariants_ = search_->run();
     for (Program::Edge& edge : blocks_.edges) {
       const Relation step = relation_of(edge);
       edge.statement = Relation(backend_.ctx().all({invariants_[edge.source], step.guard()}),
@@ -117,7 +137,7 @@ class GuessingEngine final : public Engine<Program> {
 
   Backend& backend_;
   Program blocks_;
-  InvariantSearch search_;
+  SharedGuesses search_;
   EngineMaker make_;
   std::vector<Term> invariants_;
   std::unique_ptr<Engine<Program>> inner_;
@@ -125,8 +145,12 @@ class GuessingEngine final : public Engine<Program> {
 
 }  // namespace
 
-std::unique_ptr<Engine<Program>> with_guessed_invariants(Backend& backend, Program blocks, EngineMaker make) {
-  return std::make_unique<GuessingEngine>(backend, std::move(blocks), std::move(make));
+std::unique_ptr<Engine<Program>> with_guessed_invariants(Backend& backend, Program blocks, EngineMaker make,
+                                                         SharedGuesses* shared) {
+  SharedGuesses search =
+      shared != nullptr && *shared ? *shared : std::make_shared<InvariantSearch>(backend, blocks);
+  if (shared != nullptr) *shared = search;
+  return std::make_unique<GuessingEngine>(backend, std::move(blocks), std::move(search), std::move(make));
 }
 
 }  // namespace hone

@@ -19,6 +19,12 @@ Number value_of(const LinearSum& sum, Evaluator& state) {
   return total;
 }
 
+bool is_unwieldy(const LinearSum& equation) {
+  constexpr std::size_t most_other_factors = 2;
+  const auto is_other = [](const auto& summand) { return summand.second.abs() != 1; };
+  return std::cmp_greater(std::ranges::count_if(equation.coefficients, is_other), most_other_factors);
+}
+
 using Direction = std::map<Term, Number>;
 
 void add_both_ways(std::set<Direction>& directions, const Direction& direction) {
@@ -123,6 +129,10 @@ void Hull::add(Evaluator& state) {
     bounds_[i] = std::max<std::size_t>(bounds_[i], needed - thresholds.begin());
   }
 }
+
+bool Hull::has_unwieldy_equation() const { return std::ranges::any_of(equations_, is_unwieldy); }
+
+void Hull::drop_unwieldy_equations() { std::erase_if(equations_, is_unwieldy); }
 
 std::vector<Term> Hull::facts() const {
   if (empty_) return {kFalse};

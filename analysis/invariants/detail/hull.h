@@ -29,6 +29,9 @@ class Hull {
 
   /// `state` gives the value of each variable.
   void add(Evaluator& state);
+  /// An equation through a few arbitrary states can have so many large factors that a solver is lost.
+  bool has_unwieldy_equation() const;
+  void drop_unwieldy_equations();
   /// The conjuncts, equations first.
   std::vector<Term> facts() const;
 
