@@ -207,10 +207,9 @@ TEST_F(CommandLine, AModelIsDrawnWithoutAProperty) {
 }
 
 TEST_F(CommandLine, SeveralQueriesGetAVerdictEachAndShareAnEvidenceFile) {
-  const std::string model = files.write(
-      "m.xta",
-      "process P() { clock x; state a { x <= 2 }, b; init a; trans a -> b { guard x > 1; }; } system P;");
-  const std::string queries = files.write("m.q", "A[] P.a imply P.x <= 2\nP.a --> P.b\nE<> P.b\n");
+  const std::string stored = HONE_SOURCE_DIR "/tests/checkers/fixtures/queries";
+  const std::string model = stored + ".xta";
+  const std::string queries = stored + ".q";
   const Outcome outcome = hone({"check", model, "--property", queries, "--evidence", files.path("all")});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, testing::AllOf(StartsWith("unsafe\n"), HasSubstr("P.x <= 2\nsafe\n"),
@@ -226,6 +225,7 @@ TEST_F(CommandLine, SeveralQueriesGetAVerdictEachAndShareAnEvidenceFile) {
     return hone({"validate", model, evidence, "--property", queries}).status;
   };
   EXPECT_EQ(validation(files.path("all")), 0);
+  EXPECT_EQ(validation(stored + ".json"), 0) << "a file of version 1 must always open";
   auto swapped = nlohmann::ordered_json::parse(read_file(files.path("all")));
   std::swap(swapped["queries"][0], swapped["queries"][2]);
   EXPECT_EQ(validation(files.write("swapped", swapped.dump())), 1);
