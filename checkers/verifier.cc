@@ -91,15 +91,10 @@ class Verifier::Implementation {
   }
 
   void search(const Form& form, const TimedNetwork& network) {
-    const bool abstracts_data = options_.is_set("domain") || options_.is_set("refinement") ||
-                                options_.is_set("abstractor") || extensions_.domain || extensions_.refuter;
-    if (settings().engine == "zones" && abstracts_data)
-      throw InputError(
-          "hone",
-          "these options do not go together: the zone engine keeps data explicit, and refines nothing");
-    report_.engine = settings().engine == "cegar" || abstracts_data ? "cegar" : "zones";
+    const bool cegar = detail::abstracts_data(options_, extensions_.domain || extensions_.refuter);
+    report_.engine = cegar ? "cegar" : "zones";
     show_progress();
-    if (report_.engine == "cegar") {
+    if (cegar) {
       conclude(form, timed_cegar(network, detail::timed_configuration(options_), cegar_parts()),
                std::identity());
       return;

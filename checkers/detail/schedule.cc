@@ -96,6 +96,14 @@ std::vector<Configuration> schedule(const Context& ctx, const Program& program, 
   return chosen;
 }
 
+bool abstracts_data(const Options& options, bool own_parts) {
+  const bool asked =
+      own_parts || options.is_set("domain") || options.is_set("refinement") || options.is_set("abstractor");
+  if (asked && options.settings().engine == "zones")
+    refuse("the zone engine keeps data explicit, and refines nothing");
+  return asked || options.settings().engine == "cegar";
+}
+
 CegarOptions timed_configuration(const Options& options) {
   const CegarOptions cegar = options.over(Options{{"refinement", "pivot-itp"}}.settings()).cegar;
   if (const auto conflict = find_conflict(cegar)) refuse(*conflict);

@@ -19,6 +19,10 @@ struct Configuration {
 std::vector<Configuration> schedule(const Context& ctx, const Program& program, const Options& options,
                                     bool own_domain);
 
+/// Whether a timed network goes to CEGAR rather than to the zone engine. `own_parts` says that the user
+/// brings a domain or a refuter. Throws `InputError` if the options ask for both.
+bool abstracts_data(const Options& options, bool own_parts);
+
 /// For the data of a timed network. Throws `InputError` if the options conflict.
 CegarOptions timed_configuration(const Options& options);
 

@@ -4,10 +4,10 @@
 #include <bit>
 #include <cstring>
 #include <deque>
-#include <string_view>
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/hash/hash.h>
+#include <absl/strings/string_view.h>
 
 #include "hone/analysis/zones/detail/kernels.h"
 #include "hone/analysis/zones/zone.h"
@@ -32,14 +32,8 @@ class RowPool {
     return blocks_[id >> shift_].data() + ((id & ((1U << shift_) - 1)) * width_);
   }
 
-  /// The row's id, and whether it is new.
-  std::pair<std::uint32_t, bool> intern(const T* row) {
-    bool added = false;
-    const auto place = ids_.lazy_emplace(row, [&](const auto& construct) {
-      added = true;
-      construct(store(row));
-    });
-    return {*place, added};
+  std::uint32_t intern(const T* row) {
+    return *ids_.lazy_emplace(row, [&](const auto& construct) { construct(store(row)); });
   }
 
   /// Its id may be given to another row.
@@ -56,13 +50,11 @@ class RowPool {
   struct ByContent {
     using is_transparent = void;
 
-    std::string_view bytes(const T* row) const {
+    absl::string_view bytes(const T* row) const {
       return {reinterpret_cast<const char*>(row), pool->width_ * sizeof(T)};
     }
-    std::string_view bytes(std::uint32_t id) const { return bytes((*pool)[id]); }
-    std::size_t operator()(auto key) const {
-      return absl::HashOf(absl::string_view(bytes(key).data(), bytes(key).size()));
-    }
+    absl::string_view bytes(std::uint32_t id) const { return bytes((*pool)[id]); }
+    std::size_t operator()(auto key) const { return absl::HashOf(bytes(key)); }
     bool operator()(auto a, auto b) const { return bytes(a) == bytes(b); }
 
     const RowPool* pool;
@@ -97,7 +89,7 @@ class ZonePool {
 
   std::uint32_t hold(const BasicZone<B>& zone) {
     for (std::size_t i = 0; i < size_; ++i) copy_row(&zone.entries_[i * zone.stride_], &packed_[i * size_]);
-    const std::uint32_t id = rows_.intern(packed_.data()).first;
+    const std::uint32_t id = rows_.intern(packed_.data());
     if (id == holders_.size()) holders_.push_back(0);
     ++holders_[id];
     return id;

@@ -45,7 +45,7 @@ std::uint32_t StateTable::id(Discrete state, const std::vector<bool>& flags) {
   for (std::size_t i = 0; i < state_size_; ++i) put(fields_[i], state[i]);
   for (std::size_t i = 0; i < flags.size(); ++i) put(fields_[state_size_ + i], flags[i] ? 1 : 0);
   if (outside) throw std::invalid_argument("ill-formed model: an effect leaves the range of a variable");
-  return rows_.intern(packed_.data()).first;
+  return rows_.intern(packed_.data());
 }
 
 void StateTable::read(std::uint32_t id, std::vector<std::int32_t>& state) const {

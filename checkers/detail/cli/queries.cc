@@ -15,8 +15,14 @@ namespace schema = detail::evidence;
 
 constexpr std::string_view kKind = "queries";
 
+/// The output of the first query whose status is that of them all.
+const std::string& deciding_output(std::span<const QueryOutcome> outcomes) {
+  return std::ranges::find(outcomes, overall_status(outcomes), &QueryOutcome::status)->output;
+}
+
 std::string listing(std::span<const QueryOutcome> outcomes) {
-  std::string text;
+  const std::string& deciding = deciding_output(outcomes);
+  std::string text = deciding.substr(0, deciding.find('\n') + 1);
   for (const QueryOutcome& outcome : outcomes)
     absl::StrAppend(&text, "\nquery: ", outcome.query, "\n", outcome.output);
   return text;
@@ -44,12 +50,8 @@ ExitStatus overall_status(std::span<const QueryOutcome> outcomes) {
 
 std::string format_reports(const Settings& settings, std::span<const QueryOutcome> outcomes,
                            const Statistics& stats) {
-  const ExitStatus status = overall_status(outcomes);
-  const QueryOutcome& deciding = *std::ranges::find(outcomes, status, &QueryOutcome::status);
-  if (!settings.json)
-    return deciding.output.substr(0, deciding.output.find('\n') + 1) + listing(outcomes) +
-           (settings.stats ? stats_text(stats) : "");
-  Json whole = Json::parse(deciding.output);
+  if (!settings.json) return listing(outcomes) + (settings.stats ? stats_text(stats) : "");
+  Json whole = Json::parse(deciding_output(outcomes));
   whole["stats"] = Json::parse(outcomes.back().output)["stats"];
   std::size_t rejected = 0;
   for (const QueryOutcome& outcome : outcomes)
@@ -60,10 +62,8 @@ std::string format_reports(const Settings& settings, std::span<const QueryOutcom
 }
 
 std::string format_validations(const Settings& settings, std::span<const QueryOutcome> outcomes) {
-  const QueryOutcome& deciding =
-      *std::ranges::find(outcomes, overall_status(outcomes), &QueryOutcome::status);
-  if (!settings.json) return deciding.output.substr(0, deciding.output.find('\n') + 1) + listing(outcomes);
-  Json whole = Json::parse(deciding.output);
+  if (!settings.json) return listing(outcomes);
+  Json whole = Json::parse(deciding_output(outcomes));
   whole.erase("verdict");
   return with_queries(std::move(whole), outcomes);
 }
