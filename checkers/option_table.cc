@@ -226,8 +226,8 @@ std::vector<OptionInfo> make_table() {
           "Answer unknown after this much wall time, certification included", FIELD(timeout), seconds),
       row(Group::Limits, "memory", "MB", "Answer unknown past this much resident memory", FIELD(memory_bytes),
           megabytes),
-      row(Group::Limits, "jobs", "N", "Keep at most N cores busy; each engine uses one", FIELD(jobs),
-          positive),
+      row(Group::Limits, "jobs", "N", "Keep at most N cores busy (default: all that are available)",
+          FIELD(jobs), positive),
 
       one_of<const char*>(Group::Search, "engine algorithm", "The algorithm", FIELD(engine),
                           {{"auto", "auto", "whatever works best"},
@@ -251,6 +251,10 @@ std::vector<OptionInfo> make_table() {
           row(Group::Report, "stats", "", "Print counts and times by phase; the JSON always has them",
               FIELD(stats), truth),
 
+          one_of<Settings::Style>(
+              Group::Output, "output", "How the answer is printed, unless as JSON", FIELD(style),
+              {{"text", Settings::Style::Text, "safe, unsafe or unknown, and an explanation"},
+               {"chc-comp", Settings::Style::ChcComp, "sat with a model, unsat or unknown"}}),
           row(Group::Output, "evidence", "OUT", "Write the evidence, for hone validate", FIELD(evidence_file),
               text),
           row(Group::Output, "cex", "OUT", "Write the counterexample as text, if there is one",
@@ -267,10 +271,11 @@ std::vector<OptionInfo> make_table() {
                        {"info", Log::Hints, "also what it learns"},
                        {"detail verbose", Log::Nodes, "also each node"}}),
 
-          one_of<const char*>(
-              Group::Export, "to", "What to make of the model", FIELD(export_format),
-              {{"dot", "dot", "a Graphviz graph"}, {"svg", "svg", "a picture; needs Graphviz"}}),
-          row(Group::Export, "output", "OUT", "Write to this file instead of standard output",
+          one_of<const char*>(Group::Export, "to", "What to make of the model", FIELD(export_format),
+                              {{"dot", "dot", "a Graphviz graph"},
+                               {"svg", "svg", "a picture; needs Graphviz"},
+                               {"horn", "horn", "Horn clauses in SMT-LIB"}}),
+          row(Group::Export, "out", "OUT", "Write to this file instead of standard output",
               FIELD(export_file), text),
       });
   return table;

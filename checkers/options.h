@@ -15,6 +15,7 @@ namespace hone {
 
 /// The value of every option.
 struct Settings {
+  enum class Style : std::uint8_t { Text, ChcComp };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
 
   std::string model;
@@ -33,6 +34,7 @@ struct Settings {
   bool certify = true;
 
   bool json = false;
+  Style style = Style::Text;
   bool stats = false;
   LogLevel log_level = LogLevel::Result;
   std::string evidence_file;

@@ -29,7 +29,8 @@ class Verifier::Implementation {
   Implementation(Session& session, Options options, Extensions extensions)
       : session_(session), options_(std::move(options)), extensions_(std::move(extensions)) {}
 
-  Report check(const Form& form) {
+  Report check(const Form& form, std::span<const Configuration> only = {}) {
+    only_ = only;
     require_well_formed(session_.ctx, form);
     report_ = {};
     attempts_.clear();
@@ -118,7 +119,8 @@ class Verifier::Implementation {
     const auto program = to_program(session_.ctx, model, session_.budget);
     for (auto& configuration :
          detail::schedule(session_.ctx, program.form, options_, extensions_.domain != nullptr))
-      attempts_.push_back({std::move(configuration)});
+      if (only_.empty() || std::ranges::count(only_, configuration.name, &Configuration::options) > 0)
+        attempts_.push_back({std::move(configuration)});
     std::map<Encoding, Transformed<Model, Program>> encodings;
     std::size_t running = attempts_.size();
     for (Seconds turn = first_turn; running > 0; turn *= growth) {
@@ -229,6 +231,7 @@ class Verifier::Implementation {
   std::list<Attempt> attempts_;
   Attempt* current_ = nullptr;
   Report report_;
+  std::span<const Configuration> only_;
 };
 
 Verifier::Verifier(Session& session, Options options, Extensions extensions)
@@ -237,6 +240,10 @@ Verifier::Verifier(Session& session, Options options, Extensions extensions)
 Verifier::~Verifier() = default;
 
 Report Verifier::check(const Form& form) { return self_->check(form); }
+Report Verifier::check(const Form& form, std::span<const Configuration> configurations) {
+  return self_->check(form, configurations);
+}
+
 Certification Verifier::validate(const Form& form, const Evidence& evidence) {
   return self_->validate(form, evidence);
 }

@@ -10,6 +10,7 @@
 #include "hone/analysis/domains/any_domain.h"
 #include "hone/checkers/certifier/certifier.h"
 #include "hone/checkers/options.h"
+#include "hone/checkers/portfolio.h"
 
 namespace hone {
 
@@ -54,6 +55,8 @@ class Verifier {
   /// Limits and unsupported features give an unknown verdict. Throws `InputError` on options that
   /// conflict, and `std::invalid_argument` on an ill-formed model.
   Report check(const Form& form);
+  /// The same, with these configurations instead of the `portfolio`. They take turns.
+  Report check(const Form& form, std::span<const Configuration> configurations);
   /// Checks evidence from anywhere, as `check` checks its own.
   Certification validate(const Form& form, const Evidence& evidence);
   /// After `check`: the search of the engine that ran last, as a DOT graph.

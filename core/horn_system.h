@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/core/repetition.h"
 #include "hone/core/value.h"
 #include "hone/core/variable.h"
 
@@ -43,6 +44,9 @@ struct HornSystem {
     };
     std::vector<Value> constants;
     std::vector<Step> steps;
+    /// In order, and apart. Each step in one has the step before it as its only premise. As a premise, the
+    /// last written step stands for the last of all rounds.
+    std::vector<Repetition> repetitions = {};
 
     bool operator==(const Counterexample&) const = default;
   };

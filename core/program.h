@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/core/induction.h"
 #include "hone/core/run.h"
 #include "hone/core/statement.h"
 #include "hone/core/variable.h"
@@ -35,6 +36,7 @@ struct Program {
   /// Evidence for `safe`: an inductive invariant at enough locations to cut every reachable cycle.
   struct Invariant {
     std::map<LocationId, Term> at;
+    Induction induction = {};
   };
 
   std::vector<Variable> variables;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "hone/core/repetition.h"
 #include "hone/core/value.h"
 
 namespace hone {
@@ -19,6 +20,7 @@ struct Run {
 
   std::vector<Value> initial;  ///< One value for each variable of the model.
   std::vector<Step> steps;
+  std::vector<Repetition> repetitions = {};  ///< In order, and apart.
 
   bool operator==(const Run&) const = default;
 };

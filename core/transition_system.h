@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/core/induction.h"
 #include "hone/core/run.h"
 #include "hone/core/statement.h"
 #include "hone/core/variable.h"
@@ -23,6 +24,7 @@ struct TransitionSystem {
   /// Evidence for `safe`: a formula that, within the constraint, is inductive and excludes `bad`.
   struct Invariant {
     Term formula;
+    Induction induction = {};
   };
 
   std::vector<Variable> variables;

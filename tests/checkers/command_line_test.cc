@@ -190,7 +190,7 @@ TEST_F(CommandLine, DrawsModelsTracesAndGraphs) {
         files.path("arg.dot")});
   EXPECT_THAT(read_file(files.path("trace.dot")), HasSubstr("Closing"));
   EXPECT_THAT(read_file(files.path("arg.dot")), HasSubstr("color=red"));
-  const Outcome picture = hone({"export", example("counter.cfa"), "--output", files.path("model.SVG")});
+  const Outcome picture = hone({"export", example("counter.cfa"), "--out", files.path("model.SVG")});
   if (picture.status == 0) {
     EXPECT_THAT(read_file(files.path("model.SVG")), HasSubstr("<svg"));
   } else {

@@ -39,29 +39,15 @@ std::vector<Task> read_tasks(Session& session, const Options& options) {
   return tasks;
 }
 
-/// A long search must not end in finding that its result cannot be saved.
-void prepare_output(const Settings& settings, const std::string& path) {
-  if (path.empty()) return;
-  require_writable(path, settings.model);
-  if (settings.read.property) require_writable(path, *settings.read.property);
-}
-
 void send_drawing(const Messenger& messenger, const std::string& path, const std::string& dot) {
   if (!dot.empty()) messenger.file(path, is_svg(path) ? to_svg(dot) : dot);
 }
 
-/// A search can hold more zones than is worth printing, in time or in memory.
-std::string inline_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
-  constexpr std::size_t most_zones = 1000;
-  const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
-  if (zones == nullptr || zones->size <= most_zones) return write_evidence(ctx, form, evidence);
-  return R"({"kind":"zones","omitted":"see --evidence","count":)" + std::to_string(zones->size) + "}";
-}
-
 std::string output_of(Session& session, const Settings& settings, const Task& task, const Report& report) {
-  const auto show = settings.json ? inline_evidence : explain;
-  return format_report(settings, report,
-                       report.evidence ? show(session.ctx, *task.form, *report.evidence) : "", session.stats);
+  return format_report(
+      settings, report,
+      report.evidence ? evidence_text(session.ctx, settings, *task.form, *report.evidence) : "",
+      session.stats);
 }
 
 void send_evidence_views(const Context& ctx, const Messenger& messenger, const Settings& settings,
@@ -188,24 +174,6 @@ ExitStatus validate(const Options& options, const std::string& evidence_file) {
     return format_validation(settings, {Status::Undecided, report.reason}, Verdict::Unknown, stats);
   };
   return run_job(settings, {work, unanswered});
-}
-
-ExitStatus export_model(const Options& options) {
-  const Settings& settings = options.settings();
-  const bool picture = options.is_set("to") ? settings.export_format == "svg" : is_svg(settings.export_file);
-  prepare_output(settings, settings.export_file);
-  const auto work = [&](Session& session, const Messenger& messenger) {
-    ReadOptions read = settings.read;
-    read.needs_property = false;
-    const std::string dot =
-        to_dot(session.ctx, read_model(session.ctx, Source::from_file(settings.model), read));
-    const std::string drawing = picture ? to_svg(dot) : dot;
-    if (!settings.export_file.empty()) messenger.file(settings.export_file, drawing);
-    messenger.answer(Holds, settings.export_file.empty() ? drawing : "");
-  };
-  return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
-                              return format_report(settings, report, "", stats);
-                            }});
 }
 
 }  // namespace hone::cli

@@ -72,4 +72,10 @@ void write_file(const std::string& path, std::string_view content) {
   throw cannot_write(path, error);
 }
 
+void prepare_output(const Settings& settings, const std::string& path) {
+  if (path.empty()) return;
+  require_writable(path, settings.model);
+  if (settings.read.property) require_writable(path, *settings.read.property);
+}
+
 }  // namespace hone::cli

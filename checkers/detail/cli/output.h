@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "hone/checkers/options.h"
+
 namespace hone::cli {
 
 /// False if it could not all be written; `errno` says why.
@@ -13,5 +15,8 @@ void require_writable(const std::string& path, const std::string& input);
 
 /// Writes a file whole, or leaves it as it was and throws `InputError`.
 void write_file(const std::string& path, std::string_view content);
+
+/// A long search must not end in finding that its result cannot be saved. An empty path is no output.
+void prepare_output(const Settings& settings, const std::string& path);
 
 }  // namespace hone::cli

@@ -6,6 +6,8 @@
 #include <absl/strings/str_cat.h>
 #include <nlohmann/json.hpp>
 
+#include "hone/formalisms/evidence/evidence.h"
+
 namespace hone::cli {
 namespace {
 
@@ -22,6 +24,14 @@ Json stats_json(const Statistics& stats) {
   for (const auto& [name, count] : stats.counts) json["counts"][name] = count;
   for (const auto& [name, seconds] : stats.seconds) json["seconds"][name] = to_microsecond(seconds);
   return json;
+}
+
+/// A search can hold more zones than is worth printing, in time or in memory.
+std::string inline_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
+  constexpr std::size_t most_zones = 1000;
+  const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
+  if (zones == nullptr || zones->size <= most_zones) return write_evidence(ctx, form, evidence);
+  return R"({"kind":"zones","omitted":"see --evidence","count":)" + std::to_string(zones->size) + "}";
 }
 
 std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats) {
@@ -60,6 +70,11 @@ std::string stats_text(const Statistics& stats) {
 ExitStatus exit_status(Verdict verdict) {
   if (verdict == Verdict::Unknown) return Undecided;
   return verdict == Verdict::Safe ? Holds : Violated;
+}
+
+std::string evidence_text(const Context& ctx, const Settings& settings, const Form& form,
+                          const Evidence& evidence) {
+  return settings.json ? inline_evidence(ctx, form, evidence) : explain(ctx, form, evidence);
 }
 
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,

@@ -23,4 +23,8 @@ std::string format_validation(const Settings& settings, const Certification& out
 std::string encode_progress(const Report& report);
 Report decode_progress(const std::string& encoded);
 
+/// The evidence as `format_report` takes it.
+std::string evidence_text(const Context& ctx, const Settings& settings, const Form& form,
+                          const Evidence& evidence);
+
 }  // namespace hone::cli
