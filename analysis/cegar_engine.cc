@@ -94,14 +94,6 @@ static_assert(Checker<CegarEngine<DomainSearch>>);
 
 std::unique_ptr<Engine<Program>> make_cegar_engine(const Program& program, const Program& blocks,
                                                    const CegarOptions& options, CegarParts parts) {
-  if (options.guess_invariants) {
-    CegarOptions plain = options;
-    plain.guess_invariants = false;
-    return with_guessed_invariants(
-        parts.abstraction, blocks,
-        [=](const Program& strengthened) { return make_cegar_engine(program, strengthened, plain, parts); },
-        parts.guesses);
-  }
   if (options.abstractor == CegarOptions::Abstractor::Impact)
     return std::make_unique<CegarEngine<ImpactSearch>>(program, blocks, options, parts);
   return std::make_unique<CegarEngine<DomainSearch>>(program, blocks, options, parts);

@@ -6,7 +6,8 @@
 #include "hone/analysis/cegar_options.h"
 #include "hone/analysis/domains/any_domain.h"
 #include "hone/analysis/engine.h"
-#include "hone/analysis/invariants/guessing.h"
+#include "hone/analysis/engine.h"
+#include "hone/core/program.h"
 
 namespace hone {
 
@@ -18,7 +19,6 @@ struct CegarParts {
   /// If set, these stand in for the domain and the refinement that the options name.
   std::optional<AnyDomain> domain = {};
   Refuter refuter = nullptr;
-  SharedGuesses* guesses = nullptr;
 };
 
 /// CEGAR on `blocks`, which is `to_blocks` of `program`; the evidence is for `blocks`.

@@ -66,7 +66,6 @@ struct CegarOptions {
   std::size_t max_successors = ExplicitDomain::Options().max_successors;
   AutoExplicit auto_explicit = AutoExplicit::NewOperands;
   bool optimise_statements = false;
-  bool guess_invariants = false;
 
   bool operator==(const CegarOptions&) const = default;
 };

@@ -10,6 +10,9 @@
 #include "hone/analysis/cegar_options.h"
 #include "hone/analysis/zones/zone_engine.h"
 #include "hone/formalisms/formats.h"
+#include "hone/analysis/engines/pdr.h"
+#include "hone/analysis/invariants/guessing.h"
+#include "hone/core/passes/horn_passes.h"
 
 namespace hone {
 
@@ -26,7 +29,13 @@ struct Settings {
   std::size_t jobs = 0;
 
   std::string engine = "auto";
+  std::string portfolio;
+  Simplification simplification = Simplification::Inlining;
+  bool reverse = false;
+  bool array_cells = false;
+  Guessing guessing = Guessing::Off;
   CegarOptions cegar;
+  PdrOptions pdr;
   ZoneOptions zones;
   std::string solver = "z3";
   std::optional<std::string> abstraction_solver;

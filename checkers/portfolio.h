@@ -16,6 +16,6 @@ struct Configuration {
 
 /// The configurations for a model, best first, that agree with all that the user has set. They are chosen by
 /// the model's features. Throws `InputError` if the options conflict.
-std::vector<Configuration> portfolio(Context& ctx, const Form& form, const Options& options);
+std::vector<Configuration> portfolio(const Context& ctx, const Form& form, const Options& options);
 
 }  // namespace hone

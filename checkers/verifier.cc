@@ -3,11 +3,9 @@
 #include <list>
 #include <map>
 
-#include "hone/analysis/cegar_engine.h"
-#include "hone/analysis/zones/timed_cegar.h"
+#include "hone/checkers/detail/attempt.h"
 #include "hone/checkers/detail/schedule.h"
-#include "hone/core/passes/conversions.h"
-#include "hone/core/passes/dead_variables.h"
+#include "hone/solver/interpolation.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone {
@@ -29,16 +27,17 @@ class Verifier::Implementation {
   Implementation(Session& session, Options options, Extensions extensions)
       : session_(session), options_(std::move(options)), extensions_(std::move(extensions)) {}
 
-  Report check(const Form& form, std::span<const Configuration> only = {}) {
-    only_ = only;
+  Report check(const Form& form, std::optional<std::span<const Configuration>> given) {
     require_well_formed(session_.ctx, form);
+    const detail::OwnParts own{extensions_.domain != nullptr, extensions_.refuter != nullptr};
+    const std::vector<Configuration> configurations =
+        given ? std::vector(given->begin(), given->end()) : detail::schedule(session_.ctx, form, options_, own);
     report_ = {};
-    attempts_.clear();
-    guesses_.clear();
-    current_ = nullptr;
+    report_.give_up("there is no configuration to run");
+    drawing_ = nullptr;
     const Budget::Narrowed limits(session_.budget, settings().timeout, settings().memory_bytes);
     try {
-      std::visit([&](const auto& model) { search(form, model); }, form);
+      take_turns(form, configurations);
     } catch (const Interrupted& interrupted) {
       report_.give_up(interrupted.what());
     } catch (const Unsupported& unsupported) {
@@ -60,15 +59,13 @@ class Verifier::Implementation {
     return certify(session_, form, evidence, backends);
   }
 
-  std::string search_to_dot() {
-    return current_ != nullptr && current_->engine ? current_->engine->to_dot() : std::string();
-  }
+  std::string search_to_dot() { return drawing_ ? drawing_() : std::string(); }
 
  private:
-  struct Attempt {
-    detail::Configuration configuration;
-    std::unique_ptr<Engine<Program>> engine = nullptr;
-    bool finished = false;
+  struct Member {
+    Configuration configuration;
+    Settings settings;
+    std::optional<detail::Attempt> attempt = {};
   };
 
   const Settings& settings() const { return options_.settings(); }
@@ -83,105 +80,62 @@ class Verifier::Implementation {
     if (extensions_.on_progress) extensions_.on_progress(report_);
   }
 
-  CegarParts cegar_parts() {
-    CegarParts parts{backend(settings().abstraction_solver.value_or(settings().solver)),
-                     backend(settings().refinement_solver.value_or(settings().solver)), extensions_.observer};
+  CegarParts cegar_parts(const Settings& of) {
+    CegarParts parts{backend(of.abstraction_solver.value_or(of.solver)), backend(of.refinement_solver.value_or(of.solver)), extensions_.observer};
     if (extensions_.domain) parts.domain = extensions_.domain(parts.abstraction);
     if (extensions_.refuter) parts.refuter = extensions_.refuter(parts.refinement);
     return parts;
   }
 
-  void search(const Form& form, const TimedNetwork& network) {
-    const bool cegar = detail::abstracts_data(options_, extensions_.domain || extensions_.refuter);
-    report_.engine = cegar ? "cegar" : "zones";
-    show_progress();
-    if (cegar) {
-      conclude(form, timed_cegar(network, detail::timed_configuration(options_), cegar_parts()),
-               std::identity());
-      return;
-    }
-    const auto result = [&] {
-      const Stopwatch stopwatch(session_.stats.seconds["zones"]);
-      ZoneOptions options = detail::zone_configuration(options_);
-      options.observer = extensions_.observer;
-      return make_zone_engine(session_, network, options)->check();
-    }();
-    conclude(form, result, std::identity());
-  }
-
-  /// The configurations take turns, each resuming where it was stopped. The turns grow, so a model that the
-  /// first one solves quickly never pays for the others, and no single step is too long for ever.
-  template <class Model>
-  void search(const Form& form, const Model& model) {
-    if (settings().engine == "zones") throw Unsupported("a model without clocks, for the zone engine");
+  /// Each configuration resumes where it was stopped. The turns grow, so a model that the first one solves quickly
+  /// never pays for the others, and no single step is too long for ever.
+  void take_turns(const Form& form, std::span<const Configuration> configurations) {
     constexpr Seconds first_turn(0.05);
     constexpr double growth = 2;
-    const auto program = to_program(session_.ctx, model, session_.budget);
-    for (auto& configuration :
-         detail::schedule(session_.ctx, program.form, options_, extensions_.domain != nullptr))
-      if (only_.empty() || std::ranges::count(only_, configuration.name, &Configuration::options) > 0)
-        attempts_.push_back({std::move(configuration)});
-    std::map<Encoding, Transformed<Model, Program>> encodings;
-    std::size_t running = attempts_.size();
-    for (Seconds turn = first_turn; running > 0; turn *= growth) {
-      for (Attempt& attempt : attempts_) {
-        if (attempt.finished) continue;
-        const Encoding encoding = attempt.configuration.options.encoding;
-        if (!encodings.contains(encoding)) {
-          const Stopwatch stopwatch(session_.stats.seconds["passes"]);
-          encodings.emplace(encoding, program.then([&](const Program& plain) {
-            return to_blocks(session_.ctx, plain, encoding, session_.budget).then([&](const Program& blocks) {
-              return forget_dead_variables(session_.ctx, blocks);
-            });
-          }));
-        }
-        const auto& blocks = encodings.at(encoding);
-        const auto result = resume(attempt, program.form, blocks.form,
-                                   running == 1 ? Seconds::max() : turn * attempt.configuration.weight);
-        if (!result) continue;
-        if (conclude(form, *result, [&](const auto& found) { return lifted(found, blocks.lift); })) return;
-        attempt.finished = true;
-        --running;
+    std::list<Member> members;
+    for (const Configuration& configuration : configurations)
+      members.push_back({configuration, detail::settings_of(configuration, options_)});
+    detail::Routes routes(form, backend(settings().abstraction_solver.value_or(settings().solver)));
+    for (Seconds turn = first_turn; !members.empty(); turn *= growth) {
+      for (auto member = members.begin(); member != members.end();) {
+        const auto proposal = resume(form, routes, *member, members.size() == 1 ? Seconds::max() : turn * member->configuration.weight);
+        if (proposal && conclude(form, *proposal)) return;
+        member = proposal ? members.erase(member) : std::next(member);
       }
     }
   }
 
-  std::optional<Result<Program>> resume(Attempt& attempt, const Program& program, const Program& blocks,
-                                        Seconds turn) {
-    if (current_ != nullptr && current_->finished) current_->engine.reset();
-    current_ = &attempt;
-    report_.engine = "cegar";
-    report_.configuration = attempt.configuration.name;
+  std::optional<detail::Proposal> resume(const Form& form, detail::Routes& routes, Member& member, Seconds turn) {
+    report_.engine = member.settings.engine;
+    report_.configuration = member.configuration.options;
     show_progress();
-    if (!attempt.engine) {
-      CegarParts parts = cegar_parts();
-      parts.guesses = &guesses_[attempt.configuration.options.encoding];
-      attempt.engine = make_cegar_engine(program, blocks, attempt.configuration.options, std::move(parts));
-      ++session_.stats.counts["cegar.configurations"];
-    }
-    std::optional<Result<Program>> result;
+    std::optional<detail::Proposal> proposal;
     try {
-      session_.budget.within(turn, [&] { result = attempt.engine->check(); });
+      session_.budget.within(turn, [&] {
+        if (!member.attempt) {
+          member.attempt = detail::make_attempt(form, routes, member.settings, cegar_parts(member.settings));
+          ++session_.stats.counts["configurations"];
+        }
+        drawing_ = member.attempt->to_dot;
+        proposal = member.attempt->run();
+      });
     } catch (const Unsupported& unsupported) {
-      result = Unknown{unsupported.what()};
+      proposal = {Verdict::Unknown, unsupported.what()};
     }
-    return result;
+    return proposal;
   }
 
-  /// Whether the result settles the matter.
-  template <class P, class C>
-  bool conclude(const Form& form, const SafetyResult<P, C>& result, const auto& lift) {
-    if (const auto* unknown = std::get_if<Unknown>(&result)) {
-      report_.give_up(unknown->reason);
+  /// Whether the proposal settles the matter.
+  bool conclude(const Form& form, const detail::Proposal& proposal) {
+    const Verdict proposed = proposal.verdict;
+    if (proposed == Verdict::Unknown) {
+      report_.give_up(proposal.reason);
       return false;
     }
-    const auto* unsafe = std::get_if<Unsafe<C>>(&result);
-    const Verdict proposed = unsafe != nullptr ? Verdict::Unsafe : Verdict::Safe;
     report_.unconfirmed = proposed;
     show_progress();
     try {
-      Evidence evidence = unsafe != nullptr ? Evidence(lift(unsafe->counterexample))
-                                            : Evidence(lift(std::get<Safe<P>>(result).proof));
+      Evidence evidence = lifted(proposal);
       if (settings().certify && !confirm(form, evidence)) return false;
       report_.evidence = std::move(evidence);
     } catch (const Unsupported& unsupported) {
@@ -194,18 +148,10 @@ class Verifier::Implementation {
     return true;
   }
 
-  template <class Model>
-  Evidence lifted(const Run& run, const Lift<Model, Program>& lift) {
-    const Stopwatch stopwatch(session_.stats.seconds["lifts"]);
-    return lift.counterexample(run);
-  }
-
-  template <class Model>
-  Evidence lifted(const Program::Invariant& invariant, const Lift<Model, Program>& lift) {
+  Evidence lifted(const detail::Proposal& proposal) {
     const Stopwatch stopwatch(session_.stats.seconds["lifts"]);
     Interpolator interpolator(backend(settings().solver), {InterpolationMethod::Projection});
-    return lift.invariant(invariant,
-                          [&](Term first, Term second) { return interpolator.binary(first, second); });
+    return proposal.evidence([&](Term first, Term second) { return interpolator.binary(first, second); });
   }
 
   bool confirm(const Form& form, const Evidence& evidence) {
@@ -227,11 +173,8 @@ class Verifier::Implementation {
   Options options_;
   Extensions extensions_;
   std::map<std::string, std::unique_ptr<Backend>> backends_;
-  std::map<Encoding, SharedGuesses> guesses_;
-  std::list<Attempt> attempts_;
-  Attempt* current_ = nullptr;
+  std::function<std::string()> drawing_;
   Report report_;
-  std::span<const Configuration> only_;
 };
 
 Verifier::Verifier(Session& session, Options options, Extensions extensions)
@@ -239,7 +182,7 @@ Verifier::Verifier(Session& session, Options options, Extensions extensions)
 
 Verifier::~Verifier() = default;
 
-Report Verifier::check(const Form& form) { return self_->check(form); }
+Report Verifier::check(const Form& form) { return self_->check(form, std::nullopt); }
 Report Verifier::check(const Form& form, std::span<const Configuration> configurations) {
   return self_->check(form, configurations);
 }

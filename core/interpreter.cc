@@ -4,6 +4,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/detail/expansion.h"
+#include "hone/core/detail/tape.h"
+
 namespace hone {
 namespace {
 
@@ -101,50 +104,98 @@ class Execution {
 Term term_of(Term term) { return term; }
 Term term_of(const Variable& variable) { return variable.term; }
 
-Fault assign_all(const Context& ctx, const auto& variables, const std::vector<Value>& values,
-                 Valuation& state) {
+Fault check_values(const Context& ctx, const auto& variables, std::span<const Value> values) {
   if (values.size() != variables.size())
     return absl::StrCat(values.size(), " values are given for ", variables.size(), " variables");
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Term variable = term_of(variables[i]);
     if (!values[i].has_sort(ctx.sort(variable)))
       return "the value of '" + ctx.name(variable) + "' is not of its sort";
-    state[variable] = values[i];
   }
   return {};
 }
 
-std::string in_step(std::size_t index, const std::string& fault) {
-  return absl::StrCat("step ", index + 1, ": ", fault);
+Fault assign_all(const Context& ctx, std::span<const Variable> variables, std::span<const Value> values,
+                 Valuation& state) {
+  if (Fault fault = check_values(ctx, variables, values)) return fault;
+  for (std::size_t i = 0; i < values.size(); ++i) state[variables[i].term] = values[i];
+  return {};
 }
 
-struct Fact {
-  std::optional<PredicateId> predicate;
-  std::vector<Value> arguments;
+/// Checks the steps of a derivation, and keeps the fact that each written step derived last.
+class Deriver {
+ public:
+  Deriver(const Context& ctx, const HornSystem& system, const HornSystem::Counterexample& derivation)
+      : ctx_(ctx), system_(system), derivation_(derivation), tapes_(system.clauses.size()) {}
 
-  bool operator==(const Fact&) const = default;
+  Fault derive(const detail::ExpandedStep& step) {
+    const auto& [id, written_values, premises] = derivation_.steps[step.written];
+    if (id >= system_.clauses.size()) return "there is no such clause";
+    const HornSystem::Clause& clause = system_.clauses[id];
+    if (Fault fault = check_values(ctx_, clause.variables, step.values)) return fault;
+    detail::Tape& tape = tape_of(id);
+    for (std::size_t i = 0; i < step.values.size(); ++i) tape.input(i) = step.values[i];
+    tape.run();
+    if (!tape.output(0).is_true()) return "the clause's constraint does not hold";
+    if (premises.size() != clause.body.size()) return "it does not give one premise for each application";
+
+    const bool repeated = step.written < facts_.size();
+    std::size_t output = 1;
+    for (std::size_t i = 0; i < premises.size(); ++i) {
+      if (!is_derived(clause.body[i].predicate, repeated ? step.before : premises[i], tape, output))
+        return "a premise is not derived by the earlier step that it names";
+    }
+    Fact& fact = repeated ? facts_[step.written] : facts_.emplace_back();
+    if (!clause.head) return {};
+    fact.predicate = clause.head->predicate;
+    fact.arguments.resize(clause.head->arguments.size());
+    for (Value& argument : fact.arguments) argument = tape.output(output++);
+    return {};
+  }
+
+  std::span<const Value> arguments(std::size_t written) const { return facts_[written].arguments; }
+  bool derived_false() const { return !facts_.empty() && !facts_.back().predicate; }
+
+ private:
+  struct Fact {
+    std::optional<PredicateId> predicate;
+    std::vector<Value> arguments;
+  };
+
+  bool is_derived(PredicateId predicate, std::size_t step, const detail::Tape& tape,
+                  std::size_t& output) const {
+    return step < facts_.size() && facts_[step].predicate == predicate &&
+           std::ranges::all_of(
+               facts_[step].arguments, [&](const Value& value) { return value == tape.output(output++); });
+  }
+
+  /// From the clause's variables to its constraint, and the arguments of its body and head.
+  detail::Tape& tape_of(std::uint32_t id) {
+    std::optional<detail::Tape>& known = tapes_[id];
+    if (known) return *known;
+    const HornSystem::Clause& clause = system_.clauses[id];
+    std::vector<Term> inputs = clause.variables;
+    for (const Variable& constant : system_.constants) inputs.push_back(constant.term);
+    std::vector<Term> outputs{clause.constraint};
+    for (const auto& premise : clause.body) std::ranges::copy(premise.arguments, std::back_inserter(outputs));
+    if (clause.head) std::ranges::copy(clause.head->arguments, std::back_inserter(outputs));
+    detail::Tape& tape = known.emplace(ctx_, inputs, outputs);
+    for (std::size_t i = 0; i < derivation_.constants.size(); ++i)
+      tape.input(clause.variables.size() + i) = derivation_.constants[i];
+    return tape;
+  }
+
+  const Context& ctx_;
+  const HornSystem& system_;
+  const HornSystem::Counterexample& derivation_;
+  std::vector<std::optional<detail::Tape>> tapes_;
+  std::vector<Fact> facts_;
 };
 
-Fault derive(const Context& ctx, const HornSystem& system, const HornSystem::Counterexample::Step& step,
-             Valuation state, std::vector<Fact>& facts) {
-  if (step.clause >= system.clauses.size()) return "there is no such clause";
-  const HornSystem::Clause& clause = system.clauses[step.clause];
-  if (Fault fault = assign_all(ctx, clause.variables, step.values, state)) return fault;
-  Evaluator evaluate(ctx, state);
-  const auto ground = [&](const HornSystem::Application& application) {
-    Fact fact{application.predicate, {}};
-    for (const Term argument : application.arguments) fact.arguments.push_back(evaluate(argument));
-    return fact;
-  };
-  if (!evaluate.holds(clause.constraint)) return "the clause's constraint does not hold";
-  if (step.premises.size() != clause.body.size()) return "it does not give one premise for each application";
-  for (std::size_t i = 0; i < clause.body.size(); ++i) {
-    if (step.premises[i] >= facts.size() || facts[step.premises[i]] != ground(clause.body[i])) {
-      return "a premise is not derived by the earlier step that it names";
-    }
-  }
-  facts.push_back(clause.head ? ground(*clause.head) : Fact());
-  return {};
+Fault for_each_step(const Run& run, absl::FunctionRef<Fault(const detail::ExpandedStep&)> visit) {
+  return detail::expand(
+      run.steps.size(), run.repetitions, [&](std::size_t i) { return std::span(run.steps[i].choices); },
+      visit);
 }
 
 }  // namespace
@@ -158,16 +209,16 @@ Fault replay(const Context& ctx, const Program& program, const Run& run, StateVi
   if (Fault fault = assign_all(ctx, program.variables, run.initial, state)) return fault;
   visit(0, state);
   LocationId at = program.initial;
-  for (std::size_t i = 0; i < run.steps.size(); ++i) {
-    const Run::Step& step = run.steps[i];
-    if (step.edge >= program.edges.size() || program.edges[step.edge].source != at) {
-      return in_step(i, "its edge does not leave '" + program.locations[at].name + "'");
-    }
-    const Program::Edge& edge = program.edges[step.edge];
-    if (const Fault fault = execute(ctx, edge.statement, step.choices, state)) return in_step(i, *fault);
-    at = edge.target;
-    visit(i + 1, state);
-  }
+  const auto take = [&](const detail::ExpandedStep& step) -> Fault {
+    const EdgeId id = run.steps[step.written].edge;
+    if (id >= program.edges.size() || program.edges[id].source != at)
+      return "its edge does not leave '" + program.locations[at].name + "'";
+    if (Fault fault = execute(ctx, program.edges[id].statement, step.values, state)) return fault;
+    at = program.edges[id].target;
+    visit(step.index + 1, state);
+    return {};
+  };
+  if (Fault fault = for_each_step(run, take)) return fault;
   if (!program.locations[at].error)
     return "the run ends at '" + program.locations[at].name + "', which is no error location";
   return {};
@@ -179,28 +230,31 @@ Fault replay(const Context& ctx, const TransitionSystem& system, const Run& run,
   if (Fault fault = assign_all(ctx, system.variables, run.initial, state)) return fault;
   if (!holds(system.init) || !holds(system.constraint)) return "the first state is not initial";
   visit(0, state);
-  for (std::size_t i = 0; i < run.steps.size(); ++i) {
-    const Run::Step& step = run.steps[i];
-    if (step.edge >= system.transitions.size()) return in_step(i, "there is no such transition");
-    if (const Fault fault = execute(ctx, system.transitions[step.edge].statement, step.choices, state))
-      return in_step(i, *fault);
-    if (!holds(system.constraint)) return in_step(i, "it breaks the system's constraint");
-    visit(i + 1, state);
-  }
+  const auto take = [&](const detail::ExpandedStep& step) -> Fault {
+    const std::uint32_t id = run.steps[step.written].edge;
+    if (id >= system.transitions.size()) return "there is no such transition";
+    if (Fault fault = execute(ctx, system.transitions[id].statement, step.values, state)) return fault;
+    if (!holds(system.constraint)) return "it breaks the system's constraint";
+    visit(step.index + 1, state);
+    return {};
+  };
+  if (Fault fault = for_each_step(run, take)) return fault;
   return holds(system.bad) ? Fault() : "the last state does not violate the property";
 }
 
 Fault replay(const Context& ctx, const HornSystem& system, const HornSystem::Counterexample& derivation,
              FactVisitor visit) {
-  Valuation constants;
-  if (Fault fault = assign_all(ctx, system.constants, derivation.constants, constants)) return fault;
-  std::vector<Fact> facts;
-  for (std::size_t i = 0; i < derivation.steps.size(); ++i) {
-    if (const Fault fault = derive(ctx, system, derivation.steps[i], constants, facts))
-      return in_step(i, *fault);
-    visit(i, facts.back().arguments);
-  }
-  return facts.empty() || facts.back().predicate ? "the last step does not derive false" : Fault();
+  if (Fault fault = check_values(ctx, system.constants, derivation.constants)) return fault;
+  Deriver deriver(ctx, system, derivation);
+  const auto values_of = [&](std::size_t i) { return std::span(derivation.steps[i].values); };
+  const auto take = [&](const detail::ExpandedStep& step) {
+    Fault fault = deriver.derive(step);
+    if (!fault) visit(step.index, deriver.arguments(step.written));
+    return fault;
+  };
+  if (Fault fault = detail::expand(derivation.steps.size(), derivation.repetitions, values_of, take))
+    return fault;
+  return deriver.derived_false() ? Fault() : "the last step does not derive false";
 }
 
 }  // namespace hone

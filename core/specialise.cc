@@ -74,22 +74,30 @@ void Specialised::restore(const Context& ctx, Valuation& values) const {
   }
 }
 
-Specialised specialise(Context& ctx, const Relation& relation, TermMap<Term> known) {
-  const TermSet locals(relation.locals().begin(), relation.locals().end());
-  std::vector<Term> terms = relation.terms();
+std::vector<Update> eliminate_defined(Context& ctx, std::vector<Term>& terms, std::span<const Term> locals,
+                                      TermMap<Term> known) {
+  const TermSet eligible(locals.begin(), locals.end());
   std::vector<Update> definitions;
   do {
     Simplifier simplifier(ctx, std::exchange(known, {}));
     terms[0] = simplifier(terms[0]);
-    if (terms[0].is_false()) return {Relation(kFalse), {}};
+    if (terms[0].is_false()) return {};
     for (Term& value : std::span(terms).subspan(1)) value = simplifier(value);
     if (locals.empty()) break;
-    for (const Update& definition : independent_definitions(ctx, terms[0], locals)) {
+    for (const Update& definition : independent_definitions(ctx, terms[0], eligible)) {
       known.emplace(definition.variable, definition.value);
       definitions.push_back(definition);
     }
   } while (!known.empty());
+  return definitions;
+}
 
+Specialised specialise(Context& ctx, const Relation& relation, TermMap<Term> known) {
+  std::vector<Term> terms = relation.terms();
+  std::vector<Update> definitions = eliminate_defined(ctx, terms, relation.locals(), std::move(known));
+  if (terms[0].is_false()) return {Relation(kFalse), {}};
+
+  const TermSet locals(relation.locals().begin(), relation.locals().end());
   std::vector<Update> updates;
   for (std::size_t i = 0; i < relation.updates().size(); ++i) {
     const Term variable = relation.updates()[i].variable;

@@ -11,6 +11,11 @@ namespace hone {
 /// If `literal` says that a variable for which `eligible` holds equals a term without it: that pair.
 std::optional<Update> as_definition(Context& ctx, Term literal, const std::function<bool(Term)>& eligible);
 
+/// Simplifies `terms`, of which the first is a guard, with the `known` values put in, and eliminates the
+/// `locals` that the guard defines. Returns their definitions, as `Specialised` holds them.
+std::vector<Update> eliminate_defined(Context& ctx, std::vector<Term>& terms, std::span<const Term> locals,
+                                      TermMap<Term> known = {});
+
 /// A relation that is equivalent to another, and the way back to the other's locals.
 struct Specialised {
   Relation relation;

@@ -136,4 +136,20 @@ std::vector<Term> project(Context& ctx, std::span<const Term> formulas, const Te
   return Projection(ctx, keep, model).of(formulas);
 }
 
+std::vector<Term> as_bounds(Context& ctx, std::span<const Term> cube) {
+  std::vector<Term> result;
+  for (const Term literal : cube) {
+    const auto equation = LinearConstraint::of(ctx, literal);
+    if (!equation || equation->kind != LinearConstraint::Kind::Equal) {
+      result.push_back(literal);
+      continue;
+    }
+    for (const int sign : {1, -1})
+      result.push_back(
+          LinearConstraint{equation->sum.times(sign), LinearConstraint::Kind::AtMost, equation->sort}.to_term(
+              ctx));
+  }
+  return result;
+}
+
 }  // namespace hone

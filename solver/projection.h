@@ -18,4 +18,8 @@ std::vector<Term> implicant(Context& ctx, std::span<const Term> formulas, Evalua
 std::vector<Term> project(Context& ctx, std::span<const Term> formulas, const TermSet& keep,
                           Evaluator& model);
 
+/// The cube with each linear equation as two bounds. Half of one often suffices, and makes a more general
+/// lemma.
+std::vector<Term> as_bounds(Context& ctx, std::span<const Term> cube);
+
 }  // namespace hone

@@ -1,89 +1,186 @@
+// The least fixed point in a lattice of hulls. A solver finds a step that leaves the guess for its head, which then
+// takes in the new state, until there is none. From each new state a simulated run goes on, since evaluating a step
+// is a hundred times cheaper than asking for one.
+
 #include "hone/analysis/invariants/guessing.h"
 
-#include <set>
+#include <deque>
+#include <random>
 
-#include "hone/analysis/invariants/detail/hull.h"
-#include "hone/analysis/program_lts.h"
-#include "hone/core/diagnostics.h"
-#include "hone/core/passes/blocks.h"
+#include "hone/analysis/invariants/detail/cases.h"
+#include "hone/core/applications.h"
+#include "hone/core/graph.h"
 
 namespace hone {
+namespace {
 
-/// The least fixed point in the lattice of hulls: a solver finds a step that leaves the hull at its target,
-/// which then takes in the new state, until there is none. It resumes after `Interrupted`.
-class InvariantSearch {
+using Clause = HornSystem::Clause;
+using detail::Cases;
+
+/// A linear clause, for simulation. What it chooses is always zero.
+struct Simulated {
+  PredicateId head;
+  std::size_t head_size;
+  detail::Tape tape;  ///< From the body's arguments and the other variables to the constraint and the head's.
+};
+
+/// Clauses for early predicates come first, so that later ones start from nearly final guesses.
+std::vector<Clause> in_flow_order(const HornSystem& system) {
+  const auto start = static_cast<PredicateId>(system.predicates.size());
+  Graph flow(start + 1);
+  std::vector<Clause> clauses;
+  for (const Clause& clause : system.clauses) {
+    if (!clause.head) continue;
+    clauses.push_back(clause);
+    if (clause.body.empty()) flow[start].push_back(clause.head->predicate);
+    for (const auto& premise : clause.body) flow[premise.predicate].push_back(clause.head->predicate);
+  }
+  const std::vector<std::uint32_t> ranks = topological_ranks(flow, start);
+  std::ranges::stable_sort(clauses, {}, [&](const Clause& clause) {
+    return std::pair(ranks[clause.head ? clause.head->predicate : start], clause.body.size());
+  });
+  return clauses;
+}
+
+}  // namespace
+
+class InvariantSearch::Implementation {
  public:
-  InvariantSearch(Backend& backend, const Program& blocks)
-      : ctx_(backend.ctx()),
-        budget_(backend.budget()),
+  Implementation(Backend& backend, const HornSystem& system, Guessing kind)
+      : backend_(backend),
+        ctx_(backend.ctx()),
         solver_(backend.make_solver()),
-        lts_(blocks),
-        templates_(detail::Templates::of(ctx_, blocks)),
-        hulls_(blocks.locations.size(), detail::Hull(ctx_, templates_)),
-        facts_(blocks.locations.size(), {kFalse}),
-        open_{blocks.initial} {
-    facts_[blocks.initial].clear();
+        system_{system.predicates, in_flow_order(system), {}},
+        simulated_(system.predicates.size()) {
+    std::vector<detail::Templates> templates = detail::templates_of(ctx_, system, kind == Guessing::Cases);
+    for (std::size_t id = 0; id < templates.size(); ++id)
+      guesses_.emplace_back(ctx_, system.predicates[id].parameters, std::move(templates[id]), clock_);
+    for (const Clause& clause : system_.clauses) prepare_simulation(clause);
   }
 
-  std::vector<Term> run() {
-    while (!open_.empty()) {
-      const LocationId source = *open_.begin();
-      const std::vector<Term> before = facts_[source];
-      lts_.moves(source, [&](const Relation& step, LocationId target) {
-        while (!lts_.is_error(target) && weaken(source, step, target)) open_.insert(target);
-      });
-      if (facts_[source] == before) open_.erase(source);
+  const HornSystem::Invariant& run() {
+    const Stopwatch stopwatch(backend_.stats().seconds["invariants"]);
+    for (std::size_t id = 0; id < system_.clauses.size();) id = visit(id) ? 0 : id + 1;
+    while (result_.definitions.size() < guesses_.size()) {
+      Cases& guess = guesses_[result_.definitions.size()];
+      std::vector<Term> cases = guess.conditions();
+      for (Term& each : cases) each = irredundant(each, guess.facts(each));
+      result_.definitions.push_back(ctx_.any(cases));
     }
-    while (invariants_.size() < facts_.size()) invariants_.push_back(irredundant(facts_[invariants_.size()]));
-    return invariants_;
+    return result_;
   }
 
  private:
-  /// Whether the facts at the target had to be weakened.
-  bool weaken(LocationId source, const Relation& step, LocationId target) {
-    if (facts_[target].empty()) return false;
-    Substitution after = step.after(ctx_);
+  void prepare_simulation(const Clause& clause) {
+    if (clause.body.size() != 1 || !clause.head) return;
+    std::vector<Term> inputs = clause.body[0].arguments;
+    std::ranges::copy_if(clause.variables, std::back_inserter(inputs),
+                         [&](Term variable) { return std::ranges::count(clause.body[0].arguments, variable) == 0; });
+    std::vector<Term> outputs{clause.constraint};
+    outputs.insert(outputs.end(), clause.head->arguments.begin(), clause.head->arguments.end());
+    simulated_[clause.body[0].predicate].push_back({clause.head->predicate, outputs.size() - 1, {ctx_, inputs, outputs}});
+  }
+
+  /// Takes a clause from each case of its first premise that has changed since. Returns whether there was one.
+  bool visit(std::size_t id) {
+    const Clause& clause = system_.clauses[id];
+    std::uint64_t others = 1;
+    for (std::size_t i = 1; i < clause.body.size(); ++i) others = std::max(others, guesses_[clause.body[i].predicate].changed() + 1);
+    Cases* first = clause.body.empty() ? nullptr : &guesses_[clause.body[0].predicate];
+    bool worked = false;
+    for (const Term condition : first == nullptr ? std::vector{kTrue} : first->conditions()) {
+      const std::uint64_t version = std::max(others, first == nullptr ? 0 : first->changed(condition) + 1);
+      if (visited_[{id, condition}] == version) continue;
+      if (follow(clause, condition)) visited_[{id, condition}] = version;
+      worked = true;
+    }
+    return worked;
+  }
+
+  /// Weakens the head until it covers all that the clause derives from one case. False if it has to be redone.
+  bool follow(const Clause& clause, Term condition) {
+    const HornSystem::Application head = clause.head.value_or(HornSystem::Application());
+    Cases& target = guesses_[head.predicate];
+    const auto at_head = [&](Term formula) { return applied(ctx_, system_, head, formula); };
     const Scope scope(*solver_);
-    solver_->add(step.guard());
-    solver_->add(ctx_.all(facts_[source]));
-    solver_->add(ctx_.negate(after(ctx_.all(facts_[target]))));
+    solver_->add(clause.constraint);
+    for (const HornSystem::Application& premise : clause.body) {
+      Cases& source = guesses_[premise.predicate];
+      solver_->add(applied(ctx_, system_, premise, &premise == clause.body.data() ? source.formula(condition) : source.formula()));
+    }
+    // Only the cases of the head that the clause can lead to are worth telling the solver about.
+    std::vector<Term> covered = target.conditions();
+    if (covered.size() > 1) covered.clear();
+    for (;;) {
+      std::vector<Term> formulas = covered;
+      for (Term& each : formulas) each = target.formula(each);
+      const Scope inner(*solver_);
+      solver_->add(ctx_.negate(at_head(ctx_.any(formulas))));
+      const auto answer = check(clause, target);
+      if (!answer || answer == Answer::Unsat) return answer.has_value();
+      if (answer == Answer::Unknown || !take_model(head)) {
+        target.give_up();
+        return true;
+      }
+      if (std::ranges::count(covered, last_case_) == 0) covered.push_back(last_case_);
+    }
+  }
+
+  /// Nothing if the guesses had to be simplified first.
+  std::optional<Answer> check(const Clause& clause, Cases& target) {
     constexpr Seconds patience(0.04);
-    const bool risky = is_unwieldy(source) || is_unwieldy(target);
-    Answer answer = Answer::Unknown;
-    if (!budget_.within(risky ? patience : Seconds::max(), [&] { answer = solver_->check(); })) {
-      simplify_facts(source);
-      simplify_facts(target);
-      return true;
-    }
-    if (answer == Answer::Unsat) return false;
-    facts_[target] = answer == Answer::Sat ? facts_with_model(target, after) : std::vector<Term>();
-    return true;
+    std::vector<Cases*> involved{&target};
+    for (const auto& premise : clause.body) involved.push_back(&guesses_[premise.predicate]);
+    const bool risky = std::ranges::any_of(involved, &Cases::has_unwieldy_equation);
+    std::optional<Answer> answer;
+    if (!backend_.budget().within(risky ? patience : Seconds::max(), [&] { answer = solver_->check(); }))
+      std::ranges::for_each(involved, &Cases::drop_unwieldy_equations);
+    return answer;
   }
 
-  bool is_unwieldy(LocationId location) const {
-    return !facts_[location].empty() && hulls_[location].has_unwieldy_equation();
-  }
-
-  void simplify_facts(LocationId location) {
-    if (!is_unwieldy(location)) return;
-    hulls_[location].drop_unwieldy_equations();
-    facts_[location] = hulls_[location].facts();
-  }
-
-  std::vector<Term> facts_with_model(LocationId location, Substitution& after) {
+  bool take_model(const HornSystem::Application& head) {
     try {
-      Evaluator state(ctx_, [&](Term variable) { return solver_->value(after(variable)); });
-      hulls_[location].add(state);
-      return hulls_[location].facts();
+      std::vector<Value> state;
+      for (const Term argument : head.arguments) state.push_back(solver_->value(argument));
+      const bool is_new = guesses_[head.predicate].add(state);
+      last_case_ = guesses_[head.predicate].last_condition();
+      if (is_new) simulate(head.predicate, std::move(state));
+      return true;
     } catch (const Unsupported&) {
-      return {};
+      return false;
     }
+  }
+
+  void simulate(PredicateId at, std::vector<Value> state) {
+    constexpr int most_idle_steps = 12;
+    constexpr std::int64_t most_bits = 40;
+    const auto is_huge = [](const Value& value) { return value.number().numerator().bit_length() > most_bits; };
+    for (int idle = 0; idle < most_idle_steps && std::ranges::none_of(state, is_huge);) {
+      const Simulated* step = enabled(simulated_[at], state);
+      if (step == nullptr) return;
+      at = step->head;
+      state.resize(step->head_size);
+      for (std::size_t i = 0; i < state.size(); ++i) state[i] = step->tape.output(i + 1);
+      idle = guesses_[at].add(state) ? 0 : idle + 1;
+    }
+  }
+
+  const Simulated* enabled(std::vector<Simulated>& steps, std::span<const Value> state) {
+    const std::size_t offset = random_();
+    for (std::size_t n = 0; n < steps.size(); ++n) {
+      Simulated& step = steps[(offset + n) % steps.size()];
+      for (std::size_t i = 0; i < state.size(); ++i) step.tape.input(i) = state[i];
+      step.tape.run();
+      if (step.tape.output(0).is_true()) return &step;
+    }
+    return nullptr;
   }
 
   /// Every later query carries the facts, so those that the others imply are worth dropping.
-  Term irredundant(const std::vector<Term>& facts) {
+  Term irredundant(Term condition, const std::vector<Term>& facts) {
     const Scope scope(*solver_);
-    std::vector<Term> kept;
+    std::vector<Term> kept{condition};
+    solver_->add(condition);
     for (const Term fact : facts) {
       if (solver_->check({ctx_.negate(fact)}) == Answer::Unsat) continue;
       kept.push_back(fact);
@@ -92,65 +189,24 @@ class InvariantSearch {
     return ctx_.all(kept);
   }
 
-  Context& ctx_;
-  Budget& budget_;
-  std::unique_ptr<Solver> solver_;
-  ProgramLts lts_;
-  detail::Templates templates_;
-  std::vector<detail::Hull> hulls_;
-  std::vector<std::vector<Term>> facts_;
-  std::set<LocationId> open_;
-  std::vector<Term> invariants_;
-};
-
-namespace {
-
-class GuessingEngine final : public Engine<Program> {
- public:
-  GuessingEngine(Backend& backend, Program blocks, SharedGuesses search, EngineMaker make)
-      : backend_(backend), blocks_(std::move(blocks)), search_(std::move(search)), make_(std::move(make)) {}
-
-  Result<Program> check() override {
-    if (!inner_) start();
-    Result<Program> result = inner_->check();
-    if (auto* safe = std::get_if<Safe<Program::Invariant>>(&result)) {
-      for (auto& [location, formula] : safe->proof.at)
-        formula = backend_.ctx().all({invariants_[location], formula});
-    }
-    return result;
-  }
-
-  std::string to_dot() override { return inner_ ? inner_->to_dot() : std::string(); }
-
- private:
-  void start() {
-    const Stopwatch stopwatch(backend_.stats().seconds["invariants"]);
-    invariants_ = search_->run();
-    for (Program::Edge& edge : blocks_.edges) {
-      const Relation step = relation_of(edge);
-      edge.statement = Relation(backend_.ctx().all({invariants_[edge.source], step.guard()}),
-                                {step.updates().begin(), step.updates().end()},
-                                {step.locals().begin(), step.locals().end()});
-    }
-    inner_ = make_(blocks_);
-  }
-
   Backend& backend_;
-  Program blocks_;
-  SharedGuesses search_;
-  EngineMaker make_;
-  std::vector<Term> invariants_;
-  std::unique_ptr<Engine<Program>> inner_;
+  Context& ctx_;
+  std::unique_ptr<Solver> solver_;
+  HornSystem system_;
+  std::uint64_t clock_ = 0;
+  std::deque<Cases> guesses_;
+  std::map<std::pair<std::size_t, Term>, std::uint64_t> visited_;
+  Term last_case_;
+  std::vector<std::vector<Simulated>> simulated_;  // By the predicate in the body.
+  std::minstd_rand random_;                        // NOLINT(cert-msc32-c,cert-msc51-cpp): runs must repeat.
+  HornSystem::Invariant result_;
 };
 
-}  // namespace
+InvariantSearch::InvariantSearch(Backend& backend, const HornSystem& system, Guessing kind)
+    : self_(std::make_unique<Implementation>(backend, system, kind)) {}
 
-std::unique_ptr<Engine<Program>> with_guessed_invariants(Backend& backend, Program blocks, EngineMaker make,
-                                                         SharedGuesses* shared) {
-  SharedGuesses search =
-      shared != nullptr && *shared ? *shared : std::make_shared<InvariantSearch>(backend, blocks);
-  if (shared != nullptr) *shared = search;
-  return std::make_unique<GuessingEngine>(backend, std::move(blocks), std::move(search), std::move(make));
-}
+InvariantSearch::~InvariantSearch() = default;
+
+const HornSystem::Invariant& InvariantSearch::run() { return self_->run(); }
 
 }  // namespace hone

@@ -1,26 +1,33 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <memory>
 
-#include "hone/analysis/engine.h"
-#include "hone/core/program.h"
+#include "hone/core/horn_system.h"
 #include "hone/solver/solver.h"
 
 namespace hone {
 
-class InvariantSearch;
+enum class Guessing : std::uint8_t {
+  Off,
+  Plain,  ///< One conjunction for each predicate.
+  Cases,  ///< One for each combination of the conditions that the clauses test.
+};
 
-/// Where engines on one program keep the search for its facts, so that it is done once. It starts empty.
-using SharedGuesses = std::shared_ptr<InvariantSearch>;
+/// Proves cheap facts about the predicates of a result of `normalise`: affine equations, bounds, congruences,
+/// equalities and the clauses' own atoms. Other engines tend to count through loops where one such fact would do.
+class InvariantSearch {
+ public:
+  InvariantSearch(Backend& backend, const HornSystem& system, Guessing kind);
+  ~InvariantSearch();
 
-/// Makes an engine for a program of relations, which outlives it.
-using EngineMaker = std::function<std::unique_ptr<Engine<Program>>(const Program& blocks)>;
+  /// Definitions that hold of all derivable facts, and that every clause but the queries preserves.
+  /// It resumes after `Interrupted`.
+  const HornSystem::Invariant& run();
 
-/// An engine that first proves cheap facts at each location of `blocks`, a result of `to_blocks`: affine
-/// equations, bounds, congruences and constants. Then it runs another on a program whose edges assume them.
-/// Interpolation tends to count through loops where one such fact would do.
-std::unique_ptr<Engine<Program>> with_guessed_invariants(Backend& backend, Program blocks, EngineMaker make,
-                                                         SharedGuesses* shared = nullptr);
+ private:
+  class Implementation;
+  std::unique_ptr<Implementation> self_;
+};
 
 }  // namespace hone

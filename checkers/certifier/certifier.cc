@@ -65,8 +65,10 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
   } else if constexpr (std::same_as<Claim, typename Model::Invariant>) {
     return prove(session.budget, detail::obligations(session.ctx, model, claim, session.budget), backends);
   } else if constexpr (std::same_as<Claim, typename Model::Counterexample>) {
-    const Fault fault = replay(session.ctx, model, claim,
-                               [&](std::size_t /*step*/, const auto& /*values*/) { session.budget.poll(); });
+    constexpr std::size_t steps_between_polls = 64;
+    const Fault fault = replay(session.ctx, model, claim, [&](std::size_t step, const auto& /*values*/) {
+      if (step % steps_between_polls == 0) session.budget.poll();
+    });
     return outcome(fault, "the interpreter");
   } else {
     return {Status::Rejected, "the evidence is for another kind of model"};

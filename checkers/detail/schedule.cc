@@ -1,124 +1,116 @@
 #include "hone/checkers/detail/schedule.h"
 
-#include <algorithm>
-#include <array>
-
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
+#include <algorithm>
+
+#include "hone/checkers/detail/rungs.h"
+
 namespace hone::detail {
 namespace {
-
-/// What kind of model a rung is for. A discrete one is of either other kind too.
-enum Suits : std::uint8_t { Arithmetic = 1, Bits = 2, Discrete = 4, Any = Arithmetic | Bits };
-
-struct Rung {
-  Suits suits;
-  double weight;
-  const char* options;
-};
-
-// Explicit search could fill any memory on an infinite model, and take the other rungs down with it.
-constexpr auto kAllValues = "domain=expl initprec=allvars refinement=unsat-core max-nodes=4000000";
-
-constexpr auto kLadder = std::to_array<Rung>({
-    {Discrete, 2, kAllValues},
-    {Bits, 1, "domain=pred-cart refinement=ucb granularity=local"},
-    {Any, 2, "domain=pred-cart refinement=pivot-itp granularity=local guess-invariants=on"},
-    {Any, 1, kAllValues},
-    {Arithmetic, 1, "domain=expl-pred-cart refinement=pivot-itp granularity=local guess-invariants=on"},
-    {Bits, 1, "domain=expl-pred-cart refinement=ucb"},
-    {Arithmetic, 1, "domain=pred-cart refinement=seq-itp granularity=local interpolation=farkas"},
-});
-
-/// For a domain that the user has chosen.
-constexpr auto kRefinementLadder = std::to_array<Rung>({
-    {Bits, 1, "refinement=ucb"},
-    {Any, 2, "refinement=seq-itp"},
-    {Any, 1, "refinement=pivot-itp"},
-    {Arithmetic, 1, "refinement=ucb"},
-});
-
-bool has_bits(Sort sort) {
-  return sort.is_array() ? has_bits(sort.index()) || has_bits(sort.element())
-                         : sort.is_bit_vector() || sort.is_float();
-}
-
-unsigned kind_of(const Context& ctx, const Program& program) {
-  const auto count = [&](auto has_property) {
-    return std::ranges::count_if(program.variables, has_property,
-                                 [&](const Variable& variable) { return ctx.sort(variable.term); });
-  };
-  const auto small = count([](Sort sort) { return sort.is_bool() || sort.is_enum(); });
-  return (count(has_bits) > 0 ? Bits : Arithmetic) |
-         (2 * small > std::ssize(program.variables) ? Discrete : 0);
-}
-
-/// What the rung chooses, without what the user has chosen instead.
-std::string name_of(const Rung& rung, const Options& options) {
-  const auto is_left_open = [&](auto setting) {
-    return !options.is_set(std::string(setting.substr(0, setting.find('='))));
-  };
-  return absl::StrJoin(absl::StrSplit(rung.options, ' ', is_left_open), " ");
-}
 
 [[noreturn]] void refuse(const std::string& conflict) {
   throw InputError("hone", "these options do not go together: " + conflict);
 }
 
-Settings settings_of(const Rung& rung) {
+bool is_portfolio(const std::string& engine) { return engine == "auto" || engine == "own"; }
+
+/// What the rung chooses, without what the user has chosen instead.
+std::string left_open(const Rung& rung, const Options& options) {
+  const auto is_open = [&](auto setting) {
+    const std::string name(setting.substr(0, setting.find('=')));
+    return name == "engine" || !options.is_set(name);
+  };
+  return absl::StrJoin(absl::StrSplit(rung.options, ' ', is_open), " ");
+}
+
+Settings own_settings(const std::string& text) {
   Options options;
-  for (const auto setting : absl::StrSplit(rung.options, ' ')) {
-    const std::pair<std::string, std::string> parts = absl::StrSplit(setting, '=');
-    options.set(parts.first, parts.second);
+  for (const auto setting : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
+    const std::vector<std::string> parts = absl::StrSplit(setting, absl::MaxSplits('=', 1));
+    options.set(parts[0], parts.size() > 1 ? parts[1] : "true");
   }
   return options.settings();
 }
 
-}  // namespace
+/// The engine that the user names, or that their other choices need.
+std::string wanted_engine(const Options& options, OwnParts own) {
+  const std::string& named = options.settings().engine;
+  const bool tunes_cegar = own.domain || own.refuter || options.is_set("domain") || options.is_set("refinement") ||
+                           options.is_set("abstractor");
+  if (tunes_cegar && named == "zones") refuse("the zone engine keeps data explicit, and refines nothing");
+  return tunes_cegar && is_portfolio(named) ? "cegar" : named;
+}
 
-std::vector<Configuration> schedule(const Context& ctx, const Program& program, const Options& options,
-                                    bool own_domain) {
-  const unsigned kind = kind_of(ctx, program);
-  const bool fixed = own_domain || options.is_set("domain") || options.is_set("abstractor");
+bool is_wanted(const Rung& rung, const std::string& wanted) {
+  const std::string engine = own_settings(rung.options).engine;
+  return is_portfolio(wanted) ? rung.weight > 0 && (wanted == "auto" || engine != "z3-spacer") : engine == wanted;
+}
+
+bool search_alike(const Settings& a, const Settings& b) {
+  const auto parts = [](const Settings& of) {
+    return std::tie(of.engine, of.cegar, of.pdr, of.guessing, of.simplification, of.reverse, of.array_cells);
+  };
+  return parts(a) == parts(b);
+}
+
+std::vector<Configuration> listed(const Options& options) {
   std::vector<Configuration> chosen;
-  std::optional<std::string> conflict;
-  for (const Rung& rung : fixed ? std::span<const Rung>(kRefinementLadder) : kLadder) {
-    if ((rung.suits & kind) == 0) continue;
-    const CegarOptions cegar = options.over(settings_of(rung)).cegar;
-    if (const auto why = own_domain ? std::nullopt : find_conflict(cegar)) {
-      conflict = why;
-    } else if (std::ranges::count(chosen, cegar, &Configuration::options) == 0) {
-      chosen.push_back({name_of(rung, options), cegar, rung.weight});
-    }
+  for (const auto text : absl::StrSplit(options.settings().portfolio, ';', absl::SkipWhitespace())) {
+    chosen.push_back({std::string(absl::StripAsciiWhitespace(text))});
+    if (const auto conflict = find_conflict(settings_of(chosen.back(), options).cegar)) refuse(*conflict);
   }
-  if (chosen.empty()) refuse(conflict.value_or(""));
+  if (chosen.empty()) throw InputError("--portfolio", "it lists no configuration");
   return chosen;
 }
 
-bool abstracts_data(const Options& options, bool own_parts) {
-  const bool asked =
-      own_parts || options.is_set("domain") || options.is_set("refinement") || options.is_set("abstractor");
-  if (asked && options.settings().engine == "zones")
-    refuse("the zone engine keeps data explicit, and refines nothing");
-  return asked || options.settings().engine == "cegar";
-}
-
-CegarOptions timed_configuration(const Options& options) {
-  const CegarOptions cegar = options.over(Options{{"refinement", "pivot-itp"}}.settings()).cegar;
-  if (const auto conflict = find_conflict(cegar)) refuse(*conflict);
-  return cegar;
-}
-
-ZoneOptions zone_configuration(const Options& options) {
-  ZoneOptions zones = options.settings().zones;
-  if (!options.is_set("search") || options.is_set("zone-order")) return zones;
-  switch (options.settings().cegar.search) {
-    case CegarOptions::Search::BreadthFirst: zones.order = ZoneOptions::Order::BreadthFirst; break;
-    case CegarOptions::Search::DepthFirst: zones.order = ZoneOptions::Order::DepthFirst; break;
+/// `--search` orders zones too.
+ZoneOptions::Order zone_order(CegarOptions::Search search) {
+  switch (search) {
+    case CegarOptions::Search::BreadthFirst: return ZoneOptions::Order::BreadthFirst;
+    case CegarOptions::Search::DepthFirst: return ZoneOptions::Order::DepthFirst;
     default: refuse("zones are searched in the orders of --zone-order only");
   }
-  return zones;
+}
+
+}  // namespace
+
+Settings settings_of(const Configuration& configuration, const Options& options) {
+  const Settings own = own_settings(configuration.options);
+  Settings settings = options.over(own);
+  if (is_portfolio(settings.engine)) settings.engine = own.engine;
+  if (is_portfolio(settings.engine)) throw InputError("hone", "the configuration '" + configuration.options + "' names no engine");
+  if (settings.engine == "zones" && options.is_set("search") && !options.is_set("zone-order"))
+    settings.zones.order = zone_order(settings.cegar.search);
+  return settings;
+}
+
+std::vector<Configuration> schedule(const Context& ctx, const Form& form, const Options& options, OwnParts own) {
+  if (options.is_set("portfolio")) return listed(options);
+  const unsigned features = features_of(ctx, form);
+  const std::string wanted = wanted_engine(options, own);
+  const bool fixed = wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
+  std::vector<Configuration> chosen;
+  std::vector<Settings> taken;
+  std::optional<std::string> conflict;
+  for (const Rung& rung : fixed ? refinement_rungs() : default_rungs()) {
+    if ((features & rung.with) != rung.with || (features & rung.without) != 0 || !is_wanted(rung, wanted)) continue;
+    const Configuration configuration{left_open(rung, options), rung.weight > 0 ? rung.weight : 1};
+    const Settings settings = settings_of(configuration, options);
+    const bool refines = settings.engine == "cegar" && !own.domain;
+    if (const auto why = refines ? find_conflict(settings.cegar) : std::nullopt) {
+      conflict = why;
+    } else if (std::ranges::none_of(taken, [&](const Settings& other) { return search_alike(settings, other); })) {
+      chosen.push_back(configuration);
+      taken.push_back(settings);
+    }
+  }
+  if (chosen.empty() && conflict) refuse(*conflict);
+  // The engine itself then says why it cannot take the model.
+  if (chosen.empty()) chosen.push_back({"engine=" + wanted});
+  return chosen;
 }
 
 }  // namespace hone::detail

@@ -7,6 +7,7 @@
 #include "hone/core/passes/complete_invariant.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/simplifier.h"
+#include "hone/core/passes/horn_passes.h"
 
 namespace hone {
 namespace {
@@ -45,7 +46,7 @@ class HornProgram {
 
   Derivation lift(const Run& run) const {
     Derivation derivation{
-        {run.initial.begin(), run.initial.begin() + static_cast<std::ptrdiff_t>(constant_count_)}, {}};
+        {run.initial.begin(), run.initial.begin() + static_cast<std::ptrdiff_t>(constant_count_)}, {}, run.repetitions};
     for (std::uint32_t i = 0; i < run.steps.size(); ++i) {
       derivation.steps.push_back({run.steps[i].edge, run.steps[i].choices,
                                   i == 0 ? std::vector<std::uint32_t>() : std::vector{i - 1}});
@@ -69,8 +70,6 @@ class HornProgram {
   Term zero(Term slot) const { return ctx_.constant(ctx_.sort(slot), Value::zero(ctx_.sort(slot))); }
 
   void add(const HornSystem::Clause& clause) {
-    if (clause.body.size() > 1)
-      throw Unsupported("a non-linear Horn clause (CEGAR takes one predicate in a body)", clause.origin);
     const LocationId source = clause.body.empty() ? program_.initial : clause.body[0].predicate;
     std::vector<Term> guard;
     if (!clause.body.empty()) {
@@ -108,7 +107,8 @@ Run lift_derivation(const Context& ctx, const HornSystem& system, const std::vec
     step = &derivation.steps.at(step->premises[0]);
     chain.push_back(step);
   }
-  Run run{chain.back()->values, {}};
+  Run run{chain.back()->values, {}, derivation.repetitions};
+  for (Repetition& loop : run.repetitions) --loop.first;
   for (auto step = chain.rbegin() + 1; step != chain.rend(); ++step) {
     const std::vector<Term>& variables = system.clauses.at((*step)->clause).variables;
     Valuation values;
@@ -121,6 +121,7 @@ Run lift_derivation(const Context& ctx, const HornSystem& system, const std::vec
 }  // namespace
 
 Transformed<HornSystem, Program> to_program(Context& ctx, const HornSystem& system, const Budget& budget) {
+  require_linear(system);
   const auto converted = std::make_shared<const HornProgram>(ctx, system);
   return {
       converted->program(),

@@ -21,16 +21,21 @@ Transformed<TransitionSystem, Program> to_program(Context& ctx, const Transition
   const EdgeId start =
       program.add_edge(program.initial, running, Stmt::assume(ctx.all({system.init, system.constraint})));
   program.add_edge(running, program.add_error_location("bad"), Stmt::assume(system.bad));
-  return {
-      program,
-      {[start](Run run) {
-         std::erase_if(run.steps, [&](const Run::Step& step) { return step.edge >= start; });
-         return run;
-       },
-       [&ctx, &budget, program, running](const Program::Invariant& found, const Interpolate& interpolate) {
-         return TransitionSystem::Invariant{
-             complete_invariant(ctx, program, found, interpolate, budget).at.at(running)};
-       }}};
+  return {program,
+          {[start](Run run) {
+             std::erase_if(run.steps, [&](const Run::Step& step) { return step.edge >= start; });
+             for (Repetition& loop : run.repetitions) --loop.first;
+             return run;
+           },
+           [&ctx, &budget, program, running, bad = system.bad](const Program::Invariant& found,
+                                                               const Interpolate& interpolate) {
+             if (!found.induction.is_plain() && found.at.contains(running)) {
+               const Term good = ctx.negate(bad);
+               return TransitionSystem::Invariant{ctx.all({found.at.at(running), good}), found.induction};
+             }
+             return TransitionSystem::Invariant{
+                 complete_invariant(ctx, program, found, interpolate, budget).at.at(running)};
+           }}};
 }
 
 Transformed<Program, TransitionSystem> to_transition_system(Context& ctx, const Program& program) {
@@ -60,7 +65,7 @@ Transformed<Program, TransitionSystem> to_transition_system(Context& ctx, const 
            },
            [&ctx, counter, count = program.locations.size()](const TransitionSystem::Invariant& found,
                                                              const Interpolate& /*interpolate*/) {
-             Program::Invariant invariant;
+             Program::Invariant invariant{.induction = found.induction};
              for (LocationId location = 0; location < count; ++location) {
                invariant.at[location] = Simplifier(ctx, {{counter, ctx.integer(location)}})(found.formula);
              }

@@ -34,6 +34,15 @@ std::string explain_story(const schema::Story& story) {
   return story.steps.empty() ? text + "the initial state violates the property\n" : text;
 }
 
+std::string explain_induction(Induction induction) {
+  if (induction.is_plain()) return "";
+  if (induction.step == Induction::Step::NoLongerRun)
+    return absl::StrCat("no run that could still fail takes ", induction.depth,
+                        " steps, and no shorter one fails\n");
+  return absl::StrCat("by induction over ", induction.depth, " steps",
+                      induction.step == Induction::Step::SimplePaths ? " without a repeated state\n" : "\n");
+}
+
 std::string explain_invariant(const Context& ctx, const Program& program,
                               const Program::Invariant& invariant) {
   if (invariant.at.empty()) return "no path leads to an error, and no loop needs an invariant\n";
@@ -43,7 +52,7 @@ std::string explain_invariant(const Context& ctx, const Program& program,
     absl::StrAppend(&text, "invariant at ", location.name, at_line(location.origin.line), ": ",
                     to_text(ctx, formula), "\n");
   }
-  return text;
+  return text + explain_induction(invariant.induction);
 }
 
 std::string explain_definitions(const Context& ctx, const HornSystem& system,
@@ -66,23 +75,24 @@ std::string conclusion_of_proof(const Form& form) {
 
 std::string explain(const Context& ctx, const Form& form, const Evidence& evidence) {
   schema::require_fit(form, evidence);
-  return std::visit(
-      Overloaded{
-          [&](const Program::Invariant& invariant) {
-            return explain_invariant(ctx, std::get<Program>(form), invariant);
-          },
-          [&](const TransitionSystem::Invariant& invariant) {
-            return "invariant: " + to_text(ctx, invariant.formula) + "\n" + conclusion_of_proof(form);
-          },
-          [&](const TimedNetwork::Invariant& zones) {
-            return schema::explain_zones(ctx, std::get<TimedNetwork>(form), zones) +
-                   conclusion_of_proof(form);
-          },
-          [&](const HornSystem::Invariant& invariant) {
-            return explain_definitions(ctx, std::get<HornSystem>(form), invariant);
-          },
-          [&](const auto& /*counterexample*/) { return explain_story(schema::tell(ctx, form, evidence)); }},
-      evidence);
+  return std::visit(Overloaded{[&](const Program::Invariant& invariant) {
+                                 return explain_invariant(ctx, std::get<Program>(form), invariant);
+                               },
+                               [&](const TransitionSystem::Invariant& invariant) {
+                                 return "invariant: " + to_text(ctx, invariant.formula) + "\n" +
+                                        explain_induction(invariant.induction) + conclusion_of_proof(form);
+                               },
+                               [&](const TimedNetwork::Invariant& zones) {
+                                 return schema::explain_zones(ctx, std::get<TimedNetwork>(form), zones) +
+                                        conclusion_of_proof(form);
+                               },
+                               [&](const HornSystem::Invariant& invariant) {
+                                 return explain_definitions(ctx, std::get<HornSystem>(form), invariant);
+                               },
+                               [&](const auto& /*counterexample*/) {
+                                 return explain_story(schema::tell(ctx, form, evidence));
+                               }},
+                    evidence);
 }
 
 }  // namespace hone

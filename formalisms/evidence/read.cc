@@ -37,6 +37,29 @@ std::vector<Field> optional_list(const Field& step, const char* key) {
   return list ? list->items() : std::vector<Field>();
 }
 
+std::vector<Repetition> repetitions_of(const Field& root) {
+  std::vector<Repetition> loops;
+  for (const Field& loop : optional_list(root, "repetitions")) {
+    const auto rounds = loop.at("rounds").integer();
+    if (!rounds || *rounds < 0) throw loop.at("rounds").error("is no count");
+    loops.push_back({loop.at("first").index(), loop.at("length").index(), loop.at("written").index(),
+                     static_cast<std::uint64_t>(*rounds)});
+  }
+  return loops;
+}
+
+Induction induction_of(const Field& root) {
+  Induction induction;
+  if (const auto depth = root.find("k")) induction.depth = depth->index();
+  if (const auto step = root.find("induction")) {
+    const auto* known = std::ranges::find(schema::kInductionSteps, step->text());
+    if (known == schema::kInductionSteps.end())
+      throw step->error("is the unknown " + in_quotes(step->text()));
+    induction.step = static_cast<Induction::Step>(known - schema::kInductionSteps.begin());
+  }
+  return induction;
+}
+
 class Reader {
  public:
   Reader(Context& ctx, const Form& form)
@@ -86,7 +109,8 @@ class Reader {
     if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);
     if (program != nullptr && is(Program::Invariant())) return location_invariants(*program);
     if ((is_system || std::holds_alternative<TimedNetwork>(*form_)) && is(TransitionSystem::Invariant())) {
-      return TransitionSystem::Invariant{formulas_.formula(file_->root().at("invariant"))};
+      return TransitionSystem::Invariant{formulas_.formula(file_->root().at("invariant")),
+                                         induction_of(file_->root())};
     }
     throw EvidenceMismatch("evidence of kind " + in_quotes(kind.text()) + " is for another kind of model");
   }
@@ -134,12 +158,14 @@ class Reader {
   Run run() {
     file_->require_steps_read();
     run_.initial = state("initial");
+    run_.repetitions = repetitions_of(file_->root());
     return std::move(run_);
   }
 
   HornSystem::Counterexample derivation() {
     file_->require_steps_read();
     derivation_.constants = state("constants");
+    derivation_.repetitions = repetitions_of(file_->root());
     return std::move(derivation_);
   }
 
@@ -147,7 +173,7 @@ class Reader {
     detail::NameMap<LocationId> locations;
     for (LocationId id = 0; id < program.locations.size(); ++id)
       locations.emplace(program.locations[id].name, id);
-    Program::Invariant result;
+    Program::Invariant result{.induction = induction_of(file_->root())};
     for (const Field& field : file_->root().at("invariants").members()) {
       const auto found = locations.find(field.key());
       if (found == locations.end())

@@ -56,6 +56,21 @@ class Writer {
     file_.block(key, "{}", values.size(), [&](std::size_t i) { return value_member(variables, values, i); });
   }
 
+  void add_repetitions(std::span<const Repetition> loops) {
+    if (loops.empty()) return;
+    file_.block("repetitions", "[]", loops.size(), [&](std::size_t i) {
+      return absl::StrCat(R"({"first": )", loops[i].first, R"(, "length": )", loops[i].length,
+                          R"(, "written": )", loops[i].written, R"(, "rounds": )", loops[i].rounds, "}");
+    });
+  }
+
+  void add_induction(Induction induction) {
+    if (induction.is_plain()) return;
+    file_.member("k", absl::StrCat(induction.depth));
+    file_.member("induction",
+                 json_quote(schema::kInductionSteps.at(static_cast<std::size_t>(induction.step))));
+  }
+
   void add(const Run& run) {
     add_state("initial", run.initial);
     const std::vector<std::string> described = schema::step_members(schema::step_infos(*form_), "edge");
@@ -65,6 +80,7 @@ class Writer {
       return absl::StrCat("{", described[edge], ", \"choices\": [",
                           absl::StrJoin(choices, ", ", append_choice), "]}");
     });
+    add_repetitions(run.repetitions);
   }
 
   void add(const HornSystem::Counterexample& derivation) {
@@ -81,9 +97,11 @@ class Writer {
       return absl::StrCat("{", described[clause], ", \"premises\": [", absl::StrJoin(premises, ", "),
                           "], \"values\": {", members, "}}");
     });
+    add_repetitions(derivation.repetitions);
   }
 
   void add(const Program::Invariant& invariant) {
+    add_induction(invariant.induction);
     auto next = invariant.at.begin();
     file_.block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
       const auto [location, formula] = *next++;
@@ -93,6 +111,7 @@ class Writer {
   }
 
   void add(const TransitionSystem::Invariant& invariant) {
+    add_induction(invariant.induction);
     file_.member("invariant", json_quote(to_smtlib(*ctx_, invariant.formula)));
   }
 

@@ -58,21 +58,8 @@ class BackwardSearch {
   Cube predecessor(std::size_t part, Cube goal) {
     goal.push_back(parts_[part]);
     Evaluator model = model_of(ctx_, solver(part));
-    Cube cube;
-    for (const Term literal :
-         project(ctx_, goal, TermSet(shared_[part - 1].begin(), shared_[part - 1].end()), model)) {
-      // Half of an equation often suffices, and makes a more general lemma.
-      const auto equation = LinearConstraint::of(ctx_, literal);
-      if (!equation || equation->kind != LinearConstraint::Kind::Equal) {
-        cube.push_back(literal);
-        continue;
-      }
-      for (const int sign : {1, -1})
-        cube.push_back(
-            LinearConstraint{equation->sum.times(sign), LinearConstraint::Kind::AtMost, equation->sort}
-                .to_term(ctx_));
-    }
-    return cube;
+    return as_bounds(ctx_,
+                     project(ctx_, goal, TermSet(shared_[part - 1].begin(), shared_[part - 1].end()), model));
   }
 
   /// Right after a cube was refuted: a lemma that the part and the lemmas before it imply.

@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/checkers/certifier/detail/k_induction.h"
+#include "hone/core/applications.h"
 #include "hone/core/encoding.h"
 
 namespace hone::detail {
@@ -51,6 +53,14 @@ std::vector<Obligation> obligations(Context& ctx, const Program& program, const 
     if (program.locations[location].error) return kFalse;
     return invariant.at.contains(location) ? invariant.at.at(location) : kTrue;
   };
+  if (!invariant.induction.is_plain()) {
+    std::vector<Term> claims;
+    for (LocationId location = 0; location < program.locations.size(); ++location)
+      claims.push_back(holds_at(location));
+    return inductive_obligations(ctx, automaton_of(ctx, program, *regions, std::move(claims), budget),
+                                 invariant.induction, budget);
+  }
+
   std::vector<Obligation> result{
       {ctx.negate(holds_at(program.initial)),
        "the invariant at " + name(program.initial) + " does not hold at the start"}};
@@ -71,10 +81,18 @@ std::vector<Obligation> obligations(Context& ctx, const TransitionSystem& system
                                     const TransitionSystem::Invariant& invariant, const Budget& budget) {
   require_formula_over(ctx, invariant.formula, terms_of(system.variables));
   const Term inside = ctx.all({invariant.formula, system.constraint});
-  std::vector<Obligation> result{
-      {ctx.all({system.init, system.constraint, ctx.negate(invariant.formula)}),
-       "the invariant does not hold at the start"},
-      {ctx.all({inside, system.bad}), "the invariant does not imply the property"}};
+  const Obligation implies_property{ctx.all({inside, system.bad}),
+                                    "the invariant does not imply the property"};
+  if (!invariant.induction.is_plain()) {
+    auto result = inductive_obligations(ctx, automaton_of(ctx, system, invariant.formula, budget),
+                                        invariant.induction, budget);
+    result.push_back(implies_property);
+    return result;
+  }
+
+  std::vector<Obligation> result{{ctx.all({system.init, system.constraint, ctx.negate(invariant.formula)}),
+                                  "the invariant does not hold at the start"},
+                                 implies_property};
   for (std::size_t i = 0; i < system.transitions.size(); ++i) {
     const Relation step = to_relation(ctx, system.transitions[i].statement, budget);
     result.push_back({breaks(ctx, inside, step, ctx.implies(system.constraint, invariant.formula)),
@@ -93,10 +111,7 @@ std::vector<Obligation> obligations(Context& ctx, const HornSystem& system,
     require_formula_over(ctx, invariant.definitions[id], vocabulary);
   }
   const auto meaning = [&](const HornSystem::Application& application) {
-    TermMap<Term> arguments;
-    for (std::size_t i = 0; i < application.arguments.size(); ++i)
-      arguments[system.predicates[application.predicate].parameters[i]] = application.arguments[i];
-    return Substitution(ctx, std::move(arguments))(invariant.definitions[application.predicate]);
+    return applied(ctx, system, application, invariant.definitions[application.predicate]);
   };
   std::vector<Obligation> result;
   for (std::size_t i = 0; i < system.clauses.size(); ++i) {

@@ -14,6 +14,8 @@
 namespace hone::detail::evidence {
 
 inline constexpr std::string_view kFormat = "hone-evidence";
+/// By `Induction::Step`.
+inline constexpr std::array kInductionSteps{"all-paths", "simple-paths", "no-longer-run"};
 inline constexpr std::uint32_t kVersion = 1;
 /// In the order of the alternatives of `Evidence`.
 inline constexpr auto kKinds = std::to_array<std::string_view>(

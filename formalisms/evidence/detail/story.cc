@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/detail/expansion.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/timed_story.h"
@@ -29,16 +30,17 @@ std::string action_of(const StepInfo& info, std::uint32_t index) {
 Story tell_run(const Context& ctx, const Form& form, const Run& run) {
   const std::vector<StepInfo> infos = step_infos(form);
   const std::vector<Variable> variables = variables_of(form);
+  const std::size_t total = expanded_count(run.steps.size(), run.repetitions);
   Story story;
   std::vector<Value> before;
   const auto visit = [&](std::size_t done, const Valuation& state) {
-    if (!Story::is_told(done, run.steps.size()) && !Story::is_told(done + 1, run.steps.size())) return;
+    if (!Story::is_told(done, total) && !Story::is_told(done + 1, total)) return;
     std::vector<Value> after;
     for (const Variable& variable : variables) after.push_back(state.at(variable.term));
     if (done == 0) {
       story.initial = changes(ctx, variables, {}, after);
-    } else if (Story::is_told(done, run.steps.size())) {
-      const std::uint32_t edge = run.steps[done - 1].edge;
+    } else if (Story::is_told(done, total)) {
+      const std::uint32_t edge = run.steps[written_index(done - 1, run.repetitions)].edge;
       story.steps.push_back({done, infos[edge].line, action_of(infos[edge], edge), infos[edge].to,
                              changes(ctx, variables, before, after)});
     }
@@ -64,16 +66,20 @@ std::string fact_text(const Context& ctx, const HornSystem::Predicate& predicate
 
 Story tell_derivation(const Context& ctx, const HornSystem& system,
                       const HornSystem::Counterexample& derivation) {
+  const std::vector<Repetition>& loops = derivation.repetitions;
+  const std::size_t total = expanded_count(derivation.steps.size(), loops);
   Story story;
   story.fault = replay(ctx, system, derivation, [&](std::size_t index, std::span<const Value> arguments) {
     if (index == 0) story.initial = changes(ctx, system.constants, {}, derivation.constants);
-    if (!Story::is_told(index + 1, derivation.steps.size())) return;
-    const HornSystem::Clause& clause = system.clauses[derivation.steps[index].clause];
+    if (!Story::is_told(index + 1, total)) return;
+    const std::size_t written = written_index(index, loops);
+    const HornSystem::Clause& clause = system.clauses[derivation.steps[written].clause];
     story.steps.push_back(
         {index + 1, clause.origin.line,
          clause.head ? fact_text(ctx, system.predicates[clause.head->predicate], arguments) : "false"});
-    for (const std::uint32_t premise : derivation.steps[index].premises)
-      story.steps.back().premises.push_back(premise + 1);
+    for (const std::uint32_t premise : derivation.steps[written].premises)
+      story.steps.back().premises.push_back(premise + 1 == written ? index
+                                                                   : expanded_count(premise + 1, loops));
   });
   return story;
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "hone/core/diagnostics.h"
+#include "hone/solver/solver.h"
+
+namespace hone::detail {
+
+/// For an engine that cannot go on without an answer: throws `Unsupported` where the solver has none.
+inline bool is_satisfiable(Solver& solver, std::span<const Term> assumptions = {}) {
+  const Answer answer = solver.check(assumptions);
+  if (answer == Answer::Unknown) throw Unsupported("a formula that the solver cannot decide");
+  return answer == Answer::Sat;
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,73 @@
+#include "hone/checkers/detail/rungs.h"
+
+#include <algorithm>
+#include <array>
+
+#include "hone/core/passes/horn_passes.h"
+
+namespace hone::detail {
+namespace {
+
+// Explicit search could fill any memory on an infinite model, and take the other rungs down with it.
+constexpr auto kAllValues = "engine=cegar domain=expl initprec=allvars refinement=unsat-core max-nodes=4000000";
+
+constexpr auto kDefault = std::to_array<Rung>({
+    {Clocks, 0, 1, "engine=zones"},
+    {Clocks, 0, 0, "engine=cegar refinement=pivot-itp"},
+    {Discrete, Clocks, 2, kAllValues},
+    {Bits, Clocks, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
+    {0, Clocks, 2, "engine=cegar domain=pred-cart refinement=pivot-itp granularity=local guess-invariants=on"},
+    {0, Clocks, 2, "engine=pdr guess-invariants=on"},
+    {0, Clocks, 1, kAllValues},
+    {0, Clocks | Bits, 1, "engine=cegar domain=expl-pred-cart refinement=pivot-itp granularity=local guess-invariants=on"},
+    {Bits, Clocks, 1, "engine=cegar domain=expl-pred-cart refinement=ucb"},
+    {0, Clocks | Bits, 1, "engine=cegar domain=pred-cart refinement=seq-itp granularity=local interpolation=farkas"},
+    {0, Clocks, 0, "engine=bmc"},
+    {0, Clocks, 0, "engine=kind guess-invariants=on"},
+    {0, Clocks, 0, "engine=imc guess-invariants=on"},
+    {0, Clocks, 0, "engine=ic3ia guess-invariants=on"},
+    {0, Clocks, 0, "engine=accel"},
+    {0, Clocks, 0, "engine=z3-spacer"},
+});
+
+constexpr auto kRefinements = std::to_array<Rung>({
+    {Clocks, 0, 1, "engine=cegar refinement=pivot-itp"},
+    {Bits, Clocks, 1, "engine=cegar refinement=ucb"},
+    {0, Clocks, 2, "engine=cegar refinement=seq-itp"},
+    {0, Clocks, 1, "engine=cegar refinement=pivot-itp"},
+    {0, Clocks | Bits, 1, "engine=cegar refinement=ucb"},
+});
+
+bool has_bits(Sort sort) {
+  return sort.is_array() ? has_bits(sort.index()) || has_bits(sort.element()) : sort.is_bit_vector() || sort.is_float();
+}
+
+unsigned features_of(std::span<const Sort> sorts) {
+  const auto small = std::ranges::count_if(sorts, [](Sort sort) { return sort.is_bool() || sort.is_enum(); });
+  return (std::ranges::any_of(sorts, has_bits) ? Bits : 0) | (2 * small > std::ssize(sorts) ? Discrete : 0) |
+         (std::ranges::any_of(sorts, &Sort::is_array) ? Arrays : 0);
+}
+
+}  // namespace
+
+unsigned features_of(const Context& ctx, const Form& form) {
+  std::vector<Sort> sorts;
+  return std::visit(Overloaded{[](const TimedNetwork& /*network*/) -> unsigned { return Clocks; },
+                               [&](const HornSystem& system) -> unsigned {
+                                 for (const HornSystem::Predicate& predicate : system.predicates) {
+                                   for (const Term parameter : predicate.parameters) sorts.push_back(ctx.sort(parameter));
+                                 }
+                                 return features_of(sorts) | Clauses | (is_linear(system) ? 0 : NonLinear);
+                               },
+                               [&](const auto& model) -> unsigned {
+                                 for (const Variable& variable : model.variables) sorts.push_back(ctx.sort(variable.term));
+                                 return features_of(sorts);
+                               }},
+                    form);
+}
+
+std::span<const Rung> default_rungs() { return kDefault; }
+
+std::span<const Rung> refinement_rungs() { return kRefinements; }
+
+}  // namespace hone::detail
