@@ -22,6 +22,7 @@ class ClauseBuilder {
   /// Gives the definition by which the term reader applies the new predicate.
   Definition add_predicate(const SExpr& name, const std::vector<Sort>& sorts);
   void add_assertion(Term formula, std::size_t offset);
+  std::span<const HornSystem::Clause> clauses() const { return system_.clauses; }
   HornSystem take() { return std::move(system_); }
 
  private:
@@ -51,5 +52,10 @@ class ClauseBuilder {
   TermMap<PredicateId> markers_;
   TermMap<bool> has_application_;
 };
+
+/// The variable that occurs in each application of a predicate, from what `add_predicate` gave.
+inline Term marker_of(const Context& ctx, const Definition& predicate) {
+  return ctx.argument(predicate.body, 0);
+}
 
 }  // namespace hone::detail::smtlib

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/smtlib/detail/clauses.h"
+#include "hone/formalisms/smtlib/detail/rules.h"
 
 namespace hone::detail {
 namespace smtlib {
@@ -26,10 +26,6 @@ constexpr auto kUnsupportedCommands = std::to_array<UnsupportedCommand>({
     {"reset", "incremental scripts"},
     {"reset-assertions", "incremental scripts"},
     {"check-sat-assuming", "incremental scripts"},
-    {"declare-rel", "Z3's rule and query dialect"},
-    {"declare-var", "Z3's rule and query dialect"},
-    {"rule", "Z3's rule and query dialect"},
-    {"query", "Z3's rule and query dialect"},
 });
 
 bool has_no_effect(std::string_view command) {
@@ -40,7 +36,11 @@ bool has_no_effect(std::string_view command) {
 class ScriptReader {
  public:
   ScriptReader(Context& ctx, const Source& source)
-      : source_(&source), factory_(ctx), terms_(factory_), clauses_(ctx, source) {}
+      : source_(&source),
+        factory_(ctx),
+        terms_(factory_),
+        clauses_(ctx, source),
+        rules_(ctx, source, terms_, clauses_) {}
 
   HornSystem read() {
     SExprReader commands(*source_);
@@ -48,7 +48,8 @@ class ScriptReader {
       if (command->starts_with("exit")) break;
       run(*command);
     }
-    if (!has_question_) throw source_->error(source_->text().size(), "expected (assert ...) or (check-sat)");
+    if (!rules_.finish() && !has_question_)
+      throw source_->error(source_->text().size(), "expected (assert ...), (check-sat) or (query ...)");
     HornSystem system = clauses_.take();
     system.constants = factory_.unspecified();
     return system;
@@ -86,7 +87,7 @@ class ScriptReader {
     } else if (name == "check-sat") {
       require(0, "");
       checked_ = has_question_ = true;
-    } else if (!has_no_effect(name)) {
+    } else if (!has_no_effect(name) && !rules_.run(command)) {
       refuse(command[0]);
     }
   }
@@ -94,17 +95,19 @@ class ScriptReader {
   void assert_formula(const SExpr& command) {
     if (checked_) throw Unsupported("an assertion after check-sat", source_->position(command.offset));
     has_question_ = true;
-    clauses_.add_assertion(terms_.read(*source_, command[1], Sort::boolean()), command.offset);
+    const Term formula = terms_.read(*source_, command[1], Sort::boolean());
+    rules_.note_assertion(formula, command.offset);
+    clauses_.add_assertion(formula, command.offset);
   }
 
   void declare_predicate(const SExpr& name, const SExpr& parameters, const SExpr& result) {
-    if (!parameters.is_list()) throw source_->error(parameters.offset, "expected a list of sorts");
-    std::vector<Sort> sorts;
-    for (const SExpr& sort : parameters.items()) sorts.push_back(terms_.sorts().read(*source_, sort));
+    const std::vector<Sort> sorts = terms_.sorts().read_list(*source_, parameters);
     if (!terms_.sorts().read(*source_, result).is_bool()) {
       throw Unsupported("the uninterpreted function " + in_quotes(name.text), source_->position(name.offset));
     }
-    terms_.define(*source_, name, clauses_.add_predicate(name, sorts));
+    const Definition predicate = clauses_.add_predicate(name, sorts);
+    rules_.note_function(predicate);
+    terms_.define(*source_, name, predicate);
   }
 
   [[noreturn]] void refuse(const SExpr& name) const {
@@ -119,6 +122,7 @@ class ScriptReader {
   TermFactory factory_;
   TermReader terms_;
   ClauseBuilder clauses_;
+  RuleReader rules_;
   bool has_question_ = false;
   bool checked_ = false;
 };

@@ -29,6 +29,8 @@ Sort read_indexed(const Source& source, const SExpr& sort) {
     const std::uint32_t exponent_bits = read_index(source, sort[2]);
     return Sort::floating(exponent_bits, read_index(source, sort[3]));
   }
+  if (sort.size == 3 && sort[1].is("FiniteDomain"))
+    throw Unsupported("the sort FiniteDomain", source.position(sort.offset));
   throw source.error(sort.offset, "expected (_ BitVec width) or (_ FloatingPoint exponent significand)");
 }
 
@@ -42,6 +44,13 @@ std::uint32_t read_index(const Source& source, const SExpr& index) {
     throw source.error(index.offset, "expected a numeral below 2^32");
   }
   return value;
+}
+
+std::vector<Sort> SortReader::read_list(const Source& source, const SExpr& sorts) {
+  if (!sorts.is_list()) throw source.error(sorts.offset, "expected a list of sorts");
+  std::vector<Sort> result;
+  for (const SExpr& sort : sorts.items()) result.push_back(read(source, sort));
+  return result;
 }
 
 void SortReader::define(const Source& source, const SExpr& name, const SExpr& parameters, const SExpr& body) {

@@ -19,6 +19,7 @@ class SortReader {
   explicit SortReader(Context& ctx) : ctx_(&ctx) {}
 
   Sort read(const Source& source, const SExpr& sort) { return read(source, sort, {}, 0); }
+  std::vector<Sort> read_list(const Source& source, const SExpr& sorts);
   /// The text of a name must outlive the reader.
   void name(std::string_view name, Sort sort) { named_.insert_or_assign(name, sort); }
   /// Carries out a `define-sort`, whose parts must outlive the reader.
