@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <fstream>
+#include <cstdio>
+#include <memory>
 #include <system_error>
 
 #include "hone/formalisms/detail/decoding.h"
@@ -15,6 +16,23 @@ constexpr std::size_t kBlockSize = 256;
 
 std::size_t count_characters(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, detail::continues_character));
+}
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+
+/// A pipe has no size to ask for, and may have no end.
+Source read_to_end(std::string name, std::FILE* file) {
+  std::string bytes;
+  std::array<char, 1U << 14U> chunk{};
+  while (std::feof(file) == 0 && bytes.size() <= Source::kMaxSize) {
+    const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file);
+    if (std::ferror(file) != 0)
+      throw InputError(name, "cannot read the file: " + std::generic_category().message(errno));
+    bytes.append(chunk.data(), count);
+  }
+  return {std::move(name), std::move(bytes)};
 }
 
 }  // namespace
@@ -33,21 +51,14 @@ Source::Source(std::string name, std::string bytes)
 }
 
 Source Source::from_file(const std::filesystem::path& path) {
+  if (path == "-") return read_to_end("<stdin>", stdin);
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored))
     throw InputError(path.string(), "this is a folder, not a file");
-  std::ifstream file(path, std::ios::binary);
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rbe"));
   if (!file)
     throw InputError(path.string(), "cannot open the file: " + std::generic_category().message(errno));
-  // A pipe has no size to ask for, and may have no end.
-  std::string bytes;
-  std::array<char, 1U << 14U> chunk{};
-  while (file && bytes.size() <= kMaxSize) {
-    file.read(chunk.data(), chunk.size());
-    bytes.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (file.bad()) throw InputError(path.string(), "cannot read the file");
-  return {path.string(), std::move(bytes)};
+  return read_to_end(path.string(), file.get());
 }
 
 std::size_t Source::characters_before(std::size_t offset) const {

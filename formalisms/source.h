@@ -18,6 +18,7 @@ class Source {
 
   /// `name` is what error messages call it. Throws `InputError` if the bytes are blank or no text.
   Source(std::string name, std::string bytes);
+  /// The path `-` is standard input, which errors call `<stdin>` and which can be read only once.
   /// Throws `InputError` if the file cannot be read.
   static Source from_file(const std::filesystem::path& path);
 

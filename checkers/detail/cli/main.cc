@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 #include <absl/strings/str_join.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/help.h"
@@ -45,6 +47,13 @@ std::vector<std::string> parse_options(const Command& command, std::vector<std::
   return files;
 }
 
+void check_standard_input(const std::vector<std::string>& files) {
+  const auto readers = std::ranges::count(files, "-");
+  if (readers > 1) throw InputError("<stdin>", "only one of the files can be standard input");
+  // The next descriptor that is opened would take its place.
+  if (readers == 1 && fcntl(STDIN_FILENO, F_GETFD) < 0) throw InputError("<stdin>", "it is closed");
+}
+
 ExitStatus run_command(const Command& command, const std::vector<std::string>& words) {
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
     std::cout << command_help(command);
@@ -53,10 +62,13 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
   Options options;
   std::vector<std::string> files = parse_options(command, words, options);
   if (options.is_set("model")) files.insert(files.begin(), options.settings().model);
+  if (files.empty() && command.arguments == "FILE" && options.is_set("format") && isatty(STDIN_FILENO) == 0)
+    files.emplace_back("-");
   if (std::ssize(files) != std::ranges::count(command.arguments, ' ') + 1) {
     throw InputError("hone", "expected 'hone " + command.name + " " + command.arguments +
                                  " [OPTIONS]', but got " + std::to_string(files.size()) + " files");
   }
+  check_standard_input(files);
   options.set("model", files[0]);
   if (command.name == "validate") return validate(options, files[1]);
   return command.name == "check" ? check(options) : export_model(options);
