@@ -60,7 +60,10 @@ std::vector<Command> commands() {
            "FILE EVIDENCE",
            "Check what --evidence wrote; exit 0 accepts, 1 rejects",
            {Group::Input, Group::Limits, Group::Report}},
-          {"export", "FILE", "Draw a model", {Group::Input, Group::Limits, Group::Export}}};
+          {"export",
+           "FILE",
+           "Draw a model, or write it as Horn clauses",
+           {Group::Input, Group::Limits, Group::Export}}};
 }
 
 std::string general_help() {
@@ -73,8 +76,8 @@ std::string general_help() {
 }
 
 std::string command_help(const Command& command) {
-  std::string text =
-      "Usage: hone " + command.name + " " + command.arguments + " [OPTIONS]\n" + command.summary + "\n";
+  std::string text = "Usage: hone " + command.name + " " + command.arguments + " [OPTIONS]\n" +
+                     command.summary + "\nIf FILE is -, the model is read from standard input.\n";
   for (const Group group : command.groups) {
     text += "\n" + title(group) + ":\n";
     for (const OptionInfo& option : option_table()) {

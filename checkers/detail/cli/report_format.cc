@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
 #include <nlohmann/json.hpp>
 
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/horn_writer.h"
 
 namespace hone::cli {
 namespace {
@@ -53,6 +55,19 @@ std::string report_json(const Report& report, const std::string& evidence, const
   return text + "\n";
 }
 
+/// All but the answer and the model is a comment, so that the output stays SMT-LIB.
+std::string report_chc_comp(const Report& report, const std::string& model, const std::string& stats) {
+  std::string text = report.verdict == Verdict::Safe ? "sat\n" + model : "unsat\n";
+  std::string remarks = stats;
+  if (report.verdict == Verdict::Unknown) {
+    text = "unknown\n";
+    remarks = report.reason + "\n" + stats;
+  }
+  for (const auto line : absl::StrSplit(remarks, '\n', absl::SkipEmpty()))
+    absl::StrAppend(&text, "; ", line, "\n");
+  return text;
+}
+
 }  // namespace
 
 std::string stats_text(const Statistics& stats) {
@@ -72,14 +87,19 @@ ExitStatus exit_status(Verdict verdict) {
   return verdict == Verdict::Safe ? Holds : Violated;
 }
 
-std::string evidence_text(const Context& ctx, const Settings& settings, const Form& form,
+std::string evidence_text(Context& ctx, const Settings& settings, const Form& form,
                           const Evidence& evidence) {
-  return settings.json ? inline_evidence(ctx, form, evidence) : explain(ctx, form, evidence);
+  if (settings.json) return inline_evidence(ctx, form, evidence);
+  if (settings.style == Settings::Style::Text) return explain(ctx, form, evidence);
+  const auto* model = std::get_if<HornSystem::Invariant>(&evidence);
+  return model == nullptr ? "" : write_horn_model(ctx, std::get<HornSystem>(form), *model);
 }
 
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
                           const Statistics& stats) {
   if (settings.json) return report_json(report, evidence, stats);
+  if (settings.style == Settings::Style::ChcComp)
+    return report_chc_comp(report, evidence, settings.stats ? stats_text(stats) : "");
   std::string text = std::string(to_string(report.verdict)) + "\n" + evidence;
   if (report.verdict == Verdict::Unknown) {
     text += report.reason + "\n";

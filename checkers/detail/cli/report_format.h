@@ -12,7 +12,7 @@ ExitStatus exit_status(Verdict verdict);
 
 std::string stats_text(const Statistics& stats);
 
-/// What `hone check` prints. `evidence` is the explanation, or with `--json` the evidence file's text.
+/// What `hone check` prints. `evidence` is what `evidence_text` gave, or empty.
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
                           const Statistics& stats);
 /// What `hone validate` prints about evidence for the `claimed` verdict.
@@ -23,8 +23,7 @@ std::string format_validation(const Settings& settings, const Certification& out
 std::string encode_progress(const Report& report);
 Report decode_progress(const std::string& encoded);
 
-/// The evidence as `format_report` takes it.
-std::string evidence_text(const Context& ctx, const Settings& settings, const Form& form,
-                          const Evidence& evidence);
+/// The explanation; with `--json` the evidence file's text; for CHC-COMP the model of a Horn system.
+std::string evidence_text(Context& ctx, const Settings& settings, const Form& form, const Evidence& evidence);
 
 }  // namespace hone::cli

@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <array>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+
+#include "hone/core/print.h"
+#include "hone/formalisms/horn_writer.h"
+#include "hone/formalisms/smtlib/detail/standard_terms.h"
+
+namespace hone {
+namespace {
+
+/// The very symbol that was declared, which `smtlib_symbol` would change if it holds a `%`.
+std::string declared_symbol(const std::string& name) {
+  constexpr auto commands =
+      std::to_array<std::string_view>({"assert", "echo", "exit", "pop", "push", "reset"});
+  const bool reserved = std::ranges::count(commands, name) > 0 || name.find('-') != std::string::npos;
+  return !reserved && smtlib_symbol(name) == name ? name : "|" + name + "|";
+}
+
+/// The term of SMT-LIB that `array[index]` stands for, if `UnspecifiedResults` made the array.
+Term open_result(Context& ctx, Term array, Term index) {
+  const std::string& name = ctx.name(array);
+  for (const Op op : {Op::IntDiv, Op::Mod, Op::RealDiv}) {
+    if (name == "@" + std::string(info(op).name) + "0")
+      return ctx.make(op, {index, ctx.constant(ctx.sort(index), 0)});
+  }
+  const auto is_of = [&](Op op) { return name.starts_with("@" + std::string(info(op).name) + "."); };
+  const std::vector<std::string> parts = absl::StrSplit(name, '.');
+  if (const auto rounding = parse_rounding(parts.back());
+      rounding && (is_of(Op::FpToSigned) || is_of(Op::FpToUnsigned))) {
+    return ctx.make(is_of(Op::FpToSigned) ? Op::FpToSigned : Op::FpToUnsigned, {index},
+                    {ctx.sort(array).element().width(), 0, *rounding});
+  }
+  if (!is_of(Op::FpMin) && !is_of(Op::FpMax)) throw Unsupported("the constant '" + name + "' in a model");
+  // The index says whether the first zero is the negative one, and the element whether it is the result.
+  const Sort format = Sort::floating(std::stoul(parts.at(2)), std::stoul(parts.at(3)));
+  const Term plus = ctx.constant(format, Float::zero(format, false).bits());
+  const Term minus = ctx.constant(format, Float::zero(format, true).bits());
+  const Term first = ctx.ite(index, minus, plus);
+  return ctx.eq(ctx.make(is_of(Op::FpMin) ? Op::FpMin : Op::FpMax, {first, ctx.ite(index, plus, minus)}),
+                first);
+}
+
+/// The input has no name for the constants, so the formula must speak of the operators again.
+Term without_constants(Context& ctx, Term formula, const TermSet& constants) {
+  TermMap<Term> results;
+  for (const Term term : subterms(ctx, {&formula, 1})) {
+    std::vector<Term> arguments;
+    for (const Term argument : ctx.arguments(term)) arguments.push_back(results.at(argument));
+    const bool looks_up = ctx.op(term) == Op::Select && constants.contains(arguments[0]);
+    results.emplace(
+        term, looks_up ? open_result(ctx, arguments[0], arguments[1]) : ctx.with_arguments(term, arguments));
+  }
+  Term result = results.at(formula);
+  for (const Term array : variables_of(ctx, result)) {
+    if (!constants.contains(array)) continue;
+    const Term index = ctx.bound_variable("i", ctx.sort(array).index());
+    const Term agrees = ctx.eq(ctx.make(Op::Select, {array, index}), open_result(ctx, array, index));
+    result = quantify(ctx, Op::Exists, {&array, 1}, ctx.all({ctx.make(Op::Forall, {index, agrees}), result}));
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string write_horn_model(Context& ctx, const HornSystem& system, const HornSystem::Invariant& invariant) {
+  std::string text = "(\n";
+  for (PredicateId id = 0; id < system.predicates.size(); ++id) {
+    detail::smtlib::StandardTerms standard(ctx);
+    std::vector<std::string> parameters;
+    for (const Term parameter : system.predicates[id].parameters) {
+      const Term renamed = standard.rename(parameter, absl::StrCat("x", parameters.size() + 1));
+      parameters.push_back("(" + ctx.name(renamed) + " " + smtlib_sort(ctx.sort(renamed)) + ")");
+    }
+    TermSet constants;
+    for (const Variable& constant : system.constants) constants.insert(standard(constant.term));
+    const Term body = without_constants(ctx, standard(invariant.definitions.at(id)), constants);
+    absl::StrAppend(&text, "  (define-fun ", declared_symbol(system.predicates[id].name), " (",
+                    absl::StrJoin(parameters, " "), ") Bool\n    ", to_smtlib(ctx, body), ")\n");
+  }
+  return text + ")\n";
+}
+
+}  // namespace hone
