@@ -25,10 +25,7 @@ OwnedContext::OwnedContext() {
   Z3_set_error_handler(z3_, nullptr);
 }
 
-Settings::Settings(Z3_context z3) : z3_(z3), params_(z3, Z3_mk_params(z3)) {
-  // Otherwise Z3 takes over the program's SIGINT during each check.
-  flag("ctrl_c", false);
-}
+Settings::Settings(Z3_context z3) : z3_(z3), params_(z3, Z3_mk_params(z3)) {}
 
 void Settings::flag(const char* name, bool value) {
   Z3_params_set_bool(z3_, params_, Z3_mk_string_symbol(z3_, name), value);
@@ -44,6 +41,11 @@ void Settings::word(const char* name, const char* value) {
 
 void Settings::apply_to(Z3_solver solver) const {
   Z3_solver_set_params(z3_, solver, params_);
+  require_success(z3_);
+}
+
+void Settings::apply_to(Z3_fixedpoint engine) const {
+  Z3_fixedpoint_set_params(z3_, engine, params_);
   require_success(z3_);
 }
 

@@ -54,7 +54,7 @@ using Table = Handle<Z3_func_interp, Z3_func_interp_inc_ref, Z3_func_interp_dec_
 using TableEntry = Handle<Z3_func_entry, Z3_func_entry_inc_ref, Z3_func_entry_dec_ref>;
 using Model = Handle<Z3_model, Z3_model_inc_ref, Z3_model_dec_ref>;
 using Params = Handle<Z3_params, Z3_params_inc_ref, Z3_params_dec_ref>;
-using Tactic = Handle<Z3_tactic, Z3_tactic_inc_ref, Z3_tactic_dec_ref>;
+using Fixedpoint = Handle<Z3_fixedpoint, Z3_fixedpoint_inc_ref, Z3_fixedpoint_dec_ref>;
 using SolverHandle = Handle<Z3_solver, Z3_solver_inc_ref, Z3_solver_dec_ref>;
 
 /// A Z3 context, which reports errors only through `require_success`.
@@ -79,6 +79,7 @@ class Settings {
   void number(const char* name, unsigned value);
   void word(const char* name, const char* value);
   void apply_to(Z3_solver solver) const;
+  void apply_to(Z3_fixedpoint engine) const;
 
  private:
   Z3_context z3_;

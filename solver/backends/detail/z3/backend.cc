@@ -14,6 +14,11 @@ namespace {
 /// Each profile decides every theory. They differ in speed.
 enum class Profile : std::uint8_t { Bits, Linear, General };
 
+/// The paths that are worth giving to Spacer.
+constexpr bool is_linear_arithmetic(Theories theories) {
+  return has_only(theories, kIntegers) || has_only(theories, kReals);
+}
+
 Profile profile_for(Theories theories) {
   if (has_any(theories, kNonlinear | kQuantifiers)) return Profile::General;
   return theories != 0 && has_only(theories, kBitVectors | kFloats) ? Profile::Bits : Profile::Linear;
@@ -22,6 +27,8 @@ Profile profile_for(Theories theories) {
 SolverHandle make_solver(Z3_context z3, Profile profile) {
   SolverHandle solver(z3, Z3_mk_simple_solver(z3));
   Settings settings(z3);
+  // Otherwise Z3 takes over the program's SIGINT during each check.
+  settings.flag("ctrl_c", false);
   // The older simplex takes a third less time on small checks, but is weak at products.
   if (profile == Profile::Linear) settings.number("arith.solver", 2);
   if (profile == Profile::Bits) settings.number("relevancy", 0);
@@ -77,7 +84,9 @@ class Z3Solver final : public NativeSolver {
   }
 
  private:
-  ModelReader& model() { return model_ ? *model_ : model_.emplace(library_, solver_); }
+  ModelReader& model() {
+    return model_ ? *model_ : model_.emplace(library_, Model(z3_, Z3_solver_get_model(z3_, solver_)));
+  }
 
   Library& library_;
   Z3_context z3_;
@@ -102,14 +111,18 @@ class Z3Backend final : public NativeBackend {
     if (shared.size() + 1 < parts.size()) throw std::invalid_argument("each cut needs its shared variables");
     Theories used = 0;
     for (const Term part : parts) used |= theories(part);
-    if (parts.empty() || !is_safe_for_spacer(used)) return std::nullopt;
+    if (parts.empty() || !is_linear_arithmetic(used)) return std::nullopt;
     budget().poll();
     ++calls();
     const Stopwatch stopwatch(seconds());
     try {
-      return solve_path(library(), parts, shared);
+      return solve_path(horn_library_ ? *horn_library_ : horn_library_.emplace(ctx(), budget()), parts,
+                        shared);
     } catch (const Unsupported&) {
       return std::nullopt;
+    } catch (const Interrupted&) {
+      horn_library_.reset();
+      throw;
     }
   }
 
@@ -117,6 +130,7 @@ class Z3Backend final : public NativeBackend {
   Library& library() { return library_ ? *library_ : library_.emplace(ctx(), budget()); }
 
   std::optional<Library> library_;
+  std::optional<Library> horn_library_;  // Apart, since stopping Spacer spoils a library.
 };
 
 }  // namespace

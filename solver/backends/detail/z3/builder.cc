@@ -40,6 +40,20 @@ Z3_sort Builder::sort(Sort sort) {
   return sorts_.emplace(sort, std::move(made)).first->second;
 }
 
+Sort Builder::core_sort(Z3_sort native) const {
+  switch (Z3_get_sort_kind(z3_, native)) {
+    case Z3_BOOL_SORT: return Sort::boolean();
+    case Z3_INT_SORT: return Sort::integer();
+    case Z3_REAL_SORT: return Sort::real();
+    case Z3_BV_SORT: return Sort::bit_vector(Z3_get_bv_sort_size(z3_, native));
+    default: break;
+  }
+  for (const auto& [sort, handle] : sorts_) {
+    if (handle == native) return sort;
+  }
+  throw Unsupported("a foreign sort in a formula from Z3");
+}
+
 SortHandle Builder::new_sort(Sort sort) {
   // Z3 counts a significand's leading zeros in about as many bits as the exponent has.
   if (sort.is_float() && sort.significand_bits() > (1U << sort.exponent_bits()))

@@ -17,6 +17,8 @@ class Builder {
   explicit Builder(Z3_context z3) : z3_(z3) {}
 
   Z3_sort sort(Sort sort);
+  /// The inverse of `sort`. Throws `Unsupported` on a foreign sort.
+  Sort core_sort(Z3_sort native) const;
   Ast variable(Term variable, Sort sort, bool bound);
   Ast scalar(Sort sort, const Number& number);
   Ast apply(Op op, std::span<const Ast> arguments, Sort result, Indices indices);

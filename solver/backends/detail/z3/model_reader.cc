@@ -28,8 +28,8 @@ Number read_numeral(Z3_context z3, Z3_ast numeral) {
   return *number;
 }
 
-ModelReader::ModelReader(Library& library, Z3_solver solver)
-    : library_(library), z3_(library.z3), model_(z3_, Z3_solver_get_model(z3_, solver)) {}
+ModelReader::ModelReader(Library& library, Model model)
+    : library_(library), z3_(library.z3), model_(std::move(model)) {}
 
 std::optional<Value> ModelReader::variable_value(Term variable) {
   const Ast value(z3_,

@@ -13,14 +13,14 @@ Number read_numeral(Z3_context z3, Z3_ast numeral);
 /// Turns a solver's model into core's values, or throws `Unsupported`.
 class ModelReader {
  public:
-  ModelReader(Library& library, Z3_solver solver);
+  ModelReader(Library& library, Model model);
 
   /// Nothing if the model does not mention the variable.
   std::optional<Value> variable_value(Term variable);
   Value evaluate(Term term);
+  Value read(Z3_ast ast, Sort sort);
 
  private:
-  Value read(Z3_ast ast, Sort sort);
   std::optional<Value> read_literal(Z3_ast ast, Sort sort);
   std::optional<Value> read_stores(Z3_ast ast, Sort sort);
   Value read_table(Z3_func_decl function, Sort sort);

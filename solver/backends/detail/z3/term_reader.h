@@ -6,8 +6,8 @@
 
 namespace hone::detail::z3 {
 
-/// Translates a formula of arithmetic back. Throws `Unsupported` on any other operator, on a quantifier,
-/// and on a variable that is not in the vocabulary.
+/// Translates a formula back. Throws `Unsupported` on floats, on an operator that core lacks, and on a free
+/// variable that is not in the vocabulary.
 Term read_term(Library& library, Z3_ast formula, std::span<const Term> vocabulary);
 
 }  // namespace hone::detail::z3
