@@ -60,7 +60,7 @@ TEST_F(Spacer, TakesEachTheory) {
   struct Case {
     std::string sort, start, next, unreachable, reachable;
   };
-  for (const Case& c : {Case{"Real", "1", "(+ (/ x 2) 1)", "(> x 2)", "(> x 1.8)"},
+  for (const Case& c : {Case{"Real", "1", "(+ x 0.5)", "(< x 1)", "(= x 2.5)"},
                         Case{"Bool", "false", "(and x x)", "x", "(not x)"},
                         Case{"(_ BitVec 4)", "#x0", "(bvadd x #x6)", "(= x #x3)", "(= x #x2)"},
                         Case{"(Array Int Int)", "(store x 0 0)", "(store x 0 (+ (select x 0) 1))",
@@ -70,6 +70,13 @@ TEST_F(Spacer, TakesEachTheory) {
     EXPECT_TRUE(is_safe(rules + "(query (and (P x) " + c.unreachable + "))")) << c.sort;
     EXPECT_FALSE(is_safe(rules + "(query (and (P x) " + c.reachable + "))")) << c.sort;
   }
+}
+
+TEST_F(Spacer, FindsAQuantifiedInvariant) {
+  EXPECT_TRUE(is_safe(R"((declare-rel P ((Array Int Int) Int Int)) (declare-var a (Array Int Int))
+      (declare-var i Int) (declare-var j Int) (declare-var n Int) (rule (P a 0 n))
+      (rule (=> (and (P a i n) (< i n)) (P (store a i 0) (+ i 1) n)))
+      (query (and (P a i n) (<= 0 j) (< j n) (<= n i) (< (select a j) 0))))"));
 }
 
 TEST_F(Spacer, CoversWhatZ3DropsBeforeItSearches) {

@@ -29,6 +29,12 @@ std::vector<Z3_ast> resolutions(Z3_context z3, Z3_ast proof) {
   return steps;
 }
 
+bool has_array_parameter(const Context& ctx, const HornSystem& system) {
+  return std::ranges::any_of(system.predicates, [&](const HornSystem::Predicate& predicate) {
+    return std::ranges::any_of(predicate.parameters, [&](Term term) { return ctx.sort(term).is_array(); });
+  });
+}
+
 }  // namespace
 
 Spacer::Spacer(Library& library, const HornSystem& system)
@@ -39,6 +45,12 @@ Spacer::Spacer(Library& library, const HornSystem& system)
   for (const char* pass : {"xform.inline_linear", "xform.inline_eager", "xform.slice",
                            "xform.subsumption_checker", "datalog.subsumption"}) {
     settings.flag(pass, false);
+  }
+  // Most invariants of arrays need a quantifier.
+  if (has_array_parameter(library.ctx, system)) {
+    settings.flag("spacer.q3.use_qgen", true);
+    settings.flag("spacer.ground_pobs", false);
+    settings.flag("spacer.mbqi", false);
   }
   settings.apply_to(engine_);
   for (const HornSystem::Predicate& predicate : system.predicates) {
