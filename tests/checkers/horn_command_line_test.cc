@@ -14,9 +14,10 @@ class HornCommandLine : public testing::Test {
  public:
   /// Runs a shell command among the examples, where `$OUT` is a scratch folder.
   Outcome shell(const std::string& command) const {
+    const std::string examples = HONE_SOURCE_DIR "/examples/models";
     return test::Process({"/bin/sh", "-c",
                           R"(OUT=$2; cd "$1"; hone() { "$0" "$@" --timeout 60; }; )" + command, HONE_BINARY,
-                          HONE_SOURCE_DIR "/examples/models", files.path("")})
+                          examples, files.path("")})
         .wait();
   }
 

@@ -160,7 +160,8 @@ TEST_F(HornWriter, AModelSpeaksOfOpenFloatResults) {
   for (const std::string value : {"(fp.isNegative (fp.min (_ +zero 5 11) (_ -zero 5 11)))",
                                   "(fp.isNegative (fp.max (_ -zero 5 11) (_ +zero 5 11)))",
                                   "(= #x1 ((_ fp.to_sbv 4) RTZ (_ NaN 5 11)))", "(= 1 (/ 2 0))"}) {
-    const std::string assertions = "(assert (P " + value + ")) (assert (not (P (not " + value + "))))";
+    const std::string assertions =
+        absl::StrCat("(assert (P ", value, ")) (assert (not (P (not ", value, "))))");
     const auto system = std::get<HornSystem>(read(ctx, "m.smt2", "(declare-fun P (Bool) Bool)" + assertions));
     const Term exact =
         ctx.eq(system.predicates[0].parameters[0], system.clauses[0].head.value().arguments[0]);

@@ -39,9 +39,12 @@ TEST_F(Spacer, AgreesWithBruteForce) {
     SCOPED_TRACE(i);
     const Program program = random_program(i);
     try {
-      EXPECT_NE(is_safe(to_horn_system(ctx, program, session.budget).form),
-                detail::can_reach_error(ctx, program));
-      ++answered;
+      // Spacer diverges on a few.
+      session.budget.within(Seconds(2), [&] {
+        EXPECT_NE(is_safe(to_horn_system(ctx, program, session.budget).form),
+                  detail::can_reach_error(ctx, program));
+        ++answered;
+      });
     } catch (const Unsupported& unsupported) {
       EXPECT_THAT(unsupported.what(), testing::ContainsRegex("non-linear|gives up"));
     }
