@@ -3,8 +3,8 @@
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/output.h"
-#include "hone/checkers/detail/cli/progress_log.h"
 #include "hone/checkers/detail/cli/queries.h"
+#include "hone/checkers/detail/cli/racer.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
 
@@ -58,9 +58,10 @@ void send_evidence_views(const Context& ctx, const Messenger& messenger, const S
     send_drawing(messenger, settings.evidence_drawing, to_dot(ctx, form, evidence));
 }
 
-void check_one(Session& session, const Messenger& messenger, const Settings& settings, Verifier& verifier,
+void check_one(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
                const Task& task) {
-  const Report report = verifier.check(*task.form);
+  const Settings& settings = options.settings();
+  const Report report = racer.race(*task.form, options, Sequel::None);
   messenger.answer(exit_status(report.verdict), output_of(session, settings, task, report));
   if (!report.evidence) return;
   if (!settings.evidence_file.empty())
@@ -70,17 +71,20 @@ void check_one(Session& session, const Messenger& messenger, const Settings& set
 
 /// Each query may take half of the time that is left, and the last one nearly all: were the supervisor to
 /// stop it, the verdicts before it would be lost.
-void check_each(Session& session, const Messenger& messenger, Settings settings, Verifier& verifier,
+void check_each(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
                 std::span<const Task> tasks) {
-  const Settings whole = settings;
+  Settings settings = options.settings();
   settings.stats = false;
+  const bool forks = std::ranges::any_of(tasks, [&](const Task& task) {
+    return task.form && portfolio(session.ctx, *task.form, options).size() > 1;
+  });
   std::vector<QueryOutcome> outcomes;
   for (const Task& task : tasks) {
     Report report{.reason = task.unsupported};
     if (task.form) {
       const Budget::Narrowed share(session.budget, session.budget.remaining().value_or(Seconds::max()) /
                                                        (&task == &tasks.back() ? 1.1 : 2));
-      report = verifier.check(*task.form);
+      report = racer.race(*task.form, options, forks ? Sequel::MayFork : Sequel::None);
     }
     if (report.verdict == Verdict::Unsafe && overall_status(outcomes) != Violated)
       send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
@@ -88,7 +92,7 @@ void check_each(Session& session, const Messenger& messenger, Settings settings,
     if (report.evidence && !settings.evidence_file.empty())
       outcomes.back().evidence = write_evidence(session.ctx, *task.form, *report.evidence);
   }
-  messenger.answer(overall_status(outcomes), format_reports(whole, outcomes, session.stats));
+  messenger.answer(overall_status(outcomes), format_reports(options.settings(), outcomes, session.stats));
   if (!std::ranges::all_of(outcomes, &std::string::empty, &QueryOutcome::evidence))
     messenger.file(settings.evidence_file, join_evidence(outcomes));
 }
@@ -138,22 +142,18 @@ ExitStatus check(const Options& options) {
     prepare_output(settings, path);
   }
   if (is_svg(settings.evidence_drawing) || is_svg(settings.search_drawing)) require_graphviz();
-  // These outlive the work, because the worker exits without freeing them.
-  std::optional<ProgressLog> log;
-  std::optional<Verifier> verifier;
+  // This outlives the work, because the worker exits without freeing it.
+  std::optional<Racer> racer;
   const auto work = [&](Session& session, const Messenger& messenger) {
     const std::vector<Task> tasks = read_tasks(session, options);
-    log.emplace(session, messenger, settings.log_level);
-    verifier.emplace(session, options,
-                     Extensions{.observer = &*log,
-                                .on_progress = [&](const Report& report) { log->on_progress(report); }});
+    racer.emplace(session, messenger);
     if (tasks.size() == 1) {
-      check_one(session, messenger, settings, *verifier, tasks[0]);
+      check_one(session, messenger, options, *racer, tasks[0]);
     } else {
-      check_each(session, messenger, settings, *verifier, tasks);
+      check_each(session, messenger, options, *racer, tasks);
     }
     if (!settings.search_drawing.empty())
-      send_drawing(messenger, settings.search_drawing, verifier->search_to_dot());
+      send_drawing(messenger, settings.search_drawing, racer->search_to_dot());
   };
   return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
                               return format_report(settings, report, "", stats);

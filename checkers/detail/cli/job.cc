@@ -1,71 +1,50 @@
 #include "hone/checkers/detail/cli/job.h"
 
-#include <csignal>
+#include <cerrno>
 #include <cstring>
 #include <vector>
 
 #include <unistd.h>
 
 #include "hone/checkers/detail/cli/output.h"
+#include "hone/checkers/detail/cli/supervisor.h"
+#include "hone/checkers/detail/cli/wire.h"
 
 namespace hone::cli {
 namespace {
 
-enum Message : char { Log, Status, Progress, Answer, File, Failure, Done };
-
-std::string tagged(ExitStatus status, const std::string& text) { return static_cast<char>(status) + text; }
-
-void work_and_report(const Settings& settings, const Job& job, const Channel& channel) {
-  const Messenger messenger(channel);
+void work_and_report(const Settings& settings, const Job& job, const Messenger& messenger) {
   Session session(settings.timeout, settings.memory_bytes);
-  const auto give_up = [&](std::string_view why) {
-    Report report;
-    report.give_up(why);
-    messenger.answer(Undecided, job.unanswered(report, session.stats));
-  };
-  try {
-    job.work(session, messenger);
-  } catch (const InputError& error) {
-    channel.send(Failure, tagged(BadInput, error.what()));
-  } catch (const Unsupported& unsupported) {
-    give_up(unsupported.what());
-  } catch (const Interrupted& interrupted) {
-    give_up(interrupted.what());
-  } catch (const std::bad_alloc&) {
-    give_up(describe(Limit::Memory));
-  } catch (const std::exception& fault) {
-    channel.send(Failure, tagged(InternalFault, std::string("hone: internal fault: ") + fault.what()));
-  }
-  channel.send(Done, "");
+  messenger.attempt(
+      [&] { job.work(session, messenger); },
+      [&](const Report& report) { messenger.answer(Undecided, job.unanswered(report, session.stats)); });
+  messenger.send(Message::Done, "");
   Channel::finish();
 }
 
 /// The supervisor's side: it gathers what the worker sends.
 class Inbox {
  public:
-  void receive(char kind, std::string payload) {
-    switch (static_cast<Message>(kind)) {
-      case Log: complain(payload); break;
-      case Status: show_status(payload); break;
-      case Progress: note_progress(decode_progress(payload)); break;
-      case Answer:
-        if (answer_.empty()) answer_ = std::move(payload);
+  void receive(Message kind, std::string_view payload) {
+    switch (kind) {
+      case Message::Log: complain(std::string(payload)); break;
+      case Message::Status: show_status(std::string(payload)); break;
+      case Message::Progress: note_progress(unpack_progress(payload)); break;
+      case Message::Answer:
+        if (answer_.empty()) answer_ = payload;
         break;
-      case File: files_.push_back(std::move(payload)); break;
-      case Failure: failure_ = std::move(payload); break;
-      case Done: done_ = true; break;
+      case Message::File: files_.emplace_back(payload); break;
+      case Message::Failure: failure_ = payload; break;
+      case Message::Done: done_ = true; break;
+      default: throw std::logic_error("a worker sent the message of a member of a race");
     }
   }
 
   ExitStatus conclude(const Job& job, const WorkerEnd& end) {
     show_status("");
-    // The kernel sends SIGKILL when memory runs out; any other death is our fault.
-    if (!done_ && !end.stopped_by && end.signal != SIGKILL) {
-      failure_ = tagged(InternalFault,
-                        std::string("hone: internal fault: the worker died: ") + strsignal(end.signal));
-    }
-    const std::string why(end.stopped_by ? describe(*end.stopped_by)
-                                         : "the worker was killed, perhaps for lack of memory");
+    if (!done_ && !end.stopped_by && !end.ending.killed)
+      failure_ = tagged(InternalFault, "the worker died: " + end.ending.description);
+    const std::string why(end.stopped_by ? describe(*end.stopped_by) : kKilled);
     if (answer_.empty() && failure_.empty()) {
       report_.give_up(why);
       answer_ = tagged(Undecided, job.unanswered(report_, {}));
@@ -78,7 +57,8 @@ class Inbox {
       failure_ = tagged(BadInput,
                         std::string("hone: error: cannot write to standard output: ") + std::strerror(errno));
     }
-    if (!failure_.empty()) complain(failure_.substr(1));
+    if (!failure_.empty())
+      complain((failure_[0] == InternalFault ? "hone: internal fault: " : "") + failure_.substr(1));
     return static_cast<ExitStatus>((failure_.empty() ? answer_ : failure_)[0]);
   }
 
@@ -122,22 +102,12 @@ class Inbox {
 
 }  // namespace
 
-void Messenger::log(const std::string& line) const { channel_.send(Log, line); }
-void Messenger::status(const std::string& line) const { channel_.send(Status, line); }
-void Messenger::progress(const Report& report) const { channel_.send(Progress, encode_progress(report)); }
-void Messenger::answer(ExitStatus status, const std::string& output) const {
-  channel_.send(Answer, tagged(status, output));
-}
-void Messenger::file(const std::string& path, const std::string& content) const {
-  channel_.send(File, path + '\0' + content);
-}
-
 ExitStatus run_job(const Settings& settings, const Job& job) {
   Inbox inbox;
   const WorkerEnd end = supervise(
       {settings.timeout, settings.memory_bytes},
-      [&](const Channel& channel) { work_and_report(settings, job, channel); },
-      [&](char kind, std::string payload) { inbox.receive(kind, std::move(payload)); });
+      [&](const Channel& channel) { work_and_report(settings, job, Messenger(channel)); },
+      [&](char kind, std::string_view payload) { inbox.receive(static_cast<Message>(kind), payload); });
   return inbox.conclude(job, end);
 }
 

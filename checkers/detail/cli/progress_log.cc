@@ -14,6 +14,7 @@ std::string ProgressLog::counts() const {
   const auto& counts = session_.stats.counts;
   const auto count = [&](const char* name) { return counts.contains(name) ? counts.at(name) : 0; };
   if (count("zones.expanded") > 0) return absl::StrCat(count("zones.expanded"), " expanded");
+  if (count("cegar.iterations") + count("arg.added") == 0) return "";
   return absl::StrCat("iteration ", count("cegar.iterations"), ", ",
                       count("arg.added") - count("arg.removed"), " nodes");
 }
@@ -23,8 +24,9 @@ void ProgressLog::refresh_status() {
   const auto now = Clock::now();
   if (now - last_status_ < interval) return;
   last_status_ = now;
+  const std::string counted = counts();
   messenger_.status(absl::StrCat(std::chrono::floor<std::chrono::seconds>(now - start_).count(),
-                                 " s: ", activity_, ", ", counts()));
+                                 " s: ", activity_, counted.empty() ? "" : ", ", counted));
 }
 
 void ProgressLog::on_progress(const Report& report) {
@@ -34,8 +36,11 @@ void ProgressLog::on_progress(const Report& report) {
   refresh_status();
 }
 
-void ProgressLog::on_iteration(std::size_t /*number*/) {
-  if (level_ >= Level::Iterations) messenger_.log(counts());
+void ProgressLog::on_iteration(std::size_t number) {
+  if (level_ >= Level::Iterations) {
+    const std::string counted = counts();
+    messenger_.log(counted.empty() ? absl::StrCat("iteration ", number) : counted);
+  }
   refresh_status();
 }
 

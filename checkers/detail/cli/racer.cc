@@ -1,0 +1,53 @@
+#include "hone/checkers/detail/cli/racer.h"
+
+#include "hone/checkers/detail/cli/machine.h"
+#include "hone/checkers/detail/cli/race.h"
+#include "hone/checkers/detail/cli/wire.h"
+
+namespace hone::cli {
+
+Racer::Search::Search(const Racer& racer, const Messenger& messenger, const Options& options)
+    : log(racer.session_, messenger, options.settings().log_level, racer.start_),
+      verifier(racer.session_, options,
+               {.observer = &log, .on_progress = [this](const Report& report) { log.on_progress(report); }}) {
+}
+
+Report Racer::race(const Form& form, const Options& options, Sequel sequel) {
+  const std::vector<Configuration> configurations = portfolio(session_.ctx, form, options);
+  // The supervisor counts rejections from here.
+  messenger_.progress({});
+  if ((configurations.size() == 1 && sequel == Sequel::None) || search_ || has_other_threads())
+    return search_.emplace(*this, messenger_, options).verifier.check(form, configurations);
+  auto [report, drawing] = run_race(session_, messenger_, form, options.settings(), configurations,
+                                    [&](const Configuration& configuration, const Messenger& to_leader) {
+                                      run_member(form, options, configuration, to_leader);
+                                    });
+  drawing_ = std::move(drawing);
+  return std::move(report);
+}
+
+void Racer::run_member(const Form& form, const Options& options, const Configuration& configuration,
+                       const Messenger& to_leader) {
+  Report report;
+  bool sent = false;
+  const auto send_result = [&] {
+    to_leader.send(Message::Result, pack_result(session_, form, report));
+    sent = true;
+  };
+  to_leader.attempt(
+      [&] {
+        report = search_.emplace(*this, to_leader, options).verifier.check(form, {&configuration, 1});
+        send_result();
+        if (!options.settings().search_drawing.empty()) to_leader.send(Message::Drawing, search_to_dot());
+      },
+      [&](const Report& failed) {
+        if (sent) return;
+        if (report.verdict != Verdict::Unknown) report.unconfirmed = report.verdict;
+        report.evidence.reset();
+        report.certified = false;
+        report.give_up(failed.reason);
+        send_result();
+      });
+}
+
+}  // namespace hone::cli
