@@ -9,12 +9,36 @@
 #include <unistd.h>
 
 namespace hone::test {
+namespace {
+
+/// The state of a process and its parent.
+std::pair<char, pid_t> status_of(pid_t process) {
+  const std::string text = read_file("/proc/" + std::to_string(process) + "/stat");
+  std::pair<char, pid_t> status;
+  // They follow the name, which may hold any character.
+  std::istringstream(text.substr(text.rfind(')') + 1)) >> status.first >> status.second;
+  return status;
+}
+
+}  // namespace
 
 std::string read_file(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();
   return text.str();
 }
+
+std::vector<pid_t> children_of(pid_t parent) {
+  std::vector<pid_t> children;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    pid_t process = 0;
+    std::istringstream(entry.path().filename().string()) >> process;
+    if (process > 0 && status_of(process).second == parent) children.push_back(process);
+  }
+  return children;
+}
+
+char state_of(pid_t process) { return status_of(process).first; }
 
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "hone-test-XXXXXX";

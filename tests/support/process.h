@@ -10,6 +10,11 @@ namespace hone::test {
 
 std::string read_file(const std::filesystem::path& path);
 
+/// Those that have ended but are not reaped count too.
+std::vector<pid_t> children_of(pid_t parent);
+/// As `ps` shows it: `T` if stopped, `Z` if ended. Zero if there is no such process.
+char state_of(pid_t process);
+
 /// A folder that goes with its owner.
 class Scratch {
  public:
