@@ -215,7 +215,10 @@ TEST_F(Workers, NobodyOutlivesAKilledSupervisor) {
 }
 
 TEST_F(Workers, PastTheMemoryLimitMembersGoOneByOne) {
-  const Outcome outcome = Process(check(hard_model(), {"--jobs", "8", "--memory", "70", "--json"})).wait();
+  const std::string model = files.write("endless.cfa", R"(main process p { var x : int  init loc a  loc l
+      error loc e  a -> l { x := 0 }  l -> l { x := x + 1 }  l -> e { assume x < 0 } })");
+  const Outcome outcome =
+      Process(check(model, {"--domain", "expl", "--jobs", "8", "--memory", "80", "--json"})).wait();
   const Json report = Json::parse(outcome.out);
   EXPECT_EQ(report["reason"], "memory limit reached");
   EXPECT_GE(report["stats"]["counts"]["workers.killed"], 1);
