@@ -45,8 +45,9 @@ double least_cpu_quota() {
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const std::vector<std::string> parts = absl::StrSplit(line, absl::MaxSplits(':', 2));
-    if (parts.size() != 3 || !(parts[1].empty() || ("," + parts[1] + ",").find(",cpu,") != std::string::npos))
-      continue;
+    if (parts.size() != 3) continue;
+    // Version 2 names no controllers.
+    if (!parts[1].empty() && ("," + parts[1] + ",").find(",cpu,") == std::string::npos) continue;
     fs::path group = fs::path("/sys/fs/cgroup") / parts[1];
     least = std::min(least, cpu_quota(group));
     for (const fs::path& name : fs::path(parts[2]).relative_path())

@@ -3,7 +3,6 @@
 
 #include "hone/checkers/detail/cli/wire.h"
 
-#include <cstring>
 #include <tuple>
 
 #include "hone/formalisms/evidence/evidence.h"
@@ -105,7 +104,7 @@ class Unpacker {
   template <class T>
   void get(T& item) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      std::memcpy(&item, take(sizeof(T)).data(), sizeof(T));
+      take(sizeof(T)).copy(reinterpret_cast<char*>(&item), sizeof(T));
     } else if constexpr (std::ranges::range<T>) {
       item.resize(next<std::size_t>());
       for (auto& element : item) get(element);
