@@ -244,7 +244,7 @@ std::vector<OptionInfo> make_table() {
 
       row(Group::Limits, "timeout", "SECONDS",
           "Answer unknown after this much wall time, certification included", FIELD(timeout), seconds),
-      row(Group::Limits, "memory", "MB", "Answer unknown past this much resident memory", FIELD(memory_bytes),
+      row(Group::Limits, "memory", "MB", "Answer unknown past this much resident memory, in all processes together", FIELD(memory_bytes),
           megabytes),
       row(Group::Limits, "jobs", "N", "Keep at most N cores busy (default: all that are available)",
           FIELD(jobs), positive),
@@ -303,7 +303,7 @@ std::vector<OptionInfo> make_table() {
                               {{"dot", "dot", "a Graphviz graph"},
                                {"svg", "svg", "a picture; needs Graphviz"},
                                {"horn", "horn", "Horn clauses in SMT-LIB"}}),
-          row(Group::Export, "out", "OUT", "Write to this file instead of standard output",
+          row(Group::Export, "out", "OUT", "Write to this file instead of standard output; .svg and .smt2 also choose what is made",
               FIELD(export_file), text),
       });
   return table;

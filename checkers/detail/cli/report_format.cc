@@ -129,16 +129,4 @@ std::string format_validation(const Settings& settings, const Certification& out
   return word + "\n" + lead + outcome.detail + "\n" + (settings.stats ? stats_text(stats) : "");
 }
 
-std::string encode_progress(const Report& report) {
-  return dump({report.engine, report.configuration, report.unconfirmed.value_or(Verdict::Unknown),
-               report.rejections});
-}
-
-Report decode_progress(const std::string& encoded) {
-  const Json json = Json::parse(encoded);
-  Report report{.engine = json[0], .configuration = json[1], .rejections = json[3]};
-  if (const Verdict proposed = json[2]; proposed != Verdict::Unknown) report.unconfirmed = proposed;
-  return report;
-}
-
 }  // namespace hone::cli

@@ -19,10 +19,6 @@ std::string format_report(const Settings& settings, const Report& report, const 
 std::string format_validation(const Settings& settings, const Certification& outcome, Verdict claimed,
                               const Statistics& stats);
 
-/// The parts of an unfinished report that must survive its worker.
-std::string encode_progress(const Report& report);
-Report decode_progress(const std::string& encoded);
-
 /// The explanation; with `--json` the evidence file's text; for CHC-COMP the model of a Horn system.
 std::string evidence_text(Context& ctx, const Settings& settings, const Form& form, const Evidence& evidence);
 
