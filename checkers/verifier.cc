@@ -5,8 +5,8 @@
 
 #include "hone/checkers/detail/attempt.h"
 #include "hone/checkers/detail/schedule.h"
-#include "hone/solver/interpolation.h"
 #include "hone/solver/backends/backends.h"
+#include "hone/solver/interpolation.h"
 
 namespace hone {
 
@@ -31,7 +31,8 @@ class Verifier::Implementation {
     require_well_formed(session_.ctx, form);
     const detail::OwnParts own{extensions_.domain != nullptr, extensions_.refuter != nullptr};
     const std::vector<Configuration> configurations =
-        given ? std::vector(given->begin(), given->end()) : detail::schedule(session_.ctx, form, options_, own);
+        given ? std::vector(given->begin(), given->end())
+              : detail::schedule(session_.ctx, form, options_, own);
     report_ = {};
     report_.give_up("there is no configuration to run");
     drawing_ = nullptr;
@@ -81,14 +82,15 @@ class Verifier::Implementation {
   }
 
   CegarParts cegar_parts(const Settings& of) {
-    CegarParts parts{backend(of.abstraction_solver.value_or(of.solver)), backend(of.refinement_solver.value_or(of.solver)), extensions_.observer};
+    CegarParts parts{backend(of.abstraction_solver.value_or(of.solver)),
+                     backend(of.refinement_solver.value_or(of.solver)), extensions_.observer};
     if (extensions_.domain) parts.domain = extensions_.domain(parts.abstraction);
     if (extensions_.refuter) parts.refuter = extensions_.refuter(parts.refinement);
     return parts;
   }
 
-  /// Each configuration resumes where it was stopped. The turns grow, so a model that the first one solves quickly
-  /// never pays for the others, and no single step is too long for ever.
+  /// Each configuration resumes where it was stopped. The turns grow, so a model that the first one solves
+  /// quickly never pays for the others, and no single step is too long for ever.
   void take_turns(const Form& form, std::span<const Configuration> configurations) {
     constexpr Seconds first_turn(0.05);
     constexpr double growth = 2;
@@ -98,14 +100,17 @@ class Verifier::Implementation {
     detail::Routes routes(form, backend(settings().abstraction_solver.value_or(settings().solver)));
     for (Seconds turn = first_turn; !members.empty(); turn *= growth) {
       for (auto member = members.begin(); member != members.end();) {
-        const auto proposal = resume(form, routes, *member, members.size() == 1 ? Seconds::max() : turn * member->configuration.weight);
+        const auto proposal =
+            resume(form, routes, *member,
+                   members.size() == 1 ? Seconds::max() : turn * member->configuration.weight);
         if (proposal && conclude(form, *proposal)) return;
         member = proposal ? members.erase(member) : std::next(member);
       }
     }
   }
 
-  std::optional<detail::Proposal> resume(const Form& form, detail::Routes& routes, Member& member, Seconds turn) {
+  std::optional<detail::Proposal> resume(const Form& form, detail::Routes& routes, Member& member,
+                                         Seconds turn) {
     report_.engine = member.settings.engine;
     report_.configuration = member.configuration.options;
     show_progress();
@@ -132,13 +137,15 @@ class Verifier::Implementation {
       report_.give_up(proposal.reason);
       return false;
     }
-    report_.unconfirmed = proposed;
+    const std::optional<Verdict> earlier = std::exchange(report_.unconfirmed, proposed);
     show_progress();
     try {
       Evidence evidence = lifted(proposal);
       if (settings().certify && !confirm(form, evidence)) return false;
       report_.evidence = std::move(evidence);
     } catch (const Unsupported& unsupported) {
+      // What cannot be lifted says nothing about the model.
+      report_.unconfirmed = earlier;
       report_.give_up(unsupported.what());
       return false;
     }

@@ -9,25 +9,44 @@ namespace hone::detail {
 namespace {
 
 // Explicit search could fill any memory on an infinite model, and take the other rungs down with it.
-constexpr auto kAllValues = "engine=cegar domain=expl initprec=allvars refinement=unsat-core max-nodes=4000000";
+constexpr auto kAllValues =
+    "engine=cegar domain=expl initprec=allvars refinement=unsat-core max-nodes=4000000";
+
+constexpr auto kPredicates =
+    "engine=cegar domain=pred-cart refinement=pivot-itp granularity=local guess-invariants=on";
+constexpr auto kValuesAndPredicates =
+    "engine=cegar domain=expl-pred-cart refinement=pivot-itp granularity=local guess-invariants=on";
 
 constexpr auto kDefault = std::to_array<Rung>({
     {Clocks, 0, 1, "engine=zones"},
     {Clocks, 0, 0, "engine=cegar refinement=pivot-itp"},
-    {Discrete, Clocks, 2, kAllValues},
-    {Bits, Clocks, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
-    {0, Clocks, 2, "engine=cegar domain=pred-cart refinement=pivot-itp granularity=local guess-invariants=on"},
-    {0, Clocks, 2, "engine=pdr guess-invariants=on"},
-    {0, Clocks, 1, kAllValues},
-    {0, Clocks | Bits, 1, "engine=cegar domain=expl-pred-cart refinement=pivot-itp granularity=local guess-invariants=on"},
-    {Bits, Clocks, 1, "engine=cegar domain=expl-pred-cart refinement=ucb"},
-    {0, Clocks | Bits, 1, "engine=cegar domain=pred-cart refinement=seq-itp granularity=local interpolation=farkas"},
-    {0, Clocks, 0, "engine=bmc"},
+
+    {Discrete, Clocks | Clauses, 2, kAllValues},
+    {Bits, Clocks | Clauses, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
+    {0, Clocks | Clauses, 2, kPredicates},
+    {0, Clocks | Clauses, 1, kAllValues},
+    {0, Clocks | Clauses, 1, "engine=pdr guess-invariants=on"},
+    {0, Clocks | Clauses | Bits, 1, kValuesAndPredicates},
+    {Bits, Clocks | Clauses, 1, "engine=cegar domain=expl-pred-cart refinement=ucb"},
+    {0, Clocks | Clauses, 0.5, "engine=kind guess-invariants=on"},
+
+    {Clauses, 0, 3, "engine=pdr guess-invariants=on"},
+    {0, Clocks, 0.7, "engine=bmc"},
+    {Clauses, Bits, 1.5, "engine=z3-spacer"},
+    {0, Clocks | Bits, 1, "engine=pdr guess-invariants=cases"},
+    {Arrays, Clocks | Bits, 1, "engine=pdr guess-invariants=on array-cells=on"},
+    {0, Clocks | Bits | Discrete | Arrays | NonLinear, 1.5, "engine=accel"},
+    {Clauses, 0, 1, kPredicates},
+    {Clauses, 0, 1, "engine=pdr pdr-interpolation=off"},
+    {Clauses, Arrays, 0.5, kAllValues},
+    {Clauses | Bits, 0, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
+    {Clauses, Bits | Arrays, 0, kValuesAndPredicates},
+    {0, Clocks | Bits, 0,
+     "engine=cegar domain=pred-cart refinement=seq-itp granularity=local interpolation=farkas"},
     {0, Clocks, 0, "engine=kind guess-invariants=on"},
     {0, Clocks, 0, "engine=imc guess-invariants=on"},
+    {Bits, Clocks, 0, "engine=ic3ia refinement=ucb"},
     {0, Clocks, 0, "engine=ic3ia guess-invariants=on"},
-    {0, Clocks, 0, "engine=accel"},
-    {0, Clocks, 0, "engine=z3-spacer"},
 });
 
 constexpr auto kRefinements = std::to_array<Rung>({
@@ -39,7 +58,8 @@ constexpr auto kRefinements = std::to_array<Rung>({
 });
 
 bool has_bits(Sort sort) {
-  return sort.is_array() ? has_bits(sort.index()) || has_bits(sort.element()) : sort.is_bit_vector() || sort.is_float();
+  return sort.is_array() ? has_bits(sort.index()) || has_bits(sort.element())
+                         : sort.is_bit_vector() || sort.is_float();
 }
 
 unsigned features_of(std::span<const Sort> sorts) {
@@ -55,12 +75,14 @@ unsigned features_of(const Context& ctx, const Form& form) {
   return std::visit(Overloaded{[](const TimedNetwork& /*network*/) -> unsigned { return Clocks; },
                                [&](const HornSystem& system) -> unsigned {
                                  for (const HornSystem::Predicate& predicate : system.predicates) {
-                                   for (const Term parameter : predicate.parameters) sorts.push_back(ctx.sort(parameter));
+                                   for (const Term parameter : predicate.parameters)
+                                     sorts.push_back(ctx.sort(parameter));
                                  }
                                  return features_of(sorts) | Clauses | (is_linear(system) ? 0 : NonLinear);
                                },
                                [&](const auto& model) -> unsigned {
-                                 for (const Variable& variable : model.variables) sorts.push_back(ctx.sort(variable.term));
+                                 for (const Variable& variable : model.variables)
+                                   sorts.push_back(ctx.sort(variable.term));
                                  return features_of(sorts);
                                }},
                     form);
