@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hone/formalisms/c/detail/ir.h"
+#include "hone/formalisms/c/task.h"
+
+namespace hone::c {
+
+/// Parses and links the files with Clang, which it loads on first use. Throws `InputError` with Clang's diagnostics,
+/// and `Unsupported` if this build has no Clang.
+ir::Unit parse(const Task& task);
+
+/// Where a task comes from.
+struct TaskSources {
+  /// C files; or one `compile_commands.json`; or one of SV-COMP's `.yml` task definitions.
+  std::vector<Task::File> files;
+  std::optional<std::string> property = {};  ///< One of SV-COMP's `.prp` files, or its text.
+  std::vector<std::string> arguments = {};   ///< For the compiler, on every file.
+  std::optional<DataModel> data_model = {};  ///< These two win over what the files say.
+  std::optional<std::string> entry = {};
+};
+
+/// Throws `InputError`, and `Unsupported` on a property other than `unreach-call`.
+Task make_task(const TaskSources& sources);
+
+}  // namespace hone::c
