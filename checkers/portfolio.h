@@ -12,6 +12,8 @@ struct Configuration {
   /// Such as `engine=pdr guess-invariants=on`. What the user has set wins over it.
   std::string options;
   double weight = 1;
+  /// Where one input has several forms, the place of the one to search.
+  std::size_t form = 0;
 };
 
 /// The configurations for a model, best first, that agree with all that the user has set. They are chosen by

@@ -7,6 +7,8 @@
 #include "hone/checkers/detail/schedule.h"
 #include "hone/solver/backends/backends.h"
 #include "hone/solver/interpolation.h"
+#include <deque>
+#include "hone/checkers/detail/rungs.h"
 
 namespace hone {
 
@@ -27,18 +29,29 @@ class Verifier::Implementation {
   Implementation(Session& session, Options options, Extensions extensions)
       : session_(session), options_(std::move(options)), extensions_(std::move(extensions)) {}
 
-  Report check(const Form& form, std::optional<std::span<const Configuration>> given) {
+  Report check(const Form& form) {
     require_well_formed(session_.ctx, form);
     const detail::OwnParts own{extensions_.domain != nullptr, extensions_.refuter != nullptr};
-    const std::vector<Configuration> configurations =
-        given ? std::vector(given->begin(), given->end())
-              : detail::schedule(session_.ctx, form, options_, own);
+    return search({&form, 1}, detail::schedule(std::array{detail::features_of(session_.ctx, form)}, options_, own));
+  }
+
+  Report check(std::span<const Form> forms, std::span<const Configuration> configurations) {
+    for (const Configuration& configuration : configurations) {
+      if (configuration.form >= forms.size()) throw std::invalid_argument("a configuration names no form");
+    }
+    for (std::size_t i = 0; i < forms.size(); ++i) {
+      if (std::ranges::count(configurations, i, &Configuration::form) > 0) require_well_formed(session_.ctx, forms[i]);
+    }
+    return search(forms, configurations);
+  }
+
+  Report search(std::span<const Form> forms, std::span<const Configuration> configurations) {
     report_ = {};
     report_.give_up("there is no configuration to run");
     drawing_ = nullptr;
     const Budget::Narrowed limits(session_.budget, settings().timeout, settings().memory_bytes);
     try {
-      take_turns(form, configurations);
+      take_turns(forms, configurations);
     } catch (const Interrupted& interrupted) {
       report_.give_up(interrupted.what());
     } catch (const Unsupported& unsupported) {
@@ -91,17 +104,20 @@ class Verifier::Implementation {
 
   /// Each configuration resumes where it was stopped. The turns grow, so a model that the first one solves
   /// quickly never pays for the others, and no single step is too long for ever.
-  void take_turns(const Form& form, std::span<const Configuration> configurations) {
+  void take_turns(std::span<const Form> forms, std::span<const Configuration> configurations) {
     constexpr Seconds first_turn(0.05);
     constexpr double growth = 2;
     std::list<Member> members;
     for (const Configuration& configuration : configurations)
       members.push_back({configuration, detail::settings_of(configuration, options_)});
-    detail::Routes routes(form, backend(settings().abstraction_solver.value_or(settings().solver)));
+    std::deque<detail::Routes> routes;
+    for (const Form& form : forms) routes.emplace_back(form, backend(settings().abstraction_solver.value_or(settings().solver)));
     for (Seconds turn = first_turn; !members.empty(); turn *= growth) {
       for (auto member = members.begin(); member != members.end();) {
+        report_.form = member->configuration.form;
+        const Form& form = forms[report_.form];
         const auto proposal =
-            resume(form, routes, *member,
+            resume(form, routes[report_.form], *member,
                    members.size() == 1 ? Seconds::max() : turn * member->configuration.weight);
         if (proposal && conclude(form, *proposal)) return;
         member = proposal ? members.erase(member) : std::next(member);
@@ -189,9 +205,9 @@ Verifier::Verifier(Session& session, Options options, Extensions extensions)
 
 Verifier::~Verifier() = default;
 
-Report Verifier::check(const Form& form) { return self_->check(form, std::nullopt); }
-Report Verifier::check(const Form& form, std::span<const Configuration> configurations) {
-  return self_->check(form, configurations);
+Report Verifier::check(const Form& form) { return self_->check(form); }
+Report Verifier::check(std::span<const Form> forms, std::span<const Configuration> configurations) {
+  return self_->check(forms, configurations);
 }
 
 Certification Verifier::validate(const Form& form, const Evidence& evidence) {

@@ -22,6 +22,7 @@ std::string_view to_string(Verdict verdict);
 struct Report {
   Verdict verdict = Verdict::Unknown;
   std::optional<Evidence> evidence = {};  ///< For the model as it was given.
+  std::size_t form = 0;  ///< Of several forms, the place of the one that the evidence is for.
   bool certified = false;
   std::string certified_by = {};
   std::string engine = {};
@@ -55,8 +56,9 @@ class Verifier {
   /// Limits and unsupported features give an unknown verdict. Throws `InputError` on options that
   /// conflict, and `std::invalid_argument` on an ill-formed model.
   Report check(const Form& form);
-  /// The same, with these configurations instead of the `portfolio`. They take turns.
-  Report check(const Form& form, std::span<const Configuration> configurations);
+  /// The same, with these configurations instead of the `portfolio`. They take turns. The forms say the same
+  /// thing in different ways, so a verdict on one is the verdict.
+  Report check(std::span<const Form> forms, std::span<const Configuration> configurations);
   /// Checks evidence from anywhere, as `check` checks its own.
   Certification validate(const Form& form, const Evidence& evidence);
   /// After `check`: the search of the engine that ran last, as a DOT graph.

@@ -1,4 +1,4 @@
 hone_library(formalisms
-  GLOB *.cc detail/*.cc evidence/*.cc */detail/*.cc
+  GLOB *.cc c/*.cc detail/*.cc evidence/*.cc */detail/*.cc
   PUBLIC hone::core
   PRIVATE ZLIB::ZLIB pugixml::pugixml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -14,10 +14,12 @@
 #include "hone/formalisms/tchecker/detail/reader.h"
 #include "hone/formalisms/uppaal/detail/reader.h"
 #include "hone/formalisms/xsts/detail/reader.h"
+#include "hone/formalisms/c/detail/reader.h"
 
 namespace hone {
 namespace {
 
+constexpr std::array<std::string_view, 5> kCExtensions{".c", ".i", ".json", ".yml", ".yaml"};
 constexpr std::array<std::string_view, 2> kCfaExtensions{".cfa", ".theta"};
 constexpr std::array<std::string_view, 1> kHornExtensions{".smt2"};
 constexpr std::array<std::string_view, 1> kStsExtensions{".system"};
@@ -35,6 +37,7 @@ constexpr std::array kFormats{
            detail::list_uppaal_xml_queries},
     Format{"xsts", kXstsExtensions, detail::looks_like_xsts, detail::read_xsts},
     Format{"xta", kXtaExtensions, detail::looks_like_xta, detail::read_xta, detail::list_xta_queries},
+    Format{"c", kCExtensions, detail::looks_like_c, detail::read_c},
 };
 
 std::string known_formats() {
@@ -73,13 +76,17 @@ const Format& detected(const Source& source) {
 
 std::span<const Format> formats() { return kFormats; }
 
+const Format& format_of(const Source& source, const ReadOptions& options) {
+  return options.format.empty() ? detected(source) : named(options.format);
+}
+
 std::vector<std::string> list_queries(const Source& source, const ReadOptions& options) {
-  const Format& format = options.format.empty() ? detected(source) : named(options.format);
+  const Format& format = format_of(source, options);
   return format.list_queries == nullptr ? std::vector<std::string>() : format.list_queries(source, options);
 }
 
 Form read_model(Context& ctx, const Source& source, const ReadOptions& options) {
-  return (options.format.empty() ? detected(source) : named(options.format)).read(ctx, source, options);
+  return format_of(source, options).read(ctx, source, options);
 }
 
 }  // namespace hone

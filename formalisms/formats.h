@@ -35,6 +35,9 @@ struct Format {
 
 std::span<const Format> formats();
 
+/// The one that the options name, or else the extension or the content. Throws `InputError` if there is none.
+const Format& format_of(const Source& source, const ReadOptions& options = {});
+
 /// Reads and lowers a model. Throws `InputError` on bad input, and on an option that the format has no
 /// use for; throws `Unsupported` on valid input that hone cannot model.
 Form read_model(Context& ctx, const Source& source, const ReadOptions& options = {});

@@ -21,7 +21,7 @@ constexpr auto kDefault = std::to_array<Rung>({
     {Clocks, 0, 1, "engine=zones"},
     {Clocks, 0, 0, "engine=cegar refinement=pivot-itp"},
 
-    {Discrete, Clocks | Clauses, 2, kAllValues},
+    {Discrete, Clocks | Clauses, 6, kAllValues},
     {Bits, Clocks | Clauses, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
     {0, Clocks | Clauses, 2, kPredicates},
     {0, Clocks | Clauses, 1, kAllValues},
@@ -47,6 +47,28 @@ constexpr auto kDefault = std::to_array<Rung>({
     {0, Clocks, 0, "engine=imc guess-invariants=on"},
     {Bits, Clocks, 0, "engine=ic3ia refinement=ucb"},
     {0, Clocks, 0, "engine=ic3ia guess-invariants=on"},
+});
+
+constexpr auto kForC = std::to_array<Rung>({
+    {Clauses, Bits, 3, "engine=pdr guess-invariants=on"},
+    {0, Bits | BitOperations | Procedures, 3, "engine=pdr guess-invariants=on"},
+    {0, Bits | BitOperations | Clauses, 1.5, "engine=bmc"},
+    {Bits | BitOperations, Clauses, 3, "engine=bmc"},
+    {Bits, Clauses, 1, "engine=bmc"},
+    {0, Bits | Procedures, 1.5, kPredicates},
+    {0, Bits | Procedures, 1.5, "engine=cegar domain=expl refinement=unsat-core max-nodes=4000000"},
+    {0, Bits | Procedures, 1, "engine=pdr guess-invariants=on"},
+    {0, Bits | Procedures | BitOperations, 1, "engine=accel"},
+    {0, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=cases"},
+    {Arrays, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=on array-cells=on"},
+    {0, Bits | Procedures | BitOperations, 1, "engine=z3-spacer"},
+    {Clauses, Bits, 1, "engine=z3-spacer"},
+    {Bits | BitOperations, Procedures, 1, "engine=kind guess-invariants=on"},
+    {Bits | BitOperations, Procedures, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
+    {Bits | Alone, Procedures, 1, "engine=pdr guess-invariants=on"},
+    {Bits | Clauses | BitOperations, 0, 1, "engine=pdr guess-invariants=on"},
+    {Bits | Clauses | Alone, 0, 1, "engine=pdr guess-invariants=on"},
+    {Alone, Clauses, 1, "engine=bmc"},
 });
 
 constexpr auto kRefinements = std::to_array<Rung>({
@@ -89,6 +111,8 @@ unsigned features_of(const Context& ctx, const Form& form) {
 }
 
 std::span<const Rung> default_rungs() { return kDefault; }
+
+std::span<const Rung> c_rungs() { return kForC; }
 
 std::span<const Rung> refinement_rungs() { return kRefinements; }
 

@@ -15,6 +15,10 @@ enum Feature : std::uint16_t {
   NonLinear = 8,   ///< Some Horn clause has several applications in its body.
   Clauses = 16,    ///< It is a Horn system.
   Clocks = 32,
+  FromC = 64,           ///< It is one of the forms of a C program. `Bits` then says how integers are written.
+  BitOperations = 128,  ///< The C program has such that mathematical integers do not suit it.
+  Procedures = 256,     ///< The C program has a second form, of clauses.
+  Alone = 512,          ///< The user has chosen how integers are written.
 };
 unsigned features_of(const Context& ctx, const Form& form);
 
@@ -28,6 +32,8 @@ struct Rung {
 
 /// Best first.
 std::span<const Rung> default_rungs();
+/// For the forms of a C program.
+std::span<const Rung> c_rungs();
 /// For a domain that the user has chosen.
 std::span<const Rung> refinement_rungs();
 

@@ -7,6 +7,7 @@
 #include "hone/checkers/detail/cli/racer.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/checkers/detail/cli/c_commands.h"
 
 namespace hone::cli {
 namespace {
@@ -19,9 +20,9 @@ struct Task {
 };
 
 /// Reads with every query first, so that bad input comes before any verdict.
-std::vector<Task> read_tasks(Session& session, const Options& options) {
+std::vector<Task> read_tasks(Session& session, const Options& options, const Source& source) {
+  refuse_c_options(options);
   const Stopwatch stopwatch(session.stats.seconds["reading"]);
-  const Source source = Source::from_file(options.settings().model);
   ReadOptions read = options.settings().read;
   const std::vector<std::string> queries = list_queries(source, read);
   if (read.query >= std::max<std::size_t>(queries.size(), 1))
@@ -98,21 +99,10 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
 }
 
 QueryOutcome validate_one(Session& session, const Options& options, const Task& task, const Source& file) {
-  using Status = Certification::Status;
-  Certification outcome{Status::Undecided, task.unsupported};
-  Verdict claimed = Verdict::Unknown;
-  try {
-    if (task.form) {
-      const Evidence evidence = read_evidence(session.ctx, *task.form, file);
-      claimed = is_invariant(evidence) ? Verdict::Safe : Verdict::Unsafe;
-      outcome = Verifier(session, options).validate(*task.form, evidence);
-    }
-  } catch (const EvidenceMismatch& mismatch) {
-    outcome = {Status::Rejected, mismatch.what()};
+  if (!task.form) {
+    return {task.query, Undecided, format_validation(options.settings(), {Certification::Status::Undecided, task.unsupported}, Verdict::Unknown, session.stats)};
   }
-  const ExitStatus unless_accepted = outcome.status == Status::Rejected ? Violated : Undecided;
-  return {task.query, outcome.status == Status::Accepted ? Holds : unless_accepted,
-          format_validation(options.settings(), outcome, claimed, session.stats)};
+  return validated(session, options, task.query, [&form = *task.form, &session, &file] { return std::pair(form, read_evidence(session.ctx, form, file)); });
 }
 
 /// A query without evidence makes no claim, and is left out.
@@ -138,16 +128,18 @@ QueryOutcome validate_each(Session& session, const Options& options, std::span<c
 ExitStatus check(const Options& options) {
   const Settings& settings = options.settings();
   for (const std::string& path : {settings.evidence_file, settings.counterexample_file,
-                                  settings.evidence_drawing, settings.search_drawing}) {
+                                  settings.evidence_drawing, settings.search_drawing, settings.c.witness_file, settings.c.harness_file}) {
     prepare_output(settings, path);
   }
   if (is_svg(settings.evidence_drawing) || is_svg(settings.search_drawing)) require_graphviz();
   // This outlives the work, because the worker exits without freeing it.
   std::optional<Racer> racer;
   const auto work = [&](Session& session, const Messenger& messenger) {
-    const std::vector<Task> tasks = read_tasks(session, options);
+    const Source source = Source::from_file(settings.model);
     racer.emplace(session, messenger);
-    if (tasks.size() == 1) {
+    if (format_of(source, settings.read).name == "c") {
+      check_c(session, messenger, options, *racer, source);
+    } else if (const std::vector<Task> tasks = read_tasks(session, options, source); tasks.size() == 1) {
       check_one(session, messenger, options, *racer, tasks[0]);
     } else {
       check_each(session, messenger, options, *racer, tasks);
@@ -164,10 +156,13 @@ ExitStatus validate(const Options& options, const std::string& evidence_file) {
   using Status = Certification::Status;
   const Settings& settings = options.settings();
   const auto work = [&](Session& session, const Messenger& messenger) {
-    const std::vector<Task> tasks = read_tasks(session, options);
-    const Source file = Source::from_file(evidence_file);
-    const QueryOutcome outcome = tasks.size() == 1 ? validate_one(session, options, tasks[0], file)
-                                                   : validate_each(session, options, tasks, file);
+    const QueryOutcome outcome = [&] {
+      const Source source = Source::from_file(settings.model);
+      if (format_of(source, settings.read).name == "c") return validate_c(session, options, source, Source::from_file(evidence_file));
+      const std::vector<Task> tasks = read_tasks(session, options, source);
+      const Source file = Source::from_file(evidence_file);
+      return tasks.size() == 1 ? validate_one(session, options, tasks[0], file) : validate_each(session, options, tasks, file);
+    }();
     messenger.answer(outcome.status, outcome.output);
   };
   const auto unanswered = [&](const Report& report, const Statistics& stats) {

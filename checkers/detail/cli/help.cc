@@ -5,13 +5,14 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/strip.h>
 
 namespace hone::cli {
 namespace {
 
 using Group = OptionInfo::Group;
 
-constexpr std::array kGroupTitles{"Input", "Limits", "Search", "Report", "Output", "Export"};
+constexpr std::array kGroupTitles{"Input", "Limits", "Search", "Report", "Output", "Export", "C programs", "Evidence for C"};
 constexpr const char* kExitStatuses =
     "Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown, 70 internal fault.\n";
 
@@ -19,7 +20,7 @@ std::string title(Group group) { return kGroupTitles[static_cast<std::size_t>(gr
 
 std::string spellings(const std::vector<std::string>& names, const char* before, const char* after) {
   return absl::StrJoin(names, ", ", [&](std::string* out, const std::string& name) {
-    absl::StrAppend(out, before, name, after);
+    absl::StrAppend(out, name.size() == 1 ? absl::StripSuffix(before, "-") : before, name, after);
   });
 }
 
@@ -55,11 +56,11 @@ std::vector<Command> commands() {
   return {{"check",
            "FILE",
            "Decide whether a model can reach a bad state",
-           {Group::Input, Group::Limits, Group::Search, Group::Report, Group::Output}},
+           {Group::Input, Group::Limits, Group::Search, Group::Report, Group::Output, Group::C, Group::COutput}},
           {"validate",
            "FILE EVIDENCE",
            "Check what --evidence wrote; exit 0 accepts, 1 rejects",
-           {Group::Input, Group::Limits, Group::Report}},
+           {Group::Input, Group::Limits, Group::Report, Group::C}},
           {"export",
            "FILE",
            "Draw a model, or write it as Horn clauses",
@@ -77,7 +78,7 @@ std::string general_help() {
 
 std::string command_help(const Command& command) {
   std::string text = "Usage: hone " + command.name + " " + command.arguments + " [OPTIONS]\n" +
-                     command.summary + "\nIf FILE is -, the model is read from standard input.\n";
+                     command.summary + "\nIf FILE is -, the model is read from standard input. A C program may be several files.\n";
   for (const Group group : command.groups) {
     text += "\n" + title(group) + ":\n";
     for (const OptionInfo& option : option_table()) {
@@ -96,7 +97,7 @@ std::string reference_page() {
       "This page is the output of `hone --reference`. Each option is also a name for `hone::Options::set`.\n"
       "Names and choices match in any letter case, and `_` matches `-`, so Theta's `--domain PRED_CART` "
       "works.\n"
-      "The first choice is the default, except where hone picks for itself: see [CEGAR](cegar.md).\n";
+      "The first choice is the default, except where hone picks for itself: see [Engines](engines.md).\n";
   for (std::size_t group = 0; group < kGroupTitles.size(); ++group)
     text += reference_section(static_cast<Group>(group));
   return text;

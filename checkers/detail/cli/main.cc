@@ -14,6 +14,19 @@
 namespace hone::cli {
 namespace {
 
+/// An option that may stand alone takes the next word only if that is a value of it.
+void fill_in_bare(const OptionInfo& option, std::vector<std::string>& words) {
+  for (std::size_t i = 0; !option.if_bare.empty() && i < words.size(); ++i) {
+    if (words[i] != "--" + option.names[0]) continue;
+    try {
+      Settings scratch;
+      option.apply(scratch, i + 1 < words.size() ? words[i + 1] : "");
+    } catch (const std::invalid_argument&) {
+      words[i] += "=" + option.if_bare;
+    }
+  }
+}
+
 /// Sets the options among the words, and returns the other words.
 std::vector<std::string> parse_options(const Command& command, std::vector<std::string> words,
                                        Options& options) {
@@ -23,14 +36,18 @@ std::vector<std::string> parse_options(const Command& command, std::vector<std::
   app.option_defaults()->ignore_case()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   for (const OptionInfo& option : option_table()) {
     if (!command.takes(option)) continue;
-    const std::string flags = "--" + absl::StrJoin(option.names, ",--");
+    const std::string flags = absl::StrJoin(option.names, ",", [](std::string* out, const std::string& name) {
+      out->append(name.size() == 1 ? "-" : "--").append(name);
+    });
     const std::string& name = option.names[0];
     if (option.value_name.empty()) {
       app.add_flag_callback(flags, [&] { options.set(name); });
-    } else {
-      app.add_option_function<std::string>(flags,
-                                           [&](const std::string& value) { options.set(name, value); });
+      continue;
     }
+    fill_in_bare(option, words);
+    const auto set = [&](const std::string& value) { options.set(name, value); };
+    CLI::Option* added = app.add_option_function<std::string>(flags, set);
+    if (option.adds_up) added->trigger_on_parse();
   }
   std::vector<std::string> files;
   app.add_option("files", files)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
@@ -64,13 +81,15 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
   if (options.is_set("model")) files.insert(files.begin(), options.settings().model);
   if (files.empty() && command.arguments == "FILE" && options.is_set("format") && isatty(STDIN_FILENO) == 0)
     files.emplace_back("-");
-  if (std::ssize(files) != std::ranges::count(command.arguments, ' ') + 1) {
+  const std::ptrdiff_t after_the_model = std::ranges::count(command.arguments, ' ');
+  if (std::ssize(files) <= after_the_model || (command.name == "export" && files.size() > 1)) {
     throw InputError("hone", "expected 'hone " + command.name + " " + command.arguments +
                                  " [OPTIONS]', but got " + std::to_string(files.size()) + " files");
   }
   check_standard_input(files);
   options.set("model", files[0]);
-  if (command.name == "validate") return validate(options, files[1]);
+  for (const std::string& file : std::span(files.begin() + 1, files.end() - after_the_model)) options.set("link", file);
+  if (command.name == "validate") return validate(options, files.back());
   return command.name == "check" ? check(options) : export_model(options);
 }
 

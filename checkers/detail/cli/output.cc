@@ -75,6 +75,7 @@ void write_file(const std::string& path, std::string_view content) {
 void prepare_output(const Settings& settings, const std::string& path) {
   if (path.empty()) return;
   require_writable(path, settings.model);
+  for (const std::string& input : settings.c.more_files) require_writable(path, input);
   if (settings.read.property) require_writable(path, *settings.read.property);
 }
 

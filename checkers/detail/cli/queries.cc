@@ -104,4 +104,20 @@ std::vector<std::optional<Source>> split_evidence(const Source& file, std::size_
   return parts;
 }
 
+QueryOutcome validated(Session& session, const Options& options, const std::string& query,
+                       const std::function<std::pair<Form, Evidence>()>& read) {
+  using Status = Certification::Status;
+  Certification outcome{Status::Rejected, ""};
+  Verdict claimed = Verdict::Unknown;
+  try {
+    const auto [form, evidence] = read();
+    claimed = is_invariant(evidence) ? Verdict::Safe : Verdict::Unsafe;
+    outcome = Verifier(session, options).validate(form, evidence);
+  } catch (const EvidenceMismatch& mismatch) {
+    outcome.detail = mismatch.what();
+  }
+  const ExitStatus unless_accepted = outcome.status == Status::Rejected ? Violated : Undecided;
+  return {query, outcome.status == Status::Accepted ? Holds : unless_accepted, format_validation(options.settings(), outcome, claimed, session.stats)};
+}
+
 }  // namespace hone::cli

@@ -25,4 +25,8 @@ std::string join_evidence(std::span<const QueryOutcome> outcomes);
 /// differs.
 std::vector<std::optional<Source>> split_evidence(const Source& file, std::size_t queries);
 
+/// Checks what `read` gives. Evidence that does not speak of the model is rejected.
+QueryOutcome validated(Session& session, const Options& options, const std::string& query,
+                       const std::function<std::pair<Form, Evidence>()>& read);
+
 }  // namespace hone::cli

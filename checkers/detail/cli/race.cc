@@ -27,11 +27,11 @@ std::vector<double> weights_of(std::span<const Configuration> configurations) {
 
 class Race {
  public:
-  Race(Session& session, const Messenger& messenger, const Form& form, const Settings& settings,
+  Race(Session& session, const Messenger& messenger, std::span<const Form> forms, const Settings& settings,
        std::span<const Configuration> configurations, const Entry& entry)
       : session_(session),
         messenger_(messenger),
-        form_(form),
+        forms_(forms),
         configurations_(configurations),
         entry_(entry),
         draws_(!settings.search_drawing.empty()),
@@ -205,7 +205,7 @@ class Race {
     RaceResult outcome{standings_.summary(), ""};
     for (std::size_t i = 0; i < members_.size(); ++i) {
       if (members_[i].result.empty()) continue;
-      Report report = unpack_result(session_, form_, members_[i].result);
+      Report report = unpack_result(session_, forms_, members_[i].result);
       if (i == winner_) {
         report.rejections = standings_.rejections();
         outcome = {std::move(report), std::move(members_[i].drawing)};
@@ -218,7 +218,7 @@ class Race {
 
   Session& session_;
   const Messenger& messenger_;
-  const Form& form_;
+  std::span<const Form> forms_;
   std::span<const Configuration> configurations_;
   const Entry& entry_;
   bool draws_;
@@ -232,10 +232,10 @@ class Race {
 
 }  // namespace
 
-RaceResult run_race(Session& session, const Messenger& messenger, const Form& form, const Settings& settings,
+RaceResult run_race(Session& session, const Messenger& messenger, std::span<const Form> forms, const Settings& settings,
                     std::span<const Configuration> configurations, const Entry& entry) {
   const Budget::Narrowed limits(session.budget, settings.timeout, settings.memory_bytes);
-  return Race(session, messenger, form, settings, configurations, entry).run();
+  return Race(session, messenger, forms, settings, configurations, entry).run();
 }
 
 }  // namespace hone::cli

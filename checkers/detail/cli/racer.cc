@@ -13,30 +13,33 @@ Racer::Search::Search(const Racer& racer, const Messenger& messenger, const Opti
 }
 
 Report Racer::race(const Form& form, const Options& options, Sequel sequel) {
-  const std::vector<Configuration> configurations = portfolio(session_.ctx, form, options);
+  return race({&form, 1}, portfolio(session_.ctx, form, options), options, sequel);
+}
+
+Report Racer::race(std::span<const Form> forms, std::span<const Configuration> configurations, const Options& options, Sequel sequel) {
   // The supervisor counts rejections from here.
   messenger_.progress({});
   if ((configurations.size() == 1 && sequel == Sequel::None) || search_ || has_other_threads())
-    return search_.emplace(*this, messenger_, options).verifier.check(form, configurations);
-  auto [report, drawing] = run_race(session_, messenger_, form, options.settings(), configurations,
+    return search_.emplace(*this, messenger_, options).verifier.check(forms, configurations);
+  auto [report, drawing] = run_race(session_, messenger_, forms, options.settings(), configurations,
                                     [&](const Configuration& configuration, const Messenger& to_leader) {
-                                      run_member(form, options, configuration, to_leader);
+                                      run_member(forms, options, configuration, to_leader);
                                     });
   drawing_ = std::move(drawing);
   return std::move(report);
 }
 
-void Racer::run_member(const Form& form, const Options& options, const Configuration& configuration,
+void Racer::run_member(std::span<const Form> forms, const Options& options, const Configuration& configuration,
                        const Messenger& to_leader) {
   Report report;
   bool sent = false;
   const auto send_result = [&] {
-    to_leader.send(Message::Result, pack_result(session_, form, report));
+    to_leader.send(Message::Result, pack_result(session_, forms, report));
     sent = true;
   };
   to_leader.attempt(
       [&] {
-        report = search_.emplace(*this, to_leader, options).verifier.check(form, {&configuration, 1});
+        report = search_.emplace(*this, to_leader, options).verifier.check(forms, {&configuration, 1});
         send_result();
         if (!options.settings().search_drawing.empty()) to_leader.send(Message::Drawing, search_to_dot());
       },

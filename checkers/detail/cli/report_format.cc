@@ -28,21 +28,21 @@ Json stats_json(const Statistics& stats) {
   return json;
 }
 
-/// A search can hold more zones than is worth printing, in time or in memory.
 std::string inline_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
-  constexpr std::size_t most_zones = 1000;
+  if (!is_too_large_to_print(evidence)) return write_evidence(ctx, form, evidence);
   const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
-  if (zones == nullptr || zones->size <= most_zones) return write_evidence(ctx, form, evidence);
-  return R"({"kind":"zones","omitted":"see --evidence","count":)" + std::to_string(zones->size) + "}";
+  return absl::StrCat(R"({"kind":")", zones != nullptr ? "zones" : "run", R"(","omitted":"see --evidence","count":)",
+                      zones != nullptr ? zones->size : std::get<Run>(evidence).steps.size(), "}");
 }
 
-std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats) {
+std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats, std::span<const std::string> notes) {
   Json json{
       {"version", kReportVersion}, {"verdict", to_string(report.verdict)}, {"certified", report.certified}};
   if (report.certified) json["certified_by"] = report.certified_by;
   json["engine"] = report.engine.empty() ? "none" : report.engine;
   json["configuration"] = report.configuration;
   if (report.verdict == Verdict::Unknown) json["reason"] = report.reason;
+  if (!notes.empty()) json["notes"] = std::vector(notes.begin(), notes.end());
   json["rejected_evidence"] = report.rejections.size();
   json["stats"] = stats_json(stats);
   std::string text = dump(json);
@@ -87,6 +87,14 @@ ExitStatus exit_status(Verdict verdict) {
   return verdict == Verdict::Safe ? Holds : Violated;
 }
 
+bool is_too_large_to_print(const Evidence& evidence) {
+  constexpr std::size_t most_zones = 1000;
+  constexpr std::size_t most_steps = 100'000;
+  const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
+  const auto* run = std::get_if<Run>(&evidence);
+  return (zones != nullptr && zones->size > most_zones) || (run != nullptr && run->steps.size() > most_steps);
+}
+
 std::string evidence_text(Context& ctx, const Settings& settings, const Form& form,
                           const Evidence& evidence) {
   if (settings.json) return inline_evidence(ctx, form, evidence);
@@ -96,11 +104,12 @@ std::string evidence_text(Context& ctx, const Settings& settings, const Form& fo
 }
 
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
-                          const Statistics& stats) {
-  if (settings.json) return report_json(report, evidence, stats);
+const Statistics& stats, std::span<const std::string> notes) {
+  if (settings.json) return report_json(report, evidence, stats, notes);
   if (settings.style == Settings::Style::ChcComp)
     return report_chc_comp(report, evidence, settings.stats ? stats_text(stats) : "");
   std::string text = std::string(to_string(report.verdict)) + "\n" + evidence;
+  for (const std::string& note : notes) absl::StrAppend(&text, "note: ", note, "\n");
   if (report.verdict == Verdict::Unknown) {
     text += report.reason + "\n";
   } else {

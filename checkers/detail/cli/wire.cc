@@ -32,9 +32,9 @@ auto fields(OneOf<Run, Derivation, Derivation::Step> auto& item) {
 }
 
 auto fields(OneOf<Report> auto& report) {
-  auto& [verdict, evidence, certified, certified_by, engine, configuration, reason, unconfirmed, rejections] =
+  auto& [verdict, evidence, form, certified, certified_by, engine, configuration, reason, unconfirmed, rejections] =
       report;
-  return std::tie(verdict, certified, certified_by, engine, configuration, reason, unconfirmed, rejections);
+  return std::tie(verdict, form, certified, certified_by, engine, configuration, reason, unconfirmed, rejections);
 }
 
 class Packer {
@@ -149,7 +149,7 @@ std::string pack_progress(const Report& report) {
 
 Report unpack_progress(std::string_view bytes) { return Unpacker(bytes).next<Report>(); }
 
-std::string pack_result(const Session& session, const Form& form, const Report& report) {
+std::string pack_result(const Session& session, std::span<const Form> forms, const Report& report) {
   Packer out;
   out.put(report);
   out.put(session.stats);
@@ -163,12 +163,12 @@ std::string pack_result(const Session& session, const Form& form, const Report& 
     out.put(*derivation);
   } else {
     out.put(Cargo::File);
-    out.put(write_evidence(session.ctx, form, *report.evidence));
+    out.put(write_evidence(session.ctx, forms[report.form], *report.evidence));
   }
   return out.finish();
 }
 
-Report unpack_result(Session& session, const Form& form, std::string_view bytes) {
+Report unpack_result(Session& session, std::span<const Form> forms, std::string_view bytes) {
   Unpacker in(bytes, &session.ctx);
   auto report = in.next<Report>();
   const auto stats = in.next<Statistics>();
@@ -180,7 +180,7 @@ Report unpack_result(Session& session, const Form& form, std::string_view bytes)
       case Cargo::Run: report.evidence = in.next<Run>(); break;
       case Cargo::Derivation: report.evidence = in.next<Derivation>(); break;
       case Cargo::File:
-        report.evidence = read_evidence(session.ctx, form, Source("evidence", in.next<std::string>()));
+        report.evidence = read_evidence(session.ctx, forms[report.form], Source("evidence", in.next<std::string>()));
         break;
     }
   } catch (const std::runtime_error& error) {

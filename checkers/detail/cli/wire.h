@@ -13,8 +13,8 @@ std::string pack_progress(const Report& report);
 Report unpack_progress(std::string_view bytes);
 
 /// `unpack_progress` reads these bytes too.
-std::string pack_result(const Session& session, const Form& form, const Report& report);
+std::string pack_result(const Session& session, std::span<const Form> forms, const Report& report);
 /// Adds the sender's statistics to the session's. The verdict is unknown if its evidence cannot be read.
-Report unpack_result(Session& session, const Form& form, std::string_view bytes);
+Report unpack_result(Session& session, std::span<const Form> forms, std::string_view bytes);
 
 }  // namespace hone::cli

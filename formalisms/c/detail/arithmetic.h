@@ -1,0 +1,85 @@
+#pragma once
+
+#include <span>
+
+#include "hone/formalisms/c/detail/lowered.h"
+
+namespace hone::c::detail {
+
+/// A value of a scalar type.
+struct Scalar {
+  ir::Type type;
+  Term term;  ///< For a pointer, its offset.
+  /// Bounds on an integer or an offset, which spare most wrap-arounds and checks.
+  Number low = {};
+  Number high = {};
+  Term target = {};  ///< For a pointer, the id of its object.
+};
+
+/// The type of offsets, sizes and ids.
+inline constexpr ir::Type kAddress{ir::Type::Kind::Signed, 64};
+
+/// Machine integers as terms, in either encoding. The operands of an operation have one type.
+class Arithmetic {
+ public:
+  enum class Sum : std::uint8_t { Add, Subtract, Multiply };
+
+  Arithmetic(Context& ctx, Integers integers) : ctx_(ctx), bits_(integers == Integers::BitVectors) {}
+
+  Context& ctx() const { return ctx_; }
+  /// Whether some term so far has mixed bits with mathematical integers, or is a float.
+  bool needs_bits() const { return needs_bits_; }
+  Sort sort(ir::Type type);
+  /// Like `Context::make`, but what is applied to constants is computed.
+  Term make(Op op, std::initializer_list<Term> arguments, Indices indices = {});
+
+  Scalar any(ir::Type type, Term term) const;
+  Scalar constant(ir::Type type, const Number& value);
+  Scalar truth(Term formula) const { return any(ir::kBool, formula); }
+  /// That a term of the type's sort is a value of the type.
+  Term is_value(ir::Type type, Term term);
+  Scalar choose(Term condition, const Scalar& then, const Scalar& otherwise) const;
+  /// Between integer types. It wraps around, but gives `kBool` the truth of the value.
+  Scalar convert(const Scalar& value, ir::Type type);
+
+  Scalar wrapping(Sum op, const Scalar& a, const Scalar& b);
+  Term fits(Sum op, const Scalar& a, const Scalar& b);
+  /// The result where it `fits`.
+  Scalar fitting(Sum op, const Scalar& a, const Scalar& b);
+  /// These round towards zero, and need a divisor that is not zero.
+  Scalar quotient(const Scalar& a, const Scalar& b);
+  Scalar remainder(const Scalar& a, const Scalar& b);
+  /// These need an amount, of any type, that is at least 0 and below the width. The first wraps around.
+  Scalar shift_left(const Scalar& a, const Scalar& amount);
+  Scalar shift_right(const Scalar& a, const Scalar& amount);
+  Scalar bitwise(Op op, const Scalar& a, const Scalar& b);
+
+  Term equal(const Scalar& a, const Scalar& b);
+  Term at_most(const Scalar& a, const Scalar& b);
+  Term within(const Scalar& value, const Number& low, const Number& high);
+
+  Term to_bits(const Scalar& value);
+  Scalar from_bits(ir::Type type, Term bits);
+  /// The least significant first.
+  std::vector<Scalar> to_bytes(const Scalar& value);
+  Scalar from_bytes(ir::Type type, std::span<const Scalar> bytes);
+  /// Where the scalar of this size at an offset is kept in an array.
+  Term slot(const Scalar& offset, std::int64_t size);
+
+  static Number least(ir::Type type);
+  static Number greatest(ir::Type type);
+
+ private:
+  Scalar bounded(ir::Type type, Term term, const Number& low, const Number& high) const;
+  Scalar exact(Sum op, const Scalar& a, const Scalar& b);
+  Scalar wrap(const Scalar& exact, ir::Type type);
+  Scalar by_amount(const Scalar& a, const Scalar& amount,
+                   Scalar (Arithmetic::*shift)(const Scalar&, const Scalar&));
+  Scalar masked(const Scalar& a, const Number& mask);
+
+  Context& ctx_;
+  bool bits_;
+  bool needs_bits_ = false;
+};
+
+}  // namespace hone::c::detail

@@ -1,0 +1,70 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/detail/inputs.h"
+#include "hone/formalisms/c/evidence.h"
+
+namespace hone::c {
+namespace {
+
+/// Each value, with how often it comes in a row.
+using Inputs = std::vector<std::pair<std::string, std::uint64_t>>;
+
+constexpr const char* kPreamble = R"(/* Compile this with the program, which then runs into the failure that hone found. */
+extern void abort(void);
+extern void exit(int);
+extern int puts(const char*);
+extern int fflush(void*);
+
+/* Stands for all memory that is not the program's own. */
+char hone_outside[65536] __attribute__((aligned(16)));
+)";
+
+std::string input_function(const ir::External& external, ir::Type type, const Inputs& inputs) {
+  if (inputs.empty()) return external.head + " { return 0; }\n";
+  std::string text = absl::StrCat(external.head, " {\n  static struct { ", detail::type_name(type), " value; unsigned long times; } inputs[] = {\n");
+  for (const auto& [value, times] : inputs) absl::StrAppend(&text, "    {", value, ", ", times, "},\n");
+  return text + R"(  };
+  static unsigned long next;
+  if (inputs[next].times == 0 && next + 1 < sizeof inputs / sizeof inputs[0]) ++next;
+  if (inputs[next].times > 0) --inputs[next].times;
+  return inputs[next].value;
+}
+)";
+}
+
+std::string definition(const ir::External& external, const Task& task, const Inputs& inputs) {
+  if (external.name == "__VERIFIER_assume") return "void __VERIFIER_assume(int holds) { if (!holds) exit(0); }\n";
+  const std::string fail = absl::StrCat("{ puts(\"", external.name, "\"); fflush(0); abort(); }");
+  if (external.name == "__VERIFIER_assert" || external.name == "assert") return absl::StrCat("void ", external.name, "(int holds) { if (!holds) ", fail, " }\n");
+  if (std::ranges::count(task.error_functions, external.name) > 0) return absl::StrCat(external.head, " ", fail, "\n");
+  return external.result ? input_function(external, *external.result, inputs) : external.head + " {}\n";
+}
+
+}  // namespace
+
+std::string write_harness(const Context& ctx, const Model& model, const Task& task, const Run& run) {
+  std::map<std::string, Inputs> inputs;
+  std::vector<std::string> arguments;
+  std::vector<std::string> parameters;
+  detail::for_each_input(ctx, model.lowered(), run, [&](const ir::Function::Edge& edge, const std::string& given) {
+    const std::string value = given.empty() ? "hone_outside" : given;
+    if (edge.instruction.text.empty()) {
+      arguments.push_back(value);
+      parameters.push_back(detail::type_name(edge.instruction.type));
+      return;
+    }
+    Inputs& own = inputs[edge.instruction.text];
+    if (own.empty() || own.back().first != value) own.emplace_back(value, 0);
+    ++own.back().second;
+  });
+  std::string text = kPreamble;
+  for (const ir::External& external : model.lowered().unit->externals) absl::StrAppend(&text, "\n", definition(external, task, inputs[external.name]));
+  if (task.entry == "main") return text;
+  return absl::StrCat(text, "\nextern void ", task.entry, "(", parameters.empty() ? "void" : absl::StrJoin(parameters, ", "), ");\n",
+                      "__attribute__((constructor)) static void hone_start(void) { ", task.entry, "(", absl::StrJoin(arguments, ", "), "); exit(0); }\n",
+                      "__attribute__((weak)) int main(void) { return 0; }\n");
+}
+
+}  // namespace hone::c

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hone/core/form.h"
+#include "hone/formalisms/c/task.h"
+#include "hone/core/budget.h"
+#include <optional>
+
+namespace hone::c {
+
+/// How integers are written. Both are exact.
+enum class Integers : std::uint8_t { Mathematical, BitVectors };
+
+/// Undefined behaviour that can count as a failure. Executions with any other are left out.
+enum class Check : std::uint8_t { SignedOverflow, DivisionByZero, Shift, Bounds, Null };
+
+struct Semantics {
+  std::set<Check> checks = {};
+  bool malloc_may_fail = false;
+};
+
+namespace ir {
+struct Unit;
+}
+namespace detail {
+struct Lowered;
+}
+
+/// A C program as a `Program`. It fails where the C program does, and also where that reaches a construct
+/// that cannot be modelled, so ask `unsupported_at` about a counterexample.
+class Model {
+ public:
+  /// One model for each way to write integers. Throws `InputError` with Clang's diagnostics, and
+  /// `Unsupported`.
+  static std::vector<Model> read(Context& ctx, const Task& task, const Semantics& semantics,
+                                 std::span<const Integers> integers);
+
+  const Program& program() const;
+  Integers integers() const;
+  /// Whether it has bit operations or floats that only bit-vectors express well.
+  bool needs_bits() const;
+
+  /// The construct that a counterexample ends in, with its position. Nothing for a real failure.
+  std::optional<std::string> unsupported_at(const Run& run) const;
+  /// The model in which executions end at such constructs. Its counterexamples are real, and its proofs say
+  /// nothing.
+  Model without_unsupported() const;
+
+  /// Whether some function is called through a stack, as a recursive one is. Proofs then come easier on
+  /// `clauses`.
+  bool has_procedures() const;
+  /// The same program as Horn clauses, with a summary for each such function.
+  HornSystem clauses(Context& ctx, const Budget& budget) const;
+  /// The run of `program` that a derivation from `clauses` stands for.
+  Run to_run(const Context& ctx, const HornSystem& clauses,
+             const HornSystem::Counterexample& derivation) const;
+
+  /// What a verdict takes for granted: the behaviour that is left out, and the functions without a body.
+  std::vector<std::string> notes() const;
+
+  const detail::Lowered& lowered() const { return *lowered_; }
+
+ private:
+  explicit Model(std::shared_ptr<const detail::Lowered> lowered) : lowered_(std::move(lowered)) {}
+
+  std::shared_ptr<const detail::Lowered> lowered_;
+};
+
+}  // namespace hone::c
