@@ -6,7 +6,6 @@
 #include "hone/analysis/cegar_options.h"
 #include "hone/analysis/domains/any_domain.h"
 #include "hone/analysis/engine.h"
-#include "hone/analysis/engine.h"
 #include "hone/core/program.h"
 
 namespace hone {

@@ -185,26 +185,35 @@ std::vector<OptionInfo> cegar_rows() {
 
 std::vector<OptionInfo> pass_rows() {
   return {
-      one_of<Simplification>(Group::Search, "simplify", "What is done to Horn clauses before an engine gets them", FIELD(simplification),
-          {{"inlining", Simplification::Inlining, "all of arguments, and predicates are inlined and parallel clauses merged"},
-           {"arguments", Simplification::Arguments, "slicing, constant propagation, and dropping unused arguments"},
-           {"none", Simplification::None, "each clause is only simplified"}}),
+      one_of<Simplification>(Group::Search, "simplify",
+                             "What is done to Horn clauses before an engine gets them", FIELD(simplification),
+                             {{"inlining", Simplification::Inlining,
+                               "all of arguments, and predicates are inlined and parallel clauses merged"},
+                              {"arguments", Simplification::Arguments,
+                               "slicing, constant propagation, and dropping unused arguments"},
+                              {"none", Simplification::None, "each clause is only simplified"}}),
       one_of<bool>(Group::Search, "reverse", "Search from the errors to the start", FIELD(reverse),
                    {{"off false", false, "no"}, {"on true", true, "for anything but non-linear clauses"}}),
-      one_of<bool>(Group::Search, "array-cells", "Look for invariants that are quantified over array indices", FIELD(array_cells),
-                   {{"off false", false, "no"}, {"on true", true, "by tracking one arbitrary element of each array; it finds no counterexample"}}),
-      one_of<Guessing>(Group::Search, "guess-invariants", "Prove cheap facts first, and let the engine assume them", FIELD(guessing),
-                   {{"off false", Guessing::Off, "no"},
-                    {"on true", Guessing::Plain, "equations, bounds, congruences and the model's own atoms"},
-                    {"cases", Guessing::Cases, "the same for each combination of the conditions that the model tests"}})};
+      one_of<bool>(
+          Group::Search, "array-cells", "Look for invariants that are quantified over array indices",
+          FIELD(array_cells),
+          {{"off false", false, "no"},
+           {"on true", true, "by tracking one arbitrary element of each array; it finds no counterexample"}}),
+      one_of<Guessing>(
+          Group::Search, "guess-invariants", "Prove cheap facts first, and let the engine assume them",
+          FIELD(guessing),
+          {{"off false", Guessing::Off, "no"},
+           {"on true", Guessing::Plain, "equations, bounds, congruences and the model's own atoms"},
+           {"cases", Guessing::Cases,
+            "the same for each combination of the conditions that the model tests"}})};
 }
 
 std::vector<OptionInfo> pdr_rows() {
-  return {
-      one_of<bool>(Group::Search, "pdr-interpolation", "Generalise lemmas by Farkas' lemma too", FIELD(pdr.interpolate),
-                   {{"on true", true, "yes"}, {"off false", false, "only by dropping literals"}}),
-      one_of<bool>(Group::Search, "pdr-conjectures", "Try what a family of lemmas tends to", FIELD(pdr.conjecture),
-                   {{"on true", true, "yes"}, {"off false", false, "no"}})};
+  return {one_of<bool>(Group::Search, "pdr-interpolation", "Generalise lemmas by Farkas' lemma too",
+                       FIELD(pdr.interpolate),
+                       {{"on true", true, "yes"}, {"off false", false, "only by dropping literals"}}),
+          one_of<bool>(Group::Search, "pdr-conjectures", "Try what a family of lemmas tends to",
+                       FIELD(pdr.conjecture), {{"on true", true, "yes"}, {"off false", false, "no"}})};
 }
 
 std::vector<OptionInfo> zone_rows() {
@@ -244,24 +253,29 @@ std::vector<OptionInfo> make_table() {
 
       row(Group::Limits, "timeout", "SECONDS",
           "Answer unknown after this much wall time, certification included", FIELD(timeout), seconds),
-      row(Group::Limits, "memory", "MB", "Answer unknown past this much resident memory, in all processes together", FIELD(memory_bytes),
+      row(Group::Limits, "memory", "MB",
+          "Answer unknown past this much resident memory, in all processes together", FIELD(memory_bytes),
           megabytes),
       row(Group::Limits, "jobs", "N", "Keep at most N cores busy (default: all that are available)",
           FIELD(jobs), positive),
 
-      one_of<const char*>(Group::Search, "engine algorithm", "The algorithm", FIELD(engine),
-                          {{"auto", "auto", "a portfolio of the engines below, chosen by the model's features"},
- {"own", "own", "the same without z3-spacer"},
- {"cegar", "cegar", "counterexample-guided abstraction refinement"},
- {"pdr", "pdr", "property-directed reachability with model-based projection"},
- {"ic3ia", "ic3ia", "the same over an implicit predicate abstraction, refined as --refinement says"},
- {"bmc", "bmc", "bounded model checking; it proves a model safe only if all its runs end"},
- {"kind kinduction", "kind", "k-induction"},
- {"imc", "imc", "interpolation-based model checking"},
- {"accel", "accel", "loop acceleration, for very long counterexamples"},
- {"z3-spacer", "z3-spacer", "Z3's Horn engine, certified like the others"},
- {"zones", "zones", "a search of zones, for timed automata"}}),
-      row(Group::Search, "portfolio", "LIST", "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'", FIELD(portfolio), text),
+      one_of<const char*>(
+          Group::Search, "engine algorithm", "The algorithm", FIELD(engine),
+          {{"auto", "auto", "a portfolio of the engines below, chosen by the model's features"},
+           {"own", "own", "the same without z3-spacer"},
+           {"cegar", "cegar", "counterexample-guided abstraction refinement"},
+           {"pdr", "pdr", "property-directed reachability with model-based projection"},
+           {"ic3ia", "ic3ia",
+            "the same over an implicit predicate abstraction, refined as --refinement says"},
+           {"bmc", "bmc", "bounded model checking; it proves a model safe only if all its runs end"},
+           {"kind kinduction", "kind", "k-induction"},
+           {"imc", "imc", "interpolation-based model checking"},
+           {"accel", "accel", "loop acceleration, for very long counterexamples"},
+           {"z3-spacer", "z3-spacer", "Z3's Horn engine, certified like the others"},
+           {"zones", "zones", "a search of zones, for timed automata"}}),
+      row(Group::Search, "portfolio", "LIST",
+          "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'",
+          FIELD(portfolio), text),
       one_of(Group::Search, "solver", "The solver that searches; the other one certifies", FIELD(solver),
              solvers),
       one_of(Group::Search, "abstraction-solver", "The solver for abstraction, if not --solver",
@@ -271,7 +285,8 @@ std::vector<OptionInfo> make_table() {
       row(Group::Search, "no-certify", "", "Report a verdict without checking its evidence", FIELD(certify),
           untruth),
   };
-  for (const auto rows : {pass_rows, cegar_rows, pdr_rows, zone_rows}) std::ranges::move(rows(), std::back_inserter(table));
+  for (const auto rows : {pass_rows, cegar_rows, pdr_rows, zone_rows})
+    std::ranges::move(rows(), std::back_inserter(table));
   table.insert(
       table.end(),
       {
@@ -303,7 +318,8 @@ std::vector<OptionInfo> make_table() {
                               {{"dot", "dot", "a Graphviz graph"},
                                {"svg", "svg", "a picture; needs Graphviz"},
                                {"horn", "horn", "Horn clauses in SMT-LIB"}}),
-          row(Group::Export, "out", "OUT", "Write to this file instead of standard output; .svg and .smt2 also choose what is made",
+          row(Group::Export, "out", "OUT",
+              "Write to this file instead of standard output; .svg and .smt2 also choose what is made",
               FIELD(export_file), text),
       });
   return table;

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "hone/analysis/cegar_options.h"
-#include "hone/analysis/zones/zone_engine.h"
-#include "hone/formalisms/formats.h"
 #include "hone/analysis/engines/pdr.h"
 #include "hone/analysis/invariants/guessing.h"
+#include "hone/analysis/zones/zone_engine.h"
 #include "hone/core/passes/horn_passes.h"
+#include "hone/formalisms/formats.h"
 
 namespace hone {
 

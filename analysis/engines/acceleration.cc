@@ -1,6 +1,7 @@
-// Bounded model checking that learns shortcuts, after Frohn and Giesl, "Integrating loop acceleration into bounded
-// model checking" (FM 2024). At each depth it looks for an error, and then for a run that ends in a way through an
-// edge that it has not seen yet. The cycles at the end of that run are accelerated, and become further steps.
+// Bounded model checking that learns shortcuts, after Frohn and Giesl, "Integrating loop acceleration into
+// bounded model checking" (FM 2024). At each depth it looks for an error, and then for a run that ends in a
+// way through an edge that it has not seen yet. The cycles at the end of that run are accelerated, and become
+// further steps.
 
 #include "hone/analysis/engines/acceleration.h"
 
@@ -18,7 +19,11 @@ using Cycle = std::vector<const Move*>;
 class AccelerationEngine final : public Engine<Program> {
  public:
   AccelerationEngine(Backend& backend, const Program& program)
-      : backend_(backend), ctx_(backend.ctx()), program_(program), moves_(backend, program), ways_(program.edges.size()) {}
+      : backend_(backend),
+        ctx_(backend.ctx()),
+        program_(program),
+        moves_(backend, program),
+        ways_(program.edges.size()) {}
 
   Result<Program> check() override {
     constexpr std::size_t most_idle_depths = 8;
@@ -27,7 +32,10 @@ class AccelerationEngine final : public Engine<Program> {
       unfold();
       if (auto run = find(1, [&](LocationId at) { return at < novel() && program_.locations[at].error; }))
         return Unsafe<Run>{expanded(*run)};
-      const auto run = lessons_ < most_lessons_at_a_depth ? find(depth_, [&](LocationId at) { return at == novel(); }) : std::nullopt;
+      const auto run = lessons_ < most_lessons_at_a_depth
+                           ? find(
+                                 depth_, [&](LocationId at) { return at == novel(); })
+                           : std::nullopt;
       if (run) {
         learn(*run);
         ++lessons_;
@@ -68,7 +76,8 @@ class AccelerationEngine final : public Engine<Program> {
         offer(edge, novel(), ctx_.all(unseen));
       }
       for (const Move* loop : loops_) offer(*loop, loop->target, loop->guard);
-      unfolding_.emplace(ctx_, program_.variables, std::move(steps), std::span(&program_.initial, 1), Unfolding::Rewriting::Simplify);
+      unfolding_.emplace(ctx_, program_.variables, std::move(steps), std::span(&program_.initial, 1),
+                         Unfolding::Rewriting::Simplify);
       solver_ = backend_.make_solver();
     }
     while (unfolding_->depth() < depth_) solver_->add(unfolding_->extend());
@@ -79,7 +88,8 @@ class AccelerationEngine final : public Engine<Program> {
     std::vector<Term> elsewhere;
     for (LocationId at = 0; at <= novel(); ++at) elsewhere.push_back(Term::truth(!wanted(at)));
     std::vector<Term> ends;
-    for (std::size_t layer = steps; layer <= depth_; ++layer) ends.push_back(unfolding_.value().violates(layer, elsewhere));
+    for (std::size_t layer = steps; layer <= depth_; ++layer)
+      ends.push_back(unfolding_.value().violates(layer, elsewhere));
     if (solver_->check({ctx_.any(ends)}) != Answer::Sat) return std::nullopt;
     Evaluator model = model_of(ctx_, *solver_);
     const auto first = std::ranges::find_if(ends, [&](Term end) { return model.holds(end); });
@@ -140,7 +150,8 @@ class AccelerationEngine final : public Engine<Program> {
   Run expanded(const Run& of_moves) const {
     Run run{of_moves.initial, {}};
     std::vector<Value> state = run.initial;
-    for (const Run::Step& step : of_moves.steps) moves_.write(*step_moves_[step.edge], state, step.choices, run);
+    for (const Run::Step& step : of_moves.steps)
+      moves_.write(*step_moves_[step.edge], state, step.choices, run);
     return run;
   }
 

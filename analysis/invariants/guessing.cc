@@ -1,6 +1,6 @@
-// The least fixed point in a lattice of hulls. A solver finds a step that leaves the guess for its head, which then
-// takes in the new state, until there is none. From each new state a simulated run goes on, since evaluating a step
-// is a hundred times cheaper than asking for one.
+// The least fixed point in a lattice of hulls. A solver finds a step that leaves the guess for its head,
+// which then takes in the new state, until there is none. From each new state a simulated run goes on, since
+// evaluating a step is a hundred times cheaper than asking for one.
 
 #include "hone/analysis/invariants/guessing.h"
 
@@ -74,18 +74,22 @@ class InvariantSearch::Implementation {
   void prepare_simulation(const Clause& clause) {
     if (clause.body.size() != 1 || !clause.head) return;
     std::vector<Term> inputs = clause.body[0].arguments;
-    std::ranges::copy_if(clause.variables, std::back_inserter(inputs),
-                         [&](Term variable) { return std::ranges::count(clause.body[0].arguments, variable) == 0; });
+    std::ranges::copy_if(clause.variables, std::back_inserter(inputs), [&](Term variable) {
+      return std::ranges::count(clause.body[0].arguments, variable) == 0;
+    });
     std::vector<Term> outputs{clause.constraint};
     outputs.insert(outputs.end(), clause.head->arguments.begin(), clause.head->arguments.end());
-    simulated_[clause.body[0].predicate].push_back({clause.head->predicate, outputs.size() - 1, {ctx_, inputs, outputs}});
+    simulated_[clause.body[0].predicate].push_back(
+        {clause.head->predicate, outputs.size() - 1, {ctx_, inputs, outputs}});
   }
 
-  /// Takes a clause from each case of its first premise that has changed since. Returns whether there was one.
+  /// Takes a clause from each case of its first premise that has changed since. Returns whether there was
+  /// one.
   bool visit(std::size_t id) {
     const Clause& clause = system_.clauses[id];
     std::uint64_t others = 1;
-    for (std::size_t i = 1; i < clause.body.size(); ++i) others = std::max(others, guesses_[clause.body[i].predicate].changed() + 1);
+    for (std::size_t i = 1; i < clause.body.size(); ++i)
+      others = std::max(others, guesses_[clause.body[i].predicate].changed() + 1);
     Cases* first = clause.body.empty() ? nullptr : &guesses_[clause.body[0].predicate];
     bool worked = false;
     for (const Term condition : first == nullptr ? std::vector{kTrue} : first->conditions()) {
@@ -97,7 +101,8 @@ class InvariantSearch::Implementation {
     return worked;
   }
 
-  /// Weakens the head until it covers all that the clause derives from one case. False if it has to be redone.
+  /// Weakens the head until it covers all that the clause derives from one case. False if it has to be
+  /// redone.
   bool follow(const Clause& clause, Term condition) {
     const HornSystem::Application head = clause.head.value_or(HornSystem::Application());
     Cases& target = guesses_[head.predicate];
@@ -106,7 +111,8 @@ class InvariantSearch::Implementation {
     solver_->add(clause.constraint);
     for (const HornSystem::Application& premise : clause.body) {
       Cases& source = guesses_[premise.predicate];
-      solver_->add(applied(ctx_, system_, premise, &premise == clause.body.data() ? source.formula(condition) : source.formula()));
+      solver_->add(applied(ctx_, system_, premise,
+                           &premise == clause.body.data() ? source.formula(condition) : source.formula()));
     }
     // Only the cases of the head that the clause can lead to are worth telling the solver about.
     std::vector<Term> covered = target.conditions();
@@ -154,7 +160,9 @@ class InvariantSearch::Implementation {
   void simulate(PredicateId at, std::vector<Value> state) {
     constexpr int most_idle_steps = 12;
     constexpr std::int64_t most_bits = 40;
-    const auto is_huge = [](const Value& value) { return value.number().numerator().bit_length() > most_bits; };
+    const auto is_huge = [](const Value& value) {
+      return value.number().numerator().bit_length() > most_bits;
+    };
     for (int idle = 0; idle < most_idle_steps && std::ranges::none_of(state, is_huge);) {
       const Simulated* step = enabled(simulated_[at], state);
       if (step == nullptr) return;

@@ -15,7 +15,8 @@ enum class Guessing : std::uint8_t {
 };
 
 /// Proves cheap facts about the predicates of a result of `normalise`: affine equations, bounds, congruences,
-/// equalities and the clauses' own atoms. Other engines tend to count through loops where one such fact would do.
+/// equalities and the clauses' own atoms. Other engines tend to count through loops where one such fact would
+/// do.
 class InvariantSearch {
  public:
   InvariantSearch(Backend& backend, const HornSystem& system, Guessing kind);

@@ -18,15 +18,17 @@ Proposal propose(SafetyResult<P, C> result, auto lift_proof, auto lift_counterex
   const auto kept = std::make_shared<SafetyResult<P, C>>(std::move(result));
   return {std::holds_alternative<Safe<P>>(*kept) ? Verdict::Safe : Verdict::Unsafe, "",
           [=](const Interpolate& interpolate) -> Evidence {
-            if (auto* safe = std::get_if<Safe<P>>(kept.get())) return lift_proof(std::move(safe->proof), interpolate);
+            if (auto* safe = std::get_if<Safe<P>>(kept.get()))
+              return lift_proof(std::move(safe->proof), interpolate);
             return lift_counterexample(std::move(std::get<Unsafe<C>>(*kept).counterexample));
           }};
 }
 
 template <class To>
 Attempt along(const Route<To>& route, std::shared_ptr<Engine<To>> engine) {
-  return {[engine, lift = route.lift] { return propose(engine->check(), lift.invariant, lift.counterexample); },
-          [engine] { return engine->to_dot(); }};
+  return {
+      [engine, lift = route.lift] { return propose(engine->check(), lift.invariant, lift.counterexample); },
+      [engine] { return engine->to_dot(); }};
 }
 
 /// For a search that has nothing to lift or draw, and starts over when it is interrupted.
@@ -36,7 +38,8 @@ Attempt in_one_go(auto search) {
 }
 
 Attempt on_timed(const TimedNetwork& network, const Settings& settings, const CegarParts& parts) {
-  if (settings.engine == "cegar") return in_one_go([&network, settings, parts] { return timed_cegar(network, settings.cegar, parts); });
+  if (settings.engine == "cegar")
+    return in_one_go([&network, settings, parts] { return timed_cegar(network, settings.cegar, parts); });
   if (settings.engine != "zones") throw Unsupported("a model with clocks, for the engine " + settings.engine);
   ZoneOptions options = settings.zones;
   options.observer = parts.observer;
@@ -81,18 +84,22 @@ Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings,
   Backend& backend = parts.abstraction;
   if (engine == "zones") throw Unsupported("a model without clocks, for the zone engine");
   if (engine == "cegar") return cegar_attempt(routes, settings, parts);
-  if (engine == "accel") return along<Program>(routes.program(), make_acceleration_engine(backend, routes.program().form));
+  if (engine == "accel")
+    return along<Program>(routes.program(), make_acceleration_engine(backend, routes.program().form));
   if (engine == "bmc" || engine == "kind") {
     const auto route = routes.blocks(settings);
-    return along<Program>(route, make_bounded_engine(backend, route.form, {engine == "kind", routes.passes_horn(settings)}));
+    return along<Program>(
+        route, make_bounded_engine(backend, route.form, {engine == "kind", routes.passes_horn(settings)}));
   }
   if (engine == "imc") {
-    const auto route = routes.blocks(settings).then([&](const Program& blocks) { return to_transition_system(backend.ctx(), blocks); });
+    const auto route = routes.blocks(settings).then(
+        [&](const Program& blocks) { return to_transition_system(backend.ctx(), blocks); });
     return along<TransitionSystem>(route, make_imc_engine(backend, route.form));
   }
   const auto route = routes.horn(settings);
   if (engine == "pdr") return along<HornSystem>(route, make_pdr_engine(backend, route.form, settings.pdr));
-  if (engine == "ic3ia") return along<HornSystem>(route, make_abstract_pdr_engine(route.form, settings.cegar, parts));
+  if (engine == "ic3ia")
+    return along<HornSystem>(route, make_abstract_pdr_engine(route.form, settings.cegar, parts));
   return along<HornSystem>(route, std::make_shared<SpacerEngine>(backend.session(), route.form));
 }
 

@@ -10,7 +10,9 @@ template <class Model>
 Route<Model> as_read(const Model& model) {
   return {model,
           {[](const typename Model::Counterexample& found) { return Evidence(found); },
-           [](const typename Model::Invariant& found, const Interpolate& /*interpolate*/) { return Evidence(found); }}};
+           [](const typename Model::Invariant& found, const Interpolate& /*interpolate*/) {
+             return Evidence(found);
+           }}};
 }
 
 template <class Key, class Stage>
@@ -35,7 +37,8 @@ const Route<Program>& Routes::program() {
 
 const Route<Program>& Routes::unguessed_blocks(Encoding encoding) {
   return cached(blocks_, encoding, backend_.stats(), [&] {
-    return program().then([&](const Program& plain) { return to_blocks(ctx_, plain, encoding, backend_.budget()); });
+    return program().then(
+        [&](const Program& plain) { return to_blocks(ctx_, plain, encoding, backend_.budget()); });
   });
 }
 
@@ -47,11 +50,14 @@ const Route<HornSystem>& Routes::unguessed_horn(const Settings& settings) {
   const HornKey key{encoding, settings.simplification, settings.reverse, settings.array_cells};
   return cached(horn_, key, backend_.stats(), [&] {
     const auto convert = [&](const Program& program) { return to_horn_system(ctx_, program, budget); };
-    Route<HornSystem> route = (given != nullptr ? as_read(*given) : blocks->then(convert)).then([&](const HornSystem& plain) {
-      return simplify(ctx_, plain, settings.simplification, budget);
-    });
-    if (settings.reverse) route = route.then([&](const HornSystem& system) { return reverse(ctx_, system, budget); });
-    if (settings.array_cells) route = route.then([&](const HornSystem& system) { return abstract_arrays(ctx_, system, budget); });
+    Route<HornSystem> route =
+        (given != nullptr ? as_read(*given) : blocks->then(convert)).then([&](const HornSystem& plain) {
+          return simplify(ctx_, plain, settings.simplification, budget);
+        });
+    if (settings.reverse)
+      route = route.then([&](const HornSystem& system) { return reverse(ctx_, system, budget); });
+    if (settings.array_cells)
+      route = route.then([&](const HornSystem& system) { return abstract_arrays(ctx_, system, budget); });
     return route;
   });
 }

@@ -20,8 +20,8 @@ struct AsRead {
 template <class To>
 using Route = Transformed<AsRead, To>;
 
-/// Takes a model through the passes that settings ask for. Configurations share the stages that they agree on,
-/// and a call that is interrupted keeps those that it has finished.
+/// Takes a model through the passes that settings ask for. Configurations share the stages that they agree
+/// on, and a call that is interrupted keeps those that it has finished.
 class Routes {
  public:
   /// The form outlives this. A timed network has no routes. The back end guesses invariants.

@@ -1,10 +1,10 @@
 #include "hone/checkers/detail/schedule.h"
 
+#include <algorithm>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
-
-#include <algorithm>
 
 #include "hone/checkers/detail/rungs.h"
 
@@ -38,15 +38,16 @@ Settings own_settings(const std::string& text) {
 /// The engine that the user names, or that their other choices need.
 std::string wanted_engine(const Options& options, OwnParts own) {
   const std::string& named = options.settings().engine;
-  const bool tunes_cegar = own.domain || own.refuter || options.is_set("domain") || options.is_set("refinement") ||
-                           options.is_set("abstractor");
+  const bool tunes_cegar = own.domain || own.refuter || options.is_set("domain") ||
+                           options.is_set("refinement") || options.is_set("abstractor");
   if (tunes_cegar && named == "zones") refuse("the zone engine keeps data explicit, and refines nothing");
   return tunes_cegar && is_portfolio(named) ? "cegar" : named;
 }
 
 bool is_wanted(const Rung& rung, const std::string& wanted) {
   const std::string engine = own_settings(rung.options).engine;
-  return is_portfolio(wanted) ? rung.weight > 0 && (wanted == "auto" || engine != "z3-spacer") : engine == wanted;
+  return is_portfolio(wanted) ? rung.weight > 0 && (wanted == "auto" || engine != "z3-spacer")
+                              : engine == wanted;
 }
 
 bool search_alike(const Settings& a, const Settings& b) {
@@ -81,28 +82,33 @@ Settings settings_of(const Configuration& configuration, const Options& options)
   const Settings own = own_settings(configuration.options);
   Settings settings = options.over(own);
   if (is_portfolio(settings.engine)) settings.engine = own.engine;
-  if (is_portfolio(settings.engine)) throw InputError("hone", "the configuration '" + configuration.options + "' names no engine");
+  if (is_portfolio(settings.engine))
+    throw InputError("hone", "the configuration '" + configuration.options + "' names no engine");
   if (settings.engine == "zones" && options.is_set("search") && !options.is_set("zone-order"))
     settings.zones.order = zone_order(settings.cegar.search);
   return settings;
 }
 
-std::vector<Configuration> schedule(const Context& ctx, const Form& form, const Options& options, OwnParts own) {
+std::vector<Configuration> schedule(const Context& ctx, const Form& form, const Options& options,
+                                    OwnParts own) {
   if (options.is_set("portfolio")) return listed(options);
   const unsigned features = features_of(ctx, form);
   const std::string wanted = wanted_engine(options, own);
-  const bool fixed = wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
+  const bool fixed =
+      wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
   std::vector<Configuration> chosen;
   std::vector<Settings> taken;
   std::optional<std::string> conflict;
   for (const Rung& rung : fixed ? refinement_rungs() : default_rungs()) {
-    if ((features & rung.with) != rung.with || (features & rung.without) != 0 || !is_wanted(rung, wanted)) continue;
+    if ((features & rung.with) != rung.with || (features & rung.without) != 0 || !is_wanted(rung, wanted))
+      continue;
     const Configuration configuration{left_open(rung, options), rung.weight > 0 ? rung.weight : 1};
     const Settings settings = settings_of(configuration, options);
     const bool refines = settings.engine == "cegar" && !own.domain;
     if (const auto why = refines ? find_conflict(settings.cegar) : std::nullopt) {
       conflict = why;
-    } else if (std::ranges::none_of(taken, [&](const Settings& other) { return search_alike(settings, other); })) {
+    } else if (std::ranges::none_of(taken,
+                                    [&](const Settings& other) { return search_alike(settings, other); })) {
       chosen.push_back(configuration);
       taken.push_back(settings);
     }

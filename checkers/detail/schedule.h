@@ -13,10 +13,11 @@ struct OwnParts {
 };
 
 /// `portfolio`, for a user who may bring parts.
-std::vector<Configuration> schedule(const Context& ctx, const Form& form, const Options& options, OwnParts own);
+std::vector<Configuration> schedule(const Context& ctx, const Form& form, const Options& options,
+                                    OwnParts own);
 
-/// The settings of a configuration, with what the user has set. They name one engine. Throws `InputError` on an
-/// ill-formed configuration.
+/// The settings of a configuration, with what the user has set. They name one engine. Throws `InputError` on
+/// an ill-formed configuration.
 Settings settings_of(const Configuration& configuration, const Options& options);
 
 }  // namespace hone::detail

@@ -37,7 +37,8 @@ struct Access {
 };
 
 /// The reads, or also the writes, that `terms` make of the arrays of a premise.
-std::vector<Access> accesses(const Context& ctx, std::span<const Term> terms, const Application& premise, bool writes) {
+std::vector<Access> accesses(const Context& ctx, std::span<const Term> terms, const Application& premise,
+                             bool writes) {
   std::vector<Access> found;
   for (const Term term : subterms(ctx, terms)) {
     if (ctx.op(term) != Op::Select && (!writes || ctx.op(term) != Op::Store)) continue;
@@ -50,8 +51,8 @@ std::vector<Access> accesses(const Context& ctx, std::span<const Term> terms, co
   return found;
 }
 
-/// For each array parameter, where its offsets count from: the part of its indices that a loop does not change.
-/// Arrays that are walked side by side then meet at the same offset.
+/// For each array parameter, where its offsets count from: the part of its indices that a loop does not
+/// change. Arrays that are walked side by side then meet at the same offset.
 class Bases {
  public:
   Bases(Context& ctx, const HornSystem& system) : ctx_(ctx), system_(system) {
@@ -100,7 +101,8 @@ class Bases {
       const Term base = applied(ctx_, system_, from, at(from.predicate, i));
       if (!std::ranges::all_of(variables_of(ctx_, base), is_passed)) continue;
       for (std::size_t j = 0; j < to.arguments.size(); ++j) {
-        if (has_cells(ctx_.sort(to.arguments[j])) && roots_of(ctx_, to.arguments[j]) == roots_of(ctx_, from.arguments[i]))
+        if (has_cells(ctx_.sort(to.arguments[j])) &&
+            roots_of(ctx_, to.arguments[j]) == roots_of(ctx_, from.arguments[i]))
           bases_.try_emplace({to.predicate, j}, Substitution(ctx_, parameters)(base));
       }
     }
@@ -117,7 +119,8 @@ class CellAbstraction {
     for (const HornSystem::Predicate& predicate : system_.predicates) {
       std::vector<Term>& parameters = predicates_.emplace_back(predicate).parameters;
       for (Term& parameter : parameters) {
-        if (has_cells(ctx.sort(parameter))) parameter = ctx.variable(ctx.name(parameter), ctx.sort(parameter).element());
+        if (has_cells(ctx.sort(parameter)))
+          parameter = ctx.variable(ctx.name(parameter), ctx.sort(parameter).element());
       }
       if (parameters != predicate.parameters) parameters.push_back(ctx.variable("offset", Sort::integer()));
     }
@@ -126,11 +129,13 @@ class CellAbstraction {
   HornSystem abstracted() {
     HornSystem result{predicates_, {}, {}};
     for (const Clause& clause : system_.clauses) {
-      Clause& made = result.clauses.emplace_back(Clause{clause.variables, {}, clause.constraint, {}, clause.origin});
+      Clause& made =
+          result.clauses.emplace_back(Clause{clause.variables, {}, clause.constraint, {}, clause.origin});
       const Term offset = made.variables.emplace_back(ctx_.variable("offset", Sort::integer()));
       if (clause.head) made.head = at_offset(*clause.head, offset);
       for (const Application& premise : clause.body) {
-        for (const Term wanted : offsets_read(made, premise, offset)) made.body.push_back(at_offset(premise, wanted));
+        for (const Term wanted : offsets_read(made, premise, offset))
+          made.body.push_back(at_offset(premise, wanted));
       }
     }
     return result;
@@ -139,10 +144,12 @@ class CellAbstraction {
   Term quantified(PredicateId id, Term definition) {
     if (!has_offset(id)) return definition;
     const std::vector<Term>& parameters = system_.predicates[id].parameters;
-    const auto first = std::ranges::find_if(parameters, [&](Term parameter) { return has_cells(ctx_.sort(parameter)); });
+    const auto first =
+        std::ranges::find_if(parameters, [&](Term parameter) { return has_cells(ctx_.sort(parameter)); });
     // A solver instantiates best where an array is read at the bound variable itself.
     const Term index = ctx_.variable("index", Sort::integer());
-    const Application cells = at_offset({id, parameters}, ctx_.sub(index, bases_.at(id, first - parameters.begin())));
+    const Application cells =
+        at_offset({id, parameters}, ctx_.sub(index, bases_.at(id, first - parameters.begin())));
     const Term meaning = simplify(ctx_, applied(ctx_, {predicates_, {}, {}}, cells, definition));
     std::vector<Term> plain;
     std::vector<Term> general;
@@ -153,7 +160,9 @@ class CellAbstraction {
   }
 
  private:
-  bool has_offset(PredicateId id) const { return predicates_[id].parameters != system_.predicates[id].parameters; }
+  bool has_offset(PredicateId id) const {
+    return predicates_[id].parameters != system_.predicates[id].parameters;
+  }
 
   Term base_of(const Application& application, std::size_t parameter) {
     return applied(ctx_, system_, application, bases_.at(application.predicate, parameter));
@@ -164,7 +173,8 @@ class CellAbstraction {
     for (std::size_t i = 0; i < result.arguments.size(); ++i) {
       Term& argument = result.arguments[i];
       if (has_cells(ctx_.sort(argument)))
-        argument = simplify(ctx_, ctx_.make(Op::Select, {argument, ctx_.add(base_of(application, i), offset)}));
+        argument =
+            simplify(ctx_, ctx_.make(Op::Select, {argument, ctx_.add(base_of(application, i), offset)}));
     }
     if (has_offset(application.predicate)) result.arguments.push_back(offset);
     return result;
@@ -176,7 +186,8 @@ class CellAbstraction {
     std::vector<Term> offsets;
     for (const auto& [parameter, index] : accesses(ctx_, detail::terms_of(clause), premise, false)) {
       const Term offset = simplify(ctx_, ctx_.sub(index, base_of(premise, parameter)));
-      if (std::ranges::count(offsets, offset) == 0) offsets.insert(offset == of_head ? offsets.begin() : offsets.end(), offset);
+      if (std::ranges::count(offsets, offset) == 0)
+        offsets.insert(offset == of_head ? offsets.begin() : offsets.end(), offset);
     }
     offsets.resize(std::clamp<std::size_t>(offsets.size(), 1, most_offsets), of_head);
     return offsets;
@@ -193,7 +204,8 @@ class CellAbstraction {
 HornPass abstract_arrays(Context& ctx, const HornSystem& system, const Budget& budget) {
   const auto cells = std::make_shared<CellAbstraction>(ctx, system);
   const auto quantify_all = [cells](HornSystem::Invariant model, const Interpolate& /*interpolate*/) {
-    for (PredicateId id = 0; id < model.definitions.size(); ++id) model.definitions[id] = cells->quantified(id, model.definitions[id]);
+    for (PredicateId id = 0; id < model.definitions.size(); ++id)
+      model.definitions[id] = cells->quantified(id, model.definitions[id]);
     return model;
   };
   const auto refuse = [](const HornSystem::Counterexample& /*found*/) -> HornSystem::Counterexample {

@@ -105,12 +105,14 @@ Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, En
            }}};
 }
 
-Transformed<Program, Program> assume_invariant(Context& ctx, const Program& blocks, const Program::Invariant& known) {
+Transformed<Program, Program> assume_invariant(Context& ctx, const Program& blocks,
+                                               const Program::Invariant& known) {
   Transformed<Program, Program> result = unchanged(blocks);
   for (Program::Edge& edge : result.form.edges) {
     const Relation step = relation_of(edge);
     edge.statement = Relation(ctx.all({known.at.at(edge.source), step.guard()}),
-                              {step.updates().begin(), step.updates().end()}, {step.locals().begin(), step.locals().end()});
+                              {step.updates().begin(), step.updates().end()},
+                              {step.locals().begin(), step.locals().end()});
   }
   result.lift.invariant = [&ctx, known](Program::Invariant found, const Interpolate& /*interpolate*/) {
     for (auto& [location, formula] : found.at) formula = ctx.all({known.at.at(location), formula});

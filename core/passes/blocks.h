@@ -21,8 +21,9 @@ Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, En
 /// The statement of an edge that `to_blocks` made. Throws `std::invalid_argument` on any other.
 const Relation& relation_of(const Program::Edge& edge);
 
-/// Adds to each edge of a result of `to_blocks` what `known`, an inductive invariant that is given at every location,
-/// says about its source.
-Transformed<Program, Program> assume_invariant(Context& ctx, const Program& blocks, const Program::Invariant& known);
+/// Adds to each edge of a result of `to_blocks` what `known`, an inductive invariant that is given at every
+/// location, says about its source.
+Transformed<Program, Program> assume_invariant(Context& ctx, const Program& blocks,
+                                               const Program::Invariant& known);
 
 }  // namespace hone

@@ -6,8 +6,8 @@
 #include "hone/core/encoding.h"
 #include "hone/core/passes/complete_invariant.h"
 #include "hone/core/passes/conversions.h"
-#include "hone/core/simplifier.h"
 #include "hone/core/passes/horn_passes.h"
+#include "hone/core/simplifier.h"
 
 namespace hone {
 namespace {
@@ -46,7 +46,9 @@ class HornProgram {
 
   Derivation lift(const Run& run) const {
     Derivation derivation{
-        {run.initial.begin(), run.initial.begin() + static_cast<std::ptrdiff_t>(constant_count_)}, {}, run.repetitions};
+        {run.initial.begin(), run.initial.begin() + static_cast<std::ptrdiff_t>(constant_count_)},
+        {},
+        run.repetitions};
     for (std::uint32_t i = 0; i < run.steps.size(); ++i) {
       derivation.steps.push_back({run.steps[i].edge, run.steps[i].choices,
                                   i == 0 ? std::vector<std::uint32_t>() : std::vector{i - 1}});

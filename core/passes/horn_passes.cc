@@ -158,7 +158,8 @@ bool is_linear(const HornSystem& system) {
 
 void require_linear(const HornSystem& system) {
   for (const Clause& clause : system.clauses) {
-    if (clause.body.size() > 1) throw Unsupported("a non-linear Horn clause, for a search along paths", clause.origin);
+    if (clause.body.size() > 1)
+      throw Unsupported("a non-linear Horn clause, for a search along paths", clause.origin);
   }
 }
 

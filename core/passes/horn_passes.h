@@ -1,9 +1,9 @@
 #pragma once
 
 #include "hone/core/budget.h"
+#include "hone/core/context.h"
 #include "hone/core/horn_system.h"
 #include "hone/core/passes/pass.h"
-#include "hone/core/context.h"
 
 namespace hone {
 

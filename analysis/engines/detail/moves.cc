@@ -93,9 +93,11 @@ Move Moves::one_round(std::span<const Move* const> cycle) {
   std::vector<Term> guards;
   for (const Move* move : cycle) {
     TermMap<Term> copies;
-    for (std::size_t i = 0; !loop.round.empty() && i < state_.size(); ++i) copies.emplace(state_[i], loop.round.back().locals[i]);
+    for (std::size_t i = 0; !loop.round.empty() && i < state_.size(); ++i)
+      copies.emplace(state_[i], loop.round.back().locals[i]);
     Move::Part& part = loop.round.emplace_back(Move::Part{move, {}});
-    for (const Term local : move->locals) copies.emplace(local, part.locals.emplace_back(copy_of(ctx_, local)));
+    for (const Term local : move->locals)
+      copies.emplace(local, part.locals.emplace_back(copy_of(ctx_, local)));
     std::ranges::copy(part.locals, std::back_inserter(loop.locals));
     guards.push_back(Substitution(ctx_, std::move(copies))(move->guard));
   }
@@ -107,7 +109,8 @@ bool Moves::find_drifts(Move& loop, std::span<const Value> state, bool curved) {
   const std::vector<Term> rigid = rigid_variables(ctx_, loop.guard);
   std::map<Term, std::pair<Term, Term>> unknowns;
   const Term zero = ctx_.integer(0);
-  for (const auto variables : {std::span<const Term>(state_), std::span<const Term>(loop.locals).subspan(state_.size())}) {
+  for (const auto variables :
+       {std::span<const Term>(state_), std::span<const Term>(loop.locals).subspan(state_.size())}) {
     for (const Term variable : variables) {
       if (ctx_.sort(variable).is_int() && !std::ranges::binary_search(rigid, variable))
         unknowns[variable] = {copy_of(ctx_, variable), curved ? copy_of(ctx_, variable) : zero};
@@ -116,8 +119,9 @@ bool Moves::find_drifts(Move& loop, std::span<const Value> state, bool curved) {
   const auto in_round = [&](std::int64_t round) {
     TermMap<Term> shifted;
     for (const auto& [variable, drift] : unknowns) {
-      shifted.emplace(variable, ctx_.make(Op::Add, {variable, ctx_.mul(ctx_.integer(round), drift.first),
-                                                    ctx_.mul(ctx_.integer(pairs_among(round)), drift.second)}));
+      shifted.emplace(variable,
+                      ctx_.make(Op::Add, {variable, ctx_.mul(ctx_.integer(round), drift.first),
+                                          ctx_.mul(ctx_.integer(pairs_among(round)), drift.second)}));
     }
     return Substitution(ctx_, std::move(shifted));
   };
@@ -127,7 +131,8 @@ bool Moves::find_drifts(Move& loop, std::span<const Value> state, bool curved) {
     Substitution now = in_round(round);
     Substitution next = in_round(round + 1);
     solver_->add(now(loop.guard));
-    for (std::size_t i = 0; i < state_.size(); ++i) solver_->add(ctx_.eq(now(loop.round.back().locals[i]), next(state_[i])));
+    for (std::size_t i = 0; i < state_.size(); ++i)
+      solver_->add(ctx_.eq(now(loop.round.back().locals[i]), next(state_[i])));
   }
   std::vector<Term> moving;
   std::vector<Term> here;
@@ -139,7 +144,8 @@ bool Moves::find_drifts(Move& loop, std::span<const Value> state, bool curved) {
   solver_->add(ctx_.any(moving));
   if (solver_->check({ctx_.all(here)}) != Answer::Sat && solver_->check() != Answer::Sat) return false;
   for (const auto& [variable, drift] : unknowns) {
-    const Move::Drift found{variable, solver_->value(drift.first).number(), solver_->value(drift.second).number()};
+    const Move::Drift found{variable, solver_->value(drift.first).number(),
+                            solver_->value(drift.second).number()};
     if (found.speed != 0 || found.gain != 0) loop.drifts.push_back(found);
   }
   return true;
@@ -154,7 +160,8 @@ void Moves::repeat(Move& loop) {
   TermMap<Term> last;
   for (const auto& [variable, speed, gain] : loop.drifts) {
     second.emplace(variable, ctx_.add(variable, ctx_.integer(speed)));
-    last.emplace(variable, ctx_.make(Op::Add, {variable, ctx_.mul(ctx_.integer(speed), more), ctx_.mul(ctx_.integer(gain), pairs)}));
+    last.emplace(variable, ctx_.make(Op::Add, {variable, ctx_.mul(ctx_.integer(speed), more),
+                                               ctx_.mul(ctx_.integer(gain), pairs)}));
     if (gain != 0) parts.push_back(ctx_.eq(ctx_.add(ctx_.add(pairs, pairs), more), ctx_.mul(more, more)));
   }
   for (const Term literal : conjuncts(ctx_, loop.guard)) {
@@ -187,7 +194,8 @@ const Move* Moves::accelerated(std::span<const Move* const> cycle, std::span<con
   return &moves_.emplace_back(std::move(loop));
 }
 
-void Moves::write(const Move& move, std::vector<Value>& state, std::span<const Value> locals, Run& run) const {
+void Moves::write(const Move& move, std::vector<Value>& state, std::span<const Value> locals,
+                  Run& run) const {
   constexpr std::size_t most_written = 2'000'000;
   backend_.budget().poll();
   if (run.steps.size() > most_written) throw Unsupported("a counterexample that is too long to write down");
@@ -198,11 +206,14 @@ void Moves::write(const Move& move, std::vector<Value>& state, std::span<const V
 
   const Number count = move.round.empty() ? 0 : values.at(move.more_rounds).number() + 1;
   const std::int64_t rounds = count.to_int64().value_or(std::numeric_limits<std::int64_t>::max());
-  const bool innermost = std::ranges::all_of(move.round, [](const Move::Part& part) { return part.move->round.empty(); });
-  const bool straight = std::ranges::all_of(move.drifts, [](const Move::Drift& drift) { return drift.gain == 0; });
+  const bool innermost =
+      std::ranges::all_of(move.round, [](const Move::Part& part) { return part.move->round.empty(); });
+  const bool straight =
+      std::ranges::all_of(move.drifts, [](const Move::Drift& drift) { return drift.gain == 0; });
   const std::int64_t written = innermost ? std::min<std::int64_t>(rounds, straight ? 2 : 3) : rounds;
   if (written < rounds) {
-    run.repetitions.push_back({static_cast<std::uint32_t>(run.steps.size()), static_cast<std::uint32_t>(move.round.size()),
+    run.repetitions.push_back({static_cast<std::uint32_t>(run.steps.size()),
+                               static_cast<std::uint32_t>(move.round.size()),
                                static_cast<std::uint32_t>(written), static_cast<std::uint64_t>(rounds)});
   }
   for (std::int64_t round = 0; round < written; ++round) {
@@ -211,7 +222,8 @@ void Moves::write(const Move& move, std::vector<Value>& state, std::span<const V
       for (const Term local : part.locals) own.push_back(values.at(local));
       write(*part.move, state, own, run);
     }
-    for (const auto& [variable, speed, gain] : move.drifts) values[variable] = values[variable].number() + speed + (gain * round);
+    for (const auto& [variable, speed, gain] : move.drifts)
+      values[variable] = values[variable].number() + speed + (gain * round);
   }
   state.assign(locals.begin(), locals.begin() + std::ssize(state_));
 }

@@ -10,9 +10,11 @@
 
 namespace hone::detail {
 
-/// A step of an accelerated search: an edge, one way through an edge, or any number of rounds of a cycle of moves.
+/// A step of an accelerated search: an edge, one way through an edge, or any number of rounds of a cycle of
+/// moves.
 struct Move {
-  /// How a variable of a round goes on: by `speed` in the first round, and by `gain` more in each further one.
+  /// How a variable of a round goes on: by `speed` in the first round, and by `gain` more in each further
+  /// one.
   struct Drift {
     Term variable;
     Number speed;
@@ -35,9 +37,9 @@ struct Move {
 
 /// Makes moves, and runs from them.
 ///
-/// A round whose guard is a conjunction of linear constraints can be shifted along a line: if it holds at both
-/// ends, it holds between them. So a cycle needs no closed form, only a direction in which it repeats, which a
-/// solver finds. The result is such a conjunction again, which gives nested loops.
+/// A round whose guard is a conjunction of linear constraints can be shifted along a line: if it holds at
+/// both ends, it holds between them. So a cycle needs no closed form, only a direction in which it repeats,
+/// which a solver finds. The result is such a conjunction again, which gives nested loops.
 class Moves {
  public:
   Moves(Backend& backend, const Program& program);

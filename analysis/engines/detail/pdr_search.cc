@@ -1,7 +1,6 @@
 #include "hone/analysis/engines/detail/pdr_search.h"
 
 #include "hone/analysis/engines/detail/sketch_checker.h"
-#include "hone/core/print.h"
 #include "hone/core/simplifier.h"
 
 namespace hone::detail {
@@ -126,13 +125,6 @@ void PdrSearch::block(const Obligation& goal) {
       wider = generaliser_.raise(
           predicate, generaliser_.drop_literals(predicate, {std::move(*cube), goal.level}, goal.level), top_);
   }
-  if (getenv("TRACE"))
-    fprintf(stderr, "%*s P%u L%u%s pob %s\n      lemma@%d not %s\n      wider@%d %s\n", (int)stack_.size(),
-            "", predicate, goal.level, conjecture_base_ ? "?" : "",
-            to_text(ctx_, ctx_.all(goal.cube)).c_str(), blocked.level,
-            to_text(ctx_, ctx_.all(blocked.cube)).c_str(), wider ? wider->level : 0,
-            wider ? to_text(ctx_, ctx_.all(wider->cube)).c_str() : "");
-
   pop();
   if (!wider || wider->level < blocked.level) frames_.add_lemma(predicate, blocked.cube, blocked.level);
   if (wider) frames_.add_lemma(predicate, wider->cube, wider->level);

@@ -66,7 +66,8 @@ void Cases::give_up() {
 }
 
 bool Cases::has_unwieldy_equation() const {
-  return std::ranges::any_of(cases_, [](const auto& entry) { return entry.second.hull.has_unwieldy_equation(); });
+  return std::ranges::any_of(cases_,
+                             [](const auto& entry) { return entry.second.hull.has_unwieldy_equation(); });
 }
 
 void Cases::drop_unwieldy_equations() {

@@ -41,14 +41,16 @@ Hull::Hull(const Templates& templates, Sample first)
 
 /// One equation that the sample breaks is given up, and cancels the error of the others.
 bool Hull::weaken_equations(Sample sample) {
-  const auto broken = std::ranges::find_if(equations_, [&](const Equation& equation) { return error_of(equation, sample) != 0; });
+  const auto broken = std::ranges::find_if(
+      equations_, [&](const Equation& equation) { return error_of(equation, sample) != 0; });
   if (broken == equations_.end()) return false;
   const Equation given_up = std::move(*broken);
   const Number its_error = error_of(given_up, sample);
   equations_.erase(broken);
   for (Equation& equation : equations_) {
     const Number factor = error_of(equation, sample) / its_error;
-    for (std::size_t i = 0; factor.sign() != 0 && i < equation.size(); ++i) equation[i] -= factor * given_up[i];
+    for (std::size_t i = 0; factor.sign() != 0 && i < equation.size(); ++i)
+      equation[i] -= factor * given_up[i];
   }
   return true;
 }
@@ -91,7 +93,8 @@ void Hull::add_bounds(Context& ctx, std::vector<Term>& facts) const {
     if (bounds_[i] == templates_->thresholds.size() || std::ranges::all_of(sum, is_constant)) continue;
     LinearSum excess{{}, -templates_->thresholds[bounds_[i]]};
     for (const auto& [place, factor] : sum) excess.add(numbers[place], factor);
-    by_width.emplace_back(sum.size(), LinearConstraint{excess, Kind::AtMost, ctx.sort(numbers[0])}.to_term(ctx));
+    by_width.emplace_back(sum.size(),
+                          LinearConstraint{excess, Kind::AtMost, ctx.sort(numbers[0])}.to_term(ctx));
   }
   std::ranges::sort(by_width);
   for (const auto& [width, bound] : by_width) facts.push_back(bound);
@@ -118,7 +121,8 @@ std::vector<Term> Hull::facts(Context& ctx) const {
   }
   for (std::size_t i = 0; i < strides_.size(); ++i) {
     if (strides_[i] <= 1 || !ctx.sort(numbers[i]).is_int()) continue;
-    facts.push_back(ctx.eq(ctx.make(Op::Mod, {numbers[i], ctx.integer(strides_[i])}), ctx.integer(first_[i].number().mod(strides_[i]))));
+    facts.push_back(ctx.eq(ctx.make(Op::Mod, {numbers[i], ctx.integer(strides_[i])}),
+                           ctx.integer(first_[i].number().mod(strides_[i]))));
   }
   return facts;
 }

@@ -38,8 +38,8 @@ class Hull {
   const Templates* templates_;
   std::vector<Value> first_;
   std::vector<Equation> equations_;
-  std::vector<Number> strides_;  // Each divides the distance of a number from its first value.
-  std::vector<bool> unchanged_;  // For each of the others.
+  std::vector<Number> strides_;      // Each divides the distance of a number from its first value.
+  std::vector<bool> unchanged_;      // For each of the others.
   std::vector<std::size_t> bounds_;  // Places among the thresholds.
 };
 

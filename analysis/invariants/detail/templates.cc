@@ -23,7 +23,8 @@ constexpr std::size_t kMostEqualities = 64;
 /// them on to the predicates that get the same arguments.
 class Miner {
  public:
-  Miner(Context& ctx, const HornSystem& system) : ctx_(ctx), system_(system), mined_(system.predicates.size()) {
+  Miner(Context& ctx, const HornSystem& system)
+      : ctx_(ctx), system_(system), mined_(system.predicates.size()) {
     constexpr int rounds_of_handing_on = 2;
     // The conditions of a loop tell its phases apart, so they come first.
     for (const bool loops : {true, false}) {
@@ -43,7 +44,8 @@ class Miner {
 
  private:
   static bool is_loop(const HornSystem::Clause& clause) {
-    return clause.head && std::ranges::count(clause.body, clause.head->predicate, &Application::predicate) > 0;
+    return clause.head &&
+           std::ranges::count(clause.body, clause.head->predicate, &Application::predicate) > 0;
   }
 
   static std::vector<Application> applications(const HornSystem::Clause& clause) {
@@ -59,19 +61,23 @@ class Miner {
     for (const Term term : subterms(ctx_, roots)) {
       if (ctx_.is_constant(term)) {
         if (ctx_.sort(term).is_numeric()) constants_.insert(ctx_.value(term).number().abs());
-      } else if (ctx_.sort(term).is_bool() ? !is_connective(ctx_, term) && !ctx_.is_quantifier(term) : is_read(term)) {
+      } else if (ctx_.sort(term).is_bool() ? !is_connective(ctx_, term) && !ctx_.is_quantifier(term)
+                                           : is_read(term)) {
         found.push_back(term);
       }
     }
     return found;
   }
 
-  bool is_read(Term term) const { return ctx_.op(term) == Op::Select && ctx_.is_variable(ctx_.argument(term, 0)); }
+  bool is_read(Term term) const {
+    return ctx_.op(term) == Op::Select && ctx_.is_variable(ctx_.argument(term, 0));
+  }
 
   std::vector<Term> known_about(const HornSystem::Clause& clause) {
     std::vector<Term> found;
     for (const Application& application : applications(clause)) {
-      for (const Term term : mined_[application.predicate]) found.push_back(applied(ctx_, system_, application, term));
+      for (const Term term : mined_[application.predicate])
+        found.push_back(applied(ctx_, system_, application, term));
     }
     return found;
   }
@@ -80,14 +86,16 @@ class Miner {
     for (const auto& [predicate, arguments] : applications(clause)) {
       TermMap<Term> parameters;
       for (std::size_t i = 0; i < arguments.size(); ++i) {
-        if (!ctx_.is_constant(arguments[i])) parameters.emplace(arguments[i], system_.predicates[predicate].parameters[i]);
+        if (!ctx_.is_constant(arguments[i]))
+          parameters.emplace(arguments[i], system_.predicates[predicate].parameters[i]);
       }
       TermSet foreign;
       TermSet seen;
       const auto done = [&](Term term) { return parameters.contains(term) || !seen.insert(term).second; };
       const auto visit = [&](Term term) {
         const auto is_foreign = [&](Term argument) { return foreign.contains(argument); };
-        if (ctx_.arguments(term).empty() ? !ctx_.is_constant(term) : std::ranges::any_of(ctx_.arguments(term), is_foreign))
+        if (ctx_.arguments(term).empty() ? !ctx_.is_constant(term)
+                                         : std::ranges::any_of(ctx_.arguments(term), is_foreign))
           foreign.insert(term);
       };
       Simplifier translate(ctx_, parameters);
@@ -102,7 +110,8 @@ class Miner {
   void keep(PredicateId predicate, Term term) {
     constexpr std::size_t largest = 24;
     if (ctx_.op(term) == Op::Not) term = ctx_.negate(term);
-    if (!ctx_.is_constant(term) && std::ranges::count(mined_[predicate], term) == 0 && subterms(ctx_, {&term, 1}).size() <= largest)
+    if (!ctx_.is_constant(term) && std::ranges::count(mined_[predicate], term) == 0 &&
+        subterms(ctx_, {&term, 1}).size() <= largest)
       mined_[predicate].push_back(term);
   }
 
@@ -115,15 +124,19 @@ class Miner {
 class TemplateMaker {
  public:
   TemplateMaker(Context& ctx, std::span<const Term> parameters, std::span<const Term> mined) : ctx_(ctx) {
-    const auto count = [&](Sort sort) { return std::ranges::count(parameters, sort, [&](Term term) { return ctx.sort(term); }); };
+    const auto count = [&](Sort sort) {
+      return std::ranges::count(parameters, sort, [&](Term term) { return ctx.sort(term); });
+    };
     const Sort numeric = count(Sort::real()) > count(Sort::integer()) ? Sort::real() : Sort::integer();
     for (const Term parameter : parameters) {
-      if (!ctx.sort(parameter).is_array()) (ctx.sort(parameter) == numeric ? result_.numbers : result_.others).push_back(parameter);
+      if (!ctx.sort(parameter).is_array())
+        (ctx.sort(parameter) == numeric ? result_.numbers : result_.others).push_back(parameter);
     }
     add_octagon();
     const std::size_t most_numbers = result_.numbers.size() + kMostReads;
     for (const Term term : mined) {
-      if (ctx.sort(term) == numeric && !ctx.is_variable(term) && result_.numbers.size() < most_numbers) result_.numbers.push_back(term);
+      if (ctx.sort(term) == numeric && !ctx.is_variable(term) && result_.numbers.size() < most_numbers)
+        result_.numbers.push_back(term);
     }
     add_equalities(parameters, numeric);
     const std::size_t most_sums = sums_.size() + kMostSumsFromAtoms;
@@ -206,7 +219,8 @@ std::vector<Templates> templates_of(Context& ctx, const HornSystem& system, bool
   const std::vector<Number> thresholds = thresholds_near(cases ? std::set<Number>{0} : miner.constants());
   std::vector<Templates> result;
   for (PredicateId id = 0; id < system.predicates.size(); ++id) {
-    Templates& templates = result.emplace_back(TemplateMaker(ctx, system.predicates[id].parameters, miner.of(id)).take());
+    Templates& templates =
+        result.emplace_back(TemplateMaker(ctx, system.predicates[id].parameters, miner.of(id)).take());
     templates.thresholds = thresholds;
     if (cases) templates.splitters = splitters_among(ctx, miner.of(id));
   }

@@ -19,8 +19,8 @@ struct Templates {
   std::vector<Term> splitters;     ///< Formulas that tell cases apart, the most promising first.
 };
 
-/// For each predicate of a normalised system, from its parameters and from the atoms and constants of the clauses.
-/// With `cases` there are splitters, and fewer bounds to make up for them.
+/// For each predicate of a normalised system, from its parameters and from the atoms and constants of the
+/// clauses. With `cases` there are splitters, and fewer bounds to make up for them.
 std::vector<Templates> templates_of(Context& ctx, const HornSystem& system, bool cases);
 
 }  // namespace hone::detail
