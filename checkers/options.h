@@ -34,6 +34,7 @@ struct Settings {
   bool reverse = false;
   bool array_cells = false;
   Guessing guessing = Guessing::Off;
+  std::size_t max_depth = 0;
   CegarOptions cegar;
   PdrOptions pdr;
   ZoneOptions zones;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "hone/analysis/engines/detail/decide.h"
 #include "hone/analysis/engines/detail/moves.h"
 #include "hone/core/unfolding.h"
 
@@ -18,10 +19,11 @@ using Cycle = std::vector<const Move*>;
 
 class AccelerationEngine final : public Engine<Program> {
  public:
-  AccelerationEngine(Backend& backend, const Program& program)
+  AccelerationEngine(Backend& backend, const Program& program, std::size_t max_depth)
       : backend_(backend),
         ctx_(backend.ctx()),
         program_(program),
+        max_depth_(max_depth),
         moves_(backend, program),
         ways_(program.edges.size()) {}
 
@@ -41,6 +43,7 @@ class AccelerationEngine final : public Engine<Program> {
         ++lessons_;
         continue;
       }
+      if (depth_ == max_depth_) return detail::too_deep(depth_);
       if (const auto any = find(depth_, [&](LocationId at) { return at != novel(); })) learn(*any);
       lessons_ = 0;
       ++depth_;
@@ -158,6 +161,7 @@ class AccelerationEngine final : public Engine<Program> {
   Backend& backend_;
   Context& ctx_;
   Program program_;
+  std::size_t max_depth_;
   detail::Moves moves_;
   std::vector<std::map<Term, const Move*>> ways_;  // For each edge, by their guards.
   std::map<Cycle, const Move*> tried_;
@@ -172,8 +176,9 @@ class AccelerationEngine final : public Engine<Program> {
 
 }  // namespace
 
-std::unique_ptr<Engine<Program>> make_acceleration_engine(Backend& backend, const Program& program) {
-  return std::make_unique<AccelerationEngine>(backend, program);
+std::unique_ptr<Engine<Program>> make_acceleration_engine(Backend& backend, const Program& program,
+                                                          std::size_t max_depth) {
+  return std::make_unique<AccelerationEngine>(backend, program, max_depth);
 }
 
 }  // namespace hone

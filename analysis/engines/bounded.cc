@@ -7,8 +7,6 @@
 
 #include <set>
 
-#include <absl/strings/str_cat.h>
-
 #include "hone/analysis/engines/detail/closure.h"
 #include "hone/analysis/engines/detail/decide.h"
 #include "hone/core/passes/blocks.h"
@@ -71,15 +69,17 @@ class BoundedEngine final : public Engine<Program> {
   }
 
   Result<Program> check() override {
+    const auto deepest = static_cast<std::uint32_t>(
+        options_.max_depth == 0 ? Induction::kMaxDepth
+                                : std::min<std::size_t>(options_.max_depth, Induction::kMaxDepth));
     while (!proof_) {
       if (auto run = find_counterexample()) return Unsafe<Run>{std::move(*run)};
       proof_ = find_proof();
       if (proof_) break;
-      if (depth_ == Induction::kMaxDepth)
-        return Unknown{absl::StrCat("no verdict within ", depth_, " steps")};
+      if (depth_ == deepest) return detail::too_deep(depth_);
       // Depths are taken in growing batches, since one query for many costs little more than for one.
       constexpr std::uint32_t batch_divisor = 6;
-      depth_ = std::min(Induction::kMaxDepth, depth_ + 1 + (depth_ / batch_divisor));
+      depth_ = std::min(deepest, depth_ + 1 + (depth_ / batch_divisor));
       backend_.stats().counts["bounded.depth"] = depth_;
     }
     return Safe<Program::Invariant>{invariant(*proof_)};
@@ -109,7 +109,7 @@ class BoundedEngine final : public Engine<Program> {
   std::optional<Induction> find_proof() {
     const Term goes_on = runs_.unfolding.violates(depth_, nowhere_);
     // Finding a long run is about as hard as finding a counterexample, so it is not asked for each time.
-    if (goes_on.is_false() || depth_ >= next_end_check_) {
+    if (goes_on.is_false() || depth_ >= next_end_check_ || depth_ == options_.max_depth) {
       if (!runs_.admits(goes_on)) return Induction{depth_, Induction::Step::NoLongerRun};
       next_end_check_ = 2 * depth_;
     }

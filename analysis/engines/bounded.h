@@ -13,6 +13,8 @@ struct BoundedOptions {
   bool induction = false;
   /// Strengthen a proof to an invariant that needs no unrolling. That can take far longer than finding it.
   bool plain_invariant = false;
+  /// Give up rather than unroll further. 0 means no limit.
+  std::size_t max_depth = 0;
 };
 
 /// Bounded model checking and k-induction, on a result of `to_blocks`.

@@ -27,9 +27,10 @@ Block any_transition(Context& ctx, const TransitionSystem& system, const Budget&
 
 class ImcEngine final : public Engine<TransitionSystem> {
  public:
-  ImcEngine(Backend& backend, const TransitionSystem& system)
+  ImcEngine(Backend& backend, const TransitionSystem& system, std::size_t max_depth)
       : backend_(backend),
         ctx_(backend.ctx()),
+        max_depth_(max_depth),
         variables_(system.variables),
         init_(ctx_.all({system.init, system.constraint})),
         bad_(system.bad),
@@ -49,6 +50,7 @@ class ImcEngine final : public Engine<TransitionSystem> {
       const Term image = ctx_.all({unroller_.timed_at(reached_.back(), 0), steps_[0]});
       if (admits(ctx_.all({image, failure_}))) {
         if (reached_.size() == 1) return Unsafe<Run>{read_run()};
+        if (steps_.size() == max_depth_) return detail::too_deep(max_depth_);
         deepen();
         continue;
       }
@@ -95,6 +97,7 @@ class ImcEngine final : public Engine<TransitionSystem> {
 
   Backend& backend_;
   Context& ctx_;
+  std::size_t max_depth_;
   std::vector<Variable> variables_;
   Term init_;
   Term bad_;
@@ -110,8 +113,9 @@ class ImcEngine final : public Engine<TransitionSystem> {
 
 }  // namespace
 
-std::unique_ptr<Engine<TransitionSystem>> make_imc_engine(Backend& backend, const TransitionSystem& system) {
-  return std::make_unique<ImcEngine>(backend, system);
+std::unique_ptr<Engine<TransitionSystem>> make_imc_engine(Backend& backend, const TransitionSystem& system,
+                                                          std::size_t max_depth) {
+  return std::make_unique<ImcEngine>(backend, system, max_depth);
 }
 
 }  // namespace hone

@@ -85,16 +85,18 @@ Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings,
   if (engine == "zones") throw Unsupported("a model without clocks, for the zone engine");
   if (engine == "cegar") return cegar_attempt(routes, settings, parts);
   if (engine == "accel")
-    return along<Program>(routes.program(), make_acceleration_engine(backend, routes.program().form));
+    return along<Program>(routes.program(),
+                          make_acceleration_engine(backend, routes.program().form, settings.max_depth));
   if (engine == "bmc" || engine == "kind") {
     const auto route = routes.blocks(settings);
     return along<Program>(
-        route, make_bounded_engine(backend, route.form, {engine == "kind", routes.passes_horn(settings)}));
+        route, make_bounded_engine(backend, route.form,
+                                   {engine == "kind", routes.passes_horn(settings), settings.max_depth}));
   }
   if (engine == "imc") {
     const auto route = routes.blocks(settings).then(
         [&](const Program& blocks) { return to_transition_system(backend.ctx(), blocks); });
-    return along<TransitionSystem>(route, make_imc_engine(backend, route.form));
+    return along<TransitionSystem>(route, make_imc_engine(backend, route.form, settings.max_depth));
   }
   const auto route = routes.horn(settings);
   if (engine == "pdr") return along<HornSystem>(route, make_pdr_engine(backend, route.form, settings.pdr));

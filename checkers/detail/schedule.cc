@@ -52,7 +52,8 @@ bool is_wanted(const Rung& rung, const std::string& wanted) {
 
 bool search_alike(const Settings& a, const Settings& b) {
   const auto parts = [](const Settings& of) {
-    return std::tie(of.engine, of.cegar, of.pdr, of.guessing, of.simplification, of.reverse, of.array_cells);
+    return std::tie(of.engine, of.cegar, of.pdr, of.guessing, of.simplification, of.reverse, of.array_cells,
+                    of.max_depth);
   };
   return parts(a) == parts(b);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hone/analysis/result.h"
 #include "hone/core/diagnostics.h"
 #include "hone/solver/solver.h"
 
@@ -10,6 +11,10 @@ inline bool is_satisfiable(Solver& solver, std::span<const Term> assumptions = {
   const Answer answer = solver.check(assumptions);
   if (answer == Answer::Unknown) throw Unsupported("a formula that the solver cannot decide");
   return answer == Answer::Sat;
+}
+
+inline Unknown too_deep(std::size_t depth) {
+  return {"no verdict within " + std::to_string(depth) + " steps"};
 }
 
 }  // namespace hone::detail
