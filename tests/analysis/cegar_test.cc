@@ -2,9 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "hone/analysis/cegar_engine.h"
-#include "hone/analysis/invariants/guessing.h"
 #include "hone/core/passes/blocks.h"
-#include "hone/core/print.h"
 #include "hone/tests/support/workbench.h"
 
 namespace hone {
@@ -65,12 +63,15 @@ TEST_F(Cegar, APrecisionThatGrowsToNoEffectEndsInNoProgress) {
   EXPECT_THAT(verify(program, {{"domain", "interval"}}).reason, HasSubstr("no progress"));
 }
 
-TEST_F(Cegar, TheDefaultEscalatesWhenAConfigurationStalls) {
-  // Mostly Booleans, so explicit values go first, and they cannot relate x to y.
-  const Program program = cfa(R"(var x : int  var y : int  var p : bool  var q : bool  var r : bool
+TEST_F(Cegar, TheNextConfigurationTakesOverWhenOneStalls) {
+  // Explicit values cannot relate x to y.
+  const Program program = cfa(R"(var x : int  var y : int
       init loc a  loc head  error loc e  a -> head { assume x < y }  head -> head  head -> e { assume y < x })");
-  EXPECT_EQ(verify(program).verdict, Verdict::Safe);
-  EXPECT_GT(count("cegar.configurations"), 1);
+  const Report report =
+      verify(program, {{"portfolio", "engine=cegar domain=expl; engine=cegar domain=pred-cart"}});
+  EXPECT_EQ(report.verdict, Verdict::Safe);
+  EXPECT_EQ(report.configuration, "engine=cegar domain=pred-cart");
+  EXPECT_EQ(count("configurations"), 2);
 }
 
 TEST_F(Cegar, TheDefaultTakesBitVectorsAndFloats) {
@@ -146,22 +147,6 @@ TEST_F(Cegar, ALongCounterexampleIsWalkedWithoutASolver) {
       verify(twins("x = 5000"), {{"domain", "expl"}, {"initprec", "allvars"}, {"refinement", "unsat-core"}});
   EXPECT_EQ(std::get<hone::Run>(report.evidence.value()).steps.size(), 5002);
   EXPECT_EQ(count("solver.z3.calls"), 0);
-}
-
-TEST_F(Cegar, GuessingFindsEquationsBoundsAndCongruences) {
-  const Program program = cfa(R"(var x : int  var y : int  var z : int  var on : bool
-      init loc a  loc head  error loc e  a -> head { x := 0  y := 5  z := 1  on := true }
-      head -> head { assume x < 100  x := x + 1  y := y + 3 }  head -> head { z := z - 4 }  head -> e)");
-  Term assumed;
-  const auto engine = with_guessed_invariants(
-      *z3, to_blocks(ctx, program, Encoding::LargeBlock, session.budget).form, [&](const Program& blocks) {
-        const auto into_error = std::ranges::find(blocks.edges, LocationId{2}, &Program::Edge::target);
-        assumed = relation_of(*into_error).guard();
-        return make_cegar_engine(program, blocks, {}, {*z3, *z3});
-      });
-  engine->check();
-  EXPECT_TRUE(equivalent(assumed, "(and on (= y (+ 5 (* 3 x))) (<= 0 x 100) (<= z 1) (= (mod z 4) 1))"))
-      << to_text(ctx, assumed);
 }
 
 }  // namespace

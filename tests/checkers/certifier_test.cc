@@ -15,13 +15,6 @@ using testing::HasSubstr;
 
 class Certifier : public testing::Test, public test::Workbench {
  public:
-  /// `accepted`, or why not.
-  std::string judge(const Form& form, const Evidence& evidence) {
-    const Certification outcome = validate(form, evidence);
-    EXPECT_NE(outcome.status, Certification::Status::Undecided);
-    return outcome.status == Certification::Status::Accepted ? "accepted" : outcome.detail;
-  }
-
   /// Each change must turn accepted evidence into rejected evidence.
   template <class Claim>
   void expect_each_rejected(const Form& form, const Claim& claim,
@@ -34,7 +27,7 @@ class Certifier : public testing::Test, public test::Workbench {
     }
   }
 
-  HornSystem horn(const std::string& query) {
+  HornSystem evens(const std::string& query) {
     return std::get<HornSystem>(read_model(ctx, Source("test.smt2", R"((declare-fun p (Int) Bool)
         (assert (forall ((n Int)) (=> (= n 0) (p n))))
         (assert (forall ((n Int)) (=> (p n) (p (+ n 2)))))
@@ -107,7 +100,7 @@ TEST_F(Certifier, RejectsTamperedEvidenceForATransitionSystem) {
 TEST_F(Certifier, RejectsTamperedDerivations) {
   using Claim = HornSystem::Counterexample;
   expect_each_rejected<Claim>(
-      horn("(= n 2)"), {{}, {{0, {0}, {}}, {1, {0}, {0}}, {2, {2}, {1}}}},
+      evens("(= n 2)"), {{}, {{0, {0}, {}}, {1, {0}, {0}}, {2, {2}, {1}}}},
       {[](Claim& claim) { claim.steps[0].values = {2}; }, [](Claim& claim) { claim.steps[2].premises = {0}; },
        [](Claim& claim) { claim.steps[1].premises = {1}; },
        [](Claim& claim) { claim.steps[2].premises.clear(); }, [](Claim& claim) { claim.steps[1].clause = 3; },
@@ -116,7 +109,7 @@ TEST_F(Certifier, RejectsTamperedDerivations) {
 
 TEST_F(Certifier, RejectsTamperedDefinitions) {
   using Claim = HornSystem::Invariant;
-  const HornSystem system = horn("(< n 0)");
+  const HornSystem system = evens("(< n 0)");
   const Term n = system.predicates[0].parameters[0];
   const Term zero = ctx.integer(0);
   expect_each_rejected<Claim>(

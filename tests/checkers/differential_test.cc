@@ -3,7 +3,6 @@
 
 #include <random>
 
-#include <absl/strings/str_join.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -12,76 +11,35 @@
 #include "hone/checkers/testing/detail/exhaustive.h"
 #include "hone/checkers/testing/detail/random_program.h"
 #include "hone/checkers/verifier.h"
-#include "hone/solver/backends/backends.h"
+#include "hone/core/passes/conversions.h"
+#include "hone/tests/checkers/random_options.h"
 #include "hone/tests/support/random_terms.h"
 
 namespace hone {
 namespace {
 
-using Configuration = std::map<std::string, std::string>;
-
-std::vector<std::string> choices_of(const std::string& name) {
-  std::vector<std::string> choices;
-  for (const OptionInfo& option : option_table()) {
-    if (option.names[0] != name) continue;
-    for (const OptionInfo::Choice& choice : option.choices) choices.push_back(choice.names[0]);
-  }
-  return choices;
-}
-
-Options options_of(const Configuration& configuration) {
-  Options options{{"timeout", "20"}};
-  for (const auto& [name, value] : configuration) options.set(name, value);
-  return options;
-}
-
-bool is_possible(const Configuration& configuration) {
-  return !find_conflict(options_of(configuration).settings().cegar);
-}
-
-/// `base`, and about half of the table's other ways to search, so that a new choice is tested by itself.
-Configuration varied(Configuration base, std::mt19937_64& random) {
-  std::map<std::string, std::vector<std::string>> open{{"stop-after", {"1", "2", "0"}},
-                                                       {"maxenum", {"0", "2", "256"}}};
-  for (const OptionInfo& option : option_table()) {
-    if (option.group == OptionInfo::Group::Search && !option.choices.empty())
-      open[option.names[0]] = choices_of(option.names[0]);
-  }
-  for (auto& [name, choices] : open) {
-    if (name == "engine") std::erase(choices, "zones");
-    if (name.ends_with("solver")) choices.resize(backend_names().size());
-    if (base.contains(name) || name == "domain" || name == "abstractor" || random() % 2 == 0) continue;
-    base[name] = choices[random() % choices.size()];
-    if (!is_possible(base)) base.erase(name);
-  }
-  return base;
-}
-
-/// Whether nothing but a bug can keep the configuration from an answer on a finite program.
-bool must_answer(Configuration configuration) {
-  const bool values_are_lost = configuration["maxenum"] == "2";
-  const std::string& domain = configuration["domain"];
-  return domain != "unit" && domain != "interval" && !(domain.starts_with("expl") && values_are_lost) &&
-         configuration["interpolation"] != "horn" && !configuration["refinement"].ends_with("bin-itp") &&
-         !(domain.ends_with("cart") && configuration["predicate-split"] == "atoms");
-}
-
+using test::Choices;
+using test::choices_of;
 using Decisions = std::vector<std::uint8_t>;
+
+/// The form in which the verifier gets a program.
+enum class As : std::uint8_t { Program, TransitionSystem, HornSystem };
+
+Form converted(Session& session, const Program& program, As form) {
+  if (form == As::TransitionSystem) return to_transition_system(session.ctx, program).form;
+  if (form == As::HornSystem) return to_horn_system(session.ctx, program, session.budget).form;
+  return program;
+}
 
 struct Trial {
   /// The program and what is wrong with its answer; empty if nothing is.
   std::string failure(const Decisions& decisions) const {
     Session session;
     const Program program = detail::random_program(session.ctx, decisions);
-    const Report report = Verifier(session, options_of(configuration), extensions).check(program);
-    const bool right =
-        report.verdict == Verdict::Unknown
-            ? !must_answer(configuration) && report.reason.starts_with("no progress")
-            : (report.verdict == Verdict::Unsafe) == detail::can_reach_error(session.ctx, program);
-    if (right && report.rejections.empty()) return "";
-    return absl::StrJoin(configuration, " ", absl::PairFormatter("=")) + "\n" +
-           detail::listing(session.ctx, program) + "answer: " + std::string(to_string(report.verdict)) + " " +
-           report.reason + absl::StrJoin(report.rejections, "\n");
+    const Report report =
+        Verifier(session, test::options_of(choices), extensions).check(converted(session, program, form));
+    const std::string fault = test::fault_in(report, choices, detail::can_reach_error(session.ctx, program));
+    return fault.empty() ? "" : detail::listing(session.ctx, program) + fault;
   }
 
   /// The failure on the simplest program that shrinking finds.
@@ -100,15 +58,16 @@ struct Trial {
         rc::shrinkable::findLocalMin(rc::shrinkable::shrinkRecur(decisions, simpler), fails).first);
   }
 
-  Configuration configuration;
+  Choices choices;
   Extensions extensions = {};
+  As form = As::Program;
 };
 
 class Differential : public testing::Test {
  public:
-  void expect_agreement(const Configuration& base, int rounds) {
-    for (int round = 0; round < test_rounds(rounds) && is_possible(base) && !HasFailure(); ++round) {
-      const Trial trial{varied(base, random)};
+  void expect_agreement(const Choices& base, int rounds, As form = As::Program) {
+    for (int round = 0; round < test_rounds(rounds) && test::is_possible(base) && !HasFailure(); ++round) {
+      const Trial trial{test::varied(base, random), {}, form};
       const std::string failure = trial.shrunken_failure(detail::random_decisions(random()));
       EXPECT_TRUE(failure.empty()) << failure;
     }
@@ -118,10 +77,17 @@ class Differential : public testing::Test {
 };
 
 TEST_F(Differential, EveryEngine) {
-  for (const std::string& engine : choices_of("engine")) {
-    // Programs have no clocks. timed_test.cc does the same for that engine on random networks.
-    if (engine != "zones") expect_agreement({{"engine", engine}}, 30);
-  }
+  for (const std::string& engine : test::untimed_engines()) expect_agreement({{"engine", engine}}, 10);
+}
+
+TEST_F(Differential, EveryEngineOnTransitionSystems) {
+  for (const std::string& engine : test::untimed_engines())
+    expect_agreement({{"engine", engine}}, 5, As::TransitionSystem);
+}
+
+TEST_F(Differential, EveryEngineOnHornSystems) {
+  for (const std::string& engine : test::untimed_engines())
+    expect_agreement({{"engine", engine}}, 5, As::HornSystem);
 }
 
 TEST_F(Differential, EveryDomainWithEveryRefinement) {

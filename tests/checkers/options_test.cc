@@ -58,7 +58,46 @@ TEST(Options, WhatIsLeftOpenIsChosenToFitWhatIsSet) {
   const Report report = bench.verify(bench.example("counter.cfa"), {{"refinement", "unsat-core"}});
   EXPECT_EQ(report.verdict, Verdict::Safe);
   EXPECT_THAT(report.configuration,
-              testing::AllOf(HasSubstr("domain=expl"), testing::Not(HasSubstr("refinement"))));
+              testing::AllOf(testing::StartsWith("engine=cegar"), HasSubstr("domain=expl"),
+                             testing::Not(HasSubstr("refinement"))));
+}
+
+TEST(Options, TheOwnPortfolioIsTheDefaultWithoutSpacer) {
+  test::Workbench bench;
+  const auto listed = [&](const Form& form, const char* engine) {
+    std::vector<std::string> texts;
+    for (const Configuration& each : portfolio(bench.ctx, form, {{"engine", engine}}))
+      texts.push_back(each.options);
+    return texts;
+  };
+  for (const Form& form :
+       {bench.example("counter.cfa"),
+        Form(bench.horn("(declare-fun p (Int) Bool) (assert (=> (p 0) false))")),
+        Form(bench.horn("(declare-fun p (Int) Bool) (assert (=> (and (p 0) (p 1)) false))"))}) {
+    std::vector<std::string> expected = listed(form, "auto");
+    std::erase_if(expected, [](const std::string& text) { return text.starts_with("engine=z3-spacer"); });
+    EXPECT_EQ(listed(form, "own"), expected);
+    EXPECT_THAT(listed(form, "z3-spacer"), testing::Each(testing::StartsWith("engine=z3-spacer")));
+  }
+}
+
+TEST(Options, AListedPortfolioIsTakenAsItIsOrRefusedWithTheReason) {
+  test::Workbench bench;
+  const Form form = bench.example("counter.cfa");
+  const auto listing = [&](const char* text) {
+    return [&, text] { return portfolio(bench.ctx, form, {{"portfolio", text}}); };
+  };
+  EXPECT_THAT(listing(" engine=pdr reverse ;; engine=bmc;")(),
+              testing::ElementsAre(testing::Field(&Configuration::options, "engine=pdr reverse"),
+                                   testing::Field(&Configuration::options, "engine=bmc")));
+  for (const auto& [text, reason] :
+       {std::pair(" ; ", "lists no configuration"),
+        {"engine=pdr; domain=expl", "'domain=expl' names no engine"},
+        {"engine=own", "names no engine"},
+        {"engine=magic", "one of auto, own"},
+        {"engine=pdr colour=red", "no such option"},
+        {"engine=cegar domain=pred-cart refinement=unsat-core", "needs formulas"}})
+    EXPECT_THAT(listing(text), ThrowsMessage<InputError>(HasSubstr(reason))) << text;
 }
 
 TEST(Options, TheLimitsHoldInTheLibraryToo) {

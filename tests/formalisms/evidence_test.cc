@@ -26,6 +26,9 @@ constexpr const char* kSts =
 constexpr const char* kHorn = R"((declare-fun |p 1| (Int Bool) Bool)
   (assert (forall ((n Int)) (=> (> n 0) (|p 1| n true))))
   (assert (forall ((m Int) (c Bool)) (=> (|p 1| m c) (= m 1)))))";
+constexpr const char* kEvens = R"((declare-fun p (Int) Bool) (assert (p 0))
+  (assert (forall ((n Int)) (=> (p n) (p (+ n 2)))))
+  (assert (forall ((m Int) (n Int)) (=> (and (p m) (p n) (= n (+ m 8))) false))))";
 
 class EvidenceTest : public testing::Test {
  protected:
@@ -33,6 +36,7 @@ class EvidenceTest : public testing::Test {
   const Form& cfa() const { return cfa_; }
   const Form& sts() const { return sts_; }
   const Form& horn() const { return horn_; }
+  const Form& evens() const { return evens_; }
 
   Evidence parsed(const Form& form, const std::string& text) {
     return read_evidence(ctx_, form, Source("e.json", text));
@@ -57,12 +61,17 @@ class EvidenceTest : public testing::Test {
   Form cfa_ = read(ctx_, "m.cfa", kCfa);
   Form sts_ = read(ctx_, "m.system", kSts);
   Form horn_ = read(ctx_, "m.smt2", kHorn);
+  Form evens_ = read(ctx_, "evens.smt2", kEvens);
 };
 
 TEST_F(EvidenceTest, StoredFilesOfVersionOneAreReadAndWrittenBack) {
   for (const auto& [form, kind] : {std::pair(&cfa(), "run"),
                                    {&cfa(), "location-invariants"},
                                    {&sts(), "state-invariant"},
+                                   {&cfa(), "repeated-run"},
+                                   {&evens(), "repeated-derivation"},
+                                   {&cfa(), "k-inductive-locations"},
+                                   {&sts(), "k-inductive-state"},
                                    {&horn(), "derivation"},
                                    {&horn(), "definitions"}}) {
     EXPECT_EQ(write_evidence(ctx(), *form, parsed(*form, fixture(kind))), fixture(kind));
@@ -83,6 +92,43 @@ TEST_F(EvidenceTest, ExplainsEachKind) {
   EXPECT_THAT(explain(ctx(), sts(), hone::Run{{0}, {{0, {1}}, {0, {7}}}}),
               HasSubstr("transition: x = 1\nthis counterexample does not replay: step 2"));
   EXPECT_THROW(explain(ctx(), horn(), hone::Run()), std::invalid_argument);
+}
+
+TEST_F(EvidenceTest, RepeatedStepsAreNumberedAsIfTheyWereWritten) {
+  EXPECT_THAT(explained(cfa(), "repeated-run"),
+              AllOf(HasSubstr("step 100 (line 3): l -> l: x = 99\n... steps 101 to 902 are left out"),
+                    testing::EndsWith("step 1001 (line 3): l -> l: x = 1000\nstep 1002 (line 4): l -> e\n")));
+  EXPECT_EQ(explained(evens(), "repeated-derivation"),
+            "step 1 (line 1): p(0)\nstep 2 (line 2): p(2) from step 1\nstep 3 (line 2): p(4) from step 2\n"
+            "step 4 (line 2): p(6) from step 3\nstep 5 (line 2): p(8) from step 4\n"
+            "step 6 (line 3): false from steps 1, 5\n");
+}
+
+TEST_F(EvidenceTest, APremiseWithinARepetitionIsNumberedByItsLatestRound) {
+  // A round has two steps, and the query takes the first of them.
+  const HornSystem::Counterexample derivation{
+      {},
+      {{0, {}, {}}, {1, {0}, {0}}, {1, {2}, {1}}, {1, {4}, {2}}, {1, {6}, {3}}, {2, {2, 10}, {1, 3}}},
+      {{1, 2, 2, 3}}};
+  EXPECT_THAT(explain(ctx(), evens(), derivation),
+              AllOf(HasSubstr("step 6 (line 2): p(10) from step 5"), HasSubstr("false from steps 2, 6")));
+}
+
+TEST_F(EvidenceTest, ARunThatIsTooLongToReplayIsStillExplainedAndStored) {
+  auto run = std::get<hone::Run>(parsed(cfa(), fixture("repeated-run")));
+  run.repetitions[0].rounds = Repetition::kMaxSteps;
+  EXPECT_THAT(explain(ctx(), cfa(), run), HasSubstr("replaying more than"));
+  EXPECT_TRUE(round_trip(cfa(), run) == run);
+}
+
+TEST_F(EvidenceTest, InductionIsExplainedAndBadCountsAreRefused) {
+  EXPECT_THAT(explained(sts(), "k-inductive-state"), HasSubstr("over 3 steps without a repeated state"));
+  EXPECT_THAT(explained(cfa(), "k-inductive-locations"),
+              HasSubstr("no run that could still fail takes 4 steps"));
+  EXPECT_THAT(edited(sts(), "k-inductive-state", "simple-paths", "luck"), HasSubstr("is the unknown 'luck'"));
+  EXPECT_THAT(edited(sts(), "k-inductive-state", "3", "-3"), HasSubstr("'k' must be"));
+  EXPECT_THAT(edited(cfa(), "repeated-run", "1000", "-1"), HasSubstr("is no count"));
+  EXPECT_THAT(edited(cfa(), "repeated-run", "\"first\": 1, ", ""), HasSubstr("has no 'first'"));
 }
 
 TEST_F(EvidenceTest, ALongRunIsKeptWholeButExplainedAtItsEnds) {

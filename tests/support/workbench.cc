@@ -23,6 +23,20 @@ Program Workbench::single_blocks(const std::string& body) {
   return to_blocks(ctx, cfa(body), Encoding::SingleBlock, session.budget).form;
 }
 
+HornSystem Workbench::horn(const std::string& text) {
+  HornSystem system = std::get<HornSystem>(read_model(ctx, Source("test.smt2", text)));
+  known.clear();
+  for (const Term parameter : system.predicates.at(0).parameters) known.push_back({parameter});
+  return system;
+}
+
+TransitionSystem Workbench::sts(const std::string& body, const std::string& always) {
+  const std::string text = "specification s { property p : {" + body + "} models G(" + always + ") }";
+  TransitionSystem system = std::get<TransitionSystem>(read_model(ctx, Source("test.system", text)));
+  known = system.variables;
+  return system;
+}
+
 Form Workbench::example(const std::string& name) {
   return read_model(ctx, Source::from_file(HONE_SOURCE_DIR "/examples/models/" + name));
 }
@@ -69,6 +83,12 @@ Report Workbench::verify(const Form& form, Options options, Extensions extension
 
 Certification Workbench::validate(const Form& form, const Evidence& evidence) {
   return Verifier(session).validate(form, evidence);
+}
+
+std::string Workbench::judge(const Form& form, const Evidence& evidence) {
+  const Certification outcome = validate(form, evidence);
+  EXPECT_NE(outcome.status, Certification::Status::Undecided) << outcome.detail;
+  return outcome.status == Certification::Status::Accepted ? "accepted" : outcome.detail;
 }
 
 }  // namespace hone::test

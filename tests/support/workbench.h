@@ -16,6 +16,10 @@ struct Workbench {
   Program cfa(const std::string& body);
   /// The same, with one relation for each edge.
   Program single_blocks(const std::string& body);
+  /// Later formulas may use the parameters of its first predicate: x1, x2 and so on.
+  HornSystem horn(const std::string& text);
+  /// The system of an STS property with this body.
+  TransitionSystem sts(const std::string& body, const std::string& always);
   Form example(const std::string& name);
   /// Random program number `index` of the test seed.
   Program random_program(int index);
@@ -31,6 +35,8 @@ struct Workbench {
 
   Report verify(const Form& form, Options options = {}, Extensions extensions = {});
   Certification validate(const Form& form, const Evidence& evidence);
+  /// What the certifier says: `accepted`, or why not. If it cannot decide, the test fails.
+  std::string judge(const Form& form, const Evidence& evidence);
 
   Session session;
   Context& ctx = session.ctx;

@@ -1,0 +1,71 @@
+// Every engine against the least model, on random finite Horn systems.
+
+#include <absl/strings/match.h>
+#include <gtest/gtest.h>
+
+#include "hone/core/passes/horn_passes.h"
+#include "hone/formalisms/horn_writer.h"
+#include "hone/tests/checkers/random_options.h"
+#include "hone/tests/support/random_horn.h"
+#include "hone/tests/support/random_terms.h"
+
+namespace hone::test {
+namespace {
+
+class HornDifferential : public testing::Test {
+ public:
+  void expect_agreement(const Choices& base, HornShape shape, int rounds) {
+    for (int round = 0; round < test_rounds(rounds) && is_possible(base) && !HasFailure(); ++round) {
+      Session session;
+      const HornSystem system = random_horn(session.ctx, random(), shape);
+      Choices choices = varied(base, random);
+      const Report report = Verifier(session, options_of(choices)).check(system);
+      // Array cells make a clause non-linear that reads two of them.
+      const bool branches = !is_linear(system) || (shape.arrays && choices["array-cells"] == "on");
+      if (branches && follows_paths(choices) && absl::StrContains(report.reason, "non-linear Horn clause"))
+        continue;
+      EXPECT_EQ(fault_in(report, choices, derives_false(session.ctx, system)), "")
+          << write_horn(session.ctx, system, session.budget);
+    }
+  }
+
+  static bool follows_paths(Choices choices) {
+    const std::set<std::string> unrolling{"bmc", "kind", "imc", "accel"};
+    return unrolling.contains(choices["engine"]) || choices["reverse"] == "on";
+  }
+
+  std::mt19937_64 random{test_seed()};
+};
+
+TEST_F(HornDifferential, EveryEngineOnLinearClauses) {
+  for (const std::string& engine : untimed_engines())
+    expect_agreement({{"engine", engine}}, {.linear = true}, 8);
+}
+
+TEST_F(HornDifferential, EveryEngineOnNonLinearClauses) {
+  for (const std::string& engine : untimed_engines())
+    expect_agreement({{"engine", engine}, {"reverse", "off"}}, {}, 8);
+}
+
+TEST_F(HornDifferential, EveryEngineOnArrays) {
+  for (const std::string& engine : untimed_engines()) {
+    for (const bool linear : {true, false}) expect_agreement({{"engine", engine}}, {linear, true}, 2);
+  }
+}
+
+TEST_F(HornDifferential, EveryDomainOnDerivationTrees) {
+  for (const std::string& domain : choices_of("domain"))
+    expect_agreement({{"domain", domain}, {"simplify", "none"}, {"reverse", "off"}, {"array-cells", "off"}},
+                     {}, 4);
+}
+
+TEST_F(HornDifferential, TheRandomSystemsHaveBothVerdicts) {
+  constexpr int rounds = 100;
+  Context ctx;
+  int unsafe = 0;
+  for (int seed = 0; seed < rounds; ++seed) unsafe += derives_false(ctx, random_horn(ctx, seed, {})) ? 1 : 0;
+  EXPECT_NEAR(unsafe, 50, 25);
+}
+
+}  // namespace
+}  // namespace hone::test

@@ -1,0 +1,83 @@
+#include "hone/tests/checkers/random_options.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include "hone/solver/backends/backends.h"
+
+namespace hone::test {
+namespace {
+
+/// Whether refinement can stall on a finite model without a bug.
+bool may_stall(Choices choices) {
+  const bool values_are_lost = choices["maxenum"] == "2";
+  const std::string& domain = choices["domain"];
+  return domain == "unit" || domain == "interval" || (domain.starts_with("expl") && values_are_lost) ||
+         choices["interpolation"] == "horn" || choices["refinement"].ends_with("bin-itp") ||
+         (domain.ends_with("cart") && choices["predicate-split"] == "atoms");
+}
+
+bool is_excused(const Report& report, Choices choices, bool unsafe) {
+  const auto says = [&](const char* text) { return absl::StrContains(report.reason, text); };
+  const std::string& engine = report.engine;
+  if (choices["array-cells"] == "on" && says("more than one element of each array")) return true;
+  // No counterexample of a random model is as long as the bound.
+  if (says("no verdict within")) return !unsafe && engine != "imc";
+  if (engine == "accel") return !unsafe && says("no progress");
+  return says("no progress") && may_stall(choices);
+}
+
+}  // namespace
+
+std::vector<std::string> choices_of(const std::string& name) {
+  std::vector<std::string> choices;
+  for (const OptionInfo& option : option_table()) {
+    if (option.names[0] != name) continue;
+    for (const OptionInfo::Choice& choice : option.choices) choices.push_back(choice.names[0]);
+  }
+  return choices;
+}
+
+std::vector<std::string> untimed_engines() {
+  std::vector<std::string> engines = choices_of("engine");
+  std::erase(engines, "zones");
+  return engines;
+}
+
+Options options_of(const Choices& choices) {
+  Options options{{"timeout", "20"}, {"max-depth", "16"}};
+  for (const auto& [name, value] : choices) options.set(name, value);
+  return options;
+}
+
+bool is_possible(const Choices& choices) { return !find_conflict(options_of(choices).settings().cegar); }
+
+Choices varied(Choices base, std::mt19937_64& random) {
+  std::map<std::string, std::vector<std::string>> open{{"stop-after", {"1", "2", "0"}},
+                                                       {"maxenum", {"0", "2", "256"}}};
+  for (const OptionInfo& option : option_table()) {
+    if (option.group == OptionInfo::Group::Search && !option.choices.empty())
+      open[option.names[0]] = choices_of(option.names[0]);
+  }
+  for (const char* name : {"engine", "domain", "abstractor"}) open.erase(name);
+  for (auto& [name, choices] : open) {
+    if (name.ends_with("solver")) choices.resize(backend_names().size());
+    if (base.contains(name) || random() % 2 == 0) continue;
+    base[name] = choices[random() % choices.size()];
+    if (!is_possible(base)) base.erase(name);
+  }
+  return base;
+}
+
+std::string fault_in(const Report& report, const Choices& choices, bool unsafe) {
+  const bool right = report.verdict == Verdict::Unknown ? is_excused(report, choices, unsafe)
+                                                        : (report.verdict == Verdict::Unsafe) == unsafe;
+  if (right && report.rejections.empty()) return "";
+  return absl::StrCat(absl::StrJoin(choices, " ", absl::PairFormatter("=")), "\nwith: ", report.configuration,
+                      "\ntruth: ", unsafe ? "unsafe" : "safe",
+                      "\nanswer: ", std::string(to_string(report.verdict)), " ", report.reason,
+                      absl::StrJoin(report.rejections, "\n"));
+}
+
+}  // namespace hone::test
