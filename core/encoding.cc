@@ -48,6 +48,14 @@ std::vector<Run::Step> Block::steps(const Context& ctx, const Valuation& values)
   return steps;
 }
 
+std::vector<Term> Block::branch_conditions() const {
+  std::vector<Term> conditions;
+  for (const History::Event& event : history_->events) {
+    if (event.kind == History::Event::Kind::Merge) conditions.push_back(event.term);
+  }
+  return conditions;
+}
+
 Graph control_flow(const Program& program) {
   Graph graph(program.locations.size());
   for (const Program::Edge& edge : program.edges) {

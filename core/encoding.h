@@ -31,6 +31,8 @@ class Block {
   /// The steps that the block takes, given the state before it and values for its locals that satisfy
   /// its guard. Variables that `values` lacks do not matter to the guard, and are taken as zero.
   std::vector<Run::Step> steps(const Context& ctx, const Valuation& values) const;
+  /// The formulas by which `steps` tells paths apart. They may have variables that the relation lacks.
+  std::vector<Term> branch_conditions() const;
 
  private:
   friend class Regions;

@@ -66,9 +66,9 @@ class SpacerEngine final : public Engine<HornSystem> {
 
 Attempt cegar_attempt(Routes& routes, const Settings& settings, const CegarParts& parts) {
   Context& ctx = parts.abstraction.ctx();
-  if (routes.passes_horn(settings)) {
-    if (const auto route = routes.horn(settings); !is_linear(route.form))
-      return along<HornSystem>(route, make_horn_cegar_engine(route.form, settings.cegar, parts));
+  if (!routes.has_blocks(settings)) {
+    const auto route = routes.horn(settings);
+    return along<HornSystem>(route, make_horn_cegar_engine(route.form, settings.cegar, parts));
   }
   const auto blocks = routes.blocks(settings);
   const auto route = blocks.then([&](const Program& all) { return forget_dead_variables(ctx, all); });
@@ -76,10 +76,7 @@ Attempt cegar_attempt(Routes& routes, const Settings& settings, const CegarParts
   return along<Program>(route, make_cegar_engine(hinted, route.form, settings.cegar, parts));
 }
 
-}  // namespace
-
-Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts) {
-  if (const auto* network = std::get_if<TimedNetwork>(&form)) return on_timed(*network, settings, parts);
+Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& parts) {
   const std::string& engine = settings.engine;
   Backend& backend = parts.abstraction;
   if (engine == "zones") throw Unsupported("a model without clocks, for the zone engine");
@@ -103,6 +100,21 @@ Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings,
   if (engine == "ic3ia")
     return along<HornSystem>(route, make_abstract_pdr_engine(route.form, settings.cegar, parts));
   return along<HornSystem>(route, std::make_shared<SpacerEngine>(backend.session(), route.form));
+}
+
+}  // namespace
+
+Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts) {
+  if (const auto* network = std::get_if<TimedNetwork>(&form)) return on_timed(*network, settings, parts);
+  Attempt attempt = on_untimed(routes, settings, parts);
+  if (!settings.array_cells || settings.engine == "accel") return attempt;
+  // A derivation over cells says nothing about the model, so it must not count as a proposed verdict.
+  attempt.run = [search = attempt.run] {
+    Proposal proposal = search();
+    if (proposal.verdict != Verdict::Unsafe) return proposal;
+    return Proposal{Verdict::Unknown, "the property is false, or needs more than one element of each array"};
+  };
+  return attempt;
 }
 
 }  // namespace hone::detail

@@ -78,6 +78,10 @@ bool Routes::passes_horn(const Settings& settings) const {
   return std::holds_alternative<HornSystem>(form_) || settings.reverse || settings.array_cells;
 }
 
+bool Routes::has_blocks(const Settings& settings) {
+  return !passes_horn(settings) || is_linear(unguessed_horn(settings).form);
+}
+
 Route<Program> Routes::blocks(const Settings& settings) {
   const Budget& budget = backend_.budget();
   const Encoding encoding = settings.cegar.encoding;

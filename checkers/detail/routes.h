@@ -30,7 +30,9 @@ class Routes {
   /// With no pass but the conversion.
   const Route<Program>& program();
   Route<HornSystem> horn(const Settings& settings);
-  /// A result of `to_blocks`. Throws `Unsupported` on clauses that stay non-linear.
+  /// False for clauses that stay non-linear.
+  bool has_blocks(const Settings& settings);
+  /// A result of `to_blocks`. Throws `Unsupported` if there is none.
   Route<Program> blocks(const Settings& settings);
   /// Whether the way back from `blocks` leads through Horn clauses, which take only plain invariants.
   bool passes_horn(const Settings& settings) const;

@@ -59,7 +59,8 @@ TEST_F(Engines, AccelerationWritesTheChoicesOfABranchThatDoesNotMatter) {
 }
 
 TEST_F(Engines, AConjectureEndsAPdrSearchThatWouldCount) {
-  const Program program = loop("assume x < 40  x := x + 1  y := y + 1", "x = 40 and y /= 40");
+  const Program program = cfa(R"(var x : int  var y : int  init loc a  loc l  error loc e
+      a -> l { assume x <= 20  y := 2 * x }  l -> l { x := x - 1  y := y - 2 }  l -> e { assume x = 0 and y > 0 })");
   const auto lemmas = [&](const char* conjectures) {
     const Options options{{"engine", "pdr"},
                           {"guess-invariants", "off"},
@@ -71,10 +72,31 @@ TEST_F(Engines, AConjectureEndsAPdrSearchThatWouldCount) {
     EXPECT_EQ(verify(program, options).verdict, Verdict::Safe);
     return take_count("pdr.lemmas");
   };
-  EXPECT_GT(lemmas("off"), 40);
+  EXPECT_GT(lemmas("off"), 100);
   EXPECT_EQ(take_count("pdr.conjectures"), 0);
-  EXPECT_LT(lemmas("on"), 40);
+  EXPECT_LT(lemmas("on"), 20);
   EXPECT_GT(take_count("pdr.conjectures"), 0);
+}
+
+TEST_F(Engines, CegarTakesClausesThatOnlyGuessingMakesLinear) {
+  const HornSystem system = horn(R"((declare-fun p (Int) Bool) (assert (p 0))
+      (assert (forall ((a Int) (b Int)) (=> (and (p a) (p b) (< a 0)) (p (+ a b))))) (assert (=> (p 1) false)))");
+  const Report report =
+      verify(system, {{"domain", "pred-cart"}, {"simplify", "none"}, {"guess-invariants", "on"}});
+  EXPECT_EQ(report.verdict, Verdict::Safe) << report.reason;
+}
+
+TEST_F(Engines, PostconditionsAlongADerivationSpeakOfOnePredicateEach) {
+  const HornSystem system = horn(R"((declare-fun p (Int) Bool) (declare-fun q (Int) Bool) (assert (p 3))
+      (assert (forall ((a Int) (b Int)) (=> (and (p a) (p b)) (q (+ a b))))) (assert (=> (q 5) false)))");
+  for (const char* engine : {"cegar", "ic3ia"}) {
+    const Report report = verify(system, {{"engine", engine},
+                                          {"domain", "pred-cart"},
+                                          {"refinement", "nwt-sp"},
+                                          {"simplify", "none"},
+                                          {"guess-invariants", "off"}});
+    EXPECT_EQ(report.verdict, Verdict::Safe) << report.reason;
+  }
 }
 
 TEST_F(Engines, MaxDepthBoundsTheUnrolling) {

@@ -130,11 +130,12 @@ TEST_F(CommandLine, NoOutputReplacesTheModelOrAnEarlierResult) {
   EXPECT_EQ(read_file(model), text);
 }
 
-TEST_F(CommandLine, ANonLinearHornSystemIsUnknownWithItsPosition) {
+TEST_F(CommandLine, ANonLinearClauseIsUnknownWithItsPositionToASearchAlongPaths) {
   const Outcome outcome =
-      hone({"check", files.write("tree.smt2",
-                                 "(declare-fun p (Int) Bool)\n"
-                                 "(assert (forall ((a Int) (b Int)) (=> (and (p a) (p b)) (p (+ a b)))))")});
+      hone({"check", "--engine", "bmc", "--simplify", "none",
+            files.write("tree.smt2",
+                        "(declare-fun p (Int) Bool)\n"
+                        "(assert (forall ((a Int) (b Int)) (=> (and (p a) (p b)) (p (+ a b)))))")});
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.out,
               testing::AllOf(StartsWith("unknown\n"), HasSubstr("non-linear"), HasSubstr(" at 2:")));

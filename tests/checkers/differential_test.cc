@@ -36,8 +36,7 @@ struct Trial {
   std::string failure(const Decisions& decisions) const {
     Session session;
     const Program program = detail::random_program(session.ctx, decisions);
-    const Report report =
-        Verifier(session, test::options_of(choices), extensions).check(converted(session, program, form));
+    const Report report = test::checked(session, converted(session, program, form), choices, extensions);
     const std::string fault = test::fault_in(report, choices, detail::can_reach_error(session.ctx, program));
     return fault.empty() ? "" : detail::listing(session.ctx, program) + fault;
   }
@@ -93,7 +92,8 @@ TEST_F(Differential, EveryEngineOnHornSystems) {
 TEST_F(Differential, EveryDomainWithEveryRefinement) {
   for (const std::string& refinement : choices_of("refinement")) {
     for (const std::string& domain : choices_of("domain"))
-      expect_agreement({{"domain", domain}, {"refinement", refinement}}, 3);
+      expect_agreement(
+          {{"domain", domain}, {"refinement", refinement}, {"reverse", "off"}, {"array-cells", "off"}}, 3);
     expect_agreement({{"abstractor", "impact"}, {"refinement", refinement}}, 3);
   }
 }

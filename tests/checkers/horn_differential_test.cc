@@ -19,13 +19,13 @@ class HornDifferential : public testing::Test {
       Session session;
       const HornSystem system = random_horn(session.ctx, random(), shape);
       Choices choices = varied(base, random);
-      const Report report = Verifier(session, options_of(choices)).check(system);
+      const Report report = checked(session, system, choices);
       // Array cells make a clause non-linear that reads two of them.
       const bool branches = !is_linear(system) || (shape.arrays && choices["array-cells"] == "on");
       if (branches && follows_paths(choices) && absl::StrContains(report.reason, "non-linear Horn clause"))
         continue;
-      EXPECT_EQ(fault_in(report, choices, derives_false(session.ctx, system)), "")
-          << write_horn(session.ctx, system, session.budget);
+      const std::string fault = fault_in(report, choices, derives_false(session.ctx, system));
+      EXPECT_TRUE(fault.empty()) << fault << "\n" << write_horn(session.ctx, system, session.budget);
     }
   }
 
@@ -57,6 +57,19 @@ TEST_F(HornDifferential, EveryDomainOnDerivationTrees) {
   for (const std::string& domain : choices_of("domain"))
     expect_agreement({{"domain", domain}, {"simplify", "none"}, {"reverse", "off"}, {"array-cells", "off"}},
                      {}, 4);
+}
+
+TEST_F(HornDifferential, EveryRefinementOnDerivationTrees) {
+  for (const std::string& refinement : choices_of("refinement")) {
+    for (const char* engine : {"cegar", "ic3ia"})
+      expect_agreement({{"engine", engine},
+                        {"refinement", refinement},
+                        {"simplify", "none"},
+                        {"guess-invariants", "off"},
+                        {"reverse", "off"},
+                        {"array-cells", "off"}},
+                       {}, 1);
+  }
 }
 
 TEST_F(HornDifferential, TheRandomSystemsHaveBothVerdicts) {

@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 
 #include "hone/solver/backends/backends.h"
 
@@ -10,8 +11,10 @@ namespace hone::test {
 namespace {
 
 /// Whether refinement can stall on a finite model without a bug.
-bool may_stall(Choices choices) {
+bool may_stall(Choices choices, const std::string& configuration) {
   const bool values_are_lost = choices["maxenum"] == "2";
+  for (const auto setting : absl::StrSplit(configuration, ' '))
+    choices.insert(std::pair<std::string, std::string>(absl::StrSplit(setting, '=')));
   const std::string& domain = choices["domain"];
   return domain == "unit" || domain == "interval" || (domain.starts_with("expl") && values_are_lost) ||
          choices["interpolation"] == "horn" || choices["refinement"].ends_with("bin-itp") ||
@@ -22,10 +25,18 @@ bool is_excused(const Report& report, Choices choices, bool unsafe) {
   const auto says = [&](const char* text) { return absl::StrContains(report.reason, text); };
   const std::string& engine = report.engine;
   if (choices["array-cells"] == "on" && says("more than one element of each array")) return true;
-  // No counterexample of a random model is as long as the bound.
-  if (says("no verdict within")) return !unsafe && engine != "imc";
+  // No counterexample of a random model is as long as the bound, except for that of accel.
+  if (says("no verdict within")) return engine == "accel" || (!unsafe && engine != "imc");
   if (engine == "accel") return !unsafe && says("no progress");
-  return says("no progress") && may_stall(choices);
+  return says("no progress") && may_stall(choices, report.configuration);
+}
+
+Options options_of(const Choices& choices) {
+  // Each depth gives accel more loops, and loops of those, to choose from.
+  const bool accelerates = choices.contains("engine") && choices.at("engine") == "accel";
+  Options options{{"timeout", "20"}, {"max-depth", accelerates ? "6" : "16"}};
+  for (const auto& [name, value] : choices) options.set(name, value);
+  return options;
 }
 
 }  // namespace
@@ -45,12 +56,6 @@ std::vector<std::string> untimed_engines() {
   return engines;
 }
 
-Options options_of(const Choices& choices) {
-  Options options{{"timeout", "20"}, {"max-depth", "16"}};
-  for (const auto& [name, value] : choices) options.set(name, value);
-  return options;
-}
-
 bool is_possible(const Choices& choices) { return !find_conflict(options_of(choices).settings().cegar); }
 
 Choices varied(Choices base, std::mt19937_64& random) {
@@ -61,13 +66,29 @@ Choices varied(Choices base, std::mt19937_64& random) {
       open[option.names[0]] = choices_of(option.names[0]);
   }
   for (const char* name : {"engine", "domain", "abstractor"}) open.erase(name);
+  // Where array cells find no proof, a portfolio would run each of its members to the end.
+  if (base.contains("engine") && (base["engine"] == "auto" || base["engine"] == "own"))
+    open.erase("array-cells");
   for (auto& [name, choices] : open) {
     if (name.ends_with("solver")) choices.resize(backend_names().size());
     if (base.contains(name) || random() % 2 == 0) continue;
     base[name] = choices[random() % choices.size()];
     if (!is_possible(base)) base.erase(name);
   }
+  // These passes bring in unbounded numbers, whose values cannot all be listed.
+  const auto is = [&](const char* name, const char* value) {
+    return base.contains(name) && base[name] == value;
+  };
+  if (is("reverse", "on") || is("array-cells", "on")) base["maxenum"] = "2";
   return base;
+}
+
+Report checked(Session& session, const Form& form, const Choices& choices, Extensions extensions) {
+  try {
+    return Verifier(session, options_of(choices), std::move(extensions)).check(form);
+  } catch (const std::exception& error) {
+    return {.reason = absl::StrCat("thrown: ", error.what())};
+  }
 }
 
 std::string fault_in(const Report& report, const Choices& choices, bool unsafe) {

@@ -127,7 +127,9 @@ TEST_F(HornPasses, ArrayCellsProveAnInitialisationLoopWithAQuantifiedModel) {
   const Term model = std::get<HornSystem::Invariant>(report.evidence.value()).definitions[0];
   EXPECT_TRUE(
       std::ranges::any_of(subterms(ctx, {&model, 1}), [&](Term term) { return ctx.op(term) == Op::Forall; }));
-  EXPECT_THAT(verify(filling("(+ n 1)"), options).reason, HasSubstr("more than one element"));
+  const Report failed = verify(filling("(+ n 1)"), options);
+  EXPECT_THAT(failed.reason, HasSubstr("more than one element"));
+  EXPECT_EQ(failed.unconfirmed, std::nullopt) << "a derivation over cells may be spurious";
 }
 
 }  // namespace

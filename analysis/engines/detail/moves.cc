@@ -30,6 +30,24 @@ void name_quotients(Context& ctx, Move& move) {
   move.guard = simplify(ctx, ctx.all(parts));
 }
 
+/// Branches with the same effect leave no trace in the guard, but consume other choices. All rounds of a
+/// repetition must take the same one, so its condition gets a local.
+void name_lost_conditions(Context& ctx, const Block& block, std::span<const Term> state, Move& move) {
+  const std::vector<Term> present = subterms(ctx, {&move.guard, 1});
+  const TermSet kept(present.begin(), present.end());
+  for (const Term raw : block.branch_conditions()) {
+    const Term condition = simplify(ctx, raw);
+    const auto is_settled = [&](Term atom) { return ctx.is_variable(atom) || kept.contains(atom); };
+    if (std::ranges::all_of(atoms(ctx, condition), is_settled)) continue;
+    for (const Term variable : variables_of(ctx, condition)) {
+      if (std::ranges::count(state, variable) + std::ranges::count(move.locals, variable) == 0)
+        move.locals.push_back(variable);
+    }
+    const Term taken = move.locals.emplace_back(ctx.variable("taken", Sort::boolean()));
+    move.guard = ctx.all({move.guard, ctx.eq(taken, condition)});
+  }
+}
+
 /// The variables that occur other than as summands of linear constraints.
 std::vector<Term> rigid_variables(Context& ctx, Term conjunction) {
   std::vector<Term> opaque;
@@ -59,6 +77,7 @@ Moves::Moves(Backend& backend, const Program& program)
       parts.push_back(ctx_.eq(move.locals.emplace_back(copy_of(ctx_, variable)), after(variable)));
     std::ranges::copy(block.relation().locals(), std::back_inserter(move.locals));
     move.guard = simplify(ctx_, ctx_.all(parts));
+    name_lost_conditions(ctx_, block, state_, move);
     name_quotients(ctx_, move);
   }
 }

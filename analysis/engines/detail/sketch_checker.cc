@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hone/core/applications.h"
+#include "hone/core/simplifier.h"
 
 namespace hone::detail {
 namespace {
@@ -41,7 +42,7 @@ class TreeCheck {
     if (auto* unknown = std::get_if<Unknown>(&outcome)) return std::move(*unknown);
     if (const auto* execution = std::get_if<Execution<Relation>>(&outcome))
       return derivation_of(instances, *execution);
-    learn(spine, std::get<Refutation>(outcome).hints);
+    learn(spine, in_scope(spine, std::get<Refutation>(outcome).hints));
     return std::move(hints_);
   }
 
@@ -96,6 +97,37 @@ class TreeCheck {
     return Relation(whole.constraint, std::move(updates), std::move(whole.variables));
   }
 
+  Term zero(Term variable) { return ctx_.constant(ctx_.sort(variable), Value::zero(ctx_.sort(variable))); }
+
+  bool is_parameter(Term variable, PredicateId of) const {
+    return std::ranges::count(rules_.parameters(of), variable) > 0;
+  }
+
+  /// A strongest postcondition remembers the parameters of earlier predicates. With a known value, they can
+  /// be taken out of it again.
+  void clear_stale(PredicateId from, PredicateId to, std::vector<Update>& updates) {
+    for (const Term parameter : rules_.parameters(from)) {
+      if (!is_parameter(parameter, to)) updates.push_back({parameter, zero(parameter)});
+    }
+  }
+
+  /// The hints, each over the parameters of its own predicate only.
+  std::vector<Hint> in_scope(std::span<const std::uint32_t> spine, std::vector<Hint> hints) {
+    for (std::size_t i = 0; i < spine.size(); ++i) {
+      Hint& hint = hints[i + 1];
+      const auto is_stale = [&](Term variable) {
+        return !is_parameter(variable, rules_[nodes_[spine[i]].rule].head);
+      };
+      TermMap<Term> zeros;
+      for (const Term variable : variables_of(ctx_, hint.formula)) {
+        if (is_stale(variable)) zeros.emplace(variable, zero(variable));
+      }
+      if (!zeros.empty()) hint.formula = Simplifier(ctx_, std::move(zeros))(hint.formula);
+      std::erase_if(hint.variables, is_stale);
+    }
+    return hints;
+  }
+
   Path path_of(std::span<const std::uint32_t> spine, std::vector<Instance>& instances) {
     Path path{kTrue, {}};
     for (const std::uint32_t node : spine) {
@@ -110,6 +142,8 @@ class TreeCheck {
       std::vector<Update> updates;
       for (std::size_t i = 0; whole.head && i < whole.head->arguments.size(); ++i)
         updates.push_back({rules_.parameters(whole.head->predicate)[i], whole.head->arguments[i]});
+      if (whole.head && along < whole.body.size())
+        clear_stale(whole.body[along].predicate, whole.head->predicate, updates);
       path.steps.push_back({step_of(std::move(whole), along, std::move(updates)), nodes_[node].state});
     }
     return path;
@@ -151,8 +185,9 @@ class TreeCheck {
       const auto outcome = checker_.check(path);
       const auto* refutation = std::get_if<Refutation>(&outcome);
       if (refutation == nullptr) return;
-      learn(spine, refutation->hints);
-      settled[side] = refutation->hints[spine.size()].formula;
+      const std::vector<Hint> hints = in_scope(spine, refutation->hints);
+      learn(spine, hints);
+      settled[side] = hints[spine.size()].formula;
     }
   }
 

@@ -64,6 +64,16 @@ std::string fact_text(const Context& ctx, const HornSystem::Predicate& predicate
   return arguments.empty() ? text : text + ")";
 }
 
+/// The number of the step that last derived the fact of a premise, when the written step `user` first runs.
+std::size_t number_of(std::size_t premise, std::size_t user, std::span<const Repetition> loops) {
+  for (const Repetition& loop : loops) {
+    const std::size_t end = loop.first + (std::size_t{loop.length} * loop.written);
+    if (end <= user && premise < end && premise + loop.length >= end)
+      return expanded_count(end, loops) - (end - 1 - premise);
+  }
+  return expanded_count(premise, loops) + 1;
+}
+
 Story tell_derivation(const Context& ctx, const HornSystem& system,
                       const HornSystem::Counterexample& derivation) {
   const std::vector<Repetition>& loops = derivation.repetitions;
@@ -77,9 +87,9 @@ Story tell_derivation(const Context& ctx, const HornSystem& system,
     story.steps.push_back(
         {index + 1, clause.origin.line,
          clause.head ? fact_text(ctx, system.predicates[clause.head->predicate], arguments) : "false"});
+    const bool repeated = index > expanded_count(written, loops);
     for (const std::uint32_t premise : derivation.steps[written].premises)
-      story.steps.back().premises.push_back(premise + 1 == written ? index
-                                                                   : expanded_count(premise + 1, loops));
+      story.steps.back().premises.push_back(repeated ? index : number_of(premise, written, loops));
   });
   return story;
 }
@@ -87,11 +97,18 @@ Story tell_derivation(const Context& ctx, const HornSystem& system,
 }  // namespace
 
 Story tell(const Context& ctx, const Form& form, const Evidence& counterexample) {
-  if (const auto* run = std::get_if<Run>(&counterexample)) return tell_run(ctx, form, *run);
   if (const auto* run = std::get_if<TimedNetwork::Counterexample>(&counterexample))
     return tell_timed_run(ctx, std::get<TimedNetwork>(form), *run);
-  return tell_derivation(ctx, std::get<HornSystem>(form),
-                         std::get<HornSystem::Counterexample>(counterexample));
+  try {
+    if (const auto* run = std::get_if<Run>(&counterexample)) return tell_run(ctx, form, *run);
+    return tell_derivation(ctx, std::get<HornSystem>(form),
+                           std::get<HornSystem::Counterexample>(counterexample));
+  } catch (const Unsupported& unsupported) {
+    // Without the certifier, a counterexample can get here that is too long to replay.
+    Story untold;
+    untold.fault = unsupported.what();
+    return untold;
+  }
 }
 
 }  // namespace hone::detail::evidence
