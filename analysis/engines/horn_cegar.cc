@@ -4,6 +4,7 @@
 #include "hone/analysis/engines/horn_cegar.h"
 
 #include <set>
+#include <tuple>
 
 #include "hone/analysis/cegar.h"
 #include "hone/analysis/detail/cegar_parts.h"
@@ -167,8 +168,8 @@ class TreeRefiner {
     const auto node_at = [&](std::uint32_t id) {
       return detail::Sketch::Node{graph.nodes[id].rule, graph.nodes[id].premises, graph.nodes[id].formula};
     };
-    auto outcome = detail::check_sketch(
-        ctx_, rules_, detail::sketch_of(graph.of_predicate[rules_.query()][0], node_at), checker_);
+    const detail::Sketch sketch = detail::sketch_of(graph.of_predicate[rules_.query()][0], node_at);
+    auto outcome = detail::check_sketch(ctx_, rules_, sketch, checker_);
     if (auto* unknown = std::get_if<Unknown>(&outcome)) return std::move(*unknown);
     if (auto* derivation = std::get_if<Counterexample>(&outcome))
       return Unsafe<Counterexample>{std::move(*derivation)};
@@ -177,14 +178,30 @@ class TreeRefiner {
       refined.precision.set(predicate, domain_.refine(refined.precision.at(predicate), hint));
     if (refined.precision == precision)
       return Unknown{"no progress: refinement learns nothing from a derivation"};
+    if (keeps_recurring(sketch)) return Unknown{"no progress: the same derivation keeps coming back"};
     return refined;
   }
 
  private:
+  using Outline = std::vector<std::tuple<std::uint32_t, std::vector<std::uint32_t>, Term>>;
+
+  /// A precision can grow for ever without changing any state.
+  bool keeps_recurring(const detail::Sketch& sketch) {
+    constexpr std::size_t most_visits = 16;
+    Outline outline;
+    for (const detail::Sketch::Node& node : sketch.nodes)
+      outline.emplace_back(node.rule, node.premises, node.state);
+    visits_ = outline == last_ ? visits_ + 1 : 1;
+    last_ = std::move(outline);
+    return visits_ > most_visits;
+  }
+
   Context& ctx_;
   const Rules& rules_;
   AnyDomain& domain_;
   TraceChecker checker_;
+  Outline last_;
+  std::size_t visits_ = 0;
 };
 
 class HornCegarEngine final : public Engine<HornSystem> {

@@ -99,6 +99,14 @@ TEST_F(Engines, PostconditionsAlongADerivationSpeakOfOnePredicateEach) {
   }
 }
 
+TEST_F(Engines, ADerivationThatNoPrecisionRulesOutEndsInNoProgress) {
+  const HornSystem system = horn(R"((declare-fun p (Int Int) Bool) (assert (forall ((a Int)) (p a (+ a 1))))
+      (assert (forall ((a Int) (b Int)) (=> (and (p a a) (p b b)) false))))");
+  const Report report = verify(
+      system, {{"domain", "interval"}, {"simplify", "none"}, {"guess-invariants", "off"}, {"timeout", "20"}});
+  EXPECT_THAT(report.reason, testing::HasSubstr("keeps coming back"));
+}
+
 TEST_F(Engines, MaxDepthBoundsTheUnrolling) {
   const Program program = loop("x := 2 * x + 1", "x = 1023");
   for (const char* engine : {"bmc", "kind", "imc", "accel"}) {

@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include <absl/strings/match.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -44,7 +45,8 @@ struct Trial {
   /// The failure on the simplest program that shrinking finds.
   std::string shrunken_failure(const Decisions& decisions) const {
     // Each attempt to shrink a search that does not end would take the whole time limit.
-    if (std::string first = failure(decisions); first.empty() || first.ends_with("time limit reached"))
+    if (std::string first = failure(decisions);
+        first.empty() || absl::StrContains(first, "time limit reached"))
       return first;
     const auto simpler = [](const Decisions& from) {
       return rc::seq::concat(rc::shrink::removeChunks(from),
@@ -80,8 +82,10 @@ TEST_F(Differential, EveryEngine) {
 }
 
 TEST_F(Differential, EveryEngineOnTransitionSystems) {
+  // With the location as a number, cvc5 takes many seconds over guessing and acceleration.
   for (const std::string& engine : test::untimed_engines())
-    expect_agreement({{"engine", engine}}, 5, As::TransitionSystem);
+    expect_agreement({{"engine", engine}, {"solver", "z3"}, {"abstraction-solver", "z3"}}, 5,
+                     As::TransitionSystem);
 }
 
 TEST_F(Differential, EveryEngineOnHornSystems) {

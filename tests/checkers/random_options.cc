@@ -85,7 +85,12 @@ Choices varied(Choices base, std::mt19937_64& random) {
 
 Report checked(Session& session, const Form& form, const Choices& choices, Extensions extensions) {
   try {
-    return Verifier(session, options_of(choices), std::move(extensions)).check(form);
+    Report report = Verifier(session, options_of(choices), std::move(extensions)).check(form);
+    if (report.reason.starts_with("time limit")) {
+      for (const auto& [phase, time] : session.stats.seconds)
+        absl::StrAppend(&report.reason, "\nspent in ", phase, ": ", Seconds(time).count());
+    }
+    return report;
   } catch (const std::exception& error) {
     return {.reason = absl::StrCat("thrown: ", error.what())};
   }
