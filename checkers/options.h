@@ -13,6 +13,7 @@
 #include "hone/analysis/zones/zone_engine.h"
 #include "hone/core/passes/horn_passes.h"
 #include "hone/formalisms/formats.h"
+#include "hone/formalisms/c/model.h"
 
 namespace hone {
 
@@ -21,7 +22,19 @@ struct Settings {
   enum class Style : std::uint8_t { Text, ChcComp };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
 
+  struct ForC {
+    std::vector<std::string> more_files;
+    std::vector<std::string> arguments;  ///< For the compiler.
+    std::optional<c::DataModel> data_model;
+    std::optional<std::string> entry;
+    c::Semantics semantics;
+    std::optional<c::Integers> integers;
+    std::string witness_file;
+    std::string harness_file;
+  };
+
   std::string model;
+  ForC c;
   ReadOptions read;
 
   std::optional<Seconds> timeout;
@@ -58,7 +71,7 @@ struct Settings {
 /// One row of the table that drives `Options::set`, the flags, `--help` and docs/options.md.
 struct OptionInfo {
   /// Which commands take an option follows from its group.
-  enum class Group : std::uint8_t { Input, Limits, Search, Report, Output, Export };
+  enum class Group : std::uint8_t { Input, Limits, Search, Report, Output, Export, C, COutput };
   struct Choice {
     std::vector<std::string> names;  ///< The first is the usual one.
     std::string help;
@@ -71,6 +84,8 @@ struct OptionInfo {
   /// Throws `std::invalid_argument`, saying what it takes.
   std::function<void(Settings&, std::string_view value)> apply;
   std::vector<Choice> choices = {};
+  std::string if_bare = {};  ///< If not empty, the value when the flag is given without one.
+  bool adds_up = false;      ///< Each use counts, not only the last.
 };
 
 const std::vector<OptionInfo>& option_table();

@@ -58,10 +58,26 @@ bool search_alike(const Settings& a, const Settings& b) {
   return parts(a) == parts(b);
 }
 
-std::vector<Configuration> listed(const Options& options) {
+/// Leaves out configurations that conflict with the user's options, or that these make the same as an earlier one.
+struct Selection {
+  void add(const Configuration& configuration, const Options& options, OwnParts own) {
+    const Settings settings = settings_of(configuration, options);
+    if (const auto why = settings.engine == "cegar" && !own.domain ? find_conflict(settings.cegar) : std::nullopt) {
+      conflict = why;
+      return;
+    }
+    const auto is_same = [&](const Configuration& other) { return other.form == configuration.form && search_alike(settings, settings_of(other, options)); };
+    if (std::ranges::none_of(chosen, is_same)) chosen.push_back(configuration);
+  }
+
+  std::vector<Configuration> chosen;
+  std::optional<std::string> conflict;
+};
+
+std::vector<Configuration> listed(std::size_t forms, const Options& options) {
   std::vector<Configuration> chosen;
   for (const auto text : absl::StrSplit(options.settings().portfolio, ';', absl::SkipWhitespace())) {
-    chosen.push_back({std::string(absl::StripAsciiWhitespace(text))});
+    for (std::size_t form = 0; form < forms; ++form) chosen.push_back({std::string(absl::StripAsciiWhitespace(text)), 1, form});
     if (const auto conflict = find_conflict(settings_of(chosen.back(), options).cegar)) refuse(*conflict);
   }
   if (chosen.empty()) throw InputError("--portfolio", "it lists no configuration");
@@ -90,34 +106,22 @@ Settings settings_of(const Configuration& configuration, const Options& options)
   return settings;
 }
 
-std::vector<Configuration> schedule(const Context& ctx, const Form& form, const Options& options,
-                                    OwnParts own) {
-  if (options.is_set("portfolio")) return listed(options);
-  const unsigned features = features_of(ctx, form);
+std::vector<Configuration> schedule(std::span<const unsigned> forms, const Options& options, OwnParts own) {
+  if (options.is_set("portfolio")) return listed(forms.size(), options);
   const std::string wanted = wanted_engine(options, own);
-  const bool fixed =
-      wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
-  std::vector<Configuration> chosen;
-  std::vector<Settings> taken;
-  std::optional<std::string> conflict;
-  for (const Rung& rung : fixed ? refinement_rungs() : default_rungs()) {
-    if ((features & rung.with) != rung.with || (features & rung.without) != 0 || !is_wanted(rung, wanted))
-      continue;
-    const Configuration configuration{left_open(rung, options), rung.weight > 0 ? rung.weight : 1};
-    const Settings settings = settings_of(configuration, options);
-    const bool refines = settings.engine == "cegar" && !own.domain;
-    if (const auto why = refines ? find_conflict(settings.cegar) : std::nullopt) {
-      conflict = why;
-    } else if (std::ranges::none_of(taken,
-                                    [&](const Settings& other) { return search_alike(settings, other); })) {
-      chosen.push_back(configuration);
-      taken.push_back(settings);
+  const bool fixed = wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
+  std::span<const Rung> rungs = fixed ? refinement_rungs() : default_rungs();
+  if ((forms[0] & FromC) != 0 && is_portfolio(wanted)) rungs = c_rungs();
+  Selection selection;
+  for (const Rung& rung : rungs) {
+    for (std::size_t form = 0; form < forms.size(); ++form) {
+      if ((forms[form] & rung.with) == rung.with && (forms[form] & rung.without) == 0 && is_wanted(rung, wanted))
+        selection.add({left_open(rung, options), rung.weight > 0 ? rung.weight : 1, form}, options, own);
     }
   }
-  if (chosen.empty() && conflict) refuse(*conflict);
+  if (selection.chosen.empty() && selection.conflict) refuse(*selection.conflict);
   // The engine itself then says why it cannot take the model.
-  if (chosen.empty()) chosen.push_back({"engine=" + wanted});
-  return chosen;
+  return selection.chosen.empty() ? std::vector<Configuration>{{"engine=" + wanted}} : selection.chosen;
 }
 
 }  // namespace hone::detail

@@ -12,9 +12,8 @@ struct OwnParts {
   bool refuter = false;
 };
 
-/// `portfolio`, for a user who may bring parts.
-std::vector<Configuration> schedule(const Context& ctx, const Form& form, const Options& options,
-                                    OwnParts own);
+/// `portfolio`, for the forms of one input, given by their features, and for a user who may bring parts.
+std::vector<Configuration> schedule(std::span<const unsigned> forms, const Options& options, OwnParts own);
 
 /// The settings of a configuration, with what the user has set. They name one engine. Throws `InputError` on
 /// an ill-formed configuration.
