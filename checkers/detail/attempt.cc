@@ -13,7 +13,7 @@ namespace hone::detail {
 namespace {
 
 template <class P, class C>
-Proposal propose(SafetyResult<P, C> result, auto lift_proof, auto lift_counterexample) {
+Proposal propose(SafetyResult<P, C> result, const auto& lift_proof, const auto& lift_counterexample) {
   if (auto* unknown = std::get_if<Unknown>(&result)) return {Verdict::Unknown, std::move(unknown->reason)};
   const auto kept = std::make_shared<SafetyResult<P, C>>(std::move(result));
   return {std::holds_alternative<Safe<P>>(*kept) ? Verdict::Safe : Verdict::Unsafe, "",
@@ -25,15 +25,15 @@ Proposal propose(SafetyResult<P, C> result, auto lift_proof, auto lift_counterex
 }
 
 template <class To>
-Attempt along(const Route<To>& route, std::shared_ptr<Engine<To>> engine) {
+Attempt along(const Route<To>& route, const std::shared_ptr<Engine<To>>& engine) {
   return {
       [engine, lift = route.lift] { return propose(engine->check(), lift.invariant, lift.counterexample); },
       [engine] { return engine->to_dot(); }};
 }
 
 /// For a search that has nothing to lift or draw, and starts over when it is interrupted.
-Attempt in_one_go(auto search) {
-  const auto same = [](auto found, auto... /*interpolate*/) { return found; };
+Attempt in_one_go(const auto& search) {
+  const auto same = [](auto found, const auto&... /*interpolate*/) { return found; };
   return {[=] { return propose(search(), same, same); }, [] { return std::string(); }};
 }
 

@@ -115,7 +115,8 @@ class Bases {
 
 class CellAbstraction {
  public:
-  CellAbstraction(Context& ctx, const HornSystem& system) : ctx_(ctx), system_(system), bases_(ctx, system_) {
+  CellAbstraction(Context& ctx, HornSystem system)
+      : ctx_(ctx), system_(std::move(system)), bases_(ctx, system_) {
     for (const HornSystem::Predicate& predicate : system_.predicates) {
       std::vector<Term>& parameters = predicates_.emplace_back(predicate).parameters;
       for (Term& parameter : parameters) {

@@ -16,6 +16,7 @@ using Clause = HornSystem::Clause;
 /// Each clause keeps its integer variables and the constants from 0 to this. Its array variables are
 /// arguments in its body.
 constexpr std::int64_t kGreatest = 2;
+constexpr std::size_t kMostVariables = 4;
 
 /// Each decision is taken in a statement of its own, since C++ leaves the order of arguments open.
 class Generator {
@@ -92,23 +93,25 @@ class Generator {
     }
   }
 
+  void add_premise(PredicateId usable) {
+    Application premise{below(usable), {}};
+    for (const Term parameter : system_.predicates[premise.predicate].parameters) {
+      const Sort sort = ctx_.sort(parameter);
+      const bool is_new = clause_.variables.size() < kMostVariables && below(5) > 0;
+      premise.arguments.push_back(is_new ? fresh(sort) : sort.is_array() ? leaf(sort) : value(sort));
+    }
+    clause_.body.push_back(std::move(premise));
+  }
+
   /// The body is over the first `usable` predicates.
   void add_clause(std::optional<PredicateId> head, PredicateId usable) {
-    constexpr std::size_t most_variables = 4;
     clause_ = {};
     scope_.clear();
     for (const Variable& constant : system_.constants) scope_[Sort::integer()].push_back(constant.term);
     const std::size_t width = shape_.linear || below(2) == 0 ? 1 : 2 + (below(4) / 3);
-    for (std::size_t premises = usable == 0 || below(10) == 0 ? 0 : width; premises > 0; --premises) {
-      Application premise{below(usable), {}};
-      for (const Term parameter : system_.predicates[premise.predicate].parameters) {
-        const Sort sort = ctx_.sort(parameter);
-        const bool is_new = clause_.variables.size() < most_variables && below(5) > 0;
-        premise.arguments.push_back(is_new ? fresh(sort) : sort.is_array() ? leaf(sort) : value(sort));
-      }
-      clause_.body.push_back(std::move(premise));
-    }
-    if (clause_.variables.size() < most_variables && below(2) == 0) fresh(Sort::integer());
+    for (std::size_t premises = usable == 0 || below(10) == 0 ? 0 : width; premises > 0; --premises)
+      add_premise(usable);
+    if (clause_.variables.size() < kMostVariables && below(2) == 0) fresh(Sort::integer());
     std::vector<Term> parts;
     for (std::size_t more = below(2) + (head ? 0 : 1); more > 0; --more) parts.push_back(condition());
     for (const Term number : scope_[Sort::integer()])

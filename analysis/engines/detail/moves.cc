@@ -128,12 +128,11 @@ bool Moves::find_drifts(Move& loop, std::span<const Value> state, bool curved) {
   const std::vector<Term> rigid = rigid_variables(ctx_, loop.guard);
   std::map<Term, std::pair<Term, Term>> unknowns;
   const Term zero = ctx_.integer(0);
-  for (const auto variables :
-       {std::span<const Term>(state_), std::span<const Term>(loop.locals).subspan(state_.size())}) {
-    for (const Term variable : variables) {
-      if (ctx_.sort(variable).is_int() && !std::ranges::binary_search(rigid, variable))
-        unknowns[variable] = {copy_of(ctx_, variable), curved ? copy_of(ctx_, variable) : zero};
-    }
+  std::vector<Term> candidates = state_;
+  candidates.insert(candidates.end(), loop.locals.begin() + std::ssize(state_), loop.locals.end());
+  for (const Term variable : candidates) {
+    if (ctx_.sort(variable).is_int() && !std::ranges::binary_search(rigid, variable))
+      unknowns[variable] = {copy_of(ctx_, variable), curved ? copy_of(ctx_, variable) : zero};
   }
   const auto in_round = [&](std::int64_t round) {
     TermMap<Term> shifted;

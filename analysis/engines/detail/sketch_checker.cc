@@ -89,7 +89,7 @@ class TreeCheck {
     return renamed(ctx_, clause, std::move(fixed));
   }
 
-  Relation step_of(Clause whole, std::size_t premise, std::vector<Update> updates = {}) const {
+  static Relation step_of(Clause whole, std::size_t premise, std::vector<Update> updates = {}) {
     if (premise < whole.body.size()) {
       const std::vector<Term>& state = whole.body[premise].arguments;
       std::erase_if(whole.variables, [&](Term variable) { return std::ranges::count(state, variable) > 0; });
