@@ -5,6 +5,7 @@ option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(HONE_INSTALL "Define what `cmake --install` installs" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_WITH_CVC5 "Build the cvc5 back end if cvc5 is found" ON)
+option(HONE_WITH_CLANG "Build the C front end if Clang 19 is found" ON)
 option(HONE_WARNINGS_AS_ERRORS "Fail the build on a warning in the libraries or the binary" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

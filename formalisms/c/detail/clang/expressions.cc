@@ -1,0 +1,259 @@
+// Operators, and the order of their side effects.
+
+#include "hone/formalisms/c/detail/clang/body.h"
+
+namespace hone::c::front {
+
+using clang::Stmt;
+
+Value Body::condition(const Expr* node) {
+  const Expr* pointer = pointer_in_integer(node);
+  return truth(value(pointer ? pointer : node));
+}
+
+Value Body::evaluate(const Expr* node, bool used) {
+  node = node->IgnoreParens();
+  const Level level(*this, *node, expression_depth_, kMaxExpressionDepth);
+  const QualType type = node->getType();
+  if (!layout_.scalar(type) && !type->isVoidType() && !type->isRecordType() && !type->isArrayType() &&
+      !type->isFunctionType()) {
+    return unsupported("the type " + type.getAsString(), *node);
+  }
+  if (node->isGLValue() || type->isFunctionType()) return place(node, false).pointer;
+  return dispatch(*node, used && !type->isVoidType());
+}
+
+Value Body::dispatch(const Expr& node, bool used) {
+  switch (node.getStmtClass()) {
+    case Stmt::IntegerLiteralClass:
+    case Stmt::CharacterLiteralClass:
+    case Stmt::FloatingLiteralClass:
+    case Stmt::CXXBoolLiteralExprClass:
+    case Stmt::DeclRefExprClass:
+    case Stmt::OffsetOfExprClass:
+    case Stmt::SourceLocExprClass:
+    case Stmt::TypeTraitExprClass: {
+      const Value result = folded(node);
+      return result ? result : unsupported("an offset or a location that is not constant", node);
+    }
+    case Stmt::CXXNullPtrLiteralExprClass:
+    case Stmt::ImplicitValueInitExprClass: return integer(0, layout_.held_as(node.getType()));
+    case Stmt::InitListExprClass: {
+      const auto& list = cast<clang::InitListExpr>(node);
+      return list.getNumInits() == 0 ? integer(0, layout_.held_as(node.getType())) : value(list.getInit(0));
+    }
+    case Stmt::ConstantExprClass: return evaluate(cast<clang::ConstantExpr>(node).getSubExpr(), used);
+    case Stmt::UnaryExprOrTypeTraitExprClass:
+      return size_or_alignment(cast<clang::UnaryExprOrTypeTraitExpr>(node));
+    case Stmt::ImplicitCastExprClass:
+    case Stmt::CStyleCastExprClass: return conversion(cast<clang::CastExpr>(node), used);
+    case Stmt::UnaryOperatorClass: return unary_operator(cast<clang::UnaryOperator>(node), used);
+    case Stmt::BinaryOperatorClass:
+    case Stmt::CompoundAssignOperatorClass: return binary_operator(cast<clang::BinaryOperator>(node), used);
+    case Stmt::ConditionalOperatorClass:
+    case Stmt::BinaryConditionalOperatorClass:
+      return conditional(cast<clang::AbstractConditionalOperator>(node), used);
+    case Stmt::OpaqueValueExprClass:
+      if (const auto found = evaluated_.find(&node); found != evaluated_.end()) return found->second;
+      break;
+    case Stmt::MemberExprClass: return read(place(&node));  // Of a struct that is itself a value.
+    case Stmt::CallExprClass: {
+      const ir::Where outer = std::exchange(where, locate(node.getBeginLoc()));
+      Value result = call(cast<clang::CallExpr>(node), used);
+      where = outer;
+      return result;
+    }
+    case Stmt::StmtExprClass: return statement_expression(cast<clang::StmtExpr>(node), used);
+    case Stmt::VAArgExprClass: return unsupported("va_arg", node);
+    case Stmt::AddrLabelExprClass: return unsupported("the address of a label", node);
+    case Stmt::AtomicExprClass: return unsupported("an atomic operation", node);
+    default: break;
+  }
+  return unsupported(std::string("an expression of the kind ") + node.getStmtClassName(), node);
+}
+
+/// Clang's value for it, or null. Clang folds some undefined behaviour away, so this is not for operators.
+Value Body::folded(const Expr& node) {
+  Expr::EvalResult result;
+  const auto type = layout_.scalar(node.getType());
+  if (!type || !node.EvaluateAsRValue(result, *file_) || result.HasSideEffects || result.HasUndefinedBehavior)
+    return nullptr;
+  if (result.Val.isInt()) return integer(result.Val.getInt(), *type);
+  return result.Val.isFloat() ? floating(result.Val.getFloat(), *type) : nullptr;
+}
+
+Value Body::size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node) {
+  const QualType type = node.getTypeOfArgument();
+  if (node.getKind() != clang::UETT_SizeOf || !type->isVariableArrayType()) {
+    const Value result = folded(node);
+    return result ? result : unsupported("this property of a type", node);
+  }
+  if (node.isArgumentType()) {
+    evaluate_lengths(type);
+  } else {
+    effect(node.getArgumentExpr());
+  }
+  return size_of(type);
+}
+
+Value Body::unary_operator(const clang::UnaryOperator& node, bool used) {
+  const Expr* operand = node.getSubExpr();
+  switch (node.getOpcode()) {
+    case clang::UO_AddrOf: return place(operand, false).pointer;
+    case clang::UO_Deref: return value(operand);  // Of a `void*`.
+    case clang::UO_Plus: return value(operand);
+    case clang::UO_Minus: return unary(Op::Negate, value(operand));
+    case clang::UO_Not: return unary(Op::Complement, value(operand));
+    case clang::UO_LNot: return convert(negation(condition(operand)), layout_.held_as(node.getType()));
+    default:
+      return node.isIncrementDecrementOp() ? increment(node, used) : unsupported("complex numbers", node);
+  }
+}
+
+std::pair<Value, Value> Body::operands(const Expr* left, const Expr* right) {
+  Value first = value(left);
+  const Piece second = detached([&] { return value(right); });
+  if (!second.empty()) first = pin(first);
+  return {first, attach(second)};
+}
+
+Value Body::binary_operator(const clang::BinaryOperator& node, bool used) {
+  if (node.isAssignmentOp()) return assignment(node, used);
+  if (node.isLogicalOp()) return logical(node, used);
+  if (node.isCommaOp()) {
+    effect(node.getLHS());
+    return evaluate(node.getRHS(), used);
+  }
+  Value result = on_pointers_in_integers(node);
+  if (!result) {
+    const auto [left, right] = operands(node.getLHS(), node.getRHS());
+    result = arithmetic(node.getOpcode(), {left, node.getLHS()->getType(), node.getLHS()},
+                        {right, node.getRHS()->getType(), node.getRHS()});
+  }
+  return convert(result, layout_.held_as(node.getType()));
+}
+
+Value Body::arithmetic(clang::BinaryOperatorKind op, const Argument& left, const Argument& right) {
+  const Value& a = left.value;
+  const Value& b = right.value;
+  const bool on_left = left.type->isPointerType();
+  const bool on_right = right.type->isPointerType();
+  switch (op) {
+    case clang::BO_Add:
+      if (on_left) return advance(a, left.type->getPointeeType(), b);
+      return on_right ? advance(b, right.type->getPointeeType(), a) : binary(Op::Add, a, b);
+    case clang::BO_Sub:
+      if (on_right) return distance(a, b, right.type->getPointeeType());
+      return on_left ? advance(a, left.type->getPointeeType(), b, true) : binary(Op::Subtract, a, b);
+    case clang::BO_Mul: return binary(Op::Multiply, a, b);
+    case clang::BO_Div: return binary(Op::Divide, a, b);
+    case clang::BO_Rem: return binary(Op::Remainder, a, b);
+    case clang::BO_Shl: return binary(Op::ShiftLeft, a, b);
+    case clang::BO_Shr: return binary(Op::ShiftRight, a, b);
+    case clang::BO_And: return binary(Op::BitAnd, a, b);
+    case clang::BO_Or: return binary(Op::BitOr, a, b);
+    case clang::BO_Xor: return binary(Op::BitXor, a, b);
+    case clang::BO_EQ: return compare(Op::Equal, a, b);
+    case clang::BO_NE: return negation(compare(Op::Equal, a, b));
+    case clang::BO_LT: return compare(Op::Less, a, b);
+    case clang::BO_GT: return compare(Op::Less, b, a);
+    case clang::BO_LE: return compare(Op::LessEqual, a, b);
+    case clang::BO_GE: return compare(Op::LessEqual, b, a);
+    default: return unsupported("the operator " + clang::BinaryOperator::getOpcodeStr(op).str());
+  }
+}
+
+Value Body::logical(const clang::BinaryOperator& node, bool used) {
+  const bool is_and = node.getOpcode() == clang::BO_LAnd;
+  const Type type = layout_.held_as(node.getType());
+  const Value left = condition(node.getLHS());
+  if (known(left) && is_zero(left) == is_and) return convert(left, type);
+  const Piece right = detached([&] {
+    if (used) return condition(node.getRHS());
+    effect(node.getRHS());
+    return integer(0, kBool);
+  });
+  if (right.empty()) return convert(is_and ? both(left, right.value) : either(left, right.value), type);
+  const Piece decided = detached([&] { return integer(is_and ? 0 : 1, kBool); });
+  return convert(is_and ? select(left, right, decided, used) : select(left, decided, right, used), type);
+}
+
+Value Body::conditional(const clang::AbstractConditionalOperator& node, bool used) {
+  if (const auto* shortened = dyn_cast<clang::BinaryConditionalOperator>(&node))
+    evaluated_[shortened->getOpaqueValue()] = pin(value(shortened->getCommon()));
+  const Value test = condition(node.getCond());
+  if (known(test)) return evaluate(is_zero(test) ? node.getFalseExpr() : node.getTrueExpr(), used);
+  const auto side = [&](const Expr* operand) {
+    return detached([&] {
+      // The conversion matters only to the made-up value of something unsupported.
+      if (used) return convert(value(operand), layout_.held_as(node.getType()));
+      effect(operand);
+      return nothing();
+    });
+  };
+  const Piece then = side(node.getTrueExpr());
+  const Piece otherwise = side(node.getFalseExpr());
+  return select(test, then, otherwise, used);
+}
+
+Value Body::assignment(const clang::BinaryOperator& node, bool used) {
+  const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&node);
+  const Expr* right = node.getRHS();
+  Place target;
+  Value source;
+  // As with gcc, the right side comes first unless it is just a call.
+  if (!compound && isa<clang::CallExpr>(right->IgnoreParens()) && node.getLHS()->HasSideEffects(*file_)) {
+    target = place(node.getLHS());
+    target.pointer = pin(target.pointer);
+    source = value(right);
+  } else {
+    source = value(right);
+    const Piece left = detached([&] { return (target = place(node.getLHS())).pointer; });
+    if (!left.empty()) source = pin_whole(source, right->getType());
+    attach(left);
+  }
+  if (compound) {
+    const QualType wide = compound->getComputationLHSType();
+    if (!layout_.scalar(wide)) return unsupported("the type " + wide.getAsString(), node);
+    const auto op = clang::BinaryOperator::getOpForCompoundAssignment(node.getOpcode());
+    const Value old = convert(read(target), layout_.held_as(wide));
+    if (!wide->isPointerType() && !node.isShiftAssignOp()) source = convert(source, old->type);
+    source = convert(arithmetic(op, {old, wide, node.getLHS()}, {source, right->getType(), right}),
+                     layout_.held_as(target.type));
+  }
+  return assign(target, source, used);
+}
+
+Value Body::increment(const clang::UnaryOperator& node, bool used) {
+  const Place target = place(node.getSubExpr());
+  const bool gives_old = used && node.isPostfix();
+  Value old = gives_old ? pin(read(target)) : read(target);
+  Value next;
+  if (target.type->isPointerType()) {
+    next = advance(old, target.type->getPointeeType(), integer(1, kInt), node.isDecrementOp());
+  } else {
+    const bool narrow =
+        is_integer(old->type) && (target.width > 0 ? target.width : old->type.bits) < kInt.bits;
+    const Type wide = narrow ? kInt : old->type;
+    next = binary(node.isIncrementOp() ? Op::Add : Op::Subtract, convert(old, wide),
+                  convert(integer(1, kInt), wide));
+  }
+  Value result = assign(target, convert(next, old->type), used && !gives_old);
+  return gives_old ? old : result;
+}
+
+Value Body::assign(Place target, Value value, bool used) {
+  // The store may change what the address is computed from.
+  if (used && !is_stable(target.pointer)) {
+    if (target.width == 0 && layout_.scalar(target.type)) {
+      value = pin(value);
+      store(target.pointer, value);
+      return value;
+    }
+    target.pointer = pin(target.pointer);
+  }
+  write(target, value);
+  return used ? read(target) : nothing();
+}
+
+}  // namespace hone::c::front

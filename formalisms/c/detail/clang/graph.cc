@@ -1,0 +1,216 @@
+#include "hone/formalisms/c/detail/clang/graph.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace hone::c::front {
+namespace {
+
+Value& destination(ir::Instruction& instruction) {
+  return instruction.kind == Kind::Call ? instruction.operands.back() : instruction.operands.front();
+}
+
+bool is_harmless(const Value& value) {
+  switch (value->op) {
+    case Op::Constant:
+    case Op::Address:
+    case Op::Function: return true;
+    case Op::Load: return value->operands[0]->op == Op::Address;
+    case Op::Convert: return !is_float(value->operands[0]->type) && is_harmless(value->operands[0]);
+    case Op::View:
+    case Op::Not: return is_harmless(value->operands[0]);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+void Graph::emit(ir::Instruction instruction) {
+  const NodeId next = node();
+  function.edges.push_back({at, next, std::move(instruction), where});
+  at = next;
+}
+
+void Graph::stop(Kind kind, std::string text) {
+  emit({.kind = kind, .text = std::move(text)});
+  at = node();
+}
+
+void Graph::jump(NodeId target, NodeId next) {
+  function.edges.push_back({at, target, {}, where});
+  at = next;
+}
+
+void Graph::branch(const Value& condition, NodeId then, NodeId otherwise, Decision keyword) {
+  for (const bool holds : {true, false}) {
+    const Value guard = holds ? condition : negation(condition);
+    if (is_zero(guard)) continue;
+    function.edges.push_back({at, holds ? then : otherwise, {Kind::Assume, {guard}}, where});
+    if (keyword) function.edges.back().decision = {*keyword, holds};
+  }
+  at = then;
+}
+
+void Graph::when(const Value& condition, llvm::function_ref<void()> then) {
+  const NodeId after = node();
+  branch(condition, node(), after);
+  then();
+  enter(after);
+}
+
+void Graph::refuse_if(const Value& condition, const std::string& feature) {
+  when(condition, [&] { stop(Kind::Unsupported, feature); });
+}
+
+Value Graph::count_while(llvm::function_ref<Value(const Value&)> goes_on,
+                         llvm::function_ref<void(const Value&)> body) {
+  const Value counter = temporary(size_type());
+  Value index = load(counter, size_type());
+  store(counter, integer(0, size_type()));
+  const NodeId head = node();
+  const NodeId after = node();
+  enter(head);
+  const Value condition = goes_on(index);
+  branch(condition, node(), after);
+  body(index);
+  store(counter, binary(Op::Add, index, integer(1, size_type())));
+  jump(head, after);
+  return index;
+}
+
+void Graph::repeat(const Value& count, std::uint64_t unroll, llvm::function_ref<void(const Value&)> body) {
+  if (const auto number = known(count); number && number->ule(unroll)) {
+    for (std::int64_t i = 0; *number > i; ++i) body(integer(i, size_type()));
+    return;
+  }
+  const Value limit = pin(count);
+  count_while([&](const Value& index) { return compare(Op::Less, index, limit); }, body);
+}
+
+Graph::Piece Graph::detached(llvm::function_ref<Value()> draw) {
+  const NodeId before = at;
+  const NodeId begin = at = node();
+  Value value = draw();
+  return {begin, std::exchange(at, before), std::move(value)};
+}
+
+Value Graph::attach(const Piece& piece) {
+  if (!piece.empty()) jump(piece.begin, piece.end);
+  return piece.value;
+}
+
+Value Graph::select(const Value& condition, const Piece& then, const Piece& otherwise, bool wanted) {
+  if (known(condition)) return attach(is_zero(condition) ? otherwise : then);
+  if (wanted && then.empty() && otherwise.empty()) return choose(condition, then.value, otherwise.value);
+  const Type type = then.value->type;
+  const Value result = wanted ? temporary(type) : nullptr;
+  const NodeId after = node();
+  branch(condition, then.begin, otherwise.begin);
+  for (const Piece* piece : {&then, &otherwise}) {
+    at = piece->end;
+    if (wanted) store(result, piece->value);
+    enter(after);
+  }
+  return wanted ? load(result, type) : integer(0, kInt);
+}
+
+Value Graph::temporary(Type type) {
+  const auto object = static_cast<ObjectId>(unit_.objects.size());
+  unit_.objects.push_back({"", where, id_, type.bytes(), {{"", 0, type}}});
+  temporaries_.insert(object);
+  return address(object);
+}
+
+bool Graph::is_stable(const Value& value) const {
+  switch (value->op) {
+    case Op::Constant:
+    case Op::Address:
+    case Op::Function: return true;
+    case Op::Load:
+      return value->operands[0]->op == Op::Address && temporaries_.contains(value->operands[0]->number);
+    case Op::Convert:
+    case Op::View: return is_stable(value->operands[0]);
+    case Op::Offset: return known(value->operands[1]) && is_stable(value->operands[0]);
+    default: return false;
+  }
+}
+
+Value Graph::pin(const Value& value) {
+  if (is_stable(value)) return value;
+  const Value copy = temporary(value->type);
+  store(copy, value);
+  return load(copy, value->type);
+}
+
+void Graph::discard(const Value& value) {
+  if (!is_harmless(value)) store(temporary(value->type), value);
+}
+
+void Graph::move(const Value& pointer, const Value& value) {
+  if (producer_ && value->op == Op::Load && pointer->op == Op::Address) {
+    ir::Function::Edge& edge = function.edges[*producer_];
+    Value& target = destination(edge.instruction);
+    if (edge.target == at && target == value->operands[0]) {
+      target = pointer;
+      producer_.reset();
+      return;
+    }
+  }
+  store(pointer, value);
+}
+
+Value Graph::produce(ir::Instruction instruction, Type type) {
+  const Value result = temporary(type);
+  std::vector<Value>& operands = instruction.operands;
+  operands.insert(instruction.kind == Kind::Call ? operands.end() : operands.begin(), result);
+  instruction.type = type;
+  producer_ = function.edges.size();
+  emit(std::move(instruction));
+  return load(result, type);
+}
+
+void Graph::bypass_skips() {
+  std::vector<unsigned> uses(function.node_count);
+  for (const auto& edge : function.edges) ++uses[edge.source];
+  // These two kinds of node must stay what they are.
+  ++uses[ir::Function::kEntry];
+  for (const auto& loop : function.loops) ++uses[loop.head];
+
+  std::vector<NodeId> next(function.node_count);
+  std::iota(next.begin(), next.end(), 0);
+  const auto last = [&](NodeId n) {
+    while (next[n] != n) n = next[n] = next[next[n]];
+    return n;
+  };
+  for (const auto& edge : function.edges) {
+    if (edge.instruction.kind == Kind::Skip && uses[edge.source] == 1) next[edge.source] = last(edge.target);
+  }
+  for (auto& edge : function.edges) edge.target = last(edge.target);
+}
+
+ir::Function Graph::finish() {
+  bypass_skips();
+  std::vector<std::vector<NodeId>> successors(function.node_count);
+  for (const auto& edge : function.edges) successors[edge.source].push_back(edge.target);
+  std::vector<std::optional<NodeId>> numbers(function.node_count);
+  std::vector<NodeId> order = {ir::Function::kEntry, ir::Function::kExit};
+  for (const NodeId n : order) numbers[n] = n;
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    for (const NodeId target : successors[order[i]]) {
+      if (numbers[target]) continue;
+      numbers[target] = order.size();
+      order.push_back(target);
+    }
+  }
+  std::erase_if(function.edges, [&](const auto& edge) { return !numbers[edge.source]; });
+  std::erase_if(function.loops, [&](const auto& loop) { return !numbers[loop.head]; });
+  for (auto& edge : function.edges) {
+    edge.source = *numbers[edge.source];
+    edge.target = *numbers[edge.target];
+  }
+  for (auto& loop : function.loops) loop.head = *numbers[loop.head];
+  function.node_count = order.size();
+  return std::move(function);
+}
+
+}  // namespace hone::c::front

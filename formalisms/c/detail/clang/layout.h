@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+
+#include "hone/formalisms/c/detail/clang/values.h"
+
+namespace hone::c::front {
+
+using clang::QualType;
+
+/// Sizes, scalars and identities of the types of all files.
+class Layout {
+ public:
+  explicit Layout(const clang::ASTContext& first) : first_(first) {}
+
+  /// Nothing for `void`, aggregates and functions, and for types that hone cannot model.
+  std::optional<Type> scalar(QualType type) const;
+  /// How a value of the type is held: all but scalars by their address.
+  Type held_as(QualType type) const;
+  /// Nothing if it is incomplete or variable.
+  std::optional<std::uint64_t> size(QualType type) const;
+  /// See `ir::Object::leaves`.
+  std::vector<ir::Object::Leaf> leaves(QualType type) const;
+  /// The scalars and aggregates that a struct holds directly. A byte of bit-fields has no type.
+  struct Part {
+    std::string name;
+    std::uint64_t offset;
+    QualType type;
+  };
+  static std::vector<Part> parts(const clang::RecordDecl& record);
+  /// Whether it is, or holds at any depth, a type that passes the test.
+  static bool contains(QualType type, llvm::function_ref<bool(QualType)> test);
+  bool has_padding(QualType type) const;
+
+  /// For `View`. An array is its element, and arithmetic types that are held alike are one.
+  std::int64_t id(QualType type);
+  std::int64_t char_id() { return id(first_.CharTy); }
+
+ private:
+  bool collect(QualType type, const std::string& path, std::uint64_t start,
+               std::vector<ir::Object::Leaf>& leaves) const;
+  std::string key(QualType type, bool with_members);
+
+  const clang::ASTContext& first_;
+  std::map<std::string, std::int64_t> ids_;
+  std::map<const clang::Type*, std::int64_t> known_ids_;
+};
+
+/// Without any array around it.
+inline QualType element_of(QualType type) { return {type->getBaseElementTypeUnsafe(), 0}; }
+std::uint64_t bit_offset(const clang::FieldDecl& field);
+unsigned bit_width(const clang::FieldDecl& field);
+
+}  // namespace hone::c::front

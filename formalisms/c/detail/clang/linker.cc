@@ -1,0 +1,224 @@
+#include "hone/formalisms/c/detail/clang/linker.h"
+
+#include <algorithm>
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace hone::c::front {
+namespace {
+
+using clang::FunctionDecl;
+using clang::VarDecl;
+
+std::string link_name(const clang::ValueDecl& decl) {
+  const auto* label = decl.getMostRecentDecl()->getAttr<clang::AsmLabelAttr>();
+  return label ? label->getLabel().str() : decl.getNameAsString();
+}
+
+const VarDecl* definition_of(const VarDecl& variable) {
+  if (const VarDecl* definition = variable.getDefinition()) return definition;
+  for (const VarDecl* other : variable.redecls()) {
+    if (const VarDecl* tentative = other->getActingDefinition()) return tentative;
+  }
+  return nullptr;
+}
+
+/// A spelling that needs no header.
+std::string plain_spelling(QualType type) {
+  type = type.getCanonicalType().getUnqualifiedType();
+  if (type->isPointerType()) return "void *";
+  if (const auto* enumeration = type->getAs<clang::EnumType>(); enumeration && !type->isIncompleteType())
+    return plain_spelling(enumeration->getDecl()->getIntegerType());
+  if (type->isBooleanType()) return "_Bool ";
+  return type->isBuiltinType() ? type.getAsString() + " " : "";
+}
+
+std::string head_of(const FunctionDecl& function) {
+  std::string parameters;
+  bool plain = function.hasPrototype();
+  for (unsigned i = 0; i < function.getNumParams(); ++i) {
+    const std::string type = plain_spelling(function.getParamDecl(i)->getType());
+    plain = plain && !type.empty();
+    parameters += (i > 0 ? ", " : "") + type + "p" + std::to_string(i);
+  }
+  if (function.isVariadic() && !parameters.empty()) parameters += ", ...";
+  if (!plain || parameters.empty()) parameters = "void";
+  if (!plain && function.getName() == "__VERIFIER_assume") parameters = "int p0";
+  const std::string result = plain_spelling(function.getReturnType());
+  return (result.empty() ? "void " : result) + function.getNameAsString() + "(" + parameters + ")";
+}
+
+}  // namespace
+
+Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clang::SourceLocation location,
+                   std::string message) {
+  if (location.isInvalid()) return {kind, std::move(message)};
+  const clang::SourceLocation place = sources.getFileLoc(location);
+  const auto [file, position] = sources.getDecomposedLoc(place);
+  const unsigned column = sources.getColumnNumber(file, position);
+  const llvm::StringRef rest = sources.getBufferData(file).substr(position + 1 - column);
+  return {kind,
+          std::move(message),
+          sources.getBufferName(place).str(),
+          sources.getLineNumber(file, position),
+          column,
+          rest.substr(0, rest.find_first_of("\r\n")).str()};
+}
+
+Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files)
+    : task(task), layout(*files.front()), files_(files) {
+  unit.pointer_bits = layout.held_as(files.front()->VoidPtrTy).bits;
+  unit.functions.emplace_back();
+  for (const Task::File& file : task.files) {
+    file_numbers_.emplace(file.path, unit.files.size());
+    unit.files.push_back({file.path, *file.text});
+  }
+  for (const clang::ASTContext* file : files) {
+    for (const clang::Decl* decl : file->getTranslationUnitDecl()->decls()) scan(*decl);
+  }
+}
+
+void Linker::scan(const clang::Decl& decl) {
+  if (const auto* function = llvm::dyn_cast<FunctionDecl>(&decl)) {
+    if (!function->doesThisDeclarationHaveABody() || function->isInlineBuiltinDeclaration()) return;
+    const FunctionDecl* last = function->getMostRecentDecl();
+    if (last->hasAttr<clang::ConstructorAttr>() || last->hasAttr<clang::DestructorAttr>())
+      uncalled.push_back(function);
+    if (!function->hasExternalFormalLinkage()) return;
+    const bool only_inline = function->isInlined() && !function->isInlineDefinitionExternallyVisible();
+    define(*function, only_inline          ? Strength::Inline
+                      : function->isWeak() ? Strength::Weak
+                                           : Strength::Strong);
+  } else if (const auto* variable = llvm::dyn_cast<VarDecl>(&decl)) {
+    if (!variable->hasExternalFormalLinkage() || definition_of(*variable) != variable) return;
+    define(*variable, variable->isWeak()    ? Strength::Weak
+                      : variable->hasInit() ? Strength::Strong
+                                            : Strength::Tentative);
+  }
+}
+
+void Linker::define(const clang::ValueDecl& decl, Strength strength) {
+  const auto [place, added] = symbols_.try_emplace(link_name(decl), Symbol{&decl, strength});
+  Symbol& old = place->second;
+  if (added) return;
+  if (old.decl->getKind() != decl.getKind() ||
+      (old.strength == Strength::Strong && strength == Strength::Strong)) {
+    const ir::Where first = where(*old.decl);
+    throw failure_at(Failure::Kind::Input, decl.getASTContext().getSourceManager(), decl.getLocation(),
+                     "'" + decl.getNameAsString() + "' is already defined at " + unit.files[first.file].path +
+                         ":" + std::to_string(first.line));
+  }
+  const bool larger = strength == Strength::Tentative && old.strength == strength &&
+                      layout.size(decl.getType()) > layout.size(old.decl->getType());
+  if (strength > old.strength || larger) old = {&decl, strength};
+}
+
+const clang::ValueDecl& Linker::symbol(const clang::ValueDecl& decl) {
+  const clang::ValueDecl& found =
+      *symbols_.try_emplace(link_name(decl), Symbol{&decl, Strength::Declared}).first->second.decl;
+  if (found.getKind() == decl.getKind()) return found;
+  throw failure_at(Failure::Kind::Input, decl.getASTContext().getSourceManager(), decl.getLocation(),
+                   "'" + decl.getNameAsString() + "' is a function in one file and a variable in another");
+}
+
+ir::Where Linker::where(const clang::ASTContext& file, clang::SourceLocation location) {
+  if (location.isInvalid()) return {};
+  const clang::SourceManager& sources = file.getSourceManager();
+  const clang::SourceLocation place = sources.getExpansionLoc(location);
+  const auto [buffer, position] = sources.getDecomposedLoc(place);
+  const std::string_view path = sources.getBufferName(place);
+  auto found = file_numbers_.find(path);
+  if (found == file_numbers_.end()) {
+    found = file_numbers_.emplace(path, unit.files.size()).first;
+    unit.files.push_back({std::string(path), sources.getBufferData(buffer).str()});
+  }
+  return {found->second, sources.getLineNumber(buffer, position), sources.getColumnNumber(buffer, position)};
+}
+
+const FunctionDecl& Linker::entry() const {
+  const auto found = symbols_.find(task.entry);
+  if (found != symbols_.end() && llvm::isa<FunctionDecl>(found->second.decl))
+    return *llvm::cast<FunctionDecl>(found->second.decl);
+  std::vector<const FunctionDecl*> candidates;
+  for (const clang::ASTContext* file : files_) {
+    for (const clang::Decl* decl : file->getTranslationUnitDecl()->decls()) {
+      const auto* function = llvm::dyn_cast<FunctionDecl>(decl);
+      if (function && function->doesThisDeclarationHaveABody() && function->getName() == task.entry)
+        candidates.push_back(function);
+    }
+  }
+  if (candidates.size() == 1) return *candidates.front();
+  throw Failure{Failure::Kind::Input,
+                "the entry function '" + task.entry +
+                    (candidates.empty() ? "' is not defined" : "' is static in several files"),
+                task.files.front().path};
+}
+
+const FunctionDecl& Linker::resolve(const FunctionDecl& function) {
+  const FunctionDecl* own = function.getDefinition();
+  const FunctionDecl& best = own ? *own : *function.getMostRecentDecl();
+  return function.hasExternalFormalLinkage() ? llvm::cast<FunctionDecl>(symbol(best)) : best;
+}
+
+bool Linker::is_defined(const FunctionDecl& resolved) const {
+  if (!resolved.doesThisDeclarationHaveABody()) return false;
+  return !resolved.hasExternalFormalLinkage() ||
+         symbols_.at(link_name(resolved)).strength != Strength::Declared;
+}
+
+FunctionId Linker::id(const FunctionDecl& function) {
+  const auto [place, added] = ids_.try_emplace(&function, unit.functions.size());
+  if (added) unit.functions.push_back({.name = function.getNameAsString(), .where = where(function)});
+  return place->second;
+}
+
+FunctionId Linker::call(const FunctionDecl& function) {
+  if (requested_.insert(id(function)).second) called.push_back(&function);
+  return id(function);
+}
+
+FunctionId Linker::point_to(const FunctionDecl& function) {
+  if (!llvm::is_contained(pointed_to, &function)) pointed_to.push_back(&function);
+  return id(function);
+}
+
+void Linker::note_external(const FunctionDecl& function) {
+  const std::string name = function.getNameAsString();
+  if (std::ranges::find(unit.externals, name, &ir::External::name) == unit.externals.end())
+    unit.externals.push_back({name, layout.scalar(function.getReturnType()), head_of(function)});
+}
+
+ObjectId Linker::object(std::string name, ir::Where where, QualType type,
+                        std::optional<FunctionId> function) {
+  unit.objects.push_back({std::move(name), where, function, layout.size(type), layout.leaves(type)});
+  return unit.objects.size() - 1;
+}
+
+std::optional<ObjectId> Linker::global(const VarDecl& variable) {
+  const VarDecl* last = variable.getMostRecentDecl();
+  const VarDecl* chosen = definition_of(variable);
+  if (!chosen) chosen = last;
+  if (variable.hasExternalFormalLinkage()) chosen = &llvm::cast<VarDecl>(symbol(*chosen));
+  if (const auto found = ids_.find(chosen); found != ids_.end()) return found->second;
+  const bool elusive = chosen->hasAttr<clang::AliasAttr>() || last->hasAttr<clang::AliasAttr>() ||
+                       (chosen->isWeak() && !definition_of(*chosen));
+  if (elusive || !layout.size(chosen->getType())) return std::nullopt;
+  const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
+  if (const clang::ASTContext& file = chosen->getASTContext();
+      chosen->hasInit() && chosen->hasFlexibleArrayInit(file))
+    *unit.objects[made].size += chosen->getFlexibleArrayInitChars(file).getQuantity();
+  statics.push_back({made, chosen, nullptr});
+  return ids_[chosen] = made;
+}
+
+ObjectId Linker::string(const clang::StringLiteral& literal, ir::Where where) {
+  std::string spelling;
+  llvm::raw_string_ostream stream(spelling);
+  literal.outputString(stream);
+  const auto [place, added] = strings_.try_emplace(spelling, unit.objects.size());
+  if (added) statics.push_back({object(spelling, where, literal.getType(), std::nullopt), nullptr, &literal});
+  return place->second;
+}
+
+}  // namespace hone::c::front

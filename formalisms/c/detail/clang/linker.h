@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "hone/formalisms/c/detail/clang/graph.h"
+#include "hone/formalisms/c/detail/clang/layout.h"
+#include "hone/formalisms/c/detail/front_end_module.h"
+
+namespace hone::c::front {
+
+Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clang::SourceLocation location,
+                   std::string message);
+
+/// Joins the files by name, and numbers functions and static objects as they come to be used. Throws
+/// `Failure`.
+class Linker {
+ public:
+  /// An object of static storage: a variable or a string.
+  struct Static {
+    ObjectId object;
+    const clang::VarDecl* variable;
+    const clang::StringLiteral* string;
+  };
+
+  Linker(const Task& task, const std::vector<clang::ASTContext*>& files);
+
+  const Task& task;
+  Layout layout;
+  ir::Unit unit;
+  /// What is still to be translated.
+  std::deque<const clang::FunctionDecl*> called;
+  std::deque<Static> statics;
+  /// The functions whose address is taken.
+  std::vector<const clang::FunctionDecl*> pointed_to;
+  /// Functions that run without being called: constructors and destructors.
+  std::vector<const clang::FunctionDecl*> uncalled;
+
+  ir::Where where(const clang::ASTContext& file, clang::SourceLocation location);
+  ir::Where where(const clang::Decl& decl) { return where(decl.getASTContext(), decl.getLocation()); }
+
+  const clang::FunctionDecl& entry() const;
+  /// Its definition in any file; failing that, a declaration.
+  const clang::FunctionDecl& resolve(const clang::FunctionDecl& function);
+  bool is_defined(const clang::FunctionDecl& resolved) const;
+  /// These three take what `resolve` gave.
+  FunctionId id(const clang::FunctionDecl& function);
+  FunctionId call(const clang::FunctionDecl& function);
+  FunctionId point_to(const clang::FunctionDecl& function);
+  void note_external(const clang::FunctionDecl& function);
+
+  ObjectId object(std::string name, ir::Where where, QualType type, std::optional<FunctionId> function);
+  /// Nothing if its size or its identity is not known.
+  std::optional<ObjectId> global(const clang::VarDecl& variable);
+  ObjectId string(const clang::StringLiteral& literal, ir::Where where);
+
+ private:
+  /// A stronger definition replaces a weaker one, and two strong ones clash.
+  enum class Strength : std::uint8_t { Declared, Inline, Weak, Tentative, Strong };
+  struct Symbol {
+    const clang::ValueDecl* decl;
+    Strength strength;
+  };
+
+  void scan(const clang::Decl& decl);
+  void define(const clang::ValueDecl& decl, Strength strength);
+  const clang::ValueDecl& symbol(const clang::ValueDecl& decl);
+
+  std::vector<clang::ASTContext*> files_;
+  std::map<std::string, Symbol> symbols_;
+  std::map<const clang::Decl*, std::uint32_t> ids_;
+  std::set<FunctionId> requested_;
+  std::map<std::string, ObjectId> strings_;
+  std::map<std::string, std::uint32_t, std::less<>> file_numbers_;
+};
+
+}  // namespace hone::c::front

@@ -1,0 +1,217 @@
+// The module's entry: it runs Clang's parser on each file, and hands the trees to the translation.
+
+#include <new>
+
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/Regex.h>
+#include <pthread.h>
+
+#include "hone/formalisms/c/detail/clang/body.h"
+
+namespace hone::c::front {
+namespace {
+
+/// Clang and the translation recurse over the syntax, so they get a stack of their own and limits that fit
+/// it.
+constexpr std::size_t kStackBytes = std::size_t{256} << 20;
+constexpr std::size_t kParserStackBytes = kStackBytes / 4;
+constexpr unsigned kMaxOperatorsInARow = 50000;
+
+/// What gcc has and Clang lacks, and that glibc's headers therefore leave in a file that gcc preprocessed.
+void add_gcc_spellings(llvm::StringRef text, std::vector<std::string>& words) {
+  if (text.contains("__malloc__ (")) words.emplace_back("-D__malloc__(...)=");
+  if (!text.contains("_Float") || text.contains("#include")) return;
+  for (const auto& [name, type] : {std::pair{"_Float32", "float"},
+                                   {"_Float64", "double"},
+                                   {"_Float32x", "double"},
+                                   {"_Float64x", "long double"},
+                                   {"_Float128", "__float128"}}) {
+    if (!llvm::Regex(std::string("typedef[a-z0-9_ ]* ") + name + " *;").match(text))
+      words.push_back(std::string("-D") + name + "=" + type);
+  }
+}
+
+std::vector<std::string> command_for(const Task::File& file, DataModel model) {
+  const std::string root = HONE_CLANG_ROOT;
+  std::vector<std::string> words = {root + "/bin/clang",   "-fsyntax-only",          "-std=gnu11",
+                                    "-resource-dir",       root + "/lib/clang/19",   "-fbracket-depth=20000",
+                                    "-fno-spell-checking", "-fno-caret-diagnostics", "--no-default-config"};
+  if (llvm::StringRef(file.path).ends_with_insensitive(".i"))
+    words.insert(words.end(), {"-Ulinux", "-Uunix", "-Ui386"});
+  add_gcc_spellings(*file.text, words);
+  words.insert(words.end(), file.arguments.begin(), file.arguments.end());
+  words.emplace_back(model == DataModel::Ilp32 ? "-m32" : "-m64");
+#if defined(__x86_64__) || defined(__i386__)
+  // So that the headers say that each float is computed in its own precision.
+  words.insert(words.end(), {"-msse2", "-mfpmath=sse"});
+#endif
+  // This also lets pass what Clang alone takes for errors, such as implicit declarations.
+  words.insert(words.end(), {"-Wno-everything", "-x", "c", "-"});
+  return words;
+}
+
+class Errors : public clang::DiagnosticConsumer {
+ public:
+  std::optional<Failure> first;
+  /// Functions that return nothing and are called before they are declared, which gcc allows.
+  std::set<std::string> declared_late;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    const unsigned id = diagnostic.getID();
+    if (id == clang::diag::note_previous_implicit_declaration && !conflict_.empty())
+      declared_late.insert(conflict_);
+    conflict_.clear();
+    if (level < clang::DiagnosticsEngine::Error || id == clang::diag::err_pp_linemarker_invalid_pop) return;
+    llvm::SmallString<128> message;
+    diagnostic.FormatDiagnostic(message);
+    if (id == clang::diag::err_conflicting_types)
+      conflict_ = message.str().split('\'').second.split('\'').first;
+    if (first) return;
+    first = diagnostic.hasSourceManager() ? failure_at(Failure::Kind::Input, diagnostic.getSourceManager(),
+                                                       diagnostic.getLocation(), message.str().str())
+                                          : Failure{Failure::Kind::Input, message.str().str()};
+  }
+
+ private:
+  std::string conflict_;
+};
+
+/// One file's syntax tree, with all that it needs to stay alive.
+class Compilation {
+ public:
+  Errors errors;
+
+  /// `preface` is read before the file.
+  Compilation(const Task::File& file, DataModel model, const std::string& preface) {
+    if (configure(file, model)) run(preface);
+    if (!errors.first && !begun_) errors.first = Failure{Failure::Kind::Input, "Clang cannot read this file"};
+    if (errors.first && errors.first->file.empty()) errors.first->file = file.path;
+  }
+  Compilation(const Compilation&) = delete;
+  Compilation& operator=(const Compilation&) = delete;
+  ~Compilation() {
+    if (begun_) action_.EndSourceFile();
+  }
+
+  clang::ASTContext& tree() { return compiler_.getASTContext(); }
+
+ private:
+  bool configure(const Task::File& file, DataModel model) {
+    const std::vector<std::string> words = command_for(file, model);
+    std::vector<const char*> arguments;
+    for (const std::string& word : words) arguments.push_back(word.c_str());
+    clang::CreateInvocationOptions options;
+    options.Diags = clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions, &errors, false);
+    std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(arguments, options);
+    if (!invocation || errors.first) return false;
+    invocation->getFrontendOpts().DisableFree = false;
+    invocation->getFrontendOpts().Inputs = {{file.path, clang::InputKind(clang::Language::C)}};
+    invocation->getPreprocessorOpts().addRemappedFile(
+        file.path, llvm::MemoryBuffer::getMemBuffer(*file.text, file.path).release());
+    compiler_.setInvocation(std::move(invocation));
+    compiler_.createDiagnostics(&errors, false);
+    return compiler_.createTarget();
+  }
+
+  void run(const std::string& preface) {
+    begun_ = action_.BeginSourceFile(compiler_, compiler_.getFrontendOpts().Inputs.front());
+    if (!begun_) return;
+    clang::Preprocessor& preprocessor = compiler_.getPreprocessor();
+    preprocessor.setPredefines(preprocessor.getPredefines() + preface);
+    stack_base_ = static_cast<const char*>(__builtin_frame_address(0));
+    preprocessor.setTokenWatcher([this](const clang::Token& token) { watch(token); });
+    if (llvm::Error error = action_.Execute())
+      errors.first = Failure{Failure::Kind::Input, llvm::toString(std::move(error))};
+  }
+
+  /// Ends the input before Clang can run out of stack.
+  void watch(const clang::Token& token) {
+    if (token.isOneOf(clang::tok::semi, clang::tok::l_brace)) in_a_row_ = 0;
+    if (clang::tok::getPunctuatorSpelling(token.getKind()) && token.isNot(clang::tok::comma)) ++in_a_row_;
+    // A list of initialisers is flat, however long.
+    if (token.is(clang::tok::l_brace)) listing_ = previous_ == clang::tok::equal || listing_;
+    if (token.is(clang::tok::semi)) listing_ = false;
+    if (token.is(clang::tok::comma)) in_a_row_ = listing_ ? 0 : in_a_row_ + 1;
+    previous_ = token.getKind();
+    const std::size_t depth = std::abs(stack_base_ - static_cast<const char*>(__builtin_frame_address(0)));
+    if (!cut_ && (depth > kParserStackBytes || in_a_row_ > kMaxOperatorsInARow)) {
+      cut_ = true;
+      if (!errors.first) {
+        errors.first = failure_at(Failure::Kind::Unsupported, compiler_.getSourceManager(),
+                                  token.getLocation(), "code nested too deep to parse");
+      }
+    }
+    if (cut_ && !token.isAnnotation()) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
+  }
+
+  clang::CompilerInstance compiler_;
+  clang::SyntaxOnlyAction action_;
+  bool begun_ = false;
+  const char* stack_base_ = nullptr;
+  unsigned in_a_row_ = 0;
+  clang::tok::TokenKind previous_ = clang::tok::unknown;
+  bool listing_ = false;
+  bool cut_ = false;
+};
+
+std::unique_ptr<Compilation> compile(const Task::File& file, DataModel model) {
+  auto compilation = std::make_unique<Compilation>(file, model, "");
+  if (!compilation->errors.first) return compilation;
+  std::string preface;
+  for (const std::string& name : compilation->errors.declared_late) preface += "void " + name + "();\n";
+  if (!preface.empty()) {
+    auto second = std::make_unique<Compilation>(file, model, preface);
+    if (!second->errors.first) return second;
+  }
+  throw Failure(*compilation->errors.first);
+}
+
+struct Job {
+  const Task& task;
+  Outcome& outcome;
+};
+
+void* work(void* argument) {
+  const auto& [task, outcome] = *static_cast<Job*>(argument);
+  try {
+    std::vector<std::unique_ptr<Compilation>> compilations;
+    std::vector<clang::ASTContext*> trees;
+    for (const Task::File& file : task.files)
+      trees.push_back(&compilations.emplace_back(compile(file, *task.data_model))->tree());
+    if (trees.front()->getTargetInfo().isBigEndian())
+      throw Failure{Failure::Kind::Unsupported, "a big-endian target"};
+    outcome.unit = translate(task, trees);
+  } catch (const Failure& failure) {
+    outcome.failure = failure;
+  } catch (const std::bad_alloc&) {
+    outcome.failure = Failure{Failure::Kind::Memory, {}};
+  } catch (const std::exception& error) {
+    outcome.failure = Failure{Failure::Kind::Internal, error.what()};
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] void hone_translate_c_1(const Task& task, Outcome& outcome) {
+  Job job{task, outcome};
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_t thread{};
+  if (pthread_create(&thread, &attributes, work, &job) == 0) {
+    pthread_join(thread, nullptr);
+  } else {
+    outcome.failure = Failure{Failure::Kind::Memory, {}};
+  }
+  pthread_attr_destroy(&attributes);
+}
+
+}  // namespace hone::c::front

@@ -1,0 +1,275 @@
+// Lvalues, casts and the arithmetic of pointers.
+
+#include <clang/AST/Attr.h>
+
+#include "hone/formalisms/c/detail/clang/body.h"
+
+namespace hone::c::front {
+namespace {
+
+using clang::Stmt;
+
+/// Whether it is a last member of at most one element, which programs use as an array of any length.
+bool is_open_ended(const Expr& array, std::uint64_t length) {
+  const auto* access = dyn_cast<clang::MemberExpr>(array.IgnoreParens());
+  if (!access || length > 1) return false;
+  const auto* field = cast<clang::FieldDecl>(access->getMemberDecl());
+  const clang::RecordDecl* record = field->getParent();
+  return length == 0 || record->isUnion() ||
+         field->getFieldIndex() + 1 == std::distance(record->field_begin(), record->field_end());
+}
+
+}  // namespace
+
+Body::Place Body::place(const Expr* node, bool accessed) {
+  node = node->IgnoreParens();
+  const Level level(*this, *node, expression_depth_, kMaxExpressionDepth);
+  const QualType type = node->getType();
+  switch (node->getStmtClass()) {
+    case Stmt::DeclRefExprClass: return {variable(*cast<clang::DeclRefExpr>(node)), type};
+    case Stmt::ArraySubscriptExprClass:
+      return {element(*cast<clang::ArraySubscriptExpr>(node), accessed), type};
+    case Stmt::CompoundLiteralExprClass:
+      return {compound_literal(*cast<clang::CompoundLiteralExpr>(node)), type};
+    case Stmt::StringLiteralClass:
+      return {address(linker_.string(*cast<clang::StringLiteral>(node), where)), type};
+    case Stmt::PredefinedExprClass: return place(cast<clang::PredefinedExpr>(node)->getFunctionName());
+    case Stmt::ConstantExprClass: return place(cast<clang::ConstantExpr>(node)->getSubExpr(), accessed);
+    case Stmt::MemberExprClass: {
+      const auto* access = cast<clang::MemberExpr>(node);
+      const Expr* base = access->getBase();
+      const Value record = base->isGLValue() ? place(base, accessed).pointer : value(base);
+      return member(record, *cast<clang::FieldDecl>(access->getMemberDecl()));
+    }
+    case Stmt::UnaryOperatorClass:
+      if (const auto* op = cast<clang::UnaryOperator>(node); op->getOpcode() == clang::UO_Deref)
+        return {value(op->getSubExpr()), type};
+      return {unsupported("complex numbers", *node), type};
+    default:
+      return {unsupported(std::string("an lvalue of the kind ") + node->getStmtClassName(), *node), type};
+  }
+}
+
+Value Body::variable(const clang::DeclRefExpr& node) {
+  const std::string name = node.getDecl()->getNameAsString();
+  if (const auto* named = dyn_cast<clang::FunctionDecl>(node.getDecl())) {
+    const clang::FunctionDecl& target = linker_.resolve(*named);
+    if (!linker_.is_defined(target) && (target.isWeak() || target.hasDefiningAttr()))
+      return unsupported("the address of the weak or aliased function " + name, node);
+    return make(Op::Function, pointer_type(), {}, linker_.point_to(target));
+  }
+  const auto* named = dyn_cast<clang::VarDecl>(node.getDecl());
+  if (named && !named->hasLocalStorage()) {
+    const auto object = linker_.global(*named);
+    return object ? address(*object)
+                  : unsupported("the variable " + name + ", whose definition is unknown", node);
+  }
+  const auto found = locals_.find(named);
+  if (found == locals_.end()) return unsupported("this use of " + name, node);
+  if (isa<clang::ParmVarDecl>(named) && definition_->isMain() && named->getType()->isPointerType())
+    return unsupported("the strings that main is given", node);
+  mentioned_.insert(named);
+  return address(found->second);
+}
+
+Value Body::element(const clang::ArraySubscriptExpr& node, bool accessed) {
+  const Expr* base = node.getBase()->IgnoreParens();
+  if (!base->getType()->isPointerType()) return unsupported("vectors", node);
+  const auto* decay = dyn_cast<clang::ImplicitCastExpr>(base);
+  const Expr* array =
+      decay && decay->getCastKind() == clang::CK_ArrayToPointerDecay ? decay->getSubExpr() : nullptr;
+  Value pointer = array ? place(array, accessed).pointer : value(base);
+  const Piece subscript = detached([&] { return value(node.getIdx()); });
+  if (!subscript.empty()) pointer = pin(pointer);
+  Value index = attach(subscript);
+  if (const auto* fixed = array && accessed ? file_->getAsConstantArrayType(array->getType()) : nullptr) {
+    if (!is_open_ended(*array, fixed->getZExtSize())) index = bounded(index, fixed->getZExtSize());
+  }
+  return advance(pointer, node.getType(), index);
+}
+
+Body::Place Body::member(const Value& record, const clang::FieldDecl& field) {
+  const std::uint64_t start = bit_offset(field);
+  Value pointer = offset(record, start / 8);
+  if (const clang::RecordDecl* parent = field.getParent(); parent->isUnion()) {
+    pointer = viewed(pointer, QualType(parent->getTypeForDecl(), 0));
+    pointer = viewed(pointer, field.isBitField() ? QualType(file_->UnsignedCharTy) : field.getType());
+  }
+  return {pointer, field.getType(), static_cast<unsigned>(start % 8), bit_width(field)};
+}
+
+Value Body::read(const Place& source) {
+  const auto type = layout_.scalar(source.type);
+  if (!type) return source.pointer;
+  return source.width > 0 ? load_bits(source.pointer, source.shift, source.width, *type)
+                          : load(source.pointer, *type);
+}
+
+void Body::write(const Place& target, const Value& value) {
+  if (!layout_.scalar(target.type)) {
+    copy(target.pointer, value, target.type);
+  } else if (target.width == 0) {
+    move(target.pointer, value);
+  } else {
+    const unsigned bytes = (target.shift + target.width + 7) / 8;
+    const Value pointer = bytes > 1 ? pin(target.pointer) : target.pointer;
+    const Value bits = bytes > 1 ? pin(value) : value;
+    for (unsigned i = 0; i < bytes; ++i)
+      store(offset(pointer, i), byte_with_bits(pointer, target.shift, target.width, i, bits));
+  }
+}
+
+Value Body::conversion(const clang::CastExpr& node, bool used) {
+  const Expr* operand = node.getSubExpr();
+  if (isa<clang::CStyleCastExpr>(node)) evaluate_lengths(node.getType());
+  switch (node.getCastKind()) {
+    case clang::CK_LValueToRValue:
+      // Static objects are initialised in no particular order, so one must not read another.
+      if (is_start() && !isa<clang::CompoundLiteralExpr>(operand->IgnoreParens())) {
+        const Value result = folded(node);
+        return result ? result : unsupported("a static initialiser that reads an object", node);
+      }
+      if (!used && isa<clang::DeclRefExpr>(operand->IgnoreParens())) return nothing();
+      return read(place(operand));
+    case clang::CK_ArrayToPointerDecay:
+      if (!used && isa<clang::StringLiteral, clang::PredefinedExpr>(operand->IgnoreParens()))
+        return nothing();
+      return place(operand, false).pointer;
+    case clang::CK_FunctionToPointerDecay: return value(operand);
+    case clang::CK_NoOp: return evaluate(operand, used);
+    case clang::CK_ToVoid: effect(operand); return nothing();
+    case clang::CK_NullToPointer: return integer(0, pointer_type());
+    case clang::CK_IntegralToBoolean: return condition(operand);
+    case clang::CK_IntegralToPointer: return integer_as_pointer(node);
+    case clang::CK_BitCast:
+      if (!used) return evaluate(operand, false);
+      [[fallthrough]];
+    case clang::CK_PointerToIntegral:
+    case clang::CK_PointerToBoolean:
+    case clang::CK_IntegralCast:
+    case clang::CK_IntegralToFloating:
+    case clang::CK_FloatingToIntegral:
+    case clang::CK_FloatingToBoolean:
+    case clang::CK_FloatingCast: return converted(value(operand), operand->getType(), node.getType());
+    default:
+      return unsupported(
+          "a conversion from " + operand->getType().getAsString() + " to " + node.getType().getAsString(),
+          node);
+  }
+}
+
+Value Body::viewed(const Value& pointer, QualType target) {
+  return target->isVoidType() || target->isFunctionType() ? pointer : view(pointer, layout_.id(target));
+}
+
+Value Body::converted(const Value& value, QualType from, QualType to) {
+  Value result = convert(value, layout_.held_as(to));
+  if (!to->isPointerType()) return result;
+  if (!from->isPointerType()) return viewed(result, to->getPointeeType());
+  if (layout_.id(from->getPointeeType()) == layout_.id(to->getPointeeType())) return result;
+  return viewed(viewed(result, from->getPointeeType()), to->getPointeeType());
+}
+
+Value Body::advance(const Value& pointer, QualType target, const Value& count, bool backwards) {
+  const std::int64_t sign = backwards ? -1 : 1;
+  if (target->isVoidType()) return offset(view(pointer, layout_.char_id()), count, sign);
+  if (const auto size = layout_.size(target))
+    return offset(pointer, count, sign * static_cast<std::int64_t>(*size));
+  const Type wide{Type::Kind::Signed, 64};
+  return offset(pointer, binary(Op::Multiply, convert(count, wide), convert(size_of(target), wide)), sign);
+}
+
+Value Body::distance(const Value& left, const Value& right, QualType target) {
+  const Type type{Type::Kind::Signed, pointer_type().bits};
+  const auto size = target->isVoidType() ? 1 : layout_.size(target);
+  if (size == 0) return unsupported("the distance between objects without a size");
+  const Value steps = make(Op::Distance, type, {left, right}, static_cast<std::int64_t>(size.value_or(1)));
+  return size ? steps : binary(Op::Divide, steps, convert(size_of(target), type));
+}
+
+/// The `p` of `(unsigned long)p`, or null.
+const Expr* Body::pointer_in_integer(const Expr* node) const {
+  while (const auto* step = dyn_cast<clang::CastExpr>(node->IgnoreParens())) {
+    const auto type = layout_.scalar(step->getType());
+    if (!type || !is_integer(*type) || type->bits != pointer_type().bits) break;
+    node = step->getSubExpr();
+    if (step->getCastKind() == clang::CK_PointerToIntegral) return node;
+    if (step->getCastKind() != clang::CK_IntegralCast && step->getCastKind() != clang::CK_NoOp) break;
+  }
+  return nullptr;
+}
+
+/// CIL writes `(T*)((unsigned long)p + n)` for the address of a member.
+Value Body::integer_as_pointer(const clang::CastExpr& node) {
+  const Expr* operand = node.getSubExpr()->IgnoreParens();
+  if (const Expr* pointer = pointer_in_integer(operand))
+    return converted(value(pointer), pointer->getType(), node.getType());
+  if (const auto* sum = dyn_cast<clang::BinaryOperator>(operand); sum && sum->isAdditiveOp()) {
+    const bool adds = sum->getOpcode() == clang::BO_Add;
+    const Expr* left = pointer_in_integer(sum->getLHS());
+    const Expr* right = adds ? pointer_in_integer(sum->getRHS()) : nullptr;
+    if (left || right) {
+      auto [base, bytes] = left ? operands(left, sum->getRHS()) : operands(sum->getLHS(), right);
+      if (!left) std::swap(base, bytes);
+      base = view(viewed(base, (left ? left : right)->getType()->getPointeeType()), layout_.char_id());
+      bytes = convert(bytes, {Type::Kind::Signed, pointer_type().bits});
+      return viewed(offset(base, bytes, adds ? 1 : -1), node.getType()->getPointeeType());
+    }
+  }
+  return converted(value(operand), operand->getType(), node.getType());
+}
+
+/// CIL compares and subtracts pointers as integers. Null for any other operation.
+Value Body::on_pointers_in_integers(const clang::BinaryOperator& node) {
+  if (!node.isComparisonOp() && node.getOpcode() != clang::BO_Sub) return nullptr;
+  const Expr* left = pointer_in_integer(node.getLHS());
+  const Expr* right = pointer_in_integer(node.getRHS());
+  if (left && right) {
+    const auto [a, b] = operands(left, right);
+    // Null belongs to no object, so only equality means the same on pointers.
+    const Type type = layout_.held_as(node.getLHS()->getType());
+    const Value x = convert(a, type);
+    const Value y = convert(b, type);
+    if (!node.isEqualityOp() && (known(x) || known(y)))
+      return arithmetic(node.getOpcode(), {x, node.getLHS()->getType(), left},
+                        {y, node.getRHS()->getType(), right});
+    return arithmetic(node.getOpcode(), {a, file_->VoidPtrTy, left}, {b, file_->VoidPtrTy, right});
+  }
+  if (!node.isEqualityOp() || (!left && !right)) return nullptr;
+  const auto other = (left ? node.getRHS() : node.getLHS())->getIntegerConstantExpr(*file_);
+  if (!other || !other->isZero()) return nullptr;
+  const Value points = truth(value(left ? left : right));
+  return node.getOpcode() == clang::BO_NE ? points : negation(points);
+}
+
+/// Evaluates the lengths of the variable-length arrays in a type, where the program first writes them.
+void Body::evaluate_lengths(QualType type) {
+  while (type->isVariablyModifiedType()) {
+    const clang::ArrayType* array = type->getAsArrayTypeUnsafe();
+    const auto* variable = llvm::dyn_cast_or_null<clang::VariableArrayType>(array);
+    if (const Expr* length = variable ? variable->getSizeExpr() : nullptr;
+        length && !evaluated_.contains(length))
+      evaluated_[length] = pin(value(length));
+    if (!array && !type->isPointerType()) return;
+    type = array ? array->getElementType() : type->getPointeeType();
+  }
+}
+
+Value Body::size_of(QualType type) {
+  if (const auto size = layout_.size(type)) return integer(llvm::APSInt::getUnsigned(*size), size_type());
+  const clang::ArrayType* array = type->getAsArrayTypeUnsafe();
+  Value length;
+  if (const auto* fixed = llvm::dyn_cast_or_null<clang::ConstantArrayType>(array)) {
+    length = integer(fixed->getSExtSize(), size_type());
+  } else if (const auto* variable = llvm::dyn_cast_or_null<clang::VariableArrayType>(array)) {
+    if (const auto found = evaluated_.find(variable->getSizeExpr()); found != evaluated_.end())
+      length = found->second;
+  }
+  if (!length) return unsupported("the size of " + type.getAsString());
+  // Signed, so that a size which does not fit is undefined rather than small.
+  const Type exact{Type::Kind::Signed, pointer_type().bits};
+  const Value each = convert(size_of(array->getElementType()), exact);
+  return convert(binary(Op::Multiply, convert(length, exact), each), size_type());
+}
+
+}  // namespace hone::c::front

@@ -1,0 +1,74 @@
+#include "hone/formalisms/c/detail/front_end.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <new>
+#include <stdexcept>
+
+#include <absl/strings/str_cat.h>
+#include <dlfcn.h>
+
+#include "hone/formalisms/c/detail/front_end_module.h"
+#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/formalisms/detail/decoding.h"
+#include "hone/formalisms/source.h"
+
+namespace hone::c {
+namespace {
+
+/// The module is never unloaded: the expressions that it makes are freed by its code.
+front::Translate* load_module() {
+  const std::vector<std::string> places = front::module_paths();
+  if (places.empty()) {
+    throw Unsupported(
+        "C, as hone was built without Clang 19 (on Debian: libclang-19-dev, libclang-cpp19-dev, "
+        "llvm-19-dev)");
+  }
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  std::string reason = absl::StrCat(places.front(), " is missing");
+  for (const std::string& place : places) {
+    const std::filesystem::path path = folder / place;
+    if (!path.is_absolute() || !std::filesystem::exists(path, ignored)) continue;
+    void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* symbol = library ? dlsym(library, front::kTranslateSymbol) : nullptr;
+    if (symbol) return reinterpret_cast<front::Translate*>(symbol);
+    if (const char* error = dlerror()) reason = error;
+  }
+  throw Unsupported(absl::StrCat("C, as hone's module for Clang does not load (", reason, ")"));
+}
+
+[[noreturn]] void report(const front::Failure& failure) {
+  const std::string_view before =
+      std::string_view(failure.line_text).substr(0, std::max(failure.column, 1U) - 1);
+  const auto continuations = std::ranges::count_if(before, hone::detail::continues_character);
+  const Position position{failure.line, failure.column - static_cast<std::uint32_t>(continuations)};
+  switch (failure.kind) {
+    case front::Failure::Kind::Input:
+      if (failure.line == 0) throw InputError(failure.file, failure.message);
+      throw InputError(failure.file, position, failure.line_text, failure.message);
+    case front::Failure::Kind::Unsupported: throw Unsupported(failure.message, position);
+    case front::Failure::Kind::Memory: throw std::bad_alloc();
+    case front::Failure::Kind::Internal: break;
+  }
+  throw std::logic_error(failure.message);
+}
+
+}  // namespace
+
+ir::Unit parse(const Task& task) {
+  if (task.files.empty()) throw InputError("hone", "there is no C file to read");
+  Task complete = task;
+  complete.data_model = task.data_model.value_or(sizeof(void*) == 4 ? DataModel::Ilp32 : DataModel::Lp64);
+  for (Task::File& file : complete.files) {
+    const Source source = file.text ? Source(file.path, std::move(*file.text)) : Source::from_file(file.path);
+    file.path = source.name();
+    file.text = source.text();
+  }
+  front::Outcome outcome;
+  load_module()(complete, outcome);
+  if (outcome.failure) report(*outcome.failure);
+  return std::move(outcome.unit);
+}
+
+}  // namespace hone::c
