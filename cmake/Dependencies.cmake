@@ -45,6 +45,10 @@ if(NOT TARGET hone_external::cvc5)
   message(STATUS "hone: building without cvc5 (libcvc5-dev); a fresh Z3 will check proofs")
 endif()
 
+hone_import_library(md sha2.h)
+if(NOT TARGET hone_external::md)
+  list(APPEND hone_missing libmd-dev)
+endif()
 # Clang's own CMake package needs a C compiler and every one of LLVM's tools.
 set(HONE_CLANG_FOUND FALSE)
 if(HONE_WITH_CLANG)

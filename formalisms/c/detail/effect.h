@@ -20,7 +20,7 @@ struct Effect {
     };
     Kind kind;
     Term holds;
-    std::string text = {};
+    const char* text = "";
     std::optional<Check> check = {};
   };
 

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-/// A C program with its syntax and its aggregates taken apart: graphs of instructions that load and store scalars.
-/// The part that links Clang makes it and knows nothing else of hone, so this uses the standard library only.
+/// A C program with its syntax and its aggregates taken apart: graphs of instructions that load and store
+/// scalars. The part that links Clang makes it and knows nothing else of hone, so this uses the standard
+/// library only.
 namespace hone::c::ir {
 
 /// Where the user wrote something: for a macro, where it is used. Line 0 means nowhere.
@@ -19,7 +20,8 @@ struct Where {
 };
 
 /// A scalar type. An enumeration is its underlying type, and `_Bool` is `{Unsigned, 1}` and takes a byte.
-/// A float has 32, 64, 80 or 128 bits. `{Pointer, 8}` is a byte of untyped memory, which may be part of a pointer.
+/// A float has 32, 64, 80 or 128 bits. `{Pointer, 8}` is a byte of untyped memory, which may be part of a
+/// pointer.
 struct Type {
   enum class Kind : std::uint8_t { Signed, Unsigned, Float, Pointer };
   Kind kind = Kind::Signed;
@@ -47,24 +49,29 @@ struct Object {
   std::optional<FunctionId> function;
   /// In bytes; nothing for a variable-length array.
   std::optional<std::uint64_t> size;
-  /// Its scalars, if it has no array or union in it and at most 64 of them. Each byte that holds bit-fields is an
+  /// Its scalars, if it has no array or union in it and at most 64 of them. Each byte that holds bit-fields
+  /// is an
   /// `{Unsigned, 8}`.
   std::vector<Leaf> leaves;
+  bool file_scope = false;
 };
 
 struct Expression;
 using Value = std::shared_ptr<const Expression>;
 
 /// It has no side effects, but evaluating it can be undefined. No conversion is implicit: both operands of an
-/// arithmetic operator or a comparison have one type, except for shifts. Conditions and comparisons are `kBool`.
+/// arithmetic operator or a comparison have one type, except for shifts. Conditions and comparisons are
+/// `kBool`.
 struct Expression {
   enum class Op : std::uint8_t {
-    Constant,  ///< `digits`: an integer in decimal, or the IEEE bits of a float; for 80 bits, without the explicit one.
+    Constant,  ///< `digits`: an integer in decimal, or the IEEE bits of a float; for 80 bits, without the
+               ///< explicit one.
     Address,   ///< Of the object `number`.
     Function,  ///< A pointer to the function `number`.
     Load,      ///< From a pointer.
-    /// Between arithmetic types, or from a pointer to `kBool`. Between pointers and other integers only as a last
-    /// resort: the integer then points nowhere, and a pointer that points somewhere has no known integer.
+    /// Between arithmetic types, or from a pointer to `kBool`. Between pointers and other integers only as a
+    /// last resort: the integer then points nowhere, and a pointer that points somewhere has no known
+    /// integer.
     Convert,
     // clang-format off
     Negate, Complement, Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
@@ -75,9 +82,10 @@ struct Expression {
     Offset,    ///< A pointer, plus an integer of any type times `number` bytes. `number` may be negative.
     Distance,  ///< The first pointer minus the second, in units of `number` bytes.
     Bounded,   ///< An array subscript, unchanged. It is undefined unless it is at least 0 and below `number`.
-    /// A pointer, unchanged, whose target is seen as the C type with the id `number`. Converting `A*` to `B*` views
-    /// it as both, and to or from `void*` as the other alone. A member of a union views it as the union and as the
-    /// member. An object that is only ever viewed as one type is taken to be read as it was written.
+    /// A pointer, unchanged, whose target is seen as the C type with the id `number`. Converting `A*` to `B*`
+    /// views it as both, and to or from `void*` as the other alone. A member of a union views it as the union
+    /// and as the member. An object that is only ever viewed as one type is taken to be read as it was
+    /// written.
     View,
   };
   Op op;
@@ -90,23 +98,28 @@ struct Expression {
 struct Instruction {
   enum class Kind : std::uint8_t {
     Skip,
-    Assume,  ///< Blocks unless `operands[0]` holds. A branch is two edges, with a value `c` and with `Not(c)`.
+    Assume,  ///< Blocks unless `operands[0]` holds. A branch is two edges, with a value `c` and with
+             ///< `Not(c)`.
     Store,   ///< To the pointer `operands[0]`, the value `operands[1]`.
-    /// To the pointer `operands[0]`, any value of `type`: what the function `text` returns, which has no body.
-    /// If `text` is empty, the value is an argument of the entry function.
+    /// To the pointer `operands[0]`, any value of `type`: what the function `text` returns, which has no
+    /// body. If `text` is empty, the value is an argument of the entry function.
     Input,
-    /// The object `number` starts its life, with indeterminate contents unless it is `zeroed`. For a variable-length
-    /// array, `operands[0]` is the size in bytes. An object that is never declared is indeterminate too.
+    /// The object `number` starts its life, with indeterminate contents unless it is `zeroed`. For a
+    /// variable-length array, `operands[0]` is the size in bytes. An object that is never declared is
+    /// indeterminate too.
     Declare,
-    /// To the pointer `operands[0]`, the address of `operands[1]` new bytes. `text` is `malloc`, `calloc` or `alloca`.
+    /// To the pointer `operands[0]`, the address of `operands[1]` new bytes. `text` is `malloc`, `calloc` or
+    /// `alloca`.
     Allocate,
     Free,     ///< Of the pointer `operands[0]`, which may be null.
-    Clobber,  ///< The function `text`, which has no body, may write all that the pointer `operands[0]` leads to.
-    /// Of the function `number`, with one operand for each parameter. If it has a result, one more operand may
-    /// point to where that goes.
+    Clobber,  ///< The function `text`, which has no body, may write all that the pointer `operands[0]` leads
+              ///< to.
+    /// Of the function `number`, with one operand for each parameter. If it has a result, one more operand
+    /// may point to where that goes.
     Call,
-    Fail,         ///< The property is violated, as `text` says. The edge's target means nothing, as for the next two.
-    Exit,         ///< The program ends.
+    Fail,  ///< The property is violated, as `text` says. The edge's target means nothing, as for the next
+           ///< two.
+    Exit,  ///< The program ends.
     Unsupported,  ///< `text` names what cannot be modelled. It matters only if it is reached.
   };
   Kind kind = Kind::Skip;
@@ -117,8 +130,8 @@ struct Instruction {
   std::string text = {};
 };
 
-/// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer that is
-/// the first parameter.
+/// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer
+/// that is the first parameter.
 struct Function {
   static constexpr NodeId kEntry = 0;
   static constexpr NodeId kExit = 1;
@@ -131,8 +144,8 @@ struct Function {
     std::optional<std::pair<Where, bool>> decision = {};
   };
   struct Loop {
-    NodeId head;  ///< Just before the condition of `while` or `for`, or the body of `do`.
-    Where where;  ///< Of the keyword.
+    NodeId head;                    ///< Just before the condition of `while` or `for`, or the body of `do`.
+    Where where;                    ///< Of the keyword.
     std::vector<ObjectId> visible;  ///< The named locals that are in scope there, and not hidden.
   };
 
@@ -145,12 +158,14 @@ struct Function {
   std::vector<Loop> loops;
 };
 
-/// A function that the program calls and does not define, and that hone has no model of; or `__VERIFIER_nondet_*`,
+/// A function that the program calls and does not define, and that hone has no model of; or
+/// `__VERIFIER_nondet_*`,
 /// `__VERIFIER_assume`, or an error function without a body.
 struct External {
   std::string name;
   std::optional<Type> result;  ///< Nothing for `void` and for an aggregate.
-  /// The head of a definition that can stand in for it in a file without headers, as in `unsigned int name(void)`.
+  /// The head of a definition that can stand in for it in a file without headers, as in `unsigned int
+  /// name(void)`.
   std::string head;
 };
 
@@ -162,8 +177,8 @@ struct Unit {
   std::uint32_t pointer_bits = 0;
   std::vector<File> files;  ///< Those that a `Where` names; first the ones that were asked for.
   std::vector<Object> objects;
-  /// Only what the entry can come to use. The first one is made up: it declares and initialises the objects of
-  /// static storage, and then calls the entry function.
+  /// Only what the entry can come to use. The first one is made up: it declares and initialises the objects
+  /// of static storage, and then calls the entry function.
   std::vector<Function> functions;
   std::vector<External> externals;
 };
