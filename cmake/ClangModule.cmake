@@ -23,12 +23,16 @@ if(HONE_CLANG_FOUND)
   add_dependencies(hone_formalisms hone_clang)
   if(HONE_INSTALL)
     install(TARGETS hone_clang LIBRARY DESTINATION ${module_folder})
+    # So that an outside program finds the module under whichever prefix it found the package.
+    cmake_path(ABSOLUTE_PATH module_folder BASE_DIRECTORY "/PREFIX" OUTPUT_VARIABLE installed)
+    string(REGEX REPLACE "^/PREFIX" "$<INSTALL_PREFIX>" installed ${installed})
+    target_link_options(hone_formalisms INTERFACE $<INSTALL_INTERFACE:LINKER:-rpath=${installed}>)
   endif()
 
   file(RELATIVE_PATH beside ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/hone)
   cmake_path(ABSOLUTE_PATH module_folder BASE_DIRECTORY ${PROJECT_BINARY_DIR} OUTPUT_VARIABLE built)
-  foreach(folder ${beside} ${CMAKE_INSTALL_FULL_LIBDIR}/hone ${built})
-    string(APPEND HONE_MODULE_PATHS "R\"(${folder}/${module_file})\", ")
+  foreach(folder ${beside}/ "" ${CMAKE_INSTALL_FULL_LIBDIR}/hone/ ${built}/)
+    string(APPEND HONE_MODULE_PATHS "R\"(${folder}${module_file})\", ")
   endforeach()
 endif()
 

@@ -26,14 +26,15 @@ front::Translate* load_module() {
   }
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-  std::string reason = absl::StrCat(places.front(), " is missing");
+  std::string reason;
   for (const std::string& place : places) {
-    const std::filesystem::path path = folder / place;
-    if (!path.is_absolute() || !std::filesystem::exists(path, ignored)) continue;
+    const bool searched = !std::filesystem::path(place).has_parent_path();
+    const std::filesystem::path path = searched ? std::filesystem::path(place) : folder / place;
+    if (!searched && (!path.is_absolute() || !std::filesystem::exists(path, ignored))) continue;
     void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* symbol = library ? dlsym(library, front::kTranslateSymbol) : nullptr;
     if (symbol) return reinterpret_cast<front::Translate*>(symbol);
-    if (const char* error = dlerror()) reason = error;
+    if (const char* error = dlerror(); error && (!searched || reason.empty())) reason = error;
   }
   throw Unsupported(absl::StrCat("C, as hone's module for Clang does not load (", reason, ")"));
 }
