@@ -66,7 +66,9 @@ def make_units(build: Path, files: list[Path]) -> list[Unit]:
     commands = json.loads((build / "compile_commands.json").read_text())
     flags = {Path(entry["file"]).resolve(): meaningful_flags(entry["command"]) for entry in commands}
     outside = ("-std=c++20", f"-I{build}/include")
-    return [Unit(path, flags.get(path, outside)) for path in sorted(files)]
+    # A header may need the system folders of the sources beside it, such as Clang's.
+    beside = {path.parent: own for path, own in flags.items() if "-isystem" in own}
+    return [Unit(path, flags.get(path, beside.get(path.parent, outside))) for path in sorted(files)]
 
 
 @functools.cache

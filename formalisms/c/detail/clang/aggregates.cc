@@ -16,7 +16,7 @@ constexpr std::uint64_t kUnrolledAggregates = 4;
 QualType member_pointed_to(const Expr& pointer) {
   const Expr* inner = pointer.IgnoreParenImpCasts();
   const auto* op = dyn_cast<clang::UnaryOperator>(inner);
-  const bool taken = op && op->getOpcode() == clang::UO_AddrOf;
+  const bool taken = op != nullptr && op->getOpcode() == clang::UO_AddrOf;
   if (taken) inner = op->getSubExpr()->IgnoreParens();
   return isa<clang::MemberExpr>(inner) && (taken || inner->getType()->isArrayType()) ? inner->getType()
                                                                                      : QualType();
@@ -84,7 +84,8 @@ void Body::initialise_array(const Place& target, const clang::InitListExpr& list
   std::set<const Expr*> seen;
   for (unsigned i = 0; i < list.getNumInits(); ++i) {
     const Expr* each = list.getInit(i);
-    if (each && !seen.insert(each).second && each->HasSideEffects(*file_))
+    if (!each) continue;
+    if (!seen.insert(each).second && each->HasSideEffects(*file_))
       unsupported("a side effect in the initialiser of a range", *each);
     initialise({advance(target.pointer, element, integer(i, size_type())), element}, each);
   }

@@ -100,7 +100,7 @@ Value Body::unary_operator(const clang::UnaryOperator& node, bool used) {
   const Expr* operand = node.getSubExpr();
   switch (node.getOpcode()) {
     case clang::UO_AddrOf: return place(operand, false).pointer;
-    case clang::UO_Deref: return value(operand);  // Of a `void*`.
+    case clang::UO_Deref:  // Of a `void*`.
     case clang::UO_Plus: return value(operand);
     case clang::UO_Minus: return unary(Op::Negate, value(operand));
     case clang::UO_Not: return unary(Op::Complement, value(operand));
@@ -202,7 +202,8 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   Place target;
   Value source;
   // As with gcc, the right side comes first unless it is just a call.
-  if (!compound && isa<clang::CallExpr>(right->IgnoreParens()) && node.getLHS()->HasSideEffects(*file_)) {
+  if (compound == nullptr && isa<clang::CallExpr>(right->IgnoreParens()) &&
+      node.getLHS()->HasSideEffects(*file_)) {
     target = place(node.getLHS());
     target.pointer = pin(target.pointer);
     source = value(right);

@@ -77,7 +77,7 @@ bool Layout::contains(QualType type, llvm::function_ref<bool(QualType)> test) {
   type = element_of(type);
   if (test(type)) return true;
   const clang::RecordDecl* record = type->getAsRecordDecl();
-  return record &&
+  return record != nullptr &&
          llvm::any_of(record->fields(), [&](const auto* f) { return contains(f->getType(), test); });
 }
 

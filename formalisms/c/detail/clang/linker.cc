@@ -202,7 +202,7 @@ std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   if (variable.hasExternalFormalLinkage()) chosen = &llvm::cast<VarDecl>(symbol(*chosen));
   if (const auto found = ids_.find(chosen); found != ids_.end()) return found->second;
   const bool elusive = chosen->hasAttr<clang::AliasAttr>() || last->hasAttr<clang::AliasAttr>() ||
-                       (chosen->isWeak() && !definition_of(*chosen));
+                       (chosen->isWeak() && definition_of(*chosen) == nullptr);
   if (elusive || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
   if (const clang::ASTContext& file = chosen->getASTContext();

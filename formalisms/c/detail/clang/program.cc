@@ -64,7 +64,7 @@ void Body::set_up(const Linker::Static& object) {
   const clang::VarDecl* variable = object.variable;
   where = linker_.unit.objects[object.object].where;
   const bool defined =
-      !variable || variable->isThisDeclarationADefinition() != clang::VarDecl::DeclarationOnly;
+      variable == nullptr || variable->isThisDeclarationADefinition() != clang::VarDecl::DeclarationOnly;
   std::swap(at, declared_);
   emit({.kind = Kind::Declare, .number = object.object, .zeroed = defined});
   std::swap(at, declared_);

@@ -255,7 +255,7 @@ void Body::declaration(const clang::Decl& decl) {
   const ObjectId object = local(*variable);
   scope_.push_back({variable, object});
   const Expr* initialiser = variable->getInit();
-  if (!initialiser || !layout_.scalar(type)) {
+  if (initialiser == nullptr || !layout_.scalar(type)) {
     declare(object, type, initialiser);
     return;
   }
