@@ -4,13 +4,17 @@ namespace hone::detail::rows {
 namespace {
 
 std::set<c::Check> checks(std::string_view list) {
-  const std::map<std::string, c::Check> known{{"overflow", c::Check::SignedOverflow}, {"division", c::Check::DivisionByZero},
-     {"shift", c::Check::Shift}, {"bounds", c::Check::Bounds}, {"null", c::Check::Null}};
+  const std::map<std::string, c::Check> known{{"overflow", c::Check::SignedOverflow},
+                                              {"division", c::Check::DivisionByZero},
+                                              {"shift", c::Check::Shift},
+                                              {"bounds", c::Check::Bounds},
+                                              {"null", c::Check::Null}};
   std::set<c::Check> chosen;
   for (const std::string& word : std::vector<std::string>(absl::StrSplit(std::string(list), ','))) {
     const bool all = is_spelled({"all", "true"}, word);
     const auto is_named = [&](const auto& entry) { return all || is_spelled({entry.first}, word); };
-    if (std::ranges::none_of(known, is_named)) throw std::invalid_argument("all, or some of overflow, division, shift, bounds, null");
+    if (std::ranges::none_of(known, is_named))
+      throw std::invalid_argument("all, or some of overflow, division, shift, bounds, null");
     for (const auto& entry : known) {
       if (is_named(entry)) chosen.insert(entry.second);
     }
@@ -18,30 +22,52 @@ std::set<c::Check> checks(std::string_view list) {
   return chosen;
 }
 
-OptionInfo list_of(const char* names, const char* value_name, const char* help, auto field, const std::string& prefix) {
-  return {Group::C, absl::StrSplit(names, ' '), value_name, help,
-          [=](Settings& settings, std::string_view value) { field(settings).push_back(prefix + text(value)); }, {}, "", true};
+OptionInfo list_of(const char* names, const char* value_name, const char* help, auto field,
+                   const std::string& prefix) {
+  return {
+      Group::C,
+      absl::StrSplit(names, ' '),
+      value_name,
+      help,
+      [=](Settings& settings, std::string_view value) { field(settings).push_back(prefix + text(value)); },
+      {},
+      "",
+      true};
 }
 
 }  // namespace
 
 std::vector<OptionInfo> c_rows() {
-  OptionInfo checked = row(Group::C, "checks", "[LIST]", "Count undefined behaviour as a failure: all, or some of overflow, division, shift, bounds, null", HONE_FIELD(c.semantics.checks), checks);
+  OptionInfo checked =
+      row(Group::C, "checks", "[LIST]",
+          "Count undefined behaviour as a failure: all, or some of overflow, division, shift, bounds, null",
+          HONE_FIELD(c.semantics.checks), checks);
   checked.if_bare = "all";
   return {
-      list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated", HONE_FIELD(c.arguments), "-I"),
+      list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated", HONE_FIELD(c.arguments),
+              "-I"),
       list_of("define D", "NAME[=VALUE]", "Define a macro; may be repeated", HONE_FIELD(c.arguments), "-D"),
-      list_of("link", "FILE", "A further file of the program, if it is not given as an argument", HONE_FIELD(c.more_files), ""),
-      row(Group::C, "entry", "FUNCTION", "Where the program starts (default: main)", HONE_FIELD(c.entry), text),
-      one_of<c::DataModel>(Group::C, "data-model", "The sizes of the types; by default, the host's", HONE_FIELD(c.data_model),
-           {{"LP64", c::DataModel::Lp64, "long and pointers have 64 bits"}, {"ILP32", c::DataModel::Ilp32, "they have 32"}}),
+      list_of("link", "FILE", "A further file of the program, if it is not given as an argument",
+              HONE_FIELD(c.more_files), ""),
+      row(Group::C, "entry", "FUNCTION", "Where the program starts (default: main)", HONE_FIELD(c.entry),
+          text),
+      one_of<c::DataModel>(Group::C, "data-model", "The sizes of the types; by default, the host's",
+                           HONE_FIELD(c.data_model),
+                           {{"lp64", c::DataModel::Lp64, "long and pointers have 64 bits"},
+                            {"ilp32", c::DataModel::Ilp32, "they have 32"}}),
       checked,
-      row(Group::C, "malloc-may-fail", "", "Let malloc and calloc return null", HONE_FIELD(c.semantics.malloc_may_fail), truth),
-      one_of<std::optional<c::Integers>>(Group::C, "integers", "How integers are written; each way is exact", HONE_FIELD(c.integers),
-           {{"both", std::nullopt, "side by side"}, {"math", c::Integers::Mathematical, "as mathematical integers, with wrap-around"},
-            {"bits", c::Integers::BitVectors, "as bit-vectors"}}),
-      row(Group::COutput, "witness", "OUT", "Write an SV-COMP witness, in YAML", HONE_FIELD(c.witness_file), text),
-      row(Group::COutput, "harness", "OUT", "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(c.harness_file), text),
+      row(Group::C, "malloc-may-fail", "", "Let malloc and calloc return null",
+          HONE_FIELD(c.semantics.malloc_may_fail), truth),
+      one_of<std::optional<c::Integers>>(
+          Group::C, "integers", "How integers are written; each way is exact", HONE_FIELD(c.integers),
+          {{"both", std::nullopt, "side by side"},
+           {"math", c::Integers::Mathematical, "as mathematical integers, with wrap-around"},
+           {"bits", c::Integers::BitVectors, "as bit-vectors"}}),
+      row(Group::COutput, "witness", "OUT", "Write an SV-COMP witness, in YAML", HONE_FIELD(c.witness_file),
+          text),
+      row(Group::COutput, "harness", "OUT",
+          "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(c.harness_file),
+          text),
   };
 }
 

@@ -205,6 +205,7 @@ std::optional<ObjectId> Linker::global(const VarDecl& variable) {
                        (chosen->isWeak() && definition_of(*chosen) == nullptr);
   if (elusive || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
+  unit.objects[made].file_scope = !chosen->isStaticLocal();
   if (const clang::ASTContext& file = chosen->getASTContext();
       chosen->hasInit() && chosen->hasFlexibleArrayInit(file))
     *unit.objects[made].size += chosen->getFlexibleArrayInitChars(file).getQuantity();
