@@ -5,6 +5,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/detail/expansion.h"
+#include "hone/core/detail/stepper.h"
 #include "hone/core/detail/tape.h"
 
 namespace hone {
@@ -209,11 +210,12 @@ Fault replay(const Context& ctx, const Program& program, const Run& run, StateVi
   if (Fault fault = assign_all(ctx, program.variables, run.initial, state)) return fault;
   visit(0, state);
   LocationId at = program.initial;
+  detail::Stepper stepper(ctx, program.edges.size());
   const auto take = [&](const detail::ExpandedStep& step) -> Fault {
     const EdgeId id = run.steps[step.written].edge;
     if (id >= program.edges.size() || program.edges[id].source != at)
       return "its edge does not leave '" + program.locations[at].name + "'";
-    if (Fault fault = execute(ctx, program.edges[id].statement, step.values, state)) return fault;
+    if (Fault fault = stepper.take(id, program.edges[id].statement, step.values, state)) return fault;
     at = program.edges[id].target;
     visit(step.index + 1, state);
     return {};
@@ -230,10 +232,11 @@ Fault replay(const Context& ctx, const TransitionSystem& system, const Run& run,
   if (Fault fault = assign_all(ctx, system.variables, run.initial, state)) return fault;
   if (!holds(system.init) || !holds(system.constraint)) return "the first state is not initial";
   visit(0, state);
+  detail::Stepper stepper(ctx, system.transitions.size());
   const auto take = [&](const detail::ExpandedStep& step) -> Fault {
     const std::uint32_t id = run.steps[step.written].edge;
     if (id >= system.transitions.size()) return "there is no such transition";
-    if (Fault fault = execute(ctx, system.transitions[id].statement, step.values, state)) return fault;
+    if (Fault fault = stepper.take(id, system.transitions[id].statement, step.values, state)) return fault;
     if (!holds(system.constraint)) return "it breaks the system's constraint";
     visit(step.index + 1, state);
     return {};

@@ -2,46 +2,118 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
+
+#include <absl/hash/hash.h>
 
 #include "hone/core/floating.h"
 
 namespace hone {
 
-struct Value::Array {
-  Value fill;
-  std::vector<Entry> entries;
+namespace {
 
-  auto position(const Value& index) const {
-    return std::ranges::lower_bound(entries, index, {}, &Entry::first);
+/// An immutable treap of entries. Versions share all but one path, so a store need not copy the array.
+struct Node;
+using Tree = std::shared_ptr<const Node>;
+struct Node {
+  Value::Entry entry;
+  std::size_t priority;
+  Tree left;
+  Tree right;
+};
+
+Tree with_children(const Node& node, Tree left, Tree right) {
+  return std::make_shared<const Node>(node.entry, node.priority, std::move(left), std::move(right));
+}
+
+/// The entries below `index`, and those above it.
+std::pair<Tree, Tree> split(const Tree& tree, const Value& index) {
+  if (!tree) return {};
+  const auto order = index <=> tree->entry.first;
+  if (order == 0) return {tree->left, tree->right};
+  auto [below, above] = split(order < 0 ? tree->left : tree->right, index);
+  if (order < 0) return {std::move(below), with_children(*tree, std::move(above), tree->right)};
+  return {with_children(*tree, tree->left, std::move(below)), std::move(above)};
+}
+
+Tree join(const Tree& below, const Tree& above) {
+  if (!below || !above) return below ? below : above;
+  return below->priority > above->priority ? with_children(*below, below->left, join(below->right, above))
+                                           : with_children(*above, join(below, above->left), above->right);
+}
+
+/// Sets the index of `leaf` to its element, or removes that index.
+Tree changed(const Tree& tree, const Node& leaf, bool remove) {
+  const Value& index = leaf.entry.first;
+  if (!tree || leaf.priority >= tree->priority) {
+    auto [below, above] = split(tree, index);
+    return remove ? join(below, above) : with_children(leaf, std::move(below), std::move(above));
+  }
+  return index < tree->entry.first ? with_children(*tree, changed(tree->left, leaf, remove), tree->right)
+                                   : with_children(*tree, tree->left, changed(tree->right, leaf, remove));
+}
+
+void flatten(const Tree& tree, std::vector<Value::Entry>& entries) {
+  if (!tree) return;
+  flatten(tree->left, entries);
+  entries.push_back(tree->entry);
+  flatten(tree->right, entries);
+}
+
+struct Contents {
+  Value fill;
+  Tree tree = nullptr;
+  std::uint64_t size = 0;
+
+  const Value& at(const Value& index) const {
+    for (const Node* node = tree.get(); node != nullptr;) {
+      const auto order = index <=> node->entry.first;
+      if (order == 0) return node->entry.second;
+      node = (order < 0 ? node->left : node->right).get();
+    }
+    return fill;
+  }
+
+  /// `old` is what the index holds so far.
+  void set(const Value& index, const Value& old, const Value& element) {
+    if (old == element) return;
+    const bool remove = element == fill;
+    if (old == fill) ++size;
+    if (remove) --size;
+    tree = changed(tree, {{index, element}, absl::HashOf(index), nullptr, nullptr}, remove);
   }
 
   /// Over a finite index sort one array has several spellings. Ours fills with the commonest element.
   void canonicalise(Sort index_sort) {
-    const auto size = index_sort.cardinality();
-    if (!size || entries.size() * 2 < *size) return;
-    std::map<Value, std::uint64_t> counts{{fill, *size - entries.size()}};
-    for (const Entry& entry : entries) ++counts[entry.second];
-    Array result{std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first,
-                 {}};
+    const auto indices = index_sort.cardinality();
+    if (!indices || size * 2 < *indices) return;
+    std::vector<Value::Entry> entries;
+    flatten(tree, entries);
+    std::map<Value, std::uint64_t> counts{{fill, *indices - size}};
+    for (const Value::Entry& entry : entries) ++counts[entry.second];
+    Contents result{
+        std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first};
     if (result.fill == fill) return;
-    for (const Value& index : all(index_sort)) {
-      if (at(index) != result.fill) result.entries.emplace_back(index, at(index));
-    }
-    std::ranges::sort(result.entries, {}, &Entry::first);
+    for (const Value& index : Value::all(index_sort)) result.set(index, result.fill, at(index));
     *this = std::move(result);
   }
+};
 
-  const Value& at(const Value& index) const {
-    const auto found = position(index);
-    return found != entries.end() && found->first == index ? found->second : fill;
-  }
+}  // namespace
+
+struct Value::Array {
+  explicit Array(Contents from) : contents(std::move(from)) {}
+
+  Contents contents;
+  mutable std::once_flag flattened;
+  mutable std::vector<Entry> entries;  // Made when they are first asked for.
 };
 
 Value Value::zero(Sort sort) { return sort.is_array() ? filled(zero(sort.element())) : Value(); }
 
 Value Value::filled(Value fill) {
   Value result;
-  result.array_ = std::make_shared<const Array>(Array{std::move(fill), {}});
+  result.array_ = std::make_shared<const Array>(Contents{std::move(fill)});
   return result;
 }
 
@@ -84,24 +156,27 @@ bool Value::has_sort(Sort sort) const {
   };
   if (!fill().has_sort(sort.element()) || !std::ranges::all_of(entries(), fits)) return false;
   // An array that was built for another index sort could compare unequal to itself in our spelling.
-  Array canonical = *array_;
+  Contents canonical = array_->contents;
   canonical.canonicalise(sort.index());
   return canonical.fill == fill();
 }
 
-const Value& Value::fill() const { return array_->fill; }
-std::span<const Value::Entry> Value::entries() const { return array_->entries; }
-const Value& Value::select(const Value& index) const { return array_->at(index); }
+const Value& Value::fill() const { return array_->contents.fill; }
+const Value& Value::select(const Value& index) const { return array_->contents.at(index); }
+
+std::span<const Value::Entry> Value::entries() const {
+  std::call_once(array_->flattened, [&] { flatten(array_->contents.tree, array_->entries); });
+  return array_->entries;
+}
 
 Value Value::store(Sort array_sort, const Value& index, const Value& element) const {
-  if (select(index) == element) return *this;
-  Array array = *array_;
-  auto place = array.position(index);
-  if (place != array.entries.end() && place->first == index) place = array.entries.erase(place);
-  if (element != array.fill) array.entries.emplace(place, index, element);
-  array.canonicalise(array_sort.index());
+  const Value& old = select(index);
+  if (old == element) return *this;
+  Contents contents = array_->contents;
+  contents.set(index, old, element);
+  contents.canonicalise(array_sort.index());
   Value result;
-  result.array_ = std::make_shared<const Array>(std::move(array));
+  result.array_ = std::make_shared<const Array>(std::move(contents));
   return result;
 }
 
@@ -110,7 +185,9 @@ std::strong_ordering operator<=>(const Value& a, const Value& b) {
   if (!a.array_ || !b.array_)
     return a.is_array() ? std::strong_ordering::greater : std::strong_ordering::less;
   if (const auto order = a.fill() <=> b.fill(); order != 0) return order;
-  return a.array_->entries <=> b.array_->entries;
+  const auto ours = a.entries();
+  const auto theirs = b.entries();
+  return std::lexicographical_compare_three_way(ours.begin(), ours.end(), theirs.begin(), theirs.end());
 }
 
 std::size_t Value::hash() const {
