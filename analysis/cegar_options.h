@@ -66,6 +66,7 @@ struct CegarOptions {
   std::size_t max_successors = ExplicitDomain::Options().max_successors;
   AutoExplicit auto_explicit = AutoExplicit::NewOperands;
   bool optimise_statements = false;
+  bool track_pointers = false;
 
   bool operator==(const CegarOptions&) const = default;
 };

@@ -9,13 +9,15 @@ std::vector<OptionInfo> make_table() {
   const std::vector<Alternative<const char*>> solvers{{"z3", "z3", "Z3"},
                                                       {"cvc5", "cvc5", "cvc5, if this build has it"}};
   std::vector<OptionInfo> table{
-      row(Group::Input, "model", "FILE", "The model, if it is not given as an argument", HONE_FIELD(model), text),
+      row(Group::Input, "model", "FILE", "The model, if it is not given as an argument", HONE_FIELD(model),
+          text),
       row(Group::Input, "format", "NAME",
           "c, cfa, horn, sts, xsts, tck, xta or uppaal-xml; by default the extension decides, or else the "
           "content",
           HONE_FIELD(read.format), text),
       row(Group::Input, "property", "FILE-or-TEXT",
-          "The property of an XSTS, the .prp of a C program, the labels of a .tck or the queries of an UPPAAL model; it wins over "
+          "The property of an XSTS, the .prp of a C program, the labels of a .tck or the queries of an "
+          "UPPAAL model; it wins over "
           "those in the model",
           HONE_FIELD(read.property), text),
       row(Group::Input, "query", "N", "Of several queries, take only the Nth", HONE_FIELD(read.query),
@@ -26,8 +28,8 @@ std::vector<OptionInfo> make_table() {
       row(Group::Limits, "timeout", "SECONDS",
           "Answer unknown after this much wall time, certification included", HONE_FIELD(timeout), seconds),
       row(Group::Limits, "memory", "MB",
-          "Answer unknown past this much resident memory, in all processes together", HONE_FIELD(memory_bytes),
-          megabytes),
+          "Answer unknown past this much resident memory, in all processes together",
+          HONE_FIELD(memory_bytes), megabytes),
       row(Group::Limits, "jobs", "N", "Keep at most N cores busy (default: all that are available)",
           HONE_FIELD(jobs), positive),
 
@@ -43,13 +45,14 @@ std::vector<OptionInfo> make_table() {
            {"kind kinduction", "kind", "k-induction"},
            {"imc", "imc", "interpolation-based model checking"},
            {"accel", "accel", "loop acceleration, for very long counterexamples"},
+           {"simulate", "simulate", "concrete execution with edge and random inputs, for deep bugs"},
            {"z3-spacer", "z3-spacer", "Z3's Horn engine, certified like the others"},
            {"zones", "zones", "a search of zones, for timed automata"}}),
       row(Group::Search, "portfolio", "LIST",
           "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'",
           HONE_FIELD(portfolio), text),
       row(Group::Search, "max-depth", "N",
-          "Give up bmc, kind, imc or accel rather than unroll more than N steps; 0 means no limit",
+          "Give up bmc, kind, imc, accel or simulate rather than go more than N steps deep; 0 means no limit",
           HONE_FIELD(max_depth), count),
       one_of(Group::Search, "solver", "The solver that searches; the other one certifies", HONE_FIELD(solver),
              solvers),
@@ -57,8 +60,8 @@ std::vector<OptionInfo> make_table() {
              HONE_FIELD(abstraction_solver), solvers),
       one_of(Group::Search, "refinement-solver", "The solver for refinement, if not --solver",
              HONE_FIELD(refinement_solver), solvers),
-      row(Group::Search, "no-certify", "", "Report a verdict without checking its evidence", HONE_FIELD(certify),
-          untruth),
+      row(Group::Search, "no-certify", "", "Report a verdict without checking its evidence",
+          HONE_FIELD(certify), untruth),
   };
   std::ranges::move(search_rows(), std::back_inserter(table));
   table.insert(
@@ -72,8 +75,8 @@ std::vector<OptionInfo> make_table() {
               Group::Output, "output", "How the answer is printed, unless as JSON", HONE_FIELD(style),
               {{"text", Settings::Style::Text, "safe, unsafe or unknown, and an explanation"},
                {"chc-comp", Settings::Style::ChcComp, "sat with a model, unsat or unknown"}}),
-          row(Group::Output, "evidence", "OUT", "Write the evidence, for hone validate", HONE_FIELD(evidence_file),
-              text),
+          row(Group::Output, "evidence", "OUT", "Write the evidence, for hone validate",
+              HONE_FIELD(evidence_file), text),
           row(Group::Output, "cex", "OUT", "Write the counterexample as text, if there is one",
               HONE_FIELD(counterexample_file), text),
           row(Group::Output, "draw", "OUT",
@@ -81,7 +84,8 @@ std::vector<OptionInfo> make_table() {
               HONE_FIELD(evidence_drawing), text),
           row(Group::Output, "draw-arg", "OUT", "Draw the last abstract reachability graph, in the same way",
               HONE_FIELD(search_drawing), text),
-          one_of<Log>(Group::Output, "log-level loglevel", "What to log on standard error", HONE_FIELD(log_level),
+          one_of<Log>(Group::Output, "log-level loglevel", "What to log on standard error",
+                      HONE_FIELD(log_level),
                       {{"result", Log::Result, "nothing"},
                        {"mainstep", Log::Iterations, "configurations and iterations"},
                        {"substep", Log::Refinements, "also each refinement"},
@@ -99,7 +103,6 @@ std::vector<OptionInfo> make_table() {
   std::ranges::move(c_rows(), std::back_inserter(table));
   return table;
 }
-
 
 }  // namespace
 }  // namespace detail::rows

@@ -3,6 +3,7 @@
 #include "hone/analysis/domains/adapters.h"
 #include "hone/analysis/domains/interval.h"
 #include "hone/analysis/domains/unit.h"
+#include "hone/analysis/domains/write_tracking.h"
 #include "hone/core/encoding.h"
 
 namespace hone::detail {
@@ -97,6 +98,7 @@ std::size_t counterexamples_wanted(const CegarOptions& options) {
 
 AnyDomain choose_domain(const Program& program, const CegarOptions& options, const CegarParts& parts) {
   AnyDomain chosen = parts.domain ? *parts.domain : make_domain(parts.abstraction, program, options);
+  if (options.track_pointers) chosen = AnyDomain(WriteTracking(parts.abstraction.ctx(), chosen));
   return options.optimise_statements ? AnyDomain(OptimisedStatements(parts.abstraction.ctx(), chosen))
                                      : chosen;
 }

@@ -4,6 +4,7 @@
 #include "hone/analysis/engines/bounded.h"
 #include "hone/analysis/engines/horn_cegar.h"
 #include "hone/analysis/engines/imc.h"
+#include "hone/analysis/engines/simulation.h"
 #include "hone/analysis/zones/timed_cegar.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/passes/dead_variables.h"
@@ -84,6 +85,12 @@ Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& p
   if (engine == "accel")
     return along<Program>(routes.program(),
                           make_acceleration_engine(backend, routes.program().form, settings.max_depth));
+  if (engine == "simulate") {
+    // A derivation holds the values of all variables, which need not repeat as the choices do.
+    const SimulationOptions options{settings.cegar.seed, settings.max_depth, !routes.is_horn()};
+    return along<Program>(routes.program(),
+                          make_simulation_engine(backend.session(), routes.program().form, options));
+  }
   if (engine == "bmc" || engine == "kind") {
     const auto route = routes.blocks(settings);
     return along<Program>(
@@ -107,7 +114,7 @@ Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& p
 Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts) {
   if (const auto* network = std::get_if<TimedNetwork>(&form)) return on_timed(*network, settings, parts);
   Attempt attempt = on_untimed(routes, settings, parts);
-  if (!settings.array_cells || settings.engine == "accel") return attempt;
+  if (!settings.array_cells || settings.engine == "accel" || settings.engine == "simulate") return attempt;
   // A derivation over cells says nothing about the model, so it must not count as a proposed verdict.
   attempt.run = [search = attempt.run] {
     Proposal proposal = search();

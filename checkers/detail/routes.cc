@@ -75,7 +75,7 @@ Route<HornSystem> Routes::horn(const Settings& settings) {
 }
 
 bool Routes::passes_horn(const Settings& settings) const {
-  return std::holds_alternative<HornSystem>(form_) || settings.reverse || settings.array_cells;
+  return is_horn() || settings.reverse || settings.array_cells;
 }
 
 bool Routes::has_blocks(const Settings& settings) {

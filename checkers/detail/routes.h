@@ -27,6 +27,7 @@ class Routes {
   /// The form outlives this. A timed network has no routes. The back end guesses invariants.
   Routes(const Form& form, Backend& backend) : form_(form), backend_(backend), ctx_(backend.ctx()) {}
 
+  bool is_horn() const { return std::holds_alternative<HornSystem>(form_); }
   /// With no pass but the conversion.
   const Route<Program>& program();
   Route<HornSystem> horn(const Settings& settings);

@@ -47,16 +47,22 @@ constexpr auto kDefault = std::to_array<Rung>({
     {0, Clocks, 0, "engine=imc guess-invariants=on"},
     {Bits, Clocks, 0, "engine=ic3ia refinement=ucb"},
     {0, Clocks, 0, "engine=ic3ia guess-invariants=on"},
+    {0, Clocks, 0, "engine=simulate"},
 });
 
 constexpr auto kForC = std::to_array<Rung>({
+    {0, Bits | BitOperations | Clauses, 1.5, "engine=simulate"},
+    {Bits | BitOperations, Clauses, 1.5, "engine=simulate"},
+    {Alone, Clauses, 1.5, "engine=simulate"},
     {Clauses, Bits, 3, "engine=pdr guess-invariants=on"},
     {0, Bits | BitOperations | Procedures, 3, "engine=pdr guess-invariants=on"},
     {0, Bits | BitOperations | Clauses, 1.5, "engine=bmc"},
     {Bits | BitOperations, Clauses, 3, "engine=bmc"},
     {Bits, Clauses, 1, "engine=bmc"},
     {0, Bits | Procedures, 1.5, kPredicates},
-    {0, Bits | Procedures, 1.5, "engine=cegar domain=expl refinement=unsat-core max-nodes=4000000"},
+    {0, Bits | Procedures, 1.5, kAllValues},
+    {0, Bits | Procedures | BitOperations, 1.5, "engine=pdr pdr-interpolation=off pdr-conjectures=off"},
+    {0, Bits | Procedures | BitOperations, 1, "engine=kind guess-invariants=on"},
     {0, Bits | Procedures, 1, "engine=pdr guess-invariants=on"},
     {0, Bits | Procedures | BitOperations, 1, "engine=accel"},
     {0, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=cases"},

@@ -26,7 +26,8 @@ std::vector<OptionInfo> cegar_rows() {
                       {"expl-pred-split", Domain::ExplicitBooleanSplit, "the same with pred-split"},
                       {"unit", Domain::Unit, "no data at all"}}),
       one_of<Refinement>(
-          Group::Search, "refinement", "How a spurious counterexample is explained", HONE_FIELD(cegar.refinement),
+          Group::Search, "refinement", "How a spurious counterexample is explained",
+          HONE_FIELD(cegar.refinement),
           {{"seq-itp", Refinement::Sequence, "sequence interpolation"},
            {"pivot-itp", Refinement::PivotSequence, "sequence interpolation on a short infeasible suffix"},
            {"multi-seq", Refinement::MultiSequence, "seq-itp on every counterexample of a full exploration"},
@@ -56,14 +57,15 @@ std::vector<OptionInfo> cegar_rows() {
            {"priority", Cegar::Search::Priority, "the least depth plus distance to the error"},
            {"err", Cegar::Search::ErrorDistance, "the nearest to the error"},
            {"random", Cegar::Search::Random, "any, as --seed decides"}}),
-      row(Group::Search, "seed", "N", "The seed of the random search order", HONE_FIELD(cegar.seed), count),
+      row(Group::Search, "seed", "N", "The seed of simulate, and of the random search order",
+          HONE_FIELD(cegar.seed), count),
       row(Group::Search, "stop-after", "N",
           "Refine once N abstract counterexamples are found, and learn from them all; 0 explores everything "
           "first",
           HONE_FIELD(cegar.stop_after), count),
       row(Group::Search, "max-nodes", "N",
-          "Give up a configuration whose graph outgrows N nodes; 0 means no limit", HONE_FIELD(cegar.max_nodes),
-          count),
+          "Give up a configuration whose graph outgrows N nodes; 0 means no limit",
+          HONE_FIELD(cegar.max_nodes), count),
       one_of<Encoding>(Group::Search, "encoding", "How much of the model one step covers",
                        HONE_FIELD(cegar.encoding),
                        {{"lbe", Encoding::LargeBlock, "all loop-free paths between two loop heads"},
@@ -105,13 +107,18 @@ std::vector<OptionInfo> cegar_rows() {
                    "Simplify each step under the current state first", HONE_FIELD(cegar.optimise_statements),
                    {{"off false", false, "only the explicit and interval domains do"},
                     {"on true", true, "in every domain"}}),
+      one_of<bool>(Group::Search, "track-pointers", "Remember writes to arrays, and tell the domain of them",
+                   HONE_FIELD(cegar.track_pointers),
+                   {{"off false", false, "the domain is on its own"},
+                    {"on true", true, "the latest writes that are known to stand"}}),
   };
 }
 
 std::vector<OptionInfo> pass_rows() {
   return {
       one_of<Simplification>(Group::Search, "simplify",
-                             "What is done to Horn clauses before an engine gets them", HONE_FIELD(simplification),
+                             "What is done to Horn clauses before an engine gets them",
+                             HONE_FIELD(simplification),
                              {{"inlining", Simplification::Inlining,
                                "all of arguments, and predicates are inlined and parallel clauses merged"},
                               {"arguments", Simplification::Arguments,
@@ -144,24 +151,25 @@ std::vector<OptionInfo> pdr_rows() {
 std::vector<OptionInfo> zone_rows() {
   using Abstraction = ZoneOptions::Abstraction;
   using Order = ZoneOptions::Order;
-  return {
-      one_of<Abstraction>(
-          Group::Search, "zone-abstraction", "What lets one zone stand in for another",
-          HONE_FIELD(zones.abstraction),
-          {{"lu", Abstraction::Bounds, "the constants that each location can compare clocks with"},
-           {"lazy", Abstraction::Interpolants, "interpolants, found as they are needed"}}),
-      one_of<Order>(Group::Search, "zone-order", "Which zone is expanded next under lu", HONE_FIELD(zones.order),
-                    {{"larger-first", Order::LargerFirst,
-                      "one that subsumes an expanded zone, or else by the topological order of locations"},
-                     {"bfs", Order::BreadthFirst, "the oldest"},
-                     {"dfs", Order::DepthFirst, "the newest"}})};
+  return {one_of<Abstraction>(
+              Group::Search, "zone-abstraction", "What lets one zone stand in for another",
+              HONE_FIELD(zones.abstraction),
+              {{"lu", Abstraction::Bounds, "the constants that each location can compare clocks with"},
+               {"lazy", Abstraction::Interpolants, "interpolants, found as they are needed"}}),
+          one_of<Order>(
+              Group::Search, "zone-order", "Which zone is expanded next under lu", HONE_FIELD(zones.order),
+              {{"larger-first", Order::LargerFirst,
+                "one that subsumes an expanded zone, or else by the topological order of locations"},
+               {"bfs", Order::BreadthFirst, "the oldest"},
+               {"dfs", Order::DepthFirst, "the newest"}})};
 }
 
 }  // namespace
 
 std::vector<OptionInfo> search_rows() {
   std::vector<OptionInfo> table;
-  for (const auto part : {pass_rows, cegar_rows, pdr_rows, zone_rows}) std::ranges::move(part(), std::back_inserter(table));
+  for (const auto part : {pass_rows, cegar_rows, pdr_rows, zone_rows})
+    std::ranges::move(part(), std::back_inserter(table));
   return table;
 }
 

@@ -7,6 +7,7 @@
 #include "hone/analysis/domains/explicit_predicate.h"
 #include "hone/analysis/domains/interval.h"
 #include "hone/analysis/domains/unit.h"
+#include "hone/analysis/domains/write_tracking.h"
 #include "hone/tests/support/random_terms.h"
 
 namespace hone {
@@ -47,6 +48,13 @@ TEST(DomainLaws, ExplicitTimesPredicates) {
   const auto make = [](Backend& backend) {
     return AnyDomain(ExplicitPredicateDomain(backend.ctx(), ExplicitDomain(backend), PredicateDomain(backend),
                                              {AutoExplicit::NewAtoms}));
+  };
+  EXPECT_EQ(broken_law(make, laws()), std::nullopt);
+}
+
+TEST(DomainLaws, TrackedWrites) {
+  const auto make = [](Backend& backend) {
+    return AnyDomain(WriteTracking(backend.ctx(), PredicateDomain(backend)));
   };
   EXPECT_EQ(broken_law(make, laws()), std::nullopt);
 }

@@ -58,6 +58,72 @@ TEST_F(Engines, AccelerationWritesTheChoicesOfABranchThatDoesNotMatter) {
   expect_accelerated(program, 1000, 20);
 }
 
+TEST_F(Engines, SimulationWritesFewStepsOfALongRunThatNoPolynomialDescribes) {
+  const Program program = loop("x := x + 1  y := (3 * y + x) mod 7", "x = 200000");
+  const Report report = verify(program, {{"engine", "simulate"}, {"timeout", "20"}});
+  ASSERT_TRUE(report.certified) << report.reason;
+  const auto& run = std::get<hone::Run>(report.evidence.value());
+  EXPECT_EQ(detail::expanded_count(run.steps.size(), run.repetitions), 200'002);
+  EXPECT_LE(run.steps.size(), 4);
+}
+
+TEST_F(Engines, SimulationOpensALockDigitByDigit) {
+  std::string lock = "var x : int  init loc l0  error loc l12";
+  for (int i = 0; i < 12; ++i) {
+    const std::string next = "l" + std::to_string(i + 1);
+    lock += (i < 11 ? " loc " + next : "") + " loc m" + next + " l" + std::to_string(i) + " -> m" + next +
+            " { havoc x } m" + next + " -> " + next + " { assume x = " + std::to_string(1000 + (37 * i)) +
+            " }";
+  }
+  EXPECT_EQ(verify(cfa(lock), {{"engine", "simulate"}, {"timeout", "20"}}).verdict, Verdict::Unsafe);
+}
+
+TEST_F(Engines, SimulationStartsWhereTheModelDemandsAndTakesEachForm) {
+  const Options options{{"engine", "simulate"}, {"timeout", "20"}};
+  const auto counter =
+      sts("var x : int  var y : int  initial x = 123456 and y = x + 7  transition x' = x + 1 and y' = y",
+          "x < y + 1000");
+  EXPECT_TRUE(verify(counter, options).certified);
+  const HornSystem squares = horn(R"((declare-fun p (Int Int) Bool) (assert (p 0 2))
+      (assert (forall ((n Int) (m Int)) (=> (p n m) (p (+ n 1) (mod (* m m) 1009)))))
+      (assert (forall ((m Int)) (=> (p 600 m) false))))");
+  EXPECT_TRUE(verify(squares, options).certified);
+}
+
+TEST_F(Engines, SimulationGivesUpOnNumbersThatExplode) {
+  const Report report =
+      verify(loop("x := x * x + 2", "x < 0"), {{"engine", "simulate"}, {"max-depth", "100"}});
+  EXPECT_THAT(report.reason, testing::HasSubstr("found nothing new"));
+}
+
+TEST_F(Engines, TrackedWritesLetADomainOfValuesSeeMemory) {
+  const Program program =
+      cfa(R"(var m : [int] -> int  var p : int  var i : int  init loc a  loc l  error loc e
+      a -> l { m := m[p <- 5]  m := m[p + 1 <- 0] }  l -> l { havoc i  m := m[p + 2 <- i] }
+      l -> e { assume m[p] = m[p + 1] })");
+  const auto verdict = [&](const char* tracking) {
+    return verify(program, {{"domain", "expl"},
+                            {"refinement", "unsat-core"},
+                            {"maxenum", "2"},
+                            {"track-pointers", tracking}})
+        .verdict;
+  };
+  EXPECT_EQ(verdict("off"), Verdict::Unknown);
+  EXPECT_EQ(verdict("on"), Verdict::Safe);
+}
+
+TEST_F(Engines, TrackedWritesFallToOnesThatMayAlias) {
+  for (const char* change : {"havoc i  m := m[i <- 0]", "p := p + 1", "havoc m"}) {
+    const Program program =
+        cfa(std::string("var m : [int] -> int  var p : int  var i : int  init loc a  loc l  error loc e") +
+            " a -> l { m := m[p <- 5] }  l -> l { " + change + " }  l -> e { assume m[p] = 0 }");
+    const Report report =
+        verify(program, {{"domain", "pred-cart"}, {"track-pointers", "on"}});
+    EXPECT_EQ(report.verdict, Verdict::Unsafe) << change;
+    EXPECT_THAT(report.rejections, testing::IsEmpty()) << change;
+  }
+}
+
 TEST_F(Engines, AConjectureEndsAPdrSearchThatWouldCount) {
   const Program program = cfa(R"(var x : int  var y : int  init loc a  loc l  error loc e
       a -> l { assume x <= 20  y := 2 * x }  l -> l { x := x - 1  y := y - 2 }  l -> e { assume x = 0 and y > 0 })");
