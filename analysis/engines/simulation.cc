@@ -61,7 +61,7 @@ class SimulationEngine final : public Engine<Program> {
     std::uint32_t most = 0;
   };
 
-  /// Short walks and ever longer ones get the same number of moves.
+  /// Short walks and ever longer ones get the same number of moves, as long as the short ones find anything.
   void set_out() {
     ++session_.stats.counts["simulate.walks"];
     ++walks_;
@@ -92,10 +92,13 @@ class SimulationEngine final : public Engine<Program> {
     }
     found_ = walker_.is_at_error();
     walking_ = false;
-    (is_long_ ? long_moves_ : short_moves_) += leg_.moves;
+    (is_long_ ? long_moves_ : short_moves_) += leg_.moves * (is_long_ || has_short_news() ? 1 : 8);
+    if (!is_long_ && idle_walks_ == 0) last_short_news_ = short_moves_;
     session_.stats.counts["simulate.steps"] += leg_.moves;
     if (is_long_ && leg_.moves == long_limit_) long_limit_ *= 4;
   }
+
+  bool has_short_news() const { return short_moves_ < (4 * last_short_news_) + (20 * kShortWalk); }
 
   void count(EdgeId edge) {
     Uses& uses = uses_[edge];
@@ -151,6 +154,7 @@ class SimulationEngine final : public Engine<Program> {
   std::uint64_t walks_ = 0;
   std::size_t idle_walks_ = 0;
   std::size_t short_moves_ = 0;
+  std::size_t last_short_news_ = 0;
   std::size_t long_moves_ = 0;
   std::size_t long_limit_ = 8 * kShortWalk;
 };

@@ -51,7 +51,8 @@ constexpr auto kDefault = std::to_array<Rung>({
 });
 
 constexpr auto kForC = std::to_array<Rung>({
-    {0, Bits | BitOperations | Clauses, 1.5, "engine=simulate"},
+    {Arrays, Bits | BitOperations | Clauses, 3, "engine=simulate"},
+    {0, Bits | BitOperations | Clauses, 1, "engine=simulate"},
     {Bits | BitOperations, Clauses, 1.5, "engine=simulate"},
     {Alone, Clauses, 1.5, "engine=simulate"},
     {Clauses, Bits, 3, "engine=pdr guess-invariants=on"},
@@ -61,13 +62,14 @@ constexpr auto kForC = std::to_array<Rung>({
     {Bits, Clauses, 1, "engine=bmc"},
     {0, Bits | Procedures, 1.5, kPredicates},
     {0, Bits | Procedures, 1.5, kAllValues},
-    {0, Bits | Procedures | BitOperations, 1.5, "engine=pdr pdr-interpolation=off pdr-conjectures=off"},
+    {0, Bits | Procedures | BitOperations, 2, "engine=pdr pdr-interpolation=off pdr-conjectures=off"},
     {0, Bits | Procedures | BitOperations, 1, "engine=kind guess-invariants=on"},
     {0, Bits | Procedures, 1, "engine=pdr guess-invariants=on"},
     {0, Bits | Procedures | BitOperations, 1, "engine=accel"},
     {0, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=cases"},
     {Arrays, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=on array-cells=on"},
-    {0, Bits | Procedures | BitOperations, 1, "engine=z3-spacer"},
+    {Arrays, Bits | Procedures | BitOperations, 0.7, "engine=pdr pdr-interpolation=off array-cells=on"},
+    {0, Bits | Procedures | BitOperations, 0.7, "engine=z3-spacer"},
     {Clauses, Bits, 1, "engine=z3-spacer"},
     {Bits | BitOperations, Procedures, 1, "engine=kind guess-invariants=on"},
     {Bits | BitOperations, Procedures, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},

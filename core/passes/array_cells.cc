@@ -6,6 +6,7 @@
 #include "hone/core/applications.h"
 #include "hone/core/linear.h"
 #include "hone/core/passes/detail/clause_rewriting.h"
+#include "hone/core/passes/detail/symbolic_sizes.h"
 #include "hone/core/simplifier.h"
 
 namespace hone {
@@ -200,9 +201,7 @@ class CellAbstraction {
   std::vector<HornSystem::Predicate> predicates_;
 };
 
-}  // namespace
-
-HornPass abstract_arrays(Context& ctx, const HornSystem& system, const Budget& budget) {
+HornPass to_cells(Context& ctx, const HornSystem& system, const Budget& budget) {
   const auto cells = std::make_shared<CellAbstraction>(ctx, system);
   const auto quantify_all = [cells](HornSystem::Invariant model, const Interpolate& /*interpolate*/) {
     for (PredicateId id = 0; id < model.definitions.size(); ++id)
@@ -214,6 +213,18 @@ HornPass abstract_arrays(Context& ctx, const HornSystem& system, const Budget& b
   };
   return HornPass{cells->abstracted(), {refuse, quantify_all}}.then(
       [&](const HornSystem& plain) { return normalise(ctx, plain, budget); });
+}
+
+}  // namespace
+
+HornPass abstract_arrays(Context& ctx, const HornSystem& system, const Budget& budget) {
+  const auto has_array = [&](const HornSystem::Predicate& predicate) {
+    return std::ranges::any_of(predicate.parameters,
+                               [&](Term parameter) { return has_cells(ctx.sort(parameter)); });
+  };
+  const bool has_arrays = std::ranges::any_of(system.predicates, has_array);
+  return (has_arrays ? detail::with_symbolic_sizes(ctx, system, budget) : unchanged(system))
+      .then([&](const HornSystem& general) { return to_cells(ctx, general, budget); });
 }
 
 }  // namespace hone

@@ -117,11 +117,21 @@ TEST_F(Engines, TrackedWritesFallToOnesThatMayAlias) {
     const Program program =
         cfa(std::string("var m : [int] -> int  var p : int  var i : int  init loc a  loc l  error loc e") +
             " a -> l { m := m[p <- 5] }  l -> l { " + change + " }  l -> e { assume m[p] = 0 }");
-    const Report report =
-        verify(program, {{"domain", "pred-cart"}, {"track-pointers", "on"}});
+    const Report report = verify(program, {{"domain", "pred-cart"}, {"track-pointers", "on"}});
     EXPECT_EQ(report.verdict, Verdict::Unsafe) << change;
     EXPECT_THAT(report.rejections, testing::IsEmpty()) << change;
   }
+}
+
+TEST_F(Engines, ArrayCellsDoNotCountUpToAConstantSize) {
+  const Program program =
+      cfa(R"(var m : [int] -> int  var i : int  init loc a  loc fill  loc test  error loc e
+      a -> fill { i := 0 }  fill -> fill { assume i < 100000  m := m[i <- i]  i := i + 1 }
+      fill -> test { assume i >= 100000  i := 0 }  test -> test { assume i < 100000  i := i + 1 }
+      test -> e { assume i < 100000 and m[i] /= i })");
+  const Report report = verify(program, {{"engine", "pdr"}, {"array-cells", "on"}, {"timeout", "20"}});
+  EXPECT_EQ(report.verdict, Verdict::Safe) << report.reason;
+  EXPECT_TRUE(report.certified);
 }
 
 TEST_F(Engines, AConjectureEndsAPdrSearchThatWouldCount) {
