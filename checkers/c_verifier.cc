@@ -13,17 +13,20 @@ class Contest {
     const bool needs_bits = std::ranges::any_of(models, &c::Model::needs_bits);
     for (const c::Model& model : models) {
       const bool bits = model.integers() == c::Integers::BitVectors;
-      const unsigned shared = detail::FromC | (bits ? detail::Bits : 0) | (needs_bits ? detail::BitOperations : 0) |
-                              (model.has_procedures() ? detail::Procedures : 0) | (models.size() == 1 ? detail::Alone : 0);
+      const unsigned shared =
+          detail::FromC | (bits ? detail::Bits : 0) | (needs_bits ? detail::BitOperations : 0) |
+          (model.has_procedures() ? detail::Procedures : 0) | (models.size() == 1 ? detail::Alone : 0);
       add(model, model.program(), shared);
-      if (model.has_procedures()) add(model, model.clauses(session.ctx, session.budget), shared | detail::Clauses);
+      if (model.has_procedures())
+        add(model, model.clauses(session.ctx, session.budget), shared | detail::Clauses);
     }
   }
 
   CReport run(const Options& options, const Search& search) {
     Report report = search(forms_, detail::schedule(features_, options, {}));
     const c::Model& model = models_.at(report.form);
-    const auto* derivation = report.evidence ? std::get_if<HornSystem::Counterexample>(&*report.evidence) : nullptr;
+    const auto* derivation =
+        report.evidence ? std::get_if<HornSystem::Counterexample>(&*report.evidence) : nullptr;
     if (derivation == nullptr) return {report, model, std::move(forms_[report.form])};
     report.evidence = model.to_run(session_.ctx, std::get<HornSystem>(forms_[report.form]), *derivation);
     CReport result{std::move(report), model, model.program()};
@@ -43,7 +46,8 @@ class Contest {
     Report& report = result.report;
     const auto [status, detail] = certify(session_, result.form, report.evidence.value_or(Run()), {});
     if (status == Certification::Status::Accepted) return;
-    if (status == Certification::Status::Rejected) report.rejections.push_back("the run of a derivation: " + detail);
+    if (status == Certification::Status::Rejected)
+      report.rejections.push_back("the run of a derivation: " + detail);
     report.unconfirmed = report.verdict;
     report.certified = false;
     report.evidence.reset();
@@ -67,7 +71,9 @@ std::optional<std::string> unsupported_in(const CReport& result) {
 CReport check_c(Session& session, const c::Task& task, const Options& options, const Search& search) {
   const Settings& settings = options.settings();
   const Budget::Narrowed limits(session.budget, settings.timeout, settings.memory_bytes);
-  const Search in_process = [&](auto forms, auto configurations) { return Verifier(session, options).check(forms, configurations); };
+  const Search in_process = [&](auto forms, auto configurations) {
+    return Verifier(session, options).check(forms, configurations);
+  };
   std::vector<c::Model> models = [&] {
     const Stopwatch stopwatch(session.stats.seconds["reading"]);
     std::vector integers{c::Integers::Mathematical, c::Integers::BitVectors};
@@ -85,7 +91,8 @@ CReport check_c(Session& session, const c::Task& task, const Options& options, c
   first.report.give_up("unsupported: " + *construct);
   for (c::Model& model : models) model = model.without_unsupported();
   try {
-    const Budget::Narrowed share(session.budget, std::min(patience, session.budget.remaining().value_or(Seconds::max()) * 0.9));
+    const Budget::Narrowed share(
+        session.budget, std::min(patience, session.budget.remaining().value_or(Seconds::max()) * 0.9));
     CReport second = Contest(session, models).run(options, search ? search : in_process);
     std::vector<std::string>& rejections = first.report.rejections;
     rejections.insert(rejections.end(), second.report.rejections.begin(), second.report.rejections.end());

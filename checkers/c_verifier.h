@@ -11,7 +11,8 @@ namespace hone {
 
 struct CReport {
   Report report;
-  /// What the evidence is for. A counterexample is a run of its `program`, and a proof is for that or for `clauses`.
+  /// What the evidence is for. A counterexample is a run of its `program`, and a proof is for that or for
+  /// `clauses`.
   c::Model model;
   Form form;
 };
@@ -19,9 +20,10 @@ struct CReport {
 /// Runs configurations on forms, as `Verifier::check` does.
 using Search = std::function<Report(std::span<const Form>, std::span<const Configuration>)>;
 
-/// Checks a C program, with both ways to write integers unless the options name one. Reaching a construct that
-/// cannot be modelled gives an unknown verdict, unless another execution fails. Throws `InputError` with Clang's
-/// diagnostics, and `Unsupported` without Clang. By default a `Verifier` searches.
-CReport check_c(Session& session, const c::Task& task, const Options& options, const Search& search = nullptr);
+/// Checks a C program, with both ways to write integers unless the options name one. Reaching a construct
+/// that cannot be modelled gives an unknown verdict, unless another execution fails. Throws `InputError` with
+/// Clang's diagnostics, and `Unsupported` without Clang. By default a `Verifier` searches.
+CReport check_c(Session& session, const c::Task& task, const Options& options,
+                const Search& search = nullptr);
 
 }  // namespace hone

@@ -1,7 +1,7 @@
+#include <filesystem>
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
-
-#include <filesystem>
 
 #include "hone/core/detail/expansion.h"
 #include "hone/core/passes/blocks.h"
@@ -18,7 +18,8 @@ using Part = Lowered::Cell::Part;
 using StepKind = Lowered::Step::Kind;
 
 std::string line_name(const ir::Unit& unit, ir::Where where) {
-  return absl::StrCat(std::filesystem::path(unit.files.at(where.file).path).filename().string(), ":", where.line);
+  return absl::StrCat(std::filesystem::path(unit.files.at(where.file).path).filename().string(), ":",
+                      where.line);
 }
 
 /// Says what a step has changed, by the names of the C program.
@@ -35,14 +36,22 @@ class Changes {
     for (const Update& update : updates) {
       const std::size_t place = places_.at(update.variable);
       const Lowered::Cell& cell = lowered_.cells[place];
-      if (lowered_.objects[cell.object].name.empty() || (cell.part != Part::Value && cell.part != Part::Bytes)) continue;
-      const bool has_target = place + 1 < lowered_.cells.size() && lowered_.cells[place + 1].part == Part::Target && cell.part == Part::Value;
+      if (lowered_.objects[cell.object].name.empty() ||
+          (cell.part != Part::Value && cell.part != Part::Bytes))
+        continue;
+      const bool has_target = place + 1 < lowered_.cells.size() &&
+                              lowered_.cells[place + 1].part == Part::Target && cell.part == Part::Value;
       const Term target = variable(has_target ? place + 1 : place);
       if (ctx_.sort(update.variable).is_array()) {
-        if (origin != nullptr && origin->instruction.kind != ir::Instruction::Kind::Declare && origin->instruction.kind != ir::Instruction::Kind::Allocate)
+        if (origin != nullptr && origin->instruction.kind != ir::Instruction::Kind::Declare &&
+            origin->instruction.kind != ir::Instruction::Kind::Allocate)
           add_elements(place, target, before, after, texts);
-      } else if (updates.size() == (has_target ? 2 : 1) || before.at(update.variable) != after.at(update.variable) || before.at(target) != after.at(target)) {
-        texts.push_back(lowered_.objects[cell.object].name + cell.path + " = " + value_text(cell.type, ctx_.sort(update.variable), after.at(update.variable), after.at(target)));
+      } else if (updates.size() == (has_target ? 2 : 1) ||
+                 before.at(update.variable) != after.at(update.variable) ||
+                 before.at(target) != after.at(target)) {
+        texts.push_back(
+            lowered_.objects[cell.object].name + cell.path + " = " +
+            value_text(cell.type, ctx_.sort(update.variable), after.at(update.variable), after.at(target)));
       }
     }
     return texts;
@@ -52,7 +61,8 @@ class Changes {
   Term variable(std::size_t place) const { return lowered_.program.variables[place].term; }
 
   Number signed_number(const Value& value) const {
-    const bool wraps = lowered_.integers == Integers::BitVectors && value.number() > detail::Arithmetic::greatest(detail::kAddress);
+    const bool wraps = lowered_.integers == Integers::BitVectors &&
+                       value.number() > detail::Arithmetic::greatest(detail::kAddress);
     return wraps ? value.number() - Number::power_of_two(detail::kAddress.bits) : value.number();
   }
 
@@ -66,14 +76,17 @@ class Changes {
     if (target.number() == 0) return with_offset("NULL", signed_number(value));
     for (const Lowered::Object& object : lowered_.objects) {
       const Number ordinal = target.number() - object.id;
-      if (ordinal == 0 && object.stride == 0) return with_offset("&" + (object.name.empty() ? "(temporary)" : object.name), signed_number(value));
+      if (ordinal == 0 && object.stride == 0)
+        return with_offset("&" + (object.name.empty() ? "(temporary)" : object.name), signed_number(value));
       if (object.stride != 0 && ordinal >= 0 && ordinal < Number::power_of_two(31))
-        return with_offset(absl::StrCat("&", object.name, "#", (ordinal + 1).to_string()), signed_number(value));
+        return with_offset(absl::StrCat("&", object.name, "#", (ordinal + 1).to_string()),
+                           signed_number(value));
     }
     return "(invalid)";
   }
 
-  void add_elements(std::size_t place, Term target, const Valuation& before, const Valuation& after, std::vector<std::string>& texts) const {
+  void add_elements(std::size_t place, Term target, const Valuation& before, const Valuation& after,
+                    std::vector<std::string>& texts) const {
     constexpr std::size_t most_elements = 8;
     const Lowered::Cell& cell = lowered_.cells[place];
     const Lowered::Object& object = lowered_.objects[cell.object];
@@ -81,18 +94,27 @@ class Changes {
     for (const Term array : {variable(place), target}) {
       for (const Valuation* state : {&before, &after}) {
         for (const auto& [index, element] : state->at(array).entries()) {
-          if (changed.size() < most_elements && before.at(array).select(index) != after.at(array).select(index)) changed.insert(index);
+          if (changed.size() < most_elements &&
+              before.at(array).select(index) != after.at(array).select(index))
+            changed.insert(index);
         }
       }
     }
-    const auto is_sibling = [&](const Lowered::Cell& other) { return other.object == cell.object && other.part == Part::Value; };
+    const auto is_sibling = [&](const Lowered::Cell& other) {
+      return other.object == cell.object && other.part == Part::Value;
+    };
     const bool plain = object.stride == 0 && std::ranges::count_if(lowered_.cells, is_sibling) == 1;
     for (const Value& index : changed) {
-      const Number offset = lowered_.integers == Integers::BitVectors ? signed_number(index) : index.number() * cell.type.bytes();
+      const Number offset = lowered_.integers == Integers::BitVectors ? signed_number(index)
+                                                                      : index.number() * cell.type.bytes();
       std::string name = absl::StrCat(object.name, "[", offset.div(cell.type.bytes()).to_string(), "]");
-      if (object.stride != 0) name = with_offset(absl::StrCat(object.name, "#", (offset.div(object.stride) + 1).to_string()), offset.mod(object.stride));
+      if (object.stride != 0)
+        name = with_offset(absl::StrCat(object.name, "#", (offset.div(object.stride) + 1).to_string()),
+                           offset.mod(object.stride));
       if (!plain) name = "*(" + (object.stride != 0 ? name : with_offset(object.name, offset)) + ")";
-      texts.push_back(name + " = " + value_text(cell.type, ctx_.sort(variable(place)).element(), after.at(variable(place)).select(index), after.at(target).select(index)));
+      texts.push_back(name + " = " +
+                      value_text(cell.type, ctx_.sort(variable(place)).element(),
+                                 after.at(variable(place)).select(index), after.at(target).select(index)));
     }
   }
 
@@ -108,9 +130,12 @@ class Listing {
 
   void add(const Lowered::Step& step, std::vector<std::string> changes) {
     const bool silent = step.edge == nullptr || step.edge->where.line == 0 || step.kind == StepKind::Leave;
-    if (silent || (step.edge->instruction.kind == ir::Instruction::Kind::Skip && step.kind == StepKind::Plain)) return;
+    if (silent ||
+        (step.edge->instruction.kind == ir::Instruction::Kind::Skip && step.kind == StepKind::Plain))
+      return;
     const ir::Where where = step.edge->where;
-    if (where.file != where_.file || where.line != where_.line || step.instance != instance_ || decided_) flush();
+    if (where.file != where_.file || where.line != where_.line || step.instance != instance_ || decided_)
+      flush();
     where_ = where;
     instance_ = step.instance;
     decided_ = step.edge->decision && step.kind == StepKind::Plain;
@@ -118,7 +143,8 @@ class Listing {
     // What a declaration leaves in a variable matters only if nothing is assigned right away.
     for (std::string& change : changes) {
       const std::string name = change.substr(0, change.find(" = ") + 1);
-      std::erase_if(changes_, [&](const std::string& earlier) { return !name.empty() && earlier.starts_with(name); });
+      std::erase_if(changes_,
+                    [&](const std::string& earlier) { return !name.empty() && earlier.starts_with(name); });
       changes_.push_back(std::move(change));
     }
   }
@@ -139,8 +165,10 @@ class Listing {
     if (where_.line == 0) return;
     const std::string_view line = detail::source_line(unit_, where_);
     const std::size_t cut = line.find(' ', longest);
-    absl::StrAppend(&text_, line_name(unit_, where_), ": ", std::string(line.substr(0, cut)), cut == std::string_view::npos ? "" : " ...");
-    if (!changes_.empty()) absl::StrAppend(&text_, "  [", absl::StrJoin(std::exchange(changes_, {}), ", "), "]");
+    absl::StrAppend(&text_, line_name(unit_, where_), ": ", std::string(line.substr(0, cut)),
+                    cut == std::string_view::npos ? "" : " ...");
+    if (!changes_.empty())
+      absl::StrAppend(&text_, "  [", absl::StrJoin(std::exchange(changes_, {}), ", "), "]");
     text_ += '\n';
     where_ = {};
   }
@@ -156,7 +184,9 @@ class Listing {
 std::string explain_run(const Context& ctx, const Lowered& lowered, const Run& run) {
   constexpr std::size_t steps_at_each_end = 400;
   const std::size_t total = hone::detail::expanded_count(run.steps.size(), run.repetitions);
-  const auto is_told = [&](std::size_t number) { return number <= steps_at_each_end || number + steps_at_each_end > total; };
+  const auto is_told = [&](std::size_t number) {
+    return number <= steps_at_each_end || number + steps_at_each_end > total;
+  };
   const Changes changes(ctx, lowered);
   Listing listing(lowered);
   Valuation before;
@@ -164,36 +194,47 @@ std::string explain_run(const Context& ctx, const Lowered& lowered, const Run& r
     if (done == steps_at_each_end + 1 && !is_told(done)) listing.skip();
     if (done > 0 && is_told(done)) {
       const EdgeId edge = run.steps[hone::detail::written_index(done - 1, run.repetitions)].edge;
-      const bool moves_frames = lowered.steps[edge].kind == StepKind::Enter || lowered.steps[edge].kind == StepKind::Leave;
-      listing.add(lowered.steps[edge], moves_frames ? std::vector<std::string>() : changes.of(edge, before, state));
+      const bool moves_frames =
+          lowered.steps[edge].kind == StepKind::Enter || lowered.steps[edge].kind == StepKind::Leave;
+      listing.add(lowered.steps[edge],
+                  moves_frames ? std::vector<std::string>() : changes.of(edge, before, state));
     }
     if (is_told(done + 1)) before = state;
   });
   if (fault) return listing.finish() + "this counterexample does not replay: " + *fault + "\n";
   const Lowered::Step& last = lowered.steps[run.steps.back().edge];
-  return absl::StrCat(listing.finish(), "failure at ", detail::describe(*lowered.unit, last.edge != nullptr ? last.edge->where : ir::Where()), ": ", last.text, "\n");
+  return absl::StrCat(listing.finish(), "failure at ",
+                      detail::describe(*lowered.unit, last.edge != nullptr ? last.edge->where : ir::Where()),
+                      ": ", last.text, "\n");
 }
 
 std::string explain_proof(Context& ctx, const Lowered& lowered, const Form& form, const Evidence& proof) {
   const std::map<LocationId, Term> claims = detail::claims_of(lowered, form, proof);
   std::map<LocationId, ir::Where> lines;
   for (EdgeId edge = 0; edge < lowered.steps.size(); ++edge) {
-    if (const auto* origin = lowered.steps[edge].edge; origin != nullptr && origin->where.line != 0) lines.emplace(lowered.program.edges[edge].source, origin->where);
+    if (const auto* origin = lowered.steps[edge].edge; origin != nullptr && origin->where.line != 0)
+      lines.emplace(lowered.program.edges[edge].source, origin->where);
   }
   for (const Lowered::Loop& loop : lowered.loops) lines[loop.head] = loop.loop->where;
   std::string text;
   for (const auto& [location, claim] : claims) {
     const auto procedure = std::ranges::find(lowered.procedures, location, &Lowered::Procedure::exit);
     if (procedure != lowered.procedures.end()) {
-      absl::StrAppend(&text, "summary of ", lowered.unit->functions[lowered.instances[procedure->instance].function].name, ": ", to_text(ctx, claim), "\n");
+      absl::StrAppend(&text, "summary of ",
+                      lowered.unit->functions[lowered.instances[procedure->instance].function].name, ": ",
+                      to_text(ctx, claim), "\n");
     } else if (lines.contains(location) && !claim.is_true()) {
-      const auto [written, whole] = detail::to_c(ctx, lowered, claim, [](const Lowered::Object& /*object*/) { return true; });
-      absl::StrAppend(&text, "invariant at ", line_name(*lowered.unit, lines.at(location)), ": ", written, whole ? "" : " /* and more that C cannot say */", "\n");
+      const auto [written, whole] =
+          detail::to_c(ctx, lowered, claim, [](const Lowered::Object& /*object*/) { return true; });
+      absl::StrAppend(&text, "invariant at ", line_name(*lowered.unit, lines.at(location)), ": ", written,
+                      whole ? "" : " /* and more that C cannot say */", "\n");
     }
   }
   const auto* invariant = std::get_if<Program::Invariant>(&proof);
   const Induction induction = invariant != nullptr ? invariant->induction : Induction();
-  if (induction.step == Induction::Step::NoLongerRun) return absl::StrCat(text, "no execution fails, and each passes loop heads fewer than ", induction.depth, " times while it still could\n");
+  if (induction.step == Induction::Step::NoLongerRun)
+    return absl::StrCat(text, "no execution fails, and each passes loop heads fewer than ", induction.depth,
+                        " times while it still could\n");
   if (!induction.is_plain()) return absl::StrCat(text, "by induction over ", induction.depth, " rounds\n");
   return text.empty() ? "no execution fails, and no loop needs an invariant\n" : text;
 }
@@ -202,7 +243,8 @@ std::string explain_proof(Context& ctx, const Lowered& lowered, const Form& form
 
 std::string explain(Context& ctx, const Model& model, const Form& form, const Evidence& evidence) {
   const auto* run = std::get_if<Run>(&evidence);
-  return run != nullptr ? explain_run(ctx, model.lowered(), *run) : explain_proof(ctx, model.lowered(), form, evidence);
+  return run != nullptr ? explain_run(ctx, model.lowered(), *run)
+                        : explain_proof(ctx, model.lowered(), form, evidence);
 }
 
 }  // namespace hone::c

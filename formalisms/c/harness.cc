@@ -1,3 +1,4 @@
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
@@ -11,11 +12,9 @@ namespace {
 /// Each value, with how often it comes in a row.
 using Inputs = std::vector<std::pair<std::string, std::uint64_t>>;
 
-constexpr const char* kPreamble = R"(/* Compile this with the program, which then runs into the failure that hone found. */
-extern void abort(void);
-extern void exit(int);
-extern int puts(const char*);
-extern int fflush(void*);
+constexpr const char* kPreamble =
+    R"(/* Compile this with the program, which then runs into the failure that hone found. */
+extern int hone_print(int, const char*, ...) __asm__("dprintf");
 
 /* Stands for all memory that is not the program's own. */
 char hone_outside[65536] __attribute__((aligned(16)));
@@ -23,7 +22,8 @@ char hone_outside[65536] __attribute__((aligned(16)));
 
 std::string input_function(const ir::External& external, ir::Type type, const Inputs& inputs) {
   if (inputs.empty()) return external.head + " { return 0; }\n";
-  std::string text = absl::StrCat(external.head, " {\n  static struct { ", detail::type_name(type), " value; unsigned long times; } inputs[] = {\n");
+  std::string text = absl::StrCat(external.head, " {\n  static struct { ", detail::type_name(type),
+                                  " value; unsigned long times; } inputs[] = {\n");
   for (const auto& [value, times] : inputs) absl::StrAppend(&text, "    {", value, ", ", times, "},\n");
   return text + R"(  };
   static unsigned long next;
@@ -35,11 +35,33 @@ std::string input_function(const ir::External& external, ir::Type type, const In
 }
 
 std::string definition(const ir::External& external, const Task& task, const Inputs& inputs) {
-  if (external.name == "__VERIFIER_assume") return "void __VERIFIER_assume(int holds) { if (!holds) exit(0); }\n";
-  const std::string fail = absl::StrCat("{ puts(\"", external.name, "\"); fflush(0); abort(); }");
-  if (external.name == "__VERIFIER_assert" || external.name == "assert") return absl::StrCat("void ", external.name, "(int holds) { if (!holds) ", fail, " }\n");
-  if (std::ranges::count(task.error_functions, external.name) > 0) return absl::StrCat(external.head, " ", fail, "\n");
+  if (external.name == "__VERIFIER_assume")
+    return "void __VERIFIER_assume(int holds) { if (!holds) __builtin_exit(0); }\n";
+  const std::string fail = absl::StrCat("{ hone_print(2, \"", external.name, R"(\n"); __builtin_abort(); })");
+  if (external.name == "__VERIFIER_assert" || external.name == "assert")
+    return absl::StrCat("void ", external.name, "(int holds) { if (!holds) ", fail, " }\n");
+  if (std::ranges::count(task.error_functions, external.name) > 0)
+    return absl::StrCat(external.head, " ", fail, "\n");
   return external.result ? input_function(external, *external.result, inputs) : external.head + " {}\n";
+}
+
+/// Code that is never run still has to link.
+std::string placeholders(const ir::Unit& unit, const Task& task) {
+  constexpr std::string_view prefix = "__VERIFIER_";
+  std::set<std::string> names(task.error_functions.begin(), task.error_functions.end());
+  for (const ir::Unit::File& file : unit.files) {
+    for (std::size_t at = file.text.find(prefix); at != std::string::npos;
+         at = file.text.find(prefix, at + 1)) {
+      std::size_t end = at;
+      while (end < file.text.size() && (absl::ascii_isalnum(file.text[end]) || file.text[end] == '_')) ++end;
+      names.insert(file.text.substr(at, end - at));
+    }
+  }
+  for (const ir::External& external : unit.externals) names.erase(external.name);
+  std::string text = "\n";
+  for (const std::string& name : names)
+    absl::StrAppend(&text, "__attribute__((weak)) void ", name, "(void) {}\n");
+  return text;
 }
 
 }  // namespace
@@ -48,22 +70,27 @@ std::string write_harness(const Context& ctx, const Model& model, const Task& ta
   std::map<std::string, Inputs> inputs;
   std::vector<std::string> arguments;
   std::vector<std::string> parameters;
-  detail::for_each_input(ctx, model.lowered(), run, [&](const ir::Function::Edge& edge, const std::string& given) {
-    const std::string value = given.empty() ? "hone_outside" : given;
-    if (edge.instruction.text.empty()) {
-      arguments.push_back(value);
-      parameters.push_back(detail::type_name(edge.instruction.type));
-      return;
-    }
-    Inputs& own = inputs[edge.instruction.text];
-    if (own.empty() || own.back().first != value) own.emplace_back(value, 0);
-    ++own.back().second;
-  });
+  detail::for_each_input(ctx, model.lowered(), run,
+                         [&](const ir::Function::Edge& edge, const std::string& given) {
+                           const std::string value = given.empty() ? "hone_outside" : given;
+                           if (edge.instruction.text.empty()) {
+                             arguments.push_back(value);
+                             parameters.push_back(detail::type_name(edge.instruction.type));
+                             return;
+                           }
+                           Inputs& own = inputs[edge.instruction.text];
+                           if (own.empty() || own.back().first != value) own.emplace_back(value, 0);
+                           ++own.back().second;
+                         });
   std::string text = kPreamble;
-  for (const ir::External& external : model.lowered().unit->externals) absl::StrAppend(&text, "\n", definition(external, task, inputs[external.name]));
+  for (const ir::External& external : model.lowered().unit->externals)
+    absl::StrAppend(&text, "\n", definition(external, task, inputs[external.name]));
+  text += placeholders(*model.lowered().unit, task);
   if (task.entry == "main") return text;
-  return absl::StrCat(text, "\nextern void ", task.entry, "(", parameters.empty() ? "void" : absl::StrJoin(parameters, ", "), ");\n",
-                      "__attribute__((constructor)) static void hone_start(void) { ", task.entry, "(", absl::StrJoin(arguments, ", "), "); exit(0); }\n",
+  return absl::StrCat(text, "\nextern void ", task.entry, "(",
+                      parameters.empty() ? "void" : absl::StrJoin(parameters, ", "), ");\n",
+                      "__attribute__((constructor)) static void hone_start(void) { ", task.entry, "(",
+                      absl::StrJoin(arguments, ", "), "); __builtin_exit(0); }\n",
                       "__attribute__((weak)) int main(void) { return 0; }\n");
 }
 

@@ -1,16 +1,19 @@
 #include "hone/formalisms/c/model.h"
 
+#include <ranges>
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
 #include "hone/formalisms/c/detail/front_end.h"
+#include "hone/formalisms/c/detail/held_addresses.h"
 #include "hone/formalisms/c/detail/summaries.h"
 
 namespace hone::c {
 
 std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& semantics,
                                std::span<const Integers> integers) {
-  const auto unit = std::make_shared<const ir::Unit>(parse(task));
+  const auto unit = std::make_shared<const ir::Unit>(detail::with_held_addresses(parse(task)));
   std::vector<Model> models;
   for (const Integers each : integers)
     models.push_back(
@@ -25,16 +28,24 @@ Integers Model::integers() const { return lowered_->integers; }
 bool Model::needs_bits() const { return lowered_->needs_bits; }
 
 std::optional<std::string> Model::unsupported_at(const Run& run) const {
-  if (run.steps.empty() || run.steps.back().edge >= lowered_->steps.size()) return std::nullopt;
-  const detail::Lowered::Step& last = lowered_->steps.at(run.steps.back().edge);
-  if (last.kind != detail::Lowered::Step::Kind::Unsupported) return std::nullopt;
-  return last.text + " at " +
-         detail::describe(*lowered_->unit, last.edge != nullptr ? last.edge->where : ir::Where());
+  using Kind = detail::Lowered::Step::Kind;
+  for (const auto& taken : std::views::reverse(run.steps)) {
+    if (taken.edge >= lowered_->steps.size()) return std::nullopt;
+    const detail::Lowered::Step& step = lowered_->steps[taken.edge];
+    if (step.kind == Kind::Unsupported || step.kind == Kind::Excess)
+      return step.text + " at " +
+             detail::describe(*lowered_->unit, step.edge != nullptr ? step.edge->where : ir::Where());
+  }
+  return std::nullopt;
 }
 
 Model Model::without_unsupported() const {
   detail::Lowered copy = *lowered_;
   copy.program.locations[copy.unsupported].error = false;
+  for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
+    if (copy.steps[edge].kind == detail::Lowered::Step::Kind::Excess)
+      copy.program.edges[edge].statement = Relation(kFalse);
+  }
   return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
 }
 
@@ -56,7 +67,8 @@ std::vector<std::string> Model::notes() const {
                     absl::StrJoin(lowered_->left_out, ", "));
   std::set<std::string> unknown;
   for (const ir::External& external : lowered_->unit->externals) {
-    if (!external.name.starts_with("__VERIFIER_") && external.name != "reach_error")
+    if (!external.name.starts_with("__VERIFIER_") && external.name != "reach_error" &&
+        external.name != "assert")
       unknown.insert(external.name);
   }
   if (!unknown.empty())

@@ -2,15 +2,15 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "hone/core/budget.h"
 #include "hone/core/form.h"
 #include "hone/formalisms/c/task.h"
-#include "hone/core/budget.h"
-#include <optional>
 
 namespace hone::c {
 
@@ -46,7 +46,7 @@ class Model {
   /// Whether it has bit operations or floats that only bit-vectors express well.
   bool needs_bits() const;
 
-  /// The construct that a counterexample ends in, with its position. Nothing for a real failure.
+  /// The construct that a counterexample rests on, with its position. Nothing for a real failure.
   std::optional<std::string> unsupported_at(const Run& run) const;
   /// The model in which executions end at such constructs. Its counterexamples are real, and its proofs say
   /// nothing.

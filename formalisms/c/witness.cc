@@ -1,12 +1,12 @@
+#include <array>
+#include <ctime>
+#include <random>
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 #include <sha2.h>
 #include <yaml-cpp/yaml.h>
-
-#include <array>
-#include <ctime>
-#include <random>
 
 #include "hone/formalisms/c/detail/c_text.h"
 #include "hone/formalisms/c/detail/inputs.h"
@@ -48,7 +48,20 @@ std::string hash_of(const ir::Unit::File& file) {
   return digest.data();
 }
 
-YAML::Node metadata(const Lowered& lowered, const Task& task) {
+/// The property that a run violates, or without one the task's.
+std::string formula_of(const Lowered& lowered, const Task& task, const Run* run) {
+  const std::string failure = run != nullptr ? lowered.steps.at(run->steps.back().edge).text : "";
+  if (failure.starts_with("assert(") || (failure.empty() && task.error_functions.empty()))
+    return "G ! call(__assert_fail())";
+  if (failure.ends_with("()")) return "G ! call(" + failure + ")";
+  if (failure.empty()) return "G ! call(" + task.error_functions[0] + "())";
+  if (failure == "signed overflow") return "G ! overflow";
+  const bool of_memory = failure == "null dereference" || failure == "access outside an object" ||
+                         failure == "array index out of bounds";
+  return of_memory ? "G valid-deref" : "G def-behavior";
+}
+
+YAML::Node metadata(const Lowered& lowered, const Task& task, const Run* run) {
   std::random_device random;
   const auto digits = [&](unsigned bits) { return random() & ((1U << bits) - 1); };
   const std::time_t now = std::time(nullptr);
@@ -56,17 +69,21 @@ YAML::Node metadata(const Lowered& lowered, const Task& task) {
   gmtime_r(&now, &utc);
   YAML::Node node;
   node["format_version"] = quoted("2.0");
-  node["uuid"] = quoted(absl::StrFormat("%08x-%04x-4%03x-8%03x-%06x%06x", random(), digits(16), digits(12), digits(12), digits(24), digits(24)));
-  node["creation_time"] = quoted(absl::StrFormat("%04d-%02d-%02dT%02d:%02d:%02dZ", utc.tm_year + 1900, utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec));
+  node["uuid"] = quoted(absl::StrFormat("%08x-%04x-4%03x-8%03x-%06x%06x", random(), digits(16), digits(12),
+                                        digits(12), digits(24), digits(24)));
+  node["creation_time"] =
+      quoted(absl::StrFormat("%04d-%02d-%02dT%02d:%02d:%02dZ", utc.tm_year + 1900, utc.tm_mon + 1,
+                             utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec));
   node["producer"]["name"] = "hone";
   node["producer"]["version"] = quoted(HONE_VERSION);
   YAML::Node about = node["task"];
-  for (const ir::Unit::File& file : std::span(lowered.unit->files).first(std::min(task.files.size(), lowered.unit->files.size()))) {
+  for (const ir::Unit::File& file :
+       std::span(lowered.unit->files).first(std::min(task.files.size(), lowered.unit->files.size()))) {
     about["input_files"].push_back(quoted(file.path));
     about["input_file_hashes"][quoted(file.path)] = quoted(hash_of(file));
   }
-  const std::string error = task.error_functions.empty() ? "__assert_fail" : task.error_functions[0];
-  about["specification"] = quoted(absl::StrCat("CHECK( init(", task.entry, "()), LTL(G ! call(", error, "())) )"));
+  about["specification"] =
+      quoted(absl::StrCat("CHECK( init(", task.entry, "()), LTL(", formula_of(lowered, task, run), ") )"));
   about["data_model"] = lowered.unit->pointer_bits == 32 ? "ILP32" : "LP64";
   about["language"] = "C";
   return node;
@@ -80,7 +97,8 @@ YAML::Node location(const ir::Unit& unit, ir::Where where) {
   return node;
 }
 
-/// A return is placed at the parenthesis that closes the call. Without a column it is the first call of the line.
+/// A return is placed at the parenthesis that closes the call. Without a column it is the first call of the
+/// line.
 ir::Where end_of_call(const ir::Unit& unit, ir::Where where) {
   const std::string_view line = detail::source_line(unit, where, false);
   int open = 0;
@@ -111,7 +129,8 @@ YAML::Node violation(const Context& ctx, const Lowered& lowered, const Run& run)
   detail::for_each_input(ctx, lowered, run, [&](const ir::Function::Edge& edge, const std::string& value) {
     if (!edge.instruction.text.starts_with("__VERIFIER_nondet")) return;
     const char* const test = value.empty() || value == "(0.0 / 0.0)" ? "\\result != 0" : "\\result == ";
-    add("function_return", end_of_call(*lowered.unit, edge.where), test + (std::string_view(test).ends_with(" ") ? value : ""));
+    add("function_return", end_of_call(*lowered.unit, edge.where),
+        test + (std::string_view(test).ends_with(" ") ? value : ""));
   });
   const auto* last = lowered.steps.at(run.steps.back().edge).edge;
   add("target", last != nullptr ? last->where : ir::Where(), "");
@@ -124,14 +143,18 @@ YAML::Node invariants(Context& ctx, const Lowered& lowered, const std::map<Locat
   for (const Lowered::Loop& copy : lowered.loops) {
     const std::vector<ir::ObjectId>& visible = copy.loop->visible;
     const auto in_scope = [&](const Lowered::Object& object) {
-      if (object.instance) return object.instance == copy.instance && std::ranges::count(visible, object.declared) > 0;
+      if (object.instance)
+        return object.instance == copy.instance && std::ranges::count(visible, object.declared) > 0;
       const auto has_its_name = [&](const ir::Object& other) { return other.name == object.name; };
       const ir::Where declared = lowered.unit->objects[object.declared.value_or(0)].where;
-      return lowered.unit->objects[object.declared.value_or(0)].file_scope && declared.file == copy.loop->where.file && declared.line < copy.loop->where.line &&
-             std::ranges::none_of(visible, [&](ir::ObjectId id) { return has_its_name(lowered.unit->objects[id]); });
+      return lowered.unit->objects[object.declared.value_or(0)].file_scope &&
+             declared.file == copy.loop->where.file && declared.line < copy.loop->where.line &&
+             std::ranges::none_of(
+                 visible, [&](ir::ObjectId id) { return has_its_name(lowered.unit->objects[id]); });
     };
     const auto& [file, line, column] = copy.loop->where;
-    cases[{file, line, column}].insert(claims.contains(copy.head) ? detail::to_c(ctx, lowered, claims.at(copy.head), in_scope).text : "1");
+    cases[{file, line, column}].insert(
+        claims.contains(copy.head) ? detail::to_c(ctx, lowered, claims.at(copy.head), in_scope).text : "1");
   }
   YAML::Node content(YAML::NodeType::Sequence);
   for (const auto& [where, texts] : cases) {
@@ -140,7 +163,8 @@ YAML::Node invariants(Context& ctx, const Lowered& lowered, const std::map<Locat
     YAML::Node invariant = entry["invariant"];
     invariant["type"] = "loop_invariant";
     invariant["location"] = location(*lowered.unit, std::make_from_tuple<ir::Where>(where));
-    invariant["value"] = quoted(texts.size() == 1 ? *texts.begin() : "(" + absl::StrJoin(texts, ") || (") + ")");
+    invariant["value"] =
+        quoted(texts.size() == 1 ? *texts.begin() : "(" + absl::StrJoin(texts, ") || (") + ")");
     invariant["format"] = "c_expression";
     content.push_back(entry);
   }
@@ -149,13 +173,15 @@ YAML::Node invariants(Context& ctx, const Lowered& lowered, const std::map<Locat
 
 }  // namespace
 
-std::string write_witness(Context& ctx, const Model& model, const Task& task, const Form& form, const Evidence& evidence) {
+std::string write_witness(Context& ctx, const Model& model, const Task& task, const Form& form,
+                          const Evidence& evidence) {
   const Lowered& lowered = model.lowered();
   const auto* run = std::get_if<Run>(&evidence);
   YAML::Node entry;
   entry["entry_type"] = run != nullptr ? "violation_sequence" : "invariant_set";
-  entry["metadata"] = metadata(lowered, task);
-  entry["content"] = run != nullptr ? violation(ctx, lowered, *run) : invariants(ctx, lowered, detail::claims_of(lowered, form, evidence));
+  entry["metadata"] = metadata(lowered, task, run);
+  entry["content"] = run != nullptr ? violation(ctx, lowered, *run)
+                                    : invariants(ctx, lowered, detail::claims_of(lowered, form, evidence));
   YAML::Node document;
   document.push_back(entry);
   YAML::Emitter out;

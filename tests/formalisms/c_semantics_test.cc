@@ -20,7 +20,12 @@ void reach_error(void) { printf("%llu", result); exit(0); }
 
 std::string run_natively(const std::string& program, c::DataModel data_model) {
   const test::Scratch files;
-  std::vector<std::string> command{"/usr/bin/cc", "-w", "-o", files.path("program"), files.write("program.c", program), files.write("printer.c", kPrinter)};
+  std::vector<std::string> command{"/usr/bin/cc",
+                                   "-w",
+                                   "-o",
+                                   files.path("program"),
+                                   files.write("program.c", program),
+                                   files.write("printer.c", kPrinter)};
   if (data_model == c::DataModel::Ilp32) command.insert(command.end(), {"-m32", "-msse2", "-mfpmath=sse"});
   const test::Outcome compiled = test::Process(command).wait();
   return compiled.status == 0 ? test::Process({files.path("program")}).wait().out : compiled.err;
@@ -30,21 +35,26 @@ std::string run_natively(const std::string& program, c::DataModel data_model) {
 std::string interpret(const Context& ctx, const c::Model& model) {
   const Program& program = model.program();
   Valuation state;
-  for (const Variable& variable : program.variables) state[variable.term] = Value::zero(ctx.sort(variable.term));
+  for (const Variable& variable : program.variables)
+    state[variable.term] = Value::zero(ctx.sort(variable.term));
   const auto outgoing = program.outgoing();
   Run run;
-  for (LocationId at = program.initial; !program.locations[at].error; at = program.edges[run.steps.back().edge].target) {
+  for (LocationId at = program.initial; !program.locations[at].error;
+       at = program.edges[run.steps.back().edge].target) {
     const auto is_taken = [&](EdgeId edge) {
       std::vector<Value> zeros;
-      for (const Term local : relation_of(program.edges[edge]).locals()) zeros.push_back(Value::zero(ctx.sort(local)));
+      for (const Term local : relation_of(program.edges[edge]).locals())
+        zeros.push_back(Value::zero(ctx.sort(local)));
       return !execute(ctx, program.edges[edge].statement, zeros, state);
     };
     const auto taken = std::ranges::find_if(outgoing[at], is_taken);
-    if (taken == outgoing[at].end()) return "blocked at line " + std::to_string(program.locations[at].origin.line);
+    if (taken == outgoing[at].end())
+      return "blocked at line " + std::to_string(program.locations[at].origin.line);
     run.steps.push_back({*taken, {}});
   }
   if (const auto construct = model.unsupported_at(run)) return *construct;
-  const auto result = std::ranges::find(program.variables, "result", [&](const Variable& variable) { return ctx.name(variable.term); });
+  const auto result = std::ranges::find(program.variables, "result",
+                                        [&](const Variable& variable) { return ctx.name(variable.term); });
   return state.at(result->term).number().to_string();
 }
 
@@ -54,9 +64,12 @@ TEST(CSemantics, RandomProgramsComputeWhatTheCompilerDoes) {
     const auto data_model = round % 2 == 0 ? c::DataModel::Lp64 : c::DataModel::Ilp32;
     const std::string expected = run_natively(program, data_model);
     Context ctx;
-    for (const c::Model& model : c::Model::read(ctx, {{{"random.c", program}}, data_model}, {},
-                                                std::array{c::Integers::Mathematical, c::Integers::BitVectors})) {
-      ASSERT_EQ(interpret(ctx, model), expected) << "round " << round << ", integers " << static_cast<int>(model.integers()) << "\n" << program;
+    for (const c::Model& model :
+         c::Model::read(ctx, {{{"random.c", program}}, data_model}, {},
+                        std::array{c::Integers::Mathematical, c::Integers::BitVectors})) {
+      ASSERT_EQ(interpret(ctx, model), expected)
+          << "round " << round << ", integers " << static_cast<int>(model.integers()) << "\n"
+          << program;
     }
   }
 }

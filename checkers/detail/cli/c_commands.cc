@@ -16,7 +16,11 @@ c::Task task_of(const Options& options, const Source& first) {
   for (const char* name : {"query", "error-location"}) {
     if (options.is_set(name)) throw InputError(std::string("--") + name, "it does not apply to a C program");
   }
-  c::TaskSources sources{{{first.name(), std::string(first.text())}}, settings.read.property, settings.c.arguments, settings.c.data_model, settings.c.entry};
+  c::TaskSources sources{{{first.name(), std::string(first.text())}},
+                         settings.read.property,
+                         settings.c.arguments,
+                         settings.c.data_model,
+                         settings.c.entry};
   for (const std::string& path : settings.c.more_files) {
     const Source source = Source::from_file(path);
     sources.files.push_back({source.name(), std::string(source.text())});
@@ -27,16 +31,20 @@ c::Task task_of(const Options& options, const Source& first) {
 std::string shown(Context& ctx, const Settings& settings, const CReport& result) {
   const std::optional<Evidence>& evidence = result.report.evidence;
   if (!evidence) return "";
-  if (settings.json) return is_too_large_to_print(*evidence) ? evidence_text(ctx, settings, result.form, *evidence) : c::write_evidence(ctx, result.model, result.form, *evidence);
+  if (settings.json)
+    return is_too_large_to_print(*evidence) ? evidence_text(ctx, settings, result.form, *evidence)
+                                            : c::write_evidence(ctx, result.model, result.form, *evidence);
   return settings.style == Settings::Style::Text ? c::explain(ctx, result.model, result.form, *evidence) : "";
 }
 
-void send_files(Context& ctx, const Messenger& messenger, const Settings& settings, const c::Task& task, const CReport& result, const Evidence& evidence) {
+void send_files(Context& ctx, const Messenger& messenger, const Settings& settings, const c::Task& task,
+                const CReport& result, const Evidence& evidence) {
   const auto send = [&](const std::string& path, auto text) {
     if (!path.empty()) messenger.file(path, text());
   };
   send(settings.evidence_file, [&] { return c::write_evidence(ctx, result.model, result.form, evidence); });
-  send(settings.c.witness_file, [&] { return c::write_witness(ctx, result.model, task, result.form, evidence); });
+  send(settings.c.witness_file,
+       [&] { return c::write_witness(ctx, result.model, task, result.form, evidence); });
   send(settings.evidence_drawing, [&] {
     const std::string dot = to_dot(ctx, result.form, evidence);
     return is_svg(settings.evidence_drawing) ? to_svg(dot) : dot;
@@ -49,32 +57,41 @@ void send_files(Context& ctx, const Messenger& messenger, const Settings& settin
 
 }  // namespace
 
-void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer, const Source& first) {
+void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
+             const Source& first) {
   const Settings& settings = options.settings();
   const c::Task task = task_of(options, first);
   const CReport result = hone::check_c(session, task, options, [&](auto forms, auto configurations) {
     return racer.race(forms, configurations, options, Sequel::MayFork);
   });
   const Report& report = result.report;
-  const std::vector<std::string> notes = report.verdict == Verdict::Unknown ? std::vector<std::string>() : result.model.notes();
-  messenger.answer(exit_status(report.verdict), format_report(settings, report, shown(session.ctx, settings, result), session.stats, notes));
+  const std::vector<std::string> notes =
+      report.verdict == Verdict::Unknown ? std::vector<std::string>() : result.model.notes();
+  messenger.answer(
+      exit_status(report.verdict),
+      format_report(settings, report, shown(session.ctx, settings, result), session.stats, notes));
   if (report.evidence) send_files(session.ctx, messenger, settings, task, result, *report.evidence);
 }
 
-QueryOutcome validate_c(Session& session, const Options& options, const Source& first, const Source& evidence_file) {
+QueryOutcome validate_c(Session& session, const Options& options, const Source& first,
+                        const Source& evidence_file) {
   const Settings& settings = options.settings();
   return validated(session, options, "", [&] {
-    auto stored = c::read_evidence(session.ctx, task_of(options, first), settings.c.semantics, evidence_file, session.budget);
+    auto stored = c::read_evidence(session.ctx, task_of(options, first), settings.c.semantics, evidence_file,
+                                   session.budget);
     return std::pair(std::move(stored.form), std::move(stored.evidence));
   });
 }
 
 void refuse_c_options(const Options& options) {
   const Settings& settings = options.settings();
-  if (!settings.c.more_files.empty()) throw InputError(settings.c.more_files[0], "only a C program can have several files");
+  if (!settings.c.more_files.empty())
+    throw InputError(settings.c.more_files[0], "only a C program can have several files");
   for (const OptionInfo& option : option_table()) {
-    const bool only_for_c = option.group == OptionInfo::Group::C || option.group == OptionInfo::Group::COutput;
-    if (only_for_c && options.is_set(option.names[0])) throw InputError("--" + option.names[0], "it applies only to a C program");
+    const bool only_for_c =
+        option.group == OptionInfo::Group::C || option.group == OptionInfo::Group::COutput;
+    if (only_for_c && options.is_set(option.names[0]))
+      throw InputError("--" + option.names[0], "it applies only to a C program");
   }
 }
 

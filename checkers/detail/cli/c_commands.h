@@ -6,9 +6,11 @@
 /// `check` and `validate` for C programs. `first` is the first of their files.
 namespace hone::cli {
 
-void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer, const Source& first);
+void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
+             const Source& first);
 
-QueryOutcome validate_c(Session& session, const Options& options, const Source& first, const Source& evidence_file);
+QueryOutcome validate_c(Session& session, const Options& options, const Source& first,
+                        const Source& evidence_file);
 
 /// Throws `InputError` on an option, or a further file, that only a C program has use for.
 void refuse_c_options(const Options& options);

@@ -1,8 +1,8 @@
-#include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
-
 #include <algorithm>
 #include <bit>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include "hone/core/linear.h"
 #include "hone/core/simplifier.h"
@@ -17,13 +17,17 @@ using Text = std::optional<std::string>;
 /// Recursion is bounded by the fuel, which also keeps shared subterms from making the text explode.
 class FormulaWriter {
  public:
-  FormulaWriter(Context& ctx, const Lowered& lowered, const std::function<bool(const Lowered::Object&)>& in_scope) : ctx_(ctx) {
+  FormulaWriter(Context& ctx, const Lowered& lowered,
+                const std::function<bool(const Lowered::Object&)>& in_scope)
+      : ctx_(ctx) {
     std::map<std::uint32_t, std::size_t> arrays;
-    for (std::size_t i = 0; i < lowered.cells.size(); ++i) arrays[lowered.cells[i].object] += ctx.sort(lowered.program.variables[i].term).is_array() ? 1 : 0;
+    for (std::size_t i = 0; i < lowered.cells.size(); ++i)
+      arrays[lowered.cells[i].object] += ctx.sort(lowered.program.variables[i].term).is_array() ? 1 : 0;
     for (std::size_t i = 0; i < lowered.cells.size(); ++i) {
       const Lowered::Cell& cell = lowered.cells[i];
       const Lowered::Object& object = lowered.objects[cell.object];
-      if (cell.part == Lowered::Cell::Part::Value && cell.type.kind != Kind::Pointer && object.declared && !object.name.empty() && arrays[cell.object] <= 1 && in_scope(object))
+      if (cell.part == Lowered::Cell::Part::Value && cell.type.kind != Kind::Pointer && object.declared &&
+          !object.name.empty() && arrays[cell.object] <= 1 && in_scope(object))
         names_.emplace(lowered.program.variables[i].term, Named{object.name + cell.path, cell.type});
     }
   }
@@ -80,12 +84,19 @@ class FormulaWriter {
     const auto in = ctx_.arguments(term);
     const Op op = ctx_.op(term);
     if (in.size() != 2 || ctx_.is_quantifier(term)) return std::nullopt;
-    if (const auto constraint = LinearConstraint::of(ctx_, op == Op::Eq || holds ? term : ctx_.negate(term))) return comparison(*constraint, holds);
-    const std::map<Op, std::pair<const char*, const char*>> symbols{{Op::Eq, {" == ", " != "}},    {Op::BvUle, {" <= ", " > "}}, {Op::BvUlt, {" < ", " >= "}},
-                                                                    {Op::BvSle, {" <= ", " > "}}, {Op::BvSlt, {" < ", " >= "}}};
+    if (const auto constraint = LinearConstraint::of(ctx_, op == Op::Eq || holds ? term : ctx_.negate(term)))
+      return comparison(*constraint, holds);
+    const std::map<Op, std::pair<const char*, const char*>> symbols{{Op::Eq, {" == ", " != "}},
+                                                                    {Op::BvUle, {" <= ", " > "}},
+                                                                    {Op::BvUlt, {" < ", " >= "}},
+                                                                    {Op::BvSle, {" <= ", " > "}},
+                                                                    {Op::BvSlt, {" < ", " >= "}}};
     if (!symbols.contains(op)) return std::nullopt;
-    const bool signs = op == Op::BvSle || op == Op::BvSlt || (op == Op::Eq && names_.contains(in[0]) && names_.at(in[0]).type.kind == Kind::Signed);
-    const auto side = [&](Term operand) { return ctx_.sort(operand).is_bool() ? joined("(", exact(operand), ")") : bits(operand, signs); };
+    const bool signs = op == Op::BvSle || op == Op::BvSlt ||
+                       (op == Op::Eq && names_.contains(in[0]) && names_.at(in[0]).type.kind == Kind::Signed);
+    const auto side = [&](Term operand) {
+      return ctx_.sort(operand).is_bool() ? joined("(", exact(operand), ")") : bits(operand, signs);
+    };
     return joined(side(in[0]), holds ? symbols.at(op).first : symbols.at(op).second, side(in[1]));
   }
 
@@ -97,7 +108,8 @@ class FormulaWriter {
   Text comparison(const LinearConstraint& constraint, bool holds) {
     LinearSum left;
     LinearSum right{{}, -constraint.sum.constant};
-    for (const auto& [term, factor] : constraint.sum.coefficients) (factor > 0 ? left : right).add(term, factor.abs());
+    for (const auto& [term, factor] : constraint.sum.coefficients)
+      (factor > 0 ? left : right).add(term, factor.abs());
     const bool equation = constraint.kind == LinearConstraint::Kind::Equal;
     const char* const equality = holds ? " == " : " != ";
     if (left.coefficients.empty()) {
@@ -113,16 +125,21 @@ class FormulaWriter {
 
   /// `signed_result` says that it meets something that may be negative.
   Text sum(const LinearSum& summands, bool signed_result) {
-    const auto constant = [](const Number& number) { return literal({Kind::Signed, 128}, Sort::integer(), number); };
+    const auto constant = [](const Number& number) {
+      return literal({Kind::Signed, 128}, Sort::integer(), number);
+    };
     const bool computes = summands.coefficients.size() + (summands.constant == 0 ? 0 : 1) > 1;
     std::string text;
     for (const auto& [term, factor] : summands.coefficients) {
       const Text operand = number(term, computes || factor != 1, signed_result);
       if (!operand) return std::nullopt;
-      absl::StrAppend(&text, text.empty() ? "" : " + ", factor == 1 ? "" : constant(factor) + " * ", *operand);
+      absl::StrAppend(&text, text.empty() ? "" : " + ", factor == 1 ? "" : constant(factor) + " * ",
+                      *operand);
     }
     if (text.empty()) return constant(summands.constant);
-    return summands.constant == 0 ? text : absl::StrCat(text, summands.constant < 0 ? " - " : " + ", constant(summands.constant.abs()));
+    return summands.constant == 0
+               ? text
+               : absl::StrCat(text, summands.constant < 0 ? " - " : " + ", constant(summands.constant.abs()));
   }
 
   Text number(Term term, bool widened, bool signed_result) {
@@ -134,18 +151,24 @@ class FormulaWriter {
       const bool cast = widened || (signed_result && type.kind == Kind::Unsigned && type.bits >= 32);
       const std::string start = !cast ? name : (type.bits > 32 ? "(__int128)" : "(long long)") + name;
       // The elements of an array of arrays or structs are counted as if it were flat.
-      return variable == term ? start : joined(start.substr(0, start.size() - name.size()) + "((" + type_name(type) + "*)&" + name + ")[", sum(LinearSum::of(ctx_, in[1]), false), "]");
+      return variable == term ? start
+                              : joined(start.substr(0, start.size() - name.size()) + "((" + type_name(type) +
+                                           "*)&" + name + ")[",
+                                       sum(LinearSum::of(ctx_, in[1]), false), "]");
     }
     if (ctx_.op(term) != Op::Mod || !ctx_.is_constant(in[1])) return std::nullopt;
     const std::string modulus = ctx_.value(in[1]).number().abs().to_string();
-    return joined("(((", sum(LinearSum::of(ctx_, in[0]), true), ") % " + modulus + " + " + modulus + ") % " + modulus + ")");
+    return joined("(((", sum(LinearSum::of(ctx_, in[0]), true),
+                  ") % " + modulus + " + " + modulus + ") % " + modulus + ")");
   }
 
   /// The value of a bit-vector, read as signed or not.
   Text bits(Term term, bool signs) {
     const Sort sort = ctx_.sort(term);
     const ir::Type type{signs ? Kind::Signed : Kind::Unsigned, sort.width()};
-    if (--fuel_ <= 0 || !sort.is_bit_vector() || type.bits < 8 || type.bits > 64 || !std::has_single_bit(type.bits)) return std::nullopt;
+    if (--fuel_ <= 0 || !sort.is_bit_vector() || type.bits < 8 || type.bits > 64 ||
+        !std::has_single_bit(type.bits))
+      return std::nullopt;
     if (ctx_.is_constant(term)) return literal(type, sort, ctx_.value(term));
     const std::string cast = "(" + type_name(type) + ")";
     if (names_.contains(term)) return (names_.at(term).type == type ? "" : cast) + names_.at(term).name;
@@ -153,9 +176,11 @@ class FormulaWriter {
     const Op op = ctx_.op(term);
     if (op == Op::ZeroExtend || op == Op::SignExtend || (op == Op::Extract && ctx_.indices(term).second == 0))
       return joined(cast, "", bits(in[0], op == Op::SignExtend));
-    const std::map<Op, const char*> symbols{{Op::BvAdd, " + "}, {Op::BvSub, " - "}, {Op::BvMul, " * "}, {Op::BvAnd, " & "}, {Op::BvOr, " | "}, {Op::BvXor, " ^ "}};
+    const std::map<Op, const char*> symbols{{Op::BvAdd, " + "}, {Op::BvSub, " - "}, {Op::BvMul, " * "},
+                                            {Op::BvAnd, " & "}, {Op::BvOr, " | "},  {Op::BvXor, " ^ "}};
     if (!symbols.contains(op)) return std::nullopt;
-    return joined(joined(cast, "((unsigned long long)", bits(in[0], false)), symbols.at(op), joined(bits(in[1], false), ")", ""));
+    return joined(joined(cast, "((unsigned long long)", bits(in[0], false)), symbols.at(op),
+                  joined(bits(in[1], false), ")", ""));
   }
 
   Context& ctx_;
@@ -166,7 +191,8 @@ class FormulaWriter {
 
 }  // namespace
 
-WrittenFormula to_c(Context& ctx, const Lowered& lowered, Term formula, const std::function<bool(const Lowered::Object&)>& in_scope) {
+WrittenFormula to_c(Context& ctx, const Lowered& lowered, Term formula,
+                    const std::function<bool(const Lowered::Object&)>& in_scope) {
   return FormulaWriter(ctx, lowered, in_scope).write(formula);
 }
 

@@ -26,8 +26,10 @@ std::string float_literal(Sort sort, const Number& bits) {
 std::string type_name(ir::Type type) {
   if (type == ir::kBool) return "_Bool";
   if (type.kind == Kind::Pointer) return "void*";
-  if (type.kind == Kind::Float) return type.bits > 64 ? "long double" : (type.bits == 64 ? "double" : "float");
-  const std::map<std::uint32_t, const char*> names{{8, "char"}, {16, "short"}, {32, "int"}, {64, "long long"}};
+  if (type.kind == Kind::Float)
+    return type.bits > 64 ? "long double" : (type.bits == 64 ? "double" : "float");
+  const std::map<std::uint32_t, const char*> names{
+      {8, "char"}, {16, "short"}, {32, "int"}, {64, "long long"}};
   const char* const name = names.contains(type.bits) ? names.at(type.bits) : "__int128";
   return absl::StrCat(type.kind == Kind::Unsigned ? "unsigned " : (type.bits == 8 ? "signed " : ""), name);
 }
@@ -35,19 +37,23 @@ std::string type_name(ir::Type type) {
 std::string literal(ir::Type type, Sort sort, const Value& value) {
   Number number = value.number();
   if (sort.is_float()) return float_literal(sort, number);
-  if (sort.is_bit_vector() && number > Arithmetic::greatest(type)) number -= Number::power_of_two(sort.width());
+  if (sort.is_bit_vector() && number > Arithmetic::greatest(type))
+    number -= Number::power_of_two(sort.width());
   const Number word = Number::power_of_two(64);
   if (number.abs() * 2 < word) return number.to_string();
   if (number > 0 && number < word) return number.to_string() + "u";
   if (number * 2 == -word) return "(" + (number + 1).to_string() + " - 1)";
-  return absl::StrCat("((__int128)((unsigned __int128)", number.div(word).mod(word).to_string(), "u << 64 | ", number.mod(word).to_string(), "u))");
+  return absl::StrCat("((__int128)((unsigned __int128)", number.div(word).mod(word).to_string(), "u << 64 | ",
+                      number.mod(word).to_string(), "u))");
 }
 
 std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, const Evidence& proof) {
   if (const auto* invariant = std::get_if<Program::Invariant>(&proof)) return invariant->at;
   std::map<std::string_view, LocationId> wanted;
-  for (const Lowered::Loop& loop : lowered.loops) wanted.emplace(lowered.program.locations[loop.head].name, loop.head);
-  for (const Lowered::Procedure& procedure : lowered.procedures) wanted.emplace(lowered.program.locations[procedure.exit].name, procedure.exit);
+  for (const Lowered::Loop& loop : lowered.loops)
+    wanted.emplace(lowered.program.locations[loop.head].name, loop.head);
+  for (const Lowered::Procedure& procedure : lowered.procedures)
+    wanted.emplace(lowered.program.locations[procedure.exit].name, procedure.exit);
   std::map<LocationId, Term> claims;
   const std::vector<HornSystem::Predicate>& predicates = std::get<HornSystem>(form).predicates;
   for (std::size_t id = 0; id < predicates.size(); ++id) {
@@ -61,7 +67,8 @@ std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, c
 std::string_view source_line(const ir::Unit& unit, ir::Where where, bool trimmed) {
   if (where.line == 0) return {};
   std::string_view rest = unit.files.at(where.file).text;
-  for (std::uint32_t line = 1; line < where.line && !rest.empty(); ++line) rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+  for (std::uint32_t line = 1; line < where.line && !rest.empty(); ++line)
+    rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
   rest = rest.substr(0, rest.find('\n'));
   if (trimmed) rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
   return rest.substr(0, rest.find_last_not_of(" \t\r") + 1);

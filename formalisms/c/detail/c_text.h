@@ -21,7 +21,8 @@ struct WrittenFormula {
 };
 
 /// `in_scope` says which objects may be named. The expression has no overflow where the formula has none.
-WrittenFormula to_c(Context& ctx, const Lowered& lowered, Term formula, const std::function<bool(const Lowered::Object&)>& in_scope);
+WrittenFormula to_c(Context& ctx, const Lowered& lowered, Term formula,
+                    const std::function<bool(const Lowered::Object&)>& in_scope);
 
 /// What a proof claims at locations of the program, whether it is for that or for its clauses.
 std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, const Evidence& proof);

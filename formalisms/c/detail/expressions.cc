@@ -102,7 +102,17 @@ Scalar Expressions::on_pointers(const ir::Expression& expression, const Scalar& 
   if (expression.op == C::Equal)
     return arithmetic_.truth(ctx_.all({same_object, arithmetic_.equal(offset_of(a), offset_of(b))}));
   effect_.supported_if(ctx_, same_object, "the order or the distance of different objects");
-  if (expression.op != C::Distance) return on_integers(expression, offset_of(a), offset_of(b));
+  if (expression.op != C::Distance) {
+    Scalar order = on_integers(expression, offset_of(a), offset_of(b));
+    if (std::ranges::none_of(expression.operands,
+                             [&](const ir::Value& side) { return memory_.targets_of(*side).integer; }))
+      return order;
+    // A pointer that was an integer is kept with a sign, but compared without.
+    const auto is_low = [&](const Scalar& side) { return arithmetic_.at_most(number(0), offset_of(side)); };
+    const Term nowhere = arithmetic_.equal(arithmetic_.any(kAddress, a.target), number(0));
+    return arithmetic_.truth(
+        ctx_.ite(ctx_.all({nowhere, ctx_.negate(ctx_.eq(is_low(a), is_low(b)))}), is_low(a), order.term));
+  }
   const Scalar bytes = arithmetic_.fitting(Sum::Subtract, offset_of(a), offset_of(b));
   return arithmetic_.convert(
       expression.number == 1 ? bytes : arithmetic_.quotient(bytes, number(expression.number)),

@@ -9,8 +9,8 @@
 
 namespace hone::c {
 
-/// Parses and links the files with Clang, which it loads on first use. Throws `InputError` with Clang's diagnostics,
-/// and `Unsupported` if this build has no Clang.
+/// Parses and links the files with Clang, which it loads on first use. Throws `InputError` with Clang's
+/// diagnostics, and `Unsupported` if this build has no Clang.
 ir::Unit parse(const Task& task);
 
 /// Where a task comes from.

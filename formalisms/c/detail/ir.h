@@ -113,7 +113,7 @@ struct Instruction {
     Allocate,
     Free,     ///< Of the pointer `operands[0]`, which may be null.
     Clobber,  ///< The function `text`, which has no body, may write all that the pointer `operands[0]` leads
-              ///< to.
+              ///< to. Further operands are pointers that it may store there.
     /// Of the function `number`, with one operand for each parameter. If it has a result, one more operand
     /// may point to where that goes.
     Call,

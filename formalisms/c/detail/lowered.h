@@ -57,6 +57,7 @@ struct Lowered {
       Leave,        ///< Back from there.
       Failure,      ///< `text` says which.
       Unsupported,  ///< `text` names the construct.
+      Excess,       ///< It may do more than the program can, as `text` says. A run through it shows nothing.
     };
     Kind kind = Kind::Plain;
     InstanceId instance = 0;

@@ -4,6 +4,7 @@
 
 #include "hone/core/graph.h"
 #include "hone/formalisms/c/detail/expressions.h"
+#include "hone/formalisms/c/detail/fixed_pointers.h"
 
 namespace hone::c::detail {
 namespace {
@@ -33,7 +34,7 @@ class Lowering {
       : ctx_(ctx),
         semantics_(semantics),
         result_{.unit = std::move(unit), .integers = integers},
-        flat_(without_dead_code(flatten(*result_.unit))),
+        flat_(with_fixed_pointers(without_dead_code(flatten(*result_.unit)), semantics)),
         arithmetic_(ctx, integers),
         variables_(ctx, result_),
         memory_(arithmetic_, variables_, *result_.unit, flat_, result_) {}
@@ -86,6 +87,7 @@ class Lowering {
         add_edge(source, checked ? failure_ : result_.unsupported, Relation(broken, {}, effect.choices),
                  {checked ? StepKind::Failure : StepKind::Unsupported, step.instance, step.edge, text});
       }
+      if (holds.is_false()) return;
       guard.push_back(holds);
     }
     std::vector<Update> updates;
@@ -129,7 +131,6 @@ class Lowering {
         break;
       }
       case Kind::Free: memory_.free(in.place(operands[0]), effect); break;
-      case Kind::Clobber: memory_.clobber(in.place(operands[0]), effect); break;
       default: break;
     }
     return effect;
@@ -145,10 +146,28 @@ class Lowering {
           {fails ? StepKind::Failure : StepKind::Unsupported, step.instance, step.edge, instruction.text});
     } else if (instruction.kind == Kind::Call) {
       add_call(edge);
+    } else if (instruction.kind == Kind::Clobber) {
+      add_clobber(edge);
     } else if (instruction.kind != Kind::Exit) {
       if (instruction.kind == Kind::Input) step.kind = StepKind::Input;
       add_edge(edge.source, edge.target, effect_of(instruction), step);
     }
+  }
+
+  /// Where it is not known exactly what a function can reach, one edge writes too little and one too much.
+  void add_clobber(const Flat::Edge& edge) {
+    Effect most;
+    const Memory::Place place = Expressions(arithmetic_, memory_, most).place(edge.instruction.operands[0]);
+    Lowered::Step step = edge.step;
+    if (!memory_.reach_is_exact(place)) {
+      Effect least = most;
+      memory_.clobber_surely(place, least);
+      add_edge(edge.source, edge.target, least, step);
+      step.kind = StepKind::Excess;
+      step.text = "what " + edge.instruction.text + " can reach through pointers";
+    }
+    memory_.clobber(place, most);
+    add_edge(edge.source, edge.target, most, step);
   }
 
   Term add_stack(const std::string& name, Sort element) {

@@ -81,6 +81,12 @@ Term Memory::is_within(const Object& object, const Scalar& pointer, ir::Type typ
   return ctx_.all({arithmetic_.at_most(number(0), offset), arithmetic_.at_most(offset, last)});
 }
 
+Scalar Memory::storage_offset(const Object& object, const Scalar& pointer) const {
+  if (!object.made) return offset_of(pointer);
+  const Scalar start = arithmetic_.fitting(Sum::Multiply, ordinal(object, pointer), number(object.stride));
+  return arithmetic_.fitting(Sum::Add, start, offset_of(pointer));
+}
+
 std::vector<Memory::Access> Memory::accesses(const Place& place, ir::Type type, Effect& effect) const {
   const Scalar& pointer = place.pointer;
   const Term nowhere = arithmetic_.equal(arithmetic_.any(kAddress, pointer.target), number(0));
@@ -99,12 +105,7 @@ std::vector<Memory::Access> Memory::accesses(const Place& place, ir::Type type, 
     const Term when = is_in(object, pointer);
     valid.push_back(ctx_.all({when, is_within(object, pointer, type)}));
     if (valid.back().is_false()) continue;
-    Scalar offset = offset_of(pointer);
-    if (object.made)
-      offset = arithmetic_.fitting(
-          Sum::Add, arithmetic_.fitting(Sum::Multiply, ordinal(object, pointer), number(object.stride)),
-          offset);
-    found.push_back({&object, when, offset});
+    found.push_back({&object, when, storage_offset(object, pointer)});
   }
   effect.defined_if(ctx_, ctx_.any(valid), "access outside an object", Check::Bounds);
   if (found.size() == 1) found[0].when = kTrue;
@@ -180,6 +181,13 @@ void Memory::free(const Place& place, Effect& effect) const {
   }
 }
 
+void Memory::scramble(const std::map<ir::ObjectId, Term>& reached, Effect& effect) const {
+  for (const auto& [id, when] : reached) {
+    const bool is_literal = flat_.objects[id].shown.name.ends_with('"');
+    if (!is_literal) objects_[id].storage.scramble(when, false, effect);
+  }
+}
+
 void Memory::clobber(const Place& place, Effect& effect) const {
   std::map<ir::ObjectId, Term> reached;
   for (const ir::ObjectId direct : place.targets.objects) {
@@ -190,7 +198,51 @@ void Memory::clobber(const Place& place, Effect& effect) const {
       when = ctx_.any({when, is_in(objects_[direct], place.pointer)});
     }
   }
-  for (const auto& [id, when] : reached) objects_[id].storage.scramble(when, false, effect);
+  scramble(reached, effect);
+}
+
+bool Memory::reach_is_exact(const Place& place) const {
+  return std::ranges::all_of(place.targets.objects, [&](ir::ObjectId direct) {
+    std::set<ir::ObjectId> further = points_to_.beyond({direct});
+    further.erase(direct);
+    further.erase(Flat::kExternal);
+    return !objects_[direct].made && further.empty();
+  });
+}
+
+void Memory::scramble_at(ir::ObjectId id, const Scalar& pointer, Effect& effect) const {
+  const Object& object = objects_[id];
+  for (const ir::Type type : points_to_.use(id).types) {
+    if (type.kind != ir::Type::Kind::Signed && type.kind != ir::Type::Kind::Unsigned) continue;
+    const Term chosen =
+        effect.choose(ctx_, "written " + std::to_string(effect.choices.size()), arithmetic_.sort(type));
+    effect.given(arithmetic_.is_value(type, chosen));
+    object.storage.store(storage_offset(object, pointer), arithmetic_.any(type, chosen),
+                         ctx_.all({is_in(object, pointer), is_within(object, pointer, type)}), effect);
+  }
+}
+
+void Memory::clobber_surely(const Place& place, Effect& effect) const {
+  constexpr int most_steps = 3;
+  std::map<ir::ObjectId, Term> reached;
+  const auto follow = [&](const Place& from, Term when) {
+    for (const ir::ObjectId id : from.targets.objects) {
+      if (objects_[id].made) continue;
+      Term& known = reached.try_emplace(id, kFalse).first->second;
+      known = ctx_.any({known, ctx_.all({when, is_in(objects_[id], from.pointer)})});
+    }
+  };
+  follow(place, kTrue);
+  for (int step = 0; step < most_steps; ++step) {
+    for (const auto& [id, when] : std::map(reached)) {
+      for (const Term target : objects_[id].storage.scalar_targets())
+        follow({pointer(number(0), target), points_to_.use(id).stored}, when);
+    }
+  }
+  scramble(reached, effect);
+  for (const ir::ObjectId id : place.targets.objects) {
+    if (objects_[id].made) scramble_at(id, place.pointer, effect);
+  }
 }
 
 std::vector<Term> Memory::variables_of(ir::ObjectId id) const {

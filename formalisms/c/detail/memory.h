@@ -31,7 +31,11 @@ class Memory {
   /// Starts the life of a variable or of an allocation, and returns its address.
   Scalar create(ir::ObjectId object, const std::optional<Scalar>& size, bool zeroed, Effect& effect) const;
   void free(const Place& place, Effect& effect) const;
+  /// Writes all that the pointer leads to, and perhaps more unless `reach_is_exact`.
   void clobber(const Place& place, Effect& effect) const;
+  bool reach_is_exact(const Place& place) const;
+  /// Writes only what the pointer leads to, but perhaps not all of that.
+  void clobber_surely(const Place& place, Effect& effect) const;
   /// All that belongs to an object.
   std::vector<Term> variables_of(ir::ObjectId object) const;
 
@@ -54,6 +58,9 @@ class Memory {
   Term is_in(const Object& object, const Scalar& pointer) const;
   Scalar ordinal(const Object& object, const Scalar& pointer) const;
   Term is_within(const Object& object, const Scalar& pointer, ir::Type type) const;
+  Scalar storage_offset(const Object& object, const Scalar& pointer) const;
+  void scramble(const std::map<ir::ObjectId, Term>& reached, Effect& effect) const;
+  void scramble_at(ir::ObjectId id, const Scalar& pointer, Effect& effect) const;
   std::vector<Access> accesses(const Place& place, ir::Type type, Effect& effect) const;
 
   Arithmetic& arithmetic_;

@@ -63,7 +63,7 @@ bool PointsTo::clobber(const ir::Instruction& instruction) {
   std::erase_if(reached, [&](ir::ObjectId id) { return std::ranges::none_of(uses_[id].types, is_pointer); });
   // It can store what it is given, and what is its own.
   Targets known{reached};
-  known.objects.merge(of(*instruction.operands[0]).objects);
+  for (const ir::Value& given : instruction.operands) known.objects.merge(of(*given).objects);
   known.objects.insert(Flat::kExternal);
   return store(reached, known);
 }
@@ -116,7 +116,15 @@ bool PointsTo::flow(const ir::Instruction& instruction) {
 }
 
 void PointsTo::note_access(const ir::Expression& address, ir::Type type) {
-  for (const ir::ObjectId id : of(address).objects) uses_[id].types.insert(type);
+  // An untyped byte overlaps what is typed, even in an object that is only ever viewed as characters.
+  const bool untyped = is_pointer(type) && type.bytes() == 1;
+  const std::set<ir::ObjectId> objects = of(address).objects;
+  // A function without a body can have made a character pointer of any other, with no cast in sight.
+  const bool cast_unseen = type.bits == 8 && objects.contains(Flat::kExternal);
+  for (const ir::ObjectId id : objects) {
+    uses_[id].types.insert(type);
+    uses_[id].punned = uses_[id].punned || untyped || (cast_unseen && id != Flat::kExternal);
+  }
 }
 
 void PointsTo::note(const ir::Expression& expression) {

@@ -1,7 +1,5 @@
 #include "hone/formalisms/c/detail/reader.h"
 
-
-
 #include "hone/formalisms/c/detail/front_end.h"
 #include "hone/formalisms/c/model.h"
 
@@ -15,7 +13,8 @@ bool looks_like_c(const Source& source) {
 
 Form read_c(Context& ctx, const Source& source, const ReadOptions& options) {
   const c::Task task = c::make_task({{{source.name(), std::string(source.text())}}, options.property});
-  const auto models = c::Model::read(ctx, task, {}, std::array{c::Integers::Mathematical, c::Integers::BitVectors});
+  const auto models =
+      c::Model::read(ctx, task, {}, std::array{c::Integers::Mathematical, c::Integers::BitVectors});
   const c::Model& model = models[models[0].needs_bits() ? 1 : 0];
   for (EdgeId edge = 0; options.needs_property && edge < model.program().edges.size(); ++edge) {
     if (const auto construct = model.unsupported_at({{}, {{edge, {}}}})) throw Unsupported(*construct);

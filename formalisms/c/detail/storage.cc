@@ -227,6 +227,14 @@ void Storage::settle(Effect& effect) const {
   }
 }
 
+std::vector<Term> Storage::scalar_targets() const {
+  std::vector<Term> result;
+  for (const Slot& slot : slots_) {
+    if (slot.offset && slot.target) result.push_back(*slot.target);
+  }
+  return result;
+}
+
 std::vector<Term> Storage::variables() const {
   std::vector<Term> result;
   for (const Slot& slot : slots_) {

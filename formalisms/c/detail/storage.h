@@ -42,6 +42,8 @@ class Storage {
   /// Brings values that nothing has set into the range of their types.
   void settle(Effect& effect) const;
   std::vector<Term> variables() const;
+  /// The ids of the pointers that have variables of their own.
+  std::vector<Term> scalar_targets() const;
 
  private:
   struct Slot {

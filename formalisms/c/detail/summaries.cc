@@ -4,8 +4,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/passes/blocks.h"
 #include "hone/core/evaluator.h"
+#include "hone/core/passes/blocks.h"
 
 namespace hone::c::detail {
 namespace {

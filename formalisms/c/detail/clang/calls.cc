@@ -26,6 +26,10 @@ bool is_error_function(const Task& task, const FunctionDecl& function) {
   return llvm::is_contained(task.error_functions, function.getName());
 }
 
+bool has_pointer(QualType type) {
+  return Layout::contains(type, [](QualType inner) { return inner->isPointerType(); });
+}
+
 bool is_read_only(const FunctionDecl& callee, unsigned index) {
   if (index >= callee.getNumParams()) return false;
   const QualType type = callee.getParamDecl(index)->getType();
@@ -143,14 +147,15 @@ Value Body::call_defined(const FunctionDecl& callee, const Call& call) {
 Value Body::call_external(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
   std::vector<Value> written;
+  std::vector<Value> known;
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
     const auto& [value, type, source] = call.arguments[i];
     if (is_zero(value) || isa<clang::StringLiteral>(source->IgnoreParenImpCasts())) continue;
     if (Layout::contains(type, [](QualType inner) { return inner->isFunctionPointerType(); }))
       return unsupported("a function pointer given to " + name + ", which has no body");
-    if (!is_read_only(callee, i) &&
-        Layout::contains(type, [](QualType inner) { return inner->isPointerType(); })) {
-      written.push_back(pin_whole(value, type));
+    if (has_pointer(type)) {
+      known.push_back(pin_whole(value, type));
+      if (!is_read_only(callee, i)) written.push_back(known.back());
     } else if (const Expr* inner = pointer_in_integer(source)) {
       if (!is_zero(value) && !inner->getType()->getPointeeType().isConstQualified())
         return unsupported("a pointer given as an integer to " + name + ", which has no body");
@@ -163,8 +168,17 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
     return nothing();
   }
   linker_.note_external(callee);
-  for (const Value& pointer : written) emit({.kind = Kind::Clobber, .operands = {pointer}, .text = name});
-  return any_result(callee, call.source->getType());
+  const auto clobber = [&](const Value& pointer) {
+    ir::Instruction instruction{.kind = Kind::Clobber, .operands = {pointer}, .text = name};
+    llvm::append_range(instruction.operands, known);
+    emit(std::move(instruction));
+  };
+  for (const Value& pointer : written) clobber(pointer);
+  const QualType type = call.source->getType();
+  Value result = any_result(callee, type);
+  // Pointers that were merely indeterminate could not be followed.
+  if (type->isRecordType() && has_pointer(type)) clobber(result);
+  return result;
 }
 
 Value Body::any_result(const FunctionDecl& callee, QualType type) {
@@ -196,7 +210,8 @@ void Body::close_indirect_calls() {
   for (const IndirectCall& site : indirect_calls_) {
     at = site.untested;
     where = site.where;
-    assume(truth(site.callee));
+    // Calling null is a dereference of it, which no execution gets past.
+    when(negation(truth(site.callee)), [&] { discard(load(integer(0, pointer_type()), kByte)); });
     unsupported("a call through a pointer to no known function of its type");
   }
 }

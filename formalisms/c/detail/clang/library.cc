@@ -157,6 +157,7 @@ Value Body::verification_model(StringRef name, const FunctionDecl& callee, const
     linker_.note_external(callee);
     assume(truth(call.arguments[0].value));
   } else if (listed("assert __VERIFIER_assert", name) && has_condition) {
+    linker_.note_external(callee);
     std::string text;
     llvm::raw_string_ostream stream(text);
     call.arguments[0].source->printPretty(stream, nullptr, file_->getPrintingPolicy());
@@ -178,7 +179,9 @@ Value Body::verification_model(StringRef name, const FunctionDecl& callee, const
 
 Value Body::output_model(const FunctionDecl& callee, const Call& call) {
   if (callee.getName().contains("printf") && may_count(call)) return unsupported("%n in a format");
-  return call.used ? any_result(callee, call.source->getType()) : nothing();
+  if (!call.used) return nothing();
+  linker_.note_external(callee);
+  return any_result(callee, call.source->getType());
 }
 
 Value Body::memory_model(StringRef name, const Call& call) {

@@ -46,6 +46,7 @@ void Body::start(const clang::FunctionDecl& entry) {
     const auto type = layout_.scalar(parameter->getType());
     if (!type) {
       emit({Kind::Declare, {}, object});
+      emit({.kind = Kind::Clobber, .operands = {address(object)}, .text = "the caller"});
       operands.push_back(address(object));
     } else if (entry.isMain() && is_pointer(*type)) {
       operands.push_back(integer(0, *type));  // Any use of it is refused.

@@ -1,0 +1,85 @@
+#include "hone/formalisms/c/detail/fixed_pointers.h"
+
+#include <map>
+
+namespace hone::c::detail {
+namespace {
+
+using Op = ir::Expression::Op;
+using Kind = ir::Instruction::Kind;
+
+/// An address plus constants. The limit keeps a chain of copies from making expressions deep.
+bool is_fixed(const ir::Expression& pointer, int depth = 8) {
+  if (pointer.op == Op::Address) return true;
+  const bool keeps =
+      pointer.op == Op::View || (pointer.op == Op::Offset && pointer.operands[1]->op == Op::Constant);
+  return keeps && depth > 0 && is_fixed(*pointer.operands[0], depth - 1);
+}
+
+bool is_direct_load(const ir::Expression& value) {
+  return value.op == Op::Load && value.type.kind == ir::Type::Kind::Pointer &&
+         value.operands[0]->op == Op::Address;
+}
+
+/// A local that can be read before it is written has a `Declare`, so one without holds what its only write
+/// gave it.
+class FixedPointers {
+ public:
+  FixedPointers(const Flat& flat, const Semantics& semantics) : other_uses_(flat.objects.size()) {
+    std::map<ir::ObjectId, ir::Value> written;
+    for (const Flat::Edge& edge : flat.edges) {
+      const ir::Instruction& instruction = edge.instruction;
+      const std::vector<ir::Value>& operands = instruction.operands;
+      if (instruction.kind == Kind::Declare) ++other_uses_[instruction.number];
+      for (const ir::Value& operand : operands) count(*operand);
+      if (operands.empty() || operands[0]->op != Op::Address) continue;
+      if (instruction.kind == Kind::Store) written[operands[0]->number] = operands[1];
+      if (instruction.kind == Kind::Allocate && !semantics.malloc_may_fail &&
+          !flat.objects[instruction.number].many)
+        written[operands[0]->number] = std::make_shared<const ir::Expression>(
+            ir::Expression{Op::Address, operands[0]->type, {}, instruction.number});
+    }
+    std::erase_if(written, [&](const auto& entry) {
+      return other_uses_[entry.first] != 1 || !flat.objects[entry.first].shown.instance ||
+             entry.second->type.kind != ir::Type::Kind::Pointer;
+    });
+    while (std::erase_if(written, [&](const auto& entry) { return fix(entry.first, entry.second); }) > 0) {
+    }
+  }
+
+  ir::Value substituted(const ir::Value& value) const {
+    if (is_direct_load(*value) && fixed_.contains(value->operands[0]->number))
+      return fixed_.at(value->operands[0]->number);
+    if (value->operands.empty() || fixed_.empty()) return value;
+    ir::Expression result = *value;
+    for (ir::Value& operand : result.operands) operand = substituted(operand);
+    return std::make_shared<const ir::Expression>(std::move(result));
+  }
+
+ private:
+  void count(const ir::Expression& value) {
+    if (value.op == Op::Address) ++other_uses_[value.number];
+    if (is_direct_load(value)) return;
+    for (const ir::Value& operand : value.operands) count(*operand);
+  }
+
+  bool fix(ir::ObjectId id, const ir::Value& written) {
+    const ir::Value value = substituted(written);
+    return is_fixed(*value) && fixed_.emplace(id, value).second;
+  }
+
+  std::vector<std::size_t> other_uses_;  // Than reading it as a pointer.
+  std::map<ir::ObjectId, ir::Value> fixed_;
+};
+
+}  // namespace
+
+Flat with_fixed_pointers(Flat flat, const Semantics& semantics) {
+  const FixedPointers pointers(flat, semantics);
+  for (Flat::Edge& edge : flat.edges) {
+    for (ir::Value& operand : edge.instruction.operands) operand = pointers.substituted(operand);
+  }
+  return flat;
+}
+
+}  // namespace hone::c::detail

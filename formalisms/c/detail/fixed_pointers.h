@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hone/formalisms/c/detail/flat.h"
+
+namespace hone::c::detail {
+
+/// Puts the address in place of each read of a local pointer that only ever holds that one. An access through
+/// it then needs no check.
+Flat with_fixed_pointers(Flat flat, const Semantics& semantics);
+
+}  // namespace hone::c::detail

@@ -1,0 +1,206 @@
+// C programs through the binary: their files, and the evidence for them.
+
+#include <filesystem>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/tests/support/process.h"
+
+namespace hone {
+namespace {
+
+using test::Outcome;
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+constexpr const char* kUnreachCall = "CHECK( init(main()), LTL(G ! call(reach_error())) )";
+
+class CCommandLine : public testing::Test {
+ public:
+  void SetUp() override {
+    if (c::front::module_paths().empty()) GTEST_SKIP() << "built without Clang";
+    std::filesystem::copy(HONE_SOURCE_DIR "/tests/checkers/fixtures/count.c", files.path("count.c"));
+  }
+
+  /// Runs a shell command in the scratch folder.
+  Outcome shell(const std::string& command) const {
+    return test::Process({"/bin/sh", "-c",
+                          R"(cd "$1"; FIXTURES=$2; hone() { "$0" "$@" --timeout 60; }; )" + command,
+                          HONE_BINARY, files.path(""), HONE_SOURCE_DIR "/tests/checkers/fixtures"})
+        .wait();
+  }
+  int status(const std::string& arguments) const { return shell("hone " + arguments).status; }
+  std::string read(const std::string& name) const { return test::read_file(files.path(name)); }
+
+  /// What the program says when it is run with its harness.
+  std::string run_harness(const std::string& program, const std::string& options = "",
+                          const std::string& flags = "") const {
+    files.write("p.c", program);
+    return shell("hone check p.c --harness h.c " + options + "; cc -w p.c h.c " + flags + " && ./a.out").err;
+  }
+
+  test::Scratch files;
+};
+
+TEST_F(CCommandLine, ReadsSeveralFilesWithTheirHeadersAndMacros) {
+  std::filesystem::create_directory(files.path("inc"));
+  files.write("inc/get.h", "int get(void);\n");
+  files.write("main.c", "#include <assert.h>\n#include <get.h>\nint main(void) { assert(get() == 2); }\n");
+  files.write("get.c", "int get(void) { return N; }\n");
+  EXPECT_EQ(status("check main.c get.c -I inc -D N=2"), 0);
+  EXPECT_EQ(status("check main.c get.c -Iinc -DN=3"), 1);
+  EXPECT_EQ(status("check main.c get.c -Iinc -DN=3 -DNDEBUG"), 0);
+  EXPECT_THAT(shell("hone check main.c -Iinc").out,
+              AllOf(StartsWith("unsafe\n"), HasSubstr("are given: get\n")));
+  files.write("compile_commands.json",
+              R"([{"directory": ".", "file": "main.c", "command": "cc -Iinc -c main.c"},
+      {"directory": ".", "file": "get.c", "arguments": ["cc", "-DN=2", "-c", "get.c"]}])");
+  EXPECT_EQ(status("check compile_commands.json"), 0);
+}
+
+TEST_F(CCommandLine, StartsAtTheEntryWithAnyArguments) {
+  files.write("e.c", "void f(int x) { assert(x != 9); } void g(unsigned char x) { assert(x != 300); }");
+  EXPECT_EQ(status("check e.c --entry f"), 1);
+  EXPECT_EQ(status("check e.c --entry g"), 0);
+  EXPECT_EQ(status("check e.c"), 2);
+  files.write("s.c", "struct box { int* p; }; void f(struct box b) { *b.p = 1; assert(0); }");
+  EXPECT_EQ(status("check s.c --entry f"), 1);
+}
+
+TEST_F(CCommandLine, FollowsTheDataModelAndTheProperty) {
+  files.write("m.c", "int main(void) { if (sizeof(long) == 4) reach_error(); assert(0); }");
+  files.write("reach.prp", kUnreachCall);
+  files.write("end.prp", "CHECK( init(main()), LTL(F end) )");
+  files.write("m.yml",
+              "format_version: '2.0'\ninput_files: m.c\nproperties:\n  - property_file: reach.prp\noptions: "
+              "{language: C, data_model: ILP32}\n");
+  EXPECT_EQ(status("check m.c --data-model LP64"), 1);
+  EXPECT_EQ(status("check m.c --data-model LP64 --property reach.prp"), 0);
+  EXPECT_EQ(status("check m.c --data-model ILP32 --property reach.prp"), 1);
+  EXPECT_EQ(status("check m.c --property end.prp"), 3);
+  EXPECT_EQ(status("check m.yml"), 1);
+  EXPECT_EQ(status("check m.yml --data-model LP64"), 0);
+}
+
+TEST_F(CCommandLine, ChecksTakeAListOrNone) {
+  files.write("c.c", "int main(int argc) { return argc + 1; }");
+  EXPECT_THAT(shell("hone check c.c").out,
+              AllOf(StartsWith("safe\n"), HasSubstr("left out: signed overflow\n")));
+  EXPECT_THAT(shell("hone check c.c --checks").out, HasSubstr("failure at c.c:1:22: signed overflow\n"));
+  EXPECT_EQ(status("check --checks c.c"), 1);
+  EXPECT_EQ(status("check c.c --checks null,overflow"), 1);
+  EXPECT_EQ(status("check c.c --checks null,shift"), 0);
+  EXPECT_EQ(status("check c.c --checks=nul"), 2);
+}
+
+TEST_F(CCommandLine, BadAndUnsupportedInputHasItsPosition) {
+  files.write("bad.c", "int main(void) {\n  return 1\n}\n");
+  const Outcome bad = shell("hone check bad.c");
+  EXPECT_EQ(bad.status, 2);
+  EXPECT_THAT(bad.err, AllOf(StartsWith("bad.c:2:11: error: expected ';'"), HasSubstr("^")));
+  files.write("jump.c", "#include <setjmp.h>\njmp_buf b;\nint main(void) { return setjmp(b); }\n");
+  const Outcome jump = shell("hone check jump.c");
+  EXPECT_EQ(jump.status, 3);
+  EXPECT_THAT(jump.out, AllOf(StartsWith("unknown\n"), HasSubstr("setjmp at jump.c:3:25")));
+}
+
+TEST_F(CCommandLine, ExplainsInTheProgramsOwnTerms) {
+  EXPECT_THAT(shell("hone check count.c -DBAD=2").out,
+              AllOf(HasSubstr("count.c:5: int n = __VERIFIER_nondet_int();  [n = 2]\n"),
+                    HasSubstr("failure at count.c:9:"), Not(HasSubstr("@"))));
+  EXPECT_THAT(shell("hone check count.c -DBAD=-1").out, ContainsRegex("invariant at count.c:8: .*i <= n"));
+  const auto report = nlohmann::json::parse(shell("hone check count.c -DBAD=2 --json --integers bits").out);
+  EXPECT_EQ(report["evidence"]["c"], R"({"lowering": 1, "integers": "bits"})"_json);
+  EXPECT_THAT(report["notes"][0].get<std::string>(), HasSubstr("signed overflow"));
+}
+
+TEST_F(CCommandLine, EvidenceIsForOneProgram) {
+  for (const std::string integers : {"math", "bits"}) {
+    ASSERT_EQ(status("check count.c -DBAD=2 --evidence run --integers " + integers), 1);
+    ASSERT_EQ(status("check count.c -DBAD=-1 --evidence proof --integers " + integers), 0);
+    EXPECT_EQ(status("validate count.c run -DBAD=2"), 0);
+    EXPECT_EQ(status("validate count.c run -DBAD=-1"), 1);
+    EXPECT_EQ(status("validate count.c proof -DBAD=-1"), 0);
+    EXPECT_EQ(status("validate count.c proof -DBAD=2"), 1);
+  }
+}
+
+TEST_F(CCommandLine, StoredEvidenceOpensUnlessItIsTamperedWith) {
+  EXPECT_EQ(status(R"(validate count.c "$FIXTURES/count-run.json" -DBAD=2)"), 0);
+  EXPECT_EQ(status(R"(validate count.c "$FIXTURES/count-proof.json" -DBAD=-1)"), 0);
+  EXPECT_EQ(
+      shell(R"(sed 's/\[2\]/[3]/' "$FIXTURES/count-run.json" >e; hone validate count.c e -DBAD=2)").status,
+      1);
+  EXPECT_EQ(shell(R"(sed 's/"(.*)"/"true"/' "$FIXTURES/count-proof.json" >e; hone validate count.c e -DBAD=-1)").status, 1);
+  EXPECT_EQ(shell(R"(sed 's/"lowering": 1/"lowering": 99/' "$FIXTURES/count-run.json" >e; hone validate count.c e -DBAD=2)").status, 2);
+}
+
+TEST_F(CCommandLine, EvidenceForRecursionValidates) {
+  files.write("r.c",
+              "int f(int k) { return k > 0 ? f(k - 1) + 1 : 0; } int main(int k) { assert(f(k) != BAD); }");
+  EXPECT_THAT(shell("hone check r.c -DBAD=-1 --evidence e; hone validate r.c e -DBAD=-1").out,
+              HasSubstr("accepted\nthe model is safe"));
+  EXPECT_THAT(shell("hone check r.c -DBAD=3 --evidence e; hone validate r.c e -DBAD=3").out,
+              HasSubstr("accepted\nthe model is unsafe"));
+}
+
+TEST_F(CCommandLine, WritesWitnessesOfBothKinds) {
+  const auto witness = [&](const std::string& options) {
+    shell("hone check count.c --witness w.yml " + options);
+    std::string text = read("w.yml");
+    std::erase(text, ' ');
+    return text;
+  };
+  const std::string hash = shell("sha256sum count.c").out.substr(0, 64);
+  const auto has_metadata = AllOf(
+      HasSubstr("format_version:\"2.0\"\n"),
+      ContainsRegex("uuid:\"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\""),
+      ContainsRegex("creation_time:\"[0-9-]{10}T[0-9:]{8}Z\""), HasSubstr("producer:\nname:hone\nversion:"),
+      HasSubstr("input_files:\n-\"count.c\"\ninput_file_hashes:\n\"count.c\":\"" + hash),
+      HasSubstr("LTL(G!call(reach_error())))\"\ndata_model:LP64\nlanguage:C\n"));
+  EXPECT_THAT(
+      witness("-DBAD=2 --data-model LP64"),
+      AllOf(StartsWith("-entry_type:violation_sequence\n"), has_metadata,
+            HasSubstr("type:function_return\naction:follow\nconstraint:\nvalue:\"\\\\result==2\"\nformat:"
+                      "acsl_expression\nlocation:\nfile_name:\"count.c\"\nline:5\ncolumn:33\n"),
+            HasSubstr("type:target\naction:follow\nlocation:\nfile_name:\"count.c\"\nline:9\ncolumn:27\n")));
+  EXPECT_THAT(
+      witness("-DBAD=-1 --data-model LP64"),
+      AllOf(
+          StartsWith("-entry_type:invariant_set\n"), has_metadata,
+          HasSubstr(
+              "-invariant:\ntype:loop_invariant\nlocation:\nfile_name:\"count.c\"\nline:8\ncolumn:3\nvalue:"),
+          HasSubstr("format:c_expression")));
+  EXPECT_THAT(witness("-DBAD=2147483647+1 --checks overflow"), HasSubstr("LTL(G!overflow)"));
+}
+
+TEST_F(CCommandLine, TheHarnessRunsIntoTheFailure) {
+  EXPECT_THAT(run_harness(read("count.c"), "-DBAD=3", "-DBAD=3"), StartsWith("reach_error\n"));
+  EXPECT_THAT(run_harness(R"(#include <assert.h>
+      double __VERIFIER_nondet_double(void); long long __VERIFIER_nondet_longlong(void); void* get(int);
+      int main(void) {
+        int a = __VERIFIER_nondet_int(), b = __VERIFIER_nondet_int();
+        __VERIFIER_assume(a == 4 && b == -5 && __VERIFIER_nondet_double() == -0.1 && get(1) && !get(2));
+        assert(__VERIFIER_nondet_longlong() >= -9223372036854775807);
+      })"),
+              HasSubstr("Assertion"));
+  EXPECT_THAT(run_harness("void f(int x, char y) { if (x == 7 && y == -2) reach_error(); }", "--entry f"),
+              StartsWith("reach_error\n"));
+}
+
+TEST_F(CCommandLine, TheHarnessDefinesAllThatIsMissing) {
+  EXPECT_THAT(run_harness("int unused() { return __VERIFIER_nondet_uint(); } int main() { "
+                          "__VERIFIER_assert(__VERIFIER_nondet_int() != 3); }"),
+              StartsWith("__VERIFIER_assert\n"));
+  EXPECT_THAT(run_harness(R"(int main() { assert(printf("%d", 1) != -1 || puts("") != 8); })"),
+              StartsWith("assert\n"));
+}
+
+}  // namespace
+}  // namespace hone

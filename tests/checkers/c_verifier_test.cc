@@ -1,0 +1,236 @@
+// What C programs mean, from their text to a certified verdict.
+
+#include "hone/checkers/c_verifier.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "hone/formalisms/c/detail/front_end_paths.h"
+
+namespace hone {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+/// All on one line, so that the code starts at line 2.
+constexpr const char* kPrelude =
+    "typedef __SIZE_TYPE__ size_t; void assert(int); int __VERIFIER_nondet_int(void); "
+    "void* malloc(size_t); void* calloc(size_t, size_t); void free(void*); int scanf(const char*, ...); "
+    "void* memcpy(void*, const void*, size_t); void* memmove(void*, const void*, size_t); "
+    "void* memset(void*, int, size_t); struct node { int value; struct node* next; }; ";
+
+struct Answer {
+  std::string verdict;  ///< With the reason, if it is unknown.
+  std::vector<std::string> notes;
+};
+
+/// `body` is that of `main`, where `n` holds any value.
+Answer answer(const std::string& body, Options options = {}, const std::string& before = "") {
+  Session session;
+  const std::string text =
+      kPrelude + before + " int main(void) { int n = __VERIFIER_nondet_int();\n" + body + "\n}";
+  const CReport result = check_c(session, {.files = {{"t.c", text}}}, options.set("timeout", "30"));
+  const Report& report = result.report;
+  EXPECT_THAT(report.rejections, IsEmpty()) << body;
+  const bool unknown = report.verdict == Verdict::Unknown;
+  EXPECT_EQ(report.certified, !unknown) << body;
+  return {unknown ? report.reason : std::string(to_string(report.verdict)), result.model.notes()};
+}
+
+class CVerifier : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (c::front::module_paths().empty()) GTEST_SKIP() << "built without Clang";
+  }
+};
+
+TEST_F(CVerifier, EachCheckFindsItsOwnFaultAndNoOther) {
+  struct Fault {
+    std::string check;
+    std::string code;
+    std::string note;
+  };
+  for (const auto& [check, code, note] :
+       std::vector<Fault>{{"overflow", "n = n + 1;", "signed overflow"},
+                          {"overflow", "n = n / -1;", "signed overflow"},
+                          {"overflow", "double d = 3e9; n = d;", "float out of"},
+                          {"division", "n = 7 % n;", "division by zero"},
+                          {"shift", "n = 1u << n;", "bad shift"},
+                          {"bounds", "int a[2][3]; if (n == 3) a[0][n] = 0;", "array index out of bounds"},
+                          {"bounds", "int* p = malloc(8); if (n == 2) p[n] = 0;", "access outside an object"},
+                          {"bounds", "int* p = malloc(4); free(p); *p = 0;", "access outside an object"},
+                          {"null", "void (*f)(void) = 0; f();", "null dereference"},
+                          {"null", "int* p = n ? &n : 0; *p = 0;", "null dereference"}}) {
+    EXPECT_EQ(answer(code, {{"checks", check}}).verdict, "unsafe") << code;
+    std::string others;
+    for (const std::string other : {"overflow", "division", "shift", "bounds", "null"}) {
+      if (other != check) others += (others.empty() ? "" : ",") + other;
+    }
+    const Answer left_out = answer(code, {{"checks", others}});
+    EXPECT_EQ(left_out.verdict, "safe") << code;
+    EXPECT_THAT(left_out.notes, ElementsAre(HasSubstr(note))) << code;
+  }
+}
+
+TEST_F(CVerifier, UndefinedExecutionsAreLeftOut) {
+  EXPECT_EQ(answer("assert(n + 1 > n);").verdict, "safe");
+  EXPECT_EQ(answer("unsigned u = n; assert(u + 1 > u);").verdict, "unsafe");
+  EXPECT_EQ(answer("assert(n != 0 && 6 / n < 7);").verdict, "unsafe");
+}
+
+TEST_F(CVerifier, PlainlyValidPointersNeedNoNote) {
+  EXPECT_THAT(answer("int* p = &n; struct node* q = malloc(sizeof *q); set(p); set(&q->value);", {},
+                     "void set(int* p) { *p = 1; }")
+                  .notes,
+              IsEmpty());
+}
+
+TEST_F(CVerifier, WhatIsNotInitialisedHoldsAnything) {
+  for (const char* code : {"int x; assert(x != 77);", "int a[3]; a[0] = 1; assert(a[1] != 77);",
+                           "int* p = malloc(4); assert(*p != 77);",
+                           "for (int i = 0; i < 2; i++) { int x; if (i) assert(x == 1); x = 1; }",
+                           "goto in; int* p = &n; in: assert(p == &n);"})
+    EXPECT_EQ(answer(code).verdict, "unsafe") << code;
+  EXPECT_EQ(answer("unsigned char c, a[2]; static int s; assert(c < 256 && a[1] < 256 && !s);").verdict,
+            "safe");
+}
+
+TEST_F(CVerifier, MallocFailsOnlyIfAsked) {
+  EXPECT_EQ(answer("assert(malloc(4) && calloc(1, 4));").verdict, "safe");
+  EXPECT_EQ(answer("int* p = malloc(4); assert(p != 0);", {{"malloc-may-fail", "true"}}).verdict, "unsafe");
+  EXPECT_EQ(
+      answer("int* p = malloc(4); if (p) *p = 1;", {{"malloc-may-fail", "true"}, {"checks", "all"}}).verdict,
+      "safe");
+}
+
+TEST_F(CVerifier, AFunctionWithoutABodyWritesWhatItCanReach) {
+  const std::string heads = "void look(const int*); void fill(void*); struct box { int* p; };";
+  const Answer read = answer(R"(int x = 0; scanf("%d", &x); assert(x != 5);)");
+  EXPECT_EQ(read.verdict, "unsafe");
+  EXPECT_THAT(read.notes, ElementsAre(EndsWith(": scanf")));
+  EXPECT_EQ(answer("int x = 0, y = 0; look(&x); fill(&y); assert(x == 0);", {}, heads).verdict, "safe");
+  EXPECT_EQ(answer("int x = 0; struct box b = {&x}; fill(&b); assert(x == 0);", {}, heads).verdict, "unsafe");
+  EXPECT_EQ(
+      answer("for (int i = 0; i < 2; i++) { int* p = calloc(1, 4); fill(p); assert(*p != 5); }", {}, heads)
+          .verdict,
+      "unsafe");
+}
+
+TEST_F(CVerifier, PointersFromAFunctionWithoutABodyCanBeFollowed) {
+  const std::string heads =
+      "struct box { int* p; } make(void); void tie(struct box*, int*); char* bytes(void*); void show(char*);";
+  for (const char* code : {"struct box b = make(); *b.p = 1; assert(0);",
+                           "struct box b = {0}; tie(&b, &n); n = 0; *b.p = 1; assert(!n);",
+                           "char* p = bytes(&n); n = 0; *p = 1; assert(!n);"})
+    EXPECT_EQ(answer(code, {}, heads).verdict, "unsafe") << code;
+  EXPECT_EQ(answer(R"(char* s = "a"; show(s); assert(*s == 'a');)", {}, heads).verdict, "safe");
+}
+
+TEST_F(CVerifier, AFailureNeverRestsOnWritingWhatCannotBeReached) {
+  for (const char* code :
+       {"int x = 0, y; struct box b = {&x}; b.p = &y; fill(&b); assert(x == 0);",
+        "int* p[2]; for (int i = 0; i < 2; i++) p[i] = calloc(1, 4); fill(p[0]); assert(!*p[1]);"}) {
+    EXPECT_THAT(answer(code, {}, "void fill(void*); struct box { int* p; };").verdict,
+                HasSubstr("what fill can reach through pointers at t.c:2:"))
+        << code;
+  }
+}
+
+TEST_F(CVerifier, WhatCannotBeModelledIsUnknownWithItsPosition) {
+  for (const auto& [code, feature] : std::map<std::string, std::string>{
+           {"pthread_create(0, 0, 0, 0);", "threads"},
+           {R"(asm("nop");)", "inline assembly"},
+           {"long b[32]; _setjmp(b);", "_setjmp"},
+           {"realloc(0, 4);", "realloc"},
+           {R"(atoi("1");)", "atoi"},
+           {R"(char b[4]; sprintf(b, "a");)", "sprintf"},
+           {"int* __errno_location(void); n = *__errno_location();", "__errno_location"},
+           {"__atomic_load_n(&n, 0);", "atomic"},
+           {"_Atomic int a = 0; a++;", "_Atomic"},
+           {"double z = 0; n = __builtin_signbit(z / z);", "the sign of NaN"},
+           {"assert((size_t)&n % 4 == 0);", "the value of an address"},
+           {"size_t t = (size_t)&n; assert(t % 4 == 0);", "the value of an address"},
+           {"*(int*)0x10000 = 1;", "an address that was an integer"},
+           {"int m; assert(&n < &m);", "different objects"}}) {
+    EXPECT_THAT(answer(code).verdict,
+                AllOf(StartsWith("unsupported: "), HasSubstr(feature), HasSubstr(" at t.c:2:")))
+        << code;
+  }
+  EXPECT_EQ(answer(R"(if (n != n) asm("nop");)").verdict, "safe");
+  EXPECT_EQ(answer(R"(if (n != 5) asm("nop"); assert(0);)").verdict, "unsafe");
+}
+
+/// Code that is free of undefined behaviour, and what is true after it.
+struct Fact {
+  const char* name;
+  const char* code;
+  const char* holds;
+  const char* before = "";
+};
+
+constexpr std::array kFacts{
+    Fact{"StructCopy", "struct node a = {n, &a}, b = a; a.value = 0;", "b.value == n && b.next == &a"},
+    Fact{"StructByValue", "struct node a = {1}; struct node b = f(a);", "a.value == 1 && b.value == 2",
+         "struct node f(struct node s) { s.value++; return s; }"},
+    Fact{"Union", "union { int i; unsigned char c[4]; } u; u.i = 0x1ff; u.c[2] = 1;",
+         "u.c[0] == 255 && u.i == 0x101ff"},
+    Fact{"FloatBits", "union { float f; unsigned u; } u = {1.0f};", "u.u == 0x3f800000"},
+    Fact{"BitFields", "struct { int a : 3; unsigned b : 7; } s = {0}; s.a = 7; s.b = 130; s.b--;",
+         "s.a == -1 && s.b == 1"},
+    Fact{"FunctionPointers", "int (*table[])(void) = {one, two}; int r = table[n > 0]();", "r == 1 + (n > 0)",
+         "int one(void) { return 1; } int two(void) { return 2; }"},
+    Fact{"Aliases", "int x = 0, y = 0, *p = n ? &x : &y, **q = &p; **q = 1;", "x == (n != 0) && y == !n"},
+    Fact{"PointerWrittenThroughAnother", "int x = 0, y = 0, *p = &x, **q = &p; *q = &y; *p = 1;", "!x && y"},
+    Fact{"OtherSignedness", "int x = 0; void* v = &x; *(unsigned*)v = -1;", "x == -1"},
+    Fact{"CopyIntoCharacters", "char b[4] = {0}; int x = 1; memcpy(b, &x, 4);", "b[0] == 1"},
+    Fact{"CopyFromCharacters", "char b[4] = {1, 1}; int x; memcpy(&x, b, 4);", "x == 257"},
+    Fact{"SetThroughVoid", "char c = 0; void* v = &c; memset(v, 1, 1);", "c == 1"},
+    Fact{"CopyThroughVoid", "char* a = malloc(1); *a = 3; void* v = malloc(1); memcpy(v, a, 1);",
+         "*(char*)v == 3"},
+    Fact{"CopyOfAPointer", "int *p = &n, *q; void* v = &q; memcpy(v, &p, sizeof p); *q = 4;", "n == 4"},
+    Fact{"OverlappingMove", "int a[3] = {1, 2, 3}; memmove(a + 1, a, 8);", "a[1] == 1 && a[2] == 2"},
+    Fact{"SetOfAPart", "int a[2] = {-1, -1}; memset(a, 0, 5);", "a[0] == 0 && a[1] == -256"},
+    Fact{"RepeatedAllocation",
+         "struct node* l = 0; for (int i = 0; i < 2; i++) { struct node* c = malloc(sizeof *c); c->value = "
+         "i; c->next = l; l = c; }",
+         "l->value == 1 && l->next->value == 0 && !l->next->next"},
+    Fact{"ContainerOf",
+         "struct node a = {7}; struct node* p = (void*)((char*)&a.next - __builtin_offsetof(struct node, "
+         "next));",
+         "p->value == 7"},
+    Fact{"AddressInIntegers",
+         "int a[2] = {0}; size_t t = (size_t)a, u = t + 4, v = (size_t)&a[1]; *(int*)u = 3;",
+         "a[1] == 3 && u == v && t != v"},
+    Fact{"NumberInPointers", "char* p = (char*)8; size_t t = (size_t)p, u = t - 3;", "u * 2 == 10"},
+    Fact{"OrderOfNumbersInPointers", "char *high = (char*)-1, *low = (char*)1;", "high > low && low <= high"},
+    Fact{"Recursion", "int r = sum(3);", "r == 6", "int sum(int k) { return k ? sum(k - 1) + k : 0; }"},
+    Fact{"AddressOfARecursiveLocal", "int r = 0; f(&r, 1);", "r == 2",
+         "void f(int* out, int k) { int own = 0; if (k) f(&own, k - 1); *out = own + 1; }"},
+    Fact{"VariableLength", "int k = 2; int a[k]; k = 5; a[1] = 3;", "sizeof a == 8 && a[1] == 3"},
+    Fact{"Statics", "next();", "next() == 6", "int next(void) { static int k = 4; return ++k; }"},
+};
+
+class CFacts : public CVerifier, public testing::WithParamInterface<Fact> {};
+
+// A proof alone could be vacuous, so the opposite has to fail.
+TEST_P(CFacts, HoldWithEitherKindOfIntegers) {
+  const Fact& fact = GetParam();
+  const std::string code = std::string(fact.code) + " int holds = " + fact.holds + ";";
+  for (const char* integers : {"math", "bits"}) {
+    const Options options{{"integers", integers}, {"checks", "all"}};
+    EXPECT_EQ(answer(code + "assert(holds);", options, fact.before).verdict, "safe") << integers;
+    EXPECT_EQ(answer(code + "assert(!holds);", {{"integers", integers}}, fact.before).verdict, "unsafe")
+        << integers;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, CFacts, testing::ValuesIn(kFacts),
+                         [](const auto& each) { return each.param.name; });
+
+}  // namespace
+}  // namespace hone
