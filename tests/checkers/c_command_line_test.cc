@@ -137,8 +137,14 @@ TEST_F(CCommandLine, StoredEvidenceOpensUnlessItIsTamperedWith) {
   EXPECT_EQ(
       shell(R"(sed 's/\[2\]/[3]/' "$FIXTURES/count-run.json" >e; hone validate count.c e -DBAD=2)").status,
       1);
-  EXPECT_EQ(shell(R"(sed 's/"(.*)"/"true"/' "$FIXTURES/count-proof.json" >e; hone validate count.c e -DBAD=-1)").status, 1);
-  EXPECT_EQ(shell(R"(sed 's/"lowering": 1/"lowering": 99/' "$FIXTURES/count-run.json" >e; hone validate count.c e -DBAD=2)").status, 2);
+  EXPECT_EQ(shell(R"(sed 's/"(.*/"true"/' "$FIXTURES/count-proof.json" >e; hone validate count.c e -DBAD=-1)")
+                .status,
+            1);
+  EXPECT_EQ(
+      shell(
+          R"(sed 's/"lowering": 1/"lowering": 99/' "$FIXTURES/count-run.json" >e; hone validate count.c e -DBAD=2)")
+          .status,
+      2);
 }
 
 TEST_F(CCommandLine, EvidenceForRecursionValidates) {

@@ -123,7 +123,8 @@ TEST_F(CVerifier, AFunctionWithoutABodyWritesWhatItCanReach) {
 
 TEST_F(CVerifier, PointersFromAFunctionWithoutABodyCanBeFollowed) {
   const std::string heads =
-      "struct box { int* p; } make(void); void tie(struct box*, int*); char* bytes(void*); void show(char*);";
+      "struct box { int* p; } make(void); void tie(struct box*, int*); char* bytes(const void*); void "
+      "show(char*);";
   for (const char* code : {"struct box b = make(); *b.p = 1; assert(0);",
                            "struct box b = {0}; tie(&b, &n); n = 0; *b.p = 1; assert(!n);",
                            "char* p = bytes(&n); n = 0; *p = 1; assert(!n);"})
@@ -152,10 +153,11 @@ TEST_F(CVerifier, WhatCannotBeModelledIsUnknownWithItsPosition) {
            {"int* __errno_location(void); n = *__errno_location();", "__errno_location"},
            {"__atomic_load_n(&n, 0);", "atomic"},
            {"_Atomic int a = 0; a++;", "_Atomic"},
-           {"double z = 0; n = __builtin_signbit(z / z);", "the sign of NaN"},
+           {"double z = 0; n = __builtin_signbit(z / z);", "the sign of a NaN"},
            {"assert((size_t)&n % 4 == 0);", "the value of an address"},
            {"size_t t = (size_t)&n; assert(t % 4 == 0);", "the value of an address"},
            {"*(int*)0x10000 = 1;", "an address that was an integer"},
+           {"struct { char a[4]; int b; } s; memset(s.a, 0, n & 7);", "past a member"},
            {"int m; assert(&n < &m);", "different objects"}}) {
     EXPECT_THAT(answer(code).verdict,
                 AllOf(StartsWith("unsupported: "), HasSubstr(feature), HasSubstr(" at t.c:2:")))
@@ -174,6 +176,9 @@ struct Fact {
 };
 
 constexpr std::array kFacts{
+    Fact{"Calloc", "struct node* p = calloc(2, sizeof *p);", "!p[1].value && !p->next"},
+    Fact{"RepeatedCalloc", "int s = 0; for (int i = 0; i < 2; i++) { int* p = calloc(1, 4); s += (*p)++; }",
+         "s == 0"},
     Fact{"StructCopy", "struct node a = {n, &a}, b = a; a.value = 0;", "b.value == n && b.next == &a"},
     Fact{"StructByValue", "struct node a = {1}; struct node b = f(a);", "a.value == 1 && b.value == 2",
          "struct node f(struct node s) { s.value++; return s; }"},
@@ -194,6 +199,8 @@ constexpr std::array kFacts{
          "*(char*)v == 3"},
     Fact{"CopyOfAPointer", "int *p = &n, *q; void* v = &q; memcpy(v, &p, sizeof p); *q = 4;", "n == 4"},
     Fact{"OverlappingMove", "int a[3] = {1, 2, 3}; memmove(a + 1, a, 8);", "a[1] == 1 && a[2] == 2"},
+    Fact{"SetOfMixedMembers", "struct { char c; _Bool b; short s; } x; memset(&x, 1, sizeof x);",
+         "x.b && x.s == 257"},
     Fact{"SetOfAPart", "int a[2] = {-1, -1}; memset(a, 0, 5);", "a[0] == 0 && a[1] == -256"},
     Fact{"RepeatedAllocation",
          "struct node* l = 0; for (int i = 0; i < 2; i++) { struct node* c = malloc(sizeof *c); c->value = "
@@ -204,7 +211,7 @@ constexpr std::array kFacts{
          "next));",
          "p->value == 7"},
     Fact{"AddressInIntegers",
-         "int a[2] = {0}; size_t t = (size_t)a, u = t + 4, v = (size_t)&a[1]; *(int*)u = 3;",
+         "int a[2] = {0}; size_t t = (size_t)a, k = 4, u = t + k, v = (size_t)&a[1]; *(int*)u = 3;",
          "a[1] == 3 && u == v && t != v"},
     Fact{"NumberInPointers", "char* p = (char*)8; size_t t = (size_t)p, u = t - 3;", "u * 2 == 10"},
     Fact{"OrderOfNumbersInPointers", "char *high = (char*)-1, *low = (char*)1;", "high > low && low <= high"},

@@ -65,9 +65,10 @@ Scalar Expressions::convert(const Scalar& from, ir::Type type) {
     effect_.supported_if(ctx_, nowhere, "the value of an address as an integer");
     return arithmetic_.convert(offset_of(from), type);
   }
-  if (type.kind == Kind::Pointer)
-    return memory_.pointer(
-        arithmetic_.convert(arithmetic_.convert(from, {Kind::Signed, type.bits}), kAddress), number(0).term);
+  if (type.kind == Kind::Pointer) {
+    const Scalar offset = arithmetic_.convert(arithmetic_.convert(from, {Kind::Signed, type.bits}), kAddress);
+    return {type, offset.term, offset.low, offset.high, number(0).term};
+  }
   if (type.kind == Kind::Float) {
     const Sort sort = arithmetic_.sort(type);
     const Indices format{sort.exponent_bits(), sort.significand_bits()};

@@ -16,7 +16,7 @@ ir::Value make(Op op, ir::Type type, std::vector<ir::Value> operands, std::int64
 }
 
 /// Larger sums could wrap around, which offsets do not.
-bool is_small(const ir::Expression& value) {
+bool is_small_constant(const ir::Expression& value) {
   std::uint32_t number = 0;
   return value.op == Op::Constant && absl::SimpleAtoi(value.digits, &number) && number <= UINT16_MAX;
 }
@@ -77,6 +77,15 @@ class Retyping {
       held_[id] = chosen = true;
     }
     return chosen;
+  }
+
+  bool is_small(const ir::Expression& value) const {
+    if (value.op == Op::Convert && is_word(value.operands[0]->type)) return is_small(*value.operands[0]);
+    if (value.op != Op::Load || value.operands[0]->op != Op::Address) return is_small_constant(value);
+    const auto id = static_cast<ir::ObjectId>(value.operands[0]->number);
+    return !excluded_[id] && unit_.objects[id].function && assigned_.contains(id) &&
+           std::ranges::all_of(assigned_.at(id),
+                               [](const ir::Value& each) { return is_small_constant(*each); });
   }
 
   bool is_address(const ir::Expression& value) const {

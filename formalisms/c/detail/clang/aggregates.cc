@@ -30,7 +30,6 @@ bool is_multiple(const Value& bytes, std::uint64_t size) {
 
 /// What a scalar is when each of its bytes is `byte`.
 Value filled(const Value& byte, Type type) {
-  if (type == kRawByte) return byte;
   if (type.bits == 8 || is_zero(byte)) return convert(byte, type);
   return integer(llvm::APSInt(llvm::APInt::getSplat(type.bits, known(byte)->trunc(8))), type);
 }
@@ -175,6 +174,9 @@ Value Body::whole_elements(const Argument& pointer, const Value& bytes) {
   if (const QualType part = member_pointed_to(*pointer.source); !part.isNull()) {
     const auto room = layout_.size(part);
     if (room && (number ? number->ugt(*room) : !part->isArrayType())) return nullptr;
+    if (room > size && !number)
+      refuse_if(compare(Op::Less, integer(static_cast<std::int64_t>(*room), size_type()), bytes),
+                "bytes that run on past a member");
   }
   if (size == 1) return bytes;
   if (!number && !llvm::isPowerOf2_64(size))

@@ -175,6 +175,10 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
   };
   for (const Value& pointer : written) clobber(pointer);
   const QualType type = call.source->getType();
+  // A pointer that comes back may be to any object whose address is kept somewhere.
+  if (type->isPointerType()) {
+    for (const Value& pointer : known) store(temporary(pointer_type()), pointer);
+  }
   Value result = any_result(callee, type);
   // Pointers that were merely indeterminate could not be followed.
   if (type->isRecordType() && has_pointer(type)) clobber(result);

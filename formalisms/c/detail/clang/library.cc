@@ -187,7 +187,9 @@ Value Body::output_model(const FunctionDecl& callee, const Call& call) {
 Value Body::memory_model(StringRef name, const Call& call) {
   const auto size = [&](std::size_t i) { return convert(call.arguments[i].value, size_type()); };
   const auto allocate = [&](const Value& bytes) {
-    return produce({.kind = Kind::Allocate, .operands = {bytes}, .text = name.str()}, pointer_type());
+    return produce(
+        {.kind = Kind::Allocate, .operands = {bytes}, .zeroed = name == "calloc", .text = name.str()},
+        pointer_type());
   };
   if (listed("malloc alloca", name) && takes(call, "i")) return allocate(size(0));
   if (name == "calloc" && takes(call, "ii")) {
