@@ -3,7 +3,6 @@
 #include <random>
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 #include <sha2.h>
 #include <yaml-cpp/yaml.h>
@@ -61,19 +60,28 @@ std::string formula_of(const Lowered& lowered, const Task& task, const Run* run)
   return of_memory ? "G valid-deref" : "G def-behavior";
 }
 
-YAML::Node metadata(const Lowered& lowered, const Task& task, const Run* run) {
+std::string random_uuid() {
+  constexpr std::string_view digits = "0123456789abcdef";
   std::random_device random;
-  const auto digits = [&](unsigned bits) { return random() & ((1U << bits) - 1); };
+  std::string text = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
+  for (char& each : text) {
+    if (each == 'x') each = digits[random() % digits.size()];
+  }
+  return text;
+}
+
+std::string time_now() {
   const std::time_t now = std::time(nullptr);
   std::tm utc{};
-  gmtime_r(&now, &utc);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
+}
+
+YAML::Node metadata(const Lowered& lowered, const Task& task, const Run* run) {
   YAML::Node node;
   node["format_version"] = quoted("2.0");
-  node["uuid"] = quoted(absl::StrFormat("%08x-%04x-4%03x-8%03x-%06x%06x", random(), digits(16), digits(12),
-                                        digits(12), digits(24), digits(24)));
-  node["creation_time"] =
-      quoted(absl::StrFormat("%04d-%02d-%02dT%02d:%02d:%02dZ", utc.tm_year + 1900, utc.tm_mon + 1,
-                             utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec));
+  node["uuid"] = quoted(random_uuid());
+  node["creation_time"] = quoted(time_now());
   node["producer"]["name"] = "hone";
   node["producer"]["version"] = quoted(HONE_VERSION);
   YAML::Node about = node["task"];

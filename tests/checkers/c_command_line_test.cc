@@ -19,6 +19,7 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
+constexpr const char* kFixtures = HONE_SOURCE_DIR "/tests/checkers/fixtures";
 constexpr const char* kUnreachCall = "CHECK( init(main()), LTL(G ! call(reach_error())) )";
 
 class CCommandLine : public testing::Test {
@@ -32,7 +33,7 @@ class CCommandLine : public testing::Test {
   Outcome shell(const std::string& command) const {
     return test::Process({"/bin/sh", "-c",
                           R"(cd "$1"; FIXTURES=$2; hone() { "$0" "$@" --timeout 60; }; )" + command,
-                          HONE_BINARY, files.path(""), HONE_SOURCE_DIR "/tests/checkers/fixtures"})
+                          HONE_BINARY, files.path(""), kFixtures})
         .wait();
   }
   int status(const std::string& arguments) const { return shell("hone " + arguments).status; }

@@ -22,7 +22,8 @@ constexpr const char* kPrelude =
     "typedef __SIZE_TYPE__ size_t; void assert(int); int __VERIFIER_nondet_int(void); "
     "void* malloc(size_t); void* calloc(size_t, size_t); void free(void*); int scanf(const char*, ...); "
     "void* memcpy(void*, const void*, size_t); void* memmove(void*, const void*, size_t); "
-    "void* memset(void*, int, size_t); struct node { int value; struct node* next; }; ";
+    "void* realloc(void*, size_t); void* memset(void*, int, size_t); struct node { int value; struct node* "
+    "next; }; ";
 
 struct Answer {
   std::string verdict;  ///< With the reason, if it is unknown.
@@ -55,17 +56,18 @@ TEST_F(CVerifier, EachCheckFindsItsOwnFaultAndNoOther) {
     std::string code;
     std::string note;
   };
-  for (const auto& [check, code, note] :
-       std::vector<Fault>{{"overflow", "n = n + 1;", "signed overflow"},
-                          {"overflow", "n = n / -1;", "signed overflow"},
-                          {"overflow", "double d = 3e9; n = d;", "float out of"},
-                          {"division", "n = 7 % n;", "division by zero"},
-                          {"shift", "n = 1u << n;", "bad shift"},
-                          {"bounds", "int a[2][3]; if (n == 3) a[0][n] = 0;", "array index out of bounds"},
-                          {"bounds", "int* p = malloc(8); if (n == 2) p[n] = 0;", "access outside an object"},
-                          {"bounds", "int* p = malloc(4); free(p); *p = 0;", "access outside an object"},
-                          {"null", "void (*f)(void) = 0; f();", "null dereference"},
-                          {"null", "int* p = n ? &n : 0; *p = 0;", "null dereference"}}) {
+  for (const auto& [check, code, note] : std::vector<Fault>{
+           {"overflow", "n = n + 1;", "signed overflow"},
+           {"overflow", "n = n / -1;", "signed overflow"},
+           {"overflow", "double d = 3e9; n = d;", "float out of"},
+           {"division", "n = 7 % n;", "division by zero"},
+           {"shift", "n = 1u << n;", "bad shift"},
+           {"bounds", "int a[2][3]; if (n == 3) a[0][n] = 0;", "array index out of bounds"},
+           {"bounds", "int* p = malloc(8); if (n == 2) p[n] = 0;", "access outside an object"},
+           {"bounds", "int* p = malloc(4); free(p); *p = 0;", "access outside an object"},
+           {"bounds", "char* p = malloc(1); realloc(p, 2); *p = 0;", "access outside an object"},
+           {"null", "void (*f)(void) = 0; f();", "null dereference"},
+           {"null", "int* p = n ? &n : 0; *p = 0;", "null dereference"}}) {
     EXPECT_EQ(answer(code, {{"checks", check}}).verdict, "unsafe") << code;
     std::string others;
     for (const std::string other : {"overflow", "division", "shift", "bounds", "null"}) {
@@ -147,7 +149,7 @@ TEST_F(CVerifier, WhatCannotBeModelledIsUnknownWithItsPosition) {
            {"pthread_create(0, 0, 0, 0);", "threads"},
            {R"(asm("nop");)", "inline assembly"},
            {"long b[32]; _setjmp(b);", "_setjmp"},
-           {"realloc(0, 4);", "realloc"},
+           {"realloc(malloc(1), 0ul);", "realloc"},
            {R"(atoi("1");)", "atoi"},
            {R"(char b[4]; sprintf(b, "a");)", "sprintf"},
            {"int* __errno_location(void); n = *__errno_location();", "__errno_location"},
@@ -179,6 +181,7 @@ constexpr std::array kFacts{
     Fact{"Calloc", "struct node* p = calloc(2, sizeof *p);", "!p[1].value && !p->next"},
     Fact{"RepeatedCalloc", "int s = 0; for (int i = 0; i < 2; i++) { int* p = calloc(1, 4); s += (*p)++; }",
          "s == 0"},
+    Fact{"Realloc", "int* p = realloc(0, 4); *p = 258; p = realloc(p, 8); p[1] = 3;", "p[0] + p[1] == 261"},
     Fact{"StructCopy", "struct node a = {n, &a}, b = a; a.value = 0;", "b.value == n && b.next == &a"},
     Fact{"StructByValue", "struct node a = {1}; struct node b = f(a);", "a.value == 1 && b.value == 2",
          "struct node f(struct node s) { s.value++; return s; }"},

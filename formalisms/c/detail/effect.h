@@ -44,7 +44,7 @@ struct Effect {
 
  private:
   void add(Condition condition) {
-    if (!condition.holds.is_true()) conditions.push_back(std::move(condition));
+    if (!condition.holds.is_true()) conditions.push_back(condition);
   }
 };
 

@@ -36,6 +36,8 @@ Scalar Expressions::value(const ir::Value& expression) {
   Scalar a = value(operands[0]);
   switch (op) {
     case C::View: return a;
+    case C::Size:
+      return arithmetic_.convert(memory_.size({a, memory_.targets_of(*operands[0])}, effect_), type);
     case C::Convert: return convert(a, type);
     case C::Not: return arithmetic_.truth(ctx_.negate(a.term));
     case C::And: return arithmetic_.truth(ctx_.all({a.term, value_if(a.term, operands[1]).term}));

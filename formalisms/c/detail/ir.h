@@ -81,6 +81,7 @@ struct Expression {
     // clang-format on
     Offset,    ///< A pointer, plus an integer of any type times `number` bytes. `number` may be negative.
     Distance,  ///< The first pointer minus the second, in units of `number` bytes.
+    Size,      ///< In bytes, of the allocation that a pointer is the start of.
     Bounded,   ///< An array subscript, unchanged. It is undefined unless it is at least 0 and below `number`.
     /// A pointer, unchanged, whose target is seen as the C type with the id `number`. Converting `A*` to `B*`
     /// views it as both, and to or from `void*` as the other alone. A member of a union views it as the union

@@ -70,14 +70,18 @@ Scalar Memory::ordinal(const Object& object, const Scalar& pointer) const {
   return arithmetic_.fitting(Sum::Subtract, arithmetic_.any(kAddress, pointer.target), number(object.id));
 }
 
+Scalar Memory::size_of(const Object& object, const Scalar& pointer) const {
+  if (!object.size) return number(object.fixed_size.value_or(0));
+  return arithmetic_.any(kAddress, object.made
+                                       ? ctx_.make(Op::Select, {*object.size, ordinal(object, pointer).term})
+                                       : *object.size);
+}
+
 Term Memory::is_within(const Object& object, const Scalar& pointer, ir::Type type) const {
   const Scalar offset = offset_of(pointer);
   if (object.storage.has_leaves()) return object.storage.is_leaf(offset, type);
   if (!object.size) return arithmetic_.within(offset, 0, object.fixed_size.value_or(0) - type.bytes());
-  const Term size =
-      object.made ? ctx_.make(Op::Select, {*object.size, ordinal(object, pointer).term}) : *object.size;
-  const Scalar last =
-      arithmetic_.fitting(Sum::Subtract, arithmetic_.any(kAddress, size), number(type.bytes()));
+  const Scalar last = arithmetic_.fitting(Sum::Subtract, size_of(object, pointer), number(type.bytes()));
   return ctx_.all({arithmetic_.at_most(number(0), offset), arithmetic_.at_most(offset, last)});
 }
 
@@ -167,6 +171,20 @@ Scalar Memory::create(ir::ObjectId id, const std::optional<Scalar>& size, bool z
   effect.updates[made.term] = arithmetic_.fitting(Sum::Add, made, number(1)).term;
   if (object.size) effect.updates[*object.size] = ctx_.make(Op::Store, {*object.size, made.term, bytes.term});
   return pointer(number(0), arithmetic_.fitting(Sum::Add, made, number(object.id)).term);
+}
+
+Scalar Memory::size(const Place& place, Effect& effect) const {
+  Scalar result = number(0);
+  std::vector<Term> known;
+  for (const ir::ObjectId id : place.targets.objects) {
+    if (flat_.objects[id].kind != Flat::Object::Kind::Allocation) continue;
+    known.push_back(is_in(objects_[id], place.pointer));
+    result = arithmetic_.choose(known.back(), size_of(objects_[id], place.pointer), result);
+  }
+  effect.supported_if(ctx_,
+                      ctx_.all({ctx_.any(known), arithmetic_.equal(offset_of(place.pointer), number(0))}),
+                      "resizing what the program has not allocated");
+  return result;
 }
 
 void Memory::free(const Place& place, Effect& effect) const {

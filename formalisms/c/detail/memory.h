@@ -29,7 +29,9 @@ class Memory {
   /// What has to be set before the program starts.
   void start(Effect& effect) const;
   /// Starts the life of a variable or of an allocation, and returns its address.
-  Scalar create(ir::ObjectId object, const std::optional<Scalar>& size, bool zeroed, Effect& effect) const;
+  Scalar create(ir::ObjectId id, const std::optional<Scalar>& size, bool zeroed, Effect& effect) const;
+  /// Of the allocation that the pointer is the start of.
+  Scalar size(const Place& place, Effect& effect) const;
   void free(const Place& place, Effect& effect) const;
   /// Writes all that the pointer leads to, and perhaps more unless `reach_is_exact`.
   void clobber(const Place& place, Effect& effect) const;
@@ -37,7 +39,7 @@ class Memory {
   /// Writes only what the pointer leads to, but perhaps not all of that.
   void clobber_surely(const Place& place, Effect& effect) const;
   /// All that belongs to an object.
-  std::vector<Term> variables_of(ir::ObjectId object) const;
+  std::vector<Term> variables_of(ir::ObjectId id) const;
 
  private:
   struct Object {
@@ -57,6 +59,7 @@ class Memory {
   Scalar number(const Number& value) const { return arithmetic_.constant(kAddress, value); }
   Term is_in(const Object& object, const Scalar& pointer) const;
   Scalar ordinal(const Object& object, const Scalar& pointer) const;
+  Scalar size_of(const Object& object, const Scalar& pointer) const;
   Term is_within(const Object& object, const Scalar& pointer, ir::Type type) const;
   Scalar storage_offset(const Object& object, const Scalar& pointer) const;
   void scramble(const std::map<ir::ObjectId, Term>& reached, Effect& effect) const;

@@ -51,16 +51,17 @@ Storage::Storage(Arithmetic& arithmetic, Variables& variables, const Flat::Objec
     if (with_target) slot.target = variable("@target", arithmetic.sort(kAddress), Part::Target);
     slots_.push_back(slot);
   };
+  if (use.types.empty()) return;
   if (punned_) {
-    if (!use.types.empty()) add("", kByte, std::nullopt, !use.stored.objects.empty());
-  } else if (has_leaves_) {
-    for (const auto& [path, offset, type] : object.leaves) {
-      if (use.types.contains(type)) add(path, type, offset, type.kind == Kind::Pointer);
-    }
-  } else {
-    for (const ir::Type type : use.types)
-      add(use.types.size() == 1 ? "" : suffix_of(type), type, std::nullopt, type.kind == Kind::Pointer);
+    add("", kByte, std::nullopt, !use.stored.objects.empty());
+    return;
   }
+  for (const auto& [path, offset, type] : object.leaves) {
+    if (use.types.contains(type)) add(path, type, offset, type.kind == Kind::Pointer);
+  }
+  if (has_leaves_) return;
+  for (const ir::Type type : use.types)
+    add(use.types.size() == 1 ? "" : suffix_of(type), type, std::nullopt, type.kind == Kind::Pointer);
 }
 
 Term Storage::is_at(const Slot& slot, const Scalar& offset) const {

@@ -200,6 +200,18 @@ Value Body::memory_model(StringRef name, const Call& call) {
     const Piece granted = detached([&] { return allocate(binary(Op::Multiply, count, each)); });
     return select(both(truth(each), compare(Op::Less, most, count)), refused, granted, true);
   }
+  if (name == "realloc" && takes(call, "pi")) {
+    const Value old = pin(as_bytes(call.arguments[0]));
+    const Value bytes = pin(size(1));
+    refuse_if(both(truth(old), negation(truth(bytes))), "realloc to no bytes");
+    Value moved = pin(allocate(bytes));
+    when(both(truth(old), truth(moved)), [&] {
+      const Value had = make(Op::Size, size_type(), {old});
+      copy(moved, old, {}, choose(compare(Op::Less, had, bytes), had, bytes));
+      emit({Kind::Free, {old}});
+    });
+    return moved;
+  }
   if (name == "free" && (takes(call, "p") || takes(call, "i"))) {
     emit({Kind::Free, {convert(call.arguments[0].value, pointer_type())}});
     return nothing();
