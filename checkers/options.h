@@ -12,8 +12,8 @@
 #include "hone/analysis/invariants/guessing.h"
 #include "hone/analysis/zones/zone_engine.h"
 #include "hone/core/passes/horn_passes.h"
-#include "hone/formalisms/formats.h"
 #include "hone/formalisms/c/model.h"
+#include "hone/formalisms/formats.h"
 
 namespace hone {
 

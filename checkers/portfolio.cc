@@ -1,7 +1,7 @@
 #include "hone/checkers/portfolio.h"
 
-#include "hone/checkers/detail/schedule.h"
 #include "hone/checkers/detail/rungs.h"
+#include "hone/checkers/detail/schedule.h"
 
 namespace hone {
 

@@ -1,14 +1,14 @@
 #include "hone/checkers/verifier.h"
 
+#include <deque>
 #include <list>
 #include <map>
 
 #include "hone/checkers/detail/attempt.h"
+#include "hone/checkers/detail/rungs.h"
 #include "hone/checkers/detail/schedule.h"
 #include "hone/solver/backends/backends.h"
 #include "hone/solver/interpolation.h"
-#include <deque>
-#include "hone/checkers/detail/rungs.h"
 
 namespace hone {
 
@@ -32,7 +32,8 @@ class Verifier::Implementation {
   Report check(const Form& form) {
     require_well_formed(session_.ctx, form);
     const detail::OwnParts own{extensions_.domain != nullptr, extensions_.refuter != nullptr};
-    return search({&form, 1}, detail::schedule(std::array{detail::features_of(session_.ctx, form)}, options_, own));
+    return search({&form, 1},
+                  detail::schedule(std::array{detail::features_of(session_.ctx, form)}, options_, own));
   }
 
   Report check(std::span<const Form> forms, std::span<const Configuration> configurations) {
@@ -40,7 +41,8 @@ class Verifier::Implementation {
       if (configuration.form >= forms.size()) throw std::invalid_argument("a configuration names no form");
     }
     for (std::size_t i = 0; i < forms.size(); ++i) {
-      if (std::ranges::count(configurations, i, &Configuration::form) > 0) require_well_formed(session_.ctx, forms[i]);
+      if (std::ranges::count(configurations, i, &Configuration::form) > 0)
+        require_well_formed(session_.ctx, forms[i]);
     }
     return search(forms, configurations);
   }
@@ -111,7 +113,8 @@ class Verifier::Implementation {
     for (const Configuration& configuration : configurations)
       members.push_back({configuration, detail::settings_of(configuration, options_)});
     std::deque<detail::Routes> routes;
-    for (const Form& form : forms) routes.emplace_back(form, backend(settings().abstraction_solver.value_or(settings().solver)));
+    for (const Form& form : forms)
+      routes.emplace_back(form, backend(settings().abstraction_solver.value_or(settings().solver)));
     for (Seconds turn = first_turn; !members.empty(); turn *= growth) {
       for (auto member = members.begin(); member != members.end();) {
         report_.form = member->configuration.form;

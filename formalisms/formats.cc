@@ -7,6 +7,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "hone/formalisms/c/detail/reader.h"
 #include "hone/formalisms/cfa/detail/reader.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/smtlib/detail/reader.h"
@@ -14,7 +15,6 @@
 #include "hone/formalisms/tchecker/detail/reader.h"
 #include "hone/formalisms/uppaal/detail/reader.h"
 #include "hone/formalisms/xsts/detail/reader.h"
-#include "hone/formalisms/c/detail/reader.h"
 
 namespace hone {
 namespace {

@@ -49,9 +49,7 @@ class WriteTracking {
     const Term known = precision.arrays.size() == 0 ? kTrue : inner_.formula(state.inner);
     const auto writes = detail::writes_after(*ctx_, action, known, state.writes, precision.arrays);
     inner_.post(state.inner, action.with_given(*ctx_, detail::formula_of(*ctx_, state.writes)),
-                precision.inner, [&](typename D::State next) {
-                  out({std::move(next), writes});
-                });
+                precision.inner, [&](typename D::State next) { out({std::move(next), writes}); });
   }
 
   bool leq(const State& state, const State& other) {

@@ -9,11 +9,11 @@ namespace hone::detail {
 
 /// What the portfolio is chosen by.
 enum Feature : std::uint16_t {
-  Bits = 1,        ///< It has bit-vectors or floats.
-  Discrete = 2,    ///< Most variables are Booleans or enumerations.
+  Bits = 1,      ///< It has bit-vectors or floats.
+  Discrete = 2,  ///< Most variables are Booleans or enumerations.
   Arrays = 4,
-  NonLinear = 8,   ///< Some Horn clause has several applications in its body.
-  Clauses = 16,    ///< It is a Horn system.
+  NonLinear = 8,  ///< Some Horn clause has several applications in its body.
+  Clauses = 16,   ///< It is a Horn system.
   Clocks = 32,
   FromC = 64,           ///< It is one of the forms of a C program. `Bits` then says how integers are written.
   BitOperations = 128,  ///< The C program has such that mathematical integers do not suit it.

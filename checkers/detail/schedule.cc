@@ -58,15 +58,19 @@ bool search_alike(const Settings& a, const Settings& b) {
   return parts(a) == parts(b);
 }
 
-/// Leaves out configurations that conflict with the user's options, or that these make the same as an earlier one.
+/// Leaves out configurations that conflict with the user's options, or that these make the same as an earlier
+/// one.
 struct Selection {
   void add(const Configuration& configuration, const Options& options, OwnParts own) {
     const Settings settings = settings_of(configuration, options);
-    if (const auto why = settings.engine == "cegar" && !own.domain ? find_conflict(settings.cegar) : std::nullopt) {
+    if (const auto why =
+            settings.engine == "cegar" && !own.domain ? find_conflict(settings.cegar) : std::nullopt) {
       conflict = why;
       return;
     }
-    const auto is_same = [&](const Configuration& other) { return other.form == configuration.form && search_alike(settings, settings_of(other, options)); };
+    const auto is_same = [&](const Configuration& other) {
+      return other.form == configuration.form && search_alike(settings, settings_of(other, options));
+    };
     if (std::ranges::none_of(chosen, is_same)) chosen.push_back(configuration);
   }
 
@@ -77,7 +81,8 @@ struct Selection {
 std::vector<Configuration> listed(std::size_t forms, const Options& options) {
   std::vector<Configuration> chosen;
   for (const auto text : absl::StrSplit(options.settings().portfolio, ';', absl::SkipWhitespace())) {
-    for (std::size_t form = 0; form < forms; ++form) chosen.push_back({std::string(absl::StripAsciiWhitespace(text)), 1, form});
+    for (std::size_t form = 0; form < forms; ++form)
+      chosen.push_back({std::string(absl::StripAsciiWhitespace(text)), 1, form});
     if (const auto conflict = find_conflict(settings_of(chosen.back(), options).cegar)) refuse(*conflict);
   }
   if (chosen.empty()) throw InputError("--portfolio", "it lists no configuration");
@@ -109,13 +114,15 @@ Settings settings_of(const Configuration& configuration, const Options& options)
 std::vector<Configuration> schedule(std::span<const unsigned> forms, const Options& options, OwnParts own) {
   if (options.is_set("portfolio")) return listed(forms.size(), options);
   const std::string wanted = wanted_engine(options, own);
-  const bool fixed = wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
+  const bool fixed =
+      wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
   std::span<const Rung> rungs = fixed ? refinement_rungs() : default_rungs();
   if ((forms[0] & FromC) != 0 && is_portfolio(wanted)) rungs = c_rungs();
   Selection selection;
   for (const Rung& rung : rungs) {
     for (std::size_t form = 0; form < forms.size(); ++form) {
-      if ((forms[form] & rung.with) == rung.with && (forms[form] & rung.without) == 0 && is_wanted(rung, wanted))
+      if ((forms[form] & rung.with) == rung.with && (forms[form] & rung.without) == 0 &&
+          is_wanted(rung, wanted))
         selection.add({left_open(rung, options), rung.weight > 0 ? rung.weight : 1, form}, options, own);
     }
   }

@@ -15,9 +15,9 @@ class Stepper {
   Stepper(const Context& ctx, std::size_t statements) : ctx_(ctx), seen_(statements), laid_out_(statements) {}
 
   Fault take(std::uint32_t id, const Stmt& statement, std::span<const Value> choices, Valuation& state) {
-    const Relation* relation = statement.visit(
-        Overloaded{[](const Relation& it) { return &it; },
-                   [](const auto& /*other*/) -> const Relation* { return nullptr; }});
+    const Relation* relation =
+        statement.visit(Overloaded{[](const Relation& it) { return &it; },
+                                   [](const auto& /*other*/) -> const Relation* { return nullptr; }});
     if (relation == nullptr || !seen_[id] || choices.size() != relation->locals().size()) {
       seen_[id] = true;
       return execute(ctx_, statement, choices, state);

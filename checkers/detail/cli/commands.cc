@@ -1,5 +1,6 @@
 #include "hone/checkers/detail/cli/commands.h"
 
+#include "hone/checkers/detail/cli/c_commands.h"
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/output.h"
@@ -7,7 +8,6 @@
 #include "hone/checkers/detail/cli/racer.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
-#include "hone/checkers/detail/cli/c_commands.h"
 
 namespace hone::cli {
 namespace {
@@ -100,9 +100,13 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
 
 QueryOutcome validate_one(Session& session, const Options& options, const Task& task, const Source& file) {
   if (!task.form) {
-    return {task.query, Undecided, format_validation(options.settings(), {Certification::Status::Undecided, task.unsupported}, Verdict::Unknown, session.stats)};
+    return {task.query, Undecided,
+            format_validation(options.settings(), {Certification::Status::Undecided, task.unsupported},
+                              Verdict::Unknown, session.stats)};
   }
-  return validated(session, options, task.query, [&form = *task.form, &session, &file] { return std::pair(form, read_evidence(session.ctx, form, file)); });
+  return validated(session, options, task.query, [&form = *task.form, &session, &file] {
+    return std::pair(form, read_evidence(session.ctx, form, file));
+  });
 }
 
 /// A query without evidence makes no claim, and is left out.
@@ -127,8 +131,9 @@ QueryOutcome validate_each(Session& session, const Options& options, std::span<c
 
 ExitStatus check(const Options& options) {
   const Settings& settings = options.settings();
-  for (const std::string& path : {settings.evidence_file, settings.counterexample_file,
-                                  settings.evidence_drawing, settings.search_drawing, settings.c.witness_file, settings.c.harness_file}) {
+  for (const std::string& path :
+       {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
+        settings.search_drawing, settings.c.witness_file, settings.c.harness_file}) {
     prepare_output(settings, path);
   }
   if (is_svg(settings.evidence_drawing) || is_svg(settings.search_drawing)) require_graphviz();
@@ -158,10 +163,12 @@ ExitStatus validate(const Options& options, const std::string& evidence_file) {
   const auto work = [&](Session& session, const Messenger& messenger) {
     const QueryOutcome outcome = [&] {
       const Source source = Source::from_file(settings.model);
-      if (format_of(source, settings.read).name == "c") return validate_c(session, options, source, Source::from_file(evidence_file));
+      if (format_of(source, settings.read).name == "c")
+        return validate_c(session, options, source, Source::from_file(evidence_file));
       const std::vector<Task> tasks = read_tasks(session, options, source);
       const Source file = Source::from_file(evidence_file);
-      return tasks.size() == 1 ? validate_one(session, options, tasks[0], file) : validate_each(session, options, tasks, file);
+      return tasks.size() == 1 ? validate_one(session, options, tasks[0], file)
+                               : validate_each(session, options, tasks, file);
     }();
     messenger.answer(outcome.status, outcome.output);
   };

@@ -88,7 +88,8 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
   }
   check_standard_input(files);
   options.set("model", files[0]);
-  for (const std::string& file : std::span(files.begin() + 1, files.end() - after_the_model)) options.set("link", file);
+  for (const std::string& file : std::span(files.begin() + 1, files.end() - after_the_model))
+    options.set("link", file);
   if (command.name == "validate") return validate(options, files.back());
   return command.name == "check" ? check(options) : export_model(options);
 }

@@ -117,7 +117,8 @@ QueryOutcome validated(Session& session, const Options& options, const std::stri
     outcome.detail = mismatch.what();
   }
   const ExitStatus unless_accepted = outcome.status == Status::Rejected ? Violated : Undecided;
-  return {query, outcome.status == Status::Accepted ? Holds : unless_accepted, format_validation(options.settings(), outcome, claimed, session.stats)};
+  return {query, outcome.status == Status::Accepted ? Holds : unless_accepted,
+          format_validation(options.settings(), outcome, claimed, session.stats)};
 }
 
 }  // namespace hone::cli

@@ -232,8 +232,9 @@ class Race {
 
 }  // namespace
 
-RaceResult run_race(Session& session, const Messenger& messenger, std::span<const Form> forms, const Settings& settings,
-                    std::span<const Configuration> configurations, const Entry& entry) {
+RaceResult run_race(Session& session, const Messenger& messenger, std::span<const Form> forms,
+                    const Settings& settings, std::span<const Configuration> configurations,
+                    const Entry& entry) {
   const Budget::Narrowed limits(session.budget, settings.timeout, settings.memory_bytes);
   return Race(session, messenger, forms, settings, configurations, entry).run();
 }

@@ -19,7 +19,8 @@ using Entry = std::function<void(const Configuration&, const Messenger&)>;
 /// Forks a member for each configuration as its first turn comes, and returns with the first verdict or
 /// when the session's budget ends. By then every member is reaped. Throws `RelayedInputError`, and
 /// `std::runtime_error` if every member crashed.
-RaceResult run_race(Session& session, const Messenger& messenger, std::span<const Form> forms, const Settings& settings,
-                    std::span<const Configuration> configurations, const Entry& entry);
+RaceResult run_race(Session& session, const Messenger& messenger, std::span<const Form> forms,
+                    const Settings& settings, std::span<const Configuration> configurations,
+                    const Entry& entry);
 
 }  // namespace hone::cli

@@ -16,7 +16,8 @@ Report Racer::race(const Form& form, const Options& options, Sequel sequel) {
   return race({&form, 1}, portfolio(session_.ctx, form, options), options, sequel);
 }
 
-Report Racer::race(std::span<const Form> forms, std::span<const Configuration> configurations, const Options& options, Sequel sequel) {
+Report Racer::race(std::span<const Form> forms, std::span<const Configuration> configurations,
+                   const Options& options, Sequel sequel) {
   // The supervisor counts rejections from here.
   messenger_.progress({});
   if ((configurations.size() == 1 && sequel == Sequel::None) || search_ || has_other_threads())
@@ -29,8 +30,8 @@ Report Racer::race(std::span<const Form> forms, std::span<const Configuration> c
   return std::move(report);
 }
 
-void Racer::run_member(std::span<const Form> forms, const Options& options, const Configuration& configuration,
-                       const Messenger& to_leader) {
+void Racer::run_member(std::span<const Form> forms, const Options& options,
+                       const Configuration& configuration, const Messenger& to_leader) {
   Report report;
   bool sent = false;
   const auto send_result = [&] {

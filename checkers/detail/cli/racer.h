@@ -21,7 +21,8 @@ class Racer {
   /// As `Verifier::check`. The members' statistics are added to the session's. Throws `RelayedInputError`
   /// too, and `std::runtime_error` if every member crashed.
   Report race(const Form& form, const Options& options, Sequel sequel);
-  Report race(std::span<const Form> forms, std::span<const Configuration> configurations, const Options& options, Sequel sequel);
+  Report race(std::span<const Form> forms, std::span<const Configuration> configurations,
+              const Options& options, Sequel sequel);
 
   /// After a `race` whose options ask for it: the winner's search as a DOT graph, or that of the best member
   /// that gave up. Empty if there is nothing to draw.

@@ -31,11 +31,13 @@ Json stats_json(const Statistics& stats) {
 std::string inline_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
   if (!is_too_large_to_print(evidence)) return write_evidence(ctx, form, evidence);
   const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
-  return absl::StrCat(R"({"kind":")", zones != nullptr ? "zones" : "run", R"(","omitted":"see --evidence","count":)",
+  return absl::StrCat(R"({"kind":")", zones != nullptr ? "zones" : "run",
+                      R"(","omitted":"see --evidence","count":)",
                       zones != nullptr ? zones->size : std::get<Run>(evidence).steps.size(), "}");
 }
 
-std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats, std::span<const std::string> notes) {
+std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats,
+                        std::span<const std::string> notes) {
   Json json{
       {"version", kReportVersion}, {"verdict", to_string(report.verdict)}, {"certified", report.certified}};
   if (report.certified) json["certified_by"] = report.certified_by;
@@ -104,7 +106,7 @@ std::string evidence_text(Context& ctx, const Settings& settings, const Form& fo
 }
 
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
-const Statistics& stats, std::span<const std::string> notes) {
+                          const Statistics& stats, std::span<const std::string> notes) {
   if (settings.json) return report_json(report, evidence, stats, notes);
   if (settings.style == Settings::Style::ChcComp)
     return report_chc_comp(report, evidence, settings.stats ? stats_text(stats) : "");

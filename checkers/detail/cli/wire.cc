@@ -32,9 +32,10 @@ auto fields(OneOf<Run, Derivation, Derivation::Step> auto& item) {
 }
 
 auto fields(OneOf<Report> auto& report) {
-  auto& [verdict, evidence, form, certified, certified_by, engine, configuration, reason, unconfirmed, rejections] =
-      report;
-  return std::tie(verdict, form, certified, certified_by, engine, configuration, reason, unconfirmed, rejections);
+  auto& [verdict, evidence, form, certified, certified_by, engine, configuration, reason, unconfirmed,
+         rejections] = report;
+  return std::tie(verdict, form, certified, certified_by, engine, configuration, reason, unconfirmed,
+                  rejections);
 }
 
 class Packer {
@@ -180,7 +181,8 @@ Report unpack_result(Session& session, std::span<const Form> forms, std::string_
       case Cargo::Run: report.evidence = in.next<Run>(); break;
       case Cargo::Derivation: report.evidence = in.next<Derivation>(); break;
       case Cargo::File:
-        report.evidence = read_evidence(session.ctx, forms[report.form], Source("evidence", in.next<std::string>()));
+        report.evidence =
+            read_evidence(session.ctx, forms[report.form], Source("evidence", in.next<std::string>()));
         break;
     }
   } catch (const std::runtime_error& error) {
