@@ -11,6 +11,7 @@ std::optional<Token::Kind> token_kind(std::string_view word) {
   if (word == "$name") return Token::Kind::Name;
   if (word == "$integer") return Token::Kind::Integer;
   if (word == "$bits") return Token::Kind::Bits;
+  if (word == "$quoted") return Token::Kind::Quoted;
   return std::nullopt;
 }
 

@@ -21,10 +21,10 @@ enum class Grouping : std::uint8_t {
 
 /// One row of a language's table.
 ///
-/// The pattern is a list of words with blanks between them. `$name`, `$integer` and `$bits` match such a
-/// token, any other `$word` matches a phrase of that category, and the rest stand for themselves:
-/// `if $expression then $expression else $expression`. The parser never backs up. Where patterns with a
-/// common start part, a token is preferred to a phrase, and going on is preferred to ending.
+/// The pattern is a list of words with blanks between them. `$name`, `$integer`, `$bits` and `$quoted` match
+/// such a token, any other `$word` matches a phrase of that category, and the rest stand for themselves: `if
+/// $expression then $expression else $expression`. The parser never backs up. Where patterns with a common
+/// start part, a token is preferred to a phrase, and going on is preferred to ending.
 struct Rule {
   std::string_view category;
   std::string_view pattern;

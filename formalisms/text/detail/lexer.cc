@@ -70,10 +70,28 @@ Token Lexer::number() {
   return take(Token::Kind::Integer, digits);
 }
 
+std::optional<Token> Lexer::c_literal() {
+  const auto is_one_of = [&](std::size_t at, std::string_view these) {
+    return at < rest_.size() && these.find(rest_[at]) != std::string_view::npos;
+  };
+  std::size_t end = 1;
+  if (is_one_of(0, "'\"")) {
+    while (end < rest_.size() && rest_[end] != rest_[0]) end += rest_[end] == '\\' ? 2 : 1;
+    return end < rest_.size() ? take(Token::Kind::Quoted, end + 1) : take(Token::Kind::Invalid, 1);
+  }
+  if (!is_one_of(rest_[0] == '.' ? 1 : 0, kDigits)) return std::nullopt;
+  const std::string_view exponents = is_one_of(1, "xX") ? "pP" : "eE";
+  for (end = end_of_word(end);
+       is_one_of(end, ".") || (is_one_of(end, "+-") && is_one_of(end - 1, exponents));)
+    end = end_of_word(end + 1);
+  return take(Token::Kind::Integer, end);
+}
+
 Token Lexer::next() {
   skip_blanks();
   if (rest_.empty()) return take(Token::Kind::End, 0);
   if (rest_.starts_with("/*")) return take(Token::Kind::Invalid, rest_.size());
+  if (const auto literal = lexicon_->c_literals ? c_literal() : std::nullopt) return *literal;
   if (kDigits.find(rest_[0]) != std::string_view::npos) return number();
   if (const std::size_t size = end_of_word(0); size > 0) {
     return take(lexicon_->fixed.contains(rest_.substr(0, size)) ? Token::Kind::Fixed : Token::Kind::Name,

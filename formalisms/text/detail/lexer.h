@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +16,9 @@ struct Token {
   enum class Kind : std::uint8_t {
     Name,
     Integer,
-    Bits,   ///< A literal with its width, such as `8'xFF`.
-    Fixed,  ///< A reserved word or a symbol of the language.
+    Bits,    ///< A literal with its width, such as `8'xFF`.
+    Quoted,  ///< A character or a string, with its quotes.
+    Fixed,   ///< A reserved word or a symbol of the language.
     Invalid,
     End,
   };
@@ -50,6 +52,9 @@ struct Lexicon {
   absl::flat_hash_set<std::string_view> fixed = {};
   /// What names may hold besides letters, digits, `_` and all that is not ASCII.
   std::string_view name_characters = {};
+  /// Whether there are `Quoted` tokens, and an `Integer` is any number that C can write, such as `0xFFu` or
+  /// `.5e-3`.
+  bool c_literals = false;
 };
 
 /// Splits a text into tokens, passing over blanks, `// ...` and `/* ... */`. It never fails: what is no
@@ -69,6 +74,7 @@ class Lexer {
   std::size_t offset() const;
   std::size_t end_of_word(std::size_t from) const;
   Token number();
+  std::optional<Token> c_literal();
   Token take(Token::Kind kind, std::size_t size);
 
   const Source* source_;

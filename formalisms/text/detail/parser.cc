@@ -15,6 +15,7 @@ std::string with_article(std::string_view noun) {
 
 std::string_view noun_for(Token::Kind kind) {
   if (kind == Token::Kind::Name) return "name";
+  if (kind == Token::Kind::Quoted) return "quoted text";
   return kind == Token::Kind::Integer ? "integer" : "bit-vector literal";
 }
 
@@ -85,9 +86,11 @@ void Parser::complete(Frame& frame) {
   const auto rule = grammar_->state(frame.state).completes;
   if (!rule) throw stuck(frame);
   frame.node->rule = *rule;
+  frame.node->end = previous_.offset() + previous_.text.size();
   if (frame.left != nullptr && frame.left->rule == *rule &&
       grammar_->rule(*rule).grouping == Grouping::Flat) {
     frame.left->children.push_back(frame.node->children.back());
+    frame.left->end = frame.node->end;
     frame.node = frame.left;
   }
 }

@@ -14,7 +14,8 @@ struct Syntax {
   Token start = {};
   Token sign = {};  ///< The operator; the same as `start` unless the rule extends a phrase.
   std::vector<const Syntax*> children = {};
-  std::vector<Token> tokens = {};  ///< What `$name`, `$integer` and `$bits` matched.
+  std::vector<Token> tokens = {};  ///< What `$name`, `$integer` and the like matched.
+  std::size_t end = 0;             ///< The offset after its last token.
 };
 
 /// Reads one text. A language steps through its declarations and statements token by token, and leaves
