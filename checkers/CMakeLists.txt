@@ -1,6 +1,7 @@
 hone_library(certifier GLOB certifier/*.cc certifier/detail/*.cc PUBLIC hone::solver)
 hone_library(checkers GLOB *.cc detail/*.cc PUBLIC hone::analysis hone::backends hone::certifier hone::formalisms)
 hone_library(testing GLOB testing/*.cc testing/detail/*.cc PUBLIC hone::analysis hone::backends)
+hone_library(property GLOB property/*.cc property/detail/*.cc)
 
 hone_program(hone GLOB detail/cli/*.cc PRIVATE hone::checkers CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(hone_program PRIVATE HONE_VERSION="${PROJECT_VERSION}")

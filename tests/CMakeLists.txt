@@ -9,7 +9,7 @@ endfunction()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 add_library(hone_test_support STATIC ${support_sources})
 hone_test_options(hone_test_support)
-target_link_libraries(hone_test_support PUBLIC hone::checkers hone::testing
+target_link_libraries(hone_test_support PUBLIC hone::checkers hone::property hone::testing
   GTest::gmock GTest::gtest_main rapidcheck nlohmann_json::nlohmann_json)
 set_source_files_properties(support/workbench.cc PROPERTIES COMPILE_DEFINITIONS HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(hone_test_support PRIVATE ${HONE_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
