@@ -145,7 +145,7 @@ struct Wrapped {
 };
 
 template <class Input, class Output, class... Invariants>
-constexpr bool fits(Invariants... /*invariants*/) {
+constexpr bool fits(const Invariants&... /*invariants*/) {
   return requires(Output (*function)(const Input&), Invariants... all) {
     derive(function, contract(all...));
   };
