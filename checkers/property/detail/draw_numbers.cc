@@ -88,7 +88,7 @@ template <class T>
 T choose_float(Choices& choices, T proposal) {
   const T size = std::fabs(proposal);
   const bool is_whole = size <= static_cast<T>(kMostWhole<T>) && std::trunc(size) == size;
-  const std::uint64_t pattern = std::bit_cast<Bits<T>>(size);
+  const auto pattern = std::bit_cast<Bits<T>>(size);
   T value = std::numeric_limits<T>::quiet_NaN();
   if (choices.choose(1, is_whole ? 0 : 1) == 0) {
     value = static_cast<T>(choices.choose(kMostWhole<T>, is_whole ? static_cast<std::uint64_t>(size) : 0));
