@@ -1,5 +1,7 @@
 hone_library(certifier GLOB certifier/*.cc certifier/detail/*.cc PUBLIC hone::solver)
-hone_library(checkers GLOB *.cc detail/*.cc PUBLIC hone::analysis hone::backends hone::certifier hone::formalisms)
+hone_library(enumerator GLOB enumerator/*.cc PUBLIC hone::core)
+hone_library(checkers GLOB *.cc detail/*.cc
+  PUBLIC hone::analysis hone::backends hone::certifier hone::enumerator hone::formalisms)
 hone_library(testing GLOB testing/*.cc testing/detail/*.cc PUBLIC hone::analysis hone::backends)
 hone_library(property GLOB property/*.cc property/detail/*.cc)
 

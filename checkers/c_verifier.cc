@@ -1,64 +1,9 @@
 #include "hone/checkers/c_verifier.h"
 
-#include "hone/checkers/detail/rungs.h"
-#include "hone/checkers/detail/schedule.h"
+#include "hone/checkers/detail/c_contest.h"
 
 namespace hone {
 namespace {
-
-/// The forms of one program, side by side.
-class Contest {
- public:
-  Contest(Session& session, std::span<const c::Model> models) : session_(session) {
-    const bool needs_bits = std::ranges::any_of(models, &c::Model::needs_bits);
-    for (const c::Model& model : models) {
-      const bool bits = model.integers() == c::Integers::BitVectors;
-      const unsigned shared =
-          detail::FromC | (bits ? detail::Bits : 0) | (needs_bits ? detail::BitOperations : 0) |
-          (model.has_procedures() ? detail::Procedures : 0) | (models.size() == 1 ? detail::Alone : 0);
-      add(model, model.program(), shared);
-      if (model.has_procedures())
-        add(model, model.clauses(session.ctx, session.budget), shared | detail::Clauses);
-    }
-  }
-
-  CReport run(const Options& options, const Search& search) {
-    Report report = search(forms_, detail::schedule(features_, options, {}));
-    const c::Model& model = models_.at(report.form);
-    const auto* derivation =
-        report.evidence ? std::get_if<HornSystem::Counterexample>(&*report.evidence) : nullptr;
-    if (derivation == nullptr) return {report, model, std::move(forms_[report.form])};
-    report.evidence = model.to_run(session_.ctx, std::get<HornSystem>(forms_[report.form]), *derivation);
-    CReport result{std::move(report), model, model.program()};
-    if (result.report.certified) confirm(result);
-    return result;
-  }
-
- private:
-  void add(const c::Model& model, Form form, unsigned features) {
-    features_.push_back(features | (detail::features_of(session_.ctx, form) & detail::Arrays));
-    models_.push_back(model);
-    forms_.push_back(std::move(form));
-  }
-
-  /// The run that users see is replayed too, not only the derivation that it was made from.
-  void confirm(CReport& result) {
-    Report& report = result.report;
-    const auto [status, detail] = certify(session_, result.form, report.evidence.value_or(Run()), {});
-    if (status == Certification::Status::Accepted) return;
-    if (status == Certification::Status::Rejected)
-      report.rejections.push_back("the run of a derivation: " + detail);
-    report.unconfirmed = report.verdict;
-    report.certified = false;
-    report.evidence.reset();
-    report.give_up(detail);
-  }
-
-  Session& session_;
-  std::vector<c::Model> models_;
-  std::vector<Form> forms_;
-  std::vector<unsigned> features_;
-};
 
 std::optional<std::string> unsupported_in(const CReport& result) {
   const auto& evidence = result.report.evidence;
@@ -80,7 +25,7 @@ CReport check_c(Session& session, const c::Task& task, const Options& options, c
     if (settings.c.integers) integers = {*settings.c.integers};
     return c::Model::read(session.ctx, task, settings.c.semantics, integers);
   }();
-  CReport first = Contest(session, models).run(options, search ? search : in_process);
+  CReport first = detail::contest(session, models, options, search ? search : in_process);
   const auto construct = unsupported_in(first);
   if (!construct) return first;
 
@@ -93,7 +38,7 @@ CReport check_c(Session& session, const c::Task& task, const Options& options, c
   try {
     const Budget::Narrowed share(
         session.budget, std::min(patience, session.budget.remaining().value_or(Seconds::max()) * 0.9));
-    CReport second = Contest(session, models).run(options, search ? search : in_process);
+    CReport second = detail::contest(session, models, options, search ? search : in_process);
     std::vector<std::string>& rejections = first.report.rejections;
     rejections.insert(rejections.end(), second.report.rejections.begin(), second.report.rejections.end());
     second.report.rejections = rejections;

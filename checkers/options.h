@@ -64,6 +64,8 @@ struct Settings {
   std::string counterexample_file;
   std::string evidence_drawing;
   std::string search_drawing;
+  std::string sarif_file;
+  std::string tests_file;
   std::string export_format = "dot";
   std::string export_file;
 };
@@ -71,7 +73,18 @@ struct Settings {
 /// One row of the table that drives `Options::set`, the flags, `--help` and docs/options.md.
 struct OptionInfo {
   /// Which commands take an option follows from its group.
-  enum class Group : std::uint8_t { Input, Limits, Search, Report, Output, Export, C, COutput };
+  enum class Group : std::uint8_t {
+    Input,
+    Limits,
+    Search,
+    Report,
+    Output,
+    Export,
+    C,
+    COutput,
+    Compiler,
+    Contracts
+  };
   struct Choice {
     std::vector<std::string> names;  ///< The first is the usual one.
     std::string help;

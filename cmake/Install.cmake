@@ -9,6 +9,7 @@ install(TARGETS ${libraries} ${programs} EXPORT hone)
 install(EXPORT hone NAMESPACE hone:: FILE honeTargets.cmake DESTINATION ${package_dir})
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/InstallHeaders.cmake.in InstallHeaders.cmake @ONLY)
+install(FILES ${PROJECT_SOURCE_DIR}/include/hone/contracts.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hone)
 install(SCRIPT ${PROJECT_BINARY_DIR}/InstallHeaders.cmake)
 
 # The package looks first where this build found each library, so that it gets the same version.

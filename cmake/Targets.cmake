@@ -8,6 +8,7 @@ file(MAKE_DIRECTORY ${HONE_INCLUDE_DIR}/hone)
 foreach(layer ${HONE_LAYERS} tests)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${HONE_INCLUDE_DIR}/hone/${layer} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/hone/contracts.h ${HONE_INCLUDE_DIR}/hone/contracts.h SYMBOLIC)
 
 set(HONE_COMMON_HEADERS
   <algorithm> <chrono> <functional> <map> <memory> <optional> <span> <string> <variant> <vector>

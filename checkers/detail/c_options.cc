@@ -1,3 +1,5 @@
+#include <absl/strings/match.h>
+
 #include "hone/checkers/detail/option_rows.h"
 
 namespace hone::detail::rows {
@@ -25,7 +27,7 @@ std::set<c::Check> checks(std::string_view list) {
 OptionInfo list_of(const char* names, const char* value_name, const char* help, auto field,
                    const std::string& prefix) {
   return {
-      Group::C,
+      Group::Compiler,
       absl::StrSplit(names, ' '),
       value_name,
       help,
@@ -33,6 +35,22 @@ OptionInfo list_of(const char* names, const char* value_name, const char* help, 
       {},
       "",
       true};
+}
+
+/// Standing alone, it writes to standard output. Only a word that can be no input is then taken as its file.
+OptionInfo output_of_contracts(const char* name, const char* help, auto field,
+                               std::vector<std::string> inputs) {
+  const auto path = [inputs](std::string_view value) {
+    const bool is_input = std::ranges::any_of(inputs, [&](const std::string& ending) {
+      return absl::EndsWithIgnoreCase(std::string(value), ending);
+    });
+    if (is_input || (value.starts_with('-') && value.size() > 1) || value.empty())
+      throw std::invalid_argument("the name of a file to write");
+    return std::string(value);
+  };
+  OptionInfo option = row(Group::Contracts, name, "[OUT]", help, field, path);
+  option.if_bare = "-";
+  return option;
 }
 
 }  // namespace
@@ -51,7 +69,7 @@ std::vector<OptionInfo> c_rows() {
               HONE_FIELD(c.more_files), ""),
       row(Group::C, "entry", "FUNCTION", "Where the program starts (default: main)", HONE_FIELD(c.entry),
           text),
-      one_of<c::DataModel>(Group::C, "data-model", "The sizes of the types; by default, the host's",
+      one_of<c::DataModel>(Group::Compiler, "data-model", "The sizes of the types; by default, the host's",
                            HONE_FIELD(c.data_model),
                            {{"lp64", c::DataModel::Lp64, "long and pointers have 64 bits"},
                             {"ilp32", c::DataModel::Ilp32, "they have 32"}}),
@@ -68,6 +86,11 @@ std::vector<OptionInfo> c_rows() {
       row(Group::COutput, "harness", "OUT",
           "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(c.harness_file),
           text),
+      output_of_contracts("sarif", "Write the diagnostics as SARIF 2.1.0; without OUT, to standard output",
+                          HONE_FIELD(sarif_file), {".c", ".i", ".h", "compile_commands.json"}),
+      output_of_contracts("emit-tests",
+                          "Write C calls with each witness, and each range's edges and nominal value",
+                          HONE_FIELD(tests_file), {}),
   };
 }
 

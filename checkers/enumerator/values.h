@@ -83,7 +83,7 @@ T towards(const T& from, const T& to) {
     return std::nextafter(from, to);
   } else {
     if (from == to) return from;
-    return static_cast<T>(from < to ? from + 1 : from - 1);
+    return from < to ? std::min(static_cast<T>(from + 1), to) : std::max(static_cast<T>(from - 1), to);
   }
 }
 

@@ -71,8 +71,7 @@ class Changes {
   }
 
   std::string value_text(ir::Type type, Sort sort, const Value& value, const Value& target) const {
-    if (type.kind == ir::Type::Kind::Float) return to_text(sort, value);
-    if (type.kind != ir::Type::Kind::Pointer) return detail::literal(type, sort, value);
+    if (type.kind != ir::Type::Kind::Pointer) return detail::short_literal(type, sort, value);
     if (target.number() == 0) return with_offset("NULL", signed_number(value));
     for (const Lowered::Object& object : lowered_.objects) {
       const Number ordinal = target.number() - object.id;

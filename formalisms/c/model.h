@@ -66,9 +66,9 @@ class Model {
 
   const detail::Lowered& lowered() const { return *lowered_; }
 
- private:
   explicit Model(std::shared_ptr<const detail::Lowered> lowered) : lowered_(std::move(lowered)) {}
 
+ private:
   std::shared_ptr<const detail::Lowered> lowered_;
 };
 

@@ -16,7 +16,11 @@ bool is_huge(const Number& number) {
 }  // namespace
 
 Walker::Walker(Context& ctx, const Program& program, const Budget& budget)
-    : ctx_(ctx), program_(program), exits_(program.locations.size()), sampler_(ctx, add_steps(budget)) {
+    : ctx_(ctx),
+      program_(program),
+      exits_(program.locations.size()),
+      terms_(add_steps(budget)),
+      sampler_(ctx, terms_) {
   std::vector<Term> all;
   for (const Variable& variable : program.variables) all.push_back(variable.term);
   for (const Step& step : exits_[program.initial].steps) {

@@ -32,6 +32,8 @@ class Walker {
   const Place& place() const { return place_; }
   bool is_at_error() const { return program_.locations[place_.location].error; }
   bool has_choice() const { return exits_[place_.location].has_choice; }
+  /// The guards and the values of its steps.
+  std::span<const Term> terms() const { return terms_; }
   EdgeId last_edge() const { return last_edge_; }
 
  private:
@@ -81,6 +83,7 @@ class Walker {
   const Program& program_;
   TermMap<std::uint32_t> variables_;
   std::vector<Exits> exits_;  // For each location, the steps after which an error may still come.
+  std::vector<Term> terms_;
   Sampler sampler_;
   std::vector<std::vector<Update>> beginnings_;  // For each first step, the values that its guard demands.
 

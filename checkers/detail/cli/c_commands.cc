@@ -11,23 +11,6 @@
 namespace hone::cli {
 namespace {
 
-c::Task task_of(const Options& options, const Source& first) {
-  const Settings& settings = options.settings();
-  for (const char* name : {"query", "error-location"}) {
-    if (options.is_set(name)) throw InputError(std::string("--") + name, "it does not apply to a C program");
-  }
-  c::TaskSources sources{{{first.name(), std::string(first.text())}},
-                         settings.read.property,
-                         settings.c.arguments,
-                         settings.c.data_model,
-                         settings.c.entry};
-  for (const std::string& path : settings.c.more_files) {
-    const Source source = Source::from_file(path);
-    sources.files.push_back({source.name(), std::string(source.text())});
-  }
-  return c::make_task(sources);
-}
-
 std::string shown(Context& ctx, const Settings& settings, const CReport& result) {
   const std::optional<Evidence>& evidence = result.report.evidence;
   if (!evidence) return "";
@@ -56,6 +39,23 @@ void send_files(Context& ctx, const Messenger& messenger, const Settings& settin
 }
 
 }  // namespace
+
+c::Task task_of(const Options& options, const Source& first) {
+  const Settings& settings = options.settings();
+  for (const char* name : {"query", "error-location"}) {
+    if (options.is_set(name)) throw InputError(std::string("--") + name, "it does not apply to a C program");
+  }
+  c::TaskSources sources{{{first.name(), std::string(first.text())}},
+                         settings.read.property,
+                         settings.c.arguments,
+                         settings.c.data_model,
+                         settings.c.entry};
+  for (const std::string& path : settings.c.more_files) {
+    const Source source = Source::from_file(path);
+    sources.files.push_back({source.name(), std::string(source.text())});
+  }
+  return c::make_task(sources);
+}
 
 void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
              const Source& first) {
@@ -88,8 +88,9 @@ void refuse_c_options(const Options& options) {
   if (!settings.c.more_files.empty())
     throw InputError(settings.c.more_files[0], "only a C program can have several files");
   for (const OptionInfo& option : option_table()) {
-    const bool only_for_c =
-        option.group == OptionInfo::Group::C || option.group == OptionInfo::Group::COutput;
+    const bool only_for_c = option.group == OptionInfo::Group::C ||
+                            option.group == OptionInfo::Group::Compiler ||
+                            option.group == OptionInfo::Group::COutput;
     if (only_for_c && options.is_set(option.names[0]))
       throw InputError("--" + option.names[0], "it applies only to a C program");
   }

@@ -6,6 +6,9 @@
 /// `check` and `validate` for C programs. `first` is the first of their files.
 namespace hone::cli {
 
+/// `first` is the first of the files.
+c::Task task_of(const Options& options, const Source& first);
+
 void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
              const Source& first);
 

@@ -8,6 +8,7 @@ namespace hone::cli {
 
 ExitStatus check(const Options& options);
 ExitStatus validate(const Options& options, const std::string& evidence_file);
+ExitStatus contracts(const Options& options);
 ExitStatus export_model(const Options& options);
 
 }  // namespace hone::cli

@@ -12,8 +12,8 @@ namespace {
 
 using Group = OptionInfo::Group;
 
-constexpr std::array kGroupTitles{"Input",  "Limits", "Search",     "Report",
-                                  "Output", "Export", "C programs", "Evidence for C"};
+constexpr std::array kGroupTitles{"Input",  "Limits",     "Search",         "Report",      "Output",
+                                  "Export", "C programs", "Evidence for C", "Compiling C", "Contracts"};
 constexpr const char* kExitStatuses =
     "Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown, 70 internal fault.\n";
 
@@ -54,19 +54,23 @@ std::string reference_section(Group group) {
 bool Command::takes(const OptionInfo& option) const { return std::ranges::count(groups, option.group) > 0; }
 
 std::vector<Command> commands() {
-  return {
-      {"check",
-       "FILE",
-       "Decide whether a model can reach a bad state",
-       {Group::Input, Group::Limits, Group::Search, Group::Report, Group::Output, Group::C, Group::COutput}},
-      {"validate",
-       "FILE EVIDENCE",
-       "Check what --evidence wrote; exit 0 accepts, 1 rejects",
-       {Group::Input, Group::Limits, Group::Report, Group::C}},
-      {"export",
-       "FILE",
-       "Draw a model, or write it as Horn clauses",
-       {Group::Input, Group::Limits, Group::Export}}};
+  return {{"check",
+           "FILE",
+           "Decide whether a model can reach a bad state",
+           {Group::Input, Group::Limits, Group::Search, Group::Report, Group::Output, Group::Compiler,
+            Group::C, Group::COutput}},
+          {"validate",
+           "FILE EVIDENCE",
+           "Check what --evidence wrote; exit 0 accepts, 1 rejects",
+           {Group::Input, Group::Limits, Group::Report, Group::Compiler, Group::C}},
+          {"contracts",
+           "FILE...",
+           "Check the refinement contracts of C functions",
+           {Group::Limits, Group::Report, Group::Compiler, Group::Contracts}},
+          {"export",
+           "FILE",
+           "Draw a model, or write it as Horn clauses",
+           {Group::Input, Group::Limits, Group::Export}}};
 }
 
 std::string general_help() {

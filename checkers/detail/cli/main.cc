@@ -81,6 +81,11 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
   if (options.is_set("model")) files.insert(files.begin(), options.settings().model);
   if (files.empty() && command.arguments == "FILE" && options.is_set("format") && isatty(STDIN_FILENO) == 0)
     files.emplace_back("-");
+  // In `--emit-tests lib.c`, the one file can only be the input.
+  if (const std::string tests = options.settings().tests_file; files.empty() && tests.size() > 1) {
+    files.push_back(tests);
+    options.set("emit-tests", "-");
+  }
   const std::ptrdiff_t after_the_model = std::ranges::count(command.arguments, ' ');
   if (std::ssize(files) <= after_the_model || (command.name == "export" && files.size() > 1)) {
     throw InputError("hone", "expected 'hone " + command.name + " " + command.arguments +
@@ -91,6 +96,7 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
   for (const std::string& file : std::span(files.begin() + 1, files.end() - after_the_model))
     options.set("link", file);
   if (command.name == "validate") return validate(options, files.back());
+  if (command.name == "contracts") return contracts(options);
   return command.name == "check" ? check(options) : export_model(options);
 }
 

@@ -1,32 +1,18 @@
 #include "hone/checkers/detail/cli/report_format.h"
 
 #include <array>
-#include <cmath>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
-#include <nlohmann/json.hpp>
 
+#include "hone/checkers/detail/cli/json.h"
 #include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/horn_writer.h"
 
 namespace hone::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kReportVersion = 1;
-
-std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
-double to_microsecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
-
-Json stats_json(const Statistics& stats) {
-  Json json{{"counts", Json::object()}, {"seconds", Json::object()}};
-  for (const auto& [name, count] : stats.counts) json["counts"][name] = count;
-  for (const auto& [name, seconds] : stats.seconds) json["seconds"][name] = to_microsecond(seconds);
-  return json;
-}
 
 std::string inline_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
   if (!is_too_large_to_print(evidence)) return write_evidence(ctx, form, evidence);

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/print.h"
 #include "hone/formalisms/c/detail/arithmetic.h"
 
 namespace hone::c::detail {
@@ -45,6 +46,10 @@ std::string literal(ir::Type type, Sort sort, const Value& value) {
   if (number * 2 == -word) return "(" + (number + 1).to_string() + " - 1)";
   return absl::StrCat("((__int128)((unsigned __int128)", number.div(word).mod(word).to_string(), "u << 64 | ",
                       number.mod(word).to_string(), "u))");
+}
+
+std::string short_literal(ir::Type type, Sort sort, const Value& value) {
+  return type.kind == Kind::Float ? to_text(sort, value) : literal(type, sort, value);
 }
 
 std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, const Evidence& proof) {

@@ -15,6 +15,9 @@ std::string type_name(ir::Type type);
 /// A constant of the type, from the value of a variable that holds one. Floats are exact, in hexadecimal.
 std::string literal(ir::Type type, Sort sort, const Value& value);
 
+/// The same for people to read: a float has the fewest decimal digits that give it back.
+std::string short_literal(ir::Type type, Sort sort, const Value& value);
+
 struct WrittenFormula {
   std::string text;
   bool whole = true;  ///< Otherwise it is weaker, for lack of a way to say some part in C.

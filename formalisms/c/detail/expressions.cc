@@ -96,7 +96,7 @@ Scalar Expressions::on_pointers(const ir::Expression& expression, const Scalar& 
         (Number::power_of_two(60) / std::max<Number>(Number(expression.number).abs(), 1)).floor();
     const Scalar index = arithmetic_.convert(b, kAddress);
     effect_.defined_if(ctx_, arithmetic_.within(index, -farthest, farthest), "access outside an object",
-                       Check::Bounds);
+                       memory_.check_for(memory_.targets_of(*expression.operands[0]), Check::Bounds));
     const Scalar bytes = arithmetic_.fitting(Sum::Multiply, index, number(expression.number));
     return memory_.pointer(arithmetic_.fitting(Sum::Add, offset_of(a), bytes), a.target);
   }
@@ -104,6 +104,8 @@ Scalar Expressions::on_pointers(const ir::Expression& expression, const Scalar& 
       arithmetic_.equal(arithmetic_.any(kAddress, a.target), arithmetic_.any(kAddress, b.target));
   if (expression.op == C::Equal)
     return arithmetic_.truth(ctx_.all({same_object, arithmetic_.equal(offset_of(a), offset_of(b))}));
+  if (expression.op == C::Precedes)
+    return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(offset_of(a), offset_of(b))));
   effect_.supported_if(ctx_, same_object, "the order or the distance of different objects");
   if (expression.op != C::Distance) {
     Scalar order = on_integers(expression, offset_of(a), offset_of(b));

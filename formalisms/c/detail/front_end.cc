@@ -55,9 +55,7 @@ front::Translate* load_module() {
   throw std::logic_error(failure.message);
 }
 
-}  // namespace
-
-ir::Unit parse(const Task& task) {
+front::Outcome translate(const Task& task, const ir::ParsePredicate& parser) {
   if (task.files.empty()) throw InputError("hone", "there is no C file to read");
   Task complete = task;
   complete.data_model = task.data_model.value_or(sizeof(void*) == 4 ? DataModel::Ilp32 : DataModel::Lp64);
@@ -67,9 +65,18 @@ ir::Unit parse(const Task& task) {
     file.text = source.text();
   }
   front::Outcome outcome;
-  load_module()(complete, outcome);
+  load_module()(complete, parser, outcome);
   if (outcome.failure) report(*outcome.failure);
-  return std::move(outcome.unit);
+  return outcome;
+}
+
+}  // namespace
+
+ir::Unit parse(const Task& task) { return translate(task, nullptr).unit; }
+
+std::pair<ir::Unit, ir::Contracts> parse_contracts(const Task& task, const ir::ParsePredicate& parser) {
+  front::Outcome outcome = translate(task, parser);
+  return {std::move(outcome.unit), std::move(outcome.contracts)};
 }
 
 }  // namespace hone::c

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hone/formalisms/c/detail/ir.h"
+#include "hone/formalisms/c/detail/ir_contracts.h"
 #include "hone/formalisms/c/task.h"
 
 namespace hone::c {
@@ -12,6 +12,9 @@ namespace hone::c {
 /// Parses and links the files with Clang, which it loads on first use. Throws `InputError` with Clang's
 /// diagnostics, and `Unsupported` if this build has no Clang.
 ir::Unit parse(const Task& task);
+
+/// The same for all functions, each by itself, with their contracts.
+std::pair<ir::Unit, ir::Contracts> parse_contracts(const Task& task, const ir::ParsePredicate& parser);
 
 /// Where a task comes from.
 struct TaskSources {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "hone/formalisms/c/detail/ir.h"
+#include "hone/formalisms/c/detail/ir_contracts.h"
 #include "hone/formalisms/c/task.h"
 
 /// What passes between `parse` and the module that links Clang. No exception does.
@@ -22,12 +22,14 @@ struct Failure {
 
 struct Outcome {
   ir::Unit unit;
+  ir::Contracts contracts;
   std::optional<Failure> failure;
 };
 
-/// The task has a data model, and each of its files has its text.
-using Translate = void(const Task& task, Outcome& outcome);
+/// The task has a data model, and each of its files has its text. With a parser, it translates every function
+/// with its contracts, instead of the program from its entry.
+using Translate = void(const Task& task, const ir::ParsePredicate& parse, Outcome& outcome);
 /// The number changes with the layout of `Task`, `Outcome` or `ir::Unit`, so that a stale module is refused.
-inline constexpr const char* kTranslateSymbol = "hone_translate_c_1";
+inline constexpr const char* kTranslateSymbol = "hone_translate_c_2";
 
 }  // namespace hone::c::front

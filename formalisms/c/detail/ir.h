@@ -81,6 +81,7 @@ struct Expression {
     // clang-format on
     Offset,    ///< A pointer, plus an integer of any type times `number` bytes. `number` may be negative.
     Distance,  ///< The first pointer minus the second, in units of `number` bytes.
+    Precedes,  ///< Whether two pointers are into different objects, or the first is not after the second.
     Size,      ///< In bytes, of the allocation that a pointer is the start of.
     Bounded,   ///< An array subscript, unchanged. It is undefined unless it is at least 0 and below `number`.
     /// A pointer, unchanged, whose target is seen as the C type with the id `number`. Converting `A*` to `B*`
@@ -122,6 +123,14 @@ struct Instruction {
            ///< two.
     Exit,  ///< The program ends.
     Unsupported,  ///< `text` names what cannot be modelled. It matters only if it is reached.
+
+    // The rest are for contracts, and are replaced before lowering.
+    Violate,  ///< The obligation `number` does not hold. The run goes on.
+    Summary,  ///< A call of the function `number` by its contract. It is given the pointers in `operands`.
+    Recheck,  ///< Something has been written through a pointer.
+    Trust,    ///< A function that keeps to the refinements may have written.
+    Keep,     ///< The pointer `operands[0]` has been stored where other functions can find it.
+    Return,   ///< The pointer `operands[0]` is returned.
   };
   Kind kind = Kind::Skip;
   std::vector<Value> operands = {};
@@ -182,6 +191,9 @@ struct Unit {
   /// of static storage, and then calls the entry function.
   std::vector<Function> functions;
   std::vector<External> externals;
+  /// Whether it is one function out of a program. A pointer from outside is then valid unless it is null, and
+  /// may lead to the static objects.
+  bool is_modular = false;
 };
 
 }  // namespace hone::c::ir

@@ -102,7 +102,7 @@ class Lowering {
     if (type.kind != ir::Type::Kind::Pointer) return arithmetic_.any(type, chosen);
     const Scalar outside =
         memory_.pointer(arithmetic_.any(kAddress, effect.choose(ctx_, "offset", ctx_.sort(chosen))), chosen);
-    if (instruction.text.empty())
+    if (instruction.text.empty() && !result_.unit->is_modular)
       effect.given(ctx_.any({ctx_.eq(chosen, memory_.null().target),
                              ctx_.eq(chosen, memory_.address(Flat::kExternal).target)}));
     return arithmetic_.choose(ctx_.eq(chosen, memory_.null().target), memory_.null(), outside);

@@ -21,6 +21,7 @@ Memory::Memory(Arithmetic& arithmetic, Variables& variables, const ir::Unit& uni
       ctx_(arithmetic.ctx()),
       flat_(flat),
       pointer_bits_(unit.pointer_bits),
+      is_modular_(unit.is_modular),
       points_to_(unit, flat) {
   const Sort number_sort = arithmetic.sort(kAddress);
   std::int64_t pools = 0;
@@ -101,7 +102,7 @@ std::vector<Memory::Access> Memory::accesses(const Place& place, ir::Type type, 
                         ctx_.implies(nowhere, arithmetic_.within(offset_of(pointer), 0, first_page - 1)),
                         "an access through an address that was an integer");
   }
-  effect.defined_if(ctx_, ctx_.negate(nowhere), "null dereference", Check::Null);
+  effect.defined_if(ctx_, ctx_.negate(nowhere), "null dereference", check_for(place.targets, Check::Null));
   std::vector<Access> found;
   std::vector<Term> valid;
   for (const ir::ObjectId id : place.targets.objects) {
@@ -111,7 +112,8 @@ std::vector<Memory::Access> Memory::accesses(const Place& place, ir::Type type, 
     if (valid.back().is_false()) continue;
     found.push_back({&object, when, storage_offset(object, pointer)});
   }
-  effect.defined_if(ctx_, ctx_.any(valid), "access outside an object", Check::Bounds);
+  effect.defined_if(ctx_, ctx_.any(valid), "access outside an object",
+                    check_for(place.targets, Check::Bounds));
   if (found.size() == 1) found[0].when = kTrue;
   return found;
 }

@@ -23,6 +23,10 @@ class Memory {
   Scalar pointer(const Scalar& offset, Term target) const;
   Scalar address(ir::ObjectId object) const;
   Scalar null() const;
+  /// Nothing if such a pointer is taken to be valid.
+  std::optional<Check> check_for(const PointsTo::Targets& targets, Check check) const {
+    return is_modular_ && targets.objects.contains(Flat::kExternal) ? std::nullopt : std::optional(check);
+  }
 
   Scalar load(const Place& place, ir::Type type, Effect& effect) const;
   void store(const Place& place, const Scalar& value, Effect& effect) const;
@@ -70,6 +74,7 @@ class Memory {
   Context& ctx_;
   const Flat& flat_;
   std::uint32_t pointer_bits_;
+  bool is_modular_;
   PointsTo points_to_;
   std::vector<Object> objects_;
 };

@@ -26,13 +26,19 @@ PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat)
     if (edge.instruction.kind != Kind::Call)
       for_each_escape(unit, edge.instruction, [&](ir::ObjectId id) { anything_.objects.insert(id); });
   }
-  uses_[Flat::kExternal].stored.objects = {Flat::kExternal};
+  for (const ir::ObjectId id : anything_.objects) {
+    const Flat::Object& object = flat.objects[id];
+    const bool is_static = object.kind == Flat::Object::Kind::Variable && !object.shown.instance &&
+                           !object.shown.name.ends_with('"');
+    if (unit.is_modular && is_static) given_.objects.insert(id);
+  }
+  uses_[Flat::kExternal].stored = given_;
   for (const Flat::Edge& edge : flat.edges) {
     // The pointers in an object that is defined elsewhere lead there too.
     if (const ir::Instruction& instruction = edge.instruction;
         instruction.kind == Kind::Declare && !instruction.zeroed &&
         !flat.objects[instruction.number].shown.instance)
-      uses_[instruction.number].stored = anything_;
+      uses_[instruction.number].stored = unit.is_modular ? given_ : anything_;
   }
   for (bool changed = true; changed;) {
     changed = false;
@@ -109,8 +115,7 @@ bool PointsTo::flow(const ir::Instruction& instruction) {
       return is_pointer(instruction.operands[1]->type) && store(written(), of(*instruction.operands[1]));
     case Kind::Allocate: return store(written(), {{static_cast<ir::ObjectId>(instruction.number)}});
     case Kind::Input:
-      return is_pointer(instruction.type) &&
-             store(written(), instruction.text.empty() ? Targets{{Flat::kExternal}} : anything_);
+      return is_pointer(instruction.type) && store(written(), instruction.text.empty() ? given_ : anything_);
     default: return false;
   }
 }

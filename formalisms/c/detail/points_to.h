@@ -39,7 +39,8 @@ class PointsTo {
   void note_access(const ir::Expression& address, ir::Type type);
 
   std::vector<Use> uses_;
-  Targets anything_;  // What a function without a body can know the address of.
+  Targets given_{{Flat::kExternal}};  // Where a pointer from outside may lead.
+  Targets anything_;                  // What a function without a body can know the address of.
 };
 
 }  // namespace hone::c::detail

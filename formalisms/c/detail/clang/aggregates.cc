@@ -104,6 +104,7 @@ Value Body::compound_literal(const clang::CompoundLiteralExpr& node) {
   const auto owner = is_start() ? std::nullopt : std::optional(id());
   const ObjectId object = linker_.object("", where, node.getType(), owner);
   declare(object, node.getType(), node.getInitializer());
+  if (modular_) check_initial({address(object), node.getType()}, "literal", node.getInitializer());
   return address(object);
 }
 

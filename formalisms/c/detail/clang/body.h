@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hone/formalisms/c/detail/clang/linker.h"
+#include "hone/formalisms/c/detail/clang/predicates.h"
 
 namespace hone::c::front {
 
@@ -20,6 +20,10 @@ inline constexpr unsigned kMaxStatementDepth = 10000;
 /// Translates the entry function and all that it can come to use. Throws `Failure`.
 ir::Unit translate(const Task& task, const std::vector<clang::ASTContext*>& files);
 
+/// Translates all functions, with their contracts. Throws `Failure`.
+void translate_contracts(const Task& task, const std::vector<Reading>& files, const ir::ParsePredicate& parse,
+                         Outcome& outcome);
+
 /// Translates one function.
 ///
 /// An expression becomes instructions for its side effects, and a `Value` to be evaluated right after them.
@@ -27,7 +31,13 @@ ir::Unit translate(const Task& task, const std::vector<clang::ASTContext*>& file
 /// made-up values of any type, which is harmless: that code cannot be reached, and is dropped.
 class Body : public Graph {
  public:
-  Body(Linker& linker, FunctionId id, const clang::ASTContext& file);
+  /// With this, it draws the obligations of the contracts too.
+  struct Modular {
+    Annotations& annotations;
+    Predicates& predicates;
+  };
+
+  Body(Linker& linker, FunctionId id, const clang::ASTContext& file, const Modular* modular = nullptr);
 
   /// An evaluated argument, before any conversion to `void*` or `char*`.
   struct Argument {
@@ -54,13 +64,31 @@ class Body : public Graph {
   void extend_indirect_calls();
   void close_indirect_calls();
 
+  // modular.cc
+  /// Makes up the arguments of a function, assumes its contract and calls it.
+  ir::Subject subject_for(const clang::FunctionDecl& checked);
+  void set_up_alone(const Linker::Static& object);
+  FunctionId add_function(llvm::function_ref<void(Body&)> draw);
+
  private:
   struct Place {
     Value pointer;
     QualType type;
     unsigned shift = 0;
-    unsigned width = 0;  ///< 0 unless it is a bit-field.
+    unsigned width = 0;                      ///< 0 unless it is a bit-field.
+    const clang::ValueDecl* decl = nullptr;  ///< The variable or the field that it is, or is an element of.
+    Value record = nullptr;                  ///< For a field, the address of its struct,
+    std::string prefix = {};                 ///< and how that is written, as in `list->`.
   };
+  /// A value that has to meet a refinement.
+  struct Given {
+    Operand operand;
+    const Expr* source = nullptr;
+    std::optional<ir::Where> where = {};
+    std::string known = {};
+  };
+  using PartVisitor =
+      llvm::function_ref<void(const Place&, const std::string& name, const Expr* initialiser)>;
   struct Name {
     const clang::VarDecl* variable;
     std::optional<ObjectId> object;
@@ -94,7 +122,7 @@ class Body : public Graph {
   };
 
   ir::Where locate(clang::SourceLocation location) { return linker_.where(*file_, location); }
-  bool is_start() const { return id() == 0; }
+  bool is_start() const { return sets_up_statics_; }
   static Value nothing() { return integer(0, kInt); }
   Value unsupported(const std::string& feature);
   Value unsupported(const std::string& feature, const clang::Stmt& node);
@@ -136,7 +164,7 @@ class Body : public Graph {
   /// Unless it is `accessed`, only its address is wanted, and a subscript may be one past the end.
   Place place(const Expr* node, bool accessed = true);
   Value variable(const clang::DeclRefExpr& node);
-  Value element(const clang::ArraySubscriptExpr& node, bool accessed);
+  Place element(const clang::ArraySubscriptExpr& node, bool accessed);
   Place member(const Value& record, const clang::FieldDecl& field);
   Value read(const Place& source);
   void write(const Place& target, const Value& value);
@@ -175,6 +203,8 @@ class Body : public Graph {
   Call arguments(const clang::CallExpr& node, bool used, bool only_effects, Value* callee);
   bool accepts(const clang::FunctionDecl& callee, const Call& call, bool exactly) const;
   Value invoke(const clang::FunctionDecl& callee, const Call& call);
+  Value invoke_plainly(const clang::FunctionDecl& callee, const Call& call);
+  static bool is_read_only(const clang::FunctionDecl& callee, unsigned index);
   Value call_defined(const clang::FunctionDecl& callee, const Call& call);
   Value call_external(const clang::FunctionDecl& callee, const Call& call);
   Value any_result(const clang::FunctionDecl& callee, QualType type);
@@ -190,15 +220,68 @@ class Body : public Graph {
   Value comparison_model(const Call& call, bool ends_at_zero);
   void fail_assertion(const std::string& text);
 
+  // obligations.cc
+  Annotations& notes() const { return modular_->annotations; }
+  Predicates& predicates() const { return modular_->predicates; }
+  ir::Phrase phrase(const Expr& node) const;
+  std::vector<ir::Claim> known_of(const Expr& node);
+  Given given(const Value& value, QualType type, const Expr* source, const std::string& name);
+  void require(const std::vector<Meaning>& meanings, const Given& subject,
+               llvm::function_ref<void()> repair = nullptr);
+  void require(ir::Obligation obligation, const Value& holds, const std::vector<Operand>& shown,
+               llvm::function_ref<void()> repair);
+  /// It assumes their facts.
+  std::vector<Meaning> meanings(const Refinements& refinements, const Surroundings& where);
+  void take_for_granted(const Refinements& refinements, const Surroundings& where);
+  std::vector<Operand> own_parameters();
+  void assume_contract(const clang::FunctionDecl& function);
+  void assume_apart(const Operand& one, const Operand& other);
+  void begin_contract();
+  void check_result(const Expr* result);
+  Value invoke_modular(const clang::FunctionDecl& callee, const Call& call);
+  Value call_by_contract(const clang::FunctionDecl& callee, const Call& call);
+  Value call_summary(const clang::FunctionDecl& callee, const Call& call);
+
+  // refined_places.cc
+  std::string prefix_of(const clang::MemberExpr& access) const;
+  decltype(Surroundings::names) locals(std::function<Value(const Value&)> hold = nullptr);
+  Refinements refinements_of(const Place& place);
+  Surroundings around(const Place& place, const ir::Phrase& name);
+  std::vector<Meaning> duties(const Place& place, const Surroundings& own);
+  void trust(const Place& place);
+  void require_of(const Place& place, const std::vector<Meaning>& all, const Given& subject);
+  Value assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right);
+  void note_pointer(const Place& target, const Expr* source);
+  void each_part(const Place& place, const std::string& name, const Expr* initialiser,
+                 const PartVisitor& visit);
+  void each_element(const Place& array, const std::string& name, const clang::InitListExpr* list,
+                    const PartVisitor& visit);
+  void check_initial(const Place& place, const std::string& name, const Expr* initialiser);
+  void declare_modular(const clang::VarDecl& variable, ObjectId object);
+
+  // watches.cc
+  Value add_ghost(Type type);
+  void watch(Place place, const std::string& name);
+  Value address_modular(const Expr& node);
+  /// Watches what a pointer leads to, if the type that it is given `to` drops a refinement.
+  void hand_over(const Value& pointer, const Expr& source, QualType to);
+  Value cast_modular(const clang::CastExpr& node, const Value& value);
+  void before_call(const clang::FunctionDecl& callee, const Call& call);
+  void after_call(const clang::FunctionDecl& callee, const Call& call);
+
   Linker& linker_;
   Layout& layout_;
   const clang::ASTContext* file_;
+  const Modular* modular_;
+  bool sets_up_statics_;
   const clang::FunctionDecl* definition_ = nullptr;
   unsigned expression_depth_ = 0;
   unsigned statement_depth_ = 0;
 
   std::map<const clang::VarDecl*, ObjectId> locals_;
   std::set<const clang::VarDecl*> mentioned_;
+  std::set<const clang::VarDecl*> changed_;  // After their declaration, as far as the text tells.
+  std::vector<Operand> on_entry_;            // The parameters.
   std::vector<Name> scope_;
   std::map<const Expr*, Value> evaluated_;  // Lengths of arrays, and the left side of `a ?: b`.
   std::map<const clang::Stmt*, Point> labels_;

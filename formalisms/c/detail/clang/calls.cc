@@ -26,17 +26,13 @@ bool is_error_function(const Task& task, const FunctionDecl& function) {
   return llvm::is_contained(task.error_functions, function.getName());
 }
 
-bool has_pointer(QualType type) {
-  return Layout::contains(type, [](QualType inner) { return inner->isPointerType(); });
-}
+}  // namespace
 
-bool is_read_only(const FunctionDecl& callee, unsigned index) {
+bool Body::is_read_only(const FunctionDecl& callee, unsigned index) {
   if (index >= callee.getNumParams()) return false;
   const QualType type = callee.getParamDecl(index)->getType();
   return type->isPointerType() && type->getPointeeType().isConstant(callee.getASTContext());
 }
-
-}  // namespace
 
 Value Body::call(const clang::CallExpr& node, bool used) {
   if (const FunctionDecl* named = node.getDirectCallee()) {
@@ -106,6 +102,10 @@ bool Body::accepts(const FunctionDecl& callee, const Call& call, bool exactly) c
 }
 
 Value Body::invoke(const FunctionDecl& callee, const Call& call) {
+  return modular_ ? invoke_modular(callee, call) : invoke_plainly(callee, call);
+}
+
+Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
   const bool defined = linker_.is_defined(callee);
   if (is_error_function(linker_.task, callee)) {

@@ -73,14 +73,7 @@ Value Body::dispatch(const Expr& node, bool used) {
 }
 
 /// Clang's value for it, or null. Clang folds some undefined behaviour away, so this is not for operators.
-Value Body::folded(const Expr& node) {
-  Expr::EvalResult result;
-  const auto type = layout_.scalar(node.getType());
-  if (!type || !node.EvaluateAsRValue(result, *file_) || result.HasSideEffects || result.HasUndefinedBehavior)
-    return nullptr;
-  if (result.Val.isInt()) return integer(result.Val.getInt(), *type);
-  return result.Val.isFloat() ? floating(result.Val.getFloat(), *type) : nullptr;
-}
+Value Body::folded(const Expr& node) { return constant_value(node, *file_, layout_); }
 
 Value Body::size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node) {
   const QualType type = node.getTypeOfArgument();
@@ -99,7 +92,7 @@ Value Body::size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node) {
 Value Body::unary_operator(const clang::UnaryOperator& node, bool used) {
   const Expr* operand = node.getSubExpr();
   switch (node.getOpcode()) {
-    case clang::UO_AddrOf: return place(operand, false).pointer;
+    case clang::UO_AddrOf: return modular_ ? address_modular(*operand) : place(operand, false).pointer;
     case clang::UO_Deref:  // Of a `void*`.
     case clang::UO_Plus: return value(operand);
     case clang::UO_Minus: return unary(Op::Negate, value(operand));
@@ -206,6 +199,7 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
       node.getLHS()->HasSideEffects(*file_)) {
     target = place(node.getLHS());
     target.pointer = pin(target.pointer);
+    if (modular_ && target.record) target.record = pin(target.record);
     source = value(right);
   } else {
     source = value(right);
@@ -222,6 +216,7 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
     source = convert(arithmetic(op, {old, wide, node.getLHS()}, {source, right->getType(), right}),
                      layout_.held_as(target.type));
   }
+  if (modular_) return assign_modular(target, source, used, *node.getLHS(), compound ? nullptr : right);
   return assign(target, source, used);
 }
 
@@ -239,7 +234,10 @@ Value Body::increment(const clang::UnaryOperator& node, bool used) {
     next = binary(node.isIncrementOp() ? Op::Add : Op::Subtract, convert(old, wide),
                   convert(integer(1, kInt), wide));
   }
-  Value result = assign(target, convert(next, old->type), used && !gives_old);
+  next = convert(next, old->type);
+  const bool gives_new = used && !gives_old;
+  Value result = modular_ ? assign_modular(target, next, gives_new, *node.getSubExpr(), nullptr)
+                          : assign(target, next, gives_new);
   return gives_old ? old : result;
 }
 

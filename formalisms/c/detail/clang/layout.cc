@@ -118,4 +118,18 @@ std::int64_t Layout::id(QualType type) {
   return known_ids_[canonical] = ids_.emplace(text, ids_.size()).first->second;
 }
 
+bool has_pointer(QualType type) {
+  return Layout::contains(type, [](QualType inner) { return inner->isPointerType(); });
+}
+
+Value constant_value(const clang::Expr& node, const clang::ASTContext& file, const Layout& layout) {
+  clang::Expr::EvalResult result;
+  const auto type = layout.scalar(node.getType());
+  if (!type || !node.EvaluateAsRValue(result, file) || result.HasSideEffects || result.HasUndefinedBehavior)
+    return nullptr;
+  if (result.Val.isInt()) return integer(result.Val.getInt(), *type);
+  if (result.Val.isLValue() && result.Val.isNullPointer()) return integer(0, *type);
+  return result.Val.isFloat() ? floating(result.Val.getFloat(), *type) : nullptr;
+}
+
 }  // namespace hone::c::front

@@ -56,5 +56,8 @@ class Layout {
 inline QualType element_of(QualType type) { return {type->getBaseElementTypeUnsafe(), 0}; }
 std::uint64_t bit_offset(const clang::FieldDecl& field);
 unsigned bit_width(const clang::FieldDecl& field);
+bool has_pointer(QualType type);
+/// Clang's value for a number or a null pointer; otherwise null.
+Value constant_value(const clang::Expr& node, const clang::ASTContext& file, const Layout& layout);
 
 }  // namespace hone::c::front

@@ -4,6 +4,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Basic/TargetInfo.h>
 
 namespace hone::c::front {
 namespace {
@@ -34,6 +35,8 @@ std::string plain_spelling(QualType type) {
   return type->isBuiltinType() ? type.getAsString() + " " : "";
 }
 
+}  // namespace
+
 std::string head_of(const FunctionDecl& function) {
   std::string parameters;
   bool plain = function.hasPrototype();
@@ -48,8 +51,6 @@ std::string head_of(const FunctionDecl& function) {
   const std::string result = plain_spelling(function.getReturnType());
   return (result.empty() ? "void " : result) + function.getNameAsString() + "(" + parameters + ")";
 }
-
-}  // namespace
 
 Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clang::SourceLocation location,
                    std::string message) {
@@ -66,8 +67,10 @@ Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clan
           rest.substr(0, rest.find_first_of("\r\n")).str()};
 }
 
-Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files)
-    : task(task), layout(*files.front()), files_(files) {
+Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, bool separate)
+    : task(task), layout(*files.front()), files_(files), separate_(separate) {
+  if (files.front()->getTargetInfo().isBigEndian())
+    throw Failure{Failure::Kind::Unsupported, "a big-endian target"};
   unit.pointer_bits = layout.held_as(files.front()->VoidPtrTy).bits;
   unit.functions.emplace_back();
   for (const Task::File& file : task.files) {
@@ -101,7 +104,7 @@ void Linker::scan(const clang::Decl& decl) {
 void Linker::define(const clang::ValueDecl& decl, Strength strength) {
   const auto [place, added] = symbols_.try_emplace(link_name(decl), Symbol{&decl, strength});
   Symbol& old = place->second;
-  if (added) return;
+  if (added || (separate_ && old.strength >= strength)) return;
   if (old.decl->getKind() != decl.getKind() ||
       (old.strength == Strength::Strong && strength == Strength::Strong)) {
     const ir::Where first = where(*old.decl);
@@ -118,6 +121,7 @@ const clang::ValueDecl& Linker::symbol(const clang::ValueDecl& decl) {
   const clang::ValueDecl& found =
       *symbols_.try_emplace(link_name(decl), Symbol{&decl, Strength::Declared}).first->second.decl;
   if (found.getKind() == decl.getKind()) return found;
+  if (separate_) return decl;
   throw failure_at(Failure::Kind::Input, decl.getASTContext().getSourceManager(), decl.getLocation(),
                    "'" + decl.getNameAsString() + "' is a function in one file and a variable in another");
 }
@@ -158,18 +162,31 @@ const FunctionDecl& Linker::entry() const {
 const FunctionDecl& Linker::resolve(const FunctionDecl& function) {
   const FunctionDecl* own = function.getDefinition();
   const FunctionDecl& best = own ? *own : *function.getMostRecentDecl();
-  return function.hasExternalFormalLinkage() ? llvm::cast<FunctionDecl>(symbol(best)) : best;
+  const bool is_own = !function.hasExternalFormalLinkage() || (separate_ && own != nullptr);
+  return is_own ? best : llvm::cast<FunctionDecl>(symbol(best));
+}
+
+const VarDecl& Linker::resolve(const VarDecl& variable) {
+  const VarDecl* own = definition_of(variable);
+  const VarDecl& best = own ? *own : *variable.getMostRecentDecl();
+  const bool is_own = !variable.hasExternalFormalLinkage() || (separate_ && own != nullptr);
+  return is_own ? best : llvm::cast<VarDecl>(symbol(best));
 }
 
 bool Linker::is_defined(const FunctionDecl& resolved) const {
   if (!resolved.doesThisDeclarationHaveABody()) return false;
-  return !resolved.hasExternalFormalLinkage() ||
+  return !resolved.hasExternalFormalLinkage() || (separate_ && !resolved.isInlineBuiltinDeclaration()) ||
          symbols_.at(link_name(resolved)).strength != Strength::Declared;
 }
 
+FunctionId Linker::add_function(std::string name, ir::Where where) {
+  unit.functions.push_back({.name = std::move(name), .where = where});
+  return unit.functions.size() - 1;
+}
+
 FunctionId Linker::id(const FunctionDecl& function) {
-  const auto [place, added] = ids_.try_emplace(&function, unit.functions.size());
-  if (added) unit.functions.push_back({.name = function.getNameAsString(), .where = where(function)});
+  const auto [place, added] = ids_.try_emplace(&function);
+  if (added) place->second = add_function(function.getNameAsString(), where(function));
   return place->second;
 }
 
@@ -197,9 +214,7 @@ ObjectId Linker::object(std::string name, ir::Where where, QualType type,
 
 std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   const VarDecl* last = variable.getMostRecentDecl();
-  const VarDecl* chosen = definition_of(variable);
-  if (!chosen) chosen = last;
-  if (variable.hasExternalFormalLinkage()) chosen = &llvm::cast<VarDecl>(symbol(*chosen));
+  const VarDecl* chosen = &resolve(variable);
   if (const auto found = ids_.find(chosen); found != ids_.end()) return found->second;
   const bool elusive = chosen->hasAttr<clang::AliasAttr>() || last->hasAttr<clang::AliasAttr>() ||
                        (chosen->isWeak() && definition_of(*chosen) == nullptr);

@@ -15,6 +15,9 @@ namespace hone::c::front {
 Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clang::SourceLocation location,
                    std::string message);
 
+/// See `ir::External::head`.
+std::string head_of(const clang::FunctionDecl& function);
+
 /// Joins the files by name, and numbers functions and static objects as they come to be used. Throws
 /// `Failure`.
 class Linker {
@@ -26,7 +29,8 @@ class Linker {
     const clang::StringLiteral* string;
   };
 
-  Linker(const Task& task, const std::vector<clang::ASTContext*>& files);
+  /// Files that are `separate` need not make one program: each sees its own definition of a name.
+  Linker(const Task& task, const std::vector<clang::ASTContext*>& files, bool separate = false);
 
   const Task& task;
   Layout layout;
@@ -45,11 +49,14 @@ class Linker {
   const clang::FunctionDecl& entry() const;
   /// Its definition in any file; failing that, a declaration.
   const clang::FunctionDecl& resolve(const clang::FunctionDecl& function);
+  const clang::VarDecl& resolve(const clang::VarDecl& variable);
   bool is_defined(const clang::FunctionDecl& resolved) const;
   /// These three take what `resolve` gave.
   FunctionId id(const clang::FunctionDecl& function);
   FunctionId call(const clang::FunctionDecl& function);
   FunctionId point_to(const clang::FunctionDecl& function);
+  /// One that hone makes up.
+  FunctionId add_function(std::string name, ir::Where where);
   void note_external(const clang::FunctionDecl& function);
 
   ObjectId object(std::string name, ir::Where where, QualType type, std::optional<FunctionId> function);
@@ -70,6 +77,7 @@ class Linker {
   const clang::ValueDecl& symbol(const clang::ValueDecl& decl);
 
   std::vector<clang::ASTContext*> files_;
+  bool separate_;
   std::map<std::string, Symbol> symbols_;
   std::map<const clang::Decl*, std::uint32_t> ids_;
   std::set<FunctionId> requested_;

@@ -1,10 +1,10 @@
 // The module's entry: it runs Clang's parser on each file, and hands the trees to the translation.
 
+#include <deque>
 #include <new>
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
-#include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/Utils.h>
@@ -23,6 +23,12 @@ namespace {
 constexpr std::size_t kStackBytes = std::size_t{256} << 20;
 constexpr std::size_t kParserStackBytes = kStackBytes / 4;
 constexpr unsigned kMaxOperatorsInARow = 50000;
+
+/// No such folder exists. It is where `<hone/contracts.h>` is found.
+constexpr const char* kOwnHeaders = "/<built-in>";
+constexpr const char* kContractsHeader =
+#include "contracts_header.inc"
+    ;
 
 /// What gcc has and Clang lacks, and that glibc's headers therefore leave in a file that gcc preprocessed.
 void add_gcc_spellings(llvm::StringRef text, std::vector<std::string>& words) {
@@ -53,7 +59,7 @@ std::vector<std::string> command_for(const Task::File& file, DataModel model) {
   words.insert(words.end(), {"-msse2", "-mfpmath=sse"});
 #endif
   // This also lets pass what Clang alone takes for errors, such as implicit declarations.
-  words.insert(words.end(), {"-Wno-everything", "-x", "c", "-"});
+  words.insert(words.end(), {"-Wno-everything", "-idirafter", kOwnHeaders, "-x", "c", "-"});
   return words;
 }
 
@@ -101,6 +107,7 @@ class Compilation {
   }
 
   clang::ASTContext& tree() { return compiler_.getASTContext(); }
+  clang::Preprocessor& macros() { return compiler_.getPreprocessor(); }
 
  private:
   bool configure(const Task::File& file, DataModel model) {
@@ -115,6 +122,9 @@ class Compilation {
     invocation->getFrontendOpts().Inputs = {{file.path, clang::InputKind(clang::Language::C)}};
     invocation->getPreprocessorOpts().addRemappedFile(
         file.path, llvm::MemoryBuffer::getMemBuffer(*file.text, file.path).release());
+    invocation->getPreprocessorOpts().addRemappedFile(
+        std::string(kOwnHeaders) + "/hone/contracts.h",
+        llvm::MemoryBuffer::getMemBuffer(kContractsHeader, "hone/contracts.h").release());
     compiler_.setInvocation(std::move(invocation));
     compiler_.createDiagnostics(&errors, false);
     return compiler_.createTarget();
@@ -175,19 +185,44 @@ std::unique_ptr<Compilation> compile(const Task::File& file, DataModel model) {
 
 struct Job {
   const Task& task;
+  const ir::ParsePredicate& parse;
   Outcome& outcome;
 };
 
+void translate_with_contracts(const Job& job) {
+  std::deque<Task::File> files;
+  std::deque<std::unique_ptr<Compilation>> compilations;
+  std::vector<Reading> readings;
+  const DataModel model = job.task.data_model.value_or(DataModel::Lp64);
+  for (const Task::File& given : job.task.files) {
+    Task::File& file = files.emplace_back(given);
+    file.arguments.emplace_back("-D__HONE_CONTRACTS__");
+    Compilation& first = *compilations.emplace_back(compile(file, model));
+    const auto again_with = [&](const std::string& more) -> clang::ASTContext& {
+      Task::File& longer = files.emplace_back(file);
+      longer.text = file.text.value_or("") + more;
+      longer.arguments.emplace_back("-ferror-limit=0");
+      return compilations.emplace_back(std::make_unique<Compilation>(longer, model, ""))->tree();
+    };
+    readings.push_back({&first.tree(), &first.macros(), again_with});
+  }
+  translate_contracts(job.task, readings, job.parse, job.outcome);
+}
+
+void translate_program(const Job& job) {
+  std::vector<std::unique_ptr<Compilation>> compilations;
+  std::vector<clang::ASTContext*> trees;
+  for (const Task::File& file : job.task.files)
+    trees.push_back(
+        &compilations.emplace_back(compile(file, job.task.data_model.value_or(DataModel::Lp64)))->tree());
+  job.outcome.unit = translate(job.task, trees);
+}
+
 void* work(void* argument) {
-  const auto& [task, outcome] = *static_cast<Job*>(argument);
+  const Job& job = *static_cast<Job*>(argument);
+  Outcome& outcome = job.outcome;
   try {
-    std::vector<std::unique_ptr<Compilation>> compilations;
-    std::vector<clang::ASTContext*> trees;
-    for (const Task::File& file : task.files)
-      trees.push_back(&compilations.emplace_back(compile(file, *task.data_model))->tree());
-    if (trees.front()->getTargetInfo().isBigEndian())
-      throw Failure{Failure::Kind::Unsupported, "a big-endian target"};
-    outcome.unit = translate(task, trees);
+    (job.parse ? translate_with_contracts : translate_program)(job);
   } catch (const Failure& failure) {
     outcome.failure = failure;
   } catch (const std::bad_alloc&) {
@@ -200,8 +235,10 @@ void* work(void* argument) {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void hone_translate_c_1(const Task& task, Outcome& outcome) {
-  Job job{task, outcome};
+extern "C" [[gnu::visibility("default")]] void hone_translate_c_2(const Task& task,
+                                                                  const ir::ParsePredicate& parse,
+                                                                  Outcome& outcome) {
+  Job job{task, parse, outcome};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);

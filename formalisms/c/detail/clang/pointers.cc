@@ -26,9 +26,11 @@ Body::Place Body::place(const Expr* node, bool accessed) {
   const Level level(*this, *node, expression_depth_, kMaxExpressionDepth);
   const QualType type = node->getType();
   switch (node->getStmtClass()) {
-    case Stmt::DeclRefExprClass: return {variable(*cast<clang::DeclRefExpr>(node)), type};
-    case Stmt::ArraySubscriptExprClass:
-      return {element(*cast<clang::ArraySubscriptExpr>(node), accessed), type};
+    case Stmt::DeclRefExprClass: {
+      const auto& use = *cast<clang::DeclRefExpr>(node);
+      return {.pointer = variable(use), .type = type, .decl = dyn_cast<clang::VarDecl>(use.getDecl())};
+    }
+    case Stmt::ArraySubscriptExprClass: return element(*cast<clang::ArraySubscriptExpr>(node), accessed);
     case Stmt::CompoundLiteralExprClass:
       return {compound_literal(*cast<clang::CompoundLiteralExpr>(node)), type};
     case Stmt::StringLiteralClass:
@@ -39,7 +41,9 @@ Body::Place Body::place(const Expr* node, bool accessed) {
       const auto* access = cast<clang::MemberExpr>(node);
       const Expr* base = access->getBase();
       const Value record = base->isGLValue() ? place(base, accessed).pointer : value(base);
-      return member(record, *cast<clang::FieldDecl>(access->getMemberDecl()));
+      Place field = member(record, *cast<clang::FieldDecl>(access->getMemberDecl()));
+      if (modular_) field.prefix = prefix_of(*access);
+      return field;
     }
     case Stmt::UnaryOperatorClass:
       if (const auto* op = cast<clang::UnaryOperator>(node); op->getOpcode() == clang::UO_Deref)
@@ -72,20 +76,23 @@ Value Body::variable(const clang::DeclRefExpr& node) {
   return address(found->second);
 }
 
-Value Body::element(const clang::ArraySubscriptExpr& node, bool accessed) {
+Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) {
   const Expr* base = node.getBase()->IgnoreParens();
-  if (!base->getType()->isPointerType()) return unsupported("vectors", node);
+  if (!base->getType()->isPointerType()) return {unsupported("vectors", node), node.getType()};
   const auto* decay = dyn_cast<clang::ImplicitCastExpr>(base);
   const Expr* array =
       decay && decay->getCastKind() == clang::CK_ArrayToPointerDecay ? decay->getSubExpr() : nullptr;
-  Value pointer = array ? place(array, accessed).pointer : value(base);
+  Place result = array ? place(array, accessed) : Place{value(base)};
+  Value& pointer = result.pointer;
   const Piece subscript = detached([&] { return value(node.getIdx()); });
   if (!subscript.empty()) pointer = pin(pointer);
   Value index = attach(subscript);
   if (const auto* fixed = array && accessed ? file_->getAsConstantArrayType(array->getType()) : nullptr) {
     if (!is_open_ended(*array, fixed->getZExtSize())) index = bounded(index, fixed->getZExtSize());
   }
-  return advance(pointer, node.getType(), index);
+  pointer = advance(pointer, node.getType(), index);
+  result.type = node.getType();
+  return result;
 }
 
 Body::Place Body::member(const Value& record, const clang::FieldDecl& field) {
@@ -95,10 +102,11 @@ Body::Place Body::member(const Value& record, const clang::FieldDecl& field) {
     pointer = viewed(pointer, QualType(parent->getTypeForDecl(), 0));
     pointer = viewed(pointer, field.isBitField() ? QualType(file_->UnsignedCharTy) : field.getType());
   }
-  return {pointer, field.getType(), static_cast<unsigned>(start % 8), bit_width(field)};
+  return {pointer, field.getType(), static_cast<unsigned>(start % 8), bit_width(field), &field, record};
 }
 
 Value Body::read(const Place& source) {
+  if (modular_) trust(source);
   const auto type = layout_.scalar(source.type);
   if (!type) return source.pointer;
   return source.width > 0 ? load_bits(source.pointer, source.shift, source.width, *type)
@@ -134,15 +142,17 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
     case clang::CK_ArrayToPointerDecay:
       if (!used && isa<clang::StringLiteral, clang::PredefinedExpr>(operand->IgnoreParens()))
         return nothing();
-      return place(operand, false).pointer;
+      return modular_ ? address_modular(*operand) : place(operand, false).pointer;
     case clang::CK_FunctionToPointerDecay: return value(operand);
-    case clang::CK_NoOp: return evaluate(operand, used);
+    case clang::CK_NoOp:
+      return modular_ && used ? cast_modular(node, value(operand)) : evaluate(operand, used);
     case clang::CK_ToVoid: effect(operand); return nothing();
     case clang::CK_NullToPointer: return integer(0, pointer_type());
     case clang::CK_IntegralToBoolean: return condition(operand);
     case clang::CK_IntegralToPointer: return integer_as_pointer(node);
     case clang::CK_BitCast:
       if (!used) return evaluate(operand, false);
+      if (modular_) return cast_modular(node, converted(value(operand), operand->getType(), node.getType()));
       [[fallthrough]];
     case clang::CK_PointerToIntegral:
     case clang::CK_PointerToBoolean:

@@ -6,8 +6,13 @@
 
 namespace hone::c::front {
 
-Body::Body(Linker& linker, FunctionId id, const clang::ASTContext& file)
-    : Graph(linker.unit, id), linker_(linker), layout_(linker.layout), file_(&file) {
+Body::Body(Linker& linker, FunctionId id, const clang::ASTContext& file, const Modular* modular)
+    : Graph(linker.unit, id),
+      linker_(linker),
+      layout_(linker.layout),
+      file_(&file),
+      modular_(modular),
+      sets_up_statics_(id == 0) {
   function = linker.unit.functions[id];
   where = function.where;
 }

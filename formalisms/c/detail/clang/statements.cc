@@ -31,6 +31,7 @@ void Body::define(const clang::FunctionDecl& definition) {
     }
     evaluate_lengths(parameter->getOriginalType());
   }
+  if (modular_) begin_contract();
   statement(definition.getBody());
   where = locate(definition.getBodyRBrace());
   return_statement(nullptr);
@@ -183,6 +184,7 @@ void Body::return_statement(const Expr* result) {
   } else {
     effect(result);
   }
+  if (modular_) check_result(result);
   jump(ir::Function::kExit, node());
 }
 
@@ -257,11 +259,12 @@ void Body::declaration(const clang::Decl& decl) {
   const Expr* initialiser = variable->getInit();
   if (initialiser == nullptr || !layout_.scalar(type)) {
     declare(object, type, initialiser);
-    return;
+  } else {
+    const Piece first = detached([&] { return value(initialiser); });
+    if (mentioned_.contains(variable)) emit({Kind::Declare, {}, object});
+    move(address(object), attach(first));
   }
-  const Piece first = detached([&] { return value(initialiser); });
-  if (mentioned_.contains(variable)) emit({Kind::Declare, {}, object});
-  move(address(object), attach(first));
+  if (modular_) declare_modular(*variable, object);
 }
 
 std::vector<ObjectId> Body::visible() const {

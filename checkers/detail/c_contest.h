@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hone/checkers/c_verifier.h"
+
+namespace hone::detail {
+
+/// Searches all forms of the models of one program side by side.
+CReport contest(Session& session, std::span<const c::Model> models, const Options& options,
+                const Search& search);
+
+}  // namespace hone::detail

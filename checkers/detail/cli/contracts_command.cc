@@ -1,0 +1,58 @@
+#include <filesystem>
+#include <fstream>
+
+#include "hone/checkers/detail/cli/c_commands.h"
+#include "hone/checkers/detail/cli/commands.h"
+#include "hone/checkers/detail/cli/contract_format.h"
+#include "hone/checkers/detail/cli/job.h"
+#include "hone/checkers/detail/cli/output.h"
+#include "hone/checkers/detail/test_calls.h"
+
+namespace hone::cli {
+namespace {
+
+/// `--emit-tests *.c` would otherwise destroy the first of the files.
+void refuse_to_replace_a_source(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) return;
+  std::string first;
+  std::getline(std::ifstream(path), first);
+  if (!first.starts_with(detail::TestCalls::kFirstLine) && first.find_first_of("#/;({") != std::string::npos)
+    throw InputError(path, "--emit-tests would replace this file, which hone did not write");
+}
+
+}  // namespace
+
+ExitStatus contracts(const Options& options) {
+  const Settings& settings = options.settings();
+  const bool prints_sarif = settings.sarif_file == "-";
+  const bool prints_tests = settings.tests_file == "-";
+  if (std::ranges::count(std::array{prints_sarif, prints_tests, settings.json}, true) > 1)
+    throw InputError("hone",
+                     "only one of --json, --sarif and --emit-tests can go to standard output; name a file");
+  if (!prints_sarif) prepare_output(settings, settings.sarif_file);
+  if (!prints_tests) {
+    prepare_output(settings, settings.tests_file);
+    refuse_to_replace_a_source(settings.tests_file);
+  }
+  const auto output = [&](const ContractReport& report, const Statistics& stats, const std::string& reason) {
+    if (prints_sarif) return contracts_sarif(report, reason);
+    if (settings.json) return contracts_json(report, stats, reason);
+    if (!reason.empty()) return "unknown\n" + reason + "\n";
+    return prints_tests ? report.tests : contracts_text(report) + (settings.stats ? stats_text(stats) : "");
+  };
+  const auto work = [&](Session& session, const Messenger& messenger) {
+    const ContractReport report =
+        check_contracts(session, task_of(options, Source::from_file(settings.model)), options);
+    messenger.progress({.rejections = report.rejections});
+    messenger.answer(exit_status(report.verdict()), output(report, session.stats, ""));
+    if (!prints_sarif && !settings.sarif_file.empty())
+      messenger.file(settings.sarif_file, contracts_sarif(report));
+    if (!prints_tests && !settings.tests_file.empty()) messenger.file(settings.tests_file, report.tests);
+  };
+  return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
+                              return output({}, stats, report.reason);
+                            }});
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,108 @@
+// What is settled about the predicates before any function is translated.
+
+#include "hone/formalisms/c/detail/clang/predicates.h"
+
+namespace hone::c::front {
+
+using llvm::dyn_cast;
+using llvm::isa;
+using Node = ir::Predicate::Node;
+
+std::string wrong_arity(const Node& call, std::size_t wanted) {
+  return "'" + call.word + "' takes " + std::to_string(wanted) + (wanted == 1 ? " argument" : " arguments") +
+         ", not " + std::to_string(call.children.size());
+}
+
+const clang::FunctionDecl* function_of(const Refinement& refinement) {
+  return isa<clang::ParmVarDecl>(refinement.on)
+             ? dyn_cast<clang::FunctionDecl>(refinement.on->getDeclContext())
+             : dyn_cast<clang::FunctionDecl>(refinement.on);
+}
+
+Predicates::Predicates(Linker& linker, Annotations& annotations)
+    : linker_(linker), annotations_(annotations) {
+  std::vector<std::uint32_t> open;
+  for (const auto& [name, id] : annotations.contracts.aliases) check_alias(id, open);
+  for (const Refinement& refinement : annotations.all) check(refinement);
+}
+
+void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open) {
+  if (!checked_aliases_.insert(id).second) return;
+  const ir::Contracts& contracts = annotations_.contracts;
+  const ir::Predicate& alias = contracts.predicates[id];
+  const auto is_sizeof = [](const Node& node) { return node.word == "sizeof"; };
+  open.push_back(id);
+  for (const Node& node : alias.nodes) {
+    const auto other = node.kind == Node::Kind::Call ? contracts.aliases.find({alias.scope, node.word})
+                                                     : contracts.aliases.end();
+    if (other != contracts.aliases.end()) {
+      const std::size_t wanted = contracts.predicates[other->second].parameters.size();
+      if (wanted != node.children.size())
+        throw annotations_.fault(id, node.word_at, wrong_arity(node, wanted));
+      if (llvm::is_contained(open, other->second))
+        throw annotations_.fault(id, node.word_at, "the alias '" + node.word + "' is defined by itself");
+      check_alias(other->second, open);
+    } else if ((node.kind == Node::Kind::Call || node.kind == Node::Kind::Name) &&
+               llvm::none_of(alias.nodes, is_sizeof)) {
+      const Annotations::Macro macro = annotations_.macro(id, node.word);
+      const bool is_name = llvm::is_contained(alias.parameters, node.word) ||
+                           annotations_.lookup(id, node.word) != nullptr ||
+                           llvm::is_contained({"true", "false", "NULL"}, node.word);
+      if (!macro.value && !macro.text && (node.kind == Node::Kind::Call || !is_name))
+        throw annotations_.fault(
+            id, node.word_at,
+            (node.kind == Node::Kind::Call ? "unknown alias '" : "unknown name '") + node.word + "'");
+    }
+  }
+  open.pop_back();
+}
+
+void Predicates::check(const Refinement& refinement) {
+  const auto* variable = dyn_cast<clang::VarDecl>(refinement.on);
+  const clang::FunctionDecl* function = function_of(refinement);
+  if (variable && variable->hasLocalStorage() && function == nullptr) return;
+  const auto* field = dyn_cast<clang::FieldDecl>(refinement.on);
+  if (field && field->getParent()->isUnion())
+    throw annotations_.fault(refinement.predicate, 0, "a member of a union cannot be refined");
+  const Value somewhere = load(integer(0, {Type::Kind::Pointer, linker_.unit.pointer_bits}),
+                               {Type::Kind::Pointer, linker_.unit.pointer_bits});
+  const auto* named = dyn_cast<clang::TypedefNameDecl>(refinement.on);
+  QualType type = named ? named->getUnderlyingType() : llvm::cast<clang::ValueDecl>(refinement.on)->getType();
+  if (refinement.on == function) type = function->getReturnType();
+  const auto parameter = [&](const Refinement& /*same*/, const std::string& name) -> std::optional<Operand> {
+    for (const clang::ParmVarDecl* each :
+         function ? function->parameters() : llvm::ArrayRef<clang::ParmVarDecl*>()) {
+      if (each->getName() == name) return at(somewhere, each->getType(), name);
+    }
+    return std::nullopt;
+  };
+  const Operand self = type->isVoidType() ? Operand() : at(somewhere, element_of(type), "_");
+  const Meaning found = meaning(refinement, {self, parameter, somewhere}, false);
+  const auto is_beside = [&](const clang::Decl* read) {
+    return isa<clang::FieldDecl>(read) ? field != nullptr : variable != nullptr;
+  };
+  if (function || found.follows_pointers || !llvm::all_of(found.reads, is_beside) ||
+      (type->isArrayType() && !found.reads.empty()))
+    return;
+  stable_.insert(refinement.predicate);
+  for (const clang::Decl* read : found.reads) dependants_[read].push_back(refinement);
+}
+
+Refinements Predicates::depending_on(const clang::ValueDecl& decl) const {
+  const auto* variable = dyn_cast<clang::VarDecl>(&decl);
+  const auto found =
+      dependants_.find(variable && !variable->hasLocalStorage() ? &linker_.resolve(*variable) : &decl);
+  return found == dependants_.end() ? Refinements() : found->second;
+}
+
+Operand Predicates::at(const Value& pointer, QualType type, const std::string& text,
+                       const clang::FieldDecl* field) const {
+  const auto scalar = linker_.layout.scalar(type);
+  if (!scalar) return {pointer, type, {text, text}};
+  const unsigned width = field ? bit_width(*field) : 0;
+  return {width > 0 ? load_bits(pointer, bit_offset(*field) % 8, width, *scalar) : load(pointer, *scalar),
+          type,
+          {text, text}};
+}
+
+}  // namespace hone::c::front

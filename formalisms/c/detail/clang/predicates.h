@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "hone/formalisms/c/detail/clang/annotations.h"
+
+namespace hone::c::front {
+
+/// What a name or a part of a predicate stands for. An aggregate is its address.
+struct Operand {
+  Value value = nullptr;
+  QualType type = {};  ///< Null for a number that the predicate computes.
+  ir::Phrase phrase = {};
+  std::size_t size = 1;  ///< In operations.
+};
+
+/// Where a predicate is said.
+struct Surroundings {
+  Operand self;  ///< `_`. It has no value for a function without a result.
+  /// The parameters or the variables that the refinement can see.
+  std::function<std::optional<Operand>(const Refinement&, const std::string&)> names = nullptr;
+  Value record = nullptr;   ///< For a field: the address of its struct,
+  std::string prefix = {};  ///< and what comes before the name of a field there, such as `list->`.
+};
+
+struct Meaning {
+  Value holds;
+  ir::Claim claim;
+  /// What the refinements of the fields and globals that it reads say.
+  std::vector<Value> facts = {};
+  /// The values of the names that the surroundings gave.
+  std::vector<Operand> names = {};
+  /// The fields of the same struct and the globals that it reads.
+  std::set<const clang::Decl*> reads = {};
+  bool follows_pointers = false;
+};
+
+/// Gives predicates their meaning. Throws `Failure` on an unknown name, a wrong arity or a wrong type.
+class Predicates {
+ public:
+  /// Checks all aliases, and the refinements of all but local variables.
+  Predicates(Linker& linker, Annotations& annotations);
+
+  Meaning meaning(const Refinement& refinement, const Surroundings& where, bool with_facts = true);
+  /// Whether each write that can break it is checked, so that it can be assumed of whatever is read.
+  bool is_stable(const Refinement& refinement) const { return stable_.contains(refinement.predicate); }
+  /// The stable refinements of other fields or globals that read this one.
+  Refinements depending_on(const clang::ValueDecl& decl) const;
+  /// The value at an address.
+  Operand at(const Value& pointer, QualType type, const std::string& text,
+             const clang::FieldDecl* field = nullptr) const;
+
+ private:
+  class Translation;
+
+  void check_alias(std::uint32_t id, std::vector<std::uint32_t>& open);
+  void check(const Refinement& refinement);
+
+  Linker& linker_;
+  Annotations& annotations_;
+  std::set<std::uint32_t> checked_aliases_;
+  std::set<std::uint32_t> stable_;
+  std::map<const clang::Decl*, Refinements> dependants_;
+};
+
+/// The message for a call with too few or too many arguments.
+std::string wrong_arity(const ir::Predicate::Node& call, std::size_t wanted);
+
+/// The function that a refinement of a parameter or a result belongs to, or null.
+const clang::FunctionDecl* function_of(const Refinement& refinement);
+
+}  // namespace hone::c::front

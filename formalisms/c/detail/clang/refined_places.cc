@@ -1,0 +1,199 @@
+// Contracts: reads and writes of refined variables, fields and elements, by name and through pointers.
+
+#include <clang/Basic/SourceManager.h>
+
+#include "hone/formalisms/c/detail/clang/body.h"
+
+namespace hone::c::front {
+namespace {
+
+bool is_local(const clang::Decl* decl) {
+  const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(decl);
+  return variable != nullptr && variable->hasLocalStorage();
+}
+
+}  // namespace
+
+std::string Body::prefix_of(const clang::MemberExpr& access) const {
+  const Expr& base = *access.getBase();
+  const std::string text = phrase(base).text;
+  return (isa<clang::ParenExpr>(base.IgnoreImpCasts()) ? "(" + text + ")" : text) +
+         (access.isArrow() ? "->" : ".");
+}
+
+/// `hold` makes an address last, if the values are needed in another function.
+decltype(Surroundings::names) Body::locals(std::function<Value(const Value&)> hold) {
+  return [this, hold = std::move(hold)](const Refinement& refinement,
+                                        const std::string& name) -> std::optional<Operand> {
+    const auto own = llvm::find_if(scope_, [&](const Name& each) { return each.variable == refinement.on; });
+    for (auto each = own; is_local(refinement.on) && each != scope_.begin();) {
+      if (--each; each->variable->getName() != name || !each->object) continue;
+      return predicates().at(hold ? hold(address(*each->object)) : address(*each->object),
+                             each->variable->getType(), name);
+    }
+    return std::nullopt;
+  };
+}
+
+/// That of a parameter is about the call, so its own function may give it any value of its type.
+Refinements Body::refinements_of(const Place& place) {
+  if (place.type->isArrayType()) return {};
+  const bool is_own = place.decl != nullptr && !isa<clang::ParmVarDecl>(place.decl);
+  return Annotations::joined(notes().of(place.type), is_own ? notes().of(*place.decl) : Refinements());
+}
+
+Surroundings Body::around(const Place& place, const ir::Phrase& name) {
+  Operand self =
+      predicates().at(place.pointer, place.type, "", llvm::dyn_cast_or_null<clang::FieldDecl>(place.decl));
+  self.phrase = name;
+  return {self, locals(), place.record, place.prefix};
+}
+
+/// Its own refinements, and those that read it.
+std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
+  std::vector<Meaning> all;
+  for (const Refinement& each : refinements_of(place)) all.push_back(predicates().meaning(each, own));
+  for (const Refinement& each : place.decl ? predicates().depending_on(*place.decl) : Refinements()) {
+    const auto& other = *cast<clang::ValueDecl>(each.on);
+    const auto* field = dyn_cast<clang::FieldDecl>(&other);
+    const auto object = field ? std::nullopt : linker_.global(cast<clang::VarDecl>(other));
+    if (!field && !object) continue;
+    const Value pointer = field ? offset(place.record, bit_offset(*field) / 8) : address(*object);
+    const Operand self = predicates().at(pointer, other.getType(),
+                                         (field ? place.prefix : "") + other.getNameAsString(), field);
+    Meaning& meaning =
+        all.emplace_back(predicates().meaning(each, {self, nullptr, place.record, place.prefix}));
+    meaning.facts.push_back(meaning.holds);
+  }
+  return all;
+}
+
+/// A local that has a name holds exactly what was written to it.
+void Body::trust(const Place& place) {
+  if (is_local(place.decl) && !place.decl->getType()->isArrayType()) return;
+  for (const Refinement& each : refinements_of(place)) {
+    if (predicates().is_stable(each)) take_for_granted({each}, around(place, {}));
+  }
+}
+
+/// After a violation the place gets a value that it may have, so that one fault is reported once.
+void Body::require_of(const Place& place, const std::vector<Meaning>& all, const Given& subject) {
+  require(all, subject, [&] {
+    const auto type = layout_.scalar(place.type);
+    if (!type) return;
+    write(place, produce({Kind::Input}, *type));
+    for (const Meaning& each : all) assume(each.holds);
+  });
+}
+
+Value Body::assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right) {
+  const bool by_name = target.decl != nullptr;
+  const bool is_refined =
+      !refinements_of(target).empty() || (by_name && !predicates().depending_on(*target.decl).empty());
+  if (!is_refined && by_name && !target.type->isPointerType()) return assign(target, value, used);
+  target.pointer = pin(target.pointer);
+  if (target.record) target.record = pin(target.record);
+  if (layout_.scalar(target.type)) value = pin(value);
+  Given subject = given(value, target.type, right, phrase(left).text);
+  if (right == nullptr) subject.where = locate(left.getBeginLoc());
+  const std::vector<Meaning> all = duties(target, around(target, subject.operand.phrase));
+  for (const Meaning& each : all) llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
+  if (layout_.scalar(target.type) && target.width == 0) {
+    store(target.pointer, value);
+  } else {
+    write(target, value);
+  }
+  require_of(target, all, subject);
+  if (!by_name) emit({Kind::Recheck});
+  note_pointer(target, right);
+  return used ? read(target) : nothing();
+}
+
+void Body::note_pointer(const Place& target, const Expr* source) {
+  if (source == nullptr || !target.type->isPointerType()) return;
+  const Value pointer = load(target.pointer, pointer_type());
+  hand_over(pointer, *source, target.type);
+  const ir::Expression* base = target.pointer.get();
+  while (base->op == Op::Offset) base = base->operands[0].get();
+  const bool stays_here = base->op == Op::Address && linker_.unit.objects[base->number].function;
+  const QualType pointee = target.type->getPointeeType();
+  if (!stays_here && !pointee.isConstQualified() && !notes().is_refined_within(pointee))
+    emit({Kind::Keep, {pointer}});
+}
+
+void Body::each_element(const Place& array, const std::string& name, const clang::InitListExpr* list,
+                        const PartVisitor& visit) {
+  Place element = array;
+  element.type = file_->getAsArrayType(array.type)->getElementType();
+  const auto at_index = [&](const Value& index, const std::string& text, const Expr* initialiser) {
+    element.pointer = advance(array.pointer, element.type, index);
+    each_part(element, name + "[" + text + "]", initialiser, visit);
+  };
+  const auto* fixed = file_->getAsConstantArrayType(array.type);
+  if (list == nullptr || list->isStringLiteralInit()) {
+    const Value index = produce({Kind::Input}, size_type());
+    when(fixed ? compare(Op::Less, index, integer(fixed->getSExtSize(), size_type())) : integer(1, kBool),
+         [&] { at_index(index, "", nullptr); });
+    return;
+  }
+  // The elements after the list are all alike.
+  for (unsigned i = 0; i <= list->getNumInits() && fixed && i < fixed->getZExtSize(); ++i)
+    at_index(integer(i, size_type()), std::to_string(i),
+             i < list->getNumInits() ? list->getInit(i) : nullptr);
+}
+
+/// A struct that is a copy of another is as good as that one, and is not gone into.
+void Body::each_part(const Place& place, const std::string& name, const Expr* initialiser,
+                     const PartVisitor& visit) {
+  const bool matters = notes().is_refined_within(place.type) ||
+                       (place.decl != nullptr && (!notes().of(*place.decl).empty() ||
+                                                  !predicates().depending_on(*place.decl).empty()));
+  if (initialiser && isa<clang::ImplicitValueInitExpr>(initialiser)) initialiser = nullptr;
+  const auto* list = initialiser ? dyn_cast<clang::InitListExpr>(initialiser->IgnoreParens()) : nullptr;
+  if (!matters && (initialiser == nullptr || !has_pointer(place.type))) return;
+  if (place.type->isArrayType()) {
+    each_element(place, name, list, visit);
+    return;
+  }
+  visit(place, name, list ? nullptr : initialiser);
+  const clang::RecordDecl* record = place.type->getAsRecordDecl();
+  if (record == nullptr || record->isUnion() || (initialiser && (list == nullptr || list->isTransparent())))
+    return;
+  unsigned next = 0;
+  for (const clang::FieldDecl* field : record->fields()) {
+    if (field->isUnnamedBitField()) continue;
+    Place part = member(place.pointer, *field);
+    part.prefix = name.starts_with('*') ? name.substr(1) + "->" : name + ".";
+    each_part(part, part.prefix + field->getNameAsString(),
+              list && next < list->getNumInits() ? list->getInit(next++) : nullptr, visit);
+  }
+}
+
+void Body::check_initial(const Place& place, const std::string& name, const Expr* initialiser) {
+  each_part(place, name, initialiser, [&](const Place& part, const std::string& path, const Expr* source) {
+    note_pointer(part, source);
+    Given subject = given(nullptr, part.type, source, path);
+    if (source == nullptr && initialiser == nullptr && part.type->isArithmeticType())
+      subject.known = path + " == 0";
+    std::vector<Meaning> all;
+    for (const Refinement& each : refinements_of(part))
+      all.push_back(predicates().meaning(each, around(part, subject.operand.phrase)));
+    // What is said of the other fields has yet to be shown.
+    for (const Meaning& each : is_local(part.decl) ? std::span(all) : std::span<Meaning>())
+      llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
+    require_of(part, all, subject);
+  });
+}
+
+void Body::declare_modular(const clang::VarDecl& variable, ObjectId object) {
+  const Place place{.pointer = address(object), .type = variable.getType(), .decl = &variable};
+  if (variable.hasInit() || !variable.hasLocalStorage()) {
+    check_initial(place, variable.getNameAsString(), variable.getInit());
+    return;
+  }
+  // Nothing has to hold yet, but a faulty predicate is still an error.
+  for (const Refinement& each : notes().of(variable))
+    predicates().meaning(each, around({.pointer = place.pointer, .type = element_of(place.type)}, {}), false);
+}
+
+}  // namespace hone::c::front

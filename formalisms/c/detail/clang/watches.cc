@@ -1,0 +1,153 @@
+// Contracts: writes to refined places through pointers whose types do not say so.
+//
+// Where such a pointer is made, a run may choose to watch that one place. After each write through a pointer,
+// a watched place that has changed must meet its refinements. Since the choice is free, every place is
+// covered.
+
+#include <clang/Basic/SourceManager.h>
+
+#include "hone/formalisms/c/detail/clang/body.h"
+
+namespace hone::c::front {
+
+Value Body::add_ghost(Type type) {
+  linker_.unit.objects.push_back({"", where, std::nullopt, type.bytes(), {{"", 0, type}}});
+  return address(linker_.unit.objects.size() - 1);
+}
+
+FunctionId Body::add_function(llvm::function_ref<void(Body&)> draw) {
+  const FunctionId made = linker_.add_function("", where);
+  Body body(linker_, made, *file_, modular_);
+  draw(body);
+  body.jump(ir::Function::kExit, body.node());
+  linker_.unit.functions[made] = body.finish();
+  return made;
+}
+
+void Body::watch(Place place, const std::string& name) {
+  const auto type = layout_.scalar(place.type);
+  if (!type || place.type.isConstQualified() || duties(place, around(place, {})).empty()) return;
+  const auto hold = [&](const Value& pointer) {
+    const Value ghost = add_ghost(pointer_type());
+    store(ghost, pointer);
+    return load(ghost, pointer_type());
+  };
+  const Value before = add_ghost(*type);
+  Surroundings own;
+  std::vector<Meaning> all;
+  when(both(truth(place.record ? place.record : place.pointer), produce({Kind::Input}, kBool)), [&] {
+    place.pointer = hold(place.pointer);
+    if (place.record) place.record = hold(place.record);
+    own = around(place, {name, name});
+    own.names = locals(hold);
+    all = duties(place, own);
+    trust(place);
+    store(before, own.self.value);
+  });
+  if (all.empty()) return;
+  Value holds = integer(1, kBool);
+  ir::Obligation obligation{where, 0, {}};
+  for (const Meaning& each : all) {
+    holds = both(holds, each.holds);
+    obligation.expected.push_back(each.claim);
+  }
+  const Value is_watched = truth(place.pointer);
+  const Value is_fine = either(compare(Op::Equal, own.self.value, load(before, *type)), holds);
+  const auto recheck = [&](Body& body) {
+    obligation.function = body.id();
+    body.require(obligation, either(negation(is_watched), is_fine), {own.self}, [&] {
+      body.write(place, body.produce({Kind::Input}, *type));
+      body.assume(holds);
+    });
+  };
+  const auto kept = [&](Body& body) {
+    const Value pointer = body.temporary(pointer_type());
+    body.function.parameters.push_back(pointer->number);
+    const Value start = place.record ? place.record : place.pointer;
+    const auto is = [&](const Value& other) {
+      return compare(Op::Equal, load(pointer, pointer_type()), other);
+    };
+    body.refuse_if(both(is_watched, either(is(place.pointer), is(start))),
+                   "keeping the address of " + name + " where writes to it cannot be checked");
+  };
+  const ir::Watch made{static_cast<ObjectId>(place.pointer->operands[0]->number), add_function(recheck),
+                       add_function([&](Body& body) { body.assume(either(negation(is_watched), is_fine)); }),
+                       add_function(kept)};
+  notes().contracts.watches.push_back(made);
+}
+
+/// The fields of a struct are still known by their names behind the pointer.
+Value Body::address_modular(const Expr& node) {
+  Place target = place(&node, false);
+  if (element_of(target.type)->isRecordType() || !is_pointer(target.pointer->type) ||
+      target.type->isFunctionType())
+    return target.pointer;
+  each_part(target, phrase(node).text, nullptr,
+            [&](const Place& part, const std::string& name, const Expr* /*none*/) { watch(part, name); });
+  return target.pointer;
+}
+
+void Body::hand_over(const Value& pointer, const Expr& source, QualType to) {
+  const QualType from = source.IgnoreParenImpCasts()->getType();
+  if (!from->isPointerType() && !from->isArrayType()) return;
+  const QualType before = from->isArrayType() ? element_of(from) : from->getPointeeType();
+  const QualType after = to->getPointeeType();
+  const auto* taken = dyn_cast<clang::UnaryOperator>(source.IgnoreParenImpCasts());
+  const bool is_watched =
+      !before->isRecordType() &&
+      (from->isArrayType() || (taken != nullptr && taken->getOpcode() == clang::UO_AddrOf));
+  if (is_watched || !is_pointer(pointer->type) || !notes().is_refined_within(before)) return;
+  const bool is_alike = !after.isNull() && layout_.id(before) == layout_.id(after) &&
+                        llvm::equal(notes().of(before), notes().of(after),
+                                    [](const auto& a, const auto& b) { return a.predicate == b.predicate; });
+  if (is_alike || (!after.isNull() && after.isConstQualified())) return;
+  const std::string text = phrase(source).text;
+  const std::string name = text.starts_with('&') ? text.substr(1) : (from->isArrayType() ? "" : "*") + text;
+  each_part({pointer, from->isArrayType() ? from : before}, name, nullptr,
+            [&](const Place& part, const std::string& path, const Expr* /*none*/) { watch(part, path); });
+}
+
+Value Body::cast_modular(const clang::CastExpr& node, const Value& value) {
+  if (!node.getType()->isPointerType()) return value;
+  const QualType target = node.getType()->getPointeeType();
+  const auto* call = dyn_cast<clang::CallExpr>(node.getSubExpr()->IgnoreParens());
+  const bool is_zeroed =
+      call != nullptr && call->getDirectCallee() != nullptr && call->getDirectCallee()->getName() == "calloc";
+  if (is_zeroed) when(truth(value), [&] { check_initial({value, target}, "*calloc()", nullptr); });
+  if (isa<clang::CStyleCastExpr>(node)) hand_over(value, *node.getSubExpr(), node.getType());
+  return value;
+}
+
+void Body::before_call(const clang::FunctionDecl& callee, const Call& call) {
+  const llvm::StringRef name = callee.getName();
+  const auto pointee = [&](std::size_t i) { return call.arguments[i].type->getPointeeType(); };
+  const bool copies_alike = (name.ends_with("memcpy") || name.ends_with("memmove")) &&
+                            call.arguments.size() == 3 && !pointee(0).isNull() && !pointee(1).isNull() &&
+                            pointee(0)->isRecordType() && layout_.id(pointee(0)) == layout_.id(pointee(1));
+  if (copies_alike || name == "free" || name == "realloc") return;
+  for (unsigned i = 0; i < call.arguments.size(); ++i) {
+    const Argument& argument = call.arguments[i];
+    hand_over(argument.value, *argument.source,
+              i < callee.getNumParams() ? callee.getParamDecl(i)->getType() : file_->VoidPtrTy);
+  }
+}
+
+/// A callee that is checked by itself keeps the refinements that the types of its parameters tell it of.
+void Body::after_call(const clang::FunctionDecl& callee, const Call& call) {
+  const clang::SourceManager& sources = callee.getASTContext().getSourceManager();
+  const bool is_standard = sources.isInSystemHeader(callee.getLocation()) || callee.getBuiltinID() != 0;
+  if (!linker_.is_defined(callee) && !is_standard)
+    emit({.kind = Kind::Summary, .number = linker_.id(callee), .text = callee.getNameAsString()});
+  bool may_break = false;
+  for (unsigned i = 0; i < call.arguments.size(); ++i) {
+    const QualType target =
+        (i < callee.getNumParams() ? callee.getParamDecl(i)->getType() : call.arguments[i].type)
+            ->getPointeeType();
+    if (target.isNull() || target.isConstQualified() || !is_pointer(call.arguments[i].value->type)) continue;
+    may_break = may_break || i >= callee.getNumParams() ||
+                (!target->isRecordType() && !notes().is_refined_within(target));
+  }
+  emit({may_break ? Kind::Recheck : Kind::Trust});
+}
+
+}  // namespace hone::c::front

@@ -1,0 +1,273 @@
+#include "hone/formalisms/contracts/detail/slicer.h"
+
+#include <algorithm>
+
+#include "hone/formalisms/c/detail/flat.h"
+
+namespace hone::c::detail {
+namespace {
+
+using Kind = ir::Instruction::Kind;
+using Op = ir::Expression::Op;
+
+void visit_objects(const ir::Expression& expression, const std::function<void(ir::ObjectId)>& visit) {
+  if (expression.op == Op::Address) visit(expression.number);
+  for (const ir::Value& operand : expression.operands) visit_objects(*operand, visit);
+}
+
+/// The object that a pointer plainly points into.
+std::optional<ir::ObjectId> base_of(const ir::Expression* pointer) {
+  while (pointer->op == Op::Offset || pointer->op == Op::View) pointer = pointer->operands[0].get();
+  return pointer->op == Op::Address ? std::optional<ir::ObjectId>(pointer->number) : std::nullopt;
+}
+
+/// Adds the instructions as a path.
+void add_path(ir::Function& function, ir::Function::Edge edge, std::vector<ir::Instruction> instructions) {
+  const ir::NodeId end = edge.target;
+  if (instructions.empty()) instructions.emplace_back();
+  for (ir::Instruction& instruction : instructions) {
+    edge.target = &instruction == &instructions.back() ? end : function.node_count++;
+    edge.instruction = std::move(instruction);
+    function.edges.push_back(edge);
+    edge.source = edge.target;
+  }
+}
+
+}  // namespace
+
+class Slicer::Cut {
+ public:
+  Cut(const Slicer& whole, const ir::Subject& subject) : whole_(whole), subject_(subject) {
+    reach(subject.start);
+    for (const ir::Watch& watch : whole.contracts_.watches) {
+      if (!statics_.contains(watch.ghost)) continue;
+      watches_.push_back(watch);
+      for (const ir::ObjectId object : whole.usages_[watch.recheck].mentions) reach_static(object);
+    }
+  }
+
+  bool is_needed() const {
+    return subject_.has_contract || whole_.obligation_counts_[subject_.function] > 0 || !watches_.empty();
+  }
+
+  ir::Unit make() {
+    const ir::Unit& unit = whole_.unit_;
+    result_ = {.pointer_bits = unit.pointer_bits, .objects = unit.objects, .is_modular = true};
+    for (const ir::Unit::File& file : unit.files) result_.files.push_back({file.path, {}});
+    result_.functions.resize(unit.functions.size());
+    for (const ir::FunctionId id : functions_) {
+      ir::Function made = expanded(id);
+      result_.functions[id] = std::move(made);
+    }
+    add_path(result_.functions[0], {ir::Function::kEntry, ir::Function::kExit}, beginning());
+    return std::move(result_);
+  }
+
+ private:
+  void reach(ir::FunctionId function) {
+    if (!functions_.insert(function).second) return;
+    for (const ir::FunctionId callee : whole_.usages_[function].calls) reach(callee);
+    for (const ir::ObjectId object : whole_.usages_[function].mentions) reach_static(object);
+  }
+
+  void reach_static(ir::ObjectId object) {
+    if (statics_.insert(object).second && is_initialised(object))
+      reach(static_of(object).initialiser.value_or(0));
+  }
+
+  ir::Static static_of(ir::ObjectId object) const {
+    const auto found = whole_.contracts_.statics.find(object);
+    return found == whole_.contracts_.statics.end() ? ir::Static() : found->second;
+  }
+
+  bool is_initialised(ir::ObjectId object) const {
+    return static_of(object).initialiser && (subject_.name == "main" || whole_.never_changes(object));
+  }
+
+  ir::Value address(ir::ObjectId object) const {
+    return std::make_shared<const ir::Expression>(
+        ir::Expression{Op::Address, {ir::Type::Kind::Pointer, result_.pointer_bits}, {}, object});
+  }
+
+  std::vector<ir::Instruction> beginning() {
+    const auto anywhere = static_cast<ir::ObjectId>(result_.objects.size());
+    const ir::Type pointer = address(0)->type;
+    result_.objects.push_back({"", {}, 0, pointer.bytes(), {{"", 0, pointer}}});
+    std::vector<ir::Instruction> steps;
+    for (const ir::ObjectId object : statics_) {
+      const bool is_ghost = !whole_.contracts_.statics.contains(object);
+      if (!is_initialised(object)) {
+        steps.push_back({.kind = Kind::Declare, .number = object, .zeroed = is_ghost});
+      } else if (const ir::FunctionId initialiser = static_of(object).initialiser.value_or(0);
+                 initialiser != subject_.start) {
+        steps.push_back({Kind::Call, {}, initialiser});
+      }
+      // Pointers from outside may lead to it, if some other function takes its address.
+      if (whole_.escaped_.contains(object) && !whole_.never_changes(object))
+        steps.push_back({Kind::Store, {address(anywhere), address(object)}});
+    }
+    steps.push_back({Kind::Call, {}, subject_.start});
+    return steps;
+  }
+
+  void add_violation(ir::Function& function, ir::Function::Edge edge, bool counts) const {
+    if (counts) {
+      edge.instruction.kind = Kind::Fail;
+      function.edges.push_back(edge);
+    }
+    edge.instruction.kind = Kind::Skip;
+    edge.instruction.text = counts ? kPastViolation : "";
+    function.edges.push_back(edge);
+  }
+
+  /// A copy of one of a watch's functions, which fails at the place that it is called from.
+  ir::FunctionId placed(ir::FunctionId id, ir::Where where) {
+    ir::Function copy = whole_.unit_.functions[id];
+    for (ir::Function::Edge edge : std::exchange(copy.edges, {})) {
+      const Kind kind = edge.instruction.kind;
+      edge.where = kind == Kind::Violate || kind == Kind::Unsupported ? where : ir::Where();
+      if (kind == Kind::Violate) {
+        add_violation(copy, edge, true);
+      } else {
+        copy.edges.push_back(edge);
+      }
+    }
+    result_.functions.push_back(std::move(copy));
+    return result_.functions.size() - 1;
+  }
+
+  std::vector<ir::Instruction> for_watches(ir::FunctionId ir::Watch::* which,
+                                           const ir::Function::Edge& edge) {
+    std::vector<ir::Instruction> calls;
+    calls.reserve(watches_.size());
+    for (const ir::Watch& watch : watches_)
+      calls.push_back({Kind::Call, edge.instruction.operands, placed(watch.*which, edge.where)});
+    return calls;
+  }
+
+  /// Forgets what a function may write, going by its body.
+  std::vector<ir::Instruction> summary(const ir::Instruction& call) const {
+    const Usage effects = whole_.effects_of(call.number);
+    std::vector<ir::Value> written;
+    if (effects.writes_through_pointers) written = call.operands;
+    std::vector<ir::Instruction> steps;
+    for (const ir::ObjectId object : statics_) {
+      if (whole_.never_changes(object) || !whole_.contracts_.statics.contains(object)) continue;
+      const auto& leaves = result_.objects[object].leaves;
+      const bool may_point = leaves.empty() || std::ranges::any_of(leaves, [](const auto& leaf) {
+                               return leaf.type.kind == ir::Type::Kind::Pointer;
+                             });
+      const bool is_exposed =
+          whole_.escaped_.contains(object) || (may_point && effects.mentions.contains(object));
+      if (effects.writes.contains(object) || (effects.writes_through_pointers && is_exposed))
+        written.push_back(address(object));
+    }
+    for (const ir::Value& pointer : written) {
+      steps.push_back({.kind = Kind::Clobber, .operands = {pointer}, .text = call.text});
+      std::ranges::copy(call.operands, std::back_inserter(steps.back().operands));
+    }
+    return steps;
+  }
+
+  ir::Function expanded(ir::FunctionId id) {
+    ir::Function function = whole_.unit_.functions[id];
+    for (const ir::Function::Edge& edge : std::exchange(function.edges, {})) {
+      const ir::Instruction& instruction = edge.instruction;
+      switch (instruction.kind) {
+        case Kind::Violate: add_violation(function, edge, id == subject_.function); break;
+        case Kind::Summary: add_path(function, edge, summary(instruction)); break;
+        case Kind::Recheck: add_path(function, edge, for_watches(&ir::Watch::recheck, edge)); break;
+        case Kind::Trust: add_path(function, edge, for_watches(&ir::Watch::trust, edge)); break;
+        case Kind::Return:
+          add_path(
+              function, edge,
+              id == subject_.function ? for_watches(&ir::Watch::kept, edge) : std::vector<ir::Instruction>());
+          break;
+        case Kind::Keep: add_path(function, edge, for_watches(&ir::Watch::kept, edge)); break;
+        default: function.edges.push_back(edge);
+      }
+    }
+    return function;
+  }
+
+  const Slicer& whole_;
+  const ir::Subject& subject_;
+  std::set<ir::FunctionId> functions_;
+  std::set<ir::ObjectId> statics_;
+  std::vector<ir::Watch> watches_;
+  ir::Unit result_;
+};
+
+Slicer::Slicer(const ir::Unit& unit, const ir::Contracts& contracts)
+    : unit_(unit),
+      contracts_(contracts),
+      usages_(unit.functions.size()),
+      obligation_counts_(unit.functions.size()) {
+  for (const ir::Obligation& obligation : contracts.obligations) ++obligation_counts_[obligation.function];
+  for (ir::FunctionId id = 0; id < usages_.size(); ++id) {
+    for (const ir::Function::Edge& edge : unit.functions[id].edges) note(edge.instruction, usages_[id]);
+    for (const auto& [object, how] : contracts.statics) {
+      if (id > 0 && unit.functions[id].edges.empty() && !how.is_private) usages_[id].writes.insert(object);
+    }
+  }
+  for (const auto& [object, how] : contracts.statics) {
+    if (how.initialiser) usages_[*how.initialiser].writes.erase(object);
+  }
+  for (const Usage& usage : usages_) written_.insert(usage.writes.begin(), usage.writes.end());
+}
+
+void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
+  const auto is_static = [&](ir::ObjectId object) { return !unit_.objects[object].function; };
+  for (const ir::Value& operand : instruction.operands) {
+    visit_objects(*operand, [&](ir::ObjectId object) {
+      if (is_static(object)) usage.mentions.insert(object);
+    });
+  }
+  for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
+  const Kind kind = instruction.kind;
+  if (kind == Kind::Call) usage.calls.insert(instruction.number);
+  if (kind == Kind::Summary) usage.summaries.insert(instruction.number);
+  ir::Value target;
+  if (kind == Kind::Store || kind == Kind::Input || kind == Kind::Allocate || kind == Kind::Clobber)
+    target = instruction.operands[0];
+  if (kind == Kind::Call &&
+      instruction.operands.size() > unit_.functions[instruction.number].parameters.size())
+    target = instruction.operands.back();
+  const auto object = target ? base_of(target.get()) : std::nullopt;
+  if (object && is_static(*object)) usage.writes.insert(*object);
+  if ((target && !object) || kind == Kind::Clobber) usage.writes_through_pointers = true;
+  // What follows is not known, so it may write anything.
+  if (kind == Kind::Unsupported) {
+    usage.writes_through_pointers = true;
+    for (const auto& [each, how] : contracts_.statics) usage.writes.insert(each);
+  }
+}
+
+Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
+  Usage all{.calls = {function}};
+  for (std::vector open{function}; !open.empty();) {
+    const Usage& usage = usages_[open.back()];
+    open.pop_back();
+    all.mentions.insert(usage.mentions.begin(), usage.mentions.end());
+    all.writes.insert(usage.writes.begin(), usage.writes.end());
+    all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
+    for (const auto* callees : {&usage.calls, &usage.summaries})
+      std::ranges::copy_if(*callees, std::back_inserter(open),
+                           [&](ir::FunctionId callee) { return all.calls.insert(callee).second; });
+  }
+  return all;
+}
+
+bool Slicer::never_changes(ir::ObjectId object) const {
+  const auto found = contracts_.statics.find(object);
+  if (found == contracts_.statics.end()) return false;
+  return found->second.is_constant ||
+         (found->second.is_private && !written_.contains(object) && !escaped_.contains(object));
+}
+
+std::optional<ir::Unit> Slicer::slice(const ir::Subject& subject) const {
+  Cut cut(*this, subject);
+  return cut.is_needed() ? std::optional(cut.make()) : std::nullopt;
+}
+
+}  // namespace hone::c::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "hone/formalisms/c/detail/ir_contracts.h"
+
+namespace hone::c::detail {
+
+/// The text of the `Skip` by which a run goes on past a violated obligation.
+inline constexpr const char* kPastViolation = "past a violation";
+
+/// Cuts out, for one subject at a time, a program of its own that has no instruction for contracts left. Each
+/// of its obligations is a `Fail` with that `number`, beside a `Skip` with the same.
+class Slicer {
+ public:
+  /// Both must outlive it.
+  Slicer(const ir::Unit& unit, const ir::Contracts& contracts);
+
+  /// Nothing if the subject has nothing to check.
+  std::optional<ir::Unit> slice(const ir::Subject& subject) const;
+
+ private:
+  /// What a function does by itself.
+  struct Usage {
+    std::set<ir::FunctionId> calls;
+    std::set<ir::FunctionId> summaries;
+    std::set<ir::ObjectId> mentions;  // Static objects.
+    std::set<ir::ObjectId> writes;
+    bool writes_through_pointers = false;
+  };
+  class Cut;
+
+  void note(const ir::Instruction& instruction, Usage& usage);
+  /// With all that it calls, by contract too.
+  Usage effects_of(ir::FunctionId function) const;
+  bool never_changes(ir::ObjectId object) const;
+
+  const ir::Unit& unit_;
+  const ir::Contracts& contracts_;
+  std::vector<Usage> usages_;
+  std::set<ir::ObjectId> written_;
+  std::set<ir::ObjectId> escaped_;
+  std::vector<std::size_t> obligation_counts_;
+};
+
+}  // namespace hone::c::detail
