@@ -1,0 +1,229 @@
+// What `check_contracts` proves and refutes. In each text, `//!` marks a violated line and `//?` an undecided
+// one.
+
+#include "hone/checkers/contracts.h"
+
+#include <set>
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "hone/formalisms/c/detail/front_end_paths.h"
+
+namespace hone {
+namespace {
+
+using Lines = std::set<std::uint32_t>;
+
+class Contracts : public testing::Test {
+ public:
+  void SetUp() override {
+    if (c::front::module_paths().empty()) GTEST_SKIP() << "built without Clang";
+  }
+
+  static ContractReport check(const std::string& text) {
+    Session session;
+    const std::string whole = "#include <hone/contracts.h>\n#define R HONE_REFINE\n#line 1\n" + text;
+    return check_contracts(session, c::Task{{{"p.c", whole}}}, {{"timeout", "60"}});
+  }
+
+  static void expect_as_marked(const std::string& text) {
+    const ContractReport report = check(text);
+    EXPECT_EQ(lines_of(report.violations), marked(text, "//!"));
+    EXPECT_EQ(lines_of(report.undecided), marked(text, "//?"));
+    EXPECT_THAT(report.rejections, testing::IsEmpty());
+  }
+
+ private:
+  static Lines lines_of(const std::vector<c::Diagnostic>& diagnostics) {
+    Lines lines;
+    for (const c::Diagnostic& each : diagnostics) lines.insert(each.position.line - 3);
+    return lines;
+  }
+  static Lines marked(const std::string& text, const char* mark) {
+    Lines lines;
+    std::uint32_t number = 0;
+    for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+      if (++number; absl::StrContains(line, mark)) lines.insert(number);
+    }
+    return lines;
+  }
+};
+
+TEST_F(Contracts, CallsAreCheckedAgainstContractsAndNotBodies) {
+  expect_as_marked(R"(
+R("_ >= 0") int one(void) { return 1; }
+void positive(R("_ > 0") int n);
+static int two(void) { return 2; }
+void by_contract(void) { positive(one()); } //!
+void by_body(void) { positive(two()); }
+void guarded(int n) { if (n > 0) positive(n); }
+R("_ >= n") int climb(R("_ >= 0 && _ < 100") int n) { return n == 99 ? n : climb(n + 1); }
+R("_ > n") int slip(R("_ >= 0 && _ < 100") int n) { return n == 99 ? n : slip(n + 1); } //!
+)");
+}
+
+TEST_F(Contracts, EveryViolationOfAFunctionIsReported) {
+  expect_as_marked(R"(
+void positive(R("_ > 0") int n);
+R("_ < 10") int f(int a, int b) {
+  positive(a); //!
+  positive(1);
+  positive(b); //!
+  positive(0); //!
+  positive(a); //!
+  if (a == 12345) return 10; //!
+  return 9;
+}
+)");
+}
+
+TEST_F(Contracts, UndefinedBehaviourIsAnObligationOnlyUnderAContract) {
+  expect_as_marked(R"(
+R("_ >= 0") int magnitude(int v) { return v < 0 ? -v : v; } //!
+R("_ >= 0") int careful(R("_ > -2147483648") int v) { return v < 0 ? -v : v; }
+int plain(int a, int b) { return a / b; }
+int ratio(R("_ >= 0") int a, int b) { return a / b; } //!
+unsigned shifted(R("_ <= 32") unsigned by) { return 1u << by; } //!
+int table[4];
+int entry(R("0 <= _ && _ <= 4") int i) { return table[i]; } //!
+int inside(R("0 <= _ && _ < 4") int i) { return table[i]; }
+int through(int *p, R("_ == 0") int n) { return *p * n; }
+)");
+}
+
+TEST_F(Contracts, PredicatesDoNotWrapButCodeDoes) {
+  expect_as_marked(R"(
+R("_ == a + b") unsigned sum(unsigned a, unsigned b) { return a + b; } //!
+R("_ == a + b") unsigned fits(unsigned a, R("a + _ <= 4294967295") unsigned b) { return a + b; }
+R("_ > -1") unsigned long long any(unsigned long long a) { return a; }
+R("_ + 1 > _") int next(int a) { return a; }
+R("_ == n") char narrow(int n) { return n; } //!
+R("_ >= 0.0 && _ <= 1.0") double unit(double x) { return x < 0 ? 0 : x > 1 ? 1 : x; } //!
+R("_ >= 0.0 && _ <= 1.0") double sure(double x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
+)");
+}
+
+TEST_F(Contracts, LoopInvariantsAreInferred) {
+  expect_as_marked(R"(
+void at(R("0 <= _ && _ < n") int i, int n);
+R("_ == 3 * n") int thrice(R("0 <= _ && _ <= 100000") int n) {
+  int total = 0;
+  while (n-- > 0) total += 3;
+  return total;
+}
+void down(int n) { for (int i = n; i > 0; --i) at(i - 1, n); }
+void over(R("_ > 0") int n) { for (int i = n - 1; i >= -1; --i) at(i, n); } //!
+)");
+}
+
+TEST_F(Contracts, LocalsGlobalsAndTypedefsAreCheckedAtEachWrite) {
+  expect_as_marked(R"(
+typedef R("0 <= _ && _ <= 100") int Percent;
+R("_ >= 1") int size = 1;
+R("_ >= 1") int unset; //!
+Percent levels[3] = {1, 101, 2}; //!
+void positive(R("_ > 0") int n);
+void reads(void) { positive(size); }
+void shrinks(void) { size--; } //!
+void locals(int n) {
+  R("_ != 7") int x = 0;
+  x = n; //!
+  Percent p = 100;
+  p += 1; //!
+  R("_ > x") long y = x + 1L;
+  levels[0] = p;
+}
+)");
+}
+
+TEST_F(Contracts, WritesThroughPointersAreChecked) {
+  expect_as_marked(R"(
+struct Server { R("0 <= _ && _ <= 65535") int port; int other; };
+R("_ >= 0") int count;
+void by_arrow(struct Server *s, int n) { s->port = n; } //!
+void fine(struct Server *s, struct Server *t) { s->port = t->port; s->other = -1; }
+void by_alias(struct Server *s) {
+  int *p = &s->port;
+  *p = 80;
+  *p = -1; //!
+}
+void either(int which) {
+  int local, *p = which ? &count : &local;
+  if (!which) *p = -1;
+  *p = -2; //!
+}
+static void put(int *p, int n) { *p = n; } //!
+void by_callee(void) { put(&count, -5); }
+int *kept;
+void escapes(void) { kept = &count; } //?
+)");
+}
+
+TEST_F(Contracts, AFieldMayDependOnItsSiblings) {
+  expect_as_marked(R"(
+struct Buffer { R("_ >= 0") int capacity; R("0 <= _ && _ <= capacity") int used; };
+void push(struct Buffer *b) { if (b->used < b->capacity) b->used++; }
+void force(struct Buffer *b) { b->used = b->capacity + 1L; } //!
+void shrink(struct Buffer *b) { b->capacity = 0; } //!
+void make(void) { struct Buffer good = {4, 4}; }
+void fake(void) { struct Buffer bad = {.capacity = 4, .used = 5}; } //!
+)");
+}
+
+TEST_F(Contracts, ACalleeForgetsOnlyWhatItMayWrite) {
+  expect_as_marked(R"(
+void positive(R("_ > 0") int n);
+static int g, h;
+void spoil(R("_ > 0") int n) { g = -n; }
+void fill(int *p, R("_ > 0") int n) { *p = -n; }
+void user(void) {
+  int a = 1, b = 1;
+  g = h = 1;
+  spoil(1);
+  fill(&a, 1);
+  positive(b);
+  positive(a); //!
+  positive(g); //!
+  positive(h);
+}
+)");
+}
+
+TEST_F(Contracts, PredicatesSeeEnumeratorsConstantsAndMacros) {
+  expect_as_marked(R"(#include <limits.h>
+#include <stdint.h>
+enum { LOW = 2 };
+static const int kHigh = 9;
+#define SIZE ((unsigned char)260)
+#define BETWEEN(v, a, b) ((a) <= (v) && (v) <= (b))
+void f(R("BETWEEN(_, LOW, kHigh) && _ != SIZE") int n);
+void g(R("_ < INT_MAX && _ < SIZE_MAX && _ != 'a'") int n);
+void fine(void) { f(2); f(9); g(-1); }
+void low(void) { f(1); } //!
+void high(void) { f(10); } //!
+void size(void) { f(4); } //!
+void letter(void) { g(97); } //!
+void top(void) { g(INT_MAX); } //!
+)");
+}
+
+TEST_F(Contracts, WhatCannotBeModelledIsUndecided) {
+  const ContractReport report =
+      check(R"(R("_ > 0") int f(void) { int x = 1; __asm__("" : "+r"(x)); return x; })");
+  EXPECT_EQ(report.verdict(), Verdict::Unknown);
+  ASSERT_EQ(report.undecided.size(), 1);
+  EXPECT_THAT(report.undecided[0].reason, testing::HasSubstr("assembly"));
+}
+
+TEST_F(Contracts, AContractThatNoCallMeetsIsVacuous) {
+  const ContractReport report = check(R"(R("_ > 0") int f(R("_ > 5 && _ < 3") int n) { return 0; })");
+  EXPECT_EQ(report.verdict(), Verdict::Safe);
+  ASSERT_EQ(report.vacuous.size(), 1);
+  EXPECT_EQ(report.vacuous[0].function, "f");
+}
+
+}  // namespace
+}  // namespace hone
