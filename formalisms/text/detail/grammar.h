@@ -25,6 +25,8 @@ enum class Grouping : std::uint8_t {
 /// such a token, any other `$word` matches a phrase of that category, and the rest stand for themselves: `if
 /// $expression then $expression else $expression`. The parser never backs up. Where patterns with a common
 /// start part, a token is preferred to a phrase, and going on is preferred to ending.
+///
+/// One word of a pattern may be `$$word`: a foreign phrase, which the language reads by itself.
 struct Rule {
   std::string_view category;
   std::string_view pattern;
@@ -41,6 +43,8 @@ class Grammar {
     std::string_view category;
     int least_level;
     StateId next;
+
+    bool is_foreign() const { return category.starts_with('$'); }
   };
   struct State {
     std::map<std::string_view, StateId> on_fixed = {};

@@ -26,17 +26,33 @@ std::size_t blank_size(std::string_view text) {
 
 }  // namespace
 
+/// Of what starts with `//`. A `//*` that is never closed ends with its line, as a row of stars does.
+std::size_t Lexer::note_size() {
+  if (lexicon_->kerml_tokens && may_close_note_ && rest_.starts_with("//*")) {
+    if (const std::size_t end = rest_.find("*/", 3); end != std::string_view::npos) return end + 2;
+    may_close_note_ = false;
+  }
+  return std::min(rest_.find('\n'), rest_.size());
+}
+
 void Lexer::skip_blanks() {
+  comment_end_ = 0;
   while (!rest_.empty()) {
     std::size_t size = blank_size(rest_);
-    if (rest_.starts_with("//")) size = std::min(rest_.find('\n'), rest_.size());
-    if (rest_.starts_with("/*")) {
+    if (rest_.starts_with("//")) size = note_size();
+    const bool is_comment = rest_.starts_with("/*");
+    if (is_comment) {
       const std::size_t end = rest_.find("*/", 2);
       size = end == std::string_view::npos ? 0 : end + 2;
     }
     if (size == 0) return;
     rest_.remove_prefix(size);
+    if (is_comment && comment_end_ == 0) comment_end_ = offset();
   }
+}
+
+bool Lexer::is_one_of(std::size_t at, std::string_view these) const {
+  return at < rest_.size() && these.find(rest_[at]) != std::string_view::npos;
 }
 
 std::size_t Lexer::end_of_word(std::size_t from) const {
@@ -54,7 +70,7 @@ std::size_t Lexer::offset() const {
 }
 
 Token Lexer::take(Token::Kind kind, std::size_t size) {
-  const Token token{kind, rest_.substr(0, size), source_, offset()};
+  const Token token{kind, rest_.substr(0, size), source_, offset(), comment_end_};
   rest_.remove_prefix(token.text.size());
   return token;
 }
@@ -70,20 +86,36 @@ Token Lexer::number() {
   return take(Token::Kind::Integer, digits);
 }
 
-std::optional<Token> Lexer::c_literal() {
-  const auto is_one_of = [&](std::size_t at, std::string_view these) {
-    return at < rest_.size() && these.find(rest_[at]) != std::string_view::npos;
-  };
-  std::size_t end = 1;
-  if (is_one_of(0, "'\"")) {
-    while (end < rest_.size() && rest_[end] != rest_[0]) end += rest_[end] == '\\' ? 2 : 1;
-    return end < rest_.size() ? take(Token::Kind::Quoted, end + 1) : take(Token::Kind::Invalid, 1);
+Token Lexer::quoted(Token::Kind kind, bool within_line) {
+  for (std::size_t end = 1; end < rest_.size(); end += rest_[end] == '\\' ? 2 : 1) {
+    if (rest_[end] == rest_[0]) return take(kind, end + 1);
+    if (within_line && rest_[end] == '\n') break;
   }
+  return take(Token::Kind::Invalid, 1);
+}
+
+std::optional<Token> Lexer::c_literal() {
+  if (is_one_of(0, "'\"")) return quoted(Token::Kind::Quoted, /*within_line=*/false);
   if (!is_one_of(rest_[0] == '.' ? 1 : 0, kDigits)) return std::nullopt;
   const std::string_view exponents = is_one_of(1, "xX") ? "pP" : "eE";
-  for (end = end_of_word(end);
-       is_one_of(end, ".") || (is_one_of(end, "+-") && is_one_of(end - 1, exponents));)
+  std::size_t end = end_of_word(1);
+  while (is_one_of(end, ".") || (is_one_of(end, "+-") && is_one_of(end - 1, exponents)))
     end = end_of_word(end + 1);
+  return take(Token::Kind::Integer, end);
+}
+
+std::optional<Token> Lexer::kerml_literal() {
+  if (rest_[0] == '\'') return quoted(Token::Kind::Name, /*within_line=*/true);
+  if (rest_[0] == '"') return quoted(Token::Kind::Quoted, /*within_line=*/false);
+  const auto after_digits = [&](std::size_t from) {
+    return std::min(rest_.find_first_not_of(kDigits, from), rest_.size());
+  };
+  std::size_t end = after_digits(0);
+  // A point needs a digit after it, or `1..2` would be no range.
+  if (is_one_of(end, ".") && is_one_of(end + 1, kDigits)) end = after_digits(end + 1);
+  if (end == 0) return std::nullopt;
+  const std::size_t exponent = end + (is_one_of(end + 1, "+-") ? 2 : 1);
+  if (is_one_of(end, "eE") && is_one_of(exponent, kDigits)) end = after_digits(exponent);
   return take(Token::Kind::Integer, end);
 }
 
@@ -92,6 +124,7 @@ Token Lexer::next() {
   if (rest_.empty()) return take(Token::Kind::End, 0);
   if (rest_.starts_with("/*")) return take(Token::Kind::Invalid, rest_.size());
   if (const auto literal = lexicon_->c_literals ? c_literal() : std::nullopt) return *literal;
+  if (const auto literal = lexicon_->kerml_tokens ? kerml_literal() : std::nullopt) return *literal;
   if (kDigits.find(rest_[0]) != std::string_view::npos) return number();
   if (const std::size_t size = end_of_word(0); size > 0) {
     return take(lexicon_->fixed.contains(rest_.substr(0, size)) ? Token::Kind::Fixed : Token::Kind::Name,

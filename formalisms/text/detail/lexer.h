@@ -27,6 +27,8 @@ struct Token {
   std::string_view text = {};  ///< A part of the text of the source, or of an excerpt.
   const Source* source = nullptr;
   std::size_t source_offset = 0;
+  /// The offset after the first `/* ... */` between the last token and this one, or 0.
+  std::size_t comment_end = 0;
 
   std::size_t offset() const { return source_offset; }
   Position position() const { return source->position(offset()); }
@@ -55,6 +57,9 @@ struct Lexicon {
   /// Whether there are `Quoted` tokens, and an `Integer` is any number that C can write, such as `0xFFu` or
   /// `.5e-3`.
   bool c_literals = false;
+  /// Whether a `Name` may be in single quotes, a `Quoted` token is in double quotes, an `Integer` is any
+  /// decimal number, such as `.5e-3`, and `//* ... */` is passed over as a whole.
+  bool kerml_tokens = false;
 };
 
 /// Splits a text into tokens, passing over blanks, `// ...` and `/* ... */`. It never fails: what is no
@@ -71,16 +76,22 @@ class Lexer {
 
  private:
   void skip_blanks();
+  std::size_t note_size();
+  bool is_one_of(std::size_t at, std::string_view these) const;
   std::size_t offset() const;
   std::size_t end_of_word(std::size_t from) const;
   Token number();
+  Token quoted(Token::Kind kind, bool within_line);
   std::optional<Token> c_literal();
+  std::optional<Token> kerml_literal();
   Token take(Token::Kind kind, std::size_t size);
 
   const Source* source_;
   const Excerpt* excerpt_ = nullptr;
   const Lexicon* lexicon_;
   std::string_view rest_;
+  std::size_t comment_end_ = 0;
+  bool may_close_note_ = true;  ///< So that the rest is searched in vain only once.
 };
 
 /// For telling formats apart.

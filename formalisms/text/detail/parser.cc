@@ -50,15 +50,16 @@ Token Parser::expect_name() {
 
 InputError Parser::expected(std::string_view what) const {
   const std::string wish = "expected " + std::string(what) + ", found ";
-  if (at_end())
-    return previous_.source->error(previous_.offset() + previous_.text.size(), wish + "the end of the text");
+  if (at_end()) return previous_.source->error(taken_end(), wish + "the end of the text");
   if (current_.text.starts_with("/*")) return current_.error("this comment is never closed");
+  if (grammar_->lexicon().kerml_tokens && (at("'") || at("\"")))
+    return current_.error("this quote is never closed");
   const bool reserved = current_.kind == Token::Kind::Fixed && what == "a name" &&
                         absl::ascii_isalpha(static_cast<unsigned char>(current_.text[0]));
   return current_.error(wish + (reserved ? "the reserved word " : "") + in_quotes(current_.text));
 }
 
-const Syntax& Parser::parse(std::string_view category) {
+const Syntax& Parser::parse(std::string_view category, const ForeignReader& read_foreign) {
   std::vector<Frame> frames{begin(category, 0)};
   while (true) {
     Frame& frame = frames.back();
@@ -67,7 +68,11 @@ const Syntax& Parser::parse(std::string_view category) {
       frame.state = *next;
     } else if (const auto& phrase = grammar_->state(frame.state).on_phrase) {
       frame.state = phrase->next;
-      frames.push_back(begin(phrase->category, phrase->least_level));
+      if (phrase->is_foreign()) {
+        frame.node->foreign = read_foreign(phrase->category.substr(1));
+      } else {
+        frames.push_back(begin(phrase->category, phrase->least_level));
+      }
     } else if (complete(frame); !extend(frame)) {
       const Syntax* done = frame.node;
       frames.pop_back();
@@ -86,7 +91,7 @@ void Parser::complete(Frame& frame) {
   const auto rule = grammar_->state(frame.state).completes;
   if (!rule) throw stuck(frame);
   frame.node->rule = *rule;
-  frame.node->end = previous_.offset() + previous_.text.size();
+  frame.node->end = taken_end();
   if (frame.left != nullptr && frame.left->rule == *rule &&
       grammar_->rule(*rule).grouping == Grouping::Flat) {
     frame.left->children.push_back(frame.node->children.back());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,7 @@ namespace hone::detail {
 /// A phrase, as matched by one rule. It lives as long as its `Parser`, and may be of any depth.
 struct Syntax {
   std::uint32_t rule = 0;
+  std::uint32_t foreign = 0;  ///< What the `ForeignReader` returned, if the rule has such a phrase.
   Token start = {};
   Token sign = {};  ///< The operator; the same as `start` unless the rule extends a phrase.
   std::vector<const Syntax*> children = {};
@@ -22,11 +24,18 @@ struct Syntax {
 /// what nests, such as expressions and types, to `parse`. Every fault is an `InputError`.
 class Parser {
  public:
+  /// Reads what a pattern calls `$$word`, and returns a number for it. It may call `parse`.
+  using ForeignReader = std::function<std::uint32_t(std::string_view word)>;
+
   Parser(const Grammar& grammar, const Source& source);
   Parser(const Grammar& grammar, const Excerpt& excerpt);
 
   const Token& peek() const { return current_; }
   Token peek_second() const { return Lexer(lexer_).next(); }
+  /// Yields the tokens after `peek()`.
+  Lexer lookahead() const { return lexer_; }
+  /// The offset after the last token taken.
+  std::size_t taken_end() const { return previous_.offset() + previous_.text.size(); }
   bool at_end() const { return current_.kind == Token::Kind::End; }
   bool at_name() const { return current_.kind == Token::Kind::Name; }
   bool at(std::string_view text) const { return current_.text == text; }
@@ -38,7 +47,7 @@ class Parser {
   InputError expected(std::string_view what) const;
 
   /// The longest phrase of the category, by operator precedence and without recursion.
-  const Syntax& parse(std::string_view category);
+  const Syntax& parse(std::string_view category, const ForeignReader& read_foreign = {});
 
  private:
   struct Frame {
