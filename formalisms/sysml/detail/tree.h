@@ -25,6 +25,7 @@ struct Span {
 struct Path {
   std::vector<std::string> segments = {};
   Span span = {};
+  bool is_global = false;  ///< Written after `$::`, which is no segment.
 };
 
 struct Element;
