@@ -30,12 +30,13 @@ class Scout {
     while ((pass_name() || pass({"$"})) && pass({"::", "."})) {
     }
   }
+  /// Gives up at what only a unit can hold, and then yields no token.
   void pass_multiplicity() {
     if (!pass({"["})) return;
     while (pass_if(token_.kind != Token::Kind::End && token_.kind != Token::Kind::Invalid &&
                    !is_any(token_, {"[", "]", "{", "}", ";"}))) {
     }
-    pass({"]"});
+    if (!pass({"]"})) token_ = {};
   }
 
  private:

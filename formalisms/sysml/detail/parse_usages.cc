@@ -252,7 +252,8 @@ void Elements::bare_usage(Element& element, bool has_prefix) {
   } else {
     declaration(element);
   }
-  completion(element);
+  // Alone among the action nodes, a `send` may have a name without `action`.
+  if (!cursor_.at("send") || !action_node(element)) completion(element);
 }
 
 }  // namespace hone::sysml::detail::parsing
