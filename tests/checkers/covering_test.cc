@@ -193,6 +193,10 @@ TEST(Covering, OrthogonalArraysMeetTheLowerBound) {
   EXPECT_EQ(checked_size({.levels = alike(6, 5), .strength = 4}), 1296);
 }
 
+TEST(Covering, ProjectionTradesValuesForColumns) {
+  EXPECT_LE(checked_size({.levels = alike(14, 19), .effort = 1e-6}), 256);
+}
+
 TEST(Covering, BinaryPairsAreOptimal) {
   for (const auto& [columns, rows] : {std::pair(3, 4), {4, 5}, {10, 6}, {11, 7}, {35, 8}, {36, 9}, {100, 10}})
     EXPECT_EQ(checked_size({.levels = alike(2, columns)}), rows);

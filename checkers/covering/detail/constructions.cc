@@ -63,6 +63,25 @@ Rows orthogonal_array(int level, int strength, int columns) {
   return product;
 }
 
+// Rows are lines. Those that take a spare value at x show every value in every other column, so the new
+// column of that value can be x in all of them.
+Rows projected_array(const Field& field, int level) {
+  const int order = field.order();
+  Rows rows = evaluate_forms(field, 2, arc(field, 2));
+  for (Row& row : rows) {
+    const int slope = row[order];
+    // Level lines cannot serve the new columns, so their slope is made a spare value.
+    row[order] = (slope + order - 1) % order;
+    row.resize(order + 1 + order - level, slope == 0 ? row[0] : kOpen);
+    for (int x = 0; slope != 0 && x < level; ++x) {
+      if (row[x] < level) continue;
+      row[order + 1 + row[x] - level] = x;
+      row[x] = row[order];
+    }
+  }
+  return rows;
+}
+
 int fewest_binary_rows(int columns) {
   int rows = 4;
   while (binomial(rows - 1, (rows + 1) / 2) < columns) ++rows;

@@ -18,6 +18,10 @@ Rows evaluate_forms(const Field& field, int strength, std::span<const Point> poi
 /// and at least `strength + 1`. The level is from 2 to `Field::kMaxOrder`.
 Rows orthogonal_array(int level, int strength, int columns);
 
+/// Colbourn's projection, for strength 2: an orthogonal array over a larger field trades each spare value for
+/// one more column. Some cells are open or out of range.
+Rows projected_array(const Field& field, int level);
+
 /// The fewest rows for binary columns at strength 2, after Katona, Kleitman and Spencer.
 int fewest_binary_rows(int columns);
 /// An array with just that many.

@@ -9,7 +9,7 @@ namespace {
 using Word = RowIndex::Word;
 
 /// A changed cell rests for at least one step, and at most this many.
-constexpr int kTenure = 3;
+constexpr int kTenure = 5;
 /// One step in so many is random, which breaks cycles.
 constexpr int kStepsPerJump = 100;
 

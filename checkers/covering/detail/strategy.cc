@@ -53,7 +53,7 @@ class Strategy {
     std::ranges::stable_sort(starts_, {}, &Rows::size);
     const bool symmetric = suits_symmetry();
     if (starts_.size() > 1 || symmetric)
-      for (Rows& start : starts_) try_shrinking(std::move(start), steps_ / 16);
+      for (Rows& start : starts_) try_shrinking(std::move(start), steps_ / 6 / std::ssize(starts_));
     if (symmetric) search_symmetry();
     try_shrinking(best_, steps_left());
     return std::move(best_);
@@ -83,15 +83,18 @@ class Strategy {
     if (strength_ == 2 && level_ == 2) add_start(binary_pairwise_array(columns_));
     const int order = next_prime_power(level_);
     for (const int level : std::set{level_, order, next_prime_power(order + 1)}) {
-      if (!is_done() && level <= Field::kMaxOrder &&
-          rows_of_orthogonal_array(level) <= most_rows_of_start(level))
-        add_start(orthogonal_array(level, strength_, columns_));
+      if (is_done() || level > Field::kMaxOrder ||
+          rows_of_orthogonal_array(level) > most_rows_of_start(level))
+        return;
+      const bool projects = strength_ == 2 && level > level_ && columns_ > level + 1;
+      add_start(projects ? projected_array(Field(level), level_)
+                         : orthogonal_array(level, strength_, columns_));
     }
   }
 
   void search_hash_family() {
     const int order = next_prime_power(level_);
-    // Binary points are too often dependent, and those of single values would be wasted.
+    // Binary points are too often dependent, and an orthogonal array serves few columns better.
     if (is_done() || order == 2 || columns_ <= order + 1) return;
     const auto layers = (most_rows_of_start(order) - order) / (rows_of_orthogonal_array(order) - order);
     if (const auto rows = hash_family_array(problem_, Field(order), static_cast<int>(layers), steps_ / 4))
@@ -111,7 +114,7 @@ class Strategy {
                       problem_.work);
       return improve(smaller, grow(smaller), steps);
     };
-    const std::int64_t steps = steps_left() * (problem_.oracle.has_rule() ? 1 : 3) / 4;
+    const std::int64_t steps = steps_left() * (problem_.oracle.has_rule() ? 2 : 7) / 8;
     if (const auto rows = symmetric_array(problem_, columns_, best_.size(), steps, smaller_array))
       try_shrinking(grow(problem_, *rows), steps_ / 16);
   }
