@@ -105,18 +105,18 @@ Request random_request(std::mt19937& random, unsigned most_columns) {
 Rows random_allowed_rows(std::mt19937& random, const std::vector<int>& levels) {
   Rows rows = all_rows(levels);
   const auto kind = random() % 3;
-  const auto amount = 1 + (random() % 8);
+  const auto amount = static_cast<int>(1 + (random() % 8));
   if (kind == 0 && !levels.empty()) {
-    for (unsigned i = 0; i < amount; ++i) {
+    for (int i = 0; i < amount; ++i) {
       const auto a = random() % levels.size();
       const auto b = random() % levels.size();
       const Row model = all_rows({levels[a], levels[b]})[random() % (levels[a] * levels[b])];
       std::erase_if(rows, [&](const Row& row) { return row[a] == model[0] && row[b] == model[1]; });
     }
   } else if (kind == 1) {
-    std::erase_if(rows, [&](const Row&) { return random() % 9 < amount; });
+    std::erase_if(rows, [&](const Row&) { return static_cast<int>(random() % 9) < amount; });
   } else {
-    std::erase_if(rows, [&](const Row& row) { return std::accumulate(row.begin(), row.end(), 0U) > amount; });
+    std::erase_if(rows, [&](const Row& row) { return std::accumulate(row.begin(), row.end(), 0) > amount; });
   }
   return rows;
 }
