@@ -14,7 +14,7 @@ namespace {
 
 /// These two bound the memory.
 constexpr int kMaxTuplesToShrink = 1 << 25;
-constexpr int kMaxTuplesForSymmetry = 1 << 19;
+constexpr int kMaxTuplesForSymmetry = 1 << 17;
 
 int columns_with_choice(const TupleSpace& space) {
   return static_cast<int>(std::ranges::count_if(space.levels(), [](int level) { return level > 1; }));
@@ -50,7 +50,7 @@ class Strategy {
       construct();
       search_hash_family();
     }
-    std::ranges::stable_sort(starts_, {}, &Rows::size);
+    std::ranges::stable_sort(starts_, {}, std::ranges::size);
     const bool symmetric = suits_symmetry();
     if (starts_.size() > 1 || symmetric)
       for (Rows& start : starts_) try_shrinking(std::move(start), steps_ / 6 / std::ssize(starts_));
