@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "hone/checkers/covering/detail/growth.h"
+#include "hone/checkers/covering/detail/sort_by.h"
 #include "hone/checkers/covering/detail/strategy.h"
 
 namespace hone::covering {
@@ -35,7 +36,7 @@ class ColumnOrder {
  public:
   explicit ColumnOrder(const std::vector<int>& levels) : originals_(levels.size()) {
     std::iota(originals_.begin(), originals_.end(), 0);
-    std::ranges::stable_sort(originals_, std::greater(), [&](int column) { return levels[column]; });
+    detail::sort_by(originals_, [&](int column) { return -levels[column]; });
   }
 
   std::vector<int> sorted(std::span<const int> values) const {

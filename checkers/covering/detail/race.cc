@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include "hone/checkers/covering/detail/sort_by.h"
 #include "hone/checkers/covering/detail/starters.h"
 
 namespace hone::covering::detail {
@@ -44,7 +45,7 @@ class Race {
       const std::int64_t turn = 1 + ((deadline_ - problem_.work.spent()) / rounds / std::ssize(runners_));
       for (const auto& runner : runners_) take_turn(*runner, problem_.work.spent() + turn);
       std::erase_if(runners_, [&](const auto& runner) { return starters_to_win(*runner) == 0; });
-      std::ranges::stable_sort(runners_, {}, [](const auto& runner) { return runner->distance; });
+      sort_by(runners_, [](const auto& runner) { return runner->distance; });
       runners_.resize((runners_.size() + 1) / 2);
     }
     return std::move(best_);

@@ -8,6 +8,7 @@
 #include "hone/checkers/covering/detail/hash_family.h"
 #include "hone/checkers/covering/detail/race.h"
 #include "hone/checkers/covering/detail/shrink.h"
+#include "hone/checkers/covering/detail/sort_by.h"
 
 namespace hone::covering::detail {
 namespace {
@@ -50,7 +51,7 @@ class Strategy {
       construct();
       search_hash_family();
     }
-    std::ranges::stable_sort(starts_, {}, std::ranges::size);
+    sort_by(starts_, std::ranges::ssize);
     const bool symmetric = suits_symmetry();
     if (starts_.size() > 1 || symmetric)
       for (Rows& start : starts_) try_shrinking(std::move(start), steps_ / 6 / std::ssize(starts_));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "hone/checkers/covering/detail/field.h"
+#include "hone/checkers/covering/detail/sort_by.h"
 
 namespace hone::covering::detail {
 namespace {
@@ -74,7 +75,8 @@ void add_orbit(Orbits& orbits, const TupleSpace& space, const Symmetry& symmetry
         orbits.members.insert(orbits.members.end(), image.begin(), image.begin() + space.strength());
     }
     for (Cell& cell : cells) cell.column = symmetry.rotated(cell.column, 1);
-    std::ranges::stable_sort(cells, {}, &Cell::column);
+    // GCC 12 sees a false overrun in `sort` on so short an array.
+    std::ranges::partial_sort(cells, cells.end(), {}, &Cell::column);
   }
   orbits.first_member.push_back(static_cast<int>(orbits.members.size()));
 }
@@ -109,7 +111,7 @@ std::vector<Symmetry> symmetries(int level, int columns, int max_order) {
   add(value_group(level, 0, 1, [](int, int x) { return x; }), 0);
   for (int fixed = 0; fixed <= std::min(kMaxFixedValues, level / 2); ++fixed)
     for (const ValueGroup& group : value_groups(level, fixed, max_order)) add(group, fixed);
-  std::ranges::stable_sort(found, std::greater(), &Symmetry::order);
+  sort_by(found, [](const Symmetry& symmetry) { return -symmetry.order(); });
   return found;
 }
 
