@@ -1,7 +1,8 @@
 hone_library(certifier GLOB certifier/*.cc certifier/detail/*.cc PUBLIC hone::solver)
 hone_library(enumerator GLOB enumerator/*.cc PUBLIC hone::core)
-hone_library(checkers GLOB *.cc detail/*.cc
-  PUBLIC hone::analysis hone::backends hone::certifier hone::enumerator hone::formalisms)
+hone_library(covering GLOB covering/*.cc covering/detail/*.cc PUBLIC hone::core)
+hone_library(checkers GLOB *.cc detail/*.cc sysml/*.cc sysml/detail/*.cc
+  PUBLIC hone::analysis hone::backends hone::certifier hone::covering hone::enumerator hone::formalisms)
 hone_library(testing GLOB testing/*.cc testing/detail/*.cc PUBLIC hone::analysis hone::backends)
 hone_library(property GLOB property/*.cc property/detail/*.cc)
 

@@ -101,6 +101,7 @@ std::vector<OptionInfo> make_table() {
               HONE_FIELD(export_file), text),
       });
   std::ranges::move(c_rows(), std::back_inserter(table));
+  std::ranges::move(sysml_rows(), std::back_inserter(table));
   return table;
 }
 

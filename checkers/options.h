@@ -11,6 +11,7 @@
 #include "hone/analysis/engines/pdr.h"
 #include "hone/analysis/invariants/guessing.h"
 #include "hone/analysis/zones/zone_engine.h"
+#include "hone/checkers/sysml/report.h"
 #include "hone/core/passes/horn_passes.h"
 #include "hone/formalisms/c/model.h"
 #include "hone/formalisms/formats.h"
@@ -33,8 +34,26 @@ struct Settings {
     std::string harness_file;
   };
 
+  struct ForSysml {
+    std::vector<std::string> library;
+    std::string scope;
+    std::vector<std::string> requirements;
+    std::vector<sysml::Tier> tiers;
+    std::vector<std::string> free;
+    std::vector<std::string> inputs;
+    std::vector<std::string> assumed;
+    std::pair<Number, Number> fallback{-1'000'000, 1'000'000};
+    std::uint64_t max_examples = 200;
+    std::size_t max_steps = 20;
+    int strength = 2;
+    std::uint64_t max_mixes = 4096;
+    bool only_lists = false;
+    std::string individuals_file;
+  };
+
   std::string model;
   ForC c;
+  ForSysml sysml;
   ReadOptions read;
 
   std::optional<Seconds> timeout;
@@ -83,7 +102,9 @@ struct OptionInfo {
     C,
     COutput,
     Compiler,
-    Contracts
+    Contracts,
+    Sysml,
+    Seed
   };
   struct Choice {
     std::vector<std::string> names;  ///< The first is the usual one.

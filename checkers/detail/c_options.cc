@@ -1,5 +1,3 @@
-#include <absl/strings/match.h>
-
 #include "hone/checkers/detail/option_rows.h"
 
 namespace hone::detail::rows {
@@ -37,22 +35,6 @@ OptionInfo list_of(const char* names, const char* value_name, const char* help, 
       true};
 }
 
-/// Standing alone, it writes to standard output. Only a word that can be no input is then taken as its file.
-OptionInfo output_of_contracts(const char* name, const char* help, auto field,
-                               std::vector<std::string> inputs) {
-  const auto path = [inputs](std::string_view value) {
-    const bool is_input = std::ranges::any_of(inputs, [&](const std::string& ending) {
-      return absl::EndsWithIgnoreCase(std::string(value), ending);
-    });
-    if (is_input || (value.starts_with('-') && value.size() > 1) || value.empty())
-      throw std::invalid_argument("the name of a file to write");
-    return std::string(value);
-  };
-  OptionInfo option = row(Group::Contracts, name, "[OUT]", help, field, path);
-  option.if_bare = "-";
-  return option;
-}
-
 }  // namespace
 
 std::vector<OptionInfo> c_rows() {
@@ -86,11 +68,12 @@ std::vector<OptionInfo> c_rows() {
       row(Group::COutput, "harness", "OUT",
           "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(c.harness_file),
           text),
-      output_of_contracts("sarif", "Write the diagnostics as SARIF 2.1.0; without OUT, to standard output",
-                          HONE_FIELD(sarif_file), {".c", ".i", ".h", "compile_commands.json"}),
-      output_of_contracts("emit-tests",
-                          "Write C calls with each witness, and each range's edges and nominal value",
-                          HONE_FIELD(tests_file), {}),
+      optional_output(Group::Contracts, "sarif",
+                      "Write the diagnostics as SARIF 2.1.0; without OUT, to standard output",
+                      HONE_FIELD(sarif_file), {".c", ".i", ".h", "compile_commands.json"}),
+      optional_output(Group::Contracts, "emit-tests",
+                      "Write C calls with each witness, and each range's edges and nominal value",
+                      HONE_FIELD(tests_file), {}),
   };
 }
 

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <limits>
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
@@ -79,9 +80,26 @@ inline Seconds seconds(std::string_view value) {
 inline std::size_t megabytes(std::string_view value) { return positive(value) << 20; }
 inline bool untruth(std::string_view value) { return !truth(value); }
 
+/// Standing alone, it writes to standard output. Only a word that can be no input is then taken as its file.
+OptionInfo optional_output(Group group, const char* name, const char* help, auto field,
+                           std::vector<std::string> inputs) {
+  const auto path = [inputs](std::string_view value) {
+    const bool is_input = std::ranges::any_of(inputs, [&](const std::string& ending) {
+      return absl::EndsWithIgnoreCase(std::string(value), ending);
+    });
+    if (is_input || (value.starts_with('-') && value.size() > 1) || value.empty())
+      throw std::invalid_argument("the name of a file to write");
+    return std::string(value);
+  };
+  OptionInfo option = row(group, name, "[OUT]", help, field, path);
+  option.if_bare = "-";
+  return option;
+}
+
 #define HONE_FIELD(path) ([](Settings& settings) -> auto& { return settings.path; })
 
 std::vector<OptionInfo> search_rows();
 std::vector<OptionInfo> c_rows();
+std::vector<OptionInfo> sysml_rows();
 
 }  // namespace hone::detail::rows

@@ -57,7 +57,8 @@ std::vector<OptionInfo> cegar_rows() {
            {"priority", Cegar::Search::Priority, "the least depth plus distance to the error"},
            {"err", Cegar::Search::ErrorDistance, "the nearest to the error"},
            {"random", Cegar::Search::Random, "any, as --seed decides"}}),
-      row(Group::Search, "seed", "N", "The seed of simulate, and of the random search order",
+      row(Group::Seed, "seed", "N",
+          "The seed of simulate, of the random search order, and of verify's samples and arrays",
           HONE_FIELD(cegar.seed), count),
       row(Group::Search, "stop-after", "N",
           "Refine once N abstract counterexamples are found, and learn from them all; 0 explores everything "

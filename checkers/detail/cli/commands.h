@@ -9,6 +9,7 @@ namespace hone::cli {
 ExitStatus check(const Options& options);
 ExitStatus validate(const Options& options, const std::string& evidence_file);
 ExitStatus contracts(const Options& options);
+ExitStatus verify(const Options& options, const std::vector<std::string>& paths);
 ExitStatus export_model(const Options& options);
 
 }  // namespace hone::cli

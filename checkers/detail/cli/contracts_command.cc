@@ -1,6 +1,3 @@
-#include <filesystem>
-#include <fstream>
-
 #include "hone/checkers/detail/cli/c_commands.h"
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/contract_format.h"
@@ -9,19 +6,6 @@
 #include "hone/checkers/detail/test_calls.h"
 
 namespace hone::cli {
-namespace {
-
-/// `--emit-tests *.c` would otherwise destroy the first of the files.
-void refuse_to_replace_a_source(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) return;
-  std::string first;
-  std::getline(std::ifstream(path), first);
-  if (!first.starts_with(detail::TestCalls::kFirstLine) && first.find_first_of("#/;({") != std::string::npos)
-    throw InputError(path, "--emit-tests would replace this file, which hone did not write");
-}
-
-}  // namespace
 
 ExitStatus contracts(const Options& options) {
   const Settings& settings = options.settings();
@@ -33,7 +17,7 @@ ExitStatus contracts(const Options& options) {
   if (!prints_sarif) prepare_output(settings, settings.sarif_file);
   if (!prints_tests) {
     prepare_output(settings, settings.tests_file);
-    refuse_to_replace_a_source(settings.tests_file);
+    refuse_to_replace_a_source(settings.tests_file, detail::TestCalls::kFirstLine, "--emit-tests");
   }
   const auto output = [&](const ContractReport& report, const Statistics& stats, const std::string& reason) {
     if (prints_sarif) return contracts_sarif(report, reason);

@@ -12,8 +12,9 @@ namespace {
 
 using Group = OptionInfo::Group;
 
-constexpr std::array kGroupTitles{"Input",  "Limits",     "Search",         "Report",      "Output",
-                                  "Export", "C programs", "Evidence for C", "Compiling C", "Contracts"};
+constexpr std::array kGroupTitles{"Input",       "Limits",    "Search",     "Report",
+                                  "Output",      "Export",    "C programs", "Evidence for C",
+                                  "Compiling C", "Contracts", "SysML",      "Randomness"};
 constexpr const char* kExitStatuses =
     "Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown, 70 internal fault.\n";
 
@@ -58,7 +59,7 @@ std::vector<Command> commands() {
            "FILE",
            "Decide whether a model can reach a bad state",
            {Group::Input, Group::Limits, Group::Search, Group::Report, Group::Output, Group::Compiler,
-            Group::C, Group::COutput}},
+            Group::C, Group::COutput, Group::Seed}},
           {"validate",
            "FILE EVIDENCE",
            "Check what --evidence wrote; exit 0 accepts, 1 rejects",
@@ -67,6 +68,10 @@ std::vector<Command> commands() {
            "FILE...",
            "Check the refinement contracts of C functions",
            {Group::Limits, Group::Report, Group::Compiler, Group::Contracts}},
+          {"verify",
+           "FILE...",
+           "Find what breaks the requirements of a SysML v2 model, or prove that nothing does",
+           {Group::Sysml, Group::Seed, Group::Limits, Group::Report}},
           {"export",
            "FILE",
            "Draw a model, or write it as Horn clauses",
@@ -83,9 +88,10 @@ std::string general_help() {
 }
 
 std::string command_help(const Command& command) {
-  std::string text =
-      "Usage: hone " + command.name + " " + command.arguments + " [OPTIONS]\n" + command.summary +
-      "\nIf FILE is -, the model is read from standard input. A C program may be several files.\n";
+  std::string text = "Usage: hone " + command.name + " " + command.arguments + " [OPTIONS]\n" +
+                     command.summary +
+                     "\nIf FILE is -, the model is read from standard input. A C program or a SysML model "
+                     "may be several files.\n";
   for (const Group group : command.groups) {
     text += "\n" + title(group) + ":\n";
     for (const OptionInfo& option : option_table()) {

@@ -82,9 +82,11 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
   if (files.empty() && command.arguments == "FILE" && options.is_set("format") && isatty(STDIN_FILENO) == 0)
     files.emplace_back("-");
   // In `--emit-tests lib.c`, the one file can only be the input.
-  if (const std::string tests = options.settings().tests_file; files.empty() && tests.size() > 1) {
-    files.push_back(tests);
-    options.set("emit-tests", "-");
+  for (const auto& [name, output] : {std::pair("emit-tests", options.settings().tests_file),
+                                     std::pair("materialize", options.settings().sysml.individuals_file)}) {
+    if (!files.empty() || output.size() <= 1) continue;
+    files.push_back(output);
+    options.set(name, "-");
   }
   const std::ptrdiff_t after_the_model = std::ranges::count(command.arguments, ' ');
   if (std::ssize(files) <= after_the_model || (command.name == "export" && files.size() > 1)) {
@@ -92,6 +94,7 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
                                  " [OPTIONS]', but got " + std::to_string(files.size()) + " files");
   }
   check_standard_input(files);
+  if (command.name == "verify") return verify(options, files);
   options.set("model", files[0]);
   for (const std::string& file : std::span(files.begin() + 1, files.end() - after_the_model))
     options.set("link", file);

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 #include <system_error>
 
 #include <fcntl.h>
@@ -70,6 +71,16 @@ void write_file(const std::string& path, std::string_view content) {
   if (error == 0) return;
   if (!in_place) unlink(written.c_str());
   throw cannot_write(path, error);
+}
+
+void refuse_to_replace_a_source(const std::string& path, std::string_view first_line,
+                                const std::string& option) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return;
+  std::string start(4096, ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (!start.starts_with(first_line) && start.find_first_of("#/;({") != std::string::npos)
+    throw InputError(path, option + " would replace this file, which hone did not write");
 }
 
 void prepare_output(const Settings& settings, const std::string& path) {

@@ -16,6 +16,11 @@ void require_writable(const std::string& path, const std::string& input);
 /// Writes a file whole, or leaves it as it was and throws `InputError`.
 void write_file(const std::string& path, std::string_view content);
 
+/// `--emit-tests *.c` would otherwise destroy the first of the files. Throws `InputError` if `path` holds
+/// code that does not start with `first_line`, as what the option writes does.
+void refuse_to_replace_a_source(const std::string& path, std::string_view first_line,
+                                const std::string& option);
+
 /// A long search must not end in finding that its result cannot be saved. An empty path is no output.
 void prepare_output(const Settings& settings, const std::string& path);
 

@@ -11,31 +11,12 @@
 #include "hone/formalisms/c/detail/c_text.h"
 #include "hone/formalisms/contracts/detail/predicate.h"
 #include "hone/formalisms/detail/decoding.h"
+#include "hone/formalisms/detail/one_line.h"
 
 namespace hone::c::detail {
 namespace {
 
 using Node = ir::Predicate::Node;
-
-/// On one line with single spaces, except between quotes.
-std::string tidied(std::string_view text) {
-  std::string result;
-  char quote = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (quote == 0 && absl::ascii_isspace(static_cast<unsigned char>(c))) {
-      if (!result.ends_with(' ')) result += ' ';
-      continue;
-    }
-    result += c;
-    if (quote != 0 && c == '\\' && i + 1 < text.size()) {
-      result += text[++i];
-    } else if (c == '"' || c == '\'') {
-      if (quote == 0 || quote == c) quote = quote == 0 ? c : '\0';
-    }
-  }
-  return result;
-}
 
 int level_of(const std::string& text) {
   const ir::Predicate parsed = parse_predicate(text, false);
@@ -128,18 +109,21 @@ class Wording {
     const std::string_view text = predicate(claim).text;
     if (const auto bound = claim.names.find(node.word);
         node.kind == Node::Kind::Name && bound != claim.names.end())
-      return {within(tidied(bound->second.text), least_level), bound->second.identity};
-    if (node.children.empty()) return {tidied(text.substr(node.begin, node.end - node.begin)), node.word};
+      return {within(hone::detail::on_one_line(bound->second.text), least_level), bound->second.identity};
+    if (node.children.empty())
+      return {hone::detail::on_one_line(text.substr(node.begin, node.end - node.begin)), node.word};
     ir::Phrase result{"", node.word + "("};
     std::uint32_t done = node.begin;
     for (std::size_t i = 0; i < node.children.size(); ++i) {
       const Node& child = predicate(claim).nodes[node.children[i]];
       const ir::Phrase part = said(claim, child, level_needed(node, i));
-      absl::StrAppend(&result.text, tidied(text.substr(done, child.begin - done)), part.text);
+      absl::StrAppend(&result.text, hone::detail::on_one_line(text.substr(done, child.begin - done)),
+                      part.text);
       absl::StrAppend(&result.identity, part.identity, ",");
       done = child.end;
     }
-    return {result.text + tidied(text.substr(done, node.end - done)), result.identity + ")"};
+    return {result.text + hone::detail::on_one_line(text.substr(done, node.end - done)),
+            result.identity + ")"};
   }
 
   const ir::Unit& unit_;
@@ -159,8 +143,8 @@ void word(const ir::Unit& unit, const ir::Contracts& contracts, const ir::Obliga
           Diagnostic& diagnostic) {
   const Wording wording(unit, contracts);
   const std::string expected = wording.conjunction(obligation.expected);
-  const std::string found =
-      obligation.found.empty() ? tidied(obligation.known) : wording.conjunction(obligation.found);
+  const std::string found = obligation.found.empty() ? hone::detail::on_one_line(obligation.known)
+                                                     : wording.conjunction(obligation.found);
   diagnostic.message = found.empty() ? "expected " + expected + " but could not prove it"
                                      : found + " is not a subtype of " + expected;
   if (!diagnostic.reason.empty()) diagnostic.message = expected;

@@ -1,0 +1,58 @@
+#include "hone/checkers/detail/cli/commands.h"
+#include "hone/checkers/detail/cli/job.h"
+#include "hone/checkers/detail/cli/output.h"
+#include "hone/checkers/detail/cli/verify_format.h"
+#include "hone/checkers/sysml/verify.h"
+
+namespace hone::cli {
+namespace {
+
+constexpr std::string_view kFirstLine = "// Written by hone verify. Verify it together with the model.\n";
+
+ExitStatus status_of(std::span<const sysml::Report> reports, bool is_cut_short) {
+  if (std::ranges::count(reports, sysml::Status::Violated, &sysml::Report::status) > 0) return Violated;
+  return !is_cut_short && std::ranges::any_of(reports, &sysml::Report::is_conclusive) ? Holds : Undecided;
+}
+
+}  // namespace
+
+ExitStatus verify(const Options& options, const std::vector<std::string>& paths) {
+  const Settings& settings = options.settings();
+  const std::string& out = settings.sysml.individuals_file;
+  const bool writes = !out.empty() && out != "-";
+  if (writes) {
+    for (const std::string& path : paths) require_writable(out, path);
+    refuse_to_replace_a_source(out, kFirstLine.substr(0, kFirstLine.size() - 1), "--materialize");
+  }
+  const auto work = [&](Session& session, const Messenger& messenger) {
+    const auto model = [&] {
+      const Stopwatch stopwatch(session.stats.seconds["reading"]);
+      return sysml::Model::from_files(paths, settings.sysml.library);
+    }();
+    if (settings.sysml.only_lists) return messenger.answer(Holds, scopes_text(settings, model.scopes()));
+    // What has been found must still be reported when time runs out.
+    const auto remaining = session.budget.remaining();
+    const Budget::Narrowed share(session.budget, remaining ? std::optional(*remaining * 0.9) : std::nullopt);
+    const std::vector<sysml::Report> reports = sysml::verify(session, model, options);
+    std::string individuals(kFirstLine);
+    Report progress;
+    for (const sysml::Report& report : reports) {
+      individuals += report.individuals.empty() ? "" : "\n" + report.individuals;
+      std::ranges::copy(report.rejections, std::back_inserter(progress.rejections));
+    }
+    messenger.progress(progress);
+    std::string output = settings.json ? verify_json(settings, reports, session.stats) : verify_text(reports);
+    if (!settings.json)
+      output += (out == "-" ? "\n" + individuals : "") + (settings.stats ? stats_text(session.stats) : "");
+    messenger.answer(status_of(reports, session.budget.exhausted().has_value()), output);
+    if (writes) messenger.file(out, individuals);
+  };
+  return run_job(settings,
+                 {work, [&](const Report& report, const Statistics& stats) {
+                    const std::array cut{sysml::Report{
+                        .scope = settings.sysml.scope, .seed = settings.cegar.seed, .gaps = {report.reason}}};
+                    return settings.json ? verify_json(settings, cut, stats) : verify_text(cut);
+                  }});
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "hone/checkers/options.h"
+#include "hone/core/statistics.h"
+#include "hone/formalisms/sysml/model.h"
+
+/// What `hone verify` prints.
+namespace hone::cli {
+
+std::string verify_text(std::span<const sysml::Report> reports);
+/// One object for one `--scope`, and otherwise a list.
+std::string verify_json(const Settings& settings, std::span<const sysml::Report> reports,
+                        const Statistics& stats);
+std::string scopes_text(const Settings& settings, std::span<const sysml::Scope> scopes);
+
+}  // namespace hone::cli

@@ -1,0 +1,158 @@
+#include <algorithm>
+
+#include "hone/formalisms/sysml/detail/elaborator.h"
+
+namespace hone::sysml::detail {
+namespace {
+
+using Keyword = Element::Keyword;
+using Kind = Datum::Kind;
+
+constexpr int kMostCalls = 100;
+
+std::vector<std::size_t> parameters_of(const Shape& shape) {
+  const bool is_function = shape.has(Keyword::Calc) || shape.has(Keyword::Constraint);
+  std::vector<std::size_t> directed;
+  std::vector<std::size_t> attributes;
+  for (std::size_t i = 0; i < shape.features.size(); ++i) {
+    const Elements& elements = shape.features[i].elements;
+    if (std::ranges::count(elements, Element::Direction::In, &Element::direction) > 0) directed.push_back(i);
+    if (!shape.features[i].has_role(Element::Role::Return)) attributes.push_back(i);
+  }
+  return is_function && !directed.empty() ? directed : attributes;
+}
+
+bool is_higher_order(std::string_view name) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"collect", "select", "selectOne", "reject", "forAll", "exists", "reduce", "minimize", "maximize"});
+  return std::ranges::count(names, name) > 0;
+}
+
+}  // namespace
+
+Datum Elaborator::result(Instance& instance, const Span& at) {
+  const Shape& shape = *instance.shape;
+  for (const Feature& feature : shape.features) {
+    const Keyword keyword = feature.first().keyword;
+    if (keyword == Keyword::Assign || keyword == Keyword::If || keyword == Keyword::Loop)
+      throw Gap(feature.first().span, "steps within a calculation have no meaning here");
+  }
+  const Element* body = shape.with(&Element::result);
+  const std::optional<std::size_t> returned = shape.feature_with(Element::Role::Return);
+  const Element* definition = body;
+  if (body == nullptr && returned) {
+    const Element* valued = shape_of(shape.features[*returned].elements).with(&Element::value);
+    definition = valued == nullptr ? nullptr : valued->owner;
+  }
+  if (definition == nullptr) {
+    if (!shape.unresolved.empty()) throw unresolved(*shape.unresolved[0]);
+    throw Gap(at, "there is no expression to evaluate here");
+  }
+  if (std::ranges::count(trail_.uses, definition) == 0) trail_.uses.push_back(definition);
+  if (body == nullptr) return value({&instance, returned.value_or(0)});
+  const Datum computed = evaluate(*body->result, {&instance, body});
+  return returned ? conformed({&instance, *returned}, computed, body->result->span) : computed;
+}
+
+Datum Elaborator::invoke(const Element& callee, const Frame& frame, const std::vector<Datum>& arguments,
+                         std::span<const Path> argument_names, const Span& at) {
+  const Descent nested(calls_, kMostCalls, at);
+  const Descent hidden(trail_.depth, kMostLevels, at);
+  Instance& call = instantiate({&callee}, frame.instance, {});
+  if (call.shape->has(Keyword::Requirement)) throw Gap(at, "a requirement cannot be called here");
+  call.is_call = true;
+  const std::vector<std::size_t> parameters = parameters_of(*call.shape);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const bool is_named = !argument_names.empty();
+    if (is_named && !call.shape->by_name.contains(argument_names[i].segments.back()))
+      throw unresolved(argument_names[i]);
+    if (!is_named && i >= parameters.size()) throw Gap(at, "'" + text_of(at) + "' has too many arguments");
+    const Place place{&call,
+                      is_named ? call.shape->by_name.at(argument_names[i].segments.back()) : parameters[i]};
+    Datum argument = conformed(place, arguments[i], at);
+    argument.present = kTrue;
+    pin(place, std::move(argument));
+  }
+  const Datum made = Datum::object(call);
+  const bool is_function =
+      callee.name.empty() || call.shape->has(Keyword::Calc) || call.shape->has(Keyword::Constraint);
+  return is_function ? result(call, at) : made;
+}
+
+Datum Elaborator::apply_to(const Expression& function, const std::vector<Datum>& arguments,
+                           const Frame& frame) {
+  if (function.kind == Expression::Kind::Body)
+    return invoke(*function.body, frame, arguments, {}, function.span);
+  if (function.kind != Expression::Kind::Name) throw Gap(function.span, "this is no function");
+  const Target target = names_.resolve(function.name, frame.scope);
+  if (auto built_in = call_builtin(algebra_, target.builtin, arguments, function.span)) return *built_in;
+  if (target.element == nullptr) throw unresolved(function.name);
+  return invoke(*target.element, frame, arguments, {}, function.span);
+}
+
+Datum Elaborator::map_over(std::string_view function, const Expression& expression, const Frame& frame) {
+  const Span& at = expression.span;
+  Context& ctx = algebra_.ctx();
+  const Datum input = algebra_.sequence({evaluate(*expression.operands[0], frame)});
+  const Expression& body = *expression.operands[1];
+  std::vector<Datum> results{Datum{.fault = input.fault}};
+  if (function == "reduce") {
+    if (input.items.empty()) return input;
+    if (!std::ranges::all_of(input.items, &Term::is_true, &Datum::present))
+      throw Gap(at, "reduce needs a sequence of fixed length");
+    Datum reduced = input.items[0];
+    for (const Datum& item : std::span(input.items).subspan(1))
+      reduced = apply_to(body, {reduced, item}, frame);
+    reduced.fault = ctx.any({input.fault, reduced.fault});
+    return reduced;
+  }
+  const bool filters = function.starts_with("select") || function == "reject";
+  for (Datum item : input.items) {
+    const Term present = std::exchange(item.present, kTrue);
+    Datum mapped = apply_to(body, {item}, frame);
+    mapped.present = present;
+    if (filters) {
+      const Term test = algebra_.expect(Kind::Boolean, mapped, body.span).term;
+      results.push_back({.fault = mapped.fault, .present = present});
+      mapped = item;
+      mapped.present = ctx.all({present, function == "reject" ? ctx.negate(test) : test});
+    }
+    results.push_back(std::move(mapped));
+  }
+  const Datum joined = algebra_.sequence(results);
+  const std::map<std::string_view, std::string_view> folds{{"forAll", "allTrue"},
+                                                           {"exists", "anyTrue"},
+                                                           {"minimize", "min"},
+                                                           {"maximize", "max"},
+                                                           {"selectOne", "head"}};
+  if (!folds.contains(function)) return joined;
+  return call_builtin(algebra_, folds.at(function), {joined}, at).value_or(joined);
+}
+
+Datum Elaborator::call(const Expression& expression, const Frame& frame) {
+  const Target target = names_.resolve(expression.name, frame.scope);
+  if (is_higher_order(target.builtin) && expression.operands.size() == 2)
+    return map_over(target.builtin, expression, frame);
+  std::vector<Datum> arguments;
+  arguments.reserve(expression.operands.size());
+  for (const Expression* operand : expression.operands) arguments.push_back(evaluate(*operand, frame));
+  if (expression.operand_names.empty() || arguments.size() == 1) {
+    if (auto built_in = call_builtin(algebra_, target.builtin, arguments, expression.span)) return *built_in;
+  }
+  if (target.element == nullptr) throw unresolved(expression.name);
+  Frame holder = frame;
+  // In `engine.power(...)`, the calculation reads the features of that engine.
+  if (target.element->kind == Element::Kind::Usage && expression.name.segments.size() > 1) {
+    const Datum callee = follow(expression.name, frame);
+    if (callee.options.size() != 1) throw Gap(expression.span, "the calculation to call is not fixed");
+    holder.instance = callee.options[0].instance->parent;
+    return invoke(*callee.options[0].instance->shape->lineage[0], holder, arguments, expression.operand_names,
+                  expression.span);
+  }
+  const std::optional<Place> place = locate(*target.element, frame.instance);
+  if (place) holder.instance = place->owner;
+  return invoke(place ? place->declared().first() : *target.element, holder, arguments,
+                expression.operand_names, expression.span);
+}
+
+}  // namespace hone::sysml::detail

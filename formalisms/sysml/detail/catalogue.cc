@@ -1,0 +1,217 @@
+#include "hone/formalisms/sysml/detail/catalogue.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_join.h>
+
+#include "hone/formalisms/sysml/detail/content.h"
+
+namespace hone::sysml::detail {
+namespace {
+
+using Kind = Element::Kind;
+using Keyword = Element::Keyword;
+using Role = Element::Role;
+
+bool ends_with(const Element* element, std::span<const std::string> segments, bool is_whole) {
+  for (std::size_t i = segments.size(); i-- > 0; element = element->owner) {
+    if (element->owner == nullptr) return false;
+    const bool is_called = name_of(*element).empty()
+                               ? segments[i] == "@" + std::to_string(element->span.position().line)
+                               : segments[i] == name_of(*element) || segments[i] == element->short_name;
+    if (!is_called || segments[i].empty()) return false;
+  }
+  return !is_whole || element->owner == nullptr;
+}
+
+}  // namespace
+
+Catalogue::Catalogue(const Model& model) : names_(ModelAccess::roots(model)) {
+  for (const Element* root : ModelAccess::own_roots(model)) gather(*root);
+  for (const Element* element : all_) {
+    if (element->keyword != Keyword::Requirement && element->keyword != Keyword::Constraint) continue;
+    for (const Element* general : names_.heritage(*element).generals) used_.insert(general);
+  }
+  for (const Element* element : all_) {
+    const bool is_loose =
+        element->role == Role::None && (element->owner == nullptr || element->owner->kind == Kind::Package);
+    if (element->keyword != Keyword::Requirement || used_.contains(element)) continue;
+    if (is_loose || element->role == Role::Satisfy) claims_.push_back(element);
+    if (const Element* by = satisfier(*element)) satisfiers_[element] = by;
+  }
+}
+
+void Catalogue::gather(const Element& element) {
+  all_.push_back(&element);
+  for (const Element* member : element.members) {
+    if (member->kind == Kind::Package || member->kind == Kind::Definition || member->kind == Kind::Usage)
+      gather(*member);
+  }
+}
+
+Keyword Catalogue::keyword(const Element& element) {
+  const Elements& lineage = names_.lineage(element);
+  if (std::ranges::count(lineage, Keyword::Requirement, &Element::keyword) > 0) return Keyword::Requirement;
+  const auto worded = std::ranges::find_if(lineage, [](const Element* general) {
+    return general->keyword != Keyword::None && general->keyword != Keyword::Occurrence;
+  });
+  return worded == lineage.end() ? element.keyword : (*worded)->keyword;
+}
+
+bool Catalogue::is_looked_into(const Element& member) {
+  if (member.kind != Kind::Usage || member.is_portion) return false;
+  if (member.role == Role::Assert || member.role == Role::Require || member.role == Role::Satisfy)
+    return true;
+  switch (keyword(member)) {
+    case Keyword::Requirement:
+      return !used_.contains(&member) || member.owner->keyword == Keyword::Requirement;
+    case Keyword::Calc:
+    case Keyword::Constraint: return false;
+    default: return !member.is_reference || member.role != Role::None;
+  }
+}
+
+Elements Catalogue::reach(const Element& element) {
+  Elements reached{&element};
+  absl::flat_hash_set<const Element*> seen{&element};
+  const auto visit = [&](const Element* other) {
+    if (seen.insert(other).second) reached.push_back(other);
+  };
+  for (std::size_t done = 0; done < reached.size();) {
+    const Element& next = *reached[done++];
+    std::ranges::for_each(names_.heritage(next).generals, visit);
+    for (const Element* member : next.members) {
+      if (is_looked_into(*member)) visit(member);
+    }
+  }
+  return reached;
+}
+
+Catalogue::Contents Catalogue::contents(const Element& element) {
+  if (const auto known = contents_.find(&element); known != contents_.end()) return known->second;
+  Contents found;
+  for (const Element* part : reach(element)) {
+    found.checks |= part->role == Role::Assert || part->role == Role::Require || part->role == Role::Satisfy;
+    found.variation |= part->is_variation;
+    found.machine |= part->keyword == Keyword::State;
+  }
+  return contents_[&element] = found;
+}
+
+const Element* Catalogue::subject_of(const Element& requirement) {
+  for (const Element* general : names_.lineage(requirement)) {
+    const auto subject = std::ranges::find(general->members, Role::Subject, &Element::role);
+    if (subject != general->members.end()) return *subject;
+  }
+  return nullptr;
+}
+
+const Element* Catalogue::satisfier(const Element& satisfy) {
+  const bool says_by = satisfy.role == Role::Satisfy && !satisfy.operands.empty();
+  const Element* subject = says_by ? nullptr : subject_of(satisfy);
+  const Expression* by = subject == nullptr ? nullptr : subject->value;
+  if (says_by) by = satisfy.operands[0];
+  if (by == nullptr || by->kind != Expression::Kind::Name) return nullptr;
+  const Element* named = names_.resolve(by->name, says_by ? satisfy.owner : subject->owner->owner).element;
+  return named != nullptr && named->owner->kind == Kind::Package ? named : nullptr;
+}
+
+bool Catalogue::admits(const Element& requirement, const Element& element) {
+  const Element* subject = subject_of(requirement);
+  if (subject == nullptr) return true;
+  return std::ranges::all_of(names_.lineage(*subject), [&](const Element* general) {
+    return general->role == Role::Subject ? names_.heritage(*general).unresolved.empty()
+                                          : names_.conforms(element, *general);
+  });
+}
+
+bool Catalogue::has_typed_subject(const Element& requirement) {
+  const Element* subject = subject_of(requirement);
+  return subject != nullptr && subject->value == nullptr &&
+         std::ranges::any_of(names_.lineage(*subject),
+                             [](const Element* at) { return at->role != Role::Subject; });
+}
+
+Elements Catalogue::requirements_on(const Element& scope) {
+  Elements found;
+  for (const Element* claim : claims_) {
+    const auto by = satisfiers_.find(claim);
+    const bool applies = by != satisfiers_.end() ? names_.conforms(scope, *by->second)
+                                                 : claim->role == Role::None && has_typed_subject(*claim) &&
+                                                       admits(*claim, scope);
+    if (applies && contents(*claim).checks) found.push_back(claim);
+  }
+  return found;
+}
+
+bool Catalogue::is_about(const Element& requirement, const Element& scope) {
+  if (scope.kind == Kind::Package || keyword(scope) == Keyword::Requirement) return false;
+  return std::ranges::count(reach(scope), &requirement) > 0 ||
+         (has_typed_subject(requirement) && admits(requirement, scope));
+}
+
+void Catalogue::require_verifiable(const Element& scope) {
+  const Keyword word = keyword(scope);
+  if (scope.kind == Kind::Package
+          ? is_scope(scope)
+          : word != Keyword::Calc && word != Keyword::Constraint && word != Keyword::Enum)
+    return;
+  throw InputError("--scope",
+                   qualified_name(scope) + " is no part, state machine, requirement or case; see --list");
+}
+
+bool Catalogue::is_scope(const Element& element) {
+  if (element.kind == Kind::Package) {
+    return std::ranges::any_of(element.members, [&](const Element* member) {
+      return member->role == Role::Assert || (member->role == Role::Satisfy && !satisfiers_.contains(member));
+    });
+  }
+  const bool stands_alone =
+      element.kind == Kind::Definition || element.is_portion || element.owner->kind == Kind::Package;
+  if (!stands_alone || element.role == Role::Assert || element.role == Role::Satisfy) return false;
+  switch (keyword(element)) {
+    case Keyword::Calc:
+    case Keyword::Constraint:
+    case Keyword::Enum: return false;
+    case Keyword::State: return true;
+    case Keyword::Requirement: return !used_.contains(&element) && contents(element).checks;
+    default: return contents(element).checks || !requirements_on(element).empty();
+  }
+}
+
+Elements Catalogue::scopes() {
+  Elements found;
+  std::ranges::copy_if(all_, std::back_inserter(found), [&](const Element* at) { return is_scope(*at); });
+  return found;
+}
+
+Scope Catalogue::describe(const Element& scope) {
+  Scope described{qualified_name(scope), Scope::Kind::Package};
+  if (scope.kind == Kind::Package) return described;
+  described.has_checks = contents(scope).checks || !requirements_on(scope).empty();
+  switch (keyword(scope)) {
+    case Keyword::State: described.kind = Scope::Kind::StateMachine; break;
+    case Keyword::Requirement: described.kind = Scope::Kind::Requirement; break;
+    case Keyword::Case: described.kind = Scope::Kind::Case; break;
+    default: described.kind = contents(scope).variation ? Scope::Kind::Variation : Scope::Kind::Part;
+  }
+  return described;
+}
+
+const Element& Catalogue::find(const std::string& name, const std::string& option) {
+  const std::vector<std::string> segments = segments_of(name);
+  Elements found;
+  for (const Element* element : all_) {
+    if (element->owner == nullptr ? name == qualified_name(*element) : ends_with(element, segments, true))
+      return *element;
+    if (ends_with(element, segments, false) && declared_name(*element) == name_of(*element))
+      found.push_back(element);
+  }
+  if (const Element* visible = names_.resolve({segments}, nullptr).element) return *visible;
+  if (found.size() == 1) return *found[0];
+  if (found.empty()) throw InputError(option, "the model has nothing called '" + name + "'; see --list");
+  const auto append = [](std::string* out, const Element* one) { out->append(qualified_name(*one)); };
+  throw InputError(option, "'" + name + "' could be " + absl::StrJoin(found, " or ", append));
+}
+
+}  // namespace hone::sysml::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "hone/formalisms/sysml/detail/elaborator.h"
+
+namespace hone::sysml::detail {
+
+/// The states and transitions of some machines, with their names resolved.
+struct Chart {
+  struct State;
+  struct Transition {
+    const Element* element;
+    Instance* holder;
+    State* source = nullptr;  ///< None for one that says where a state starts.
+    State* target = nullptr;  ///< None if it stays where it is, or ends its region.
+    bool ends = false;
+    std::optional<Gap> gap = {};
+
+    bool has_trigger(Trigger::Kind kind) const { return element->trigger && element->trigger->kind == kind; }
+    bool is_timed() const { return has_trigger(Trigger::Kind::After) || has_trigger(Trigger::Kind::At); }
+  };
+  struct State {
+    Instance* instance = nullptr;  ///< None for the top, whose regions are the machines.
+    State* parent = nullptr;
+    bool is_parallel = false;
+    std::vector<State*> children = {};
+    std::vector<const Transition*> starts = {};
+    std::vector<const Transition*> outgoing = {};
+  };
+
+  Chart(Elaborator& elaborator, const std::vector<Instance*>& machines);
+  State& top() { return states.front(); }
+
+  std::deque<State> states;
+  std::deque<Transition> transitions;
+
+ private:
+  void add_state(Elaborator& elaborator, Instance& instance, State& parent, int depth);
+  void add_transitions(State& state);
+  void add_transition(const Element& element, State& state, State* previous, bool at_start);
+  State* find(const Path& path, State& from);
+};
+
+}  // namespace hone::sysml::detail

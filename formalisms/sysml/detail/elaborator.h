@@ -1,0 +1,154 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "hone/core/budget.h"
+#include "hone/formalisms/sysml/detail/algebra.h"
+#include "hone/formalisms/sysml/detail/instance.h"
+
+namespace hone::sysml::detail {
+
+/// Where an expression stands: its names are looked up from `scope`, and read from `instance` outwards.
+struct Frame {
+  Instance* instance = nullptr;
+  const Element* scope = nullptr;
+  std::optional<std::size_t> defines = {};  ///< The feature of the instance whose value it is.
+};
+
+/// A feature of an instance.
+struct Place {
+  Instance* owner = nullptr;
+  std::size_t feature = 0;
+
+  const Feature& declared() const { return owner->shape->features[feature]; }
+  Instance::Slot& slot() const { return owner->slots[feature]; }
+  bool operator==(const Place&) const = default;
+};
+
+/// Instantiates a model and evaluates it symbolically, on demand: inputs stay variables.
+///
+/// `structure.cc` makes instances, `features.cc` gives features their values, `inputs.cc` makes them free,
+/// `expressions.cc` and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and `units.cc` do the rest.
+class Elaborator {
+ public:
+  /// What an expression has read and called itself, to show with a violation.
+  struct Trail {
+    std::vector<std::pair<std::string, Datum>> reads;
+    Elements uses;
+    int depth = 0;
+  };
+
+  Elaborator(Names& names, Algebra& algebra, Budget& budget)
+      : names_(names), algebra_(algebra), budget_(budget) {}
+
+  Names& names() const { return names_; }
+  Algebra& algebra() const { return algebra_; }
+  std::deque<Instance>& instances() { return instances_; }
+
+  /// Whether attributes without a value become inputs, instead of gaps.
+  void free_valueless(bool frees) { frees_valueless_ = frees; }
+  Instance& make_root(const Element& scope);
+  Instance& instantiate(const Elements& elements, Instance* parent, Access access);
+  const Shape& shape_of(const Elements& elements);
+  /// The instances that a feature owns: an object, or a sequence of them.
+  const Datum& structure(Place place);
+  /// Whether the feature is made of its `structure`, rather than given by an expression.
+  bool is_composed(Place place);
+
+  Datum value(Place place);
+  void pin(Place place, Datum value);
+  /// After a pin: whatever was derived is derived again.
+  void forget_values();
+  /// As the feature's type has it: real or integral, and with its dimension.
+  Datum conformed(Place place, Datum datum, const Span& at);
+  /// The unit in which the model gives the feature its value, and how that is written.
+  std::pair<Unit, std::string> own_unit(Place place, const Dimension& dimension);
+  Datum make_input(Place place, const std::string& name);
+  /// A literal of an enumeration, or a variant outside any part.
+  Datum literal(const Element& element);
+  Datum string(const std::string& text);
+
+  Datum evaluate(const Expression& expression, const Frame& frame);
+  Datum evaluate(Datum::Kind kind, const Expression& expression, const Frame& frame);
+  /// Of a calculation or a constraint.
+  Datum result(Instance& instance, const Span& at);
+  Datum member(const Datum& object, std::string_view name, const Span& at);
+  /// The feature that an assignment writes.
+  Place place_of(const Expression& target, const Frame& frame);
+  Trail& trail() { return trail_; }
+
+ private:
+  using Alternative = std::pair<Term, std::function<Datum()>>;
+
+  Datum first_of(const std::vector<Alternative>& alternatives, const Span& at);
+  Instance& child(Place place, const Element* variant, std::optional<std::size_t> index);
+  Datum variation(Place place);
+  Datum collection(Place place);
+  const Element* fixed_variant(Place place);
+  Datum derive(Place place);
+  Datum settled(Place place, const Datum& objects);
+  std::optional<Datum> bound_value(Place place);
+  Datum valueless(Place place);
+  Datum choice_input(Input input, const Shape& shape);
+  Term add_input(Input& input, Sort sort);
+
+  Instance& static_instance(const Element& element);
+  std::optional<Place> locate(const Element& element, Instance* from);
+  std::optional<Place> locate(const Path& path, const Frame& frame);
+  Datum name(const Path& path, const Frame& frame);
+  Datum unresolved_name(const Path& path, const Frame& frame);
+  Datum follow(const Path& path, const Frame& frame);
+  Datum dispatch(const Expression& expression, const Frame& frame);
+  Datum operation(const Expression& expression, const Frame& frame);
+  Datum logic(const Expression& expression, const Frame& frame);
+  Datum numeric(const Expression& expression, const Frame& frame);
+  Datum classify(const Expression& expression, const Frame& frame);
+  Datum call(const Expression& expression, const Frame& frame);
+  Datum invoke(const Element& callee, const Frame& frame, const std::vector<Datum>& arguments,
+               std::span<const Path> argument_names, const Span& at);
+  Datum map_over(std::string_view function, const Expression& expression, const Frame& frame);
+  Datum apply_to(const Expression& function, const std::vector<Datum>& arguments, const Frame& frame);
+  Datum quantity(const Expression& expression, const Frame& frame);
+  Unit unit(const Expression& expression, const Element* scope);
+  Unit declared_unit(const Element& element, const Span& at);
+
+  Names& names_;
+  Algebra& algebra_;
+  Budget& budget_;
+  std::map<Elements, Shape> shapes_;
+  std::deque<Instance> instances_;
+  std::map<const Element*, Instance*> statics_;
+  std::map<std::string, Instance*> strings_;
+  std::map<std::string, Term> selectors_;
+  Instance* root_ = nullptr;
+  bool frees_valueless_ = false;
+  Trail trail_;
+  int depth_ = 0;
+  int calls_ = 0;
+};
+
+/// Counts how deeply evaluation has gone, so that no model exhausts the stack.
+class Descent {
+ public:
+  Descent(int& depth, int most, const Span& at) : depth_(depth) {
+    if (depth == most)
+      throw Gap(at, "the evaluation goes more than " + std::to_string(most) + " levels deep");
+    ++depth;
+  }
+  ~Descent() { --depth_; }
+  Descent(const Descent&) = delete;
+  Descent& operator=(const Descent&) = delete;
+
+ private:
+  int& depth_;
+};
+
+inline constexpr int kMostLevels = 1200;
+inline constexpr std::int64_t kMostItems = 10'000;
+
+/// A function that needs no library, on evaluated arguments. Nothing if there is none of this name.
+std::optional<Datum> call_builtin(Algebra& algebra, std::string_view name,
+                                  const std::vector<Datum>& arguments, const Span& at);
+
+}  // namespace hone::sysml::detail

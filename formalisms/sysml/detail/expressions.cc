@@ -1,0 +1,163 @@
+#include <algorithm>
+
+#include "hone/formalisms/sysml/detail/elaborator.h"
+
+namespace hone::sysml::detail {
+namespace {
+
+using Keyword = Element::Keyword;
+using Kind = Expression::Kind;
+
+std::optional<Place> feature_called(Instance* instance, std::string_view name) {
+  if (instance == nullptr || instance->shape == nullptr) return std::nullopt;
+  const auto found = instance->shape->by_name.find(name);
+  return found == instance->shape->by_name.end() ? std::nullopt
+                                                 : std::optional(Place{instance, found->second});
+}
+
+bool is_callable(const Datum& datum) {
+  const Shape* shape = datum.options.size() == 1 ? datum.options[0].instance->shape : nullptr;
+  return shape != nullptr && !shape->has(Keyword::Requirement) &&
+         (shape->has(Keyword::Calc) || shape->has(Keyword::Constraint));
+}
+
+}  // namespace
+
+std::optional<Place> Elaborator::locate(const Element& element, Instance* from) {
+  if (element.kind != Element::Kind::Usage || is_variant(element)) return std::nullopt;
+  for (Instance* holder = from; holder != nullptr; holder = holder->parent) {
+    const auto found = holder->shape->by_element.find(&element);
+    if (found != holder->shape->by_element.end()) return Place{holder, found->second};
+  }
+  const Descent descent(depth_, kMostLevels, element.span);
+  Instance& holder = root_->shape->by_element.contains(&element) ? *root_ : static_instance(*element.owner);
+  const auto found = holder.shape->by_element.find(&element);
+  return found == holder.shape->by_element.end() ? std::nullopt
+                                                 : std::optional(Place{&holder, found->second});
+}
+
+std::optional<Place> Elaborator::locate(const Path& path, const Frame& frame) {
+  const Element* element = names_.resolve(path, frame.scope).element;
+  const std::optional<Place> place = element == nullptr ? std::nullopt : locate(*element, frame.instance);
+  // In `in mass = mass;` the second is the one outside.
+  if (place && place->owner == frame.instance && place->feature == frame.defines &&
+      path.segments.size() == 1 && frame.instance->parent != nullptr)
+    return locate(path, {frame.instance->parent, frame.scope->owner});
+  return place;
+}
+
+/// `self`, and the features of a subject, which requirements often name without it.
+Datum Elaborator::unresolved_name(const Path& path, const Frame& frame) {
+  const std::string& word = path.segments.back();
+  if (names_.resolve(path, frame.scope).builtin == "pi") return Datum::number(algebra_.constant(pi()));
+  if (path.segments.size() > 1) throw unresolved(path);
+  for (Instance* holder = frame.instance; holder != nullptr; holder = holder->parent) {
+    if ((word == "self" || word == "that" || word == "this") && !holder->shape->has(Keyword::Constraint)) {
+      const bool is_scalar = holder->feature && holder->shape->scalar;
+      return is_scalar ? value({holder->parent, *holder->feature}) : Datum::object(*holder);
+    }
+    if (const auto place = feature_called(holder->fallback, word)) return value(*place);
+    const std::optional<std::size_t> subject = holder->shape->feature_with(Element::Role::Subject);
+    if (!subject || Place{holder, *subject}.slot().is_open) continue;
+    const Datum object = value({holder, *subject});
+    if (!object.options.empty() && feature_called(object.options[0].instance, word))
+      return member(object, word, path.span);
+  }
+  for (Instance* holder = frame.instance; holder != nullptr; holder = holder->parent) {
+    if (const auto place = feature_called(holder, word); place && !place->slot().is_open)
+      return value(*place);
+  }
+  throw unresolved(path);
+}
+
+Datum Elaborator::name(const Path& path, const Frame& frame) {
+  const Target target = names_.resolve(path, frame.scope);
+  if (target.element == nullptr || target.builtin == "pi") return unresolved_name(path, frame);
+  if (is_variant(*target.element)) return literal(*target.element);
+  if (target.element == root_->shape->lineage[0] && target.element->kind == Element::Kind::Usage)
+    return Datum::object(*root_);
+  const std::vector<Path>& redefined = target.element->redefines;
+  if (!redefined.empty() && redefined[0].segments.back() == "self")
+    return unresolved_name({{"self"}, path.span}, frame);
+  if (const std::optional<Place> place = locate(path, frame)) return value(*place);
+  if (target.element->kind == Element::Kind::Usage) return unresolved_name(path, frame);
+  throw Gap(path.span, "'" + text_of(path.span) + "' is no value");
+}
+
+/// The segments of a binding's end are features, whichever sign joins them.
+Datum Elaborator::follow(const Path& path, const Frame& frame) {
+  Path head{{path.segments[0]}, path.span};
+  const auto is_namespace = [&] {
+    const Element* named = names_.resolve(head, frame.scope).element;
+    return named != nullptr && named->kind != Element::Kind::Usage;
+  };
+  while (head.segments.size() < path.segments.size() && is_namespace())
+    head.segments.push_back(path.segments[head.segments.size()]);
+  Datum found = name(head, frame);
+  for (std::size_t i = head.segments.size(); i < path.segments.size(); ++i)
+    found = member(found, path.segments[i], path.span);
+  return found;
+}
+
+Place Elaborator::place_of(const Expression& target, const Frame& frame) {
+  std::optional<Place> place;
+  if (target.kind == Kind::Name) place = locate(target.name, frame);
+  if (target.kind == Kind::Member) {
+    const Datum object = evaluate(Datum::Kind::Object, *target.operands[0], frame);
+    if (object.options.size() == 1)
+      place = feature_called(object.options[0].instance, target.name.segments.back());
+  }
+  if (!place) throw Gap(target.span, "'" + text_of(target.span) + "' is unresolved, or is not one attribute");
+  return *place;
+}
+
+Datum Elaborator::dispatch(const Expression& expression, const Frame& frame) {
+  switch (expression.kind) {
+    case Kind::Boolean: return Datum::boolean(Term::truth(expression.text == "true"));
+    case Kind::String: return string(expression.text);
+    case Kind::Number: {
+      const std::optional<Number> number = number_from(expression.text);
+      if (!number) throw expression.span.source->error(expression.span.begin, "this exponent is beyond 5000");
+      const bool is_whole = expression.text.find_first_of(".eE") == std::string::npos;
+      return Datum::number(is_whole ? algebra_.ctx().integer(*number) : algebra_.ctx().real(*number));
+    }
+    case Kind::Sequence: {
+      std::vector<Datum> parts;
+      parts.reserve(expression.operands.size());
+      for (const Expression* operand : expression.operands) parts.push_back(evaluate(*operand, frame));
+      return algebra_.sequence(parts);
+    }
+    case Kind::Name: return name(expression.name, frame);
+    case Kind::Member: {
+      const Expression& object = *expression.operands[0];
+      const Descent hidden(trail_.depth, kMostLevels, expression.span);
+      const bool is_named = object.kind == Kind::Name || object.kind == Kind::Member;
+      const Descent descent(depth_, kMostLevels, expression.span);
+      return member(is_named ? dispatch(object, frame) : evaluate(object, frame),
+                    expression.name.segments.back(), expression.span);
+    }
+    case Kind::Call:
+    case Kind::Construct: return call(expression, frame);
+    case Kind::Operator: return operation(expression, frame);
+    case Kind::Quantity: return quantity(expression, frame);
+    case Kind::Classify: return classify(expression, frame);
+    default: throw Gap(expression.span, "'" + text_of(expression.span) + "' has no value here");
+  }
+}
+
+Datum Elaborator::evaluate(const Expression& expression, const Frame& frame) {
+  budget_.poll();
+  const Descent descent(depth_, kMostLevels, expression.span);
+  Datum datum = dispatch(expression, frame);
+  if (is_callable(datum)) datum = result(*datum.options[0].instance, expression.span);
+  const bool is_read =
+      expression.kind == Kind::Name || expression.kind == Kind::Member || expression.kind == Kind::Call;
+  if (is_read && trail_.depth == 0) trail_.reads.emplace_back(text_of(expression.span), datum);
+  return datum;
+}
+
+Datum Elaborator::evaluate(Datum::Kind kind, const Expression& expression, const Frame& frame) {
+  return algebra_.expect(kind, evaluate(expression, frame), expression.span);
+}
+
+}  // namespace hone::sysml::detail

@@ -1,0 +1,183 @@
+#include <algorithm>
+
+#include "hone/formalisms/sysml/detail/elaborator.h"
+
+namespace hone::sysml::detail {
+namespace {
+
+using Kind = Datum::Kind;
+
+/// One call of a built-in function.
+class Call {
+ public:
+  Call(Algebra& algebra, const std::vector<Datum>& arguments, const Span& at)
+      : algebra_(algebra), ctx_(algebra.ctx()), arguments_(arguments), at_(at) {}
+
+  std::optional<Datum> operator()(std::string_view name) {
+    std::optional<Datum> result = of_all(name);
+    if (!result && arguments_.size() == 1) result = of_sequence(name);
+    if (!result && arguments_.size() == 1) result = of_number(name);
+    if (!result && arguments_.size() == 1) result = transcendental(name);
+    if (!result && arguments_.size() == 2) result = of_two(name);
+    for (const Datum& argument : arguments_) {
+      if (result) result->fault = ctx_.any({argument.fault, result->fault});
+    }
+    return result;
+  }
+
+ private:
+  Datum number(std::size_t i = 0) const { return algebra_.expect(Kind::Number, arguments_[i], at_); }
+  Datum constant(const Number& value) const { return Datum::number(algebra_.constant(value)); }
+  Datum apply(Function function, const Datum& x) const { return algebra_.apply(function, x, at_); }
+  Term is_negative(const Datum& x) const { return algebra_.make(Op::Lt, {x.term, algebra_.constant(0)}); }
+
+  std::vector<Datum> items(Kind kind) const {
+    std::vector<Datum> all = algebra_.sequence(arguments_).items;
+    for (const Datum& item : all) algebra_.expect(kind, item, at_);
+    return all;
+  }
+
+  Datum extreme(bool is_least) const {
+    const std::vector<Datum> numbers = items(Kind::Number);
+    if (numbers.empty()) throw Gap(at_, "an empty sequence has no least or greatest item");
+    Datum best = numbers[0];
+    Term found = std::exchange(best.present, kTrue);
+    for (Datum next : std::span(numbers).subspan(1)) {
+      const Term present = std::exchange(next.present, kTrue);
+      const Term beats = algebra_.compare(Op::Lt, is_least ? next : best, is_least ? best : next, at_).term;
+      best = algebra_.choose(ctx_.all({present, ctx_.implies(found, beats)}), next, best, at_);
+      found = ctx_.any({found, present});
+    }
+    best.fault = algebra_.hazard(ctx_.negate(found), at_, "the sequence is empty");
+    return best;
+  }
+
+  std::optional<Datum> of_all(std::string_view name) const {
+    if (name == "min" || name == "max") return extreme(name == "min");
+    if (name == "sum" || name == "+") return algebra_.sum(items(Kind::Number), at_);
+    if (name == "union" || name == "including") return algebra_.sequence(arguments_);
+    if (name == "product" || name == "*") {
+      Datum total = constant(1);
+      for (Datum& factor : items(Kind::Number)) {
+        factor.term = algebra_.ite(factor.present, factor.term, algebra_.constant(1));
+        total = algebra_.times(total, factor);
+      }
+      return total;
+    }
+    if (name != "allTrue" && name != "anyTrue") return std::nullopt;
+    const bool wants_all = name == "allTrue";
+    std::vector<Term> deciding;
+    for (const Datum& item : items(Kind::Boolean))
+      deciding.push_back(ctx_.all({item.present, wants_all ? ctx_.negate(item.term) : item.term}));
+    return Datum::boolean(wants_all ? ctx_.negate(ctx_.any(deciding)) : ctx_.any(deciding));
+  }
+
+  /// The items whose places, counted from 1, lie between the two.
+  Datum slice(Term first, Term last) const {
+    Datum kept = algebra_.sequence({arguments_[0]});
+    Term count = algebra_.constant(0);
+    for (Datum& item : kept.items) {
+      count = algebra_.make(Op::Add,
+                            {count, algebra_.ite(item.present, algebra_.constant(1), algebra_.constant(0))});
+      item.present = ctx_.all(
+          {item.present, algebra_.make(Op::Le, {first, count}), algebra_.make(Op::Le, {count, last})});
+    }
+    return algebra_.sequence({kept});
+  }
+
+  std::optional<Datum> of_sequence(std::string_view name) const {
+    const Datum& sequence = arguments_[0];
+    const auto size = [&] { return algebra_.size(sequence); };
+    if (name == "size") return size();
+    if (name == "isEmpty") return Datum::boolean(algebra_.is(size().term, 0));
+    if (name == "notEmpty") return Datum::boolean(ctx_.negate(algebra_.is(size().term, 0)));
+    if (name == "head" || name == "last")
+      return algebra_.item_at(sequence, name == "head" ? constant(1) : size(), at_);
+    if (name == "tail") return slice(algebra_.constant(2), size().term);
+    return std::nullopt;
+  }
+
+  std::optional<Datum> of_number(std::string_view name) const {
+    if (name == "abs")
+      return algebra_.choose(is_negative(number()), algebra_.negative(number()), number(), at_);
+    if (name == "floor") return algebra_.floor(number());
+    if (name == "ceil" || name == "ceiling")
+      return algebra_.negative(algebra_.floor(algebra_.negative(number())));
+    if (name == "isZero" || name == "isUnit")
+      return Datum::boolean(algebra_.is(number().term, name == "isZero" ? 0 : 1));
+    if (name == "ToReal") return Datum::number(algebra_.real(number().term));
+    if (name == "rad") return algebra_.times(number(), constant(pi() / 180));
+    if (name == "deg") return algebra_.times(number(), constant(180 / pi()));
+    if (name != "round" && name != "ToInteger") return std::nullopt;
+    // Both treat a number and its negative alike.
+    const auto rounded = [&](Datum x) {
+      if (name == "round") x.term = algebra_.make(Op::Add, {x.term, algebra_.constant(Number(1) / 2)});
+      return algebra_.floor(x);
+    };
+    return algebra_.choose(is_negative(number()), algebra_.negative(rounded(algebra_.negative(number()))),
+                           rounded(number()), at_);
+  }
+
+  std::optional<Datum> transcendental(std::string_view name) const {
+    const std::map<std::string_view, Function> plain{
+        {"sqrt", Function::Sqrt},     {"exp", Function::Exp},      {"ln", Function::Ln},
+        {"log", Function::Ln},        {"sin", Function::Sin},      {"cos", Function::Cos},
+        {"arcsin", Function::Arcsin}, {"arctan", Function::Arctan}};
+    if (const auto found = plain.find(name); found != plain.end()) return apply(found->second, number());
+    const auto ratio = [&](Function a, const Datum& x, Function b, const Datum& y) {
+      return algebra_.divide(apply(a, x), apply(b, y), at_);
+    };
+    if (name == "tan") return ratio(Function::Sin, number(), Function::Cos, number());
+    if (name == "cot") return ratio(Function::Cos, number(), Function::Sin, number());
+    if (name == "log10") return ratio(Function::Ln, number(), Function::Ln, constant(10));
+    if (name != "arccos") return std::nullopt;
+    return algebra_.sum(
+        {apply(Function::Arcsin, constant(1)), algebra_.negative(apply(Function::Arcsin, number()))}, at_);
+  }
+
+  /// When an item of the second argument equals this one, or of the first if `in_first`.
+  Term occurs(const Datum& item, bool in_first) const {
+    std::vector<Term> matches;
+    for (const Datum& other : Algebra::items_of(arguments_[in_first ? 0 : 1]))
+      matches.push_back(ctx_.all({other.present, algebra_.equal(item, other, at_).term}));
+    return ctx_.any(matches);
+  }
+
+  Term all_of_second(bool should_occur) const {
+    std::vector<Term> parts;
+    for (const Datum& item : Algebra::items_of(arguments_[1]))
+      parts.push_back(
+          ctx_.implies(item.present, should_occur ? occurs(item, true) : ctx_.negate(occurs(item, true))));
+    return ctx_.all(parts);
+  }
+
+  std::optional<Datum> of_two(std::string_view name) const {
+    if (name == "pow") return algebra_.power(number(0), number(1), at_);
+    if (name == "includes" || name == "contains" || name == "excludes")
+      return Datum::boolean(all_of_second(name != "excludes"));
+    if (name == "equals" || name == "same")
+      return algebra_.equal(algebra_.sequence({arguments_[0]}), algebra_.sequence({arguments_[1]}), at_);
+    if (name == "subsequence") return slice(number(1).term, algebra_.size(arguments_[0]).term);
+    if (name != "excluding" && name != "intersection") return std::nullopt;
+    Datum kept = algebra_.sequence({arguments_[0]});
+    for (Datum& item : kept.items) {
+      const Term shared = occurs(item, false);
+      item.present = ctx_.all({item.present, name == "excluding" ? ctx_.negate(shared) : shared});
+    }
+    return algebra_.sequence({kept});
+  }
+
+  Algebra& algebra_;
+  Context& ctx_;
+  const std::vector<Datum>& arguments_;
+  const Span& at_;
+};
+
+}  // namespace
+
+std::optional<Datum> call_builtin(Algebra& algebra, std::string_view name,
+                                  const std::vector<Datum>& arguments, const Span& at) {
+  return Call(algebra, arguments, at)(name);
+}
+
+}  // namespace hone::sysml::detail

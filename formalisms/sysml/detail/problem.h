@@ -1,0 +1,118 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hone/core/context.h"
+#include "hone/formalisms/sysml/detail/interval.h"
+#include "hone/formalisms/sysml/detail/tree.h"
+
+/// A scope as terms: all that the interpreter and the tiers know of a model.
+namespace hone::sysml::detail {
+
+/// One step from an instance to one of its features.
+struct Access {
+  std::string name;
+  std::optional<std::size_t> index = {};  ///< Among several instances, from 0.
+  const Element* variant = nullptr;       ///< The one that is looked into.
+  bool operator==(const Access&) const = default;
+};
+
+/// A free attribute, or a variation point.
+struct Input {
+  enum class Kind : std::uint8_t { Boolean, Integer, Real, Enum, Variant };
+
+  std::string name;
+  Kind kind = Kind::Real;
+  std::string type = {};
+  Term variable = {};  ///< In the attribute's own unit. For a choice, the index of a literal.
+  Term read = {};      ///< What an expression that names the attribute sees.
+  std::optional<Number> least = {};
+  std::vector<const Element*> literals = {};
+  std::string unit = {};
+  std::optional<Number> usual = {};  ///< The value that the model gives it.
+  std::vector<Access> path = {};     ///< From the scope. Empty if it lies outside.
+
+  const Element& literal(const Number& index) const {
+    return *literals.at(static_cast<std::size_t>(index.to_int64().value_or(0)));
+  }
+  bool is_number() const { return kind == Kind::Integer || kind == Kind::Real; }
+};
+
+/// A value to show.
+struct Reading {
+  std::string name;
+  std::optional<Term> term = {};                           ///< A truth value or a number.
+  std::vector<std::pair<Term, std::string>> choices = {};  ///< Or one of these texts.
+  std::vector<Reading> items = {};                         ///< Or else a sequence.
+  std::string unit = {};
+  Term shown = kTrue;
+};
+
+struct Check {
+  std::string name;
+  std::string qualified = {};
+  std::string place = {};
+  std::string text = {};
+  std::optional<std::size_t> requirement = {};
+  Term applies = kTrue;  ///< It is part of this configuration.
+  Term assumed = kTrue;
+  Term holds = kTrue;
+  Term fault = kFalse;  ///< Its assumptions cannot be evaluated, or they hold and it cannot.
+  std::vector<Reading> readings = {};
+  std::vector<std::string> notes = {};  ///< `where` lines.
+};
+
+struct Requirement {
+  std::string name;
+  Term applies = kTrue;
+  Term assumed = kTrue;  ///< With those of the requirements around it. It implies that they can be evaluated.
+  bool is_selected = false;  ///< The user asked for it, so its assumptions also frame the asserts.
+  bool is_outermost = false;
+  const Element* element = nullptr;  ///< Set if it was brought to the scope from elsewhere.
+};
+
+/// State machines, as functions from one state to the next.
+struct Machine {
+  struct Step {
+    std::vector<Term> next = {};  ///< For each variable.
+    Term fault = kFalse;
+  };
+  struct Event {
+    std::string name;
+    Step step;
+  };
+
+  std::vector<Term> variables;
+  Step start;  ///< From all zeros.
+  std::vector<Event> events;
+  /// One round of the transitions that need no event, or else the passing of time up to the next deadline.
+  Step settle;
+  Term unsettled = kFalse;
+  /// With timers: the place of the variable that holds the time yet to pass.
+  std::optional<std::size_t> pending;
+  Term next_deadline = {};  ///< Zero if no timer runs.
+  std::vector<Number> durations;
+};
+
+struct Problem {
+  std::vector<Input> inputs;
+  std::vector<std::pair<std::vector<Access>, std::string>> given;  ///< What `--input` sets, in SysML.
+  std::vector<Check> checks;
+  std::vector<std::string> unchecked;  ///< The names of the checks that have no meaning here.
+  std::vector<Requirement> requirements;
+  std::vector<Check> rules;  ///< What `--assume` names.
+  std::vector<Reading> attributes;
+  std::optional<Machine> machine;
+  bool machine_has_gaps = false;  ///< So it may change attributes in ways that are not modelled.
+
+  Term broken = kFalse;                 ///< An attribute cannot be evaluated.
+  std::map<Term, std::string> hazards;  ///< The conditions that faults are made of, and what each means.
+  std::vector<Term> flags;              ///< Variables that are always true, and stand for certain faults.
+  std::map<Term, Function> functions;   ///< Arrays that stand for them: `f(x, y)` is `f[x][y]`.
+  std::vector<std::string> gaps;
+};
+
+}  // namespace hone::sysml::detail

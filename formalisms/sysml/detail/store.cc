@@ -1,0 +1,246 @@
+#include "hone/formalisms/sysml/detail/store.h"
+
+#include <algorithm>
+
+namespace hone::sysml::detail {
+namespace {
+
+using Keyword = Element::Keyword;
+using Kind = Datum::Kind;
+
+bool is_step(const Element& member) {
+  return member.kind == Element::Kind::Usage && member.keyword >= Keyword::Action &&
+         member.keyword <= Keyword::Control;
+}
+
+/// Whether its successions do more than say that the steps run as they are written.
+bool reorders_steps(const Element& body) {
+  std::vector<std::string_view> order{"start"};
+  for (const Element* member : body.members) {
+    if (is_step(*member)) order.push_back(name_of(*member));
+  }
+  order.emplace_back("done");
+  return std::ranges::any_of(body.members, [&](const Element* link) {
+    if (link->kind != Element::Kind::Transition || link->target.segments.empty()) return false;
+    if (link->guard != nullptr || link->is_else) return true;
+    if (link->source.segments.empty()) return link->target.segments.back() != "done";
+    return std::ranges::find(order, link->source.segments.back()) >=
+           std::ranges::find(order, link->target.segments.back());
+  });
+}
+
+}  // namespace
+
+Store::Store(Elaborator& elaborator)
+    : elaborator_(elaborator), algebra_(elaborator.algebra()), fault_(scratch()) {}
+
+Store::Cell Store::scratch() {
+  before_.push_back(kFalse);
+  now_.push_back(kFalse);
+  return before_.size() - 1;
+}
+
+Store::Cell Store::declare(const std::string& name, Sort sort) {
+  const Cell cell = lasting_.emplace_back(scratch());
+  before_[cell] = now_[cell] = algebra_.ctx().variable(name + "#" + std::to_string(cell), sort);
+  return cell;
+}
+
+std::vector<Term> Store::variables() const {
+  std::vector<Term> all;
+  all.reserve(lasting_.size());
+  for (const Cell cell : lasting_) all.push_back(before_[cell]);
+  return all;
+}
+
+Machine::Step Store::step() const {
+  Machine::Step made{.fault = now_[fault_]};
+  for (const Cell cell : lasting_) made.next.push_back(now_[cell]);
+  return made;
+}
+
+void Store::branch(const std::vector<Branch>& branches) {
+  const std::vector<Term> entry = now_;
+  std::vector<Term> merged = entry;
+  for (std::size_t i = branches.size(); i-- > 0;) {
+    if (branches[i].first.is_false() && !is_learning_) continue;
+    now_ = entry;
+    branches[i].second();
+    for (Cell cell = 0; cell < merged.size(); ++cell)
+      merged[cell] = algebra_.ite(branches[i].first, now_[cell], merged[cell]);
+  }
+  now_ = std::move(merged);
+}
+
+Substitution Store::present() {
+  TermMap<Term> changed;
+  for (const Cell cell : lasting_) {
+    if (now_[cell] != before_[cell]) changed[before_[cell]] = now_[cell];
+  }
+  return {algebra_.ctx(), std::move(changed)};
+}
+
+Term Store::evaluate(Kind kind, const Expression& expression, const Frame& frame, Term needed) {
+  Datum value = kind == Kind::Boolean ? Datum::boolean(kFalse) : Datum::number(algebra_.constant(0));
+  if (is_learning_) return value.term;
+  try {
+    value = elaborator_.evaluate(kind, expression, frame);
+  } catch (const Gap& gap) {
+    value.fault = algebra_.fault_of(gap);
+  }
+  Datum seconds = Datum::number(algebra_.constant(1));
+  seconds.dimension = {{"s", 1}};
+  if (kind == Kind::Number) algebra_.align(value, seconds, expression.span);
+  Substitution now = present();
+  set(fault_, algebra_.any({get(fault_), algebra_.all({needed, now(value.fault)})}));
+  return now(value.term);
+}
+
+void Store::learn(Place place, const Datum& value) {
+  auto known = std::ranges::find(attributes_, place, &Attribute::place);
+  if (known == attributes_.end()) known = attributes_.insert(known, {place, value.kind, value.dimension});
+  if (value.has_unit) known->dimension = value.dimension;
+  known->has_unit |= value.has_unit;
+  known->is_whole &= !algebra_.ctx().sort(value.term).is_real();
+  for (const Datum::Option& option : value.options) {
+    if (std::ranges::count(objects_, option.instance) == 0) objects_.push_back(option.instance);
+  }
+}
+
+void Store::declare_attributes() {
+  is_learning_ = false;
+  for (Attribute& attribute : attributes_) {
+    try {
+      attribute.initial =
+          algebra_.single(elaborator_.value(attribute.place), attribute.place.declared().first().span);
+      learn(attribute.place, *attribute.initial);
+    } catch (const Gap&) {
+      attribute.is_unset = declare("unset", Sort::boolean());  // It counts only if it is read that way.
+    }
+  }
+  for (Instance& instance : elaborator_.instances()) {
+    for (auto& [feature, slot] : instance.slots)
+      slot.is_pinned |=
+          slot.value && instance.shape->features[feature].first().binds == Element::Binds::Initially;
+  }
+  for (Attribute& attribute : attributes_) {
+    const Feature& feature = attribute.place.declared();
+    const std::optional<ScalarType>& type = elaborator_.shape_of(feature.elements).scalar;
+    const bool is_real =
+        attribute.kind == Kind::Number && (type ? type->kind == ScalarType::Kind::Real : !attribute.is_whole);
+    const Sort number = is_real ? Sort::real() : Sort::integer();
+    attribute.value =
+        declare(std::string(feature.name), attribute.kind == Kind::Boolean ? Sort::boolean() : number);
+    Datum read{.kind = attribute.kind, .dimension = attribute.dimension, .has_unit = attribute.has_unit};
+    if (attribute.kind != Kind::Object) read.term = variable(attribute.value);
+    for (std::size_t i = 0; attribute.kind == Kind::Object && i < objects_.size(); ++i)
+      read.options.push_back(
+          {algebra_.is(variable(attribute.value), static_cast<std::int64_t>(i)), objects_[i]});
+    if (attribute.is_unset)
+      read.fault = algebra_.hazard(variable(*attribute.is_unset), feature.first().span,
+                                   "it is read before it has a value");
+    elaborator_.pin(attribute.place, std::move(read));
+  }
+  elaborator_.forget_values();
+}
+
+void Store::initialise_attributes() {
+  for (const Attribute& attribute : attributes_) {
+    try {
+      if (attribute.initial) write(attribute, *attribute.initial, attribute.place.declared().first().span);
+      if (attribute.is_unset) set(*attribute.is_unset, kTrue);
+    } catch (const Gap& gap) {
+      fail(gap);
+    }
+  }
+}
+
+void Store::write(const Attribute& attribute, Datum value, const Span& at) {
+  value = algebra_.expect(attribute.kind, std::move(value), at);
+  const Sort sort = algebra_.ctx().sort(variable(attribute.value));
+  if (value.kind == Kind::Object) value.term = algebra_.constant(0);
+  for (const auto& [when, instance] : value.options) {
+    const auto known = std::ranges::find(objects_, instance);
+    if (known == objects_.end())
+      throw Gap(at, "assigning a value that is made on the way has no meaning here");
+    value.term = algebra_.ite(when, algebra_.constant(known - objects_.begin()), value.term);
+  }
+  if (value.kind == Kind::Number) {
+    Datum held = elaborator_.value(attribute.place);
+    algebra_.align(value, held, at);
+    const Term whole = sort.is_int() ? algebra_.floor(value).term : algebra_.real(value.term);
+    const Term is_cut =
+        sort.is_int() ? algebra_.ctx().negate(algebra_.make(Op::Eq, {whole, value.term})) : kFalse;
+    value = Datum::number(
+        whole, algebra_.any({value.fault, algebra_.hazard(is_cut, at, "an integer is given a fraction")}));
+  }
+  Substitution now = present();
+  set(fault_, algebra_.any({get(fault_), now(value.fault)}));
+  set(attribute.value, now(value.term));
+  if (attribute.is_unset) set(*attribute.is_unset, kFalse);
+}
+
+void Store::assign(const Element& assignment, Instance& holder) {
+  const Frame frame{&holder, assignment.owner};
+  const Place place = elaborator_.place_of(*assignment.operands[0], frame);
+  const Expression& source = *assignment.operands[1];
+  const auto given = [&] {
+    return algebra_.single(elaborator_.conformed(place, elaborator_.evaluate(source, frame), source.span),
+                           source.span);
+  };
+  if (is_learning_) return learn(place, given());
+  const auto attribute = std::ranges::find(attributes_, place, &Attribute::place);
+  const Datum value = given();
+  if (attribute == attributes_.end()) throw Gap(assignment.span, "this assignment has no meaning here");
+  write(*attribute, value, source.span);
+}
+
+void Store::perform(const Element& action, Instance& holder) {
+  const auto feature = holder.shape->by_element.find(&action);
+  Instance* own = nullptr;
+  if (feature != holder.shape->by_element.end()) {
+    own = algebra_.expect(Kind::Object, elaborator_.structure({&holder, feature->second}), action.span)
+              .options[0]
+              .instance;
+  } else {
+    Instance*& made = performances_[{&action, &holder}];
+    own = made = made != nullptr ? made : &elaborator_.instantiate({&action}, &holder, {});
+  }
+  const Shape& shape = *own->shape;
+  if (!shape.unresolved.empty() && !is_learning_) algebra_.note(unresolved(*shape.unresolved[0]));
+  for (const Element* body : shape.lineage) {
+    if (reorders_steps(*body))
+      throw Gap(body->span, "only actions whose steps run as they are written have meaning here");
+  }
+  for (const Feature& step : shape.features) {
+    if (is_step(step.first())) run(step.first(), *own);
+  }
+}
+
+void Store::run(const Element& action, Instance& holder) {
+  constexpr int deepest = 64;
+  try {
+    const Descent descent(depth_, deepest, action.span);
+    const auto take = [&](std::size_t i) {
+      return [&, i] {
+        if (i < action.branches.size()) run(*action.branches[i], holder);
+      };
+    };
+    switch (action.keyword) {
+      case Keyword::Assign: return assign(action, holder);
+      case Keyword::Send: return;  // Any event may come at any time, so a sent one adds none.
+      case Keyword::If:
+        return branch({{evaluate(Kind::Boolean, *action.operands[0], {&holder, action.owner}), take(0)},
+                       {kTrue, take(1)}});
+      case Keyword::Accept:
+      case Keyword::Loop:
+      case Keyword::Control:
+        throw Gap(action.span, "loops, forks and waiting within an action have no meaning here");
+      default: return perform(action, holder);
+    }
+  } catch (const Gap& gap) {
+    if (!is_learning_) fail(gap);
+  }
+}
+
+}  // namespace hone::sysml::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "hone/core/walk.h"
+#include "hone/formalisms/sysml/detail/elaborator.h"
+
+namespace hone::sysml::detail {
+
+/// Runs actions symbolically: it holds what each variable has become, as a term over what they were.
+///
+/// A first run only learns which attributes are assigned. `declare_attributes` ends it.
+class Store {
+ public:
+  using Cell = std::size_t;
+  using Branch = std::pair<Term, std::function<void()>>;
+
+  explicit Store(Elaborator& elaborator);
+
+  /// A variable of the machine.
+  Cell declare(const std::string& name, Sort sort);
+  /// A truth value that lasts for one step, and starts false.
+  Cell scratch();
+  void declare_attributes();
+  bool has_attributes() const { return !attributes_.empty(); }
+  std::vector<Term> variables() const;
+  Term variable(Cell cell) const { return before_[cell]; }
+
+  /// Begins a step.
+  void reset() { now_ = before_; }
+  Machine::Step step() const;
+  Term get(Cell cell) const { return now_[cell]; }
+  void set(Cell cell, Term value) { now_[cell] = value; }
+  /// Runs the first branch whose condition holds, if any does.
+  void branch(const std::vector<Branch>& branches);
+  void when(Term condition, const std::function<void()>& work) { branch({{condition, work}}); }
+  void fail(const Gap& gap) { set(fault_, algebra_.any({get(fault_), algebra_.fault_of(gap)})); }
+
+  /// With the present values. Where it cannot be evaluated, the step fails if `needed` holds.
+  Term evaluate(Datum::Kind kind, const Expression& expression, const Frame& frame, Term needed = kTrue);
+  void run(const Element& action, Instance& holder);
+  void initialise_attributes();
+
+ private:
+  struct Attribute {
+    Place place;
+    Datum::Kind kind;
+    Dimension dimension;
+    bool has_unit = false;
+    bool is_whole = true;
+    std::optional<Datum> initial = {};
+    Cell value = 0;
+    std::optional<Cell> is_unset = {};
+  };
+
+  Substitution present();
+  void learn(Place place, const Datum& value);
+  void write(const Attribute& attribute, Datum value, const Span& at);
+  void assign(const Element& assignment, Instance& holder);
+  void perform(const Element& action, Instance& holder);
+
+  Elaborator& elaborator_;
+  Algebra& algebra_;
+  std::vector<Term> before_;
+  std::vector<Term> now_;
+  std::vector<Cell> lasting_;
+  Cell fault_;
+  bool is_learning_ = true;
+  std::vector<Attribute> attributes_;
+  std::vector<Instance*> objects_;  ///< An attribute that holds one has its place here.
+  std::map<std::pair<const Element*, const Instance*>, Instance*> performances_;
+  int depth_ = 0;
+};
+
+}  // namespace hone::sysml::detail
