@@ -59,7 +59,7 @@ Keyword Catalogue::keyword(const Element& element) {
 }
 
 bool Catalogue::is_looked_into(const Element& member) {
-  if (member.kind != Kind::Usage || member.is_portion) return false;
+  if (member.kind != Kind::Usage || member.is_portion || is_self(member)) return false;
   if (member.role == Role::Assert || member.role == Role::Require || member.role == Role::Satisfy)
     return true;
   switch (keyword(member)) {
@@ -174,6 +174,8 @@ bool Catalogue::is_scope(const Element& element) {
     case Keyword::Constraint:
     case Keyword::Enum: return false;
     case Keyword::State: return true;
+    // What a type asserts of its values is checked where an attribute has that type.
+    case Keyword::Attribute: return element.kind == Kind::Usage && contents(element).checks;
     case Keyword::Requirement: return !used_.contains(&element) && contents(element).checks;
     default: return contents(element).checks || !requirements_on(element).empty();
   }

@@ -74,11 +74,10 @@ Datum Elaborator::name(const Path& path, const Frame& frame) {
   const Target target = names_.resolve(path, frame.scope);
   if (target.element == nullptr || target.builtin == "pi") return unresolved_name(path, frame);
   if (is_variant(*target.element)) return literal(*target.element);
-  if (target.element == root_->shape->lineage[0] && target.element->kind == Element::Kind::Usage)
+  if (target.element == root_->shape->lineage[0] && target.element->kind == Element::Kind::Usage &&
+      !root_->shape->scalar)
     return Datum::object(*root_);
-  const std::vector<Path>& redefined = target.element->redefines;
-  if (!redefined.empty() && redefined[0].segments.back() == "self")
-    return unresolved_name({{"self"}, path.span}, frame);
+  if (is_self(*target.element)) return unresolved_name({{"self"}, path.span}, frame);
   if (const std::optional<Place> place = locate(path, frame)) return value(*place);
   if (target.element->kind == Element::Kind::Usage) return unresolved_name(path, frame);
   throw Gap(path.span, "'" + text_of(path.span) + "' is no value");

@@ -11,6 +11,7 @@ using Role = Element::Role;
 std::string title_of(const Instance& instance) {
   for (const Element* element : instance.shape->lineage) {
     if (!name_of(*element).empty()) return std::string(name_of(*element));
+    if (!element->references.empty()) return element->references[0].segments.back();
   }
   const Element& unnamed = *instance.shape->lineage[0];
   const char* word = unnamed.role == Role::Assert ? "assert" : "require";
@@ -98,7 +99,7 @@ void Collector::require_all(Instance& requirement, const Setting& setting) {
       if (!is_nested && setting.is_wanted) add_check(*part, inner);
     }
   }
-  if (!has_any && setting.is_wanted)
+  if (!has_any && setting.is_wanted && requirement.shape->unresolved.empty())
     algebra_.note(
         Gap(requirement.shape->lineage[0]->span, title_of(requirement) + " has no constraint to check"));
 }

@@ -20,6 +20,11 @@ inline bool is_variant(const Element& element) {
           element.owner->keyword == Element::Keyword::Enum);
 }
 
+/// `attribute angle :>> self;` is another name for what owns it.
+inline bool is_self(const Element& element) {
+  return !element.redefines.empty() && element.redefines[0].segments.back() == "self";
+}
+
 /// In quotes, unless it is a plain name.
 std::string as_name(std::string_view name);
 /// `A::'b c'`. An element without a name is called after its line.

@@ -1,0 +1,131 @@
+// The sequences tier, and what state machines mean.
+
+#include "hone/tests/checkers/sysml/support.h"
+
+namespace hone::sysml::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+
+Report machine(const std::string& body, const Flags& flags = {}) {
+  return check("state def P { attribute n : Integer := 0; " + body + " }", flags);
+}
+
+std::string counting_to(int limit) {
+  return "entry; then a; state a; accept go then b; state b { entry assign n := n + 1; } accept back then a; "
+         "assert constraint c { n < " +
+         std::to_string(limit) + " }";
+}
+
+TEST(SysmlSequences, FindsAShortestOne) {
+  EXPECT_THAT(events_of(machine(counting_to(2))), ElementsAre("go", "back", "go"));
+}
+
+TEST(SysmlSequences, TheEnginesFindOneBeyondTheSearch) {
+  EXPECT_THAT(events_of(machine(counting_to(30))), SizeIs(59));
+}
+
+TEST(SysmlSequences, TheEnginesProveAnUnboundedMachine) {
+  const Report report = machine(
+      "entry; then a; state a; accept go do assign n := n + 2 then a; assert constraint c { n != 7 }");
+  EXPECT_EQ(report.status, Status::Proven);
+  EXPECT_THAT(proofs_of(report), ElementsAre("c: proven-safe"));
+}
+
+TEST(SysmlSequences, ATransitionExitsThenActsThenEnters) {
+  const Report report = machine(R"(entry; then a;
+    state a { entry; then a1; state a1 { exit assign n := 10 * n + 1; } exit assign n := 10 * n + 2; }
+    accept go do assign n := 10 * n + 3 then b.b2;
+    state b { entry assign n := 10 * n + 4; then b1; do assign n := 10 * n + 5; state b1; state b2 { entry assign n := 10 * n + 6; } }
+    assert constraint c { n == 0 })");
+  EXPECT_THAT(texts_of(report.counterexamples.at(0).values), ElementsAre("n = 123456"));
+}
+
+TEST(SysmlSequences, TheInnermostStateTakesAnEventFirst) {
+  const Report report = machine(R"(entry; then a;
+    state a { entry; then a1; state a1; accept go then a2; state a2; }
+    accept go then b; state b { assert constraint c { false } })");
+  EXPECT_THAT(events_of(report), ElementsAre("go", "go"));
+}
+
+TEST(SysmlSequences, EveryRegionGetsTheEventUntilOneLeaves) {
+  const auto with_first_target = [](const std::string& target) {
+    return machine(
+        "entry; then both; state both parallel { state x { entry; then x1; state x1; accept go then " +
+        target +
+        "; state x2; } state y { entry; then y1; state y1; accept go do assign n := 1 then y1; } } "
+        "state away; assert constraint c { n == 0 }");
+  };
+  EXPECT_THAT(events_of(with_first_target("x2")), ElementsAre("go"));
+  EXPECT_EQ(with_first_target("away").status, Status::Proven);
+}
+
+TEST(SysmlSequences, ChecksWaitUntilTheMachineIsAtRest) {
+  EXPECT_EQ(machine(R"(entry; then a; state a; accept go do assign n := 9 then b;
+    state b; accept when n > 5 do assign n := 0 then a; assert constraint c { n == 0 })")
+                .status,
+            Status::Proven);
+  EXPECT_THAT(machine("entry; then a; state a; transition first a then a; assert constraint { true }").errors,
+              ElementsAre(HasSubstr("does not come to rest")));
+}
+
+TEST(SysmlSequences, AfterCountsFromEntryAndAtFromTheStart) {
+  const std::string start =
+      "entry; then a; state a; accept after 1 [min] then b; state bad { assert constraint c { false } } "
+      "state b; ";
+  const auto time_of = [](const Report& report) {
+    Number total;
+    for (const Event& event : report.counterexamples.at(0).events) total += std::get<Number>(event);
+    return total;
+  };
+  EXPECT_EQ(time_of(machine(start + "accept after 100 then bad;")), 160);
+  EXPECT_EQ(time_of(machine(start + "accept at 100 then bad;")), 100);
+  EXPECT_EQ(machine(start + "accept after 5 then a; accept after 6 then bad;").status, Status::Proven);
+}
+
+TEST(SysmlSequences, TheEnginesTryAdvancesBetweenDeadlines) {
+  // The two timers run out one second apart only if `go` comes after half a second.
+  const Report report = machine(R"(entry; then all2; state all2 parallel {
+      state x { entry; then x1; state x1; accept after 10 do assign n := 1 then x2; state x2; accept after 1 do assign n := 2 then x3; state x3; }
+      state y { entry; then y1; state y1; accept go if n == 0 then y2; state y2; accept after 9.5 if n == 1 then bad;
+                state bad { assert constraint c { false } } } })");
+  EXPECT_THAT(report.violations, ElementsAre("c"));
+}
+
+TEST(SysmlSequences, InputsAreSetOrFree) {
+  const std::string body =
+      "in limit : Integer; entry; then a; state a; accept go if n < limit do assign n := n + 1 then a; "
+      "assert constraint c { n <= 3 }";
+  EXPECT_EQ(machine(body, {{"input", "limit=3"}}).status, Status::Proven);
+  EXPECT_THAT(events_of(machine(body, {{"input", "limit=4"}})), SizeIs(4));
+  EXPECT_EQ(machine(body, {{"free", "limit"}}).status, Status::Violated);
+  const Report unset = machine(body);
+  EXPECT_EQ(unset.status, Status::Clean);
+  EXPECT_THAT(unset.gaps, Contains(HasSubstr("'limit' has no value")));
+  EXPECT_THROW(machine(body, {{"input", "limit=0.5"}}), InputError);
+}
+
+TEST(SysmlSequences, APartIsCheckedWithTheMachineThatItExhibits) {
+  const Report report = check(R"(enum def Mode { safe; wild; }
+    part def P { attribute mode : Mode := Mode::safe; attribute isWild = mode == Mode::wild;
+      exhibit state life { entry; then a; state a; accept go do action { if not isWild { assign mode := Mode::wild; } } then a; } }
+    requirement def R { subject p : P; require constraint c { not p.isWild } })");
+  EXPECT_THAT(report.violations, ElementsAre("R::c"));
+  EXPECT_THAT(report.gaps, IsEmpty());
+}
+
+TEST(SysmlSequences, ARequirementThatNeverAppliesIsVacuous) {
+  const Report report = check(
+      R"(state def P { attribute n := 0; entry; then a; state a; accept go do assign n := n + 1 then a; }
+    requirement def Never { subject p : P; assume constraint { p.n < 0 } require constraint { false } }
+    requirement def Late { subject p : P; assume constraint { p.n > 25 } require constraint { true } })");
+  EXPECT_THAT(report.vacuous, ElementsAre("Never"));
+  EXPECT_EQ(report.status, Status::Clean);
+}
+
+}  // namespace
+}  // namespace hone::sysml::test
