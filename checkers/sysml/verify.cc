@@ -16,12 +16,13 @@ bool has_input(const Problem& problem, bool variant) {
       problem.inputs, [&](const Input& input) { return (input.kind == Input::Kind::Variant) == variant; });
 }
 
-bool depends_on_the_machine(Context& ctx, const Problem& problem) {
-  if (!problem.machine) return false;
-  return std::ranges::any_of(problem.checks, [&](const Check& check) {
-    const std::vector<Term> read = hone::variables_of(ctx, fails(ctx, check));
-    return std::ranges::find_first_of(read, problem.machine->variables) != read.end();
-  });
+std::vector<std::string> checks_on_the_machine(Context& ctx, const Problem& problem) {
+  std::vector<std::string> names;
+  for (const Check& check : problem.checks) {
+    if (problem.machine && mentions(ctx, passes(ctx, check), problem.machine->variables))
+      names.push_back(check.name);
+  }
+  return names;
 }
 
 /// The check of one scope.
@@ -76,7 +77,9 @@ class Verification {
   void run_machine(bool is_chosen) {
     const Problem problem = lowered(true);
     const bool is_machine = catalogue_.keyword(*question_.scope) == Element::Keyword::State;
-    if (!is_chosen && !is_machine && !depends_on_the_machine(session_.ctx, problem)) {
+    // The other tiers would judge these before the machine has started.
+    question_.left_out = checks_on_the_machine(session_.ctx, problem);
+    if (!is_chosen && !is_machine && question_.left_out.empty()) {
       has_unread_machine_ = problem.machine_has_gaps;
       if (has_unread_machine_) report_.gaps = problem.gaps;
       return;
@@ -94,6 +97,7 @@ class Verification {
                   : has_run_machine && !catalogue_.contents(*question_.scope).variation)
       return;
     const Problem problem = lowered(false);
+    if (has_run_machine && problem.checks.empty()) return;
     if (!is_chosen && has_input(problem, true)) report_.tiers.push_back(Tier::Cover);
     if (!is_chosen && !has_run_machine && (has_input(problem, false) || !has_input(problem, true)))
       report_.tiers.insert(report_.tiers.end(), {Tier::Hunt, Tier::Prove});

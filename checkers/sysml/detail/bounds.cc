@@ -20,11 +20,14 @@ class Bounds {
 
   void add(const Input& input) {
     const Term valid = valid_without("");
+    const Term bearing = connected(valid, input.variable);
+    if (mentions(ctx_, bearing, problem_.gap_flags) || mentions(ctx_, bearing, problem_.caveats))
+      return inquiry_.gap("the bound of " + input.name + " depends on a gap");
     const Extreme found = queries_.extreme(valid, input.variable, 1);
     if (found.kind == Extreme::Kind::Empty)
       return inquiry_.gap("no configuration is valid, so nothing has a bound");
     Bound bound{input.name, std::nullopt, input.unit};
-    const bool is_exact = queries_.is_encodable(connected(valid, input.variable));
+    const bool is_exact = queries_.is_encodable(bearing);
     if (found.kind == Extreme::Kind::Unbounded && is_exact) return inquiry_.report().bounds.push_back(bound);
     const Term limit = ctx_.constant(ctx_.sort(input.variable), found.value);
     const Term beyond = ctx_.lt(limit, input.variable);

@@ -29,8 +29,7 @@ Inquiry::Inquiry(Session& session, const Options& options, const Problem& proble
   if (problem.checks.empty() && problem.gaps.empty()) gap(report.scope + " has nothing to check");
   for (const Requirement& requirement : problem.requirements) {
     // One whose assumptions are a gap is undecided, not vacuous.
-    const std::vector<Term> read = hone::variables_of(ctx(), requirement.assumed);
-    const bool is_open = std::ranges::find_first_of(read, problem.flags) != read.end();
+    const bool is_open = mentions(ctx(), requirement.assumed, problem.gap_flags);
     tally.applied.emplace_back(requirement.name, is_open || requirement.assumed.is_true());
   }
 }

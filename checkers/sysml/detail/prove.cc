@@ -20,7 +20,7 @@ class Proving {
       for (const auto& [check, witness] : joint_witnesses_) confirm(check, witness, false);
     }
     add_bounds(inquiry_);
-    return is_proven_ && can_always_be_evaluated();
+    return inquiry_.report().violations.empty() && can_always_be_evaluated() && is_proven_;
   }
 
  private:
@@ -32,7 +32,7 @@ class Proving {
   /// The solver's answer, unless there is nothing to solve for.
   Queries::Result ask(Term formula) {
     if (!problem_.inputs.empty()) return queries_.decide(formula);
-    Tape tape(ctx_, problem_, {}, std::array{ctx_.all({rules_hold(ctx_, problem_), formula})});
+    IntervalTape tape(ctx_, problem_, {}, std::array{ctx_.all({rules_hold(ctx_, problem_), formula})});
     tape.run({});
     const std::optional<bool> truth = tape.truth(0);
     return truth ? Queries::Result{*truth ? Answer::Sat : Answer::Unsat} : Queries::Result();
@@ -76,7 +76,25 @@ class Proving {
     return {check.name};
   }
 
+  /// A check that cannot be false is still not safe where it runs into a gap, or never has a value.
+  bool is_fully_known(const Check& check) {
+    if (check.fault.is_false() && problem_.broken.is_false()) return true;
+    const Term fault = ctx_.all({check.applies, ctx_.any({check.fault, problem_.broken})});
+    if (mentions(ctx_, check.fault, problem_.caveats)) return false;
+    if (mentions(ctx_, fault, problem_.gap_flags) &&
+        ask(ctx_.all({fault, check.requirement ? kTrue : inquiry_.frame_of(check)})).answer != Answer::Unsat)
+      return false;
+    return ask(ctx_.all({check.applies, ctx_.negate(fault)})).answer != Answer::Unsat;
+  }
+
   Proof prove(std::size_t index) {
+    const Proof proof = where_it_has_a_value(index);
+    return proof.outcome != Verdict::ProvenSafe || is_fully_known(problem_.checks[index])
+               ? proof
+               : Proof{proof.check};
+  }
+
+  Proof where_it_has_a_value(std::size_t index) {
     const Check& check = problem_.checks[index];
     if (check.requirement && !inquiry_.has_applied(*check.requirement) &&
         ask(check.assumed).answer == Answer::Unsat)

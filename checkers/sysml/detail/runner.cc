@@ -20,13 +20,14 @@ Runner::Runner(Inquiry& inquiry, const Machine& machine)
   for (const Machine::Event& event : machine.events) events_.push_back(tape_of(event.step, kTrue));
 }
 
-Tape Runner::tape_of(const Machine::Step& step, Term extra) {
+IntervalTape Runner::tape_of(const Machine::Step& step, Term extra) {
   std::vector<Term> roots{step.fault, extra};
   roots.insert(roots.end(), step.next.begin(), step.next.end());
   return {inquiry_.ctx(), inquiry_.problem(), variables_of(inquiry_.problem()), roots};
 }
 
-bool Runner::is_sound(Tape& tape, Term fault, const Configuration& state, const Inquiry::Events& history) {
+bool Runner::is_sound(IntervalTape& tape, Term fault, const Configuration& state,
+                      const Inquiry::Events& history) {
   constexpr int most_explanations = 32;
   tape.run(state);
   if (tape.truth(kFault) == false && tape.truth(kExtra)) return true;
@@ -35,7 +36,7 @@ bool Runner::is_sound(Tape& tape, Term fault, const Configuration& state, const 
   return false;
 }
 
-bool Runner::take(Tape& tape, Configuration& state, const Inquiry::Events& history) {
+bool Runner::take(IntervalTape& tape, Configuration& state, const Inquiry::Events& history) {
   constexpr std::int64_t most_bits = 1 << 14;
   Configuration next = state;
   for (std::size_t i = 0; i < machine_.variables.size(); ++i) {
@@ -78,7 +79,7 @@ std::optional<Configuration> Runner::after(Configuration state, const Event& eve
     return settled(std::move(state), history);
   }
   const auto known = std::ranges::find(machine_.events, std::get<std::string>(event), &Machine::Event::name);
-  Tape& tape = events_.at(static_cast<std::size_t>(known - machine_.events.begin()));
+  IntervalTape& tape = events_.at(static_cast<std::size_t>(known - machine_.events.begin()));
   if (!is_sound(tape, known->step.fault, state, history) || !take(tape, state, history)) return std::nullopt;
   return settled(std::move(state), history);
 }

@@ -19,18 +19,18 @@ class Runner {
   bool has_failed() const { return failures_ > 0; }
 
  private:
-  Tape tape_of(const Machine::Step& step, Term extra);
-  bool is_sound(Tape& tape, Term fault, const Configuration& state, const Inquiry::Events& history);
-  bool take(Tape& tape, Configuration& state, const Inquiry::Events& history);
+  IntervalTape tape_of(const Machine::Step& step, Term extra);
+  bool is_sound(IntervalTape& tape, Term fault, const Configuration& state, const Inquiry::Events& history);
+  bool take(IntervalTape& tape, Configuration& state, const Inquiry::Events& history);
   std::optional<Configuration> settled(Configuration state, const Inquiry::Events& history);
 
   Inquiry& inquiry_;
   const Machine& machine_;
   std::size_t first_;  ///< The place of the machine's first variable.
-  Tape start_;
-  Tape settle_;
-  Tape deadline_;
-  std::vector<Tape> events_;
+  IntervalTape start_;
+  IntervalTape settle_;
+  IntervalTape deadline_;
+  std::vector<IntervalTape> events_;
   int failures_ = 0;
 };
 

@@ -11,10 +11,21 @@ namespace {
 
 constexpr std::size_t kMostStates = 200'000;
 
+bool breaks_anew(const Inquiry& inquiry, const std::vector<Outcome>& outcomes) {
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    if (outcomes[i] == Outcome::Violated && !inquiry.is_violated(inquiry.problem().checks[i])) return true;
+  }
+  return false;
+}
+
 /// Breadth first, so the first sequence to violate a check is a shortest one.
 class Search {
  public:
-  Search(Inquiry& inquiry, Runner& runner) : inquiry_(inquiry), runner_(runner) {}
+  /// Takes a state that violates a check for the first time, and the way there.
+  using Catch = std::function<void(const Configuration&, const std::vector<Event>&)>;
+
+  Search(Inquiry& inquiry, Runner& runner, Catch caught)
+      : inquiry_(inquiry), runner_(runner), caught_(std::move(caught)) {}
 
   void start(const Configuration& inputs) {
     if (auto state = runner_.start(inputs)) add({nullptr, 0, {}, 0}, std::move(*state));
@@ -63,14 +74,14 @@ class Search {
     node.state = &*stored;
     nodes_.push_back(node);
     const std::vector<Outcome> outcomes = inquiry_.judge(*stored, [&] { return history(node); });
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      if (outcomes[i] == Outcome::Violated && !inquiry_.is_violated(inquiry_.problem().checks[i]))
-        inquiry_.record(*stored, Tier::Sequences, history(node));
-    }
+    // Simpler inputs may violate fewer of the checks.
+    for (std::size_t left = outcomes.size(); left > 0 && breaks_anew(inquiry_, outcomes); --left)
+      caught_(*stored, history(node));
   }
 
   Inquiry& inquiry_;
   Runner& runner_;
+  Catch caught_;
   absl::node_hash_set<Configuration> seen_;
   std::deque<Node> nodes_;
   std::size_t next_ = 0;
@@ -84,7 +95,9 @@ class Sequences {
         problem_(inquiry.problem()),
         machine_(machine),
         runner_(inquiry, machine),
-        search_(inquiry, runner_) {}
+        search_(inquiry, runner_, [this](const Configuration& state, const std::vector<Event>& events) {
+          record({state.begin(), state.begin() + std::ssize(problem_.inputs)}, events);
+        }) {}
 
   bool run() {
     if (machine_.events.empty() && !machine_.pending)
@@ -96,7 +109,9 @@ class Sequences {
                                 search_.depth(), " events"));
     const bool is_safe = decide_the_rest();
     for (const Check& check : problem_.checks) {
-      const auto unviolated = is_safe && (!check.requirement || can_apply(*check.requirement))
+      const auto unviolated = is_safe && !problem_.machine_has_gaps &&
+                                      !mentions(ctx_, check.fault, problem_.caveats) &&
+                                      (!check.requirement || can_apply(*check.requirement))
                                   ? Proof::Outcome::ProvenSafe
                                   : Proof::Outcome::Unknown;
       add_proof(inquiry_.report(),
@@ -147,12 +162,7 @@ class Sequences {
 
   bool breaks_an_open_check(const Configuration& inputs, std::span<const Event> events) {
     const std::optional<Configuration> state = replay(inputs, events);
-    if (!state) return false;
-    const std::vector<Outcome>& outcomes = inquiry_.oracle().judge(*state);
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      if (outcomes[i] == Outcome::Violated && !inquiry_.is_violated(problem_.checks[i])) return true;
-    }
-    return false;
+    return state && breaks_anew(inquiry_, inquiry_.oracle().judge(*state));
   }
 
   /// Whether it has led to a new violation.
@@ -167,11 +177,15 @@ class Sequences {
       fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
       if (breaks_an_open_check(found.inputs, fewer)) found.events = std::move(fewer);
     }
-    const Configuration inputs = shrunk(inquiry_, found.inputs, [&](const Configuration& simpler) {
-      return breaks_an_open_check(simpler, found.events);
+    return record(found.inputs, found.events);
+  }
+
+  bool record(const Configuration& inputs, const std::vector<Event>& events) {
+    const Configuration simplest = shrunk(inquiry_, inputs, [&](const Configuration& simpler) {
+      return breaks_an_open_check(simpler, events);
     });
-    const std::optional<Configuration> state = replay(inputs, found.events);
-    return state && inquiry_.record(*state, Tier::Sequences, found.events);
+    const std::optional<Configuration> state = replay(simplest, events);
+    return state && inquiry_.record(*state, Tier::Sequences, events);
   }
 
   bool is_exhausted() const { return search_.is_closed() && problem_.inputs.empty() && !machine_.pending; }

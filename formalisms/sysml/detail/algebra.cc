@@ -56,7 +56,8 @@ std::optional<Number> Algebra::known(const Datum& datum) const {
 }
 
 Term Algebra::flag(const std::string& message) {
-  const Term made = problem_.flags.emplace_back(ctx_.variable("fault", Sort::boolean()));
+  const Term made = problem_.flags.emplace_back(
+      ctx_.variable("fault#" + std::to_string(problem_.flags.size()), Sort::boolean()));
   problem_.hazards.emplace(made, message);
   return made;
 }
@@ -75,13 +76,19 @@ void Algebra::note(const Gap& gap) {
 Term Algebra::fault_of(const Gap& gap) {
   note(gap);
   const auto [entry, is_new] = gap_flags_.try_emplace(gap.what());
-  if (is_new) entry->second = flag(gap.what());
+  if (is_new) entry->second = problem_.gap_flags.emplace_back(flag(gap.what()));
   return entry->second;
+}
+
+Term Algebra::caveat(const Gap& gap) {
+  note(gap);
+  return ctx_.negate(problem_.caveats.emplace_back(flag(gap.what())));
 }
 
 Term Algebra::without_gaps(Term fault) {
   TermMap<Term> cleared;
-  for (const auto& [message, gap_flag] : gap_flags_) cleared[gap_flag] = kFalse;
+  for (const Term caveat_flag : problem_.caveats) cleared[caveat_flag] = kTrue;
+  for (const Term gap_flag : problem_.gap_flags) cleared[gap_flag] = kFalse;
   return Substitution(ctx_, std::move(cleared))(fault);
 }
 

@@ -29,6 +29,8 @@ class Algebra {
   void note(const Gap& gap);
   /// Notes it, and returns the fault of a configuration that runs into it.
   Term fault_of(const Gap& gap);
+  /// Notes it, and returns a fault that never occurs, but keeps what depends on it from being proven.
+  Term caveat(const Gap& gap);
   /// The fault without those that come from gaps.
   Term without_gaps(Term fault);
 

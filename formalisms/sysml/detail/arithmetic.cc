@@ -22,6 +22,12 @@ Dimension raised(const Dimension& dimension, const Number& exponent, const Span&
   return result;
 }
 
+void mark_product(Datum& result, const Datum& a, const Datum& b) {
+  result.has_unit = (a.has_unit || b.has_unit) && !result.dimension.empty();
+  result.has_bare_factor =
+      a.has_bare_factor || b.has_bare_factor || a.dimension.empty() || b.dimension.empty();
+}
+
 }  // namespace
 
 void Algebra::align(Datum& a, Datum& b, const Span& at) const {
@@ -35,6 +41,7 @@ void Algebra::align(Datum& a, Datum& b, const Span& at) const {
     throw at.source->error(at.begin, "the dimensions do not match: " + unit_phrase(a.dimension) +
                                          " against " + unit_phrase(b.dimension));
   }
+  a.has_bare_factor = b.has_bare_factor = a.has_bare_factor || b.has_bare_factor;
   a.has_unit = b.has_unit = a.has_unit || b.has_unit;
 }
 
@@ -60,7 +67,7 @@ Datum Algebra::negative(Datum number) {
 Datum Algebra::times(const Datum& a, const Datum& b) {
   Datum result = Datum::number(make(Op::Mul, {a.term, b.term}), any({a.fault, b.fault}));
   result.dimension = product(a.dimension, b.dimension);
-  result.has_unit = (a.has_unit || b.has_unit) && !result.dimension.empty();
+  mark_product(result, a, b);
   return result;
 }
 
@@ -68,7 +75,7 @@ Datum Algebra::divide(const Datum& a, const Datum& b, const Span& at) {
   Datum result = Datum::number(make(Op::RealDiv, {a.term, b.term}),
                                any({a.fault, b.fault, hazard(is(b.term, 0), at, "division by zero")}));
   result.dimension = product(a.dimension, b.dimension, -1);
-  result.has_unit = (a.has_unit || b.has_unit) && !result.dimension.empty();
+  mark_product(result, a, b);
   return result;
 }
 
@@ -100,7 +107,10 @@ Term Algebra::opaque(Function function, Term x, Term y) {
   auto array = std::ranges::find(problem_.functions, function, [](const auto& at) { return at.second; });
   if (array == problem_.functions.end()) {
     const Sort sort = ctx_.array_sort(Sort::real(), ctx_.array_sort(Sort::real(), Sort::real()));
-    array = problem_.functions.emplace(ctx_.variable("function", sort), function).first;
+    array =
+        problem_.functions
+            .emplace(ctx_.variable("function#" + std::to_string(problem_.functions.size()), sort), function)
+            .first;
   }
   return ctx_.make(Op::Select, {ctx_.make(Op::Select, {array->first, real(x)}), real(y)});
 }

@@ -30,7 +30,7 @@ bool is_higher_order(std::string_view name) {
 
 }  // namespace
 
-Datum Elaborator::result(Instance& instance, const Span& at) {
+Datum Elaborator::body_of(Instance& instance, const Span& at) {
   const Shape& shape = *instance.shape;
   for (const Feature& feature : shape.features) {
     const Keyword keyword = feature.first().keyword;
@@ -52,6 +52,33 @@ Datum Elaborator::result(Instance& instance, const Span& at) {
   if (body == nullptr) return value({&instance, returned.value_or(0)});
   const Datum computed = evaluate(*body->result, {&instance, body});
   return returned ? conformed({&instance, *returned}, computed, body->result->span) : computed;
+}
+
+/// What a constraint asserts within itself is part of it. In a calculation it is a precondition.
+Datum Elaborator::result(Instance& instance, const Span& at) {
+  const Shape& shape = *instance.shape;
+  const Descent descent(depth_, kMostLevels, at);
+  Datum asserted = Datum::boolean(kTrue);
+  for (std::size_t i = 0; i < shape.features.size(); ++i) {
+    if (!shape.features[i].has_role(Element::Role::Assert)) continue;
+    const Element& usage = shape.features[i].first();
+    const Datum inner = algebra_.expect(Kind::Object, structure({&instance, i}), usage.span);
+    const Datum truth =
+        algebra_.expect(Kind::Boolean, result(*inner.options[0].instance, usage.span), usage.span);
+    asserted = Datum::boolean(
+        algebra_.all({asserted.term, usage.is_negated ? algebra_.ctx().negate(truth.term) : truth.term}),
+        algebra_.any({asserted.fault, truth.fault}));
+  }
+  if (!shape.feature_with(Element::Role::Assert)) return body_of(instance, at);
+  const bool is_constraint = shape.has(Keyword::Constraint);
+  Datum own = is_constraint && shape.with(&Element::result) == nullptr ? Datum::boolean(kTrue)
+                                                                       : body_of(instance, at);
+  if (is_constraint) own.term = algebra_.all({algebra_.expect(Kind::Boolean, own, at).term, asserted.term});
+  const Term unmet = is_constraint ? kFalse
+                                   : algebra_.hazard(algebra_.ctx().negate(asserted.term), at,
+                                                     "an assert of this calculation is false");
+  own.fault = algebra_.any({own.fault, asserted.fault, unmet});
+  return own;
 }
 
 Datum Elaborator::invoke(const Element& callee, const Frame& frame, const std::vector<Datum>& arguments,

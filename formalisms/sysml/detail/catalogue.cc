@@ -30,6 +30,8 @@ Catalogue::Catalogue(const Model& model) : names_(ModelAccess::roots(model)) {
   for (const Element* root : ModelAccess::own_roots(model)) gather(*root);
   for (const Element* element : all_) {
     if (element->keyword != Keyword::Requirement && element->keyword != Keyword::Constraint) continue;
+    // What is said of one individual takes a requirement from nothing else.
+    if (element->role == Role::Satisfy && element->owner->is_individual) continue;
     for (const Element* general : names_.heritage(*element).generals) used_.insert(general);
   }
   for (const Element* element : all_) {
@@ -139,7 +141,8 @@ Elements Catalogue::requirements_on(const Element& scope) {
     const bool applies = by != satisfiers_.end() ? names_.conforms(scope, *by->second)
                                                  : claim->role == Role::None && has_typed_subject(*claim) &&
                                                        admits(*claim, scope);
-    if (applies && contents(*claim).checks) found.push_back(claim);
+    if (applies && contents(*claim).checks && std::ranges::count(reach(scope), claim) == 0)
+      found.push_back(claim);
   }
   return found;
 }

@@ -27,12 +27,57 @@ bool is_start(const Path& path, const Shape& shape) {
                                       : shape.features[named->second].has_role(Role::Entry);
 }
 
+struct Signal {
+  const Chart::Transition* transition;
+  const Element* type;
+  std::string word;
+  std::string port;
+
+  Signal(Names& names, const Chart::Transition& of)
+      : transition(&of), type(nullptr), word(of.trigger().name) {
+    const Trigger trigger = of.trigger();
+    if (trigger.via != nullptr) port = text_of(trigger.via->span);
+    if (trigger.type.segments.empty()) return;
+    type = names.resolve(trigger.type, of.element->owner).element;
+    word = trigger.type.segments.back();
+  }
+
+  bool is_accepted_by(Names& names, const Signal& other) const {
+    const bool fits =
+        type != nullptr && other.type != nullptr ? names.conforms(*type, *other.type) : word == other.word;
+    return fits && (other.port.empty() || other.port == port);
+  }
+};
+
 }  // namespace
 
 Chart::Chart(Elaborator& elaborator, const std::vector<Instance*>& machines) {
   states.push_back({.is_parallel = true});
   for (Instance* machine : machines) add_state(elaborator, *machine, top(), 0);
   for (State& state : states | std::views::drop(1)) add_transitions(state);
+}
+
+std::vector<Chart::Event> Chart::alphabet(Names& names) const {
+  std::vector<Signal> signals;
+  for (const Transition& transition : transitions) {
+    if (transition.has_trigger(Trigger::Kind::Signal)) signals.emplace_back(names, transition);
+  }
+  std::vector<Event> events;
+  for (const Signal& signal : signals) {
+    const bool has_namesake =
+        signal.type != nullptr && std::ranges::any_of(signals, [&](const Signal& other) {
+          return other.word == signal.word && other.type != signal.type;
+        });
+    Event event{(has_namesake ? qualified_name(*signal.type) : signal.word) +
+                    (signal.port.empty() ? "" : " via " + signal.port),
+                {}};
+    if (std::ranges::count(events, event.name, &Event::name) > 0) continue;
+    for (const Signal& other : signals) {
+      if (signal.is_accepted_by(names, other)) event.accepted_by.push_back(other.transition);
+    }
+    events.push_back(std::move(event));
+  }
+  return events;
 }
 
 void Chart::add_state(Elaborator& elaborator, Instance& instance, State& parent, int depth) {

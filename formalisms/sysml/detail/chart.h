@@ -15,6 +15,8 @@ struct Chart {
     bool ends = false;
     std::optional<Gap> gap = {};
 
+    Frame frame() const { return {holder, element->owner}; }
+    Trigger trigger() const { return element->trigger.value_or(Trigger()); }
     bool has_trigger(Trigger::Kind kind) const { return element->trigger && element->trigger->kind == kind; }
     bool is_timed() const { return has_trigger(Trigger::Kind::After) || has_trigger(Trigger::Kind::At); }
   };
@@ -27,7 +29,14 @@ struct Chart {
     std::vector<const Transition*> outgoing = {};
   };
 
+  /// A signal, through a port if a transition names one.
+  struct Event {
+    std::string name;
+    std::vector<const Transition*> accepted_by;
+  };
+
   Chart(Elaborator& elaborator, const std::vector<Instance*>& machines);
+  std::vector<Event> alphabet(Names& names) const;
   State& top() { return states.front(); }
 
   std::deque<State> states;

@@ -61,6 +61,10 @@ void Collector::visit(Place place, Term applies) {
   const bool is_claim = feature.has_role(Role::Satisfy) || shape.has(Keyword::Requirement);
   const bool is_check = is_claim || feature.has_role(Role::Assert);
   const bool is_package = place.owner->shape->lineage[0]->kind == Element::Kind::Package;
+  if (feature.has_role(Role::Perform) && shape.has(Keyword::Action) &&
+      std::ranges::count(shape.features, Keyword::Assign,
+                         [](const Feature& step) { return step.first().keyword; }) > 0)
+    algebra_.note(Gap(feature.first().span, "an action is performed only by a state machine"));
   if (is_package && !feature.has_role(Role::Satisfy) && !feature.has_role(Role::Assert)) return;
   if (!is_check &&
       (!catalogue_.is_looked_into(feature.first()) || !catalogue_.contents(feature.first()).any()))

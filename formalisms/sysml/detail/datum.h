@@ -15,6 +15,10 @@ struct Gap : std::runtime_error {
   Gap(const Span& at, const std::string& what);
 };
 
+struct Circular : Gap {
+  using Gap::Gap;
+};
+
 Gap unresolved(const Path& path);
 
 /// What an expression is in every configuration at once.
@@ -31,7 +35,9 @@ struct Datum {
   Term fault = kFalse;   ///< When it cannot be evaluated. A sequence's covers its items'.
   Term present = kTrue;  ///< Of an item.
   Dimension dimension = {};
-  bool has_unit = false;             ///< A unit was written, so a bare number will not do beside it.
+  bool has_unit = false;  ///< A unit was written, so a bare number will not do beside it.
+  /// As in `mass * 9.81`, where the number may stand for a quantity.
+  bool has_bare_factor = false;
   std::vector<Option> options = {};  ///< Parts, literals, variants and strings. They exclude each other.
   std::vector<Datum> items = {};     ///< None is a sequence.
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 
 #include "hone/core/budget.h"
 #include "hone/formalisms/sysml/detail/algebra.h"
@@ -28,8 +29,9 @@ struct Place {
 
 /// Instantiates a model and evaluates it symbolically, on demand: inputs stay variables.
 ///
-/// `structure.cc` makes instances, `features.cc` gives features their values, `inputs.cc` makes them free,
-/// `expressions.cc` and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and `units.cc` do the rest.
+/// `structure.cc` makes instances, `features.cc` and `bindings.cc` give features their values, `inputs.cc`
+/// makes them free, `expressions.cc` and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and
+/// `units.cc` do the rest.
 class Elaborator {
  public:
   /// What an expression has read and called itself, to show with a violation.
@@ -74,8 +76,10 @@ class Elaborator {
   /// Of a calculation or a constraint.
   Datum result(Instance& instance, const Span& at);
   Datum member(const Datum& object, std::string_view name, const Span& at);
-  /// The feature that an assignment writes.
+  /// The feature that an assignment names.
   Place place_of(const Expression& target, const Frame& frame);
+  /// Where its value is kept, through `inout` parameters and bindings.
+  Place storage_of(Place place);
   Trail& trail() { return trail_; }
 
  private:
@@ -89,6 +93,8 @@ class Elaborator {
   Datum derive(Place place);
   Datum settled(Place place, const Datum& objects);
   std::optional<Datum> bound_value(Place place);
+  std::optional<Datum> redefined_from_outside(Place place);
+  void note_broken_bindings(Place place, const Datum& value);
   Datum valueless(Place place);
   Datum choice_input(Input input, const Shape& shape);
   Term add_input(Input& input, Sort sort);
@@ -105,6 +111,7 @@ class Elaborator {
   Datum numeric(const Expression& expression, const Frame& frame);
   Datum classify(const Expression& expression, const Frame& frame);
   Datum call(const Expression& expression, const Frame& frame);
+  Datum body_of(Instance& instance, const Span& at);
   Datum invoke(const Element& callee, const Frame& frame, const std::vector<Datum>& arguments,
                std::span<const Path> argument_names, const Span& at);
   Datum map_over(std::string_view function, const Expression& expression, const Frame& frame);
@@ -123,6 +130,7 @@ class Elaborator {
   std::map<std::string, Term> selectors_;
   Instance* root_ = nullptr;
   bool frees_valueless_ = false;
+  std::set<std::string> temperature_units_;
   Trail trail_;
   int depth_ = 0;
   int calls_ = 0;
@@ -146,6 +154,9 @@ class Descent {
 
 inline constexpr int kMostLevels = 1200;
 inline constexpr std::int64_t kMostItems = 10'000;
+
+/// `'°C_abs'`, whose zero is not that of the kelvin.
+bool is_celsius_scale(const Expression& unit);
 
 /// A function that needs no library, on evaluated arguments. Nothing if there is none of this name.
 std::optional<Datum> call_builtin(Algebra& algebra, std::string_view name,

@@ -10,34 +10,6 @@ namespace {
 using Keyword = Element::Keyword;
 using Kind = Datum::Kind;
 
-/// Whether `path`, written in `holder`, names the feature.
-bool leads_to(const Path& path, const Instance* holder, Place place) {
-  for (std::size_t i = path.segments.size(); i-- > 0;) {
-    const auto named = place.owner->shape->by_name.find(path.segments[i]);
-    if (named == place.owner->shape->by_name.end() || named->second != place.feature) return false;
-    if (i == 0) return place.owner == holder;
-    if (!place.owner->feature) return false;
-    place = {place.owner->parent, *place.owner->feature};
-  }
-  return false;
-}
-
-/// The other ends of the bindings in `holder` that name the feature, each with its binding.
-std::vector<std::pair<const Path*, const Element*>> partners(const Instance& holder, Place place) {
-  std::vector<std::pair<const Path*, const Element*>> found;
-  for (const Feature& feature : holder.shape->features) {
-    const Element& binding = feature.first();
-    if (binding.keyword != Keyword::Binding) continue;
-    if (leads_to(binding.source, &holder, place)) found.emplace_back(&binding.target, &binding);
-    if (leads_to(binding.target, &holder, place)) found.emplace_back(&binding.source, &binding);
-  }
-  return found;
-}
-
-struct Circular : Gap {
-  using Gap::Gap;
-};
-
 }  // namespace
 
 void Elaborator::pin(Place place, Datum value) {
@@ -62,35 +34,16 @@ Datum Elaborator::conformed(Place place, Datum datum, const Span& at) {
   Datum typed = Datum::number(algebra_.constant(1));
   typed.dimension = *type->dimension;
   typed.has_unit = typed.dimension.empty() && datum.has_unit;
-  // Without a written unit, a product such as `mass * 9.81` is whatever it is declared to be.
-  if (!datum.has_unit) datum.dimension = typed.dimension;
+  if (!datum.has_unit && (datum.has_bare_factor || datum.dimension.empty()))
+    datum.dimension = typed.dimension;
   algebra_.align(datum, typed, at);
   return datum;
-}
-
-std::optional<Datum> Elaborator::bound_value(Place place) {
-  std::vector<Datum> values;
-  for (Instance* holder = place.owner; holder != nullptr; holder = holder->parent) {
-    for (const auto& [path, binding] : partners(*holder, place)) {
-      try {
-        values.push_back(follow(*path, {holder, binding->owner}));
-      } catch (const Circular&) {
-        continue;  // The other end waits for this one.
-      }
-    }
-  }
-  if (values.empty()) return std::nullopt;
-  if (values.size() > 1 && std::ranges::none_of(place.declared().elements, &Element::upper))
-    throw Gap(place.declared().first().span,
-              "a single value that is bound several times has no meaning here");
-  return values.size() == 1 ? values[0] : algebra_.sequence(values);
 }
 
 /// Variants and literals that have a value are that value.
 Datum Elaborator::settled(Place place, const Datum& objects) {
   if (objects.kind == Kind::Sequence) {
-    std::vector<Datum> items;
-    items.reserve(objects.items.size());
+    std::vector<Datum> items{Datum{.fault = objects.fault}};
     for (const Datum& item : objects.items) items.push_back(settled(place, item));
     return algebra_.sequence(items);
   }
@@ -109,6 +62,8 @@ Datum Elaborator::derive(Place place) {
   const Feature& feature = place.declared();
   const Shape& shape = shape_of(feature.elements);
   const Element* valued = shape.with(&Element::value);
+  if (auto given = redefined_from_outside(place))
+    return conformed(place, std::move(*given), feature.first().span);
   if (valued == nullptr || valued->binds == Element::Binds::ByDefault) {
     if (auto bound = bound_value(place)) return conformed(place, std::move(*bound), feature.first().span);
   }
@@ -142,7 +97,9 @@ Datum Elaborator::value(Place place) {
     slot.is_open = false;
     if (!is_parameter) trail_.uses = std::move(outer_uses);
   };
-  return slot.value.emplace(derive(place));
+  Datum derived = slot.value.emplace(derive(place));
+  note_broken_bindings(place, derived);
+  return derived;
 }
 
 Datum Elaborator::member(const Datum& object, std::string_view name, const Span& at) {

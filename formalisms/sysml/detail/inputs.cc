@@ -13,7 +13,8 @@ bool belongs_to_a_run(const Instance& owner) {
 }  // namespace
 
 Term Elaborator::add_input(Input& input, Sort sort) {
-  input.variable = input.read = algebra_.ctx().variable(input.name, sort);
+  input.variable = input.read =
+      algebra_.ctx().variable(input.name + "@" + std::to_string(algebra_.problem().inputs.size()), sort);
   return algebra_.problem().inputs.emplace_back(input).variable;
 }
 
@@ -40,7 +41,7 @@ std::pair<Unit, std::string> Elaborator::own_unit(Place place, const Dimension& 
   const Expression* given = valued == nullptr ? nullptr : valued->value;
   while (given != nullptr && given->kind == Expression::Kind::Operator && given->operands.size() == 1)
     given = given->operands[0];
-  if (given == nullptr || given->kind != Expression::Kind::Quantity)
+  if (given == nullptr || given->kind != Expression::Kind::Quantity || is_celsius_scale(*given->operands[1]))
     return {{1, dimension}, coherent_unit(dimension)};
   return {unit(*given->operands[1], valued->owner), text_of(given->operands[1]->span)};
 }

@@ -26,28 +26,51 @@ Shape::Shape(Names& names, const Elements& elements) : lineage(names.lineage(ele
   gather_features(names);
 }
 
+bool Shape::is_deep(const Element& member) {
+  if (member.redefines.empty() || member.redefines[0].segments.size() < 2 ||
+      std::ranges::none_of(features,
+                           [&](const Feature& at) { return at.name == member.redefines[0].segments[0]; }))
+    return false;
+  if (member.value != nullptr) deep_values.push_back(&member);
+  if (!member.members.empty())
+    gaps.emplace_back(member.span, "a redefinition through a chain can only give a value here");
+  return true;
+}
+
+/// A usage joins the feature of what it redefines, which is more general and so has come before.
+void Shape::add_feature(const Element& member, const Heritage& heritage) {
+  std::optional<std::size_t> joined;
+  // Of two usages in one body that redefine the same feature, the second is one of its own.
+  const auto join = [&](std::size_t feature) {
+    if (!joined && features[feature].first().owner != member.owner) joined = feature;
+  };
+  for (const Element* redefined : heritage.redefined) {
+    if (by_element.contains(redefined)) join(by_element.at(redefined));
+  }
+  // Namesakes from two generals are one attribute, but two checks.
+  const bool is_check =
+      member.keyword == Element::Keyword::Constraint || member.keyword == Element::Keyword::Requirement;
+  if (!is_check && by_name.contains(declared_name(member))) join(by_name.at(declared_name(member)));
+  const std::size_t place = by_element[&member] = joined.value_or(features.size());
+  if (!joined) features.emplace_back();
+  Feature& feature = features[place];
+  feature.elements.insert(feature.elements.begin(), &member);
+  if (!name_of(member).empty()) feature.name = name_of(member);
+  if (!declared_name(member).empty()) by_name[declared_name(member)] = place;
+  if (!member.short_name.empty()) by_name[member.short_name] = place;
+}
+
 void Shape::gather_features(Names& names) {
-  // Each usage joins the feature of what it redefines, which is more general and so has come before.
   for (const Element* owner : lineage | std::views::reverse) {
     for (const Element* member : owner->members) {
       if (member->kind != Element::Kind::Usage || is_variant(*member)) continue;
-      std::optional<std::size_t> joined;
-      for (const Element* redefined : names.heritage(*member).redefined) {
-        const auto known = by_element.find(redefined);
-        // Of two usages in one body that redefine the same feature, the second is one of its own.
-        if (known != by_element.end() && !joined && features[known->second].first().owner != owner)
-          joined = known->second;
-      }
-      const auto namesake = by_name.find(declared_name(*member));
-      if (!joined && namesake != by_name.end() && features[namesake->second].first().owner != owner)
-        joined = namesake->second;
-      const std::size_t place = by_element[member] = joined.value_or(features.size());
-      if (!joined) features.emplace_back();
-      Feature& feature = features[place];
-      feature.elements.insert(feature.elements.begin(), member);
-      if (!name_of(*member).empty()) feature.name = name_of(*member);
-      if (!declared_name(*member).empty()) by_name[declared_name(*member)] = place;
-      if (!member->short_name.empty()) by_name[member->short_name] = place;
+      const Heritage& heritage = names.heritage(*member);
+      const bool sets_something = member->value != nullptr || !member->members.empty();
+      if (sets_something && !member->redefines.empty() && heritage.redefined.empty() && !is_self(*member))
+        gaps.push_back(detail::unresolved(member->redefines[0]));
+      if (member->keyword == Element::Keyword::Binding || member->span.text().starts_with("flow"))
+        links.push_back(member);
+      if (!is_deep(*member)) add_feature(*member, heritage);
     }
   }
   for (std::size_t i = 0; i < features.size(); ++i) {

@@ -24,7 +24,10 @@ struct Shape {
   std::optional<ScalarType> scalar;
   std::string_view scalar_name;
   std::vector<const Path*> unresolved;
-  Elements variants;  ///< Or literals.
+  Elements links;         ///< Bindings and flows.
+  Elements deep_values;   ///< Redefinitions through a chain of features, the inherited ones first.
+  std::vector<Gap> gaps;  ///< Members that would have changed a value.
+  Elements variants;      ///< Or literals.
 
   Shape(Names& names, const Elements& elements);
   bool has(const Element* element) const { return std::ranges::count(lineage, element) > 0; }
@@ -37,6 +40,8 @@ struct Shape {
 
  private:
   void gather_features(Names& names);
+  bool is_deep(const Element& member);
+  void add_feature(const Element& member, const Heritage& heritage);
 };
 
 /// A part, an attribute, a state, a requirement, or one call of a calculation.

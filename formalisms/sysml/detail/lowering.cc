@@ -33,6 +33,8 @@ class Lowering {
     collector.collect(root_);
     for (const std::string& name : question_.rules)
       settle(collector.make_rule(root_, name), name, "--assume", "constraint");
+    std::erase_if(problem_.checks,
+                  [&](const Check& check) { return std::ranges::count(question_.left_out, check.name) > 0; });
     note_broken_attributes();
     elaborator_.free_valueless(false);
     collector.read_attributes(root_);
@@ -85,7 +87,12 @@ class Lowering {
     try {
       const std::vector<Place> places = places_of(name);
       settle(!places.empty(), name, "--free", "attribute");
-      if (places.empty() || places[0].slot().is_pinned) return;
+      if (places.empty()) return;
+      std::vector<Access> path = places[0].owner->path;
+      path.push_back({std::string(places[0].declared().name)});
+      if (std::ranges::count(problem_.given, path, [](const auto& given) { return given.first; }) > 0)
+        throw InputError("--free", "'" + name + "' already has a value from --input");
+      if (places[0].slot().is_pinned) return;
       const std::size_t known = problem_.inputs.size();
       const Datum input = elaborator_.make_input(places[0], name);
       for (Access& step : problem_.inputs.back().path) step = {step.name};

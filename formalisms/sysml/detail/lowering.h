@@ -14,6 +14,7 @@ struct Question {
   std::vector<std::string> free = {};
   std::vector<std::string> inputs = {};  ///< `NAME=VALUE`
   std::vector<std::string> rules = {};
+  std::vector<std::string> left_out = {};  ///< Names of checks.
   bool frees_valueless = false;
   bool runs_machines = false;
   /// Names of the three lists that this scope has are added here. Without it, any other name is an error.

@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "hone/formalisms/sysml/detail/chart.h"
-#include "hone/formalisms/sysml/detail/store.h"
+#include "hone/formalisms/sysml/detail/timers.h"
 
 namespace hone::sysml::detail {
 namespace {
@@ -20,10 +20,6 @@ bool is_within(const State* inner, const State& outer) {
   return inner != nullptr;
 }
 
-std::string signal_name(const Trigger& trigger) {
-  return trigger.type.segments.empty() ? trigger.name : trigger.type.segments.back();
-}
-
 /// The innermost active state takes an event first, and of its transitions the first that is enabled. Every
 /// region gets the event, in the order of the text. A transition exits, has its effect, and then enters.
 class MachineLowering {
@@ -33,20 +29,13 @@ class MachineLowering {
         algebra_(elaborator.algebra()),
         chart_(elaborator, machines),
         store_(elaborator),
+        timers_(algebra_, chart_, store_),
         taken_(store_.scratch()) {
     for (const State& state : chart_.states) {
       if (!state.is_parallel && !state.children.empty())
         current_[&state] = store_.declare("state", Sort::integer());
       if (state.is_parallel) left_[&state] = store_.scratch();
     }
-    for (const Transition& transition : chart_.transitions) {
-      if (!transition.is_timed() || transition.source == nullptr) continue;
-      timers_.push_back(
-          {&transition, store_.declare("armed", Sort::boolean()), store_.declare("timer", Sort::real())});
-      if (transition.has_trigger(Trigger::Kind::At) && !clock_)
-        clock_ = store_.declare("clock", Sort::real());
-    }
-    if (!timers_.empty()) pending_ = store_.declare("pending", Sort::real());
   }
 
   absl::flat_hash_map<const Instance*, Term> run() {
@@ -58,9 +47,8 @@ class MachineLowering {
     add_events();
     add_settling();
     machine_.variables = store_.variables();
-    if (!timers_.empty())
-      machine_.pending =
-          std::ranges::find(machine_.variables, store_.variable(pending_)) - machine_.variables.begin();
+    timers_.describe(machine_);
+    note_constant_inputs();
     algebra_.problem().machine = std::move(machine_);
     store_.reset();
     absl::flat_hash_map<const Instance*, Term> activity;
@@ -69,16 +57,6 @@ class MachineLowering {
   }
 
  private:
-  struct Timer {
-    const Transition* transition;
-    Store::Cell is_armed;
-    Store::Cell remaining;
-  };
-
-  Term zero() const { return algebra_.ctx().real(0); }
-  static Frame frame_of(const Transition& transition) {
-    return {transition.holder, transition.element->owner};
-  }
   static std::int64_t number_of(const State& state) {
     return std::ranges::find(state.parent->children, &state) - state.parent->children.begin() + 1;
   }
@@ -109,24 +87,6 @@ class MachineLowering {
     if (transition.element->effect != nullptr) store_.run(*transition.element->effect, *transition.holder);
   }
 
-  void disarm(const Timer& timer) {
-    store_.set(timer.is_armed, kFalse);
-    store_.set(timer.remaining, zero());
-  }
-
-  void arm(const Timer& timer) {
-    const Trigger& trigger = timer.transition->element->trigger.value_or(Trigger());
-    Term time =
-        algebra_.real(store_.evaluate(Datum::Kind::Number, *trigger.value, frame_of(*timer.transition)));
-    const auto fixed = algebra_.known(Datum::number(time));
-    if (fixed > 0 && std::ranges::count(machine_.durations, fixed) == 0)
-      machine_.durations.push_back(fixed.value_or(0));
-    if (trigger.kind == Trigger::Kind::At)
-      time = algebra_.make(Op::Sub, {time, store_.get(clock_.value_or(0))});
-    store_.set(timer.is_armed, kTrue);
-    store_.set(timer.remaining, time);
-  }
-
   /// One branch for each transition whose trigger has come and whose guard holds.
   void take_first(const std::vector<const Transition*>& transitions, const Stimulus& stimulus,
                   const std::function<void(const Transition&)>& take) {
@@ -137,11 +97,15 @@ class MachineLowering {
       if (enabled.is_false()) continue;
       const Element& element = *transition->element;
       for (const Expression* test :
-           {transition->has_trigger(Trigger::Kind::When) ? element.trigger->value : nullptr, element.guard}) {
+           {transition->has_trigger(Trigger::Kind::When) ? transition->trigger().value : nullptr,
+            element.guard}) {
         if (test != nullptr)
-          enabled = algebra_.all({enabled, store_.evaluate(Datum::Kind::Boolean, *test, frame_of(*transition),
+          enabled = algebra_.all({enabled, store_.evaluate(Datum::Kind::Boolean, *test, transition->frame(),
                                                            algebra_.all({is_open, enabled}))});
       }
+      if (is_open.is_false() && element.trigger && !transition->is_timed() && element.guard == nullptr)
+        algebra_.note(
+            Gap(element.span, "this transition is never taken, since an earlier one has the same trigger"));
       is_open = algebra_.all({is_open, algebra_.ctx().negate(enabled)});
       branches.emplace_back(
           enabled, [&, transition] { transition->gap ? store_.fail(*transition->gap) : take(*transition); });
@@ -175,9 +139,7 @@ class MachineLowering {
       store_.set(current_.at(state.parent), algebra_.constant(number_of(state)));
     act(state, Role::Entry);
     act(state, Role::Do);
-    for (const Timer& timer : timers_) {
-      if (timer.transition->source == &state) arm(timer);
-    }
+    timers_.arm(state);
     enter_children(state, goal);
   }
 
@@ -196,18 +158,14 @@ class MachineLowering {
   void exit(const State& state) {
     in_active_children(state, [&](const State& child) { exit(child); });
     act(state, Role::Exit);
-    for (const Timer& timer : timers_) {
-      if (timer.transition->source == &state) disarm(timer);
-    }
+    timers_.disarm(state);
     if (state.is_parallel) store_.set(left_.at(&state), kTrue);
     if (!state.parent->is_parallel) store_.set(current_.at(state.parent), algebra_.constant(0));
   }
 
   void fire(const Transition& transition) {
     store_.set(taken_, kTrue);
-    for (const Timer& timer : timers_) {
-      if (timer.transition == &transition) disarm(timer);
-    }
+    timers_.disarm(transition);
     if (transition.target == nullptr && !transition.ends) return take_effect(transition);
     const State* outer = transition.source;
     const auto is_enough = [&] {
@@ -243,77 +201,40 @@ class MachineLowering {
   }
 
   void add_events() {
-    Names& names = elaborator_.names();
-    const auto type_of = [&](const Transition& transition) {
-      const Path& type = transition.element->trigger->type;
-      return type.segments.empty() ? nullptr : names.resolve(type, transition.element->owner).element;
-    };
-    for (const Transition& example : chart_.transitions) {
-      if (!example.has_trigger(Trigger::Kind::Signal)) continue;
-      const std::string name = signal_name(*example.element->trigger);
-      if (std::ranges::count(machine_.events, name, &Machine::Event::name) > 0) continue;
+    for (const Chart::Event& event : chart_.alphabet(elaborator_.names())) {
       store_.reset();
       dispatch(chart_.top(), [&](const Transition& transition) {
-        if (!transition.has_trigger(Trigger::Kind::Signal)) return kFalse;
-        const bool are_typed = type_of(example) != nullptr && type_of(transition) != nullptr;
-        return Term::truth(signal_name(*transition.element->trigger) == name ||
-                           (are_typed && names.conforms(*type_of(example), *type_of(transition))));
+        return Term::truth(std::ranges::count(event.accepted_by, &transition) > 0);
       });
-      machine_.events.push_back({name, store_.step()});
+      machine_.events.push_back({event.name, store_.step()});
     }
   }
 
-  Term is_due(const Timer& timer) {
-    return algebra_.all(
-        {store_.get(timer.is_armed), algebra_.make(Op::Le, {store_.get(timer.remaining), zero()})});
-  }
-
-  /// The least of `limit` and what the armed timers have left. A limit of zero is none.
-  Term least_remaining(Term limit) {
-    for (const Timer& timer : timers_) {
-      const Term remaining = store_.get(timer.remaining);
-      const Term is_less = algebra_.any({algebra_.is(limit, 0), algebra_.make(Op::Lt, {remaining, limit})});
-      limit = algebra_.ite(algebra_.all({store_.get(timer.is_armed), is_less}), remaining, limit);
+  /// A model that waits for a free attribute to change means more than is checked.
+  void note_constant_inputs() {
+    for (const Transition& transition : chart_.transitions) {
+      if (!transition.has_trigger(Trigger::Kind::When)) continue;
+      const Term change =
+          store_.evaluate(Datum::Kind::Boolean, *transition.trigger().value, transition.frame());
+      for (const Input& input : algebra_.problem().inputs) {
+        if (input.kind != Input::Kind::Variant &&
+            std::ranges::count(variables_of(algebra_.ctx(), change), input.variable) > 0)
+          algebra_.note(
+              Gap(transition.trigger().span, "'" + input.name + "' keeps one value throughout a run"));
+      }
     }
-    return limit;
-  }
-
-  void let_time_pass() {
-    const Term span = least_remaining(store_.get(pending_));
-    const auto reduce = [&](Store::Cell cell) {
-      store_.set(cell, algebra_.make(Op::Sub, {store_.get(cell), span}));
-    };
-    for (const Timer& timer : timers_)
-      store_.when(store_.get(timer.is_armed), [&] { reduce(timer.remaining); });
-    reduce(pending_);
-    if (clock_) store_.set(*clock_, algebra_.make(Op::Add, {store_.get(*clock_), span}));
-    store_.set(taken_, kTrue);
   }
 
   void add_settling() {
     store_.reset();
-    machine_.next_deadline = least_remaining(zero());
-    std::map<const Transition*, Term> due;
-    for (const Timer& timer : timers_) due[timer.transition] = is_due(timer);
-    std::vector<Store::Branch> otherwise;
-    for (const Timer& timer : timers_) {
-      // Its guard is false, and its moment does not come again.
-      otherwise.emplace_back(is_due(timer), [&] {
-        disarm(timer);
-        store_.set(taken_, kTrue);
-      });
-    }
-    if (!timers_.empty())
-      otherwise.emplace_back(algebra_.make(Op::Lt, {zero(), store_.get(pending_)}), [&] { let_time_pass(); });
     dispatch(chart_.top(), [&](const Transition& transition) {
-      return transition.is_timed() ? due.at(&transition)
+      return transition.is_timed() ? timers_.is_due(transition)
                                    : Term::truth(!transition.has_trigger(Trigger::Kind::Signal));
     });
     const Term is_idle = algebra_.ctx().negate(store_.get(taken_));
     const Machine::Step fired = store_.step();
     store_.reset();
-    store_.branch(otherwise);
-    machine_.unsettled = algebra_.ctx().implies(is_idle, store_.get(taken_));
+    machine_.unsettled = algebra_.ctx().implies(is_idle, timers_.tick());
     machine_.settle = store_.step();
     machine_.settle.fault = fired.fault;
     for (std::size_t i = 0; i < fired.next.size(); ++i)
@@ -324,13 +245,11 @@ class MachineLowering {
   Algebra& algebra_;
   Chart chart_;
   Store store_;
+  Timers timers_;
   Machine machine_;
   Store::Cell taken_;
   std::map<const State*, Store::Cell> current_;  ///< Which child is active, from 1; 0 if none is.
   std::map<const State*, Store::Cell> left_;     ///< A region has left this parallel state in this step.
-  std::vector<Timer> timers_;
-  std::optional<Store::Cell> clock_;
-  Store::Cell pending_ = 0;
 };
 
 }  // namespace

@@ -27,7 +27,8 @@ void add_terms(const Reading& reading, std::vector<Term>& terms) {
 }
 
 /// Takes the roots from `next` on, in the order of `add_terms`.
-std::optional<Measure> read(const Context& ctx, const Reading& reading, Tape& tape, std::size_t& next) {
+std::optional<Measure> read(const Context& ctx, const Reading& reading, IntervalTape& tape,
+                            std::size_t& next) {
   bool is_shown = tape.truth(next++) == true;
   Measure measure{reading.name, false, reading.unit};
   if (reading.term && ctx.sort(*reading.term).is_bool()) {
@@ -70,6 +71,12 @@ Term passes(Context& ctx, const Check& check) {
                      ctx.all({ctx.negate(check.fault), ctx.implies(check.assumed, check.holds)}));
 }
 
+bool mentions(const Context& ctx, Term term, std::span<const Term> variables) {
+  if (variables.empty()) return false;
+  const std::vector<Term> read = hone::variables_of(ctx, term);
+  return std::ranges::find_first_of(read, variables) != read.end();
+}
+
 Term rules_hold(Context& ctx, const Problem& problem) {
   std::vector<Term> rules;
   rules.reserve(problem.rules.size());
@@ -104,7 +111,7 @@ const std::vector<Outcome>& Oracle::judge(const Configuration& configuration) {
 
 std::string Oracle::explain(Term fault, const Configuration& configuration) const {
   const std::vector<Term> parts = subterms(ctx_, {&fault, 1});
-  Tape tape(ctx_, problem_, variables_of(problem_), parts);
+  IntervalTape tape(ctx_, problem_, variables_of(problem_), parts);
   tape.run(configuration);
   TermMap<std::size_t> places;
   for (const Term part : parts) places.emplace(part, places.size());
@@ -126,7 +133,7 @@ std::vector<Measure> Oracle::measure(std::span<const Reading> readings,
                                      const Configuration& configuration) const {
   std::vector<Term> terms;
   for (const Reading& reading : readings) add_terms(reading, terms);
-  Tape tape(ctx_, problem_, variables_of(problem_), terms);
+  IntervalTape tape(ctx_, problem_, variables_of(problem_), terms);
   tape.run(configuration);
   std::vector<Measure> measures;
   std::size_t next = 0;

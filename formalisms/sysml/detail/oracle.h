@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/formalisms/sysml/detail/tape.h"
+#include "hone/formalisms/sysml/detail/interval_tape.h"
 #include "hone/formalisms/sysml/measure.h"
 
 namespace hone::sysml::detail {
@@ -34,7 +34,7 @@ class Oracle {
 
   Context& ctx_;
   const Problem& problem_;
-  Tape tape_;
+  IntervalTape tape_;
   std::size_t first_requirement_;
   std::vector<Outcome> outcomes_;
 };
@@ -42,6 +42,8 @@ class Oracle {
 /// When a check is evaluated and false, and when it is not in the way of a valid configuration.
 Term fails(Context& ctx, const Check& check);
 Term passes(Context& ctx, const Check& check);
+/// Whether one of the variables occurs in the term.
+bool mentions(const Context& ctx, Term term, std::span<const Term> variables);
 Term rules_hold(Context& ctx, const Problem& problem);
 
 }  // namespace hone::sysml::detail

@@ -111,6 +111,8 @@ struct Problem {
   Term broken = kFalse;                 ///< An attribute cannot be evaluated.
   std::map<Term, std::string> hazards;  ///< The conditions that faults are made of, and what each means.
   std::vector<Term> flags;              ///< Variables that are always true, and stand for certain faults.
+  std::vector<Term> gap_flags;          ///< Those that stand for gaps.
+  std::vector<Term> caveats;            ///< Those that mark values of which only some cases are checked.
   std::map<Term, Function> functions;   ///< Arrays that stand for them: `f(x, y)` is `f[x][y]`.
   std::vector<std::string> gaps;
 };

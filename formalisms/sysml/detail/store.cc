@@ -182,7 +182,7 @@ void Store::write(const Attribute& attribute, Datum value, const Span& at) {
 
 void Store::assign(const Element& assignment, Instance& holder) {
   const Frame frame{&holder, assignment.owner};
-  const Place place = elaborator_.place_of(*assignment.operands[0], frame);
+  const Place place = elaborator_.storage_of(elaborator_.place_of(*assignment.operands[0], frame));
   const Expression& source = *assignment.operands[1];
   const auto given = [&] {
     return algebra_.single(elaborator_.conformed(place, elaborator_.evaluate(source, frame), source.span),
@@ -211,6 +211,13 @@ void Store::perform(const Element& action, Instance& holder) {
   for (const Element* body : shape.lineage) {
     if (reorders_steps(*body))
       throw Gap(body->span, "only actions whose steps run as they are written have meaning here");
+  }
+  // Its own attributes start afresh each time.
+  for (const Attribute& attribute : is_learning_ ? std::span<const Attribute>() : attributes_) {
+    const Element* valued = elaborator_.shape_of(attribute.place.declared().elements).with(&Element::value);
+    if (attribute.place.owner == own && valued != nullptr)
+      write(attribute, elaborator_.evaluate(*valued->value, {own, valued->owner, attribute.place.feature}),
+            valued->span);
   }
   for (const Feature& step : shape.features) {
     if (is_step(step.first())) run(step.first(), *own);

@@ -29,6 +29,9 @@ Instance& Elaborator::instantiate(const Elements& elements, Instance* parent, Ac
     throw Gap(elements[0]->span,
               "there are more than " + std::to_string(kMostInstances) + " instances and calls");
   Instance made{&shape_of(elements), parent};
+  if (elements[0]->kind != Element::Kind::Package) {
+    for (const Gap& gap : made.shape->gaps) algebra_.note(gap);
+  }
   if (parent != nullptr) {
     made.path = parent->path;
     made.is_within_scope = parent->is_within_scope;
@@ -159,11 +162,14 @@ Datum Elaborator::collection(Place place) {
     const auto index = least == 1 ? std::nullopt : std::optional(members.size());
     members.push_back(chosen ? *chosen : Datum::object(child(place, nullptr, index)));
   }
+  Datum all = most == 1 && members.size() == 1 ? members[0] : algebra_.sequence(members);
   if (!most || Number(std::ssize(members)) < *most) {
-    algebra_.note(Gap(counted->span, "'" + std::string(feature.name) + "' may have more members than the " +
-                                         std::to_string(members.size()) + " that are checked"));
+    all.fault = algebra_.any(
+        {all.fault, algebra_.caveat(Gap(
+                        counted->span, "'" + std::string(feature.name) + "' may have more members than the " +
+                                           std::to_string(members.size()) + " that are checked"))});
   }
-  return most == 1 && members.size() == 1 ? members[0] : algebra_.sequence(members);
+  return all;
 }
 
 const Datum& Elaborator::structure(Place place) {

@@ -27,6 +27,10 @@ bool declares_a_unit(const Element& element) {
 
 }  // namespace
 
+bool is_celsius_scale(const Expression& unit) {
+  return unit.kind == Kind::Name && unit.name.segments.back() == "°C_abs";
+}
+
 Unit Elaborator::declared_unit(const Element& element, const Span& at) {
   if (element.value != nullptr) return unit(*element.value, element.owner);
   const Element* conversion = member_called(element, "unitConversion");
@@ -79,11 +83,21 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
 Datum Elaborator::quantity(const Expression& expression, const Frame& frame) {
   const Datum amount = evaluate(*expression.operands[0], frame);
   const Descent hidden(trail_.depth, kMostLevels, expression.span);
-  const Unit given = unit(*expression.operands[1], frame.scope);
+  const Expression& written = *expression.operands[1];
+  const Unit kelvin{1, {{"K", 1}}};
+  const Unit given = is_celsius_scale(written) ? kelvin : unit(written, frame.scope);
+  if (given.dimension == kelvin.dimension && written.kind == Kind::Name) {
+    temperature_units_.insert(written.name.segments.back());
+    if (temperature_units_.contains("°C") && temperature_units_.contains("K"))
+      algebra_.note(
+          Gap(written.span, "'°C' is a difference of temperature, equal to K; the scale is '°C_abs'"));
+  }
   const auto scaled = [&](Datum number) {
     number = algebra_.expect(Datum::Kind::Number, std::move(number), expression.span);
     if (given.factor != 1)
       number.term = algebra_.make(Op::Mul, {number.term, algebra_.constant(given.factor)});
+    if (is_celsius_scale(written))
+      number.term = algebra_.make(Op::Add, {number.term, algebra_.constant(Number(27315) / 100)});
     number.dimension = number.has_unit ? product(number.dimension, given.dimension) : given.dimension;
     number.has_unit = !number.dimension.empty();
     return number;

@@ -102,7 +102,8 @@ TEST(SysmlSequences, InputsAreSetOrFree) {
       "assert constraint c { n <= 3 }";
   EXPECT_EQ(machine(body, {{"input", "limit=3"}}).status, Status::Proven);
   EXPECT_THAT(events_of(machine(body, {{"input", "limit=4"}})), SizeIs(4));
-  EXPECT_EQ(machine(body, {{"free", "limit"}}).status, Status::Violated);
+  EXPECT_THAT(texts_of(machine(body, {{"free", "limit"}}).counterexamples.at(0).bindings),
+              ElementsAre("limit = 4"));
   const Report unset = machine(body);
   EXPECT_EQ(unset.status, Status::Clean);
   EXPECT_THAT(unset.gaps, Contains(HasSubstr("'limit' has no value")));
@@ -116,6 +117,35 @@ TEST(SysmlSequences, APartIsCheckedWithTheMachineThatItExhibits) {
     requirement def R { subject p : P; require constraint c { not p.isWild } })");
   EXPECT_THAT(report.violations, ElementsAre("R::c"));
   EXPECT_THAT(report.gaps, IsEmpty());
+}
+
+TEST(SysmlSequences, AssignmentsGoThroughParametersAndBindings) {
+  const std::string rest = " then a; assert constraint c { n < 2 }";
+  EXPECT_THAT(
+      events_of(machine("action def Inc { inout x; attribute t := 0; assign t := t + 1; assign x := x + t; } "
+                        "entry; then a; state a; accept go do action : Inc { inout x = n; }" +
+                        rest)),
+      SizeIs(2));
+  EXPECT_THAT(events_of(machine(
+                  "attribute q; bind q = n; entry; then a; state a; accept go do assign q := q + 1" + rest)),
+              SizeIs(2));
+}
+
+TEST(SysmlSequences, PortsAndPackagesTellEventsApart) {
+  const std::string rest = " then b; state b { assert constraint c { false } }";
+  EXPECT_THAT(events_of(machine("entry; then a; state a; accept go via p then a; accept go via q" + rest)),
+              ElementsAre("go via q"));
+  EXPECT_THAT(events_of(machine("package A { item def S; } package B { item def S; } entry; then a; state a; "
+                                "accept A::S then a; accept B::S" +
+                                rest)),
+              ElementsAre("P::B::S"));
+}
+
+TEST(SysmlSequences, CoverDoesNotJudgeAMachineThatHasNotStarted) {
+  const Report report =
+      check(R"(part def P { attribute n : Integer := 0; variation part v { variant part a; variant part b; }
+    exhibit state m { entry assign n := 1; } assert constraint c { n >= 1 } })");
+  EXPECT_EQ(report.status, Status::Proven);
 }
 
 TEST(SysmlSequences, ARequirementThatNeverAppliesIsVacuous) {

@@ -59,6 +59,9 @@ TEST(SysmlMeaning, MixedDimensionsAreAnErrorWithTheirPosition) {
     EXPECT_THAT([&] { check(std::string("part def P {\nassert constraint { ") + condition + " } }"); },
                 ThrowsMessage<InputError>(HasSubstr("m.sysml:2:21: error: the dimensions do not match")));
   }
+  EXPECT_THROW(check("part def P { attribute w : MassValue = 1; attribute l : LengthValue = w; assert "
+                     "constraint { l > 0 } }"),
+               InputError);
   EXPECT_THROW(check("part def P { attribute m : MassValue = 1 [s]; assert constraint { m > 0 } }"),
                InputError);
 }
@@ -101,6 +104,21 @@ TEST(SysmlMeaning, MultiplicitiesEnumerationsAndBindings) {
        "total == 9"});
 }
 
+TEST(SysmlMeaning, ValuesComeThroughChainsAndFlows) {
+  expect_true("part def A { attribute q default 1; attribute twice = 2 * q; }",
+              "attribute q = 3; part a : A; :>> a.q = 10; part b : A; flow a.twice to b.q;",
+              {"q == 3 and a.twice == 20", "b.q == 20", "20 ['°C_abs'] == 293.15 [K]"});
+}
+
+TEST(SysmlMeaning, InheritedNamesakesAndInnerAssertsAreAllChecked) {
+  const std::string generals =
+      "part def A { assert constraint c { false } } part def B { assert constraint c { true } } ";
+  EXPECT_EQ(check(generals + "part def P :> A, B;").status, Status::Violated);
+  EXPECT_EQ(check(generals + "part def P :> B, A;").status, Status::Violated);
+  EXPECT_THAT(check("part def P { assert constraint outer { assert constraint { 1 > 5 } true } }").violations,
+              ElementsAre("outer"));
+}
+
 TEST(SysmlMeaning, UnnamedAndNestedChecksCount) {
   const Report report = check(R"(part def Q { attribute v default 1; assert constraint big { v > 5 } }
 part def P { assert constraint { 1 > 2 } assert constraint { 2 > 3 } part a : Q; part b : Q { :>> v = 6; } part c : Q; })");
@@ -112,7 +130,8 @@ TEST(SysmlMeaning, WhatHasNoMeaningIsAGapAndBlocksTheProof) {
        {"assert constraint c { missing > 0 }", "assert constraint c : Missing;",
         "attribute x : Real; assert constraint c { x > 0 }",
         "attribute a = b; attribute b = a; assert constraint c { a > 0 }",
-        "assert constraint c { 1 [furlong] > 0 }", "satisfy Missing;", "part again : P;"}) {
+        "assert constraint c { 1 [furlong] > 0 }", "satisfy Missing;", ":>> typo = 1;",
+        "attribute x = 5; attribute y = 6; bind x = y; assert constraint { x > 0 }", "part again : P;"}) {
     const Report report = check(std::string("part def P { assert constraint fine { true } ") + member + " }");
     EXPECT_EQ(report.status, Status::Clean) << member;
     EXPECT_THAT(report.gaps, Contains(HasSubstr("m.sysml:1:"))) << member;

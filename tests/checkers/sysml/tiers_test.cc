@@ -116,6 +116,16 @@ TEST(SysmlProve, WhatCannotBeEncodedIsAGapForThatQueryAlone) {
   EXPECT_EQ(report.status, Status::Clean);
 }
 
+TEST(SysmlProve, AGapThatCanBeReachedLeavesTheCheckUnknown) {
+  for (const char* members : {"attribute x : Real; assert constraint c { if x > 0 ? one > 1 else (if x < -5 "
+                              "? other > 1 else true) }",
+                              "attribute x : Real; part ws[1..4] { attribute m = 1; } assert constraint c { "
+                              "sum(ws.m) < 2 or x != x }"}) {
+    EXPECT_THAT(proofs_of(with_free_x(members)), ElementsAre("c: unknown")) << members;
+    EXPECT_THAT(with_free_x(members).bounds, IsEmpty());
+  }
+}
+
 constexpr const char* kKit = R"(
 part def Cell { attribute volts; }
 variation part def Pack :> Cell { variant part low { :>> volts = 1; } variant part mid { :>> volts = 2; } variant part high { :>> volts = 3; } }

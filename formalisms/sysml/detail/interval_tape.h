@@ -12,10 +12,11 @@ namespace hone::sysml::detail {
 /// It first encloses every value between two doubles, which settles most comparisons. If one that is asked
 /// for stays open, it evaluates again with core's exact operators. Only irrational values can leave it open
 /// then.
-class Tape {
+class IntervalTape {
  public:
   /// Any variable that is no input is true.
-  Tape(const Context& ctx, const Problem& problem, std::span<const Term> inputs, std::span<const Term> roots);
+  IntervalTape(const Context& ctx, const Problem& problem, std::span<const Term> inputs,
+               std::span<const Term> roots);
 
   /// The values must stay until the next run.
   void run(std::span<const Number> values);

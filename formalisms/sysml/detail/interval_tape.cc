@@ -1,4 +1,4 @@
-#include "hone/formalisms/sysml/detail/tape.h"
+#include "hone/formalisms/sysml/detail/interval_tape.h"
 
 #include <algorithm>
 
@@ -33,14 +33,14 @@ Interval combine(Op op, Interval a, Interval b, bool is_whole) {
 
 }  // namespace
 
-std::uint32_t Tape::add_slot(std::optional<Number> value) {
+std::uint32_t IntervalTape::add_slot(std::optional<Number> value) {
   bounds_.push_back(value ? Interval::of(*value) : Interval());
   exact_.push_back(std::move(value));
   return static_cast<std::uint32_t>(bounds_.size() - 1);
 }
 
-Tape::Tape(const Context& ctx, const Problem& problem, std::span<const Term> inputs,
-           std::span<const Term> roots)
+IntervalTape::IntervalTape(const Context& ctx, const Problem& problem, std::span<const Term> inputs,
+                           std::span<const Term> roots)
     : ctx_(ctx) {
   TermMap<std::uint32_t> slots;
   for (const Term input : inputs) slots[input] = add_slot(std::nullopt);
@@ -64,7 +64,7 @@ Tape::Tape(const Context& ctx, const Problem& problem, std::span<const Term> inp
   for (const Term root : roots) roots_.push_back(slots.at(root));
 }
 
-Interval Tape::enclose(const Instruction& instruction) const {
+Interval IntervalTape::enclose(const Instruction& instruction) const {
   const auto operand = [&](std::uint32_t i) { return bounds_[operands_[instruction.first + i]]; };
   Interval result = operand(0);
   switch (instruction.op) {
@@ -83,14 +83,14 @@ Interval Tape::enclose(const Instruction& instruction) const {
   }
 }
 
-void Tape::run(std::span<const Number> values) {
+void IntervalTape::run(std::span<const Number> values) {
   values_ = values;
   is_exact_ = false;
   for (std::size_t i = 0; i < values.size(); ++i) bounds_[i] = Interval::of(values[i]);
   for (const Instruction& instruction : instructions_) bounds_[instruction.result] = enclose(instruction);
 }
 
-std::optional<Number> Tape::compute(const Instruction& instruction) const {
+std::optional<Number> IntervalTape::compute(const Instruction& instruction) const {
   const auto operands = std::span(operands_).subspan(instruction.first, instruction.count);
   if (instruction.op == Op::Ite && exact_[operands[0]])
     return exact_[operands[exact_[operands[0]] != 0 ? 1 : 2]];
@@ -105,7 +105,7 @@ std::optional<Number> Tape::compute(const Instruction& instruction) const {
   return apply_operator(ctx_, instruction.term, values).number();
 }
 
-void Tape::run_exactly() {
+void IntervalTape::run_exactly() {
   if (std::exchange(is_exact_, true)) return;
   std::ranges::copy(values_, exact_.begin());
   for (const Instruction& instruction : instructions_) {
@@ -119,7 +119,7 @@ void Tape::run_exactly() {
   }
 }
 
-std::optional<Number> Tape::number(std::size_t root) {
+std::optional<Number> IntervalTape::number(std::size_t root) {
   const Interval& bounds = bounds_[roots_[root]];
   if (bounds.is_point() && std::abs(bounds.lo) < 0x1p53 && bounds.lo == std::floor(bounds.lo))
     return static_cast<std::int64_t>(bounds.lo);
