@@ -65,12 +65,13 @@ void contracts_library(benchmark::State& state) {
     text += absl::StrReplaceAll(kModule, {{"@", std::to_string(i)}, {"SIZE", std::to_string(200 + i)}});
   while (state.KeepRunning()) {
     Session session;
-    const ContractReport report = check_contracts(session, {{{"library.c", text}}});
+    const ContractReport report =
+        check_contracts(session, {{{"library.c", text}}}, {{"jobs", std::to_string(state.range(1))}});
     if (report.verdict() != Verdict::Safe) state.SkipWithError("a contract that holds was not proved");
     state.counters["obligations"] = static_cast<double>(report.proved);
   }
 }
-BENCHMARK(contracts_library)->Arg(5000)->Unit(benchmark::kSecond)->UseRealTime();
+BENCHMARK(contracts_library)->Args({5000, 1})->Args({5000, 2})->Unit(benchmark::kSecond)->UseRealTime();
 
 }  // namespace
 }  // namespace hone

@@ -52,7 +52,7 @@ class InvariantSearch::Implementation {
         solver_(backend.make_solver()),
         system_{system.predicates, in_flow_order(system), {}},
         simulated_(system.predicates.size()) {
-    std::vector<detail::Templates> templates = detail::templates_of(ctx_, system, kind == Guessing::Cases);
+    std::vector<detail::Templates> templates = detail::templates_of(ctx_, system, kind);
     for (std::size_t id = 0; id < templates.size(); ++id)
       guesses_.emplace_back(ctx_, system.predicates[id].parameters, std::move(templates[id]), clock_);
     for (const Clause& clause : system_.clauses) prepare_simulation(clause);

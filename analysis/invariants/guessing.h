@@ -12,6 +12,7 @@ enum class Guessing : std::uint8_t {
   Off,
   Plain,  ///< One conjunction for each predicate.
   Cases,  ///< One for each combination of the conditions that the clauses test.
+  Signs,  ///< As `Plain`, with no bounds but zero and the limits of types.
 };
 
 /// Proves cheap facts about the predicates of a result of `normalise`: affine equations, bounds, congruences,

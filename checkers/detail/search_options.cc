@@ -137,6 +137,7 @@ std::vector<OptionInfo> pass_rows() {
           HONE_FIELD(guessing),
           {{"off false", Guessing::Off, "no"},
            {"on true", Guessing::Plain, "equations, bounds, congruences and the model's own atoms"},
+           {"signs", Guessing::Signs, "the same, quicker, with no bounds but zero and the limits of types"},
            {"cases", Guessing::Cases,
             "the same for each combination of the conditions that the model tests"}})};
 }

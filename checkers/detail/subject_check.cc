@@ -59,8 +59,9 @@ SubjectCheck::Answer SubjectCheck::ask(const Keys& asked, Effort effort, Contrac
   const bool needs_bits = models[0].needs_bits();
   if (effort == Effort::Quick && !models[0].has_procedures()) {
     const bool has_loops = !topological_order(control_flow(program));
-    options.set("portfolio",
-                has_loops ? "engine=pdr guess-invariants=on; engine=kind guess-invariants=on" : "engine=bmc");
+    options.set("portfolio", has_loops ? "engine=pdr guess-invariants=signs; engine=pdr guess-invariants=on; "
+                                         "engine=kind guess-invariants=on"
+                                       : "engine=bmc");
     if (needs_bits) models = {model(Integers::BitVectors, asked)};
   } else {
     models.push_back(model(Integers::BitVectors, asked));

@@ -91,7 +91,7 @@ std::string TestCalls::text(bool with_main) const {
   text += R"(#endif
 
 void *hone_zeros(void) {
-  static long double space[1024];
+  static long double space[1 << 16];
   for (unsigned i = 0; i < sizeof space; ++i) ((unsigned char *)space)[i] = 0;
   return space;
 }

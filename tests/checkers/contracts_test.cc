@@ -162,6 +162,29 @@ void escapes(void) { kept = &count; } //?
 )");
 }
 
+TEST_F(Contracts, APointerThatGainsOrLosesARefinementIsChecked) {
+  expect_as_marked(R"(
+typedef R("_ > 0") int Pos;
+Pos get(Pos *p) { return *p; }
+R("_ > 5") int big = 6;
+int fine(void) { int z = 1; return get(&z) > get(&big); }
+int zero(void) { int z = 0; return get(&z); } //!
+int row(void) { int a[2] = {1, 0}; return get(a); } //!
+void first(Pos *a) { int *q = a; q[2] = 1; }
+void later(Pos *a) { int *q = a; q[2] = 0; } //!
+void through(void (*take)(Pos)) { take(0); } //!
+)");
+}
+
+TEST_F(Contracts, AnInitialiserSeesTheOthers) {
+  expect_as_marked(R"(
+int limit = 10;
+typedef R("_ < limit") int Index;
+Index low = 5;
+Index high = 15; //!
+)");
+}
+
 TEST_F(Contracts, AFieldMayDependOnItsSiblings) {
   expect_as_marked(R"(
 struct Buffer { R("_ >= 0") int capacity; R("0 <= _ && _ <= capacity") int used; };

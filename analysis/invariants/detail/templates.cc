@@ -1,6 +1,7 @@
 #include "hone/analysis/invariants/detail/templates.h"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 
 #include "hone/core/applications.h"
@@ -204,6 +205,12 @@ std::vector<Number> thresholds_near(std::set<Number> sizes) {
   return {thresholds.begin(), thresholds.end()};
 }
 
+/// A counter overflows unless what it is compared with stays within its type.
+bool is_limit_of_a_type(const Number& constant) {
+  return constant == std::numeric_limits<std::int32_t>::max() ||
+         constant == std::numeric_limits<std::int64_t>::max();
+}
+
 std::vector<Term> splitters_among(const Context& ctx, std::span<const Term> mined) {
   std::vector<Term> splitters;
   for (const Term term : mined) {
@@ -214,15 +221,18 @@ std::vector<Term> splitters_among(const Context& ctx, std::span<const Term> mine
 
 }  // namespace
 
-std::vector<Templates> templates_of(Context& ctx, const HornSystem& system, bool cases) {
+std::vector<Templates> templates_of(Context& ctx, const HornSystem& system, Guessing kind) {
   const Miner miner(ctx, system);
-  const std::vector<Number> thresholds = thresholds_near(cases ? std::set<Number>{0} : miner.constants());
+  std::vector<Number> thresholds =
+      thresholds_near(kind == Guessing::Plain ? miner.constants() : std::set<Number>{0});
+  if (kind == Guessing::Signs)
+    std::ranges::copy_if(miner.constants(), std::back_inserter(thresholds), is_limit_of_a_type);
   std::vector<Templates> result;
   for (PredicateId id = 0; id < system.predicates.size(); ++id) {
     Templates& templates =
         result.emplace_back(TemplateMaker(ctx, system.predicates[id].parameters, miner.of(id)).take());
     templates.thresholds = thresholds;
-    if (cases) templates.splitters = splitters_among(ctx, miner.of(id));
+    if (kind == Guessing::Cases) templates.splitters = splitters_among(ctx, miner.of(id));
   }
   return result;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "hone/analysis/invariants/guessing.h"
 #include "hone/core/horn_system.h"
 #include "hone/core/linear.h"
 
@@ -20,7 +21,7 @@ struct Templates {
 };
 
 /// For each predicate of a normalised system, from its parameters and from the atoms and constants of the
-/// clauses. With `cases` there are splitters, and fewer bounds to make up for them.
-std::vector<Templates> templates_of(Context& ctx, const HornSystem& system, bool cases);
+/// clauses. With `Cases` there are splitters, and fewer bounds to make up for them.
+std::vector<Templates> templates_of(Context& ctx, const HornSystem& system, Guessing kind);
 
 }  // namespace hone::detail

@@ -2,6 +2,7 @@
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/contract_format.h"
 #include "hone/checkers/detail/cli/job.h"
+#include "hone/checkers/detail/cli/machine.h"
 #include "hone/checkers/detail/cli/output.h"
 #include "hone/checkers/detail/test_calls.h"
 
@@ -25,9 +26,11 @@ ExitStatus contracts(const Options& options) {
     if (!reason.empty()) return "unknown\n" + reason + "\n";
     return prints_tests ? report.tests : contracts_text(report) + (settings.stats ? stats_text(stats) : "");
   };
+  Options with_jobs = options;
+  if (settings.jobs == 0) with_jobs.set("jobs", std::to_string(available_cores()));
   const auto work = [&](Session& session, const Messenger& messenger) {
     const ContractReport report =
-        check_contracts(session, task_of(options, Source::from_file(settings.model)), options);
+        check_contracts(session, task_of(options, Source::from_file(settings.model)), with_jobs);
     messenger.progress({.rejections = report.rejections});
     messenger.answer(exit_status(report.verdict()), output(report, session.stats, ""));
     if (!prints_sarif && !settings.sarif_file.empty())

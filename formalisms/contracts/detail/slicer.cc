@@ -52,7 +52,8 @@ class Slicer::Cut {
 
   ir::Unit make() {
     const ir::Unit& unit = whole_.unit_;
-    result_ = {.pointer_bits = unit.pointer_bits, .objects = unit.objects, .is_modular = true};
+    result_ = {.pointer_bits = unit.pointer_bits, .is_modular = true};
+    copy_objects();
     for (const ir::Unit::File& file : unit.files) result_.files.push_back({file.path, {}});
     result_.functions.resize(unit.functions.size());
     for (const ir::FunctionId id : functions_) {
@@ -64,6 +65,23 @@ class Slicer::Cut {
   }
 
  private:
+  /// The locals of other functions keep their numbers, but nothing that costs time to copy.
+  void copy_objects() {
+    std::vector<bool> is_used(whole_.unit_.functions.size());
+    is_used[0] = true;
+    for (const ir::FunctionId id : functions_) is_used[id] = true;
+    for (const ir::Watch& watch : watches_)
+      is_used[watch.recheck] = is_used[watch.trust] = is_used[watch.kept] = true;
+    result_.objects.reserve(whole_.unit_.objects.size() + 1);
+    for (const ir::Object& object : whole_.unit_.objects) {
+      if (!object.function || is_used[*object.function]) {
+        result_.objects.push_back(object);
+      } else {
+        result_.objects.emplace_back().function = object.function;
+      }
+    }
+  }
+
   void reach(ir::FunctionId function) {
     if (!functions_.insert(function).second) return;
     for (const ir::FunctionId callee : whole_.usages_[function].calls) reach(callee);
@@ -81,7 +99,8 @@ class Slicer::Cut {
   }
 
   bool is_initialised(ir::ObjectId object) const {
-    return static_of(object).initialiser && (subject_.name == "main" || whole_.never_changes(object));
+    const bool is_at_the_start = subject_.name == "main" || subject_.start == subject_.function;
+    return static_of(object).initialiser && (is_at_the_start || whole_.never_changes(object));
   }
 
   ir::Value address(ir::ObjectId object) const {
@@ -264,6 +283,8 @@ bool Slicer::never_changes(ir::ObjectId object) const {
   return found->second.is_constant ||
          (found->second.is_private && !written_.contains(object) && !escaped_.contains(object));
 }
+
+bool Slicer::is_needed(const ir::Subject& subject) const { return Cut(*this, subject).is_needed(); }
 
 std::optional<ir::Unit> Slicer::slice(const ir::Subject& subject) const {
   Cut cut(*this, subject);

@@ -17,6 +17,7 @@ class Slicer {
   /// Both must outlive it.
   Slicer(const ir::Unit& unit, const ir::Contracts& contracts);
 
+  bool is_needed(const ir::Subject& subject) const;
   /// Nothing if the subject has nothing to check.
   std::optional<ir::Unit> slice(const ir::Subject& subject) const;
 

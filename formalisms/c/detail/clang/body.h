@@ -264,6 +264,8 @@ class Body : public Graph {
   void watch(Place place, const std::string& name);
   Value address_modular(const Expr& node);
   /// Watches what a pointer leads to, if the type that it is given `to` drops a refinement.
+  void check_gain(const Value& pointer, const Expr& source, QualType before, QualType after);
+  void check_by_type(const Call& call);
   void hand_over(const Value& pointer, const Expr& source, QualType to);
   Value cast_modular(const clang::CastExpr& node, const Value& value);
   void before_call(const clang::FunctionDecl& callee, const Call& call);

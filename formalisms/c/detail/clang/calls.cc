@@ -26,6 +26,13 @@ bool is_error_function(const Task& task, const FunctionDecl& function) {
   return llvm::is_contained(task.error_functions, function.getName());
 }
 
+/// Contracts say nothing of texts, so for them these give any result.
+bool converts_text(llvm::StringRef name) {
+  name.consume_front("__isoc99_");
+  return name.starts_with("ato") || (name.starts_with("strto") && !name.starts_with("strtok")) ||
+         llvm::is_contained({"sscanf", "sprintf", "snprintf"}, name);
+}
+
 }  // namespace
 
 bool Body::is_read_only(const FunctionDecl& callee, unsigned index) {
@@ -51,6 +58,7 @@ Value Body::call(const clang::CallExpr& node, bool used) {
   }
   Value callee = value(node.getCallee());
   Call call = arguments(node, used, false, &callee);
+  if (modular_) check_by_type(call);
   const Type type = layout_.held_as(node.getType());
   const Value result = used ? temporary(type) : nullptr;
   const NodeId after = this->node();
@@ -118,7 +126,7 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
   if (const Value result = model(callee, call))
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;
   if (name.starts_with("pthread_") || name.starts_with("thrd_")) return unsupported("threads (" + name + ")");
-  if (needs_model(callee)) return unsupported("the function " + name);
+  if (needs_model(callee) && !(modular_ && converts_text(name))) return unsupported("the function " + name);
   return call_external(callee, call);
 }
 

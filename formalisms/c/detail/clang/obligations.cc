@@ -140,7 +140,7 @@ void Body::require(ir::Obligation obligation, const Value& holds, const std::vec
   when(negation(holds), [&] {
     for (const Operand& each : shown) {
       // The parts of a sum say more than its value.
-      const bool is_place = each.phrase.text.find(' ') == std::string::npos;
+      const bool is_place = each.phrase.text.find_first_of(" =<+/%?|") == std::string::npos;
       if (!is_place || each.type.isNull() || !layout_.scalar(each.type)) continue;
       const Value copy = temporary(each.value->type);
       store(copy, each.value);
@@ -235,6 +235,19 @@ Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
   const Operand self{type->isVoidType() ? nullptr : convert(result, layout_.held_as(type)), type};
   take_for_granted(notes().of_result(callee), {self, parameters(values)});
   return result;
+}
+
+/// The typedefs in the type of a function pointer speak for every function that it may lead to.
+void Body::check_by_type(const Call& call) {
+  const QualType callee = call.source->getCallee()->getType()->getPointeeType();
+  const auto* type = callee.isNull() ? nullptr : callee->getAs<clang::FunctionProtoType>();
+  for (unsigned i = 0; type != nullptr && i < type->getNumParams() && i < call.arguments.size(); ++i) {
+    const QualType wanted = type->getParamType(i);
+    if (notes().of(wanted).empty()) continue;
+    const Given argument = given(convert(call.arguments[i].value, layout_.held_as(wanted)), wanted,
+                                 call.source->getArg(i), "argument" + std::to_string(i + 1));
+    require(meanings(notes().of(wanted), {argument.operand}), argument);
+  }
 }
 
 Value Body::call_summary(const FunctionDecl& callee, const Call& call) {

@@ -64,6 +64,11 @@ void Predicates::check(const Refinement& refinement) {
   const auto* field = dyn_cast<clang::FieldDecl>(refinement.on);
   if (field && field->getParent()->isUnion())
     throw annotations_.fault(refinement.predicate, 0, "a member of a union cannot be refined");
+  if (const auto* given = dyn_cast<clang::ParmVarDecl>(refinement.on);
+      given && given->getOriginalType()->isArrayType())
+    throw annotations_.fault(
+        refinement.predicate, 0,
+        "this parameter is a pointer: write it as one, or refine its elements with a typedef");
   const Value somewhere = load(integer(0, {Type::Kind::Pointer, linker_.unit.pointer_bits}),
                                {Type::Kind::Pointer, linker_.unit.pointer_bits});
   const auto* named = dyn_cast<clang::TypedefNameDecl>(refinement.on);

@@ -9,6 +9,15 @@
 #include "hone/formalisms/c/detail/clang/body.h"
 
 namespace hone::c::front {
+namespace {
+
+std::string pointee_name(const std::string& pointer, bool is_array) {
+  if (pointer.starts_with('&')) return pointer.substr(1);
+  return (is_array ? "" : "*") +
+         (pointer.find_first_of("+?(") == std::string::npos ? pointer : "(" + pointer + ")");
+}
+
+}  // namespace
 
 Value Body::add_ghost(Type type) {
   linker_.unit.objects.push_back({"", where, std::nullopt, type.bytes(), {{"", 0, type}}});
@@ -87,24 +96,58 @@ Value Body::address_modular(const Expr& node) {
   return target.pointer;
 }
 
+/// A pointer whose type says more than that of its source must lead to values that bear it out.
+void Body::check_gain(const Value& pointer, const Expr& source, QualType before, QualType after) {
+  const QualType from = source.IgnoreParenImpCasts()->getType();
+  const auto* taken = dyn_cast<clang::UnaryOperator>(source.IgnoreParenImpCasts());
+  const bool is_address =
+      taken != nullptr && taken->getOpcode() == clang::UO_AddrOf && !taken->HasSideEffects(*file_);
+  const auto* array = file_->getAsConstantArrayType(from);
+  const QualType gained = array ? file_->getConstantArrayType(after, array->getSize(), nullptr,
+                                                              clang::ArraySizeModifier::Normal, 0)
+                                : after;
+  when(truth(pointer), [&] {
+    if (!array) trust(is_address ? place(taken->getSubExpr(), false) : Place{pointer, before});
+    each_part({pointer, gained}, pointee_name(phrase(source).text, array != nullptr), nullptr,
+              [&](const Place& part, const std::string& path, const Expr* /*none*/) {
+                if (array) trust({part.pointer, before});
+                const Given subject{
+                    {nullptr, part.type, {path, path}}, nullptr, locate(source.getBeginLoc())};
+                require_of(part, meanings(refinements_of(part), around(part, {path, path})), subject);
+              });
+  });
+}
+
 void Body::hand_over(const Value& pointer, const Expr& source, QualType to) {
   const QualType from = source.IgnoreParenImpCasts()->getType();
-  if (!from->isPointerType() && !from->isArrayType()) return;
+  if ((!from->isPointerType() && !from->isArrayType()) || !is_pointer(pointer->type)) return;
   const QualType before = from->isArrayType() ? element_of(from) : from->getPointeeType();
   const QualType after = to->getPointeeType();
+  const bool is_alike = !after.isNull() && layout_.id(before) == layout_.id(after) &&
+                        llvm::equal(notes().of(before), notes().of(after),
+                                    [](const auto& a, const auto& b) { return a.predicate == b.predicate; });
+  if (is_alike) return;
+  // Raw memory and a struct that may be the head of a larger one count as coming from outside.
+  const bool has_values =
+      before->isArithmeticType() && (!before->isCharType() || (!after.isNull() && after->isCharType()));
+  if (has_values && !after.isNull() && notes().is_refined_within(after))
+    check_gain(pointer, source, before, after);
   const auto* taken = dyn_cast<clang::UnaryOperator>(source.IgnoreParenImpCasts());
   const bool is_watched =
       !before->isRecordType() &&
       (from->isArrayType() || (taken != nullptr && taken->getOpcode() == clang::UO_AddrOf));
-  if (is_watched || !is_pointer(pointer->type) || !notes().is_refined_within(before)) return;
-  const bool is_alike = !after.isNull() && layout_.id(before) == layout_.id(after) &&
-                        llvm::equal(notes().of(before), notes().of(after),
-                                    [](const auto& a, const auto& b) { return a.predicate == b.predicate; });
-  if (is_alike || (!after.isNull() && after.isConstQualified())) return;
-  const std::string text = phrase(source).text;
-  const std::string name = text.starts_with('&') ? text.substr(1) : (from->isArrayType() ? "" : "*") + text;
-  each_part({pointer, from->isArrayType() ? from : before}, name, nullptr,
+  if (is_watched || !notes().is_refined_within(before) || (!after.isNull() && after.isConstQualified()))
+    return;
+  Place lost{pointer, from->isArrayType() ? from : before};
+  // It may lead into an array of any length. With no position, reading outside that is nobody's fault.
+  const ir::Where outer = where;
+  if (!before->isRecordType()) {
+    where = {};
+    lost.pointer = advance(pointer, before, produce({Kind::Input}, {Type::Kind::Signed, 32}));
+  }
+  each_part(lost, pointee_name(phrase(source).text, from->isArrayType()), nullptr,
             [&](const Place& part, const std::string& path, const Expr* /*none*/) { watch(part, path); });
+  where = outer;
 }
 
 Value Body::cast_modular(const clang::CastExpr& node, const Value& value) {
