@@ -30,7 +30,7 @@ class HornDifferential : public testing::Test {
   }
 
   static bool follows_paths(Choices choices) {
-    const std::set<std::string> unrolling{"bmc", "kind", "imc", "accel"};
+    const std::set<std::string> unrolling{"bmc", "kind", "imc", "accel", "simulate"};
     return unrolling.contains(choices["engine"]) || choices["reverse"] == "on";
   }
 

@@ -60,8 +60,9 @@ std::vector<std::string> untimed_engines() {
 bool is_possible(const Choices& choices) { return !find_conflict(options_of(choices).settings().cegar); }
 
 Choices varied(Choices base, std::mt19937_64& random) {
+  // Without a limit, a step would list for ever the values of a variable that an older state did not track.
   std::map<std::string, std::vector<std::string>> open{{"stop-after", {"1", "2", "0"}},
-                                                       {"maxenum", {"0", "2", "256"}}};
+                                                       {"maxenum", {"64", "2", "256"}}};
   for (const OptionInfo& option : option_table()) {
     if (option.group == OptionInfo::Group::Search && !option.choices.empty())
       open[option.names[0]] = choices_of(option.names[0]);

@@ -120,7 +120,7 @@ TEST(SysmlProve, AGapThatCanBeReachedLeavesTheCheckUnknown) {
   for (const char* members : {"attribute x : Real; assert constraint c { if x > 0 ? one > 1 else (if x < -5 "
                               "? other > 1 else true) }",
                               "attribute x : Real; part ws[1..4] { attribute m = 1; } assert constraint c { "
-                              "sum(ws.m) < 2 or x != x }"}) {
+                              "sum(ws.m) < 2 or x < -5 }"}) {
     EXPECT_THAT(proofs_of(with_free_x(members)), ElementsAre("c: unknown")) << members;
     EXPECT_THAT(with_free_x(members).bounds, IsEmpty());
   }

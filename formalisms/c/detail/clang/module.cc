@@ -27,7 +27,7 @@ constexpr unsigned kMaxOperatorsInARow = 50000;
 /// No such folder exists. It is where `<hone/contracts.h>` is found.
 constexpr const char* kOwnHeaders = "/<built-in>";
 constexpr const char* kContractsHeader =
-#include "contracts_header.inc"
+#include <contracts_header.inc>
     ;
 
 /// What gcc has and Clang lacks, and that glibc's headers therefore leave in a file that gcc preprocessed.
