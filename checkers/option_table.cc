@@ -74,7 +74,9 @@ std::vector<OptionInfo> make_table() {
           one_of<Settings::Style>(
               Group::Output, "output", "How the answer is printed, unless as JSON", HONE_FIELD(style),
               {{"text", Settings::Style::Text, "safe, unsafe or unknown, and an explanation"},
-               {"chc-comp", Settings::Style::ChcComp, "sat with a model, unsat or unknown"}}),
+               {"chc-comp", Settings::Style::ChcComp, "sat with a model, unsat or unknown"},
+               {"sv-comp", Settings::Style::SvComp,
+                "true, false(unreach-call), false or unknown, and an explanation"}}),
           row(Group::Output, "evidence", "OUT", "Write the evidence, for hone validate",
               HONE_FIELD(evidence_file), text),
           row(Group::Output, "cex", "OUT", "Write the counterexample as text, if there is one",
@@ -84,6 +86,9 @@ std::vector<OptionInfo> make_table() {
               HONE_FIELD(evidence_drawing), text),
           row(Group::Output, "draw-arg", "OUT", "Draw the last abstract reachability graph, in the same way",
               HONE_FIELD(search_drawing), text),
+          row(Group::Output, "html", "OUT",
+              "Write a self-contained page: the source with its evidence, or a suite's report",
+              HONE_FIELD(page_file), text),
           one_of<Log>(Group::Output, "log-level loglevel", "What to log on standard error",
                       HONE_FIELD(log_level),
                       {{"result", Log::Result, "nothing"},
@@ -102,6 +107,7 @@ std::vector<OptionInfo> make_table() {
       });
   std::ranges::move(c_rows(), std::back_inserter(table));
   std::ranges::move(sysml_rows(), std::back_inserter(table));
+  std::ranges::move(suite_rows(), std::back_inserter(table));
   return table;
 }
 

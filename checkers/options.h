@@ -20,7 +20,7 @@ namespace hone {
 
 /// The value of every option.
 struct Settings {
-  enum class Style : std::uint8_t { Text, ChcComp };
+  enum class Style : std::uint8_t { Text, ChcComp, SvComp };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
 
   struct ForC {
@@ -51,9 +51,29 @@ struct Settings {
     std::string individuals_file;
   };
 
+  struct ForSuite {
+    std::vector<std::string> configurations;
+    std::vector<std::string> tools;
+    std::vector<std::string> safe_patterns;
+    std::vector<std::string> unsafe_patterns;
+    std::string only;
+    std::optional<Seconds> cpu_time;
+    std::size_t cores = 1;
+    std::string results_file = "hone-results.jsonl";
+    std::string csv_file;
+    bool only_reports = false;
+    bool compares = false;
+    bool on_slurm = false;
+    std::string partition;
+    std::string account;
+    std::size_t chunk = 0;
+    std::vector<std::string> sbatch_options;
+  };
+
   std::string model;
   ForC c;
   ForSysml sysml;
+  ForSuite suite;
   ReadOptions read;
 
   std::optional<Seconds> timeout;
@@ -83,6 +103,7 @@ struct Settings {
   std::string counterexample_file;
   std::string evidence_drawing;
   std::string search_drawing;
+  std::string page_file;
   std::string sarif_file;
   std::string tests_file;
   std::string export_format = "dot";
@@ -104,7 +125,9 @@ struct OptionInfo {
     Compiler,
     Contracts,
     Sysml,
-    Seed
+    Seed,
+    Suite,
+    Slurm
   };
   struct Choice {
     std::vector<std::string> names;  ///< The first is the usual one.

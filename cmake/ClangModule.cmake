@@ -15,10 +15,8 @@ if(HONE_CLANG_FOUND)
   target_compile_options(hone_clang PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>
     $<$<BOOL:${HONE_WARNINGS_AS_ERRORS}>:-Werror>)
   # It holds the text of <hone/contracts.h>, so that this is found without flags.
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/hone/contracts.h)
-  file(READ ${PROJECT_SOURCE_DIR}/include/hone/contracts.h header)
-  file(CONFIGURE OUTPUT contracts_header.inc CONTENT "R\"header(@header@)header\"\n" @ONLY)
-  target_include_directories(hone_clang PRIVATE ${HONE_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+  hone_embed(hone_clang contracts_header.inc ${PROJECT_SOURCE_DIR}/include/hone/contracts.h)
+  target_include_directories(hone_clang PRIVATE ${HONE_INCLUDE_DIR})
   target_include_directories(hone_clang SYSTEM PRIVATE ${HONE_CLANG_ROOT}/include)
   target_compile_definitions(hone_clang PRIVATE HONE_CLANG_ROOT="${HONE_CLANG_ROOT}")
   target_precompile_headers(hone_clang PRIVATE

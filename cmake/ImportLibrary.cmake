@@ -1,7 +1,8 @@
 # Defines hone_external::<name> for a library that ships no CMake package, if it is found.
+# Further arguments are prefixes to look in.
 function(hone_import_library name header)
-  find_path(HONE_${name}_INCLUDE_DIR ${header})
-  find_library(HONE_${name}_LIBRARY ${name})
+  find_path(HONE_${name}_INCLUDE_DIR ${header} HINTS ${ARGN} PATH_SUFFIXES include)
+  find_library(HONE_${name}_LIBRARY ${name} HINTS ${ARGN} PATH_SUFFIXES lib)
   if(HONE_${name}_INCLUDE_DIR AND HONE_${name}_LIBRARY AND NOT TARGET hone_external::${name})
     add_library(hone_external::${name} UNKNOWN IMPORTED GLOBAL)
     set_target_properties(hone_external::${name} PROPERTIES

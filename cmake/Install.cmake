@@ -12,6 +12,19 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/InstallHeaders.cmake.in InstallHeaders.
 install(FILES ${PROJECT_SOURCE_DIR}/include/hone/contracts.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hone)
 install(SCRIPT ${PROJECT_BINARY_DIR}/InstallHeaders.cmake)
 
+# The binary prints these from its option table.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(OUTPUT hone.1 hone.bash DEPENDS hone_program VERBATIM
+    COMMAND hone_program --man > hone.1
+    COMMAND hone_program --completion > hone.bash)
+  add_custom_target(hone_manual ALL DEPENDS hone.1 hone.bash)
+  install(FILES ${PROJECT_BINARY_DIR}/hone.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/hone.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME hone)
+endif()
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ${PROJECT_SOURCE_DIR}/contrib/toolinfo/hone.py DESTINATION ${CMAKE_INSTALL_DATADIR}/hone/toolinfo)
+
 # The package looks first where this build found each library, so that it gets the same version.
 set(HONE_IMPORTS "")
 get_property(imports GLOBAL PROPERTY HONE_IMPORTED_LIBRARIES)

@@ -10,6 +10,7 @@
 #include "hone/formalisms/c/detail/reader.h"
 #include "hone/formalisms/cfa/detail/reader.h"
 #include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/detail/paths.h"
 #include "hone/formalisms/smtlib/detail/reader.h"
 #include "hone/formalisms/sts/detail/reader.h"
 #include "hone/formalisms/tchecker/detail/reader.h"
@@ -61,9 +62,7 @@ const Format& named(const std::string& name) {
 }
 
 const Format& detected(const Source& source) {
-  std::filesystem::path path = absl::AsciiStrToLower(source.name());
-  if (path.extension() == ".gz") path = path.stem();
-  if (const Format* found = with_extension(path.extension().string())) return *found;
+  if (const Format* found = with_extension(detail::extension_of(source.name()))) return *found;
   for (const Format& format : kFormats) {
     if (format.recognise(source)) return format;
   }

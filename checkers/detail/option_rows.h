@@ -80,6 +80,19 @@ inline Seconds seconds(std::string_view value) {
 inline std::size_t megabytes(std::string_view value) { return positive(value) << 20; }
 inline bool untruth(std::string_view value) { return !truth(value); }
 
+/// Each use adds to a list. With `are_names`, one use may name several between commas.
+OptionInfo repeated(Group group, const char* names, const char* value_name, const char* help, auto field,
+                    bool are_names = false) {
+  OptionInfo option{group, absl::StrSplit(names, ' '), value_name, help, nullptr};
+  option.apply = [=](Settings& settings, std::string_view value) {
+    std::vector<std::string> items{text(value)};
+    if (are_names && value.find('\'') == std::string_view::npos) items = absl::StrSplit(text(value), ',');
+    for (const std::string& item : items) field(settings).push_back(text(item));
+  };
+  option.adds_up = true;
+  return option;
+}
+
 /// Standing alone, it writes to standard output. Only a word that can be no input is then taken as its file.
 OptionInfo optional_output(Group group, const char* name, const char* help, auto field,
                            std::vector<std::string> inputs) {
@@ -101,5 +114,6 @@ OptionInfo optional_output(Group group, const char* name, const char* help, auto
 std::vector<OptionInfo> search_rows();
 std::vector<OptionInfo> c_rows();
 std::vector<OptionInfo> sysml_rows();
+std::vector<OptionInfo> suite_rows();
 
 }  // namespace hone::detail::rows

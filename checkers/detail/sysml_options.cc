@@ -6,18 +6,6 @@ namespace {
 
 using sysml::Tier;
 
-/// With `are_names`, one use may list several between commas.
-OptionInfo repeated(const char* names, const char* value_name, const char* help, auto field, bool are_names) {
-  OptionInfo option{Group::Sysml, absl::StrSplit(names, ' '), value_name, help, nullptr};
-  option.apply = [=](Settings& settings, std::string_view value) {
-    std::vector<std::string> items{text(value)};
-    if (are_names && value.find('\'') == std::string_view::npos) items = absl::StrSplit(text(value), ',');
-    for (const std::string& item : items) field(settings).push_back(text(item));
-  };
-  option.adds_up = true;
-  return option;
-}
-
 OptionInfo tier() {
   const std::vector<Alternative<Tier>> tiers{
       {"hunt", Tier::Hunt, "try edge values and samples of the free attributes"},
@@ -55,16 +43,17 @@ std::vector<OptionInfo> sysml_rows() {
       row(Group::Sysml, "scope", "NAME",
           "The part, state machine, requirement or case to check (default: all)", HONE_FIELD(sysml.scope),
           text),
-      repeated("requirement", "NAME", "Check this requirement, and no others; may be repeated",
+      repeated(Group::Sysml, "requirement", "NAME", "Check this requirement, and no others; may be repeated",
                HONE_FIELD(sysml.requirements), true),
-      repeated("library", "FOLDER", "More SysML to resolve names in; may be repeated",
-               HONE_FIELD(sysml.library), false),
+      repeated(Group::Sysml, "library", "FOLDER", "More SysML to resolve names in; may be repeated",
+               HONE_FIELD(sysml.library)),
       tier(),
-      repeated("free", "NAME", "An attribute that may take any value, such as battery.mass; may be repeated",
+      repeated(Group::Sysml, "free", "NAME",
+               "An attribute that may take any value, such as battery.mass; may be repeated",
                HONE_FIELD(sysml.free), true),
-      repeated("input", "NAME=VALUE", "Give an attribute or a machine's input a value; may be repeated",
-               HONE_FIELD(sysml.inputs), false),
-      repeated("assume", "NAME",
+      repeated(Group::Sysml, "input", "NAME=VALUE",
+               "Give an attribute or a machine's input a value; may be repeated", HONE_FIELD(sysml.inputs)),
+      repeated(Group::Sysml, "assume", "NAME",
                "Make this constraint a rule that every configuration keeps; may be repeated",
                HONE_FIELD(sysml.assumed), true),
       row(Group::Sysml, "fallback", "N-or-LO:HI",

@@ -8,12 +8,14 @@
 #include "hone/core/print.h"
 #include "hone/formalisms/c/detail/arithmetic.h"
 #include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/evidence.h"
 
 namespace hone::c {
 namespace {
 
 using detail::Lowered;
+using hone::detail::Commentary;
 using Part = Lowered::Cell::Part;
 using StepKind = Lowered::Step::Kind;
 
@@ -150,12 +152,12 @@ class Listing {
 
   void skip() {
     flush();
-    text_ += "... steps are left out here; the evidence file has them\n";
+    out_.add("... steps are left out here; the evidence file has them");
   }
 
-  std::string finish() {
+  Commentary finish() {
     flush();
-    return std::move(text_);
+    return std::move(out_);
   }
 
  private:
@@ -164,23 +166,23 @@ class Listing {
     if (where_.line == 0) return;
     const std::string_view line = detail::source_line(unit_, where_);
     const std::size_t cut = line.find(' ', longest);
-    absl::StrAppend(&text_, line_name(unit_, where_), ": ", std::string(line.substr(0, cut)),
-                    cut == std::string_view::npos ? "" : " ...");
+    std::string text = absl::StrCat(line_name(unit_, where_), ": ", std::string(line.substr(0, cut)),
+                                    cut == std::string_view::npos ? "" : " ...");
     if (!changes_.empty())
-      absl::StrAppend(&text_, "  [", absl::StrJoin(std::exchange(changes_, {}), ", "), "]");
-    text_ += '\n';
+      absl::StrAppend(&text, "  [", absl::StrJoin(std::exchange(changes_, {}), ", "), "]");
+    out_.add(std::move(text), {where_.line}, where_.file);
     where_ = {};
   }
 
   const ir::Unit& unit_;
-  std::string text_;
+  Commentary out_;
   ir::Where where_;
   detail::InstanceId instance_ = 0;
   bool decided_ = false;
   std::vector<std::string> changes_;
 };
 
-std::string explain_run(const Context& ctx, const Lowered& lowered, const Run& run) {
+Commentary explain_run(const Context& ctx, const Lowered& lowered, const Run& run) {
   constexpr std::size_t steps_at_each_end = 400;
   const std::size_t total = hone::detail::expanded_count(run.steps.size(), run.repetitions);
   const auto is_told = [&](std::size_t number) {
@@ -200,14 +202,19 @@ std::string explain_run(const Context& ctx, const Lowered& lowered, const Run& r
     }
     if (is_told(done + 1)) before = state;
   });
-  if (fault) return listing.finish() + "this counterexample does not replay: " + *fault + "\n";
+  Commentary out = listing.finish();
+  if (fault) {
+    out.add("this counterexample does not replay: " + *fault);
+    return out;
+  }
   const Lowered::Step& last = lowered.steps[run.steps.back().edge];
-  return absl::StrCat(listing.finish(), "failure at ",
-                      detail::describe(*lowered.unit, last.edge != nullptr ? last.edge->where : ir::Where()),
-                      ": ", last.text, "\n");
+  const ir::Where where = last.edge != nullptr ? last.edge->where : ir::Where();
+  out.add(absl::StrCat("failure at ", detail::describe(*lowered.unit, where), ": ", last.text), {where.line},
+          where.file);
+  return out;
 }
 
-std::string explain_proof(Context& ctx, const Lowered& lowered, const Form& form, const Evidence& proof) {
+Commentary explain_proof(Context& ctx, const Lowered& lowered, const Form& form, const Evidence& proof) {
   const std::map<LocationId, Term> claims = detail::claims_of(lowered, form, proof);
   std::map<LocationId, ir::Where> lines;
   for (EdgeId edge = 0; edge < lowered.steps.size(); ++edge) {
@@ -215,35 +222,45 @@ std::string explain_proof(Context& ctx, const Lowered& lowered, const Form& form
       lines.emplace(lowered.program.edges[edge].source, origin->where);
   }
   for (const Lowered::Loop& loop : lowered.loops) lines[loop.head] = loop.loop->where;
-  std::string text;
+  Commentary out;
   for (const auto& [location, claim] : claims) {
     const auto procedure = std::ranges::find(lowered.procedures, location, &Lowered::Procedure::exit);
     if (procedure != lowered.procedures.end()) {
-      absl::StrAppend(&text, "summary of ",
-                      lowered.unit->functions[lowered.instances[procedure->instance].function].name, ": ",
-                      to_text(ctx, claim), "\n");
+      const ir::Function& function = lowered.unit->functions[lowered.instances[procedure->instance].function];
+      out.add(absl::StrCat("summary of ", function.name, ": ", to_text(ctx, claim)), {function.where.line},
+              function.where.file);
     } else if (lines.contains(location) && !claim.is_true()) {
       const auto [written, whole] =
           detail::to_c(ctx, lowered, claim, [](const Lowered::Object& /*object*/) { return true; });
-      absl::StrAppend(&text, "invariant at ", line_name(*lowered.unit, lines.at(location)), ": ", written,
-                      whole ? "" : " /* and more that C cannot say */", "\n");
+      const ir::Where where = lines.at(location);
+      out.add(absl::StrCat("invariant at ", line_name(*lowered.unit, where), ": ", written,
+                           whole ? "" : " /* and more that C cannot say */"),
+              {where.line}, where.file);
     }
   }
   const auto* invariant = std::get_if<Program::Invariant>(&proof);
   const Induction induction = invariant != nullptr ? invariant->induction : Induction();
-  if (induction.step == Induction::Step::NoLongerRun)
-    return absl::StrCat(text, "no execution fails, and each passes loop heads fewer than ", induction.depth,
-                        " times while it still could\n");
-  if (!induction.is_plain()) return absl::StrCat(text, "by induction over ", induction.depth, " rounds\n");
-  return text.empty() ? "no execution fails, and no loop needs an invariant\n" : text;
+  if (induction.step == Induction::Step::NoLongerRun) {
+    out.add(absl::StrCat("no execution fails, and each passes loop heads fewer than ", induction.depth,
+                         " times while it still could"));
+  } else if (!induction.is_plain()) {
+    out.add(absl::StrCat("by induction over ", induction.depth, " rounds"));
+  } else if (out.remarks.empty()) {
+    out.add("no execution fails, and no loop needs an invariant");
+  }
+  return out;
 }
 
 }  // namespace
 
-std::string explain(Context& ctx, const Model& model, const Form& form, const Evidence& evidence) {
+Commentary detail::comment_on(Context& ctx, const Model& model, const Form& form, const Evidence& evidence) {
   const auto* run = std::get_if<Run>(&evidence);
   return run != nullptr ? explain_run(ctx, model.lowered(), *run)
                         : explain_proof(ctx, model.lowered(), form, evidence);
+}
+
+std::string explain(Context& ctx, const Model& model, const Form& form, const Evidence& evidence) {
+  return detail::comment_on(ctx, model, form, evidence).text();
 }
 
 }  // namespace hone::c

@@ -37,3 +37,16 @@ quietly() {
   printf '%s\n' "$output" >&2
   return 1
 }
+
+# A repository of the sources as they are now, committed or not.
+snapshot() {
+  local git=(git --git-dir "$1" --work-tree "$root" -C "$root")
+  git init --quiet --bare --initial-branch main "$1"
+  "${git[@]}" add --all
+  "${git[@]}" -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit --quiet --message snapshot
+}
+
+# Runs modules of tests/system, with the Python that Debian's packages are for.
+system_tests() {
+  HONE=$build/bin/hone PYTHONPATH=$root/tests/system${PYTHONPATH:+:$PYTHONPATH} /usr/bin/python3 -B -m unittest "$@"
+}

@@ -5,6 +5,7 @@
 
 #include "hone/core/diagnostics.h"
 #include "hone/solver/backends/cvc5.h"
+#include "hone/solver/backends/detail/versions.h"
 #include "hone/solver/backends/z3.h"
 
 namespace hone {
@@ -16,6 +17,13 @@ std::span<const std::string_view> backend_names() {
   static constexpr std::array<std::string_view, 1> kNames{"z3"};
 #endif
   return kNames;
+}
+
+std::string backend_version(std::string_view name) {
+#ifdef HONE_HAS_CVC5
+  if (name == "cvc5") return detail::cvc5_version();
+#endif
+  return name == "z3" ? detail::z3_version() : "";
 }
 
 std::unique_ptr<Backend> make_backend(std::string_view name, Session& session) {

@@ -2,7 +2,9 @@
 
 #include "hone/checkers/c_verifier.h"
 #include "hone/checkers/detail/cli/graphviz.h"
+#include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/detail/front_end.h"
+#include "hone/formalisms/c/detail/lowered.h"
 #include "hone/formalisms/c/evidence.h"
 #include "hone/formalisms/c/evidence_file.h"
 #include "hone/formalisms/drawing.h"
@@ -17,7 +19,8 @@ std::string shown(Context& ctx, const Settings& settings, const CReport& result)
   if (settings.json)
     return is_too_large_to_print(*evidence) ? evidence_text(ctx, settings, result.form, *evidence)
                                             : c::write_evidence(ctx, result.model, result.form, *evidence);
-  return settings.style == Settings::Style::Text ? c::explain(ctx, result.model, result.form, *evidence) : "";
+  return settings.style != Settings::Style::ChcComp ? c::explain(ctx, result.model, result.form, *evidence)
+                                                    : "";
 }
 
 void send_files(Context& ctx, const Messenger& messenger, const Settings& settings, const c::Task& task,
@@ -36,6 +39,21 @@ void send_files(Context& ctx, const Messenger& messenger, const Settings& settin
     send(settings.counterexample_file, [&] { return c::explain(ctx, result.model, result.form, evidence); });
     send(settings.c.harness_file, [&] { return c::write_harness(ctx, result.model, task, *run); });
   }
+}
+
+void fill(CheckPage& page, Context& ctx, const CReport& result, const Racer& racer,
+          std::span<const std::string> notes) {
+  const std::optional<Evidence>& evidence = result.report.evidence;
+  const detail::Commentary commentary =
+      evidence ? c::detail::comment_on(ctx, result.model, result.form, *evidence) : detail::Commentary();
+  const auto& files = result.model.lowered().unit->files;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    // Most of the files are headers, which would only make the page large.
+    const bool matters =
+        i == 0 || std::ranges::count(commentary.remarks, i, &detail::Commentary::Remark::file) > 0;
+    page.add_file(files[i].path, matters ? std::string_view(files[i].text) : "");
+  }
+  page.add_answer("", result.report, commentary, racer.history(), notes);
 }
 
 }  // namespace
@@ -58,7 +76,7 @@ c::Task task_of(const Options& options, const Source& first) {
 }
 
 void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-             const Source& first) {
+             const Source& first, CheckPage& page) {
   const Settings& settings = options.settings();
   const c::Task task = task_of(options, first);
   const CReport result = hone::check_c(session, task, options, [&](auto forms, auto configurations) {
@@ -69,7 +87,9 @@ void check_c(Session& session, const Messenger& messenger, const Options& option
       report.verdict == Verdict::Unknown ? std::vector<std::string>() : result.model.notes();
   messenger.answer(
       exit_status(report.verdict),
-      format_report(settings, report, shown(session.ctx, settings, result), session.stats, notes));
+      format_report(settings, report, shown(session.ctx, settings, result), session.stats, notes,
+                    !task.assertions && settings.c.semantics.checks.empty() ? "unreach-call" : ""));
+  if (!settings.page_file.empty()) fill(page, session.ctx, result, racer, notes);
   if (report.evidence) send_files(session.ctx, messenger, settings, task, result, *report.evidence);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hone/checkers/detail/cli/check_page.h"
 #include "hone/checkers/detail/cli/queries.h"
 #include "hone/checkers/detail/cli/racer.h"
 
@@ -10,7 +11,7 @@ namespace hone::cli {
 c::Task task_of(const Options& options, const Source& first);
 
 void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-             const Source& first);
+             const Source& first, CheckPage& page);
 
 QueryOutcome validate_c(Session& session, const Options& options, const Source& first,
                         const Source& evidence_file);

@@ -1,6 +1,7 @@
 #include "hone/checkers/detail/cli/commands.h"
 
 #include "hone/checkers/detail/cli/c_commands.h"
+#include "hone/checkers/detail/cli/check_page.h"
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/output.h"
@@ -59,11 +60,21 @@ void send_evidence_views(const Context& ctx, const Messenger& messenger, const S
     send_drawing(messenger, settings.evidence_drawing, to_dot(ctx, form, evidence));
 }
 
+void add_to_page(CheckPage& page, const Session& session, const Settings& settings, const Racer& racer,
+                 const Task& task, const Report& report) {
+  if (settings.page_file.empty()) return;
+  page.add_answer(
+      task.query, report,
+      report.evidence ? detail::comment_on(session.ctx, *task.form, *report.evidence) : detail::Commentary(),
+      task.form ? racer.history() : "");
+}
+
 void check_one(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-               const Task& task) {
+               const Task& task, CheckPage& page) {
   const Settings& settings = options.settings();
   const Report report = racer.race(*task.form, options, Sequel::None);
   messenger.answer(exit_status(report.verdict), output_of(session, settings, task, report));
+  add_to_page(page, session, settings, racer, task, report);
   if (!report.evidence) return;
   if (!settings.evidence_file.empty())
     messenger.file(settings.evidence_file, write_evidence(session.ctx, *task.form, *report.evidence));
@@ -73,7 +84,7 @@ void check_one(Session& session, const Messenger& messenger, const Options& opti
 /// Each query may take half of the time that is left, and the last one nearly all: were the supervisor to
 /// stop it, the verdicts before it would be lost.
 void check_each(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-                std::span<const Task> tasks) {
+                std::span<const Task> tasks, CheckPage& page) {
   Settings settings = options.settings();
   settings.stats = false;
   const bool forks = std::ranges::any_of(tasks, [&](const Task& task) {
@@ -89,6 +100,7 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
     }
     if (report.verdict == Verdict::Unsafe && overall_status(outcomes) != Violated)
       send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
+    add_to_page(page, session, settings, racer, task, report);
     outcomes.push_back({task.query, exit_status(report.verdict), output_of(session, settings, task, report)});
     if (report.evidence && !settings.evidence_file.empty())
       outcomes.back().evidence = write_evidence(session.ctx, *task.form, *report.evidence);
@@ -133,7 +145,7 @@ ExitStatus check(const Options& options) {
   const Settings& settings = options.settings();
   for (const std::string& path :
        {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
-        settings.search_drawing, settings.c.witness_file, settings.c.harness_file}) {
+        settings.search_drawing, settings.page_file, settings.c.witness_file, settings.c.harness_file}) {
     prepare_output(settings, path);
   }
   if (is_svg(settings.evidence_drawing) || is_svg(settings.search_drawing)) require_graphviz();
@@ -142,19 +154,30 @@ ExitStatus check(const Options& options) {
   const auto work = [&](Session& session, const Messenger& messenger) {
     const Source source = Source::from_file(settings.model);
     racer.emplace(session, messenger);
+    CheckPage page;
     if (format_of(source, settings.read).name == "c") {
-      check_c(session, messenger, options, *racer, source);
+      check_c(session, messenger, options, *racer, source, page);
     } else if (const std::vector<Task> tasks = read_tasks(session, options, source); tasks.size() == 1) {
-      check_one(session, messenger, options, *racer, tasks[0]);
+      check_one(session, messenger, options, *racer, tasks[0], page);
     } else {
-      check_each(session, messenger, options, *racer, tasks);
+      check_each(session, messenger, options, *racer, tasks, page);
+    }
+    if (!settings.page_file.empty()) {
+      if (!page.has_files()) page.add_file(source.name(), source.text());
+      messenger.file(settings.page_file, page.html(source.name(), session.stats));
     }
     if (!settings.search_drawing.empty())
       send_drawing(messenger, settings.search_drawing, racer->search_to_dot());
   };
-  return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
-                              return format_report(settings, report, "", stats);
-                            }});
+  const auto unanswered = [&](const Report& report, const Statistics& stats) {
+    return format_report(settings, report, "", stats);
+  };
+  const auto unanswered_page = [&](const Report& report) {
+    CheckPage page;
+    page.add_answer("", report, {}, "");
+    return page.html(settings.model, {});
+  };
+  return run_job(settings, {work, unanswered, unanswered_page});
 }
 
 ExitStatus validate(const Options& options, const std::string& evidence_file) {

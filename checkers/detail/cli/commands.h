@@ -11,5 +11,8 @@ ExitStatus validate(const Options& options, const std::string& evidence_file);
 ExitStatus contracts(const Options& options);
 ExitStatus verify(const Options& options, const std::vector<std::string>& paths);
 ExitStatus export_model(const Options& options);
+/// `common` goes to each run of hone.
+ExitStatus run_suite(const Options& options, std::span<const std::string> files,
+                     std::span<const std::string> common);
 
 }  // namespace hone::cli

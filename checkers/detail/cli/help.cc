@@ -5,26 +5,26 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/strip.h>
 
 namespace hone::cli {
 namespace {
 
 using Group = OptionInfo::Group;
 
-constexpr std::array kGroupTitles{"Input",       "Limits",    "Search",     "Report",
-                                  "Output",      "Export",    "C programs", "Evidence for C",
-                                  "Compiling C", "Contracts", "SysML",      "Randomness"};
-constexpr const char* kExitStatuses =
-    "Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown, 70 internal fault.\n";
+constexpr std::array kGroups{
+    OptionGroup{Group::Input, "Input"},          OptionGroup{Group::Limits, "Limits"},
+    OptionGroup{Group::Search, "Search"},        OptionGroup{Group::Report, "Report"},
+    OptionGroup{Group::Output, "Output"},        OptionGroup{Group::Export, "Export"},
+    OptionGroup{Group::C, "C programs"},         OptionGroup{Group::COutput, "Evidence for C"},
+    OptionGroup{Group::Compiler, "Compiling C"}, OptionGroup{Group::Contracts, "Contracts"},
+    OptionGroup{Group::Sysml, "SysML"},          OptionGroup{Group::Seed, "Randomness"},
+    OptionGroup{Group::Suite, "Suites"},         OptionGroup{Group::Slurm, "Slurm"}};
 
-std::string title(Group group) { return kGroupTitles[static_cast<std::size_t>(group)]; }
-
-std::string spellings(const std::vector<std::string>& names, const char* before, const char* after) {
-  return absl::StrJoin(names, ", ", [&](std::string* out, const std::string& name) {
-    absl::StrAppend(out, name.size() == 1 ? absl::StripSuffix(before, "-") : before, name, after);
-  });
+std::string as_code(const std::vector<std::string>& names) {
+  return "`" + absl::StrJoin(names, "`, `") + "`";
 }
+
+std::string exit_statuses() { return absl::StrCat("\nExit status: ", kExitStatuses, ".\n"); }
 
 std::string two_columns(const std::string& left, const std::string& right) {
   constexpr std::size_t column = 30;
@@ -33,26 +33,45 @@ std::string two_columns(const std::string& left, const std::string& right) {
          right + "\n";
 }
 
-std::string reference_section(Group group) {
-  std::vector<std::string> takers;
-  for (const Command& command : commands()) {
-    if (std::ranges::count(command.groups, group) > 0) takers.push_back(command.name);
-  }
-  std::string text = "\n## " + title(group) + "\n\nFor " + spellings(takers, "`", "`") +
-                     ".\n\n| Option | Value | Meaning |\n|---|---|---|\n";
+std::string reference_section(const OptionGroup& group) {
+  std::string text = absl::StrCat("\n## ", group.title, "\n\nFor ", as_code(takers_of(group.group)),
+                                  ".\n\n| Option | Value | Meaning |\n|---|---|---|\n");
   for (const OptionInfo& option : option_table()) {
-    if (option.group != group) continue;
-    absl::StrAppend(&text, "| ", spellings(option.names, "`--", "`"), " | ",
+    if (option.group != group.group) continue;
+    absl::StrAppend(&text, "| ", as_code(flags_of(option)), " | ",
                     option.choices.empty() ? option.value_name : "", " | ", option.help, " |\n");
     for (const OptionInfo::Choice& choice : option.choices)
-      absl::StrAppend(&text, "| | ", spellings(choice.names, "`", "`"), " | ", choice.help, " |\n");
+      absl::StrAppend(&text, "| | ", as_code(choice.names), " | ", choice.help, " |\n");
   }
   return text;
 }
 
 }  // namespace
 
-bool Command::takes(const OptionInfo& option) const { return std::ranges::count(groups, option.group) > 0; }
+bool Command::takes(const OptionInfo& option) const {
+  return std::ranges::count(groups, option.group) + std::ranges::count(borrowed, option.names[0]) > 0;
+}
+
+std::span<const OptionGroup> option_groups() { return kGroups; }
+
+std::vector<std::string> flags_of(const OptionInfo& option) {
+  std::vector<std::string> flags;
+  for (const std::string& name : option.names) flags.push_back((name.size() == 1 ? "-" : "--") + name);
+  return flags;
+}
+
+std::vector<std::string> takers_of(Group group) {
+  std::vector<std::string> takers;
+  for (const Command& command : commands()) {
+    std::string some;
+    for (const OptionInfo& option : option_table()) {
+      if (option.group == group && command.takes(option)) some += " " + flags_of(option)[0];
+    }
+    if (!some.empty())
+      takers.push_back(command.name + (std::ranges::count(command.groups, group) > 0 ? "" : some));
+  }
+  return takers;
+}
 
 std::vector<Command> commands() {
   return {{"check",
@@ -75,33 +94,43 @@ std::vector<Command> commands() {
           {"export",
            "FILE",
            "Draw a model, or write it as Horn clauses",
-           {Group::Input, Group::Limits, Group::Export}}};
+           {Group::Input, Group::Limits, Group::Export}},
+          {"suite",
+           "TASKS...",
+           "Run hone and other tools on a benchmark suite, and report",
+           {Group::Suite, Group::Slurm, Group::Limits},
+           {"property", "json", "html"}}};
 }
 
 std::string general_help() {
   std::string text = "hone: a model checker whose verdicts come with checked evidence\n\nUsage:\n";
   for (const Command& command : commands())
     text += two_columns("  hone " + command.name + " " + command.arguments, command.summary);
-  return text + two_columns("  hone COMMAND --help", "List a command's options") +
-         two_columns("  hone --reference", "Print all options as Markdown") +
-         two_columns("  hone --version", "Name this build and its solvers") + "\n" + kExitStatuses;
+  text += two_columns("  hone COMMAND --help", "List a command's options");
+  for (const auto& [flag, summary] : kLoneFlags) text += two_columns(std::string("  hone ") + flag, summary);
+  return text + exit_statuses();
 }
 
 std::string command_help(const Command& command) {
-  std::string text = "Usage: hone " + command.name + " " + command.arguments + " [OPTIONS]\n" +
-                     command.summary +
-                     "\nIf FILE is -, the model is read from standard input. A C program or a SysML model "
-                     "may be several files.\n";
-  for (const Group group : command.groups) {
-    text += "\n" + title(group) + ":\n";
+  std::string text = absl::StrCat(
+      "Usage: hone ", command.name, " ", command.arguments, " [OPTIONS]\n", command.summary, "\n",
+      command.name == "suite"
+          ? "TASKS are folders, globs, tables, .yml or .set files. A run has 60 s and 4000 MB by default.\n"
+            "What follows -- goes to each run of hone.\n"
+          : "If FILE is -, the model is read from standard input. A C program or a SysML model may be "
+            "several files.\n");
+  for (const auto& [group, title] : kGroups) {
+    std::string section;
     for (const OptionInfo& option : option_table()) {
-      if (option.group != group) continue;
-      text += two_columns("  " + spellings(option.names, "--", "") + " " + option.value_name, option.help);
+      if (option.group != group || !command.takes(option)) continue;
+      section +=
+          two_columns("  " + absl::StrJoin(flags_of(option), ", ") + " " + option.value_name, option.help);
       for (const OptionInfo::Choice& choice : option.choices)
-        text += two_columns("      " + choice.names[0], "  " + choice.help);
+        section += two_columns("      " + choice.names[0], "  " + choice.help);
     }
+    if (!section.empty()) absl::StrAppend(&text, "\n", title, ":\n", section);
   }
-  return text + "\n" + kExitStatuses;
+  return text + exit_statuses();
 }
 
 std::string reference_page() {
@@ -111,8 +140,7 @@ std::string reference_page() {
       "Names and choices match in any letter case, and `_` matches `-`, so Theta's `--domain PRED_CART` "
       "works.\n"
       "The first choice is the default, except where hone picks for itself: see [Engines](engines.md).\n";
-  for (std::size_t group = 0; group < kGroupTitles.size(); ++group)
-    text += reference_section(static_cast<Group>(group));
+  for (const OptionGroup& group : kGroups) text += reference_section(group);
   return text;
 }
 

@@ -15,9 +15,12 @@ namespace {
 
 void work_and_report(const Settings& settings, const Job& job, const Messenger& messenger) {
   Session session(settings.timeout, settings.memory_bytes);
-  messenger.attempt(
-      [&] { job.work(session, messenger); },
-      [&](const Report& report) { messenger.answer(Undecided, job.unanswered(report, session.stats)); });
+  messenger.attempt([&] { job.work(session, messenger); },
+                    [&](const Report& report) {
+                      messenger.answer(Undecided, job.unanswered(report, session.stats));
+                      if (!settings.page_file.empty())
+                        messenger.file(settings.page_file, job.unanswered_page(report));
+                    });
   messenger.send(Message::Done, "");
   Channel::finish();
 }
@@ -40,7 +43,7 @@ class Inbox {
     }
   }
 
-  ExitStatus conclude(const Job& job, const WorkerEnd& end) {
+  ExitStatus conclude(const Settings& settings, const Job& job, const WorkerEnd& end) {
     show_status("");
     if (!done_ && !end.stopped_by && !end.ending.killed)
       failure_ = tagged(InternalFault, "the worker died: " + end.ending.description);
@@ -48,6 +51,8 @@ class Inbox {
     if (answer_.empty() && failure_.empty()) {
       report_.give_up(why);
       answer_ = tagged(Undecided, job.unanswered(report_, {}));
+      if (!settings.page_file.empty())
+        files_.push_back(settings.page_file + '\0' + job.unanswered_page(report_));
     } else if (!done_ && failure_.empty()) {
       complain("hone: " + why + " after the answer; output files may be missing");
     }
@@ -108,7 +113,7 @@ ExitStatus run_job(const Settings& settings, const Job& job) {
       {settings.timeout, settings.memory_bytes},
       [&](const Channel& channel) { work_and_report(settings, job, Messenger(channel)); },
       [&](char kind, std::string_view payload) { inbox.receive(static_cast<Message>(kind), payload); });
-  return inbox.conclude(job, end);
+  return inbox.conclude(settings, job, end);
 }
 
 }  // namespace hone::cli

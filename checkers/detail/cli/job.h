@@ -12,6 +12,8 @@ struct Job {
   std::function<void(Session&, const Messenger&)> work;
   /// The output for an unknown report, if the work gives no answer.
   std::function<std::string(const Report&, const Statistics&)> unanswered;
+  /// The same for the file of `--html`.
+  std::function<std::string(const Report&)> unanswered_page = nullptr;
 };
 
 /// Does a job under supervision, prints its outcome and writes its files.

@@ -56,13 +56,12 @@ double least_cpu_quota() {
   return least;
 }
 
-/// The resident size, with each shared page divided among those that share it.
+}  // namespace
+
 std::size_t proportional_bytes(pid_t process) {
   const auto kilobytes = number_after("Pss:", "/proc/" + std::to_string(process) + "/smaps_rollup");
   return kilobytes ? *kilobytes * 1024 : resident_bytes(process);
 }
-
-}  // namespace
 
 std::size_t available_cores() {
   cpu_set_t mask;

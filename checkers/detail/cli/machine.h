@@ -14,6 +14,9 @@ std::size_t available_cores();
 
 bool has_other_threads();
 
+/// The resident size, with each shared page divided among those that share it.
+std::size_t proportional_bytes(pid_t process);
+
 /// If the machine runs out of memory, the kernel is to kill this process before its parent.
 void volunteer_for_oom_killer();
 

@@ -2,67 +2,18 @@
 #include <csignal>
 #include <iostream>
 
-#include <CLI/CLI.hpp>
-#include <absl/strings/str_join.h>
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "hone/checkers/detail/cli/arguments.h"
 #include "hone/checkers/detail/cli/commands.h"
-#include "hone/checkers/detail/cli/help.h"
-#include "hone/solver/backends/backends.h"
+#include "hone/checkers/detail/cli/manual.h"
+#include "hone/checkers/detail/cli/messenger.h"
+#include "hone/checkers/detail/cli/suite/worker.h"
+#include "hone/checkers/detail/cli/version.h"
 
 namespace hone::cli {
 namespace {
-
-/// An option that may stand alone takes the next word only if that is a value of it.
-void fill_in_bare(const OptionInfo& option, std::vector<std::string>& words) {
-  for (std::size_t i = 0; !option.if_bare.empty() && i < words.size(); ++i) {
-    if (words[i] != "--" + option.names[0]) continue;
-    try {
-      Settings scratch;
-      option.apply(scratch, i + 1 < words.size() ? words[i + 1] : "");
-    } catch (const std::invalid_argument&) {
-      words[i] += "=" + option.if_bare;
-    }
-  }
-}
-
-/// Sets the options among the words, and returns the other words.
-std::vector<std::string> parse_options(const Command& command, std::vector<std::string> words,
-                                       Options& options) {
-  CLI::App app;
-  app.set_help_flag();
-  app.allow_extras();
-  app.option_defaults()->ignore_case()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  for (const OptionInfo& option : option_table()) {
-    if (!command.takes(option)) continue;
-    const std::string flags = absl::StrJoin(option.names, ",", [](std::string* out, const std::string& name) {
-      out->append(name.size() == 1 ? "-" : "--").append(name);
-    });
-    const std::string& name = option.names[0];
-    if (option.value_name.empty()) {
-      app.add_flag_callback(flags, [&] { options.set(name); });
-      continue;
-    }
-    fill_in_bare(option, words);
-    const auto set = [&](const std::string& value) { options.set(name, value); };
-    CLI::Option* added = app.add_option_function<std::string>(flags, set);
-    if (option.adds_up) added->trigger_on_parse();
-  }
-  std::vector<std::string> files;
-  app.add_option("files", files)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  std::ranges::reverse(words);
-  try {
-    app.parse(words);
-  } catch (const CLI::ParseError& error) {
-    throw InputError("hone", error.what());
-  }
-  for (const std::string& word : app.remaining()) {
-    if (word != "--")
-      throw InputError(word, "there is no such option; see 'hone " + command.name + " --help'");
-  }
-  return files;
-}
 
 void check_standard_input(const std::vector<std::string>& files) {
   const auto readers = std::ranges::count(files, "-");
@@ -71,10 +22,15 @@ void check_standard_input(const std::vector<std::string>& files) {
   if (readers == 1 && fcntl(STDIN_FILENO, F_GETFD) < 0) throw InputError("<stdin>", "it is closed");
 }
 
-ExitStatus run_command(const Command& command, const std::vector<std::string>& words) {
+ExitStatus run_command(const Command& command, std::vector<std::string> words) {
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
     std::cout << command_help(command);
     return Holds;
+  }
+  std::vector<std::string> for_each_run;
+  if (const auto dashes = std::ranges::find(words, "--"); command.name == "suite" && dashes != words.end()) {
+    for_each_run.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
   }
   Options options;
   std::vector<std::string> files = parse_options(command, words, options);
@@ -94,6 +50,7 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
                                  " [OPTIONS]', but got " + std::to_string(files.size()) + " files");
   }
   check_standard_input(files);
+  if (command.name == "suite") return run_suite(options, files, for_each_run);
   if (command.name == "verify") return verify(options, files);
   options.set("model", files[0]);
   for (const std::string& file : std::span(files.begin() + 1, files.end() - after_the_model))
@@ -101,12 +58,6 @@ ExitStatus run_command(const Command& command, const std::vector<std::string>& w
   if (command.name == "validate") return validate(options, files.back());
   if (command.name == "contracts") return contracts(options);
   return command.name == "check" ? check(options) : export_model(options);
-}
-
-std::string version() {
-  std::string text = "hone " HONE_VERSION "\nsolvers:";
-  for (const std::string_view name : backend_names()) text += " " + std::string(name);
-  return text + "\n";
 }
 
 ExitStatus run(std::vector<std::string> words) {
@@ -120,7 +71,13 @@ ExitStatus run(std::vector<std::string> words) {
   } else if (first == "--reference") {
     std::cout << reference_page();
   } else if (first == "--version") {
-    std::cout << version();
+    std::cout << version_text();
+  } else if (first == "--man") {
+    std::cout << man_page();
+  } else if (first == "--completion") {
+    std::cout << bash_completion();
+  } else if (first == suite::kWorkerCommand) {
+    return suite::work();
   } else {
     const std::vector<Command> known = commands();
     // Theta's binaries take no command, and their callers start with an option.
@@ -143,6 +100,12 @@ int main(int count, char** words) {
   } catch (const hone::InputError& error) {
     std::cerr << error.what() << '\n';
     return hone::cli::BadInput;
+  } catch (const hone::cli::RelayedInputError& error) {
+    std::cerr << error.what() << '\n';
+    return hone::cli::BadInput;
+  } catch (const hone::Unsupported& unsupported) {
+    std::cerr << "hone: " << unsupported.what() << '\n';
+    return hone::cli::Undecided;
   } catch (const std::exception& fault) {
     std::cerr << "hone: internal fault: " << fault.what() << '\n';
     return hone::cli::InternalFault;

@@ -20,7 +20,8 @@ enum class Message : char {
   Done,
   // From a member of a race only.
   Result,
-  Drawing
+  Drawing,
+  History
 };
 
 /// An exit status with its text: the payload of an `Answer` or a `Failure`.

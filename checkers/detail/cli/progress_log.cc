@@ -3,7 +3,9 @@
 #include <array>
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
+#include "hone/checkers/detail/cli/json.h"
 #include "hone/core/print.h"
 
 namespace hone::cli {
@@ -52,11 +54,8 @@ void ProgressLog::on_node(const NodeEvent& event) {
   if (event.kind == NodeEvent::Kind::Expanded) refresh_status();
 }
 
-void ProgressLog::on_refinement(const RefinementEvent& event) {
-  if (level_ < Level::Refinements) return;
-  messenger_.log(absl::StrCat("  spurious path of ", event.hints.size() - 1, " steps, first wrong at ",
-                              event.first_wrong));
-  if (level_ < Level::Hints) return;
+std::vector<std::string> ProgressLog::lessons(const RefinementEvent& event) const {
+  std::vector<std::string> texts;
   for (std::size_t i = 0; i < event.hints.size(); ++i) {
     const Hint& hint = event.hints[i];
     if (hint.variables.empty()) continue;
@@ -64,8 +63,30 @@ void ProgressLog::on_refinement(const RefinementEvent& event) {
     if (hint.formula.is_true()) {
       for (const Term variable : hint.variables) text += " " + session_.ctx.name(variable);
     }
-    messenger_.log(absl::StrCat("    ", i, ": ", text));
+    texts.push_back(absl::StrCat(i, ": ", text));
   }
+  return texts;
+}
+
+void ProgressLog::on_refinement(const RefinementEvent& event) {
+  constexpr std::size_t most_kept = 500;
+  if (keeps_history_ && ++refinements_ <= most_kept) {
+    history_.push_back(dump({{"seconds", to_microsecond(Seconds(Clock::now() - start_).count())},
+                             {"state", counts()},
+                             {"steps", event.hints.size() - 1},
+                             {"first_wrong", event.first_wrong},
+                             {"lessons", lessons(event)}}));
+  }
+  if (level_ < Level::Refinements) return;
+  messenger_.log(absl::StrCat("  spurious path of ", event.hints.size() - 1, " steps, first wrong at ",
+                              event.first_wrong));
+  if (level_ < Level::Hints) return;
+  for (const std::string& lesson : lessons(event)) messenger_.log("    " + lesson);
+}
+
+std::string ProgressLog::history() const {
+  if (history_.empty()) return "";
+  return absl::StrCat(R"({"count":)", refinements_, R"(,"kept":[)", absl::StrJoin(history_, ","), "]}");
 }
 
 }  // namespace hone::cli

@@ -13,8 +13,15 @@ class ProgressLog final : public Observer {
   using Clock = std::chrono::steady_clock;
 
   /// The status line counts the seconds from `start`.
-  ProgressLog(Session& session, const Messenger& messenger, Settings::LogLevel level, Clock::time_point start)
-      : session_(session), messenger_(messenger), level_(level), start_(start) {}
+  ProgressLog(Session& session, const Messenger& messenger, const Settings& settings, Clock::time_point start)
+      : session_(session),
+        messenger_(messenger),
+        level_(settings.log_level),
+        keeps_history_(!settings.page_file.empty()),
+        start_(start) {}
+
+  /// With `--html`: the refinements so far, as JSON. Empty if there were none.
+  std::string history() const;
 
   void on_progress(const Report& report);
   void on_iteration(std::size_t number) override;
@@ -24,10 +31,14 @@ class ProgressLog final : public Observer {
  private:
   std::string counts() const;
   void refresh_status();
+  std::vector<std::string> lessons(const RefinementEvent& event) const;
 
   Session& session_;
   const Messenger& messenger_;
   Settings::LogLevel level_;
+  bool keeps_history_;
+  std::vector<std::string> history_;
+  std::size_t refinements_ = 0;
   std::string activity_;
   Clock::time_point start_;
   Clock::time_point last_status_ = start_;

@@ -67,6 +67,7 @@ class Race {
     std::string result;  ///< Packed; empty until it comes.
     std::string fault;
     std::string drawing;
+    std::string history;
   };
 
   void take_turns() {
@@ -127,6 +128,7 @@ class Race {
       case Message::Result: members_[i].result = payload; [[fallthrough]];
       case Message::Progress: note(i, unpack_progress(payload)); break;
       case Message::Drawing: members_[i].drawing = payload; break;
+      case Message::History: members_[i].history = payload; break;
       case Message::Failure:
         if (payload[0] == BadInput) throw RelayedInputError(std::string(payload.substr(1)));
         members_[i].fault = payload.substr(1, payload.find('\n', 1) - 1);
@@ -208,9 +210,10 @@ class Race {
       Report report = unpack_result(session_, forms_, members_[i].result);
       if (i == winner_) {
         report.rejections = standings_.rejections();
-        outcome = {std::move(report), std::move(members_[i].drawing)};
-      } else if (!winner_ && outcome.drawing.empty()) {
-        outcome.drawing = std::move(members_[i].drawing);
+        outcome = {std::move(report), std::move(members_[i].drawing), std::move(members_[i].history)};
+      } else if (!winner_) {
+        if (outcome.drawing.empty()) outcome.drawing = std::move(members_[i].drawing);
+        if (outcome.history.empty()) outcome.history = std::move(members_[i].history);
       }
     }
     return outcome;

@@ -11,9 +11,11 @@ namespace hone::cli {
 struct RaceResult {
   Report report;
   std::string drawing;
+  std::string history = {};
 };
 
-/// Runs in a member. It sends one `Result`, and then a `Drawing` if the settings ask for one.
+/// Runs in a member. It sends one `Result`; before it any `History`, and after it a `Drawing` if the settings
+/// ask for one.
 using Entry = std::function<void(const Configuration&, const Messenger&)>;
 
 /// Forks a member for each configuration as its first turn comes, and returns with the first verdict or

@@ -7,7 +7,7 @@
 namespace hone::cli {
 
 Racer::Search::Search(const Racer& racer, const Messenger& messenger, const Options& options)
-    : log(racer.session_, messenger, options.settings().log_level, racer.start_),
+    : log(racer.session_, messenger, options.settings(), racer.start_),
       verifier(racer.session_, options,
                {.observer = &log, .on_progress = [this](const Report& report) { log.on_progress(report); }}) {
 }
@@ -22,11 +22,13 @@ Report Racer::race(std::span<const Form> forms, std::span<const Configuration> c
   messenger_.progress({});
   if ((configurations.size() == 1 && sequel == Sequel::None) || search_ || has_other_threads())
     return search_.emplace(*this, messenger_, options).verifier.check(forms, configurations);
-  auto [report, drawing] = run_race(session_, messenger_, forms, options.settings(), configurations,
-                                    [&](const Configuration& configuration, const Messenger& to_leader) {
-                                      run_member(forms, options, configuration, to_leader);
-                                    });
+  auto [report, drawing, history] =
+      run_race(session_, messenger_, forms, options.settings(), configurations,
+               [&](const Configuration& configuration, const Messenger& to_leader) {
+                 run_member(forms, options, configuration, to_leader);
+               });
   drawing_ = std::move(drawing);
+  history_ = std::move(history);
   return std::move(report);
 }
 
@@ -35,6 +37,7 @@ void Racer::run_member(std::span<const Form> forms, const Options& options,
   Report report;
   bool sent = false;
   const auto send_result = [&] {
+    if (search_) to_leader.send(Message::History, history());
     to_leader.send(Message::Result, pack_result(session_, forms, report));
     sent = true;
   };

@@ -27,6 +27,8 @@ class Racer {
   /// After a `race` whose options ask for it: the winner's search as a DOT graph, or that of the best member
   /// that gave up. Empty if there is nothing to draw.
   std::string search_to_dot() { return search_ ? search_->verifier.search_to_dot() : drawing_; }
+  /// Likewise the refinements, as `ProgressLog` gives them.
+  std::string history() const { return search_ ? search_->log.history() : history_; }
 
  private:
   struct Search {
@@ -44,6 +46,7 @@ class Racer {
   ProgressLog::Clock::time_point start_ = ProgressLog::Clock::now();
   std::optional<Search> search_;  ///< In this process.
   std::string drawing_;
+  std::string history_;
 };
 
 }  // namespace hone::cli

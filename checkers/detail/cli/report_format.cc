@@ -86,17 +86,23 @@ bool is_too_large_to_print(const Evidence& evidence) {
 std::string evidence_text(Context& ctx, const Settings& settings, const Form& form,
                           const Evidence& evidence) {
   if (settings.json) return inline_evidence(ctx, form, evidence);
-  if (settings.style == Settings::Style::Text) return explain(ctx, form, evidence);
+  if (settings.style != Settings::Style::ChcComp) return explain(ctx, form, evidence);
   const auto* model = std::get_if<HornSystem::Invariant>(&evidence);
   return model == nullptr ? "" : write_horn_model(ctx, std::get<HornSystem>(form), *model);
 }
 
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
-                          const Statistics& stats, std::span<const std::string> notes) {
+                          const Statistics& stats, std::span<const std::string> notes,
+                          std::string_view property) {
   if (settings.json) return report_json(report, evidence, stats, notes);
   if (settings.style == Settings::Style::ChcComp)
     return report_chc_comp(report, evidence, settings.stats ? stats_text(stats) : "");
-  std::string text = std::string(to_string(report.verdict)) + "\n" + evidence;
+  std::string text(to_string(report.verdict));
+  if (settings.style == Settings::Style::SvComp && report.verdict != Verdict::Unknown) {
+    const std::string refuted = property.empty() ? "false" : "false(" + std::string(property) + ")";
+    text = report.verdict == Verdict::Safe ? "true" : refuted;
+  }
+  text += "\n" + evidence;
   for (const std::string& note : notes) absl::StrAppend(&text, "note: ", note, "\n");
   if (report.verdict == Verdict::Unknown) {
     text += report.reason + "\n";

@@ -12,9 +12,11 @@ ExitStatus exit_status(Verdict verdict);
 
 std::string stats_text(const Statistics& stats);
 
-/// What `hone check` prints. `evidence` is what `evidence_text` gave, or empty.
+/// What `hone check` prints. `evidence` is what `evidence_text` gave, or empty. `property` is SV-COMP's name
+/// for the only one that was checked.
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
-                          const Statistics& stats, std::span<const std::string> notes = {});
+                          const Statistics& stats, std::span<const std::string> notes = {},
+                          std::string_view property = "");
 /// What `hone validate` prints about evidence for the `claimed` verdict.
 std::string format_validation(const Settings& settings, const Certification& outcome, Verdict claimed,
                               const Statistics& stats);

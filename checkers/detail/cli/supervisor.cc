@@ -4,30 +4,16 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <system_error>
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "hone/checkers/detail/cli/signals.h"
+
 namespace hone::cli {
 namespace {
-
-/// The signals stay blocked to the end, so that none can cut an output file short.
-int open_stop_signals() {
-  sigset_t stops;
-  sigemptyset(&stops);
-  for (const int stop : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&stops, stop);
-  struct sigaction hangup{};
-  if (sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler == SIG_IGN)
-    sigdelset(&stops, SIGHUP);  // Under nohup.
-  pthread_sigmask(SIG_BLOCK, &stops, nullptr);
-  const int signals = signalfd(-1, &stops, SFD_CLOEXEC);
-  if (signals < 0) throw std::system_error(errno, std::generic_category(), "cannot watch for signals");
-  return signals;
-}
 
 /// The solvers recurse on deep terms. Linux leaves this much room below the stack of any process.
 void widen_stack() {

@@ -18,23 +18,19 @@ namespace {
 
 /// The module is never unloaded: the expressions that it makes are freed by its code.
 front::Translate* load_module() {
-  const std::vector<std::string> places = front::module_paths();
-  if (places.empty()) {
+  if (front::module_paths().empty()) {
     throw Unsupported(
         "C, as hone was built without Clang 19 (on Debian: libclang-19-dev, libclang-cpp19-dev, "
         "llvm-19-dev)");
   }
   std::error_code ignored;
-  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
   std::string reason;
-  for (const std::string& place : places) {
-    const bool searched = !std::filesystem::path(place).has_parent_path();
-    const std::filesystem::path path = searched ? std::filesystem::path(place) : folder / place;
-    if (!searched && (!path.is_absolute() || !std::filesystem::exists(path, ignored))) continue;
+  for (const std::filesystem::path path :
+       module_files(std::filesystem::read_symlink("/proc/self/exe", ignored))) {
     void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* symbol = library ? dlsym(library, front::kTranslateSymbol) : nullptr;
     if (symbol) return reinterpret_cast<front::Translate*>(symbol);
-    if (const char* error = dlerror(); error && (!searched || reason.empty())) reason = error;
+    if (const char* error = dlerror(); error && (path.has_parent_path() || reason.empty())) reason = error;
   }
   throw Unsupported(absl::StrCat("C, as hone's module for Clang does not load (", reason, ")"));
 }
@@ -71,6 +67,19 @@ front::Outcome translate(const Task& task, const ir::ParsePredicate& parser) {
 }
 
 }  // namespace
+
+std::vector<std::string> module_files(const std::filesystem::path& program) {
+  std::vector<std::string> files;
+  for (const std::filesystem::path place : front::module_paths()) {
+    const std::filesystem::path path = program.parent_path() / place;
+    if (std::error_code ignored; !place.has_parent_path()) {
+      files.push_back(place);
+    } else if (path.is_absolute() && std::filesystem::exists(path, ignored)) {
+      files.push_back(path);
+    }
+  }
+  return files;
+}
 
 ir::Unit parse(const Task& task) { return translate(task, nullptr).unit; }
 

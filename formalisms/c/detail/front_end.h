@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "hone/formalisms/c/task.h"
 
 namespace hone::c {
+
+/// The modules for Clang that a program would try, in order. A bare name is for the dynamic linker to find.
+std::vector<std::string> module_files(const std::filesystem::path& program);
 
 /// Parses and links the files with Clang, which it loads on first use. Throws `InputError` with Clang's
 /// diagnostics, and `Unsupported` if this build has no Clang.

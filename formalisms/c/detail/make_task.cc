@@ -7,10 +7,12 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <nlohmann/json.hpp>
-#include <yaml-cpp/yaml.h>
 
 #include "hone/formalisms/c/detail/front_end.h"
+#include "hone/formalisms/detail/paths.h"
 #include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/detail/shell_words.h"
+#include "hone/formalisms/detail/task_definition.h"
 #include "hone/formalisms/source.h"
 
 namespace hone::c {
@@ -18,10 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string extension_of(const std::string& path) {
-  const fs::path name = absl::AsciiStrToLower(path);
-  return (name.extension() == ".gz" ? name.stem() : name).extension().string();
-}
+using hone::detail::extension_of;
+using hone::detail::split_command;
 
 Source source_of(const Task::File& file) {
   return file.text ? Source(file.path, *file.text) : Source::from_file(file.path);
@@ -76,45 +76,17 @@ void apply(const Reachability& property, Task& task) {
   task.assertions = false;
 }
 
-std::vector<YAML::Node> items_of(const YAML::Node& node) {
-  if (!node || node.IsNull()) return {};
-  if (!node.IsSequence()) return {node};
-  std::vector<YAML::Node> items;
-  for (const YAML::Node& item : node) items.push_back(item);
-  return items;
-}
+void read_definition(const Source& source, bool wants_property, Task& task) {
+  const hone::detail::TaskDefinition definition = hone::detail::read_task_definition(source);
+  if (!definition.language.empty() && definition.language != "C")
+    throw Unsupported("a task in the language " + definition.language);
+  for (const std::string& file : definition.files) task.files.push_back({file});
+  if (!definition.data_model.empty())
+    task.data_model = definition.data_model == "ILP32" ? DataModel::Ilp32 : DataModel::Lp64;
 
-void read_options(const YAML::Node& options, const Source& source, Task& task) {
-  if (!options || !options.IsMap()) return;
-  const auto language = options["language"].as<std::string>("C");
-  if (language != "C") throw Unsupported(absl::StrCat("a task in the language ", language));
-  if (const YAML::Node model = options["data_model"]) {
-    const auto name = model.as<std::string>();
-    if (name != "ILP32" && name != "LP64")
-      throw source.error(model.Mark().pos, "the data model must be ILP32 or LP64");
-    task.data_model = name == "ILP32" ? DataModel::Ilp32 : DataModel::Lp64;
-  }
-}
-
-void read_definition(const Source& source, bool wants_property, Task& task) try {
-  const fs::path folder = fs::path(source.name()).parent_path();
-  const YAML::Node root = YAML::Load(std::string(source.text()));
-  if (!root.IsMap() || items_of(root["input_files"]).empty())
-    throw source.error(0, "a task definition must have `input_files`");
-  const auto version = root["format_version"].as<std::string>("2.0");
-  if (!absl::StartsWith(version, "2.") && !absl::StartsWith(version, "1."))
-    throw Unsupported(absl::StrCat("version ", version, " of the format of task definitions"));
-  for (const YAML::Node& file : items_of(root["input_files"]))
-    task.files.push_back({resolved(folder, file.as<std::string>())});
-  read_options(root["options"], source, task);
-
-  const std::vector<YAML::Node> properties = items_of(root["properties"]);
-  if (!wants_property || properties.empty()) return;
+  if (!wants_property || definition.properties.empty()) return;
   std::optional<std::string> missing;
-  for (const YAML::Node& entry : properties) {
-    if (!entry.IsMap() || !entry["property_file"])
-      throw source.error(entry.Mark().pos, "expected `property_file`");
-    const std::string path = resolved(folder, entry["property_file"].as<std::string>());
+  for (const auto& [path, holds] : definition.properties) {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) {
       missing = path;
@@ -125,35 +97,6 @@ void read_definition(const Source& source, bool wants_property, Task& task) try 
   }
   if (missing) throw InputError(source.name(), absl::StrCat("the property file ", *missing, " is missing"));
   throw Unsupported("a task without the property unreach-call");
-} catch (const YAML::Exception& error) {
-  throw source.error(std::max(error.mark.pos, 0), error.msg);
-}
-
-/// Splits at spaces, with a shell's quotes and backslashes.
-std::vector<std::string> split_command(std::string_view command) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    const char c = command[i];
-    if (quote == 0 && absl::ascii_isspace(c)) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    const bool escapes = c == '\\' && i + 1 < command.size() &&
-                         (quote == 0 || (quote == '"' && absl::StrContains("\"\\$`", command[i + 1])));
-    if (escapes) {
-      words.back() += command[++i];
-    } else if (c == quote) {
-      quote = 0;
-    } else if (quote == 0 && (c == '"' || c == '\'')) {
-      quote = c;
-    } else {
-      words.back() += c;
-    }
-  }
-  return words;
 }
 
 /// Those of a compiler's arguments that bear on the meaning of the program.

@@ -22,8 +22,9 @@ struct Story {
     std::uint32_t line;  ///< 0 if it has none.
     std::string action;  ///< What a run does, or the fact that a derivation gains.
     std::string location = {};
-    std::vector<std::string> changes = {};   ///< Such as `x = 1`.
-    std::vector<std::size_t> premises = {};  ///< The numbers of earlier steps.
+    std::vector<std::string> changes = {};           ///< Such as `x = 1`.
+    std::vector<std::size_t> premises = {};          ///< The numbers of earlier steps.
+    std::vector<std::uint32_t> lines_of_moves = {};  ///< In a timed run, whose action names them.
   };
 
   std::string start;                 ///< The first location, if there are locations.

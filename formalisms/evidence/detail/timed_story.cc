@@ -129,6 +129,10 @@ Story tell_timed_run(const Context& ctx, const Network& network, const Network::
     if (!clocks.empty()) changes.push_back("clocks " + absl::StrJoin(clocks, ", "));
     story.steps.push_back({number, 0, action_text(network, run, number - 1),
                            absl::StrJoin(spell.all(after.first(processes)), ", "), std::move(changes)});
+    if (number > run.steps.size()) return;
+    for (const Network::Move move : run.steps[number - 1].moves)
+      story.steps.back().lines_of_moves.push_back(
+          network.processes[move.process].edges[move.edge].origin.line);
   };
   story.fault = replay(ctx, network, run, [&](std::size_t done, const Valuation& state) {
     if (done > run.steps.size()) story.conclusion = conclusion_of_run(network, state);

@@ -11,6 +11,7 @@
 #include "hone/solver/backends/detail/cvc5/builder.h"
 #include "hone/solver/backends/detail/native.h"
 #include "hone/solver/backends/detail/translator.h"
+#include "hone/solver/backends/detail/versions.h"
 
 namespace hone::detail::cvc {
 namespace {
@@ -149,3 +150,5 @@ class Cvc5Backend final : public NativeBackend {
 std::unique_ptr<hone::Backend> hone::make_cvc5(Session& session) {
   return std::make_unique<detail::cvc::Cvc5Backend>(session);
 }
+
+std::string hone::detail::cvc5_version() { return ::cvc5::Solver().getVersion(); }

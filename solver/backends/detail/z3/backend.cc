@@ -4,6 +4,7 @@
 
 #include "hone/core/diagnostics.h"
 #include "hone/solver/backends/detail/native.h"
+#include "hone/solver/backends/detail/versions.h"
 #include "hone/solver/backends/detail/z3/horn.h"
 #include "hone/solver/backends/detail/z3/model_reader.h"
 #include "hone/solver/backends/z3.h"
@@ -138,4 +139,13 @@ class Z3Backend final : public NativeBackend {
 
 std::unique_ptr<hone::Backend> hone::make_z3(Session& session) {
   return std::make_unique<detail::z3::Z3Backend>(session);
+}
+
+std::string hone::detail::z3_version() {
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned build = 0;
+  unsigned revision = 0;
+  Z3_get_version(&major, &minor, &build, &revision);
+  return std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(build);
 }

@@ -1,0 +1,136 @@
+#include <filesystem>
+#include <iostream>
+
+#include "hone/checkers/detail/cli/commands.h"
+#include "hone/checkers/detail/cli/output.h"
+#include "hone/checkers/detail/cli/signals.h"
+#include "hone/checkers/detail/cli/suite/campaign.h"
+#include "hone/checkers/detail/cli/suite/comparison.h"
+#include "hone/checkers/detail/cli/suite/page.h"
+#include "hone/checkers/detail/cli/suite/pattern.h"
+
+namespace hone::cli {
+namespace suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+void print(const std::string& text) {
+  if (!(std::cout << text << std::flush) && errno != EPIPE)
+    throw InputError("hone", "cannot write to standard output");
+}
+
+void keep_selected(auto& items, const Settings& settings, auto name) {
+  if (settings.suite.only.empty()) return;
+  const Pattern pattern("--only", settings.suite.only);
+  std::erase_if(items, [&](const auto& item) { return !pattern.occurs_in(item.*name); });
+  if (items.empty()) throw InputError("--only", "no task matches it");
+}
+
+void anchor_outputs(std::span<Record> records, const std::string& results_path) {
+  const std::string folder = fs::weakly_canonical(fs::absolute(results_path).parent_path()).string() + "/";
+  for (Record& record : records) record.output.insert(0, folder);
+}
+
+std::vector<Record> stored(const std::string& path, const Settings& settings) {
+  std::vector<Record> records = current_records(path);
+  keep_selected(records, settings, &Record::task);
+  anchor_outputs(records, path);
+  return records;
+}
+
+/// A name that several files use gets the file's name in front.
+std::vector<Record> joined(std::span<const std::string> paths, const Settings& settings) {
+  std::vector<std::vector<Record>> files;
+  std::map<std::string, std::set<std::size_t>> users;
+  for (const std::string& path : paths) {
+    files.push_back(stored(path, settings));
+    for (const Record& record : files.back()) users[record.configuration].insert(files.size());
+  }
+  std::vector<Record> all;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    for (Record& record : files[i]) {
+      if (users[record.configuration].size() > 1)
+        record.configuration.insert(0, fs::path(paths[i]).replace_extension().string() + ":");
+      all.push_back(std::move(record));
+    }
+  }
+  return all;
+}
+
+void write_views(std::span<const Record> records, const Summary& summary, const Settings& settings) {
+  if (!settings.suite.csv_file.empty()) write_file(settings.suite.csv_file, to_csv(records));
+  if (!settings.page_file.empty())
+    write_file(settings.page_file, report_page(records, summary, settings.page_file));
+}
+
+ExitStatus report(std::span<const Record> records, const Settings& settings) {
+  const Summary summary = summarise(records);
+  print(settings.json ? dump(to_json(summary)) + "\n" : to_text(summary));
+  write_views(records, summary, settings);
+  return summary.alarms.empty() ? Holds : Violated;
+}
+
+ExitStatus compare_files(std::span<const std::string> paths, const Settings& settings) {
+  if (paths.size() != 2) throw InputError("--compare", "it takes two results files, the earlier one first");
+  const Comparison comparison =
+      compare(stored(paths[0], settings), stored(paths[1], settings), settings.json);
+  print(comparison.output);
+  if (!settings.page_file.empty() || !settings.suite.csv_file.empty()) {
+    const std::vector<Record> records = joined(paths, settings);
+    write_views(records, summarise(records), settings);
+  }
+  return comparison.is_worse ? Violated : Holds;
+}
+
+ExitStatus run(std::span<const std::string> sources, std::span<const std::string> common,
+               const Settings& settings) {
+  std::vector<Contender> contenders = contenders_of(settings.suite, common);
+  std::vector<Task> tasks = gather_tasks(sources, settings.read.property);
+  if (tasks.empty()) throw InputError(sources[0], "there is no task here");
+  keep_selected(tasks, settings, &Task::name);
+  Campaign campaign(std::move(tasks), std::move(contenders), settings);
+  const std::string& path = settings.suite.results_file;
+  if (const std::size_t done = campaign.size() - campaign.open_runs().size(); done > 0)
+    std::cerr << "hone: " << path << " already has " << done << " of the " << campaign.size() << " runs\n";
+  (settings.suite.on_slurm ? run_on_slurm : run_locally)(campaign, settings, open_stop_signals());
+  const std::size_t open = campaign.open_runs().size();
+  campaign.progress().say(open > 0 ? "hone: " + std::to_string(open) +
+                                         " runs are not done; the same command resumes"
+                                   : "hone: the results are in " + path);
+  std::vector<Record> records = campaign.take_records();
+  anchor_outputs(records, path);
+  const ExitStatus status = report(records, settings);
+  return status == Holds && open > 0 ? Undecided : status;
+}
+
+void check_usage(const Options& options, std::span<const std::string> files) {
+  const Settings& settings = options.settings();
+  for (const char* name : {"partition", "account", "sbatch-option", "chunk"}) {
+    if (options.is_set(name) && !settings.suite.on_slurm)
+      throw InputError(std::string("--") + name, "it needs --slurm");
+  }
+  for (const std::string& output : {settings.page_file, settings.suite.csv_file}) {
+    if (output.empty()) continue;
+    for (const std::string& input : files) require_writable(output, input);
+    if (fs::weakly_canonical(fs::absolute(output)) ==
+        fs::weakly_canonical(fs::absolute(settings.suite.results_file)))
+      throw InputError(output, "this is the results file, and writing to it would destroy it");
+  }
+}
+
+}  // namespace
+}  // namespace suite
+
+ExitStatus run_suite(const Options& options, std::span<const std::string> files,
+                     std::span<const std::string> common) try {
+  const Settings& settings = options.settings();
+  suite::check_usage(options, files);
+  if (settings.suite.compares) return suite::compare_files(files, settings);
+  if (settings.suite.only_reports) return suite::report(suite::joined(files, settings), settings);
+  return suite::run(files, common, settings);
+} catch (const std::filesystem::filesystem_error& error) {
+  throw InputError(error.path1().string(), error.code().message());
+}
+
+}  // namespace hone::cli

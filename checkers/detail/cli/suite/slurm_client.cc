@@ -1,0 +1,75 @@
+#include "hone/checkers/detail/cli/suite/slurm_client.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+#include <unistd.h>
+
+#include "hone/checkers/detail/cli/program.h"
+#include "hone/checkers/detail/cli/suite/worker.h"
+#include "hone/core/diagnostics.h"
+#include "hone/formalisms/detail/shell_words.h"
+
+namespace hone::cli::suite::slurm {
+namespace {
+
+std::string own_jobs() { return absl::StrCat("--user=", getuid()); }
+
+/// The number that follows `name=` in Slurm's configuration.
+std::optional<std::size_t> setting(std::string configuration, const std::string& name) {
+  std::erase(configuration, ' ');
+  const std::size_t found = configuration.find(name + "=");
+  if (found == std::string::npos) return std::nullopt;
+  return std::strtoul(configuration.c_str() + found + name.size() + 1, nullptr, 10);
+}
+
+}  // namespace
+
+std::size_t array_limit() {
+  for (const char* program : {"sbatch", "squeue", "scontrol", "scancel"}) {
+    if (!find_program(program))
+      throw InputError("--slurm", absl::StrCat("Slurm's '", program, "' is not on the PATH"));
+  }
+  const ProgramResult shown = run_program({"scontrol", "show", "config"});
+  const std::optional<std::size_t> limit = setting(shown.out, "MaxArraySize");
+  if (!limit)
+    throw InputError("--slurm",
+                     absl::StrCat("Slurm does not answer: ", absl::StripAsciiWhitespace(shown.err)));
+  if (limit == 0U) throw InputError("--slurm", "this cluster allows no job arrays");
+  return std::min(*limit, setting(shown.out, "max_array_tasks").value_or(*limit));
+}
+
+std::optional<std::set<Element>> queued() {
+  // The environment may set filters, so each is named.
+  const ProgramResult listed =
+      run_program({"env", "-u", "SQUEUE_STATES", "-u", "SQUEUE_PARTITION", "-u", "SQUEUE_ACCOUNT", "-u",
+                   "SQUEUE_NAMES", "squeue", own_jobs(), "--all", "--array", "--noheader", "--format=%K %j"});
+  if (!listed.succeeded) return std::nullopt;
+  std::set<Element> elements;
+  for (const auto line : absl::StrSplit(listed.out, '\n')) {
+    const std::pair<std::string, std::string> parts = absl::StrSplit(line, absl::MaxSplits(' ', 1));
+    if (std::size_t index = 0; absl::SimpleAtoi(parts.first, &index)) elements.emplace(parts.second, index);
+  }
+  return elements;
+}
+
+std::optional<std::string> submit(const std::string& name, const std::string& folder,
+                                  const std::vector<std::string>& options, int lock) {
+  std::vector<std::string> words{"sbatch"};
+  words.insert(words.end(), options.begin(), options.end());
+  // These come last, since the suite relies on them. A requeued element would repeat its finished runs.
+  words.insert(words.end(),
+               {"--job-name=" + name, "--chdir=" + folder, "--output=/dev/null", "--no-requeue"});
+  // The script opens the log itself, as Slurm would take a % in the folder's name for a pattern.
+  const std::string script =
+      absl::StrCat("#!/bin/sh\ni=$SLURM_ARRAY_TASK_ID\nexec ", detail::quote_word(own_program()), " ",
+                   kWorkerCommand, R"( 2>"$i.log" <"$i.runs" >>"$i.results")", "\n");
+  const ProgramResult submitted = run_program(words, script, lock);
+  if (submitted.succeeded) return std::nullopt;
+  return std::string(absl::StripAsciiWhitespace(submitted.err));
+}
+
+void cancel(const std::string& name) { run_program({"scancel", own_jobs(), "--name=" + name}); }
+
+}  // namespace hone::cli::suite::slurm
