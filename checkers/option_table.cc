@@ -12,11 +12,13 @@ std::vector<OptionInfo> make_table() {
       row(Group::Input, "model", "FILE", "The model, if it is not given as an argument", HONE_FIELD(model),
           text),
       row(Group::Input, "format", "NAME",
-          "c, cfa, horn, sts, xsts, tck, xta or uppaal-xml; by default the extension decides, or else the "
+          "aiger, btor2, c, cfa, horn, sts, xsts, tck, xta or uppaal-xml; by default the extension decides, "
+          "or else the "
           "content",
           HONE_FIELD(read.format), text),
       row(Group::Input, "property", "FILE-or-TEXT",
-          "The property of an XSTS, the .prp of a C program, the labels of a .tck or the queries of an "
+          "The property of an XSTS, the .prp of a C program, b0 or a symbol of a circuit, the labels of a "
+          ".tck or the queries of an "
           "UPPAAL model; it wins over "
           "those in the model",
           HONE_FIELD(read.property), text),
@@ -47,6 +49,10 @@ std::vector<OptionInfo> make_table() {
            {"accel", "accel", "loop acceleration, for very long counterexamples"},
            {"simulate", "simulate", "concrete execution with edge and random inputs, for deep bugs"},
            {"z3-spacer", "z3-spacer", "Z3's Horn engine, certified like the others"},
+           {"bit-ic3", "bit-ic3", "IC3 at the level of bits, for circuits and other finite models"},
+           {"bit-bmc", "bit-bmc", "bounded model checking at that level"},
+           {"bit-kind", "bit-kind", "k-induction at that level"},
+           {"bit-sim", "bit-sim", "a short random simulation at that level"},
            {"zones", "zones", "a search of zones, for timed automata"}}),
       row(Group::Search, "portfolio", "LIST",
           "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'",
@@ -75,10 +81,17 @@ std::vector<OptionInfo> make_table() {
               Group::Output, "output", "How the answer is printed, unless as JSON", HONE_FIELD(style),
               {{"text", Settings::Style::Text, "safe, unsafe or unknown, and an explanation"},
                {"chc-comp", Settings::Style::ChcComp, "sat with a model, unsat or unknown"},
+               {"hwmcc", Settings::Style::Hwmcc, "sat with a witness if unsafe, unsat or unknown"},
                {"sv-comp", Settings::Style::SvComp,
                 "true, false(unreach-call), false or unknown, and an explanation"}}),
           row(Group::Output, "evidence", "OUT", "Write the evidence, for hone validate",
               HONE_FIELD(evidence_file), text),
+          row(Group::Output, "witness", "OUT",
+              "Write a witness: for C in SV-COMP's YAML; for a circuit a trace in its format, or a witness "
+              "circuit in AIGER",
+              HONE_FIELD(witness_file), text),
+          row(Group::Output, "vcd", "OUT", "Write the counterexample of a circuit as a waveform",
+              HONE_FIELD(waveform_file), text),
           row(Group::Output, "cex", "OUT", "Write the counterexample as text, if there is one",
               HONE_FIELD(counterexample_file), text),
           row(Group::Output, "draw", "OUT",
@@ -97,12 +110,15 @@ std::vector<OptionInfo> make_table() {
                        {"info", Log::Hints, "also what it learns"},
                        {"detail verbose", Log::Nodes, "also each node"}}),
 
-          one_of<const char*>(Group::Export, "to", "What to make of the model", HONE_FIELD(export_format),
-                              {{"dot", "dot", "a Graphviz graph"},
-                               {"svg", "svg", "a picture; needs Graphviz"},
-                               {"horn", "horn", "Horn clauses in SMT-LIB"}}),
+          one_of<const char*>(
+              Group::Export, "to", "What to make of the model", HONE_FIELD(export_format),
+              {{"dot", "dot", "a Graphviz graph"},
+               {"svg", "svg", "a picture; needs Graphviz"},
+               {"horn", "horn", "Horn clauses in SMT-LIB"},
+               {"aiger", "aiger", "a circuit, if the model is finite; binary if OUT ends in .aig"}}),
           row(Group::Export, "out", "OUT",
-              "Write to this file instead of standard output; .svg and .smt2 also choose what is made",
+              "Write to this file instead of standard output; .svg, .smt2, .aag and .aig also choose what is "
+              "made",
               HONE_FIELD(export_file), text),
       });
   std::ranges::move(c_rows(), std::back_inserter(table));

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hone/analysis/bits/options.h"
 #include "hone/analysis/cegar_options.h"
 #include "hone/analysis/engines/pdr.h"
 #include "hone/analysis/invariants/guessing.h"
@@ -20,7 +21,7 @@ namespace hone {
 
 /// The value of every option.
 struct Settings {
-  enum class Style : std::uint8_t { Text, ChcComp, SvComp };
+  enum class Style : std::uint8_t { Text, ChcComp, SvComp, Hwmcc };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
 
   struct ForC {
@@ -30,7 +31,6 @@ struct Settings {
     std::optional<std::string> entry;
     c::Semantics semantics;
     std::optional<c::Integers> integers;
-    std::string witness_file;
     std::string harness_file;
   };
 
@@ -90,6 +90,7 @@ struct Settings {
   CegarOptions cegar;
   PdrOptions pdr;
   ZoneOptions zones;
+  BitOptions bits;
   std::string solver = "z3";
   std::optional<std::string> abstraction_solver;
   std::optional<std::string> refinement_solver;
@@ -103,6 +104,8 @@ struct Settings {
   std::string counterexample_file;
   std::string evidence_drawing;
   std::string search_drawing;
+  std::string witness_file;
+  std::string waveform_file;
   std::string page_file;
   std::string sarif_file;
   std::string tests_file;
@@ -127,7 +130,8 @@ struct OptionInfo {
     Sysml,
     Seed,
     Suite,
-    Slurm
+    Slurm,
+    Bits
   };
   struct Choice {
     std::vector<std::string> names;  ///< The first is the usual one.

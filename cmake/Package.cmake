@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "graphviz, slurm-client")
 
 # dpkg-shlibdeps finds the shared libraries. These are for linking hone's static ones, and for reading C.
-set(depends libabsl-dev libgmp-dev libmd-dev libpugixml-dev libyaml-cpp-dev libz3-dev zlib1g-dev)
+set(depends libabsl-dev libcadical-dev libgmp-dev libmd-dev libpugixml-dev libyaml-cpp-dev libz3-dev zlib1g-dev)
 if(TARGET hone::cvc5)
   list(APPEND depends libcvc5-dev)
 endif()

@@ -9,6 +9,7 @@
 
 #include "hone/formalisms/c/detail/reader.h"
 #include "hone/formalisms/cfa/detail/reader.h"
+#include "hone/formalisms/circuit/detail/circuit.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/paths.h"
 #include "hone/formalisms/smtlib/detail/reader.h"
@@ -20,6 +21,8 @@
 namespace hone {
 namespace {
 
+constexpr std::array<std::string_view, 2> kAigerExtensions{".aig", ".aag"};
+constexpr std::array<std::string_view, 2> kBtor2Extensions{".btor2", ".btor"};
 constexpr std::array<std::string_view, 5> kCExtensions{".c", ".i", ".json", ".yml", ".yaml"};
 constexpr std::array<std::string_view, 2> kCfaExtensions{".cfa", ".theta"};
 constexpr std::array<std::string_view, 1> kHornExtensions{".smt2"};
@@ -30,6 +33,10 @@ constexpr std::array<std::string_view, 1> kXstsExtensions{".xsts"};
 constexpr std::array<std::string_view, 2> kXtaExtensions{".xta", ".ta"};
 
 constexpr std::array kFormats{
+    Format{"aiger", kAigerExtensions, detail::looks_like_aiger, detail::read_circuit_model,
+           detail::list_circuit_queries},
+    Format{"btor2", kBtor2Extensions, detail::looks_like_btor2, detail::read_circuit_model,
+           detail::list_circuit_queries},
     Format{"cfa", kCfaExtensions, detail::looks_like_cfa, detail::read_cfa},
     Format{"horn", kHornExtensions, detail::looks_like_horn, detail::read_horn},
     Format{"sts", kStsExtensions, detail::looks_like_sts, detail::read_sts},
@@ -85,7 +92,10 @@ std::vector<std::string> list_queries(const Source& source, const ReadOptions& o
 }
 
 Form read_model(Context& ctx, const Source& source, const ReadOptions& options) {
-  return format_of(source, options).read(ctx, source, options);
+  const Format& format = format_of(source, options);
+  if (source.text().starts_with("aig ") && format.name != "aiger")
+    throw InputError(source.name(), "this is a binary AIGER file; give --format aiger");
+  return format.read(ctx, source, options);
 }
 
 }  // namespace hone

@@ -10,7 +10,7 @@
 namespace hone {
 
 /// A text to read, and the one place that knows how people save files: it undoes gzip, a byte-order
-/// mark, UTF-16 and any kind of line end, so readers see UTF-8 with `\n`.
+/// mark, UTF-16 and any kind of line end, so readers see UTF-8 with `\n`. Binary AIGER is only unzipped.
 class Source {
  public:
   /// The most bytes of text, after decompression.

@@ -1,5 +1,6 @@
 #include "hone/checkers/detail/attempt.h"
 
+#include "hone/analysis/bits/detail/engines.h"
 #include "hone/analysis/engines/acceleration.h"
 #include "hone/analysis/engines/bounded.h"
 #include "hone/analysis/engines/horn_cegar.h"
@@ -8,6 +9,7 @@
 #include "hone/analysis/zones/timed_cegar.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/passes/dead_variables.h"
+#include "hone/solver/backends/detail/cadical/cadical.h"
 #include "hone/solver/backends/z3.h"
 
 namespace hone::detail {
@@ -77,6 +79,19 @@ Attempt cegar_attempt(Routes& routes, const Settings& settings, const CegarParts
   return along<Program>(route, make_cegar_engine(hinted, route.form, settings.cegar, parts));
 }
 
+Attempt on_bits(Routes& routes, const Settings& settings, Session& session) {
+  using bits::Netlist;
+  const Route<Netlist>& route = routes.netlist(settings);
+  session.stats.counts["bits.latches"] = route.form.latches.size();
+  const bits::MakeSatSolver cadical = [&session] { return bits::make_cadical(session); };
+  if (settings.engine == "bit-ic3")
+    return along<Netlist>(route, bits::make_ic3(session, route.form, settings.bits, cadical));
+  if (settings.engine == "bit-sim")
+    return along<Netlist>(route, bits::make_random(session, route.form, settings.cegar.seed));
+  return along<Netlist>(route, bits::make_bounded(session, route.form, settings.engine == "bit-kind",
+                                                  settings.max_depth, cadical));
+}
+
 Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& parts) {
   const std::string& engine = settings.engine;
   Backend& backend = parts.abstraction;
@@ -113,6 +128,7 @@ Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& p
 
 Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts) {
   if (const auto* network = std::get_if<TimedNetwork>(&form)) return on_timed(*network, settings, parts);
+  if (settings.engine.starts_with("bit-")) return on_bits(routes, settings, parts.abstraction.session());
   Attempt attempt = on_untimed(routes, settings, parts);
   if (!settings.array_cells || settings.engine == "accel" || settings.engine == "simulate") return attempt;
   // A derivation over cells says nothing about the model, so it must not count as a proposed verdict.

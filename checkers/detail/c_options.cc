@@ -63,8 +63,6 @@ std::vector<OptionInfo> c_rows() {
           {{"both", std::nullopt, "side by side"},
            {"math", c::Integers::Mathematical, "as mathematical integers, with wrap-around"},
            {"bits", c::Integers::BitVectors, "as bit-vectors"}}),
-      row(Group::COutput, "witness", "OUT", "Write an SV-COMP witness, in YAML", HONE_FIELD(c.witness_file),
-          text),
       row(Group::COutput, "harness", "OUT",
           "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(c.harness_file),
           text),

@@ -1,5 +1,8 @@
 #include "hone/checkers/detail/routes.h"
 
+#include "hone/analysis/bits/detail/engines.h"
+#include "hone/core/bits/detail/blast.h"
+#include "hone/core/bits/detail/finite_system.h"
 #include "hone/core/passes/array_cells.h"
 #include "hone/core/passes/conversions.h"
 
@@ -71,6 +74,31 @@ Route<HornSystem> Routes::horn(const Settings& settings) {
   if (settings.guessing == Guessing::Off) return route;
   return route.then([&](const HornSystem& system) {
     return assume_invariant(ctx_, system, guessed(system, settings.guessing), backend_.budget());
+  });
+}
+
+const Route<bits::Netlist>& Routes::netlist(const Settings& settings) {
+  const BitOptions& options = settings.bits;
+  const auto* given = std::get_if<TransitionSystem>(&form_);
+  const Route<TransitionSystem> system =
+      given != nullptr && bits::has_only_relations(*given)
+          ? as_read(*given)
+          : unguessed_blocks(Encoding::LargeBlock).then([&](const Program& all) {
+              return bits::to_finite_system(ctx_, all);
+            });
+  const auto& plain = cached(netlists_, {options.array_bits, false}, backend_.stats(), [&] {
+    return system
+        .then([&](const TransitionSystem& words) {
+          return bits::blast(ctx_, words, options.array_bits, backend_.budget());
+        })
+        .then(bits::cone_of_influence);
+  });
+  return cached(netlists_, {options.array_bits, options.merges_latches}, backend_.stats(), [&] {
+    return plain
+        .then([&](const bits::Netlist& all) {
+          return bits::merge_latches(all, bits::find_equalities(backend_.session(), all));
+        })
+        .then(bits::cone_of_influence);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "hone/checkers/options.h"
+#include "hone/core/bits/detail/netlist.h"
 #include "hone/core/form.h"
 #include "hone/core/passes/pass.h"
 
@@ -35,6 +36,8 @@ class Routes {
   bool has_blocks(const Settings& settings);
   /// A result of `to_blocks`. Throws `Unsupported` if there is none.
   Route<Program> blocks(const Settings& settings);
+  /// Throws `Unsupported` unless the model is finite.
+  const Route<bits::Netlist>& netlist(const Settings& settings);
   /// Whether the way back from `blocks` leads through Horn clauses, which take only plain invariants.
   bool passes_horn(const Settings& settings) const;
 
@@ -51,6 +54,7 @@ class Routes {
   std::optional<Route<Program>> program_;
   std::map<Encoding, Route<Program>> blocks_;
   std::map<Encoding, Transformed<Program, HornSystem>> blocks_as_horn_;
+  std::map<std::pair<std::size_t, bool>, Route<bits::Netlist>> netlists_;
   std::map<HornKey, Route<HornSystem>> horn_;
   std::map<std::pair<const HornSystem*, Guessing>, InvariantSearch> guesses_;
 };

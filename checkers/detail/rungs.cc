@@ -29,6 +29,7 @@ constexpr auto kDefault = std::to_array<Rung>({
     {0, Clocks | Clauses | Bits, 1, kValuesAndPredicates},
     {Bits, Clocks | Clauses, 1, "engine=cegar domain=expl-pred-cart refinement=ucb"},
     {0, Clocks | Clauses, 0.5, "engine=kind guess-invariants=on"},
+    {Finite, Clocks | NonLinear, 2, "engine=bit-ic3"},
 
     {Clauses, 0, 3, "engine=pdr guess-invariants=on"},
     {0, Clocks, 0.7, "engine=bmc"},
@@ -48,6 +49,14 @@ constexpr auto kDefault = std::to_array<Rung>({
     {Bits, Clocks, 0, "engine=ic3ia refinement=ucb"},
     {0, Clocks, 0, "engine=ic3ia guess-invariants=on"},
     {0, Clocks, 0, "engine=simulate"},
+});
+
+constexpr auto kForCircuits = std::to_array<Rung>({
+    {0, 0, 3, "engine=bit-ic3"},
+    {0, 0, 1, "engine=bit-sim merge-latches=off"},
+    {0, 0, 2, "engine=bit-bmc merge-latches=off"},
+    {0, 0, 2, "engine=bit-kind"},
+    {0, 0, 1, "engine=bit-ic3 localise=on ic3-generalisation=ctg"},
 });
 
 constexpr auto kForC = std::to_array<Rung>({
@@ -92,10 +101,23 @@ bool has_bits(Sort sort) {
                          : sort.is_bit_vector() || sort.is_float();
 }
 
+bool is_finite(Sort sort) {
+  return sort.is_array() ? is_finite(sort.index()) && is_finite(sort.element())
+                         : !sort.is_numeric() && !sort.is_float();
+}
+
+bool has_one_free_step(const Program& /*program*/) { return false; }
+bool has_one_free_step(const TransitionSystem& system) {
+  return system.transitions.size() == 1 && system.transitions[0].statement.visit(Overloaded{
+                                               [](const Relation& step) { return step.guard().is_true(); },
+                                               [](const auto& /*other*/) { return false; }});
+}
+
 unsigned features_of(std::span<const Sort> sorts) {
   const auto small = std::ranges::count_if(sorts, [](Sort sort) { return sort.is_bool() || sort.is_enum(); });
   return (std::ranges::any_of(sorts, has_bits) ? Bits : 0) | (2 * small > std::ssize(sorts) ? Discrete : 0) |
-         (std::ranges::any_of(sorts, &Sort::is_array) ? Arrays : 0);
+         (std::ranges::any_of(sorts, &Sort::is_array) ? Arrays : 0) |
+         (std::ranges::all_of(sorts, is_finite) ? Finite : 0);
 }
 
 }  // namespace
@@ -113,7 +135,9 @@ unsigned features_of(const Context& ctx, const Form& form) {
                                [&](const auto& model) -> unsigned {
                                  for (const Variable& variable : model.variables)
                                    sorts.push_back(ctx.sort(variable.term));
-                                 return features_of(sorts);
+                                 const unsigned features = features_of(sorts);
+                                 return features |
+                                        ((features & Finite) != 0 && has_one_free_step(model) ? Circuit : 0);
                                }},
                     form);
 }
@@ -121,6 +145,8 @@ unsigned features_of(const Context& ctx, const Form& form) {
 std::span<const Rung> default_rungs() { return kDefault; }
 
 std::span<const Rung> c_rungs() { return kForC; }
+
+std::span<const Rung> circuit_rungs() { return kForCircuits; }
 
 std::span<const Rung> refinement_rungs() { return kRefinements; }
 

@@ -19,6 +19,8 @@ enum Feature : std::uint16_t {
   BitOperations = 128,  ///< The C program has such that mathematical integers do not suit it.
   Procedures = 256,     ///< The C program has a second form, of clauses.
   Alone = 512,          ///< The user has chosen how integers are written.
+  Finite = 1024,        ///< It has only Booleans, enumerations, bit-vectors and arrays of them.
+  Circuit = 2048,       ///< It is a finite transition system with one step, which has no guard.
 };
 unsigned features_of(const Context& ctx, const Form& form);
 
@@ -34,6 +36,7 @@ struct Rung {
 std::span<const Rung> default_rungs();
 /// For the forms of a C program.
 std::span<const Rung> c_rungs();
+std::span<const Rung> circuit_rungs();
 /// For a domain that the user has chosen.
 std::span<const Rung> refinement_rungs();
 

@@ -52,8 +52,8 @@ bool is_wanted(const Rung& rung, const std::string& wanted) {
 
 bool search_alike(const Settings& a, const Settings& b) {
   const auto parts = [](const Settings& of) {
-    return std::tie(of.engine, of.cegar, of.pdr, of.guessing, of.simplification, of.reverse, of.array_cells,
-                    of.max_depth);
+    return std::tie(of.engine, of.cegar, of.pdr, of.bits, of.guessing, of.simplification, of.reverse,
+                    of.array_cells, of.max_depth);
   };
   return parts(a) == parts(b);
 }
@@ -118,6 +118,7 @@ std::vector<Configuration> schedule(std::span<const unsigned> forms, const Optio
       wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
   std::span<const Rung> rungs = fixed ? refinement_rungs() : default_rungs();
   if ((forms[0] & FromC) != 0 && is_portfolio(wanted)) rungs = c_rungs();
+  if ((forms[0] & Circuit) != 0 && is_portfolio(wanted)) rungs = circuit_rungs();
   Selection selection;
   for (const Rung& rung : rungs) {
     for (std::size_t form = 0; form < forms.size(); ++form) {

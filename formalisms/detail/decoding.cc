@@ -91,8 +91,9 @@ std::size_t character_size(std::string_view text) {
   return overlong || no_character ? 0 : size;
 }
 
-/// Takes every byte that is not UTF-8 as Latin-1.
-std::string repair_utf8(std::string text) {
+}  // namespace
+
+std::string as_utf8(std::string text) {
   std::string repaired;
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
@@ -108,11 +109,10 @@ std::string repair_utf8(std::string text) {
   return repaired.append(text, copied);
 }
 
-}  // namespace
-
 std::string decode_text(const std::string& name, std::string bytes) {
   require_within_limit(name, bytes.size());
   if (bytes.starts_with(kGzipMagic)) bytes = gunzip(name, bytes);
+  if (bytes.starts_with("aig ")) return bytes;
   // Without a byte-order mark, UTF-16 shows in the zero half of its first character.
   if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
     bytes = from_utf16(name, bytes, true);
@@ -123,7 +123,7 @@ std::string decode_text(const std::string& name, std::string bytes) {
   if (bytes.find('\0') != std::string::npos) throw InputError(name, "this is binary data, not text");
   if (bytes.find('\r') != std::string::npos)
     bytes = absl::StrReplaceAll(bytes, {{"\r\n", "\n"}, {"\r", "\n"}});
-  return repair_utf8(std::move(bytes));
+  return as_utf8(std::move(bytes));
 }
 
 }  // namespace hone::detail

@@ -19,8 +19,9 @@ std::string shown(Context& ctx, const Settings& settings, const CReport& result)
   if (settings.json)
     return is_too_large_to_print(*evidence) ? evidence_text(ctx, settings, result.form, *evidence)
                                             : c::write_evidence(ctx, result.model, result.form, *evidence);
-  return settings.style != Settings::Style::ChcComp ? c::explain(ctx, result.model, result.form, *evidence)
-                                                    : "";
+  return settings.style == Settings::Style::Text || settings.style == Settings::Style::SvComp
+             ? c::explain(ctx, result.model, result.form, *evidence)
+             : "";
 }
 
 void send_files(Context& ctx, const Messenger& messenger, const Settings& settings, const c::Task& task,
@@ -29,7 +30,7 @@ void send_files(Context& ctx, const Messenger& messenger, const Settings& settin
     if (!path.empty()) messenger.file(path, text());
   };
   send(settings.evidence_file, [&] { return c::write_evidence(ctx, result.model, result.form, evidence); });
-  send(settings.c.witness_file,
+  send(settings.witness_file,
        [&] { return c::write_witness(ctx, result.model, task, result.form, evidence); });
   send(settings.evidence_drawing, [&] {
     const std::string dot = to_dot(ctx, result.form, evidence);
@@ -60,7 +61,7 @@ void fill(CheckPage& page, Context& ctx, const CReport& result, const Racer& rac
 
 c::Task task_of(const Options& options, const Source& first) {
   const Settings& settings = options.settings();
-  for (const char* name : {"query", "error-location"}) {
+  for (const char* name : {"query", "error-location", "vcd"}) {
     if (options.is_set(name)) throw InputError(std::string("--") + name, "it does not apply to a C program");
   }
   c::TaskSources sources{{{first.name(), std::string(first.text())}},

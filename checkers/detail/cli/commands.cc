@@ -2,6 +2,7 @@
 
 #include "hone/checkers/detail/cli/c_commands.h"
 #include "hone/checkers/detail/cli/check_page.h"
+#include "hone/checkers/detail/cli/circuit_outputs.h"
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/output.h"
@@ -45,11 +46,13 @@ void send_drawing(const Messenger& messenger, const std::string& path, const std
   if (!dot.empty()) messenger.file(path, is_svg(path) ? to_svg(dot) : dot);
 }
 
-std::string output_of(Session& session, const Settings& settings, const Task& task, const Report& report) {
-  return format_report(
-      settings, report,
-      report.evidence ? evidence_text(session.ctx, settings, *task.form, *report.evidence) : "",
-      session.stats);
+std::string output_of(Session& session, const Settings& settings, const Task& task, const Report& report,
+                      CircuitOutputs& circuit) {
+  std::string evidence =
+      report.evidence ? evidence_text(session.ctx, settings, *task.form, *report.evidence) : "";
+  if (settings.style == Settings::Style::Hwmcc && !settings.json)
+    evidence = circuit.competition_witness(report);
+  return format_report(settings, report, evidence, session.stats, circuit.notes(report));
 }
 
 void send_evidence_views(const Context& ctx, const Messenger& messenger, const Settings& settings,
@@ -70,21 +73,22 @@ void add_to_page(CheckPage& page, const Session& session, const Settings& settin
 }
 
 void check_one(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-               const Task& task, CheckPage& page) {
+               const Task& task, CheckPage& page, CircuitOutputs& circuit) {
   const Settings& settings = options.settings();
   const Report report = racer.race(*task.form, options, Sequel::None);
-  messenger.answer(exit_status(report.verdict), output_of(session, settings, task, report));
+  messenger.answer(exit_status(report.verdict), output_of(session, settings, task, report, circuit));
   add_to_page(page, session, settings, racer, task, report);
   if (!report.evidence) return;
   if (!settings.evidence_file.empty())
     messenger.file(settings.evidence_file, write_evidence(session.ctx, *task.form, *report.evidence));
   send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
+  circuit.send_files(messenger, *task.form, *report.evidence);
 }
 
 /// Each query may take half of the time that is left, and the last one nearly all: were the supervisor to
 /// stop it, the verdicts before it would be lost.
 void check_each(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-                std::span<const Task> tasks, CheckPage& page) {
+                std::span<const Task> tasks, CheckPage& page, CircuitOutputs& circuit) {
   Settings settings = options.settings();
   settings.stats = false;
   const bool forks = std::ranges::any_of(tasks, [&](const Task& task) {
@@ -100,8 +104,11 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
     }
     if (report.verdict == Verdict::Unsafe && overall_status(outcomes) != Violated)
       send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
+    if (report.evidence && overall_status(outcomes) != Violated)
+      circuit.send_files(messenger, *task.form, *report.evidence);
     add_to_page(page, session, settings, racer, task, report);
-    outcomes.push_back({task.query, exit_status(report.verdict), output_of(session, settings, task, report)});
+    outcomes.push_back(
+        {task.query, exit_status(report.verdict), output_of(session, settings, task, report, circuit)});
     if (report.evidence && !settings.evidence_file.empty())
       outcomes.back().evidence = write_evidence(session.ctx, *task.form, *report.evidence);
   }
@@ -143,9 +150,9 @@ QueryOutcome validate_each(Session& session, const Options& options, std::span<c
 
 ExitStatus check(const Options& options) {
   const Settings& settings = options.settings();
-  for (const std::string& path :
-       {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
-        settings.search_drawing, settings.page_file, settings.c.witness_file, settings.c.harness_file}) {
+  for (const std::string& path : {settings.evidence_file, settings.counterexample_file,
+                                  settings.evidence_drawing, settings.search_drawing, settings.page_file,
+                                  settings.waveform_file, settings.witness_file, settings.c.harness_file}) {
     prepare_output(settings, path);
   }
   if (is_svg(settings.evidence_drawing) || is_svg(settings.search_drawing)) require_graphviz();
@@ -157,10 +164,13 @@ ExitStatus check(const Options& options) {
     CheckPage page;
     if (format_of(source, settings.read).name == "c") {
       check_c(session, messenger, options, *racer, source, page);
-    } else if (const std::vector<Task> tasks = read_tasks(session, options, source); tasks.size() == 1) {
-      check_one(session, messenger, options, *racer, tasks[0], page);
     } else {
-      check_each(session, messenger, options, *racer, tasks, page);
+      CircuitOutputs circuit(session, settings, source);
+      if (const std::vector<Task> tasks = read_tasks(session, options, source); tasks.size() == 1) {
+        check_one(session, messenger, options, *racer, tasks[0], page, circuit);
+      } else {
+        check_each(session, messenger, options, *racer, tasks, page, circuit);
+      }
     }
     if (!settings.page_file.empty()) {
       if (!page.has_files()) page.add_file(source.name(), source.text());

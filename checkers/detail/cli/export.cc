@@ -1,9 +1,13 @@
-#include <absl/strings/match.h>
-
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/output.h"
+#include "hone/core/bits/detail/blast.h"
+#include "hone/core/bits/detail/finite_system.h"
+#include "hone/core/passes/blocks.h"
+#include "hone/core/passes/conversions.h"
+#include "hone/formalisms/circuit/detail/witnesses.h"
+#include "hone/formalisms/detail/paths.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/horn_writer.h"
 
@@ -13,7 +17,9 @@ namespace {
 std::string target_format(const Options& options) {
   const Settings& settings = options.settings();
   if (options.is_set("to")) return settings.export_format;
-  if (absl::EndsWithIgnoreCase(settings.export_file, ".smt2")) return "horn";
+  const std::string extension = detail::extension_of(settings.export_file);
+  if (extension == ".smt2") return "horn";
+  if (extension == ".aig" || extension == ".aag") return "aiger";
   return is_svg(settings.export_file) ? "svg" : "dot";
 }
 
@@ -22,8 +28,8 @@ std::string drawing(Context& ctx, const Source& source, ReadOptions read) {
   return to_dot(ctx, read_model(ctx, source, read));
 }
 
-/// Clauses ask one question. Leaving queries out unasked would change the verdict.
-std::string clauses(Session& session, const Source& source, const Options& options) {
+/// Leaving queries out unasked would change the verdict.
+Form one_question(Session& session, const Source& source, const Options& options) {
   const ReadOptions& read = options.settings().read;
   const std::size_t queries = list_queries(source, read).size();
   if (read.query >= std::max<std::size_t>(queries, 1))
@@ -31,7 +37,31 @@ std::string clauses(Session& session, const Source& source, const Options& optio
   if (queries > 1 && !options.is_set("query"))
     throw InputError(source.name(),
                      "there are " + std::to_string(queries) + " queries; choose one with --query");
-  return write_horn(session.ctx, read_model(session.ctx, source, read), session.budget);
+  return read_model(session.ctx, source, read);
+}
+
+TransitionSystem finite_system(Session& session, const Form& form) {
+  const auto* given = std::get_if<TransitionSystem>(&form);
+  if (given != nullptr && bits::has_only_relations(*given)) return *given;
+  const Program program = std::visit(
+      Overloaded{[](const TimedNetwork& /*network*/) -> Program { throw Unsupported("clocks, in AIGER"); },
+                 [&](const auto& model) { return to_program(session.ctx, model, session.budget).form; }},
+      form);
+  return bits::to_finite_system(session.ctx,
+                                to_blocks(session.ctx, program, Encoding::LargeBlock, session.budget).form)
+      .form;
+}
+
+std::string converted(Session& session, const Source& source, const Options& options,
+                      const std::string& format) {
+  if (format == "horn")
+    return write_horn(session.ctx, one_question(session, source, options), session.budget);
+  if (format == "aiger")
+    return detail::write_aiger(session.ctx, finite_system(session, one_question(session, source, options)),
+                               detail::extension_of(options.settings().export_file) == ".aig",
+                               session.budget);
+  const std::string dot = drawing(session.ctx, source, options.settings().read);
+  return format == "svg" ? to_svg(dot) : dot;
 }
 
 }  // namespace
@@ -42,9 +72,7 @@ ExitStatus export_model(const Options& options) {
   prepare_output(settings, settings.export_file);
   const auto work = [&](Session& session, const Messenger& messenger) {
     const Source source = Source::from_file(settings.model);
-    std::string text =
-        format == "horn" ? clauses(session, source, options) : drawing(session.ctx, source, settings.read);
-    if (format == "svg") text = to_svg(text);
+    const std::string text = converted(session, source, options, format);
     if (!settings.export_file.empty()) messenger.file(settings.export_file, text);
     messenger.answer(Holds, settings.export_file.empty() ? text : "");
   };

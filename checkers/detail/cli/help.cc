@@ -11,14 +11,21 @@ namespace {
 
 using Group = OptionInfo::Group;
 
-constexpr std::array kGroups{
-    OptionGroup{Group::Input, "Input"},          OptionGroup{Group::Limits, "Limits"},
-    OptionGroup{Group::Search, "Search"},        OptionGroup{Group::Report, "Report"},
-    OptionGroup{Group::Output, "Output"},        OptionGroup{Group::Export, "Export"},
-    OptionGroup{Group::C, "C programs"},         OptionGroup{Group::COutput, "Evidence for C"},
-    OptionGroup{Group::Compiler, "Compiling C"}, OptionGroup{Group::Contracts, "Contracts"},
-    OptionGroup{Group::Sysml, "SysML"},          OptionGroup{Group::Seed, "Randomness"},
-    OptionGroup{Group::Suite, "Suites"},         OptionGroup{Group::Slurm, "Slurm"}};
+constexpr std::array kGroups{OptionGroup{Group::Input, "Input"},
+                             OptionGroup{Group::Limits, "Limits"},
+                             OptionGroup{Group::Search, "Search"},
+                             OptionGroup{Group::Bits, "Bit-level engines"},
+                             OptionGroup{Group::Report, "Report"},
+                             OptionGroup{Group::Output, "Output"},
+                             OptionGroup{Group::Export, "Export"},
+                             OptionGroup{Group::C, "C programs"},
+                             OptionGroup{Group::COutput, "Evidence for C"},
+                             OptionGroup{Group::Compiler, "Compiling C"},
+                             OptionGroup{Group::Contracts, "Contracts"},
+                             OptionGroup{Group::Sysml, "SysML"},
+                             OptionGroup{Group::Seed, "Randomness"},
+                             OptionGroup{Group::Suite, "Suites"},
+                             OptionGroup{Group::Slurm, "Slurm"}};
 
 std::string as_code(const std::vector<std::string>& names) {
   return "`" + absl::StrJoin(names, "`, `") + "`";
@@ -77,8 +84,8 @@ std::vector<Command> commands() {
   return {{"check",
            "FILE",
            "Decide whether a model can reach a bad state",
-           {Group::Input, Group::Limits, Group::Search, Group::Report, Group::Output, Group::Compiler,
-            Group::C, Group::COutput, Group::Seed}},
+           {Group::Input, Group::Limits, Group::Search, Group::Bits, Group::Report, Group::Output,
+            Group::Compiler, Group::C, Group::COutput, Group::Seed}},
           {"validate",
            "FILE EVIDENCE",
            "Check what --evidence wrote; exit 0 accepts, 1 rejects",
@@ -93,7 +100,7 @@ std::vector<Command> commands() {
            {Group::Sysml, Group::Seed, Group::Limits, Group::Report}},
           {"export",
            "FILE",
-           "Draw a model, or write it as Horn clauses",
+           "Draw a model, or write it as Horn clauses or a circuit",
            {Group::Input, Group::Limits, Group::Export}},
           {"suite",
            "TASKS...",

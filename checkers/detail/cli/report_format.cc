@@ -44,8 +44,9 @@ std::string report_json(const Report& report, const std::string& evidence, const
 }
 
 /// All but the answer and the model is a comment, so that the output stays SMT-LIB.
-std::string report_chc_comp(const Report& report, const std::string& model, const std::string& stats) {
-  std::string text = report.verdict == Verdict::Safe ? "sat\n" + model : "unsat\n";
+std::string report_satisfiability(const Report& report, Verdict sat, const std::string& model,
+                                  const std::string& stats) {
+  std::string text = report.verdict == sat ? "sat\n" + model : "unsat\n";
   std::string remarks = stats;
   if (report.verdict == Verdict::Unknown) {
     text = "unknown\n";
@@ -86,6 +87,7 @@ bool is_too_large_to_print(const Evidence& evidence) {
 std::string evidence_text(Context& ctx, const Settings& settings, const Form& form,
                           const Evidence& evidence) {
   if (settings.json) return inline_evidence(ctx, form, evidence);
+  if (settings.style == Settings::Style::Hwmcc) return "";
   if (settings.style != Settings::Style::ChcComp) return explain(ctx, form, evidence);
   const auto* model = std::get_if<HornSystem::Invariant>(&evidence);
   return model == nullptr ? "" : write_horn_model(ctx, std::get<HornSystem>(form), *model);
@@ -95,8 +97,10 @@ std::string format_report(const Settings& settings, const Report& report, const 
                           const Statistics& stats, std::span<const std::string> notes,
                           std::string_view property) {
   if (settings.json) return report_json(report, evidence, stats, notes);
-  if (settings.style == Settings::Style::ChcComp)
-    return report_chc_comp(report, evidence, settings.stats ? stats_text(stats) : "");
+  if (const bool is_horn = settings.style == Settings::Style::ChcComp;
+      is_horn || settings.style == Settings::Style::Hwmcc)
+    return report_satisfiability(report, is_horn ? Verdict::Safe : Verdict::Unsafe, evidence,
+                                 settings.stats ? stats_text(stats) : "");
   std::string text(to_string(report.verdict));
   if (settings.style == Settings::Style::SvComp && report.verdict != Verdict::Unknown) {
     const std::string refuted = property.empty() ? "false" : "false(" + std::string(property) + ")";

@@ -5,6 +5,7 @@
 
 #include "hone/formalisms/c/detail/front_end_paths.h"
 #include "hone/solver/backends/backends.h"
+#include "hone/solver/backends/detail/cadical/cadical.h"
 
 namespace hone::cli {
 
@@ -13,7 +14,8 @@ std::string version_text() {
     out->append(name).append(" ").append(backend_version(name));
   };
   std::string text =
-      absl::StrCat("hone " HONE_VERSION "\nsolvers: ", absl::StrJoin(backend_names(), ", ", append), "\n");
+      absl::StrCat("hone " HONE_VERSION "\nsolvers: ", absl::StrJoin(backend_names(), ", ", append),
+                   ", CaDiCaL ", bits::cadical_version(), "\n");
   if (std::ranges::count(backend_names(), "cvc5") == 0)
     text += "built without cvc5: a fresh Z3 checks the proofs\n";
   return text + (c::front::module_paths().empty() ? "built without Clang: C cannot be read\n"

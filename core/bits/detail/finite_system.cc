@@ -1,0 +1,60 @@
+#include "hone/core/bits/detail/finite_system.h"
+
+#include "hone/core/passes/blocks.h"
+#include "hone/core/simplifier.h"
+
+namespace hone::bits {
+
+Transformed<Program, TransitionSystem> to_finite_system(Context& ctx, const Program& blocks) {
+  // Most locations lie within blocks, and need no number.
+  std::map<LocationId, Term> numbers{{blocks.initial, {}}};
+  std::vector<Term> terms;
+  for (const Program::Edge& edge : blocks.edges) {
+    numbers.insert({{edge.source, {}}, {edge.target, {}}});
+    std::ranges::copy(relation_of(edge).terms(), std::back_inserter(terms));
+  }
+  std::vector<std::string> names;
+  for (const auto& [location, number] : numbers) names.push_back(blocks.locations[location].name);
+  const Term counter = ctx.variable("@location", ctx.enum_sort("@Location", names));
+  std::vector<Term> errors;
+  for (std::int64_t next = 0; auto& [location, number] : numbers) {
+    number = ctx.constant(ctx.sort(counter), next++);
+    if (blocks.locations[location].error) errors.push_back(ctx.eq(counter, number));
+  }
+
+  const std::vector<Term> read = variables_of(ctx, terms);
+  const auto is_read = [&](Term variable) { return std::ranges::binary_search(read, variable); };
+  TransitionSystem system{.init = ctx.eq(counter, numbers.at(blocks.initial)), .bad = ctx.any(errors)};
+  Run blank;
+  std::vector<std::size_t> places;
+  for (const Variable& variable : blocks.variables) {
+    if (is_read(variable.term)) system.variables.push_back(variable);
+    places.resize(system.variables.size(), blank.initial.size());
+    blank.initial.push_back(Value::zero(ctx.sort(variable.term)));
+  }
+  system.variables.push_back({counter});
+  for (const Program::Edge& edge : blocks.edges) {
+    const Relation& step = relation_of(edge);
+    std::vector<Update> updates{{counter, numbers.at(edge.target)}};
+    std::ranges::copy_if(step.updates(), std::back_inserter(updates), is_read, &Update::variable);
+    system.transitions.push_back(
+        {Relation(ctx.all({ctx.eq(counter, numbers.at(edge.source)), step.guard()}), std::move(updates),
+                  {step.locals().begin(), step.locals().end()})});
+  }
+
+  const auto lift_run = [blank, places](const Run& found) {
+    Run run{blank.initial, found.steps};
+    for (std::size_t i = 0; i < places.size(); ++i) run.initial[places[i]] = found.initial[i];
+    return run;
+  };
+  const auto lift_invariant = [&ctx, counter, numbers](const TransitionSystem::Invariant& found,
+                                                       const Interpolate& /*interpolate*/) {
+    Program::Invariant invariant{.induction = found.induction};
+    for (const auto& [location, number] : numbers)
+      invariant.at[location] = Simplifier(ctx, {{counter, number}})(found.formula);
+    return invariant;
+  };
+  return {std::move(system), {lift_run, lift_invariant}};
+}
+
+}  // namespace hone::bits

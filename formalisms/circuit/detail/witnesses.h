@@ -1,0 +1,33 @@
+#pragma once
+
+#include "hone/core/budget.h"
+#include "hone/formalisms/circuit/detail/circuit.h"
+
+/// Evidence in the formats of hardware tools. Each takes a run or an invariant of `lower(circuit)`.
+namespace hone::detail {
+
+struct LoweredCircuit {
+  Circuit circuit;
+  std::vector<std::size_t> bads;  ///< Those that are asked about.
+  TransitionSystem system;
+};
+
+/// The first of the bad signals that is set at the end of the run.
+std::size_t violated_bad(const Context& ctx, const LoweredCircuit& model, const Run& run);
+
+/// In the witness format of the circuit's language.
+std::string write_trace_witness(const Context& ctx, const LoweredCircuit& model, const Run& run);
+
+/// A value change dump with one unit of time for each step.
+std::string write_vcd(const Context& ctx, const LoweredCircuit& model, const Run& run);
+
+/// Each statement must be a relation. Throws `Unsupported` on what has no circuit of a bearable size.
+std::string write_aiger(Context& ctx, const TransitionSystem& system, bool is_binary, const Budget& budget);
+
+/// A circuit that starts with the inputs and latches of `write_aiger`'s, and has a stronger, inductive
+/// property.
+std::string write_witness_circuit(Context& ctx, TransitionSystem system,
+                                  const TransitionSystem::Invariant& invariant, bool is_binary,
+                                  const Budget& budget);
+
+}  // namespace hone::detail
