@@ -8,6 +8,7 @@
 #include "hone/checkers/detail/rungs.h"
 #include "hone/checkers/detail/schedule.h"
 #include "hone/solver/backends/backends.h"
+#include "hone/solver/backends/detail/z3/circuits.h"
 #include "hone/solver/interpolation.h"
 
 namespace hone {
@@ -64,8 +65,13 @@ class Verifier::Implementation {
     return std::move(report_);
   }
 
-  /// The solver that searched has its say last, and only on what the other leaves open.
-  Certification validate(const Form& form, const Evidence& evidence) {
+  /// The solver that searched has its say last, and only on what the other leaves open. Neither has
+  /// searched for the bit-level engines.
+  Certification validate(const Form& form, const Evidence& evidence, bool is_from_bits) {
+    if (is_from_bits) {
+      const std::unique_ptr<Backend> z3 = detail::make_z3_for_circuits(session_);
+      return certify(session_, form, evidence, std::array{z3.get()});
+    }
     const std::string searcher = settings().abstraction_solver.value_or(settings().solver);
     std::vector<Backend*> backends;
     for (const std::string_view name : backend_names()) {
@@ -73,6 +79,10 @@ class Verifier::Implementation {
     }
     backends.push_back(&backend(searcher));
     return certify(session_, form, evidence, backends);
+  }
+
+  Certification validate(const Form& form, const Evidence& evidence) {
+    return validate(form, evidence, (detail::features_of(session_.ctx, form) & detail::Circuit) != 0);
   }
 
   std::string search_to_dot() { return drawing_ ? drawing_() : std::string(); }
@@ -181,7 +191,7 @@ class Verifier::Implementation {
   }
 
   bool confirm(const Form& form, const Evidence& evidence) {
-    const auto [status, detail] = validate(form, evidence);
+    const auto [status, detail] = validate(form, evidence, report_.engine.starts_with("bit-"));
     if (status == Certification::Status::Accepted) {
       report_.certified = true;
       report_.certified_by = detail;

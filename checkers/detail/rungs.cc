@@ -52,11 +52,11 @@ constexpr auto kDefault = std::to_array<Rung>({
 });
 
 constexpr auto kForCircuits = std::to_array<Rung>({
-    {0, 0, 3, "engine=bit-ic3"},
+    {0, 0, 4, "engine=bit-ic3"},
+    {0, 0, 1.5, "engine=bit-bmc merge-latches=off"},
+    {0, 0, 1, "engine=bit-kind"},
     {0, 0, 1, "engine=bit-sim merge-latches=off"},
-    {0, 0, 2, "engine=bit-bmc merge-latches=off"},
-    {0, 0, 2, "engine=bit-kind"},
-    {0, 0, 1, "engine=bit-ic3 localise=on ic3-generalisation=ctg"},
+    {0, 0, 2, "engine=bit-ic3 localise=on ic3-generalisation=ctg"},
 });
 
 constexpr auto kForC = std::to_array<Rung>({

@@ -31,6 +31,7 @@ class Correspondence {
   static constexpr std::size_t kConstant = SIZE_MAX;
   /// Counted in gates and assignments. It comes to some tenths of a second.
   static constexpr std::uint64_t kMostWork = 30'000'000;
+  static constexpr std::uint64_t kPerAssignment = 8;
 
   /// What is false at the start: the latch or its next value, or the negation of that.
   Lit normal(const Pins& pins, std::size_t latch, Lit Latch::* part) const {
@@ -113,11 +114,11 @@ class Correspondence {
     bool has_split = false;
     for (std::size_t i = 0; i < leaders_.size(); ++i) {
       while (is_led(i) && !stays_equal(solver, cnf, i, assumed)) has_split = true;
-      if (work_ + solver.work() < kMostWork) continue;
-      work_ += solver.work();
+      if (work_ + kPerAssignment * solver.work() < kMostWork) continue;
+      work_ += kPerAssignment * solver.work();
       return true;
     }
-    work_ += 40 * aig.size() + solver.work();
+    work_ += 40 * aig.size() + kPerAssignment * solver.work();
     return has_split;
   }
 

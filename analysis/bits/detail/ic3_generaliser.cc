@@ -24,6 +24,7 @@ Cube Generaliser::shrink(std::size_t frame, Cube cube, Effort effort) {
                                   [&](Lit lit) { return !std::ranges::binary_search(parent.cube, lit); });
     break;
   }
+  has_cone_ = false;
   // The literals before `next` are needed.
   for (std::size_t next = 0; next < cube.size() && cube.size() > 1;) {
     Cube smaller = cube;
@@ -43,7 +44,9 @@ Cube Generaliser::shrink(std::size_t frame, Cube cube, Effort effort) {
 /// Looks for an inductive part of the cube. A state that leads into it is blocked, or else taken in.
 bool Generaliser::descend(std::size_t frame, Cube& cube, std::span<const Lit> needed, Effort effort) {
   for (int blocked = 0; !frames_.is_initial(cube);) {
-    if (frames_.is_blocked(frame, cube, true)) {
+    // Until the cube shrinks, its cone serves every query.
+    if (frames_.is_blocked(frame, cube, true, std::exchange(has_cone_, true))) {
+      has_cone_ = false;
       cube = frames_.core(cube);
       return true;
     }

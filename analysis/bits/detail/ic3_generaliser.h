@@ -24,6 +24,7 @@ class Generaliser {
   bool block(std::size_t frame, const Cube& cube, int& cubes);
 
   Frames& frames_;
+  bool has_cone_ = false;
 };
 
 }  // namespace hone::bits

@@ -5,6 +5,7 @@
 #include "hone/core/diagnostics.h"
 #include "hone/solver/backends/detail/native.h"
 #include "hone/solver/backends/detail/versions.h"
+#include "hone/solver/backends/detail/z3/circuits.h"
 #include "hone/solver/backends/detail/z3/horn.h"
 #include "hone/solver/backends/detail/z3/model_reader.h"
 #include "hone/solver/backends/z3.h"
@@ -13,20 +14,32 @@ namespace hone::detail::z3 {
 namespace {
 
 /// Each profile decides every theory. They differ in speed.
-enum class Profile : std::uint8_t { Bits, Linear, General };
+enum class Profile : std::uint8_t { Bits, Linear, General, Circuit, CircuitWithArrays };
 
 /// The paths that are worth giving to Spacer.
 constexpr bool is_linear_arithmetic(Theories theories) {
   return has_only(theories, kIntegers) || has_only(theories, kReals);
 }
 
-Profile profile_for(Theories theories) {
+Profile profile_for(Theories theories, bool is_for_circuits) {
+  if (is_for_circuits && has_only(theories, kBitVectors | kDeep | kArrays | kSmallFill))
+    return has_any(theories, kArrays) ? Profile::CircuitWithArrays : Profile::Circuit;
   if (has_any(theories, kNonlinear | kQuantifiers)) return Profile::General;
   return theories != 0 && has_only(theories, kBitVectors | kFloats) ? Profile::Bits : Profile::Linear;
 }
 
+Z3_solver solver_of_tactic(Z3_context z3, const char* name) {
+  Z3_tactic tactic = Z3_mk_tactic(z3, name);
+  Z3_tactic_inc_ref(z3, tactic);
+  Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
+  Z3_tactic_dec_ref(z3, tactic);
+  return solver;
+}
+
 SolverHandle make_solver(Z3_context z3, Profile profile) {
-  SolverHandle solver(z3, Z3_mk_simple_solver(z3));
+  SolverHandle solver(z3, profile < Profile::Circuit
+                              ? Z3_mk_simple_solver(z3)
+                              : solver_of_tactic(z3, profile == Profile::Circuit ? "qfbv" : "qfaufbv"));
   Settings settings(z3);
   // Otherwise Z3 takes over the program's SIGINT during each check.
   settings.flag("ctrl_c", false);
@@ -39,10 +52,14 @@ SolverHandle make_solver(Z3_context z3, Profile profile) {
 
 class Z3Solver final : public NativeSolver {
  public:
-  Z3Solver(Library& library, Profile profile)
-      : library_(library), z3_(library.z3), profile_(profile), solver_(make_solver(z3_, profile)) {}
+  Z3Solver(Library& library, Theories theories, bool is_for_circuits)
+      : library_(library),
+        z3_(library.z3),
+        is_for_circuits_(is_for_circuits),
+        profile_(profile_for(theories, is_for_circuits)),
+        solver_(make_solver(z3_, profile_)) {}
 
-  bool suits(Theories theories) const override { return profile_for(theories) == profile_; }
+  bool suits(Theories theories) const override { return profile_for(theories, is_for_circuits_) == profile_; }
 
   void add(Term formula) override {
     const Ast translated = library_.translate(formula);
@@ -91,6 +108,7 @@ class Z3Solver final : public NativeSolver {
 
   Library& library_;
   Z3_context z3_;
+  bool is_for_circuits_;
   Profile profile_;
   SolverHandle solver_;
   std::vector<Z3_ast> assumed_;  // The translator keeps them alive.
@@ -99,12 +117,13 @@ class Z3Solver final : public NativeSolver {
 
 class Z3Backend final : public NativeBackend {
  public:
-  using NativeBackend::NativeBackend;
+  Z3Backend(Session& session, bool is_for_circuits)
+      : NativeBackend(session), is_for_circuits_(is_for_circuits) {}
 
   std::string_view name() const override { return "z3"; }
 
   std::unique_ptr<NativeSolver> make_native(Theories theories) override {
-    return std::make_unique<Z3Solver>(library(), profile_for(theories));
+    return std::make_unique<Z3Solver>(library(), theories, is_for_circuits_);
   }
 
   std::optional<std::vector<Term>> horn_interpolants(std::span<const Term> parts,
@@ -130,6 +149,7 @@ class Z3Backend final : public NativeBackend {
  private:
   Library& library() { return library_ ? *library_ : library_.emplace(ctx(), budget()); }
 
+  bool is_for_circuits_;
   std::optional<Library> library_;
   std::optional<Library> horn_library_;  // Apart, since stopping Spacer spoils a library.
 };
@@ -138,7 +158,11 @@ class Z3Backend final : public NativeBackend {
 }  // namespace hone::detail::z3
 
 std::unique_ptr<hone::Backend> hone::make_z3(Session& session) {
-  return std::make_unique<detail::z3::Z3Backend>(session);
+  return std::make_unique<detail::z3::Z3Backend>(session, false);
+}
+
+std::unique_ptr<hone::Backend> hone::detail::make_z3_for_circuits(Session& session) {
+  return std::make_unique<z3::Z3Backend>(session, true);
 }
 
 std::string hone::detail::z3_version() {

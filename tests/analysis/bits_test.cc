@@ -1,0 +1,146 @@
+// The parts of the bit-level engines, each against something that knows nothing of it.
+
+#include <random>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "hone/analysis/bits/detail/cone_solver.h"
+#include "hone/analysis/bits/detail/engines.h"
+#include "hone/analysis/bits/detail/simulator.h"
+#include "hone/core/bits/detail/term_blaster.h"
+#include "hone/core/print.h"
+#include "hone/solver/backends/detail/cadical/cadical.h"
+#include "hone/tests/support/random_terms.h"
+
+namespace hone::bits {
+namespace {
+
+TEST(BitBlasting, EveryOperatorAgreesWithTheEvaluator) {
+  Session session;
+  Context& ctx = session.ctx;
+  std::vector<Sort> sorts{Sort::boolean(), ctx.enum_sort("E", {"a", "b", "c"})};
+  for (const int width : {1, 2, 3, 5, 8, 70}) sorts.push_back(Sort::bit_vector(width));
+  sorts.push_back(ctx.array_sort(Sort::bit_vector(2), Sort::bit_vector(3)));
+  RandomTerms random(ctx, test_seed(), {sorts});
+  const Layout layout(100);
+  for (const OperatorInfo& row : operators()) {
+    for (int round = 0; row.evaluate != nullptr && random.can_apply(row.op) && round < test_rounds(12); ++round) {
+      const Term term = random.application(row.op, 1);
+      Netlist netlist;
+      TermBlaster blast(ctx, layout, netlist, session.budget);
+      const std::vector<Term> variables = variables_of(ctx, term);
+      for (const Term variable : variables) blast.declare(variable);
+      const Lits word = blast(term);
+      Simulator simulator(netlist);
+      for (int tried = 0; tried < 10; ++tried) {
+        const Valuation values = random.valuation();
+        for (const Term variable : variables) {
+          const Lits bits = layout.encode(ctx.sort(variable), values.at(variable));
+          for (std::size_t i = 0; const Lit leaf : blast(variable)) simulator.set_all(leaf, bits[i++] == kOne);
+        }
+        simulator.evaluate();
+        ASSERT_EQ(layout.decode(ctx.sort(term), simulator.word(word)), Evaluator(ctx, values)(term)) << to_text(ctx, term);
+      }
+    }
+  }
+}
+
+class RandomNetlists : public testing::Test {
+ public:
+  Netlist netlist(int latches, int gates) {
+    Netlist made;
+    const auto any = [&] { return static_cast<Lit>(2 + random() % (2 * made.aig.size() - 2)); };
+    for (int i = 0; i < latches; ++i) {
+      made.latches.push_back({made.aig.leaf(), kZero, random() % 2 == 0});
+      made.inputs.push_back(made.aig.leaf());
+    }
+    for (int i = 0; i < gates; ++i) {
+      const std::array operands{any(), any(), any()};
+      made.bad = i % 3 == 0 ? made.aig.both(operands[0], operands[1]) : made.aig.choose(operands[0], operands[1], operands[2]);
+    }
+    for (Latch& latch : made.latches) latch.next = any();
+    return made;
+  }
+
+  Lits literals(const Cnf& cnf, std::size_t count) {
+    Lits some;
+    while (some.size() < count) some.push_back(static_cast<Lit>(random() % (2 * cnf.size())));
+    return some;
+  }
+
+  Session session;
+  std::mt19937_64 random{test_seed()};
+};
+
+TEST_F(RandomNetlists, TheClausesComputeTheGates) {
+  for (int round = 0; round < test_rounds(40); ++round) {
+    const Netlist circuit = netlist(6, 60);
+    const Cnf cnf(circuit, circuit.aig, round % 4 != 0, session.budget);
+    const auto solver = make_cadical(session);
+    for (std::size_t i = 0; i < cnf.clauses.size(); ++i) solver->add_clause(cnf.clauses[i]);
+    Simulator simulator(circuit);
+    for (int tried = 0; tried < 20; ++tried) {
+      Lits leaves;
+      for (std::size_t i = 0; i < circuit.inputs.size(); ++i) {
+        for (const auto& [own, copy] : {std::pair(circuit.inputs[i], cnf.inputs[i]), {circuit.latches[i].lit, cnf.latches[i].lit}})
+          simulator.set_all(own, !is_negated(leaves.emplace_back(negated_if(copy, random() % 2 == 0))));
+      }
+      simulator.evaluate();
+      Lits differences{negated_if(cnf.bad, simulator.bit(circuit.bad))};
+      for (std::size_t i = 0; i < cnf.latches.size(); ++i)
+        differences.push_back(negated_if(cnf.latches[i].next, simulator.bit(circuit.latches[i].next)));
+      ASSERT_TRUE(solver->solve(leaves, {}));
+      ASSERT_FALSE(solver->solve(leaves, differences));
+    }
+  }
+}
+
+TEST_F(RandomNetlists, TheConeSolverAgreesWithCadical) {
+  int satisfiable = 0;
+  int queries = 0;
+  for (int round = 0; round < test_rounds(30); ++round) {
+    const Netlist circuit = netlist(14, 400);
+    const Cnf cnf(circuit, circuit.aig, true, session.budget);
+    ConeSolver own(cnf, session.budget);
+    const auto other = make_cadical(session);
+    for (std::size_t i = 0; i < cnf.clauses.size(); ++i) other->add_clause(cnf.clauses[i]);
+    for (int query = 0; query < 300; ++query, ++queries) {
+      if (query % 20 == 0) {
+        const Lits clause = literals(cnf, 1 + random() % 4);
+        own.add_clause(clause);
+        other->add_clause(clause);
+      }
+      if (random() % 2 == 0) own.change_subject();
+      Lits assumed = literals(cnf, random() % 10);
+      const Lits clause = literals(cnf, random() % 4);
+      const bool answer = own.solve(assumed, clause);
+      satisfiable += answer ? 1 : 0;
+      // The model must extend to all gates, and the core must suffice.
+      std::erase_if(assumed, [&](Lit lit) { return !answer && !own.is_in_core(lit); });
+      for (const Var var : own.domain().first(answer ? own.domain().size() : 0))
+        assumed.push_back(negated_if(lit_of(var), !own.holds(lit_of(var))));
+      ASSERT_EQ(other->solve(assumed, clause), answer);
+    }
+  }
+  EXPECT_THAT(satisfiable, testing::AllOf(testing::Gt(queries / 10), testing::Lt(queries * 9 / 10)));
+}
+
+TEST(BitEqualities, AreFoundOnlyIfInductive) {
+  Session session;
+  Netlist netlist;
+  Aig& aig = netlist.aig;
+  for (int i = 0; i < 40; ++i) netlist.inputs.push_back(aig.leaf());
+  for (const bool reset : {false, true, false, false}) netlist.latches.push_back({aig.leaf(), kZero, reset});
+  auto& latches = netlist.latches;
+  const Lit input = netlist.inputs[0];
+  latches[0].next = aig.differ(latches[0].lit, input);
+  latches[1].next = aig.either(aig.both(latches[1].lit, negation(input)), aig.both(latches[0].lit, input));
+  latches[2].next = aig.both(latches[0].lit, latches[1].lit);
+  latches[3].next = aig.all(netlist.inputs);
+  EXPECT_THAT(find_equalities(session, netlist),
+              testing::ElementsAre(latches[0].lit, negation(latches[0].lit), kZero, latches[3].lit));
+}
+
+}  // namespace
+}  // namespace hone::bits
