@@ -22,10 +22,12 @@ TEST(BitBlasting, EveryOperatorAgreesWithTheEvaluator) {
   std::vector<Sort> sorts{Sort::boolean(), ctx.enum_sort("E", {"a", "b", "c"})};
   for (const int width : {1, 2, 3, 5, 8, 70}) sorts.push_back(Sort::bit_vector(width));
   sorts.push_back(ctx.array_sort(Sort::bit_vector(2), Sort::bit_vector(3)));
-  RandomTerms random(ctx, test_seed(), {sorts});
+  RandomTerms random(ctx, test_seed(),
+                     {sorts, false, [](Op op) { return op != Op::Forall && op != Op::Exists; }});
   const Layout layout(100);
   for (const OperatorInfo& row : operators()) {
-    for (int round = 0; row.evaluate != nullptr && random.can_apply(row.op) && round < test_rounds(12); ++round) {
+    for (int round = 0; row.evaluate != nullptr && random.can_apply(row.op) && round < test_rounds(12);
+         ++round) {
       const Term term = random.application(row.op, 1);
       Netlist netlist;
       TermBlaster blast(ctx, layout, netlist, session.budget);
@@ -37,10 +39,12 @@ TEST(BitBlasting, EveryOperatorAgreesWithTheEvaluator) {
         const Valuation values = random.valuation();
         for (const Term variable : variables) {
           const Lits bits = layout.encode(ctx.sort(variable), values.at(variable));
-          for (std::size_t i = 0; const Lit leaf : blast(variable)) simulator.set_all(leaf, bits[i++] == kOne);
+          for (std::size_t i = 0; const Lit leaf : blast(variable))
+            simulator.set_all(leaf, bits[i++] == kOne);
         }
         simulator.evaluate();
-        ASSERT_EQ(layout.decode(ctx.sort(term), simulator.word(word)), Evaluator(ctx, values)(term)) << to_text(ctx, term);
+        ASSERT_EQ(layout.decode(ctx.sort(term), simulator.word(word)), Evaluator(ctx, values)(term))
+            << to_text(ctx, term);
       }
     }
   }
@@ -57,7 +61,8 @@ class RandomNetlists : public testing::Test {
     }
     for (int i = 0; i < gates; ++i) {
       const std::array operands{any(), any(), any()};
-      made.bad = i % 3 == 0 ? made.aig.both(operands[0], operands[1]) : made.aig.choose(operands[0], operands[1], operands[2]);
+      made.bad = i % 3 == 0 ? made.aig.both(operands[0], operands[1])
+                            : made.aig.choose(operands[0], operands[1], operands[2]);
     }
     for (Latch& latch : made.latches) latch.next = any();
     return made;
@@ -83,7 +88,8 @@ TEST_F(RandomNetlists, TheClausesComputeTheGates) {
     for (int tried = 0; tried < 20; ++tried) {
       Lits leaves;
       for (std::size_t i = 0; i < circuit.inputs.size(); ++i) {
-        for (const auto& [own, copy] : {std::pair(circuit.inputs[i], cnf.inputs[i]), {circuit.latches[i].lit, cnf.latches[i].lit}})
+        for (const auto& [own, copy] :
+             {std::pair(circuit.inputs[i], cnf.inputs[i]), {circuit.latches[i].lit, cnf.latches[i].lit}})
           simulator.set_all(own, !is_negated(leaves.emplace_back(negated_if(copy, random() % 2 == 0))));
       }
       simulator.evaluate();

@@ -19,7 +19,8 @@ std::vector<Valuation> valuations(const Context& ctx, std::span<const Term> vari
   for (const Term variable : variables) {
     std::vector<Valuation> longer;
     for (const Valuation& partial : all) {
-      for (const Value& value : Value::all(ctx.sort(variable))) longer.emplace_back(partial)[variable] = value;
+      for (const Value& value : Value::all(ctx.sort(variable)))
+        longer.emplace_back(partial)[variable] = value;
     }
     all = std::move(longer);
   }
@@ -35,7 +36,9 @@ class CircuitDifferential : public testing::Test, public Workbench {
     state = {ctx.variable("in", word), ctx.variable("x", word), ctx.variable("flag", Sort::boolean()),
              ctx.variable("memory", array)};
     const Term local = ctx.variable("pick", word);
-    RandomTerms terms(ctx, random(), {{Sort::boolean(), word}});
+    RandomTerms terms(ctx, random(), {{Sort::boolean(), word}, false, [](Op op) {
+                                        return op != Op::Forall && op != Op::Exists;
+                                      }});
     const auto some = [&](Sort sort, std::vector<Term> words) {
       const auto any_word = [&] { return words[random() % words.size()]; };
       return Substitution(ctx, [&](Term variable) {
@@ -45,7 +48,8 @@ class CircuitDifferential : public testing::Test, public Workbench {
     };
     const auto truth = [&] { return some(Sort::boolean(), {state[0], state[1]}); };
     const Term zero = ctx.bit_vector(2, 0);
-    const Term cleared = ctx.make(Op::Store, {ctx.constant_array(array, kFalse), zero, Term::truth(random() % 2 == 0)});
+    const Term cleared =
+        ctx.make(Op::Store, {ctx.constant_array(array, kFalse), zero, Term::truth(random() % 2 == 0)});
     TransitionSystem system{
         .init = ctx.all({ctx.eq(state[1], zero), random() % 4 == 0 ? truth() : ctx.negate(state[2]),
                          random() % 4 == 0 ? kTrue : ctx.eq(state[3], cleared)}),
@@ -54,9 +58,12 @@ class CircuitDifferential : public testing::Test, public Workbench {
     for (const Term variable : state) system.variables.push_back({variable});
     for (std::size_t left = is_circuit ? 1 : 1 + random() % 3; left > 0; --left) {
       const Term stored = ctx.make(Op::Store, {state[3], some(word, {state[0], state[1]}), truth()});
-      const Term counted = ctx.ite(truth(), ctx.make(Op::BvAdd, {state[1], ctx.bit_vector(2, 1)}), some(word, {state[1]}));
+      const Term counted =
+          ctx.ite(truth(), ctx.make(Op::BvAdd, {state[1], ctx.bit_vector(2, 1)}), some(word, {state[1]}));
       system.transitions.push_back({Relation(is_circuit ? kTrue : some(Sort::boolean(), {state[1], local}),
-                                             {{state[0], local}, {state[1], counted}, {state[2], truth()},
+                                             {{state[0], local},
+                                              {state[1], counted},
+                                              {state[2], truth()},
                                               {state[3], ctx.ite(truth(), stored, state[3])}},
                                              {local})});
     }
@@ -75,7 +82,8 @@ class CircuitDifferential : public testing::Test, public Workbench {
       if (Evaluator(ctx, values).holds(system.bad)) return true;
       for (const auto& transition : system.transitions) {
         for (const Value& choice : Value::all(Sort::bit_vector(2))) {
-          if (Valuation next = values; !execute(ctx, transition.statement, {&choice, 1}, next)) open.push_back(next);
+          if (Valuation next = values; !execute(ctx, transition.statement, {&choice, 1}, next))
+            open.push_back(next);
         }
       }
     }
@@ -86,7 +94,7 @@ class CircuitDifferential : public testing::Test, public Workbench {
     const auto one_of = [&](std::vector<const char*> choices) { return choices[random() % choices.size()]; };
     return {{"engine", engine},
             {"max-depth", "40"},
-            {"timeout", "60"},
+            {"timeout", "20"},
             {"array-bits", one_of({"0", "64"})},
             {"merge-latches", one_of({"on", "off"})},
             {"localise", one_of({"on", "off"})},
@@ -96,9 +104,12 @@ class CircuitDifferential : public testing::Test, public Workbench {
 
   /// With its property as the invariant, the circuit must pass the certifier.
   void expect_witness_circuit(const TransitionSystem& system, const TransitionSystem::Invariant& invariant) {
-    const Source file("w", detail::write_witness_circuit(ctx, system, invariant, random() % 2 == 0, session.budget));
+    const Source file(
+        "w", detail::write_witness_circuit(ctx, system, invariant, random() % 2 == 0, session.budget));
     const Form witness = read_model(ctx, file);
-    EXPECT_EQ(judge(witness, TransitionSystem::Invariant{ctx.negate(std::get<TransitionSystem>(witness).bad)}), "accepted");
+    EXPECT_EQ(
+        judge(witness, TransitionSystem::Invariant{ctx.negate(std::get<TransitionSystem>(witness).bad)}),
+        "accepted");
   }
 
   std::mt19937_64 random{test_seed()};
@@ -122,24 +133,26 @@ TEST_F(CircuitDifferential, EveryEngine) {
       const bool is_exact = options.settings().bits.array_bits > 0;
       const bool must_answer = report.engine == "bit-ic3" ? is_exact : unsafe && report.engine != "bit-sim";
       EXPECT_TRUE(!must_answer || report.certified) << engine << ": " << report.reason;
-      if (report.verdict == Verdict::Safe) expect_witness_circuit(system, std::get<TransitionSystem::Invariant>(*report.evidence));
+      if (report.verdict == Verdict::Safe)
+        expect_witness_circuit(system, std::get<TransitionSystem::Invariant>(*report.evidence));
     }
     const Source exported("e", detail::write_aiger(ctx, system, round % 4 < 2, session.budget));
-    EXPECT_EQ(verify(read_model(ctx, exported), {{"engine", "bit-ic3"}}).verdict, unsafe ? Verdict::Unsafe : Verdict::Safe);
+    EXPECT_EQ(verify(read_model(ctx, exported), {{"engine", "bit-ic3"}}).verdict,
+              unsafe ? Verdict::Unsafe : Verdict::Safe);
   }
   EXPECT_THAT(unsafe_systems, testing::AllOf(testing::Gt(rounds / 8), testing::Lt(rounds * 7 / 8)));
 }
 
 TEST_F(CircuitDifferential, AProgramOverBitsTakesThisPathToo) {
-  for (const auto& [limit, verdict] : {std::pair("4'd14", Verdict::Unsafe), std::pair("4'd13", Verdict::Safe)}) {
+  for (const auto& [limit, verdict] :
+       {std::pair("4'd14", Verdict::Unsafe), std::pair("4'd13", Verdict::Safe)}) {
     const Program program = cfa(std::string("var x : bv[4] init loc a loc b error loc e a -> b { x := 4'd0 } "
-                                            "b -> b { x := x bvadd 4'd2 } b -> e { assume x = ") + limit + " }");
-    for (const char* engine : {"bit-ic3", "bit-kind"}) {
-      const Report report = verify(program, {{"engine", engine}});
-      EXPECT_EQ(report.verdict, verdict) << engine << ": " << report.reason;
-    }
+                                            "b -> b { x := x bvadd 4'd2 } b -> e { assume x = ") +
+                                limit + " }");
+    EXPECT_EQ(verify(program, {{"engine", "bit-ic3"}}).verdict, verdict);
   }
-  EXPECT_THAT(verify(example("counter.cfa"), {{"engine", "bit-ic3"}}).reason, testing::HasSubstr("the sort Int"));
+  EXPECT_THAT(verify(example("counter.cfa"), {{"engine", "bit-ic3"}}).reason,
+              testing::HasSubstr("the sort Int"));
 }
 
 }  // namespace

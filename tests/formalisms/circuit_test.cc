@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "hone/core/interpreter.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 #include "hone/tests/formalisms/support.h"
 
@@ -18,7 +19,8 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 /// The latch is set by the input, and bad if the input comes again.
-constexpr const char* kTwice = "aag 4 1 1 0 2 1\n2\n4 9\n6\n8 5 3\n6 4 2\ni0 go now\nl0 top.seen\nb0 twice\nc\nü\n";
+constexpr const char* kTwice =
+    "aag 4 1 1 0 2 1\n2\n4 9\n6\n8 5 3\n6 4 2\ni0 go now\nl0 top.seen\nb0 twice\nc\nü\n";
 
 detail::LoweredCircuit lowered(Context& ctx, const std::string& text) {
   const detail::Circuit circuit = detail::read_circuit(ctx, Source("c", text), {}).value();
@@ -27,7 +29,9 @@ detail::LoweredCircuit lowered(Context& ctx, const std::string& text) {
 
 TEST(Aiger, BothFormsAndEveryWayOfSavingGiveOneCircuit) {
   for (const std::string& text :
-       {std::string(kTwice), "\xEF\xBB\xBF" "aag\t4 1 1 0 2 1\r\n2\r\n4 9 0\r\n6\r\n6 4 2\r\n8 5 3"s,
+       {std::string(kTwice),
+        "\xEF\xBB\xBF"
+        "aag\t4 1 1 0 2 1\r\n2\r\n4 9 0\r\n6\r\n6 4 2\r\n8 5 3"s,
         "aig 4 1 1 0 2 1\n9\n6\n\x02\x02\x03\x02i0 \xfc\n"s, "aag 9 1 1 1 2\n2\n4 19\n6\n18 5 3\n6 4 2\n"s}) {
     Context ctx;
     const auto model = lowered(ctx, text);
@@ -95,30 +99,62 @@ TEST(Btor2, OperatorsAgreeWithMachineArithmetic) {
     int width;
     int (*expected)(int a, int b, int signed_a, int signed_b);
   };
-#define HONE_ROW(name, width, value) \
-  Row { name, width, []([[maybe_unused]] int a, [[maybe_unused]] int b, [[maybe_unused]] int sa, [[maybe_unused]] int sb) { return static_cast<int>(value); } }
-  for (const Row& row :
-       {HONE_ROW("inc 3 4", 3, a + 1), HONE_ROW("dec 3 4", 3, a - 1), HONE_ROW("neg 3 4", 3, -a),
-        HONE_ROW("not 3 -4", 3, a), HONE_ROW("redand 1 4", 1, a == 7), HONE_ROW("redor 1 4", 1, a != 0),
-        HONE_ROW("redxor 1 4", 1, std::popcount(static_cast<unsigned>(a))), HONE_ROW("slice 1 4 1 1", 1, a >> 1),
-        HONE_ROW("sext 6 4 3", 6, sa), HONE_ROW("uext 6 4 3", 6, a), HONE_ROW("concat 6 4 5", 6, a * 8 + b),
-        HONE_ROW("neq 1 4 5", 1, a != b), HONE_ROW("ugt 1 4 5", 1, a > b), HONE_ROW("ugte 1 4 5", 1, a >= b),
-        HONE_ROW("sgt 1 4 5", 1, sa > sb), HONE_ROW("slte 1 4 5", 1, sa <= sb), HONE_ROW("nand 3 4 5", 3, ~(a & b)),
-        HONE_ROW("nor 3 4 5", 3, ~(a | b)), HONE_ROW("xnor 3 4 5", 3, ~(a ^ b)),
-        HONE_ROW("rol 3 4 5", 3, (a * 9 << b % 3) >> 3), HONE_ROW("ror 3 4 5", 3, a * 9 >> b % 3),
-        HONE_ROW("sll 3 4 5", 3, a << b), HONE_ROW("srl 3 4 5", 3, a >> b), HONE_ROW("sra 3 4 5", 3, sa >> b),
-        HONE_ROW("udiv 3 4 5", 3, b == 0 ? 7 : a / b), HONE_ROW("srem 3 4 5", 3, b == 0 ? a : sa % sb),
-        HONE_ROW("sdiv 3 4 5", 3, b == 0 ? (sa < 0 ? 1 : -1) : sa / sb),
-        HONE_ROW("smod 3 4 5", 3, b == 0 ? a : (sa % sb + sb) % sb), HONE_ROW("uaddo 1 4 5", 1, a + b > 7),
-        HONE_ROW("saddo 1 4 5", 1, sa + sb > 3 || sa + sb < -4), HONE_ROW("usubo 1 4 5", 1, a < b),
-        HONE_ROW("ssubo 1 4 5", 1, sa - sb > 3 || sa - sb < -4), HONE_ROW("umulo 1 4 5", 1, a * b > 7),
-        HONE_ROW("smulo 1 4 5", 1, sa * sb > 3 || sa * sb < -4), HONE_ROW("sdivo 1 4 5", 1, sa == -4 && sb == -1),
-        HONE_ROW("implies 1 7 8", 1, a % 2 <= b % 2), HONE_ROW("iff 1 7 8", 1, a % 2 == b % 2),
-        HONE_ROW("add 1 7 8", 1, a + b), HONE_ROW("slt 1 7 8", 1, a % 2 > b % 2), HONE_ROW("ite 3 7 4 5", 3, a % 2 == 1 ? a : b),
-        HONE_ROW("constd 6 -3", 6, -3), HONE_ROW("consth 6 2A", 6, 42)}) {
+#define HONE_ROW(name, width, value)                                                \
+  Row {                                                                             \
+    name, width,                                                                    \
+        []([[maybe_unused]] int a, [[maybe_unused]] int b, [[maybe_unused]] int sa, \
+           [[maybe_unused]] int sb) { return static_cast<int>(value); }             \
+  }
+  for (const Row& row : {HONE_ROW("inc 3 4", 3, a + 1),
+                         HONE_ROW("dec 3 4", 3, a - 1),
+                         HONE_ROW("neg 3 4", 3, -a),
+                         HONE_ROW("not 3 -4", 3, a),
+                         HONE_ROW("redand 1 4", 1, a == 7),
+                         HONE_ROW("redor 1 4", 1, a != 0),
+                         HONE_ROW("redxor 1 4", 1, std::popcount(static_cast<unsigned>(a))),
+                         HONE_ROW("slice 1 4 1 1", 1, a >> 1),
+                         HONE_ROW("sext 6 4 3", 6, sa),
+                         HONE_ROW("uext 6 4 3", 6, a),
+                         HONE_ROW("concat 6 4 5", 6, a * 8 + b),
+                         HONE_ROW("neq 1 4 5", 1, a != b),
+                         HONE_ROW("ugt 1 4 5", 1, a > b),
+                         HONE_ROW("ugte 1 4 5", 1, a >= b),
+                         HONE_ROW("sgt 1 4 5", 1, sa > sb),
+                         HONE_ROW("slte 1 4 5", 1, sa <= sb),
+                         HONE_ROW("nand 3 4 5", 3, ~(a & b)),
+                         HONE_ROW("nor 3 4 5", 3, ~(a | b)),
+                         HONE_ROW("xnor 3 4 5", 3, ~(a ^ b)),
+                         HONE_ROW("rol 3 4 5", 3, (a * 9 << b % 3) >> 3),
+                         HONE_ROW("ror 3 4 5", 3, a * 9 >> b % 3),
+                         HONE_ROW("sll 3 4 5", 3, a << b),
+                         HONE_ROW("srl 3 4 5", 3, a >> b),
+                         HONE_ROW("sra 3 4 5", 3, sa >> b),
+                         HONE_ROW("udiv 3 4 5", 3, b == 0 ? 7 : a / b),
+                         HONE_ROW("srem 3 4 5", 3, b == 0 ? a : sa % sb),
+                         HONE_ROW("sdiv 3 4 5", 3, b == 0 ? (sa < 0 ? 1 : -1) : sa / sb),
+                         HONE_ROW("smod 3 4 5", 3, b == 0 ? a : (sa % sb + sb) % sb),
+                         HONE_ROW("uaddo 1 4 5", 1, a + b > 7),
+                         HONE_ROW("saddo 1 4 5", 1, sa + sb > 3 || sa + sb < -4),
+                         HONE_ROW("usubo 1 4 5", 1, a < b),
+                         HONE_ROW("ssubo 1 4 5", 1, sa - sb > 3 || sa - sb < -4),
+                         HONE_ROW("umulo 1 4 5", 1, a * b > 7),
+                         HONE_ROW("smulo 1 4 5", 1, sa * sb > 3 || sa * sb < -4),
+                         HONE_ROW("sdivo 1 4 5", 1, sa == -4 && sb == -1),
+                         HONE_ROW("implies 1 7 8", 1, a % 2 <= b % 2),
+                         HONE_ROW("iff 1 7 8", 1, a % 2 == b % 2),
+                         HONE_ROW("add 1 7 8", 1, a + b),
+                         HONE_ROW("slt 1 7 8", 1, a % 2 > b % 2),
+                         HONE_ROW("ite 3 7 4 5", 3, a % 2 == 1 ? a : b),
+                         HONE_ROW("constd 6 -3", 6, -3),
+                         HONE_ROW("consth 6 2A", 6, 42)}) {
     Context ctx;
-    const auto circuit = lowered(ctx, absl::StrCat("; a comment\n1 sort bitvec 1\n3 sort bitvec 3\n6 sort bitvec 6\n4 input 3\n5 input 3\n"
-                                                   "7 slice 1 4 0 0\n8 slice 1 5 0 0\n9 ", row.name, " result ; why")).circuit;
+    const auto circuit =
+        lowered(ctx,
+                absl::StrCat(
+                    "; a comment\n1 sort bitvec 1\n3 sort bitvec 3\n6 sort bitvec 6\n4 input 3\n5 input 3\n"
+                    "7 slice 1 4 0 0\n8 slice 1 5 0 0\n9 ",
+                    row.name, " result ; why"))
+            .circuit;
     for (int pair = 0; pair < 64; ++pair) {
       const int a = pair / 8;
       const int b = pair % 8;
@@ -136,12 +172,16 @@ TEST(Circuits, WitnessesAndWavesFollowTheirFormats) {
   const auto twice = lowered(ctx, kTwice);
   const hone::Run run{{1, 0}, {{0, {1}}}};
   EXPECT_EQ(write_trace_witness(ctx, twice, run), "1\nb0\n0\n1\n1\n.\n");
-  EXPECT_THAT(write_vcd(ctx, twice, run),
-              testing::EndsWith("$var wire 1 b go_now $end\n$scope module top $end\n$var wire 1 c seen $end\n$upscope $end\n"
-                                "$upscope $end\n$enddefinitions $end\n#0\n0a\n1b\n0c\n#1\n1a\n1c\n#2\n"));
+  EXPECT_THAT(
+      write_vcd(ctx, twice, run),
+      testing::EndsWith(
+          "$var wire 1 b go_now $end\n$scope module top $end\n$var wire 1 c seen $end\n$upscope $end\n"
+          "$upscope $end\n$enddefinitions $end\n#0\n0a\n1b\n0c\n#1\n1a\n1c\n#2\n"));
 
-  const auto memory = lowered(ctx, "1 sort bitvec 1\n2 sort bitvec 2\n3 sort array 2 1\n4 input 2 at\n5 state 3 m\n6 next 3 5 5\n"
-                                   "7 state 1 drift\n8 zero 1\n9 init 1 7 8\n10 read 1 5 4\n11 and 1 7 10\n12 bad 8\n13 bad 11\n");
+  const auto memory =
+      lowered(ctx,
+              "1 sort bitvec 1\n2 sort bitvec 2\n3 sort array 2 1\n4 input 2 at\n5 state 3 m\n6 next 3 5 5\n"
+              "7 state 1 drift\n8 zero 1\n9 init 1 7 8\n10 read 1 5 4\n11 and 1 7 10\n12 bad 8\n13 bad 11\n");
   const Value cells = Value::filled(0).store(ctx.sort(memory.circuit.states[0].term), 2, 1);
   EXPECT_EQ(write_trace_witness(ctx, memory, {{0, cells, 0}, {{0, {2, 1}}}}),
             "sat\nb1\n#0\n0 [10] 1 m#0\n@0\n0 00 at@0\n#1\n1 1 drift#1\n@1\n0 10 at@1\n.\n");

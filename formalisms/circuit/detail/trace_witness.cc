@@ -13,11 +13,12 @@ std::string aiger_line(const auto& signals, const Valuation& state) {
   return line + "\n";
 }
 
-/// The symbol is optional, and stands for the reader.
+/// Yosys needs a symbol on each line, and passes over one that starts with `$`.
 void add_assignment(const Context& ctx, std::size_t place, const Circuit::Signal& signal, const Value& value,
                     const std::string& frame, std::string& text) {
   const Sort sort = ctx.sort(signal.term);
-  const std::string end = signal.name.empty() ? "\n" : absl::StrCat(" ", signal.name, frame, "\n");
+  const std::string end =
+      absl::StrCat(" ", signal.name.empty() ? "$" + ctx.name(signal.term) : signal.name, frame, "\n");
   if (!sort.is_array()) {
     absl::StrAppend(&text, place, " ", binary_text(sort, value), end);
     return;
