@@ -14,12 +14,16 @@ std::string random_circuit(std::int64_t gates) {
   constexpr std::int64_t leaves = 10'000;
   std::mt19937_64 random(1);
   const std::int64_t last = 2 * leaves + gates;
-  const auto below = [&](std::int64_t variable) { return 2 + random() % static_cast<std::uint64_t>(2 * variable - 2); };
+  const auto below = [&](std::int64_t variable) {
+    return 2 + random() % static_cast<std::uint64_t>(2 * variable - 2);
+  };
   std::string text = absl::StrCat("aag ", last, " ", leaves, " ", leaves, " 1 ", gates, "\n");
   for (std::int64_t i = 1; i <= leaves; ++i) absl::StrAppend(&text, 2 * i, "\n");
-  for (std::int64_t i = 1; i <= leaves; ++i) absl::StrAppend(&text, 2 * (leaves + i), " ", 2 * (last - i), "\n");
+  for (std::int64_t i = 1; i <= leaves; ++i)
+    absl::StrAppend(&text, 2 * (leaves + i), " ", 2 * (last - i), "\n");
   absl::StrAppend(&text, 2 * last, "\n");
-  for (std::int64_t i = 2 * leaves + 1; i <= last; ++i) absl::StrAppend(&text, 2 * i, " ", 2 * i - 1, " ", below(i), "\n");
+  for (std::int64_t i = 2 * leaves + 1; i <= last; ++i)
+    absl::StrAppend(&text, 2 * i, " ", 2 * i - 1, " ", below(i), "\n");
   return text;
 }
 

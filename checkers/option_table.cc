@@ -12,15 +12,12 @@ std::vector<OptionInfo> make_table() {
       row(Group::Input, "model", "FILE", "The model, if it is not given as an argument", HONE_FIELD(model),
           text),
       row(Group::Input, "format", "NAME",
-          "aiger, btor2, c, cfa, horn, sts, xsts, tck, xta or uppaal-xml; by default the extension decides, "
-          "or else the "
-          "content",
+          "aiger, btor2, c, cfa, horn, pnml, sts, xsts, tck, xta or uppaal-xml; by default the extension "
+          "decides, or else the content",
           HONE_FIELD(read.format), text),
       row(Group::Input, "property", "FILE-or-TEXT",
-          "The property of an XSTS, the .prp of a C program, b0 or a symbol of a circuit, the labels of a "
-          ".tck or the queries of an "
-          "UPPAAL model; it wins over "
-          "those in the model",
+          "The property of an XSTS or a net, the .prp of a C program, b0, j0 or a symbol of a circuit, the "
+          "labels of a .tck or the queries of an UPPAAL model; it wins over those in the model",
           HONE_FIELD(read.property), text),
       row(Group::Input, "query", "N", "Of several queries, take only the Nth", HONE_FIELD(read.query),
           [](std::string_view value) { return positive(value) - 1; }),
@@ -29,9 +26,13 @@ std::vector<OptionInfo> make_table() {
 
       row(Group::Limits, "timeout", "SECONDS",
           "Answer unknown after this much wall time, certification included", HONE_FIELD(timeout), seconds),
-      row(Group::Limits, "memory", "MB",
-          "Answer unknown past this much resident memory, in all processes together",
-          HONE_FIELD(memory_bytes), megabytes),
+      {Group::Limits,
+       {"memory"},
+       "MB",
+       "Answer unknown past this much resident memory, in all processes together",
+       [](Settings& settings, std::string_view value) {
+         settings.memory_bytes = settings.mdd.memory_bytes = megabytes(value);
+       }},
       row(Group::Limits, "jobs", "N", "Keep at most N cores busy (default: all that are available)",
           HONE_FIELD(jobs), positive),
 
@@ -53,6 +54,7 @@ std::vector<OptionInfo> make_table() {
            {"bit-bmc", "bit-bmc", "bounded model checking at that level"},
            {"bit-kind", "bit-kind", "k-induction at that level"},
            {"bit-sim", "bit-sim", "a short random simulation at that level"},
+           {"mdd", "mdd", "all reachable states as a decision diagram, for finite-state models"},
            {"zones", "zones", "a search of zones, for timed automata"}}),
       row(Group::Search, "portfolio", "LIST",
           "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'",
@@ -70,6 +72,7 @@ std::vector<OptionInfo> make_table() {
           HONE_FIELD(certify), untruth),
   };
   std::ranges::move(search_rows(), std::back_inserter(table));
+  std::ranges::move(state_space_rows(), std::back_inserter(table));
   table.insert(
       table.end(),
       {

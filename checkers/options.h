@@ -11,6 +11,8 @@
 #include "hone/analysis/cegar_options.h"
 #include "hone/analysis/engines/pdr.h"
 #include "hone/analysis/invariants/guessing.h"
+#include "hone/analysis/liveness/liveness_engine.h"
+#include "hone/analysis/mdd/mdd.h"
 #include "hone/analysis/zones/zone_engine.h"
 #include "hone/checkers/sysml/report.h"
 #include "hone/core/passes/horn_passes.h"
@@ -91,6 +93,10 @@ struct Settings {
   PdrOptions pdr;
   ZoneOptions zones;
   BitOptions bits;
+  LivenessOptions liveness;
+  MddOptions mdd;
+  std::string ctl;
+  bool covers_locations = false;
   std::string solver = "z3";
   std::optional<std::string> abstraction_solver;
   std::optional<std::string> refinement_solver;
@@ -131,7 +137,10 @@ struct OptionInfo {
     Seed,
     Suite,
     Slurm,
-    Bits
+    Bits,
+    Liveness,
+    Diagrams,
+    Traces
   };
   struct Choice {
     std::vector<std::string> names;  ///< The first is the usual one.

@@ -14,15 +14,21 @@
 namespace hone {
 
 struct Context::Tables {
-  /// Lets a set of ids be searched with a node that is not in the arena yet.
+  /// With the hash beside the id, growing the set reads no node.
+  struct Entry {
+    std::uint32_t id;
+    std::uint32_t hash;
+  };
+  /// Lets the set be searched with a node that is not in the arena yet.
   struct ByShape {
     using is_transparent = void;
     const std::vector<Node>* nodes;
 
-    const Node& node(std::uint32_t id) const { return (*nodes)[id]; }
+    const Node& node(Entry entry) const { return (*nodes)[entry.id]; }
     static Node node(Node candidate) { return candidate; }
-    std::size_t operator()(const auto& key) const { return node(key).hash * 0x9e3779b97f4a7c15UL >> 16; }
+    std::size_t operator()(const auto& key) const { return key.hash * 0x9e3779b97f4a7c15UL >> 16; }
     bool operator()(const auto& left, const auto& right) const {
+      if (left.hash != right.hash) return false;
       const Node& a = node(left);
       const Node& b = node(right);
       return a.op == b.op && a.sort == b.sort && a.first == b.first && a.second == b.second &&
@@ -33,7 +39,7 @@ struct Context::Tables {
 
   explicit Tables(const std::vector<Node>& nodes) : applications(0, ByShape{&nodes}, ByShape{&nodes}) {}
 
-  absl::flat_hash_set<std::uint32_t, ByShape, ByShape> applications;
+  absl::flat_hash_set<Entry, ByShape, ByShape> applications;
   absl::flat_hash_map<std::pair<std::uint32_t, Value>, Term> constants;
   absl::flat_hash_map<Sort, std::uint32_t> sort_ids;
   absl::flat_hash_map<std::pair<Sort, Sort>, Sort> array_sorts;
@@ -140,12 +146,12 @@ Term Context::intern(Op op, std::uint32_t sort, std::span<const Term> arguments,
   node.hash = static_cast<std::uint32_t>(absl::HashOf(
       op, sort, indices.first, indices.second, absl::MakeConstSpan(arguments.data(), arguments.size())));
   if (const auto known = tables_->applications.find(node); known != tables_->applications.end())
-    return Term(*known);
+    return Term(known->id);
   auto* stored = static_cast<Term*>(tables_->argument_pool.allocate(arguments.size_bytes(), alignof(Term)));
   std::ranges::uninitialized_copy(arguments, std::span(stored, arguments.size()));
   node.arguments = stored;
   const Term term = append(node);
-  tables_->applications.insert(term.id());
+  tables_->applications.insert(Tables::Entry{term.id(), node.hash});
   return term;
 }
 

@@ -178,6 +178,10 @@ void check(const Context& ctx, const TimedNetwork& network) {
   for (const TimedNetwork::Process& process : network.processes) check(process, vocabulary);
   vocabulary.check(network.query.bad.prelude);
   vocabulary.with({&network.deadlock, 1}).expect(network.query.bad.formula, Sort::boolean());
+  if (const auto& stays = network.query.stays) {
+    vocabulary.check(stays->prelude);
+    vocabulary.with({&network.deadlock, 1}).expect(stays->formula, Sort::boolean());
+  }
   for (const TimedNetwork::Synchronisation& synchronisation : network.synchronisations) {
     absl::flat_hash_set<std::uint32_t> seen;
     for (const auto& participant : synchronisation.participants) {

@@ -4,6 +4,7 @@
 
 #include <boost/graph/breadth_first_search.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
 #include <boost/graph/topological_sort.hpp>
 
 namespace hone {
@@ -66,6 +67,14 @@ std::vector<std::uint32_t> topological_ranks(const Graph& graph, std::uint32_t r
       colors.data());
   for (std::uint32_t& rank : ranks) rank = finished - rank;
   return ranks;
+}
+
+std::vector<std::uint32_t> strong_components(const Graph& graph) {
+  std::vector<std::uint32_t> components(graph.size());
+  const BoostGraph converted = to_boost(graph);
+  boost::strong_components(converted, boost::make_iterator_property_map(
+                                          components.begin(), boost::get(boost::vertex_index, converted)));
+  return components;
 }
 
 std::optional<std::vector<std::uint32_t>> topological_order(const Graph& graph) {

@@ -21,6 +21,9 @@ std::vector<bool> loop_heads(const Graph& graph, std::uint32_t root);
 /// For each vertex, its place from 0 in an order from `root` that only edges which close a cycle go against.
 std::vector<std::uint32_t> topological_ranks(const Graph& graph, std::uint32_t root);
 
+/// For each vertex, the number of its strongly connected component.
+std::vector<std::uint32_t> strong_components(const Graph& graph);
+
 /// The vertices with each before its successors, or nothing if there is a cycle.
 std::optional<std::vector<std::uint32_t>> topological_order(const Graph& graph);
 

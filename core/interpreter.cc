@@ -7,6 +7,7 @@
 #include "hone/core/detail/expansion.h"
 #include "hone/core/detail/stepper.h"
 #include "hone/core/detail/tape.h"
+#include "hone/core/liveness.h"
 
 namespace hone {
 namespace {
@@ -199,6 +200,24 @@ Fault for_each_step(const Run& run, absl::FunctionRef<Fault(const detail::Expand
       visit);
 }
 
+/// For a run that has been replayed, with its states before and after the loop.
+Fault check_loop(const Context& ctx, const Program& program, const Run& run, const Valuation& before,
+                 const Valuation& after) {
+  if (*run.loop_from >= run.steps.size() || !run.repetitions.empty())
+    return "the loop is empty, or the lasso has repetitions";
+  std::vector<EdgeId> loop;
+  for (const Run::Step& step : std::span(run.steps).subspan(*run.loop_from)) loop.push_back(step.edge);
+  if (program.edges[loop.front()].source != program.edges[loop.back()].target)
+    return "the loop does not end at the location where it began";
+  if (std::ranges::none_of(loop, [&](EdgeId edge) { return program.edges[edge].accepting; }))
+    return "the loop has no accepting step";
+  for (const Term variable : steering_variables(ctx, program, loop)) {
+    if (before.at(variable) != after.at(variable))
+      return "the loop does not give back the value of '" + ctx.name(variable) + "'";
+  }
+  return {};
+}
+
 }  // namespace
 
 Fault execute(const Context& ctx, const Stmt& statement, std::span<const Value> choices, Valuation& state) {
@@ -211,7 +230,9 @@ Fault replay(const Context& ctx, const Program& program, const Run& run, StateVi
   visit(0, state);
   LocationId at = program.initial;
   detail::Stepper stepper(ctx, program.edges.size());
+  Valuation before_loop;
   const auto take = [&](const detail::ExpandedStep& step) -> Fault {
+    if (run.loop_from == step.index) before_loop = state;
     const EdgeId id = run.steps[step.written].edge;
     if (id >= program.edges.size() || program.edges[id].source != at)
       return "its edge does not leave '" + program.locations[at].name + "'";
@@ -221,6 +242,7 @@ Fault replay(const Context& ctx, const Program& program, const Run& run, StateVi
     return {};
   };
   if (Fault fault = for_each_step(run, take)) return fault;
+  if (run.loop_from) return check_loop(ctx, program, run, before_loop, state);
   if (!program.locations[at].error)
     return "the run ends at '" + program.locations[at].name + "', which is no error location";
   return {};

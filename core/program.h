@@ -16,7 +16,7 @@ using LocationId = std::uint32_t;
 using EdgeId = std::uint32_t;
 
 /// An automaton whose edges carry statements. It starts at `initial` with arbitrary values, and is
-/// safe if it cannot reach an error location.
+/// safe if it cannot reach an error location, nor take accepting edges for ever.
 struct Program {
   struct Location {
     std::string name;  ///< Unique within the program.
@@ -29,14 +29,17 @@ struct Program {
     Stmt statement = {};
     Position origin = {};
     std::string label = {};  ///< What a trace calls the step; if empty, `source -> target`.
+    bool accepting = false;
   };
 
-  /// Evidence for `unsafe`: a run that ends at an error location.
+  /// Evidence for `unsafe`: a run that ends at an error location, or a lasso.
   using Counterexample = Run;
   /// Evidence for `safe`: an inductive invariant at enough locations to cut every reachable cycle.
   struct Invariant {
     std::map<LocationId, Term> at;
     Induction induction = {};
+    /// With accepting edges, the locations are those of `count_acceptances(program, acceptances)`.
+    std::uint32_t acceptances = 0;
   };
 
   std::vector<Variable> variables;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "hone/core/repetition.h"
@@ -21,6 +22,8 @@ struct Run {
   std::vector<Value> initial;  ///< One value for each variable of the model.
   std::vector<Step> steps;
   std::vector<Repetition> repetitions = {};  ///< In order, and apart.
+  /// For a lasso, which has no repetitions: the steps from this one on can be taken again and again.
+  std::optional<std::size_t> loop_from = {};
 
   bool operator==(const Run&) const = default;
 };

@@ -58,6 +58,8 @@ class Stmt {
   /// Calls `visitor` with the `Assign`, `Assume`, ..., `While` or `Relation` that this is.
   template <class Visitor>
   decltype(auto) visit(Visitor&& visitor) const;
+  /// Null unless this is a `Relation`.
+  const Relation* as_relation() const;
 
  private:
   struct Node;
@@ -93,6 +95,8 @@ template <class Visitor>
 decltype(auto) Stmt::visit(Visitor&& visitor) const {
   return std::visit(std::forward<Visitor>(visitor), node_->content);
 }
+
+inline const Relation* Stmt::as_relation() const { return std::get_if<Relation>(&node_->content); }
 
 /// Makes one visitor of several lambdas.
 template <class... Lambdas>

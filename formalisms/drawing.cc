@@ -5,6 +5,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "hone/core/liveness.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/drawing/detail/network.h"
 #include "hone/formalisms/evidence/detail/schema.h"
@@ -22,7 +23,8 @@ constexpr const char* kErrorStyle = ", color=red";
 
 std::string line_text(std::uint32_t line) { return line == 0 ? "" : absl::StrCat("line ", line); }
 
-Picture draw(const Context& ctx, const Program& program, const Program::Invariant* invariant) {
+Picture draw(const Context& ctx, const Program& model, const Program::Invariant* invariant) {
+  const Program program = invariant != nullptr ? count_acceptances(model, invariant->acceptances) : model;
   Picture picture;
   for (LocationId id = 0; id < program.locations.size(); ++id) {
     const bool annotated = invariant != nullptr && invariant->at.contains(id);
@@ -33,7 +35,8 @@ Picture draw(const Context& ctx, const Program& program, const Program::Invarian
   picture.point(program.locations.size());
   picture.edge(program.locations.size(), program.initial, "");
   for (const Program::Edge& edge : program.edges)
-    picture.edge(edge.source, edge.target, stacked({edge.label, to_text(ctx, edge.statement)}));
+    picture.edge(edge.source, edge.target, stacked({edge.label, to_text(ctx, edge.statement)}),
+                 edge.accepting ? kErrorStyle : "");
   return picture;
 }
 
@@ -45,7 +48,9 @@ Picture draw(const Context& ctx, const TransitionSystem& system,
   picture.node(
       States,
       stacked({"states", system.constraint.is_true() ? "" : "constraint: " + to_text(ctx, system.constraint),
-               invariant == nullptr ? "" : "invariant: " + to_text(ctx, invariant->formula)}));
+               invariant == nullptr ? ""
+                                    : "invariant: " + detail::evidence::invariant_text(ctx, system.variables,
+                                                                                       invariant->formula)}));
   picture.node(Bad, "bad", kErrorStyle);
   picture.edge(Start, States, to_text(ctx, system.init));
   for (const auto& transition : system.transitions)

@@ -7,14 +7,17 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "hone/core/passes/conversions.h"
 #include "hone/formalisms/c/detail/reader.h"
 #include "hone/formalisms/cfa/detail/reader.h"
 #include "hone/formalisms/circuit/detail/circuit.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/paths.h"
+#include "hone/formalisms/pnml/detail/reader.h"
 #include "hone/formalisms/smtlib/detail/reader.h"
 #include "hone/formalisms/sts/detail/reader.h"
 #include "hone/formalisms/tchecker/detail/reader.h"
+#include "hone/formalisms/temporal/detail/buchi.h"
 #include "hone/formalisms/uppaal/detail/reader.h"
 #include "hone/formalisms/xsts/detail/reader.h"
 
@@ -26,6 +29,7 @@ constexpr std::array<std::string_view, 2> kBtor2Extensions{".btor2", ".btor"};
 constexpr std::array<std::string_view, 5> kCExtensions{".c", ".i", ".json", ".yml", ".yaml"};
 constexpr std::array<std::string_view, 2> kCfaExtensions{".cfa", ".theta"};
 constexpr std::array<std::string_view, 1> kHornExtensions{".smt2"};
+constexpr std::array<std::string_view, 1> kPnmlExtensions{".pnml"};
 constexpr std::array<std::string_view, 1> kStsExtensions{".system"};
 constexpr std::array<std::string_view, 1> kTcheckerExtensions{".tck"};
 constexpr std::array<std::string_view, 1> kUppaalXmlExtensions{".xml"};
@@ -39,6 +43,7 @@ constexpr std::array kFormats{
            detail::list_circuit_queries},
     Format{"cfa", kCfaExtensions, detail::looks_like_cfa, detail::read_cfa},
     Format{"horn", kHornExtensions, detail::looks_like_horn, detail::read_horn},
+    Format{"pnml", kPnmlExtensions, detail::looks_like_pnml, detail::read_pnml},
     Format{"sts", kStsExtensions, detail::looks_like_sts, detail::read_sts},
     Format{"tck", kTcheckerExtensions, detail::looks_like_tchecker, detail::read_tchecker},
     Format{"uppaal-xml", kUppaalXmlExtensions, detail::looks_like_uppaal_xml, detail::read_uppaal_xml,
@@ -69,13 +74,32 @@ const Format& named(const std::string& name) {
 }
 
 const Format& detected(const Source& source) {
-  if (const Format* found = with_extension(detail::extension_of(source.name()))) return *found;
+  const std::string extension = detail::extension_of(source.name());
+  if (extension == ".xml" && detail::looks_like_pnml(source)) return named("pnml");
+  if (const Format* found = with_extension(extension)) return *found;
   for (const Format& format : kFormats) {
     if (format.recognise(source)) return format;
   }
   throw InputError(
       source.name(),
       "cannot tell the format from the extension or the content; give --format, one of " + known_formats());
+}
+
+Form read_with_monitor(Context& ctx, const Source& source, const Format& format, ReadOptions options) {
+  constexpr std::array<std::string_view, 4> takers{"cfa", "pnml", "sts", "xsts"};
+  const char* flag = options.ltl ? "--ltl" : "--hoa";
+  if (std::ranges::count(takers, format.name) == 0)
+    throw InputError(flag, "it applies to the formats cfa, pnml, sts and xsts");
+  if (options.property || options.error_location || (options.ltl && options.hoa))
+    throw InputError(flag, "it goes with no other property");
+  options.needs_property = false;
+  Form form = format.read(ctx, source, options);
+  // The readers of programs know where a step ends, and have added the monitor.
+  auto* system = std::get_if<TransitionSystem>(&form);
+  if (system == nullptr) return form;
+  system->bad = kFalse;
+  const Budget unlimited;
+  return detail::with_monitor(ctx, to_program(ctx, *system, unlimited).form, {}, options);
 }
 
 }  // namespace
@@ -95,7 +119,9 @@ Form read_model(Context& ctx, const Source& source, const ReadOptions& options) 
   const Format& format = format_of(source, options);
   if (source.text().starts_with("aig ") && format.name != "aiger")
     throw InputError(source.name(), "this is a binary AIGER file; give --format aiger");
-  return format.read(ctx, source, options);
+  if (!options.atoms.empty() && !options.hoa) throw InputError("--atom", "it applies only with --hoa");
+  return options.ltl || options.hoa ? read_with_monitor(ctx, source, format, options)
+                                    : format.read(ctx, source, options);
 }
 
 }  // namespace hone

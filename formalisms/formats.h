@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "hone/core/form.h"
 #include "hone/formalisms/source.h"
@@ -21,6 +22,11 @@ struct ReadOptions {
   bool needs_property = true;
   /// Where there are several queries, the index of the one to read.
   std::size_t query = 0;
+  /// Instead of `property`, a formula of LTL or a file that holds one; or else a file with an automaton for
+  /// the runs that are violations. The model then comes as a `Program` with accepting edges.
+  std::optional<std::string> ltl = {};
+  std::optional<std::string> hoa = {};
+  std::vector<std::string> atoms = {};  ///< `NAME=FORMULA`, for the propositions of `hoa`.
 };
 
 /// An input language.

@@ -6,6 +6,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "hone/core/liveness.h"
 #include "hone/core/passes/blocks.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/print.h"
@@ -21,6 +22,7 @@ using Clause = HornSystem::Clause;
 
 HornSystem clauses_of(Context& ctx, const Program& program, const Budget& budget,
                       Encoding encoding = Encoding::LargeBlock) {
+  if (has_accepting_edges(program)) throw Unsupported("a liveness property, as Horn clauses");
   return to_horn_system(ctx, to_blocks(ctx, program, encoding, budget).form, budget).form;
 }
 HornSystem clauses_of(Context& ctx, const TransitionSystem& system, const Budget& budget) {

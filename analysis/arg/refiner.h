@@ -29,6 +29,18 @@ Execution<A> execution_along(const Arg<S, A>& arg, std::span<const NodeId> nodes
   return execution;
 }
 
+/// Gives the domain each hint, at the location that `location_of` names for its place.
+template <class D>
+void learn_hints(D& domain, Located<typename D::Prec>& precision, const Refutation& refutation,
+                 Observer* observer, auto location_of) {
+  if (observer != nullptr) observer->on_refinement({refutation.hints, refutation.first_wrong});
+  for (std::size_t i = 0; i < refutation.hints.size(); ++i) {
+    const LocationId location = location_of(i);
+    if (!refutation.hints[i].variables.empty())
+      precision.set(location, domain.refine(precision.at(location), refutation.hints[i]));
+  }
+}
+
 enum class Pruning : std::uint8_t {
   Lazy,  ///< From the first state that the refutation shows to be too weak.
   Full,  ///< Everything.
@@ -79,13 +91,8 @@ class ArgRefiner {
  private:
   void learn(const ArgGraph& graph, std::span<const NodeId> nodes, const Refutation& refutation,
              Refined<Explorer>& refined) {
-    if (options_.observer != nullptr)
-      options_.observer->on_refinement({refutation.hints, refutation.first_wrong});
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const LocationId location = graph[nodes[i]].location;
-      if (!refutation.hints[i].variables.empty())
-        refined.precision.set(location, domain_.refine(refined.precision.at(location), refutation.hints[i]));
-    }
+    learn_hints(domain_, refined.precision, refutation, options_.observer,
+                [&](std::size_t i) { return graph[nodes[i]].location; });
     refined.cut.push_back(nodes[refutation.first_wrong]);
   }
 

@@ -39,6 +39,7 @@ class NarrowFirst final : public Engine<TimedNetwork> {
 
 std::unique_ptr<Engine<TimedNetwork>> make_zone_engine(Session& session, const TimedNetwork& network,
                                                        const ZoneOptions& options) {
+  if (network.query.stays) return detail::make_liveness_search(session, network);
   if (options.abstraction == ZoneOptions::Abstraction::Interpolants)
     return detail::make_lazy_search(session, network, options.observer);
   return std::make_unique<NarrowFirst>(session, network, options);

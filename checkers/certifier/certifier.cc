@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "hone/checkers/certifier/detail/diagram.h"
 #include "hone/checkers/certifier/detail/instantiation.h"
 #include "hone/checkers/certifier/detail/obligations.h"
 #include "hone/checkers/certifier/detail/zones.h"
 #include "hone/core/interpreter.h"
+#include "hone/core/liveness.h"
 #include "hone/core/timed/detail/symbolic_network.h"
 #include "hone/core/timed/replay.h"
 
@@ -59,6 +61,12 @@ Certification outcome(const Fault& fault, const char* checker) {
   return fault ? Certification{Status::Rejected, *fault} : Certification{Status::Accepted, checker};
 }
 
+template <class Model>
+Certification by_solvers(Session& session, const Model& model, const typename Model::Invariant& claim,
+                         std::span<Backend* const> backends) {
+  return prove(session.budget, detail::obligations(session.ctx, model, claim, session.budget), backends);
+}
+
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends) {
@@ -66,10 +74,16 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
   if constexpr (timed && std::same_as<Claim, TimedNetwork::Invariant>) {
     return outcome(detail::check_zones(session.ctx, model, claim, session.budget), "the zone checker");
   } else if constexpr (timed && std::same_as<Claim, TransitionSystem::Invariant>) {
-    return judge(session, detail::SymbolicNetwork(session.ctx, model, session.budget).system(), claim,
-                 backends);
+    return by_solvers(session, detail::SymbolicNetwork(session.ctx, model, session.budget).system(), claim,
+                      backends);
+  } else if constexpr (std::same_as<Model, Program> && std::same_as<Claim, Program::Invariant>) {
+    return by_solvers(session, count_acceptances(model, claim.acceptances), claim, backends);
+  } else if constexpr (std::same_as<Model, TransitionSystem> &&
+                       std::same_as<Claim, TransitionSystem::Invariant>) {
+    const std::optional<Fault> checked = detail::check_diagram(session.ctx, model, claim, session.budget);
+    return checked ? outcome(*checked, "the diagram checker") : by_solvers(session, model, claim, backends);
   } else if constexpr (std::same_as<Claim, typename Model::Invariant>) {
-    return prove(session.budget, detail::obligations(session.ctx, model, claim, session.budget), backends);
+    return by_solvers(session, model, claim, backends);
   } else if constexpr (std::same_as<Claim, typename Model::Counterexample>) {
     constexpr std::size_t steps_between_polls = 64;
     const Fault fault = replay(session.ctx, model, claim, [&](std::size_t step, const auto& /*values*/) {

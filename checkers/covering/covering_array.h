@@ -34,8 +34,8 @@ struct Array {
   std::size_t rows_at_first = 0;  ///< Before shrinking.
 };
 
-/// The same request gives the same array. Throws `std::invalid_argument` on a level below 1 or a strength out of
-/// range, and `std::length_error` if there are too many tuples to keep track of.
+/// The same request gives the same array. Throws `std::invalid_argument` on a level below 1 or a strength out
+/// of range, and `std::length_error` if there are too many tuples to keep track of.
 Array generate(const Request& request, Budget& budget);
 
 }  // namespace hone::covering

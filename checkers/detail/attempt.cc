@@ -7,6 +7,7 @@
 #include "hone/analysis/engines/imc.h"
 #include "hone/analysis/engines/simulation.h"
 #include "hone/analysis/zones/timed_cegar.h"
+#include "hone/core/liveness.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/passes/dead_variables.h"
 #include "hone/solver/backends/detail/cadical/cadical.h"
@@ -97,6 +98,10 @@ Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& p
   Backend& backend = parts.abstraction;
   if (engine == "zones") throw Unsupported("a model without clocks, for the zone engine");
   if (engine == "cegar") return cegar_attempt(routes, settings, parts);
+  if (engine == "mdd") {
+    const auto route = routes.system();
+    return along<TransitionSystem>(route, make_mdd_engine(backend, route.form, settings.mdd));
+  }
   if (engine == "accel")
     return along<Program>(routes.program(),
                           make_acceleration_engine(backend, routes.program().form, settings.max_depth));
@@ -128,6 +133,13 @@ Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& p
 
 Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts) {
   if (const auto* network = std::get_if<TimedNetwork>(&form)) return on_timed(*network, settings, parts);
+  if (const auto* program = std::get_if<Program>(&form);
+      program != nullptr && has_accepting_edges(*program)) {
+    if (settings.engine != "cegar" || settings.liveness.reduction != LivenessOptions::Reduction::Lassos)
+      return make_reduced_attempt(*program, settings, parts);
+    return along<Program>(routes.program(),
+                          make_liveness_engine(*program, settings.cegar, settings.liveness, parts));
+  }
   if (settings.engine.starts_with("bit-")) return on_bits(routes, settings, parts.abstraction.session());
   Attempt attempt = on_untimed(routes, settings, parts);
   if (!settings.array_cells || settings.engine == "accel" || settings.engine == "simulate") return attempt;

@@ -27,5 +27,7 @@ struct Attempt {
 
 /// Starts the one engine that the settings name. It resumes after `Interrupted`.
 Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts);
+/// For a program with accepting edges: the engine runs on a pass that makes it a matter of safety.
+Attempt make_reduced_attempt(const Program& program, const Settings& settings, const CegarParts& parts);
 
 }  // namespace hone::detail

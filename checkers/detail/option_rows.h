@@ -112,6 +112,7 @@ OptionInfo optional_output(Group group, const char* name, const char* help, auto
 #define HONE_FIELD(path) ([](Settings& settings) -> auto& { return settings.path; })
 
 std::vector<OptionInfo> search_rows();
+std::vector<OptionInfo> state_space_rows();
 std::vector<OptionInfo> c_rows();
 std::vector<OptionInfo> sysml_rows();
 std::vector<OptionInfo> suite_rows();

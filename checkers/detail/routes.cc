@@ -5,6 +5,7 @@
 #include "hone/core/bits/detail/finite_system.h"
 #include "hone/core/passes/array_cells.h"
 #include "hone/core/passes/conversions.h"
+#include "hone/core/passes/place_invariants.h"
 
 namespace hone::detail {
 namespace {
@@ -31,10 +32,17 @@ const Route<Program>& Routes::program() {
   const auto convert = [&](const auto& model) {
     return as_read(model).then([&](const auto& same) { return to_program(ctx_, same, backend_.budget()); });
   };
+  const auto strengthen = [&](const TransitionSystem& system) {
+    return as_read(system)
+        .then([&](const TransitionSystem& same) {
+          return assume_place_invariants(ctx_, same, backend_.budget());
+        })
+        .then([&](const TransitionSystem& known) { return to_program(ctx_, known, backend_.budget()); });
+  };
   const auto refuse = [](const TimedNetwork& /*network*/) -> Route<Program> {
     throw std::invalid_argument("a timed network has no route");
   };
-  if (!program_) program_ = std::visit(Overloaded{refuse, convert}, form_);
+  if (!program_) program_ = std::visit(Overloaded{refuse, strengthen, convert}, form_);
   return *program_;
 }
 
@@ -77,15 +85,17 @@ Route<HornSystem> Routes::horn(const Settings& settings) {
   });
 }
 
+Route<TransitionSystem> Routes::system() {
+  const auto* given = std::get_if<TransitionSystem>(&form_);
+  if (given != nullptr && bits::has_only_relations(*given)) return as_read(*given);
+  return unguessed_blocks(Encoding::LargeBlock).then([&](const Program& all) {
+    return bits::to_finite_system(ctx_, all);
+  });
+}
+
 const Route<bits::Netlist>& Routes::netlist(const Settings& settings) {
   const BitOptions& options = settings.bits;
-  const auto* given = std::get_if<TransitionSystem>(&form_);
-  const Route<TransitionSystem> system =
-      given != nullptr && bits::has_only_relations(*given)
-          ? as_read(*given)
-          : unguessed_blocks(Encoding::LargeBlock).then([&](const Program& all) {
-              return bits::to_finite_system(ctx_, all);
-            });
+  const Route<TransitionSystem> system = this->system();
   const auto& plain = cached(netlists_, {options.array_bits, false}, backend_.stats(), [&] {
     return system
         .then([&](const TransitionSystem& words) {

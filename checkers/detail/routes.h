@@ -29,13 +29,15 @@ class Routes {
   Routes(const Form& form, Backend& backend) : form_(form), backend_(backend), ctx_(backend.ctx()) {}
 
   bool is_horn() const { return std::holds_alternative<HornSystem>(form_); }
-  /// With no pass but the conversion.
+  /// With no pass but the conversion, and the place invariants of a net.
   const Route<Program>& program();
   Route<HornSystem> horn(const Settings& settings);
   /// False for clauses that stay non-linear.
   bool has_blocks(const Settings& settings);
   /// A result of `to_blocks`. Throws `Unsupported` if there is none.
   Route<Program> blocks(const Settings& settings);
+  /// Each statement is one relation.
+  Route<TransitionSystem> system();
   /// Throws `Unsupported` unless the model is finite.
   const Route<bits::Netlist>& netlist(const Settings& settings);
   /// Whether the way back from `blocks` leads through Horn clauses, which take only plain invariants.

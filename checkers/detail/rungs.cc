@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "hone/core/liveness.h"
 #include "hone/core/passes/horn_passes.h"
+#include "hone/core/passes/place_invariants.h"
 
 namespace hone::detail {
 namespace {
@@ -59,6 +61,29 @@ constexpr auto kForCircuits = std::to_array<Rung>({
     {0, 0, 2, "engine=bit-ic3 localise=on ic3-generalisation=ctg"},
 });
 
+constexpr auto kForNets = std::to_array<Rung>({
+    {0, 0, 4, "engine=mdd"},
+    {0, 0, 1, "engine=simulate"},
+    {0, 0, 1, "engine=kind"},
+    {0, 0, 1, "engine=pdr"},
+    {0, 0, 0.5, "engine=accel"},
+});
+
+constexpr auto kForLiveness = std::to_array<Rung>({
+    {Finite | Bits, 0, 3, "engine=bit-ic3 liveness=counting"},
+    {0, 0, 2, "engine=cegar domain=pred-cart refinement=seq-itp"},
+    {0, 0, 2, kAllValues},
+    {0, Finite, 1, "engine=bmc liveness=to-safety"},
+    {Finite, 0, 1, "engine=bit-bmc liveness=to-safety"},
+    {Finite, 0, 3, "engine=bit-ic3 liveness=counting"},
+    {Finite, 0, 1, "engine=bit-ic3 liveness=to-safety"},
+    {0, Finite, 1, "engine=pdr liveness=counting guess-invariants=on"},
+    {0, 0, 1, "engine=cegar domain=pred-split refinement=seq-itp lasso-check=unrolling"},
+    {0, 0, 0, "engine=bmc liveness=to-safety"},
+    {0, 0, 0, "engine=pdr liveness=counting guess-invariants=on"},
+    {0, 0, 0, "engine=pdr liveness=to-safety"},
+});
+
 constexpr auto kForC = std::to_array<Rung>({
     {Arrays, Bits | BitOperations | Clauses, 3, "engine=simulate"},
     {0, Bits | BitOperations | Clauses, 1, "engine=simulate"},
@@ -106,11 +131,14 @@ bool is_finite(Sort sort) {
                          : !sort.is_numeric() && !sort.is_float();
 }
 
-bool has_one_free_step(const Program& /*program*/) { return false; }
-bool has_one_free_step(const TransitionSystem& system) {
-  return system.transitions.size() == 1 && system.transitions[0].statement.visit(Overloaded{
-                                               [](const Relation& step) { return step.guard().is_true(); },
-                                               [](const auto& /*other*/) { return false; }});
+unsigned shape_of(const Context& /*ctx*/, const Program& program, unsigned /*features*/) {
+  return has_accepting_edges(program) ? Live : 0;
+}
+unsigned shape_of(const Context& ctx, const TransitionSystem& system, unsigned features) {
+  if ((features & Finite) == 0) return is_vector_addition_system(ctx, system) ? Counters : 0;
+  const Relation* only =
+      system.transitions.size() == 1 ? system.transitions[0].statement.as_relation() : nullptr;
+  return only != nullptr && only->guard().is_true() ? Circuit : 0;
 }
 
 unsigned features_of(std::span<const Sort> sorts) {
@@ -136,8 +164,7 @@ unsigned features_of(const Context& ctx, const Form& form) {
                                  for (const Variable& variable : model.variables)
                                    sorts.push_back(ctx.sort(variable.term));
                                  const unsigned features = features_of(sorts);
-                                 return features |
-                                        ((features & Finite) != 0 && has_one_free_step(model) ? Circuit : 0);
+                                 return features | shape_of(ctx, model, features);
                                }},
                     form);
 }
@@ -147,6 +174,10 @@ std::span<const Rung> default_rungs() { return kDefault; }
 std::span<const Rung> c_rungs() { return kForC; }
 
 std::span<const Rung> circuit_rungs() { return kForCircuits; }
+
+std::span<const Rung> net_rungs() { return kForNets; }
+
+std::span<const Rung> liveness_rungs() { return kForLiveness; }
 
 std::span<const Rung> refinement_rungs() { return kRefinements; }
 

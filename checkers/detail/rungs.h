@@ -21,6 +21,8 @@ enum Feature : std::uint16_t {
   Alone = 512,          ///< The user has chosen how integers are written.
   Finite = 1024,        ///< It has only Booleans, enumerations, bit-vectors and arrays of them.
   Circuit = 2048,       ///< It is a finite transition system with one step, which has no guard.
+  Live = 4096,          ///< It has accepting edges.
+  Counters = 8192,      ///< Its transitions only add constants to integers, as those of a Petri net do.
 };
 unsigned features_of(const Context& ctx, const Form& form);
 
@@ -37,6 +39,8 @@ std::span<const Rung> default_rungs();
 /// For the forms of a C program.
 std::span<const Rung> c_rungs();
 std::span<const Rung> circuit_rungs();
+std::span<const Rung> net_rungs();
+std::span<const Rung> liveness_rungs();
 /// For a domain that the user has chosen.
 std::span<const Rung> refinement_rungs();
 

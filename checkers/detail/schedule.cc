@@ -52,8 +52,8 @@ bool is_wanted(const Rung& rung, const std::string& wanted) {
 
 bool search_alike(const Settings& a, const Settings& b) {
   const auto parts = [](const Settings& of) {
-    return std::tie(of.engine, of.cegar, of.pdr, of.bits, of.guessing, of.simplification, of.reverse,
-                    of.array_cells, of.max_depth);
+    return std::tie(of.engine, of.cegar, of.pdr, of.bits, of.liveness, of.mdd, of.guessing, of.simplification,
+                    of.reverse, of.array_cells, of.max_depth);
   };
   return parts(a) == parts(b);
 }
@@ -119,6 +119,8 @@ std::vector<Configuration> schedule(std::span<const unsigned> forms, const Optio
   std::span<const Rung> rungs = fixed ? refinement_rungs() : default_rungs();
   if ((forms[0] & FromC) != 0 && is_portfolio(wanted)) rungs = c_rungs();
   if ((forms[0] & Circuit) != 0 && is_portfolio(wanted)) rungs = circuit_rungs();
+  if ((forms[0] & Counters) != 0 && is_portfolio(wanted)) rungs = net_rungs();
+  if ((forms[0] & Live) != 0 && !fixed) rungs = liveness_rungs();
   Selection selection;
   for (const Rung& rung : rungs) {
     for (std::size_t form = 0; form < forms.size(); ++form) {

@@ -51,10 +51,9 @@ Program::Invariant at_loop_heads(Program::Invariant defaults, const Program::Inv
 }  // namespace
 
 const Relation& relation_of(const Program::Edge& edge) {
-  return *edge.statement.visit(Overloaded{[](const Relation& relation) { return &relation; },
-                                          [](const auto& /*other*/) -> const Relation* {
-                                            throw std::invalid_argument("the result of to_blocks is needed");
-                                          }});
+  const Relation* relation = edge.statement.as_relation();
+  if (relation == nullptr) throw std::invalid_argument("the result of to_blocks is needed");
+  return *relation;
 }
 
 Transformed<Program, Program> to_blocks(Context& ctx, const Program& program, Encoding encoding,

@@ -119,6 +119,11 @@ struct TimedNetwork {
     Condition bad = {kFalse};
     std::string text = {};
     bool asks_for_witness = false;  ///< It reads `E<> bad`, so a trace satisfies it.
+    /// For liveness. Then a bad state is one where `bad` holds, and from which this holds along a whole run:
+    /// one with infinitely many steps, or that ends in a deadlock or in waiting for ever. Neither reads a
+    /// clock.
+    std::optional<Condition> stays = {};
+    bool only_at_start = false;  ///< With `stays`: only an initial state can be bad.
   };
 
   /// An error at run time, such as an index out of range.
@@ -146,6 +151,8 @@ struct TimedNetwork {
     std::vector<LocationId> start;  ///< For each process.
     std::vector<Step> steps;
     Number last_delay;
+    /// For a lasso: after so many steps, the run is in the same region as after all of them.
+    std::optional<std::size_t> loop_from = {};
 
     bool operator==(const Counterexample&) const = default;
   };
@@ -159,6 +166,9 @@ struct TimedNetwork {
 
     std::size_t size = 0;
     std::function<void(Visitor)> for_each = [](Visitor /*visit*/) {};
+    /// For liveness: from the last so many zones, each step leaves `stays` or leads to an earlier one of
+    /// them.
+    std::size_t watched = 0;
   };
 
   explicit TimedNetwork(Context& ctx);

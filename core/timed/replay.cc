@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/timed/detail/regions.h"
 #include "hone/core/timed/detail/semantics.h"
 
 namespace hone {
@@ -14,7 +15,7 @@ using Kind = Network::Location::Kind;
 using Participant = Network::Synchronisation::Participant;
 
 /// The semantics of a network on one concrete state. It shares nothing with the compiled one that searches
-/// use, except for telling a deadlock.
+/// use, except for telling where a run can end.
 class Replay {
  public:
   Replay(const Context& ctx, const Network& network, std::span<const LocationId> start)
@@ -68,6 +69,17 @@ class Replay {
     if (std::ranges::count(variables_of(ctx_, network_.query.bad.formula), network_.deadlock) > 0)
       state_[network_.deadlock] = Value::boolean(is_deadlock());
     return holds(network_.query.bad);
+  }
+
+  /// For a liveness query: whether it has been waiting for `stays` to end, up to the current state.
+  bool is_pending(bool was_pending, bool is_start) {
+    const Network::Query& query = network_.query;
+    return query.stays && (was_pending || ((is_start || !query.only_at_start) && holds(query.bad))) &&
+           holds(*query.stays);
+  }
+
+  bool can_end() const {
+    return is_deadlock() || detail::TimedSemantics(ctx_, network_).can_wait_for_ever(discrete());
   }
 
  private:
@@ -138,6 +150,13 @@ class Replay {
         });
   }
 
+  std::vector<std::int32_t> discrete() const {
+    std::vector<std::int32_t> numbers;
+    for (const Number& number : discrete_part(network_, state_))
+      numbers.push_back(static_cast<std::int32_t>(*number.to_int64()));
+    return numbers;
+  }
+
   bool is_deadlock() const {
     const auto value = [&](std::optional<Clock> clock) {
       return clock ? state_.at(network_.clocks[static_cast<std::size_t>(*clock)]).number() : Number();
@@ -146,11 +165,8 @@ class Replay {
       const Number difference = value(constraint.left) - value(constraint.right);
       return constraint.strict ? difference < constraint.bound : difference <= constraint.bound;
     };
-    std::vector<std::int32_t> discrete;
-    for (const Number& number : discrete_part(network_, state_))
-      discrete.push_back(static_cast<std::int32_t>(*number.to_int64()));
     return std::ranges::none_of(
-        detail::TimedSemantics(ctx_, network_).live_regions(discrete),
+        detail::TimedSemantics(ctx_, network_).live_regions(discrete()),
         [&](const detail::Conjunction& region) { return std::ranges::all_of(region, is_met); });
   }
 
@@ -158,6 +174,16 @@ class Replay {
   const Network& network_;
   Valuation state_;
 };
+
+/// `loop_head` is the state where the loop begins, if the query has been pending ever since.
+Fault check_loop(const Context& ctx, const Network& network, const std::optional<Valuation>& loop_head,
+                 const Valuation& last) {
+  if (!loop_head) return "the loop is empty, or does not keep to the query";
+  const std::int32_t greatest = detail::TimedSemantics(ctx, network).greatest_constant();
+  return detail::region_of(network, *loop_head, greatest) == detail::region_of(network, last, greatest)
+             ? Fault()
+             : "the loop does not end in the region where it began";
+}
 
 }  // namespace
 
@@ -199,15 +225,22 @@ Fault replay(const Context& ctx, const Network& network, const Network::Countere
   Replay now(ctx, network, run.start);
   if (const Fault fault = now.check_invariants()) return "at the start, " + *fault;
   visit(0, now.state());
+  bool pending = now.is_pending(false, true);
+  std::optional<Valuation> loop_head;
   for (std::size_t i = 0; i < run.steps.size(); ++i) {
+    if (run.loop_from == i && pending) loop_head = now.state();
     Fault fault = now.wait(run.steps[i].delay);
     if (!fault) fault = now.step(run.steps[i].moves);
     if (fault) return absl::StrCat("step ", i + 1, ": ", *fault);
     visit(i + 1, now.state());
+    pending = now.is_pending(pending, false);
+    if (!pending) loop_head.reset();
   }
   if (const Fault fault = now.wait(run.last_delay)) return "in the last delay, " + *fault;
-  const bool bad = now.is_bad();
+  const bool bad = network.query.stays && !now.has_fault() ? now.can_end() && pending : now.is_bad();
   visit(run.steps.size() + 1, now.state());
+  if (run.loop_from)
+    return now.has_fault() ? "a lasso ends in a fault" : check_loop(ctx, network, loop_head, now.state());
   return bad ? Fault() : "the last state does not violate the property";
 }
 

@@ -4,7 +4,7 @@
 
 namespace hone::detail {
 
-Source property_source(const std::string& value) {
+Source property_source(const std::string& value, const char* option) {
   std::error_code ignored;
   const auto status = std::filesystem::status(value, ignored);
   const bool is_file = std::filesystem::exists(status) && !std::filesystem::is_directory(status);
@@ -12,7 +12,7 @@ Source property_source(const std::string& value) {
   const bool is_path = absl::EndsWithIgnoreCase(value, ".prop") || value.starts_with("./") ||
                        value.starts_with("../") ||
                        (value.starts_with('/') && !value.starts_with("//") && !value.starts_with("/*"));
-  return is_file || is_path ? Source::from_file(value) : Source("--property", value);
+  return is_file || is_path ? Source::from_file(value) : Source(option, value);
 }
 
 }  // namespace hone::detail

@@ -2,6 +2,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
+#include "hone/core/liveness.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/commentary.h"
 #include "hone/formalisms/evidence/detail/schema.h"
@@ -54,8 +55,12 @@ std::string explain_induction(Induction induction) {
                       induction.step == Induction::Step::SimplePaths ? " without a repeated state" : "");
 }
 
-void explain_invariant(const Context& ctx, const Program& program, const Program::Invariant& invariant,
+void explain_invariant(const Context& ctx, const Program& model, const Program::Invariant& invariant,
                        Commentary& out) {
+  if (has_accepting_edges(model))
+    out.add(absl::StrCat("no run takes more than ", invariant.acceptances,
+                         " accepting steps; #n marks a location after n of them"));
+  const Program program = count_acceptances(model, invariant.acceptances);
   for (const auto& [id, formula] : invariant.at) {
     const Program::Location& location = program.locations[id];
     out.add(absl::StrCat("invariant at ", location.name, at_line(location.origin.line), ": ",
@@ -88,7 +93,8 @@ Commentary detail::comment_on(const Context& ctx, const Form& form, const Eviden
                           explain_invariant(ctx, std::get<Program>(form), invariant, out);
                         },
                         [&](const TransitionSystem::Invariant& invariant) {
-                          out.add("invariant: " + to_text(ctx, invariant.formula));
+                          out.add("invariant: " +
+                                  schema::invariant_text(ctx, schema::variables_of(form), invariant.formula));
                           out.add(explain_induction(invariant.induction));
                         },
                         [&](const TimedNetwork::Invariant& zones) {

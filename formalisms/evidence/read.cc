@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/liveness.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/evidence/detail/formulas.h"
 #include "hone/formalisms/evidence/detail/schema.h"
@@ -159,6 +160,7 @@ class Reader {
     file_->require_steps_read();
     run_.initial = state("initial");
     run_.repetitions = repetitions_of(file_->root());
+    if (const auto loop = file_->root().find("loop_from")) run_.loop_from = loop->index();
     return std::move(run_);
   }
 
@@ -169,11 +171,13 @@ class Reader {
     return std::move(derivation_);
   }
 
-  Program::Invariant location_invariants(const Program& program) {
+  Program::Invariant location_invariants(const Program& model) {
+    Program::Invariant result{.induction = induction_of(file_->root())};
+    if (const auto most = file_->root().find("acceptances")) result.acceptances = most->index();
+    const Program program = count_acceptances(model, result.acceptances);
     detail::NameMap<LocationId> locations;
     for (LocationId id = 0; id < program.locations.size(); ++id)
       locations.emplace(program.locations[id].name, id);
-    Program::Invariant result{.induction = induction_of(file_->root())};
     for (const Field& field : file_->root().at("invariants").members()) {
       const auto found = locations.find(field.key());
       if (found == locations.end())

@@ -1,6 +1,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "hone/core/liveness.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/json.h"
 #include "hone/formalisms/evidence/detail/schema.h"
@@ -81,6 +82,7 @@ class Writer {
                           absl::StrJoin(choices, ", ", append_choice), "]}");
     });
     add_repetitions(run.repetitions);
+    if (run.loop_from) file_.member("loop_from", absl::StrCat(*run.loop_from));
   }
 
   void add(const HornSystem::Counterexample& derivation) {
@@ -102,11 +104,12 @@ class Writer {
 
   void add(const Program::Invariant& invariant) {
     add_induction(invariant.induction);
+    if (invariant.acceptances > 0) file_.member("acceptances", absl::StrCat(invariant.acceptances));
+    const Program program = count_acceptances(std::get<Program>(*form_), invariant.acceptances);
     auto next = invariant.at.begin();
     file_.block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
       const auto [location, formula] = *next++;
-      return json_quote(std::get<Program>(*form_).locations[location].name) + ": " +
-             json_quote(to_smtlib(*ctx_, formula));
+      return json_quote(program.locations[location].name) + ": " + json_quote(to_smtlib(*ctx_, formula));
     });
   }
 

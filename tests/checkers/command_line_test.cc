@@ -214,7 +214,7 @@ TEST_F(CommandLine, SeveralQueriesGetAVerdictEachAndShareAnEvidenceFile) {
   const Outcome outcome = hone({"check", model, "--property", queries, "--evidence", files.path("all")});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, testing::AllOf(StartsWith("unsafe\n"), HasSubstr("P.x <= 2\nsafe\n"),
-                                          HasSubstr("--> P.b\nunknown\n"), HasSubstr("E<> P.b\nunsafe\n"),
+                                          HasSubstr("sup: x\nunknown\n"), HasSubstr("E<> P.b\nunsafe\n"),
                                           HasSubstr("is satisfied")));
   const auto report = nlohmann::json::parse(hone({"check", model, "--property", queries, "--json"}).out);
   EXPECT_EQ(report["verdict"], "unsafe");

@@ -53,9 +53,10 @@ std::vector<std::string> choices_of(const std::string& name) {
 
 std::vector<std::string> untimed_engines() {
   std::vector<std::string> engines = choices_of("engine");
-  // Random programs have integers. The bit-level engines have a tester of their own.
-  std::erase_if(engines,
-                [](const std::string& engine) { return engine == "zones" || engine.starts_with("bit-"); });
+  // Random programs have integers. The engines for finite models have testers of their own.
+  std::erase_if(engines, [](const std::string& engine) {
+    return engine == "zones" || engine == "mdd" || engine.starts_with("bit-");
+  });
   return engines;
 }
 

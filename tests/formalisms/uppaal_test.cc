@@ -108,7 +108,6 @@ TEST(Uppaal, XmlHasEntitiesAndQueries) {
           "<query><formula>// none\n</formula></query><query><formula>P.id0 --&gt; P.end</formula></query>"
           "<query><formula>A[]\n  P.id0</formula></query>");
   EXPECT_THAT(list_queries(Source("m.xml", text)), ElementsAre("P.id0 --> P.end", "A[] P.id0"));
-  EXPECT_THAT(refusal("m.xml", text), HasSubstr("unsupported: a leads-to query"));
   Uppaal model(text, {.query = 1});
   EXPECT_THAT(model.outcome({{1, {{0, 0}}}}), HasSubstr("guard"));
   EXPECT_EQ(model.outcome({{2, {{0, 0}}}}), "bad");
@@ -167,7 +166,7 @@ TEST(Uppaal, WhatHoneCannotModelIsUnsupported) {
         "import \"lib\" { int f(); };", "int f() { return f(); }", "const int k = 1.5;", "int v[300][300];",
         "clock x[1001];", "void f() { forall (i : int[0,9999]) forall (j : int[0,9999]) true; }"})
     EXPECT_THAT(refused(with_edge(text, "")), testing::MatchesRegex("unsupported: .* at 1:[0-9]+")) << text;
-  for (const char* query : {"A<> P.b", "E[] P.a", "sup: 1", "Pr[<=1](<> P.b)", "control: A[] P.a"})
+  for (const char* query : {"E[<=1; 9](max: 1)", "sup: 1", "Pr[<=1](<> P.b)", "control: A[] P.a"})
     EXPECT_THAT(refused(with_edge("", ""), query), HasSubstr("unsupported")) << query;
   EXPECT_THAT(refused("clock x; process P() { state a { x' == 0 }; init a; } system P;"),
               HasSubstr("stopwatch"));

@@ -32,6 +32,7 @@ class BenchExec(InScratch):
             self.assertEqual(self.result(self.folder / "p.c", property_file=str(self.folder / "p.prp"),
                                          options={"language": "C", "data_model": model}), expected)
         self.assertEqual(self.result(MODELS / "overflow.cfa"), "false")
-        self.assertEqual(self.result(MODELS / "counter.cfa", "--engine", "bmc", "--max-depth", "1"), "unknown")
+        result = self.result(MODELS / "counter.cfa", "--engine", "bmc", "--max-depth", "1")
+        self.assertEqual(result, "unknown")
         self.assertEqual(self.result(MODELS / "counter.cfa", "--timeout", "0.000001"), "TIMEOUT")
         self.assertEqual(self.result(self.folder / "missing.c"), "ERROR")

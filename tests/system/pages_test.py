@@ -26,7 +26,8 @@ class Pages(InScratch):
         cls.addClassCleanup(cls.browser.quit)
 
     def tearDown(self):
-        self.assertEqual([entry for entry in self.browser.get_log("browser") if entry["level"] == "SEVERE"], [])
+        errors = [entry for entry in self.browser.get_log("browser") if entry["level"] == "SEVERE"]
+        self.assertEqual(errors, [])
 
     def open(self, *words):
         self.hone(*words, "--html", "page.html")

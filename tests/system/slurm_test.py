@@ -10,7 +10,8 @@ SLURM = ["--slurm", "--memory", "500", "--timeout", "30"]
 
 
 def queue(fields="%i"):
-    listed = subprocess.run(["squeue", "--array", "--noheader", "--format", fields], capture_output=True, text=True)
+    listed = subprocess.run(["squeue", "--array", "--noheader", "--format", fields],
+                            capture_output=True, text=True)
     return listed.stdout.splitlines()
 
 
@@ -44,7 +45,8 @@ class Slurm(InScratch):
                  "--config", "default", "--config", "pdr=--engine pdr"]
         self.assertEqual(self.hone(*suite, "--results", "local.jsonl").returncode, 0)
         self.assertEqual(self.hone(*suite, *SLURM, "--chunk", "2").returncode, 0)
-        local, remote = (sorted((run["task"], run["configuration"], run["verdict"]) for run in self.records(name))
+        local, remote = (sorted((run["task"], run["configuration"], run["verdict"])
+                                for run in self.records(name))
                          for name in ("local.jsonl", "hone-results.jsonl"))
         self.assertEqual(remote, local)
         self.assertEqual({verdict for _, _, verdict in remote}, {"safe", "unsafe"})

@@ -18,9 +18,11 @@ class Verilog(InScratch):
         code = re.search(r"\$var wire 3 (\S+) count ", waves)[1]
         self.assertEqual(re.findall(rf"^b(\d+) {code}$", waves, re.MULTILINE)[-1], "101")
         simulated = self.run_here("yosys", "-f", "verilog -formal", EXAMPLE / "queue.v", "-p",
-                                  "prep -flatten -top queue; async2sync; dffunmap; sim -clock clk -r queue.wit")
+                                  "prep -flatten -top queue; async2sync; dffunmap; "
+                                  "sim -clock clk -r queue.wit")
         self.assertRegex(simulated.stdout, "Assert .* failed")
-        self.assertTrue(self.hone("check", "queue.btor2", "--output", "hwmcc").stdout.startswith("sat\nb0\n#0\n"))
+        answer = self.hone("check", "queue.btor2", "--output", "hwmcc").stdout
+        self.assertTrue(answer.startswith("sat\nb0\n#0\n"))
 
     def test_the_mended_queue_has_an_inductive_witness_circuit(self):
         self.assertEqual(self.run_here(EXAMPLE / "check", "1").returncode, 0)

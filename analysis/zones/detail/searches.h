@@ -12,4 +12,6 @@ std::unique_ptr<Engine<TimedNetwork>> make_covering_search(Session& session, con
 std::unique_ptr<Engine<TimedNetwork>> make_lazy_search(Session& session, const TimedNetwork& network,
                                                        Observer* observer);
 
+std::unique_ptr<Engine<TimedNetwork>> make_liveness_search(Session& session, const TimedNetwork& network);
+
 }  // namespace hone::detail

@@ -1,6 +1,10 @@
 #include "hone/analysis/zones/detail/timed_path.h"
 
+#include <map>
+
 #include "hone/analysis/zones/detail/successors.h"
+#include "hone/core/timed/detail/regions.h"
+#include "hone/core/timed/replay.h"
 
 namespace hone::detail {
 namespace {
@@ -120,7 +124,8 @@ KeptStep::KeptStep(const TimedStep& step)
       fault(step.fault) {}
 
 TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemantics& semantics,
-                                       std::span<const std::uint32_t> path, const Budget& budget) {
+                                       std::span<const std::uint32_t> path, const Budget& budget,
+                                       const std::optional<Conjunction>& end) {
   const std::vector<KeptStep> steps = steps_along(semantics, path);
   Schedule schedule(network.clocks.size());
   for (const KeptStep& step : steps) {
@@ -131,13 +136,41 @@ TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemanti
     schedule.advance(step.can_wait);
     schedule.require(invariant);
   }
-  if (!steps.back().fault) schedule.require(bad_end(network.clocks.size(), semantics, steps));
+  if (!steps.back().fault) schedule.require(end ? *end : bad_end(network.clocks.size(), semantics, steps));
   const std::vector<Number> delays = schedule.delays(budget);
 
   TimedNetwork::Counterexample run{
       {steps[0].target.begin(), steps[0].target.begin() + std::ssize(network.processes)}, {}, delays.back()};
   for (std::size_t i = 1; i < steps.size(); ++i) run.steps.push_back({delays[i - 1], steps[i].moves});
   return run;
+}
+
+// Regions are finitely many, so enough rounds pass one twice.
+TimedNetwork::Counterexample timed_lasso(const Context& ctx, const TimedNetwork& network,
+                                         TimedSemantics& semantics, std::vector<std::uint32_t> path,
+                                         std::size_t stem, const Budget& budget) {
+  constexpr std::size_t longest = 1'000'000;
+  const std::int32_t greatest = semantics.greatest_constant();
+  while (path.size() < longest) {
+    TimedNetwork::Counterexample run = timed_run(network, semantics, path, budget, Conjunction());
+    std::map<std::vector<Number>, std::size_t> seen;
+    std::size_t length = 0;
+    replay(ctx, network, run, [&](std::size_t done, const Valuation& state) {
+      budget.poll();
+      if (done + 1 < stem || done > run.steps.size() || length > 0) return;
+      const auto [earlier, is_new] = seen.try_emplace(region_of(network, state, greatest), done);
+      if (is_new) return;
+      run.loop_from = earlier->second;
+      length = done;
+    });
+    if (length > 0)
+      return {run.start,
+              {run.steps.begin(), run.steps.begin() + static_cast<std::ptrdiff_t>(length)},
+              0,
+              run.loop_from};
+    for (std::size_t i = stem, end = path.size(); i < end; ++i) path.push_back(path[i]);
+  }
+  throw Unsupported("a lasso of more than " + std::to_string(longest) + " steps");
 }
 
 }  // namespace hone::detail

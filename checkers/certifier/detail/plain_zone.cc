@@ -82,6 +82,13 @@ void PlainZone::update(const ClockUpdate& update) {
   }
 }
 
+bool PlainZone::finish(const TimedStep& step) {
+  for (const ClockUpdate& one : step.updates) update(one);
+  if (!constrain(step.invariant)) return false;
+  if (step.can_wait) let_time_pass();
+  return !step.can_wait || constrain(step.invariant);
+}
+
 void PlainZone::let_time_pass() {
   for (std::size_t i = 1; i < size_; ++i) at(i, 0) = kUnbounded;
 }

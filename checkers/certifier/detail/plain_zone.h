@@ -29,8 +29,8 @@ class PlainZone {
 
   /// False if nothing is left, and then the zone is of no more use.
   bool constrain(std::span<const ClockConstraint> constraints);
-  void update(const ClockUpdate& update);
-  void let_time_pass();
+  /// Does what follows the guard of a step. False if the zone becomes empty.
+  bool finish(const TimedStep& step);
 
   /// Whether, for each valuation v here, `other` has a w such that w(x) < v(x) only if w(x) > L(x), and
   /// w(x) > v(x) only if v(x) > U(x).
@@ -44,6 +44,8 @@ class PlainZone {
   explicit PlainZone(std::size_t size);
   Bound& at(std::size_t i, std::size_t j) { return entries_[(i * size_) + j]; }
   Bound at(std::size_t i, std::size_t j) const { return entries_[(i * size_) + j]; }
+  void update(const ClockUpdate& update);
+  void let_time_pass();
   void shorten_through(std::size_t i, Bound link, std::size_t j);
   bool avoids(std::span<const Conjunction> others) const;
 

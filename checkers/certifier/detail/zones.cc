@@ -7,6 +7,7 @@
 
 #include "hone/checkers/certifier/detail/obligations.h"
 #include "hone/checkers/certifier/detail/plain_bounds.h"
+#include "hone/checkers/certifier/detail/zone_ranking.h"
 
 namespace hone::detail {
 namespace {
@@ -108,12 +109,7 @@ class ZoneChecker {
       fault_ = "ends in an error at run time";
       return;
     }
-    for (const ClockUpdate& update : step.updates) zone_.update(update);
-    if (!zone_.constrain(step.invariant)) return;
-    if (step.can_wait) {
-      zone_.let_time_pass();
-      zone_.constrain(step.invariant);
-    }
+    if (!zone_.finish(step)) return;
     key_.assign(step.target.begin(), step.target.end());
     for_each_side(zone_, [&](const PlainZone& part) {
       const auto place = places_.find(key_);
@@ -152,7 +148,8 @@ Fault check_zones(const Context& ctx, const TimedNetwork& network, const TimedNe
   ZoneChecker checker(ctx, network, budget);
   invariant.for_each(
       [&](Discrete state, std::span<const ClockConstraint> zone) { checker.add(state, zone); });
-  return checker.check();
+  const Fault fault = checker.check();
+  return fault || !network.query.stays ? fault : check_ranking(ctx, network, invariant, budget);
 }
 
 }  // namespace hone::detail

@@ -11,6 +11,8 @@ class CircuitOutputs {
   /// For a source of another format it does nothing, and refuses the options that need a circuit.
   CircuitOutputs(Session& session, const Settings& settings, const Source& source);
 
+  /// Of several queries, the one that the next calls are about.
+  void choose(std::size_t query);
   /// Which property is violated, if there are several.
   std::vector<std::string> notes(const Report& report);
   /// What follows the answer for `--output hwmcc`.
@@ -24,6 +26,7 @@ class CircuitOutputs {
   Session& session_;
   const Settings& settings_;
   const Source& source_;
+  ReadOptions read_;
   bool is_circuit_;
   std::optional<detail::LoweredCircuit> model_;
 };

@@ -97,6 +97,7 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
   std::vector<QueryOutcome> outcomes;
   for (const Task& task : tasks) {
     Report report{.reason = task.unsupported};
+    circuit.choose(outcomes.size());
     if (task.form) {
       const Budget::Narrowed share(session.budget, session.budget.remaining().value_or(Seconds::max()) /
                                                        (&task == &tasks.back() ? 1.1 : 2));
@@ -150,6 +151,7 @@ QueryOutcome validate_each(Session& session, const Options& options, std::span<c
 
 ExitStatus check(const Options& options) {
   const Settings& settings = options.settings();
+  if (options.is_set("ctl")) return check_ctl(options);
   for (const std::string& path : {settings.evidence_file, settings.counterexample_file,
                                   settings.evidence_drawing, settings.search_drawing, settings.page_file,
                                   settings.waveform_file, settings.witness_file, settings.c.harness_file}) {

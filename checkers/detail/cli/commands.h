@@ -7,6 +7,9 @@
 namespace hone::cli {
 
 ExitStatus check(const Options& options);
+ExitStatus check_ctl(const Options& options);
+ExitStatus count_states(const Options& options);
+ExitStatus list_traces(const Options& options);
 ExitStatus validate(const Options& options, const std::string& evidence_file);
 ExitStatus contracts(const Options& options);
 ExitStatus verify(const Options& options, const std::vector<std::string>& paths);

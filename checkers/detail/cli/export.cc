@@ -4,6 +4,7 @@
 #include "hone/checkers/detail/cli/output.h"
 #include "hone/core/bits/detail/blast.h"
 #include "hone/core/bits/detail/finite_system.h"
+#include "hone/core/liveness.h"
 #include "hone/core/passes/blocks.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
@@ -41,6 +42,8 @@ Form one_question(Session& session, const Source& source, const Options& options
 }
 
 TransitionSystem finite_system(Session& session, const Form& form) {
+  if (const auto* program = std::get_if<Program>(&form); program != nullptr && has_accepting_edges(*program))
+    throw Unsupported("a liveness property, in AIGER");
   const auto* given = std::get_if<TransitionSystem>(&form);
   if (given != nullptr && bits::has_only_relations(*given)) return *given;
   const Program program = std::visit(

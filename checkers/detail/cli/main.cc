@@ -45,7 +45,8 @@ ExitStatus run_command(const Command& command, std::vector<std::string> words) {
     options.set(name, "-");
   }
   const std::ptrdiff_t after_the_model = std::ranges::count(command.arguments, ' ');
-  if (std::ssize(files) <= after_the_model || (command.name == "export" && files.size() > 1)) {
+  const bool takes_one_file = command.arguments == "FILE" && command.name != "check";
+  if (std::ssize(files) <= after_the_model || (takes_one_file && files.size() > 1)) {
     throw InputError("hone", "expected 'hone " + command.name + " " + command.arguments +
                                  " [OPTIONS]', but got " + std::to_string(files.size()) + " files");
   }
@@ -57,6 +58,8 @@ ExitStatus run_command(const Command& command, std::vector<std::string> words) {
     options.set("link", file);
   if (command.name == "validate") return validate(options, files.back());
   if (command.name == "contracts") return contracts(options);
+  if (command.name == "states") return count_states(options);
+  if (command.name == "traces") return list_traces(options);
   return command.name == "check" ? check(options) : export_model(options);
 }
 

@@ -26,7 +26,12 @@ auto fields(OneOf<Run::Step, Statistics> auto& item) {
   return std::tie(first, second);
 }
 
-auto fields(OneOf<Run, Derivation, Derivation::Step> auto& item) {
+auto fields(OneOf<Run> auto& run) {
+  auto& [initial, steps, repetitions, loop_from] = run;
+  return std::tie(initial, steps, repetitions, loop_from);
+}
+
+auto fields(OneOf<Derivation, Derivation::Step> auto& item) {
   auto& [first, second, third] = item;
   return std::tie(first, second, third);
 }

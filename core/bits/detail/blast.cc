@@ -9,11 +9,6 @@
 namespace hone::bits {
 namespace {
 
-const Relation* relation_in(const Stmt& statement) {
-  return statement.visit(Overloaded{[](const Relation& relation) { return &relation; },
-                                    [](const auto& /*other*/) -> const Relation* { return nullptr; }});
-}
-
 Bits bits_of(const Lits& word) {
   if (std::ranges::any_of(word, [](Lit bit) { return bit > kOne; }))
     throw Unsupported("a large array whose first contents are not constant, at the level of bits");
@@ -24,7 +19,7 @@ class Blasting {
  public:
   Blasting(Context& ctx, BlastRecord& record, const Budget& budget)
       : ctx_(ctx), record_(record), system_(record.system), blast_(ctx, record.layout, netlist_, budget) {
-    for (const auto& transition : system_.transitions) steps_.push_back(*relation_in(transition.statement));
+    for (const auto& transition : system_.transitions) steps_.push_back(*transition.statement.as_relation());
   }
 
   Netlist run() {
@@ -203,7 +198,7 @@ class Blasting {
 
 bool has_only_relations(const TransitionSystem& system) {
   return std::ranges::all_of(system.transitions, [](const auto& transition) {
-    return relation_in(transition.statement) != nullptr;
+    return transition.statement.as_relation() != nullptr;
   });
 }
 
@@ -211,7 +206,7 @@ Transformed<TransitionSystem, Netlist> blast(Context& ctx, const TransitionSyste
                                              std::size_t most_array_bits, const Budget& budget) {
   const auto record = std::make_shared<BlastRecord>(BlastRecord{system, Layout(most_array_bits)});
   for (const auto& transition : system.transitions) {
-    const auto locals = relation_in(transition.statement)->locals();
+    const auto locals = transition.statement.as_relation()->locals();
     record->locals.emplace_back(locals.begin(), locals.end());
   }
   return {Blasting(ctx, *record, budget).run(),

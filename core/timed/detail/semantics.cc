@@ -13,10 +13,18 @@ TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
       machine_(ctx, network),
       ranges_(ctx, network),
       query_(compile(network.query.bad)),
+      stays_(compile(network.query.stays.value_or(TimedNetwork::Condition()))),
       asks_for_deadlock_(std::ranges::count(variables_of(ctx, network.query.bad.formula), network.deadlock) >
                          0),
       source_(machine_.state().begin(), machine_.state().end()),
       target_(source_.size()) {
+  if (network.query.stays) {
+    if (asks_for_deadlock_ || !query_.formula.atoms().empty() || !stays_.formula.atoms().empty() ||
+        std::ranges::count(variables_of(ctx, network.query.stays->formula), network.deadlock) > 0)
+      throw Unsupported("a clock or 'deadlock' in a liveness query");
+    // A run may end in one.
+    asks_for_deadlock_ = true;
+  }
   for (const TimedNetwork::Process& process : network.processes) {
     Process& compiled = processes_.emplace_back();
     for (const TimedNetwork::Location& given : process.locations)

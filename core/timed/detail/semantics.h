@@ -44,10 +44,16 @@ class TimedSemantics {
   void initial_steps(Visitor visit);
   /// In the same order each time.
   void steps(Discrete source, Visitor visit);
-  /// Where the query's `bad` holds.
+  /// Where the query's `bad` holds; nowhere if it asks about liveness.
   std::vector<Region> bad_regions(Discrete state);
   /// Within the invariant: where a step is possible, now or after a delay.
   std::vector<Conjunction> live_regions(Discrete state);
+  /// For a liveness query: whether its `bad` holds, and whether its `stays` does.
+  bool is_trigger(Discrete state) { return holds(query_, state); }
+  bool stays(Discrete state) { return holds(stays_, state); }
+  bool can_wait_for_ever(Discrete state);
+  /// The most that any clock is compared with. Throws `Unsupported` if two are compared.
+  std::int32_t greatest_constant() const;
 
   bool asks_for_deadlock() const { return asks_for_deadlock_; }
   const ClockFormula& guard(TimedNetwork::Move move) const {
@@ -101,6 +107,8 @@ class TimedSemantics {
   };
 
   Condition compile(const TimedNetwork::Condition& condition);
+  bool holds(const Condition& condition, Discrete state);
+  std::vector<ClockFormula::Atom> atoms() const;
   void index(const Synchronisation& synchronisation);
   void load(Discrete state);
   Location& location(std::uint32_t process) {
@@ -123,6 +131,7 @@ class TimedSemantics {
   Machine machine_;
   Ranges ranges_;
   Condition query_;
+  Condition stays_;
   bool asks_for_deadlock_;
   std::vector<Process> processes_;
   std::vector<const Synchronisation*> leaderless_;

@@ -58,6 +58,7 @@ std::vector<Conjunction> TimedSemantics::live_regions(Discrete state) {
 }
 
 std::vector<Region> TimedSemantics::bad_regions(Discrete state) {
+  if (network_.query.stays) return {};
   load(state);
   machine_.run(query_.prelude);
   if (machine_.fault() != 0) return {Region()};
@@ -84,16 +85,47 @@ bool TimedSemantics::is_weak(Move move) const {
   return event && weak_.contains({move.process, *event});
 }
 
-std::vector<ClockConstraint> TimedSemantics::diagonals() {
-  constexpr std::size_t most_diagonals = 1024;
-  std::vector<ClockFormula::Atom> atoms = query().atoms();
+bool TimedSemantics::holds(const Condition& condition, Discrete state) {
+  load(state);
+  machine_.run(condition.prelude);
+  if (machine_.fault() != 0) throw Unsupported("an error at run time in a liveness query");
+  std::vector<Conjunction> cases;
+  condition.formula.expand(machine_, cases);
+  return !cases.empty();
+}
+
+bool TimedSemantics::can_wait_for_ever(Discrete state) {
+  load(state);
+  enter();
+  return std::ranges::none_of(invariant_,
+                              [](const ClockConstraint& bound) { return bound.left && !bound.right; }) &&
+         !is_urgent();
+}
+
+std::vector<ClockFormula::Atom> TimedSemantics::atoms() const {
+  std::vector<ClockFormula::Atom> all = query().atoms();
   const auto gather = [&](const Condition& condition) {
-    std::ranges::copy(condition.formula.atoms(), std::back_inserter(atoms));
+    std::ranges::copy(condition.formula.atoms(), std::back_inserter(all));
   };
   for (const Process& process : processes_) {
     for (const Location& at : process.locations) gather(at.invariant);
     for (const Edge& edge : process.edges) gather(edge.guard);
   }
+  return all;
+}
+
+std::int32_t TimedSemantics::greatest_constant() const {
+  std::int32_t greatest = 0;
+  for (const auto& [shape, bounds] : atoms()) {
+    if (shape.left && shape.right) throw Unsupported("a constraint on two clocks, with a liveness query");
+    greatest = std::max(greatest, shape.left ? bounds.high : -bounds.low);
+  }
+  return greatest;
+}
+
+std::vector<ClockConstraint> TimedSemantics::diagonals() {
+  constexpr std::size_t most_diagonals = 1024;
+  std::vector<ClockFormula::Atom> atoms = this->atoms();
   std::erase_if(atoms, [](const ClockFormula::Atom& atom) { return !atom.shape.left || !atom.shape.right; });
   std::set<ClockConstraint> found;
   for (auto [constraint, bounds] : atoms) {

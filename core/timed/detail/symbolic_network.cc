@@ -243,6 +243,7 @@ class Encoder {
 
 SymbolicNetwork::SymbolicNetwork(Context& ctx, const TimedNetwork& network, const Budget& budget)
     : variables{{network.fault}}, delay(ctx.variable("delay", Sort::real())) {
+  if (network.query.stays) throw Unsupported("a liveness query with clocks, for a solver");
   if (network.processes.empty()) throw Unsupported("a network without a process, for a solver");
   if (std::ranges::count(variables_of(ctx, network.query.bad.formula), network.deadlock) > 0)
     throw Unsupported("a query about deadlock, for a solver");

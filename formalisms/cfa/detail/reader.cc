@@ -1,8 +1,11 @@
 #include "hone/formalisms/cfa/detail/reader.h"
 
+#include <absl/strings/str_cat.h>
+
 #include "hone/formalisms/cfa/detail/syntax.h"
 #include "hone/formalisms/detail/existentials.h"
 #include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/temporal/detail/buchi.h"
 
 namespace hone::detail {
 namespace cfa {
@@ -10,7 +13,8 @@ namespace {
 
 class Lowering {
  public:
-  Lowering(Context& ctx, const theta::Language& language) : ctx_(&ctx), elaborator_(ctx, language) {}
+  Lowering(Context& ctx, const theta::Language& language, bool splits_edges)
+      : ctx_(&ctx), elaborator_(ctx, language), splits_edges_(splits_edges) {}
 
   Program lower(const Specification& specification, const std::optional<std::string>& error_location) {
     for (const auto& global : specification.globals) elaborator_.declare_variable(program_.variables, global);
@@ -52,10 +56,17 @@ class Lowering {
   }
 
   void add_edge(const Edge& edge) {
-    const LocationId source = location(edge.source);
+    LocationId source = location(edge.source);
     const LocationId target = location(edge.target);
     std::vector<Stmt> parts;
-    for (const Statement& statement : edge.statements) append(statement, parts);
+    for (const Statement& statement : edge.statements) {
+      append(statement, parts);
+      if (!splits_edges_ || &statement == &edge.statements.back()) continue;
+      const Position origin = statement.token.position();
+      const LocationId next = program_.add_location(
+          absl::StrCat(std::string(edge.source.text), "+", program_.locations.size()), origin);
+      program_.add_edge(std::exchange(source, next), next, Stmt::sequence(std::exchange(parts, {})), origin);
+    }
     const Stmt whole =
         located(*edge.source.source, edge.source.offset(), [&] { return Stmt::sequence(std::move(parts)); });
     program_.add_edge(source, target, whole, edge.source.position());
@@ -88,6 +99,7 @@ class Lowering {
 
   Context* ctx_;
   theta::Elaborator elaborator_;
+  bool splits_edges_;  // A monitor reads the state after each statement.
   Program program_;
   NameMap<LocationId> locations_;
 };
@@ -100,7 +112,10 @@ Form read_cfa(Context& ctx, const Source& source, const ReadOptions& options) {
                 "a control-flow automaton's property is its error location; see --errorloc");
   const theta::Language language = cfa::language();
   Parser parser(language.grammar(), source);
-  return cfa::Lowering(ctx, language).lower(cfa::parse(parser), options.error_location);
+  const bool is_monitored = options.ltl || options.hoa;
+  const Program program =
+      cfa::Lowering(ctx, language, is_monitored).lower(cfa::parse(parser), options.error_location);
+  return is_monitored ? with_monitor(ctx, program, {}, options) : program;
 }
 
 bool looks_like_cfa(const Source& source) {

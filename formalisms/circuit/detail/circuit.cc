@@ -11,7 +11,29 @@ bool is_named(const std::string& wanted, const char* letter, std::size_t place, 
   return wanted == name || wanted == absl::StrCat(letter, place);
 }
 
-/// The queries are the bad signals together, and then each justice property.
+/// It waits for one condition after another, and a step that brings the last one is accepting.
+Program with_justice(Context& ctx, const TransitionSystem& system, std::vector<Term> conditions) {
+  if (conditions.empty()) conditions.push_back(kTrue);
+  const auto count = static_cast<LocationId>(conditions.size());
+  Program program{system.variables};
+  for (LocationId i = 0; i < count; ++i) program.add_location(absl::StrCat("waiting for condition ", i));
+  program.initial = program.add_location("start");
+  program.add_edge(program.initial, 0, Stmt::assume(ctx.all({system.init, system.constraint})), {}, "reset");
+  const auto clock_if = [&](Term condition) {
+    return Stmt::sequence(
+        {Stmt::assume(condition), system.transitions[0].statement, Stmt::assume(system.constraint)});
+  };
+  for (LocationId i = 0; i < count; ++i) {
+    program.add_edge(i, i, clock_if(ctx.negate(conditions[i])), {}, "clock");
+    program.add_edge(i, (i + 1) % count, clock_if(conditions[i]), {},
+                     absl::StrCat("clock, with condition ", i));
+  }
+  program.edges.back().accepting = true;
+  return program;
+}
+
+}  // namespace
+
 std::optional<std::size_t> chosen_justice(const Circuit& circuit, const ReadOptions& options) {
   for (std::size_t i = 0; i < circuit.justice.size(); ++i) {
     if (options.property ? is_named(*options.property, "j", i, circuit.justice[i].name)
@@ -21,8 +43,6 @@ std::optional<std::size_t> chosen_justice(const Circuit& circuit, const ReadOpti
   return std::nullopt;
 }
 
-}  // namespace
-
 std::optional<Circuit> read_circuit(Context& ctx, const Source& source, const ReadOptions& options) {
   const std::string_view format = format_of(source, options).name;
   if (format == "aiger") return read_aiger(ctx, source);
@@ -31,6 +51,7 @@ std::optional<Circuit> read_circuit(Context& ctx, const Source& source, const Re
 
 std::vector<std::size_t> chosen_bads(const Circuit& circuit, const ReadOptions& options) {
   std::vector<std::size_t> places;
+  if (chosen_justice(circuit, options)) return places;
   for (std::size_t i = 0; i < circuit.bads.size(); ++i) {
     if (!options.property || is_named(*options.property, "b", i, circuit.bads[i].name)) places.push_back(i);
   }
@@ -41,7 +62,6 @@ std::vector<std::size_t> chosen_bads(const Circuit& circuit, const ReadOptions& 
 }
 
 TransitionSystem lower(Context& ctx, const Circuit& circuit, const ReadOptions& options) {
-  if (options.needs_property && chosen_justice(circuit, options)) throw Unsupported("a justice property");
   TransitionSystem system{.constraint = ctx.all(circuit.constraints)};
   std::vector<Update> updates;
   std::vector<Term> locals;
@@ -73,7 +93,12 @@ Form read_circuit_model(Context& ctx, const Source& source, const ReadOptions& o
   const Circuit circuit = read_circuit(ctx, source, options).value();
   if (options.needs_property && circuit.bads.empty() && circuit.justice.empty())
     throw InputError(source.name(), "the circuit has no property");
-  return lower(ctx, circuit, options);
+  TransitionSystem system = lower(ctx, circuit, options);
+  const std::optional<std::size_t> justice = chosen_justice(circuit, options);
+  if (!justice || !options.needs_property) return system;
+  std::vector<Term> conditions = circuit.justice[*justice].conditions;
+  conditions.insert(conditions.end(), circuit.fairness.begin(), circuit.fairness.end());
+  return with_justice(ctx, system, std::move(conditions));
 }
 
 std::vector<std::string> list_circuit_queries(const Source& source, const ReadOptions& options) {

@@ -42,6 +42,8 @@ bool looks_like_btor2(const Source& source);
 /// Nothing if the source has another format.
 std::optional<Circuit> read_circuit(Context& ctx, const Source& source, const ReadOptions& options);
 
+/// The queries are the bad signals together, and then each justice property.
+std::optional<std::size_t> chosen_justice(const Circuit& circuit, const ReadOptions& options);
 /// The places of the bad signals that the options ask about.
 std::vector<std::size_t> chosen_bads(const Circuit& circuit, const ReadOptions& options);
 

@@ -1,3 +1,4 @@
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/interpreter.h"
@@ -48,6 +49,28 @@ std::string btor2_frame(const Context& ctx, const Circuit& circuit, std::size_t 
 
 }  // namespace
 
+Run clocked_run(const Context& ctx, const LoweredCircuit& model, const Run& run) {
+  constexpr std::size_t longest = 100'000;
+  if (!run.loop_from) return run;
+  Run clocked{run.initial, {}};
+  Valuation state;
+  replay(ctx, model.system, clocked, [&](std::size_t /*time*/, const Valuation& first) { state = first; });
+  absl::flat_hash_set<std::vector<Value>> heads;
+  // The first step is the reset.
+  for (std::size_t i = 1; clocked.steps.size() < longest;
+       i = i + 1 < run.steps.size() ? i + 1 : *run.loop_from) {
+    std::vector<Value> values;
+    for (const Variable& variable : model.system.variables) values.push_back(state.at(variable.term));
+    if (i == *run.loop_from && !heads.insert(std::move(values)).second) {
+      clocked.steps.pop_back();
+      return clocked;
+    }
+    clocked.steps.push_back({0, run.steps[i].choices});
+    execute(ctx, model.system.transitions[0].statement, run.steps[i].choices, state);
+  }
+  throw Unsupported(absl::StrCat("a lasso in which not all latches repeat within ", longest, " steps"));
+}
+
 std::size_t violated_bad(const Context& ctx, const LoweredCircuit& model, const Run& run) {
   if (model.bads.size() == 1) return model.bads[0];
   Valuation last;
@@ -59,7 +82,8 @@ std::size_t violated_bad(const Context& ctx, const LoweredCircuit& model, const 
 
 std::string write_trace_witness(const Context& ctx, const LoweredCircuit& model, const Run& run) {
   const Circuit& circuit = model.circuit;
-  std::string text = absl::StrCat(circuit.is_btor2 ? "sat" : "1", "\nb", violated_bad(ctx, model, run), "\n");
+  std::string text = absl::StrCat(circuit.is_btor2 ? "sat" : "1", model.justice ? "\nj" : "\nb",
+                                  model.justice ? *model.justice : violated_bad(ctx, model, run), "\n");
   replay(ctx, model.system, run, [&](std::size_t time, const Valuation& state) {
     if (circuit.is_btor2) {
       text += btor2_frame(ctx, circuit, time, state);

@@ -10,7 +10,12 @@ struct LoweredCircuit {
   Circuit circuit;
   std::vector<std::size_t> bads;  ///< Those that are asked about.
   TransitionSystem system;
+  std::optional<std::size_t> justice = {};
 };
+
+/// A counterexample of the circuit's form as a run of `model.system`. A lasso goes round until the next clock
+/// would give every signal a value that they have had together.
+Run clocked_run(const Context& ctx, const LoweredCircuit& model, const Run& run);
 
 /// The first of the bad signals that is set at the end of the run.
 std::size_t violated_bad(const Context& ctx, const LoweredCircuit& model, const Run& run);

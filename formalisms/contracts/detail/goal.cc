@@ -70,7 +70,8 @@ Goal::Goal(Context& ctx, const ir::Unit& whole, const ir::Contracts& contracts, 
   }
   // What cannot be modelled must be reported, even if no obligation is there to be left undecided by it.
   const auto& steps = lowered(Integers::Mathematical).steps;
-  if (keys_.empty() && std::ranges::count(steps, Lowered::Step::Kind::Unsupported, &Lowered::Step::kind) > 0) {
+  if (keys_.empty() &&
+      std::ranges::count(steps, Lowered::Step::Kind::Unsupported, &Lowered::Step::kind) > 0) {
     const auto& [file, line, column] = whole.functions[subject.function].where;
     keys_.insert({file, line, column, std::nullopt, "breach of a contract in " + subject.name});
   }

@@ -5,6 +5,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/liveness.h"
+#include "hone/core/mdd/detail/diagram_formula.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/detail/names.h"
 
@@ -32,7 +34,8 @@ bool fits(const HornSystem& system, const HornSystem::Counterexample& derivation
 }
 
 bool fits(const Program& program, const Program::Invariant& invariant) {
-  return invariant.at.empty() || invariant.at.rbegin()->first < program.locations.size();
+  return invariant.at.empty() ||
+         invariant.at.rbegin()->first < count_acceptances(program, invariant.acceptances).locations.size();
 }
 
 bool fits(const TransitionSystem& /*system*/, const TransitionSystem::Invariant& /*invariant*/) {
@@ -129,6 +132,11 @@ std::string definition_text(const Context& ctx, const HornSystem::Predicate& pre
   }
   return absl::StrCat("(define-fun ", smtlib_symbol(predicate.name), " (", parameters, ") Bool ",
                       to_smtlib(ctx, definition), ")");
+}
+
+std::string invariant_text(const Context& ctx, std::span<const Variable> variables, Term formula) {
+  return mdd::diagram_order(ctx, formula, variables) ? "a decision diagram of the reachable states"
+                                                     : to_text(ctx, formula);
 }
 
 void require_fit(const Form& form, const Evidence& evidence) {

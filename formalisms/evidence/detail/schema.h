@@ -56,4 +56,7 @@ std::string definition_text(const Context& ctx, const HornSystem::Predicate& pre
 /// Throws `std::invalid_argument` unless the kind, the counts and the indices of the evidence suit the form.
 void require_fit(const Form& form, const Evidence& evidence);
 
+/// A decision diagram is only named, as nobody could read it.
+std::string invariant_text(const Context& ctx, std::span<const Variable> variables, Term formula);
+
 }  // namespace hone::detail::evidence

@@ -49,6 +49,8 @@ Story tell_run(const Context& ctx, const Form& form, const Run& run) {
   if (const auto* program = std::get_if<Program>(&form)) {
     story.start = program->locations[program->initial].name;
     story.fault = replay(ctx, *program, run, visit);
+    if (run.loop_from)
+      story.conclusion = absl::StrCat("the steps from step ", *run.loop_from + 1, " on repeat for ever");
   } else {
     story.fault = replay(ctx, std::get<TransitionSystem>(form), run, visit);
   }

@@ -29,6 +29,7 @@ void write_timed_run(const TimedNetwork& network, const TimedNetwork::Counterexa
                         absl::StrJoin(run.steps[i].moves, ", ", append_move), "]}");
   });
   file.member("last_delay", json_quote(run.last_delay.to_string()));
+  if (run.loop_from) file.member("loop_from", absl::StrCat(*run.loop_from));
 }
 
 TimedRunReader::TimedRunReader(const TimedNetwork& network) : network_(&network) {
@@ -69,7 +70,10 @@ std::vector<LocationId> TimedRunReader::start(const Field& object) const {
 
 TimedNetwork::Counterexample TimedRunReader::finish(const JsonFile& file) {
   file.require_steps_read();
-  return {start(file.root().at("start")), std::move(steps_), file.root().at("last_delay").number()};
+  TimedNetwork::Counterexample run{start(file.root().at("start")), std::move(steps_),
+                                   file.root().at("last_delay").number()};
+  if (const auto loop = file.root().find("loop_from")) run.loop_from = loop->index();
+  return run;
 }
 
 }  // namespace hone::detail::evidence

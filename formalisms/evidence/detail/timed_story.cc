@@ -71,13 +71,21 @@ std::string action_text(const Network& network, const Network::Counterexample& r
   return (delay == 0 ? "" : "wait " + delay.to_string() + ", then ") + absl::StrJoin(moves, " with ", append);
 }
 
-std::string conclusion_of_run(const Network& network, const Valuation& last) {
+std::string conclusion_of_run(const Network& network, const Network::Counterexample& run,
+                              const Valuation& last) {
   if (const std::int64_t code = *last.at(network.fault).number().to_int64(); code != 0) {
     const auto& [message, origin] = network.faults.at(static_cast<std::size_t>(code - 1));
     return absl::StrCat(
         "the run ends in a fault",
         origin.line == 0 ? "" : absl::StrCat(" at line ", origin.line, ", column ", origin.column), ": ",
         message);
+  }
+  if (network.query.stays) {
+    return absl::StrCat(
+        run.loop_from ? absl::StrCat("the steps from step ", *run.loop_from + 1, " on repeat for ever")
+                      : "the run can stay here for ever",
+        network.query.asks_for_witness ? ", which satisfies the query" : ", which violates the property",
+        query_text(network));
   }
   return network.query.asks_for_witness
              ? "the query" + query_text(network) + " is satisfied: this run reaches such a state"
@@ -135,7 +143,7 @@ Story tell_timed_run(const Context& ctx, const Network& network, const Network::
           network.processes[move.process].edges[move.edge].origin.line);
   };
   story.fault = replay(ctx, network, run, [&](std::size_t done, const Valuation& state) {
-    if (done > run.steps.size()) story.conclusion = conclusion_of_run(network, state);
+    if (done > run.steps.size()) story.conclusion = conclusion_of_run(network, run, state);
     if (done > total || (!Story::is_told(done, total) && !Story::is_told(done + 1, total))) return;
     std::vector<Number> after = discrete_part(network, state);
     if (done == 0) {
@@ -170,7 +178,8 @@ std::string explain_zones(const Context& ctx, const Network& network, const Netw
 
 std::string conclusion_of_proof(const Network& network) {
   if (!network.query.asks_for_witness) return "";
-  return "the query" + query_text(network) + " is not satisfied: no run reaches such a state\n";
+  return "the query" + query_text(network) + " is not satisfied: no run " +
+         (network.query.stays ? "keeps to such states\n" : "reaches such a state\n");
 }
 
 }  // namespace hone::detail::evidence

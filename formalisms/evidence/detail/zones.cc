@@ -94,6 +94,7 @@ void write_zones(const Context& ctx, const Network& network, const Network::Inva
   file.block("locations", "[]", network.processes.size(),
              [&](std::size_t i) { return list_text(location_names(network.processes[i])); });
   file.member("clocks", list_text(clock_names(ctx, network)));
+  if (zones.watched > 0) file.member("watched", absl::StrCat(zones.watched));
   file.open_block("zones", '[');
   std::string buffer;
   zones.for_each([&](std::span<const std::int32_t> state, std::span<const ClockConstraint> zone) {
@@ -167,7 +168,8 @@ Network::Invariant ZonesReader::finish(const Context& ctx, const JsonFile& file)
       visit(state, zone);
     }
   };
-  return {rows->constraint_counts.size(), for_each};
+  const auto watched = file.root().find("watched");
+  return {rows->constraint_counts.size(), for_each, watched ? watched->index() : 0};
 }
 
 }  // namespace hone::detail::evidence

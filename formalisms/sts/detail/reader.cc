@@ -18,7 +18,7 @@ class Lowering {
   Lowering(Context& ctx, const theta::Language& language, const Specification& specification)
       : ctx_(&ctx), elaborator_(ctx, language), specification_(&specification) {}
 
-  TransitionSystem lower(const System& use, const Syntax& condition) {
+  TransitionSystem lower(const System& use, const Syntax* condition) {
     declare(specification_->declarations);
     const System& block = instantiate(use);
     elaborator_.open_scope();
@@ -28,7 +28,7 @@ class Lowering {
     result_.transitions.push_back(
         {step(block), (block.transitions.empty() ? block.start : block.transitions[0]->start).position(),
          "transition"});
-    result_.bad = ctx_->negate(elaborator_.formula(condition));
+    if (condition != nullptr) result_.bad = ctx_->negate(elaborator_.formula(*condition));
     elaborator_.add_unspecified(result_.variables);
     return std::move(result_);
   }
@@ -145,16 +145,18 @@ Form read_sts(Context& ctx, const Source& source, const ReadOptions& options) {
   Parser parser(language.grammar(), source);
   const sts::Specification specification = sts::parse(parser);
   sts::Lowering lowering(ctx, language, specification);
+  if (!options.property && !options.needs_property && specification.properties.size() != 1)
+    return lowering.lower(sts::only_system(specification), nullptr);
   if (!options.property) {
     const sts::Property& property = sts::only_property(specification);
-    return lowering.lower(property.system, *property.condition);
+    return lowering.lower(property.system, property.condition);
   }
   for (const sts::Property& property : specification.properties) {
-    if (property.name.text == *options.property) return lowering.lower(property.system, *property.condition);
+    if (property.name.text == *options.property) return lowering.lower(property.system, property.condition);
   }
   const Source text = property_source(*options.property);
   Parser property_parser(language.grammar(), text);
-  return lowering.lower(sts::only_system(specification), sts::parse_condition(property_parser));
+  return lowering.lower(sts::only_system(specification), &sts::parse_condition(property_parser));
 }
 
 bool looks_like_sts(const Source& source) { return first_word(source) == "specification"; }

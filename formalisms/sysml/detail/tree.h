@@ -32,21 +32,21 @@ struct Element;
 
 struct Expression {
   enum class Kind : std::uint8_t {
-    Boolean,    ///< `text` is `true` or `false`.
-    Number,     ///< `text` as written, such as `12`, `.5` or `1.5E-3`.
-    String,     ///< `text` without quotes and escapes.
-    Infinity,   ///< `*`
-    Sequence,   ///< `(a, b)`; without operands, `null` or `()`. Parentheses around one value leave no node.
-    Name,       ///< `name`, whose segments were joined by `::`.
-    Member,     ///< `operand.name`
-    Call,       ///< `name(operands)`. So are `x->name(y)`, `x->name {...}`, `x->name f`, and, as `collect` and
-                ///< `select`, `x.{...}` and `x.?{...}`.
+    Boolean,   ///< `text` is `true` or `false`.
+    Number,    ///< `text` as written, such as `12`, `.5` or `1.5E-3`.
+    String,    ///< `text` without quotes and escapes.
+    Infinity,  ///< `*`
+    Sequence,  ///< `(a, b)`; without operands, `null` or `()`. Parentheses around one value leave no node.
+    Name,      ///< `name`, whose segments were joined by `::`.
+    Member,    ///< `operand.name`
+    Call,      ///< `name(operands)`. So are `x->name(y)`, `x->name {...}`, `x->name f`, and, as `collect` and
+               ///< `select`, `x.{...}` and `x.?{...}`.
     Construct,  ///< `new name(operands)`
     Operator,   ///< `text` is the sign or word, with one or two operands; `if` has three; `#` is `a#(i)`.
     Quantity,   ///< `operand [operand]`
-    Classify,   ///< `text` is `istype`, `hastype`, `as`, `meta`, `@`, `@@`, `all` or `metadata`; `name` is the
-                ///< type. The operand may be missing.
-    Body,       ///< `{ in x; x > 0 }`, as the anonymous calc `body`.
+    Classify,  ///< `text` is `istype`, `hastype`, `as`, `meta`, `@`, `@@`, `all` or `metadata`; `name` is the
+               ///< type. The operand may be missing.
+    Body,      ///< `{ in x; x > 0 }`, as the anonymous calc `body`.
   };
 
   Kind kind = Kind::Sequence;
@@ -77,8 +77,8 @@ struct Element {
     Alias,    ///< For `target`.
     Definition,
     Usage,
-    /// `transition first source accept trigger if guard do effect then target`. The short forms in the body of
-    /// a state, such as `accept X then b;` or `if g then b;`, have no `source`. So is every succession:
+    /// `transition first source accept trigger if guard do effect then target`. The short forms in the body
+    /// of a state, such as `accept X then b;` or `if g then b;`, have no `source`. So is every succession:
     /// `first a then b;`, `first a;` (no `target`), `then b;` and `else b;` (no `source`).
     Transition,
     Annotation,  ///< Documentation, comments, representations, metadata, filters and dependencies.
@@ -95,7 +95,8 @@ struct Element {
     Occurrence,  ///< Also an individual, snapshot, time slice or event with no other word.
     Calc,
     Constraint,   ///< Also whatever is asserted, assumed or required.
-    Requirement,  ///< Also a concern, a viewpoint, an objective, and whatever is satisfied, verified or framed.
+    Requirement,  ///< Also a concern, a viewpoint, an objective, and whatever is satisfied, verified or
+                  ///< framed.
     Case,         ///< Also analysis, verification and use cases.
     State,        ///< Also whatever is exhibited.
     Action,       ///< Also whatever is performed, and `entry;` alone.

@@ -116,13 +116,25 @@ constexpr auto kConstructs = std::to_array<Construct>({
 
 }  // namespace
 
+namespace {
+
+Grammar grammar_with(std::vector<std::string_view> fixed) {
+  std::vector<Rule> rules;
+  for (const Construct& construct : kConstructs) rules.push_back(construct.rule);
+  fixed.insert(fixed.end(), {"->", ";", "const", "urgent", "broadcast", "meta", "struct", "typedef", "if",
+                             "else", "for", "while", "do", "return"});
+  return Grammar(std::move(rules), {.fixed = {fixed.begin(), fixed.end()}});
+}
+
+}  // namespace
+
 const Grammar& grammar() {
-  static const Grammar instance = [] {
-    std::vector<Rule> rules;
-    for (const Construct& construct : kConstructs) rules.push_back(construct.rule);
-    return Grammar(std::move(rules), {.fixed = {"->", ";", "const", "urgent", "broadcast", "meta", "struct",
-                                                "typedef", "if", "else", "for", "while", "do", "return"}});
-  }();
+  static const Grammar instance = grammar_with({});
+  return instance;
+}
+
+const Grammar& query_grammar() {
+  static const Grammar instance = grammar_with({"-->"});
   return instance;
 }
 

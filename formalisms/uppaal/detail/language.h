@@ -21,6 +21,8 @@ enum class Shape : std::uint8_t {
 
 /// Its categories are `expression`, `initialiser`, `channel` and `type`, which leaves out structs.
 const Grammar& grammar();
+/// The same with the token `-->`, which in a function would spoil `i-->0`.
+const Grammar& query_grammar();
 Shape shape(const Syntax& phrase);
 
 /// The arguments of a call, or what stands between braces.

@@ -17,7 +17,7 @@ bool ends_line(std::string_view gap) {
 
 std::vector<Token> tokens_of(const Excerpt& query) {
   std::vector<Token> result;
-  Lexer lexer(query, grammar().lexicon());
+  Lexer lexer(query, query_grammar().lexicon());
   for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next())
     result.push_back(token);
   return result;
@@ -36,10 +36,6 @@ void refuse_other_queries(std::span<const Token> tokens) {
       {{"saveStrategy"}, "a control query"},
       {{"minE"}, "a control query"},
       {{"maxE"}, "a control query"},
-      {{"--", ">"}, "a leads-to query (-->)", true},
-      {{"A", "<", ">"}, "a liveness query (A<>)", true},
-      {{"E", "[", "]"}, "a liveness query (E[])", true},
-      {{"E", "["}, "a statistical query"},
       {{"Pr"}, "a statistical query"},
       {{"simulate"}, "a statistical query"},
       {{"sup"}, "a sup query"},
@@ -88,15 +84,26 @@ std::string query_text(const Excerpt& query) {
 }
 
 QuerySyntax parse_query(const Excerpt& query, Parser& in) {
-  refuse_other_queries(tokens_of(query));
-  if (!in.at("A") && !in.at("E")) throw in.expected("a query that starts with 'A[]' or 'E<>'");
-  const bool asks_for_witness = in.take().text == "E";
-  in.expect(asks_for_witness ? "<" : "[");
-  in.expect(asks_for_witness ? ">" : "]");
-  const Syntax& formula = in.parse("expression");
+  const std::vector<Token> tokens = tokens_of(query);
+  refuse_other_queries(tokens);
+  QuerySyntax syntax;
+  if (std::ranges::count(tokens, "-->", &Token::text) > 0) {
+    syntax = {.is_liveness = true, .trigger = &in.parse("expression")};
+    in.expect("-->");
+  } else {
+    if (!in.at("A") && !in.at("E"))
+      throw in.expected("a query such as 'A[] p', 'E<> p', 'A<> p', 'E[] p' or 'p --> q'");
+    syntax.asks_for_witness = in.take().text == "E";
+    const bool is_always = in.accept("[");
+    if (is_always && syntax.asks_for_witness && !in.at("]")) unsupported(tokens[0], "a statistical query");
+    if (!is_always) in.expect("<");
+    in.expect(is_always ? "]" : ">");
+    syntax.is_liveness = is_always == syntax.asks_for_witness;
+  }
+  syntax.formula = &in.parse("expression");
   if (in.at("under")) unsupported(in.peek(), "a query under a strategy");
   if (!in.at_end()) throw in.expected("the end of the query");
-  return {&formula, asks_for_witness};
+  return syntax;
 }
 
 }  // namespace hone::detail::uppaal

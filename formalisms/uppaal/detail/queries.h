@@ -12,9 +12,11 @@ std::string query_text(const Excerpt& query);
 struct QuerySyntax {
   const Syntax* formula = nullptr;
   bool asks_for_witness = false;
+  bool is_liveness = false;
+  const Syntax* trigger = nullptr;  ///< The left side of `-->`.
 };
 
-/// Reads `A[] p` or `E<> p`, and throws `Unsupported` on UPPAAL's other queries.
+/// Reads `A[] p`, `E<> p`, `A<> p`, `E[] p` or `p --> q`, and throws `Unsupported` on UPPAAL's other queries.
 QuerySyntax parse_query(const Excerpt& query, Parser& in);
 
 }  // namespace hone::detail::uppaal

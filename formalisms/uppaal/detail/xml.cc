@@ -1,7 +1,7 @@
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/names.h"
+#include "hone/formalisms/detail/xml_file.h"
 #include "hone/formalisms/uppaal/detail/text_parser.h"
-#include "hone/formalisms/uppaal/detail/xml_file.h"
 
 namespace hone::detail::uppaal {
 namespace {

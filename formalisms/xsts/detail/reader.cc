@@ -5,6 +5,7 @@
 
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/temporal/detail/buchi.h"
 #include "hone/formalisms/xsts/detail/statements.h"
 
 namespace hone::detail {
@@ -44,10 +45,15 @@ class ModelReader {
                {before_init, before_env, {}, {}, "init"},
                {before_env, before_trans, {}, {}, "env"}});
     const auto [property, origin] = read_property(options.property, options.needs_property);
+    elaborator_.add_unspecified(program_.variables);
+    if (options.ltl || options.hoa) {
+      std::vector<bool> within_step(program_.locations.size(), true);
+      within_step[before_env] = within_step[before_trans] = false;
+      return with_monitor(*ctx_, program_, within_step, options);
+    }
     for (const LocationId stable : {before_init, before_env, before_trans}) {
       program_.add_edge(stable, error, Stmt::assume(ctx_->negate(property)), origin, "the property fails");
     }
-    elaborator_.add_unspecified(program_.variables);
     return std::move(program_);
   }
 

@@ -102,7 +102,7 @@ std::vector<std::string> hone_command(const Contender& contender, const Task& ta
   // A task definition gives Horn clauses a property file too, which says nothing.
   const bool is_horn = extension == ".smt2";
   if (!task.property.empty() && !(is_horn && task.property_is_file))
-    words.push_back("--property=" + task.property);
+    words.push_back((task.property_is_ltl ? "--ltl=" : "--property=") + task.property);
   if (!task.data_model.empty()) words.push_back("--data-model=" + task.data_model);
   words.insert(words.end(),
                {"--json", absl::StrCat("--jobs=", cores), absl::StrCat("--timeout=", limits.wall),

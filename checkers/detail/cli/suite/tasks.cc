@@ -154,7 +154,9 @@ class Gatherer {
       const Entry entry = folder.entry(file.text);
       if (!is_file(entry.path)) throw table.error(file.offset, "there is no file " + entry.path.string());
       Task task{entry.name, {entry.path}};
-      set_property(task, folder.path(), columns.of(row, "property").text);
+      const std::string formula = columns.of(row, "ltl").text;
+      set_property(task, folder.path(), formula.empty() ? columns.of(row, "property").text : formula);
+      task.property_is_ltl = !formula.empty() || columns.has("pattern");
       task.data_model = columns.of(row, "data_model").text;
       task.expected = expectation(table, columns.of(row, "expected"));
       add(std::move(task));

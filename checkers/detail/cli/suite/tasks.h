@@ -17,6 +17,7 @@ struct Task {
   std::string property_name = {};  ///< As the user wrote it.
   std::string data_model = {};
   Verdict expected = Verdict::Unknown;
+  bool property_is_ltl = false;
 };
 
 /// Each source is a folder, a glob, a table, a task definition, a `.set` file or a model. `property` selects

@@ -4,7 +4,7 @@
 
 #include "hone/formalisms/text/detail/lexer.h"
 
-namespace hone::detail::uppaal {
+namespace hone::detail {
 
 /// An XML tree that knows where its parts stand in the source. It never loads a DTD or an entity.
 class XmlFile {
@@ -26,4 +26,4 @@ class XmlFile {
   pugi::xml_document tree_;
 };
 
-}  // namespace hone::detail::uppaal
+}  // namespace hone::detail

@@ -1,10 +1,10 @@
-#include "hone/formalisms/uppaal/detail/xml_file.h"
+#include "hone/formalisms/detail/xml_file.h"
 
 #include <algorithm>
 
 #include "hone/formalisms/detail/messages.h"
 
-namespace hone::detail::uppaal {
+namespace hone::detail {
 namespace {
 
 /// What a reference such as `&lt;` or `&#60;` stands for. Anything else comes back as it is.
@@ -70,4 +70,4 @@ pugi::xml_node XmlFile::only_child(pugi::xml_node element, const char* name) con
   return child;
 }
 
-}  // namespace hone::detail::uppaal
+}  // namespace hone::detail

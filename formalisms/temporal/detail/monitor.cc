@@ -1,0 +1,110 @@
+#include <map>
+
+#include "hone/core/graph.h"
+#include "hone/core/product_lts.h"
+#include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/temporal.h"
+#include "hone/formalisms/temporal/detail/buchi.h"
+
+namespace hone::detail {
+namespace {
+
+/// A program as an `Lts` whose actions are its edges.
+class Edges {
+ public:
+  using Action = const Program::Edge*;
+
+  Edges(const Program& program, std::vector<bool> within_step)
+      : program_(program), outgoing_(program.outgoing()), within_step_(std::move(within_step)) {
+    within_step_.resize(program.locations.size());
+  }
+
+  LocationId initial() const { return program_.initial; }
+  static bool is_error(LocationId /*location*/) { return false; }
+  static bool is_accepting(Action edge) { return edge->accepting; }
+  bool is_within_step(LocationId location) const { return within_step_[location]; }
+  void moves(LocationId location, const auto& out) const {
+    for (const EdgeId edge : outgoing_[location]) out(&program_.edges[edge], program_.edges[edge].target);
+  }
+
+ private:
+  const Program& program_;
+  std::vector<std::vector<EdgeId>> outgoing_;
+  std::vector<bool> within_step_;
+};
+
+/// An accepting edge counts only on a cycle, and an edge only if it can lead to such a one.
+void trim(Program& monitor) {
+  Graph graph(monitor.locations.size());
+  for (const Program::Edge& edge : monitor.edges) graph[edge.source].push_back(edge.target);
+  const std::vector<std::uint32_t> components = strong_components(graph);
+  std::vector<LocationId> accepting;
+  for (Program::Edge& edge : monitor.edges) {
+    edge.accepting &= components[edge.source] == components[edge.target];
+    if (edge.accepting) accepting.push_back(edge.source);
+  }
+  const std::vector<std::uint32_t> distances = distances_from(reversed(graph), accepting);
+  std::erase_if(monitor.edges,
+                [&](const Program::Edge& edge) { return distances[edge.target] == kUnreachable; });
+}
+
+}  // namespace
+
+// Each state remembers the mark that it waits for, and an edge that brings the last one is accepting.
+Program to_monitor(const MarkedAutomaton& automaton) {
+  Program monitor;
+  std::vector<std::pair<std::uint32_t, std::size_t>> places;
+  std::map<std::pair<std::uint32_t, std::size_t>, LocationId> numbers;
+  const auto number = [&](std::uint32_t state, std::size_t waiting) {
+    const auto [known, is_new] = numbers.try_emplace({state, waiting}, places.size());
+    if (is_new) monitor.add_location("q" + std::to_string(places.size()));
+    if (is_new) places.push_back(known->first);
+    return known->second;
+  };
+  for (LocationId source = number(0, 0); source < places.size(); ++source) {
+    for (const auto& [guard, target, lacks] : automaton.edges[places[source].first]) {
+      std::size_t waiting = places[source].second;
+      while (waiting < automaton.marks.size() && !lacks.contains(automaton.marks[waiting])) ++waiting;
+      const bool is_accepting = waiting == automaton.marks.size();
+      const LocationId next = number(target, is_accepting ? 0 : waiting);
+      monitor.edges.push_back({source,
+                               next,
+                               Stmt::assume(guard),
+                               {},
+                               "the monitor goes to " + monitor.locations[next].name,
+                               is_accepting});
+    }
+  }
+  trim(monitor);
+  return monitor;
+}
+
+Program with_monitor(Context& ctx, const Program& model, const std::vector<bool>& within_step,
+                     const ReadOptions& options) {
+  const Program monitor =
+      to_monitor(options.hoa ? read_hoa(ctx, Source::from_file(*options.hoa), model.variables, options.atoms)
+                             : to_automaton(ctx, {Temporal::Kind::Not,
+                                                  {read_formula(ctx, property_source(*options.ltl, "--ltl"),
+                                                                model.variables, Logic::Ltl)}}));
+  Edges first(model, within_step);
+  Edges second(monitor, {});
+  ProductLts product(first, second, Stepping::Alternate);
+  Program program{model.variables};
+  for (LocationId location = 0; location < product.size(); ++location) {
+    const auto place = product.place(location);
+    const Program::Location& own = model.locations[place.first];
+    const bool is_read = place.turn == decltype(product)::Turn::OfFirst;
+    program.add_location(own.name + (is_read ? ", " : ", unread by ") + monitor.locations[place.second].name,
+                         own.origin);
+    product.moves(location, [&](const auto& action, LocationId target) {
+      Program::Edge edge = *std::visit([](const Program::Edge* moved) { return moved; }, action.move);
+      if (edge.label.empty()) edge.label = own.name + " -> " + model.locations[edge.target].name;
+      edge.source = location;
+      edge.target = target;
+      program.edges.push_back(std::move(edge));
+    });
+  }
+  return program;
+}
+
+}  // namespace hone::detail
