@@ -41,7 +41,7 @@ class RandomNet {
     const auto any = [&] { return random() % start.size(); };
     for (std::size_t left = 2 + random() % 7; left > 0; --left)
       moves_.push_back({any(), any(), 1 + random() % 4 / 3, any(), random() % 3 == 0 ? 1 + random() % 2 : 0});
-    for (std::vector open{start}; !open.empty();) {
+    for (std::vector<Marking> open{start}; !open.empty();) {
       const Marking marking = open.back();
       open.pop_back();
       if (reached.insert(marking).second) std::ranges::copy(successors(marking), std::back_inserter(open));

@@ -98,10 +98,11 @@ Run find_run(Space& space, std::span<const Variable> variables, const Set& start
                     [&](std::uint32_t id) { return std::pair(space.events()[id].top(), ~id); });
   std::vector<std::pair<Set, std::uint32_t>> stages;  // What there was before each event that added to it.
   Set reached = start;
-  for (std::size_t turn = 0; forest.intersect(reached.node(), goal.node()).is_empty(); ++turn) {
-    const std::uint32_t id = turns.at(turn % turns.size());
-    Set more = forest.unite(reached.node(), space.image(space.events()[id], reached).node());
-    if (more != reached) stages.emplace_back(std::exchange(reached, std::move(more)), id);
+  while (forest.intersect(reached.node(), goal.node()).is_empty()) {
+    for (const std::uint32_t id : turns) {
+      Set more = space.with_image(space.events()[id], reached);
+      if (more != reached) stages.emplace_back(std::exchange(reached, std::move(more)), id);
+    }
   }
   Valuation state = space.any_state(forest.intersect(reached.node(), goal.node()));
   Run run;

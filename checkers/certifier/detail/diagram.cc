@@ -12,14 +12,12 @@ std::optional<Fault> check_diagram(Context& ctx, const TransitionSystem& system,
   if (!order) return std::nullopt;
   mdd::Space space(ctx, system, *order, budget);
   const mdd::Set claimed = mdd::set_of(ctx, space, invariant.formula);
-  const auto leaves = [&](const mdd::Set& states) {
-    return !space.forest().subtract(states.node(), claimed.node()).is_empty();
-  };
-  if (leaves(space.initial())) return "the invariant does not hold at the start";
+  if (!space.forest().subtract(space.initial().node(), claimed.node()).is_empty())
+    return "the invariant does not hold at the start";
   const mdd::Set inside = space.where(claimed, system.constraint);
   if (!space.where(inside, system.bad).is_empty()) return "the invariant does not imply the property";
   for (std::size_t i = 0; i < space.events().size(); ++i) {
-    if (leaves(space.image(space.events()[i], inside)))
+    if (space.with_image(space.events()[i], inside) != inside)
       return "transition " + std::to_string(i + 1) + " breaks the invariant";
   }
   return std::optional<Fault>(std::in_place);

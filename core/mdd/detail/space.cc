@@ -47,6 +47,21 @@ Set Space::image(Event& event, NodeId node, std::size_t level, std::uint32_t res
   });
 }
 
+/// Above the event, only the nodes that gain something are made anew.
+Set Space::with_image(Event& event, NodeId node, std::size_t level) {
+  constexpr std::uint32_t no_rest = UINT32_MAX;
+  if (node == Forest::kEmpty || event.is_dead()) return forest_.set(node);
+  if (level >= event.top()) return forest_.unite(node, image(event, node, level, 0).node());
+  return forest_.cached({event.operation(), node, no_rest}, [&] {
+    Forest::Branches branches;
+    branches.reserve(forest_.edges(node).size());
+    bool gains = false;
+    for (const auto [value, child] : forest_.edges(node))
+      gains |= branches.emplace_back(value, with_image(event, child, level + 1)).second.node() != child;
+    return gains ? forest_.make(std::move(branches)) : forest_.set(node);
+  });
+}
+
 Set Space::preimage(Event& event, NodeId from, NodeId to, std::size_t level, std::uint32_t rest) {
   if (from == Forest::kEmpty || to == Forest::kEmpty || event.is_dead()) return {};
   if (level > event.bottom()) return forest_.intersect(from, to);

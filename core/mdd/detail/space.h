@@ -102,6 +102,8 @@ class Space {
 
   Set initial();
   Set image(Event& event, const Set& from) { return image(event, from.node(), 0, 0); }
+  /// The union of a set and its image.
+  Set with_image(Event& event, const Set& from) { return with_image(event, from.node(), 0); }
   /// The states of `from` with a step into `to`.
   Set preimage(Event& event, const Set& from, const Set& to) {
     return preimage(event, from.node(), to.node(), 0, 0);
@@ -129,6 +131,7 @@ class Space {
 
  private:
   Set image(Event& event, NodeId node, std::size_t level, std::uint32_t rest);
+  Set with_image(Event& event, NodeId node, std::size_t level);
   Set preimage(Event& event, NodeId from, NodeId to, std::size_t level, std::uint32_t rest);
 
   Context& ctx_;
