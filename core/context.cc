@@ -1,6 +1,7 @@
 #include "hone/core/context.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <limits>
 #include <memory_resource>
@@ -39,6 +40,9 @@ struct Context::Tables {
 
   explicit Tables(const std::vector<Node>& nodes) : applications(0, ByShape{&nodes}, ByShape{&nodes}) {}
 
+  /// For a term, its negation and the first other application whose newest argument it is, or 0. Most
+  /// applications are such, and are found here without a cache miss in the set.
+  std::vector<std::array<std::uint32_t, 2>> first_uses;
   absl::flat_hash_set<Entry, ByShape, ByShape> applications;
   absl::flat_hash_map<std::pair<std::uint32_t, Value>, Term> constants;
   absl::flat_hash_map<Sort, std::uint32_t> sort_ids;
@@ -145,13 +149,24 @@ Term Context::intern(Op op, std::uint32_t sort, std::span<const Term> arguments,
             indices.rounding};
   node.hash = static_cast<std::uint32_t>(absl::HashOf(
       op, sort, indices.first, indices.second, absl::MakeConstSpan(arguments.data(), arguments.size())));
-  if (const auto known = tables_->applications.find(node); known != tables_->applications.end())
-    return Term(known->id);
+  tables_->first_uses.resize(nodes_.size());
+  std::uint32_t& first_use = tables_->first_uses[std::ranges::max(arguments).id()][op == Op::Not ? 0 : 1];
+  if (first_use != 0) {
+    if (op == Op::Not ||
+        tables_->applications.key_eq()(Tables::Entry{first_use, nodes_[first_use].hash}, node))
+      return Term(first_use);
+    if (const auto known = tables_->applications.find(node); known != tables_->applications.end())
+      return Term(known->id);
+  }
   auto* stored = static_cast<Term*>(tables_->argument_pool.allocate(arguments.size_bytes(), alignof(Term)));
   std::ranges::uninitialized_copy(arguments, std::span(stored, arguments.size()));
   node.arguments = stored;
   const Term term = append(node);
-  tables_->applications.insert(Tables::Entry{term.id(), node.hash});
+  if (first_use == 0) {
+    first_use = term.id();
+  } else {
+    tables_->applications.insert(Tables::Entry{term.id(), node.hash});
+  }
   return term;
 }
 

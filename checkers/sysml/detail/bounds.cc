@@ -21,7 +21,8 @@ class Bounds {
   void add(const Input& input) {
     const Term valid = valid_without("");
     const Term bearing = connected(valid, input.variable);
-    if (mentions(ctx_, bearing, problem_.gap_flags) || mentions(ctx_, bearing, problem_.caveats))
+    // The cases that are checked may have folded the input away.
+    if (mentions(ctx_, bearing, problem_.gap_flags) || mentions(ctx_, valid, problem_.caveats))
       return inquiry_.gap("the bound of " + input.name + " depends on a gap");
     const Extreme found = queries_.extreme(valid, input.variable, 1);
     if (found.kind == Extreme::Kind::Empty)
