@@ -43,7 +43,7 @@ class Generation {
     for (const Run& run : cover_.runs) {
       const Goals goals = goals_of(run);
       if (std::ranges::any_of(goals, [&](std::uint32_t goal) { return counts[goal] == 1; })) {
-        traces.runs.push_back(replayed(run));
+        require_replay(traces.runs.emplace_back(run));
         continue;
       }
       for (const std::uint32_t goal : goals) --counts[goal];
@@ -82,13 +82,12 @@ class Generation {
     return goals;
   }
 
-  const Run& replayed(const Run& run) {
+  void require_replay(const Run& run) {
     bool& is_error = program_.locations[program_.edges[run.steps.back().edge].target].error;
     is_error = true;
     if (const Fault fault = replay(session_.ctx, program_, run))
       throw std::logic_error("a trace does not replay: " + *fault);
     is_error = false;
-    return run;
   }
 
   /// Those of the edges that are not proved unreachable.

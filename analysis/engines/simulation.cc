@@ -103,7 +103,8 @@ class SimulationEngine final : public Engine<Program> {
   void count(EdgeId edge) {
     Uses& uses = uses_[edge];
     if (std::exchange(uses.walk, walks_) != walks_) uses.now = 0;
-    if (!std::has_single_bit(++uses.now) || uses.now <= uses.most) return;
+    ++uses.now;
+    if (!std::has_single_bit(uses.now) || uses.now <= uses.most) return;
     uses.most = uses.now;
     has_news_ = true;
     idle_walks_ = 0;

@@ -96,7 +96,7 @@ OptionInfo repeated(Group group, const char* names, const char* value_name, cons
 /// Standing alone, it writes to standard output. Only a word that can be no input is then taken as its file.
 OptionInfo optional_output(Group group, const char* name, const char* help, auto field,
                            std::vector<std::string> inputs) {
-  const auto path = [inputs](std::string_view value) {
+  const auto path = [inputs = std::move(inputs)](std::string_view value) {
     const bool is_input = std::ranges::any_of(inputs, [&](const std::string& ending) {
       return absl::EndsWithIgnoreCase(std::string(value), ending);
     });

@@ -89,6 +89,14 @@ std::vector<Configuration> listed(std::size_t forms, const Options& options) {
   return chosen;
 }
 
+std::span<const Rung> rungs_for(unsigned features, const std::string& wanted) {
+  if ((features & Live) != 0) return liveness_rungs();
+  if (!is_portfolio(wanted)) return default_rungs();
+  if ((features & FromC) != 0) return c_rungs();
+  if ((features & Circuit) != 0) return circuit_rungs();
+  return (features & Counters) != 0 ? net_rungs() : default_rungs();
+}
+
 /// `--search` orders zones too.
 ZoneOptions::Order zone_order(CegarOptions::Search search) {
   switch (search) {
@@ -116,13 +124,8 @@ std::vector<Configuration> schedule(std::span<const unsigned> forms, const Optio
   const std::string wanted = wanted_engine(options, own);
   const bool fixed =
       wanted == "cegar" && (own.domain || options.is_set("domain") || options.is_set("abstractor"));
-  std::span<const Rung> rungs = fixed ? refinement_rungs() : default_rungs();
-  if ((forms[0] & FromC) != 0 && is_portfolio(wanted)) rungs = c_rungs();
-  if ((forms[0] & Circuit) != 0 && is_portfolio(wanted)) rungs = circuit_rungs();
-  if ((forms[0] & Counters) != 0 && is_portfolio(wanted)) rungs = net_rungs();
-  if ((forms[0] & Live) != 0 && !fixed) rungs = liveness_rungs();
   Selection selection;
-  for (const Rung& rung : rungs) {
+  for (const Rung& rung : fixed ? refinement_rungs() : rungs_for(forms[0], wanted)) {
     for (std::size_t form = 0; form < forms.size(); ++form) {
       if ((forms[form] & rung.with) == rung.with && (forms[form] & rung.without) == 0 &&
           is_wanted(rung, wanted))

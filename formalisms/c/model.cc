@@ -15,9 +15,10 @@ std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& 
                                std::span<const Integers> integers) {
   const auto unit = std::make_shared<const ir::Unit>(detail::with_held_addresses(parse(task)));
   std::vector<Model> models;
-  for (const Integers each : integers)
-    models.push_back(
-        Model(std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, each))));
+  for (const Integers each : integers) {
+    Model model(std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, each)));
+    models.push_back(std::move(model));
+  }
   return models;
 }
 

@@ -26,7 +26,7 @@ struct Semantics {
 };
 
 namespace ir {
-struct Unit;
+struct Unit;  // NOLINT(bugprone-forward-declaration-namespace): SysML has another Unit.
 }
 namespace detail {
 struct Lowered;

@@ -1,5 +1,6 @@
 // What sets each engine apart. The differential tests show that they are right.
 
+#include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -71,9 +72,8 @@ TEST_F(Engines, SimulationOpensALockDigitByDigit) {
   std::string lock = "var x : int  init loc l0  error loc l12";
   for (int i = 0; i < 12; ++i) {
     const std::string next = "l" + std::to_string(i + 1);
-    lock += (i < 11 ? " loc " + next : "") + " loc m" + next + " l" + std::to_string(i) + " -> m" + next +
-            " { havoc x } m" + next + " -> " + next + " { assume x = " + std::to_string(1000 + (37 * i)) +
-            " }";
+    absl::StrAppend(&lock, i < 11 ? " loc " + next : "", " loc m", next, " l", i, " -> m", next,
+                    " { havoc x } m", next, " -> ", next, " { assume x = ", 1000 + (37 * i), " }");
   }
   EXPECT_EQ(verify(cfa(lock), {{"engine", "simulate"}, {"timeout", "20"}}).verdict, Verdict::Unsafe);
 }

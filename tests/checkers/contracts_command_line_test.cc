@@ -33,7 +33,7 @@ class ContractsCommand : public testing::Test {
   Outcome shell(const std::string& command) const {
     return test::Process({"/bin/sh", "-c",
                           R"(cd "$1"; INCLUDE=$2; hone() { "$0" "$@" --timeout 60; }; )" + command,
-                          HONE_BINARY, files.path(""), HONE_SOURCE_DIR "/include"})
+                          HONE_BINARY, files.path(""), std::string(HONE_SOURCE_DIR) + "/include"})
         .wait();
   }
   /// The text starts on line 2.

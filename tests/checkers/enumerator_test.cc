@@ -77,7 +77,7 @@ TEST(Enumerator, FindsTheFirstValueThatBreaksAPredicate) {
 }
 
 TEST(Enumerator, EachBuiltInTypeHasItsClasses) {
-  const auto broken = []<class T>(T /*type*/, auto holds) {
+  const auto broken = []<class T>(const T& /*type*/, auto holds) {
     return first_witness<T>(holds).value().value_class;
   };
   EXPECT_EQ(broken(false, [](bool flag) { return !flag; }), True);

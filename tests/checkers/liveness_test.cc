@@ -1,11 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/horn_writer.h"
+#include "hone/tests/checkers/stored_verdict.h"
 #include "hone/tests/support/process.h"
 #include "hone/tests/support/random_terms.h"
-#include "hone/tests/support/workbench.h"
 
 namespace hone {
 namespace {
@@ -101,16 +100,8 @@ class Liveness : public testing::Test, public test::Workbench {
     return read_model(ctx, Source(name, model), {.ltl = ltl});
   }
 
-  /// The evidence must also pass through its file.
-  Verdict decide(const Form& form, Options options = {}) {
-    const Report report = verify(form, options.set("timeout", "60"));
-    EXPECT_THAT(report.rejections, testing::IsEmpty());
-    if (report.evidence) {
-      EXPECT_EQ(
-          judge(form, read_evidence(ctx, form, Source("e", write_evidence(ctx, form, *report.evidence)))),
-          "accepted");
-    }
-    return report.verdict;
+  Verdict decide(const Form& form, const Options& options = {}) {
+    return stored_verdict(*this, form, options);
   }
 };
 

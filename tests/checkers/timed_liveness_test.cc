@@ -1,10 +1,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/formalisms/evidence/evidence.h"
+#include "hone/tests/checkers/stored_verdict.h"
 #include "hone/tests/support/random_networks.h"
 #include "hone/tests/support/random_terms.h"
-#include "hone/tests/support/workbench.h"
 
 namespace hone {
 namespace {
@@ -17,16 +16,7 @@ class TimedLiveness : public testing::Test, public test::Workbench {
     return read_model(ctx, Source("m.xta", text), {.property = query});
   }
 
-  Verdict decide(const Form& form) {
-    const Report report = verify(form, {{"timeout", "60"}});
-    EXPECT_THAT(report.rejections, testing::IsEmpty());
-    if (report.evidence) {
-      EXPECT_EQ(
-          judge(form, read_evidence(ctx, form, Source("e", write_evidence(ctx, form, *report.evidence)))),
-          "accepted");
-    }
-    return report.verdict;
-  }
+  Verdict decide(const Form& form) { return stored_verdict(*this, form); }
 };
 
 TEST_F(TimedLiveness, ARunMayEndInWaitingOrInADeadlock) {

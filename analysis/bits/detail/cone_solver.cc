@@ -4,6 +4,7 @@
 #include "hone/analysis/bits/detail/cone_solver.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hone::bits {
 
@@ -91,8 +92,7 @@ ConeSolver::ClauseId ConeSolver::store(std::span<const Lit> clause) {
 void ConeSolver::detach(ClauseId clause) {
   for (const Lit watched : literals(clause).first(2)) {
     std::vector<Watch>& watches = watches_[watched];
-    *std::find_if(watches.rbegin(), watches.rend(), [&](Watch watch) { return watch.clause == clause; }) =
-        watches.back();
+    *std::ranges::find(std::views::reverse(watches), clause, &Watch::clause) = watches.back();
     watches.pop_back();
   }
   arena_[clause + 1] = 0;

@@ -12,7 +12,7 @@ Lits negations(Lits lits) {
 
 }  // namespace
 
-Frames::Lemma::Lemma(Cube literals) : cube(std::move(literals)), signature(0) {
+Frames::Lemma::Lemma(Cube literals) : cube(std::move(literals)) {
   std::ranges::sort(cube);
   for (const Lit lit : cube) signature |= std::uint64_t{1} << (lit * 0x9e3779b1U >> 26U);
 }

@@ -22,7 +22,7 @@ class Frames {
  public:
   struct Lemma {
     Cube cube;  ///< Sorted.
-    std::uint64_t signature;
+    std::uint64_t signature = 0;
 
     explicit Lemma(Cube literals);
     bool subsumes(const Lemma& other) const;

@@ -1,6 +1,7 @@
 #include "hone/analysis/bits/detail/unrolling.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hone::bits {
 
@@ -115,8 +116,8 @@ void Unrolling::add_axioms(Access access) {
     solver_->add({is_settled, negation(hits)});
   };
   for (std::size_t time = access.time; time-- > 0;) {
-    for (auto write = memory.writes.rbegin(); write != memory.writes.rend(); ++write)
-      offer(at(time, write->enable), at(time, write->index), [&] { return at(time, write->value); });
+    for (const auto& write : std::views::reverse(memory.writes))
+      offer(at(time, write.enable), at(time, write.index), [&] { return at(time, write.value); });
   }
   const auto word_of = [](const Bits& bits) { return Lits(bits.begin(), bits.end()); };
   for (auto cell = memory.reset_cells.begin(); resets_ && cell != memory.reset_cells.end(); ++cell)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace hone::detail {
 namespace {
@@ -62,8 +63,8 @@ void Walker::start(std::uint64_t seed) {
   const auto value_of = [&](Term term) {
     return variables_.contains(term) ? place_.values[variables_.at(term)] : Value::zero(ctx_.sort(term));
   };
-  for (auto update = demanded.rbegin(); update != demanded.rend(); ++update)
-    place_.values[variables_.at(update->variable)] = Evaluator(ctx_, value_of)(update->value);
+  for (const auto& update : std::views::reverse(demanded))
+    place_.values[variables_.at(update.variable)] = Evaluator(ctx_, value_of)(update.value);
 }
 
 void Walker::resume(Place place, std::uint64_t seed) {

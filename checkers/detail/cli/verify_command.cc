@@ -14,6 +14,13 @@ ExitStatus status_of(std::span<const sysml::Report> reports, bool is_cut_short) 
   return !is_cut_short && std::ranges::any_of(reports, &sysml::Report::is_conclusive) ? Holds : Undecided;
 }
 
+std::string output_of(const Settings& settings, const std::vector<sysml::Report>& reports,
+                      const std::string& individuals, const Statistics& stats) {
+  if (settings.json) return verify_json(settings, reports, stats);
+  return verify_text(reports) + (settings.sysml.individuals_file == "-" ? "\n" + individuals : "") +
+         (settings.stats ? stats_text(stats) : "");
+}
+
 }  // namespace
 
 ExitStatus verify(const Options& options, const std::vector<std::string>& paths) {
@@ -29,7 +36,10 @@ ExitStatus verify(const Options& options, const std::vector<std::string>& paths)
       const Stopwatch stopwatch(session.stats.seconds["reading"]);
       return sysml::Model::from_files(paths, settings.sysml.library);
     }();
-    if (settings.sysml.only_lists) return messenger.answer(Holds, scopes_text(settings, model.scopes()));
+    if (settings.sysml.only_lists) {
+      messenger.answer(Holds, scopes_text(settings, model.scopes()));
+      return;
+    }
     // What has been found must still be reported when time runs out.
     const auto remaining = session.budget.remaining();
     const Budget::Narrowed share(session.budget, remaining ? std::optional(*remaining * 0.9) : std::nullopt);
@@ -41,10 +51,8 @@ ExitStatus verify(const Options& options, const std::vector<std::string>& paths)
       std::ranges::copy(report.rejections, std::back_inserter(progress.rejections));
     }
     messenger.progress(progress);
-    std::string output = settings.json ? verify_json(settings, reports, session.stats) : verify_text(reports);
-    if (!settings.json)
-      output += (out == "-" ? "\n" + individuals : "") + (settings.stats ? stats_text(session.stats) : "");
-    messenger.answer(status_of(reports, session.budget.exhausted().has_value()), output);
+    messenger.answer(status_of(reports, session.budget.exhausted().has_value()),
+                     output_of(settings, reports, individuals, session.stats));
     if (writes) messenger.file(out, individuals);
   };
   return run_job(settings,

@@ -22,21 +22,30 @@ class Bounds {
     const Term valid = valid_without("");
     const Term bearing = connected(valid, input.variable);
     // The cases that are checked may have folded the input away.
-    if (mentions(ctx_, bearing, problem_.gap_flags) || mentions(ctx_, valid, problem_.caveats))
-      return inquiry_.gap("the bound of " + input.name + " depends on a gap");
+    if (mentions(ctx_, bearing, problem_.gap_flags) || mentions(ctx_, valid, problem_.caveats)) {
+      inquiry_.gap("the bound of " + input.name + " depends on a gap");
+      return;
+    }
     const Extreme found = queries_.extreme(valid, input.variable, 1);
-    if (found.kind == Extreme::Kind::Empty)
-      return inquiry_.gap("no configuration is valid, so nothing has a bound");
+    if (found.kind == Extreme::Kind::Empty) {
+      inquiry_.gap("no configuration is valid, so nothing has a bound");
+      return;
+    }
     Bound bound{input.name, std::nullopt, input.unit};
     const bool is_exact = queries_.is_encodable(bearing);
-    if (found.kind == Extreme::Kind::Unbounded && is_exact) return inquiry_.report().bounds.push_back(bound);
+    if (found.kind == Extreme::Kind::Unbounded && is_exact) {
+      inquiry_.report().bounds.push_back(bound);
+      return;
+    }
     const Term limit = ctx_.constant(ctx_.sort(input.variable), found.value);
     const Term beyond = ctx_.lt(limit, input.variable);
     if (found.kind != Extreme::Kind::Exact || (!is_exact && !is_valid_at(ctx_.eq(limit, input.variable))) ||
         queries_.decide(ctx_.all({valid, found.is_attained ? beyond : ctx_.le(limit, input.variable)}))
-                .answer != Answer::Unsat)
-      return inquiry_.gap("the bound of " + input.name +
-                          (is_exact ? " was not found as a fraction" : " is not encodable"));
+                .answer != Answer::Unsat) {
+      inquiry_.gap("the bound of " + input.name +
+                   (is_exact ? " was not found as a fraction" : " is not encodable"));
+      return;
+    }
     bound.value = found.value;
     bound.is_attained = found.is_attained;
     for (const Check& check : problem_.checks) {

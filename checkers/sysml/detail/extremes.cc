@@ -78,8 +78,9 @@ Extreme Queries::by_bisection(Term formula, Term objective) {
   Number hi = 2;
   while (is_sure && !reaches(lo)) lo *= lo.abs();
   while (is_sure && reaches(hi)) hi *= hi;
-  while (is_sure && hi - lo > (sort.is_int() ? 1 : Number::power_of_two(-fine_bits))) {
-    const Number middle = sort.is_int() ? (lo + hi).div(2) : (lo + hi) / 2;
+  const Number finest = sort.is_int() ? 1 : Number::power_of_two(-fine_bits);
+  while (is_sure && hi - lo > finest) {
+    const Number middle = ((lo + hi) / 2 / finest).floor() * finest;
     (reaches(middle) ? lo : hi) = middle;
   }
   if (!is_sure || sort.is_int()) return {is_sure ? Kind::Exact : Kind::Unknown, lo, true};

@@ -146,7 +146,10 @@ void add_proof(Report& report, const Proof& proof) {
   const auto known = std::ranges::find_if(report.proofs, [&](const Proof& other) {
     return other.check == proof.check && other.source == proof.source;
   });
-  if (known == report.proofs.end()) return report.proofs.push_back(proof);
+  if (known == report.proofs.end()) {
+    report.proofs.push_back(proof);
+    return;
+  }
   const bool is_conditional = known->is_conditional || proof.is_conditional;
   if (known->outcome == Verdict::ProvenSafe || proof.outcome == Verdict::Violation) *known = proof;
   known->is_conditional = is_conditional && known->outcome == Verdict::ProvenSafe;

@@ -6,9 +6,13 @@
 
 namespace hone::sysml::detail {
 
-Queries::Queries(Session& session, const Options& options, const Problem& problem,
+Queries::Queries(Session& session, Options options, const Problem& problem,
                  std::vector<std::string>& rejections)
-    : session_(session), ctx_(session.ctx), options_(options), problem_(problem), rejections_(rejections) {
+    : session_(session),
+      ctx_(session.ctx),
+      options_(std::move(options)),
+      problem_(problem),
+      rejections_(rejections) {
   options_.set("timeout", std::to_string(kLongest.count()));
   std::vector<Term> facts = problem.flags;
   for (const Input& input : problem.inputs) {

@@ -24,8 +24,7 @@ class Queries {
   /// No one query takes longer.
   static constexpr Seconds kLongest{10};
 
-  Queries(Session& session, const Options& options, const Problem& problem,
-          std::vector<std::string>& rejections);
+  Queries(Session& session, Options options, const Problem& problem, std::vector<std::string>& rejections);
 
   /// A quick answer, to steer a search.
   Result solve(Term formula);

@@ -42,6 +42,11 @@ Number rounded(const Number& value) {
   return ((value * scale) + (Number(1) / 2)).floor() / scale;
 }
 
+Number just_past(const Number& inside, const Number& limit, Input::Kind kind) {
+  const Number margin = kind == Input::Kind::Real ? (inside.abs() + 1) / Number::power_of_two(36) : 1;
+  return inside < limit ? std::min(inside + margin, limit) : std::max(inside - margin, limit);
+}
+
 }  // namespace
 
 Configuration shrunk(Inquiry& inquiry, Configuration configuration,
@@ -95,9 +100,7 @@ void add_boundaries(Inquiry& inquiry, std::size_t check, const Configuration& vi
       const Number inside =
           nearest_passing(starts_low ? *low : *high, starts_low ? *high : *low, step, violates);
       // Where an assumption or the arithmetic ends, the check itself does not flip.
-      const Number margin =
-          input.kind == Input::Kind::Real ? (inside.abs() + 1) / Number::power_of_two(36) : 1;
-      const Number outside = starts_low ? std::min(inside + margin, *high) : std::max(inside - margin, *low);
+      const Number outside = just_past(inside, starts_low ? *high : *low, input.kind);
       const Boundary found{input.name, rounded(inside), input.unit, name};
       const auto is_same = [&](const Boundary& other) {
         return other.attribute == found.attribute && other.value == found.value && other.violated == name;

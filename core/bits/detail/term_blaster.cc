@@ -1,6 +1,7 @@
 #include "hone/core/bits/detail/term_blaster.h"
 
 #include <bit>
+#include <ranges>
 #include <set>
 
 #include "hone/core/bits/detail/words.h"
@@ -197,14 +198,14 @@ std::vector<Memory::Write> TermBlaster::writes(Term variable, Term next) {
   const std::vector<Term> nodes = array_nodes(next);
   TermMap<Lit> reached{{next, kOne}};
   std::vector<Memory::Write> found;
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-    const Lit enable = reached[*node];
-    const auto word = [&](std::size_t i) -> const Lits& { return results_.at(ctx_.argument(*node, i)); };
+  for (const Term node : std::views::reverse(nodes)) {
+    const Lit enable = reached[node];
+    const auto word = [&](std::size_t i) -> const Lits& { return results_.at(ctx_.argument(node, i)); };
     const auto reach = [&](std::size_t i, Lit condition) {
-      Lit& known = reached[ctx_.argument(*node, i)];
+      Lit& known = reached[ctx_.argument(node, i)];
       known = aig_.either(known, aig_.both(enable, condition));
     };
-    if (const Op op = ctx_.op(*node); op == Op::Store) {
+    if (const Op op = ctx_.op(node); op == Op::Store) {
       found.push_back({enable, word(1), word(2)});
       reach(0, kOne);
     } else if (op == Op::Ite) {
@@ -212,9 +213,9 @@ std::vector<Memory::Write> TermBlaster::writes(Term variable, Term next) {
       reach(2, negation(word(0)[0]));
     } else if (op == Op::ConstArray) {
       found.push_back({enable, {}, word(0)});
-    } else if (op == Op::Constant && ctx_.value(*node).entries().empty()) {
-      found.push_back({enable, {}, layout_.encode(ctx_.sort(*node).element(), ctx_.value(*node).fill())});
-    } else if (*node != variable && enable != kZero) {
+    } else if (op == Op::Constant && ctx_.value(node).entries().empty()) {
+      found.push_back({enable, {}, layout_.encode(ctx_.sort(node).element(), ctx_.value(node).fill())});
+    } else if (node != variable && enable != kZero) {
       refuse("a large array that takes the contents of another");
     }
   }

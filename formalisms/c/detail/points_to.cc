@@ -40,6 +40,10 @@ PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat)
         !flat.objects[instruction.number].shown.instance)
       uses_[instruction.number].stored = unit.is_modular ? given_ : anything_;
   }
+  solve(flat);
+}
+
+void PointsTo::solve(const Flat& flat) {
   for (bool changed = true; changed;) {
     changed = false;
     for (const Flat::Edge& edge : flat.edges) changed = flow(edge.instruction) || changed;

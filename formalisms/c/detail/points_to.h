@@ -30,6 +30,7 @@ class PointsTo {
   std::set<ir::ObjectId> beyond(const std::set<ir::ObjectId>& objects) const;
 
  private:
+  void solve(const Flat& flat);
   bool flow(const ir::Instruction& instruction);
   bool spread_punning();
   bool clobber(const ir::Instruction& instruction);

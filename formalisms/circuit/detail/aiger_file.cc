@@ -58,7 +58,7 @@ class Parser {
       throw source_.error(0, "the header promises more than the file holds; it may be cut short");
   }
 
-  Literal at(std::uint32_t value, std::size_t offset) const {
+  static Literal at(std::uint32_t value, std::size_t offset) {
     return {value, static_cast<std::uint32_t>(offset)};
   }
   Literal implicit() { return at(2 * ++implied_, 0); }

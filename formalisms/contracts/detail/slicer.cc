@@ -129,7 +129,7 @@ class Slicer::Cut {
     return steps;
   }
 
-  void add_violation(ir::Function& function, ir::Function::Edge edge, bool counts) const {
+  static void add_violation(ir::Function& function, ir::Function::Edge edge, bool counts) {
     if (counts) {
       edge.instruction.kind = Kind::Fail;
       function.edges.push_back(edge);

@@ -92,7 +92,7 @@ Term Algebra::without_gaps(Term fault) {
   return Substitution(ctx_, std::move(cleared))(fault);
 }
 
-Datum Algebra::single(Datum datum, const Span& at) const {
+Datum Algebra::single(Datum datum, const Span& at) {
   if (datum.kind != Kind::Sequence) return datum;
   const auto is_first = [&](const Datum& item) {
     const Datum& first = datum.items[0];

@@ -35,7 +35,7 @@ class Algebra {
   Term without_gaps(Term fault);
 
   /// One value. A sequence of equal items, such as the masses of four equal motors, is that item.
-  Datum single(Datum datum, const Span& at) const;
+  static Datum single(Datum datum, const Span& at);
   Datum expect(Datum::Kind kind, Datum datum, const Span& at) const;
   static std::vector<Datum> items_of(const Datum& datum);
   Datum sequence(const std::vector<Datum>& parts);

@@ -120,7 +120,7 @@ Datum Elaborator::apply_to(const Expression& function, const std::vector<Datum>&
 Datum Elaborator::map_over(std::string_view function, const Expression& expression, const Frame& frame) {
   const Span& at = expression.span;
   Context& ctx = algebra_.ctx();
-  const Datum input = algebra_.sequence({evaluate(*expression.operands[0], frame)});
+  Datum input = algebra_.sequence({evaluate(*expression.operands[0], frame)});
   const Expression& body = *expression.operands[1];
   std::vector<Datum> results{Datum{.fault = input.fault}};
   if (function == "reduce") {
@@ -146,7 +146,7 @@ Datum Elaborator::map_over(std::string_view function, const Expression& expressi
     }
     results.push_back(std::move(mapped));
   }
-  const Datum joined = algebra_.sequence(results);
+  Datum joined = algebra_.sequence(results);
   const std::map<std::string_view, std::string_view> folds{{"forAll", "allTrue"},
                                                            {"exists", "anyTrue"},
                                                            {"minimize", "min"},

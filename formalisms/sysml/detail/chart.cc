@@ -29,12 +29,11 @@ bool is_start(const Path& path, const Shape& shape) {
 
 struct Signal {
   const Chart::Transition* transition;
-  const Element* type;
+  const Element* type = nullptr;
   std::string word;
   std::string port;
 
-  Signal(Names& names, const Chart::Transition& of)
-      : transition(&of), type(nullptr), word(of.trigger().name) {
+  Signal(Names& names, const Chart::Transition& of) : transition(&of), word(of.trigger().name) {
     const Trigger trigger = of.trigger();
     if (trigger.via != nullptr) port = text_of(trigger.via->span);
     if (trigger.type.segments.empty()) return;

@@ -122,7 +122,7 @@ void Collector::collect(Instance& root) {
       requirement.is_within_scope = false;
       if (const auto subject = requirement.shape->feature_with(Role::Subject)) {
         const auto own = root.shape->feature_with(Role::Subject);
-        elaborator_.pin({&requirement, *subject},
+        Elaborator::pin({&requirement, *subject},
                         own ? elaborator_.value({&root, *own}) : Datum::object(root));
       }
       require(requirement, {});

@@ -59,7 +59,7 @@ class Elaborator {
   bool is_composed(Place place);
 
   Datum value(Place place);
-  void pin(Place place, Datum value);
+  static void pin(Place place, Datum value);
   /// After a pin: whatever was derived is derived again.
   void forget_values();
   /// As the feature's type has it: real or integral, and with its dimension.
@@ -89,6 +89,7 @@ class Elaborator {
   Instance& child(Place place, const Element* variant, std::optional<std::size_t> index);
   Datum variation(Place place);
   Datum collection(Place place);
+  std::vector<Datum> subsetting(Place place);
   const Element* fixed_variant(Place place);
   Datum derive(Place place);
   Datum settled(Place place, const Datum& objects);

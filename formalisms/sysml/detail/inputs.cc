@@ -72,7 +72,7 @@ Datum Elaborator::make_input(Place place, const std::string& name) {
   // The value that the model gives it says what kind it is, where no type does.
   Datum usual = Datum::number(algebra_.ctx().real(0));
   if (const Element* valued = shape->with(&Element::value)) {
-    usual = algebra_.single(value(place), valued->span);
+    usual = Algebra::single(value(place), valued->span);
     input.usual = algebra_.known(usual);
   }
   if (const Element* usual_literal = usual.options.empty() ? nullptr : usual.options[0].instance->identity) {

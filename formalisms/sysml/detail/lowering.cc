@@ -96,7 +96,7 @@ class Lowering {
       const std::size_t known = problem_.inputs.size();
       const Datum input = elaborator_.make_input(places[0], name);
       for (Access& step : problem_.inputs.back().path) step = {step.name};
-      for (const Place& place : places) elaborator_.pin(place, input);
+      for (const Place& place : places) Elaborator::pin(place, input);
       if (problem_.inputs.size() > known) elaborator_.forget_values();
     } catch (const Gap& gap) {
       throw InputError("--free", gap.what());
@@ -126,7 +126,7 @@ class Lowering {
     if (!fits(place, value))
       throw InputError("--input",
                        "'" + text + "' is not of the type of " + std::string(place.declared().name));
-    elaborator_.pin(place, elaborator_.conformed(place, value, expression.span));
+    Elaborator::pin(place, elaborator_.conformed(place, value, expression.span));
     problem_.given.emplace_back(place.owner->path, spelled)
         .first.push_back({std::string(place.declared().name)});
   }

@@ -71,7 +71,10 @@ class MachineLowering {
     if (state.instance == nullptr) return;
     const Shape& shape = *state.instance->shape;
     for (const Feature& feature : shape.features | std::views::reverse) {
-      if (feature.has_role(role)) return store_.run(feature.first(), *state.instance);
+      if (feature.has_role(role)) {
+        store_.run(feature.first(), *state.instance);
+        return;
+      }
     }
   }
 
@@ -166,7 +169,10 @@ class MachineLowering {
   void fire(const Transition& transition) {
     store_.set(taken_, kTrue);
     timers_.disarm(transition);
-    if (transition.target == nullptr && !transition.ends) return take_effect(transition);
+    if (transition.target == nullptr && !transition.ends) {
+      take_effect(transition);
+      return;
+    }
     const State* outer = transition.source;
     const auto is_enough = [&] {
       return transition.ends || is_within(transition.target, *outer) ||
@@ -179,8 +185,10 @@ class MachineLowering {
     if (!goes_inwards) exit(*outer);
     take_effect(transition);
     if (transition.ends) return;
-    if (goes_inwards || !is_within(transition.target, *outer))
-      return enter_children(goes_inwards ? *outer : *outer->parent, transition.target);
+    if (goes_inwards || !is_within(transition.target, *outer)) {
+      enter_children(goes_inwards ? *outer : *outer->parent, transition.target);
+      return;
+    }
     enter(*outer, transition.target);
   }
 

@@ -112,7 +112,7 @@ Datum Elaborator::classify(const Expression& expression, const Frame& frame) {
   const std::string& word = expression.text;
   if (expression.operands.empty() || !is_one_of(word, {"istype", "hastype", "as"}))
     throw Gap(expression.span, "'" + word + "' has no meaning here");
-  const Datum operand = evaluate(*expression.operands[0], frame);
+  Datum operand = evaluate(*expression.operands[0], frame);
   const Target type = names_.resolve(expression.name, frame.scope);
   if (word == "as" && type.builtin == "Real" && operand.kind == Kind::Number) return operand;
   if (type.element == nullptr) throw Gap(expression.span, "only parts and literals are classified here");

@@ -133,7 +133,7 @@ void Collector::require(Instance& requirement, Setting setting) {
   if (const std::optional<std::size_t> subject = shape.feature_with(Role::Subject)) {
     const Place place{&requirement, *subject};
     const bool has_value = elaborator_.shape_of(place.declared().elements).with(&Element::value) != nullptr;
-    if (setting.subject && !has_value && !place.slot().is_pinned) elaborator_.pin(place, *setting.subject);
+    if (setting.subject && !has_value && !place.slot().is_pinned) Elaborator::pin(place, *setting.subject);
     setting.subject.reset();
     try {
       setting.subject = elaborator_.value(place);
@@ -168,7 +168,7 @@ void Collector::claim(Instance& requirement, Instance& holder, Term applies) {
     // Without a subject of its own, its names fall to the one that satisfies it.
     if (!subject && setting.subject->options.size() == 1)
       requirement.fallback = setting.subject->options[0].instance;
-    if (subject) elaborator_.pin({&requirement, *subject}, *setting.subject);
+    if (subject) Elaborator::pin({&requirement, *subject}, *setting.subject);
   } else if (holders_subject) {
     if (!subject || catalogue_.admits(usage, holder.shape->features[*holders_subject].first()))
       setting.subject = elaborator_.value({&holder, *holders_subject});

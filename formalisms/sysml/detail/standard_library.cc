@@ -136,7 +136,8 @@ const Units& units() {
 
 Dimension product(Dimension a, const Dimension& b, int power) {
   for (const auto& [base, exponent] : b) {
-    if ((a[base] += exponent * power) == 0) a.erase(base);
+    a[base] += exponent * power;
+    if (a[base] == 0) a.erase(base);
   }
   return a;
 }

@@ -112,7 +112,7 @@ void Store::declare_attributes() {
   for (Attribute& attribute : attributes_) {
     try {
       attribute.initial =
-          algebra_.single(elaborator_.value(attribute.place), attribute.place.declared().first().span);
+          Algebra::single(elaborator_.value(attribute.place), attribute.place.declared().first().span);
       learn(attribute.place, *attribute.initial);
     } catch (const Gap&) {
       attribute.is_unset = declare("unset", Sort::boolean());  // It counts only if it is read that way.
@@ -139,7 +139,7 @@ void Store::declare_attributes() {
     if (attribute.is_unset)
       read.fault = algebra_.hazard(variable(*attribute.is_unset), feature.first().span,
                                    "it is read before it has a value");
-    elaborator_.pin(attribute.place, std::move(read));
+    Elaborator::pin(attribute.place, std::move(read));
   }
   elaborator_.forget_values();
 }
@@ -185,10 +185,13 @@ void Store::assign(const Element& assignment, Instance& holder) {
   const Place place = elaborator_.storage_of(elaborator_.place_of(*assignment.operands[0], frame));
   const Expression& source = *assignment.operands[1];
   const auto given = [&] {
-    return algebra_.single(elaborator_.conformed(place, elaborator_.evaluate(source, frame), source.span),
+    return Algebra::single(elaborator_.conformed(place, elaborator_.evaluate(source, frame), source.span),
                            source.span);
   };
-  if (is_learning_) return learn(place, given());
+  if (is_learning_) {
+    learn(place, given());
+    return;
+  }
   const auto attribute = std::ranges::find(attributes_, place, &Attribute::place);
   const Datum value = given();
   if (attribute == attributes_.end()) throw Gap(assignment.span, "this assignment has no meaning here");
@@ -234,16 +237,17 @@ void Store::run(const Element& action, Instance& holder) {
       };
     };
     switch (action.keyword) {
-      case Keyword::Assign: return assign(action, holder);
+      case Keyword::Assign: assign(action, holder); return;
       case Keyword::Send: return;  // Any event may come at any time, so a sent one adds none.
       case Keyword::If:
-        return branch({{evaluate(Kind::Boolean, *action.operands[0], {&holder, action.owner}), take(0)},
-                       {kTrue, take(1)}});
+        branch({{evaluate(Kind::Boolean, *action.operands[0], {&holder, action.owner}), take(0)},
+                {kTrue, take(1)}});
+        return;
       case Keyword::Accept:
       case Keyword::Loop:
       case Keyword::Control:
         throw Gap(action.span, "loops, forks and waiting within an action have no meaning here");
-      default: return perform(action, holder);
+      default: perform(action, holder); return;
     }
   } catch (const Gap& gap) {
     if (!is_learning_) fail(gap);

@@ -130,6 +130,20 @@ Datum Elaborator::variation(Place place) {
   return choice;
 }
 
+/// The values of the features beside it that specialise it.
+std::vector<Datum> Elaborator::subsetting(Place place) {
+  const Feature& feature = place.declared();
+  std::vector<Datum> members;
+  for (std::size_t i = 0; i < place.owner->shape->features.size(); ++i) {
+    const Place other{place.owner, i};
+    if (i != place.feature && std::ranges::any_of(feature.elements, [&](const Element* element) {
+          return names_.conforms(other.declared().first(), *element);
+        }))
+      members.push_back(value(other));
+  }
+  return algebra_.sequence(members).items;
+}
+
 Datum Elaborator::collection(Place place) {
   const Feature& feature = place.declared();
   const Shape& shape = shape_of(feature.elements);
@@ -147,15 +161,7 @@ Datum Elaborator::collection(Place place) {
   const std::optional<Number> most = bound(counted->upper);
   const Number least = counted->lower != nullptr ? bound(counted->lower).value_or(0) : most.value_or(0);
   if (least > kMostItems) throw Gap(counted->upper->span, "a multiplicity above 10000 is not instantiated");
-  std::vector<Datum> members;
-  for (std::size_t i = 0; i < place.owner->shape->features.size(); ++i) {
-    const Place other{place.owner, i};
-    if (i != place.feature && std::ranges::any_of(feature.elements, [&](const Element* element) {
-          return names_.conforms(other.declared().first(), *element);
-        }))
-      members.push_back(value(other));
-  }
-  members = algebra_.sequence(members).items;
+  std::vector<Datum> members = subsetting(place);
   const std::optional<Datum> chosen = varies ? std::optional(variation(place)) : std::nullopt;
   if (varies && members.empty() && least == 0) members.push_back(*chosen);
   while (Number(std::ssize(members)) < least) {

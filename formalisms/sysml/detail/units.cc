@@ -59,7 +59,9 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
   const auto fixed = [&](const Expression& number) {
     return algebra_.known(evaluate(number, {nullptr, scope}));
   };
-  const bool is_binary = expression.kind == Kind::Operator && expression.operands.size() == 2;
+  const auto is_binary = [&](std::string_view sign) {
+    return expression.kind == Kind::Operator && expression.operands.size() == 2 && expression.text == sign;
+  };
   if (expression.kind == Kind::Name) {
     const Target target = names_.resolve(expression.name, scope);
     const bool is_declared = target.element != nullptr && declares_a_unit(*target.element);
@@ -70,9 +72,9 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
       return declared_unit(*target.element, expression.span);
   } else if (expression.kind == Kind::Number && fixed(expression) > 0) {
     return {fixed(expression).value_or(1)};
-  } else if (is_binary && (expression.text == "*" || expression.text == "/")) {
+  } else if (is_binary("*") || is_binary("/")) {
     return product(operand(0), operand(1), expression.text == "*" ? 1 : -1);
-  } else if (is_binary && (expression.text == "**" || expression.text == "^")) {
+  } else if (is_binary("**") || is_binary("^")) {
     const Number power = fixed(*expression.operands[1]).value_or(largest_power + 1);
     if (power.is_integer() && power.abs() <= largest_power)
       return product({}, operand(0), static_cast<int>(power.to_int64().value_or(0)));

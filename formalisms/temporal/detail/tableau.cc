@@ -19,7 +19,8 @@ class Tableau {
   MarkedAutomaton build(const Temporal& formula) {
     MarkedAutomaton automaton;
     state_of({normal(formula, false)});
-    for (std::size_t state = 0; state < states_.size(); ++state) {
+    while (automaton.edges.size() < states_.size()) {
+      const std::size_t state = automaton.edges.size();
       std::map<std::pair<Ids, Ids>, std::vector<Term>> guards;
       for (std::vector<Branch> open{{{states_[state].begin(), states_[state].end()}}}; !open.empty();) {
         Branch branch = std::move(open.back());

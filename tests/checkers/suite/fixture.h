@@ -19,7 +19,7 @@ class Suite : public testing::Test {
 
   std::vector<std::string> shell_words(const std::string& command) const {
     return {"/bin/sh",   "-c",           R"(cd "$1"; HONE=$0; MODELS=$2; )" + command,
-            HONE_BINARY, files.path(""), HONE_SOURCE_DIR "/examples/models"};
+            HONE_BINARY, files.path(""), std::string(HONE_SOURCE_DIR) + "/examples/models"};
   }
   Outcome shell(const std::string& command) const { return Process(shell_words(command)).wait(); }
   Outcome suite(const std::string& arguments) const { return shell("exec \"$HONE\" suite " + arguments); }

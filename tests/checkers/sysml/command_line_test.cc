@@ -20,7 +20,7 @@ class VerifyCommand : public testing::Test {
   Outcome verify(const std::string& arguments) const {
     return test::Process({"/bin/sh", "-c",
                           R"(cd "$1"; HOIST=$2; exec "$0" verify --timeout 120 )" + arguments, HONE_BINARY,
-                          files.path(""), HONE_SOURCE_DIR "/examples/models/hoist.sysml"})
+                          files.path(""), std::string(HONE_SOURCE_DIR) + "/examples/models/hoist.sysml"})
         .wait();
   }
 

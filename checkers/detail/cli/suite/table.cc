@@ -1,6 +1,7 @@
 #include "hone/checkers/detail/cli/suite/table.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
@@ -30,7 +31,7 @@ class TableReader {
       Row row;
       do {
         row.push_back(cell());
-      } while (at_ < text_.size() && text_[at_++] == separator_);
+      } while (at_ < text_.size() && text_[std::exchange(at_, at_ + 1)] == separator_);
       if (!std::ranges::all_of(row, &std::string::empty, &Cell::text)) rows.push_back(std::move(row));
     }
     return rows;

@@ -120,8 +120,8 @@ void Linker::define(const clang::ValueDecl& decl, Strength strength) {
 const clang::ValueDecl& Linker::symbol(const clang::ValueDecl& decl) {
   const clang::ValueDecl& found =
       *symbols_.try_emplace(link_name(decl), Symbol{&decl, Strength::Declared}).first->second.decl;
-  if (found.getKind() == decl.getKind()) return found;
-  if (separate_) return decl;
+  const clang::ValueDecl* chosen = found.getKind() == decl.getKind() ? &found : &decl;
+  if (chosen == &found || separate_) return *chosen;
   throw failure_at(Failure::Kind::Input, decl.getASTContext().getSourceManager(), decl.getLocation(),
                    "'" + decl.getNameAsString() + "' is a function in one file and a variable in another");
 }

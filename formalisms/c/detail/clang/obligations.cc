@@ -72,10 +72,10 @@ std::vector<ir::Claim> Body::known_of(const Expr& node) {
     if (!changed_.contains(parameter))
       found = notes().of_parameter(*definition_, parameter->getFunctionScopeIndex());
     where.names = parameters(own_parameters());
-  } else if (variable && !bare.getType()->isArrayType()) {
+  } else if (variable != nullptr && !bare.getType()->isArrayType()) {
     found = Annotations::joined(found, notes().of(*variable));
   } else if (const auto* access = dyn_cast<clang::MemberExpr>(&bare);
-             access && !bare.getType()->isArrayType()) {
+             access != nullptr && !bare.getType()->isArrayType()) {
     found = Annotations::joined(notes().of(bare.getType()), notes().of(*access->getMemberDecl()));
     where.prefix = prefix_of(*access);
   } else if (call && call->getDirectCallee()) {

@@ -65,7 +65,7 @@ void Predicates::check(const Refinement& refinement) {
   if (field && field->getParent()->isUnion())
     throw annotations_.fault(refinement.predicate, 0, "a member of a union cannot be refined");
   if (const auto* given = dyn_cast<clang::ParmVarDecl>(refinement.on);
-      given && given->getOriginalType()->isArrayType())
+      given != nullptr && given->getOriginalType()->isArrayType())
     throw annotations_.fault(
         refinement.predicate, 0,
         "this parameter is a pointer: write it as one, or refine its elements with a typedef");

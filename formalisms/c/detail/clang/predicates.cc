@@ -159,7 +159,7 @@ class Predicates::Translation {
     const auto object = all_.linker_.global(variable);
     if (!object)
       throw std::invalid_argument("the definition of '" + variable.getNameAsString() + "' is unknown");
-    const Operand found = all_.at(address(*object), variable.getType(), variable.getNameAsString());
+    Operand found = all_.at(address(*object), variable.getType(), variable.getNameAsString());
     if (variable.getType().isConstant(variable.getASTContext())) {
       const clang::Expr* initialiser = all_.linker_.resolve(variable).getInit();
       const Value value =
