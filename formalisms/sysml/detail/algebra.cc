@@ -106,7 +106,7 @@ Datum Algebra::single(Datum datum, const Span& at) {
   return first;
 }
 
-Datum Algebra::expect(Kind kind, Datum datum, const Span& at) const {
+Datum Algebra::expect(Kind kind, Datum datum, const Span& at) {
   datum = single(std::move(datum), at);
   if (datum.kind != kind)
     throw Gap(at, "'" + text_of(at) + "' has " + noun(datum.kind) + ", where " + noun(kind) + " is needed");

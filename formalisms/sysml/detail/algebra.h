@@ -36,7 +36,7 @@ class Algebra {
 
   /// One value. A sequence of equal items, such as the masses of four equal motors, is that item.
   static Datum single(Datum datum, const Span& at);
-  Datum expect(Datum::Kind kind, Datum datum, const Span& at) const;
+  static Datum expect(Datum::Kind kind, Datum datum, const Span& at);
   static std::vector<Datum> items_of(const Datum& datum);
   Datum sequence(const std::vector<Datum>& parts);
   Datum choose(Term condition, Datum then, Datum otherwise, const Span& at);

@@ -97,7 +97,7 @@ Place Elaborator::storage_of(Place place) {
     Path owner{{segments.begin(), segments.end() - 1}, partner.path->span};
     const Datum holder =
         owner.segments.empty() ? Datum::object(*partner.frame.instance) : follow(owner, partner.frame);
-    Instance* instance = algebra_.expect(Datum::Kind::Object, holder, owner.span).options[0].instance;
+    Instance* instance = Algebra::expect(Datum::Kind::Object, holder, owner.span).options[0].instance;
     if (instance->shape == nullptr || !instance->shape->by_name.contains(segments.back()))
       throw unresolved(*partner.path);
     const Place other{instance, instance->shape->by_name.at(segments.back())};

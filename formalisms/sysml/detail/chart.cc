@@ -90,8 +90,7 @@ void Chart::add_state(Elaborator& elaborator, Instance& instance, State& parent,
   for (std::size_t i = 0; i < shape.features.size(); ++i) {
     if (!elaborator.shape_of(shape.features[i].elements).has(Keyword::State)) continue;
     const Span& at = shape.features[i].first().span;
-    const Datum child =
-        elaborator.algebra().expect(Datum::Kind::Object, elaborator.structure({&instance, i}), at);
+    const Datum child = Algebra::expect(Datum::Kind::Object, elaborator.structure({&instance, i}), at);
     if (child.options.size() > 1) throw Gap(at, "a state that is a variation has no meaning here");
     add_state(elaborator, *child.options[0].instance, state, depth + 1);
   }

@@ -156,7 +156,7 @@ Datum Elaborator::evaluate(const Expression& expression, const Frame& frame) {
 }
 
 Datum Elaborator::evaluate(Datum::Kind kind, const Expression& expression, const Frame& frame) {
-  return algebra_.expect(kind, evaluate(expression, frame), expression.span);
+  return Algebra::expect(kind, evaluate(expression, frame), expression.span);
 }
 
 }  // namespace hone::sysml::detail

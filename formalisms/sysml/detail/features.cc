@@ -113,7 +113,7 @@ Datum Elaborator::member(const Datum& object, std::string_view name, const Span&
   }
   if (object.kind == Kind::Number && name == "num") return Datum::number(object.term, object.fault);
   std::vector<Alternative> alternatives;
-  for (const auto& [when, instance] : algebra_.expect(Kind::Object, object, at).options) {
+  for (const auto& [when, instance] : Algebra::expect(Kind::Object, object, at).options) {
     alternatives.emplace_back(when, [&, owner = instance] {
       if (owner->shape != nullptr && owner->shape->by_name.contains(name))
         return value({owner, owner->shape->by_name.at(name)});

@@ -26,14 +26,14 @@ class Call {
   }
 
  private:
-  Datum number(std::size_t i = 0) const { return algebra_.expect(Kind::Number, arguments_[i], at_); }
+  Datum number(std::size_t i = 0) const { return Algebra::expect(Kind::Number, arguments_[i], at_); }
   Datum constant(const Number& value) const { return Datum::number(algebra_.constant(value)); }
   Datum apply(Function function, const Datum& x) const { return algebra_.apply(function, x, at_); }
   Term is_negative(const Datum& x) const { return algebra_.make(Op::Lt, {x.term, algebra_.constant(0)}); }
 
   std::vector<Datum> items(Kind kind) const {
     std::vector<Datum> all = algebra_.sequence(arguments_).items;
-    for (const Datum& item : all) algebra_.expect(kind, item, at_);
+    for (const Datum& item : all) Algebra::expect(kind, item, at_);
     return all;
   }
 

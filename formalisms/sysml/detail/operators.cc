@@ -53,7 +53,7 @@ Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   if (word == "xor") needed = kTrue;
   Datum second = Datum::boolean(kTrue);
   try {
-    if (!needed.is_false()) second = algebra_.expect(Kind::Boolean, operand(1), expression.operands[1]->span);
+    if (!needed.is_false()) second = Algebra::expect(Kind::Boolean, operand(1), expression.operands[1]->span);
   } catch (const Gap& gap) {
     if (needed.is_true()) throw;
     second.fault = algebra_.fault_of(gap);
@@ -70,7 +70,7 @@ Datum Elaborator::numeric(const Expression& expression, const Frame& frame) {
   const Span& at = expression.span;
   const Datum left = evaluate(*expression.operands[0], frame);
   const auto number = [&](const Datum& datum, std::size_t i) {
-    return algebra_.expect(Kind::Number, datum, expression.operands[i]->span);
+    return Algebra::expect(Kind::Number, datum, expression.operands[i]->span);
   };
   if (expression.operands.size() == 1)
     return sign == "-" ? algebra_.negative(number(left, 0)) : number(left, 0);
@@ -120,7 +120,7 @@ Datum Elaborator::classify(const Expression& expression, const Frame& frame) {
   std::vector<Term> conforming;
   for (Datum& item : kept.items) {
     std::vector<Term> cases;
-    for (const auto& [when, instance] : algebra_.expect(Kind::Object, item, expression.span).options) {
+    for (const auto& [when, instance] : Algebra::expect(Kind::Object, item, expression.span).options) {
       if (instance->shape == nullptr) continue;
       const Elements& lineage = instance->shape->lineage;
       const auto direct = std::ranges::find_if(lineage, [](const Element* at) {

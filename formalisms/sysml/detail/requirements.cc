@@ -24,7 +24,7 @@ std::string title_of(const Instance& instance) {
 Datum Collector::truth(Instance& constraint) {
   const Element& usage = *constraint.shape->lineage[0];
   const Element* body = constraint.shape->with(&Element::result);
-  Datum value = algebra_.expect(Datum::Kind::Boolean, elaborator_.result(constraint, usage.span),
+  Datum value = Algebra::expect(Datum::Kind::Boolean, elaborator_.result(constraint, usage.span),
                                 body != nullptr ? body->result->span : usage.span);
   if (usage.is_negated) value.term = algebra_.ctx().negate(value.term);
   return value;

@@ -156,7 +156,7 @@ void Store::initialise_attributes() {
 }
 
 void Store::write(const Attribute& attribute, Datum value, const Span& at) {
-  value = algebra_.expect(attribute.kind, std::move(value), at);
+  value = Algebra::expect(attribute.kind, std::move(value), at);
   const Sort sort = algebra_.ctx().sort(variable(attribute.value));
   if (value.kind == Kind::Object) value.term = algebra_.constant(0);
   for (const auto& [when, instance] : value.options) {
@@ -202,7 +202,7 @@ void Store::perform(const Element& action, Instance& holder) {
   const auto feature = holder.shape->by_element.find(&action);
   Instance* own = nullptr;
   if (feature != holder.shape->by_element.end()) {
-    own = algebra_.expect(Kind::Object, elaborator_.structure({&holder, feature->second}), action.span)
+    own = Algebra::expect(Kind::Object, elaborator_.structure({&holder, feature->second}), action.span)
               .options[0]
               .instance;
   } else {

@@ -52,7 +52,7 @@ Instance& Elaborator::static_instance(const Element& element) {
   if (const auto known = statics_.find(&element); known != statics_.end()) return *known->second;
   if (element.kind == Element::Kind::Usage && !is_variant(element)) {
     if (const std::optional<Place> place = locate(element, nullptr)) {
-      const Datum object = algebra_.expect(Datum::Kind::Object, structure(*place), element.span);
+      const Datum object = Algebra::expect(Datum::Kind::Object, structure(*place), element.span);
       return *object.options[0].instance;
     }
   }

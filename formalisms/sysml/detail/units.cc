@@ -95,7 +95,7 @@ Datum Elaborator::quantity(const Expression& expression, const Frame& frame) {
           Gap(written.span, "'°C' is a difference of temperature, equal to K; the scale is '°C_abs'"));
   }
   const auto scaled = [&](Datum number) {
-    number = algebra_.expect(Datum::Kind::Number, std::move(number), expression.span);
+    number = Algebra::expect(Datum::Kind::Number, std::move(number), expression.span);
     if (given.factor != 1)
       number.term = algebra_.make(Op::Mul, {number.term, algebra_.constant(given.factor)});
     if (is_celsius_scale(written))
