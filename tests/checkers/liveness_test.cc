@@ -204,6 +204,22 @@ TEST_F(Liveness, JusticeHoldsUnderFairness) {
       Verdict::Safe);
 }
 
+TEST_F(Liveness, StoredEvidenceOfVersionOneIsAccepted) {
+  const std::string models = HONE_SOURCE_DIR "/examples/models/";
+  const std::string fixtures = HONE_SOURCE_DIR "/tests/checkers/fixtures/";
+  const auto stored = [&](const std::string& model, const ReadOptions& options, const char* file) {
+    const Form form = read_model(ctx, Source::from_file(model), options);
+    return judge(form, read_evidence(ctx, form, Source::from_file(fixtures + file)));
+  };
+  EXPECT_EQ(stored(models + "crossing.xsts", {.ltl = "G F train = Far"}, "lasso-v1.json"), "accepted");
+  EXPECT_EQ(stored(models + "crossing.xsts", {.ltl = "G (gate = Closing -> F gate != Closing)"},
+                   "acceptances-v1.json"),
+            "accepted");
+  EXPECT_EQ(stored(models + "mutex.pnml", {}, "diagram-v1.json"), "accepted");
+  EXPECT_EQ(stored(fixtures + "ticking.xta", {.property = "P.a --> P.b"}, "watched-v1.json"), "accepted");
+  EXPECT_EQ(stored(fixtures + "ticking.xta", {.property = "E[] true"}, "timed-lasso-v1.json"), "accepted");
+}
+
 TEST_F(Liveness, AJusticeWitnessEndsBeforeAStateRepeats) {
   const test::Scratch files;
   const std::string toggle = files.write("m.aag", "aag 1 0 1 0 0 0 0 1 0\n2 3\n1\n2\n");
