@@ -7,12 +7,18 @@ option(HONE_INSTALL "Define what `cmake --install` installs" ${PROJECT_IS_TOP_LE
 option(HONE_WITH_CVC5 "Build the cvc5 back end if cvc5 is found" ON)
 option(HONE_WITH_CLANG "Build the C front end if Clang 19 is found" ON)
 option(HONE_WARNINGS_AS_ERRORS "Fail the build on a warning in the libraries or the binary" OFF)
+set(HONE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+if(HONE_SANITIZE)
+  add_compile_options(-fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${HONE_SANITIZE})
 endif()
 
 set(HONE_LAYERS core solver analysis formalisms checkers)

@@ -1,6 +1,7 @@
 #include "hone/checkers/c_verifier.h"
 
 #include "hone/checkers/detail/c_contest.h"
+#include "hone/checkers/detail/settings.h"
 
 namespace hone {
 namespace {

@@ -3,6 +3,7 @@
 #include <future>
 #include <list>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/detail/subject_check.h"
 #include "hone/checkers/detail/test_calls.h"
 #include "hone/formalisms/c/detail/front_end.h"

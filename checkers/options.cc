@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hone/checkers/detail/option_table.h"
 #include "hone/checkers/detail/spelling.h"
 
 namespace hone {
@@ -17,14 +18,28 @@ const OptionInfo& find_option(std::string_view name) {
 
 }  // namespace
 
-Options::Options(std::initializer_list<std::pair<std::string_view, std::string_view>> values) {
+Options::Options() : settings_(std::make_unique<Settings>()) {}
+
+Options::Options(const Options& other)
+    : settings_(std::make_unique<Settings>(*other.settings_)), given_(other.given_) {}
+
+Options& Options::operator=(const Options& other) {
+  if (this == &other) return *this;
+  *settings_ = *other.settings_;
+  given_ = other.given_;
+  return *this;
+}
+
+Options::~Options() = default;
+
+Options::Options(std::initializer_list<std::pair<std::string_view, std::string_view>> values) : Options() {
   for (const auto& [name, value] : values) set(name, value);
 }
 
 Options& Options::set(std::string_view name, std::string_view value) {
   const OptionInfo& option = find_option(name);
   try {
-    option.apply(settings_, value);
+    option.apply(*settings_, value);
   } catch (const std::invalid_argument& expected) {
     throw InputError("--" + std::string(name), "'" + std::string(value) + "' is not " + expected.what());
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hone/checkers/options.h"
+#include "hone/core/form.h"
 
 namespace hone {
 

@@ -1,6 +1,7 @@
 #include "hone/checkers/prover.h"
 
 #include "hone/analysis/engines/detail/walker.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/core/interpreter.h"
 
 namespace hone {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hone/checkers/options.h"
+#include "hone/core/program.h"
 #include "hone/solver/solver.h"
 
 namespace hone {

@@ -8,9 +8,12 @@
 #include <vector>
 
 #include "hone/analysis/domains/any_domain.h"
+#include "hone/analysis/observer.h"
+#include "hone/analysis/refinement/refuters.h"
 #include "hone/checkers/certifier/certifier.h"
 #include "hone/checkers/options.h"
 #include "hone/checkers/portfolio.h"
+#include "hone/formalisms/formats.h"
 
 namespace hone {
 

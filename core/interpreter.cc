@@ -194,10 +194,11 @@ class Deriver {
   std::vector<Fact> facts_;
 };
 
-Fault for_each_step(const Run& run, absl::FunctionRef<Fault(const detail::ExpandedStep&)> visit) {
+Fault for_each_step(const Run& run, absl::FunctionRef<Fault(const detail::ExpandedStep&)> visit,
+                    const detail::Leaper& leap = nullptr) {
   return detail::expand(
       run.steps.size(), run.repetitions, [&](std::size_t i) { return std::span(run.steps[i].choices); },
-      visit);
+      visit, leap);
 }
 
 /// For a run that has been replayed, with its states before and after the loop.
@@ -241,7 +242,15 @@ Fault replay(const Context& ctx, const Program& program, const Run& run, StateVi
     visit(step.index + 1, state);
     return {};
   };
-  if (Fault fault = for_each_step(run, take)) return fault;
+  // The round has just been taken, so its edges follow each other.
+  const auto leap = [&](std::size_t first, std::span<const std::vector<detail::Line>> choices,
+                        std::uint64_t most) {
+    std::vector<detail::RoundStep> round;
+    for (std::size_t i = 0; i < choices.size(); ++i)
+      round.push_back({&program.edges[run.steps[first + i].edge].statement, choices[i]});
+    return program.edges[run.steps[first].edge].source == at ? detail::leap(ctx, round, state, most) : 0;
+  };
+  if (Fault fault = for_each_step(run, take, leap)) return fault;
   if (run.loop_from) return check_loop(ctx, program, run, before_loop, state);
   if (!program.locations[at].error)
     return "the run ends at '" + program.locations[at].name + "', which is no error location";

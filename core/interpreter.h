@@ -17,7 +17,7 @@ using Fault = std::optional<std::string>;
 /// Runs a statement on `state`, consuming exactly the given choices. After a fault, `state` is unspecified.
 Fault execute(const Context& ctx, const Stmt& statement, std::span<const Value> choices, Valuation& state);
 
-/// Receives the state after 0, 1, 2, ... steps.
+/// Receives the state after 0, 1, 2, ... steps. In a program's repetitions, some may be passed over.
 using StateVisitor = absl::FunctionRef<void(std::size_t steps_done, const Valuation& state)>;
 inline constexpr auto kIgnoreStates = [](std::size_t /*steps_done*/, const Valuation& /*state*/) {};
 

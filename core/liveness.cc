@@ -3,42 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "hone/core/detail/statement_uses.h"
 namespace hone {
-namespace {
-
-class Dependencies {
- public:
-  void add(const Stmt& statement) {
-    const auto add_each = [&](const std::vector<Stmt>& parts) {
-      for (const Stmt& part : parts) add(part);
-    };
-    statement.visit(
-        Overloaded{[&](const Stmt::Assign& assign) { values[assign.variable].push_back(assign.value); },
-                   [&](const Stmt::Assume& assume) { conditions.push_back(assume.condition); },
-                   [](const Stmt::Havoc& /*havoc*/) {},
-                   [&](const Stmt::Sequence& sequence) { add_each(sequence.parts); },
-                   [&](const Stmt::Choice& choice) { add_each(choice.branches); },
-                   [&](const Stmt::If& branch) {
-                     conditions.push_back(branch.condition);
-                     add_each({branch.then, branch.otherwise});
-                   },
-                   [&](const Stmt::Loop& loop) { add(loop.body); },
-                   [&](const Stmt::While& loop) {
-                     conditions.push_back(loop.condition);
-                     add(loop.body);
-                   },
-                   [&](const Relation& relation) {
-                     conditions.push_back(relation.guard());
-                     for (const auto& [variable, value] : relation.updates())
-                       values[variable].push_back(value);
-                   }});
-  }
-
-  std::vector<Term> conditions;
-  TermMap<std::vector<Term>> values;
-};
-
-}  // namespace
 
 bool has_accepting_edges(const Program& program) {
   return std::ranges::any_of(program.edges, &Program::Edge::accepting);
@@ -69,16 +35,16 @@ Program count_acceptances(const Program& program, std::uint32_t most) {
 
 std::vector<Term> steering_variables(const Context& ctx, const Program& program,
                                      std::span<const EdgeId> edges) {
-  Dependencies dependencies;
-  for (const EdgeId edge : std::set(edges.begin(), edges.end()))
-    dependencies.add(program.edges[edge].statement);
+  detail::StatementUses uses;
+  for (const EdgeId edge : std::set(edges.begin(), edges.end())) uses.add(program.edges[edge].statement);
+  TermMap<std::vector<Term>> values;
+  for (const auto& [variable, value] : uses.assignments) values[variable].push_back(value);
   TermSet reached;
-  for (std::vector<Term>& open = dependencies.conditions; !open.empty();) {
+  for (std::vector<Term>& open = uses.conditions; !open.empty();) {
     const Term term = open.back();
     open.pop_back();
     if (!reached.insert(term).second) continue;
-    std::ranges::copy(ctx.is_variable(term) ? dependencies.values[term] : ctx.arguments(term),
-                      std::back_inserter(open));
+    std::ranges::copy(ctx.is_variable(term) ? values[term] : ctx.arguments(term), std::back_inserter(open));
   }
   std::vector<Term> variables;
   for (const Variable& variable : program.variables) {

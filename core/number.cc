@@ -8,6 +8,8 @@
 
 #include <gmpxx.h>
 
+#include "hone/core/diagnostics.h"
+
 namespace hone {
 
 struct Number::Big {
@@ -21,6 +23,15 @@ struct Number::Big {
     Number result;
     result.big_ = std::make_shared<const Big>(Big{std::move(exact)});
     return result;
+  }
+
+  /// Repeated squaring would fill any memory, and GMP aborts when that happens.
+  static Number bounded(mpq_class exact) {
+    constexpr std::size_t most_bits = std::size_t{1} << 22U;
+    if (std::max(mpz_sizeinbase(exact.get_num_mpz_t(), 2), mpz_sizeinbase(exact.get_den_mpz_t(), 2)) >
+        most_bits)
+      throw Unsupported("a number of more than " + std::to_string(most_bits) + " bits");
+    return wrap(std::move(exact));
   }
 
   /// Whether both fit a word, and so do their negations and quotients.
@@ -118,13 +129,13 @@ Number operator-(const Number& a, const Number& b) {
 Number operator*(const Number& a, const Number& b) {
   std::int64_t product = 0;
   if (!a.big_ && !b.big_ && !__builtin_mul_overflow(a.small_, b.small_, &product)) return product;
-  return Number::Big::wrap(Number::Big::of(a) * Number::Big::of(b));
+  return Number::Big::bounded(Number::Big::of(a) * Number::Big::of(b));
 }
 
 Number operator/(const Number& a, const Number& b) {
   require_divisor(b);
   if (Number::Big::tame(a, b) && a.small_ % b.small_ == 0) return a.small_ / b.small_;
-  return Number::Big::wrap(Number::Big::of(a) / Number::Big::of(b));
+  return Number::Big::bounded(Number::Big::of(a) / Number::Big::of(b));
 }
 
 int Number::compare_big(const Number& a, const Number& b) { return cmp(Big::of(a), Big::of(b)); }

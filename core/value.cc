@@ -36,36 +36,40 @@ std::pair<Tree, Tree> split(const Tree& tree, const Value& index) {
   return {with_children(*tree, tree->left, std::move(below)), std::move(above)};
 }
 
-Tree join(const Tree& below, const Tree& above) {
-  if (!below || !above) return below ? below : above;
-  return below->priority > above->priority ? with_children(*below, below->left, join(below->right, above))
-                                           : with_children(*above, join(below, above->left), above->right);
-}
-
-/// Sets the index of `leaf` to its element, or removes that index.
-Tree changed(const Tree& tree, const Node& leaf, bool remove) {
-  const Value& index = leaf.entry.first;
-  if (!tree || leaf.priority >= tree->priority) {
-    auto [below, above] = split(tree, index);
-    return remove ? join(below, above) : with_children(leaf, std::move(below), std::move(above));
+/// The tree with these leaves, which are in order, in place of any for the same indices.
+Tree with_leaves(const Tree& tree, std::span<const Node* const> leaves) {
+  if (leaves.empty()) return tree;
+  const auto top = std::ranges::max_element(leaves, {}, &Node::priority);
+  if (!tree || (*top)->priority >= tree->priority) {
+    const auto [below, above] = split(tree, (*top)->entry.first);
+    return with_children(**top, with_leaves(below, {leaves.begin(), top}),
+                         with_leaves(above, {top + 1, leaves.end()}));
   }
-  return index < tree->entry.first ? with_children(*tree, changed(tree->left, leaf, remove), tree->right)
-                                   : with_children(*tree, tree->left, changed(tree->right, leaf, remove));
+  const auto middle = std::ranges::partition_point(
+      leaves, [&](const Node* leaf) { return leaf->entry.first < tree->entry.first; });
+  return with_children(*tree, with_leaves(tree->left, {leaves.begin(), middle}),
+                       with_leaves(tree->right, {middle, leaves.end()}));
 }
 
-void flatten(const Tree& tree, std::vector<Value::Entry>& entries) {
+void flatten(const Tree& tree, const Value& fill, std::vector<Value::Entry>& entries) {
   if (!tree) return;
-  flatten(tree->left, entries);
-  entries.push_back(tree->entry);
-  flatten(tree->right, entries);
+  flatten(tree->left, fill, entries);
+  if (tree->entry.second != fill) entries.push_back(tree->entry);
+  flatten(tree->right, fill, entries);
 }
 
 struct Contents {
   Value fill;
   Tree tree = nullptr;
-  std::uint64_t size = 0;
+  /// The latest stores, as a list along `left`. Those to neighbouring indices enter the tree by one path.
+  Tree latest = nullptr;
+  std::uint32_t latest_count = 0;
+  std::uint64_t size = 0;  ///< Of the entries that differ from `fill`. The tree may hold others too.
 
   const Value& at(const Value& index) const {
+    for (const Node* node = latest.get(); node != nullptr; node = node->left.get()) {
+      if (index == node->entry.first) return node->entry.second;
+    }
     for (const Node* node = tree.get(); node != nullptr;) {
       const auto order = index <=> node->entry.first;
       if (order == 0) return node->entry.second;
@@ -74,23 +78,42 @@ struct Contents {
     return fill;
   }
 
+  Tree whole() const {
+    std::vector<const Node*> leaves;
+    for (const Node* node = latest.get(); node != nullptr; node = node->left.get()) {
+      const auto place = std::ranges::partition_point(
+          leaves, [&](const Node* leaf) { return leaf->entry.first < node->entry.first; });
+      if (place == leaves.end() || (*place)->entry.first != node->entry.first) leaves.insert(place, node);
+    }
+    return with_leaves(tree, leaves);
+  }
+
+  std::vector<Value::Entry> entries() const {
+    std::vector<Value::Entry> result;
+    flatten(whole(), fill, result);
+    return result;
+  }
+
   /// `old` is what the index holds so far.
   void set(const Value& index, const Value& old, const Value& element) {
+    constexpr std::uint32_t most_latest = 16;
     if (old == element) return;
-    const bool remove = element == fill;
     if (old == fill) ++size;
-    if (remove) --size;
-    tree = changed(tree, {{index, element}, absl::HashOf(index), nullptr, nullptr}, remove);
+    if (element == fill) --size;
+    latest =
+        std::make_shared<const Node>(Node{{index, element}, absl::HashOf(index), std::move(latest), nullptr});
+    if (++latest_count < most_latest) return;
+    tree = whole();
+    latest = nullptr;
+    latest_count = 0;
   }
 
   /// Over a finite index sort one array has several spellings. Ours fills with the commonest element.
   void canonicalise(Sort index_sort) {
     const auto indices = index_sort.cardinality();
     if (!indices || size * 2 < *indices) return;
-    std::vector<Value::Entry> entries;
-    flatten(tree, entries);
     std::map<Value, std::uint64_t> counts{{fill, *indices - size}};
-    for (const Value::Entry& entry : entries) ++counts[entry.second];
+    for (const Value::Entry& entry : entries()) ++counts[entry.second];
     Contents result{
         std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first};
     if (result.fill == fill) return;
@@ -165,7 +188,7 @@ const Value& Value::fill() const { return array_->contents.fill; }
 const Value& Value::select(const Value& index) const { return array_->contents.at(index); }
 
 std::span<const Value::Entry> Value::entries() const {
-  std::call_once(array_->flattened, [&] { flatten(array_->contents.tree, array_->entries); });
+  std::call_once(array_->flattened, [&] { array_->entries = array_->contents.entries(); });
   return array_->entries;
 }
 

@@ -25,3 +25,21 @@ foreach(layer ${HONE_LAYERS})
   add_test(NAME ${layer} COMMAND ${layer}_test --gtest_brief=1)
 endforeach()
 add_dependencies(checkers_test hone_program)
+
+add_library(hone_fuzz_targets STATIC fuzz/targets.cc)
+hone_compile_options(hone_fuzz_targets)
+target_link_libraries(hone_fuzz_targets PUBLIC hone::checkers)
+target_compile_definitions(hone_fuzz_targets PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(checkers_test PRIVATE hone_fuzz_targets)
+
+add_executable(hone_fuzz EXCLUDE_FROM_ALL fuzz/entry.cc)
+hone_compile_options(hone_fuzz)
+target_link_libraries(hone_fuzz PRIVATE hone_fuzz_targets)
+target_link_options(hone_fuzz PRIVATE -fsanitize=fuzzer)
+# libFuzzer's coverage, for the libraries that read input. It would only slow the engines down.
+# With -fsanitize=fuzzer-no-link, they could not share a precompiled header with the others.
+if(HONE_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  foreach(library core formalisms certifier)
+    target_compile_options(hone_${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
+  endforeach()
+endif()

@@ -6,7 +6,7 @@
 
 #include "hone/analysis/arg/abstractor.h"
 #include "hone/analysis/cegar.h"
-#include "hone/analysis/refinement/progress_monitor.h"
+#include "hone/analysis/detail/progress_monitor.h"
 #include "hone/analysis/refinement/trace_checker.h"
 
 namespace hone {

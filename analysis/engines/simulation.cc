@@ -39,7 +39,7 @@ class SimulationEngine final : public Engine<Program> {
         program_(std::move(program)),
         options_(options),
         deepest_(options.max_depth > 0 ? options.max_depth : (options.repetitions ? 50'000'000 : 200'000)),
-        walker_(session.ctx, program_, session.budget),
+        walker_(session.ctx, program_, session.budget, options.repetitions),
         random_(options.seed),
         uses_(program_.edges.size()) {}
 
@@ -67,17 +67,22 @@ class SimulationEngine final : public Engine<Program> {
     ++walks_;
     is_long_ = long_moves_ <= short_moves_;
     leg_ = {nullptr, random_()};
-    if (waypoints_.empty() || random_() % (is_long_ ? 2 : 4) == 0) {
+    if (is_long_ && unfinished_ && random_() % 4 != 0) {
+      set_out_from(*std::exchange(unfinished_, std::nullopt));
+    } else if (waypoints_.empty() || random_() % (is_long_ ? 2 : 4) == 0) {
       walker_.start(leg_.seed);
     } else {
-      const Waypoint& from = waypoints_[random_() % waypoints_.size()];
-      leg_.before = from.way;
-      leg_.moves_before = from.way->moves_before + from.way->moves;
-      walker_.resume(from.place, leg_.seed);
+      set_out_from(waypoints_[random_() % waypoints_.size()]);
     }
     limit_ = std::min(is_long_ ? long_limit_ : kShortWalk, deepest_ - leg_.moves_before);
     has_news_ = false;
     walking_ = true;
+  }
+
+  void set_out_from(const Waypoint& from) {
+    leg_.before = from.way;
+    leg_.moves_before = from.way->moves_before + from.way->moves;
+    walker_.resume(from.place, leg_.seed);
   }
 
   void walk() {
@@ -95,7 +100,9 @@ class SimulationEngine final : public Engine<Program> {
     (is_long_ ? long_moves_ : short_moves_) += leg_.moves * (is_long_ || has_short_news() ? 1 : 8);
     if (!is_long_ && idle_walks_ == 0) last_short_news_ = short_moves_;
     session_.stats.counts["simulate.steps"] += leg_.moves;
-    if (is_long_ && leg_.moves == long_limit_) long_limit_ *= 4;
+    if (!is_long_ || leg_.moves < long_limit_) return;
+    long_limit_ *= 4;
+    unfinished_ = {std::make_shared<const Leg>(leg_), walker_.place()};
   }
 
   bool has_short_news() const { return short_moves_ < (4 * last_short_news_) + (20 * kShortWalk); }
@@ -145,6 +152,7 @@ class SimulationEngine final : public Engine<Program> {
   detail::Random random_;
   std::vector<Uses> uses_;
   std::vector<Waypoint> waypoints_;
+  std::optional<Waypoint> unfinished_;  // Where the last long walk met its limit.
 
   Leg leg_;
   std::size_t limit_ = 0;

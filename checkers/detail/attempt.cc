@@ -99,7 +99,7 @@ Attempt on_untimed(Routes& routes, const Settings& settings, const CegarParts& p
   if (engine == "zones") throw Unsupported("a model without clocks, for the zone engine");
   if (engine == "cegar") return cegar_attempt(routes, settings, parts);
   if (engine == "mdd") {
-    const auto route = routes.system();
+    const auto& route = routes.system();
     return along<TransitionSystem>(route, make_mdd_engine(backend, route.form, settings.mdd));
   }
   if (engine == "accel")

@@ -6,6 +6,7 @@
 
 #include "hone/analysis/cegar_engine.h"
 #include "hone/checkers/detail/routes.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::detail {

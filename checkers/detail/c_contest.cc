@@ -33,7 +33,7 @@ class Contest {
 
  private:
   void add(const c::Model& model, Form form, unsigned features) {
-    features_.push_back(features | (features_of(session_.ctx, form) & Arrays));
+    features_.push_back(features | (features_of(session_.ctx, form) & (Arrays | Finite)));
     models_.push_back(model);
     forms_.push_back(std::move(form));
   }

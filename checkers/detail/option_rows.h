@@ -7,8 +7,8 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
+#include "hone/checkers/detail/option_table.h"
 #include "hone/checkers/detail/spelling.h"
-#include "hone/checkers/options.h"
 
 /// What the rows of the option table are made with.
 namespace hone::detail::rows {

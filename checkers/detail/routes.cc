@@ -85,17 +85,18 @@ Route<HornSystem> Routes::horn(const Settings& settings) {
   });
 }
 
-Route<TransitionSystem> Routes::system() {
+const Route<TransitionSystem>& Routes::system() {
+  if (system_) return *system_;
   const auto* given = std::get_if<TransitionSystem>(&form_);
-  if (given != nullptr && bits::has_only_relations(*given)) return as_read(*given);
-  return unguessed_blocks(Encoding::LargeBlock).then([&](const Program& all) {
+  if (given != nullptr && bits::has_only_relations(*given)) return system_.emplace(as_read(*given));
+  return system_.emplace(unguessed_blocks(Encoding::LargeBlock).then([&](const Program& all) {
     return bits::to_finite_system(ctx_, all);
-  });
+  }));
 }
 
 const Route<bits::Netlist>& Routes::netlist(const Settings& settings) {
   const BitOptions& options = settings.bits;
-  const Route<TransitionSystem> system = this->system();
+  const Route<TransitionSystem>& system = this->system();
   const auto& plain = cached(netlists_, {options.array_bits, false}, backend_.stats(), [&] {
     return system
         .then([&](const TransitionSystem& words) {

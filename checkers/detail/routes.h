@@ -4,7 +4,7 @@
 #include <memory>
 #include <tuple>
 
-#include "hone/checkers/options.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/core/bits/detail/netlist.h"
 #include "hone/core/form.h"
 #include "hone/core/passes/pass.h"
@@ -37,7 +37,7 @@ class Routes {
   /// A result of `to_blocks`. Throws `Unsupported` if there is none.
   Route<Program> blocks(const Settings& settings);
   /// Each statement is one relation.
-  Route<TransitionSystem> system();
+  const Route<TransitionSystem>& system();
   /// Throws `Unsupported` unless the model is finite.
   const Route<bits::Netlist>& netlist(const Settings& settings);
   /// Whether the way back from `blocks` leads through Horn clauses, which take only plain invariants.
@@ -54,6 +54,7 @@ class Routes {
   Backend& backend_;
   Context& ctx_;
   std::optional<Route<Program>> program_;
+  std::optional<Route<TransitionSystem>> system_;
   std::map<Encoding, Route<Program>> blocks_;
   std::map<Encoding, Transformed<Program, HornSystem>> blocks_as_horn_;
   std::map<std::pair<std::size_t, bool>, Route<bits::Netlist>> netlists_;

@@ -59,6 +59,8 @@ constexpr auto kForCircuits = std::to_array<Rung>({
     {0, 0, 1, "engine=bit-kind"},
     {0, 0, 1, "engine=bit-sim merge-latches=off"},
     {0, 0, 2, "engine=bit-ic3 localise=on ic3-generalisation=ctg"},
+    // The bit-level proofs know nothing of what a large array holds.
+    {Arrays, 0, 1, "engine=pdr"},
 });
 
 constexpr auto kForNets = std::to_array<Rung>({
@@ -94,6 +96,8 @@ constexpr auto kForC = std::to_array<Rung>({
     {0, Bits | BitOperations | Clauses, 1.5, "engine=bmc"},
     {Bits | BitOperations, Clauses, 3, "engine=bmc"},
     {Bits, Clauses, 1, "engine=bmc"},
+    {Bits | Finite, Procedures | Arrays, 2.5, "engine=bit-ic3"},
+    {Bits | Finite | BitOperations, Procedures | Arrays, 2.5, "engine=bit-kind"},
     {0, Bits | Procedures, 1.5, kPredicates},
     {0, Bits | Procedures, 1.5, kAllValues},
     {0, Bits | Procedures | BitOperations, 2, "engine=pdr pdr-interpolation=off pdr-conjectures=off"},

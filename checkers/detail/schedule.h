@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/portfolio.h"
 
 namespace hone::detail {

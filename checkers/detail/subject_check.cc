@@ -1,6 +1,7 @@
 #include "hone/checkers/detail/subject_check.h"
 
 #include "hone/checkers/detail/c_contest.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/prover.h"
 #include "hone/core/encoding.h"
 #include "hone/formalisms/c/detail/c_text.h"

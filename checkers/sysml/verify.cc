@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/sysml/detail/tiers.h"
 #include "hone/formalisms/sysml/detail/datum.h"
 #include "hone/formalisms/sysml/detail/lowering.h"

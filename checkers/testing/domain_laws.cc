@@ -4,8 +4,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/analysis/detail/entailment.h"
 #include "hone/analysis/initial_precision.h"
-#include "hone/analysis/refinement/entailment.h"
 #include "hone/checkers/testing/detail/exhaustive.h"
 #include "hone/checkers/testing/detail/random_program.h"
 #include "hone/core/encoding.h"

@@ -1,5 +1,8 @@
 #include "hone/core/detail/expansion.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include <absl/strings/str_cat.h>
 
 namespace hone::detail {
@@ -24,6 +27,27 @@ class Extrapolation {
     }
   }
 
+  /// The values from the next round on, unless some follow a curve.
+  std::optional<std::vector<Line>> lines() const {
+    std::vector<Line> result;
+    for (std::size_t i = 0; i < latest_.size(); ++i) {
+      const std::vector<Number>& table = differences_[i];
+      if (std::ranges::any_of(table | std::views::drop(2), &Number::sign)) return std::nullopt;
+      const bool moves = table.size() > 1 && !latest_[i].is_array();
+      result.push_back(moves ? Line{table[0] + table[1], table[1]} : Line{latest_[i]});
+    }
+    return result;
+  }
+
+  /// Only for values that have `lines`.
+  void skip(std::uint64_t rounds) {
+    for (std::size_t i = 0; i < latest_.size(); ++i) {
+      std::vector<Number>& table = differences_[i];
+      if (table.size() > 1 && !latest_[i].is_array())
+        latest_[i] = table[0] += table[1] * static_cast<std::int64_t>(rounds);
+    }
+  }
+
   std::span<const Value> next() {
     for (std::size_t i = 0; i < latest_.size(); ++i) {
       std::vector<Number>& table = differences_[i];
@@ -40,7 +64,12 @@ class Extrapolation {
   std::vector<std::vector<Number>> differences_;  // For each value: itself, and its backward differences.
 };
 
-Fault check_shape(std::size_t count, std::span<const Repetition> repetitions, ValuesOf values_of) {
+[[noreturn]] void refuse_length() {
+  throw Unsupported(absl::StrCat("replaying more than ", Repetition::kMaxSteps, " steps"));
+}
+
+Fault check_shape(std::size_t count, std::span<const Repetition> repetitions, ValuesOf values_of,
+                  std::uint64_t most_steps) {
   constexpr std::uint32_t most_written = 16;
   std::size_t free_from = 0;
   Number total = static_cast<std::int64_t>(count);
@@ -54,39 +83,89 @@ Fault check_shape(std::size_t count, std::span<const Repetition> repetitions, Va
         return "the rounds of a repetition differ";
     }
     total +=
-        Number(static_cast<std::int64_t>(std::min(loop.rounds - loop.written, 2 * Repetition::kMaxSteps))) *
-        loop.length;
+        Number(static_cast<std::int64_t>(std::min(loop.rounds - loop.written, most_steps + 1))) * loop.length;
   }
-  if (total > static_cast<std::int64_t>(Repetition::kMaxSteps))
-    throw Unsupported(absl::StrCat("replaying more than ", Repetition::kMaxSteps, " steps"));
+  if (total > static_cast<std::int64_t>(most_steps)) refuse_length();
   return {};
 }
+
+class Expansion {
+ public:
+  Expansion(std::size_t total, ValuesOf values_of, absl::FunctionRef<Fault(const ExpandedStep&)> visit,
+            const Leaper& leap)
+      : total_(total), values_of_(values_of), visit_(visit), leap_(leap) {}
+
+  Fault take(std::size_t written, std::span<const Value> values) {
+    if (++visited_ > Repetition::kMaxSteps) refuse_length();
+    step_.before = std::exchange(step_.written, written);
+    step_.values = values;
+    const Fault fault = visit_(step_);
+    ++step_.index;
+    return fault ? Fault(absl::StrCat("step ", step_.index, ": ", *fault)) : fault;
+  }
+
+  /// The rounds that are not written. After each leap that fails, it waits twice as long.
+  Fault repeat(const Repetition& loop) {
+    constexpr std::uint64_t worthwhile = 16;
+    constexpr std::uint64_t hopeless = 8192;
+    std::vector<Extrapolation> round(loop.length);
+    for (std::size_t i = loop.first; i < end_of(loop); ++i)
+      round[(i - loop.first) % loop.length].add_round(values_of_(i));
+    const std::size_t first = end_of(loop) - loop.length;
+    std::uint64_t pause = 1;
+    std::uint64_t waited = 0;
+    for (std::uint64_t left = loop.rounds - loop.written; left > 0; --left) {
+      if (leap_ && ++waited >= pause && step_.index >= Repetition::kStepsAtEachEnd) {
+        const std::uint64_t leapt = leap(first, round, left - 1);
+        left -= leapt;
+        pause = leapt >= worthwhile ? 1 : 2 * pause;
+        waited = 0;
+        if (pause >= hopeless && visited_ + (left * loop.length) > Repetition::kMaxSteps) refuse_length();
+      }
+      for (std::size_t place = 0; place < loop.length; ++place) {
+        if (Fault fault = take(first + place, round[place].next())) return fault;
+      }
+    }
+    return {};
+  }
+
+ private:
+  std::uint64_t leap(std::size_t first, std::span<Extrapolation> round, std::uint64_t most) {
+    if (total_ - step_.index <= Repetition::kStepsAtEachEnd) return 0;
+    std::vector<std::vector<Line>> values;
+    for (const Extrapolation& step : round) {
+      auto lines = step.lines();
+      if (!lines) return 0;
+      values.push_back(std::move(*lines));
+    }
+    const std::uint64_t before_the_end = (total_ - step_.index - Repetition::kStepsAtEachEnd) / round.size();
+    const std::uint64_t rounds = leap_(first, values, std::min(most, before_the_end));
+    for (Extrapolation& step : round) step.skip(rounds);
+    step_.index += rounds * round.size();
+    return rounds;
+  }
+
+  std::size_t total_;
+  ValuesOf values_of_;
+  absl::FunctionRef<Fault(const ExpandedStep&)> visit_;
+  const Leaper& leap_;
+  ExpandedStep step_{};
+  std::uint64_t visited_ = 0;
+};
 
 }  // namespace
 
 Fault expand(std::size_t count, std::span<const Repetition> repetitions, ValuesOf values_of,
-             absl::FunctionRef<Fault(const ExpandedStep&)> visit) {
-  if (Fault fault = check_shape(count, repetitions, values_of)) return fault;
-  ExpandedStep step{};
-  const auto take = [&](std::size_t written, std::span<const Value> values) {
-    step.before = std::exchange(step.written, written);
-    step.values = values;
-    const Fault fault = visit(step);
-    ++step.index;
-    return fault ? Fault(absl::StrCat("step ", step.index, ": ", *fault)) : fault;
-  };
+             absl::FunctionRef<Fault(const ExpandedStep&)> visit, const Leaper& leap) {
+  constexpr std::uint64_t countable = std::uint64_t{1} << 62U;
+  if (Fault fault = check_shape(count, repetitions, values_of, leap ? countable : Repetition::kMaxSteps))
+    return fault;
+  Expansion expansion(expanded_count(count, repetitions), values_of, visit, leap);
   for (std::size_t i = 0; i < count; ++i) {
-    if (Fault fault = take(i, values_of(i))) return fault;
+    if (Fault fault = expansion.take(i, values_of(i))) return fault;
     if (repetitions.empty() || end_of(repetitions[0]) != i + 1) continue;
-    const Repetition loop = repetitions[0];
+    if (Fault fault = expansion.repeat(repetitions[0])) return fault;
     repetitions = repetitions.subspan(1);
-    std::vector<Extrapolation> round(loop.length);
-    for (std::size_t j = loop.first; j <= i; ++j)
-      round[(j - loop.first) % loop.length].add_round(values_of(j));
-    for (std::size_t j = 0; j < unwritten(loop); ++j) {
-      const std::size_t place = j % loop.length;
-      if (Fault fault = take(i + 1 - loop.length + place, round[place].next())) return fault;
-    }
   }
   return {};
 }

@@ -4,7 +4,7 @@
 
 #include "hone/core/encoding.h"
 #include "hone/core/interpreter.h"
-#include "hone/core/passes/complete_invariant.h"
+#include "hone/core/passes/detail/complete_invariant.h"
 #include "hone/core/specialise.h"
 
 namespace hone {

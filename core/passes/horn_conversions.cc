@@ -4,8 +4,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/encoding.h"
-#include "hone/core/passes/complete_invariant.h"
 #include "hone/core/passes/conversions.h"
+#include "hone/core/passes/detail/complete_invariant.h"
 #include "hone/core/passes/horn_passes.h"
 #include "hone/core/simplifier.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "hone/core/passes/complete_invariant.h"
 #include "hone/core/passes/conversions.h"
+#include "hone/core/passes/detail/complete_invariant.h"
 #include "hone/core/simplifier.h"
 
 namespace hone {

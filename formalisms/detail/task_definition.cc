@@ -1,5 +1,6 @@
 #include "hone/formalisms/detail/task_definition.h"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include "hone/formalisms/detail/paths.h"
@@ -59,6 +60,11 @@ TaskDefinition read_task_definition(const Source& source) try {
          verdict && !verdict.IsNull() ? std::optional(verdict.as<bool>()) : std::nullopt});
   }
   return definition;
+} catch (const YAML::DeepRecursion& error) {
+  throw source.error(std::max(error.mark.pos, 0), "this is nested too deeply");
+} catch (const YAML::BadConversion& error) {
+  throw source.error(std::max(error.mark.pos, 0),
+                     "expected a single value: a name, or for a verdict `true` or `false`");
 } catch (const YAML::Exception& error) {
   throw source.error(std::max(error.mark.pos, 0), error.msg);
 }

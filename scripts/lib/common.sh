@@ -3,7 +3,11 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 # shellcheck disable=SC2034  # The scripts that source this file use it.
-build=$(realpath -m "${HONE_BUILD_DIR:-$root/build}")
+build=$(realpath -m "${HONE_BUILD_DIR:-$root/build${HONE_SANITIZE:+-${HONE_SANITIZE%%,*}}}")
+
+# The poisoning in Clang's inline functions has no counterpart in its prebuilt libraries.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-allow_user_poisoning=0:allocator_may_return_null=1}
+export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 
 # Without this sloppiness ccache passes over every file that uses a precompiled header.
 export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/core/interpreter.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 #include "hone/formalisms/horn_writer.h"

@@ -79,7 +79,12 @@ TEST_P(Interpolation, RandomContradictions) {
   while (contradictions < test_rounds(15)) {
     const std::vector parts{random.term({}, 3), random.term({}, 3), random.term({}, 3)};
     const auto possible = [&](Term part) { return satisfiable(part); };
-    if (possible(ctx.all(parts)) || !std::ranges::all_of(parts, possible)) continue;
+    bool is_contradiction = false;
+    // Z3 does not end on a few of them.
+    session.budget.within(Seconds(5), [&] {
+      is_contradiction = !possible(ctx.all(parts)) && std::ranges::all_of(parts, possible);
+    });
+    if (!is_contradiction) continue;
     ++contradictions;
     EXPECT_TRUE(interpolates(Method::Projection, parts)) << to_text(ctx, ctx.all(parts));
   }

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "hone/analysis/bits/options.h"
+#include "hone/analysis/bits/detail/options.h"
 #include "hone/analysis/engine.h"
 #include "hone/core/bits/detail/reduce.h"
 #include "hone/solver/detail/sat_solver.h"

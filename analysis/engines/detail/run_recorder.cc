@@ -3,17 +3,12 @@
 #include <algorithm>
 
 namespace hone::detail {
+namespace {
 
-RunRecorder::StepId RunRecorder::id_of(const Run::Step& step) {
-  const auto [place, added] = ids_.try_emplace({step.edge, step.choices}, static_cast<StepId>(steps_.size()));
-  if (added) steps_.push_back(step);
-  return place->second;
-}
-
-Repetition RunRecorder::longest_from(std::size_t first) const {
+/// The repetition that covers the most steps. It has one round if none is worth it.
+Repetition longest_at_start(std::span<const RunRecorder::StepId> rest) {
   constexpr std::uint32_t longest_round = 512;
   constexpr std::uint64_t fewest_steps = 256;
-  const std::span<const StepId> rest = std::span(path_).subspan(first);
   Repetition best;
   std::uint64_t covered = fewest_steps;
   for (std::uint32_t length = 1; length <= longest_round && length < rest.size(); ++length) {
@@ -28,15 +23,40 @@ Repetition RunRecorder::longest_from(std::size_t first) const {
   return best;
 }
 
-Run RunRecorder::finish(bool repetitions) const {
-  Run run{initial_, {}};
-  for (std::size_t at = 0; at < path_.size();) {
-    Repetition loop = repetitions ? longest_from(at) : Repetition();
+}  // namespace
+
+RunRecorder::StepId RunRecorder::id_of(const Run::Step& step) {
+  const auto [place, added] = ids_.try_emplace({step.edge, step.choices}, static_cast<StepId>(steps_.size()));
+  if (added) steps_.push_back(step);
+  return place->second;
+}
+
+void RunRecorder::repeat(std::size_t length, std::uint64_t times) {
+  leaps_.push_back(
+      {static_cast<std::uint32_t>(path_.size() - length), static_cast<std::uint32_t>(length), 1, times + 1});
+}
+
+void RunRecorder::write(std::span<const StepId> steps, bool repetitions, Run& run) const {
+  while (!steps.empty()) {
+    Repetition loop = repetitions ? longest_at_start(steps) : Repetition();
     loop.first = static_cast<std::uint32_t>(run.steps.size());
     if (loop.rounds > 1) run.repetitions.push_back(loop);
-    for (std::size_t i = 0; i < loop.length; ++i) run.steps.push_back(steps_[path_[at + i]]);
-    at += loop.length * loop.rounds;
+    for (const StepId step : steps.first(loop.length)) run.steps.push_back(steps_[step]);
+    steps = steps.subspan(loop.length * loop.rounds);
   }
+}
+
+Run RunRecorder::finish(bool repetitions) const {
+  Run run{initial_, {}};
+  const std::span path(path_);
+  std::size_t done = 0;
+  for (const Repetition& leap : leaps_) {
+    write(path.subspan(done, leap.first - done), repetitions, run);
+    run.repetitions.push_back({static_cast<std::uint32_t>(run.steps.size()), leap.length, 1, leap.rounds});
+    write(path.subspan(leap.first, leap.length), false, run);
+    done = leap.first + leap.length;
+  }
+  write(path.subspan(done), repetitions, run);
   return run;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -19,18 +20,20 @@ class RunRecorder {
   StepId id_of(const Run::Step& step);
   void add(StepId step) { path_.push_back(step); }
   void take_back(std::size_t steps) { path_.resize(path_.size() - steps); }
+  /// The last `length` steps are taken `times` more. They can no longer be taken back.
+  void repeat(std::size_t length, std::uint64_t times);
 
   /// With `repetitions`, rounds that are alike are written once.
   Run finish(bool repetitions) const;
 
  private:
-  /// The repetition that covers the most steps from `first` on. It has one round if none is worth it.
-  Repetition longest_from(std::size_t first) const;
+  void write(std::span<const StepId> steps, bool repetitions, Run& run) const;
 
   std::vector<Value> initial_;
   absl::flat_hash_map<std::pair<std::uint32_t, std::vector<Value>>, StepId> ids_;
   std::vector<Run::Step> steps_;
   std::vector<StepId> path_;
+  std::vector<Repetition> leaps_;  // By their places in the path.
 };
 
 }  // namespace hone::detail

@@ -16,12 +16,14 @@ bool is_huge(const Number& number) {
 
 }  // namespace
 
-Walker::Walker(Context& ctx, const Program& program, const Budget& budget)
+Walker::Walker(Context& ctx, const Program& program, const Budget& budget, bool leaps)
     : ctx_(ctx),
       program_(program),
       exits_(program.locations.size()),
       terms_(add_steps(budget)),
-      sampler_(ctx, terms_) {
+      sampler_(ctx, terms_),
+      leaps_(leaps),
+      probe_(ctx, program) {
   std::vector<Term> all;
   for (const Variable& variable : program.variables) all.push_back(variable.term);
   for (const Step& step : exits_[program.initial].steps) {
@@ -71,6 +73,8 @@ void Walker::resume(Place place, std::uint64_t seed) {
   place_ = std::move(place);
   random_ = Random(seed);
   ++walk_;
+  // A leap passes every other way out of its loop, so some walks take none.
+  probe_.reset(leaps_ && seed % 8 != 0);
   steps_ = furthest_ = 0;
   retreats_ = 0;
   went_back_ = false;
@@ -145,6 +149,7 @@ bool Walker::take(Step& step, RunRecorder* recorder) {
       return false;
   }
   if (recorder != nullptr) recorder->add(recorder->id_of(as_written(step)));
+  const auto watched = probe_.wants_step() ? std::optional(as_written(step)) : std::nullopt;
   if (overwritten_.size() + choice_points_.size() > most_undone) {
     choice_points_.clear();
     overwritten_.clear();
@@ -158,7 +163,16 @@ bool Walker::take(Step& step, RunRecorder* recorder) {
   place_.location = step.block.target();
   last_edge_ = step.edge;
   ++steps_;
+  if (watched) watch_for_loop(*watched, recorder);
   return true;
+}
+
+void Walker::watch_for_loop(const Run::Step& taken, RunRecorder* recorder) {
+  const auto [length, rounds] = probe_.watch(taken, place_.values);
+  if (rounds == 0) return;
+  if (recorder != nullptr) recorder->repeat(length, rounds);
+  choice_points_.clear();
+  overwritten_.clear();
 }
 
 bool Walker::go_back(RunRecorder* recorder) {
@@ -173,6 +187,7 @@ bool Walker::go_back(RunRecorder* recorder) {
   for (; overwritten_.size() > point.overwritten; overwritten_.pop_back())
     place_.values[overwritten_.back().first] = std::move(overwritten_.back().second);
   if (recorder != nullptr) recorder->take_back(steps_ - point.steps);
+  probe_.forget();
   steps_ = point.steps;
   place_.location = point.location;
   return went_back_ = true;

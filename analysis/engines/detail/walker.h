@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "hone/analysis/engines/detail/loop_probe.h"
 #include "hone/analysis/engines/detail/run_recorder.h"
 #include "hone/analysis/engines/detail/sampler.h"
 #include "hone/core/detail/tape.h"
@@ -21,8 +22,8 @@ class Walker {
   };
   enum class Outcome : std::uint8_t { Stepped, WentBack, Stuck };
 
-  /// The program must outlive it.
-  Walker(Context& ctx, const Program& program, const Budget& budget);
+  /// The program must outlive it. If it `leaps`, a step may take many more rounds of a loop with it.
+  Walker(Context& ctx, const Program& program, const Budget& budget, bool leaps = false);
 
   void start(std::uint64_t seed);
   void resume(Place place, std::uint64_t seed);
@@ -77,6 +78,7 @@ class Walker {
   bool is_enabled(Step& step, bool anew);
   bool take(Step& step, RunRecorder* recorder);
   Run::Step as_written(Step& step) const;
+  void watch_for_loop(const Run::Step& taken, RunRecorder* recorder);
   bool go_back(RunRecorder* recorder);
 
   Context& ctx_;
@@ -86,6 +88,8 @@ class Walker {
   std::vector<Term> terms_;
   Sampler sampler_;
   std::vector<std::vector<Update>> beginnings_;  // For each first step, the values that its guard demands.
+  bool leaps_;
+  LoopProbe probe_;
 
   Place place_;
   Random random_{0};

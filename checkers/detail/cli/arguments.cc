@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <absl/strings/str_join.h>
 
+#include "hone/checkers/detail/option_table.h"
+
 namespace hone::cli {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "hone/checkers/c_verifier.h"
 #include "hone/checkers/detail/cli/graphviz.h"
+#include "hone/checkers/detail/option_table.h"
 #include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/detail/front_end.h"
 #include "hone/formalisms/c/detail/lowered.h"

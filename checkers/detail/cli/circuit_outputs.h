@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hone/checkers/detail/cli/messenger.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 
 namespace hone::cli {

@@ -8,6 +8,7 @@
 #include "hone/checkers/detail/cli/output.h"
 #include "hone/checkers/detail/cli/queries.h"
 #include "hone/checkers/detail/cli/racer.h"
+#include "hone/checkers/detail/cli/reading.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
 
@@ -26,9 +27,7 @@ std::vector<Task> read_tasks(Session& session, const Options& options, const Sou
   refuse_c_options(options);
   const Stopwatch stopwatch(session.stats.seconds["reading"]);
   ReadOptions read = options.settings().read;
-  const std::vector<std::string> queries = list_queries(source, read);
-  if (read.query >= std::max<std::size_t>(queries.size(), 1))
-    throw InputError("--query", "there are not so many queries");
+  const std::vector<std::string> queries = queries_of(source, read);
   if (queries.size() <= 1 || options.is_set("query")) return {{"", read_model(session.ctx, source, read)}};
   std::vector<Task> tasks;
   for (read.query = 0; read.query < queries.size(); ++read.query) {

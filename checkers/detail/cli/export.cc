@@ -2,15 +2,14 @@
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/output.h"
-#include "hone/core/bits/detail/blast.h"
-#include "hone/core/bits/detail/finite_system.h"
+#include "hone/checkers/detail/cli/reading.h"
+#include "hone/checkers/detail/routes.h"
 #include "hone/core/liveness.h"
-#include "hone/core/passes/blocks.h"
-#include "hone/core/passes/conversions.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 #include "hone/formalisms/detail/paths.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/horn_writer.h"
+#include "hone/solver/backends/backends.h"
 
 namespace hone::cli {
 namespace {
@@ -24,17 +23,10 @@ std::string target_format(const Options& options) {
   return is_svg(settings.export_file) ? "svg" : "dot";
 }
 
-std::string drawing(Context& ctx, const Source& source, ReadOptions read) {
-  read.needs_property = false;
-  return to_dot(ctx, read_model(ctx, source, read));
-}
-
 /// Leaving queries out unasked would change the verdict.
 Form one_question(Session& session, const Source& source, const Options& options) {
   const ReadOptions& read = options.settings().read;
-  const std::size_t queries = list_queries(source, read).size();
-  if (read.query >= std::max<std::size_t>(queries, 1))
-    throw InputError("--query", "there are not so many queries");
+  const std::size_t queries = queries_of(source, read).size();
   if (queries > 1 && !options.is_set("query"))
     throw InputError(source.name(),
                      "there are " + std::to_string(queries) + " queries; choose one with --query");
@@ -44,15 +36,9 @@ Form one_question(Session& session, const Source& source, const Options& options
 TransitionSystem finite_system(Session& session, const Form& form) {
   if (const auto* program = std::get_if<Program>(&form); program != nullptr && has_accepting_edges(*program))
     throw Unsupported("a liveness property, in AIGER");
-  const auto* given = std::get_if<TransitionSystem>(&form);
-  if (given != nullptr && bits::has_only_relations(*given)) return *given;
-  const Program program = std::visit(
-      Overloaded{[](const TimedNetwork& /*network*/) -> Program { throw Unsupported("clocks, in AIGER"); },
-                 [&](const auto& model) { return to_program(session.ctx, model, session.budget).form; }},
-      form);
-  return bits::to_finite_system(session.ctx,
-                                to_blocks(session.ctx, program, Encoding::LargeBlock, session.budget).form)
-      .form;
+  if (std::holds_alternative<TimedNetwork>(form)) throw Unsupported("clocks, in AIGER");
+  const std::unique_ptr<Backend> backend = make_backend(Settings().solver, session);
+  return detail::Routes(form, *backend).system().form;
 }
 
 std::string converted(Session& session, const Source& source, const Options& options,
@@ -63,7 +49,7 @@ std::string converted(Session& session, const Source& source, const Options& opt
     return detail::write_aiger(session.ctx, finite_system(session, one_question(session, source, options)),
                                detail::extension_of(options.settings().export_file) == ".aig",
                                session.budget);
-  const std::string dot = drawing(session.ctx, source, options.settings().read);
+  const std::string dot = to_dot(session.ctx, read_without_property(session, source, options.settings()));
   return format == "svg" ? to_svg(dot) : dot;
 }
 

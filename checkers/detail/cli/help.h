@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hone/checkers/options.h"
+#include "hone/checkers/detail/option_table.h"
 
 namespace hone::cli {
 

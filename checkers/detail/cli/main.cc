@@ -11,6 +11,7 @@
 #include "hone/checkers/detail/cli/messenger.h"
 #include "hone/checkers/detail/cli/suite/worker.h"
 #include "hone/checkers/detail/cli/version.h"
+#include "hone/checkers/detail/settings.h"
 
 namespace hone::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "hone/checkers/options.h"
+#include "hone/checkers/detail/settings.h"
 
 namespace hone::cli {
 

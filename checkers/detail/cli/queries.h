@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hone/checkers/detail/cli/report_format.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/formalisms/source.h"
 
 /// The output and the evidence file of a check with several queries, made of those of each query.

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "hone/checkers/detail/cli/messenger.h"
+#include "hone/checkers/detail/settings.h"
 
 namespace hone::cli {
 

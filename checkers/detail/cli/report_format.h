@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli {

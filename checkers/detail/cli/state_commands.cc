@@ -4,6 +4,7 @@
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/json.h"
+#include "hone/checkers/detail/cli/reading.h"
 #include "hone/core/bits/detail/finite_system.h"
 #include "hone/formalisms/detail/property.h"
 #include "hone/formalisms/temporal.h"
@@ -15,9 +16,7 @@ namespace {
 constexpr int kStatesVersion = 1;
 
 TransitionSystem system_of(Session& session, const Settings& settings) {
-  ReadOptions read = settings.read;
-  read.needs_property = false;
-  const Form form = read_model(session.ctx, Source::from_file(settings.model), read);
+  const Form form = read_without_property(session, Source::from_file(settings.model), settings);
   if (const auto* system = std::get_if<TransitionSystem>(&form)) return *system;
   const auto* program = std::get_if<Program>(&form);
   if (program == nullptr)

@@ -3,6 +3,7 @@
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/job.h"
 #include "hone/checkers/detail/cli/json.h"
+#include "hone/checkers/detail/cli/reading.h"
 #include "hone/checkers/traces.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/formalisms/evidence/evidence.h"
@@ -13,14 +14,11 @@ namespace {
 constexpr int kTracesVersion = 1;
 
 Program program_of(Session& session, const Settings& settings) {
-  ReadOptions read = settings.read;
-  read.needs_property = false;
-  Program program = std::visit(
+  return std::visit(
       Overloaded{
           [](const TimedNetwork& /*network*/) -> Program { throw Unsupported("traces of timed automata"); },
           [&](const auto& model) { return to_program(session.ctx, model, session.budget).form; }},
-      read_model(session.ctx, Source::from_file(settings.model), read));
-  return program;
+      read_without_property(session, Source::from_file(settings.model), settings));
 }
 
 class Listing {

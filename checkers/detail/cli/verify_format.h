@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "hone/checkers/options.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/core/statistics.h"
 #include "hone/formalisms/sysml/model.h"
 

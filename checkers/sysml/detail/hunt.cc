@@ -1,5 +1,6 @@
 #include <random>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/enumerator/search.h"
 #include "hone/checkers/sysml/detail/tiers.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "hone/checkers/options.h"
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/sysml/detail/queries.h"
 #include "hone/checkers/sysml/report.h"
 #include "hone/formalisms/sysml/detail/catalogue.h"

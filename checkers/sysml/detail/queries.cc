@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone::sysml::detail {

@@ -1,6 +1,7 @@
 #include <absl/container/node_hash_set.h>
 #include <absl/strings/str_cat.h>
 
+#include "hone/checkers/detail/settings.h"
 #include "hone/checkers/enumerator/search.h"
 #include "hone/checkers/sysml/detail/machine_program.h"
 #include "hone/checkers/sysml/detail/runner.h"

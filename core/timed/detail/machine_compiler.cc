@@ -34,6 +34,8 @@ Machine::Place Machine::place(Term variable) const {
 }
 
 Register Machine::allocate(std::int64_t value) {
+  if (constexpr std::size_t most = 8'000'000; registers_.size() == most)
+    throw Unsupported("a timed network that compiles to more than " + std::to_string(most) + " instructions");
   registers_.push_back(value);
   return static_cast<Register>(registers_.size() - 1);
 }

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/diagnostics.h"
 #include "hone/core/graph.h"
 #include "hone/formalisms/c/detail/expressions.h"
 #include "hone/formalisms/c/detail/fixed_pointers.h"
@@ -225,6 +226,9 @@ class Lowering {
         leave.updates[local] = ctx_.make(Op::Select, {stack, below});
       }
     }
+    if (constexpr std::size_t most = 1'000'000; (saved_ += enter.updates.size()) > most)
+      throw Unsupported(absl::StrCat("calls that together save over ", most, " variables"),
+                        position_of(edge.step));
     const auto first = static_cast<EdgeId>(result_.steps.size());
     result_.calls.push_back({static_cast<std::uint32_t>(edge.instruction.number), first, first + 1});
     add_edge(edge.source, callee.entry, enter, {StepKind::Enter, edge.step.instance, edge.step.edge});
@@ -243,6 +247,7 @@ class Lowering {
   Term depth_;
   Term callers_;
   std::map<Term, Term> stacks_;
+  std::size_t saved_ = 0;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "hone/core/detail/statement_uses.h"
 #include "hone/core/evaluator.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/schema.h"
@@ -12,37 +13,16 @@ namespace {
 
 using smtlib::SExpr;
 
-void collect(const Stmt& statement, std::vector<Term>& terms) {
-  const auto collect_each = [&](const std::vector<Stmt>& parts) {
-    for (const Stmt& part : parts) collect(part, terms);
-  };
-  statement.visit(Overloaded{
-      [&](const Stmt::Assign& assign) { terms.push_back(assign.value); },
-      [&](const Stmt::Assume& assume) { terms.push_back(assume.condition); },
-      [](const Stmt::Havoc& /*havoc*/) {},
-      [&](const Stmt::Sequence& sequence) { collect_each(sequence.parts); },
-      [&](const Stmt::Choice& choice) { collect_each(choice.branches); },
-      [&](const Stmt::If& branch) {
-        terms.push_back(branch.condition);
-        collect_each({branch.then, branch.otherwise});
-      },
-      [&](const Stmt::Loop& loop) { collect(loop.body, terms); },
-      [&](const Stmt::While& loop) {
-        terms.push_back(loop.condition);
-        collect(loop.body, terms);
-      },
-      [&](const Relation& relation) { std::ranges::copy(relation.terms(), std::back_inserter(terms)); }});
-}
-
 /// Terms among whose subterms every sort of the model occurs.
 std::vector<Term> roots_of(const Form& form) {
   std::vector<Term> terms;
+  StatementUses uses;
   for (const Variable& variable : variables_of(form)) terms.push_back(variable.term);
   if (const auto* program = std::get_if<Program>(&form)) {
-    for (const Program::Edge& edge : program->edges) collect(edge.statement, terms);
+    for (const Program::Edge& edge : program->edges) uses.add(edge.statement);
   } else if (const auto* system = std::get_if<TransitionSystem>(&form)) {
     terms.insert(terms.end(), {system->init, system->constraint, system->bad});
-    for (const auto& transition : system->transitions) collect(transition.statement, terms);
+    for (const auto& transition : system->transitions) uses.add(transition.statement);
   } else if (const auto* horn = std::get_if<HornSystem>(&form)) {
     for (const auto& predicate : horn->predicates)
       std::ranges::copy(predicate.parameters, std::back_inserter(terms));
@@ -51,6 +31,8 @@ std::vector<Term> roots_of(const Form& form) {
       terms.push_back(clause.constraint);
     }
   }
+  std::ranges::copy(uses.conditions, std::back_inserter(terms));
+  for (const Update& assignment : uses.assignments) terms.push_back(assignment.value);
   return terms;
 }
 

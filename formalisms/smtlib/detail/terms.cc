@@ -227,7 +227,11 @@ Term TermReader::expand(const SExpr& name, const Definition& definition, std::sp
     replacements.emplace(definition.parameters[i], operand);
   }
   // Each use gets quantifiers of its own, so that each can have its own witness.
-  for (const Term term : subterms(*ctx_, {&definition.body, 1})) {
+  const std::vector<Term> copied = subterms(*ctx_, {&definition.body, 1});
+  if (constexpr std::size_t most = 5'000'000; (expanded_ += copied.size()) > most)
+    throw Unsupported(absl::StrCat("definitions that expand to over ", most, " terms"),
+                      source_->position(name.offset));
+  for (const Term term : copied) {
     if (ctx_->op(term) == Op::Bound)
       replacements.emplace(term, ctx_->bound_variable(ctx_->name(term), ctx_->sort(term)));
   }

@@ -63,6 +63,7 @@ class TermReader {
   Theories theories_;
   Scopes<Term> variables_;
   NameMap<Definition> definitions_;
+  std::size_t expanded_ = 0;
 
   const Source* source_ = nullptr;
   std::vector<Frame> frames_;

@@ -31,6 +31,9 @@ class Lowering {
       collector.within_states(lower_machines(elaborator_, collector.machines(root_)));
     problem_.machine_has_gaps = !problem_.gaps.empty();
     collector.collect(root_);
+    // Each is proved under all the others, which takes quadratic time.
+    if (constexpr std::size_t most = 10'000; problem_.checks.size() > most)
+      throw Gap(question_.scope->span, "this has more than " + std::to_string(most) + " checks");
     for (const std::string& name : question_.rules)
       settle(collector.make_rule(root_, name), name, "--assume", "constraint");
     std::erase_if(problem_.checks,

@@ -211,6 +211,10 @@ Elements Names::lineage(std::span<const Element* const> elements) {
     stack.pop_back();
     if (is_done) finished.push_back(element);
     if (is_done || !seen.insert(element).second) continue;
+    if (constexpr std::size_t most = 2000; seen.size() > most + elements.size()) {
+      const Span& at = elements.front()->span;
+      throw at.source->error(at.begin, "this specialises more than " + std::to_string(most) + " others");
+    }
     stack.emplace_back(element, true);
     for (const Element* general : heritage(*element).generals) stack.emplace_back(general, false);
   }

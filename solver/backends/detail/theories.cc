@@ -36,9 +36,14 @@ Theories theories_of_operator(const Context& ctx, Term term) {
   return product || may_divide_by_zero(ctx, term) ? kNonlinear : 0;
 }
 
+bool is_sum_or_product(Op op) {
+  return op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::BvAdd || op == Op::BvMul;
+}
+
 }  // namespace
 
 Theories TheoryScanner::operator()(Term term) {
+  constexpr std::uint32_t vast = 1'000'000;
   const auto done = [&](Term next) { return results_.contains(next); };
   post_order(*ctx_, term, done, [&](Term next) {
     Found found{theories_of_sort(ctx_->sort(next))};
@@ -46,9 +51,11 @@ Theories TheoryScanner::operator()(Term term) {
       const Found& below = results_.at(argument);
       found.theories |= below.theories;
       found.depth = std::max(found.depth, below.depth + 1);
+      if (is_sum_or_product(ctx_->op(next)))
+        found.merged_operands = std::min(vast, found.merged_operands + below.merged_operands + 1);
     }
     found.theories |= theories_of_operator(*ctx_, next);
-    if (found.depth > kDeepNesting) found.theories |= kDeep;
+    if (found.depth > kDeepNesting || found.merged_operands == vast) found.theories |= kDeep;
     results_.emplace(next, found);
   });
   return results_.at(term).theories;

@@ -18,7 +18,7 @@ inline constexpr Theories kEnumerations = 1U << 5U;
 inline constexpr Theories kQuantifiers = 1U << 6U;
 /// A product of two unknowns, or a division by anything but a non-zero constant.
 inline constexpr Theories kNonlinear = 1U << 7U;
-/// Nesting beyond `kDeepNesting`.
+/// Nesting beyond `kDeepNesting`, or a sum that is vast without its sharing.
 inline constexpr Theories kDeep = 1U << 8U;
 /// An array that is filled with one element, and whose indices are few enough to overwrite.
 inline constexpr Theories kSmallFill = 1U << 9U;
@@ -38,6 +38,7 @@ class TheoryScanner {
   struct Found {
     Theories theories = 0;
     std::uint32_t depth = 0;
+    std::uint32_t merged_operands = 0;
   };
 
   const Context* ctx_;

@@ -6,6 +6,7 @@
 #include "hone/checkers/detail/cli/suite/fingerprints.h"
 #include "hone/checkers/detail/cli/suite/progress_bar.h"
 #include "hone/checkers/detail/cli/suite/results_file.h"
+#include "hone/checkers/detail/settings.h"
 
 namespace hone::cli::suite {
 

@@ -5,6 +5,7 @@
 
 #include "hone/checkers/detail/cli/suite/record.h"
 #include "hone/checkers/detail/cli/suite/tasks.h"
+#include "hone/checkers/detail/settings.h"
 
 namespace hone::cli::suite {
 

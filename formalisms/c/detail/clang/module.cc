@@ -14,15 +14,14 @@
 #include <pthread.h>
 
 #include "hone/formalisms/c/detail/clang/body.h"
+#include "hone/formalisms/c/detail/clang/limits.h"
 
 namespace hone::c::front {
 namespace {
 
 /// Clang and the translation recurse over the syntax, so they get a stack of their own and limits that fit
 /// it.
-constexpr std::size_t kStackBytes = std::size_t{256} << 20;
-constexpr std::size_t kParserStackBytes = kStackBytes / 4;
-constexpr unsigned kMaxOperatorsInARow = 50000;
+constexpr std::size_t kStackBytes = 4 * TokenLimits::kStackBytes;
 
 /// No such folder exists. It is where `<hone/contracts.h>` is found.
 constexpr const char* kOwnHeaders = "/<built-in>";
@@ -135,28 +134,20 @@ class Compilation {
     if (!begun_) return;
     clang::Preprocessor& preprocessor = compiler_.getPreprocessor();
     preprocessor.setPredefines(preprocessor.getPredefines() + preface);
-    stack_base_ = static_cast<const char*>(__builtin_frame_address(0));
+    limits_.emplace(compiler_);
     preprocessor.setTokenWatcher([this](const clang::Token& token) { watch(token); });
     if (llvm::Error error = action_.Execute())
       errors.first = Failure{Failure::Kind::Input, llvm::toString(std::move(error))};
+    if (!errors.first) errors.first = oversized_record(tree());
   }
 
-  /// Ends the input before Clang can run out of stack.
+  /// Ends the input at the first token that is past a limit.
   void watch(const clang::Token& token) {
-    if (token.isOneOf(clang::tok::semi, clang::tok::l_brace)) in_a_row_ = 0;
-    if (clang::tok::getPunctuatorSpelling(token.getKind()) && token.isNot(clang::tok::comma)) ++in_a_row_;
-    // A list of initialisers is flat, however long.
-    if (token.is(clang::tok::l_brace)) listing_ = previous_ == clang::tok::equal || listing_;
-    if (token.is(clang::tok::semi)) listing_ = false;
-    if (token.is(clang::tok::comma)) in_a_row_ = listing_ ? 0 : in_a_row_ + 1;
-    previous_ = token.getKind();
-    const std::size_t depth = std::abs(stack_base_ - static_cast<const char*>(__builtin_frame_address(0)));
-    if (!cut_ && (depth > kParserStackBytes || in_a_row_ > kMaxOperatorsInARow)) {
+    if (const char* excess = cut_ ? nullptr : limits_->broken_by(token)) {
       cut_ = true;
-      if (!errors.first) {
-        errors.first = failure_at(Failure::Kind::Unsupported, compiler_.getSourceManager(),
-                                  token.getLocation(), "code nested too deep to parse");
-      }
+      if (!errors.first)
+        errors.first =
+            failure_at(Failure::Kind::Unsupported, compiler_.getSourceManager(), token.getLocation(), excess);
     }
     if (cut_ && !token.isAnnotation()) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
   }
@@ -164,10 +155,7 @@ class Compilation {
   clang::CompilerInstance compiler_;
   clang::SyntaxOnlyAction action_;
   bool begun_ = false;
-  const char* stack_base_ = nullptr;
-  unsigned in_a_row_ = 0;
-  clang::tok::TokenKind previous_ = clang::tok::unknown;
-  bool listing_ = false;
+  std::optional<TokenLimits> limits_;
   bool cut_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "hone/core/passes/complete_invariant.h"
+#include "hone/core/passes/detail/complete_invariant.h"
 
 #include <ranges>
 

@@ -1,4 +1,4 @@
-#include "hone/analysis/refinement/entailment.h"
+#include "hone/analysis/detail/entailment.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "hone/core/unfolding.h"
+#include "hone/core/detail/unfolding.h"
 
 #include <algorithm>
 

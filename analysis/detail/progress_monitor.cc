@@ -1,4 +1,4 @@
-#include "hone/analysis/refinement/progress_monitor.h"
+#include "hone/analysis/detail/progress_monitor.h"
 
 namespace hone {
 

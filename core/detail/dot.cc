@@ -1,4 +1,4 @@
-#include "hone/core/dot.h"
+#include "hone/core/detail/dot.h"
 
 namespace hone {
 

@@ -1,4 +1,4 @@
-#include "hone/core/applications.h"
+#include "hone/core/detail/applications.h"
 
 #include "hone/core/walk.h"
 

@@ -1,0 +1,1 @@
+../../../../examples/models/sum.smt2

@@ -1,0 +1,153 @@
+#include "hone/tests/fuzz/targets.h"
+
+#include <optional>
+#include <utility>
+
+#include "hone/checkers/certifier/certifier.h"
+#include "hone/checkers/sysml/verify.h"
+#include "hone/formalisms/c/detail/front_end.h"
+#include "hone/formalisms/contracts/detail/predicate.h"
+#include "hone/formalisms/drawing.h"
+#include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/formats.h"
+#include "hone/formalisms/temporal.h"
+#include "hone/formalisms/temporal/detail/buchi.h"
+
+namespace hone::test {
+namespace {
+
+/// What comes before a line `%%`, and what comes after it. The space keeps the latter from naming a file.
+std::pair<std::string, std::optional<std::string>> split(std::string_view bytes) {
+  constexpr std::string_view divider = "\n%%\n";
+  const std::size_t at = bytes.find(divider);
+  if (at == std::string_view::npos) return {std::string(bytes), std::nullopt};
+  return {std::string(bytes.substr(0, at)), " " + std::string(bytes.substr(at + divider.size()))};
+}
+
+/// A model, and perhaps its property.
+void model(const Format& format, std::string_view bytes) {
+  constexpr std::size_t most_queries = 4;
+  auto [text, property] = split(bytes);
+  const Source source("input", std::move(text));
+  ReadOptions options{.format = std::string(format.name), .property = property, .needs_property = false};
+  const std::size_t queries = std::clamp<std::size_t>(list_queries(source, options).size(), 1, most_queries);
+  for (; options.query < queries; ++options.query) {
+    Context ctx;
+    require_well_formed(ctx, read_model(ctx, source, options));
+  }
+}
+
+std::vector<Variable> some_variables(Context& ctx) {
+  return {{ctx.variable("p", Sort::boolean())},
+          {ctx.variable("q", Sort::boolean())},
+          {ctx.variable("x", Sort::integer())},
+          {ctx.variable("r", Sort::real())},
+          {ctx.variable("w", Sort::bit_vector(8))},
+          {ctx.variable("light", ctx.enum_sort("Light", {"Red", "Green"}))}};
+}
+
+void formula(std::string_view bytes) {
+  Context ctx;
+  const Logic logic = bytes.starts_with('A') || bytes.starts_with('E') ? Logic::Ctl : Logic::Ltl;
+  const Temporal read = read_formula(ctx, Source("input", std::string(bytes)), some_variables(ctx), logic);
+  if (logic == Logic::Ltl) detail::to_monitor(detail::to_automaton(ctx, read));
+}
+
+void hoa(std::string_view bytes) {
+  Context ctx;
+  detail::to_monitor(detail::read_hoa(ctx, Source("input", std::string(bytes)), some_variables(ctx), {}));
+}
+
+void predicate(std::string_view bytes) {
+  for (const bool is_alias : {false, true}) c::detail::parse_predicate(std::string(bytes), is_alias);
+}
+
+/// A compilation database, and perhaps one of SV-COMP's properties.
+void c_task(std::string_view bytes) {
+  const auto [text, property] = split(bytes);
+  c::make_task({.files = {{.path = "input.json", .text = text}}, .property = property});
+}
+
+void sysml_model(std::string_view bytes) {
+  Session session(Seconds(1));
+  static const Options kOptions{{"tier", "hunt"}, {"max-examples", "3"}};
+  sysml::verify(session, sysml::Model({Source("input", std::string(bytes))}), kOptions);
+}
+
+struct Subject {
+  Source source;
+  ReadOptions options = {};
+};
+
+const std::map<std::string, Subject, std::less<>>& subjects() {
+  const auto example = [](const std::string& name) {
+    return Source::from_file(HONE_SOURCE_DIR "/examples/models/" + name);
+  };
+  const auto ticking = [] {
+    return Source::from_file(HONE_SOURCE_DIR "/tests/checkers/fixtures/ticking.xta");
+  };
+  static const std::map<std::string, Subject, std::less<>> kSubjects{
+      {"counter", {example("counter.cfa")}},
+      {"overflow", {example("overflow.cfa")}},
+      {"crossing", {example("crossing.xsts")}},
+      {"lasso", {example("crossing.xsts"), {.ltl = "G F train = Far"}}},
+      {"mutex", {example("mutex.system")}},
+      {"net", {example("mutex.pnml"), {.property = "invariant: busy <= 1"}}},
+      {"sum", {example("sum.smt2")}},
+      {"derivation",
+       {Source("m.smt2",
+               "(declare-fun p (Int) Bool) (assert (p 0)) (assert (forall ((x Int) (y Int)) "
+               "(=> (and (p x) (p y)) (p (+ x y 1))))) (assert (not (p 3)))")}},
+      {"bright", {example("lamp.tck"), {.property = "bright"}}},
+      {"away", {example("lamp.tck"), {.property = "bright,away"}}},
+      {"watched", {ticking(), {.property = "P.a --> P.b"}}},
+      {"ticking", {ticking(), {.property = "E[] true"}}}};
+  return kSubjects;
+}
+
+/// The name of a subject on a line of its own, and evidence for it. All that needs no solver is checked.
+void evidence(std::string_view bytes) {
+  const std::string_view name = bytes.substr(0, bytes.find('\n'));
+  const auto subject = subjects().find(name);
+  if (subject == subjects().end()) throw InputError("input", "there is no such subject");
+  Session session(Seconds(1));
+  const Form form = read_model(session.ctx, subject->second.source, subject->second.options);
+  const Evidence read =
+      read_evidence(session.ctx, form, Source("input", std::string(bytes.substr(name.size()))));
+  if (certify(session, form, read, {}).status != Certification::Status::Accepted) return;
+  explain(session.ctx, form, read);
+  to_dot(session.ctx, form, read);
+}
+
+}  // namespace
+
+const std::map<std::string, FuzzTarget>& fuzz_targets() {
+  static const auto kTargets = [] {
+    std::map<std::string, FuzzTarget> targets{{"c-task", c_task},       {"evidence", evidence},
+                                              {"formula", formula},     {"hoa", hoa},
+                                              {"predicate", predicate}, {"sysml", sysml_model}};
+    for (const Format& format : formats()) {
+      // Clang parses C.
+      if (format.name != "c") targets.emplace(format.name, std::bind_front(model, format));
+    }
+    return targets;
+  }();
+  return kTargets;
+}
+
+bool is_accepted(const FuzzTarget& target, std::string_view bytes) {
+  try {
+    target(bytes);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  } catch (const Unsupported&) {
+    return false;
+  } catch (const EvidenceMismatch&) {
+    return false;
+  } catch (const Interrupted&) {
+    return false;
+  }
+}
+
+}  // namespace hone::test
