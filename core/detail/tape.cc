@@ -34,9 +34,13 @@ Tape::Tape(const Context& ctx, std::span<const Term> inputs, std::span<const Ter
     post_order(ctx, output, done, compile);
     outputs_.push_back(places_.at(output));
   }
+  std::vector<Term> terms;
+  for (const Instruction& step : code_) terms.push_back(step.term);
+  on_words_ = WordTape::of(ctx, terms, places_, inputs.size());
 }
 
 void Tape::run() {
+  if (on_words_ && on_words_->run(slots_, outputs_)) return;
   for (Instruction& step : code_) {
     if (step.evaluate == nullptr) {
       slots_[step.result] =

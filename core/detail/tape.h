@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "hone/core/detail/word_tape.h"
 #include "hone/core/evaluator.h"
 
 namespace hone::detail {
@@ -35,6 +36,7 @@ class Tape {
   std::vector<std::uint32_t> operands_;
   std::vector<std::uint32_t> outputs_;
   std::vector<Value> scratch_;
+  std::optional<WordTape> on_words_;
 };
 
 }  // namespace hone::detail

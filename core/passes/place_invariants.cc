@@ -95,7 +95,11 @@ Transformed<TransitionSystem, TransitionSystem> assume_place_invariants(Context&
                                                                         const TransitionSystem& system,
                                                                         const Budget& budget) {
   auto result = unchanged(system);
-  if (!is_vector_addition_system(ctx, system)) return result;
+  // Each transition would have to restate what is known of all places.
+  constexpr std::size_t largest = 1'000'000;
+  if (system.variables.size() * system.transitions.size() > largest ||
+      !is_vector_addition_system(ctx, system))
+    return result;
   const Term known = invariant_of(ctx, system, budget);
   result.form.constraint = ctx.all({system.constraint, known});
   result.lift.invariant = [&ctx, known](TransitionSystem::Invariant found,

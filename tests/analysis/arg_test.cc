@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "hone/analysis/arg/abstractor.h"
+#include "hone/analysis/cegar.h"
 #include "hone/tests/support/workbench.h"
 
 namespace hone {

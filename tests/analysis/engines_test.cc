@@ -68,6 +68,20 @@ TEST_F(Engines, SimulationWritesFewStepsOfALongRunThatNoPolynomialDescribes) {
   EXPECT_LE(run.steps.size(), 4);
 }
 
+TEST_F(Engines, SimulationLeapsOverPhasesAndOverShortInnerLoops) {
+  const Program phases =
+      loop("assume x < 9000000000  x := x + (if x < 70001 then 1 else 2)", "x = 9000000001");
+  const Program nested = cfa(R"(var i : int  var j : int  init loc a  loc outer  loc inner  error loc e
+      a -> outer { i := 0 }  outer -> inner { assume i < 5000000000  j := 0 }  outer -> e { assume i >= 5000000000 }
+      inner -> inner { assume j < 10  j := j + 1 }  inner -> outer { assume j >= 10  i := i + 1 })");
+  for (const Program& program : {phases, nested}) {
+    const Report report = verify(program, {{"engine", "simulate"}, {"timeout", "60"}});
+    ASSERT_TRUE(report.certified) << report.reason;
+    const auto& run = std::get<hone::Run>(report.evidence.value());
+    EXPECT_GT(detail::expanded_count(run.steps.size(), run.repetitions), 4'000'000'000);
+  }
+}
+
 TEST_F(Engines, SimulationOpensALockDigitByDigit) {
   std::string lock = "var x : int  init loc l0  error loc l12";
   for (int i = 0; i < 12; ++i) {

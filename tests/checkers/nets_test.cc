@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "hone/analysis/mdd/mdd.h"
 #include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/temporal.h"
 #include "hone/tests/support/printers.h"
@@ -195,6 +196,18 @@ TEST_F(Nets, BadInputIsNamedAndWhatIsNotModelledIsUnknown) {
               error("joins a place and a transition"));
   EXPECT_THAT([&] { net(pnml(place(0, 1)), "live"); }, error("expected 'deadlock-free'"));
   EXPECT_THROW(net(pnml(place(0, 1) + "<transition id='t'/>" + arc("p0", "t", 1, "<type value='reset'/>"))),
+               Unsupported);
+}
+
+TEST_F(Nets, WhatOtherKindsOfNetAddIsNotPassedOver) {
+  for (const char* addition :
+       {"<place id='q' initialMarking='1'/>", "<transition id='t'/><inputArc source='p0' target='t'/>",
+        "<place id='q'><initialMarking><token><value>1</value></token></initialMarking></place>",
+        "<transition id='t'><delay><interval><cn>2</cn><cn>3</cn></interval></delay></transition>",
+        "<transition id='t'><timed><value>true</value></timed></transition>"
+        "<transition id='u'><timed><value>false</value></timed></transition>"})
+    EXPECT_THROW(net(pnml(place(0, 1) + addition)), Unsupported) << addition;
+  EXPECT_THROW(net("<pnml><net type='http://www.pnml.org/version-2009/grammar/symmetricnet'/></pnml>"),
                Unsupported);
 }
 

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "hone/core/diagnostics.h"
 #include "hone/tests/support/printers.h"
 #include "hone/tests/support/random_terms.h"
 
@@ -92,6 +93,13 @@ TEST(Number, ParsesIntegersFractionsAndDecimals) {
   EXPECT_EQ(Number::parse("10000000000000000", 16), Number::power_of_two(64));
   for (const char* bad : {"", "-", "1/0", "1 2", "+1", "1.", "--1", "1/-2", "a"})
     EXPECT_FALSE(Number::parse(bad)) << bad;
+}
+
+TEST(Number, RefusesToSquareWithoutEnd) {
+  const Number huge = Number::power_of_two(3'000'000);
+  EXPECT_EQ((huge * 2).bit_length(), 3'000'002);
+  EXPECT_THROW(huge * huge, Unsupported);
+  EXPECT_THROW(huge / (1 / huge), Unsupported);
 }
 
 TEST(Number, RefusesAZeroDivisor) {

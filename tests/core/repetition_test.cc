@@ -4,6 +4,8 @@
 #include "hone/core/detail/expansion.h"
 #include "hone/core/detail/tape.h"
 #include "hone/core/interpreter.h"
+#include "hone/core/print.h"
+#include "hone/tests/support/random_terms.h"
 #include "hone/tests/support/workbench.h"
 
 namespace hone::test {
@@ -104,14 +106,16 @@ TEST_F(Repetitions, IllFormedOnesAreFaults) {
   EXPECT_EQ(with({{0, 1, 2, 9}}), "the rounds of a repetition differ");
 }
 
-TEST_F(Repetitions, TooManyStepsAreRefusedBeforeTheFirst) {
-  for (const std::uint64_t rounds : {Repetition::kMaxSteps / 2, std::uint64_t{1} << 63, ~std::uint64_t{0}}) {
+TEST_F(Repetitions, TooManyStepsToCountAreRefusedBeforeTheFirst) {
+  for (const std::uint64_t rounds : {std::uint64_t{1} << 62, std::uint64_t{1} << 63, ~std::uint64_t{0}}) {
     run.repetitions[0].rounds = rounds;
     EXPECT_THROW(
         replay(ctx, sums, run, [](std::size_t done, const Valuation& /*state*/) { ASSERT_EQ(done, 0); }),
         Unsupported);
     EXPECT_EQ(validate(sums, run).status, Certification::Status::Undecided);
   }
+  derivation.repetitions[0].rounds = Repetition::kMaxSteps;
+  EXPECT_THROW(replay(ctx, evens, derivation), Unsupported);
 }
 
 TEST_F(Repetitions, EveryRoundOfADerivationIsReplayed) {
@@ -144,6 +148,25 @@ TEST_F(Repetitions, ATapeAgreesWithTheEvaluatorEachTimeItRuns) {
     tape.run();
     for (std::size_t i = 0; i < outputs.size(); ++i)
       EXPECT_EQ(tape.output(i), Evaluator(ctx, values)(outputs[i]));
+  }
+}
+
+TEST_F(Repetitions, ATapeAgreesWithTheEvaluatorOnWordsAndPastThem) {
+  const Sort row = ctx.array_sort(Sort::integer(), Sort::integer());
+  RandomTerms random(ctx, test_seed(),
+                     {.sorts = {Sort::boolean(), Sort::integer(), Sort::real(), row},
+                      .allows = [](Op op) { return op != Op::Store && op != Op::ConstArray; }});
+  for (int round = 0; round < test_rounds(2000); ++round) {
+    const std::vector<Term> outputs{random.term(Sort::integer(), 3), random.term(Sort::boolean(), 2)};
+    const std::vector<Term> inputs = variables_of(ctx, outputs);
+    detail::Tape tape(ctx, inputs, outputs);
+    for (int trial = 0; trial < 4; ++trial) {
+      const Valuation values = random.valuation();
+      for (std::size_t i = 0; i < inputs.size(); ++i) tape.input(i) = values.at(inputs[i]);
+      tape.run();
+      for (std::size_t i = 0; i < outputs.size(); ++i)
+        ASSERT_EQ(tape.output(i), Evaluator(ctx, values)(outputs[i])) << to_text(ctx, outputs[i]);
+    }
   }
 }
 

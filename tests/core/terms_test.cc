@@ -49,6 +49,23 @@ TEST_F(Terms, DivisionIsEuclideanAndTotal) {
   EXPECT_EQ(apply(Op::Mod, 5, 0), Value(5));
 }
 
+TEST_F(Terms, EveryVersionOfAnArrayKeepsItsOwnContents) {
+  const Sort sort = ctx.array_sort(Sort::integer(), Sort::integer());
+  std::mt19937_64 dice(test_seed());
+  std::vector<std::pair<Value, std::map<Value, Value>>> versions{{Value::filled(0), {}}};
+  for (int round = 0; round < test_rounds(2000); ++round) {
+    auto [array, reference] = round % 50 == 0 ? versions[dice() % versions.size()] : versions.back();
+    const Value index = static_cast<std::int64_t>(dice() % 60);
+    const Value element = static_cast<std::int64_t>(dice() % 3);
+    ASSERT_EQ(array.select(index), reference[index]);
+    reference[index] = element;
+    std::erase_if(reference, [](const auto& entry) { return entry.second == 0; });
+    versions.emplace_back(array.store(sort, index, element), reference);
+  }
+  for (const auto& [array, reference] : versions)
+    ASSERT_TRUE((std::map<Value, Value>(array.entries().begin(), array.entries().end()) == reference));
+}
+
 TEST_F(Terms, EveryWalkTakesADeepTerm) {
   constexpr int depth = 100'000;
   Term deep = x;

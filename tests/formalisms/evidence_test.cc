@@ -116,7 +116,7 @@ TEST_F(EvidenceTest, APremiseWithinARepetitionIsNumberedByItsLatestRound) {
 
 TEST_F(EvidenceTest, ARunThatIsTooLongToReplayIsStillExplainedAndStored) {
   auto run = std::get<hone::Run>(parsed(cfa(), fixture("repeated-run")));
-  run.repetitions[0].rounds = Repetition::kMaxSteps;
+  run.repetitions[0].rounds = std::uint64_t{1} << 62U;
   EXPECT_THAT(explain(ctx(), cfa(), run), HasSubstr("replaying more than"));
   EXPECT_TRUE(round_trip(cfa(), run) == run);
 }

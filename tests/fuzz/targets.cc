@@ -30,11 +30,13 @@ void model(const Format& format, std::string_view bytes) {
   auto [text, property] = split(bytes);
   const Source source("input", std::move(text));
   ReadOptions options{.format = std::string(format.name), .property = property, .needs_property = false};
-  const std::size_t queries = std::clamp<std::size_t>(list_queries(source, options).size(), 1, most_queries);
-  for (; options.query < queries; ++options.query) {
+  const auto read = [&] {
     Context ctx;
     require_well_formed(ctx, read_model(ctx, source, options));
-  }
+  };
+  read();
+  const std::size_t queries = property ? std::min(list_queries(source, options).size(), most_queries) : 0;
+  while (++options.query < queries) read();
 }
 
 std::vector<Variable> some_variables(Context& ctx) {

@@ -1,5 +1,6 @@
 """Runs suites on the one-node cluster that scripts/test-slurm starts. Its arrays have at most 3 elements."""
 
+import os
 import signal
 import subprocess
 import time
@@ -7,6 +8,8 @@ import time
 from support import HONE, MODELS, SCRIPT, InScratch
 
 SLURM = ["--slurm", "--memory", "500", "--timeout", "30"]
+# Settings of a user that would hide the jobs, or stall their submission.
+HABITS = {"SQUEUE_QOS": "other", "SQUEUE_STATES": "FAILED", "SCANCEL_PARTITION": "none", "SBATCH_WAIT": "1"}
 
 
 def queue(fields="%i"):
@@ -29,7 +32,7 @@ class Slurm(InScratch):
         self.write("c.sh", "touch held; until [ -e go ]; do sleep 0.1; done; echo c >> ran; echo yes")
         self.command = ["suite", "*.sh", *SCRIPT, *SLURM, "--chunk", "4", *options]
         suite = subprocess.Popen([HONE, *self.command], cwd=self.folder, stdout=subprocess.DEVNULL,
-                                 stderr=subprocess.DEVNULL)
+                                 stderr=subprocess.DEVNULL, env={**os.environ, **HABITS})
         self.addCleanup(suite.wait)
         self.addCleanup(suite.kill)
         self.wait_for((self.folder / "held").exists)

@@ -15,7 +15,10 @@ SCRIPT = ["--tool", "script=sh {task}", "--safe", "script=^yes$", "--unsafe", "s
 
 class InScratch(unittest.TestCase):
     def setUp(self):
-        folder = tempfile.TemporaryDirectory(prefix="hone ü%j")
+        self.make_folder("hone ü%j")
+
+    def make_folder(self, prefix):
+        folder = tempfile.TemporaryDirectory(prefix=prefix)
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 

@@ -1,7 +1,5 @@
 #include "hone/checkers/detail/cli/job.h"
 
-#include <cerrno>
-#include <cstring>
 #include <vector>
 
 #include <unistd.h>
@@ -57,10 +55,10 @@ class Inbox {
       complain("hone: " + why + " after the answer; output files may be missing");
     }
     save_files();
-    if (!answer_.empty() && !write_all(STDOUT_FILENO, std::string_view(answer_).substr(1)) &&
-        errno != EPIPE) {
-      failure_ = tagged(BadInput,
-                        std::string("hone: error: cannot write to standard output: ") + std::strerror(errno));
+    try {
+      if (!answer_.empty()) print(std::string_view(answer_).substr(1));
+    } catch (const InputError& error) {
+      failure_ = tagged(BadInput, error.what());
     }
     if (!failure_.empty())
       complain((failure_[0] == InternalFault ? "hone: internal fault: " : "") + failure_.substr(1));

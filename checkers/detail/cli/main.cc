@@ -9,6 +9,7 @@
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/manual.h"
 #include "hone/checkers/detail/cli/messenger.h"
+#include "hone/checkers/detail/cli/output.h"
 #include "hone/checkers/detail/cli/suite/worker.h"
 #include "hone/checkers/detail/cli/version.h"
 #include "hone/checkers/detail/settings.h"
@@ -25,7 +26,7 @@ void check_standard_input(const std::vector<std::string>& files) {
 
 ExitStatus run_command(const Command& command, std::vector<std::string> words) {
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
-    std::cout << command_help(command);
+    print(command_help(command));
     return Holds;
   }
   std::vector<std::string> for_each_run;
@@ -71,15 +72,15 @@ ExitStatus run(std::vector<std::string> words) {
   }
   const std::string first = words[0];
   if (first == "--help" || first == "-h" || first == "help") {
-    std::cout << general_help();
+    print(general_help());
   } else if (first == "--reference") {
-    std::cout << reference_page();
+    print(reference_page());
   } else if (first == "--version") {
-    std::cout << version_text();
+    print(version_text());
   } else if (first == "--man") {
-    std::cout << man_page();
+    print(man_page());
   } else if (first == "--completion") {
-    std::cout << bash_completion();
+    print(bash_completion());
   } else if (first == suite::kWorkerCommand) {
     return suite::work();
   } else {

@@ -1,5 +1,6 @@
 #include "hone/checkers/detail/cli/messenger.h"
 
+#include "hone/checkers/detail/cli/reading.h"
 #include "hone/checkers/detail/cli/wire.h"
 
 namespace hone::cli {
@@ -23,7 +24,7 @@ void Messenger::attempt(const std::function<void()>& work,
   try {
     work();
   } catch (const InputError& error) {
-    send(Message::Failure, tagged(BadInput, error.what()));
+    send(Message::Failure, tagged(BadInput, with_format_note(error)));
   } catch (const RelayedInputError& error) {
     send(Message::Failure, tagged(BadInput, error.what()));
   } catch (const Unsupported& unsupported) {

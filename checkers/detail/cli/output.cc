@@ -44,6 +44,11 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
+void print(std::string_view text) {
+  if (!write_all(STDOUT_FILENO, text) && errno != EPIPE)
+    throw InputError("hone", "cannot write to standard output: " + std::generic_category().message(errno));
+}
+
 void require_writable(const std::string& path, const std::string& input) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw cannot_write(path, EISDIR);

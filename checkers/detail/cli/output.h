@@ -9,6 +9,8 @@ namespace hone::cli {
 
 /// False if it could not all be written; `errno` says why.
 bool write_all(int descriptor, std::string_view bytes);
+/// To standard output. Throws `InputError` if that fails, unless its reader has gone.
+void print(std::string_view text);
 
 /// Throws `InputError` now if `path` could not be written later, or if it is the file `input`.
 void require_writable(const std::string& path, const std::string& input);

@@ -1,8 +1,32 @@
 #include "hone/checkers/detail/cli/reading.h"
 
 #include <algorithm>
+#include <filesystem>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/formalisms/detail/paths.h"
 
 namespace hone::cli {
+namespace {
+
+const Format* other_format(const Source& source) {
+  const std::string extension = detail::extension_of(source.name());
+  const auto is_named = [&](const Format& format) {
+    return std::ranges::count(format.extensions, extension) > 0;
+  };
+  if (extension != ".sysml" && std::ranges::none_of(formats(), is_named)) return nullptr;
+  const Format* found = nullptr;
+  for (const Format& format : formats()) {
+    if (!format.recognise(source)) continue;
+    if (is_named(format)) return nullptr;
+    // XTA is told only by the word `state`, which other languages have too.
+    if (found == nullptr && format.name != "xta") found = &format;
+  }
+  return found;
+}
+
+}  // namespace
 
 std::vector<std::string> queries_of(const Source& source, const ReadOptions& read) {
   std::vector<std::string> queries = list_queries(source, read);
@@ -15,6 +39,24 @@ Form read_without_property(Session& session, const Source& source, const Setting
   ReadOptions read = settings.read;
   read.needs_property = false;
   return read_model(session.ctx, source, read);
+}
+
+std::string with_format_note(const InputError& error) {
+  std::string report = error.what();
+  const auto [line, column] = error.position();
+  const std::string path = report.substr(0, report.find(absl::StrCat(":", line, ":", column, ": error: ")));
+  try {
+    // A pipe cannot be read again.
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) return report;
+    const Format* format = other_format(Source::from_file(path));
+    if (format == nullptr) return report;
+    const std::string name(format->name);
+    return absl::StrCat(report, "\nnote: the content looks like the format ", name,
+                        "; 'hone check' takes it with --format ", name);
+  } catch (const InputError&) {
+    return report;
+  }
 }
 
 }  // namespace hone::cli

@@ -13,4 +13,7 @@ std::vector<std::string> queries_of(const Source& source, const ReadOptions& rea
 /// For the commands that look at a model and ask nothing of it.
 Form read_without_property(Session& session, const Source& source, const Settings& settings);
 
+/// The error's report, and a note if it is about a file whose content and extension disagree.
+std::string with_format_note(const InputError& error);
+
 }  // namespace hone::cli

@@ -1,6 +1,7 @@
 #include "hone/formalisms/c/detail/arithmetic.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "hone/core/evaluator.h"
 
@@ -15,12 +16,14 @@ bool is_signed(ir::Type type) { return type.kind != Kind::Unsigned; }
 
 Number Arithmetic::least(ir::Type type) {
   if (type.kind == Kind::Pointer) type = kAddress;
-  return is_signed(type) ? -Number::power_of_two(type.bits - 1) : 0;
+  if (!is_signed(type)) return 0;
+  // Every address comes by here, and 2^63 would be a big number.
+  return type.bits == 64 ? std::numeric_limits<std::int64_t>::min() : -Number::power_of_two(type.bits - 1);
 }
 
 Number Arithmetic::greatest(ir::Type type) {
   if (type.kind == Kind::Pointer) type = kAddress;
-  return Number::power_of_two(type.bits - (is_signed(type) ? 1 : 0)) - 1;
+  return is_signed(type) ? -(least(type) + 1) : Number::power_of_two(type.bits) - 1;
 }
 
 Sort Arithmetic::sort(ir::Type type) {

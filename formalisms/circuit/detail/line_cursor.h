@@ -21,7 +21,7 @@ class LineCursor {
 
   /// The next character of the line, or `\n` at its end.
   char peek() {
-    while (!is_at_end() && (absl::ascii_isblank(text_[at_]) || text_[at_] == '\r')) ++at_;
+    while (!is_at_end() && text_[at_] != '\n' && absl::ascii_isspace(text_[at_])) ++at_;
     return is_at_end() ? '\n' : text_[at_];
   }
   unsigned char take_byte() { return static_cast<unsigned char>(text_[at_++]); }

@@ -23,6 +23,9 @@ class NetReader {
     const Element net = file_.only_child(file_.root(), "net");
     if (file_.root().name() != std::string_view("pnml") || net.empty())
       throw file_.tag(file_.root()).error("expected 'pnml' with a 'net' in it");
+    for (const char* kind : {"symmetricnet", "highlevelnet", "hlpng"}) {
+      if (absl::EndsWith(net.attribute("type").value(), kind)) unsupported(net, "a coloured net");
+    }
     gather(net);
     for (const Element arc : arcs_) connect(arc);
     std::vector<Term> enabled;
@@ -61,6 +64,12 @@ class NetReader {
 
   std::optional<Number> count_of(Element annotation) const {
     const std::string text = text_of(annotation);
+    for (const Element part : annotation.children()) {
+      const std::string_view name = part.name();
+      if (text.empty() && !name.empty() && name != "text" && name != "value" && name != "graphics" &&
+          name != "toolspecific")
+        unsupported(part, "a number of tokens that is given as " + in_quotes(name));
+    }
     if (text.empty()) return std::nullopt;
     // PIPE writes the colour of plain tokens in front.
     const std::string digits = text.starts_with("Default,") ? text.substr(text.find(',') + 1) : text;
@@ -89,11 +98,19 @@ class NetReader {
         if (kind == "place" || kind == "transition" || kind == "referencePlace" ||
             kind == "referenceTransition")
           declare(child);
-        for (const char* colour : {"hlinitialMarking", "hlinscription"}) {
-          if (!child.child(colour).empty()) unsupported(child, "a coloured net");
-        }
+        refuse_extensions(child);
       }
     }
+  }
+
+  /// Other kinds of net share PNML's skeleton. To pass over what they add would change the verdict.
+  void refuse_extensions(Element element) const {
+    const auto has = [&](const char* name) { return !element.child(name).empty(); };
+    if (has("hlinitialMarking") || has("hlinscription")) unsupported(element, "a coloured net");
+    if (has("delay")) unsupported(element, "a net with time");
+    if (std::string_view(element.name()).ends_with("Arc") || !element.attribute("initialMarking").empty() ||
+        !element.attribute("inscription").empty() || !element.attribute("weight").empty())
+      unsupported(element, "a timed-arc net");
   }
 
   void declare(Element element) {
@@ -112,7 +129,9 @@ class NetReader {
     } else if (tag.text == "transition") {
       numbers_[id] = transitions_.size();
       transitions_.push_back({element});
-      priorities_.insert(text_of(annotation(element, "priority", "priority")));
+      // In a stochastic net, immediate transitions go before timed ones.
+      priorities_.insert(text_of(annotation(element, "priority", "priority")) + "/" +
+                         text_of(element.child("timed")));
       if (priorities_.size() > 1) unsupported(element, "transitions of different priorities");
       if (!text_of(annotation(element, "condition", "condition")).empty())
         unsupported(element, "a transition with a condition");

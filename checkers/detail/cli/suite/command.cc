@@ -15,11 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void print(const std::string& text) {
-  if (!(std::cout << text << std::flush) && errno != EPIPE)
-    throw InputError("hone", "cannot write to standard output");
-}
-
 void keep_selected(auto& items, const Settings& settings, auto name) {
   if (settings.suite.only.empty()) return;
   const Pattern pattern("--only", settings.suite.only);

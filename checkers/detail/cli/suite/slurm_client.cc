@@ -16,6 +16,18 @@ namespace {
 
 std::string own_jobs() { return absl::StrCat("--user=", getuid()); }
 
+/// The user's environment can filter what `squeue` lists and `scancel` cancels, and make `sbatch` wait.
+std::vector<std::string> unfiltered(std::initializer_list<std::string> command) {
+  std::vector<std::string> words{"env", "--unset=SBATCH_WAIT"};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string setting = *entry;
+    if (setting.starts_with("SQUEUE_") || setting.starts_with("SCANCEL_"))
+      words.push_back("--unset=" + setting.substr(0, setting.find('=')));
+  }
+  words.insert(words.end(), command);
+  return words;
+}
+
 /// The number that follows `name=` in Slurm's configuration.
 std::optional<std::size_t> setting(std::string configuration, const std::string& name) {
   std::erase(configuration, ' ');
@@ -41,10 +53,8 @@ std::size_t array_limit() {
 }
 
 std::optional<std::set<Element>> queued() {
-  // The environment may set filters, so each is named.
   const ProgramResult listed =
-      run_program({"env", "-u", "SQUEUE_STATES", "-u", "SQUEUE_PARTITION", "-u", "SQUEUE_ACCOUNT", "-u",
-                   "SQUEUE_NAMES", "squeue", own_jobs(), "--all", "--array", "--noheader", "--format=%K %j"});
+      run_program(unfiltered({"squeue", own_jobs(), "--all", "--array", "--noheader", "--format=%K %j"}));
   if (!listed.succeeded) return std::nullopt;
   std::set<Element> elements;
   for (const auto line : absl::StrSplit(listed.out, '\n')) {
@@ -56,7 +66,7 @@ std::optional<std::set<Element>> queued() {
 
 std::optional<std::string> submit(const std::string& name, const std::string& folder,
                                   const std::vector<std::string>& options, int lock) {
-  std::vector<std::string> words{"sbatch"};
+  std::vector<std::string> words = unfiltered({"sbatch"});
   words.insert(words.end(), options.begin(), options.end());
   // These come last, since the suite relies on them. A requeued element would repeat its finished runs.
   words.insert(words.end(),
@@ -70,6 +80,6 @@ std::optional<std::string> submit(const std::string& name, const std::string& fo
   return std::string(absl::StripAsciiWhitespace(submitted.err));
 }
 
-void cancel(const std::string& name) { run_program({"scancel", own_jobs(), "--name=" + name}); }
+void cancel(const std::string& name) { run_program(unfiltered({"scancel", own_jobs(), "--name=" + name})); }
 
 }  // namespace hone::cli::suite::slurm

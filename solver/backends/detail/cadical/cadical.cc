@@ -36,6 +36,8 @@ class Cadical final : public SatSolver, CaDiCaL::Terminator {
       for (const Lit lit : clause) solver_.constrain(to_dimacs(lit));
       if (!clause.empty()) solver_.constrain(0);
       answer = solver_.solve();
+      // The next call may have no clause to replace this one.
+      if (answer == 0) solver_.reset_constraint();
     }
     return answer == satisfiable;
   }
