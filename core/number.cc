@@ -89,16 +89,6 @@ Number Number::power_of_two(std::int64_t exponent) {
 
 bool Number::is_integer() const { return !big_ || big_->value.get_den() == 1; }
 
-int Number::sign() const {
-  if (big_) return sgn(big_->value);
-  return static_cast<int>(small_ > 0) - static_cast<int>(small_ < 0);
-}
-
-std::optional<std::int64_t> Number::to_int64() const {
-  if (big_) return std::nullopt;
-  return small_;
-}
-
 std::string Number::to_string(int base) const {
   return !big_ && base == 10 ? std::to_string(small_) : Big::of(*this).get_str(base);
 }
@@ -138,7 +128,10 @@ Number operator/(const Number& a, const Number& b) {
   return Number::Big::bounded(Number::Big::of(a) / Number::Big::of(b));
 }
 
-int Number::compare_big(const Number& a, const Number& b) { return cmp(Big::of(a), Big::of(b)); }
+int Number::compare_big(const Number& a, const Number& b) {
+  if (!a.big_) return -compare_big(b, a);
+  return std::clamp(b.big_ ? cmp(a.big_->value, b.big_->value) : cmp(a.big_->value, b.small_), -1, 1);
+}
 
 Number Number::div(const Number& divisor) const { return (*this - mod(divisor)) / divisor; }
 

@@ -20,8 +20,10 @@ class Number {
   static Number power_of_two(std::int64_t exponent);
 
   bool is_integer() const;
-  int sign() const;
-  std::optional<std::int64_t> to_int64() const;
+  int sign() const {
+    return big_ ? compare_big(*this, 0) : static_cast<int>(small_ > 0) - static_cast<int>(small_ < 0);
+  }
+  std::optional<std::int64_t> to_int64() const { return big_ ? std::nullopt : std::optional(small_); }
   std::string to_string(int base = 10) const;
   std::size_t hash() const;
 
@@ -35,7 +37,8 @@ class Number {
   friend Number operator+(const Number& a, const Number& b);
   friend Number operator-(const Number& a, const Number& b);
   friend Number operator*(const Number& a, const Number& b);
-  /// Exact division. Throws `std::domain_error` on a zero divisor.
+  /// Exact division. Throws `std::domain_error` on a zero divisor. It and `*` throw `Unsupported` past 2^22
+  /// bits.
   friend Number operator/(const Number& a, const Number& b);
   Number& operator+=(const Number& other) { return *this = *this + other; }
   Number& operator-=(const Number& other) { return *this = *this - other; }
@@ -68,6 +71,7 @@ class Number {
 
  private:
   struct Big;
+  /// -1, 0 or 1.
   static int compare_big(const Number& a, const Number& b);
 
   std::int64_t small_ = 0;

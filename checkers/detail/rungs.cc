@@ -87,8 +87,8 @@ constexpr auto kForLiveness = std::to_array<Rung>({
 });
 
 constexpr auto kForC = std::to_array<Rung>({
-    {Arrays, Bits | BitOperations | Clauses, 3, "engine=simulate"},
-    {0, Bits | BitOperations | Clauses, 1, "engine=simulate"},
+    {Arrays, Bits | BitOperations | Clauses, 4, "engine=simulate"},
+    {0, Bits | BitOperations | Clauses, 2, "engine=simulate"},
     {Bits | BitOperations, Clauses, 1.5, "engine=simulate"},
     {Alone, Clauses, 1.5, "engine=simulate"},
     {Clauses, Bits, 3, "engine=pdr guess-invariants=on"},
@@ -103,7 +103,7 @@ constexpr auto kForC = std::to_array<Rung>({
     {0, Bits | Procedures | BitOperations, 2, "engine=pdr pdr-interpolation=off pdr-conjectures=off"},
     {0, Bits | Procedures | BitOperations, 1, "engine=kind guess-invariants=on"},
     {0, Bits | Procedures, 1, "engine=pdr guess-invariants=on"},
-    {0, Bits | Procedures | BitOperations, 1, "engine=accel"},
+    {0, Bits | Procedures | BitOperations | Arrays, 0.5, "engine=accel"},
     {0, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=cases"},
     {Arrays, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=on array-cells=on"},
     {Arrays, Bits | Procedures | BitOperations, 0.7, "engine=pdr pdr-interpolation=off array-cells=on"},

@@ -8,7 +8,7 @@ from support import HONE, ROOT, InScratch
 
 TUTORIALS = [ROOT / "docs/tutorials" / name for name in ("link.md", "suites.md", "extend.md")]
 PAGES = [ROOT / "README.md", *TUTORIALS, *sorted(set(ROOT.glob("docs/**/*.md")) - set(TUTORIALS))]
-# These run this very test, need a cluster, or take minutes. scripts/test-slurm and test-package cover the middle two.
+# Left out: this very test, benchmarks, and what scripts/test-slurm and scripts/test-package run.
 RUN_ELSEWHERE = re.compile(r"^scripts/test|--slurm|^cpack|hone_bench|^bench/")
 
 

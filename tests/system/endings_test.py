@@ -50,7 +50,8 @@ class Endings(InScratch):
 
     def run_with(self, words, **how):
         how.setdefault("stdout", subprocess.PIPE)
-        return subprocess.run([HONE, *words], cwd=self.folder, stderr=subprocess.PIPE, text=True, timeout=200, **how)
+        return subprocess.run([HONE, *words], cwd=self.folder, stderr=subprocess.PIPE, text=True,
+                              timeout=200, **how)
 
     def expect_only(self, *names):
         self.assertEqual(sorted(os.listdir(self.folder)), sorted(["stored", *names]))
@@ -72,7 +73,8 @@ class Endings(InScratch):
 
     def test_an_output_that_cannot_be_written_is_named(self):
         for words in WRITERS:
-            for path, cause in (("missing/out", "No such file"), ("stored", "directory"), ("/dev/full", "No space")):
+            for path, cause in (("missing/out", "No such file"), ("stored", "directory"),
+                                ("/dev/full", "No space")):
                 done = self.run_with([*words, path])
                 with self.subTest(words, path=path):
                     self.assertEqual(done.returncode, 2, done.stderr)

@@ -29,8 +29,8 @@ def cfa(condition, declarations="", statements=""):
 
 
 def sts(declarations, condition):
-    return (f"specification S {{ var x : int {declarations} property p : {{ initial x = 0 transition x' = x }} "
-            f"models G({condition}) }}")
+    return (f"specification S {{ var x : int {declarations} "
+            f"property p : {{ initial x = 0 transition x' = x }} models G({condition}) }}")
 
 
 def xsts(body, declarations=""):
@@ -48,8 +48,8 @@ def tck(attributes, declarations=""):
 
 
 def xta(declarations, guard="true"):
-    return (f"int x; {declarations}\nprocess P() {{ state a, b; init a; trans a -> a {{ guard {guard}; }}; }}\n"
-            "system P;")
+    return (f"int x; {declarations}\n"
+            f"process P() {{ state a, b; init a; trans a -> a {{ guard {guard}; }}; }}\nsystem P;")
 
 
 def net(page, head=""):
@@ -63,7 +63,8 @@ def c(body, declarations=""):
 
 
 def sysml(members):
-    return f"package P {{ part def D {{ attribute x : Integer = 0; {members} assert constraint {{ x == 0 }} }} }}"
+    return (f"package P {{ part def D {{ attribute x : Integer = 0; {members} "
+            "assert constraint { x == 0 } } }")
 
 
 LAUGHS = doubling('<!DOCTYPE l [<!ENTITY e0 "ha">', '<!ENTITY e{i} "&e{before};&e{before};">', 60) + "]>"
@@ -107,8 +108,8 @@ def deep_cases():
     yield Case("initialiser.xta", xta("int a[1] = " + nested("{", "0", "}") + ";"), QUERY)
     yield Case("struct.xta", xta(nested("struct { ", "int a;", "} a;")), QUERY)
     yield Case("dimensions.xta", xta("int a" + "[1]" * DEEP + ";"), QUERY)
-    yield Case("calls.xta", xta(doubling("int f0() { return x; }", "int f{i}() {{ return f{before}(); }}", DEEP),
-                                f"f{DEEP}() == 0"), QUERY)
+    calls = doubling("int f0() { return x; }", "int f{i}() {{ return f{before}(); }}", DEEP)
+    yield Case("calls.xta", xta(calls, f"f{DEEP}() == 0"), QUERY)
     yield Case("elements.xml", "<nta>" + nested("<a>", "", "</a>") + "</nta>", QUERY)
     yield Case("pages.pnml", net("".join(f'<page id="g{i}">' for i in range(DEEP)) + "</page>" * DEEP))
     yield Case("references.pnml", net(doubling('<place id="p0"/>',
@@ -117,7 +118,8 @@ def deep_cases():
                "".join(f"{2 * i + 2} {2 * i} 3\n" for i in range(DEEP, 0, -1)))
     yield Case("chain.btor2", "1 sort bitvec 1\n2 input 1\n" +
                "".join(f"{i} and 1 {i - 1} -2\n" for i in range(3, DEEP)) + f"{DEEP} bad {DEEP - 1}\n")
-    yield Case("sort.btor2", "1 sort bitvec 1\n" + "".join(f"{i} sort array 1 {i - 1}\n" for i in range(2, DEEP)))
+    yield Case("sort.btor2", "1 sort bitvec 1\n" +
+               "".join(f"{i} sort array 1 {i - 1}\n" for i in range(2, DEEP)))
     yield Case("parentheses.c", c("x = " + parentheses + ";"))
     yield Case("sum.c", c("x = " + long_sum + ";"))
     yield Case("blocks.c", c(nested("{", "", "}")))
@@ -128,8 +130,8 @@ def deep_cases():
     yield Case("conditionals.c", c("x = " + "x ? 1 : " * DEEP + "0;"))
     yield Case("labels.c", c("switch (x) {" + "".join(f"case {i}: " for i in range(DEEP)) + ";}"))
     yield Case("pointers.c", c("int " + "*" * DEEP + "p;"))
-    yield Case("structs.c", c(f"struct s{DEEP} s;",
-                              doubling("struct s0 { int a; };", "struct s{i} {{ struct s{before} a; }};", DEEP)))
+    structs = doubling("struct s0 { int a; };", "struct s{i} {{ struct s{before} a; }};", DEEP)
+    yield Case("structs.c", c(f"struct s{DEEP} s;", structs))
     yield Case("calls.c", c("x = f20000();",
                             doubling("int f0(void) { return 0; }", "int f{i}(void) {{ return f{before}(); }}",
                                      20_000)))
@@ -142,38 +144,43 @@ def deep_cases():
     yield Case("sum.sysml", sysml(f"assert constraint {{ {long_sum} == 0 }}"), command="verify")
     yield Case("chain.sysml", sysml(doubling("attribute y0 = x;", "attribute y{i} = y{before};", DEEP) +
                                     f"assert constraint {{ y{DEEP} == 0 }}"), command="verify")
-    yield Case("heirs.sysml", doubling("part def T0 { attribute x = 0; }", "part def T{i} :> T{before};", DEEP) +
-               f"part def D :> T{DEEP} {{ assert constraint {{ x == 0 }} }}", command="verify")
+    heirs = doubling("part def T0 { attribute x = 0; }", "part def T{i} :> T{before};", DEEP)
+    yield Case("heirs.sysml", heirs + f"part def D :> T{DEEP} {{ assert constraint {{ x == 0 }} }}",
+               command="verify")
 
 
 def exponential_cases():
     yield Case("let.smt2", horn(doubling("(let ((a0 x)) ", "(let ((a{i} (+ a{before} a{before}))) ") +
                                 "(= a200 1)" + ")" * 201))
-    yield Case("boolean-let.smt2", horn(doubling("(let ((a0 (p x))) ", "(let ((a{i} (and a{before} (or a{before}"
-                                                 " (= x {i}))))) ") + "a200" + ")" * 201))
+    lets = doubling("(let ((a0 (p x))) ", "(let ((a{i} (and a{before} (or a{before} (= x {i}))))) ")
+    yield Case("boolean-let.smt2", horn(lets + "a200" + ")" * 201))
     yield Case("squares.smt2", horn(doubling("(let ((a0 3)) ", "(let ((a{i} (* a{before} a{before}))) ") +
                                     "(= a200 x)" + ")" * 201))
     yield Case("functions.smt2", horn("(= (f200 x) 1)", doubling(
-        "(define-fun f0 ((x Int)) Int (+ x 1))", "(define-fun f{i} ((x Int)) Int (f{before} (f{before} x)))")))
+        "(define-fun f0 ((x Int)) Int (+ x 1))",
+        "(define-fun f{i} ((x Int)) Int (f{before} (f{before} x)))")))
     yield Case("sorts.smt2", horn("true", doubling(
         "(define-sort S0 () Int)", "(define-sort S{i} () (Array S{before} S{before}))", 30) +
         "(declare-fun q (S30) Bool) (assert (forall ((a S30)) (q a)))"))
-    yield Case("constants.system", sts(doubling("const c0 : int := x ", "const c{i} : int := c{before} + c{before} "),
-                                       "c200 = 0"))
+    constants = doubling("const c0 : int := x ", "const c{i} : int := c{before} + c{before} ")
+    yield Case("constants.system", sts(constants, "c200 = 0"))
     yield Case("squares.cfa", cfa("x = 0", statements="x := 3 " + "x := x * x " * 200))
-    yield Case("loops.xsts", xsts("".join(f"for i{i} from 0 to 10 do {{" for i in range(30)) + "x := 0;" + "}" * 30))
+    loops = "".join(f"for i{i} from 0 to 10 do {{" for i in range(30))
+    yield Case("loops.xsts", xsts(loops + "x := 0;" + "}" * 30))
     yield Case("calls.xta", xta(doubling("int f0() { return x; }",
                                          "int f{i}() {{ return f{before}() + f{before}(); }}", 100),
                                 "f100() == 0"), QUERY)
-    yield Case("structs.xta", xta(doubling("typedef int t0;", "typedef struct {{ t{before} a, b; }} t{i};", 30) +
-                                  "t30 big;"), QUERY)
-    yield Case("quantifiers.xta", xta("", "".join(f"forall (i{i} : int[0,999]) " for i in range(9)) + "x == 0"),
-               QUERY)
-    yield Case("calls.c", c("x = f60();", doubling("int f0(void) { return 0; }",
-                                                   "int f{i}(void) {{ return f{before}() + f{before}(); }}", 60)))
-    yield Case("macros.c", c("x = M60;", doubling("\n#define M0 0\n", "#define M{i} (M{before} + M{before})\n", 60)))
-    yield Case("structs.c", c("struct s28 s = {0}, t; t = s;",
-                              doubling("struct s0 { char a; };", "struct s{i} {{ struct s{before} a, b; }};", 28)))
+    types = doubling("typedef int t0;", "typedef struct {{ t{before} a, b; }} t{i};", 30)
+    yield Case("structs.xta", xta(types + "t30 big;"), QUERY)
+    quantifiers = "".join(f"forall (i{i} : int[0,999]) " for i in range(9))
+    yield Case("quantifiers.xta", xta("", quantifiers + "x == 0"), QUERY)
+    calls = doubling("int f0(void) { return 0; }",
+                     "int f{i}(void) {{ return f{before}() + f{before}(); }}", 60)
+    yield Case("calls.c", c("x = f60();", calls))
+    macros = doubling("\n#define M0 0\n", "#define M{i} (M{before} + M{before})\n", 60)
+    yield Case("macros.c", c("x = M60;", macros))
+    pairs = doubling("struct s0 { char a; };", "struct s{i} {{ struct s{before} a, b; }};", 28)
+    yield Case("structs.c", c("struct s28 s = {0}, t; t = s;", pairs))
     yield Case("itself.c", '#include "itself.c"\n#include "itself.c"\n')
     yield Case("parts.sysml", doubling("part def T0 { attribute x = 0; assert constraint { x == 0 } }",
                                        "part def T{i} {{ part a : T{before}; part b : T{before}; }}", 60),
@@ -185,8 +192,8 @@ def exponential_cases():
                                        "a{i}: &a{i} [*a{before}, *a{before}]\n", 60) + "input_files: *a60\n")
     for kind, head in (("laughs", LAUGHS), ("external", EXTERNAL)):
         yield Case(f"{kind}.xml", head + "<nta><declaration>&e60;</declaration></nta>", QUERY)
-        yield Case(f"{kind}.pnml", net('<place id="p"><initialMarking><text>&e60;</text></initialMarking></place>',
-                                       head))
+        yield Case(f"{kind}.pnml",
+                   net('<place id="p"><initialMarking><text>&e60;</text></initialMarking></place>', head))
 
 
 def huge_cases():
@@ -204,8 +211,8 @@ def huge_cases():
     yield Case("arrays.xta", xta("".join(f"int a{i}[65000];" for i in range(20_000))), QUERY)
     yield Case("processes.xta", f"process P(int[0,{BILLION}] i) {{ state a; init a; }} system P;",
                ("--property", "A[] true"))
-    yield Case("tokens.pnml", net(f'<place id="p"><initialMarking><text>{BILLION ** 3}</text></initialMarking>'
-                                  '</place>'))
+    yield Case("tokens.pnml",
+               net(f'<place id="p"><initialMarking><text>{BILLION ** 3}</text></initialMarking></place>'))
     yield Case("header.aag", f"aag {BILLION} {BILLION} 0 0 0\n")
     yield Case("header.aig", f"aig 30000000 0 0 {BILLION} 30000000\n")
     yield Case("justice.aag", f"aag 0 0 0 0 0 0 0 1\n{BILLION}\n")

@@ -1,4 +1,4 @@
-"""Under caps on time and memory, each hostile input gets its verdict or a refusal that is no limit's doing."""
+"""Under caps on time and memory, each hostile input is answered or refused before it reaches a cap."""
 
 from hostile_inputs import deep_cases, exponential_cases, huge_cases
 from support import InScratch

@@ -58,7 +58,8 @@ class SavedFiles(InScratch):
 
     def test_names_may_have_any_letters(self):
         for path, _, words in SAMPLES:
-            for name in ("overshot", "critical", "gate", "loop", "presses", "length", "lock", "ticket", "total"):
+            for name in ("overshot", "critical", "gate", "loop", "presses", "length", "lock", "ticket",
+                         "total"):
                 if not re.search(rf"\b{name}\b", path.read_text()):
                     continue
                 renamed = re.sub(rf"\b{name}\b", "größe", path.read_text()).encode()
@@ -84,7 +85,8 @@ class SavedFiles(InScratch):
             text = path.read_bytes()
             # Within a line, since a format of lines cannot tell that whole ones are missing.
             cut = {".tck": b"{provided: lit <", ".btor2": b"ite 2 3", ".aag": b"8 6", ".smt2": b"(+ i"}
-            end = text.index(cut[path.suffix]) + len(cut[path.suffix]) if path.suffix in cut else len(text) * 3 // 4
+            last = cut.get(path.suffix)
+            end = text.index(last) + len(last) if last else len(text) * 3 // 4
             with self.subTest(file=path.name):
                 self.expect_refusal(self.answer(words, path.name, text[:end]), r":\d+:\d+: error: ")
 

@@ -37,8 +37,12 @@ void RunRecorder::repeat(std::size_t length, std::uint64_t times) {
 }
 
 void RunRecorder::write(std::span<const StepId> steps, bool repetitions, Run& run) const {
-  while (!steps.empty()) {
-    Repetition loop = repetitions ? longest_at_start(steps) : Repetition();
+  // In a long stretch without repetitions, looking for one at each step would take longer than the walk did.
+  constexpr std::size_t stride = 64;
+  for (std::size_t plain = 0; !steps.empty();) {
+    const bool looks = repetitions && (plain < 16 * stride || plain % stride == 0);
+    Repetition loop = looks ? longest_at_start(steps) : Repetition();
+    plain = loop.rounds > 1 ? 0 : plain + 1;
     loop.first = static_cast<std::uint32_t>(run.steps.size());
     if (loop.rounds > 1) run.repetitions.push_back(loop);
     for (const StepId step : steps.first(loop.length)) run.steps.push_back(steps_[step]);

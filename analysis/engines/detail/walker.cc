@@ -143,7 +143,7 @@ bool Walker::take(Step& step, RunRecorder* recorder) {
     const std::vector<Term> terms = relation.terms();
     step.updates = compile(relation, std::span(terms).subspan(1));
   }
-  const Tape& results = run(*step.updates, step);
+  const Tape& results = step.writes.empty() ? step.updates->tape : run(*step.updates, step);
   for (std::size_t i = 0; i < step.writes.size(); ++i) {
     if (is_huge(results.output(i).number()) && ctx_.sort(relation.updates()[i].variable).is_numeric())
       return false;
@@ -198,6 +198,10 @@ Walker::Outcome Walker::move(RunRecorder* recorder) {
   Exits& exits = exits_[place_.location];
   const std::size_t count = exits.steps.size();
   const bool anew = std::exchange(went_back_, false);
+  // Without a choice, the second of two steps is the `else` of the first.
+  if (!exits.has_choice && count == 2 &&
+      take(exits.steps[is_enabled(exits.steps[0], anew) ? 0 : 1], recorder))
+    return Outcome::Stepped;
   if (exits.has_choice && is_due(exits.first, anew))
     exits.first.value = static_cast<std::int64_t>(random_() % count);
   const std::size_t first = exits.first.value.number().to_int64().value_or(0);

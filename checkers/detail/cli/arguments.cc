@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <CLI/CLI.hpp>
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 
 #include "hone/checkers/detail/option_table.h"
@@ -23,6 +24,15 @@ void fill_in_bare(const OptionInfo& option, std::vector<std::string>& words) {
   }
 }
 
+/// CLI11 compares each new flag with all before it, which for all of them would take longer than a small
+/// check.
+bool may_be_given(const OptionInfo& option, std::span<const std::string> words) {
+  return std::ranges::any_of(flags_of(option), [&](const std::string& flag) {
+    return std::ranges::any_of(
+        words, [&](const std::string& word) { return absl::StartsWithIgnoreCase(word, flag); });
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> parse_options(const Command& command, std::vector<std::string> words,
@@ -32,7 +42,7 @@ std::vector<std::string> parse_options(const Command& command, std::vector<std::
   app.allow_extras();
   app.option_defaults()->ignore_case()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   for (const OptionInfo& option : option_table()) {
-    if (!command.takes(option)) continue;
+    if (!command.takes(option) || !may_be_given(option, words)) continue;
     const std::string flags = absl::StrJoin(flags_of(option), ",");
     const std::string& name = option.names[0];
     if (option.value_name.empty()) {

@@ -6,6 +6,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/graph.h"
+#include "hone/formalisms/c/detail/procedures.h"
 
 namespace hone::c::detail {
 namespace {
@@ -21,35 +22,6 @@ void visit_escapes(const ir::Expression& expression, bool accessed,
     const bool passes_on = i == 0 && (expression.op == Op::Offset || expression.op == Op::View);
     visit_escapes(*expression.operands[i], expression.op == Op::Load || (passes_on && accessed), visit);
   }
-}
-
-/// Enough functions to cut every recursion, and more as long as the copies of the others would be too many.
-std::vector<bool> choose_procedures(const ir::Unit& unit) {
-  constexpr std::size_t most_edges_in_a_copy = 30'000;
-  Graph calls(unit.functions.size());
-  for (ir::FunctionId id = 0; id < calls.size(); ++id) {
-    for (const ir::Function::Edge& edge : unit.functions[id].edges) {
-      if (edge.instruction.kind == Kind::Call) calls[id].push_back(edge.instruction.number);
-    }
-  }
-  std::vector<bool> is_procedure = loop_heads(calls, 0);
-  const std::vector<std::uint32_t> distances = distances_from(calls, std::array{0U});
-  for (ir::FunctionId id = 0; id < calls.size(); ++id)
-    std::erase_if(calls[id], [&](ir::FunctionId callee) {
-      return is_procedure[callee] || distances[id] == kUnreachable;
-    });
-  std::vector<std::size_t> sizes(calls.size());
-  const auto size_of = [&](ir::FunctionId id) { return is_procedure[id] ? 0 : sizes[id]; };
-  for (const ir::FunctionId id : topological_order(reversed(calls)).value_or(std::vector<std::uint32_t>())) {
-    for (;;) {
-      std::size_t copied = 0;
-      for (const ir::FunctionId callee : calls[id]) copied += size_of(callee);
-      sizes[id] = unit.functions[id].edges.size() + copied;
-      if (copied <= most_edges_in_a_copy || id == 0) break;
-      is_procedure[*std::ranges::max_element(calls[id], {}, size_of)] = true;
-    }
-  }
-  return is_procedure;
 }
 
 class Flattener {
