@@ -7,6 +7,7 @@ option(HONE_INSTALL "Define what `cmake --install` installs" ${PROJECT_IS_TOP_LE
 option(HONE_WITH_CVC5 "Build the cvc5 back end if cvc5 is found" ON)
 option(HONE_WITH_CLANG "Build the C front end if Clang 19 is found" ON)
 option(HONE_WARNINGS_AS_ERRORS "Fail the build on a warning in the libraries or the binary" OFF)
+option(HONE_JOIN_SOURCES "Compile several sources at a time, which makes a cold build much quicker" ON)
 set(HONE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL)

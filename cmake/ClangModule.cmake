@@ -8,6 +8,7 @@ if(HONE_CLANG_FOUND)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/formalisms/c/detail/clang/*.cc)
   add_library(hone_clang MODULE ${sources})
   hone_compile_options(hone_clang)
+  hone_join_sources(hone_clang)
   set_target_properties(hone_clang PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${module_file}
     LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${module_folder}> INSTALL_RPATH_USE_LINK_PATH ON
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

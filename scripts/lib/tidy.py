@@ -20,6 +20,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from compile_commands import compilations
+
 ROOT = Path(__file__).resolve().parents[2]
 CONFIG = ROOT / ".clang-tidy"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hone" / "lint"
@@ -63,8 +65,7 @@ def meaningful_flags(command: str) -> tuple[str, ...]:
 
 
 def make_units(build: Path, files: list[Path]) -> list[Unit]:
-    commands = json.loads((build / "compile_commands.json").read_text())
-    flags = {Path(entry["file"]).resolve(): meaningful_flags(entry["command"]) for entry in commands}
+    flags = {source: meaningful_flags(how.command) for source, how in compilations(build).items()}
     outside = ("-std=c++20", f"-I{build}/include")
     # A header may need the system folders of the sources beside it, such as Clang's.
     beside = {path.parent: own for path, own in flags.items() if "-isystem" in own}

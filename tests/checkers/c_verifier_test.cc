@@ -25,13 +25,13 @@ constexpr const char* kPrelude =
     "void* realloc(void*, size_t); void* memset(void*, int, size_t); struct node { int value; struct node* "
     "next; }; ";
 
-struct Answer {
+struct ProgramAnswer {
   std::string verdict;  ///< With the reason, if it is unknown.
   std::vector<std::string> notes;
 };
 
 /// `body` is that of `main`, where `n` holds any value.
-Answer answer(const std::string& body, Options options = {}, const std::string& before = "") {
+ProgramAnswer answer(const std::string& body, Options options = {}, const std::string& before = "") {
   Session session;
   const std::string text =
       kPrelude + before + " int main(void) { int n = __VERIFIER_nondet_int();\n" + body + "\n}";
@@ -73,7 +73,7 @@ TEST_F(CVerifier, EachCheckFindsItsOwnFaultAndNoOther) {
     for (const std::string other : {"overflow", "division", "shift", "bounds", "null"}) {
       if (other != check) others += (others.empty() ? "" : ",") + other;
     }
-    const Answer left_out = answer(code, {{"checks", others}});
+    const ProgramAnswer left_out = answer(code, {{"checks", others}});
     EXPECT_EQ(left_out.verdict, "safe") << code;
     EXPECT_THAT(left_out.notes, ElementsAre(HasSubstr(note))) << code;
   }
@@ -112,7 +112,7 @@ TEST_F(CVerifier, MallocFailsOnlyIfAsked) {
 
 TEST_F(CVerifier, AFunctionWithoutABodyWritesWhatItCanReach) {
   const std::string heads = "void look(const int*); void fill(void*); struct box { int* p; };";
-  const Answer read = answer(R"(int x = 0; scanf("%d", &x); assert(x != 5);)");
+  const ProgramAnswer read = answer(R"(int x = 0; scanf("%d", &x); assert(x != 5);)");
   EXPECT_EQ(read.verdict, "unsafe");
   EXPECT_THAT(read.notes, ElementsAre(EndsWith(": scanf")));
   EXPECT_EQ(answer("int x = 0, y = 0; look(&x); fill(&y); assert(x == 0);", {}, heads).verdict, "safe");

@@ -1,12 +1,12 @@
 """usage: seed.py BUILD-FOLDER [PART-OF-A-NAME], or seed.py --check, which only looks for each place."""
 
-import json
 import shlex
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from compile_commands import compilations
 from faults import FAULTS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -27,11 +27,13 @@ def replacing_output(words, output):
 
 def link_with(fault, build, scratch):
     """An object that comes before the libraries takes the place of their member."""
-    (scratch / "faulty.cc").write_text(faulty_source(fault))
-    entries = json.loads((build / "compile_commands.json").read_text())
-    entry = next(entry for entry in entries if entry["file"] == str(ROOT / fault.file))
-    words = [str(scratch / "faulty.cc") if word == entry["file"] else word
-             for word in shlex.split(entry["command"])]
+    every = compilations(build)
+    how = every[ROOT / fault.file]
+    member = [source for source in every if every[source] == how]
+    (scratch / "faulty.cc").write_text("".join(
+        faulty_source(fault) if source == ROOT / fault.file else source.read_text() for source in member))
+    words = [str(scratch / "faulty.cc") if word == str(how.file) else word
+             for word in shlex.split(how.command)]
     subprocess.run([*replacing_output(words, scratch / "faulty.o"), "-w", "-O0"], cwd=build, check=True)
     link = subprocess.check_output(["ninja", "-t", "commands", "-s", PROGRAM], cwd=build, text=True)
     words = replacing_output(shlex.split(link.split("&&")[1]), scratch / "faulty")

@@ -9,16 +9,18 @@
 #include "hone/core/diagnostics.h"
 #include "hone/formalisms/c/detail/front_end.h"
 #include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/tests/formalisms/support.h"
 
 namespace hone::c {
 namespace {
 
+using test::repeated;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
 using Kind = ir::Instruction::Kind;
-using Op = ir::Expression::Op;
+using Operator = ir::Expression::Op;
 
 constexpr const char* kUnreachCall = "CHECK( init(start()), LTL(G ! call(fail())) )\n";
 constexpr const char* kTermination = "CHECK( init(main()), LTL(F end) )\n";
@@ -109,7 +111,7 @@ std::vector<std::string> texts_of(const ir::Unit& unit, Kind kind) {
   return texts;
 }
 
-bool has(const ir::Value& value, Op op) {
+bool has(const ir::Value& value, Operator op) {
   return value->op == op || std::ranges::any_of(value->operands, [&](const auto& v) { return has(v, op); });
 }
 
@@ -117,12 +119,6 @@ bool has(const ir::Value& value, Op op) {
 ir::Value stored(const std::string& body) {
   const ir::Unit unit = unit_of("int x, a[3], *p, *q; struct S { int f, g; }; int main() {" + body + "}");
   return edges_of(unit, Kind::Store).at(0).instruction.operands[1];
-}
-
-std::string repeated(const std::string& text, int count) {
-  std::string result;
-  while (count-- > 0) result += text;
-  return result;
 }
 
 TEST_F(CFrontEnd, ASyntaxErrorHasItsPhysicalPosition) {
@@ -160,28 +156,28 @@ TEST_F(CFrontEnd, FollowsTheDataModel) {
 TEST_F(CFrontEnd, FoldsOnlyWhatIsDefined) {
   EXPECT_EQ(stored("x = -7 / 2 + (unsigned char)257;")->digits, "-2");
   EXPECT_EQ(stored("x = (unsigned long)&((struct S*)0)->g;")->digits, "4");
-  EXPECT_EQ(stored("x = 2147483647 + 1;")->op, Op::Add);
-  EXPECT_EQ(stored("x = 1 / 0;")->op, Op::Divide);
-  EXPECT_EQ(stored("x = 1u << 32;")->operands.at(0)->op, Op::ShiftLeft);
+  EXPECT_EQ(stored("x = 2147483647 + 1;")->op, Operator::Add);
+  EXPECT_EQ(stored("x = 1 / 0;")->op, Operator::Divide);
+  EXPECT_EQ(stored("x = 1u << 32;")->operands.at(0)->op, Operator::ShiftLeft);
 }
 
 TEST_F(CFrontEnd, PureConditionsStayOneBranch) {
   const auto edges =
       edges_of(unit_of("int x, y; int main() { if (x < 1 && (y || !x)) x = 1; }"), Kind::Assume);
   ASSERT_EQ(edges.size(), 2);
-  EXPECT_EQ(edges[0].instruction.operands[0]->op, Op::And);
-  EXPECT_FALSE(has(edges[0].instruction.operands[0], Op::Convert));
+  EXPECT_EQ(edges[0].instruction.operands[0]->op, Operator::And);
+  EXPECT_FALSE(has(edges[0].instruction.operands[0], Operator::Convert));
   EXPECT_TRUE(edges[0].decision->second);
 }
 
 TEST_F(CFrontEnd, BoundsOnlyTheSubscriptsThatAreAccessed) {
-  EXPECT_TRUE(has(stored("x = a[x];"), Op::Bounded));
-  EXPECT_FALSE(has(stored("p = &a[x];"), Op::Bounded));
+  EXPECT_TRUE(has(stored("x = a[x];"), Operator::Bounded));
+  EXPECT_FALSE(has(stored("p = &a[x];"), Operator::Bounded));
 }
 
 TEST_F(CFrontEnd, UndoesCilsCastsOfPointers) {
-  EXPECT_FALSE(has(stored("x = (unsigned long)p == (unsigned long)q;")->operands.at(0), Op::Convert));
-  EXPECT_FALSE(has(stored("p = (int*)((unsigned long)q + 4);"), Op::Convert));
+  EXPECT_FALSE(has(stored("x = (unsigned long)p == (unsigned long)q;")->operands.at(0), Operator::Convert));
+  EXPECT_FALSE(has(stored("p = (int*)((unsigned long)q + 4);"), Operator::Convert));
 }
 
 TEST_F(CFrontEnd, EvaluatesArgumentsFromTheRight) {

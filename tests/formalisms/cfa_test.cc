@@ -16,7 +16,9 @@ std::string one_edge(const std::string& statements) {
 }
 
 bool passes(const std::string& statements) { return is_unsafe("m.cfa", one_edge(statements)); }
-std::string refused(const std::string& statements) { return refusal("m.cfa", one_edge(statements)); }
+std::string refused_statements(const std::string& statements) {
+  return refusal("m.cfa", one_edge(statements));
+}
 
 void expect_true(std::initializer_list<std::string> formulas) {
   for (const std::string& formula : formulas) {
@@ -126,33 +128,36 @@ TEST(Cfa, TheErrorLocationCanBeMoved) {
 }
 
 TEST(Cfa, BadInputHasAPosition) {
-  EXPECT_EQ(refused("x := y"), "m.cfa:2:6: error: unknown name 'y'");
-  EXPECT_EQ(refused("x := true"), "m.cfa:2:6: error: expected an expression of type int, not bool");
-  EXPECT_EQ(refused("x := x + b"), "m.cfa:2:8: error: '+' does not apply to int, bv[4]");
-  EXPECT_EQ(refused("x := 1 + 2 + true"), "m.cfa:2:14: error: '+' does not apply to int, bool");
-  EXPECT_EQ(refused("x := (1 +"), "m.cfa:3:1: error: expected an expression, found '}'");
-  EXPECT_EQ(refused("\x1b[0m"), "m.cfa:2:1: error: expected a statement or '}', found '\\x1b'");
-  EXPECT_EQ(refused("x = 1"), "m.cfa:2:3: error: expected ':=', found '='");
-  EXPECT_EQ(refused("havoc loc"), "m.cfa:2:7: error: expected a name, found the reserved word 'loc'");
-  EXPECT_THAT(refused("assume 1 < 2 < 3"), HasSubstr("2:14: error: '<' cannot follow '<'"));
-  EXPECT_THAT(refused("assume b < b"), HasSubstr("2:10: error: '<' is ambiguous on bit-vectors"));
-  EXPECT_THAT(refused("b := 4'd16"), HasSubstr("2:6: error: the value does not fit"));
-  EXPECT_THAT(refused("b := 4'b12"), HasSubstr("2:6: error: malformed"));
-  EXPECT_THAT(refused("b := b[5:1]"), HasSubstr("2:7: error: [until:from]"));
-  EXPECT_THAT(refused("r := 1 % 0"), HasSubstr("2:10: error: the denominator is zero"));
-  EXPECT_THAT(refused(" /* open"), HasSubstr("2:2: error: this comment is never closed"));
-  EXPECT_THAT(refused("} a -> z {"), HasSubstr("2:8: error: unknown location 'z'"));
-  EXPECT_THAT(refused("} var x : int a -> a {"), HasSubstr("2:7: error: 'x' is declared already"));
+  EXPECT_EQ(refused_statements("x := y"), "m.cfa:2:6: error: unknown name 'y'");
+  EXPECT_EQ(refused_statements("x := true"),
+            "m.cfa:2:6: error: expected an expression of type int, not bool");
+  EXPECT_EQ(refused_statements("x := x + b"), "m.cfa:2:8: error: '+' does not apply to int, bv[4]");
+  EXPECT_EQ(refused_statements("x := 1 + 2 + true"), "m.cfa:2:14: error: '+' does not apply to int, bool");
+  EXPECT_EQ(refused_statements("x := (1 +"), "m.cfa:3:1: error: expected an expression, found '}'");
+  EXPECT_EQ(refused_statements("\x1b[0m"), "m.cfa:2:1: error: expected a statement or '}', found '\\x1b'");
+  EXPECT_EQ(refused_statements("x = 1"), "m.cfa:2:3: error: expected ':=', found '='");
+  EXPECT_EQ(refused_statements("havoc loc"),
+            "m.cfa:2:7: error: expected a name, found the reserved word 'loc'");
+  EXPECT_THAT(refused_statements("assume 1 < 2 < 3"), HasSubstr("2:14: error: '<' cannot follow '<'"));
+  EXPECT_THAT(refused_statements("assume b < b"), HasSubstr("2:10: error: '<' is ambiguous on bit-vectors"));
+  EXPECT_THAT(refused_statements("b := 4'd16"), HasSubstr("2:6: error: the value does not fit"));
+  EXPECT_THAT(refused_statements("b := 4'b12"), HasSubstr("2:6: error: malformed"));
+  EXPECT_THAT(refused_statements("b := b[5:1]"), HasSubstr("2:7: error: [until:from]"));
+  EXPECT_THAT(refused_statements("r := 1 % 0"), HasSubstr("2:10: error: the denominator is zero"));
+  EXPECT_THAT(refused_statements(" /* open"), HasSubstr("2:2: error: this comment is never closed"));
+  EXPECT_THAT(refused_statements("} a -> z {"), HasSubstr("2:8: error: unknown location 'z'"));
+  EXPECT_THAT(refused_statements("} var x : int a -> a {"), HasSubstr("2:7: error: 'x' is declared already"));
   EXPECT_THAT(refusal("m.cfa", "main process p { loc a }"),
               HasSubstr("1:14: error: the process has no 'init loc'"));
   EXPECT_THAT(refusal("m.cfa", "main process p {\n\n"), HasSubstr("1:17: error: expected"));
 }
 
 TEST(Cfa, NamesWhatItDoesNotSupport) {
-  EXPECT_EQ(refused("return 1"), "unsupported: 'return' at 2:1");
-  EXPECT_THAT(refused("x := x'"), HasSubstr("unsupported: a prime"));
-  EXPECT_THAT(refused("x := ((y : int) -> y)(1)"), HasSubstr("unsupported: a function literal at 2:7"));
-  EXPECT_THAT(refused("} var f : (int, int) -> int a -> a {"),
+  EXPECT_EQ(refused_statements("return 1"), "unsupported: 'return' at 2:1");
+  EXPECT_THAT(refused_statements("x := x'"), HasSubstr("unsupported: a prime"));
+  EXPECT_THAT(refused_statements("x := ((y : int) -> y)(1)"),
+              HasSubstr("unsupported: a function literal at 2:7"));
+  EXPECT_THAT(refused_statements("} var f : (int, int) -> int a -> a {"),
               HasSubstr("unsupported: a function type at 2:11"));
 }
 

@@ -20,7 +20,7 @@ Verdict verdict(const std::string& text) {
   return bench.verify(read(bench.ctx, "m", text), {{"timeout", "20"}}).verdict;
 }
 Verdict counter(const std::string& text) { return verdict(kCounter + text); }
-std::string refused(const std::string& text) { return refusal("m.smt2", kCounter + text); }
+std::string refused_rules(const std::string& text) { return refusal("m.smt2", kCounter + text); }
 
 TEST(HornRules, AReachableQueryIsUnsafe) {
   EXPECT_EQ(counter("(rule (=> (and (P x) (> x 5)) fail)) (query fail)"), Verdict::Safe);
@@ -64,25 +64,27 @@ TEST(HornRules, RealsAndBitVectorsWorkInBothDialects) {
 }
 
 TEST(HornRules, BadInputHasAPosition) {
-  EXPECT_THAT(refused("(check-sat)"), HasSubstr("3:12: error: expected (query ...)"));
-  EXPECT_THAT(refused("(query Q)"), HasSubstr("3:8: error: unknown name 'Q'"));
-  EXPECT_THAT(refused("(query P fail)"), HasSubstr("3:1: error: expected (query relation)"));
-  EXPECT_THAT(refused("(rule)"), HasSubstr("3:1: error: expected (rule formula)"));
-  EXPECT_THAT(refused("(rule x)"), HasSubstr("3:7: error: expected a term of sort Bool"));
-  EXPECT_THAT(refused("(rule (=> (not (P x)) fail))"), HasSubstr("3:1: error: this is not a Horn clause"));
-  EXPECT_THAT(refused("(declare-rel Q Int)"), HasSubstr("3:16: error: expected a list of sorts"));
-  EXPECT_THAT(refused("(declare-var x Bool)"), HasSubstr("3:14: error: 'x' is declared already"));
-  EXPECT_THAT(refused("(declare-var y)"), HasSubstr("3:1: error: expected (declare-var name sort)"));
+  EXPECT_THAT(refused_rules("(check-sat)"), HasSubstr("3:12: error: expected (query ...)"));
+  EXPECT_THAT(refused_rules("(query Q)"), HasSubstr("3:8: error: unknown name 'Q'"));
+  EXPECT_THAT(refused_rules("(query P fail)"), HasSubstr("3:1: error: expected (query relation)"));
+  EXPECT_THAT(refused_rules("(rule)"), HasSubstr("3:1: error: expected (rule formula)"));
+  EXPECT_THAT(refused_rules("(rule x)"), HasSubstr("3:7: error: expected a term of sort Bool"));
+  EXPECT_THAT(refused_rules("(rule (=> (not (P x)) fail))"),
+              HasSubstr("3:1: error: this is not a Horn clause"));
+  EXPECT_THAT(refused_rules("(declare-rel Q Int)"), HasSubstr("3:16: error: expected a list of sorts"));
+  EXPECT_THAT(refused_rules("(declare-var x Bool)"), HasSubstr("3:14: error: 'x' is declared already"));
+  EXPECT_THAT(refused_rules("(declare-var y)"), HasSubstr("3:1: error: expected (declare-var name sort)"));
 }
 
 TEST(HornRules, WhatSolversReadDifferentlyIsUnsupported) {
-  EXPECT_EQ(refused("(query (not (P 1)))"), "unsupported: a negated relation in a query at 3:1");
-  EXPECT_EQ(refused("(query fail) (rule fail)"), "unsupported: a rule after a query at 3:14");
-  EXPECT_THAT(refused("(assert (P 9)) (query fail)"), HasSubstr("unsupported: an assertion beside rules"));
-  EXPECT_THAT(refused("(assert (P x))"), HasSubstr("unsupported: the rule variable 'x'"));
-  EXPECT_THAT(refused("(declare-const b Bool) (query b)"),
+  EXPECT_EQ(refused_rules("(query (not (P 1)))"), "unsupported: a negated relation in a query at 3:1");
+  EXPECT_EQ(refused_rules("(query fail) (rule fail)"), "unsupported: a rule after a query at 3:14");
+  EXPECT_THAT(refused_rules("(assert (P 9)) (query fail)"),
+              HasSubstr("unsupported: an assertion beside rules"));
+  EXPECT_THAT(refused_rules("(assert (P x))"), HasSubstr("unsupported: the rule variable 'x'"));
+  EXPECT_THAT(refused_rules("(declare-const b Bool) (query b)"),
               HasSubstr("unsupported: the uninterpreted function 'b'"));
-  EXPECT_THAT(refused("(rule fail once 1)"), HasSubstr("unsupported: a bound"));
+  EXPECT_THAT(refused_rules("(rule fail once 1)"), HasSubstr("unsupported: a bound"));
 }
 
 }  // namespace

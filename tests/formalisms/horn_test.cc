@@ -19,7 +19,7 @@ constexpr const char* kPredicates =
 HornSystem read_horn(Context& ctx, const std::string& text) {
   return std::get<HornSystem>(read(ctx, "m.smt2", kPredicates + text));
 }
-std::string refused(const std::string& text) { return refusal("m.smt2", kPredicates + text); }
+std::string refused_clauses(const std::string& text) { return refusal("m.smt2", kPredicates + text); }
 
 /// Each as `head :- body | constraint`.
 std::vector<std::string> clauses(const std::string& formula, const std::string& definitions = "") {
@@ -157,7 +157,7 @@ TEST(Horn, SplitsOnlyDisjunctionsThatHoldAPredicate) {
               UnorderedElementsAre("R :-  | not b", "false :- R | b"));
   std::string body;
   for (int i = 0; i < 30; ++i) body += "(or (P " + std::to_string(i) + ") (Q " + std::to_string(i) + "))";
-  EXPECT_THAT(refused("(assert (=> (and " + body + ") R))"),
+  EXPECT_THAT(refused_clauses("(assert (=> (and " + body + ") R))"),
               HasSubstr("unsupported: an assertion that multiplies out"));
 }
 
@@ -171,32 +171,37 @@ TEST(Horn, KeepsAQuantifierThatIsNotExistential) {
 }
 
 TEST(Horn, BadInputHasAPosition) {
-  EXPECT_THAT(refused(" (assert (or (P 1) (Q 1)))"),
+  EXPECT_THAT(refused_clauses(" (assert (or (P 1) (Q 1)))"),
               HasSubstr("m.smt2:2:2: error: this is not a Horn clause: it has two heads"));
-  EXPECT_THAT(refused("(assert (exists ((x Int)) (P x)))"),
+  EXPECT_THAT(refused_clauses("(assert (exists ((x Int)) (P x)))"),
               HasSubstr("2:1: error: this is not a Horn clause"));
-  EXPECT_THAT(refused("(assert (P (ite R 1 2)))"), HasSubstr("2:1: error: this is not a Horn clause"));
-  EXPECT_THAT(refused("(assert (< (ite R 1 2) 2))"), HasSubstr("2:1: error: this is not a Horn clause"));
-  EXPECT_THAT(refused("(assert (P y))"), HasSubstr("2:12: error: unknown name 'y'"));
-  EXPECT_THAT(refused("(assert (P true))"), HasSubstr("2:10: error: argument 1 of 'P' must be Int"));
-  EXPECT_THAT(refused("(assert (P 1 2))"), HasSubstr("2:10: error: wrong number of arguments"));
-  EXPECT_THAT(refused("(assert (P (+ 1 true)))"), HasSubstr("2:12: error: '+' does not apply to Int, Bool"));
-  EXPECT_THAT(refused("(assert 1)"), HasSubstr("2:9: error: expected a term of sort Bool"));
-  EXPECT_THAT(refused("(assert (P 1x))"), HasSubstr("2:12: error: malformed number"));
-  EXPECT_THAT(refused("(assert (P 1)"), HasSubstr("2:1: error: this '(' is never closed"));
-  EXPECT_THAT(refused("(assert R))"), HasSubstr("2:11: error: this ')' closes nothing"));
-  EXPECT_THAT(refused("(declare-fun P () Bool)"), HasSubstr("2:14: error: 'P' is declared already"));
-  EXPECT_THAT(refused("(declare-fun S ((_ BitVec 0)) Bool)"), HasSubstr("2:17: error: a bit-vector has"));
-  EXPECT_THAT(refused("(asert R)"), HasSubstr("2:2: error: unknown command"));
+  EXPECT_THAT(refused_clauses("(assert (P (ite R 1 2)))"),
+              HasSubstr("2:1: error: this is not a Horn clause"));
+  EXPECT_THAT(refused_clauses("(assert (< (ite R 1 2) 2))"),
+              HasSubstr("2:1: error: this is not a Horn clause"));
+  EXPECT_THAT(refused_clauses("(assert (P y))"), HasSubstr("2:12: error: unknown name 'y'"));
+  EXPECT_THAT(refused_clauses("(assert (P true))"), HasSubstr("2:10: error: argument 1 of 'P' must be Int"));
+  EXPECT_THAT(refused_clauses("(assert (P 1 2))"), HasSubstr("2:10: error: wrong number of arguments"));
+  EXPECT_THAT(refused_clauses("(assert (P (+ 1 true)))"),
+              HasSubstr("2:12: error: '+' does not apply to Int, Bool"));
+  EXPECT_THAT(refused_clauses("(assert 1)"), HasSubstr("2:9: error: expected a term of sort Bool"));
+  EXPECT_THAT(refused_clauses("(assert (P 1x))"), HasSubstr("2:12: error: malformed number"));
+  EXPECT_THAT(refused_clauses("(assert (P 1)"), HasSubstr("2:1: error: this '(' is never closed"));
+  EXPECT_THAT(refused_clauses("(assert R))"), HasSubstr("2:11: error: this ')' closes nothing"));
+  EXPECT_THAT(refused_clauses("(declare-fun P () Bool)"), HasSubstr("2:14: error: 'P' is declared already"));
+  EXPECT_THAT(refused_clauses("(declare-fun S ((_ BitVec 0)) Bool)"),
+              HasSubstr("2:17: error: a bit-vector has"));
+  EXPECT_THAT(refused_clauses("(asert R)"), HasSubstr("2:2: error: unknown command"));
 }
 
 TEST(Horn, NamesWhatItDoesNotSupport) {
-  EXPECT_EQ(refused("(push 1)"), "unsupported: incremental scripts (push) at 2:2");
-  EXPECT_EQ(refused("(declare-const c Int)"), "unsupported: the uninterpreted function 'c' at 2:16");
-  EXPECT_EQ(refused("(declare-fun S (String) Bool)"), "unsupported: the sort String at 2:17");
-  EXPECT_THAT(refused("(declare-datatypes () ())"), HasSubstr("unsupported: datatypes"));
-  EXPECT_THAT(refused("(check-sat) (assert R)"), HasSubstr("unsupported: an assertion after check-sat"));
-  EXPECT_EQ(refused("(set-info :a \"x\"\")\") (check-sat) (get-model) (exit) ((("), "accepted");
+  EXPECT_EQ(refused_clauses("(push 1)"), "unsupported: incremental scripts (push) at 2:2");
+  EXPECT_EQ(refused_clauses("(declare-const c Int)"), "unsupported: the uninterpreted function 'c' at 2:16");
+  EXPECT_EQ(refused_clauses("(declare-fun S (String) Bool)"), "unsupported: the sort String at 2:17");
+  EXPECT_THAT(refused_clauses("(declare-datatypes () ())"), HasSubstr("unsupported: datatypes"));
+  EXPECT_THAT(refused_clauses("(check-sat) (assert R)"),
+              HasSubstr("unsupported: an assertion after check-sat"));
+  EXPECT_EQ(refused_clauses("(set-info :a \"x\"\")\") (check-sat) (get-model) (exit) ((("), "accepted");
 }
 
 TEST(Horn, DepthAndSharingCostNothing) {
@@ -207,9 +212,9 @@ TEST(Horn, DepthAndSharingCostNothing) {
               ElementsAre("P(1) :- R | true"));
   EXPECT_THAT(clauses(repeated("(forall ((x Int)) (=> R ", depth / 2) + "(P x)" + repeated(")", depth)),
               ElementsAre("P(x) :- R | true"));
-  EXPECT_THAT(
-      refused("(declare-fun S (" + repeated("(Array Int ", depth) + "Int" + repeated(")", depth) + ") Bool)"),
-      HasSubstr("nest at most"));
+  EXPECT_THAT(refused_clauses("(declare-fun S (" + repeated("(Array Int ", depth) + "Int" +
+                              repeated(")", depth) + ") Bool)"),
+              HasSubstr("nest at most"));
 }
 
 }  // namespace

@@ -18,7 +18,9 @@ std::string specification(const std::string& block, const std::string& property)
 bool violates(const std::string& block, const std::string& property) {
   return is_unsafe("m.system", specification(block, property));
 }
-std::string refused(const std::string& block) { return refusal("m.system", specification(block, "true")); }
+std::string refused_block(const std::string& block) {
+  return refusal("m.system", specification(block, "true"));
+}
 
 TEST(Sts, AnUnconstrainedVariableChangesFreely) {
   EXPECT_TRUE(violates("transition x' = x", "y = 0"));
@@ -66,10 +68,10 @@ TEST(Sts, AGivenPropertyWins) {
 }
 
 TEST(Sts, RefusesWhatHasNoMeaning) {
-  EXPECT_EQ(refused("transition x'' = 1"), "unsupported: a second prime at 2:14");
-  EXPECT_THAT(refused("initial x' = 1"), HasSubstr("unsupported: a prime outside"));
-  EXPECT_THAT(refused("var z : int := 1"), HasSubstr("unsupported: a value in 'var'"));
-  EXPECT_THAT(refused("initial x"), HasSubstr("2:9: error: expected an expression of type bool"));
+  EXPECT_EQ(refused_block("transition x'' = 1"), "unsupported: a second prime at 2:14");
+  EXPECT_THAT(refused_block("initial x' = 1"), HasSubstr("unsupported: a prime outside"));
+  EXPECT_THAT(refused_block("var z : int := 1"), HasSubstr("unsupported: a value in 'var'"));
+  EXPECT_THAT(refused_block("initial x"), HasSubstr("2:9: error: expected an expression of type bool"));
   EXPECT_THAT(refusal("m.system", "specification s { system a := a property p : a models G(true) }"),
               HasSubstr("defined by itself"));
   EXPECT_THAT(refusal("m.system", "specification s { }"), HasSubstr("no property"));

@@ -43,7 +43,7 @@ Sample binary(const Sample& a, const std::string& sign, const Sample& b) {
           [=](Inputs in) { return compute(sign, a.value(in), b.value(in)); }};
 }
 
-class Generator {
+class RandomExpressions {
  public:
   Sample integer(int depth) {
     if (depth == 0 || pick(8) == 0) return leaf();
@@ -114,7 +114,7 @@ std::string actual(const Context& ctx, const TimedNetwork& network, Inputs in) {
 }
 
 TEST(TChecker, ExpressionsMeanWhatTheyDoInC) {
-  Generator generate;
+  RandomExpressions generate;
   for (int round = 0; round < 3000; ++round) {
     const Sample guard = generate.formula(round % 3);
     const Sample value = generate.integer(round % 4);

@@ -14,7 +14,7 @@ using TimedRun = TimedNetwork::Counterexample;
 ReadOptions bad() { return {.property = "bad"}; }
 
 /// A process whose one edge, on line 2, leads to the label `bad`.
-std::string one_edge(const std::string& attributes, const std::string& more = "") {
+std::string timed_edge(const std::string& attributes, const std::string& more = "") {
   return "system:s event:e process:P location:P:a{initial:} location:P:b{labels:bad}\nedge:P:a:b:e{" +
          attributes + "}\nint:1:0:99:0:n\nint:3:-9:9:2:v\nclock:1:x\nclock:3:c\n" + more;
 }
@@ -22,7 +22,7 @@ std::string one_edge(const std::string& attributes, const std::string& more = ""
 /// The data after taking that edge, then `c[0]`, `c[1]` and `c[2]`; or what prevents that.
 std::string outcome(const std::string& attributes, const Number& delay = 0) {
   Context ctx;
-  const Form form = read(ctx, "m.tck", one_edge(attributes), bad());
+  const Form form = read(ctx, "m.tck", timed_edge(attributes), bad());
   require_well_formed(ctx, form);
   const auto& network = std::get<TimedNetwork>(form);
   Valuation last;
@@ -40,7 +40,7 @@ std::string outcome(const std::string& attributes, const Number& delay = 0) {
   return text;
 }
 
-bool passes(const std::string& guard, const Number& delay) {
+bool allows(const std::string& guard, const Number& delay) {
   return outcome("provided:" + guard, delay) != "blocked";
 }
 
@@ -76,19 +76,19 @@ TEST(TChecker, SetsAndSelectsClocks) {
 
 TEST(TChecker, ComparesClocksOnEitherSide) {
   for (Number x = 0; x < 4; x += Number(1) / 2) {
-    EXPECT_EQ(passes("1 < x <= 3", x), 1 < x && x <= 3);
-    EXPECT_EQ(passes("3 >= x && v[0] < c[v[1]]", x), 2 < x && x <= 3);
-    EXPECT_EQ(passes("!x == 2", x), x != 2);
-    EXPECT_EQ(passes("x + 1 > v[n]", x), x > 1);
-    EXPECT_EQ(passes("0 - 1 > n - x", x), x > 1);
-    EXPECT_TRUE(passes("c[n] - c[v[0]] == 0 && c[n] < c[n] + 1 && x - c[1] > -1", x));
-    EXPECT_FALSE(passes("c[n] + 1 <= c[n]", x));
+    EXPECT_EQ(allows("1 < x <= 3", x), 1 < x && x <= 3);
+    EXPECT_EQ(allows("3 >= x && v[0] < c[v[1]]", x), 2 < x && x <= 3);
+    EXPECT_EQ(allows("!x == 2", x), x != 2);
+    EXPECT_EQ(allows("x + 1 > v[n]", x), x > 1);
+    EXPECT_EQ(allows("0 - 1 > n - x", x), x > 1);
+    EXPECT_TRUE(allows("c[n] - c[v[0]] == 0 && c[n] < c[n] + 1 && x - c[1] > -1", x));
+    EXPECT_FALSE(allows("c[n] + 1 <= c[n]", x));
   }
 }
 
 TEST(TChecker, EffectsRunInTheOrderOfTheSynchronisation) {
   Context ctx;
-  const auto network = std::get<TimedNetwork>(read(ctx, "m.tck", one_edge("", R"(event:f process:Q
+  const auto network = std::get<TimedNetwork>(read(ctx, "m.tck", timed_edge("", R"(event:f process:Q
     location:Q:end{initial: : committed: : urgent:}
     location:Q:if{urgent: : initial: : labels: a-1, bad}
     edge:Q:end:if:e
@@ -111,8 +111,8 @@ TEST(TChecker, EffectsRunInTheOrderOfTheSynchronisation) {
 
 TEST(TChecker, DeclaredRangesRemoveChecks) {
   Context ctx;
-  const auto network = std::get<TimedNetwork>(
-      read(ctx, "m.tck", one_edge("provided:n>=0 && v[n%3]<K*2 : do:n=(n+1)%100/K", "int:1:5:5:5:K"), bad()));
+  const auto network = std::get<TimedNetwork>(read(
+      ctx, "m.tck", timed_edge("provided:n>=0 && v[n%3]<K*2 : do:n=(n+1)%100/K", "int:1:5:5:5:K"), bad()));
   EXPECT_TRUE(network.faults.empty());
   EXPECT_EQ(network.processes[0].edges[0].guard.formula, kTrue);
   EXPECT_TRUE(network.processes[0].edges[0].effect.visit(
@@ -147,7 +147,7 @@ TEST(TChecker, RefusesBadAttributesWhereTheyStand) {
            {"do:local n", "already declared"},
            {"do:local t[n]", "must be a constant"},
            {"do:if n then local t end; n=t", "'t' is not declared"}}) {
-    EXPECT_THAT(refusal("m.tck", one_edge(attributes), bad()), HasSubstr(message));
+    EXPECT_THAT(refusal("m.tck", timed_edge(attributes), bad()), HasSubstr(message));
   }
 }
 
@@ -172,27 +172,27 @@ TEST(TChecker, RefusesBadDeclarations) {
            {"edge:P:a:d:e", "'d' has not been declared as a location of 'P'"},
            {"edge:P:a:b:f", "'f' has not been declared as an event"},
            {"sync:P@e:P@e", "already in this synchronisation"}}) {
-    EXPECT_THAT(refusal("m.tck", one_edge("", line), bad()), HasSubstr(message));
+    EXPECT_THAT(refusal("m.tck", timed_edge("", line), bad()), HasSubstr(message));
   }
 }
 
 TEST(TChecker, NeedsAPropertyOfKnownLabels) {
-  EXPECT_THAT(refusal("m.tck", one_edge("")), HasSubstr("m.tck:1:1: error: there is no property"));
-  EXPECT_THAT(refusal("m.tck", one_edge(""), {.property = "bad,Bad"}),
+  EXPECT_THAT(refusal("m.tck", timed_edge("")), HasSubstr("m.tck:1:1: error: there is no property"));
+  EXPECT_THAT(refusal("m.tck", timed_edge(""), {.property = "bad,Bad"}),
               HasSubstr("--property:1:5: error: no location has the label 'Bad'; the labels are 'bad'"));
-  EXPECT_THAT(refusal("m.tck", one_edge(""), {.property = "bad,"}), HasSubstr("expected a label"));
-  EXPECT_THAT(refusal("m.tck", one_edge(""), {.property = "bad bad"}), HasSubstr("expected ','"));
+  EXPECT_THAT(refusal("m.tck", timed_edge(""), {.property = "bad,"}), HasSubstr("expected a label"));
+  EXPECT_THAT(refusal("m.tck", timed_edge(""), {.property = "bad bad"}), HasSubstr("expected ','"));
 }
 
 TEST(TChecker, IsRecognisedByItsContent) {
-  EXPECT_EQ(refusal("m.txt", "# see http://a /* b\r\n\r\n" + one_edge("provided: # why\n n<1"), bad()),
+  EXPECT_EQ(refusal("m.txt", "# see http://a /* b\r\n\r\n" + timed_edge("provided: # why\n n<1"), bad()),
             "accepted");
 }
 
 TEST(TChecker, RefusesInputPastItsLimits) {
   const auto nested = [](const char* key, const char* open, const char* core, const char* close,
                          std::size_t depth) {
-    return refusal("m.tck", one_edge(key + repeated(open, depth) + core + repeated(close, depth)), bad());
+    return refusal("m.tck", timed_edge(key + repeated(open, depth) + core + repeated(close, depth)), bad());
   };
   for (const auto& [open, close] :
        {std::pair("(", ")"), {"!", ""}, {"-", ""}, {"v[", "]"}, {"n+", ""}, {"n&&", ""}}) {
@@ -201,10 +201,10 @@ TEST(TChecker, RefusesInputPastItsLimits) {
   }
   EXPECT_EQ(nested("do:", "while 1/n do ", "nop", " end", 200), "accepted");
   EXPECT_THAT(nested("do:", "if n then ", "nop", " end", 50'000), HasSubstr("at most 200 deep"));
-  EXPECT_THAT(refusal("m.tck", one_edge("", "int:2000000000:0:1:0:k"), bad()), HasSubstr("65536 integers"));
-  EXPECT_THAT(refusal("m.tck", one_edge("do:local t[99999999999]"), bad()), HasSubstr("65536 integers"));
-  EXPECT_THAT(refusal("m.tck", one_edge("", "clock:2000000000:k"), bad()), HasSubstr("1000 clocks"));
-  EXPECT_THAT(refusal("m.tck", one_edge("provided:k[n]-k[n]<1", "clock:100:k"), bad()),
+  EXPECT_THAT(refusal("m.tck", timed_edge("", "int:2000000000:0:1:0:k"), bad()), HasSubstr("65536 integers"));
+  EXPECT_THAT(refusal("m.tck", timed_edge("do:local t[99999999999]"), bad()), HasSubstr("65536 integers"));
+  EXPECT_THAT(refusal("m.tck", timed_edge("", "clock:2000000000:k"), bad()), HasSubstr("1000 clocks"));
+  EXPECT_THAT(refusal("m.tck", timed_edge("provided:k[n]-k[n]<1", "clock:100:k"), bad()),
               HasSubstr("4096 pairs"));
 }
 

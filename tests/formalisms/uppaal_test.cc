@@ -113,21 +113,21 @@ TEST(Uppaal, XmlHasEntitiesAndQueries) {
   EXPECT_EQ(model.outcome({{2, {{0, 0}}}}), "bad");
 }
 
-std::string refused(const std::string& text, const std::string& query = "A[] true") {
+std::string refused_network(const std::string& text, const std::string& query = "A[] true") {
   return refusal(text.starts_with('<') ? "m.xml" : "m.xta", text, {.property = query});
 }
 
 TEST(Uppaal, XmlErrorsHaveTheirRealPlace) {
-  EXPECT_EQ(refused(xml("<label kind='guard'>n &lt; 1 &amp;&amp; m</label>")),
+  EXPECT_EQ(refused_network(xml("<label kind='guard'>n &lt; 1 &amp;&amp; m</label>")),
             "m.xml:2:41: error: unknown name 'm'");
-  EXPECT_EQ(refused(xml("<label kind='guard'><![CDATA[n < m]]></label>")),
+  EXPECT_EQ(refused_network(xml("<label kind='guard'><![CDATA[n < m]]></label>")),
             "m.xml:2:34: error: unknown name 'm'");
-  EXPECT_THAT(refused(xml("<label kind='guard'>&outside;</label>")),
+  EXPECT_THAT(refused_network(xml("<label kind='guard'>&outside;</label>")),
               HasSubstr("2:21: error: this is none of XML's"));
-  EXPECT_THAT(refused(xml("<label kind='gaurd'>n</label>")),
+  EXPECT_THAT(refused_network(xml("<label kind='gaurd'>n</label>")),
               HasSubstr("2:2: error: a transition has no label"));
-  EXPECT_THAT(refused(xml("<lable kind='guard'>n</lable>")), HasSubstr("unknown element 'lable'"));
-  EXPECT_THAT(refused(xml("<label>")), HasSubstr("bad XML"));
+  EXPECT_THAT(refused_network(xml("<lable kind='guard'>n</lable>")), HasSubstr("unknown element 'lable'"));
+  EXPECT_THAT(refused_network(xml("<label>")), HasSubstr("bad XML"));
   EXPECT_THAT(refusal("m.xml", xml("")), HasSubstr("the model has no query"));
 }
 
@@ -143,7 +143,7 @@ TEST(Uppaal, BadInputIsAnError) {
       {"assign n = x;", "found a clock"},
       {"select i : int;", "a type with bounds"}};
   for (const auto& [label, message] : labels)
-    EXPECT_THAT(refused(with_edge(given, label)), HasSubstr(message));
+    EXPECT_THAT(refused_network(with_edge(given, label)), HasSubstr(message));
   const std::map<std::string, std::string> declarations{
       {"int[1,2] n;", "1:10: error: 'n' starts at 0"},
       {"int n; int v[n];", "expected a constant"},
@@ -153,11 +153,12 @@ TEST(Uppaal, BadInputIsAnError) {
       {"int n; bool n;", "declared twice"},
       {"void f() { later = 1; } int later;", "unknown name 'later'"}};
   for (const auto& [text, message] : declarations)
-    EXPECT_THAT(refused(with_edge(text, "")), HasSubstr(message));
-  EXPECT_THAT(refused("clock x; process P() { state a { x < 1 || x > 2 }; init a; } system P;"),
+    EXPECT_THAT(refused_network(with_edge(text, "")), HasSubstr(message));
+  EXPECT_THAT(refused_network("clock x; process P() { state a { x < 1 || x > 2 }; init a; } system P;"),
               HasSubstr("disjunction"));
-  EXPECT_THAT(refused(with_edge("", ""), "E<> P.c"), HasSubstr("--property:1:7: error: 'P' has no location"));
-  EXPECT_THAT(refused(with_edge("", ""), "absent.q"), HasSubstr("cannot open"));
+  EXPECT_THAT(refused_network(with_edge("", ""), "E<> P.c"),
+              HasSubstr("--property:1:7: error: 'P' has no location"));
+  EXPECT_THAT(refused_network(with_edge("", ""), "absent.q"), HasSubstr("cannot open"));
 }
 
 TEST(Uppaal, WhatHoneCannotModelIsUnsupported) {
@@ -165,12 +166,14 @@ TEST(Uppaal, WhatHoneCannotModelIsUnsupported) {
        {"double d;", "hybrid clock h;", "chan c; chan priority c < default;", "before_update { 1 }",
         "import \"lib\" { int f(); };", "int f() { return f(); }", "const int k = 1.5;", "int v[300][300];",
         "clock x[1001];", "void f() { forall (i : int[0,9999]) forall (j : int[0,9999]) true; }"})
-    EXPECT_THAT(refused(with_edge(text, "")), testing::MatchesRegex("unsupported: .* at 1:[0-9]+")) << text;
+    EXPECT_THAT(refused_network(with_edge(text, "")), testing::MatchesRegex("unsupported: .* at 1:[0-9]+"))
+        << text;
   for (const char* query : {"E[<=1; 9](max: 1)", "sup: 1", "Pr[<=1](<> P.b)", "control: A[] P.a"})
-    EXPECT_THAT(refused(with_edge("", ""), query), HasSubstr("unsupported")) << query;
-  EXPECT_THAT(refused("clock x; process P() { state a { x' == 0 }; init a; } system P;"),
+    EXPECT_THAT(refused_network(with_edge("", ""), query), HasSubstr("unsupported")) << query;
+  EXPECT_THAT(refused_network("clock x; process P() { state a { x' == 0 }; init a; } system P;"),
               HasSubstr("stopwatch"));
-  EXPECT_THAT(refused("process P() { state a; init a; } Q = P(); system P < Q;"), HasSubstr("priority"));
+  EXPECT_THAT(refused_network("process P() { state a; init a; } Q = P(); system P < Q;"),
+              HasSubstr("priority"));
 }
 
 TEST(Uppaal, DeepNestingIsRefusedAndLongChainsAreRead) {
@@ -178,8 +181,8 @@ TEST(Uppaal, DeepNestingIsRefusedAndLongChainsAreRead) {
   for (const std::string& text :
        {"int n = " + repeated("(", many) + "1" + repeated(")", many) + ";",
         "void f() " + repeated("{", many) + repeated("}", many), repeated("struct {", many)})
-    EXPECT_THAT(refused(with_edge(text, "")), HasSubstr("unsupported: nesting"));
-  EXPECT_EQ(refused(with_edge("bool f;", "guard f" + repeated(" || f", many) + ";")), "accepted");
+    EXPECT_THAT(refused_network(with_edge(text, "")), HasSubstr("unsupported: nesting"));
+  EXPECT_EQ(refused_network(with_edge("bool f;", "guard f" + repeated(" || f", many) + ";")), "accepted");
 }
 
 }  // namespace

@@ -25,7 +25,9 @@ void expect_ends_with(const std::string& statements, const std::string& conditio
   EXPECT_FALSE(can_end_with(statements, "!(" + condition + ")")) << statements;
 }
 
-std::string refused(const std::string& statements) { return refusal("m.xsts", running(statements)); }
+std::string refused_transition(const std::string& statements) {
+  return refusal("m.xsts", running(statements));
+}
 
 TEST(Xsts, ChecksThePropertyBeforeInitAndAfterEveryStep) {
   const std::string model =
@@ -55,14 +57,17 @@ TEST(Xsts, Statements) {
 TEST(Xsts, ALiteralTakesItsTypeFromItsPlace) {
   expect_ends_with("b := if a == On then Idle else Off;", "Off == b && (Off) == a && b == B.Off");
   expect_ends_with("m[Off] := Idle; m := m[On <- Off];", "m[Off] == Idle && m[On] == Off");
-  EXPECT_THAT(refused("assume Off == Off;"), HasSubstr("2:8: error: several types have the literal 'Off'"));
-  EXPECT_THAT(refused("a := Idle;"), HasSubstr("2:6: error: expected an expression of type A, not B"));
+  EXPECT_THAT(refused_transition("assume Off == Off;"),
+              HasSubstr("2:8: error: several types have the literal 'Off'"));
+  EXPECT_THAT(refused_transition("a := Idle;"),
+              HasSubstr("2:6: error: expected an expression of type A, not B"));
 }
 
 TEST(Xsts, ALocalVariableHidesAnotherAndKeepsNoValue) {
   expect_ends_with("x := 1; { local var x : integer = x + 1; assume x == 2; }", "x == 1");
   EXPECT_TRUE(can_end_with("for i from 0 to 2 do { local var t : integer; x := t; t := 9; }", "x == 3"));
-  EXPECT_THAT(refused("{ local var t : integer; } x := t;"), HasSubstr("2:33: error: unknown name 't'"));
+  EXPECT_THAT(refused_transition("{ local var t : integer; } x := t;"),
+              HasSubstr("2:33: error: unknown name 't'"));
 }
 
 TEST(Xsts, LoopBoundsAreEvaluatedOnceAndExcludeTheEnd) {
@@ -91,12 +96,13 @@ TEST(Xsts, AGivenPropertyWinsAndIsItsOwnSource) {
 }
 
 TEST(Xsts, BadInputHasAPosition) {
-  EXPECT_THAT(refused("x := 1 x := 2;"), HasSubstr("2:8: error: expected ';'"));
-  EXPECT_THAT(refused("havoc On;"), HasSubstr("2:7: error: 'On' is a literal"));
-  EXPECT_THAT(refused("x[1] := 2;"), HasSubstr("2:2: error: only an array"));
-  EXPECT_THAT(refused(" for i from 0 to 100000000 do x := i;"),
+  EXPECT_THAT(refused_transition("x := 1 x := 2;"), HasSubstr("2:8: error: expected ';'"));
+  EXPECT_THAT(refused_transition("havoc On;"), HasSubstr("2:7: error: 'On' is a literal"));
+  EXPECT_THAT(refused_transition("x[1] := 2;"), HasSubstr("2:2: error: only an array"));
+  EXPECT_THAT(refused_transition(" for i from 0 to 100000000 do x := i;"),
               HasSubstr("2:2: error: a statement unrolls to at most"));
-  EXPECT_THAT(refused(repeated("if (true) ", 100'000) + "{}"), HasSubstr("statements nest at most"));
+  EXPECT_THAT(refused_transition(repeated("if (true) ", 100'000) + "{}"),
+              HasSubstr("statements nest at most"));
   EXPECT_THAT(refusal("m.xsts", "trans {} env {} prop { true }"), HasSubstr("1:17: error: expected 'init'"));
   EXPECT_THAT(refusal("m.xsts", "type T : { a, a }"), HasSubstr("1:15: error: 'T.a' is declared already"));
 }

@@ -9,9 +9,9 @@ namespace {
 using Word = RowIndex::Word;
 
 /// A changed cell rests for at least one step, and at most this many.
-constexpr int kTenure = 5;
+constexpr int kStarterTenure = 5;
 /// One step in so many is random, which breaks cycles.
-constexpr int kStepsPerJump = 100;
+constexpr int kStarterStepsPerJump = 100;
 
 }  // namespace
 
@@ -71,7 +71,7 @@ void StarterSearch::step() {
   ++clock_;
   const int orbit = gaps_[random_.below(gaps_.size())];
   moves_.clear();
-  if (!random_.one_in(kStepsPerJump)) list_moves(orbit);
+  if (!random_.one_in(kStarterStepsPerJump)) list_moves(orbit);
   if (!moves_.empty()) {
     // Among equals, the cell that has rested longest.
     ranks_.clear();
@@ -141,7 +141,7 @@ void StarterSearch::change(Move move) {
   });
   index_.toggle(move.row, {move.cell.column, old});
   index_.toggle(move.row, move.cell);
-  tabu_until(move) = clock_ + 1 + random_.below(kTenure);
+  tabu_until(move) = clock_ + 1 + random_.below(kStarterTenure);
   work_.spend(std::ssize(trail_) * 10);
 }
 

@@ -2,15 +2,14 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
-#include <nlohmann/json.hpp>
 
+#include "hone/checkers/detail/cli/json.h"
 #include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 namespace schema = detail::evidence;
 
 constexpr std::string_view kKind = "queries";

@@ -6,8 +6,6 @@
 namespace hone::cli {
 namespace {
 
-using namespace sysml;
-
 constexpr int kVerifyVersion = 1;
 
 /// A decimal gives the double that is nearest to it.
@@ -29,26 +27,26 @@ Json list_of(const Items& items, Convert convert) {
   return list;
 }
 
-Json by_name(const std::vector<Measure>& measures) {
+Json by_name(const std::vector<sysml::Measure>& measures) {
   Json object = Json::object();
-  for (const Measure& measure : measures)
+  for (const sysml::Measure& measure : measures)
     object[measure.name] = std::visit([](const auto& value) { return json_of(value); }, measure.value);
   return object;
 }
 
-Json counterexample_json(const Counterexample& found) {
+Json counterexample_json(const sysml::Counterexample& found) {
   Json exact = Json::object();
   Json units = Json::object();
-  for (const Measure& measure : found.values) {
+  for (const sysml::Measure& measure : found.values) {
     if (!measure.unit.empty()) units[measure.name] = measure.unit;
   }
-  for (const Measure& binding : found.bindings) {
+  for (const sysml::Measure& binding : found.bindings) {
     if (const Number* number = std::get_if<Number>(&binding.value)) exact[binding.name] = number->to_string();
   }
   return {{"bindings", by_name(found.bindings)},
           {"exact_bindings", exact},
           {"events", list_of(found.events,
-                             [](const Event& event) {
+                             [](const sysml::Event& event) {
                                return std::visit([](const auto& value) { return json_of(value); }, event);
                              })},
           {"selection", by_name(found.selection)},
@@ -56,7 +54,7 @@ Json counterexample_json(const Counterexample& found) {
           {"source", to_string(found.source)},
           {"values", by_name(found.values)},
           {"value_units", units},
-          {"details", list_of(found.violated, [](const Counterexample::Violation& violation) {
+          {"details", list_of(found.violated, [](const sysml::Counterexample::Violation& violation) {
              return Json{{"name", violation.name},
                          {"position", violation.place},
                          {"text", violation.text},
@@ -65,7 +63,7 @@ Json counterexample_json(const Counterexample& found) {
            })}};
 }
 
-Json bound_json(const Bound& bound) {
+Json bound_json(const sysml::Bound& bound) {
   return {{"attribute", or_null(bound.attribute)},
           {"bound", or_null(bound.value ? bound.value->to_string() : "")},
           {"unit", or_null(bound.unit)},
@@ -78,7 +76,7 @@ Json proof_json(const sysml::Proof& proof) {
             {"status", to_string(proof.outcome)},
             {"conditional", proof.is_conditional},
             {"source", to_string(proof.source)}};
-  json.update(bound_json(proof.bound.value_or(Bound())));
+  json.update(bound_json(proof.bound.value_or(sysml::Bound())));
   return json;
 }
 
@@ -93,14 +91,14 @@ Json domain_json(const sysml::Domain& domain) {
           {"fallback", domain.is_fallback}};
 }
 
-Json boundary_json(const Boundary& boundary) {
+Json boundary_json(const sysml::Boundary& boundary) {
   return {{"attribute", boundary.attribute},
           {"value", json_of(boundary.value)},
           {"unit", or_null(boundary.unit)},
           {"violated", boundary.violated}};
 }
 
-Json coverage_json(const Coverage& coverage) {
+Json coverage_json(const sysml::Coverage& coverage) {
   return {{"t", coverage.strength},
           {"rows", list_of(coverage.rows, by_name)},
           {"violated_rows", coverage.violated_rows},
@@ -117,7 +115,7 @@ Json report_json(const sysml::Report& report) {
           {"seed", report.seed},
           {"status", to_string(report.status)},
           {"conclusive", report.is_conclusive},
-          {"tiers", list_of(report.tiers, [](Tier tier) { return to_string(tier); })},
+          {"tiers", list_of(report.tiers, [](sysml::Tier tier) { return to_string(tier); })},
           {"violations", report.violations},
           {"vacuous", report.vacuous},
           {"counterexamples", list_of(report.counterexamples, counterexample_json)},

@@ -9,10 +9,8 @@
 namespace hone::cli {
 namespace {
 
-using namespace sysml;
-
-std::string listed(const std::vector<Measure>& measures, const char* sign, const char* separator) {
-  return absl::StrJoin(measures, separator, [&](std::string* out, const Measure& measure) {
+std::string listed(const std::vector<sysml::Measure>& measures, const char* sign, const char* separator) {
+  return absl::StrJoin(measures, separator, [&](std::string* out, const sysml::Measure& measure) {
     absl::StrAppend(out, measure.name, sign, value_text(measure));
   });
 }
@@ -21,12 +19,14 @@ std::string counted(std::uint64_t count, const char* one, const char* many) {
   return absl::StrCat(count, " ", count == 1 ? one : many);
 }
 
-std::string cause_of(const Counterexample& found) {
+std::string cause_of(const sysml::Counterexample& found) {
   std::vector<std::string> parts;
   if (!found.selection.empty()) parts.push_back(listed(found.selection, " = ", ", "));
   if (!found.bindings.empty()) parts.push_back(listed(found.bindings, " = ", ", "));
-  const auto append = [](std::string* out, const Event& event) { out->append(to_string(event)); };
-  if (found.source == Tier::Sequences)
+  const auto append = [](std::string* out, const sysml::Event& event) {
+    out->append(sysml::to_string(event));
+  };
+  if (found.source == sysml::Tier::Sequences)
     parts.push_back(found.events.empty() ? "at the start"
                                          : "after " + absl::StrJoin(found.events, ", ", append));
   return parts.empty() ? "the model's own values" : absl::StrJoin(parts, "; ");
@@ -36,8 +36,8 @@ std::string cause_of(const Counterexample& found) {
 std::string violations_text(const sysml::Report& report) {
   std::string text;
   std::set<std::string> shown;
-  for (const Counterexample& found : report.counterexamples) {
-    for (const Counterexample::Violation& violation : found.violated) {
+  for (const sysml::Counterexample& found : report.counterexamples) {
+    for (const sysml::Counterexample::Violation& violation : found.violated) {
       if (!shown.insert(violation.name).second) continue;
       absl::StrAppend(&text, "\n", violation.place, ": ", violation.name, " is violated: ", violation.text,
                       "\n");
@@ -52,12 +52,13 @@ std::string violations_text(const sysml::Report& report) {
 
 std::string proof_line(const sysml::Proof& proof) {
   const bool is_safe = proof.outcome == sysml::Proof::Outcome::ProvenSafe;
-  return absl::StrCat(proof.check, ": ", std::string(to_string(proof.outcome)),
-                      proof.is_conditional ? ", on the condition that the other checks hold" : "",
-                      is_safe && proof.source == Tier::Sequences ? ", for sequences of any length" : "");
+  return absl::StrCat(
+      proof.check, ": ", std::string(to_string(proof.outcome)),
+      proof.is_conditional ? ", on the condition that the other checks hold" : "",
+      is_safe && proof.source == sysml::Tier::Sequences ? ", for sequences of any length" : "");
 }
 
-std::string bound_line(const Bound& bound) {
+std::string bound_line(const sysml::Bound& bound) {
   if (!bound.value) return bound.attribute + " has no upper bound";
   return absl::StrCat(bound.attribute, bound.is_attained ? " <= " : " < ", bound.value->to_string(),
                       bound.unit.empty() ? "" : " [" + bound.unit + "]",
@@ -68,15 +69,15 @@ std::string bound_line(const Bound& bound) {
 std::string domain_line(const sysml::Domain& domain) {
   std::string text = domain.name + ": " + domain.kind;
   if (domain.lo && domain.hi)
-    absl::StrAppend(&text, " from ", value_text({"", *domain.lo}), " to ",
-                    value_text({"", *domain.hi, domain.unit}));
+    absl::StrAppend(&text, " from ", sysml::value_text({"", *domain.lo}), " to ",
+                    sysml::value_text({"", *domain.hi, domain.unit}));
   if (!domain.literals.empty()) absl::StrAppend(&text, " of ", absl::StrJoin(domain.literals, ", "));
   return text + "\n    " + absl::StrJoin(domain.mined_from, "\n    ");
 }
 
-std::string boundary_line(const Boundary& boundary) {
+std::string boundary_line(const sysml::Boundary& boundary) {
   return boundary.violated + " flips at " + boundary.attribute + " = " +
-         value_text({"", boundary.value, boundary.unit});
+         sysml::value_text({"", boundary.value, boundary.unit});
 }
 
 template <class Items, class Line>
@@ -86,11 +87,12 @@ std::string section(const char* title, const Items& items, Line line) {
   return text;
 }
 
-std::string coverage_text(const Coverage& coverage) {
+std::string coverage_text(const sysml::Coverage& coverage) {
   std::string text = absl::StrCat(
       "\nCoverage:\n  ", counted(coverage.rows.size(), "row covers", "rows cover"), " all ", coverage.tuples,
       " valid combinations at strength ", coverage.strength, "; ", coverage.violated_rows, " violated\n");
-  for (const std::vector<Measure>& row : coverage.rows) text += "    " + listed(row, " = ", ", ") + "\n";
+  for (const std::vector<sysml::Measure>& row : coverage.rows)
+    text += "    " + listed(row, " = ", ", ") + "\n";
   if (!coverage.exhaustive)
     return text + "  There are too many mixes to evaluate them all, so recall is not measured.\n";
   absl::StrAppend(&text, "  ", counted(*coverage.exhaustive, "mix", "mixes"), ", ", coverage.feasible,
@@ -101,8 +103,8 @@ std::string coverage_text(const Coverage& coverage) {
 }
 
 std::string summary_of(const sysml::Report& report) {
-  if (report.status == Status::Violated) return "violates " + absl::StrJoin(report.violations, ", ");
-  if (report.status == Status::Proven) return "the assumptions imply every check";
+  if (report.status == sysml::Status::Violated) return "violates " + absl::StrJoin(report.violations, ", ");
+  if (report.status == sysml::Status::Proven) return "the assumptions imply every check";
   if (report.is_conclusive)
     return "no violation in " + counted(report.evaluated, "configuration", "configurations") +
            ", which leaves the others open";
@@ -112,7 +114,7 @@ std::string summary_of(const sysml::Report& report) {
 
 std::string report_text(const sysml::Report& report) {
   const auto itself = [](const std::string& line) { return line; };
-  const auto append = [](std::string* out, Tier tier) { out->append(to_string(tier)); };
+  const auto append = [](std::string* out, sysml::Tier tier) { out->append(to_string(tier)); };
   return absl::StrCat(std::string(to_string(report.status)), "\n", report.scope, " (",
                       absl::StrJoin(report.tiers, ", ", append), report.tiers.empty() ? "" : "; ", "seed ",
                       report.seed, "): ", summary_of(report), "\n", violations_text(report),
@@ -131,14 +133,15 @@ std::string report_text(const sysml::Report& report) {
 std::string verify_text(std::span<const sysml::Report> reports) {
   if (reports.empty()) return "clean\nThe model has nothing to check.\n";
   if (reports.size() == 1) return report_text(reports[0]);
-  const auto count = [&](Status status) {
+  const auto count = [&](sysml::Status status) {
     return std::ranges::count(reports, status, &sysml::Report::status);
   };
-  const Status unviolated = count(Status::Clean) > 0 ? Status::Clean : Status::Proven;
-  std::string text =
-      absl::StrCat(std::string(to_string(count(Status::Violated) > 0 ? Status::Violated : unviolated)), "\n",
-                   reports.size(), " scopes: ", count(Status::Violated), " violated, ", count(Status::Proven),
-                   " proven, ", count(Status::Clean), " clean\n");
+  const sysml::Status unviolated =
+      count(sysml::Status::Clean) > 0 ? sysml::Status::Clean : sysml::Status::Proven;
+  std::string text = absl::StrCat(
+      std::string(to_string(count(sysml::Status::Violated) > 0 ? sysml::Status::Violated : unviolated)), "\n",
+      reports.size(), " scopes: ", count(sysml::Status::Violated), " violated, ",
+      count(sysml::Status::Proven), " proven, ", count(sysml::Status::Clean), " clean\n");
   for (const sysml::Report& report : reports) text += "\n=== " + report_text(report);
   return text;
 }

@@ -7,11 +7,11 @@ namespace hone::sysml::detail {
 namespace {
 
 using Extreme = Queries::Extreme;
-using Kind = Extreme::Kind;
+using ExtremeKind = Extreme::Kind;
 
 /// The upper end of a cube over one real variable. Nothing if the cube is not an interval.
 std::optional<Extreme> upper_end(Context& ctx, std::span<const Term> cube, Term variable) {
-  Extreme end{Kind::Unbounded};
+  Extreme end{ExtremeKind::Unbounded};
   for (const Term literal : cube) {
     if (hone::variables_of(ctx, literal).empty()) continue;
     const std::optional<LinearConstraint> limit = LinearConstraint::of(ctx, literal);
@@ -19,9 +19,9 @@ std::optional<Extreme> upper_end(Context& ctx, std::span<const Term> cube, Term 
       return std::nullopt;
     const Number factor = limit->sum.coefficient(variable);
     if (factor.sign() < 0 && limit->kind != LinearConstraint::Kind::Equal) continue;
-    const Extreme here{Kind::Exact, -limit->sum.constant / factor,
+    const Extreme here{ExtremeKind::Exact, -limit->sum.constant / factor,
                        limit->kind != LinearConstraint::Kind::Below};
-    if (end.kind == Kind::Unbounded ||
+    if (end.kind == ExtremeKind::Unbounded ||
         std::tie(here.value, here.is_attained) < std::tie(end.value, end.is_attained))
       end = here;
   }
@@ -40,11 +40,11 @@ Number simplest_between(const Number& lo, const Number& hi) {
 /// Each model stands for an interval of values, and the next one must lie beyond it.
 std::optional<Extreme> Queries::by_projection(Term formula, Term objective) {
   constexpr int most_rounds = 40;
-  Extreme best{Kind::Empty};
+  Extreme best{ExtremeKind::Empty};
   for (int round = 0; round < most_rounds; ++round) {
     const Term bound = ctx_.real(best.value);
     const Term beyond = best.is_attained ? ctx_.lt(bound, objective) : ctx_.le(bound, objective);
-    const Answer answer = check(best.kind == Kind::Empty ? formula : ctx_.all({formula, beyond}));
+    const Answer answer = check(best.kind == ExtremeKind::Empty ? formula : ctx_.all({formula, beyond}));
     if (answer != Answer::Sat) return answer == Answer::Unsat ? best : Extreme();
     std::optional<Extreme> end;
     try {
@@ -53,7 +53,7 @@ std::optional<Extreme> Queries::by_projection(Term formula, Term objective) {
     } catch (const Unsupported&) {
       return std::nullopt;
     }
-    if (!end || end->kind == Kind::Unbounded) return end;
+    if (!end || end->kind == ExtremeKind::Unbounded) return end;
     best = *end;
   }
   return std::nullopt;
@@ -72,8 +72,8 @@ Extreme Queries::by_bisection(Term formula, Term objective) {
   const auto reaches = [&](const Number& value) {
     return can(ctx_.le(ctx_.constant(sort, value), objective));
   };
-  if (!can(kTrue)) return {is_sure ? Kind::Empty : Kind::Unknown};
-  if (reaches(Number::power_of_two(far_bits))) return {Kind::Unbounded};
+  if (!can(kTrue)) return {is_sure ? ExtremeKind::Empty : ExtremeKind::Unknown};
+  if (reaches(Number::power_of_two(far_bits))) return {ExtremeKind::Unbounded};
   Number lo = -2;
   Number hi = 2;
   while (is_sure && !reaches(lo)) lo *= lo.abs();
@@ -83,17 +83,18 @@ Extreme Queries::by_bisection(Term formula, Term objective) {
     const Number middle = ((lo + hi) / 2 / finest).floor() * finest;
     (reaches(middle) ? lo : hi) = middle;
   }
-  if (!is_sure || sort.is_int()) return {is_sure ? Kind::Exact : Kind::Unknown, lo, true};
+  if (!is_sure || sort.is_int()) return {is_sure ? ExtremeKind::Exact : ExtremeKind::Unknown, lo, true};
   const Number guess = simplest_between(lo, hi);
   const Term bound = ctx_.real(guess);
   if (can(ctx_.lt(bound, objective))) return {};
-  if (can(ctx_.eq(bound, objective))) return {Kind::Exact, guess, true};
+  if (can(ctx_.eq(bound, objective))) return {ExtremeKind::Exact, guess, true};
   // It is the least bound unless some margin below it is empty too.
   const Term margin = ctx_.variable("margin", Sort::real());
   const Term keeps_off = ctx_.implies(formula, ctx_.le(ctx_.add(objective, margin), bound));
   const Term is_loose = ctx_.all({ctx_.lt(ctx_.real(0), margin),
                                   quantify(ctx_, Op::Forall, hone::variables_of(ctx_, formula), keeps_off)});
-  return {is_sure && check(is_loose) == Answer::Unsat ? Kind::Exact : Kind::Unknown, guess, false};
+  return {is_sure && check(is_loose) == Answer::Unsat ? ExtremeKind::Exact : ExtremeKind::Unknown, guess,
+          false};
 }
 
 Extreme Queries::extreme(Term formula, Term variable, int sign) {

@@ -3,7 +3,7 @@
 namespace hone::sysml::detail {
 namespace {
 
-using Verdict = Proof::Outcome;
+using ProofOutcome = Proof::Outcome;
 
 class Proving {
  public:
@@ -25,7 +25,7 @@ class Proving {
 
  private:
   void add(const Proof& proof) {
-    is_proven_ &= proof.outcome == Verdict::ProvenSafe && !proof.is_conditional;
+    is_proven_ &= proof.outcome == ProofOutcome::ProvenSafe && !proof.is_conditional;
     add_proof(inquiry_.report(), proof);
   }
 
@@ -89,7 +89,7 @@ class Proving {
 
   Proof prove(std::size_t index) {
     const Proof proof = where_it_has_a_value(index);
-    return proof.outcome != Verdict::ProvenSafe || is_fully_known(problem_.checks[index])
+    return proof.outcome != ProofOutcome::ProvenSafe || is_fully_known(problem_.checks[index])
                ? proof
                : Proof{proof.check};
   }
@@ -102,19 +102,19 @@ class Proving {
     const Term can_fail =
         ctx_.all({inquiry_.frame_of(check), ctx_.negate(problem_.broken), fails(ctx_, check)});
     const Queries::Result alone = ask(can_fail);
-    if (alone.answer == Answer::Unsat) return {check.name, Verdict::ProvenSafe};
+    if (alone.answer == Answer::Unsat) return {check.name, ProofOutcome::ProvenSafe};
     const Term others = others_hold(index);
     const Queries::Result among = others.is_true() ? alone : ask(ctx_.all({can_fail, others}));
     if (among.answer == Answer::Sat && confirm(index, among.model, true))
-      return {check.name, Verdict::Violation};
+      return {check.name, ProofOutcome::Violation};
     // If the others never hold, their holding is no condition.
     if (among.answer == Answer::Unsat &&
         ask(ctx_.all({inquiry_.frame_of(check), others})).answer != Answer::Unsat) {
       if (alone.answer == Answer::Sat) joint_witnesses_.emplace_back(index, alone.model);
-      return {check.name, Verdict::ProvenSafe, true};
+      return {check.name, ProofOutcome::ProvenSafe, true};
     }
     if (alone.answer == Answer::Sat && confirm(index, alone.model, false))
-      return {check.name, Verdict::Violation};
+      return {check.name, ProofOutcome::Violation};
     return undecided(check, can_fail);
   }
 
@@ -151,8 +151,8 @@ void add_proof(Report& report, const Proof& proof) {
     return;
   }
   const bool is_conditional = known->is_conditional || proof.is_conditional;
-  if (known->outcome == Verdict::ProvenSafe || proof.outcome == Verdict::Violation) *known = proof;
-  known->is_conditional = is_conditional && known->outcome == Verdict::ProvenSafe;
+  if (known->outcome == ProofOutcome::ProvenSafe || proof.outcome == ProofOutcome::Violation) *known = proof;
+  known->is_conditional = is_conditional && known->outcome == ProofOutcome::ProvenSafe;
 }
 
 bool prove(Inquiry& inquiry) { return Proving(inquiry).run(); }

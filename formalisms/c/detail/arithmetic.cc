@@ -8,28 +8,28 @@
 namespace hone::c::detail {
 namespace {
 
-using Kind = ir::Type::Kind;
+using TypeKind = ir::Type::Kind;
 
-bool is_signed(ir::Type type) { return type.kind != Kind::Unsigned; }
+bool is_signed(ir::Type type) { return type.kind != TypeKind::Unsigned; }
 
 }  // namespace
 
 Number Arithmetic::least(ir::Type type) {
-  if (type.kind == Kind::Pointer) type = kAddress;
+  if (type.kind == TypeKind::Pointer) type = kAddress;
   if (!is_signed(type)) return 0;
   // Every address comes by here, and 2^63 would be a big number.
   return type.bits == 64 ? std::numeric_limits<std::int64_t>::min() : -Number::power_of_two(type.bits - 1);
 }
 
 Number Arithmetic::greatest(ir::Type type) {
-  if (type.kind == Kind::Pointer) type = kAddress;
+  if (type.kind == TypeKind::Pointer) type = kAddress;
   return is_signed(type) ? -(least(type) + 1) : Number::power_of_two(type.bits) - 1;
 }
 
 Sort Arithmetic::sort(ir::Type type) {
   if (type == ir::kBool) return Sort::boolean();
-  if (type.kind == Kind::Pointer) type = kAddress;
-  if (type.kind != Kind::Float) return bits_ ? Sort::bit_vector(type.bits) : Sort::integer();
+  if (type.kind == TypeKind::Pointer) type = kAddress;
+  if (type.kind != TypeKind::Float) return bits_ ? Sort::bit_vector(type.bits) : Sort::integer();
   needs_bits_ = true;
   switch (type.bits) {
     case 32: return Sort::floating(8, 24);
@@ -50,7 +50,7 @@ Term Arithmetic::make(Op op, std::initializer_list<Term> arguments, Indices indi
 }
 
 Scalar Arithmetic::bounded(ir::Type type, Term term, const Number& low, const Number& high) const {
-  if (type.kind == Kind::Float) return {type, term};
+  if (type.kind == TypeKind::Float) return {type, term};
   if (!ctx_.is_constant(term)) return {type, term, low, high};
   Number value = ctx_.value(term).number();
   if (bits_ && value > greatest(type)) value -= Number::power_of_two(ctx_.sort(term).width());
@@ -68,7 +68,7 @@ Scalar Arithmetic::constant(ir::Type type, const Number& value) {
 }
 
 Term Arithmetic::is_value(ir::Type type, Term term) {
-  if (!ctx_.sort(term).is_int() || type.kind == Kind::Pointer) return kTrue;
+  if (!ctx_.sort(term).is_int() || type.kind == TypeKind::Pointer) return kTrue;
   return ctx_.all(
       {make(Op::Le, {ctx_.integer(least(type)), term}), make(Op::Le, {term, ctx_.integer(greatest(type))})});
 }
@@ -149,7 +149,7 @@ Term Arithmetic::fits(Sum op, const Scalar& a, const Scalar& b) {
     return within(a, low - added, high - added);
   }
   if (b.low == b.high && b.low > 0) return within(a, (low / b.low).ceil(), (high / b.low).floor());
-  const ir::Type wide{Kind::Signed, op == Sum::Multiply ? (2 * a.type.bits) + 1 : a.type.bits + 2};
+  const ir::Type wide{TypeKind::Signed, op == Sum::Multiply ? (2 * a.type.bits) + 1 : a.type.bits + 2};
   return within(exact(op, convert(a, wide), convert(b, wide)), low, high);
 }
 

@@ -18,6 +18,9 @@ struct Scalar {
 
 /// The type of offsets, sizes and ids.
 inline constexpr ir::Type kAddress{ir::Type::Kind::Signed, 64};
+inline constexpr ir::Type kByte{ir::Type::Kind::Unsigned, 8};
+
+inline Scalar offset_of(const Scalar& pointer) { return {kAddress, pointer.term, pointer.low, pointer.high}; }
 
 /// Machine integers as terms, in either encoding. The operands of an operation have one type.
 class Arithmetic {

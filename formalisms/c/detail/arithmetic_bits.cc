@@ -9,8 +9,6 @@
 namespace hone::c::detail {
 namespace {
 
-constexpr ir::Type kByte{ir::Type::Kind::Unsigned, 8};
-
 ir::Type unsigned_type(std::uint32_t bits) { return {ir::Type::Kind::Unsigned, bits}; }
 
 }  // namespace

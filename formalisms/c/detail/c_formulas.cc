@@ -11,7 +11,7 @@
 namespace hone::c::detail {
 namespace {
 
-using Kind = ir::Type::Kind;
+using TypeKind = ir::Type::Kind;
 using Text = std::optional<std::string>;
 
 /// Recursion is bounded by the fuel, which also keeps shared subterms from making the text explode.
@@ -26,7 +26,7 @@ class FormulaWriter {
     for (std::size_t i = 0; i < lowered.cells.size(); ++i) {
       const Lowered::Cell& cell = lowered.cells[i];
       const Lowered::Object& object = lowered.objects[cell.object];
-      if (cell.part == Lowered::Cell::Part::Value && cell.type.kind != Kind::Pointer && object.declared &&
+      if (cell.part == Lowered::Cell::Part::Value && cell.type.kind != TypeKind::Pointer && object.declared &&
           !object.name.empty() && arrays[cell.object] <= 1 && in_scope(object))
         names_.emplace(lowered.program.variables[i].term, Named{object.name + cell.path, cell.type});
     }
@@ -92,8 +92,9 @@ class FormulaWriter {
                                                                     {Op::BvSle, {" <= ", " > "}},
                                                                     {Op::BvSlt, {" < ", " >= "}}};
     if (!symbols.contains(op)) return std::nullopt;
-    const bool signs = op == Op::BvSle || op == Op::BvSlt ||
-                       (op == Op::Eq && names_.contains(in[0]) && names_.at(in[0]).type.kind == Kind::Signed);
+    const bool signs =
+        op == Op::BvSle || op == Op::BvSlt ||
+        (op == Op::Eq && names_.contains(in[0]) && names_.at(in[0]).type.kind == TypeKind::Signed);
     const auto side = [&](Term operand) {
       return ctx_.sort(operand).is_bool() ? joined("(", exact(operand), ")") : bits(operand, signs);
     };
@@ -126,7 +127,7 @@ class FormulaWriter {
   /// `signed_result` says that it meets something that may be negative.
   Text sum(const LinearSum& summands, bool signed_result) {
     const auto constant = [](const Number& number) {
-      return literal({Kind::Signed, 128}, Sort::integer(), number);
+      return literal({TypeKind::Signed, 128}, Sort::integer(), number);
     };
     const bool computes = summands.coefficients.size() + (summands.constant == 0 ? 0 : 1) > 1;
     std::string text;
@@ -148,7 +149,7 @@ class FormulaWriter {
     const Term variable = ctx_.op(term) == Op::Select ? in[0] : term;
     if (names_.contains(variable)) {
       const auto& [name, type] = names_.at(variable);
-      const bool cast = widened || (signed_result && type.kind == Kind::Unsigned && type.bits >= 32);
+      const bool cast = widened || (signed_result && type.kind == TypeKind::Unsigned && type.bits >= 32);
       const std::string start = !cast ? name : (type.bits > 32 ? "(__int128)" : "(long long)") + name;
       // The elements of an array of arrays or structs are counted as if it were flat.
       return variable == term ? start
@@ -165,7 +166,7 @@ class FormulaWriter {
   /// The value of a bit-vector, read as signed or not.
   Text bits(Term term, bool signs) {
     const Sort sort = ctx_.sort(term);
-    const ir::Type type{signs ? Kind::Signed : Kind::Unsigned, sort.width()};
+    const ir::Type type{signs ? TypeKind::Signed : TypeKind::Unsigned, sort.width()};
     if (--fuel_ <= 0 || !sort.is_bit_vector() || type.bits < 8 || type.bits > 64 ||
         !std::has_single_bit(type.bits))
       return std::nullopt;

@@ -8,7 +8,7 @@
 namespace hone::c::detail {
 namespace {
 
-using Kind = ir::Type::Kind;
+using TypeKind = ir::Type::Kind;
 
 std::string float_literal(Sort sort, const Number& bits) {
   const Number hidden_bit = Number::power_of_two(sort.significand_bits() - 1);
@@ -26,13 +26,14 @@ std::string float_literal(Sort sort, const Number& bits) {
 
 std::string type_name(ir::Type type) {
   if (type == ir::kBool) return "_Bool";
-  if (type.kind == Kind::Pointer) return "void*";
-  if (type.kind == Kind::Float)
+  if (type.kind == TypeKind::Pointer) return "void*";
+  if (type.kind == TypeKind::Float)
     return type.bits > 64 ? "long double" : (type.bits == 64 ? "double" : "float");
   const std::map<std::uint32_t, const char*> names{
       {8, "char"}, {16, "short"}, {32, "int"}, {64, "long long"}};
   const char* const name = names.contains(type.bits) ? names.at(type.bits) : "__int128";
-  return absl::StrCat(type.kind == Kind::Unsigned ? "unsigned " : (type.bits == 8 ? "signed " : ""), name);
+  return absl::StrCat(type.kind == TypeKind::Unsigned ? "unsigned " : (type.bits == 8 ? "signed " : ""),
+                      name);
 }
 
 std::string literal(ir::Type type, Sort sort, const Value& value) {
@@ -49,7 +50,7 @@ std::string literal(ir::Type type, Sort sort, const Value& value) {
 }
 
 std::string short_literal(ir::Type type, Sort sort, const Value& value) {
-  return type.kind == Kind::Float ? to_text(sort, value) : literal(type, sort, value);
+  return type.kind == TypeKind::Float ? to_text(sort, value) : literal(type, sort, value);
 }
 
 std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, const Evidence& proof) {

@@ -8,11 +8,9 @@
 namespace hone::c::detail {
 namespace {
 
-using C = ir::Expression::Op;
-using Kind = ir::Type::Kind;
+using Operator = ir::Expression::Op;
+using TypeKind = ir::Type::Kind;
 using Sum = Arithmetic::Sum;
-
-Scalar offset_of(const Scalar& pointer) { return {kAddress, pointer.term, pointer.low, pointer.high}; }
 
 }  // namespace
 
@@ -25,64 +23,67 @@ Scalar Expressions::value_if(Term condition, const ir::Value& expression) {
 
 Scalar Expressions::value(const ir::Value& expression) {
   const auto& [op, type, operands, number_in_it, digits] = *expression;
-  if (op == C::Constant) {
+  if (op == Operator::Constant) {
     const Number given = Number::parse(digits).value_or(0);
-    if (type.kind == Kind::Pointer) return convert(number(given), type);
+    if (type.kind == TypeKind::Pointer) return convert(number(given), type);
     return arithmetic_.constant(
-        type, type.kind == Kind::Float ? Float(arithmetic_.sort(type), given).bits() : given);
+        type, type.kind == TypeKind::Float ? Float(arithmetic_.sort(type), given).bits() : given);
   }
-  if (op == C::Address) return memory_.address(number_in_it);
-  if (op == C::Load) return memory_.load(place(operands[0]), type, effect_);
+  if (op == Operator::Address) return memory_.address(number_in_it);
+  if (op == Operator::Load) return memory_.load(place(operands[0]), type, effect_);
   Scalar a = value(operands[0]);
   switch (op) {
-    case C::View: return a;
-    case C::Size:
+    case Operator::View: return a;
+    case Operator::Size:
       return arithmetic_.convert(memory_.size({a, memory_.targets_of(*operands[0])}, effect_), type);
-    case C::Convert: return convert(a, type);
-    case C::Not: return arithmetic_.truth(ctx_.negate(a.term));
-    case C::And: return arithmetic_.truth(ctx_.all({a.term, value_if(a.term, operands[1]).term}));
-    case C::Or: return arithmetic_.truth(ctx_.any({a.term, value_if(ctx_.negate(a.term), operands[1]).term}));
-    case C::Choose: {
+    case Operator::Convert: return convert(a, type);
+    case Operator::Not: return arithmetic_.truth(ctx_.negate(a.term));
+    case Operator::And: return arithmetic_.truth(ctx_.all({a.term, value_if(a.term, operands[1]).term}));
+    case Operator::Or:
+      return arithmetic_.truth(ctx_.any({a.term, value_if(ctx_.negate(a.term), operands[1]).term}));
+    case Operator::Choose: {
       const Scalar then = value_if(a.term, operands[1]);
       return arithmetic_.choose(a.term, then, value_if(ctx_.negate(a.term), operands[2]));
     }
     default: break;
   }
   Scalar b = operands.size() > 1 ? value(operands[1]) : a;
-  if (a.type.kind == Kind::Pointer) return on_pointers(*expression, a, b);
-  if (a.type.kind == Kind::Float) return on_floats(*expression, a, b);
+  if (a.type.kind == TypeKind::Pointer) return on_pointers(*expression, a, b);
+  if (a.type.kind == TypeKind::Float) return on_floats(*expression, a, b);
   for (Scalar* operand : {&a, &b}) {
-    if (operand->type == ir::kBool) *operand = arithmetic_.convert(*operand, {Kind::Unsigned, 8});
+    if (operand->type == ir::kBool) *operand = arithmetic_.convert(*operand, {TypeKind::Unsigned, 8});
   }
   return arithmetic_.convert(on_integers(*expression, a, b), type);
 }
 
 Scalar Expressions::convert(const Scalar& from, ir::Type type) {
-  if (from.type.kind == Kind::Pointer) {
+  if (from.type.kind == TypeKind::Pointer) {
     const Term nowhere = arithmetic_.equal(arithmetic_.any(kAddress, from.target), number(0));
-    if (type.kind == Kind::Pointer) return from;
+    if (type.kind == TypeKind::Pointer) return from;
     if (type == ir::kBool)
       return arithmetic_.truth(
           ctx_.negate(ctx_.all({nowhere, arithmetic_.equal(offset_of(from), number(0))})));
     effect_.supported_if(ctx_, nowhere, "the value of an address as an integer");
     return arithmetic_.convert(offset_of(from), type);
   }
-  if (type.kind == Kind::Pointer) {
-    const Scalar offset = arithmetic_.convert(arithmetic_.convert(from, {Kind::Signed, type.bits}), kAddress);
+  if (type.kind == TypeKind::Pointer) {
+    const Scalar offset =
+        arithmetic_.convert(arithmetic_.convert(from, {TypeKind::Signed, type.bits}), kAddress);
     return {type, offset.term, offset.low, offset.high, number(0).term};
   }
-  if (type.kind == Kind::Float) {
+  if (type.kind == TypeKind::Float) {
     const Sort sort = arithmetic_.sort(type);
     const Indices format{sort.exponent_bits(), sort.significand_bits()};
-    if (from.type.kind == Kind::Float)
+    if (from.type.kind == TypeKind::Float)
       return {type, from.type == type ? from.term : arithmetic_.make(Op::FpToFp, {from.term}, format)};
-    const Scalar whole = from.type == ir::kBool ? arithmetic_.convert(from, {Kind::Unsigned, 8}) : from;
-    return {type, arithmetic_.make(whole.type.kind == Kind::Signed ? Op::FpFromSigned : Op::FpFromUnsigned,
-                                   {arithmetic_.to_bits(whole)}, format)};
+    const Scalar whole = from.type == ir::kBool ? arithmetic_.convert(from, {TypeKind::Unsigned, 8}) : from;
+    return {type,
+            arithmetic_.make(whole.type.kind == TypeKind::Signed ? Op::FpFromSigned : Op::FpFromUnsigned,
+                             {arithmetic_.to_bits(whole)}, format)};
   }
-  if (from.type.kind != Kind::Float) return arithmetic_.convert(from, type);
+  if (from.type.kind != TypeKind::Float) return arithmetic_.convert(from, type);
   if (type == ir::kBool) return arithmetic_.truth(ctx_.negate(arithmetic_.make(Op::FpIsZero, {from.term})));
-  const Term bits = ctx_.make(type.kind == Kind::Signed ? Op::FpToSigned : Op::FpToUnsigned, {from.term},
+  const Term bits = ctx_.make(type.kind == TypeKind::Signed ? Op::FpToSigned : Op::FpToUnsigned, {from.term},
                               {type.bits, 0, Rounding::TowardZero});
   effect_.defined_if(ctx_, conversion_fits(ctx_, bits), "float out of an integer's range",
                      Check::SignedOverflow);
@@ -90,7 +91,7 @@ Scalar Expressions::convert(const Scalar& from, ir::Type type) {
 }
 
 Scalar Expressions::on_pointers(const ir::Expression& expression, const Scalar& a, const Scalar& b) {
-  if (expression.op == C::Offset) {
+  if (expression.op == Operator::Offset) {
     // No object is this large, and a larger index could wrap around into one.
     const Number farthest =
         (Number::power_of_two(60) / std::max<Number>(Number(expression.number).abs(), 1)).floor();
@@ -102,12 +103,12 @@ Scalar Expressions::on_pointers(const ir::Expression& expression, const Scalar& 
   }
   const Term same_object =
       arithmetic_.equal(arithmetic_.any(kAddress, a.target), arithmetic_.any(kAddress, b.target));
-  if (expression.op == C::Equal)
+  if (expression.op == Operator::Equal)
     return arithmetic_.truth(ctx_.all({same_object, arithmetic_.equal(offset_of(a), offset_of(b))}));
-  if (expression.op == C::Precedes)
+  if (expression.op == Operator::Precedes)
     return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(offset_of(a), offset_of(b))));
   effect_.supported_if(ctx_, same_object, "the order or the distance of different objects");
-  if (expression.op != C::Distance) {
+  if (expression.op != Operator::Distance) {
     Scalar order = on_integers(expression, offset_of(a), offset_of(b));
     if (std::ranges::none_of(expression.operands,
                              [&](const ir::Value& side) { return memory_.targets_of(*side).integer; }))
@@ -132,25 +133,25 @@ Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a,
     return arithmetic_.any(expression.type, arithmetic_.make(op, {a.term, b.term}));
   };
   switch (expression.op) {
-    case C::Negate: return unary(Op::FpNeg);
-    case C::Add: return binary(Op::FpAdd);
-    case C::Subtract: return binary(Op::FpSub);
-    case C::Multiply: return binary(Op::FpMul);
-    case C::Divide: return binary(Op::FpDiv);
-    case C::Equal: return binary(Op::FpEq);
-    case C::Less: return binary(Op::FpLt);
-    case C::LessEqual: return binary(Op::FpLe);
-    case C::Abs: return unary(Op::FpAbs);
-    case C::Sqrt: return unary(Op::FpSqrt);
-    case C::Floor: return unary(Op::FpRound, Rounding::Down);
-    case C::Ceil: return unary(Op::FpRound, Rounding::Up);
-    case C::Trunc: return unary(Op::FpRound, Rounding::TowardZero);
-    case C::Round: return unary(Op::FpRound, Rounding::NearestAway);
-    case C::Rint: return unary(Op::FpRound);
-    case C::IsNan: return unary(Op::FpIsNan);
-    case C::IsInfinite: return unary(Op::FpIsInfinite);
-    case C::IsNormal: return unary(Op::FpIsNormal);
-    case C::IsNegative:
+    case Operator::Negate: return unary(Op::FpNeg);
+    case Operator::Add: return binary(Op::FpAdd);
+    case Operator::Subtract: return binary(Op::FpSub);
+    case Operator::Multiply: return binary(Op::FpMul);
+    case Operator::Divide: return binary(Op::FpDiv);
+    case Operator::Equal: return binary(Op::FpEq);
+    case Operator::Less: return binary(Op::FpLt);
+    case Operator::LessEqual: return binary(Op::FpLe);
+    case Operator::Abs: return unary(Op::FpAbs);
+    case Operator::Sqrt: return unary(Op::FpSqrt);
+    case Operator::Floor: return unary(Op::FpRound, Rounding::Down);
+    case Operator::Ceil: return unary(Op::FpRound, Rounding::Up);
+    case Operator::Trunc: return unary(Op::FpRound, Rounding::TowardZero);
+    case Operator::Round: return unary(Op::FpRound, Rounding::NearestAway);
+    case Operator::Rint: return unary(Op::FpRound);
+    case Operator::IsNan: return unary(Op::FpIsNan);
+    case Operator::IsInfinite: return unary(Op::FpIsInfinite);
+    case Operator::IsNormal: return unary(Op::FpIsNormal);
+    case Operator::IsNegative:
       effect_.supported_if(ctx_, ctx_.negate(unary(Op::FpIsNan).term), "the sign of NaN");
       return unary(Op::FpIsNegative);
     default: throw std::invalid_argument("the operator does not apply to floats");
@@ -158,7 +159,7 @@ Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a,
 }
 
 Scalar Expressions::sum(Sum op, const Scalar& a, const Scalar& b) {
-  if (a.type.kind == Kind::Unsigned) return arithmetic_.wrapping(op, a, b);
+  if (a.type.kind == TypeKind::Unsigned) return arithmetic_.wrapping(op, a, b);
   effect_.defined_if(ctx_, arithmetic_.fits(op, a, b), "signed overflow", Check::SignedOverflow);
   return arithmetic_.fitting(op, a, b);
 }
@@ -168,7 +169,7 @@ Scalar Expressions::divide(bool quotient, const Scalar& a, const Scalar& b) {
     return arithmetic_.equal(operand, arithmetic_.constant(a.type, constant));
   };
   effect_.defined_if(ctx_, ctx_.negate(is(b, 0)), "division by zero", Check::DivisionByZero);
-  if (a.type.kind == Kind::Signed)
+  if (a.type.kind == TypeKind::Signed)
     effect_.defined_if(ctx_, ctx_.negate(ctx_.all({is(a, Arithmetic::least(a.type)), is(b, -1)})),
                        "signed overflow", Check::SignedOverflow);
   return quotient ? arithmetic_.quotient(a, b) : arithmetic_.remainder(a, b);
@@ -177,7 +178,7 @@ Scalar Expressions::divide(bool quotient, const Scalar& a, const Scalar& b) {
 Scalar Expressions::shift(bool left, const Scalar& a, const Scalar& amount) {
   effect_.defined_if(ctx_, arithmetic_.within(amount, 0, a.type.bits - 1), "bad shift", Check::Shift);
   if (!left) return arithmetic_.shift_right(a, amount);
-  if (a.type.kind == Kind::Signed) {
+  if (a.type.kind == TypeKind::Signed) {
     const Scalar largest =
         arithmetic_.shift_right(arithmetic_.constant(a.type, Arithmetic::greatest(a.type)), amount);
     effect_.defined_if(
@@ -189,24 +190,25 @@ Scalar Expressions::shift(bool left, const Scalar& a, const Scalar& amount) {
 }
 
 Scalar Expressions::on_integers(const ir::Expression& expression, const Scalar& a, const Scalar& b) {
-  const Number ones = a.type.kind == Kind::Signed ? -1 : Arithmetic::greatest(a.type);
+  const Number ones = a.type.kind == TypeKind::Signed ? -1 : Arithmetic::greatest(a.type);
   switch (expression.op) {
-    case C::Negate: return sum(Sum::Subtract, arithmetic_.constant(a.type, 0), a);
-    case C::Complement: return arithmetic_.wrapping(Sum::Subtract, arithmetic_.constant(a.type, ones), a);
-    case C::Add: return sum(Sum::Add, a, b);
-    case C::Subtract: return sum(Sum::Subtract, a, b);
-    case C::Multiply: return sum(Sum::Multiply, a, b);
-    case C::Divide:
-    case C::Remainder: return divide(expression.op == C::Divide, a, b);
-    case C::ShiftLeft:
-    case C::ShiftRight: return shift(expression.op == C::ShiftLeft, a, b);
-    case C::BitAnd: return arithmetic_.bitwise(Op::BvAnd, a, b);
-    case C::BitOr: return arithmetic_.bitwise(Op::BvOr, a, b);
-    case C::BitXor: return arithmetic_.bitwise(Op::BvXor, a, b);
-    case C::Equal: return arithmetic_.truth(arithmetic_.equal(a, b));
-    case C::Less: return arithmetic_.truth(ctx_.negate(arithmetic_.at_most(b, a)));
-    case C::LessEqual: return arithmetic_.truth(arithmetic_.at_most(a, b));
-    case C::Bounded: {
+    case Operator::Negate: return sum(Sum::Subtract, arithmetic_.constant(a.type, 0), a);
+    case Operator::Complement:
+      return arithmetic_.wrapping(Sum::Subtract, arithmetic_.constant(a.type, ones), a);
+    case Operator::Add: return sum(Sum::Add, a, b);
+    case Operator::Subtract: return sum(Sum::Subtract, a, b);
+    case Operator::Multiply: return sum(Sum::Multiply, a, b);
+    case Operator::Divide:
+    case Operator::Remainder: return divide(expression.op == Operator::Divide, a, b);
+    case Operator::ShiftLeft:
+    case Operator::ShiftRight: return shift(expression.op == Operator::ShiftLeft, a, b);
+    case Operator::BitAnd: return arithmetic_.bitwise(Op::BvAnd, a, b);
+    case Operator::BitOr: return arithmetic_.bitwise(Op::BvOr, a, b);
+    case Operator::BitXor: return arithmetic_.bitwise(Op::BvXor, a, b);
+    case Operator::Equal: return arithmetic_.truth(arithmetic_.equal(a, b));
+    case Operator::Less: return arithmetic_.truth(ctx_.negate(arithmetic_.at_most(b, a)));
+    case Operator::LessEqual: return arithmetic_.truth(arithmetic_.at_most(a, b));
+    case Operator::Bounded: {
       const Number last = expression.number - 1;
       const Term inside = arithmetic_.within(a, 0, last);
       effect_.defined_if(ctx_, inside, "array index out of bounds", Check::Bounds);

@@ -5,20 +5,20 @@
 namespace hone::c::detail {
 namespace {
 
-using Op = ir::Expression::Op;
-using Kind = ir::Instruction::Kind;
+using Operator = ir::Expression::Op;
+using InstructionKind = ir::Instruction::Kind;
 
 /// An address plus constants. The limit keeps a chain of copies from making expressions deep.
 bool is_fixed(const ir::Expression& pointer, int depth = 8) {
-  if (pointer.op == Op::Address) return true;
-  const bool keeps =
-      pointer.op == Op::View || (pointer.op == Op::Offset && pointer.operands[1]->op == Op::Constant);
+  if (pointer.op == Operator::Address) return true;
+  const bool keeps = pointer.op == Operator::View ||
+                     (pointer.op == Operator::Offset && pointer.operands[1]->op == Operator::Constant);
   return keeps && depth > 0 && is_fixed(*pointer.operands[0], depth - 1);
 }
 
 bool is_direct_load(const ir::Expression& value) {
-  return value.op == Op::Load && value.type.kind == ir::Type::Kind::Pointer &&
-         value.operands[0]->op == Op::Address;
+  return value.op == Operator::Load && value.type.kind == ir::Type::Kind::Pointer &&
+         value.operands[0]->op == Operator::Address;
 }
 
 /// A local that can be read before it is written has a `Declare`, so one without holds what its only write
@@ -30,14 +30,14 @@ class FixedPointers {
     for (const Flat::Edge& edge : flat.edges) {
       const ir::Instruction& instruction = edge.instruction;
       const std::vector<ir::Value>& operands = instruction.operands;
-      if (instruction.kind == Kind::Declare) ++other_uses_[instruction.number];
+      if (instruction.kind == InstructionKind::Declare) ++other_uses_[instruction.number];
       for (const ir::Value& operand : operands) count(*operand);
-      if (operands.empty() || operands[0]->op != Op::Address) continue;
-      if (instruction.kind == Kind::Store) written[operands[0]->number] = operands[1];
-      if (instruction.kind == Kind::Allocate && !semantics.malloc_may_fail &&
+      if (operands.empty() || operands[0]->op != Operator::Address) continue;
+      if (instruction.kind == InstructionKind::Store) written[operands[0]->number] = operands[1];
+      if (instruction.kind == InstructionKind::Allocate && !semantics.malloc_may_fail &&
           !flat.objects[instruction.number].many)
         written[operands[0]->number] = std::make_shared<const ir::Expression>(
-            ir::Expression{Op::Address, operands[0]->type, {}, instruction.number});
+            ir::Expression{Operator::Address, operands[0]->type, {}, instruction.number});
     }
     std::erase_if(written, [&](const auto& entry) {
       return other_uses_[entry.first] != 1 || !flat.objects[entry.first].shown.instance ||
@@ -58,7 +58,7 @@ class FixedPointers {
 
  private:
   void count(const ir::Expression& value) {
-    if (value.op == Op::Address) ++other_uses_[value.number];
+    if (value.op == Operator::Address) ++other_uses_[value.number];
     if (is_direct_load(value)) return;
     for (const ir::Value& operand : value.operands) count(*operand);
   }

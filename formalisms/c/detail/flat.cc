@@ -11,16 +11,16 @@
 namespace hone::c::detail {
 namespace {
 
-using Op = ir::Expression::Op;
-using Kind = ir::Instruction::Kind;
+using Operator = ir::Expression::Op;
+using InstructionKind = ir::Instruction::Kind;
 using ObjectKind = Flat::Object::Kind;
 
 void visit_escapes(const ir::Expression& expression, bool accessed,
                    const std::function<void(ir::ObjectId)>& visit) {
-  if (expression.op == Op::Address && !accessed) visit(expression.number);
+  if (expression.op == Operator::Address && !accessed) visit(expression.number);
   for (std::size_t i = 0; i < expression.operands.size(); ++i) {
-    const bool passes_on = i == 0 && (expression.op == Op::Offset || expression.op == Op::View);
-    visit_escapes(*expression.operands[i], expression.op == Op::Load || (passes_on && accessed), visit);
+    const bool passes_on = i == 0 && (expression.op == Operator::Offset || expression.op == Operator::View);
+    visit_escapes(*expression.operands[i], expression.op == Operator::Load || (passes_on && accessed), visit);
   }
 }
 
@@ -101,11 +101,11 @@ class Flattener {
   }
 
   ir::Value address(ir::ObjectId flat) const {
-    return std::make_shared<const ir::Expression>(ir::Expression{Op::Address, pointer_, {}, flat});
+    return std::make_shared<const ir::Expression>(ir::Expression{Operator::Address, pointer_, {}, flat});
   }
 
   static ir::Value load(ir::Value from, ir::Type type) {
-    return std::make_shared<const ir::Expression>(ir::Expression{Op::Load, type, {std::move(from)}});
+    return std::make_shared<const ir::Expression>(ir::Expression{Operator::Load, type, {std::move(from)}});
   }
 
   ir::Value address(InstanceId instance, ir::ObjectId id) {
@@ -114,8 +114,8 @@ class Flattener {
   }
 
   ir::Value copy(InstanceId instance, const ir::Value& value) {
-    if (value->op == Op::Address) return address(instance, value->number);
-    if (value->op == Op::Function) {
+    if (value->op == Operator::Address) return address(instance, value->number);
+    if (value->op == Operator::Function) {
       const auto [place, added] = functions_.try_emplace(value->number);
       if (added) place->second = add_object({ObjectKind::Function, {unit_.functions[value->number].name}, 0});
       return address(place->second);
@@ -136,7 +136,7 @@ class Flattener {
     const ir::Object& declared = unit_.objects[id];
     if (!size) {
       size = std::make_shared<const ir::Expression>(
-          ir::Expression{Op::Constant,
+          ir::Expression{Operator::Constant,
                          {ir::Type::Kind::Unsigned, unit_.pointer_bits},
                          {},
                          0,
@@ -144,7 +144,12 @@ class Flattener {
     }
     const ir::ObjectId site =
         add_object({.kind = ObjectKind::Allocation, .shown = {declared.name}, .many = true});
-    return {Kind::Allocate, {address(object(instance, id)), std::move(size)}, site, {}, zeroed, "alloca"};
+    return {InstructionKind::Allocate,
+            {address(object(instance, id)), std::move(size)},
+            site,
+            {},
+            zeroed,
+            "alloca"};
   }
 
   /// From `at_` to the start of an instance.
@@ -154,7 +159,7 @@ class Flattener {
       if (is_allocated(callee, id)) append(allocation(callee, id, nullptr, false), step);
     }
     for (std::size_t i = 0; i < function.parameters.size(); ++i)
-      append({Kind::Store, {address(callee, function.parameters[i]), arguments[i]}}, step);
+      append({InstructionKind::Store, {address(callee, function.parameters[i]), arguments[i]}}, step);
     append({}, step, node(callee, ir::Function::kEntry));
   }
 
@@ -175,7 +180,8 @@ class Flattener {
     if (const auto result = function.result) {
       transfer.result = add_scalar(ObjectKind::Result, type_of(*result), instance);
       at_ = procedure.exit;
-      append({Kind::Store, {address(*transfer.result), load(address(instance, *result), type_of(*result))}},
+      append({InstructionKind::Store,
+              {address(*transfer.result), load(address(instance, *result), type_of(*result))}},
              step);
       procedure.exit = at_;
     }
@@ -191,8 +197,8 @@ class Flattener {
     if (is_procedure_[id]) {
       const Transfer transfer = transfer_of(id);
       for (std::size_t i = 0; i < transfer.arguments.size(); ++i)
-        append({Kind::Store, {address(transfer.arguments[i]), call.operands[i]}}, step);
-      append({Kind::Call, {}, transfer.index}, step);
+        append({InstructionKind::Store, {address(transfer.arguments[i]), call.operands[i]}}, step);
+      append({InstructionKind::Call, {}, transfer.index}, step);
       if (transfer.result) result = address(*transfer.result);
     } else {
       const InstanceId callee = instantiate(id, flat_.instances[step.instance].procedure);
@@ -203,9 +209,9 @@ class Flattener {
       if (function.result) result = address(callee, *function.result);
     }
     const bool stores = function.result && call.operands.size() > function.parameters.size();
-    append(stores
-               ? ir::Instruction{Kind::Store, {call.operands.back(), load(result, type_of(*function.result))}}
-               : ir::Instruction(),
+    append(stores ? ir::Instruction{InstructionKind::Store,
+                                    {call.operands.back(), load(result, type_of(*function.result))}}
+                  : ir::Instruction(),
            step, target);
   }
 
@@ -218,18 +224,18 @@ class Flattener {
       for (ir::Value& operand : instruction.operands) operand = copy(instance, operand);
       const Lowered::Step step{.instance = instance, .edge = &edge};
       at_ = node(instance, edge.source);
-      if (instruction.kind == Kind::Call) {
+      if (instruction.kind == InstructionKind::Call) {
         copy_call(instruction, step, node(instance, edge.target));
         continue;
       }
-      if (instruction.kind == Kind::Allocate) {
+      if (instruction.kind == InstructionKind::Allocate) {
         instruction.number =
             add_object({ObjectKind::Allocation, {absl::StrCat(instruction.text, "@", edge.where.line)}});
-      } else if (instruction.kind == Kind::Declare && is_allocated(instance, instruction.number)) {
+      } else if (instruction.kind == InstructionKind::Declare && is_allocated(instance, instruction.number)) {
         instruction =
             allocation(instance, instruction.number,
                        instruction.operands.empty() ? nullptr : instruction.operands[0], instruction.zeroed);
-      } else if (instruction.kind == Kind::Declare) {
+      } else if (instruction.kind == InstructionKind::Declare) {
         instruction.number = object(instance, instruction.number);
       }
       append(std::move(instruction), step, node(instance, edge.target));
@@ -240,12 +246,12 @@ class Flattener {
     Graph flow(flat_.node_count);
     for (const Flat::Edge& edge : flat_.edges) flow[edge.source].push_back(edge.target);
     for (const Flat::Edge& edge : flat_.edges) {
-      if (edge.instruction.kind != Kind::Allocate) continue;
+      if (edge.instruction.kind != InstructionKind::Allocate) continue;
       Flat::Object& site = flat_.objects[edge.instruction.number];
       site.many = site.many || flat_.instances[edge.step.instance].procedure != 0 ||
                   distances_from(flow, {&edge.target, 1})[edge.source] != kUnreachable;
       const ir::Expression& size = *edge.instruction.operands[1];
-      if (size.op == Op::Constant) site.size = Number::parse(size.digits).value_or(0).to_int64();
+      if (size.op == Operator::Constant) site.size = Number::parse(size.digits).value_or(0).to_int64();
     }
   }
 
@@ -266,11 +272,12 @@ class Flattener {
 
 void for_each_escape(const ir::Unit& unit, const ir::Instruction& instruction,
                      const std::function<void(ir::ObjectId)>& visit) {
-  const bool writes_first = instruction.kind == Kind::Store || instruction.kind == Kind::Input ||
-                            instruction.kind == Kind::Allocate;
+  const bool writes_first = instruction.kind == InstructionKind::Store ||
+                            instruction.kind == InstructionKind::Input ||
+                            instruction.kind == InstructionKind::Allocate;
   for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
-    const bool is_result =
-        instruction.kind == Kind::Call && i == unit.functions[instruction.number].parameters.size();
+    const bool is_result = instruction.kind == InstructionKind::Call &&
+                           i == unit.functions[instruction.number].parameters.size();
     visit_escapes(*instruction.operands[i], is_result || (i == 0 && writes_first), visit);
   }
 }

@@ -8,17 +8,17 @@
 namespace hone::c::detail {
 namespace {
 
-using Op = ir::Expression::Op;
-using Kind = ir::Instruction::Kind;
+using Operator = ir::Expression::Op;
+using InstructionKind = ir::Instruction::Kind;
 
-ir::Value make(Op op, ir::Type type, std::vector<ir::Value> operands, std::int64_t number = 0) {
+ir::Value make(Operator op, ir::Type type, std::vector<ir::Value> operands, std::int64_t number = 0) {
   return std::make_shared<const ir::Expression>(ir::Expression{op, type, std::move(operands), number});
 }
 
 /// Larger sums could wrap around, which offsets do not.
 bool is_small_constant(const ir::Expression& value) {
   std::uint32_t number = 0;
-  return value.op == Op::Constant && absl::SimpleAtoi(value.digits, &number) && number <= UINT16_MAX;
+  return value.op == Operator::Constant && absl::SimpleAtoi(value.digits, &number) && number <= UINT16_MAX;
 }
 
 class Retyping {
@@ -46,7 +46,7 @@ class Retyping {
   }
 
   bool is_held(const ir::Expression& address) const {
-    return address.op == Op::Address && held_[address.number];
+    return address.op == Operator::Address && held_[address.number];
   }
 
   void scan(const ir::Function& function) {
@@ -54,16 +54,17 @@ class Retyping {
     if (function.result) excluded_[*function.result] = true;
     for (const ir::Function::Edge& edge : function.edges) {
       const std::vector<ir::Value>& operands = edge.instruction.operands;
-      const bool assigns = edge.instruction.kind == Kind::Store && operands[0]->op == Op::Address &&
-                           is_word(operands[1]->type);
+      const bool assigns = edge.instruction.kind == InstructionKind::Store &&
+                           operands[0]->op == Operator::Address && is_word(operands[1]->type);
       if (assigns) assigned_[operands[0]->number].push_back(operands[1]);
       for (std::size_t i = assigns ? 1 : 0; i < operands.size(); ++i) scan(*operands[i]);
     }
   }
 
   void scan(const ir::Expression& value) {
-    if (value.op == Op::Address) excluded_[value.number] = true;
-    if (value.op == Op::Load && value.operands[0]->op == Op::Address && is_word(value.type)) return;
+    if (value.op == Operator::Address) excluded_[value.number] = true;
+    if (value.op == Operator::Load && value.operands[0]->op == Operator::Address && is_word(value.type))
+      return;
     for (const ir::Value& operand : value.operands) scan(*operand);
   }
 
@@ -80,8 +81,10 @@ class Retyping {
   }
 
   bool is_small(const ir::Expression& value) const {
-    if (value.op == Op::Convert && is_word(value.operands[0]->type)) return is_small(*value.operands[0]);
-    if (value.op != Op::Load || value.operands[0]->op != Op::Address) return is_small_constant(value);
+    if (value.op == Operator::Convert && is_word(value.operands[0]->type))
+      return is_small(*value.operands[0]);
+    if (value.op != Operator::Load || value.operands[0]->op != Operator::Address)
+      return is_small_constant(value);
     const auto id = static_cast<ir::ObjectId>(value.operands[0]->number);
     return !excluded_[id] && unit_.objects[id].function && assigned_.contains(id) &&
            std::ranges::all_of(assigned_.at(id),
@@ -91,10 +94,10 @@ class Retyping {
   bool is_address(const ir::Expression& value) const {
     if (!is_word(value.type)) return false;
     switch (value.op) {
-      case Op::Load: return is_held(*value.operands[0]);
-      case Op::Convert: return value.operands[0]->type == pointer_ || is_address(*value.operands[0]);
-      case Op::Add:
-      case Op::Subtract: return is_small(*value.operands[1]) && is_address(*value.operands[0]);
+      case Operator::Load: return is_held(*value.operands[0]);
+      case Operator::Convert: return value.operands[0]->type == pointer_ || is_address(*value.operands[0]);
+      case Operator::Add:
+      case Operator::Subtract: return is_small(*value.operands[1]) && is_address(*value.operands[0]);
       default: return false;
     }
   }
@@ -102,24 +105,25 @@ class Retyping {
   /// The pointer that `is_address` has found.
   ir::Value pointer_in(const ir::Value& value) const {
     if (value->type == pointer_) return rewritten(value);
-    if (value->op == Op::Load) return make(Op::Load, pointer_, value->operands);
+    if (value->op == Operator::Load) return make(Operator::Load, pointer_, value->operands);
     ir::Value inner = pointer_in(value->operands[0]);
-    return value->op == Op::Convert
-               ? inner
-               : make(Op::Offset, pointer_, {inner, value->operands[1]}, value->op == Op::Add ? 1 : -1);
+    return value->op == Operator::Convert ? inner
+                                          : make(Operator::Offset, pointer_, {inner, value->operands[1]},
+                                                 value->op == Operator::Add ? 1 : -1);
   }
 
   ir::Value rewritten(const ir::Value& value) const {
     const std::vector<ir::Value>& operands = value->operands;
     if (operands.empty()) return value;
-    if (value->op == Op::Load && is_held(*operands[0]))
-      return make(Op::Convert, value->type, {pointer_in(value)});
-    if (value->op == Op::Equal && is_address(*operands[0]) && is_address(*operands[1]))
-      return make(Op::Equal, value->type, {pointer_in(operands[0]), pointer_in(operands[1])});
+    if (value->op == Operator::Load && is_held(*operands[0]))
+      return make(Operator::Convert, value->type, {pointer_in(value)});
+    if (value->op == Operator::Equal && is_address(*operands[0]) && is_address(*operands[1]))
+      return make(Operator::Equal, value->type, {pointer_in(operands[0]), pointer_in(operands[1])});
     // What the target was seen as is lost on the way, so two views that no type has make it an array of
     // bytes.
-    if (value->op == Op::Convert && value->type == pointer_ && is_address(*operands[0]))
-      return make(Op::View, pointer_, {make(Op::View, pointer_, {pointer_in(operands[0])}, -1)}, -2);
+    if (value->op == Operator::Convert && value->type == pointer_ && is_address(*operands[0]))
+      return make(Operator::View, pointer_, {make(Operator::View, pointer_, {pointer_in(operands[0])}, -1)},
+                  -2);
     ir::Expression result = *value;
     for (ir::Value& operand : result.operands) operand = rewritten(operand);
     return std::make_shared<const ir::Expression>(std::move(result));
@@ -127,7 +131,7 @@ class Retyping {
 
   void rewrite(ir::Instruction& instruction) const {
     std::vector<ir::Value>& operands = instruction.operands;
-    if (instruction.kind == Kind::Store && is_held(*operands[0])) {
+    if (instruction.kind == InstructionKind::Store && is_held(*operands[0])) {
       operands[1] = pointer_in(operands[1]);
       return;
     }

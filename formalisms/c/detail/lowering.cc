@@ -10,18 +10,21 @@
 namespace hone::c::detail {
 namespace {
 
-using Kind = ir::Instruction::Kind;
+using InstructionKind = ir::Instruction::Kind;
 using StepKind = Lowered::Step::Kind;
 using Condition = Effect::Condition;
 
-bool ends_the_run(Kind kind) { return kind == Kind::Fail || kind == Kind::Exit || kind == Kind::Unsupported; }
+bool ends_the_run(InstructionKind kind) {
+  return kind == InstructionKind::Fail || kind == InstructionKind::Exit ||
+         kind == InstructionKind::Unsupported;
+}
 
 /// So that code which is never run costs no variables, and cannot blur the points-to analysis.
 Flat without_dead_code(Flat flat) {
   Graph flow(flat.node_count);
   for (const Flat::Edge& edge : flat.edges) {
     if (!ends_the_run(edge.instruction.kind)) flow[edge.source].push_back(edge.target);
-    if (edge.instruction.kind == Kind::Call)
+    if (edge.instruction.kind == InstructionKind::Call)
       flow[edge.source].push_back(flat.procedures[edge.instruction.number].entry);
   }
   const std::vector<std::uint32_t> distances = distances_from(flow, std::array{0U});
@@ -115,15 +118,15 @@ class Lowering {
     const std::vector<ir::Value>& operands = instruction.operands;
     const auto store = [&](const Scalar& value) { memory_.store(in.place(operands[0]), value, effect); };
     switch (instruction.kind) {
-      case Kind::Assume: effect.given(in.value(operands[0]).term); break;
-      case Kind::Store: store(in.value(operands[1])); break;
-      case Kind::Input: store(input(instruction, effect)); break;
-      case Kind::Declare:
+      case InstructionKind::Assume: effect.given(in.value(operands[0]).term); break;
+      case InstructionKind::Store: store(in.value(operands[1])); break;
+      case InstructionKind::Input: store(input(instruction, effect)); break;
+      case InstructionKind::Declare:
         memory_.create(instruction.number,
                        operands.empty() ? std::nullopt : std::optional(in.value(operands[0])),
                        instruction.zeroed, effect);
         break;
-      case Kind::Allocate: {
+      case InstructionKind::Allocate: {
         const bool may_fail = semantics_.malloc_may_fail && instruction.text != "alloca";
         const Term fails = may_fail ? effect.choose(ctx_, "fails", Sort::boolean()) : kFalse;
         store(arithmetic_.choose(
@@ -131,7 +134,7 @@ class Lowering {
             memory_.create(instruction.number, in.value(operands[1]), instruction.zeroed, effect)));
         break;
       }
-      case Kind::Free: memory_.free(in.place(operands[0]), effect); break;
+      case InstructionKind::Free: memory_.free(in.place(operands[0]), effect); break;
       default: break;
     }
     return effect;
@@ -140,17 +143,17 @@ class Lowering {
   void lower(const Flat::Edge& edge) {
     const ir::Instruction& instruction = edge.instruction;
     Lowered::Step step = edge.step;
-    if (instruction.kind == Kind::Fail || instruction.kind == Kind::Unsupported) {
-      const bool fails = instruction.kind == Kind::Fail;
+    if (instruction.kind == InstructionKind::Fail || instruction.kind == InstructionKind::Unsupported) {
+      const bool fails = instruction.kind == InstructionKind::Fail;
       add_edge(
           edge.source, fails ? failure_ : result_.unsupported, Relation(),
           {fails ? StepKind::Failure : StepKind::Unsupported, step.instance, step.edge, instruction.text});
-    } else if (instruction.kind == Kind::Call) {
+    } else if (instruction.kind == InstructionKind::Call) {
       add_call(edge);
-    } else if (instruction.kind == Kind::Clobber) {
+    } else if (instruction.kind == InstructionKind::Clobber) {
       add_clobber(edge);
-    } else if (instruction.kind != Kind::Exit) {
-      if (instruction.kind == Kind::Input) step.kind = StepKind::Input;
+    } else if (instruction.kind != InstructionKind::Exit) {
+      if (instruction.kind == InstructionKind::Input) step.kind = StepKind::Input;
       add_edge(edge.source, edge.target, effect_of(instruction), step);
     }
   }

@@ -11,8 +11,6 @@ using Sum = Arithmetic::Sum;
 constexpr std::int64_t kMostObjects = std::int64_t{1} << 31;
 constexpr std::int64_t kLargestOfMany = std::int64_t{1} << 32;
 
-Scalar offset_of(const Scalar& pointer) { return {kAddress, pointer.term, pointer.low, pointer.high}; }
-
 }  // namespace
 
 Memory::Memory(Arithmetic& arithmetic, Variables& variables, const ir::Unit& unit, const Flat& flat,

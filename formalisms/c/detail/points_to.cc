@@ -5,8 +5,8 @@
 namespace hone::c::detail {
 namespace {
 
-using Op = ir::Expression::Op;
-using Kind = ir::Instruction::Kind;
+using Operator = ir::Expression::Op;
+using InstructionKind = ir::Instruction::Kind;
 
 bool is_pointer(ir::Type type) { return type.kind == ir::Type::Kind::Pointer; }
 
@@ -22,8 +22,8 @@ bool merge(PointsTo::Targets& into, const PointsTo::Targets& more) {
 PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat)
     : uses_(flat.objects.size()), anything_{{Flat::kExternal}} {
   for (const Flat::Edge& edge : flat.edges) {
-    if (edge.instruction.kind == Kind::Allocate) anything_.objects.insert(edge.instruction.number);
-    if (edge.instruction.kind != Kind::Call)
+    if (edge.instruction.kind == InstructionKind::Allocate) anything_.objects.insert(edge.instruction.number);
+    if (edge.instruction.kind != InstructionKind::Call)
       for_each_escape(unit, edge.instruction, [&](ir::ObjectId id) { anything_.objects.insert(id); });
   }
   for (const ir::ObjectId id : anything_.objects) {
@@ -36,7 +36,7 @@ PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat)
   for (const Flat::Edge& edge : flat.edges) {
     // The pointers in an object that is defined elsewhere lead there too.
     if (const ir::Instruction& instruction = edge.instruction;
-        instruction.kind == Kind::Declare && !instruction.zeroed &&
+        instruction.kind == InstructionKind::Declare && !instruction.zeroed &&
         !flat.objects[instruction.number].shown.instance)
       uses_[instruction.number].stored = unit.is_modular ? given_ : anything_;
   }
@@ -67,7 +67,7 @@ bool PointsTo::spread_punning() {
 }
 
 bool PointsTo::clobber(const ir::Instruction& instruction) {
-  if (instruction.kind != Kind::Clobber) return false;
+  if (instruction.kind != InstructionKind::Clobber) return false;
   std::set<ir::ObjectId> reached = of(*instruction.operands[0]).objects;
   reached.merge(beyond(reached));
   std::erase_if(reached, [&](ir::ObjectId id) { return std::ranges::none_of(uses_[id].types, is_pointer); });
@@ -82,13 +82,13 @@ PointsTo::Targets PointsTo::of(const ir::Expression& pointer) const {
   Targets result;
   if (!is_pointer(pointer.type)) return result;
   switch (pointer.op) {
-    case Op::Address: return {{static_cast<ir::ObjectId>(pointer.number)}};
-    case Op::Constant: return {{}, pointer.digits != "0"};
-    case Op::Load:
+    case Operator::Address: return {{static_cast<ir::ObjectId>(pointer.number)}};
+    case Operator::Constant: return {{}, pointer.digits != "0"};
+    case Operator::Load:
       for (const ir::ObjectId id : of(*pointer.operands[0]).objects) merge(result, uses_[id].stored);
       return result;
     default:
-      result.integer = pointer.op == Op::Convert && !is_pointer(pointer.operands[0]->type);
+      result.integer = pointer.op == Operator::Convert && !is_pointer(pointer.operands[0]->type);
       for (const ir::Value& operand : pointer.operands) merge(result, of(*operand));
       return result;
   }
@@ -115,10 +115,11 @@ bool PointsTo::store(const std::set<ir::ObjectId>& into, const Targets& pointer)
 bool PointsTo::flow(const ir::Instruction& instruction) {
   const auto written = [&] { return of(*instruction.operands[0]).objects; };
   switch (instruction.kind) {
-    case Kind::Store:
+    case InstructionKind::Store:
       return is_pointer(instruction.operands[1]->type) && store(written(), of(*instruction.operands[1]));
-    case Kind::Allocate: return store(written(), {{static_cast<ir::ObjectId>(instruction.number)}});
-    case Kind::Input:
+    case InstructionKind::Allocate:
+      return store(written(), {{static_cast<ir::ObjectId>(instruction.number)}});
+    case InstructionKind::Input:
       return is_pointer(instruction.type) && store(written(), instruction.text.empty() ? given_ : anything_);
     default: return false;
   }
@@ -138,8 +139,8 @@ void PointsTo::note_access(const ir::Expression& address, ir::Type type) {
 
 void PointsTo::note(const ir::Expression& expression) {
   for (const ir::Value& operand : expression.operands) note(*operand);
-  if (expression.op == Op::Load) note_access(*expression.operands[0], expression.type);
-  if (expression.op != Op::View) return;
+  if (expression.op == Operator::Load) note_access(*expression.operands[0], expression.type);
+  if (expression.op != Operator::View) return;
   for (const ir::ObjectId id : of(expression).objects) {
     Use& use = uses_[id];
     use.punned = use.punned || use.view.value_or(expression.number) != expression.number;
@@ -149,11 +150,12 @@ void PointsTo::note(const ir::Expression& expression) {
 
 void PointsTo::note(const ir::Instruction& instruction) {
   for (const ir::Value& operand : instruction.operands) note(*operand);
-  if (instruction.kind == Kind::Store) note_access(*instruction.operands[0], instruction.operands[1]->type);
-  if (instruction.kind == Kind::Input) note_access(*instruction.operands[0], instruction.type);
-  if (instruction.kind == Kind::Allocate)
+  if (instruction.kind == InstructionKind::Store)
+    note_access(*instruction.operands[0], instruction.operands[1]->type);
+  if (instruction.kind == InstructionKind::Input) note_access(*instruction.operands[0], instruction.type);
+  if (instruction.kind == InstructionKind::Allocate)
     note_access(*instruction.operands[0], instruction.operands[0]->type);
-  if (instruction.kind != Kind::Free) return;
+  if (instruction.kind != InstructionKind::Free) return;
   for (const ir::ObjectId id : of(*instruction.operands[0]).objects) uses_[id].freed = true;
 }
 

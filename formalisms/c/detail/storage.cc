@@ -7,10 +7,9 @@
 namespace hone::c::detail {
 namespace {
 
-using Kind = ir::Type::Kind;
+using TypeKind = ir::Type::Kind;
 using Part = Lowered::Cell::Part;
 
-constexpr ir::Type kByte{Kind::Unsigned, 8};
 constexpr std::uint32_t kExtendedFloatBits = 80;
 
 std::string suffix_of(ir::Type type) {
@@ -20,8 +19,8 @@ std::string suffix_of(ir::Type type) {
 
 /// The integer type that has the same bytes.
 ir::Type as_integer(ir::Type type) {
-  if (type.kind == Kind::Float || type == ir::kBool) return {Kind::Unsigned, 8 * type.bytes()};
-  return type.kind == Kind::Pointer ? ir::Type{Kind::Signed, type.bits} : type;
+  if (type.kind == TypeKind::Float || type == ir::kBool) return {TypeKind::Unsigned, 8 * type.bytes()};
+  return type.kind == TypeKind::Pointer ? ir::Type{TypeKind::Signed, type.bits} : type;
 }
 
 }  // namespace
@@ -57,11 +56,11 @@ Storage::Storage(Arithmetic& arithmetic, Variables& variables, const Flat::Objec
     return;
   }
   for (const auto& [path, offset, type] : object.leaves) {
-    if (use.types.contains(type)) add(path, type, offset, type.kind == Kind::Pointer);
+    if (use.types.contains(type)) add(path, type, offset, type.kind == TypeKind::Pointer);
   }
   if (has_leaves_) return;
   for (const ir::Type type : use.types)
-    add(use.types.size() == 1 ? "" : suffix_of(type), type, std::nullopt, type.kind == Kind::Pointer);
+    add(use.types.size() == 1 ? "" : suffix_of(type), type, std::nullopt, type.kind == TypeKind::Pointer);
 }
 
 Term Storage::is_at(const Slot& slot, const Scalar& offset) const {
@@ -118,7 +117,7 @@ Scalar Storage::load(const Scalar& offset, ir::Type type, Term when, Effect& eff
   }
   if (result) return *result;
   Scalar nothing = arithmetic_->constant(type, 0);
-  if (type.kind == Kind::Pointer) nothing.target = nothing.term;
+  if (type.kind == TypeKind::Pointer) nothing.target = nothing.term;
   return nothing;
 }
 
@@ -145,13 +144,13 @@ Scalar Storage::load_bytes(const Scalar& offset, ir::Type type, Term when, Effec
     bytes.push_back(read(slots_.at(0), byte_offset(offset, i), effect));
     targets.push_back(slots_[0].target ? bytes.back().target : null);
   }
-  const Term target = type.kind == Kind::Pointer ? targets[0] : null;
+  const Term target = type.kind == TypeKind::Pointer ? targets[0] : null;
   for (Term& each : targets) each = each == target ? kTrue : ctx.eq(each, target);
   effect.supported_if(ctx, ctx.implies(when, ctx.all(targets)), "reading the bytes of an address");
   const Scalar bits = arithmetic_->from_bytes(as_integer(type), bytes);
-  if (type.kind != Kind::Float) {
+  if (type.kind != TypeKind::Float) {
     Scalar result = arithmetic_->convert(bits, type);
-    if (type.kind == Kind::Pointer) result.target = target;
+    if (type.kind == TypeKind::Pointer) result.target = target;
     return result;
   }
   if (type.bits == kExtendedFloatBits) {
@@ -166,12 +165,12 @@ Scalar Storage::load_bytes(const Scalar& offset, ir::Type type, Term when, Effec
 void Storage::store_bytes(const Scalar& offset, const Scalar& value, Term when, Effect& effect) const {
   Context& ctx = arithmetic_->ctx();
   const ir::Type type = value.type;
-  if (type.kind == Kind::Float && type.bits == kExtendedFloatBits) {
+  if (type.kind == TypeKind::Float && type.bits == kExtendedFloatBits) {
     effect.supported_if(ctx, ctx.negate(when), "the bytes of a long double");
     return;
   }
   Scalar bits;
-  if (type.kind != Kind::Float) {
+  if (type.kind != TypeKind::Float) {
     bits = arithmetic_->convert(value, as_integer(type));
   } else if (ctx.is_constant(value.term)) {
     bits = arithmetic_->constant(as_integer(type), ctx.value(value.term).number());
@@ -185,7 +184,7 @@ void Storage::store_bytes(const Scalar& offset, const Scalar& value, Term when, 
   }
   std::uint32_t index = 0;
   for (Scalar& byte : arithmetic_->to_bytes(bits)) {
-    byte.target = type.kind == Kind::Pointer ? value.target : arithmetic_->constant(kAddress, 0).term;
+    byte.target = type.kind == TypeKind::Pointer ? value.target : arithmetic_->constant(kAddress, 0).term;
     write(slots_.at(0), byte_offset(offset, index++), byte, when, effect);
   }
 }

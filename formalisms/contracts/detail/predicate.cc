@@ -14,7 +14,7 @@ using hone::detail::Parser;
 using hone::detail::Rule;
 using hone::detail::Syntax;
 using hone::detail::Token;
-using Kind = ir::Predicate::Node::Kind;
+using NodeKind = ir::Predicate::Node::Kind;
 
 constexpr int kMaxDepth = 500;
 
@@ -24,46 +24,46 @@ enum Level : std::uint8_t { Loosest, Choice, Or, And, BitOr, BitXor, BitAnd, Equ
 
 struct Row {
   std::string_view pattern;
-  Kind kind;
+  NodeKind kind;
   Level level = Postfix;
   Grouping grouping = Grouping::Left;
 };
 
 constexpr auto kRows = std::to_array<Row>({
-    {"$name", Kind::Name},
-    {"$integer", Kind::Number},
-    {"$quoted", Kind::Quoted},
-    {"$name ( )", Kind::Call},
-    {"$name ( $argument )", Kind::Call},
-    {"( $expression )", Kind::Group},
-    {"$expression . $name", Kind::Member},
-    {"$expression -> $name", Kind::Member},
-    {"$expression [ $expression ]", Kind::Index},
-    {"! $expression", Kind::Prefix, Prefix},
-    {"~ $expression", Kind::Prefix, Prefix},
-    {"- $expression", Kind::Prefix, Prefix},
-    {"+ $expression", Kind::Prefix, Prefix},
-    {"* $expression", Kind::Prefix, Prefix},
-    {"$expression * $expression", Kind::Binary, Product},
-    {"$expression / $expression", Kind::Binary, Product},
-    {"$expression % $expression", Kind::Binary, Product},
-    {"$expression + $expression", Kind::Binary, Sum},
-    {"$expression - $expression", Kind::Binary, Sum},
-    {"$expression << $expression", Kind::Binary, Shift},
-    {"$expression >> $expression", Kind::Binary, Shift},
+    {"$name", NodeKind::Name},
+    {"$integer", NodeKind::Number},
+    {"$quoted", NodeKind::Quoted},
+    {"$name ( )", NodeKind::Call},
+    {"$name ( $argument )", NodeKind::Call},
+    {"( $expression )", NodeKind::Group},
+    {"$expression . $name", NodeKind::Member},
+    {"$expression -> $name", NodeKind::Member},
+    {"$expression [ $expression ]", NodeKind::Index},
+    {"! $expression", NodeKind::Prefix, Prefix},
+    {"~ $expression", NodeKind::Prefix, Prefix},
+    {"- $expression", NodeKind::Prefix, Prefix},
+    {"+ $expression", NodeKind::Prefix, Prefix},
+    {"* $expression", NodeKind::Prefix, Prefix},
+    {"$expression * $expression", NodeKind::Binary, Product},
+    {"$expression / $expression", NodeKind::Binary, Product},
+    {"$expression % $expression", NodeKind::Binary, Product},
+    {"$expression + $expression", NodeKind::Binary, Sum},
+    {"$expression - $expression", NodeKind::Binary, Sum},
+    {"$expression << $expression", NodeKind::Binary, Shift},
+    {"$expression >> $expression", NodeKind::Binary, Shift},
     // In C, `0 <= x <= 9` is always true, which nobody means.
-    {"$expression < $expression", Kind::Binary, Order, Grouping::None},
-    {"$expression <= $expression", Kind::Binary, Order, Grouping::None},
-    {"$expression > $expression", Kind::Binary, Order, Grouping::None},
-    {"$expression >= $expression", Kind::Binary, Order, Grouping::None},
-    {"$expression == $expression", Kind::Binary, Equality},
-    {"$expression != $expression", Kind::Binary, Equality},
-    {"$expression & $expression", Kind::Binary, BitAnd},
-    {"$expression ^ $expression", Kind::Binary, BitXor},
-    {"$expression | $expression", Kind::Binary, BitOr},
-    {"$expression && $expression", Kind::Binary, And},
-    {"$expression || $expression", Kind::Binary, Or},
-    {"$expression ? $expression : $expression", Kind::Choice, Choice, Grouping::Right},
+    {"$expression < $expression", NodeKind::Binary, Order, Grouping::None},
+    {"$expression <= $expression", NodeKind::Binary, Order, Grouping::None},
+    {"$expression > $expression", NodeKind::Binary, Order, Grouping::None},
+    {"$expression >= $expression", NodeKind::Binary, Order, Grouping::None},
+    {"$expression == $expression", NodeKind::Binary, Equality},
+    {"$expression != $expression", NodeKind::Binary, Equality},
+    {"$expression & $expression", NodeKind::Binary, BitAnd},
+    {"$expression ^ $expression", NodeKind::Binary, BitXor},
+    {"$expression | $expression", NodeKind::Binary, BitOr},
+    {"$expression && $expression", NodeKind::Binary, And},
+    {"$expression || $expression", NodeKind::Binary, Or},
+    {"$expression ? $expression : $expression", NodeKind::Choice, Choice, Grouping::Right},
 });
 
 const Grammar& grammar() {
@@ -78,7 +78,7 @@ const Grammar& grammar() {
 }
 
 std::vector<const Syntax*> operands_of(const Syntax& node) {
-  if (kRows.at(node.rule).kind != Kind::Call || node.children.empty()) return node.children;
+  if (kRows.at(node.rule).kind != NodeKind::Call || node.children.empty()) return node.children;
   std::vector<const Syntax*> arguments;
   for (const Syntax* list = node.children[0]; list != nullptr;
        list = list->children.size() > 1 ? list->children[0] : nullptr)
@@ -94,7 +94,7 @@ std::uint32_t add_node(const Syntax& node, int depth, ir::Predicate& to) {
   const Token& word = node.tokens.empty() ? node.sign : node.tokens[0];
   ir::Predicate::Node made{
       row.kind,
-      std::string(row.kind == Kind::Member ? node.sign.text : "") + std::string(word.text),
+      std::string(row.kind == NodeKind::Member ? node.sign.text : "") + std::string(word.text),
       static_cast<std::uint32_t>(word.offset()),
       static_cast<std::uint32_t>(node.start.offset()),
       static_cast<std::uint32_t>(node.end),

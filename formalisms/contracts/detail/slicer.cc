@@ -7,18 +7,19 @@
 namespace hone::c::detail {
 namespace {
 
-using Kind = ir::Instruction::Kind;
-using Op = ir::Expression::Op;
+using InstructionKind = ir::Instruction::Kind;
+using Operator = ir::Expression::Op;
 
 void visit_objects(const ir::Expression& expression, const std::function<void(ir::ObjectId)>& visit) {
-  if (expression.op == Op::Address) visit(expression.number);
+  if (expression.op == Operator::Address) visit(expression.number);
   for (const ir::Value& operand : expression.operands) visit_objects(*operand, visit);
 }
 
 /// The object that a pointer plainly points into.
 std::optional<ir::ObjectId> base_of(const ir::Expression* pointer) {
-  while (pointer->op == Op::Offset || pointer->op == Op::View) pointer = pointer->operands[0].get();
-  return pointer->op == Op::Address ? std::optional<ir::ObjectId>(pointer->number) : std::nullopt;
+  while (pointer->op == Operator::Offset || pointer->op == Operator::View)
+    pointer = pointer->operands[0].get();
+  return pointer->op == Operator::Address ? std::optional<ir::ObjectId>(pointer->number) : std::nullopt;
 }
 
 /// Adds the instructions as a path.
@@ -105,7 +106,7 @@ class Slicer::Cut {
 
   ir::Value address(ir::ObjectId object) const {
     return std::make_shared<const ir::Expression>(
-        ir::Expression{Op::Address, {ir::Type::Kind::Pointer, result_.pointer_bits}, {}, object});
+        ir::Expression{Operator::Address, {ir::Type::Kind::Pointer, result_.pointer_bits}, {}, object});
   }
 
   std::vector<ir::Instruction> beginning() {
@@ -116,25 +117,25 @@ class Slicer::Cut {
     for (const ir::ObjectId object : statics_) {
       const bool is_ghost = !whole_.contracts_.statics.contains(object);
       if (!is_initialised(object)) {
-        steps.push_back({.kind = Kind::Declare, .number = object, .zeroed = is_ghost});
+        steps.push_back({.kind = InstructionKind::Declare, .number = object, .zeroed = is_ghost});
       } else if (const ir::FunctionId initialiser = static_of(object).initialiser.value_or(0);
                  initialiser != subject_.start) {
-        steps.push_back({Kind::Call, {}, initialiser});
+        steps.push_back({InstructionKind::Call, {}, initialiser});
       }
       // Pointers from outside may lead to it, if some other function takes its address.
       if (whole_.escaped_.contains(object) && !whole_.never_changes(object))
-        steps.push_back({Kind::Store, {address(anywhere), address(object)}});
+        steps.push_back({InstructionKind::Store, {address(anywhere), address(object)}});
     }
-    steps.push_back({Kind::Call, {}, subject_.start});
+    steps.push_back({InstructionKind::Call, {}, subject_.start});
     return steps;
   }
 
   static void add_violation(ir::Function& function, ir::Function::Edge edge, bool counts) {
     if (counts) {
-      edge.instruction.kind = Kind::Fail;
+      edge.instruction.kind = InstructionKind::Fail;
       function.edges.push_back(edge);
     }
-    edge.instruction.kind = Kind::Skip;
+    edge.instruction.kind = InstructionKind::Skip;
     edge.instruction.text = counts ? kPastViolation : "";
     function.edges.push_back(edge);
   }
@@ -143,9 +144,10 @@ class Slicer::Cut {
   ir::FunctionId placed(ir::FunctionId id, ir::Where where) {
     ir::Function copy = whole_.unit_.functions[id];
     for (ir::Function::Edge edge : std::exchange(copy.edges, {})) {
-      const Kind kind = edge.instruction.kind;
-      edge.where = kind == Kind::Violate || kind == Kind::Unsupported ? where : ir::Where();
-      if (kind == Kind::Violate) {
+      const InstructionKind kind = edge.instruction.kind;
+      edge.where =
+          kind == InstructionKind::Violate || kind == InstructionKind::Unsupported ? where : ir::Where();
+      if (kind == InstructionKind::Violate) {
         add_violation(copy, edge, true);
       } else {
         copy.edges.push_back(edge);
@@ -160,7 +162,7 @@ class Slicer::Cut {
     std::vector<ir::Instruction> calls;
     calls.reserve(watches_.size());
     for (const ir::Watch& watch : watches_)
-      calls.push_back({Kind::Call, edge.instruction.operands, placed(watch.*which, edge.where)});
+      calls.push_back({InstructionKind::Call, edge.instruction.operands, placed(watch.*which, edge.where)});
     return calls;
   }
 
@@ -182,7 +184,7 @@ class Slicer::Cut {
         written.push_back(address(object));
     }
     for (const ir::Value& pointer : written) {
-      steps.push_back({.kind = Kind::Clobber, .operands = {pointer}, .text = call.text});
+      steps.push_back({.kind = InstructionKind::Clobber, .operands = {pointer}, .text = call.text});
       std::ranges::copy(call.operands, std::back_inserter(steps.back().operands));
     }
     return steps;
@@ -193,16 +195,18 @@ class Slicer::Cut {
     for (const ir::Function::Edge& edge : std::exchange(function.edges, {})) {
       const ir::Instruction& instruction = edge.instruction;
       switch (instruction.kind) {
-        case Kind::Violate: add_violation(function, edge, id == subject_.function); break;
-        case Kind::Summary: add_path(function, edge, summary(instruction)); break;
-        case Kind::Recheck: add_path(function, edge, for_watches(&ir::Watch::recheck, edge)); break;
-        case Kind::Trust: add_path(function, edge, for_watches(&ir::Watch::trust, edge)); break;
-        case Kind::Return:
+        case InstructionKind::Violate: add_violation(function, edge, id == subject_.function); break;
+        case InstructionKind::Summary: add_path(function, edge, summary(instruction)); break;
+        case InstructionKind::Recheck:
+          add_path(function, edge, for_watches(&ir::Watch::recheck, edge));
+          break;
+        case InstructionKind::Trust: add_path(function, edge, for_watches(&ir::Watch::trust, edge)); break;
+        case InstructionKind::Return:
           add_path(
               function, edge,
               id == subject_.function ? for_watches(&ir::Watch::kept, edge) : std::vector<ir::Instruction>());
           break;
-        case Kind::Keep: add_path(function, edge, for_watches(&ir::Watch::kept, edge)); break;
+        case InstructionKind::Keep: add_path(function, edge, for_watches(&ir::Watch::kept, edge)); break;
         default: function.edges.push_back(edge);
       }
     }
@@ -243,20 +247,21 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
     });
   }
   for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
-  const Kind kind = instruction.kind;
-  if (kind == Kind::Call) usage.calls.insert(instruction.number);
-  if (kind == Kind::Summary) usage.summaries.insert(instruction.number);
+  const InstructionKind kind = instruction.kind;
+  if (kind == InstructionKind::Call) usage.calls.insert(instruction.number);
+  if (kind == InstructionKind::Summary) usage.summaries.insert(instruction.number);
   ir::Value target;
-  if (kind == Kind::Store || kind == Kind::Input || kind == Kind::Allocate || kind == Kind::Clobber)
+  if (kind == InstructionKind::Store || kind == InstructionKind::Input || kind == InstructionKind::Allocate ||
+      kind == InstructionKind::Clobber)
     target = instruction.operands[0];
-  if (kind == Kind::Call &&
+  if (kind == InstructionKind::Call &&
       instruction.operands.size() > unit_.functions[instruction.number].parameters.size())
     target = instruction.operands.back();
   const auto object = target ? base_of(target.get()) : std::nullopt;
   if (object && is_static(*object)) usage.writes.insert(*object);
-  if ((target && !object) || kind == Kind::Clobber) usage.writes_through_pointers = true;
+  if ((target && !object) || kind == InstructionKind::Clobber) usage.writes_through_pointers = true;
   // What follows is not known, so it may write anything.
-  if (kind == Kind::Unsupported) {
+  if (kind == InstructionKind::Unsupported) {
     usage.writes_through_pointers = true;
     for (const auto& [each, how] : contracts_.statics) usage.writes.insert(each);
   }

@@ -9,9 +9,9 @@
 namespace hone::sysml::detail {
 namespace {
 
-using Kind = Datum::Kind;
+using DatumKind = Datum::Kind;
 
-std::string noun(Kind kind) {
+std::string noun(DatumKind kind) {
   constexpr std::array nouns{"a Boolean", "a number", "a part, a literal or a string", "a sequence"};
   return nouns.at(static_cast<std::size_t>(kind));
 }
@@ -50,7 +50,7 @@ Term Algebra::ite(Term condition, Term then, Term otherwise) {
 }
 
 std::optional<Number> Algebra::known(const Datum& datum) const {
-  if (datum.kind > Kind::Number || !datum.fault.is_false() || !ctx_.is_constant(datum.term))
+  if (datum.kind > DatumKind::Number || !datum.fault.is_false() || !ctx_.is_constant(datum.term))
     return std::nullopt;
   return ctx_.value(datum.term).number();
 }
@@ -93,7 +93,7 @@ Term Algebra::without_gaps(Term fault) {
 }
 
 Datum Algebra::single(Datum datum, const Span& at) {
-  if (datum.kind != Kind::Sequence) return datum;
+  if (datum.kind != DatumKind::Sequence) return datum;
   const auto is_first = [&](const Datum& item) {
     const Datum& first = datum.items[0];
     return item.present.is_true() && item.term == first.term && item.options == first.options;
@@ -106,7 +106,7 @@ Datum Algebra::single(Datum datum, const Span& at) {
   return first;
 }
 
-Datum Algebra::expect(Kind kind, Datum datum, const Span& at) {
+Datum Algebra::expect(DatumKind kind, Datum datum, const Span& at) {
   datum = single(std::move(datum), at);
   if (datum.kind != kind)
     throw Gap(at, "'" + text_of(at) + "' has " + noun(datum.kind) + ", where " + noun(kind) + " is needed");
@@ -114,7 +114,7 @@ Datum Algebra::expect(Kind kind, Datum datum, const Span& at) {
 }
 
 std::vector<Datum> Algebra::items_of(const Datum& datum) {
-  return datum.kind == Kind::Sequence ? datum.items : std::vector{datum};
+  return datum.kind == DatumKind::Sequence ? datum.items : std::vector{datum};
 }
 
 Datum Algebra::sequence(const std::vector<Datum>& parts) {
@@ -123,7 +123,7 @@ Datum Algebra::sequence(const std::vector<Datum>& parts) {
   for (const Datum& part : parts) {
     faults.push_back(all({part.present, part.fault}));
     for (Datum& item : items_of(part)) {
-      if (part.kind == Kind::Sequence) item.present = all({part.present, item.present});
+      if (part.kind == DatumKind::Sequence) item.present = all({part.present, item.present});
       item.fault = kFalse;
       if (!item.present.is_false()) joined.items.push_back(std::move(item));
     }
@@ -134,7 +134,7 @@ Datum Algebra::sequence(const std::vector<Datum>& parts) {
 
 Datum Algebra::choose(Term condition, Datum then, Datum otherwise, const Span& at) {
   if (ctx_.is_constant(condition)) return condition.is_true() ? then : otherwise;
-  if (then.kind == Kind::Sequence || otherwise.kind == Kind::Sequence) {
+  if (then.kind == DatumKind::Sequence || otherwise.kind == DatumKind::Sequence) {
     const bool in_step = then.kind == otherwise.kind && then.items.size() == otherwise.items.size();
     then.present = condition;
     otherwise.present = ctx_.negate(condition);
@@ -148,7 +148,7 @@ Datum Algebra::choose(Term condition, Datum then, Datum otherwise, const Span& a
     return both;
   }
   otherwise = expect(then.kind, otherwise, at);
-  if (then.kind == Kind::Number) align(then, otherwise, at);
+  if (then.kind == DatumKind::Number) align(then, otherwise, at);
   then.term = ite(condition, then.term, otherwise.term);
   then.fault = ite(condition, then.fault, otherwise.fault);
   for (Datum::Option& option : then.options) option.when = all({condition, option.when});
@@ -198,12 +198,14 @@ Datum Algebra::equal_sequences(const Datum& a, const Datum& b, const Span& at) {
 }
 
 Datum Algebra::equal(const Datum& a, const Datum& b, const Span& at) {
-  const auto is_null = [](const Datum& side) { return side.kind == Kind::Sequence && side.items.empty(); };
-  if ((a.kind == Kind::Sequence && b.kind == Kind::Sequence) || is_null(a) || is_null(b))
+  const auto is_null = [](const Datum& side) {
+    return side.kind == DatumKind::Sequence && side.items.empty();
+  };
+  if ((a.kind == DatumKind::Sequence && b.kind == DatumKind::Sequence) || is_null(a) || is_null(b))
     return equal_sequences(sequence({a}), sequence({b}), at);
   const Datum left = single(a, at);
   const Datum right = expect(left.kind, b, at);
-  if (left.kind != Kind::Object) return compare(Op::Eq, left, right, at);
+  if (left.kind != DatumKind::Object) return compare(Op::Eq, left, right, at);
   std::vector<Term> matches;
   for (const Datum::Option& one : left.options) {
     for (const Datum::Option& other : right.options) {

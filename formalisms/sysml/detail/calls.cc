@@ -6,7 +6,7 @@ namespace hone::sysml::detail {
 namespace {
 
 using Keyword = Element::Keyword;
-using Kind = Datum::Kind;
+using DatumKind = Datum::Kind;
 
 constexpr int kMostCalls = 100;
 
@@ -62,9 +62,9 @@ Datum Elaborator::result(Instance& instance, const Span& at) {
   for (std::size_t i = 0; i < shape.features.size(); ++i) {
     if (!shape.features[i].has_role(Element::Role::Assert)) continue;
     const Element& usage = shape.features[i].first();
-    const Datum inner = Algebra::expect(Kind::Object, structure({&instance, i}), usage.span);
+    const Datum inner = Algebra::expect(DatumKind::Object, structure({&instance, i}), usage.span);
     const Datum truth =
-        Algebra::expect(Kind::Boolean, result(*inner.options[0].instance, usage.span), usage.span);
+        Algebra::expect(DatumKind::Boolean, result(*inner.options[0].instance, usage.span), usage.span);
     asserted = Datum::boolean(
         algebra_.all({asserted.term, usage.is_negated ? algebra_.ctx().negate(truth.term) : truth.term}),
         algebra_.any({asserted.fault, truth.fault}));
@@ -73,7 +73,8 @@ Datum Elaborator::result(Instance& instance, const Span& at) {
   const bool is_constraint = shape.has(Keyword::Constraint);
   Datum own = is_constraint && shape.with(&Element::result) == nullptr ? Datum::boolean(kTrue)
                                                                        : body_of(instance, at);
-  if (is_constraint) own.term = algebra_.all({Algebra::expect(Kind::Boolean, own, at).term, asserted.term});
+  if (is_constraint)
+    own.term = algebra_.all({Algebra::expect(DatumKind::Boolean, own, at).term, asserted.term});
   const Term unmet = is_constraint ? kFalse
                                    : algebra_.hazard(algebra_.ctx().negate(asserted.term), at,
                                                      "an assert of this calculation is false");
@@ -139,7 +140,7 @@ Datum Elaborator::map_over(std::string_view function, const Expression& expressi
     Datum mapped = apply_to(body, {item}, frame);
     mapped.present = present;
     if (filters) {
-      const Term test = Algebra::expect(Kind::Boolean, mapped, body.span).term;
+      const Term test = Algebra::expect(DatumKind::Boolean, mapped, body.span).term;
       results.push_back({.fault = mapped.fault, .present = present});
       mapped = item;
       mapped.present = ctx.all({present, function == "reject" ? ctx.negate(test) : test});

@@ -9,7 +9,7 @@
 namespace hone::sysml::detail {
 namespace {
 
-using Kind = Element::Kind;
+using ElementKind = Element::Kind;
 using Keyword = Element::Keyword;
 using Role = Element::Role;
 
@@ -35,8 +35,8 @@ Catalogue::Catalogue(const Model& model) : names_(ModelAccess::roots(model)) {
     for (const Element* general : names_.heritage(*element).generals) used_.insert(general);
   }
   for (const Element* element : all_) {
-    const bool is_loose =
-        element->role == Role::None && (element->owner == nullptr || element->owner->kind == Kind::Package);
+    const bool is_loose = element->role == Role::None &&
+                          (element->owner == nullptr || element->owner->kind == ElementKind::Package);
     if (element->keyword != Keyword::Requirement || used_.contains(element)) continue;
     if (is_loose || element->role == Role::Satisfy) claims_.push_back(element);
     if (const Element* by = satisfier(*element)) satisfiers_[element] = by;
@@ -46,7 +46,8 @@ Catalogue::Catalogue(const Model& model) : names_(ModelAccess::roots(model)) {
 void Catalogue::gather(const Element& element) {
   all_.push_back(&element);
   for (const Element* member : element.members) {
-    if (member->kind == Kind::Package || member->kind == Kind::Definition || member->kind == Kind::Usage)
+    if (member->kind == ElementKind::Package || member->kind == ElementKind::Definition ||
+        member->kind == ElementKind::Usage)
       gather(*member);
   }
 }
@@ -61,7 +62,7 @@ Keyword Catalogue::keyword(const Element& element) {
 }
 
 bool Catalogue::is_looked_into(const Element& member) {
-  if (member.kind != Kind::Usage || member.is_portion || is_self(member)) return false;
+  if (member.kind != ElementKind::Usage || member.is_portion || is_self(member)) return false;
   if (member.role == Role::Assert || member.role == Role::Require || member.role == Role::Satisfy)
     return true;
   switch (keyword(member)) {
@@ -115,7 +116,7 @@ const Element* Catalogue::satisfier(const Element& satisfy) {
   if (says_by) by = satisfy.operands[0];
   if (by == nullptr || by->kind != Expression::Kind::Name) return nullptr;
   const Element* named = names_.resolve(by->name, says_by ? satisfy.owner : subject->owner->owner).element;
-  return named != nullptr && named->owner->kind == Kind::Package ? named : nullptr;
+  return named != nullptr && named->owner->kind == ElementKind::Package ? named : nullptr;
 }
 
 bool Catalogue::admits(const Element& requirement, const Element& element) {
@@ -148,14 +149,14 @@ Elements Catalogue::requirements_on(const Element& scope) {
 }
 
 bool Catalogue::is_about(const Element& requirement, const Element& scope) {
-  if (scope.kind == Kind::Package || keyword(scope) == Keyword::Requirement) return false;
+  if (scope.kind == ElementKind::Package || keyword(scope) == Keyword::Requirement) return false;
   return std::ranges::count(reach(scope), &requirement) > 0 ||
          (has_typed_subject(requirement) && admits(requirement, scope));
 }
 
 void Catalogue::require_verifiable(const Element& scope) {
   const Keyword word = keyword(scope);
-  if (scope.kind == Kind::Package
+  if (scope.kind == ElementKind::Package
           ? is_scope(scope)
           : word != Keyword::Calc && word != Keyword::Constraint && word != Keyword::Enum)
     return;
@@ -164,13 +165,13 @@ void Catalogue::require_verifiable(const Element& scope) {
 }
 
 bool Catalogue::is_scope(const Element& element) {
-  if (element.kind == Kind::Package) {
+  if (element.kind == ElementKind::Package) {
     return std::ranges::any_of(element.members, [&](const Element* member) {
       return member->role == Role::Assert || (member->role == Role::Satisfy && !satisfiers_.contains(member));
     });
   }
-  const bool stands_alone =
-      element.kind == Kind::Definition || element.is_portion || element.owner->kind == Kind::Package;
+  const bool stands_alone = element.kind == ElementKind::Definition || element.is_portion ||
+                            element.owner->kind == ElementKind::Package;
   if (!stands_alone || element.role == Role::Assert || element.role == Role::Satisfy) return false;
   switch (keyword(element)) {
     case Keyword::Calc:
@@ -178,7 +179,7 @@ bool Catalogue::is_scope(const Element& element) {
     case Keyword::Enum: return false;
     case Keyword::State: return true;
     // What a type asserts of its values is checked where an attribute has that type.
-    case Keyword::Attribute: return element.kind == Kind::Usage && contents(element).checks;
+    case Keyword::Attribute: return element.kind == ElementKind::Usage && contents(element).checks;
     case Keyword::Requirement: return !used_.contains(&element) && contents(element).checks;
     default: return contents(element).checks || !requirements_on(element).empty();
   }
@@ -192,7 +193,7 @@ Elements Catalogue::scopes() {
 
 Scope Catalogue::describe(const Element& scope) {
   Scope described{qualified_name(scope), Scope::Kind::Package};
-  if (scope.kind == Kind::Package) return described;
+  if (scope.kind == ElementKind::Package) return described;
   described.has_checks = contents(scope).checks || !requirements_on(scope).empty();
   switch (keyword(scope)) {
     case Keyword::State: described.kind = Scope::Kind::StateMachine; break;

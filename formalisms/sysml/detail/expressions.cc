@@ -6,7 +6,7 @@ namespace hone::sysml::detail {
 namespace {
 
 using Keyword = Element::Keyword;
-using Kind = Expression::Kind;
+using ExpressionKind = Expression::Kind;
 
 std::optional<Place> feature_called(Instance* instance, std::string_view name) {
   if (instance == nullptr || instance->shape == nullptr) return std::nullopt;
@@ -100,8 +100,8 @@ Datum Elaborator::follow(const Path& path, const Frame& frame) {
 
 Place Elaborator::place_of(const Expression& target, const Frame& frame) {
   std::optional<Place> place;
-  if (target.kind == Kind::Name) place = locate(target.name, frame);
-  if (target.kind == Kind::Member) {
+  if (target.kind == ExpressionKind::Name) place = locate(target.name, frame);
+  if (target.kind == ExpressionKind::Member) {
     const Datum object = evaluate(Datum::Kind::Object, *target.operands[0], frame);
     if (object.options.size() == 1)
       place = feature_called(object.options[0].instance, target.name.segments.back());
@@ -112,34 +112,34 @@ Place Elaborator::place_of(const Expression& target, const Frame& frame) {
 
 Datum Elaborator::dispatch(const Expression& expression, const Frame& frame) {
   switch (expression.kind) {
-    case Kind::Boolean: return Datum::boolean(Term::truth(expression.text == "true"));
-    case Kind::String: return string(expression.text);
-    case Kind::Number: {
+    case ExpressionKind::Boolean: return Datum::boolean(Term::truth(expression.text == "true"));
+    case ExpressionKind::String: return string(expression.text);
+    case ExpressionKind::Number: {
       const std::optional<Number> number = number_from(expression.text);
       if (!number) throw expression.span.source->error(expression.span.begin, "this exponent is beyond 5000");
       const bool is_whole = expression.text.find_first_of(".eE") == std::string::npos;
       return Datum::number(is_whole ? algebra_.ctx().integer(*number) : algebra_.ctx().real(*number));
     }
-    case Kind::Sequence: {
+    case ExpressionKind::Sequence: {
       std::vector<Datum> parts;
       parts.reserve(expression.operands.size());
       for (const Expression* operand : expression.operands) parts.push_back(evaluate(*operand, frame));
       return algebra_.sequence(parts);
     }
-    case Kind::Name: return name(expression.name, frame);
-    case Kind::Member: {
+    case ExpressionKind::Name: return name(expression.name, frame);
+    case ExpressionKind::Member: {
       const Expression& object = *expression.operands[0];
       const Descent hidden(trail_.depth, kMostLevels, expression.span);
-      const bool is_named = object.kind == Kind::Name || object.kind == Kind::Member;
+      const bool is_named = object.kind == ExpressionKind::Name || object.kind == ExpressionKind::Member;
       const Descent descent(depth_, kMostLevels, expression.span);
       return member(is_named ? dispatch(object, frame) : evaluate(object, frame),
                     expression.name.segments.back(), expression.span);
     }
-    case Kind::Call:
-    case Kind::Construct: return call(expression, frame);
-    case Kind::Operator: return operation(expression, frame);
-    case Kind::Quantity: return quantity(expression, frame);
-    case Kind::Classify: return classify(expression, frame);
+    case ExpressionKind::Call:
+    case ExpressionKind::Construct: return call(expression, frame);
+    case ExpressionKind::Operator: return operation(expression, frame);
+    case ExpressionKind::Quantity: return quantity(expression, frame);
+    case ExpressionKind::Classify: return classify(expression, frame);
     default: throw Gap(expression.span, "'" + text_of(expression.span) + "' has no value here");
   }
 }
@@ -149,8 +149,8 @@ Datum Elaborator::evaluate(const Expression& expression, const Frame& frame) {
   const Descent descent(depth_, kMostLevels, expression.span);
   Datum datum = dispatch(expression, frame);
   if (is_callable(datum)) datum = result(*datum.options[0].instance, expression.span);
-  const bool is_read =
-      expression.kind == Kind::Name || expression.kind == Kind::Member || expression.kind == Kind::Call;
+  const bool is_read = expression.kind == ExpressionKind::Name || expression.kind == ExpressionKind::Member ||
+                       expression.kind == ExpressionKind::Call;
   if (is_read && trail_.depth == 0) trail_.reads.emplace_back(text_of(expression.span), datum);
   return datum;
 }

@@ -8,7 +8,7 @@ namespace hone::sysml::detail {
 namespace {
 
 using Keyword = Element::Keyword;
-using Kind = Datum::Kind;
+using DatumKind = Datum::Kind;
 
 }  // namespace
 
@@ -28,7 +28,7 @@ void Elaborator::forget_values() {
 Datum Elaborator::conformed(Place place, Datum datum, const Span& at) {
   const std::optional<ScalarType>& type = shape_of(place.declared().elements).scalar;
   for (Datum& item : datum.items) item = conformed(place, item, at);
-  if (!type || datum.kind != Kind::Number) return datum;
+  if (!type || datum.kind != DatumKind::Number) return datum;
   if (type->kind == ScalarType::Kind::Real) datum.term = algebra_.real(datum.term);
   if (!type->dimension) return datum;
   Datum typed = Datum::number(algebra_.constant(1));
@@ -42,7 +42,7 @@ Datum Elaborator::conformed(Place place, Datum datum, const Span& at) {
 
 /// Variants and literals that have a value are that value.
 Datum Elaborator::settled(Place place, const Datum& objects) {
-  if (objects.kind == Kind::Sequence) {
+  if (objects.kind == DatumKind::Sequence) {
     std::vector<Datum> items{Datum{.fault = objects.fault}};
     for (const Datum& item : objects.items) items.push_back(settled(place, item));
     return algebra_.sequence(items);
@@ -103,7 +103,7 @@ Datum Elaborator::value(Place place) {
 }
 
 Datum Elaborator::member(const Datum& object, std::string_view name, const Span& at) {
-  if (object.kind == Kind::Sequence) {
+  if (object.kind == DatumKind::Sequence) {
     std::vector<Datum> members{Datum{.fault = object.fault}};
     for (const Datum& item : object.items) {
       members.push_back(member(item, name, at));
@@ -111,9 +111,9 @@ Datum Elaborator::member(const Datum& object, std::string_view name, const Span&
     }
     return algebra_.sequence(members);
   }
-  if (object.kind == Kind::Number && name == "num") return Datum::number(object.term, object.fault);
+  if (object.kind == DatumKind::Number && name == "num") return Datum::number(object.term, object.fault);
   std::vector<Alternative> alternatives;
-  for (const auto& [when, instance] : Algebra::expect(Kind::Object, object, at).options) {
+  for (const auto& [when, instance] : Algebra::expect(DatumKind::Object, object, at).options) {
     alternatives.emplace_back(when, [&, owner = instance] {
       if (owner->shape != nullptr && owner->shape->by_name.contains(name))
         return value({owner, owner->shape->by_name.at(name)});

@@ -5,7 +5,7 @@
 namespace hone::sysml::detail {
 namespace {
 
-using Kind = Datum::Kind;
+using DatumKind = Datum::Kind;
 
 /// One call of a built-in function.
 class Call {
@@ -26,19 +26,19 @@ class Call {
   }
 
  private:
-  Datum number(std::size_t i = 0) const { return Algebra::expect(Kind::Number, arguments_[i], at_); }
+  Datum number(std::size_t i = 0) const { return Algebra::expect(DatumKind::Number, arguments_[i], at_); }
   Datum constant(const Number& value) const { return Datum::number(algebra_.constant(value)); }
   Datum apply(Function function, const Datum& x) const { return algebra_.apply(function, x, at_); }
   Term is_negative(const Datum& x) const { return algebra_.make(Op::Lt, {x.term, algebra_.constant(0)}); }
 
-  std::vector<Datum> items(Kind kind) const {
+  std::vector<Datum> items(DatumKind kind) const {
     std::vector<Datum> all = algebra_.sequence(arguments_).items;
     for (const Datum& item : all) Algebra::expect(kind, item, at_);
     return all;
   }
 
   Datum extreme(bool is_least) const {
-    const std::vector<Datum> numbers = items(Kind::Number);
+    const std::vector<Datum> numbers = items(DatumKind::Number);
     if (numbers.empty()) throw Gap(at_, "an empty sequence has no least or greatest item");
     Datum best = numbers[0];
     Term found = std::exchange(best.present, kTrue);
@@ -54,11 +54,11 @@ class Call {
 
   std::optional<Datum> of_all(std::string_view name) const {
     if (name == "min" || name == "max") return extreme(name == "min");
-    if (name == "sum" || name == "+") return algebra_.sum(items(Kind::Number), at_);
+    if (name == "sum" || name == "+") return algebra_.sum(items(DatumKind::Number), at_);
     if (name == "union" || name == "including") return algebra_.sequence(arguments_);
     if (name == "product" || name == "*") {
       Datum total = constant(1);
-      for (Datum& factor : items(Kind::Number)) {
+      for (Datum& factor : items(DatumKind::Number)) {
         factor.term = algebra_.ite(factor.present, factor.term, algebra_.constant(1));
         total = algebra_.times(total, factor);
       }
@@ -67,7 +67,7 @@ class Call {
     if (name != "allTrue" && name != "anyTrue") return std::nullopt;
     const bool wants_all = name == "allTrue";
     std::vector<Term> deciding;
-    for (const Datum& item : items(Kind::Boolean))
+    for (const Datum& item : items(DatumKind::Boolean))
       deciding.push_back(ctx_.all({item.present, wants_all ? ctx_.negate(item.term) : item.term}));
     return Datum::boolean(wants_all ? ctx_.negate(ctx_.any(deciding)) : ctx_.any(deciding));
   }

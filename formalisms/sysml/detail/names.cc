@@ -7,12 +7,12 @@
 namespace hone::sysml::detail {
 namespace {
 
-using Kind = Element::Kind;
+using ElementKind = Element::Kind;
 using Role = Element::Role;
 
 bool is_standard(const Element* element) {
   while (element->owner != nullptr && element->owner->owner != nullptr) element = element->owner;
-  return element->kind == Kind::Package && is_standard_package(element->name);
+  return element->kind == ElementKind::Package && is_standard_package(element->name);
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ const Names::Index& Names::index(const Element& scope) {
   Index& made = entry->second;
   if (!is_new) return made;
   for (const Element* member : scope.members) {
-    if (member->kind == Kind::Import) made.imports.push_back(member);
+    if (member->kind == ElementKind::Import) made.imports.push_back(member);
     if (!declared_name(*member).empty()) made.members[declared_name(*member)].push_back(member);
     if (!member->name.empty() && !member->short_name.empty())
       made.members[member->short_name].push_back(member);
@@ -75,7 +75,7 @@ const Element* Names::within(const Element& scope, Search& search, bool is_insid
 }
 
 const Element* Names::inherited(const Element& scope, Search& search) {
-  if (scope.kind == Kind::Package || !search.follows_imports) return nullptr;
+  if (scope.kind == ElementKind::Package || !search.follows_imports) return nullptr;
   for (const Element* general : Elements(heritage(scope).generals)) {
     if (const Element* found = within(*general, search, false)) return found;
   }
@@ -129,7 +129,7 @@ const Element* Names::outwards(const Element* from, Search search) {
 }
 
 Target Names::through_aliases(const Element* element) {
-  if (element == nullptr || element->kind != Kind::Alias) return {element};
+  if (element == nullptr || element->kind != ElementKind::Alias) return {element};
   const Nesting nesting(*this, *element);
   return resolve(element->target, element->owner, element);
 }
@@ -160,7 +160,7 @@ Target Names::redefinition(const Element& element, const Path& path) {
 }
 
 void Names::add_implied_redefinitions(const Element& element, Heritage& heritage) {
-  if (element.kind != Kind::Usage || element.owner->kind == Kind::Package) return;
+  if (element.kind != ElementKind::Usage || element.owner->kind == ElementKind::Package) return;
   const bool is_sole = element.role == Role::Subject || element.role == Role::Return;
   for (const Element* general : lineage(Elements(this->heritage(*element.owner).generals))) {
     const Element* found = element.name.empty() ? nullptr : own(*general, {element.name, &element});
@@ -168,7 +168,7 @@ void Names::add_implied_redefinitions(const Element& element, Heritage& heritage
       const auto same = std::ranges::find(general->members, element.role, &Element::role);
       if (same != general->members.end()) found = *same;
     }
-    if (found != nullptr && found != &element && found->kind == Kind::Usage)
+    if (found != nullptr && found != &element && found->kind == ElementKind::Usage)
       heritage.redefined.push_back(found);
   }
 }

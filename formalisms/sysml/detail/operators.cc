@@ -5,7 +5,7 @@
 namespace hone::sysml::detail {
 namespace {
 
-using Kind = Datum::Kind;
+using DatumKind = Datum::Kind;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) > 0;
@@ -38,7 +38,7 @@ const std::string* text_in(const Datum& datum) {
 Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   Context& ctx = algebra_.ctx();
   const std::string& word = expression.text;
-  const Datum first = evaluate(Kind::Boolean, *expression.operands[0], frame);
+  const Datum first = evaluate(DatumKind::Boolean, *expression.operands[0], frame);
   if (expression.operands.size() == 1) return negated(ctx, first);
   const auto operand = [&](std::size_t i) { return evaluate(*expression.operands[i], frame); };
   if (word == "if") {
@@ -53,7 +53,8 @@ Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   if (word == "xor") needed = kTrue;
   Datum second = Datum::boolean(kTrue);
   try {
-    if (!needed.is_false()) second = Algebra::expect(Kind::Boolean, operand(1), expression.operands[1]->span);
+    if (!needed.is_false())
+      second = Algebra::expect(DatumKind::Boolean, operand(1), expression.operands[1]->span);
   } catch (const Gap& gap) {
     if (needed.is_true()) throw;
     second.fault = algebra_.fault_of(gap);
@@ -70,7 +71,7 @@ Datum Elaborator::numeric(const Expression& expression, const Frame& frame) {
   const Span& at = expression.span;
   const Datum left = evaluate(*expression.operands[0], frame);
   const auto number = [&](const Datum& datum, std::size_t i) {
-    return Algebra::expect(Kind::Number, datum, expression.operands[i]->span);
+    return Algebra::expect(DatumKind::Number, datum, expression.operands[i]->span);
   };
   if (expression.operands.size() == 1)
     return sign == "-" ? algebra_.negative(number(left, 0)) : number(left, 0);
@@ -99,7 +100,7 @@ Datum Elaborator::operation(const Expression& expression, const Frame& frame) {
   if (expression.operands.size() != 2) throw Gap(at, "'" + sign + "' has no meaning here");
   const Datum left = evaluate(*expression.operands[0], frame);
   const Expression& right = *expression.operands[1];
-  if (sign == "#") return algebra_.item_at(left, evaluate(Kind::Number, right, frame), at);
+  if (sign == "#") return algebra_.item_at(left, evaluate(DatumKind::Number, right, frame), at);
   if (sign == "??") {
     const Term is_null = algebra_.is(algebra_.size(left).term, 0);
     return is_null.is_false() ? left : algebra_.choose(is_null, evaluate(right, frame), left, at);
@@ -114,13 +115,13 @@ Datum Elaborator::classify(const Expression& expression, const Frame& frame) {
     throw Gap(expression.span, "'" + word + "' has no meaning here");
   Datum operand = evaluate(*expression.operands[0], frame);
   const Target type = names_.resolve(expression.name, frame.scope);
-  if (word == "as" && type.builtin == "Real" && operand.kind == Kind::Number) return operand;
+  if (word == "as" && type.builtin == "Real" && operand.kind == DatumKind::Number) return operand;
   if (type.element == nullptr) throw Gap(expression.span, "only parts and literals are classified here");
   Datum kept = algebra_.sequence({operand});
   std::vector<Term> conforming;
   for (Datum& item : kept.items) {
     std::vector<Term> cases;
-    for (const auto& [when, instance] : Algebra::expect(Kind::Object, item, expression.span).options) {
+    for (const auto& [when, instance] : Algebra::expect(DatumKind::Object, item, expression.span).options) {
       if (instance->shape == nullptr) continue;
       const Elements& lineage = instance->shape->lineage;
       const auto direct = std::ranges::find_if(lineage, [](const Element* at) {

@@ -3,12 +3,12 @@
 namespace hone::sysml::detail::parsing {
 namespace {
 
-using Kind = Expression::Kind;
+using ExpressionKind = Expression::Kind;
 
 /// `a.b.c` as one path, if it is made of names alone.
 std::optional<Path> as_path(const Expression& node) {
-  if (node.kind == Kind::Name) return node.name;
-  std::optional<Path> path = node.kind == Kind::Member ? as_path(*node.operands[0]) : std::nullopt;
+  if (node.kind == ExpressionKind::Name) return node.name;
+  std::optional<Path> path = node.kind == ExpressionKind::Member ? as_path(*node.operands[0]) : std::nullopt;
   if (!path) return std::nullopt;
   path->segments.insert(path->segments.end(), node.name.segments.begin(), node.name.segments.end());
   path->span.end = node.name.span.end;
@@ -23,7 +23,7 @@ const Expression* Expressions::read(const Element& owner) {
 
 const Expression* Expressions::finish_conditional(const Element& owner, const Token& start,
                                                   const Expression* condition) {
-  Expression& node = add(Kind::Operator, "if");
+  Expression& node = add(ExpressionKind::Operator, "if");
   node.operands.push_back(condition);
   for (const std::string_view sign : {"?", "else"}) {
     cursor_->expect(sign);
@@ -37,16 +37,16 @@ const Expression* Expressions::finish_conditional(const Element& owner, const To
 std::uint32_t Expressions::read_foreign(std::string_view word, const Element& owner) {
   const auto index = static_cast<std::uint32_t>(tree_->expressions.size());
   const std::size_t begin = cursor_->peek().offset();
-  Expression& node = add(Kind::Name);
+  Expression& node = add(ExpressionKind::Name);
   const bool is_operand = word == "operand";
   if (word == "body" || (cursor_->at("{") && (is_operand || word == "selector"))) {
-    node.kind = Kind::Body;
+    node.kind = ExpressionKind::Body;
     const int levels = depth_->measure([&] { node.body = read_body_(owner); });
     body_levels_.emplace(node.body, levels);
   } else if (is_operand && cursor_->peek().text == "new" &&
              (cursor_->second().kind == Token::Kind::Name || is(cursor_->second(), "$"))) {
     cursor_->take();
-    node.kind = Kind::Construct;
+    node.kind = ExpressionKind::Construct;
     node.name = cursor_->chain();
     if (!cursor_->at("(")) throw cursor_->expected("'('");
   } else if (is_operand && !cursor_->at_path()) {
@@ -58,7 +58,7 @@ std::uint32_t Expressions::read_foreign(std::string_view word, const Element& ow
   return index;
 }
 
-Expression& Expressions::add(Kind kind, std::string text) {
+Expression& Expressions::add(ExpressionKind kind, std::string text) {
   Expression& node = tree_->expressions.emplace_back();
   node.kind = kind;
   node.text = std::move(text);
@@ -75,16 +75,17 @@ Expression& Expressions::convert(const Syntax& phrase) {
 
 Expression& Expressions::build(const Syntax& phrase) {
   switch (shape(phrase)) {
-    case Shape::Boolean: return add(Kind::Boolean, std::string(phrase.start.text));
-    case Shape::Number: return add(Kind::Number, std::string(phrase.start.text));
-    case Shape::String: return add(Kind::String, unquoted(phrase.start));
-    case Shape::Infinity: return add(Kind::Infinity);
-    case Shape::Null: return add(Kind::Sequence);
+    case Shape::Boolean: return add(ExpressionKind::Boolean, std::string(phrase.start.text));
+    case Shape::Number: return add(ExpressionKind::Number, std::string(phrase.start.text));
+    case Shape::String: return add(ExpressionKind::String, unquoted(phrase.start));
+    case Shape::Infinity: return add(ExpressionKind::Infinity);
+    case Shape::Null: return add(ExpressionKind::Sequence);
     case Shape::Parentheses: return one_or_sequence(*phrase.children[0]);
-    case Shape::Operator: return with_operands(add(Kind::Operator, std::string(phrase.sign.text)), phrase);
+    case Shape::Operator:
+      return with_operands(add(ExpressionKind::Operator, std::string(phrase.sign.text)), phrase);
     case Shape::Classify: {
       Expression& node = foreign(phrase);
-      node.kind = Kind::Classify;
+      node.kind = ExpressionKind::Classify;
       node.text = phrase.sign.text;
       return with_operands(node, phrase);
     }
@@ -95,7 +96,8 @@ Expression& Expressions::build(const Syntax& phrase) {
     case Shape::Call: return call(phrase);
     case Shape::Index:
     case Shape::Quantity: {
-      Expression& node = shape(phrase) == Shape::Index ? add(Kind::Operator, "#") : add(Kind::Quantity);
+      Expression& node =
+          shape(phrase) == Shape::Index ? add(ExpressionKind::Operator, "#") : add(ExpressionKind::Quantity);
       node.operands.push_back(&convert(*phrase.children[0]));
       const Depth::Level level(*depth_, phrase.sign);
       node.operands.push_back(&one_or_sequence(*phrase.children[1]));
@@ -107,7 +109,8 @@ Expression& Expressions::build(const Syntax& phrase) {
 
 Expression& Expressions::foreign(const Syntax& phrase, int levels_below) {
   Expression& node = tree_->expressions[phrase.foreign];
-  if (node.kind == Kind::Body) depth_->reach(levels_below + body_levels_.at(node.body), phrase.sign);
+  if (node.kind == ExpressionKind::Body)
+    depth_->reach(levels_below + body_levels_.at(node.body), phrase.sign);
   return node;
 }
 
@@ -119,11 +122,11 @@ Expression& Expressions::with_operands(Expression& node, const Syntax& phrase) {
 /// `x.name`, `x.{...}` or `x.?{...}`
 Expression& Expressions::selection(const Syntax& phrase) {
   Expression& selector = foreign(phrase, 1);
-  if (selector.kind == Kind::Name) {
-    selector.kind = Kind::Member;
+  if (selector.kind == ExpressionKind::Name) {
+    selector.kind = ExpressionKind::Member;
     return with_operands(selector, phrase);
   }
-  Expression& node = with_operands(add(Kind::Call), phrase);
+  Expression& node = with_operands(add(ExpressionKind::Call), phrase);
   node.name.segments = {shape(phrase) == Shape::Select ? "select" : "collect"};
   node.name.span = {phrase.sign.source, phrase.sign.offset(), phrase.sign.offset() + phrase.sign.text.size()};
   node.operands.push_back(&selector);
@@ -132,19 +135,20 @@ Expression& Expressions::selection(const Syntax& phrase) {
 
 Expression& Expressions::metadata(const Syntax& phrase) {
   Expression& node = convert(*phrase.children[0]);
-  if (node.kind != Kind::Name) throw phrase.start.error("expected a name before '.metadata'");
-  node.kind = Kind::Classify;
+  if (node.kind != ExpressionKind::Name) throw phrase.start.error("expected a name before '.metadata'");
+  node.kind = ExpressionKind::Classify;
   node.text = "metadata";
   return node;
 }
 
 Expression& Expressions::call(const Syntax& phrase) {
   Expression& node = convert(*phrase.children[0]);
-  const bool constructs = node.kind == Kind::Construct && shape(*phrase.children[0]) == Shape::Operand;
+  const bool constructs =
+      node.kind == ExpressionKind::Construct && shape(*phrase.children[0]) == Shape::Operand;
   if (!constructs) {
     std::optional<Path> name = as_path(node);
     if (!name) throw phrase.sign.error("only a name can be called; an operator may be missing here");
-    node.kind = Kind::Call;
+    node.kind = ExpressionKind::Call;
     node.name = std::move(*name);
     node.operands.clear();
   }
@@ -154,7 +158,7 @@ Expression& Expressions::call(const Syntax& phrase) {
 
 Expression& Expressions::arrow(const Syntax& phrase) {
   Expression& node = foreign(phrase);
-  node.kind = Kind::Call;
+  node.kind = ExpressionKind::Call;
   node.operands.push_back(&convert(*phrase.children[0]));
   const Syntax& application = *phrase.children[1];
   if (shape(application) == Shape::Operand) {
@@ -168,7 +172,7 @@ Expression& Expressions::arrow(const Syntax& phrase) {
 
 Expression& Expressions::one_or_sequence(const Syntax& list) {
   if (list.children.size() == 1) return convert(*list.children[0]);
-  Expression& node = add(Kind::Sequence);
+  Expression& node = add(ExpressionKind::Sequence);
   add_items(node, list);
   node.span = {list.start.source, list.start.offset(), node.operands.back()->span.end};
   return node;
@@ -183,7 +187,7 @@ void Expressions::add_items(Expression& node, const Syntax& list) {
     if (shape(*item) != shape(list)) throw item->start.error("either all arguments have names, or none has");
     if (named) {
       const Expression& parameter = convert(*item->children[0]);
-      if (parameter.kind != Kind::Name)
+      if (parameter.kind != ExpressionKind::Name)
         throw item->start.error("expected the name of a parameter before '='");
       node.operand_names.push_back(parameter.name);
     }

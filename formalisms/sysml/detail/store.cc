@@ -6,7 +6,7 @@ namespace hone::sysml::detail {
 namespace {
 
 using Keyword = Element::Keyword;
-using Kind = Datum::Kind;
+using DatumKind = Datum::Kind;
 
 bool is_step(const Element& member) {
   return member.kind == Element::Kind::Usage && member.keyword >= Keyword::Action &&
@@ -80,8 +80,8 @@ Substitution Store::present() {
   return {algebra_.ctx(), std::move(changed)};
 }
 
-Term Store::evaluate(Kind kind, const Expression& expression, const Frame& frame, Term needed) {
-  Datum value = kind == Kind::Boolean ? Datum::boolean(kFalse) : Datum::number(algebra_.constant(0));
+Term Store::evaluate(DatumKind kind, const Expression& expression, const Frame& frame, Term needed) {
+  Datum value = kind == DatumKind::Boolean ? Datum::boolean(kFalse) : Datum::number(algebra_.constant(0));
   if (is_learning_) return value.term;
   try {
     value = elaborator_.evaluate(kind, expression, frame);
@@ -90,7 +90,7 @@ Term Store::evaluate(Kind kind, const Expression& expression, const Frame& frame
   }
   Datum seconds = Datum::number(algebra_.constant(1));
   seconds.dimension = {{"s", 1}};
-  if (kind == Kind::Number) algebra_.align(value, seconds, expression.span);
+  if (kind == DatumKind::Number) algebra_.align(value, seconds, expression.span);
   Substitution now = present();
   set(fault_, algebra_.any({get(fault_), algebra_.all({needed, now(value.fault)})}));
   return now(value.term);
@@ -126,14 +126,14 @@ void Store::declare_attributes() {
   for (Attribute& attribute : attributes_) {
     const Feature& feature = attribute.place.declared();
     const std::optional<ScalarType>& type = elaborator_.shape_of(feature.elements).scalar;
-    const bool is_real =
-        attribute.kind == Kind::Number && (type ? type->kind == ScalarType::Kind::Real : !attribute.is_whole);
+    const bool is_real = attribute.kind == DatumKind::Number &&
+                         (type ? type->kind == ScalarType::Kind::Real : !attribute.is_whole);
     const Sort number = is_real ? Sort::real() : Sort::integer();
     attribute.value =
-        declare(std::string(feature.name), attribute.kind == Kind::Boolean ? Sort::boolean() : number);
+        declare(std::string(feature.name), attribute.kind == DatumKind::Boolean ? Sort::boolean() : number);
     Datum read{.kind = attribute.kind, .dimension = attribute.dimension, .has_unit = attribute.has_unit};
-    if (attribute.kind != Kind::Object) read.term = variable(attribute.value);
-    for (std::size_t i = 0; attribute.kind == Kind::Object && i < objects_.size(); ++i)
+    if (attribute.kind != DatumKind::Object) read.term = variable(attribute.value);
+    for (std::size_t i = 0; attribute.kind == DatumKind::Object && i < objects_.size(); ++i)
       read.options.push_back(
           {algebra_.is(variable(attribute.value), static_cast<std::int64_t>(i)), objects_[i]});
     if (attribute.is_unset)
@@ -158,14 +158,14 @@ void Store::initialise_attributes() {
 void Store::write(const Attribute& attribute, Datum value, const Span& at) {
   value = Algebra::expect(attribute.kind, std::move(value), at);
   const Sort sort = algebra_.ctx().sort(variable(attribute.value));
-  if (value.kind == Kind::Object) value.term = algebra_.constant(0);
+  if (value.kind == DatumKind::Object) value.term = algebra_.constant(0);
   for (const auto& [when, instance] : value.options) {
     const auto known = std::ranges::find(objects_, instance);
     if (known == objects_.end())
       throw Gap(at, "assigning a value that is made on the way has no meaning here");
     value.term = algebra_.ite(when, algebra_.constant(known - objects_.begin()), value.term);
   }
-  if (value.kind == Kind::Number) {
+  if (value.kind == DatumKind::Number) {
     Datum held = elaborator_.value(attribute.place);
     algebra_.align(value, held, at);
     const Term whole = sort.is_int() ? algebra_.floor(value).term : algebra_.real(value.term);
@@ -202,7 +202,7 @@ void Store::perform(const Element& action, Instance& holder) {
   const auto feature = holder.shape->by_element.find(&action);
   Instance* own = nullptr;
   if (feature != holder.shape->by_element.end()) {
-    own = Algebra::expect(Kind::Object, elaborator_.structure({&holder, feature->second}), action.span)
+    own = Algebra::expect(DatumKind::Object, elaborator_.structure({&holder, feature->second}), action.span)
               .options[0]
               .instance;
   } else {
@@ -240,7 +240,7 @@ void Store::run(const Element& action, Instance& holder) {
       case Keyword::Assign: assign(action, holder); return;
       case Keyword::Send: return;  // Any event may come at any time, so a sent one adds none.
       case Keyword::If:
-        branch({{evaluate(Kind::Boolean, *action.operands[0], {&holder, action.owner}), take(0)},
+        branch({{evaluate(DatumKind::Boolean, *action.operands[0], {&holder, action.owner}), take(0)},
                 {kTrue, take(1)}});
         return;
       case Keyword::Accept:

@@ -5,7 +5,7 @@
 namespace hone::sysml::detail {
 namespace {
 
-using Kind = Expression::Kind;
+using ExpressionKind = Expression::Kind;
 
 const Element* member_called(const Element& element, std::string_view name) {
   const auto found =
@@ -28,7 +28,7 @@ bool declares_a_unit(const Element& element) {
 }  // namespace
 
 bool is_celsius_scale(const Expression& unit) {
-  return unit.kind == Kind::Name && unit.name.segments.back() == "°C_abs";
+  return unit.kind == ExpressionKind::Name && unit.name.segments.back() == "°C_abs";
 }
 
 Unit Elaborator::declared_unit(const Element& element, const Span& at) {
@@ -46,7 +46,8 @@ Unit Elaborator::declared_unit(const Element& element, const Span& at) {
   const Expression* prefix = value_called(*conversion, "prefix");
   std::optional<Number> scale;
   if (factor != nullptr) scale = algebra_.known(evaluate(*factor, {nullptr, element.owner}));
-  if (prefix != nullptr && prefix->kind == Kind::Name) scale = builtin_prefix(prefix->name.segments.back());
+  if (prefix != nullptr && prefix->kind == ExpressionKind::Name)
+    scale = builtin_prefix(prefix->name.segments.back());
   if (reference == nullptr || scale.value_or(0) <= 0)
     throw Gap(conversion->span, "this conversion needs a referenceUnit, and a conversionFactor or a prefix");
   return product({scale.value_or(1)}, unit(*reference, element.owner));
@@ -60,9 +61,10 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
     return algebra_.known(evaluate(number, {nullptr, scope}));
   };
   const auto is_binary = [&](std::string_view sign) {
-    return expression.kind == Kind::Operator && expression.operands.size() == 2 && expression.text == sign;
+    return expression.kind == ExpressionKind::Operator && expression.operands.size() == 2 &&
+           expression.text == sign;
   };
-  if (expression.kind == Kind::Name) {
+  if (expression.kind == ExpressionKind::Name) {
     const Target target = names_.resolve(expression.name, scope);
     const bool is_declared = target.element != nullptr && declares_a_unit(*target.element);
     const auto built_in =
@@ -70,7 +72,7 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
     if (built_in && (!is_declared || !target.builtin.empty())) return *built_in;
     if (is_declared || (target.element != nullptr && target.element->value != nullptr))
       return declared_unit(*target.element, expression.span);
-  } else if (expression.kind == Kind::Number && fixed(expression) > 0) {
+  } else if (expression.kind == ExpressionKind::Number && fixed(expression) > 0) {
     return {fixed(expression).value_or(1)};
   } else if (is_binary("*") || is_binary("/")) {
     return product(operand(0), operand(1), expression.text == "*" ? 1 : -1);
@@ -88,7 +90,7 @@ Datum Elaborator::quantity(const Expression& expression, const Frame& frame) {
   const Expression& written = *expression.operands[1];
   const Unit kelvin{1, {{"K", 1}}};
   const Unit given = is_celsius_scale(written) ? kelvin : unit(written, frame.scope);
-  if (given.dimension == kelvin.dimension && written.kind == Kind::Name) {
+  if (given.dimension == kelvin.dimension && written.kind == ExpressionKind::Name) {
     temperature_units_.insert(written.name.segments.back());
     if (temperature_units_.contains("°C") && temperature_units_.contains("K"))
       algebra_.note(

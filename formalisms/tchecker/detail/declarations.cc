@@ -13,7 +13,7 @@ namespace hone::detail::tchecker {
 namespace {
 
 using Network = TimedNetwork;
-using Kind = Network::Location::Kind;
+using LocationKind = Network::Location::Kind;
 
 constexpr auto kKeywords = std::to_array<std::string_view>(
     {"system", "process", "event", "clock", "int", "location", "edge", "sync"});
@@ -139,7 +139,8 @@ class DeclarationReader {
       if (key.text == "initial") {
         location.initial = true;
       } else if (key.text == "urgent" || key.text == "committed") {
-        location.kind = std::max(location.kind, key.text == "urgent" ? Kind::Urgent : Kind::Committed);
+        location.kind =
+            std::max(location.kind, key.text == "urgent" ? LocationKind::Urgent : LocationKind::Committed);
       } else if (key.text == "labels") {
         labels_->read(*parser_, ctx_->eq(process.location, ctx_->integer(code.index)));
       } else if (key.text == "invariant") {

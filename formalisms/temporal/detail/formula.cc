@@ -10,7 +10,7 @@ namespace hone {
 namespace detail {
 namespace {
 
-using Kind = Temporal::Kind;
+using TemporalKind = Temporal::Kind;
 enum Level : std::uint8_t {
   Loosest,
   Iff,
@@ -73,12 +73,13 @@ class Elaboration {
     const auto operand = [&](std::size_t i) { return formula(*syntax.children[i]); };
     if (sign == "(") return operand(0);
     if (sign == "not" || sign == "!") return negation(operand(0));
-    if (sign == "->" || sign == "=>") return junction(Kind::Or, negation(operand(0)), operand(1));
+    if (sign == "->" || sign == "=>") return junction(TemporalKind::Or, negation(operand(0)), operand(1));
     if (sign == "<->") return equivalence(operand(0), operand(1));
     if (const int level = grammar().rule(syntax.rule).level; level == Conjunction || level == Disjunction) {
       Temporal all = operand(0);
       for (std::size_t i = 1; i < syntax.children.size(); ++i)
-        all = junction(level == Conjunction ? Kind::And : Kind::Or, std::move(all), operand(i));
+        all =
+            junction(level == Conjunction ? TemporalKind::And : TemporalKind::Or, std::move(all), operand(i));
       return all;
     }
     if (is_quantifier(syntax))
@@ -117,23 +118,23 @@ class Elaboration {
   }
 
   Temporal negation(Temporal of) {
-    return of.kind == Kind::Atom ? Temporal{.atom = ctx_.negate(of.atom)}
-                                 : Temporal{Kind::Not, {std::move(of)}};
+    return of.kind == TemporalKind::Atom ? Temporal{.atom = ctx_.negate(of.atom)}
+                                         : Temporal{TemporalKind::Not, {std::move(of)}};
   }
 
-  Temporal junction(Kind kind, Temporal a, Temporal b) {
-    if (a.kind == Kind::Atom && b.kind == Kind::Atom)
-      return {.atom = kind == Kind::And ? ctx_.all({a.atom, b.atom}) : ctx_.any({a.atom, b.atom})};
+  Temporal junction(TemporalKind kind, Temporal a, Temporal b) {
+    if (a.kind == TemporalKind::Atom && b.kind == TemporalKind::Atom)
+      return {.atom = kind == TemporalKind::And ? ctx_.all({a.atom, b.atom}) : ctx_.any({a.atom, b.atom})};
     return made(kind, std::move(a), std::move(b));
   }
 
   Temporal equivalence(const Temporal& a, const Temporal& b) {
-    return junction(Kind::Or, junction(Kind::And, copy(a), copy(b)),
-                    junction(Kind::And, negation(a), negation(b)));
+    return junction(TemporalKind::Or, junction(TemporalKind::And, copy(a), copy(b)),
+                    junction(TemporalKind::And, negation(a), negation(b)));
   }
 
   /// Some operators need an operand twice, which nesting could make exponential.
-  Temporal made(Kind kind, Temporal a, Temporal b) {
+  Temporal made(TemporalKind kind, Temporal a, Temporal b) {
     if (constexpr int most = 2000; ++size_ > most)
       throw InputError("the formula", "it has more than 2000 temporal parts");
     Temporal whole{kind};
@@ -152,15 +153,16 @@ class Elaboration {
            (syntax.start.text == "A" || syntax.start.text == "E");
   }
   static Temporal quantified(char quantifier, Temporal path) {
-    return {quantifier == 'A' ? Kind::All : Kind::Exists, {std::move(path)}};
+    return {quantifier == 'A' ? TemporalKind::All : TemporalKind::Exists, {std::move(path)}};
   }
 
   Temporal binary(const Syntax& syntax) {
     const Temporal left = formula(*syntax.children[0]);
     const Temporal right = formula(*syntax.children[1]);
-    if (syntax.sign.text == "U") return made(Kind::Until, left, right);
-    if (syntax.sign.text == "R") return negation(made(Kind::Until, negation(left), negation(right)));
-    return negation(made(Kind::Until, negation(copy(right)), negation(junction(Kind::Or, left, right))));
+    if (syntax.sign.text == "U") return made(TemporalKind::Until, left, right);
+    if (syntax.sign.text == "R") return negation(made(TemporalKind::Until, negation(left), negation(right)));
+    return negation(
+        made(TemporalKind::Until, negation(copy(right)), negation(junction(TemporalKind::Or, left, right))));
   }
 
   Temporal temporal(const Syntax& syntax) {
@@ -172,9 +174,9 @@ class Elaboration {
     if (syntax.children.size() == 2) return binary(syntax);
     Temporal result = formula(*syntax.children[0]);
     for (const char letter : std::string(sign.rbegin(), sign.rend())) {
-      if (letter == 'X') result = {Kind::Next, {result}};
-      if (letter == 'F') result = made(Kind::Until, {}, result);
-      if (letter == 'G') result = negation(made(Kind::Until, {}, negation(result)));
+      if (letter == 'X') result = {TemporalKind::Next, {result}};
+      if (letter == 'F') result = made(TemporalKind::Until, {}, result);
+      if (letter == 'G') result = negation(made(TemporalKind::Until, {}, negation(result)));
       if (letter == 'A' || letter == 'E') result = quantified(letter, result);
     }
     return result;
@@ -212,7 +214,7 @@ class Elaboration {
     if (sign.text == "(") return term(*syntax.children[0], hint);
     if (grammar().rule(syntax.rule).level < Comparison) {
       const Temporal inner = formula(syntax);
-      if (inner.kind != Kind::Atom) throw sign.error("a temporal formula cannot be an operand here");
+      if (inner.kind != TemporalKind::Atom) throw sign.error("a temporal formula cannot be an operand here");
       return inner.atom;
     }
     return located(*sign.source, sign.offset(), [&] { return operation(syntax, hint); });

@@ -9,7 +9,7 @@
 namespace hone::detail {
 namespace {
 
-const Grammar& grammar() {
+const Grammar& hoa_grammar() {
   static const Grammar rules(
       {{"label", "$name"},
        {"label", "$integer"},
@@ -25,7 +25,7 @@ class HoaReader {
  public:
   HoaReader(Context& ctx, const Source& source, std::span<const Variable> variables,
             std::span<const std::string> atoms)
-      : ctx_(ctx), in_(grammar(), source), variables_(variables) {
+      : ctx_(ctx), in_(hoa_grammar(), source), variables_(variables) {
     for (const std::string& atom : atoms) {
       const std::size_t sign = atom.find('=');
       if (sign == std::string::npos) throw InputError("--atom", "expected NAME=FORMULA");

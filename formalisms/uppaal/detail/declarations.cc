@@ -7,7 +7,7 @@
 namespace hone::detail::uppaal {
 namespace {
 
-using Kind = Type::Kind;
+using TypeKind = Type::Kind;
 
 constexpr Range kIntRange{-32768, 32767};
 
@@ -60,11 +60,11 @@ std::int64_t Elaborator::constant(const Syntax& phrase, const Scope& scope) {
 
 TypeRef Elaborator::base_type(const Syntax& phrase, const Scope& scope) {
   switch (shape(phrase)) {
-    case Shape::IntType: return share({Kind::Int, kIntRange});
-    case Shape::BoolType: return share({.kind = Kind::Bool, .range = kBoolRange, .bounded = true});
-    case Shape::ClockType: return share({Kind::Clock});
-    case Shape::ChannelType: return share({Kind::Channel});
-    case Shape::VoidType: return share({Kind::Void});
+    case Shape::IntType: return share({TypeKind::Int, kIntRange});
+    case Shape::BoolType: return share({.kind = TypeKind::Bool, .range = kBoolRange, .bounded = true});
+    case Shape::ClockType: return share({TypeKind::Clock});
+    case Shape::ChannelType: return share({TypeKind::Channel});
+    case Shape::VoidType: return share({TypeKind::Void});
     case Shape::Name: {
       const auto* type = std::get_if<TypeRef>(scope.find(phrase.start.text));
       if (type == nullptr) throw phrase.start.error("unknown type " + in_quotes(phrase.start.text));
@@ -81,7 +81,7 @@ TypeRef Elaborator::base_type(const Syntax& phrase, const Scope& scope) {
 
 TypeRef Elaborator::type_of(const TypeSyntax& syntax, const Scope& scope) {
   const Nesting nesting(depth_, syntax.start);
-  Type type{Kind::Int,
+  Type type{TypeKind::Int,
             kWordRange};  // A constant needs no room in a state, so a plain `int` does not bound it.
   if (!syntax.fields.empty()) {
     std::vector<Type::Field> fields;
@@ -95,7 +95,7 @@ TypeRef Elaborator::type_of(const TypeSyntax& syntax, const Scope& scope) {
   } else if (syntax.base != nullptr && (!syntax.constant || shape(*syntax.base) != Shape::IntType)) {
     type = *base_type(*syntax.base, scope);
   }
-  if ((syntax.urgent || syntax.broadcast) && type.kind != Kind::Channel)
+  if ((syntax.urgent || syntax.broadcast) && type.kind != TypeKind::Channel)
     throw syntax.start.error("only a channel can be urgent or broadcast");
   if (syntax.constant && !type.only_numbers) throw syntax.start.error(describe(type) + " cannot be constant");
   type.constant = type.constant || syntax.constant;
@@ -124,7 +124,7 @@ Range Elaborator::indices(const Syntax& dimension, const Scope& scope) {
 
 TypeRef Elaborator::type_of(const Declarator& declarator, const Scope& scope) {
   TypeRef type = type_of(*declarator.type, scope);
-  if (type->kind == Kind::Void) throw declarator.name.error("only a function can be void");
+  if (type->kind == TypeKind::Void) throw declarator.name.error("only a function can be void");
   for (std::size_t i = declarator.dimensions.size(); i-- > 0;)
     type = array_type(indices(*declarator.dimensions[i], scope), type, declarator.name);
   return type;
@@ -139,11 +139,11 @@ void Elaborator::for_each_part(const Place& place, const Syntax& initialiser,
   const Type& type = *place.type;
   if (!type.is_compound()) throw initialiser.start.error("expected " + describe(type) + ", found a list");
   const Phrases parts = items(initialiser);
-  const std::int64_t wanted = type.kind == Kind::Array ? type.range.count() : std::ssize(type.fields);
+  const std::int64_t wanted = type.kind == TypeKind::Array ? type.range.count() : std::ssize(type.fields);
   if (std::ssize(parts) != wanted)
     throw initialiser.start.error(absl::StrCat("expected ", wanted, " values, found ", parts.size()));
   for (std::int64_t i = 0; i < wanted; ++i) {
-    for_each_part(type.kind == Kind::Array
+    for_each_part(type.kind == TypeKind::Array
                       ? storage_->element(place, code_->constant(type.range.low + i), initialiser.start)
                       : Storage::field(place, i),
                   *parts[i], visit);
@@ -152,7 +152,7 @@ void Elaborator::for_each_part(const Place& place, const Syntax& initialiser,
 
 void Elaborator::preset(const Place& place, const Syntax& initialiser, const Scope& scope) {
   for_each_part(place, initialiser, [&](const Place& part, const Syntax& phrase) {
-    if (part.type->kind == Kind::Clock) {
+    if (part.type->kind == TypeKind::Clock) {
       if (constant(phrase, scope) != 0) unsupported(phrase.start, "a clock that does not start at 0");
       return;
     }

@@ -2,7 +2,7 @@
 
 namespace hone::detail::uppaal {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 Term Elaborator::still_runs(std::size_t known) const {
   const Frame& frame = frames_.back();
@@ -33,7 +33,7 @@ void Elaborator::lower_loop(const Statement& loop, const Scope& scope) {
   const std::size_t known = frames_.back().returns;
   Term goes_on;
   Code::Block before_test = code_->collect([&] { goes_on = test_last(loop.expressions, scope); });
-  if (loop.kind == Kind::Do) {
+  if (loop.kind == StatementKind::Do) {
     const Integer flag = code_->temporary(kBoolRange);
     code_->assign(flag.term, ctx.integer(1));
     before_test.push_back(Stmt::assign(flag.term, as_integer(*code_, goes_on).term));
@@ -88,26 +88,26 @@ void Elaborator::lower(const Statement& statement, Scope& scope) {
   const Nesting nesting(depth_, statement.start);
   code_->spend(statement.start);
   switch (statement.kind) {
-    case Kind::Evaluate: evaluate(statement.expressions, scope); break;
-    case Kind::Declare:
+    case StatementKind::Evaluate: evaluate(statement.expressions, scope); break;
+    case StatementKind::Declare:
       for (const Declarator& declarator : statement.declarators) declare_local(declarator, scope);
       break;
-    case Kind::Block: {
+    case StatementKind::Block: {
       Scope inner(scope.view());
       lower_block(statement, inner);
       break;
     }
-    case Kind::If: {
+    case StatementKind::If: {
       const Term condition = test_last(statement.expressions, scope);
       Code::Block then = lower_apart(statement.parts[0], scope);
       code_->branch(condition, std::move(then),
                     statement.parts.size() > 1 ? lower_apart(statement.parts[1], scope) : Code::Block());
       break;
     }
-    case Kind::While:
-    case Kind::Do: lower_loop(statement, scope); break;
-    case Kind::ForEach: lower_for_each(statement, scope); break;
-    case Kind::Return: lower_return(statement, scope); break;
+    case StatementKind::While:
+    case StatementKind::Do: lower_loop(statement, scope); break;
+    case StatementKind::ForEach: lower_for_each(statement, scope); break;
+    case StatementKind::Return: lower_return(statement, scope); break;
   }
 }
 

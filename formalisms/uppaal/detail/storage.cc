@@ -11,20 +11,20 @@ namespace hone::detail::uppaal {
 namespace {
 
 using Role = Column::Role;
-using Kind = Type::Kind;
+using TypeKind = Type::Kind;
 using Cell = TimedNetwork::Data::Cell;
 
 /// `prefixes` has the name of each row so far.
 void add_columns(const TypeRef& type, const std::string& name, const std::vector<std::string>& prefixes,
                  std::vector<Column>& columns) {
-  if (type->kind == Kind::Array) {
+  if (type->kind == TypeKind::Array) {
     std::vector<std::string> longer;
     for (const std::string& prefix : prefixes) {
       for (std::int64_t i = type->range.low; i <= type->range.high; ++i)
         longer.push_back(absl::StrCat(prefix, "[", i, "]"));
     }
     add_columns(type->element, name + "[]", longer, columns);
-  } else if (type->kind == Kind::Struct) {
+  } else if (type->kind == TypeKind::Struct) {
     for (const Type::Field& field : type->fields) {
       const std::string suffix = "." + std::string(field.name);
       std::vector<std::string> longer = prefixes;
@@ -48,7 +48,7 @@ const std::string& name_of(const Place& cell) {
 std::string array_name(const Place& array) {
   std::string name = array.column().name;
   for (const Type* type = array.type.get(); type->is_compound();) {
-    const bool is_array = type->kind == Kind::Array;
+    const bool is_array = type->kind == TypeKind::Array;
     name.resize(name.size() - (is_array ? 2 : type->fields[0].name.size() + 1));
     type = is_array ? type->element.get() : type->fields[0].type.get();
   }
@@ -74,7 +74,7 @@ Place Storage::create(const TypeRef& type, const std::string& name, Role role, c
 
 void Storage::preset(const Place& cell, std::int64_t value, const Token& at) {
   const Range& range = cell.type->range;
-  if (cell.type->kind == Kind::Bool) value = static_cast<int>(value != 0);
+  if (cell.type->kind == TypeKind::Bool) value = static_cast<int>(value != 0);
   if (!range.contains({value, value}))
     throw at.error(absl::StrCat(in_quotes(name_of(cell)), " starts at ", value, ", outside its range ",
                                 range.to_string()));
@@ -84,13 +84,13 @@ void Storage::preset(const Place& cell, std::int64_t value, const Token& at) {
 void Storage::allocate(Column& column, const Token& at) {
   Context& ctx = code_->ctx();
   TimedNetwork& network = code_->network();
-  if (column.type->kind == Kind::Channel) {
+  if (column.type->kind == TypeKind::Channel) {
     column.first_channel = static_cast<std::uint32_t>(channels_.size());
     for (const Cell& cell : column.cells)
       channels_.push_back({cell.name, column.type->urgent, column.type->broadcast});
-  } else if (column.type->kind == Kind::Clock && column.role == Role::Unknown) {
+  } else if (column.type->kind == TypeKind::Clock && column.role == Role::Unknown) {
     column.clocks.assign(column.cells.size(), ctx.variable(column.name, Sort::real()));
-  } else if (column.type->kind == Kind::Clock) {
+  } else if (column.type->kind == TypeKind::Clock) {
     if (network.clocks.size() + column.cells.size() > TimedNetwork::kMaxClocks)
       unsupported(at, absl::StrCat("more than ", TimedNetwork::kMaxClocks, " clocks"));
     for (const Cell& cell : column.cells)
@@ -136,7 +136,7 @@ Place Storage::field(const Place& record, std::size_t index) {
 std::vector<Place> Storage::cells(const Place& place, const Token& at) {
   code_->spend(at);
   if (!place.type->is_compound()) return {place};
-  const bool is_array = place.type->kind == Kind::Array;
+  const bool is_array = place.type->kind == TypeKind::Array;
   std::vector<Place> result;
   for (std::int64_t i = 0; i < (is_array ? place.type->range.count() : std::ssize(place.type->fields)); ++i) {
     const Place part =
@@ -191,7 +191,7 @@ ClockSum Storage::read_clock(const Place& clock) {
 }
 
 Integer Storage::convert(const Type& type, const Integer& value, const Token& at, std::string_view subject) {
-  if (type.kind == Kind::Bool && !kBoolRange.contains(value.range))
+  if (type.kind == TypeKind::Bool && !kBoolRange.contains(value.range))
     return as_integer(*code_, is_nonzero(*code_, value));
   return confine(*code_, value, type.range, at, subject);
 }
@@ -207,7 +207,7 @@ void Storage::write(const Place& number, const Integer& value, const Token& at) 
   const Integer checked =
       convert(*number.type, value, at, "the value assigned to " + in_quotes(name_of(number)));
   // A trace should show the value that broke the range.
-  const Term term = number.type->kind == Kind::Bool ? checked.term : value.term;
+  const Term term = number.type->kind == TypeKind::Bool ? checked.term : value.term;
   const Term variable = number.column().value->term;
   code_->assign(variable, number.column().cells.size() == 1
                               ? term

@@ -6,7 +6,7 @@
 namespace hone::detail::uppaal {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -195,12 +195,12 @@ Function TextParser::function(Declarator result) {
 }
 
 Statement TextParser::block() {
-  Statement result{Kind::Block, in_->expect("{")};
+  Statement result{StatementKind::Block, in_->expect("{")};
   while (!in_->accept("}")) {
     if (at_end()) throw in_->expected("'}'");
     if (at_declaration() || in_->at("hybrid")) {
       result.parts.push_back(
-          {.kind = Kind::Declare, .start = in_->peek(), .declarators = local_declaration()});
+          {.kind = StatementKind::Declare, .start = in_->peek(), .declarators = local_declaration()});
     } else {
       result.parts.push_back(statement());
     }
@@ -219,7 +219,7 @@ Statement TextParser::for_loop() {
   const Token start = in_->take();
   in_->expect("(");
   if (in_->peek_second().text == ":") {
-    Statement result{.kind = Kind::ForEach, .start = start, .binder = binder()};
+    Statement result{.kind = StatementKind::ForEach, .start = start, .binder = binder()};
     in_->expect(")");
     result.parts.push_back(statement());
     return result;
@@ -229,10 +229,10 @@ Statement TextParser::for_loop() {
     in_->expect(end);
     return result;
   };
-  Statement result{Kind::Block, start};
-  result.parts.push_back({Kind::Evaluate, start, until(";")});
-  Statement loop{Kind::While, start, until(";")};
-  Statement step{Kind::Evaluate, start, until(")")};
+  Statement result{StatementKind::Block, start};
+  result.parts.push_back({StatementKind::Evaluate, start, until(";")});
+  Statement loop{StatementKind::While, start, until(";")};
+  Statement step{StatementKind::Evaluate, start, until(")")};
   loop.parts.push_back(statement());
   loop.parts.push_back(std::move(step));
   result.parts.push_back(std::move(loop));
@@ -247,19 +247,19 @@ Statement TextParser::statement() {
   if (is_one_of(start.text, {"break", "continue", "switch", "assert"}))
     unsupported(start, "the statement '" + std::string(start.text) + "'");
   if (in_->accept("if") || in_->accept("while")) {
-    Statement result{start.text == "if" ? Kind::If : Kind::While, start, condition()};
+    Statement result{start.text == "if" ? StatementKind::If : StatementKind::While, start, condition()};
     result.parts.push_back(statement());
-    if (result.kind == Kind::If && in_->accept("else")) result.parts.push_back(statement());
+    if (result.kind == StatementKind::If && in_->accept("else")) result.parts.push_back(statement());
     return result;
   }
-  Statement result{Kind::Evaluate, start};
+  Statement result{StatementKind::Evaluate, start};
   if (in_->accept("do")) {
-    result.kind = Kind::Do;
+    result.kind = StatementKind::Do;
     result.parts.push_back(statement());
     in_->expect("while");
     result.expressions = condition();
   } else if (in_->accept("return")) {
-    result.kind = Kind::Return;
+    result.kind = StatementKind::Return;
     ++returns_;
     if (!in_->at(";")) result.expressions = {phrase("expression")};
   } else if (!in_->at(";")) {
