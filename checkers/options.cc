@@ -24,12 +24,12 @@ Options::Options(const Options& other)
     : settings_(std::make_unique<Settings>(*other.settings_)), given_(other.given_) {}
 
 Options& Options::operator=(const Options& other) {
-  if (this == &other) return *this;
-  *settings_ = *other.settings_;
-  given_ = other.given_;
+  if (this != &other) *this = Options(other);
   return *this;
 }
 
+Options::Options(Options&& other) noexcept = default;
+Options& Options::operator=(Options&& other) noexcept = default;
 Options::~Options() = default;
 
 Options::Options(std::initializer_list<std::pair<std::string_view, std::string_view>> values) : Options() {

@@ -20,6 +20,9 @@ class Options {
   Options(std::initializer_list<std::pair<std::string_view, std::string_view>> values);
   Options(const Options& other);
   Options& operator=(const Options& other);
+  /// What has been moved from can only be assigned to or destroyed.
+  Options(Options&& other) noexcept;
+  Options& operator=(Options&& other) noexcept;
   ~Options();
 
   /// Names and choices match in any letter case, and `_` matches `-`. A switch takes `true` or `false`.

@@ -14,9 +14,11 @@ install(SCRIPT ${PROJECT_BINARY_DIR}/InstallHeaders.cmake)
 
 # The binary prints these from its option table.
 if(NOT CMAKE_CROSSCOMPILING)
+  # A leak of a dependency must not fail a build with sanitizers.
+  set(hone ${CMAKE_COMMAND} -E env ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:hone_program>)
   add_custom_command(OUTPUT hone.1 hone.bash DEPENDS hone_program VERBATIM
-    COMMAND hone_program --man > hone.1
-    COMMAND hone_program --completion > hone.bash)
+    COMMAND ${hone} --man > hone.1
+    COMMAND ${hone} --completion > hone.bash)
   add_custom_target(hone_manual ALL DEPENDS hone.1 hone.bash)
   install(FILES ${PROJECT_BINARY_DIR}/hone.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${PROJECT_BINARY_DIR}/hone.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME hone)

@@ -7,6 +7,7 @@ build=$(realpath -m "${HONE_BUILD_DIR:-$root/build${HONE_SANITIZE:+-${HONE_SANIT
 
 # The poisoning in Clang's inline functions has no counterpart in its prebuilt libraries.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-allow_user_poisoning=0:allocator_may_return_null=1}
+export LSAN_OPTIONS=${LSAN_OPTIONS:-print_suppressions=0:suppressions=\"$root/tests/leaks.supp\"}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 
 # Without this sloppiness ccache passes over every file that uses a precompiled header.

@@ -204,8 +204,8 @@ TEST_F(Nets, WhatOtherKindsOfNetAddIsNotPassedOver) {
        {"<place id='q' initialMarking='1'/>", "<transition id='t'/><inputArc source='p0' target='t'/>",
         "<place id='q'><initialMarking><token><value>1</value></token></initialMarking></place>",
         "<transition id='t'><delay><interval><cn>2</cn><cn>3</cn></interval></delay></transition>",
-        "<transition id='t'><timed><value>true</value></timed></transition>"
-        "<transition id='u'><timed><value>false</value></timed></transition>"})
+        ("<transition id='t'><timed><value>true</value></timed></transition>"
+         "<transition id='u'><timed><value>false</value></timed></transition>")})
     EXPECT_THROW(net(pnml(place(0, 1) + addition)), Unsupported) << addition;
   EXPECT_THROW(net("<pnml><net type='http://www.pnml.org/version-2009/grammar/symmetricnet'/></pnml>"),
                Unsupported);

@@ -229,7 +229,8 @@ class Lowering {
         leave.updates[local] = ctx_.make(Op::Select, {stack, below});
       }
     }
-    if (constexpr std::size_t most = 1'000'000; (saved_ += enter.updates.size()) > most)
+    saved_ += enter.updates.size();
+    if (constexpr std::size_t most = 1'000'000; saved_ > most)
       throw Unsupported(absl::StrCat("calls that together save over ", most, " variables"),
                         position_of(edge.step));
     const auto first = static_cast<EdgeId>(result_.steps.size());

@@ -228,7 +228,8 @@ Term TermReader::expand(const SExpr& name, const Definition& definition, std::sp
   }
   // Each use gets quantifiers of its own, so that each can have its own witness.
   const std::vector<Term> copied = subterms(*ctx_, {&definition.body, 1});
-  if (constexpr std::size_t most = 5'000'000; (expanded_ += copied.size()) > most)
+  expanded_ += copied.size();
+  if (constexpr std::size_t most = 5'000'000; expanded_ > most)
     throw Unsupported(absl::StrCat("definitions that expand to over ", most, " terms"),
                       source_->position(name.offset));
   for (const Term term : copied) {
