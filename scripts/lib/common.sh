@@ -5,8 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 # shellcheck disable=SC2034  # The scripts that source this file use it.
 build=$(realpath -m "${HONE_BUILD_DIR:-$root/build${HONE_SANITIZE:+-${HONE_SANITIZE%%,*}}}")
 
-# The poisoning in Clang's inline functions has no counterpart in its prebuilt libraries.
-export ASAN_OPTIONS=${ASAN_OPTIONS:-allow_user_poisoning=0:allocator_may_return_null=1}
+# The poisoning in Clang's inline functions has no counterpart in its prebuilt libraries. Exceptions fill
+# ASan's pool of stack frames, which each call then searches, so the pool is kept small.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-allow_user_poisoning=0:allocator_may_return_null=1:max_uar_stack_size_log=16}
 export LSAN_OPTIONS=${LSAN_OPTIONS:-print_suppressions=0:suppressions=\"$root/tests/leaks.supp\"}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 

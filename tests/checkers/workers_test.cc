@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -80,10 +81,15 @@ void hit_first_member(const Process& process, int signal) {
 /// Adopts whatever hone leaves behind, so that it can be seen.
 class Workers : public testing::Test {
  public:
-  void SetUp() override { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+  void SetUp() override {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    // ASan does not wait for the symbolizer that it starts.
+    setenv("ASAN_SYMBOLIZER_PATH", "", 1);
+  }
   void TearDown() override {
     EXPECT_THAT(children_of(getpid()), testing::IsEmpty()) << "hone must reap all its processes";
     prctl(PR_SET_CHILD_SUBREAPER, 0);
+    unsetenv("ASAN_SYMBOLIZER_PATH");
   }
 
   /// No engine ends on this: the factors of a product of two large primes, behind a loop.
