@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -93,12 +95,13 @@ class Changes {
     const Lowered::Object& object = lowered_.objects[cell.object];
     std::set<Value> changed;
     for (const Term array : {variable(place), target}) {
-      for (const Valuation* state : {&before, &after}) {
-        for (const auto& [index, element] : state->at(array).entries()) {
-          if (changed.size() < most_elements &&
-              before.at(array).select(index) != after.at(array).select(index))
-            changed.insert(index);
-        }
+      const Value& was = before.at(array);
+      const Value& is = after.at(array);
+      // One pass over the sorted entries: a look-up for each would take longer than the search did.
+      std::vector<Value::Entry> differing;
+      std::ranges::set_symmetric_difference(was.entries(), is.entries(), std::back_inserter(differing));
+      for (const auto& [index, element] : differing) {
+        if (changed.size() < most_elements && was.select(index) != is.select(index)) changed.insert(index);
       }
     }
     const auto is_sibling = [&](const Lowered::Cell& other) {
