@@ -16,25 +16,13 @@ namespace {
 
 using detail::Lowered;
 
-/// The tag makes the emitter quote it, so that no reader takes it for a number, a date or a Boolean.
-YAML::Node quoted(const std::string& text) {
-  YAML::Node node(text);
-  node.SetTag("!");
-  return node;
-}
+/// Text that no reader may take for a number, a date or a Boolean.
+struct Quoted {
+  std::string text;
+};
 
-void emit(YAML::Emitter& out, const YAML::Node& node) {
-  if (node.IsScalar()) {
-    if (node.Tag() == "!") out << YAML::DoubleQuoted;
-    out << node.Scalar();
-    return;
-  }
-  out << (node.IsMap() ? YAML::BeginMap : YAML::BeginSeq);
-  for (const auto& item : node) {
-    if (node.IsMap()) emit(out, item.first);
-    emit(out, node.IsMap() ? item.second : YAML::Node(item));
-  }
-  out << (node.IsMap() ? YAML::EndMap : YAML::EndSeq);
+YAML::Emitter& operator<<(YAML::Emitter& out, const Quoted& quoted) {
+  return out << YAML::DoubleQuoted << quoted.text;
 }
 
 /// Of the file as it is saved, or of the text if that is all there is.
@@ -77,32 +65,28 @@ std::string time_now() {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
 }
 
-YAML::Node metadata(const Lowered& lowered, const Task& task, const Run* run) {
-  YAML::Node node;
-  node["format_version"] = quoted("2.0");
-  node["uuid"] = quoted(random_uuid());
-  node["creation_time"] = quoted(time_now());
-  node["producer"]["name"] = "hone";
-  node["producer"]["version"] = quoted(HONE_VERSION);
-  YAML::Node about = node["task"];
-  for (const ir::Unit::File& file :
-       std::span(lowered.unit->files).first(std::min(task.files.size(), lowered.unit->files.size()))) {
-    about["input_files"].push_back(quoted(file.path));
-    about["input_file_hashes"][quoted(file.path)] = quoted(hash_of(file));
-  }
-  about["specification"] =
-      quoted(absl::StrCat("CHECK( init(", task.entry, "()), LTL(", formula_of(lowered, task, run), ") )"));
-  about["data_model"] = lowered.unit->pointer_bits == 32 ? "ILP32" : "LP64";
-  about["language"] = "C";
-  return node;
+void emit_metadata(YAML::Emitter& out, const Lowered& lowered, const Task& task, const Run* run) {
+  out << "metadata" << YAML::BeginMap << "format_version" << Quoted{"2.0"} << "uuid" << Quoted{random_uuid()};
+  out << "creation_time" << Quoted{time_now()};
+  out << "producer" << YAML::BeginMap << "name" << "hone" << "version" << Quoted{HONE_VERSION}
+      << YAML::EndMap;
+  const auto files =
+      std::span(lowered.unit->files).first(std::min(task.files.size(), lowered.unit->files.size()));
+  out << "task" << YAML::BeginMap << "input_files" << YAML::BeginSeq;
+  for (const ir::Unit::File& file : files) out << Quoted{file.path};
+  out << YAML::EndSeq << "input_file_hashes" << YAML::BeginMap;
+  for (const ir::Unit::File& file : files) out << Quoted{file.path} << Quoted{hash_of(file)};
+  out << YAML::EndMap << "specification"
+      << Quoted{absl::StrCat("CHECK( init(", task.entry, "()), LTL(", formula_of(lowered, task, run), ") )")};
+  out << "data_model" << (lowered.unit->pointer_bits == 32 ? "ILP32" : "LP64") << "language" << "C";
+  out << YAML::EndMap << YAML::EndMap;
 }
 
-YAML::Node location(const ir::Unit& unit, ir::Where where) {
-  YAML::Node node;
-  node["file_name"] = quoted(unit.files.at(where.file).path);
-  node["line"] = where.line;
-  if (where.column > 0) node["column"] = where.column;
-  return node;
+void emit_location(YAML::Emitter& out, const ir::Unit& unit, ir::Where where) {
+  out << "location" << YAML::BeginMap << "file_name" << Quoted{unit.files.at(where.file).path};
+  out << "line" << where.line;
+  if (where.column > 0) out << "column" << where.column;
+  out << YAML::EndMap;
 }
 
 /// A return is placed at the parenthesis that closes the call. Without a column it is the first call of the
@@ -117,22 +101,16 @@ ir::Where end_of_call(const ir::Unit& unit, ir::Where where) {
   return {where.file, where.line, 0};
 }
 
-YAML::Node violation(const Context& ctx, const Lowered& lowered, const Run& run) {
-  YAML::Node content;
+void emit_violation(YAML::Emitter& out, const Context& ctx, const Lowered& lowered, const Run& run) {
   const auto add = [&](const char* type, ir::Where where, const std::string& constraint) {
-    YAML::Node waypoint;
-    waypoint["type"] = type;
-    waypoint["action"] = "follow";
+    out << YAML::BeginMap << "segment" << YAML::BeginSeq << YAML::BeginMap << "waypoint" << YAML::BeginMap;
+    out << "type" << type << "action" << "follow";
     if (!constraint.empty()) {
-      waypoint["constraint"]["value"] = quoted(constraint);
-      waypoint["constraint"]["format"] = "acsl_expression";
+      out << "constraint" << YAML::BeginMap << "value" << Quoted{constraint};
+      out << "format" << "acsl_expression" << YAML::EndMap;
     }
-    waypoint["location"] = location(*lowered.unit, where);
-    YAML::Node element;
-    element["waypoint"] = waypoint;
-    YAML::Node segment;
-    segment["segment"].push_back(element);
-    content.push_back(segment);
+    emit_location(out, *lowered.unit, where);
+    out << YAML::EndMap << YAML::EndMap << YAML::EndSeq << YAML::EndMap;
   };
   detail::for_each_input(ctx, lowered, run, [&](const ir::Function::Edge& edge, const std::string& value) {
     if (!edge.instruction.text.starts_with("__VERIFIER_nondet")) return;
@@ -142,11 +120,11 @@ YAML::Node violation(const Context& ctx, const Lowered& lowered, const Run& run)
   });
   const auto* last = lowered.steps.at(run.steps.back().edge).edge;
   add("target", last != nullptr ? last->where : ir::Where(), "");
-  return content;
 }
 
 /// A loop has a copy for each call of its function, and its invariant has to hold in all of them.
-YAML::Node invariants(Context& ctx, const Lowered& lowered, const std::map<LocationId, Term>& claims) {
+void emit_invariants(YAML::Emitter& out, Context& ctx, const Lowered& lowered,
+                     const std::map<LocationId, Term>& claims) {
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::set<std::string>> cases;
   for (const Lowered::Loop& copy : lowered.loops) {
     const std::vector<ir::ObjectId>& visible = copy.loop->visible;
@@ -164,19 +142,13 @@ YAML::Node invariants(Context& ctx, const Lowered& lowered, const std::map<Locat
     cases[{file, line, column}].insert(
         claims.contains(copy.head) ? detail::to_c(ctx, lowered, claims.at(copy.head), in_scope).text : "1");
   }
-  YAML::Node content(YAML::NodeType::Sequence);
   for (const auto& [where, texts] : cases) {
     if (texts.contains("1")) continue;
-    YAML::Node entry;
-    YAML::Node invariant = entry["invariant"];
-    invariant["type"] = "loop_invariant";
-    invariant["location"] = location(*lowered.unit, std::make_from_tuple<ir::Where>(where));
-    invariant["value"] =
-        quoted(texts.size() == 1 ? *texts.begin() : "(" + absl::StrJoin(texts, ") || (") + ")");
-    invariant["format"] = "c_expression";
-    content.push_back(entry);
+    out << YAML::BeginMap << "invariant" << YAML::BeginMap << "type" << "loop_invariant";
+    emit_location(out, *lowered.unit, std::make_from_tuple<ir::Where>(where));
+    out << "value" << Quoted{texts.size() == 1 ? *texts.begin() : "(" + absl::StrJoin(texts, ") || (") + ")"};
+    out << "format" << "c_expression" << YAML::EndMap << YAML::EndMap;
   }
-  return content;
 }
 
 }  // namespace
@@ -185,15 +157,18 @@ std::string write_witness(Context& ctx, const Model& model, const Task& task, co
                           const Evidence& evidence) {
   const Lowered& lowered = model.lowered();
   const auto* run = std::get_if<Run>(&evidence);
-  YAML::Node entry;
-  entry["entry_type"] = run != nullptr ? "violation_sequence" : "invariant_set";
-  entry["metadata"] = metadata(lowered, task, run);
-  entry["content"] = run != nullptr ? violation(ctx, lowered, *run)
-                                    : invariants(ctx, lowered, detail::claims_of(lowered, form, evidence));
-  YAML::Node document;
-  document.push_back(entry);
+  // No tree of nodes is built, as a run may read inputs by the hundred thousand.
   YAML::Emitter out;
-  emit(out, document);
+  out << YAML::BeginSeq << YAML::BeginMap;
+  out << "entry_type" << (run != nullptr ? "violation_sequence" : "invariant_set");
+  emit_metadata(out, lowered, task, run);
+  out << "content" << YAML::BeginSeq;
+  if (run != nullptr) {
+    emit_violation(out, ctx, lowered, *run);
+  } else {
+    emit_invariants(out, ctx, lowered, detail::claims_of(lowered, form, evidence));
+  }
+  out << YAML::EndSeq << YAML::EndMap << YAML::EndSeq;
   return std::string(out.c_str()) + "\n";
 }
 
