@@ -8,6 +8,7 @@
 #include "hone/checkers/c_verifier.h"
 #include "hone/checkers/sysml/verify.h"
 #include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/solver/backends/backends.h"
 
 namespace hone {
 namespace {
@@ -18,7 +19,16 @@ Source example(const std::string& name) {
   return Source::from_file(HONE_SOURCE_DIR "/examples/models/" + name);
 }
 
+/// cvc5 fills a guarded static table in its first check. Its library is not instrumented, so ThreadSanitizer
+/// misses the guard and takes a read from another thread for a race.
+void start_cvc5() {
+  if (backend_version("cvc5").empty()) return;
+  Session session;
+  EXPECT_EQ(make_backend("cvc5", session)->make_solver()->check(), Answer::Sat);
+}
+
 void on_every_thread(const std::function<void()>& work) {
+  start_cvc5();
   std::vector<std::jthread> threads;
   for (int i = 0; i < kThreads; ++i) threads.emplace_back(work);
 }
