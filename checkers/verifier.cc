@@ -5,6 +5,7 @@
 #include <map>
 
 #include "hone/checkers/detail/attempt.h"
+#include "hone/checkers/detail/reasons.h"
 #include "hone/checkers/detail/rungs.h"
 #include "hone/checkers/detail/schedule.h"
 #include "hone/solver/backends/backends.h"
@@ -125,6 +126,7 @@ class Verifier::Implementation {
     std::deque<detail::Routes> routes;
     for (const Form& form : forms)
       routes.emplace_back(form, backend(settings().abstraction_solver.value_or(settings().solver)));
+    std::vector<std::string> reasons;
     for (Seconds turn = first_turn; !members.empty(); turn *= growth) {
       for (auto member = members.begin(); member != members.end();) {
         report_.form = member->configuration.form;
@@ -133,9 +135,11 @@ class Verifier::Implementation {
             resume(form, routes[report_.form], *member,
                    members.size() == 1 ? Seconds::max() : turn * member->configuration.weight);
         if (proposal && conclude(form, *proposal)) return;
+        if (proposal) reasons.push_back(report_.reason);
         member = proposal ? members.erase(member) : std::next(member);
       }
     }
+    if (!reasons.empty() && !report_.unconfirmed) report_.give_up(detail::join_reasons(reasons));
   }
 
   std::optional<detail::Proposal> resume(const Form& form, detail::Routes& routes, Member& member,

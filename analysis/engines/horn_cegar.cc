@@ -174,8 +174,13 @@ class TreeRefiner {
     if (auto* derivation = std::get_if<Counterexample>(&outcome))
       return Unsafe<Counterexample>{std::move(*derivation)};
     Refined<HypergraphAbstractor> refined{precision, {}};
-    for (const auto& [predicate, hint] : std::get<std::vector<detail::PredicateHint>>(outcome))
-      refined.precision.set(predicate, domain_.refine(refined.precision.at(predicate), hint));
+    const auto learn = [&](const Hints& hints) {
+      for (const auto& [predicate, hint] : hints)
+        refined.precision.set(predicate, domain_.refine(refined.precision.at(predicate), hint));
+    };
+    const auto& hints = std::get<Hints>(outcome);
+    learn(hints);
+    if (refined.precision == precision && name_variables_only(hints)) learn(all_parameters(sketch));
     if (refined.precision == precision)
       return Unknown{"no progress: refinement learns nothing from a derivation"};
     if (keeps_recurring(sketch)) return Unknown{"no progress: the same derivation keeps coming back"};
@@ -184,6 +189,23 @@ class TreeRefiner {
 
  private:
   using Outline = std::vector<std::tuple<std::uint32_t, std::vector<std::uint32_t>, Term>>;
+  using Hints = std::vector<detail::PredicateHint>;
+
+  static bool name_variables_only(const Hints& hints) {
+    return std::ranges::all_of(hints, [](const auto& each) { return each.hint.formula.is_true(); });
+  }
+
+  /// Without formulas the subtrees beside the checked path have no goals, so nothing is learnt about them.
+  Hints all_parameters(const detail::Sketch& sketch) const {
+    Hints hints;
+    if (std::ranges::none_of(sketch.nodes, [](const auto& node) { return node.premises.size() > 1; }))
+      return hints;
+    for (const detail::Sketch::Node& node : sketch.nodes) {
+      const PredicateId head = rules_[node.rule].head;
+      hints.push_back({head, {kTrue, variables_of(ctx_, rules_.parameters(head))}});
+    }
+    return hints;
+  }
 
   /// A precision can grow for ever without changing any state.
   bool keeps_recurring(const detail::Sketch& sketch) {

@@ -1,11 +1,14 @@
 // Every engine against the least model, on random finite Horn systems.
 
 #include <algorithm>
+#include <array>
 
 #include <absl/strings/match.h>
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "hone/core/passes/horn_passes.h"
+#include "hone/formalisms/formats.h"
 #include "hone/formalisms/horn_writer.h"
 #include "hone/tests/checkers/random_options.h"
 #include "hone/tests/support/random_horn.h"
@@ -80,6 +83,31 @@ TEST_F(HornDifferential, EveryRefinementOnDerivationTrees) {
                         {"array-cells", "off"}},
                        {}, 1);
   }
+}
+
+/// Safe only because of its second premise.
+Form two_premises(Context& ctx) {
+  return read_model(ctx, Source("m.smt2", R"((declare-fun p (Int) Bool) (declare-fun q (Int) Bool)
+    (assert (p 0)) (assert (q 0))
+    (assert (forall ((x Int) (y Int)) (=> (and (p x) (q y) (= y 1)) false))))"));
+}
+
+TEST(DerivationTrees, VariablesAloneRefineAPremiseBesideThePath) {
+  Session session;
+  const Report report = checked(
+      session, two_premises(session.ctx),
+      {{"domain", "expl"}, {"refinement", "unsat-core"}, {"simplify", "none"}, {"guess-invariants", "off"}});
+  EXPECT_EQ(report.verdict, Verdict::Safe) << report.reason;
+}
+
+TEST(DerivationTrees, APortfolioThatGivesUpNamesEachReason) {
+  Session session;
+  const std::array forms{two_premises(session.ctx)};
+  const std::array members{Configuration{.options = "engine=bmc"},
+                           Configuration{.options = "engine=cegar domain=unit"}};
+  const Report report =
+      Verifier(session, {{"simplify", "none"}, {"guess-invariants", "off"}}).check(forms, members);
+  EXPECT_THAT(report.reason, testing::ContainsRegex("non-linear Horn clause.*; no progress"));
 }
 
 TEST_F(HornDifferential, TheRandomSystemsHaveBothVerdicts) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/checkers/detail/reasons.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli {
@@ -43,12 +44,9 @@ class Standings {
       if (std::ranges::count(reports_, describe(limit), &Report::reason) > 0)
         return std::string(describe(limit));
     }
-    std::string text;
-    for (const Report& report : reports_) {
-      const bool is_new = &*std::ranges::find(reports_, report.reason, &Report::reason) == &report;
-      if (is_new && !report.reason.empty()) text += (text.empty() ? "" : "; ") + report.reason;
-    }
-    return text;
+    std::vector<std::string> each(reports_.size());
+    std::ranges::transform(reports_, each.begin(), &Report::reason);
+    return hone::detail::join_reasons(each);
   }
 
   std::vector<Report> reports_;
