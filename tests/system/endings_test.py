@@ -26,6 +26,7 @@ WRITERS = [
 PRINTERS = [OVERFLOW, ["states", MODELS / "mutex.pnml"], ["traces", MODELS / "counter.cfa"],
             ["export", MODELS / "counter.cfa"], ["verify", MODELS / "hoist.sysml", "--list"], SUITE,
             ["--help"], ["check", "--help"], ["--version"], ["--man"]]
+STOPS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 # No engine can decide it.
 ENDLESS = """main process p { var x : int  var y : int  var z : int  init loc a  error loc e
   a -> a { x := x + 1  y := y + 2  z := z + 1 }
@@ -41,6 +42,12 @@ def processes_in(folder):
         except OSError:
             pass
     return found
+
+
+def heed_stops():
+    """Under nohup the tests inherit an ignored signal, which hone would go on ignoring."""
+    for stop in STOPS:
+        signal.signal(stop, signal.SIG_DFL)
 
 
 class Endings(InScratch):
@@ -103,7 +110,7 @@ class Endings(InScratch):
     def start_endless(self, *words):
         self.write("endless.cfa", ENDLESS)
         process = subprocess.Popen([HONE, *words, "--timeout", "150"], cwd=self.folder, text=True,
-                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed_stops)
         self.addCleanup(process.kill)
         while len(processes_in(self.folder)) < 2 and process.poll() is None:
             time.sleep(0.01)
@@ -112,7 +119,7 @@ class Endings(InScratch):
     def test_a_signal_ends_each_command_with_unknown(self):
         for words in (["check", "endless.cfa", "--evidence", "out"], ["traces", "endless.cfa"],
                       ["suite", "endless.cfa", "--results", "stored/results.jsonl"]):
-            for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            for stop in STOPS:
                 process = self.start_endless(*words)
                 process.send_signal(stop)
                 _, errors = process.communicate(timeout=100)
