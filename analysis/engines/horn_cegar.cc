@@ -156,6 +156,10 @@ class HypergraphAbstractor {
   std::set<Task> waiting_;
 };
 
+Hint parameters_of(Context& ctx, const Rules& rules, PredicateId predicate) {
+  return {kTrue, variables_of(ctx, rules.parameters(predicate))};
+}
+
 class TreeRefiner {
  public:
   using Counterexample = HornSystem::Counterexample;
@@ -202,7 +206,7 @@ class TreeRefiner {
       return hints;
     for (const detail::Sketch::Node& node : sketch.nodes) {
       const PredicateId head = rules_[node.rule].head;
-      hints.push_back({head, {kTrue, variables_of(ctx_, rules_.parameters(head))}});
+      hints.push_back({head, parameters_of(ctx_, rules_, head)});
     }
     return hints;
   }
@@ -236,8 +240,7 @@ class HornCegarEngine final : public Engine<HornSystem> {
         refiner_(session_.ctx, rules_, abstractor_.domain(), detail::trace_checker(options, parts)) {
     if (options.initial_precision != InitialPrecision::AllVariables) return;
     for (PredicateId id = 0; id < rules_.query(); ++id)
-      precision_.set(
-          id, abstractor_.domain().refine({}, {kTrue, variables_of(session_.ctx, rules_.parameters(id))}));
+      precision_.set(id, abstractor_.domain().refine({}, parameters_of(session_.ctx, rules_, id)));
   }
 
   Result<HornSystem> check() override {
