@@ -17,6 +17,12 @@ if(HONE_CLANG_FOUND)
     $<$<BOOL:${HONE_WARNINGS_AS_ERRORS}>:-Werror>)
   # It holds the text of <hone/contracts.h>, so that this is found without flags.
   hone_embed(hone_clang contracts_header.inc ${PROJECT_SOURCE_DIR}/include/hone/contracts.h)
+  # And that of the models of the standard library.
+  set(library ${PROJECT_SOURCE_DIR}/formalisms/c/library)
+  file(GLOB models CONFIGURE_DEPENDS ${library}/*.c)
+  hone_embed(hone_clang library.inc ${library}/intrinsics.inc ${models})
+  hone_embed(hone_clang library_header.inc ${library}/libc.inc)
+  hone_embed(hone_clang assert_header.inc ${library}/assert.inc)
   target_include_directories(hone_clang PRIVATE ${HONE_INCLUDE_DIR})
   target_include_directories(hone_clang SYSTEM PRIVATE ${HONE_CLANG_ROOT}/include)
   target_compile_definitions(hone_clang PRIVATE HONE_CLANG_ROOT="${HONE_CLANG_ROOT}")

@@ -1,22 +1,20 @@
 #include "hone/checkers/detail/option_rows.h"
+#include "hone/formalisms/c/detail/faults.h"
 
 namespace hone::detail::rows {
 namespace {
 
 std::set<c::Check> checks(std::string_view list) {
-  const std::map<std::string, c::Check> known{{"overflow", c::Check::SignedOverflow},
-                                              {"division", c::Check::DivisionByZero},
-                                              {"shift", c::Check::Shift},
-                                              {"bounds", c::Check::Bounds},
-                                              {"null", c::Check::Null}};
+  const std::span<const std::string_view> names = c::detail::check_names();
   std::set<c::Check> chosen;
   for (const std::string& word : std::vector<std::string>(absl::StrSplit(std::string(list), ','))) {
-    const bool all = is_spelled({"all", "true"}, word);
-    const auto is_named = [&](const auto& entry) { return all || is_spelled({entry.first}, word); };
-    if (std::ranges::none_of(known, is_named))
-      throw std::invalid_argument("all, or some of overflow, division, shift, bounds, null");
-    for (const auto& entry : known) {
-      if (is_named(entry)) chosen.insert(entry.second);
+    const auto named = std::ranges::find_if(names, [&](std::string_view name) { return is_spelled({std::string(name)}, word); });
+    if (named != names.end()) {
+      chosen.insert(static_cast<c::Check>(named - names.begin()));
+    } else if (is_spelled({"all", "true"}, word)) {
+      chosen.merge(c::detail::default_checks());
+    } else if (!is_spelled({"none", "false"}, word)) {
+      throw std::invalid_argument("all, none, or some of " + absl::StrJoin(std::vector<std::string>(names.begin(), names.end()), ", "));
     }
   }
   return chosen;
@@ -40,7 +38,7 @@ OptionInfo list_of(const char* names, const char* value_name, const char* help, 
 std::vector<OptionInfo> c_rows() {
   OptionInfo checked =
       row(Group::C, "checks", "[LIST]",
-          "Count undefined behaviour as a failure: all, or some of overflow, division, shift, bounds, null",
+          "What fails besides assertions: all (the default), none, or some of overflow, division, shift, bounds, null, free, scope, member, const, alignment, overlap, vla, unreachable, library; and leak, which is not part of all",
           HONE_FIELD(c.semantics.checks), checks);
   checked.if_bare = "all";
   return {

@@ -34,7 +34,23 @@ std::string input_function(const ir::External& external, ir::Type type, const In
 )";
 }
 
+constexpr const char* kNondetMemory = "__VERIFIER_nondet_memory";
+
+std::string memory_function(const Inputs& bytes) {
+  return input_function({"", {}, "static unsigned char hone_next_byte(void)"}, {ir::Type::Kind::Unsigned, 8}, bytes) +
+         "void " + kNondetMemory + R"((void* start, __SIZE_TYPE__ size) {
+  for (__SIZE_TYPE__ i = 0; i < size; ++i) ((unsigned char*)start)[i] = hone_next_byte();
+}
+)";
+}
+
+void add_input(Inputs& inputs, const std::string& value) {
+  if (inputs.empty() || inputs.back().first != value) inputs.emplace_back(value, 0);
+  ++inputs.back().second;
+}
+
 std::string definition(const ir::External& external, const Task& task, const Inputs& inputs) {
+  if (external.name == kNondetMemory) return memory_function(inputs);
   if (external.name == "__VERIFIER_assume")
     return "void __VERIFIER_assume(int holds) { if (!holds) __builtin_exit(0); }\n";
   const std::string fail = absl::StrCat("{ hone_print(2, \"", external.name, R"(\n"); __builtin_abort(); })");
@@ -79,8 +95,9 @@ std::string write_harness(const Context& ctx, const Model& model, const Task& ta
                              return;
                            }
                            Inputs& own = inputs[edge.instruction.text];
-                           if (own.empty() || own.back().first != value) own.emplace_back(value, 0);
-                           ++own.back().second;
+                           if (edge.instruction.text != kNondetMemory) add_input(own, value);
+                           for (std::uint32_t i = 0; edge.instruction.text == kNondetMemory && i < edge.instruction.type.bytes(); ++i)
+                             add_input(own, absl::StrCat("(unsigned char)(", value, " >> ", 8 * i, ")"));
                          });
   std::string text = kPreamble;
   for (const ir::External& external : model.lowered().unit->externals)

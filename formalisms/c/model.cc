@@ -5,18 +5,18 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "hone/formalisms/c/detail/faults.h"
 #include "hone/formalisms/c/detail/front_end.h"
-#include "hone/formalisms/c/detail/held_addresses.h"
 #include "hone/formalisms/c/detail/summaries.h"
 
 namespace hone::c {
 
 std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& semantics,
                                std::span<const Integers> integers) {
-  const auto unit = std::make_shared<const ir::Unit>(detail::with_held_addresses(parse(task)));
+  const auto unit = std::make_shared<const ir::Unit>(parse(task));
   std::vector<Model> models;
   for (const Integers each : integers) {
-    Model model(std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, each)));
+    Model model(std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, task.property, each)));
     models.push_back(std::move(model));
   }
   return models;
@@ -34,8 +34,7 @@ std::optional<std::string> Model::unsupported_at(const Run& run) const {
     if (taken.edge >= lowered_->steps.size()) return std::nullopt;
     const detail::Lowered::Step& step = lowered_->steps[taken.edge];
     if (step.kind == Kind::Unsupported || step.kind == Kind::Excess)
-      return step.text + " at " +
-             detail::describe(*lowered_->unit, step.edge != nullptr ? step.edge->where : ir::Where());
+      return step.text + " at " + detail::describe(*lowered_->unit, step.where);
   }
   return std::nullopt;
 }
@@ -48,6 +47,25 @@ Model Model::without_unsupported() const {
       copy.program.edges[edge].statement = Relation(kFalse);
   }
   return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
+}
+
+bool Model::has_assertions() const { return lowered_->unit->has_assertions; }
+
+Model Model::failing_at_assertions() const {
+  using Kind = detail::Lowered::Step::Kind;
+  detail::Lowered copy = *lowered_;
+  for (Program::Location& location : copy.program.locations) location.error = false;
+  const LocationId tested = copy.program.add_error_location("assertion");
+  for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
+    if (copy.steps[edge].kind == Kind::Assertion) copy.program.edges[edge].target = tested;
+  }
+  return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
+}
+
+std::string_view Model::violated_property(const Run& run) const {
+  const detail::Lowered::Step& last = lowered_->steps.at(run.steps.back().edge);
+  if (!last.fault) return lowered_->property ? "unreach-call" : "";
+  return lowered_->property && detail::info(*last.fault).property == lowered_->property ? detail::info(*last.fault).part : "";
 }
 
 bool Model::has_procedures() const { return !lowered_->calls.empty(); }
@@ -73,8 +91,9 @@ std::vector<std::string> Model::notes() const {
       unknown.insert(external.name);
   }
   if (!unknown.empty())
-    notes.push_back("functions without a body return anything, and may write what they are given: " +
-                    absl::StrJoin(unknown, ", "));
+    notes.push_back(absl::StrCat("functions without a body return anything, and may write ",
+                                 lowered_->property ? "" : "the globals that they see and ", "what they are given: ",
+                                 absl::StrJoin(unknown, ", ")));
   return notes;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "hone/core/budget.h"
@@ -17,11 +18,17 @@ namespace hone::c {
 /// How integers are written. Both are exact.
 enum class Integers : std::uint8_t { Mathematical, BitVectors };
 
-/// Undefined behaviour that can count as a failure. Executions with any other are left out.
-enum class Check : std::uint8_t { SignedOverflow, DivisionByZero, Shift, Bounds, Null };
+/// What can count as a failure, besides assertions. docs/formats/c.md says what each covers.
+enum class Check : std::uint8_t {
+  // clang-format off
+  SignedOverflow, DivisionByZero, Shift, Bounds, Null, Free, Scope, Member, Const, Alignment, Overlap, ArraySize,
+  Unreachable, Library, Leak,
+  // clang-format on
+};
 
 struct Semantics {
-  std::set<Check> checks = {};
+  /// By default, all but `Leak`; or, for a task with a property, only what that asks for.
+  std::optional<std::set<Check>> checks = {};
   bool malloc_may_fail = false;
 };
 
@@ -51,6 +58,13 @@ class Model {
   /// The model in which executions end at such constructs. Its counterexamples are real, and its proofs say
   /// nothing.
   Model without_unsupported() const;
+
+  /// Whether the program has, or had before `NDEBUG`, an assertion or a call of an error function.
+  bool has_assertions() const;
+  /// The model that fails wherever a run comes to test an assertion, and nowhere else.
+  Model failing_at_assertions() const;
+  /// SV-COMP's name for what a counterexample violates, such as `valid-free`. Empty if it has none.
+  std::string_view violated_property(const Run& run) const;
 
   /// Whether some function is called through a stack, as a recursive one is. Proofs then come easier on
   /// `clauses`.

@@ -8,6 +8,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/detail/faults.h"
 #include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/evidence.h"
 
@@ -35,17 +36,22 @@ std::string hash_of(const ir::Unit::File& file) {
   return digest.data();
 }
 
-/// The property that a run violates, or without one the task's.
-std::string formula_of(const Lowered& lowered, const Task& task, const Run* run) {
-  const std::string failure = run != nullptr ? lowered.steps.at(run->steps.back().edge).text : "";
-  if (failure.starts_with("assert(") || (failure.empty() && task.error_functions.empty()))
-    return "G ! call(__assert_fail())";
-  if (failure.ends_with("()")) return "G ! call(" + failure + ")";
-  if (failure.empty()) return "G ! call(" + task.error_functions[0] + "())";
-  if (failure == "signed overflow") return "G ! overflow";
-  const bool of_memory = failure == "null dereference" || failure == "access outside an object" ||
-                         failure == "array index out of bounds";
-  return of_memory ? "G valid-deref" : "G def-behavior";
+/// The property that a run violates, or without one all that the task asks for.
+std::vector<std::string> formulas_of(const Lowered& lowered, const Task& task, const Run* run) {
+  const auto formula = [](std::string_view part) { return part == "no-overflow" ? "G ! overflow" : "G " + std::string(part); };
+  if (run != nullptr) {
+    const Lowered::Step& last = lowered.steps.at(run->steps.back().edge);
+    if (last.fault == ir::Fault::Index) return {formula("valid-deref")};
+    if (last.fault) return {formula(detail::info(*last.fault).property ? detail::info(*last.fault).part : "def-behavior")};
+    return {last.text.starts_with("assert(") ? "G ! call(__assert_fail())" : "G ! call(" + last.text + ")"};
+  }
+  std::vector<std::string> all;
+  if (task.property == Property::ValidMemsafety) all = {formula("valid-free"), formula("valid-deref"), formula("valid-memtrack")};
+  if (task.property == Property::ValidMemcleanup) all = {formula("valid-memcleanup")};
+  if (task.property == Property::NoOverflow) all = {formula("no-overflow")};
+  if (!task.error_functions.empty() || all.empty())
+    all.push_back("G ! call(" + (task.error_functions.empty() ? "__assert_fail" : task.error_functions[0]) + "())");
+  return all;
 }
 
 std::string random_uuid() {
@@ -76,8 +82,10 @@ void emit_metadata(YAML::Emitter& out, const Lowered& lowered, const Task& task,
   for (const ir::Unit::File& file : files) out << Quoted{file.path};
   out << YAML::EndSeq << "input_file_hashes" << YAML::BeginMap;
   for (const ir::Unit::File& file : files) out << Quoted{file.path} << Quoted{hash_of(file)};
-  out << YAML::EndMap << "specification"
-      << Quoted{absl::StrCat("CHECK( init(", task.entry, "()), LTL(", formula_of(lowered, task, run), ") )")};
+  const auto as_check = [&](std::string* text, const std::string& formula) {
+    absl::StrAppend(text, "CHECK( init(", task.entry, "()), LTL(", formula, ") )");
+  };
+  out << YAML::EndMap << "specification" << Quoted{absl::StrJoin(formulas_of(lowered, task, run), "\n", as_check)};
   out << "data_model" << (lowered.unit->pointer_bits == 32 ? "ILP32" : "LP64") << "language" << "C";
   out << YAML::EndMap << YAML::EndMap;
 }
@@ -113,13 +121,13 @@ void emit_violation(YAML::Emitter& out, const Context& ctx, const Lowered& lower
     out << YAML::EndMap << YAML::EndMap << YAML::EndSeq << YAML::EndMap;
   };
   detail::for_each_input(ctx, lowered, run, [&](const ir::Function::Edge& edge, const std::string& value) {
-    if (!edge.instruction.text.starts_with("__VERIFIER_nondet")) return;
+    // A waypoint can only speak of a result.
+    if (!edge.instruction.text.starts_with("__VERIFIER_nondet") || edge.instruction.text == "__VERIFIER_nondet_memory") return;
     const char* const test = value.empty() || value == "(0.0 / 0.0)" ? "\\result != 0" : "\\result == ";
     add("function_return", end_of_call(*lowered.unit, edge.where),
         test + (std::string_view(test).ends_with(" ") ? value : ""));
   });
-  const auto* last = lowered.steps.at(run.steps.back().edge).edge;
-  add("target", last != nullptr ? last->where : ir::Where(), "");
+  add("target", lowered.steps.at(run.steps.back().edge).where, "");
 }
 
 /// A loop has a copy for each call of its function, and its invariant has to hold in all of them.
@@ -127,6 +135,7 @@ void emit_invariants(YAML::Emitter& out, Context& ctx, const Lowered& lowered,
                      const std::map<LocationId, Term>& claims) {
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::set<std::string>> cases;
   for (const Lowered::Loop& copy : lowered.loops) {
+    if (copy.loop->where.line == 0) continue;
     const std::vector<ir::ObjectId>& visible = copy.loop->visible;
     const auto in_scope = [&](const Lowered::Object& object) {
       if (object.instance)

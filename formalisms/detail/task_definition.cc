@@ -1,5 +1,7 @@
 #include "hone/formalisms/detail/task_definition.h"
 
+#include <set>
+
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
@@ -18,8 +20,17 @@ std::vector<YAML::Node> items_of(const YAML::Node& node) {
   return items;
 }
 
+void note_unknown_keys(const YAML::Node& map, const std::set<std::string>& known, TaskDefinition& definition) {
+  for (const auto& entry : map) {
+    const auto key = entry.first.as<std::string>("");
+    if (!known.contains(key) && !definition.unknown_key) definition.unknown_key = {entry.first.Mark().pos, key};
+  }
+}
+
 void read_options(const YAML::Node& options, const Source& source, TaskDefinition& definition) {
-  if (!options || !options.IsMap()) return;
+  if (!options || options.IsNull()) return;
+  if (!options.IsMap()) throw source.error(options.Mark().pos, "the options must be keys with values");
+  note_unknown_keys(options, {"language", "data_model"}, definition);
   definition.language = options["language"].as<std::string>("");
   const YAML::Node model = options["data_model"];
   if (!model) return;
@@ -44,6 +55,7 @@ TaskDefinition read_task_definition(const Source& source) try {
   if (!version.starts_with("2.") && !version.starts_with("1."))
     throw Unsupported("version " + version + " of the format of task definitions");
   TaskDefinition definition;
+  note_unknown_keys(root, {"format_version", "input_files", "required_files", "properties", "options"}, definition);
   for (const YAML::Node& item : items_of(root["input_files"])) {
     std::vector<std::string> files = expand_glob(folder, item.as<std::string>());
     // Whoever opens it will say that it is missing.
@@ -54,6 +66,7 @@ TaskDefinition read_task_definition(const Source& source) try {
   for (const YAML::Node& entry : items_of(root["properties"])) {
     if (!entry.IsMap() || !entry["property_file"])
       throw source.error(entry.Mark().pos, "expected `property_file`");
+    note_unknown_keys(entry, {"property_file", "expected_verdict", "subproperty"}, definition);
     const YAML::Node verdict = entry["expected_verdict"];
     definition.properties.push_back(
         {(folder / entry["property_file"].as<std::string>()).string(),

@@ -19,6 +19,8 @@ struct TaskDefinition {
   std::vector<Property> properties;
   std::string language;    ///< Empty if it is not given, like the next.
   std::string data_model;  ///< `ILP32` or `LP64`.
+  /// The first that is not one of SV-COMP's, with its offset. Other tools may know it.
+  std::optional<std::pair<std::size_t, std::string>> unknown_key;
 };
 
 /// Tells it from other YAML, such as a witness.

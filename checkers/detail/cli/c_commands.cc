@@ -87,10 +87,11 @@ void check_c(Session& session, const Messenger& messenger, const Options& option
   const Report& report = result.report;
   const std::vector<std::string> notes =
       report.verdict == Verdict::Unknown ? std::vector<std::string>() : result.model.notes();
+  const Run* run = report.evidence ? std::get_if<Run>(&*report.evidence) : nullptr;
   messenger.answer(
       exit_status(report.verdict),
       format_report(settings, report, shown(session.ctx, settings, result), session.stats, notes,
-                    !task.assertions && settings.c.semantics.checks.empty() ? "unreach-call" : ""));
+                    run != nullptr ? result.model.violated_property(*run) : ""));
   if (!settings.page_file.empty()) fill(page, session.ctx, result, racer, notes);
   if (report.evidence) send_files(session.ctx, messenger, settings, task, result, *report.evidence);
 }

@@ -73,10 +73,15 @@ Term Arithmetic::is_value(ir::Type type, Term term) {
       {make(Op::Le, {ctx_.integer(least(type)), term}), make(Op::Le, {term, ctx_.integer(greatest(type))})});
 }
 
-Scalar Arithmetic::choose(Term condition, const Scalar& then, const Scalar& otherwise) const {
+Scalar Arithmetic::choose(Term condition, const Scalar& then, const Scalar& otherwise) {
   if (ctx_.is_constant(condition)) return condition.is_true() ? then : otherwise;
-  return {then.type, ctx_.ite(condition, then.term, otherwise.term), std::min(then.low, otherwise.low),
-          std::max(then.high, otherwise.high), ctx_.ite(condition, then.target, otherwise.target)};
+  Scalar result{then.type, ctx_.ite(condition, then.term, otherwise.term), std::min(then.low, otherwise.low),
+                std::max(then.high, otherwise.high)};
+  for (const auto part : kTags) {
+    if (!(then.*part).is_true() || !(otherwise.*part).is_true())
+      result.*part = ctx_.ite(condition, tag(then.*part).term, tag(otherwise.*part).term);
+  }
+  return result;
 }
 
 Scalar Arithmetic::wrap(const Scalar& exact, ir::Type type) {

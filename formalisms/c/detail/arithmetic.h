@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "hone/formalisms/c/detail/lowered.h"
@@ -13,8 +14,16 @@ struct Scalar {
   /// Bounds on an integer or an offset, which spare most wrap-arounds and checks.
   Number low = {};
   Number high = {};
-  Term target = {};  ///< For a pointer, the id of its object.
+  /// The id of a pointer's object. An integer has one if it is made from an address. `kTrue` stands for 0, as in
+  /// the next two.
+  Term target = {};
+  /// The offsets of the member that a pointer may reach. With an `end` of 0, it may reach the whole object.
+  Term start = {};
+  Term end = {};
 };
+
+/// What goes with a value besides its number.
+inline constexpr std::array kTags{&Scalar::target, &Scalar::start, &Scalar::end};
 
 /// The type of offsets, sizes and ids.
 inline constexpr ir::Type kAddress{ir::Type::Kind::Signed, 64};
@@ -30,6 +39,7 @@ class Arithmetic {
   Arithmetic(Context& ctx, Integers integers) : ctx_(ctx), bits_(integers == Integers::BitVectors) {}
 
   Context& ctx() const { return ctx_; }
+  bool has_bits() const { return bits_; }
   /// Whether some term so far has mixed bits with mathematical integers, or is a float.
   bool needs_bits() const { return needs_bits_; }
   Sort sort(ir::Type type);
@@ -38,10 +48,17 @@ class Arithmetic {
 
   Scalar any(ir::Type type, Term term) const;
   Scalar constant(ir::Type type, const Number& value);
+  /// An offset, a size or an id.
+  Scalar number(const Number& value) { return constant(kAddress, value); }
+  Scalar tag(Term term) { return term.is_true() ? number(0) : any(kAddress, term); }
+  Scalar plus(const Scalar& a, const Scalar& b) { return fitting(Sum::Add, a, b); }
+  Scalar minus(const Scalar& a, const Scalar& b) { return fitting(Sum::Subtract, a, b); }
+  Term is(const Scalar& value, const Number& number) { return equal(value, constant(value.type, number)); }
+  Term is_multiple(const Scalar& value, std::int64_t power_of_two);
   Scalar truth(Term formula) const { return any(ir::kBool, formula); }
   /// That a term of the type's sort is a value of the type.
   Term is_value(ir::Type type, Term term);
-  Scalar choose(Term condition, const Scalar& then, const Scalar& otherwise) const;
+  Scalar choose(Term condition, const Scalar& then, const Scalar& otherwise);
   /// Between integer types. It wraps around, but gives `kBool` the truth of the value.
   Scalar convert(const Scalar& value, ir::Type type);
 
@@ -66,7 +83,7 @@ class Arithmetic {
   /// The least significant first.
   std::vector<Scalar> to_bytes(const Scalar& value);
   Scalar from_bytes(ir::Type type, std::span<const Scalar> bytes);
-  /// Where the scalar of this size at an offset is kept in an array.
+  /// Where the scalar at an offset is kept in an array, if such scalars are `size` bytes apart.
   Term slot(const Scalar& offset, std::int64_t size);
 
   static Number least(ir::Type type);

@@ -98,6 +98,10 @@ Scalar Arithmetic::bitwise(Op op, const Scalar& a, const Scalar& b) {
   return bounded(a.type, result.term, 0, Number::power_of_two(std::max(a.high, b.high).bit_length()) - 1);
 }
 
+Term Arithmetic::is_multiple(const Scalar& value, std::int64_t power_of_two) {
+  return is(bitwise(Op::BvAnd, value, constant(value.type, power_of_two - 1)), 0);
+}
+
 std::vector<Scalar> Arithmetic::to_bytes(const Scalar& value) {
   needs_bits_ = needs_bits_ || value.type.bytes() > 1;
   const Scalar whole = convert(value, unsigned_type(8 * value.type.bytes()));

@@ -1,5 +1,7 @@
 #include "hone/formalisms/c/detail/c_text.h"
 
+#include <filesystem>
+
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/print.h"
@@ -53,6 +55,25 @@ std::string short_literal(ir::Type type, Sort sort, const Value& value) {
   return type.kind == TypeKind::Float ? to_text(sort, value) : literal(type, sort, value);
 }
 
+std::optional<std::pair<std::string, ir::Type>> path_to(const ir::Shape* shape, std::int64_t offset, ir::Type like) {
+  if (shape == nullptr || offset < 0) return std::nullopt;
+  if (shape->scalar)
+    return offset == 0 && shape->scalar->bytes() == like.bytes() ? std::optional(std::pair(std::string(), *shape->scalar)) : std::nullopt;
+  std::optional<std::pair<std::string, ir::Type>> found;
+  if (const auto each = static_cast<std::int64_t>(shape->element ? shape->element->size : 0); each > 0) {
+    if (shape->size > 0 && std::cmp_greater_equal(offset, shape->size)) return std::nullopt;
+    found = path_to(shape->element.get(), offset % each, like);
+    if (found) found->first.insert(0, absl::StrCat("[", offset / each, "]"));
+  }
+  for (const auto& [name, start, inner] : shape->members) {
+    auto within = path_to(inner.get(), offset - static_cast<std::int64_t>(start), like);
+    // Of the members of a union, the one of that very type.
+    if (within && (!found || (within->second == like && found->second != like)))
+      found = {(name.empty() ? "" : "." + name) + within->first, within->second};
+  }
+  return found;
+}
+
 std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, const Evidence& proof) {
   if (const auto* invariant = std::get_if<Program::Invariant>(&proof)) return invariant->at;
   std::map<std::string_view, LocationId> wanted;
@@ -68,6 +89,10 @@ std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, c
       claims.emplace(found->second, std::get<HornSystem::Invariant>(proof).definitions.at(id));
   }
   return claims;
+}
+
+std::string line_name(const ir::Unit& unit, ir::Where where) {
+  return absl::StrCat(std::filesystem::path(unit.files.at(where.file).path).filename().string(), ":", where.line);
 }
 
 std::string_view source_line(const ir::Unit& unit, ir::Where where, bool trimmed) {

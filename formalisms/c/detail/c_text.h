@@ -18,6 +18,9 @@ std::string literal(ir::Type type, Sort sort, const Value& value);
 /// The same for people to read: a float has the fewest decimal digits that give it back.
 std::string short_literal(ir::Type type, Sort sort, const Value& value);
 
+/// Such as `.rows[2].first`: the scalar at an offset that is as large as `like`, and its type. Nothing if there is none.
+std::optional<std::pair<std::string, ir::Type>> path_to(const ir::Shape* shape, std::int64_t offset, ir::Type like);
+
 struct WrittenFormula {
   std::string text;
   bool whole = true;  ///< Otherwise it is weaker, for lack of a way to say some part in C.
@@ -29,6 +32,9 @@ WrittenFormula to_c(Context& ctx, const Lowered& lowered, Term formula,
 
 /// What a proof claims at locations of the program, whether it is for that or for its clauses.
 std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, const Evidence& proof);
+
+/// Such as `list.c:12`.
+std::string line_name(const ir::Unit& unit, ir::Where where);
 
 /// Without its indentation. Empty if there is no such line.
 std::string_view source_line(const ir::Unit& unit, ir::Where where, bool trimmed = true);

@@ -15,28 +15,36 @@ using Sum = Arithmetic::Sum;
 }  // namespace
 
 Scalar Expressions::value_if(Term condition, const ir::Value& expression) {
-  const Term outer = std::exchange(effect_.path, ctx_.all({effect_.path, condition}));
-  Scalar result = value(expression);
-  effect_.path = outer;
-  return result;
+  return effect_.under(condition, [&] { return value(expression); });
+}
+
+Scalar Expressions::load(const ir::Expression& load, bool is_checked) {
+  return memory_.load(place(load.operands[0]), load.type, {is_checked, [&] { return memory_.points_to().of(load); }}, effect_);
+}
+
+/// The target of a number that is computed from two. The distance between two addresses has none.
+Term Expressions::origin(const Scalar& a, const Scalar& b) {
+  if (a.target.is_true() || b.target.is_true()) return a.target.is_true() ? b.target : a.target;
+  const Scalar none = arithmetic_.number(0);
+  return ctx_.ite(arithmetic_.equal(arithmetic_.tag(b.target), none), a.target,
+                  ctx_.ite(arithmetic_.equal(arithmetic_.tag(a.target), none), b.target, none.term));
 }
 
 Scalar Expressions::value(const ir::Value& expression) {
   const auto& [op, type, operands, number_in_it, digits] = *expression;
   if (op == Operator::Constant) {
     const Number given = Number::parse(digits).value_or(0);
-    if (type.kind == TypeKind::Pointer) return convert(number(given), type);
+    if (type.kind == TypeKind::Pointer) return memory_.addresses().to_pointer(arithmetic_.number(given), {}, effect_);
     return arithmetic_.constant(
         type, type.kind == TypeKind::Float ? Float(arithmetic_.sort(type), given).bits() : given);
   }
-  if (op == Operator::Address) return memory_.address(number_in_it);
-  if (op == Operator::Load) return memory_.load(place(operands[0]), type, effect_);
+  if (op == Operator::Address) return memory_.objects().address(number_in_it);
+  if (op == Operator::Load) return load(*expression, false);
+  if (op == Operator::Convert) return convert(*expression);
+  if (expression->is_derived_pointer()) return derived(*expression);
+  if (operands[0]->type.kind == TypeKind::Pointer) return on_pointers(*expression);
   Scalar a = value(operands[0]);
   switch (op) {
-    case Operator::View: return a;
-    case Operator::Size:
-      return arithmetic_.convert(memory_.size({a, memory_.targets_of(*operands[0])}, effect_), type);
-    case Operator::Convert: return convert(a, type);
     case Operator::Not: return arithmetic_.truth(ctx_.negate(a.term));
     case Operator::And: return arithmetic_.truth(ctx_.all({a.term, value_if(a.term, operands[1]).term}));
     case Operator::Or:
@@ -48,29 +56,30 @@ Scalar Expressions::value(const ir::Value& expression) {
     default: break;
   }
   Scalar b = operands.size() > 1 ? value(operands[1]) : a;
-  if (a.type.kind == TypeKind::Pointer) return on_pointers(*expression, a, b);
   if (a.type.kind == TypeKind::Float) return on_floats(*expression, a, b);
+  const Term target = type == ir::kBool ? Term() : origin(a, operands.size() > 1 ? b : Scalar());
   for (Scalar* operand : {&a, &b}) {
     if (operand->type == ir::kBool) *operand = arithmetic_.convert(*operand, {TypeKind::Unsigned, 8});
   }
-  return arithmetic_.convert(on_integers(*expression, a, b), type);
+  const Scalar result = arithmetic_.convert(on_integers(*expression, a, b), type);
+  return {type, result.term, result.low, result.high, target};
+}
+
+Scalar Expressions::convert(const ir::Expression& conversion) {
+  const ir::Value& operand = conversion.operands[0];
+  const ir::Type type = conversion.type;
+  Scalar from = value(operand);
+  if (from.type.kind == TypeKind::Pointer) {
+    if (type == ir::kBool)
+      return arithmetic_.truth(ctx_.negate(ctx_.all({arithmetic_.is(arithmetic_.tag(from.target), 0), arithmetic_.is(offset_of(from), 0)})));
+    from = memory_.addresses().to_number(from, memory_.points_to().of(*operand), effect_);
+  }
+  if (type.kind == TypeKind::Pointer) return memory_.addresses().look_up(from, memory_.points_to().of(*operand), effect_);
+  const Scalar result = convert(from, type);
+  return {type, result.term, result.low, result.high, type == ir::kBool || type.kind == TypeKind::Float ? Term() : from.target};
 }
 
 Scalar Expressions::convert(const Scalar& from, ir::Type type) {
-  if (from.type.kind == TypeKind::Pointer) {
-    const Term nowhere = arithmetic_.equal(arithmetic_.any(kAddress, from.target), number(0));
-    if (type.kind == TypeKind::Pointer) return from;
-    if (type == ir::kBool)
-      return arithmetic_.truth(
-          ctx_.negate(ctx_.all({nowhere, arithmetic_.equal(offset_of(from), number(0))})));
-    effect_.supported_if(ctx_, nowhere, "the value of an address as an integer");
-    return arithmetic_.convert(offset_of(from), type);
-  }
-  if (type.kind == TypeKind::Pointer) {
-    const Scalar offset =
-        arithmetic_.convert(arithmetic_.convert(from, {TypeKind::Signed, type.bits}), kAddress);
-    return {type, offset.term, offset.low, offset.high, number(0).term};
-  }
   if (type.kind == TypeKind::Float) {
     const Sort sort = arithmetic_.sort(type);
     const Indices format{sort.exponent_bits(), sort.significand_bits()};
@@ -85,44 +94,8 @@ Scalar Expressions::convert(const Scalar& from, ir::Type type) {
   if (type == ir::kBool) return arithmetic_.truth(ctx_.negate(arithmetic_.make(Op::FpIsZero, {from.term})));
   const Term bits = ctx_.make(type.kind == TypeKind::Signed ? Op::FpToSigned : Op::FpToUnsigned, {from.term},
                               {type.bits, 0, Rounding::TowardZero});
-  effect_.defined_if(ctx_, conversion_fits(ctx_, bits), "float out of an integer's range",
-                     Check::SignedOverflow);
+  effect_.defined_if(conversion_fits(ctx_, bits), ir::Fault::FloatRange);
   return arithmetic_.from_bits(type, bits);
-}
-
-Scalar Expressions::on_pointers(const ir::Expression& expression, const Scalar& a, const Scalar& b) {
-  if (expression.op == Operator::Offset) {
-    // No object is this large, and a larger index could wrap around into one.
-    const Number farthest =
-        (Number::power_of_two(60) / std::max<Number>(Number(expression.number).abs(), 1)).floor();
-    const Scalar index = arithmetic_.convert(b, kAddress);
-    effect_.defined_if(ctx_, arithmetic_.within(index, -farthest, farthest), "access outside an object",
-                       memory_.check_for(memory_.targets_of(*expression.operands[0]), Check::Bounds));
-    const Scalar bytes = arithmetic_.fitting(Sum::Multiply, index, number(expression.number));
-    return memory_.pointer(arithmetic_.fitting(Sum::Add, offset_of(a), bytes), a.target);
-  }
-  const Term same_object =
-      arithmetic_.equal(arithmetic_.any(kAddress, a.target), arithmetic_.any(kAddress, b.target));
-  if (expression.op == Operator::Equal)
-    return arithmetic_.truth(ctx_.all({same_object, arithmetic_.equal(offset_of(a), offset_of(b))}));
-  if (expression.op == Operator::Precedes)
-    return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(offset_of(a), offset_of(b))));
-  effect_.supported_if(ctx_, same_object, "the order or the distance of different objects");
-  if (expression.op != Operator::Distance) {
-    Scalar order = on_integers(expression, offset_of(a), offset_of(b));
-    if (std::ranges::none_of(expression.operands,
-                             [&](const ir::Value& side) { return memory_.targets_of(*side).integer; }))
-      return order;
-    // A pointer that was an integer is kept with a sign, but compared without.
-    const auto is_low = [&](const Scalar& side) { return arithmetic_.at_most(number(0), offset_of(side)); };
-    const Term nowhere = arithmetic_.equal(arithmetic_.any(kAddress, a.target), number(0));
-    return arithmetic_.truth(
-        ctx_.ite(ctx_.all({nowhere, ctx_.negate(ctx_.eq(is_low(a), is_low(b)))}), is_low(a), order.term));
-  }
-  const Scalar bytes = arithmetic_.fitting(Sum::Subtract, offset_of(a), offset_of(b));
-  return arithmetic_.convert(
-      expression.number == 1 ? bytes : arithmetic_.quotient(bytes, number(expression.number)),
-      expression.type);
 }
 
 Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a, const Scalar& b) {
@@ -152,7 +125,7 @@ Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a,
     case Operator::IsInfinite: return unary(Op::FpIsInfinite);
     case Operator::IsNormal: return unary(Op::FpIsNormal);
     case Operator::IsNegative:
-      effect_.supported_if(ctx_, ctx_.negate(unary(Op::FpIsNan).term), "the sign of NaN");
+      effect_.supported_if(ctx_.negate(unary(Op::FpIsNan).term), "the sign of NaN");
       return unary(Op::FpIsNegative);
     default: throw std::invalid_argument("the operator does not apply to floats");
   }
@@ -160,31 +133,27 @@ Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a,
 
 Scalar Expressions::sum(Sum op, const Scalar& a, const Scalar& b) {
   if (a.type.kind == TypeKind::Unsigned) return arithmetic_.wrapping(op, a, b);
-  effect_.defined_if(ctx_, arithmetic_.fits(op, a, b), "signed overflow", Check::SignedOverflow);
+  effect_.defined_if(arithmetic_.fits(op, a, b), ir::Fault::Overflow);
   return arithmetic_.fitting(op, a, b);
 }
 
 Scalar Expressions::divide(bool quotient, const Scalar& a, const Scalar& b) {
-  const auto is = [&](const Scalar& operand, const Number& constant) {
-    return arithmetic_.equal(operand, arithmetic_.constant(a.type, constant));
-  };
-  effect_.defined_if(ctx_, ctx_.negate(is(b, 0)), "division by zero", Check::DivisionByZero);
+  effect_.defined_if(ctx_.negate(arithmetic_.is(b, 0)), ir::Fault::Division);
   if (a.type.kind == TypeKind::Signed)
-    effect_.defined_if(ctx_, ctx_.negate(ctx_.all({is(a, Arithmetic::least(a.type)), is(b, -1)})),
-                       "signed overflow", Check::SignedOverflow);
+    effect_.defined_if(ctx_.negate(ctx_.all({arithmetic_.is(a, Arithmetic::least(a.type)), arithmetic_.is(b, -1)})), ir::Fault::Overflow);
   return quotient ? arithmetic_.quotient(a, b) : arithmetic_.remainder(a, b);
 }
 
 Scalar Expressions::shift(bool left, const Scalar& a, const Scalar& amount) {
-  effect_.defined_if(ctx_, arithmetic_.within(amount, 0, a.type.bits - 1), "bad shift", Check::Shift);
+  effect_.defined_if(arithmetic_.within(amount, 0, a.type.bits - 1), ir::Fault::Shift);
   if (!left) return arithmetic_.shift_right(a, amount);
   if (a.type.kind == TypeKind::Signed) {
     const Scalar largest =
         arithmetic_.shift_right(arithmetic_.constant(a.type, Arithmetic::greatest(a.type)), amount);
-    effect_.defined_if(
-        ctx_,
-        ctx_.all({arithmetic_.within(a, 0, Arithmetic::greatest(a.type)), arithmetic_.at_most(a, largest)}),
-        "bad shift", Check::Shift);
+    effect_.defined_if(arithmetic_.at_most(a, largest), ir::Fault::ShiftOverflow);
+    const Scalar smallest = arithmetic_.shift_right(arithmetic_.constant(a.type, Arithmetic::least(a.type)), amount);
+    if (memory_.checks().is_competition()) effect_.defined_if(arithmetic_.at_most(smallest, a), ir::Fault::ShiftOverflow);
+    effect_.defined_if(arithmetic_.within(a, 0, Arithmetic::greatest(a.type)), ir::Fault::Shift);
   }
   return arithmetic_.shift_left(a, amount);
 }
@@ -208,13 +177,10 @@ Scalar Expressions::on_integers(const ir::Expression& expression, const Scalar& 
     case Operator::Equal: return arithmetic_.truth(arithmetic_.equal(a, b));
     case Operator::Less: return arithmetic_.truth(ctx_.negate(arithmetic_.at_most(b, a)));
     case Operator::LessEqual: return arithmetic_.truth(arithmetic_.at_most(a, b));
-    case Operator::Bounded: {
-      const Number last = expression.number - 1;
-      const Term inside = arithmetic_.within(a, 0, last);
-      effect_.defined_if(ctx_, inside, "array index out of bounds", Check::Bounds);
-      return inside.is_false() ? a
-                               : Scalar{a.type, a.term, std::max<Number>(a.low, 0), std::min(a.high, last)};
-    }
+    case Operator::Bounded:
+      if (memory_.checks().stops_at(ir::Fault::Index))
+        effect_.defined_if(arithmetic_.within(a, 0, expression.number - 1), ir::Fault::Index);
+      return a;
     default: throw std::invalid_argument("the operator does not apply to integers");
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/formalisms/c/detail/memory.h"
+#include "hone/formalisms/c/detail/memory/memory.h"
 
 namespace hone::c::detail {
 
@@ -11,18 +11,30 @@ class Expressions {
       : arithmetic_(arithmetic), ctx_(arithmetic.ctx()), memory_(memory), effect_(effect) {}
 
   Scalar value(const ir::Value& expression);
-  Memory::Place place(const ir::Value& pointer) { return {value(pointer), memory_.targets_of(*pointer)}; }
+  Memory::Place place(const ir::Value& pointer) {
+    return {value(pointer), memory_.points_to().of(*pointer), pointer->op == ir::Expression::Op::Volatile};
+  }
+  Scalar load(const ir::Expression& load, bool is_checked);
 
  private:
   Scalar value_if(Term condition, const ir::Value& expression);
+  Scalar convert(const ir::Expression& conversion);
   Scalar convert(const Scalar& from, ir::Type type);
-  Scalar on_pointers(const ir::Expression& expression, const Scalar& a, const Scalar& b);
+  Term origin(const Scalar& a, const Scalar& b);
   Scalar on_floats(const ir::Expression& expression, const Scalar& a, const Scalar& b);
   Scalar on_integers(const ir::Expression& expression, const Scalar& a, const Scalar& b);
   Scalar sum(Arithmetic::Sum op, const Scalar& a, const Scalar& b);
   Scalar divide(bool quotient, const Scalar& a, const Scalar& b);
   Scalar shift(bool left, const Scalar& a, const Scalar& amount);
-  Scalar number(const Number& value) { return arithmetic_.constant(kAddress, value); }
+
+  // pointer_expressions.cc
+  Scalar derived(const ir::Expression& expression);
+  Scalar moved(Scalar pointer, const Scalar& bytes);
+  Scalar count_of_bytes(const ir::Value& expression);
+  Scalar within_member(Scalar pointer, std::int64_t bytes);
+  Scalar as_container(Scalar pointer, std::int64_t bytes);
+  Term may_coincide(const Memory::Place& a, const Memory::Place& b);
+  Scalar on_pointers(const ir::Expression& expression);
 
   Arithmetic& arithmetic_;
   Context& ctx_;

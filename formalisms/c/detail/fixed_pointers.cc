@@ -9,10 +9,10 @@ using Operator = ir::Expression::Op;
 using InstructionKind = ir::Instruction::Kind;
 
 /// An address plus constants. The limit keeps a chain of copies from making expressions deep.
-bool is_fixed(const ir::Expression& pointer, int depth = 8) {
+bool is_fixed(const ir::Expression& pointer, int depth = 12) {
   if (pointer.op == Operator::Address) return true;
-  const bool keeps = pointer.op == Operator::View ||
-                     (pointer.op == Operator::Offset && pointer.operands[1]->op == Operator::Constant);
+  const bool keeps = pointer.is_derived_pointer() &&
+                     (pointer.operands.size() == 1 || pointer.operands[1]->op == Operator::Constant);
   return keeps && depth > 0 && is_fixed(*pointer.operands[0], depth - 1);
 }
 
@@ -25,7 +25,7 @@ bool is_direct_load(const ir::Expression& value) {
 /// gave it.
 class FixedPointers {
  public:
-  FixedPointers(const Flat& flat, const Semantics& semantics) : other_uses_(flat.objects.size()) {
+  FixedPointers(const Flat& flat, bool malloc_may_fail) : flat_(flat), other_uses_(flat.objects.size()) {
     std::map<ir::ObjectId, ir::Value> written;
     for (const Flat::Edge& edge : flat.edges) {
       const ir::Instruction& instruction = edge.instruction;
@@ -34,8 +34,8 @@ class FixedPointers {
       for (const ir::Value& operand : operands) count(*operand);
       if (operands.empty() || operands[0]->op != Operator::Address) continue;
       if (instruction.kind == InstructionKind::Store) written[operands[0]->number] = operands[1];
-      if (instruction.kind == InstructionKind::Allocate && !semantics.malloc_may_fail &&
-          !flat.objects[instruction.number].many)
+      if (instruction.kind == InstructionKind::Allocate && !malloc_may_fail &&
+          !flat.objects[instruction.number].is_many())
         written[operands[0]->number] = std::make_shared<const ir::Expression>(
             ir::Expression{Operator::Address, operands[0]->type, {}, instruction.number});
     }
@@ -65,17 +65,22 @@ class FixedPointers {
 
   bool fix(ir::ObjectId id, const ir::Value& written) {
     const ir::Value value = substituted(written);
-    return is_fixed(*value) && fixed_.emplace(id, value).second;
+    if (!is_fixed(*value)) return false;
+    // A variable is taken to be alive wherever its address is written out.
+    const Flat::Object& target = flat_.objects[value->base().number];
+    if (target.kind == Flat::Object::Kind::Variable && flat_.objects[id].depth < target.depth) return false;
+    return fixed_.emplace(id, value).second;
   }
 
+  const Flat& flat_;
   std::vector<std::size_t> other_uses_;  // Than reading it as a pointer.
   std::map<ir::ObjectId, ir::Value> fixed_;
 };
 
 }  // namespace
 
-Flat with_fixed_pointers(Flat flat, const Semantics& semantics) {
-  const FixedPointers pointers(flat, semantics);
+Flat with_fixed_pointers(Flat flat, bool malloc_may_fail) {
+  const FixedPointers pointers(flat, malloc_may_fail);
   for (Flat::Edge& edge : flat.edges) {
     for (ir::Value& operand : edge.instruction.operands) operand = pointers.substituted(operand);
   }

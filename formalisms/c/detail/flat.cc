@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/graph.h"
@@ -19,10 +20,16 @@ void visit_escapes(const ir::Expression& expression, bool accessed,
                    const std::function<void(ir::ObjectId)>& visit) {
   if (expression.op == Operator::Address && !accessed) visit(expression.number);
   for (std::size_t i = 0; i < expression.operands.size(); ++i) {
-    const bool passes_on = i == 0 && (expression.op == Operator::Offset || expression.op == Operator::View);
+    const bool passes_on = i == 0 && expression.is_derived_pointer();
     visit_escapes(*expression.operands[i], expression.op == Operator::Load || (passes_on && accessed), visit);
   }
 }
+
+bool ends_the_run(InstructionKind kind) {
+  return kind == InstructionKind::Fail || kind == InstructionKind::Exit ||
+         kind == InstructionKind::Unsupported;
+}
+
 
 class Flattener {
  public:
@@ -31,10 +38,13 @@ class Flattener {
         pointer_{ir::Type::Kind::Pointer, unit.pointer_bits},
         is_procedure_(choose_procedures(unit)),
         escapes_(unit.objects.size()),
+        is_declared_(unit.objects.size()),
         locals_(unit.functions.size()) {
     for (const ir::Function& function : unit.functions) {
-      for (const ir::Function::Edge& edge : function.edges)
+      for (const ir::Function::Edge& edge : function.edges) {
         for_each_escape(unit, edge.instruction, [&](ir::ObjectId id) { escapes_[id] = true; });
+        if (edge.instruction.kind == InstructionKind::Declare) is_declared_[edge.instruction.number] = true;
+      }
     }
     for (ir::ObjectId id = 0; id < unit.objects.size(); ++id) {
       if (const auto function = unit.objects[id].function) locals_[*function].push_back(id);
@@ -43,9 +53,12 @@ class Flattener {
   }
 
   Flat run() {
-    instantiate(0, std::nullopt);
+    instantiate(0, {.depth = 1}, true);
     for (InstanceId id = 0; id < flat_.instances.size(); ++id) copy_body(id);
-    mark_repeated_allocations();
+    end_lives();
+    const std::vector<std::uint32_t> distances = distances_from(flat_.flow(true), std::array{0U});
+    std::erase_if(flat_.edges, [&](const Flat::Edge& edge) { return distances[edge.source] == kUnreachable; });
+    mark_repeated_lives();
     return std::move(flat_);
   }
 
@@ -62,14 +75,20 @@ class Flattener {
   }
 
   ir::ObjectId add_scalar(ObjectKind kind, ir::Type type, InstanceId instance) {
-    return add_object({kind, {.name = "", .instance = instance}, type.bytes(), {{"", 0, type}}});
+    return add_object({.kind = kind,
+                       .shown = {.instance = instance, .shape = ir::scalar_object(type, {}, {}).shape},
+                       .size = type.bytes(),
+                       .depth = {Flat::kProcedureDepth, 0}});
   }
 
-  InstanceId instantiate(ir::FunctionId function, std::optional<InstanceId> procedure) {
+  InstanceId instantiate(ir::FunctionId function, Lowered::Instance instance, bool is_root) {
     const auto id = static_cast<InstanceId>(flat_.instances.size());
-    flat_.instances.push_back({function, procedure.value_or(id)});
+    instance.function = function;
+    if (is_root) instance.procedure = id;
+    flat_.instances.push_back(std::move(instance));
     first_nodes_.push_back(flat_.node_count);
     flat_.node_count += unit_.functions[function].node_count;
+    ends_.emplace_back();
     return id;
   }
 
@@ -77,7 +96,7 @@ class Flattener {
   const ir::Function& function_of(InstanceId instance) const {
     return unit_.functions[flat_.instances[instance].function];
   }
-  ir::Type type_of(ir::ObjectId scalar) const { return unit_.objects[scalar].leaves.at(0).type; }
+  ir::Type type_of(ir::ObjectId scalar) const { return unit_.objects[scalar].shape->scalar.value(); }
 
   /// A stack saves values, not addresses, so a local of a procedure that has its address taken is allocated.
   bool is_allocated(InstanceId instance, ir::ObjectId id) const {
@@ -93,11 +112,20 @@ class Flattener {
       return place->second = add_scalar(ObjectKind::Variable, pointer_, instance);
     const bool is_parameter = owner && std::ranges::count(function_of(instance).parameters, id) > 0;
     const bool is_result = owner && function_of(instance).result == id;
-    return place->second = add_object({ObjectKind::Variable,
-                                       {declared.name, id, owner},
-                                       declared.size,
-                                       declared.leaves,
-                                       is_parameter || (declared.name.empty() && !is_result)});
+    return place->second =
+               add_object({ObjectKind::Variable,
+                           {.name = declared.name,
+                            .declared = id,
+                            .instance = owner,
+                            .shape = declared.shape,
+                            .is_hidden = declared.where.line == 0 && declared.name != "errno"},
+                           declared.size,
+                           declared.alignment,
+                           {owner ? flat_.instances[instance].depth : 0, declared.depth},
+                           declared.linkage,
+                           declared.is_literal,
+                           declared.file_scope,
+                           is_parameter || (declared.name.empty() && !is_result)});
   }
 
   ir::Value address(ir::ObjectId flat) const {
@@ -117,7 +145,7 @@ class Flattener {
     if (value->op == Operator::Address) return address(instance, value->number);
     if (value->op == Operator::Function) {
       const auto [place, added] = functions_.try_emplace(value->number);
-      if (added) place->second = add_object({ObjectKind::Function, {unit_.functions[value->number].name}, 0});
+      if (added) place->second = add_object({ObjectKind::Function, {unit_.functions[value->number].name}, 1});
       return address(place->second);
     }
     if (value->operands.empty()) return value;
@@ -142,8 +170,10 @@ class Flattener {
                          0,
                          absl::StrCat(declared.size.value_or(0))});
     }
-    const ir::ObjectId site =
-        add_object({.kind = ObjectKind::Allocation, .shown = {declared.name}, .many = true});
+    const ir::ObjectId site = add_object({.kind = ObjectKind::Stack,
+                                          .shown = {.name = declared.name, .shape = declared.shape},
+                                          .alignment = declared.alignment,
+                                          .depth = {Flat::kProcedureDepth, declared.depth}});
     return {InstructionKind::Allocate,
             {address(object(instance, id)), std::move(size)},
             site,
@@ -156,17 +186,49 @@ class Flattener {
   void enter(InstanceId callee, std::span<const ir::Value> arguments, const Lowered::Step& step) {
     const ir::Function& function = function_of(callee);
     for (const ir::ObjectId id : locals_[flat_.instances[callee].function]) {
-      if (is_allocated(callee, id)) append(allocation(callee, id, nullptr, false), step);
+      if (!is_allocated(callee, id)) continue;
+      if (!is_declared_[id]) {
+        append(allocation(callee, id, nullptr, false), step);
+      } else {
+        append({InstructionKind::Store, {address(object(callee, id)), null_}}, step);
+      }
     }
     for (std::size_t i = 0; i < function.parameters.size(); ++i)
       append({InstructionKind::Store, {address(callee, function.parameters[i]), arguments[i]}}, step);
     append({}, step, node(callee, ir::Function::kEntry));
   }
 
+  /// From the exit of an instance. What it ends is known once all bodies have been copied.
+  void leave(InstanceId callee, const Lowered::Step& step) {
+    at_ = node(callee, ir::Function::kExit);
+    ends_[callee].edge = flat_.edges.size();
+    append({InstructionKind::End}, step);
+  }
+
+  void add_to_end(ir::Instruction& end, InstanceId instance, ir::ObjectId id) {
+    if (is_allocated(instance, id)) {
+      end.operands.push_back(address(instance, id));
+    } else {
+      end.objects.push_back(object(instance, id));
+    }
+  }
+
+  void end_lives() {
+    for (InstanceId instance = 1; instance < ends_.size(); ++instance) {
+      ir::Instruction& end = flat_.edges[ends_[instance].edge].instruction;
+      end.objects = ends_[instance].allocated;
+      for (const ir::ObjectId id : locals_[flat_.instances[instance].function]) {
+        const ir::Object& declared = unit_.objects[id];
+        if (objects_.contains({instance, id}) && (!declared.name.empty() || !declared.shape->scalar || escapes_[id]))
+          add_to_end(end, instance, id);
+      }
+    }
+  }
+
   Transfer transfer_of(ir::FunctionId id) {
     if (const auto known = transfers_.find(id); known != transfers_.end()) return known->second;
     const ir::Function& function = unit_.functions[id];
-    const InstanceId instance = instantiate(id, std::nullopt);
+    const InstanceId instance = instantiate(id, {.depth = Flat::kProcedureDepth}, true);
     const Lowered::Step step{.instance = instance};
     Transfer transfer{static_cast<std::uint32_t>(flat_.procedures.size()), {}, {}};
     const ir::NodeId caller = std::exchange(at_, flat_.node_count++);
@@ -177,14 +239,14 @@ class Flattener {
       arguments.push_back(load(address(transfer.arguments.back()), type_of(parameter)));
     }
     enter(instance, arguments, step);
+    leave(instance, step);
     if (const auto result = function.result) {
       transfer.result = add_scalar(ObjectKind::Result, type_of(*result), instance);
-      at_ = procedure.exit;
       append({InstructionKind::Store,
               {address(*transfer.result), load(address(instance, *result), type_of(*result))}},
              step);
-      procedure.exit = at_;
     }
+    procedure.exit = at_;
     at_ = caller;
     flat_.procedures.push_back(procedure);
     return transfers_[id] = transfer;
@@ -201,11 +263,17 @@ class Flattener {
       append({InstructionKind::Call, {}, transfer.index}, step);
       if (transfer.result) result = address(*transfer.result);
     } else {
-      const InstanceId callee = instantiate(id, flat_.instances[step.instance].procedure);
-      append({}, {Lowered::Step::Kind::Enter, step.instance, step.edge});
+      const Lowered::Instance& caller = flat_.instances[step.instance];
+      Lowered::Instance inner{.procedure = caller.procedure, .depth = caller.depth + 1};
+      if (function.is_library) {
+        inner.called_at = step.where;
+        inner.called_as = caller.called_as.empty() ? call.text : caller.called_as;
+      }
+      const InstanceId callee = instantiate(id, std::move(inner), false);
+      append({}, {Lowered::Step::Kind::Enter, step.instance, step.edge, "", step.where, callee});
       enter(callee, call.operands, step);
-      at_ = node(callee, ir::Function::kExit);
-      append({}, {Lowered::Step::Kind::Leave, step.instance, step.edge});
+      leave(callee, step);
+      append({}, {Lowered::Step::Kind::Leave, step.instance, step.edge, "", step.where, callee});
       if (function.result) result = address(callee, *function.result);
     }
     const bool stores = function.result && call.operands.size() > function.parameters.size();
@@ -215,6 +283,48 @@ class Flattener {
            step, target);
   }
 
+  void add_site(ir::Instruction& instruction, const Lowered::Step& step) {
+    const bool on_stack = instruction.text == "alloca";
+    const std::string& called_as = flat_.instances[step.instance].called_as;
+    instruction.number = add_object(
+        {.kind = on_stack ? ObjectKind::Stack : ObjectKind::Heap,
+         .shown = {absl::StrCat(called_as.empty() ? instruction.text : called_as, "@", step.where.line)},
+         .alignment = std::max<std::uint64_t>(unit_.heap_alignment, instruction.number),
+         .depth = {on_stack ? flat_.instances[step.instance].depth : 0, on_stack ? 1 : 0}});
+    if (on_stack) ends_[step.instance].allocated.push_back(instruction.number);
+  }
+
+  /// Puts flat objects in place of those that an instruction names by number.
+  void name_objects(ir::Instruction& instruction, const Lowered::Step& step) {
+    const auto id = static_cast<ir::ObjectId>(instruction.number);
+    switch (instruction.kind) {
+      case InstructionKind::Allocate: add_site(instruction, step); break;
+      case InstructionKind::Arguments:
+        instruction.number = object(step.instance, id);
+        object(step.instance, id + 1);
+        flat_.objects[instruction.number].kind = ObjectKind::Argv;
+        flat_.objects[instruction.number + 1].kind = ObjectKind::Strings;
+        flat_.objects[instruction.number + 1].shown.is_argument = true;
+        break;
+      case InstructionKind::End:
+        for (const ir::ObjectId each : std::exchange(instruction.objects, {}))
+          add_to_end(instruction, step.instance, each);
+        break;
+      case InstructionKind::Begin:
+      case InstructionKind::Declare:
+        if (!is_allocated(step.instance, id)) {
+          instruction.number = object(step.instance, id);
+        } else if (instruction.kind == InstructionKind::Begin) {
+          instruction = {};
+        } else {
+          instruction = allocation(step.instance, id, instruction.operands.empty() ? nullptr : instruction.operands[0],
+                                   instruction.zeroed);
+        }
+        break;
+      default: break;
+    }
+  }
+
   void copy_body(InstanceId instance) {
     const ir::Function& function = function_of(instance);
     for (const ir::Function::Loop& loop : function.loops)
@@ -222,63 +332,84 @@ class Flattener {
     for (const ir::Function::Edge& edge : function.edges) {
       ir::Instruction instruction = edge.instruction;
       for (ir::Value& operand : instruction.operands) operand = copy(instance, operand);
-      const Lowered::Step step{.instance = instance, .edge = &edge};
+      const Lowered::Step step{.instance = instance,
+                               .edge = &edge,
+                               .where = function.is_library ? flat_.instances[instance].called_at : edge.where};
       at_ = node(instance, edge.source);
       if (instruction.kind == InstructionKind::Call) {
         copy_call(instruction, step, node(instance, edge.target));
-        continue;
+      } else {
+        name_objects(instruction, step);
+        append(std::move(instruction), step, node(instance, edge.target));
       }
-      if (instruction.kind == InstructionKind::Allocate) {
-        instruction.number =
-            add_object({ObjectKind::Allocation, {absl::StrCat(instruction.text, "@", edge.where.line)}});
-      } else if (instruction.kind == InstructionKind::Declare && is_allocated(instance, instruction.number)) {
-        instruction =
-            allocation(instance, instruction.number,
-                       instruction.operands.empty() ? nullptr : instruction.operands[0], instruction.zeroed);
-      } else if (instruction.kind == InstructionKind::Declare) {
-        instruction.number = object(instance, instruction.number);
-      }
-      append(std::move(instruction), step, node(instance, edge.target));
     }
   }
 
-  void mark_repeated_allocations() {
-    Graph flow(flat_.node_count);
-    for (const Flat::Edge& edge : flat_.edges) flow[edge.source].push_back(edge.target);
+  void mark_repeated_lives() {
+    const std::vector<std::uint32_t> components = strong_components(flat_.flow(false));
     for (const Flat::Edge& edge : flat_.edges) {
-      if (edge.instruction.kind != InstructionKind::Allocate) continue;
-      Flat::Object& site = flat_.objects[edge.instruction.number];
-      site.many = site.many || flat_.instances[edge.step.instance].procedure != 0 ||
-                  distances_from(flow, {&edge.target, 1})[edge.source] != kUnreachable;
-      const ir::Expression& size = *edge.instruction.operands[1];
-      if (size.op == Operator::Constant) site.size = Number::parse(size.digits).value_or(0).to_int64();
+      const InstructionKind kind = edge.instruction.kind;
+      if (kind != InstructionKind::Allocate && kind != InstructionKind::Declare && kind != InstructionKind::Begin)
+        continue;
+      Flat::Object& object = flat_.objects[edge.instruction.number];
+      object.repeats = object.repeats || flat_.instances[edge.step.instance].procedure != 0 ||
+                       components[edge.source] == components[edge.target];
+      if (kind == InstructionKind::Allocate && edge.instruction.operands[1]->op == Operator::Constant)
+        object.size = Number::parse(edge.instruction.operands[1]->digits).value_or(0).to_int64();
     }
   }
+
+  struct End {
+    std::size_t edge = 0;
+    std::vector<ir::ObjectId> allocated;  // By `alloca`.
+  };
 
   const ir::Unit& unit_;
   ir::Type pointer_;
   std::vector<bool> is_procedure_;
   std::vector<bool> escapes_;
+  std::vector<bool> is_declared_;
   std::vector<std::vector<ir::ObjectId>> locals_;
   Flat flat_;
   std::vector<ir::NodeId> first_nodes_;
-  std::map<std::pair<std::optional<InstanceId>, ir::ObjectId>, ir::ObjectId> objects_;
+  absl::flat_hash_map<std::pair<std::optional<InstanceId>, ir::ObjectId>, ir::ObjectId> objects_;
   std::map<ir::FunctionId, ir::ObjectId> functions_;
   std::map<ir::FunctionId, Transfer> transfers_;
+  std::vector<End> ends_;  // For each instance.
+  ir::Value null_ = std::make_shared<const ir::Expression>(ir::Expression{Operator::Constant, pointer_, {}, 0, "0"});
   ir::NodeId at_ = 0;
 };
 
 }  // namespace
 
+Graph Flat::flow(bool into_calls) const {
+  Graph graph(node_count);
+  for (const Edge& edge : edges) {
+    if (!ends_the_run(edge.instruction.kind)) graph[edge.source].push_back(edge.target);
+    if (into_calls && edge.instruction.kind == InstructionKind::Call)
+      graph[edge.source].push_back(procedures[edge.instruction.number].entry);
+  }
+  return graph;
+}
+
+bool has_destination(const ir::Instruction& instruction) {
+  return instruction.kind == InstructionKind::Store || instruction.kind == InstructionKind::Input ||
+         instruction.kind == InstructionKind::Allocate;
+}
+
+void for_each_part(const ir::Expression& expression, const std::function<void(const ir::Expression&)>& visit) {
+  for (const ir::Value& operand : expression.operands) for_each_part(*operand, visit);
+  visit(expression);
+}
+
 void for_each_escape(const ir::Unit& unit, const ir::Instruction& instruction,
                      const std::function<void(ir::ObjectId)>& visit) {
-  const bool writes_first = instruction.kind == InstructionKind::Store ||
-                            instruction.kind == InstructionKind::Input ||
-                            instruction.kind == InstructionKind::Allocate;
+  if (instruction.kind == InstructionKind::Operand) return;
+  const bool writes_first = has_destination(instruction);
   for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
     const bool is_result = instruction.kind == InstructionKind::Call &&
                            i == unit.functions[instruction.number].parameters.size();
-    visit_escapes(*instruction.operands[i], is_result || (i == 0 && writes_first), visit);
+    visit_escapes(*instruction.operands[i], is_result || instruction.kind == InstructionKind::Evaluate || (i == 0 && writes_first), visit);
   }
 }
 

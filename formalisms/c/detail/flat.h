@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "hone/core/graph.h"
 #include "hone/formalisms/c/detail/lowered.h"
 
 namespace hone::c::detail {
@@ -11,22 +12,35 @@ namespace hone::c::detail {
 /// of their own. In its expressions, `Address` names a flat object, and that includes the functions.
 struct Flat {
   struct Object {
-    enum class Kind : std::uint8_t { Variable, Argument, Result, Function, Allocation, External };
+    enum class Kind : std::uint8_t { Variable, Argument, Result, Function, Heap, Stack, Argv, Strings, External };
     Kind kind;
     Lowered::Object shown;
     std::optional<std::uint64_t> size = {};
-    std::vector<ir::Object::Leaf> leaves = {};
+    std::uint64_t alignment = 1;
+    /// Of calls, and then of blocks. What is deeper never outlives what is less deep.
+    std::pair<std::uint32_t, std::uint32_t> depth = {};
+    ir::Object::Linkage linkage = ir::Object::Linkage::None;
+    bool is_literal = false;
+    bool file_scope = false;
     bool starts_assigned = true;  ///< No read can come before the first write or declaration.
-    bool many = false;            ///< An allocation that can happen more than once.
+    bool repeats = false;         ///< Its life can start more than once.
+
+    /// Whether several of it can be alive at once.
+    bool is_many() const { return kind >= Kind::Strings || (repeats && is_allocated()); }
+    bool is_allocated() const { return kind == Kind::Heap || kind == Kind::Stack; }
+    bool is_constant() const { return is_literal || (shown.shape && shown.shape->is_const); }
   };
   struct Edge {
     ir::NodeId source;
     ir::NodeId target;
-    /// `Call` names a procedure, and `Allocate` its object, by `number`.
+    /// `Call` names a procedure, and `Allocate` its object, by `number`. An `End` may have pointers to what it
+    /// ends as its `operands`.
     ir::Instruction instruction;
     Lowered::Step step;
   };
 
+  /// Deeper than any call that is inlined.
+  static constexpr std::uint32_t kProcedureDepth = 1U << 30U;
   /// All memory that is not the program's own.
   static constexpr ir::ObjectId kExternal = 0;
 
@@ -36,10 +50,19 @@ struct Flat {
   std::vector<Edge> edges;
   std::vector<Lowered::Loop> loops;
   std::vector<Lowered::Procedure> procedures;
+
+  /// It goes past a call of a procedure, and with `into_calls` also into it.
+  Graph flow(bool into_calls) const;
 };
 
-/// The unit must outlive the result.
+/// Without the code that is never run. The unit must outlive the result.
 Flat flatten(const ir::Unit& unit);
+
+/// Whether an instruction writes to the pointer that is its first operand.
+bool has_destination(const ir::Instruction& instruction);
+
+/// Calls `visit` on each part of an expression.
+void for_each_part(const ir::Expression& expression, const std::function<void(const ir::Expression&)>& visit);
 
 /// Calls `visit` on each object whose address an instruction uses for more than to load from or store to it.
 void for_each_escape(const ir::Unit& unit, const ir::Instruction& instruction,

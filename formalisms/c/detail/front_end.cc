@@ -17,7 +17,8 @@ namespace hone::c {
 namespace {
 
 /// The module is never unloaded: the expressions that it makes are freed by its code.
-front::Translate* load_module() {
+template <class Function>
+Function* load_module(const char* name) {
   if (front::module_paths().empty()) {
     throw Unsupported(
         "C, as hone was built without Clang 19 (on Debian: libclang-19-dev, libclang-cpp19-dev, "
@@ -28,8 +29,8 @@ front::Translate* load_module() {
   for (const std::filesystem::path path :
        module_files(std::filesystem::read_symlink("/proc/self/exe", ignored))) {
     void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* symbol = library ? dlsym(library, front::kTranslateSymbol) : nullptr;
-    if (symbol) return reinterpret_cast<front::Translate*>(symbol);
+    void* symbol = library ? dlsym(library, name) : nullptr;
+    if (symbol) return reinterpret_cast<Function*>(symbol);
     if (const char* error = dlerror(); error && (path.has_parent_path() || reason.empty())) reason = error;
   }
   throw Unsupported(absl::StrCat("C, as hone's module for Clang does not load (", reason, ")"));
@@ -54,14 +55,13 @@ front::Translate* load_module() {
 front::Outcome translate(const Task& task, const ir::ParsePredicate& parser) {
   if (task.files.empty()) throw InputError("hone", "there is no C file to read");
   Task complete = task;
-  complete.data_model = task.data_model.value_or(sizeof(void*) == 4 ? DataModel::Ilp32 : DataModel::Lp64);
   for (Task::File& file : complete.files) {
     const Source source = file.text ? Source(file.path, std::move(*file.text)) : Source::from_file(file.path);
     file.path = source.name();
     file.text = source.text();
   }
   front::Outcome outcome;
-  load_module()(complete, parser, outcome);
+  load_module<front::Translate>(front::kTranslateSymbol)(complete, parser, outcome);
   if (outcome.failure) report(*outcome.failure);
   return outcome;
 }
@@ -79,6 +79,13 @@ std::vector<std::string> module_files(const std::filesystem::path& program) {
     }
   }
   return files;
+}
+
+std::vector<Task::File> read_database(const Task::File& database) {
+  front::Outcome outcome;
+  load_module<front::ReadDatabase>(front::kReadDatabaseSymbol)(database, outcome);
+  if (outcome.failure) report(*outcome.failure);
+  return std::move(outcome.files);
 }
 
 ir::Unit parse(const Task& task) { return translate(task, nullptr).unit; }

@@ -20,6 +20,10 @@ ir::Unit parse(const Task& task);
 /// The same for all functions, each by itself, with their contracts.
 std::pair<ir::Unit, ir::Contracts> parse_contracts(const Task& task, const ir::ParsePredicate& parser);
 
+/// The C files of a `compile_commands.json`. Throws `InputError`, and `Unsupported` on a flag that hone does not know
+/// the meaning of.
+std::vector<Task::File> read_database(const Task::File& database);
+
 /// Where a task comes from.
 struct TaskSources {
   /// C files; or one `compile_commands.json`; or one of SV-COMP's `.yml` task definitions.
@@ -30,7 +34,7 @@ struct TaskSources {
   std::optional<std::string> entry = {};
 };
 
-/// Throws `InputError`, and `Unsupported` on a property other than `unreach-call`.
+/// Throws `InputError`, and `Unsupported` on a property that is no `Property`.
 Task make_task(const TaskSources& sources);
 
 }  // namespace hone::c

@@ -23,13 +23,17 @@ struct Failure {
 struct Outcome {
   ir::Unit unit;
   ir::Contracts contracts;
+  std::vector<Task::File> files;  ///< Of a database.
   std::optional<Failure> failure;
 };
 
-/// The task has a data model, and each of its files has its text. With a parser, it translates every function
+/// Each file of the task has its text. With a parser, it translates every function
 /// with its contracts, instead of the program from its entry.
 using Translate = void(const Task& task, const ir::ParsePredicate& parse, Outcome& outcome);
+/// Gives the C files of a compilation database, each with those of its arguments that bear on its meaning.
+using ReadDatabase = void(const Task::File& database, Outcome& outcome);
 /// The number changes with the layout of `Task`, `Outcome` or `ir::Unit`, so that a stale module is refused.
-inline constexpr const char* kTranslateSymbol = "hone_translate_c_2";
+inline constexpr const char* kTranslateSymbol = "hone_translate_c_3";
+inline constexpr const char* kReadDatabaseSymbol = "hone_read_database_3";
 
 }  // namespace hone::c::front

@@ -36,24 +36,56 @@ using ObjectId = std::uint32_t;
 using FunctionId = std::uint32_t;
 using NodeId = std::uint32_t;
 
+/// How the bytes of a C type are divided.
+struct Shape {
+  struct Member {
+    std::string name;  ///< Empty for an anonymous one.
+    std::uint64_t offset;
+    std::shared_ptr<const Shape> shape;
+  };
+  std::uint64_t size = 0;  ///< 0 if it is not fixed.
+  std::optional<Type> scalar = {};
+  std::shared_ptr<const Shape> element = nullptr;
+  std::vector<Member> members = {};  ///< Without bit-fields.
+  bool is_const = false;
+  bool has_const = false;  ///< It, or some part of it, is.
+};
+
 /// A variable, a temporary or a string literal.
 struct Object {
-  struct Leaf {
-    std::string path;  ///< Such as `.next` or `.pair.first`; empty if the object is a scalar.
-    std::uint64_t offset;
-    Type type;
-  };
+  /// How code outside the program can come at a static object without being given its address.
+  enum class Linkage : std::uint8_t { None, ThroughFunctions, ByName };
+
   std::string name;  ///< Empty for a temporary. Need not be unique.
   Where where;
   /// Set for a parameter, an automatic variable or a temporary.
   std::optional<FunctionId> function;
   /// In bytes; nothing for a variable-length array.
   std::optional<std::uint64_t> size;
-  /// Its scalars, if it has no array or union in it and at most 64 of them. Each byte that holds bit-fields
-  /// is an
-  /// `{Unsigned, 8}`.
-  std::vector<Leaf> leaves;
+  std::shared_ptr<const Shape> shape = nullptr;
+  std::uint64_t alignment = 1;
+  /// How many blocks are around it. Parameters are at 1, and the result at 0.
+  std::uint32_t depth = 0;
+  Linkage linkage = Linkage::None;
   bool file_scope = false;
+  bool is_literal = false;
+};
+
+inline Object scalar_object(Type type, Where where, std::optional<FunctionId> function) {
+  return {"", where, function, type.bytes(), std::make_shared<const Shape>(Shape{type.bytes(), type})};
+}
+
+/// The size of the largest object that a machine can hold.
+constexpr std::int64_t largest_object(std::uint32_t pointer_bits) {
+  return pointer_bits > 32 ? std::int64_t{1} << 56 : (std::int64_t{1} << 31) - 1;
+}
+
+/// What can go wrong in a run, besides an assertion.
+enum class Fault : std::uint8_t {
+  // clang-format off
+  Overflow, ShiftOverflow, FloatRange, Division, Shift, Index, Bounds, Freed, Null, SecondFree, InvalidFree, Scope,
+  Member, Literal, Const, Alignment, Overlap, ArraySize, Unreachable, Library, Lost, NotFreed, TooLarge,
+  // clang-format on
 };
 
 struct Expression;
@@ -69,9 +101,7 @@ struct Expression {
     Address,   ///< Of the object `number`.
     Function,  ///< A pointer to the function `number`.
     Load,      ///< From a pointer.
-    /// Between arithmetic types, or from a pointer to `kBool`. Between pointers and other integers only as a
-    /// last resort: the integer then points nowhere, and a pointer that points somewhere has no known
-    /// integer.
+    /// Between any scalar types but a pointer and a float.
     Convert,
     // clang-format off
     Negate, Complement, Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
@@ -80,21 +110,36 @@ struct Expression {
     Abs, Sqrt, Floor, Ceil, Trunc, Round, Rint, IsNan, IsInfinite, IsNormal, IsNegative,  // On floats.
     // clang-format on
     Offset,    ///< A pointer, plus an integer of any type times `number` bytes. `number` may be negative.
+    Field,     ///< A pointer to a struct, plus the `number` bytes that lead to one of its members.
     Distance,  ///< The first pointer minus the second, in units of `number` bytes.
     Precedes,  ///< Whether two pointers are into different objects, or the first is not after the second.
-    Size,      ///< In bytes, of the allocation that a pointer is the start of.
+    Extent,    ///< How many bytes there are from a pointer to the end of its object; 0 for an invalid one.
     Bounded,   ///< An array subscript, unchanged. It is undefined unless it is at least 0 and below `number`.
-    /// A pointer, unchanged, whose target is seen as the C type with the id `number`. Converting `A*` to `B*`
-    /// views it as both, and to or from `void*` as the other alone. A member of a union views it as the union
-    /// and as the member. An object that is only ever viewed as one type is taken to be read as it was
-    /// written.
-    View,
+
+    // The rest give their first operand, a pointer, with its address unchanged.
+
+    /// From now on it may only reach the `number` bytes that it points to.
+    Member,
+    /// Its target is seen as another type. If the `number` bytes that it points to hold all that it may reach,
+    /// it is that of a container, and may reach the whole object again. With a negative `number` it always may.
+    Cast,
+    Aligned,   ///< It is undefined unless the address is a multiple of `number`.
+    /// It is undefined unless as many bytes as the second operand says can be accessed there. With a `number`
+    /// of 0, they are those of the type that it points to.
+    Span,
+    Writable,  ///< It is undefined if any of so many bytes is constant.
+    Volatile,  ///< The load or the store that it is the address of is volatile.
   };
   Op op;
   Type type;
   std::vector<Value> operands = {};
   std::int64_t number = 0;
   std::string digits = {};
+
+  /// Whether it points into the object that its first operand does.
+  bool is_derived_pointer() const { return op == Op::Offset || op == Op::Field || op >= Op::Member; }
+  /// The pointer that it is derived from in the end.
+  const Expression& base() const { return is_derived_pointer() ? operands[0]->base() : *this; }
 };
 
 struct Instruction {
@@ -104,18 +149,32 @@ struct Instruction {
              ///< `Not(c)`.
     Store,   ///< To the pointer `operands[0]`, the value `operands[1]`.
     /// To the pointer `operands[0]`, any value of `type`: what the function `text` returns, which has no
-    /// body. If `text` is empty, the value is an argument of the entry function.
+    /// body. If `text` is empty, the value is an argument of the entry function. A pointer among those is null
+    /// or leads to at least `number` bytes.
     Input,
     /// The object `number` starts its life, with indeterminate contents unless it is `zeroed`. For a
     /// variable-length array, `operands[0]` is the size in bytes. An object that is never declared is
     /// indeterminate too.
     Declare,
+    Begin,  ///< The parameter `number`, whose address is taken, starts its life with the value that it has.
+    End,    ///< Of the lives of the `objects`. Those that are left end when their function returns.
+    /// `argv` and its strings come to be, as the objects `number` and the next. `operands[0]` is `argc`.
+    Arguments,
     /// To the pointer `operands[0]`, the address of `operands[1]` new bytes. `text` is `malloc`, `calloc` or
     /// `alloca`.
     Allocate,
-    Free,     ///< Of the pointer `operands[0]`, which may be null.
-    Clobber,  ///< The function `text`, which has no body, may write all that the pointer `operands[0]` leads
-              ///< to. Further operands are pointers that it may store there.
+    Free,  ///< Of the pointer `operands[0]`, which may be null.
+    /// The function `text`, whose body is not followed, is given the `operands`, and may write what its `reach`
+    /// says. All but the first `number` of them it has promised to leave alone.
+    Clobber,
+    Require,    ///< Unless `operands[0]` holds, there is the `Fault` `number`. `text` may say more.
+    Evaluate,   ///< The operands, since that can be undefined.
+    Assertion,  ///< One is about to be tested.
+    /// C leaves the order of the operands that follow open. Each of them ends with an `Operand` that has the same
+    /// `number`, and whose `operands` are read later. `text` is empty on all but the last.
+    Unordered,
+    Operand,
+    Excess,  ///< From here on the run may do more than the program can, as `text` says.
     /// Of the function `number`, with one operand for each parameter. If it has a result, one more operand
     /// may point to where that goes.
     Call,
@@ -132,12 +191,24 @@ struct Instruction {
     Keep,     ///< The pointer `operands[0]` has been stored where other functions can find it.
     Return,   ///< The pointer `operands[0]` is returned.
   };
+  enum class Reach : std::uint8_t {
+    Nothing,     ///< It only keeps the pointers.
+    Given,       ///< What its operands lead to. It does not keep them.
+    Kept,        ///< Also what such functions were given earlier.
+    Everything,  ///< Also the static objects that have linkage.
+  };
   Kind kind = Kind::Skip;
   std::vector<Value> operands = {};
   std::int64_t number = 0;
   Type type = {};
   bool zeroed = false;
   std::string text = {};
+  bool copies = false;  ///< A store that moves bytes as they are, without looking at them.
+  bool initialises = false;
+  bool is_checked = false;  ///< A `Span` has already vouched for the accesses of this store.
+  Reach reach = Reach::Given;
+  std::vector<ObjectId> objects = {};
+  std::size_t writable = 0;  ///< Of the operands of a `Summary`, the first so many. The rest point to `const`.
 };
 
 /// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer
@@ -166,6 +237,8 @@ struct Function {
   std::uint32_t node_count = 2;
   std::vector<Edge> edges;  ///< None for a function without a body, which is only ever pointed to.
   std::vector<Loop> loops;
+  bool is_library = false;   ///< hone's own model of it. Its edges are nowhere.
+  bool drops_const = false;  ///< It casts `const` away from the target of some pointer.
 };
 
 /// A function that the program calls and does not define, and that hone has no model of; or
@@ -194,6 +267,8 @@ struct Unit {
   /// Whether it is one function out of a program. A pointer from outside is then valid unless it is null, and
   /// may lead to the static objects.
   bool is_modular = false;
+  bool has_assertions = false;  ///< In the functions that it uses, even if `NDEBUG` has taken them out.
+  std::uint64_t heap_alignment = 1;
 };
 
 }  // namespace hone::c::ir

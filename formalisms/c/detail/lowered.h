@@ -21,6 +21,10 @@ struct Lowered {
     /// The instance that it is inlined into, however deeply: 0 for the program, or one that is called through
     /// a stack.
     InstanceId procedure;
+    std::uint32_t depth = 0;  ///< Of calls.
+    /// For a function of the library: where the program calls it, and by which name.
+    ir::Where called_at = {};
+    std::string called_as = {};
   };
 
   /// Something that has an address. A pointer is the id of one, and an offset in bytes. Null has the id 0.
@@ -28,25 +32,42 @@ struct Lowered {
     std::string name;  ///< A variable's or a function's, or such as `malloc@12`. Empty for a temporary.
     std::optional<ir::ObjectId> declared = {};
     std::optional<InstanceId> instance = {};  ///< Unless it is static.
+    std::shared_ptr<const ir::Shape> shape = nullptr;
     std::int64_t id = 0;
-    /// If not 0, it stands for all that an allocation makes, which have the ids from `id` on. The n-th is
-    /// stored from `n * stride` on.
-    std::int64_t stride = 0;
+    bool many = false;  ///< It stands for all that an allocation makes, which have the ids from `id` on.
+    bool has_lives = false;  ///< Each time that it is made, it has the next id.
+    bool is_argument = false;  ///< It stands for the strings of `argv`.
+    bool is_hidden = false;  ///< It belongs to the library.
   };
 
-  /// What a variable of the program holds. An array is indexed by the offset: in bytes for bit-vectors, and
-  /// for mathematical integers in multiples of the type's size. A `kBool` is a Boolean.
+  /// What a variable of the program holds. A `kBool` is a Boolean.
   struct Cell {
     enum class Part : std::uint8_t {
       Value,        ///< Of a number; or the offset of a pointer.
       Target,       ///< The id of a pointer.
-      Bytes,        ///< Of an object that is seen as several types.
+      Bytes,        ///< A value that has no name in C.
       Bookkeeping,  ///< Sizes, counters, stacks.
     };
     Part part = Part::Bookkeeping;
     std::uint32_t object = 0;
     ir::Type type = {};
-    std::string path = {};  ///< Of a scalar in a struct.
+    std::string path = {};  ///< Of a scalar in a struct or an array.
+  };
+
+  /// These two are for people. Their terms are over the state before a step and its choices.
+  struct Write {
+    Term happens;
+    Term target;
+    Term offset;
+    ir::Type type;
+    Term value;
+    Term value_target = {};
+  };
+  struct Culprit {
+    Term target;
+    Term offset;
+    Term size;   ///< Of the object.
+    Term bytes;  ///< Of the access.
   };
 
   struct Step {
@@ -56,6 +77,7 @@ struct Lowered {
       Enter,        ///< Into the function of its target's instance.
       Leave,        ///< Back from there.
       Failure,      ///< `text` says which.
+      Assertion,    ///< One is about to be tested.
       Unsupported,  ///< `text` names the construct.
       Excess,       ///< It may do more than the program can, as `text` says. A run through it shows nothing.
     };
@@ -63,6 +85,11 @@ struct Lowered {
     InstanceId instance = 0;
     const ir::Function::Edge* edge = nullptr;  ///< What it comes from. Null for a step that is made up.
     std::string text = {};
+    ir::Where where = {};  ///< In the library, that of the call.
+    InstanceId callee = 0;  ///< Of `Enter` and `Leave`.
+    std::optional<ir::Fault> fault = {};
+    std::optional<Culprit> culprit = {};
+    std::vector<Write> writes = {};
   };
 
   struct Loop {
@@ -88,6 +115,8 @@ struct Lowered {
 
   std::shared_ptr<const ir::Unit> unit;
   Integers integers = Integers::Mathematical;
+  Semantics semantics;
+  std::optional<Property> property;
   Program program;
   std::vector<Instance> instances;
   std::vector<Object> objects;
@@ -102,8 +131,11 @@ struct Lowered {
   std::set<std::string> left_out;  ///< Kinds of undefined behaviour.
 };
 
+/// So many ids has an object that stands for many.
+inline constexpr std::int64_t kMostObjects = std::int64_t{1} << 40;
+
 Lowered lower(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics,
-              Integers integers);
+              std::optional<Property> property, Integers integers);
 
 /// `file:line:column`.
 std::string describe(const ir::Unit& unit, ir::Where where);

@@ -3,9 +3,9 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/diagnostics.h"
-#include "hone/core/graph.h"
+#include "hone/formalisms/c/detail/evaluation_order.h"
 #include "hone/formalisms/c/detail/expressions.h"
-#include "hone/formalisms/c/detail/fixed_pointers.h"
+#include "hone/formalisms/c/detail/memory/outside.h"
 
 namespace hone::c::detail {
 namespace {
@@ -14,42 +14,36 @@ using InstructionKind = ir::Instruction::Kind;
 using StepKind = Lowered::Step::Kind;
 using Condition = Effect::Condition;
 
-bool ends_the_run(InstructionKind kind) {
-  return kind == InstructionKind::Fail || kind == InstructionKind::Exit ||
-         kind == InstructionKind::Unsupported;
-}
-
-/// So that code which is never run costs no variables, and cannot blur the points-to analysis.
-Flat without_dead_code(Flat flat) {
-  Graph flow(flat.node_count);
-  for (const Flat::Edge& edge : flat.edges) {
-    if (!ends_the_run(edge.instruction.kind)) flow[edge.source].push_back(edge.target);
-    if (edge.instruction.kind == InstructionKind::Call)
-      flow[edge.source].push_back(flat.procedures[edge.instruction.number].entry);
-  }
-  const std::vector<std::uint32_t> distances = distances_from(flow, std::array{0U});
-  std::erase_if(flat.edges, [&](const Flat::Edge& edge) { return distances[edge.source] == kUnreachable; });
-  return flat;
+/// Whether an instruction is often without any effect, and of no interest to those who read a trace.
+bool is_bookkeeping(InstructionKind kind) {
+  return kind == InstructionKind::Begin || kind == InstructionKind::End || kind == InstructionKind::Unordered ||
+         kind == InstructionKind::Operand || kind == InstructionKind::Evaluate || kind == InstructionKind::Require;
 }
 
 class Lowering {
  public:
-  Lowering(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics, Integers integers)
+  Lowering(Context& ctx, Lowered start)
       : ctx_(ctx),
-        semantics_(semantics),
-        result_{.unit = std::move(unit), .integers = integers},
-        flat_(with_fixed_pointers(without_dead_code(flatten(*result_.unit)), semantics)),
-        arithmetic_(ctx, integers),
-        variables_(ctx, result_),
-        memory_(arithmetic_, variables_, *result_.unit, flat_, result_) {}
+        result_(std::move(start)),
+        checks_(result_.semantics, result_.property),
+        analysed_(*result_.unit, checks_, result_.semantics.malloc_may_fail),
+        flat_(analysed_.flat),
+        arithmetic_(ctx, result_.integers),
+        variables_(arithmetic_, result_),
+        memory_(arithmetic_, variables_, analysed_, checks_, result_),
+        outside_(arithmetic_, variables_, memory_),
+        open_orders_(find_open_orders(flat_, memory_.points_to())) {}
 
   Lowered run() {
     add_locations();
-    Effect start;
+    Effect start(ctx_);
     memory_.start(start);
+    outside_.start(start);
     add_procedures(start);
-    add_edge(result_.program.initial, 0, start, {});
+    add_edge(result_.program.initial, place_functions(), start, {});
+    if (memory_.leaks().looks_for_lost_memory()) look_for_leaks_in_loops();
     for (const Flat::Edge& edge : flat_.edges) lower(edge);
+    bypass_idle_edges();
     result_.instances = flat_.instances;
     result_.loops = flat_.loops;
     result_.needs_bits = arithmetic_.needs_bits();
@@ -59,7 +53,10 @@ class Lowering {
  private:
   void add_locations() {
     Program& program = result_.program;
-    for (ir::NodeId node = 0; node < flat_.node_count; ++node) program.add_location(absl::StrCat("n", node));
+    program.locations.reserve(flat_.node_count + 3);
+    program.edges.reserve(flat_.edges.size() + 1);
+    result_.steps.reserve(flat_.edges.size() + 1);
+    for (ir::NodeId node = 0; node < flat_.node_count; ++node) add_location();
     for (const Flat::Edge& edge : flat_.edges) program.locations[edge.source].origin = position_of(edge.step);
     for (const Lowered::Loop& loop : flat_.loops)
       program.locations[loop.head].origin = {loop.loop->where.line, loop.loop->where.column};
@@ -68,8 +65,41 @@ class Lowering {
     result_.unsupported = program.add_error_location("unsupported");
   }
 
+  LocationId add_location() { return result_.program.add_location(absl::StrCat("n", result_.program.locations.size())); }
+
+  /// Gives them their addresses, on the way to node 0. Returns where that way starts.
+  LocationId place_functions() {
+    LocationId first = 0;
+    for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id) {
+      if (flat_.objects[id].kind != Flat::Object::Kind::Function || !analysed_.usage.objects[id].is_exposed) continue;
+      Effect effect(ctx_);
+      memory_.create(id, std::nullopt, Memory::Contents::Kept, effect);
+      const LocationId before = add_location();
+      add_edge(before, std::exchange(first, before), effect, {});
+    }
+    return first;
+  }
+
+  /// A run that never ends passes the head of a loop or the entry of a procedure again and again.
+  void look_for_leaks_in_loops() {
+    std::vector<bool> is_head = loop_heads(flat_.flow(true), 0);
+    for (const Flat::Edge& edge : flat_.edges) {
+      if (!is_head[edge.source]) continue;
+      is_head[edge.source] = false;
+      Effect effect(ctx_);
+      memory_.leaks().require_none_lost(edge.source, edge.step.instance, effect);
+      add_failures(edge.source, effect, edge.step);
+    }
+  }
+
+  void bypass_idle_edges() {
+    for (Program::Edge& edge : result_.program.edges) {
+      while (idle_.contains(edge.target)) edge.target = idle_.at(edge.target);
+    }
+  }
+
   static Position position_of(const Lowered::Step& step) {
-    return step.edge == nullptr ? Position() : Position{step.edge->where.line, step.edge->where.column};
+    return {step.where.line, step.where.column};
   }
 
   void add_edge(LocationId source, LocationId target, const Relation& relation, Lowered::Step step) {
@@ -78,111 +108,200 @@ class Lowering {
     result_.steps.push_back(std::move(step));
   }
 
-  /// A condition that is checked or that hone needs gets an edge of its own, for when it is the first to
-  /// fail.
-  void add_edge(LocationId source, LocationId target, const Effect& effect, const Lowered::Step& step) {
-    std::vector<Term> guard;
-    for (const auto& [kind, holds, text, check] : effect.conditions) {
-      if (std::ranges::count(guard, holds) > 0) continue;
-      const bool checked = check && semantics_.checks.contains(*check);
-      if (kind == Condition::Kind::Defined && !checked) result_.left_out.insert(text);
-      const Term broken = ctx_.all({ctx_.all(guard), ctx_.negate(holds)});
-      if ((checked || kind == Condition::Kind::Supported) && guarded_.emplace(source, broken).second) {
-        add_edge(source, checked ? failure_ : result_.unsupported, Relation(broken, {}, effect.choices),
-                 {checked ? StepKind::Failure : StepKind::Unsupported, step.instance, step.edge, text});
-      }
-      if (holds.is_false()) return;
-      guard.push_back(holds);
-    }
-    std::vector<Update> updates;
-    for (const auto& [variable, value] : effect.updates) updates.push_back({variable, value});
-    add_edge(source, target, Relation(ctx_.all(guard), std::move(updates), effect.choices), step);
+  static Lowered::Step as(StepKind kind, const Lowered::Step& step, std::string text) {
+    return {kind, step.instance, step.edge, std::move(text), step.where};
   }
 
-  Scalar input(const ir::Instruction& instruction, Effect& effect) {
+  Lowered::Step failure(const Condition& condition, const Lowered::Step& step) const {
+    Lowered::Step result = as(StepKind::Failure, step, info(condition.fault).text);
+    if (!condition.text.empty()) absl::StrAppend(&result.text, ": ", condition.text);
+    const std::string& library_function = flat_.instances[step.instance].called_as;
+    if (!library_function.empty() && condition.fault < ir::Fault::Lost) absl::StrAppend(&result.text, " in ", library_function);
+    result.fault = condition.fault;
+    result.culprit = condition.culprit;
+    return result;
+  }
+
+  /// A condition that is checked or that hone needs gets an edge of its own, for when it is the first to
+  /// fail. Returns when none does.
+  Term add_failures(LocationId source, const Effect& effect, const Lowered::Step& step) {
+    std::vector<Term> guard;
+    TermSet known;
+    for (const Condition& condition : effect.conditions) {
+      const bool is_fault = condition.kind == Condition::Kind::Defined;
+      if ((is_fault && !checks_.stops_at(condition.fault)) || !known.insert(condition.holds).second) continue;
+      const bool checked = is_fault && checks_.has(condition.fault);
+      if (is_fault && !checked && (condition.fault != ir::Fault::TooLarge || checks_.is_competition()))
+        result_.left_out.insert(info(condition.fault).text);
+      if (checked || condition.kind == Condition::Kind::Supported) {
+        const Term broken = ctx_.all({ctx_.all(guard), ctx_.negate(condition.holds)});
+        if (guarded_.emplace(source, broken).second) {
+          add_edge(source, checked ? failure_ : result_.unsupported, Relation(broken, {}, effect.choices),
+                   checked ? failure(condition, step) : as(StepKind::Unsupported, step, condition.text));
+        }
+      }
+      if (condition.holds.is_false()) return kFalse;
+      guard.push_back(condition.holds);
+    }
+    return ctx_.all(guard);
+  }
+
+  void add_edge(LocationId source, LocationId target, const Effect& effect, Lowered::Step step) {
+    const Term guard = add_failures(source, effect, step);
+    std::vector<Update> updates;
+    for (const auto& [variable, value] : effect.updates) updates.push_back({variable, value});
+    step.writes = effect.writes;
+    if (!effect.is_real.is_true()) {
+      add_edge(source, target, Relation(ctx_.all({guard, ctx_.negate(effect.is_real)}), updates, effect.choices),
+               as(StepKind::Excess, step, "where one of many objects lies in memory"));
+    }
+    add_edge(source, target, Relation(ctx_.all({guard, effect.is_real}), std::move(updates), effect.choices), std::move(step));
+  }
+
+  /// An argument of the entry function is null or valid. A result may be anything.
+  Scalar input_pointer(const ir::Instruction& instruction, Term id, Effect& effect) {
+    const Objects& objects = memory_.objects();
+    Scalar pointer = memory_.any_pointer(id, effect);
+    const Term is_null = arithmetic_.is(arithmetic_.tag(id), 0);
+    if (!instruction.text.empty() && memory_.points_to().known().integer) return pointer;
+    if (instruction.text.empty()) {
+      const Memory::Place place{pointer, memory_.points_to().given()};
+      const Scalar least = arithmetic_.number(std::max<std::int64_t>(instruction.number, 1));
+      effect.given(ctx_.any({is_null, arithmetic_.at_most(least, memory_.extent(place, effect))}));
+    }
+    return arithmetic_.choose(is_null, objects.null(), pointer);
+  }
+
+  void add_input(const ir::Instruction& instruction, Expressions& in, Effect& effect) {
     const ir::Type type = instruction.type;
-    const Term chosen = effect.choose(ctx_, "input", arithmetic_.sort(type));
+    const Term chosen = effect.choose("input", arithmetic_.sort(type));
     effect.given(arithmetic_.is_value(type, chosen));
-    if (type.kind != ir::Type::Kind::Pointer) return arithmetic_.any(type, chosen);
-    const Scalar outside =
-        memory_.pointer(arithmetic_.any(kAddress, effect.choose(ctx_, "offset", ctx_.sort(chosen))), chosen);
-    if (instruction.text.empty() && !result_.unit->is_modular)
-      effect.given(ctx_.any({ctx_.eq(chosen, memory_.null().target),
-                             ctx_.eq(chosen, memory_.address(Flat::kExternal).target)}));
-    return arithmetic_.choose(ctx_.eq(chosen, memory_.null().target), memory_.null(), outside);
+    const Scalar value = type.kind == ir::Type::Kind::Pointer ? input_pointer(instruction, chosen, effect) : arithmetic_.any(type, chosen);
+    memory_.store(in.place(instruction.operands[0]), value, {instruction.is_checked, [&] { return memory_.points_to().known(); }}, effect);
+  }
+
+  void add_allocation(const ir::Instruction& instruction, Expressions& in, Effect& effect) {
+    const auto id = static_cast<ir::ObjectId>(instruction.number);
+    const Scalar made = memory_.create(id, in.value(instruction.operands[1]),
+                                       instruction.zeroed ? Memory::Contents::Zeros : Memory::Contents::Any, effect);
+    memory_.store(in.place(instruction.operands[0]), made, {false, [&] { return Targets{{{id, {}}}}; }}, effect);
   }
 
   Effect effect_of(const ir::Instruction& instruction) {
-    Effect effect;
+    Effect effect(ctx_);
     Expressions in(arithmetic_, memory_, effect);
     const std::vector<ir::Value>& operands = instruction.operands;
-    const auto store = [&](const Scalar& value) { memory_.store(in.place(operands[0]), value, effect); };
+    const auto first = [&] { return operands.empty() ? std::nullopt : std::optional(in.value(operands[0])); };
     switch (instruction.kind) {
       case InstructionKind::Assume: effect.given(in.value(operands[0]).term); break;
-      case InstructionKind::Store: store(in.value(operands[1])); break;
-      case InstructionKind::Input: store(input(instruction, effect)); break;
-      case InstructionKind::Declare:
-        memory_.create(instruction.number,
-                       operands.empty() ? std::nullopt : std::optional(in.value(operands[0])),
-                       instruction.zeroed, effect);
-        break;
-      case InstructionKind::Allocate: {
-        const bool may_fail = semantics_.malloc_may_fail && instruction.text != "alloca";
-        const Term fails = may_fail ? effect.choose(ctx_, "fails", Sort::boolean()) : kFalse;
-        store(arithmetic_.choose(
-            fails, memory_.null(),
-            memory_.create(instruction.number, in.value(operands[1]), instruction.zeroed, effect)));
+      case InstructionKind::Store: {
+        const ir::Value& source = operands[1];
+        const Scalar value = source->op == ir::Expression::Op::Load ? in.load(*source, instruction.is_checked) : in.value(source);
+        memory_.store(in.place(operands[0]), value, {instruction.is_checked, [&] { return memory_.points_to().of(*source); }}, effect);
         break;
       }
+      case InstructionKind::Evaluate:
+        for (const ir::Value& operand : operands) in.value(operand);
+        break;
+      case InstructionKind::Input: add_input(instruction, in, effect); break;
+      case InstructionKind::Declare:
+        memory_.create(instruction.number, first(), instruction.zeroed ? Memory::Contents::Zeros : Memory::Contents::Any, effect);
+        break;
+      case InstructionKind::Begin:
+      case InstructionKind::Arguments: memory_.create(instruction.number, first(), Memory::Contents::Kept, effect); break;
+      case InstructionKind::End:
+        for (const ir::ObjectId id : instruction.objects) memory_.end(id, effect);
+        for (const ir::Value& pointer : operands) memory_.end(in.place(pointer), effect);
+        break;
+      case InstructionKind::Allocate: add_allocation(instruction, in, effect); break;
       case InstructionKind::Free: memory_.free(in.place(operands[0]), effect); break;
+      case InstructionKind::Require:
+        effect.defined_if(in.value(operands[0]).term, static_cast<ir::Fault>(instruction.number), {}, instruction.text);
+        break;
       default: break;
     }
     return effect;
   }
 
+  void add_exit(const Flat::Edge& edge) {
+    Effect effect(ctx_);
+    memory_.leaks().require_none_lost(edge.source, edge.step.instance, effect);
+    memory_.leaks().require_all_freed(effect);
+    add_failures(edge.source, effect, edge.step);
+  }
+
+  void add_allocation_failure(const Flat::Edge& edge) {
+    Effect effect(ctx_);
+    memory_.store(Expressions(arithmetic_, memory_, effect).place(edge.instruction.operands[0]),
+                  memory_.objects().null(), {false, [] { return Targets(); }}, effect);
+    add_edge(edge.source, edge.target, effect, edge.step);
+  }
+
   void lower(const Flat::Edge& edge) {
     const ir::Instruction& instruction = edge.instruction;
     Lowered::Step step = edge.step;
-    if (instruction.kind == InstructionKind::Fail || instruction.kind == InstructionKind::Unsupported) {
-      const bool fails = instruction.kind == InstructionKind::Fail;
-      add_edge(
-          edge.source, fails ? failure_ : result_.unsupported, Relation(),
-          {fails ? StepKind::Failure : StepKind::Unsupported, step.instance, step.edge, instruction.text});
-    } else if (instruction.kind == InstructionKind::Call) {
-      add_call(edge);
-    } else if (instruction.kind == InstructionKind::Clobber) {
-      add_clobber(edge);
-    } else if (instruction.kind != InstructionKind::Exit) {
-      if (instruction.kind == InstructionKind::Input) step.kind = StepKind::Input;
-      add_edge(edge.source, edge.target, effect_of(instruction), step);
+    const auto open = open_orders_.find(&edge);
+    if (open != open_orders_.end())
+      add_edge(edge.source, result_.unsupported, Relation(), as(StepKind::Unsupported, step, open->second));
+    switch (instruction.kind) {
+      case InstructionKind::Fail: add_edge(edge.source, failure_, Relation(), as(StepKind::Failure, step, instruction.text)); return;
+      case InstructionKind::Unsupported:
+        add_edge(edge.source, result_.unsupported, Relation(), as(StepKind::Unsupported, step, instruction.text));
+        return;
+      case InstructionKind::Call: add_call(edge); return;
+      case InstructionKind::Clobber: add_clobber(edge); return;
+      case InstructionKind::Exit: add_exit(edge); return;
+      case InstructionKind::Excess: step = as(StepKind::Excess, step, instruction.text); break;
+      case InstructionKind::Assertion: step.kind = StepKind::Assertion; break;
+      case InstructionKind::Input: step.kind = StepKind::Input; break;
+      case InstructionKind::Allocate:
+        if (result_.semantics.malloc_may_fail && instruction.text != "alloca") add_allocation_failure(edge);
+        break;
+      default: break;
+    }
+    const Effect effect = effect_of(instruction);
+    const auto matters = [&](const Condition& condition) {
+      return condition.kind != Condition::Kind::Defined || checks_.stops_at(condition.fault);
+    };
+    const bool is_idle = is_bookkeeping(instruction.kind) && effect.updates.empty() && std::ranges::none_of(effect.conditions, matters);
+    if (is_idle && open == open_orders_.end() && can_be_bypassed(edge.source)) {
+      idle_[edge.source] = edge.target;
+    } else {
+      add_edge(edge.source, edge.target, effect, std::move(step));
     }
   }
 
-  /// Where it is not known exactly what a function can reach, one edge writes too little and one too much.
-  void add_clobber(const Flat::Edge& edge) {
-    Effect most;
-    const Memory::Place place = Expressions(arithmetic_, memory_, most).place(edge.instruction.operands[0]);
-    Lowered::Step step = edge.step;
-    if (!memory_.reach_is_exact(place)) {
-      Effect least = most;
-      memory_.clobber_surely(place, least);
-      add_edge(edge.source, edge.target, least, step);
-      step.kind = StepKind::Excess;
-      step.text = "what " + edge.instruction.text + " can reach through pointers";
+  /// The head of a loop has to stay, also so that no cycle is bypassed whole.
+  bool can_be_bypassed(ir::NodeId node) {
+    if (is_head_.empty()) {
+      is_head_ = loop_heads(flat_.flow(true), 0);
+      for (const Lowered::Loop& loop : flat_.loops) is_head_[loop.head] = true;
+      for (const Lowered::Procedure& procedure : flat_.procedures) is_head_[procedure.entry] = true;
     }
-    memory_.clobber(place, most);
-    add_edge(edge.source, edge.target, most, step);
+    return !is_head_[node];
+  }
+
+  void add_clobber(const Flat::Edge& edge) {
+    Effect before(ctx_);
+    std::vector<Memory::Place> given;
+    for (const ir::Value& operand : edge.instruction.operands)
+      given.push_back(Expressions(arithmetic_, memory_, before).place(operand));
+    const auto [surely, perhaps, refusal] = outside_.call(edge.instruction, given, before);
+    add_failures(edge.source, refusal, edge.step);
+    add_edge(edge.source, edge.target, surely, edge.step);
+    if (perhaps)
+      add_edge(edge.source, edge.target, *perhaps, as(StepKind::Excess, edge.step, "what " + edge.instruction.text + " can reach through pointers"));
   }
 
   Term add_stack(const std::string& name, Sort element) {
     const Sort sort = ctx_.array_sort(arithmetic_.sort(kAddress), element);
-    return result_.stack.emplace_back(variables_.add(name + "@stack", sort, {}, false));
+    return result_.stack.emplace_back(variables_.add(name + "@stack", sort));
   }
 
   void add_procedures(Effect& start) {
     result_.procedures = flat_.procedures;
     if (flat_.procedures.empty()) return;
-    depth_ = result_.stack.emplace_back(variables_.add("@depth", arithmetic_.sort(kAddress), {}, false));
+    depth_ = result_.stack.emplace_back(variables_.add("@depth", arithmetic_.sort(kAddress)));
     start.updates[depth_] = arithmetic_.constant(kAddress, 0).term;
     callers_ = add_stack("@caller", arithmetic_.sort(kAddress));
     for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id) {
@@ -214,14 +333,14 @@ class Lowering {
     const Scalar one = arithmetic_.constant(kAddress, 1);
     const Term below = arithmetic_.fitting(Arithmetic::Sum::Subtract, depth, one).term;
     const Term site = arithmetic_.constant(kAddress, std::ssize(result_.calls)).term;
-    Effect enter;
-    Effect leave;
+    Effect enter(ctx_);
+    Effect leave(ctx_);
     enter.updates = {{depth_, arithmetic_.fitting(Arithmetic::Sum::Add, depth, one).term},
                      {callers_, ctx_.make(Op::Store, {callers_, depth_, site})}};
     leave.updates = {{depth_, below}};
     leave.given(ctx_.eq(ctx_.make(Op::Select, {callers_, below}), site));
     for (const Term local : callee.locals)
-      enter.updates[local] = enter.choose(ctx_, "any " + ctx_.name(local), ctx_.sort(local));
+      enter.updates[local] = enter.choose("any " + ctx_.name(local), ctx_.sort(local));
     if (const Lowered::Procedure* caller = procedure_of(edge.step.instance)) {
       for (const Term local : caller->locals) {
         const Term stack = stacks_.at(local);
@@ -233,21 +352,39 @@ class Lowering {
     if (constexpr std::size_t most = 1'000'000; saved_ > most)
       throw Unsupported(absl::StrCat("calls that together save over ", most, " variables"),
                         position_of(edge.step));
+    LocationId source = edge.source;
+    LocationId target = edge.target;
+    if (memory_.leaks().looks_for_lost_memory()) {
+      Effect before(ctx_);
+      Effect after(ctx_);
+      memory_.leaks().note_call(edge, 1, before);
+      memory_.leaks().note_call(edge, -1, after);
+      add_edge(edge.source, source = add_location(), before, {.instance = edge.step.instance});
+      add_edge(target = add_location(), edge.target, after, {.instance = edge.step.instance});
+    }
     const auto first = static_cast<EdgeId>(result_.steps.size());
     result_.calls.push_back({static_cast<std::uint32_t>(edge.instruction.number), first, first + 1});
-    add_edge(edge.source, callee.entry, enter, {StepKind::Enter, edge.step.instance, edge.step.edge});
-    add_edge(callee.exit, edge.target, leave, {StepKind::Leave, edge.step.instance, edge.step.edge});
+    Lowered::Step step = as(StepKind::Enter, edge.step, "");
+    step.callee = callee.instance;
+    add_edge(source, callee.entry, enter, step);
+    step.kind = StepKind::Leave;
+    add_edge(callee.exit, target, leave, step);
   }
 
   Context& ctx_;
-  const Semantics& semantics_;
   Lowered result_;
-  Flat flat_;
+  Checks checks_;
+  Analysed analysed_;
+  const Flat& flat_;
   Arithmetic arithmetic_;
   Variables variables_;
   Memory memory_;
+  Outside outside_;
+  std::map<const Flat::Edge*, std::string> open_orders_;
+  absl::flat_hash_map<LocationId, LocationId> idle_;  // Where those lead that have only an idle edge.
+  std::vector<bool> is_head_;
   LocationId failure_ = 0;
-  std::set<std::pair<LocationId, Term>> guarded_;
+  absl::flat_hash_set<std::pair<LocationId, Term>> guarded_;
   Term depth_;
   Term callers_;
   std::map<Term, Term> stacks_;
@@ -257,8 +394,8 @@ class Lowering {
 }  // namespace
 
 Lowered lower(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics,
-              Integers integers) {
-  return Lowering(ctx, std::move(unit), semantics, integers).run();
+              std::optional<Property> property, Integers integers) {
+  return Lowering(ctx, {.unit = std::move(unit), .integers = integers, .semantics = semantics, .property = property}).run();
 }
 
 std::string describe(const ir::Unit& unit, ir::Where where) {

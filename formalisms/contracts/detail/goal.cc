@@ -6,6 +6,7 @@
 #include "hone/core/interpreter.h"
 #include "hone/core/passes/blocks.h"
 #include "hone/formalisms/c/detail/arithmetic.h"
+#include "hone/formalisms/c/detail/faults.h"
 #include "hone/formalisms/contracts/detail/slicer.h"
 #include "hone/formalisms/contracts/detail/wording.h"
 
@@ -16,8 +17,8 @@ using Part = Lowered::Cell::Part;
 
 /// Of a step that fails, or that goes on past a violation. Nothing in code that hone has made up.
 std::optional<Goal::Key> key_of(const Lowered::Step& step) {
-  if (step.edge == nullptr || step.edge->where.line == 0) return std::nullopt;
-  const auto& [file, line, column] = step.edge->where;
+  if (step.edge == nullptr || step.where.line == 0) return std::nullopt;
+  const auto& [file, line, column] = step.where;
   const ir::Instruction& instruction = step.edge->instruction;
   if (instruction.kind == ir::Instruction::Kind::Fail || instruction.text == kPastViolation)
     return Goal::Key{file, line, column, instruction.number, ""};
@@ -40,14 +41,14 @@ std::optional<std::size_t> variable_of(const Lowered& lowered, ir::ObjectId scal
 std::optional<std::string> value_of(const Context& ctx, Goal::Spelling spell, const Lowered& lowered,
                                     const Valuation& state, ir::ObjectId scalar,
                                     std::optional<InstanceId> instance = {}) {
-  const auto& leaves = lowered.unit->objects[scalar].leaves;
-  if (leaves.size() != 1 || !leaves[0].path.empty()) return std::nullopt;
-  const bool is_pointer = leaves[0].type.kind == ir::Type::Kind::Pointer;
+  const std::optional<ir::Type> type = lowered.unit->objects[scalar].shape->scalar;
+  if (!type) return std::nullopt;
+  const bool is_pointer = type->kind == ir::Type::Kind::Pointer;
   const auto place = variable_of(lowered, scalar, is_pointer ? Part::Target : Part::Value, instance);
   if (!place) return std::nullopt;
   const Term variable = lowered.program.variables[*place].term;
   if (is_pointer) return state.at(variable) == 0 ? std::optional<std::string>("NULL") : std::nullopt;
-  return spell(leaves[0].type, ctx.sort(variable), state.at(variable));
+  return spell(*type, ctx.sort(variable), state.at(variable));
 }
 
 }  // namespace
@@ -79,11 +80,8 @@ Goal::Goal(Context& ctx, const ir::Unit& whole, const ir::Contracts& contracts, 
 
 const Lowered& Goal::lowered(Integers integers) {
   if (const auto known = lowered_.find(integers); known != lowered_.end()) return known->second;
-  Semantics semantics;
-  if (subject_.has_contract)
-    semantics.checks = {Check::SignedOverflow, Check::DivisionByZero, Check::Shift, Check::Bounds,
-                        Check::Null};
-  return lowered_[integers] = lower(ctx_, slice_, semantics, integers);
+  const Semantics semantics{subject_.has_contract ? default_checks() : std::set<Check>()};
+  return lowered_[integers] = lower(ctx_, slice_, semantics, std::nullopt, integers);
 }
 
 SourcePosition Goal::position() const {

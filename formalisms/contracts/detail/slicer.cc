@@ -10,16 +10,15 @@ namespace {
 using InstructionKind = ir::Instruction::Kind;
 using Operator = ir::Expression::Op;
 
-void visit_objects(const ir::Expression& expression, const std::function<void(ir::ObjectId)>& visit) {
-  if (expression.op == Operator::Address) visit(expression.number);
-  for (const ir::Value& operand : expression.operands) visit_objects(*operand, visit);
+/// The object that a pointer plainly points into.
+std::optional<ir::ObjectId> base_of(const ir::Expression& pointer) {
+  return pointer.base().op == Operator::Address ? std::optional<ir::ObjectId>(pointer.base().number) : std::nullopt;
 }
 
-/// The object that a pointer plainly points into.
-std::optional<ir::ObjectId> base_of(const ir::Expression* pointer) {
-  while (pointer->op == Operator::Offset || pointer->op == Operator::View)
-    pointer = pointer->operands[0].get();
-  return pointer->op == Operator::Address ? std::optional<ir::ObjectId>(pointer->number) : std::nullopt;
+bool may_point(const ir::Shape& shape) {
+  return shape.scalar ? shape.scalar->kind == ir::Type::Kind::Pointer
+                      : (shape.element && may_point(*shape.element)) ||
+                            std::ranges::any_of(shape.members, [](const auto& member) { return may_point(*member.shape); });
 }
 
 /// Adds the instructions as a path.
@@ -53,7 +52,7 @@ class Slicer::Cut {
 
   ir::Unit make() {
     const ir::Unit& unit = whole_.unit_;
-    result_ = {.pointer_bits = unit.pointer_bits, .is_modular = true};
+    result_ = {.pointer_bits = unit.pointer_bits, .is_modular = true, .heap_alignment = unit.heap_alignment};
     copy_objects();
     for (const ir::Unit::File& file : unit.files) result_.files.push_back({file.path, {}});
     result_.functions.resize(unit.functions.size());
@@ -110,9 +109,6 @@ class Slicer::Cut {
   }
 
   std::vector<ir::Instruction> beginning() {
-    const auto anywhere = static_cast<ir::ObjectId>(result_.objects.size());
-    const ir::Type pointer = address(0)->type;
-    result_.objects.push_back({"", {}, 0, pointer.bytes(), {{"", 0, pointer}}});
     std::vector<ir::Instruction> steps;
     for (const ir::ObjectId object : statics_) {
       const bool is_ghost = !whole_.contracts_.statics.contains(object);
@@ -123,8 +119,8 @@ class Slicer::Cut {
         steps.push_back({InstructionKind::Call, {}, initialiser});
       }
       // Pointers from outside may lead to it, if some other function takes its address.
-      if (whole_.escaped_.contains(object) && !whole_.never_changes(object))
-        steps.push_back({InstructionKind::Store, {address(anywhere), address(object)}});
+      const bool is_pointed_to = whole_.escaped_.contains(object) && !whole_.never_changes(object) && !is_ghost && !result_.objects[object].is_literal;
+      result_.objects[object].linkage = is_pointed_to ? ir::Object::Linkage::ByName : ir::Object::Linkage::None;
     }
     steps.push_back({InstructionKind::Call, {}, subject_.start});
     return steps;
@@ -169,25 +165,21 @@ class Slicer::Cut {
   /// Forgets what a function may write, going by its body.
   std::vector<ir::Instruction> summary(const ir::Instruction& call) const {
     const Usage effects = whole_.effects_of(call.number);
-    std::vector<ir::Value> written;
-    if (effects.writes_through_pointers) written = call.operands;
-    std::vector<ir::Instruction> steps;
+    ir::Instruction through_pointers{.kind = InstructionKind::Clobber, .operands = call.operands, .text = call.text};
+    // It can write what it has promised not to only by casting `const` away.
+    if (!effects.drops_const) through_pointers.operands.resize(call.writable);
+    through_pointers.number = std::ssize(through_pointers.operands);
+    through_pointers.reach = effects.writes_through_pointers ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
+    ir::Instruction by_name{.kind = InstructionKind::Clobber, .text = call.text};
     for (const ir::ObjectId object : statics_) {
       if (whole_.never_changes(object) || !whole_.contracts_.statics.contains(object)) continue;
-      const auto& leaves = result_.objects[object].leaves;
-      const bool may_point = leaves.empty() || std::ranges::any_of(leaves, [](const auto& leaf) {
-                               return leaf.type.kind == ir::Type::Kind::Pointer;
-                             });
-      const bool is_exposed =
-          whole_.escaped_.contains(object) || (may_point && effects.mentions.contains(object));
+      const bool is_exposed = whole_.escaped_.contains(object) ||
+                              (may_point(*result_.objects[object].shape) && effects.mentions.contains(object));
       if (effects.writes.contains(object) || (effects.writes_through_pointers && is_exposed))
-        written.push_back(address(object));
+        by_name.operands.push_back(address(object));
     }
-    for (const ir::Value& pointer : written) {
-      steps.push_back({.kind = InstructionKind::Clobber, .operands = {pointer}, .text = call.text});
-      std::ranges::copy(call.operands, std::back_inserter(steps.back().operands));
-    }
-    return steps;
+    by_name.number = std::ssize(by_name.operands);
+    return {through_pointers, by_name};
   }
 
   ir::Function expanded(ir::FunctionId id) {
@@ -229,6 +221,7 @@ Slicer::Slicer(const ir::Unit& unit, const ir::Contracts& contracts)
   for (const ir::Obligation& obligation : contracts.obligations) ++obligation_counts_[obligation.function];
   for (ir::FunctionId id = 0; id < usages_.size(); ++id) {
     for (const ir::Function::Edge& edge : unit.functions[id].edges) note(edge.instruction, usages_[id]);
+    usages_[id].drops_const = usages_[id].drops_const || unit.functions[id].drops_const;
     for (const auto& [object, how] : contracts.statics) {
       if (id > 0 && unit.functions[id].edges.empty() && !how.is_private) usages_[id].writes.insert(object);
     }
@@ -242,8 +235,8 @@ Slicer::Slicer(const ir::Unit& unit, const ir::Contracts& contracts)
 void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   const auto is_static = [&](ir::ObjectId object) { return !unit_.objects[object].function; };
   for (const ir::Value& operand : instruction.operands) {
-    visit_objects(*operand, [&](ir::ObjectId object) {
-      if (is_static(object)) usage.mentions.insert(object);
+    for_each_part(*operand, [&](const ir::Expression& part) {
+      if (part.op == Operator::Address && is_static(part.number)) usage.mentions.insert(part.number);
     });
   }
   for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
@@ -251,15 +244,14 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   if (kind == InstructionKind::Call) usage.calls.insert(instruction.number);
   if (kind == InstructionKind::Summary) usage.summaries.insert(instruction.number);
   ir::Value target;
-  if (kind == InstructionKind::Store || kind == InstructionKind::Input || kind == InstructionKind::Allocate ||
-      kind == InstructionKind::Clobber)
-    target = instruction.operands[0];
+  if (has_destination(instruction)) target = instruction.operands[0];
   if (kind == InstructionKind::Call &&
       instruction.operands.size() > unit_.functions[instruction.number].parameters.size())
     target = instruction.operands.back();
-  const auto object = target ? base_of(target.get()) : std::nullopt;
+  const auto object = target ? base_of(*target) : std::nullopt;
   if (object && is_static(*object)) usage.writes.insert(*object);
-  if ((target && !object) || kind == InstructionKind::Clobber) usage.writes_through_pointers = true;
+  if ((target && !object) || kind == InstructionKind::Clobber || kind == InstructionKind::Free) usage.writes_through_pointers = true;
+  if (kind == InstructionKind::Clobber && std::cmp_less(instruction.number, instruction.operands.size())) usage.drops_const = true;
   // What follows is not known, so it may write anything.
   if (kind == InstructionKind::Unsupported) {
     usage.writes_through_pointers = true;
@@ -275,6 +267,7 @@ Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
     all.mentions.insert(usage.mentions.begin(), usage.mentions.end());
     all.writes.insert(usage.writes.begin(), usage.writes.end());
     all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
+    all.drops_const = all.drops_const || usage.drops_const;
     for (const auto* callees : {&usage.calls, &usage.summaries})
       std::ranges::copy_if(*callees, std::back_inserter(open),
                            [&](ir::FunctionId callee) { return all.calls.insert(callee).second; });

@@ -29,6 +29,7 @@ class Slicer {
     std::set<ir::ObjectId> mentions;  // Static objects.
     std::set<ir::ObjectId> writes;
     bool writes_through_pointers = false;
+    bool drops_const = false;
   };
   class Cut;
 

@@ -7,37 +7,20 @@
 namespace hone::c::front {
 namespace {
 
-constexpr Type kRawByte{Type::Kind::Pointer, 8};
 /// Copies of up to this many scalars, or of this many aggregates, need no loop.
 constexpr std::uint64_t kUnrolledScalars = 32;
 constexpr std::uint64_t kUnrolledAggregates = 4;
 
-/// The type of `m` in `&s.m`, or in `s.m` if that is an array; else null.
-QualType member_pointed_to(const Expr& pointer) {
-  const Expr* inner = pointer.IgnoreParenImpCasts();
-  const auto* op = dyn_cast<clang::UnaryOperator>(inner);
-  const bool taken = op != nullptr && op->getOpcode() == clang::UO_AddrOf;
-  if (taken) inner = op->getSubExpr()->IgnoreParens();
-  return isa<clang::MemberExpr>(inner) && (taken || inner->getType()->isArrayType()) ? inner->getType()
-                                                                                     : QualType();
-}
-
-bool is_multiple(const Value& bytes, std::uint64_t size) {
-  if (const auto number = known(bytes)) return number->urem(size) == 0;
-  return size == 1 || (bytes->op == Op::Multiply &&
-                       (is_multiple(bytes->operands[0], size) || is_multiple(bytes->operands[1], size)));
-}
-
-/// What a scalar is when each of its bytes is `byte`.
-Value filled(const Value& byte, Type type) {
-  if (type.bits == 8 || is_zero(byte)) return convert(byte, type);
-  return integer(llvm::APSInt(llvm::APInt::getSplat(type.bits, known(byte)->trunc(8))), type);
+/// Compilers clear all of an object for `{0}` and `{}`.
+bool is_all_zero(const clang::InitListExpr& list) {
+  const clang::InitListExpr* written = list.getSyntacticForm() ? list.getSyntacticForm() : &list;
+  return written->getNumInits() == 0 || written->isIdiomaticZeroInitializer(clang::LangOptions());
 }
 
 }  // namespace
 
 Value Body::scratch(QualType type) {
-  const ObjectId object = linker_.object("", where, type, id());
+  const ObjectId object = unnamed(type);
   emit({Kind::Declare, {}, object});
   return address(object);
 }
@@ -52,33 +35,60 @@ void Body::declare(ObjectId object, QualType type, const Expr* initialiser) {
 
 /// The target is already zero.
 void Body::initialise(const Place& target, const Expr* initialiser) {
+  std::vector<Piece> pieces;
+  initialise_part(target, initialiser, pieces);
+  const auto has_effects = [](const Piece& piece) { return piece.value->op != Op::Constant; };
+  if (!is_start() && std::ranges::any_of(pieces, has_effects)) {
+    attach_unordered(pieces);
+  } else {
+    for (const Piece& piece : pieces) attach(piece);
+  }
+}
+
+/// The value of a piece is a constant unless its initialiser has side effects.
+void Body::initialise_part(const Place& target, const Expr* initialiser, std::vector<Piece>& pieces) {
   if (!initialiser || isa<clang::ImplicitValueInitExpr>(initialiser)) return;
   initialiser = initialiser->IgnoreParens();
   const Level level(*this, *initialiser, expression_depth_, kMaxExpressionDepth);
   const auto* list = dyn_cast<clang::InitListExpr>(initialiser);
   const clang::RecordDecl* record = target.type->getAsRecordDecl();
   if (list && (list->isStringLiteralInit() || (record && list->isTransparent()))) {
-    initialise(target, list->getInit(0));
+    initialise_part(target, list->getInit(0), pieces);
   } else if (list && target.type->isArrayType()) {
-    initialise_array(target, *list);
+    initialise_array(target, *list, pieces);
   } else if (list && record) {
-    unsigned next = 0;
-    for (const clang::FieldDecl* field : record->fields()) {
-      const bool skipped =
-          record->isUnion() ? field != list->getInitializedFieldInUnion() : field->isUnnamedBitField();
-      if (!skipped && next < list->getNumInits())
-        initialise(member(target.pointer, *field), list->getInit(next++));
-    }
-  } else if (const auto* literal = dyn_cast<clang::StringLiteral>(initialiser)) {
-    initialise_string(target.pointer, literal->getType(), *literal);
-  } else if (target.type->isArrayType()) {
-    unsupported("this way to initialise an array", *initialiser);
-  } else if (const Value first = value(initialiser); !is_zero(first)) {
-    write(target, first);
+    initialise_record(target, *list, pieces);
+  } else {
+    pieces.push_back(detached([&] {
+      const auto* literal = dyn_cast<clang::StringLiteral>(initialiser);
+      const Value first = literal ? nullptr : target.type->isArrayType() ? unsupported("this way to initialise an array", *initialiser) : value(initialiser);
+      const std::size_t before = function.edges.size();
+      if (literal) initialise_string(target.pointer, target.type->isIncompleteArrayType() ? literal->getType() : target.type, *literal);
+      if (first && !is_zero(first)) write({target.pointer, target.type.getUnqualifiedType(), target.shift, target.width}, first);
+      for (ir::Function::Edge& edge : std::span(function.edges).subspan(before)) edge.instruction.initialises = true;
+      return initialiser->HasSideEffects(*file_) ? target.pointer : nothing();
+    }));
   }
 }
 
-void Body::initialise_array(const Place& target, const clang::InitListExpr& list) {
+void Body::initialise_record(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces) {
+  const clang::RecordDecl* record = target.type->getAsRecordDecl();
+  unsigned next = 0;
+  for (const clang::FieldDecl* field : record->fields()) {
+    const bool skipped = record->isUnion() ? field != list.getInitializedFieldInUnion() : field->isUnnamedBitField();
+    if (!skipped && next < list.getNumInits()) initialise_part(member(target.pointer, *field), list.getInit(next++), pieces);
+  }
+  if (is_start() || is_competition() || record->isUnion() || is_all_zero(list)) return;
+  for (const Layout::Part& part : layout_.parts(*record)) {
+    if (!part.is_padding) continue;
+    pieces.push_back(detached([&] {
+      emit({.kind = Kind::Input, .operands = {offset(target.pointer, part.offset)}, .type = layout_.held_as(part.type), .text = "padding", .initialises = true});
+      return nothing();
+    }));
+  }
+}
+
+void Body::initialise_array(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces) {
   const QualType element = target.type->getAsArrayTypeUnsafe()->getElementType();
   std::set<const Expr*> seen;
   for (unsigned i = 0; i < list.getNumInits(); ++i) {
@@ -86,7 +96,7 @@ void Body::initialise_array(const Place& target, const clang::InitListExpr& list
     if (!each) continue;
     if (!seen.insert(each).second && each->HasSideEffects(*file_))
       unsupported("a side effect in the initialiser of a range", *each);
-    initialise({advance(target.pointer, element, integer(i, size_type())), element}, each);
+    initialise_part({advance(target.pointer, element, integer(i, size_type())), element}, each, pieces);
   }
 }
 
@@ -101,8 +111,7 @@ void Body::initialise_string(const Value& pointer, QualType type, const clang::S
 
 Value Body::compound_literal(const clang::CompoundLiteralExpr& node) {
   evaluate_lengths(node.getType());
-  const auto owner = is_start() ? std::nullopt : std::optional(id());
-  const ObjectId object = linker_.object("", where, node.getType(), owner);
+  const ObjectId object = is_start() ? linker_.object("", where, node.getType(), std::nullopt) : unnamed(node.getType());
   declare(object, node.getType(), node.getInitializer());
   if (modular_) check_initial({address(object), node.getType()}, "literal", node.getInitializer());
   return address(object);
@@ -115,13 +124,15 @@ void Body::each_scalar(std::vector<Value> bases, QualType type, const Value& cou
   const bool small = type.isNull() || layout_.scalar(type);
   repeat(count, small ? kUnrolledScalars : kUnrolledAggregates, [&](const Value& index) {
     std::vector<Value> elements;
-    for (const Value& base : bases) elements.push_back(offset(base, index, size));
+    for (const Value& base : bases)
+      elements.push_back(known(index) ? offset(base, known(index)->getZExtValue() * size) : offset(base, index, size));
     each_scalar_of_one(elements, type, visit);
   });
 }
 
 void Body::each_scalar_of_one(const std::vector<Value>& bases, QualType type, Visit visit) {
-  if (const auto leaf = type.isNull() ? kRawByte : layout_.scalar(type)) {
+  // A long double has padding of its own.
+  if (const auto leaf = type.isNull() ? kByte : layout_.scalar(type); leaf && (type.isNull() || leaf->bytes() == layout_.size(type))) {
     visit(bases, *leaf);
     return;
   }
@@ -135,25 +146,40 @@ void Body::each_scalar_of_one(const std::vector<Value>& bases, QualType type, Vi
   std::vector<Value> inner = bases;
   const clang::RecordDecl* record = type->getAsRecordDecl();
   if (!record || record->isUnion()) {
-    for (Value& base : inner) base = view(viewed(base, type), layout_.char_id());
-    each_scalar(inner, {}, integer(size, size_type()), visit);
+    const auto leaf = layout_.scalar(type);
+    if (leaf) visit(bases, *leaf);
+    const std::int64_t done = leaf ? leaf->bytes() : 0;
+    for (Value& base : inner) base = offset(base, done);
+    each_scalar(inner, {}, integer(size - done, size_type()), visit);
     return;
   }
-  for (const Layout::Part& part : Layout::parts(*record)) {
+  for (const Layout::Part& part : layout_.parts(*record)) {
     std::ranges::transform(bases, inner.begin(),
                            [&](const Value& base) { return offset(base, part.offset); });
-    each_scalar_of_one(inner, part.type.isNull() ? QualType(file_->UnsignedCharTy) : part.type, visit);
+    each_scalar_of_one(inner, part.type, visit);
   }
 }
 
-void Body::copy(const Value& target, const Value& source, QualType type, const Value& count) {
+/// The type only says in which pieces the bytes are moved. All of them are, and have been found valid.
+void Body::copy_each(const Value& target, const Value& source, QualType type, const Value& count) {
   each_scalar({target, source}, type, count, [&](std::span<const Value> pointers, Type leaf) {
-    store(pointers[0], load(pointers[1], leaf));
+    emit({.kind = Kind::Store, .operands = {pointers[0], load(pointers[1], leaf)}, .copies = true, .is_checked = true});
   });
 }
 
 void Body::copy(const Value& target, const Value& source, QualType type) {
-  copy(target, source, type, integer(1, size_type()));
+  const Value bytes = integer(static_cast<std::int64_t>(layout_.size(type).value_or(0)), size_type());
+  const std::array pointers{pin(target), pin(source)};
+  for (const Value& pointer : llvm::reverse(pointers)) require_span(pointer, bytes, false, true);
+  copy_each(pointers[0], pointers[1], type, integer(1, size_type()));
+}
+
+void Body::copy_volatile(const Value& target, const Value& source, QualType type, bool reads) {
+  each_scalar({target, source}, type, integer(1, size_type()), [&](std::span<const Value> pointers, Type leaf) {
+    emit({.kind = Kind::Store,
+          .operands = {reads ? pointers[0] : marked(Op::Volatile, pointers[0]), load(reads ? marked(Op::Volatile, pointers[1]) : pointers[1], leaf)},
+          .copies = true});
+  });
 }
 
 /// Like `pin`, but it saves an aggregate rather than its address.
@@ -162,74 +188,6 @@ Value Body::pin_whole(const Value& value, QualType type) {
   Value saved = scratch(type);
   copy(saved, value, type);
   return saved;
-}
-
-/// How many of the elements that the pointer is typed to reach make up `bytes`; null unless that is a whole
-/// number.
-Value Body::whole_elements(const Argument& pointer, const Value& bytes) {
-  const std::uint64_t size = layout_.size(element_of(pointer.type->getPointeeType())).value_or(0);
-  if (size == 0 || !is_multiple(bytes, size)) return nullptr;
-  const auto number = known(bytes);
-  const Value each = integer(static_cast<std::int64_t>(size), size_type());
-  // Bytes that run on past a member cover others, of other types.
-  if (const QualType part = member_pointed_to(*pointer.source); !part.isNull()) {
-    const auto room = layout_.size(part);
-    if (room && (number ? number->ugt(*room) : !part->isArrayType())) return nullptr;
-    if (room > size && !number)
-      refuse_if(compare(Op::Less, integer(static_cast<std::int64_t>(*room), size_type()), bytes),
-                "bytes that run on past a member");
-  }
-  if (size == 1) return bytes;
-  if (!number && !llvm::isPowerOf2_64(size))
-    refuse_if(truth(binary(Op::Remainder, bytes, each)), "a size that has wrapped around");
-  return binary(Op::Divide, bytes, each);
-}
-
-Value Body::as_bytes(const Argument& pointer) {
-  return view(viewed(pointer.value, pointer.type->getPointeeType()), layout_.char_id());
-}
-
-Value Body::copy_memory(const Call& call, bool may_overlap) {
-  Argument target = call.arguments[0];
-  const Argument& source = call.arguments[1];
-  target.value = pin(target.value);
-  const Value bytes = convert(call.arguments[2].value, size_type());
-  QualType type = element_of(target.type->getPointeeType());
-  const bool agree = layout_.id(type) == layout_.id(source.type->getPointeeType());
-  Value count = agree && whole_elements(source, bytes) ? whole_elements(target, bytes) : nullptr;
-  const Value to = count ? target.value : as_bytes(target);
-  const Value from = count ? source.value : as_bytes(source);
-  if (!count) type = {};
-  count = pin(count ? count : bytes);
-  if (may_overlap) {
-    // Pointers into different objects have no order, so the direction cannot be chosen by comparing them.
-    const ObjectId buffer = linker_.object("", where, file_->VoidTy, id());
-    when(truth(bytes), [&] {
-      emit({Kind::Declare, {bytes}, buffer});
-      const Value between = type.isNull() ? view(address(buffer), layout_.char_id()) : address(buffer);
-      copy(between, from, type, count);
-      copy(to, between, type, count);
-    });
-  } else {
-    copy(to, from, type, count);
-  }
-  return call.used ? viewed(target.value, target.type->getPointeeType()) : nothing();
-}
-
-Value Body::set_memory(const Call& call) {
-  Argument target = call.arguments[0];
-  target.value = pin(target.value);
-  const Value byte = pin(convert(call.arguments[1].value, kByte));
-  const Value bytes = convert(call.arguments[2].value, size_type());
-  const QualType type = element_of(target.type->getPointeeType());
-  const bool awkward = !is_zero(byte) && Layout::contains(type, [&](QualType inner) {
-    const auto leaf = layout_.scalar(inner);
-    return leaf && (!is_integer(*leaf) || *leaf == kBool || (leaf->bits > 8 && !known(byte)));
-  });
-  const Value count = awkward ? nullptr : whole_elements(target, bytes);
-  each_scalar({count ? target.value : as_bytes(target)}, count ? type : QualType(), count ? count : bytes,
-              [&](std::span<const Value> pointers, Type leaf) { store(pointers[0], filled(byte, leaf)); });
-  return call.used ? viewed(target.value, target.type->getPointeeType()) : nothing();
 }
 
 }  // namespace hone::c::front

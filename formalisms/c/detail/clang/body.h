@@ -18,11 +18,16 @@ inline constexpr unsigned kMaxExpressionDepth = 1000;
 inline constexpr unsigned kMaxStatementDepth = 10000;
 
 /// Translates the entry function and all that it can come to use. Throws `Failure`.
-ir::Unit translate(const Task& task, const std::vector<clang::ASTContext*>& files);
+ir::Unit translate(Linker& linker);
 
 /// Translates all functions, with their contracts. Throws `Failure`.
-void translate_contracts(const Task& task, const std::vector<Reading>& files, const ir::ParsePredicate& parse,
+void translate_contracts(Linker& linker, const std::vector<Reading>& files, const ir::ParsePredicate& parse,
                          Outcome& outcome);
+
+/// Calls `visit` on a statement and on all that is in it.
+void visit_all(const clang::Stmt* node, llvm::function_ref<void(const clang::Stmt&)> visit);
+/// The variable that an expression just names, or null.
+const clang::VarDecl* variable_in(const Expr* node);
 
 /// Translates one function.
 ///
@@ -58,6 +63,7 @@ class Body : public Graph {
   void start(const clang::FunctionDecl& entry);
   void set_up(const Linker::Static& object);
   void close_start();
+  void define_exit();
 
   // calls.cc
   /// Lets the calls through pointers reach the functions whose address has been taken since the last time.
@@ -79,6 +85,9 @@ class Body : public Graph {
     const clang::ValueDecl* decl = nullptr;  ///< The variable or the field that it is, or is an element of.
     Value record = nullptr;                  ///< For a field, the address of its struct,
     std::string prefix = {};                 ///< and how that is written, as in `list->`.
+    bool is_named = false;                   ///< It is a variable or part of one, reached through no pointer.
+    std::int64_t member_bytes = 0;           ///< If a pointer to it can reach only so many.
+    std::shared_ptr<const Place> whole = nullptr;  ///< For contracts: what it is a field or an element of.
   };
   /// A value that has to meet a refinement.
   struct Given {
@@ -90,8 +99,9 @@ class Body : public Graph {
   using PartVisitor =
       llvm::function_ref<void(const Place&, const std::string& name, const Expr* initialiser)>;
   struct Name {
-    const clang::VarDecl* variable;
+    const clang::VarDecl* variable;  ///< Null for a temporary that lives as long as its block.
     std::optional<ObjectId> object;
+    unsigned block = 0;
     bool operator==(const Name&) const = default;
   };
   /// A label, or a jump to one, and the variables in scope there.
@@ -99,6 +109,12 @@ class Body : public Graph {
     NodeId node;
     std::vector<Name> scope;
     ir::Where where;
+    std::vector<unsigned> blocks;
+  };
+  /// Where `break` or `continue` goes, and how many names are in scope there.
+  struct Exit {
+    NodeId node = ir::Function::kEntry;
+    std::size_t names = 0;
   };
   struct IndirectCall {
     Call call;
@@ -107,6 +123,7 @@ class Body : public Graph {
     NodeId untested;
     NodeId after;
     ir::Where where;
+    std::uint32_t depth;
     std::size_t tried = 0;
   };
   /// Counts one level of recursion, and throws past the limit.
@@ -122,6 +139,7 @@ class Body : public Graph {
   };
 
   ir::Where locate(clang::SourceLocation location) { return linker_.where(*file_, location); }
+  bool is_competition() const { return linker_.task.property.has_value(); }
   bool is_start() const { return sets_up_statics_; }
   static Value nothing() { return integer(0, kInt); }
   Value unsupported(const std::string& feature);
@@ -129,17 +147,31 @@ class Body : public Graph {
 
   // statements.cc
   void statement(const clang::Stmt* node);
+  void substatement(const clang::Stmt* node);
+  void statements(const clang::Stmt& compound);
   void test(const Expr* condition, clang::SourceLocation keyword, NodeId then, NodeId otherwise);
   void if_statement(const clang::IfStmt& node);
   void loop(const clang::Stmt& node, const Expr* condition, const clang::Stmt* body, const Expr* step);
   void switch_statement(const clang::SwitchStmt& node);
   void return_statement(const Expr* result);
+  void assembly(const clang::GCCAsmStmt& node);
+  bool only_fails(const clang::Stmt* node, int depth = 3);
+  void note_assertion();
+  Value statement_expression(const clang::StmtExpr& node, bool used);
+
+  // scopes.cc
+  void block(llvm::function_ref<void()> draw);
+  void clean_up(std::span<const Name> names);
+  void end_lives(std::span<const Name> names);
+  void leave_for(Exit exit);
   void label(const clang::Stmt& node);
   void go_to(const clang::Stmt* target);
   void join_jumps();
-  Value statement_expression(const clang::StmtExpr& node, bool used);
+  void find_addressed();
   void declaration(const clang::Decl& decl);
   ObjectId local(const clang::VarDecl& variable);
+  /// An object without a name, which lives as long as the block at hand.
+  ObjectId unnamed(QualType type);
   std::vector<ObjectId> visible() const;
 
   // expressions.cc
@@ -156,6 +188,7 @@ class Body : public Graph {
   Value conditional(const clang::AbstractConditionalOperator& node, bool used);
   std::pair<Value, Value> operands(const Expr* left, const Expr* right);
   Value arithmetic(clang::BinaryOperatorKind op, const Argument& left, const Argument& right);
+  Value overflowing(Op op, const Value& left, const Value& right);
   Value assignment(const clang::BinaryOperator& node, bool used);
   Value increment(const clang::UnaryOperator& node, bool used);
   Value assign(Place target, Value value, bool used);
@@ -166,16 +199,22 @@ class Body : public Graph {
   Value variable(const clang::DeclRefExpr& node);
   Place element(const clang::ArraySubscriptExpr& node, bool accessed);
   Place member(const Value& record, const clang::FieldDecl& field);
+  Value aligned(const Value& pointer, QualType target, bool accessed);
+  Value address_of(const Expr& node);
+  Value byte_of(const Place& place, unsigned index);
+  /// Demands that it is not constant.
+  Place for_writing(Place target);
   Value read(const Place& source);
   void write(const Place& target, const Value& value);
   Value conversion(const clang::CastExpr& node, bool used);
   Value converted(const Value& value, QualType from, QualType to);
-  Value viewed(const Value& pointer, QualType target);
+  Value recast(const Value& pointer, QualType from, QualType to);
   Value advance(const Value& pointer, QualType target, const Value& count, bool backwards = false);
   Value distance(const Value& left, const Value& right, QualType target);
   const Expr* pointer_in_integer(const Expr* node) const;
   Value integer_as_pointer(const clang::CastExpr& node);
   Value on_pointers_in_integers(const clang::BinaryOperator& node);
+  Value array_length(const Expr& length, QualType element);
   void evaluate_lengths(QualType type);
   Value size_of(QualType type);
 
@@ -183,20 +222,46 @@ class Body : public Graph {
   Value scratch(QualType type);
   void declare(ObjectId object, QualType type, const Expr* initialiser);
   void initialise(const Place& target, const Expr* initialiser);
-  void initialise_array(const Place& target, const clang::InitListExpr& list);
+  void initialise_array(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces);
   void initialise_string(const Value& pointer, QualType type, const clang::StringLiteral& literal);
   Value compound_literal(const clang::CompoundLiteralExpr& node);
   /// Calls `visit` with the addresses of each scalar in `count` objects that lie at each of `bases`.
   using Visit = llvm::function_ref<void(std::span<const Value>, Type)>;
   void each_scalar(std::vector<Value> bases, QualType type, const Value& count, Visit visit);
   void each_scalar_of_one(const std::vector<Value>& bases, QualType type, Visit visit);
-  void copy(const Value& target, const Value& source, QualType type, const Value& count);
+  void copy_each(const Value& target, const Value& source, QualType type, const Value& count);
   void copy(const Value& target, const Value& source, QualType type);
+  void copy_volatile(const Value& target, const Value& source, QualType type, bool reads);
   Value pin_whole(const Value& value, QualType type);
-  Value whole_elements(const Argument& pointer, const Value& bytes);
-  Value as_bytes(const Argument& pointer);
+  void initialise_record(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces);
+  void initialise_part(const Place& target, const Expr* initialiser, std::vector<Piece>& pieces);
+
+  // memory_functions.cc
+  /// Some bytes as a count of elements. A null type is a raw byte.
+  struct Elements {
+    QualType type;
+    Value count;
+  };
+  Elements elements(const Argument& pointer, const Value& bytes);
+  void require_span(const Value& pointer, const Value& bytes, bool writes, bool is_typed = false);
+  void require_apart(const Value& a, const Value& a_bytes, const Value& b, const Value& b_bytes);
   Value copy_memory(const Call& call, bool may_overlap);
-  Value set_memory(const Call& call);
+  Value set_memory(const Argument& target, const Value& value, const Value& bytes);
+  void fill_with_input(const Argument& target, const Value& bytes, const std::string& function);
+  Value allocate(const std::string& function, const Value& bytes, std::int64_t alignment = 0);
+  Value reallocate(const Argument& pointer, const Value& bytes);
+  Value memory_model(llvm::StringRef name, const Call& call);
+
+  // variadics.cc
+  Value pack(std::span<const Argument> arguments);
+  Value next_argument(const clang::VAArgExpr& node);
+  Value variadic_model(llvm::StringRef name, const Call& call);
+
+  // formats.cc
+  class Printing;
+  class Scanning;
+  bool is_literal(const Value& pointer) const;
+  Value format_model(llvm::StringRef name, const Call& call);
 
   // calls.cc
   Value call(const clang::CallExpr& node, bool used);
@@ -206,19 +271,40 @@ class Body : public Graph {
   Value invoke_plainly(const clang::FunctionDecl& callee, const Call& call);
   static bool is_read_only(const clang::FunctionDecl& callee, unsigned index);
   Value call_defined(const clang::FunctionDecl& callee, const Call& call);
+  /// With operands that are as its parameters are held. Gives the result if that is a scalar.
+  Value call_function(const clang::FunctionDecl& callee, std::vector<Value> operands, llvm::StringRef as = {});
+  void require_nonnull(const clang::FunctionDecl& callee, const Call& call);
+
+  // outside_calls.cc
   Value call_external(const clang::FunctionDecl& callee, const Call& call);
+  Value call_standard(const clang::FunctionDecl& callee, const Call& call);
+  Value finish_external(const clang::FunctionDecl& callee, const Call& call);
   Value any_result(const clang::FunctionDecl& callee, QualType type);
+  void let_point_outside(const Value& aggregate, const std::string& function);
 
   // library.cc; each gives null for a function that it has no model of
-  static bool ignores_arguments(llvm::StringRef name);
+  bool ignores_arguments(llvm::StringRef name) const;
+  static bool is_assertion_failure(llvm::StringRef name);
   static bool needs_model(const clang::FunctionDecl& callee);
+  /// Whether the arguments are of the kinds that `kinds` spells: `p` for a pointer and `i` for an integer.
+  static bool takes(const Call& call, llvm::StringRef kinds);
+  Value call_library(llvm::StringRef name, std::vector<Value> operands, llvm::StringRef as);
   Value model(const clang::FunctionDecl& callee, const Call& call);
+  Value model_in_c(llvm::StringRef name, const Call& call);
+  Value builtin_model(llvm::StringRef name, const Call& call);
+  Value overflow_model(llvm::StringRef name, const Call& call);
+  Value intrinsic_model(llvm::StringRef name, const Call& call);
   Value verification_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
-  Value output_model(const clang::FunctionDecl& callee, const Call& call);
-  Value memory_model(llvm::StringRef name, const Call& call);
-  Value string_model(llvm::StringRef name, const Call& call);
-  Value comparison_model(const Call& call, bool ends_at_zero);
+  Value ending_model(llvm::StringRef name, const Call& call);
+  Value input_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
+  Value character_table(const clang::ArraySubscriptExpr& node);
   void fail_assertion(const std::string& text);
+  void exit_program();
+
+  // program.cc
+  Value entry_argument(const clang::ParmVarDecl& parameter);
+  Value arguments_of_main(const Value& count);
+  void call_hooks(std::span<const clang::FunctionDecl* const> hooks);
 
   // obligations.cc
   Annotations& notes() const { return modular_->annotations; }
@@ -257,12 +343,13 @@ class Body : public Graph {
   void each_element(const Place& array, const std::string& name, const clang::InitListExpr* list,
                     const PartVisitor& visit);
   void check_initial(const Place& place, const std::string& name, const Expr* initialiser);
+  std::size_t initialisation(std::span<const clang::Stmt* const> statements);
   void declare_modular(const clang::VarDecl& variable, ObjectId object);
 
   // watches.cc
   Value add_ghost(Type type);
   void watch(Place place, const std::string& name);
-  Value address_modular(const Expr& node);
+  void watch_address(const Place& target, const Expr& node);
   /// Watches what a pointer leads to, if the type that it is given `to` drops a refinement.
   void check_gain(const Value& pointer, const Expr& source, QualType before, QualType after);
   void check_by_type(const Call& call);
@@ -288,8 +375,12 @@ class Body : public Graph {
   std::map<const Expr*, Value> evaluated_;  // Lengths of arrays, and the left side of `a ?: b`.
   std::map<const clang::Stmt*, Point> labels_;
   std::vector<std::pair<Point, const clang::Stmt*>> jumps_;
-  NodeId break_ = 0;
-  NodeId continue_ = 0;
+  Exit break_;
+  Exit continue_;
+  std::vector<unsigned> blocks_{0};  // The open ones, by number.
+  unsigned block_count_ = 1;
+  std::set<const clang::VarDecl*> addressed_;
+  Value variadic_arguments_;
   std::vector<IndirectCall> indirect_calls_;
 
   // The first function grows at two places: where it declares, and where it initialises.

@@ -1,6 +1,8 @@
-// Calls: direct, through pointers, and of functions that have no body.
+// Calls, direct and through pointers.
 
 #include <algorithm>
+
+#include <clang/AST/Attr.h>
 
 #include "hone/formalisms/c/detail/clang/body.h"
 
@@ -26,13 +28,6 @@ bool is_error_function(const Task& task, const FunctionDecl& function) {
   return llvm::is_contained(task.error_functions, function.getName());
 }
 
-/// Contracts say nothing of texts, so for them these give any result.
-bool converts_text(llvm::StringRef name) {
-  name.consume_front("__isoc99_");
-  return name.starts_with("ato") || (name.starts_with("strto") && !name.starts_with("strtok")) ||
-         llvm::is_contained({"sscanf", "sprintf", "snprintf"}, name);
-}
-
 }  // namespace
 
 bool Body::is_read_only(const FunctionDecl& callee, unsigned index) {
@@ -46,8 +41,8 @@ Value Body::call(const clang::CallExpr& node, bool used) {
     const FunctionDecl& callee = linker_.resolve(*named);
     const bool defined = linker_.is_defined(callee);
     const llvm::StringRef name = callee.getName();
-    if (!defined && name.starts_with("__builtin_") && !name.contains("object_size") &&
-        !name.contains("expect")) {
+    if (!defined && name.starts_with("__builtin_") && !listed("__builtin_expect* __builtin_assume* __builtin_va_*", name) &&
+        !name.contains("object_size")) {
       const bool evaluates = name != "__builtin_constant_p" && name != "__builtin_classify_type";
       const Value result = evaluates && node.HasSideEffects(*file_) ? nullptr : folded(node);
       if (result) return result;
@@ -56,13 +51,13 @@ Value Body::call(const clang::CallExpr& node, bool used) {
         is_error_function(linker_.task, callee) || (!defined && ignores_arguments(name));
     return invoke(callee, arguments(node, used, only_effects, nullptr));
   }
-  Value callee = value(node.getCallee());
+  Value callee;
   Call call = arguments(node, used, false, &callee);
   if (modular_) check_by_type(call);
   const Type type = layout_.held_as(node.getType());
   const Value result = used ? temporary(type) : nullptr;
   const NodeId after = this->node();
-  indirect_calls_.push_back({std::move(call), callee, result, at, after, where});
+  indirect_calls_.push_back({std::move(call), callee, result, at, after, where, depth});
   at = after;
   return used ? load(result, type) : nothing();
 }
@@ -71,20 +66,26 @@ Value Body::call(const clang::CallExpr& node, bool used) {
 Body::Call Body::arguments(const clang::CallExpr& node, bool used, bool only_effects, Value* callee) {
   Call call{&node, std::vector<Argument>(node.getNumArgs()), used};
   std::vector<Piece> pieces;
-  for (const Expr* argument : node.arguments()) {
+  for (const Expr* argument : llvm::reverse(node.arguments())) {
     pieces.push_back(detached([&] {
       if (!only_effects) return value(as_typed(argument));
       effect(argument);
       return nothing();
     }));
   }
-  const std::size_t last_effect = std::ranges::find_if_not(pieces, &Piece::empty) - pieces.begin();
-  if (callee && last_effect < pieces.size()) *callee = pin(*callee);
-  for (std::size_t i = pieces.size(); i-- > 0;) {
-    const Expr* source = as_typed(node.getArg(i));
-    const Value result = attach(pieces[i]);
-    const bool at_risk = i > last_effect && !only_effects;
-    call.arguments[i] = {at_risk ? pin_whole(result, source->getType()) : result, source->getType(), source};
+  if (callee) pieces.push_back(detached([&] { return *callee = value(node.getCallee()); }));
+  const auto source_of = [&](std::size_t i) { return as_typed(node.getArg(node.getNumArgs() - 1 - i)); };
+  const std::vector<Value> values = attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
+    if (i == node.getNumArgs() || only_effects) return each;
+    // The callee copies a struct only once all arguments have been evaluated.
+    const bool is_struct = source_of(i)->getType()->isRecordType() && source_of(i)->isPRValue() && pieces.size() > 1;
+    return is_struct ? pin_whole(each, source_of(i)->getType()) : must_last ? pin(each) : each;
+  });
+  for (std::size_t i = 0; i < node.getNumArgs(); ++i) {
+    call.arguments[node.getNumArgs() - 1 - i] = {values[i], source_of(i)->getType(), source_of(i)};
+    const QualType given = node.getArg(node.getNumArgs() - 1 - i)->getType()->getPointeeType();
+    const QualType own = source_of(i)->getType()->getPointeeType();
+    if (!own.isNull() && own.isConstQualified() && !given.isConstQualified()) function.drops_const = true;
   }
   return call;
 }
@@ -94,7 +95,11 @@ bool Body::accepts(const FunctionDecl& callee, const Call& call, bool exactly) c
   const auto alike = [&](QualType a, QualType b, bool same_size) {
     const auto x = layout_.scalar(a);
     const auto y = layout_.scalar(b);
-    if (!x || !y) return a->isRecordType() && b->isRecordType() && layout_.id(a) == layout_.id(b);
+    if (!x || !y) {
+      // The library has its own names for `div_t` and `va_list`.
+      const bool is_model = linker_.is_library(callee.getASTContext());
+      return a->isRecordType() && b->isRecordType() && (is_model ? layout_.size(a) == layout_.size(b) : layout_.id(a) == layout_.id(b));
+    }
     if (is_float(*x) != is_float(*y) || (exactly && is_pointer(*x) != is_pointer(*y))) return false;
     return !same_size || x->bits == y->bits;
   };
@@ -118,23 +123,44 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
   const bool defined = linker_.is_defined(callee);
   if (is_error_function(linker_.task, callee)) {
     if (!defined) linker_.note_external(callee);
+    note_assertion();
     stop(Kind::Fail, name + "()");
     return nothing();
   }
+  require_nonnull(callee, call);
   if (defined) return call_defined(callee, call);
   if (callee.hasDefiningAttr()) return unsupported("the aliased function " + name);
   if (const Value result = model(callee, call))
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;
   if (name.starts_with("pthread_") || name.starts_with("thrd_")) return unsupported("threads (" + name + ")");
-  if (needs_model(callee) && !(modular_ && converts_text(name))) return unsupported("the function " + name);
-  return call_external(callee, call);
+  if (needs_model(callee)) return unsupported("the function " + name);
+  return Linker::is_standard(callee) && !is_competition() ? call_standard(callee, call) : call_external(callee, call);
+}
+
+void Body::require_nonnull(const FunctionDecl& callee, const Call& call) {
+  for (unsigned i = 0; i < call.arguments.size() && !is_competition(); ++i) {
+    const bool is_demanded =
+        (i < callee.getNumParams() && callee.getParamDecl(i)->hasAttr<clang::NonNullAttr>()) ||
+        llvm::any_of(callee.specific_attrs<clang::NonNullAttr>(), [&](const auto* each) { return each->isNonNull(i); });
+    if (is_demanded && is_pointer(call.arguments[i].value->type) && call.arguments[i].type->isPointerType() && !modular_)
+      defined_if(truth(call.arguments[i].value), ir::Fault::Library, "null given to " + callee.getNameAsString());
+  }
+}
+
+Value Body::call_function(const FunctionDecl& callee, std::vector<Value> operands, llvm::StringRef as) {
+  for (unsigned i = 0; i < callee.getNumParams(); ++i)
+    operands.at(i) = convert(operands.at(i), layout_.held_as(callee.getParamDecl(i)->getType()));
+  ir::Instruction instruction{.kind = Kind::Call, .operands = std::move(operands), .number = linker_.call(callee), .text = as.str()};
+  if (const auto scalar = layout_.scalar(callee.getReturnType())) return produce(std::move(instruction), *scalar);
+  emit(std::move(instruction));
+  return nothing();
 }
 
 Value Body::call_defined(const FunctionDecl& callee, const Call& call) {
   if (!accepts(callee, call, false))
     return unsupported("a call that does not fit the definition of " + callee.getNameAsString());
   const QualType type = callee.getReturnType();
-  ir::Instruction instruction{Kind::Call, {}, linker_.call(callee)};
+  ir::Instruction instruction{.kind = Kind::Call, .number = linker_.call(callee), .text = callee.getNameAsString()};
   Value result = nothing();
   if (type->isRecordType()) instruction.operands.push_back(result = scratch(type));
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
@@ -142,64 +168,15 @@ Value Body::call_defined(const FunctionDecl& callee, const Call& call) {
     if (i < callee.getNumParams()) {
       instruction.operands.push_back(
           converted(argument.value, argument.type, callee.getParamDecl(i)->getType()));
-    } else {
+    } else if (!callee.isVariadic()) {
       discard(argument.value);
     }
   }
+  if (callee.isVariadic()) instruction.operands.push_back(pack(std::span(call.arguments).subspan(callee.getNumParams())));
   if (const auto scalar = layout_.scalar(type); scalar && call.used)
     return converted(produce(std::move(instruction), *scalar), type, call.source->getType());
   emit(std::move(instruction));
   return result;
-}
-
-Value Body::call_external(const FunctionDecl& callee, const Call& call) {
-  const std::string name = callee.getNameAsString();
-  std::vector<Value> written;
-  std::vector<Value> known;
-  for (unsigned i = 0; i < call.arguments.size(); ++i) {
-    const auto& [value, type, source] = call.arguments[i];
-    if (is_zero(value) || isa<clang::StringLiteral>(source->IgnoreParenImpCasts())) continue;
-    if (Layout::contains(type, [](QualType inner) { return inner->isFunctionPointerType(); }))
-      return unsupported("a function pointer given to " + name + ", which has no body");
-    if (has_pointer(type)) {
-      known.push_back(pin_whole(value, type));
-      if (!is_read_only(callee, i)) written.push_back(known.back());
-    } else if (const Expr* inner = pointer_in_integer(source)) {
-      if (!is_zero(value) && !inner->getType()->getPointeeType().isConstQualified())
-        return unsupported("a pointer given as an integer to " + name + ", which has no body");
-    } else {
-      discard(value);
-    }
-  }
-  if (callee.isNoReturn()) {
-    stop(Kind::Exit);
-    return nothing();
-  }
-  linker_.note_external(callee);
-  const auto clobber = [&](const Value& pointer) {
-    ir::Instruction instruction{.kind = Kind::Clobber, .operands = {pointer}, .text = name};
-    llvm::append_range(instruction.operands, known);
-    emit(std::move(instruction));
-  };
-  for (const Value& pointer : written) clobber(pointer);
-  const QualType type = call.source->getType();
-  // A pointer that comes back may be to any object whose address is kept somewhere.
-  if (type->isPointerType()) {
-    for (const Value& pointer : known) store(temporary(pointer_type()), pointer);
-  }
-  Value result = any_result(callee, type);
-  // Pointers that were merely indeterminate could not be followed.
-  if (type->isRecordType() && has_pointer(type)) clobber(result);
-  return result;
-}
-
-Value Body::any_result(const FunctionDecl& callee, QualType type) {
-  if (type->isRecordType()) return scratch(type);
-  const auto scalar = layout_.scalar(callee.getReturnType());
-  if (!scalar)
-    return type->isVoidType() ? nothing() : unsupported("the result of " + callee.getNameAsString());
-  const Value result = produce({.kind = Kind::Input, .text = callee.getNameAsString()}, *scalar);
-  return type->isVoidType() ? nothing() : converted(result, callee.getReturnType(), type);
 }
 
 void Body::extend_indirect_calls() {
@@ -209,6 +186,7 @@ void Body::extend_indirect_calls() {
       if (!accepts(candidate, site.call, true)) continue;
       at = std::exchange(site.untested, node());
       where = site.where;
+      depth = site.depth;
       const Value pointer = make(Op::Function, pointer_type(), {}, linker_.id(candidate));
       branch(compare(Op::Equal, site.callee, pointer), node(), site.untested);
       const Value result = invoke(candidate, site.call);

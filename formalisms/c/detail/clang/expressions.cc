@@ -6,6 +6,26 @@ namespace hone::c::front {
 
 using clang::Stmt;
 
+namespace {
+
+/// Whether evaluating an expression may leave a change of the variable pending.
+bool changes_at_once(const Expr* node, const clang::VarDecl* variable) {
+  if (variable == nullptr) return false;
+  node = node->IgnoreParenCasts();
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(node)) {
+    return (unary->isIncrementDecrementOp() && variable_in(unary->getSubExpr()) == variable) || changes_at_once(unary->getSubExpr(), variable);
+  }
+  const auto* binary = dyn_cast<clang::BinaryOperator>(node);
+  if (binary && binary->isAssignmentOp() && variable_in(binary->getLHS()) == variable) return true;
+  if (binary && (binary->isCommaOp() || binary->isLogicalOp())) return changes_at_once(binary->getRHS(), variable);
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
+    return changes_at_once(choice->getTrueExpr(), variable) || changes_at_once(choice->getFalseExpr(), variable);
+  return isa<clang::BinaryOperator, clang::ArraySubscriptExpr, clang::MemberExpr>(node) &&
+         llvm::any_of(node->children(), [&](const Stmt* child) { return changes_at_once(cast<Expr>(child), variable); });
+}
+
+}  // namespace
+
 Value Body::condition(const Expr* node) {
   const Expr* pointer = pointer_in_integer(node);
   return truth(value(pointer ? pointer : node));
@@ -64,7 +84,7 @@ Value Body::dispatch(const Expr& node, bool used) {
       return result;
     }
     case Stmt::StmtExprClass: return statement_expression(cast<clang::StmtExpr>(node), used);
-    case Stmt::VAArgExprClass: return unsupported("va_arg", node);
+    case Stmt::VAArgExprClass: return next_argument(cast<clang::VAArgExpr>(node));
     case Stmt::AddrLabelExprClass: return unsupported("the address of a label", node);
     case Stmt::AtomicExprClass: return unsupported("an atomic operation", node);
     default: break;
@@ -92,10 +112,14 @@ Value Body::size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node) {
 Value Body::unary_operator(const clang::UnaryOperator& node, bool used) {
   const Expr* operand = node.getSubExpr();
   switch (node.getOpcode()) {
-    case clang::UO_AddrOf: return modular_ ? address_modular(*operand) : place(operand, false).pointer;
+    case clang::UO_AddrOf: return address_of(*operand);
     case clang::UO_Deref:  // Of a `void*`.
     case clang::UO_Plus: return value(operand);
-    case clang::UO_Minus: return unary(Op::Negate, value(operand));
+    case clang::UO_Minus: {
+      const Value number = value(operand);
+      const bool wraps = is_integer(number->type) && file_->getLangOpts().isSignedOverflowDefined();
+      return wraps ? overflowing(Op::Subtract, integer(0, number->type), number) : unary(Op::Negate, number);
+    }
     case clang::UO_Not: return unary(Op::Complement, value(operand));
     case clang::UO_LNot: return convert(negation(condition(operand)), layout_.held_as(node.getType()));
     default:
@@ -104,10 +128,16 @@ Value Body::unary_operator(const clang::UnaryOperator& node, bool used) {
 }
 
 std::pair<Value, Value> Body::operands(const Expr* left, const Expr* right) {
-  Value first = value(left);
-  const Piece second = detached([&] { return value(right); });
-  if (!second.empty()) first = pin(first);
-  return {first, attach(second)};
+  const std::array pieces{detached([&] { return value(left); }), detached([&] { return value(right); })};
+  const std::vector<Value> values = attach_unordered(pieces);
+  return {values[0], values[1]};
+}
+
+/// With `-fwrapv`, signed integers wrap around too.
+Value Body::overflowing(Op op, const Value& left, const Value& right) {
+  if (left->type.kind != Type::Kind::Signed || !file_->getLangOpts().isSignedOverflowDefined()) return binary(op, left, right);
+  const Type wrapping{Type::Kind::Unsigned, left->type.bits};
+  return convert(binary(op, convert(left, wrapping), op == Op::ShiftLeft ? right : convert(right, wrapping)), left->type);
 }
 
 Value Body::binary_operator(const clang::BinaryOperator& node, bool used) {
@@ -134,14 +164,14 @@ Value Body::arithmetic(clang::BinaryOperatorKind op, const Argument& left, const
   switch (op) {
     case clang::BO_Add:
       if (on_left) return advance(a, left.type->getPointeeType(), b);
-      return on_right ? advance(b, right.type->getPointeeType(), a) : binary(Op::Add, a, b);
+      return on_right ? advance(b, right.type->getPointeeType(), a) : overflowing(Op::Add, a, b);
     case clang::BO_Sub:
       if (on_right) return distance(a, b, right.type->getPointeeType());
-      return on_left ? advance(a, left.type->getPointeeType(), b, true) : binary(Op::Subtract, a, b);
-    case clang::BO_Mul: return binary(Op::Multiply, a, b);
+      return on_left ? advance(a, left.type->getPointeeType(), b, true) : overflowing(Op::Subtract, a, b);
+    case clang::BO_Mul: return overflowing(Op::Multiply, a, b);
     case clang::BO_Div: return binary(Op::Divide, a, b);
     case clang::BO_Rem: return binary(Op::Remainder, a, b);
-    case clang::BO_Shl: return binary(Op::ShiftLeft, a, b);
+    case clang::BO_Shl: return overflowing(Op::ShiftLeft, a, b);
     case clang::BO_Shr: return binary(Op::ShiftRight, a, b);
     case clang::BO_And: return binary(Op::BitAnd, a, b);
     case clang::BO_Or: return binary(Op::BitOr, a, b);
@@ -159,6 +189,7 @@ Value Body::arithmetic(clang::BinaryOperatorKind op, const Argument& left, const
 Value Body::logical(const clang::BinaryOperator& node, bool used) {
   const bool is_and = node.getOpcode() == clang::BO_LAnd;
   const Type type = layout_.held_as(node.getType());
+  if (only_fails(node.getRHS()->IgnoreParens())) note_assertion();
   const Value left = condition(node.getLHS());
   if (known(left) && is_zero(left) == is_and) return convert(left, type);
   const Piece right = detached([&] {
@@ -174,14 +205,16 @@ Value Body::logical(const clang::BinaryOperator& node, bool used) {
 Value Body::conditional(const clang::AbstractConditionalOperator& node, bool used) {
   if (const auto* shortened = dyn_cast<clang::BinaryConditionalOperator>(&node))
     evaluated_[shortened->getOpaqueValue()] = pin(value(shortened->getCommon()));
+  if (only_fails(node.getTrueExpr()) || only_fails(node.getFalseExpr())) note_assertion();
   const Value test = condition(node.getCond());
   if (known(test)) return evaluate(is_zero(test) ? node.getFalseExpr() : node.getTrueExpr(), used);
   const auto side = [&](const Expr* operand) {
     return detached([&] {
       // The conversion matters only to the made-up value of something unsupported.
-      if (used) return convert(value(operand), layout_.held_as(node.getType()));
-      effect(operand);
-      return nothing();
+      if (!used) effect(operand);
+      Value result = used ? convert(value(operand), layout_.held_as(node.getType())) : nothing();
+      if (modular_ && used && node.getType()->isPointerType()) hand_over(result, *operand, node.getType());
+      return result;
     });
   };
   const Piece then = side(node.getTrueExpr());
@@ -192,20 +225,23 @@ Value Body::conditional(const clang::AbstractConditionalOperator& node, bool use
 Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&node);
   const Expr* right = node.getRHS();
+  if (changes_at_once(right, variable_in(node.getLHS())))
+    return unsupported("changing a variable twice without a sequence point", node);
   Place target;
+  std::array pieces{detached([&] { return value(right); }), detached([&] { return (target = place(node.getLHS())).pointer; })};
   Value source;
-  // As with gcc, the right side comes first unless it is just a call.
-  if (compound == nullptr && isa<clang::CallExpr>(right->IgnoreParens()) &&
-      node.getLHS()->HasSideEffects(*file_)) {
-    target = place(node.getLHS());
-    target.pointer = pin(target.pointer);
-    if (modular_ && target.record) target.record = pin(target.record);
-    source = value(right);
+  if (pieces[1].empty() && is_stable(target.pointer)) {
+    source = attach(pieces[0]);
   } else {
-    source = value(right);
-    const Piece left = detached([&] { return (target = place(node.getLHS())).pointer; });
-    if (!left.empty()) source = pin_whole(source, right->getType());
-    attach(left);
+    // As with gcc, the right side comes first unless it is just a call.
+    const std::size_t left = compound == nullptr && isa<clang::CallExpr>(right->IgnoreParens()) && !pieces[1].empty() ? 0 : 1;
+    if (left == 0) std::swap(pieces[0], pieces[1]);
+    const std::vector<Value> values = attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
+      if (i == left && must_last && modular_ && target.record) target.record = pin(target.record);
+      return !must_last ? each : i == left ? pin(each) : pin_whole(each, right->getType());
+    });
+    target.pointer = values[left];
+    source = values[1 - left];
   }
   if (compound) {
     const QualType wide = compound->getComputationLHSType();
@@ -231,7 +267,7 @@ Value Body::increment(const clang::UnaryOperator& node, bool used) {
     const bool narrow =
         is_integer(old->type) && (target.width > 0 ? target.width : old->type.bits) < kInt.bits;
     const Type wide = narrow ? kInt : old->type;
-    next = binary(node.isIncrementOp() ? Op::Add : Op::Subtract, convert(old, wide),
+    next = overflowing(node.isIncrementOp() ? Op::Add : Op::Subtract, convert(old, wide),
                   convert(integer(1, kInt), wide));
   }
   next = convert(next, old->type);
@@ -242,11 +278,13 @@ Value Body::increment(const clang::UnaryOperator& node, bool used) {
 }
 
 Value Body::assign(Place target, Value value, bool used) {
+  target = for_writing(target);
+  const bool is_volatile = target.type.isVolatileQualified();
   // The store may change what the address is computed from.
-  if (used && !is_stable(target.pointer)) {
+  if (used && (is_volatile || !is_stable(target.pointer))) {
     if (target.width == 0 && layout_.scalar(target.type)) {
       value = pin(value);
-      store(target.pointer, value);
+      store(is_volatile && !is_competition() ? marked(Op::Volatile, target.pointer) : target.pointer, value);
       return value;
     }
     target.pointer = pin(target.pointer);

@@ -17,7 +17,9 @@ bool is_harmless(const Value& value) {
     case Op::Function: return true;
     case Op::Load: return value->operands[0]->op == Op::Address;
     case Op::Convert: return !is_float(value->operands[0]->type) && is_harmless(value->operands[0]);
-    case Op::View:
+    case Op::Field:
+    case Op::Member:
+    case Op::Cast:
     case Op::Not: return is_harmless(value->operands[0]);
     default: return false;
   }
@@ -62,6 +64,11 @@ void Graph::refuse_if(const Value& condition, const std::string& feature) {
   when(condition, [&] { stop(Kind::Unsupported, feature); });
 }
 
+void Graph::defined_if(const Value& condition, ir::Fault fault, std::string text) {
+  if (known(condition) && !is_zero(condition)) return;
+  emit({.kind = Kind::Require, .operands = {condition}, .number = static_cast<std::int64_t>(fault), .text = std::move(text)});
+}
+
 Value Graph::count_while(llvm::function_ref<Value(const Value&)> goes_on,
                          llvm::function_ref<void(const Value&)> body) {
   const Value counter = temporary(size_type());
@@ -99,6 +106,30 @@ Value Graph::attach(const Piece& piece) {
   return piece.value;
 }
 
+std::vector<Value> Graph::attach_unordered(std::span<const Piece> pieces,
+                                           llvm::function_ref<Value(std::size_t, const Value&, bool)> hold) {
+  std::size_t effects_end = pieces.size();
+  while (effects_end > 0 && pieces[effects_end - 1].empty()) --effects_end;
+  const auto can_interfere = [&](const Piece& piece) { return !piece.empty() || piece.value->op != Op::Constant; };
+  const auto is_address = [&](const Piece& piece) { return !hold && piece.empty() && piece.value->op == Op::Address; };
+  const bool may_matter = effects_end > 0 && std::ranges::count_if(pieces, can_interfere) - std::ranges::count_if(pieces, is_address) > 1;
+  const std::int64_t group = at;
+  if (may_matter) emit({Kind::Unordered, {}, group});
+  std::vector<Value> values;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    Value value = attach(pieces[i]);
+    const bool must_last = i + 1 < effects_end;
+    if (hold && effects_end > 0) {
+      value = hold(i, value, must_last);
+    } else if (must_last) {
+      value = pin(value);
+    }
+    if (may_matter) emit({.kind = Kind::Operand, .operands = {value}, .number = group, .text = i + 1 == pieces.size() ? "last" : ""});
+    values.push_back(std::move(value));
+  }
+  return values;
+}
+
 Value Graph::select(const Value& condition, const Piece& then, const Piece& otherwise, bool wanted) {
   if (known(condition)) return attach(is_zero(condition) ? otherwise : then);
   if (wanted && then.empty() && otherwise.empty()) return choose(condition, then.value, otherwise.value);
@@ -116,7 +147,8 @@ Value Graph::select(const Value& condition, const Piece& then, const Piece& othe
 
 Value Graph::temporary(Type type) {
   const auto object = static_cast<ObjectId>(unit_.objects.size());
-  unit_.objects.push_back({"", where, id_, type.bytes(), {{"", 0, type}}});
+  unit_.objects.push_back(ir::scalar_object(type, where, id_));
+  unit_.objects.back().depth = depth;
   temporaries_.insert(object);
   return address(object);
 }
@@ -129,7 +161,10 @@ bool Graph::is_stable(const Value& value) const {
     case Op::Load:
       return value->operands[0]->op == Op::Address && temporaries_.contains(value->operands[0]->number);
     case Op::Convert:
-    case Op::View: return is_stable(value->operands[0]);
+    case Op::Field:
+    case Op::Member:
+    case Op::Cast:
+    case Op::Aligned: return is_stable(value->operands[0]);
     case Op::Offset: return known(value->operands[1]) && is_stable(value->operands[0]);
     default: return false;
   }
@@ -143,7 +178,7 @@ Value Graph::pin(const Value& value) {
 }
 
 void Graph::discard(const Value& value) {
-  if (!is_harmless(value)) store(temporary(value->type), value);
+  if (!is_harmless(value)) emit({Kind::Evaluate, {value}});
 }
 
 void Graph::move(const Value& pointer, const Value& value) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -33,6 +34,7 @@ class Graph {
   ir::Function function;
   NodeId at = ir::Function::kEntry;
   ir::Where where;
+  std::uint32_t depth = 1;  ///< Of blocks.
 
   FunctionId id() const { return id_; }
   Type pointer_type() const { return {Type::Kind::Pointer, unit_.pointer_bits}; }
@@ -50,6 +52,7 @@ class Graph {
   void assume(const Value& condition) { emit({Kind::Assume, {condition}}); }
   void when(const Value& condition, llvm::function_ref<void()> then);
   void refuse_if(const Value& condition, const std::string& feature);
+  void defined_if(const Value& condition, ir::Fault fault, std::string text = {});
   /// Counts from 0 while `goes_on` holds, and gives the last count. `goes_on` may draw too.
   Value count_while(llvm::function_ref<Value(const Value&)> goes_on,
                     llvm::function_ref<void(const Value&)> body);
@@ -58,6 +61,9 @@ class Graph {
 
   Piece detached(llvm::function_ref<Value()> draw);
   Value attach(const Piece& piece);
+  /// Attaches operands that C may evaluate in any order. `hold` stands in for `pin`.
+  std::vector<Value> attach_unordered(std::span<const Piece> pieces,
+                                      llvm::function_ref<Value(std::size_t, const Value&, bool must_last)> hold = nullptr);
   /// Runs one of two pieces, and gives its value if one is `wanted`.
   Value select(const Value& condition, const Piece& then, const Piece& otherwise, bool wanted);
 

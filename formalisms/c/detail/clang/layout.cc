@@ -36,41 +36,44 @@ std::optional<std::uint64_t> Layout::size(QualType type) const {
   return (tag ? tag->getASTContext() : first_).getTypeSizeInChars(type).getQuantity();
 }
 
-std::vector<Layout::Part> Layout::parts(const clang::RecordDecl& record) {
+std::vector<Layout::Part> Layout::parts(const clang::RecordDecl& record) const {
   std::vector<Part> parts;
+  std::uint64_t done = 0;
+  const auto pad_to = [&](std::uint64_t end) {
+    while (done < end) {
+      unsigned bytes = 4;
+      while (done % bytes != 0 || done + bytes > end) bytes /= 2;
+      parts.push_back({std::exchange(done, done + bytes), first_.getIntTypeForBitwidth(8 * bytes, 0), true});
+    }
+  };
   for (const clang::FieldDecl* field : record.fields()) {
     const std::uint64_t start = bit_offset(*field);
+    if (field->isUnnamedBitField() || field->getType()->isIncompleteArrayType()) continue;
+    pad_to(start / 8);
     if (!field->isBitField()) {
-      if (!field->getType()->isIncompleteArrayType())
-        parts.push_back({field->getNameAsString(), start / 8, field->getType()});
-    } else if (!field->isUnnamedBitField()) {
-      for (std::uint64_t byte = start / 8; 8 * byte < start + bit_width(*field); ++byte) {
-        const bool shared = !parts.empty() && parts.back().type.isNull() && parts.back().offset == byte;
-        if (!shared) parts.push_back({field->getNameAsString(), byte, {}});
-      }
+      parts.push_back({start / 8, field->getType()});
+      done = start / 8 + size(field->getType()).value_or(0);
     }
+    for (; field->isBitField() && 8 * done < start + bit_width(*field); ++done) parts.push_back({done, first_.UnsignedCharTy});
   }
+  pad_to(size(QualType(record.getTypeForDecl(), 0)).value_or(0));
   return parts;
 }
 
-bool Layout::collect(QualType type, const std::string& path, std::uint64_t start,
-                     std::vector<ir::Object::Leaf>& leaves) const {
-  constexpr std::size_t most = 64;
-  if (const auto leaf = type.isNull() ? kByte : scalar(type)) {
-    leaves.push_back({path, start, *leaf});
-    return leaves.size() <= most;
+std::shared_ptr<const ir::Shape> Layout::shape(QualType type) {
+  type = type.getCanonicalType();
+  if (const auto found = shapes_.find(type.getAsOpaquePtr()); found != shapes_.end()) return found->second;
+  ir::Shape made{.size = size(type).value_or(0), .scalar = scalar(type), .is_const = type.isConstQualified()};
+  if (const clang::ArrayType* array = type->getAsArrayTypeUnsafe()) made.element = shape(array->getElementType());
+  made.has_const = made.is_const || (made.element && made.element->has_const);
+  if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
+    for (const clang::FieldDecl* field : record->fields()) {
+      if (field->isBitField()) continue;
+      made.members.push_back({field->getNameAsString(), bit_offset(*field) / 8, shape(field->getType())});
+      made.has_const = made.has_const || (!record->isUnion() && made.members.back().shape->has_const);
+    }
   }
-  const clang::RecordDecl* record = type->getAsRecordDecl();
-  if (!record || record->isUnion() || record->hasFlexibleArrayMember()) return false;
-  return std::ranges::all_of(parts(*record), [&](const Part& part) {
-    return collect(part.type, part.name.empty() ? path : path + "." + part.name, start + part.offset, leaves);
-  });
-}
-
-std::vector<ir::Object::Leaf> Layout::leaves(QualType type) const {
-  std::vector<ir::Object::Leaf> leaves;
-  if (!collect(type, "", 0, leaves)) leaves.clear();
-  return leaves;
+  return shapes_[type.getAsOpaquePtr()] = std::make_shared<const ir::Shape>(std::move(made));
 }
 
 bool Layout::contains(QualType type, llvm::function_ref<bool(QualType)> test) {
@@ -79,17 +82,6 @@ bool Layout::contains(QualType type, llvm::function_ref<bool(QualType)> test) {
   const clang::RecordDecl* record = type->getAsRecordDecl();
   return record != nullptr &&
          llvm::any_of(record->fields(), [&](const auto* f) { return contains(f->getType(), test); });
-}
-
-bool Layout::has_padding(QualType type) const {
-  return contains(type, [&](QualType inner) {
-    if (const auto leaf = scalar(inner)) return leaf->bytes() != size(inner);
-    const clang::RecordDecl* record = inner->getAsRecordDecl();
-    if (!record || record->isUnion()) return false;
-    std::uint64_t bytes = 0;
-    for (const Part& part : parts(*record)) bytes += part.type.isNull() ? 1 : size(part.type).value_or(0);
-    return bytes != size(inner);
-  });
 }
 
 std::string Layout::key(QualType type, bool with_members) {
@@ -120,6 +112,12 @@ std::int64_t Layout::id(QualType type) {
 
 bool has_pointer(QualType type) {
   return Layout::contains(type, [](QualType inner) { return inner->isPointerType(); });
+}
+
+bool has_volatile(QualType type) {
+  if (type.getCanonicalType().isVolatileQualified()) return true;
+  const clang::RecordDecl* record = element_of(type)->getAsRecordDecl();
+  return record != nullptr && llvm::any_of(record->fields(), [](const auto* field) { return has_volatile(field->getType()); });
 }
 
 Value constant_value(const clang::Expr& node, const clang::ASTContext& file, const Layout& layout) {

@@ -25,31 +25,28 @@ class Layout {
   Type held_as(QualType type) const;
   /// Nothing if it is incomplete or variable.
   std::optional<std::uint64_t> size(QualType type) const;
-  /// See `ir::Object::leaves`.
-  std::vector<ir::Object::Leaf> leaves(QualType type) const;
-  /// The scalars and aggregates that a struct holds directly. A byte of bit-fields has no type.
+  std::shared_ptr<const ir::Shape> shape(QualType type);
+  /// What a struct holds directly, such that each of its bytes is in one. Bit-fields and padding are unsigned
+  /// integers.
   struct Part {
-    std::string name;
     std::uint64_t offset;
     QualType type;
+    bool is_padding = false;
   };
-  static std::vector<Part> parts(const clang::RecordDecl& record);
+  std::vector<Part> parts(const clang::RecordDecl& record) const;
   /// Whether it is, or holds at any depth, a type that passes the test.
   static bool contains(QualType type, llvm::function_ref<bool(QualType)> test);
-  bool has_padding(QualType type) const;
 
-  /// For `View`. An array is its element, and arithmetic types that are held alike are one.
+  /// An array is its element, and arithmetic types that are held alike are one.
   std::int64_t id(QualType type);
-  std::int64_t char_id() { return id(first_.CharTy); }
 
  private:
-  bool collect(QualType type, const std::string& path, std::uint64_t start,
-               std::vector<ir::Object::Leaf>& leaves) const;
   std::string key(QualType type, bool with_members);
 
   const clang::ASTContext& first_;
   std::map<std::string, std::int64_t> ids_;
   std::map<const clang::Type*, std::int64_t> known_ids_;
+  std::map<void*, std::shared_ptr<const ir::Shape>> shapes_;
 };
 
 /// Without any array around it.
@@ -57,6 +54,7 @@ inline QualType element_of(QualType type) { return {type->getBaseElementTypeUnsa
 std::uint64_t bit_offset(const clang::FieldDecl& field);
 unsigned bit_width(const clang::FieldDecl& field);
 bool has_pointer(QualType type);
+bool has_volatile(QualType type);
 /// Clang's value for a number or a null pointer; otherwise null.
 Value constant_value(const clang::Expr& node, const clang::ASTContext& file, const Layout& layout);
 

@@ -35,7 +35,30 @@ std::string plain_spelling(QualType type) {
   return type->isBuiltinType() ? type.getAsString() + " " : "";
 }
 
+/// Adds what some code may change by name, and the functions that it names.
+void find_changes(const clang::Stmt* node, bool is_read, std::vector<const clang::ValueDecl*>& found) {
+  if (node == nullptr) return;
+  const auto* conversion = llvm::dyn_cast<clang::ImplicitCastExpr>(node);
+  if (conversion && conversion->getCastKind() == clang::CK_LValueToRValue) {
+    is_read = !has_pointer(conversion->getType());
+  } else if (const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(node)) {
+    if (!is_read || llvm::isa<FunctionDecl>(use->getDecl())) found.push_back(use->getDecl());
+  } else if (!conversion && !llvm::isa<clang::ParenExpr, clang::MemberExpr, clang::ArraySubscriptExpr>(node)) {
+    is_read = false;
+  }
+  for (const clang::Stmt* child : node->children()) find_changes(child, is_read, found);
+}
+
 }  // namespace
+
+bool listed(llvm::StringRef list, llvm::StringRef word) {
+  while (!list.empty()) {
+    auto [each, rest] = list.split(' ');
+    if (each.consume_back("*") ? word.starts_with(each) : word == each) return true;
+    list = rest;
+  }
+  return false;
+}
 
 std::string head_of(const FunctionDecl& function) {
   std::string parameters;
@@ -67,11 +90,18 @@ Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clan
           rest.substr(0, rest.find_first_of("\r\n")).str()};
 }
 
-Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, bool separate)
-    : task(task), layout(*files.front()), files_(files), separate_(separate) {
-  if (files.front()->getTargetInfo().isBigEndian())
-    throw Failure{Failure::Kind::Unsupported, "a big-endian target"};
+Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, ReadLibrary read_library, bool separate)
+    : task(task), layout(*files.front()), files_(files), read_library_(std::move(read_library)), separate_(separate) {
+  const clang::TargetInfo& target = files.front()->getTargetInfo();
+  if (target.isBigEndian()) throw Failure{Failure::Kind::Unsupported, "a big-endian target"};
   unit.pointer_bits = layout.held_as(files.front()->VoidPtrTy).bits;
+  if (target.getIntWidth() != kInt.bits || unit.pointer_bits < kInt.bits)
+    throw Failure{Failure::Kind::Unsupported, "the 16-bit target " + target.getTriple().str()};
+  for (std::size_t i = 1; i < files.size(); ++i) {
+    if (files[i]->getTargetInfo().getTriple().getArch() != target.getTriple().getArch())
+      throw Failure{Failure::Kind::Input, "the files are compiled for different targets", task.files[i].path};
+  }
+  unit.heap_alignment = target.getSuitableAlign() / 8;
   unit.functions.emplace_back();
   for (const Task::File& file : task.files) {
     file_numbers_.emplace(file.path, unit.files.size());
@@ -80,14 +110,21 @@ Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, b
   for (const clang::ASTContext* file : files) {
     for (const clang::Decl* decl : file->getTranslationUnitDecl()->decls()) scan(*decl);
   }
+  std::ranges::stable_sort(constructors, {}, [](const FunctionDecl* each) {
+    return each->getMostRecentDecl()->getAttr<clang::ConstructorAttr>()->getPriority();
+  });
+  std::ranges::stable_sort(destructors, {}, [](const FunctionDecl* each) {
+    return each->getMostRecentDecl()->getAttr<clang::DestructorAttr>()->getPriority();
+  });
+  std::ranges::reverse(destructors);
 }
 
 void Linker::scan(const clang::Decl& decl) {
   if (const auto* function = llvm::dyn_cast<FunctionDecl>(&decl)) {
     if (!function->doesThisDeclarationHaveABody() || function->isInlineBuiltinDeclaration()) return;
     const FunctionDecl* last = function->getMostRecentDecl();
-    if (last->hasAttr<clang::ConstructorAttr>() || last->hasAttr<clang::DestructorAttr>())
-      uncalled.push_back(function);
+    if (last->hasAttr<clang::ConstructorAttr>()) constructors.push_back(function);
+    if (last->hasAttr<clang::DestructorAttr>()) destructors.push_back(function);
     if (!function->hasExternalFormalLinkage()) return;
     const bool only_inline = function->isInlined() && !function->isInlineDefinitionExternallyVisible();
     define(*function, only_inline          ? Strength::Inline
@@ -98,6 +135,10 @@ void Linker::scan(const clang::Decl& decl) {
     define(*variable, variable->isWeak()    ? Strength::Weak
                       : variable->hasInit() ? Strength::Strong
                                             : Strength::Tentative);
+  } else if (const auto* code = llvm::dyn_cast<clang::FileScopeAsmDecl>(&decl);
+             code && !code->getAsmString()->getString().trim().empty()) {
+    throw failure_at(Failure::Kind::Unsupported, decl.getASTContext().getSourceManager(), decl.getLocation(),
+                     "assembly outside a function");
   }
 }
 
@@ -127,7 +168,7 @@ const clang::ValueDecl& Linker::symbol(const clang::ValueDecl& decl) {
 }
 
 ir::Where Linker::where(const clang::ASTContext& file, clang::SourceLocation location) {
-  if (location.isInvalid()) return {};
+  if (location.isInvalid() || is_library(file)) return {};
   const clang::SourceManager& sources = file.getSourceManager();
   const clang::SourceLocation place = sources.getExpansionLoc(location);
   const auto [buffer, position] = sources.getDecomposedLoc(place);
@@ -162,20 +203,48 @@ const FunctionDecl& Linker::entry() const {
 const FunctionDecl& Linker::resolve(const FunctionDecl& function) {
   const FunctionDecl* own = function.getDefinition();
   const FunctionDecl& best = own ? *own : *function.getMostRecentDecl();
-  const bool is_own = !function.hasExternalFormalLinkage() || (separate_ && own != nullptr);
+  const bool is_own = !function.hasExternalFormalLinkage() || (separate_ && own != nullptr) || is_library(function.getASTContext());
   return is_own ? best : llvm::cast<FunctionDecl>(symbol(best));
 }
 
 const VarDecl& Linker::resolve(const VarDecl& variable) {
   const VarDecl* own = definition_of(variable);
   const VarDecl& best = own ? *own : *variable.getMostRecentDecl();
-  const bool is_own = !variable.hasExternalFormalLinkage() || (separate_ && own != nullptr);
+  const bool is_own = !variable.hasExternalFormalLinkage() || (separate_ && own != nullptr) || is_library(variable.getASTContext());
   return is_own ? best : llvm::cast<VarDecl>(symbol(best));
+}
+
+const clang::ValueDecl* Linker::in_library(llvm::StringRef name) {
+  if (library_ == nullptr) {
+    library_ = &read_library_();
+    for (const clang::Decl* decl : library_->getTranslationUnitDecl()->decls()) {
+      const auto* function = llvm::dyn_cast<FunctionDecl>(decl);
+      const auto* variable = llvm::dyn_cast<VarDecl>(decl);
+      if ((function && function->doesThisDeclarationHaveABody()) || (variable && variable->hasInit())) {
+        const auto* defined = llvm::cast<clang::ValueDecl>(decl);
+        if (defined->hasExternalFormalLinkage()) library_symbols_[defined->getName()] = defined;
+      }
+    }
+  }
+  return library_symbols_.lookup(name);
+}
+
+const FunctionDecl* Linker::library_function(llvm::StringRef name) {
+  return llvm::dyn_cast_or_null<FunctionDecl>(in_library(name));
+}
+
+bool Linker::is_standard(const FunctionDecl& function) {
+  if (function.getIdentifier()->getBuiltinID() != 0) return true;
+  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
+  const clang::SourceLocation place = sources.getExpansionLoc(function.getFirstDecl()->getLocation());
+  if (place.isInvalid() || !sources.isInSystemHeader(place)) return false;
+  const llvm::StringRef path = sources.getPresumedLoc(place).getFilename();
+  return path.contains("/usr/include/") || path.contains(kOwnHeaders);
 }
 
 bool Linker::is_defined(const FunctionDecl& resolved) const {
   if (!resolved.doesThisDeclarationHaveABody()) return false;
-  return !resolved.hasExternalFormalLinkage() || (separate_ && !resolved.isInlineBuiltinDeclaration()) ||
+  return !resolved.hasExternalFormalLinkage() || is_library(resolved.getASTContext()) || (separate_ && !resolved.isInlineBuiltinDeclaration()) ||
          symbols_.at(link_name(resolved)).strength != Strength::Declared;
 }
 
@@ -186,7 +255,9 @@ FunctionId Linker::add_function(std::string name, ir::Where where) {
 
 FunctionId Linker::id(const FunctionDecl& function) {
   const auto [place, added] = ids_.try_emplace(&function);
-  if (added) place->second = add_function(function.getNameAsString(), where(function));
+  if (!added) return place->second;
+  place->second = add_function(function.getNameAsString(), where(function));
+  unit.functions.back().is_library = is_library(function.getASTContext());
   return place->second;
 }
 
@@ -208,19 +279,28 @@ void Linker::note_external(const FunctionDecl& function) {
 
 ObjectId Linker::object(std::string name, ir::Where where, QualType type,
                         std::optional<FunctionId> function) {
-  unit.objects.push_back({std::move(name), where, function, layout.size(type), layout.leaves(type)});
+  const QualType element = element_of(type);
+  const clang::TagDecl* tag = element->getAsTagDecl();
+  const clang::ASTContext& file = tag ? tag->getASTContext() : *files_.front();
+  unit.objects.push_back({std::move(name), where, function, layout.size(type), layout.shape(type),
+                          element->isIncompleteType() ? 1 : file.getTypeAlign(element) / 8});
   return unit.objects.size() - 1;
 }
 
 std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   const VarDecl* last = variable.getMostRecentDecl();
   const VarDecl* chosen = &resolve(variable);
+  if (definition_of(*chosen) == nullptr && llvm::is_contained({"stdin", "stdout", "stderr"}, chosen->getName()))
+    chosen = llvm::cast<VarDecl>(in_library(chosen->getName()));
   if (const auto found = ids_.find(chosen); found != ids_.end()) return found->second;
   const bool elusive = chosen->hasAttr<clang::AliasAttr>() || last->hasAttr<clang::AliasAttr>() ||
                        (chosen->isWeak() && definition_of(*chosen) == nullptr);
   if (elusive || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
   unit.objects[made].file_scope = !chosen->isStaticLocal();
+  unit.objects[made].alignment = chosen->getASTContext().getDeclAlign(chosen).getQuantity();
+  if (chosen->hasExternalFormalLinkage() && !is_library(chosen->getASTContext()))
+    unit.objects[made].linkage = ir::Object::Linkage::ByName;
   if (const clang::ASTContext& file = chosen->getASTContext();
       chosen->hasInit() && chosen->hasFlexibleArrayInit(file))
     *unit.objects[made].size += chosen->getFlexibleArrayInitChars(file).getQuantity();
@@ -232,9 +312,40 @@ ObjectId Linker::string(const clang::StringLiteral& literal, ir::Where where) {
   std::string spelling;
   llvm::raw_string_ostream stream(spelling);
   literal.outputString(stream);
-  const auto [place, added] = strings_.try_emplace(spelling, unit.objects.size());
-  if (added) statics.push_back({object(spelling, where, literal.getType(), std::nullopt), nullptr, &literal});
+  // In SV-COMP, literals that are spelled alike are one.
+  const auto [place, added] = strings_.try_emplace({spelling, task.property ? nullptr : &literal}, unit.objects.size());
+  if (!added) return place->second;
+  statics.push_back({object(spelling, where, literal.getType(), std::nullopt), nullptr, &literal});
+  unit.objects.back().is_literal = true;
   return place->second;
+}
+
+ObjectId Linker::error_number() {
+  if (error_number_) return *error_number_;
+  error_number_ = object("errno", {}, files_.front()->IntTy, std::nullopt);
+  unit.objects.back().linkage = ir::Object::Linkage::ByName;
+  statics.push_back({*error_number_, nullptr, nullptr});
+  return *error_number_;
+}
+
+void Linker::find_what_callers_change() {
+  std::vector<const clang::ValueDecl*> open;
+  for (const auto& [name, symbol] : symbols_) {
+    if (name != task.entry && name != "main" && llvm::isa<FunctionDecl>(symbol.decl)) open.push_back(symbol.decl);
+  }
+  std::set<const clang::Decl*> seen;
+  while (!open.empty()) {
+    const clang::ValueDecl* decl = open.back();
+    open.pop_back();
+    if (!seen.insert(decl->getCanonicalDecl()).second) continue;
+    if (const auto* function = llvm::dyn_cast<FunctionDecl>(decl)) find_changes(function->getBody(), false, open);
+    const auto* variable = llvm::dyn_cast<VarDecl>(decl);
+    if (variable == nullptr || variable->hasLocalStorage()) continue;
+    find_changes(resolve(*variable).getInit(), false, open);
+    const auto found = ids_.find(&resolve(*variable));
+    if (found != ids_.end() && !variable->hasExternalFormalLinkage() && !variable->getType().isConstant(variable->getASTContext()))
+      unit.objects[found->second].linkage = ir::Object::Linkage::ThroughFunctions;
+  }
 }
 
 }  // namespace hone::c::front

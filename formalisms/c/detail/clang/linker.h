@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -12,6 +13,12 @@
 
 namespace hone::c::front {
 
+/// No such folder exists. It is where the headers that hone brings are found.
+inline constexpr const char* kOwnHeaders = "/<built-in>";
+
+/// Whether `word` is among the words of a list, where one that ends in `*` is a prefix.
+bool listed(llvm::StringRef list, llvm::StringRef word);
+
 Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clang::SourceLocation location,
                    std::string message);
 
@@ -22,15 +29,18 @@ std::string head_of(const clang::FunctionDecl& function);
 /// `Failure`.
 class Linker {
  public:
-  /// An object of static storage: a variable or a string.
+  /// An object of static storage: a variable, a string, or with neither one that hone makes up.
   struct Static {
     ObjectId object;
     const clang::VarDecl* variable;
     const clang::StringLiteral* string;
   };
 
+  /// Compiles hone's models of the standard library, when they are first needed.
+  using ReadLibrary = std::function<clang::ASTContext&()>;
+
   /// Files that are `separate` need not make one program: each sees its own definition of a name.
-  Linker(const Task& task, const std::vector<clang::ASTContext*>& files, bool separate = false);
+  Linker(const Task& task, const std::vector<clang::ASTContext*>& files, ReadLibrary read_library, bool separate = false);
 
   const Task& task;
   Layout layout;
@@ -40,8 +50,13 @@ class Linker {
   std::deque<Static> statics;
   /// The functions whose address is taken.
   std::vector<const clang::FunctionDecl*> pointed_to;
-  /// Functions that run without being called: constructors and destructors.
-  std::vector<const clang::FunctionDecl*> uncalled;
+  /// Functions that run without being called, in the order in which they do.
+  std::vector<const clang::FunctionDecl*> constructors;
+  std::vector<const clang::FunctionDecl*> destructors;
+  /// What `exit` does, once anything calls it.
+  std::optional<FunctionId> exit_function;
+  bool has_exit_handlers = false;
+  bool calls_outside = false;
 
   ir::Where where(const clang::ASTContext& file, clang::SourceLocation location);
   ir::Where where(const clang::Decl& decl) { return where(decl.getASTContext(), decl.getLocation()); }
@@ -51,6 +66,11 @@ class Linker {
   const clang::FunctionDecl& resolve(const clang::FunctionDecl& function);
   const clang::VarDecl& resolve(const clang::VarDecl& variable);
   bool is_defined(const clang::FunctionDecl& resolved) const;
+  /// Null if the library has no such function.
+  const clang::FunctionDecl* library_function(llvm::StringRef name);
+  bool is_library(const clang::ASTContext& file) const { return &file == library_; }
+  /// Whether it is declared by one of the system's headers.
+  static bool is_standard(const clang::FunctionDecl& function);
   /// These three take what `resolve` gave.
   FunctionId id(const clang::FunctionDecl& function);
   FunctionId call(const clang::FunctionDecl& function);
@@ -63,6 +83,9 @@ class Linker {
   /// Nothing if its size or its identity is not known.
   std::optional<ObjectId> global(const clang::VarDecl& variable);
   ObjectId string(const clang::StringLiteral& literal, ir::Where where);
+  ObjectId error_number();
+  /// Marks the static objects that code outside can change by calling a function of the program.
+  void find_what_callers_change();
 
  private:
   /// A stronger definition replaces a weaker one, and two strong ones clash.
@@ -72,16 +95,21 @@ class Linker {
     Strength strength;
   };
 
+  const clang::ValueDecl* in_library(llvm::StringRef name);
   void scan(const clang::Decl& decl);
   void define(const clang::ValueDecl& decl, Strength strength);
   const clang::ValueDecl& symbol(const clang::ValueDecl& decl);
 
   std::vector<clang::ASTContext*> files_;
+  ReadLibrary read_library_;
+  clang::ASTContext* library_ = nullptr;
+  llvm::StringMap<const clang::ValueDecl*> library_symbols_;
+  std::optional<ObjectId> error_number_;
   bool separate_;
   std::map<std::string, Symbol> symbols_;
   std::map<const clang::Decl*, std::uint32_t> ids_;
   std::set<FunctionId> requested_;
-  std::map<std::string, ObjectId> strings_;
+  std::map<std::pair<std::string, const void*>, ObjectId> strings_;
   std::map<std::string, std::uint32_t, std::less<>> file_numbers_;
 };
 

@@ -59,13 +59,17 @@ ir::Subject Body::subject_for(const clang::FunctionDecl& checked) {
     subject.parameters.push_back({parameter->getNameAsString(), object});
     const Operand value = predicates().at(address(object), parameter->getType(), "");
     if (parameter->getType()->isPointerType()) {
-      emit({.kind = Kind::Input, .operands = {address(object)}, .type = pointer_type()});
+      emit({.kind = Kind::Input,
+            .operands = {address(object)},
+            .number = static_cast<std::int64_t>(layout_.size(parameter->getType()->getPointeeType()).value_or(0)),
+            .type = pointer_type()});
     } else if (has_pointer(parameter->getType())) {
-      emit({.kind = Kind::Clobber, .operands = {address(object)}, .text = "the caller"});
+      let_point_outside(address(object), "the caller");
     }
     for (const Operand& other : earlier) assume_apart(other, value);
     operands.push_back(earlier.emplace_back(value).value);
   }
+  if (checked.isVariadic()) operands.push_back(produce({Kind::Input}, pointer_type()));
   const auto is_struct = [](const Operand& parameter) { return parameter.type->isRecordType(); };
   if (llvm::none_of(earlier, is_struct) && !checked.getReturnType()->isRecordType())
     subject.head = head_of(checked);
@@ -78,15 +82,17 @@ ir::Subject Body::subject_for(const clang::FunctionDecl& checked) {
 void Body::set_up_alone(const Linker::Static& object) {
   const clang::VarDecl* variable = object.variable;
   ir::Static& made = notes().contracts.statics[object.object];
-  made.is_constant = variable == nullptr || variable->getType().isConstant(variable->getASTContext());
-  made.is_private = variable == nullptr ||
-                    (!variable->hasExternalFormalLinkage() && !variable->getType().isVolatileQualified());
+  const bool is_literal = object.string != nullptr;
+  const bool is_librarys = variable != nullptr && linker_.is_library(variable->getASTContext());
+  made.is_constant = is_literal || (variable != nullptr && variable->getType().isConstant(variable->getASTContext()));
+  made.is_private = is_literal || is_librarys ||
+                    (variable != nullptr && !variable->hasExternalFormalLinkage() && !variable->getType().isVolatileQualified());
   if (variable && variable->isThisDeclarationADefinition() == clang::VarDecl::DeclarationOnly) return;
   const FunctionId initialiser = add_function([&](Body& body) {
     body.sets_up_statics_ = true;
     body.at = body.initialisers_ = body.node();
     body.set_up(object);
-    if (variable) {
+    if (variable && !is_librarys) {
       body.file_ = &variable->getASTContext();
       body.declare_modular(*variable, object.object);
     }
@@ -94,19 +100,16 @@ void Body::set_up_alone(const Linker::Static& object) {
     body.jump(body.initialisers_, end);
   });
   made.initialiser = initialiser;
-  if (variable && is_users(*variable))
+  if (variable && !is_librarys && is_users(*variable))
     notes().contracts.subjects.push_back({variable->getNameAsString(), initialiser, initialiser});
 }
 
-void translate_contracts(const Task& task, const std::vector<Reading>& files, const ir::ParsePredicate& parse,
+void translate_contracts(Linker& linker, const std::vector<Reading>& files, const ir::ParsePredicate& parse,
                          Outcome& outcome) {
-  std::vector<clang::ASTContext*> trees;
-  for (const Reading& file : files) trees.push_back(file.tree);
-  Linker linker(task, trees, true);
   Annotations annotations(linker, files, parse);
   Predicates predicates(linker, annotations);
   const Body::Modular modular{annotations, predicates};
-  Body top(linker, 0, *trees.front(), &modular);
+  Body top(linker, 0, *files.front().tree, &modular);
   for (const clang::FunctionDecl* function : definitions(linker, files)) {
     Body(linker, 0, function->getASTContext(), &modular).add_function([&](Body& start) {
       start.where = linker.where(*function);

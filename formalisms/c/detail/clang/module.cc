@@ -10,10 +10,11 @@
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <llvm/Support/Regex.h>
 #include <pthread.h>
 
 #include "hone/formalisms/c/detail/clang/body.h"
+#include "hone/formalisms/c/detail/clang/command.h"
+#include "hone/formalisms/c/detail/clang/dialect.h"
 #include "hone/formalisms/c/detail/clang/limits.h"
 
 namespace hone::c::front {
@@ -23,44 +24,18 @@ namespace {
 /// it.
 constexpr std::size_t kStackBytes = 4 * TokenLimits::kStackBytes;
 
-/// No such folder exists. It is where `<hone/contracts.h>` is found.
-constexpr const char* kOwnHeaders = "/<built-in>";
 constexpr const char* kContractsHeader =
 #include <contracts_header.inc>
     ;
-
-/// What gcc has and Clang lacks, and that glibc's headers therefore leave in a file that gcc preprocessed.
-void add_gcc_spellings(llvm::StringRef text, std::vector<std::string>& words) {
-  if (text.contains("__malloc__ (")) words.emplace_back("-D__malloc__(...)=");
-  if (!text.contains("_Float") || text.contains("#include")) return;
-  for (const auto& [name, type] : {std::pair{"_Float32", "float"},
-                                   {"_Float64", "double"},
-                                   {"_Float32x", "double"},
-                                   {"_Float64x", "long double"},
-                                   {"_Float128", "__float128"}}) {
-    if (!llvm::Regex(std::string("typedef[a-z0-9_ ]* ") + name + " *;").match(text))
-      words.push_back(std::string("-D") + name + "=" + type);
-  }
-}
-
-std::vector<std::string> command_for(const Task::File& file, DataModel model) {
-  const std::string root = HONE_CLANG_ROOT;
-  std::vector<std::string> words = {root + "/bin/clang",   "-fsyntax-only",          "-std=gnu11",
-                                    "-resource-dir",       root + "/lib/clang/19",   "-fbracket-depth=20000",
-                                    "-fno-spell-checking", "-fno-caret-diagnostics", "--no-default-config"};
-  if (llvm::StringRef(file.path).ends_with_insensitive(".i"))
-    words.insert(words.end(), {"-Ulinux", "-Uunix", "-Ui386"});
-  add_gcc_spellings(*file.text, words);
-  words.insert(words.end(), file.arguments.begin(), file.arguments.end());
-  words.emplace_back(model == DataModel::Ilp32 ? "-m32" : "-m64");
-#if defined(__x86_64__) || defined(__i386__)
-  // So that the headers say that each float is computed in its own precision.
-  words.insert(words.end(), {"-msse2", "-mfpmath=sse"});
-#endif
-  // This also lets pass what Clang alone takes for errors, such as implicit declarations.
-  words.insert(words.end(), {"-Wno-everything", "-idirafter", kOwnHeaders, "-x", "c", "-"});
-  return words;
-}
+constexpr const char* kLibraryHeader =
+#include <library_header.inc>
+    ;
+constexpr const char* kAssertHeader =
+#include <assert_header.inc>
+    ;
+constexpr const char* kLibrary =
+#include <library.inc>
+    ;
 
 class Errors : public clang::DiagnosticConsumer {
  public:
@@ -92,9 +67,10 @@ class Errors : public clang::DiagnosticConsumer {
 class Compilation {
  public:
   Errors errors;
+  Dialect dialect;
 
   /// `preface` is read before the file.
-  Compilation(const Task::File& file, DataModel model, const std::string& preface) {
+  Compilation(const Task::File& file, std::optional<DataModel> model, const std::string& preface) {
     if (configure(file, model)) run(preface);
     if (!errors.first && !begun_) errors.first = Failure{Failure::Kind::Input, "Clang cannot read this file"};
     if (errors.first && errors.first->file.empty()) errors.first->file = file.path;
@@ -109,7 +85,7 @@ class Compilation {
   clang::Preprocessor& macros() { return compiler_.getPreprocessor(); }
 
  private:
-  bool configure(const Task::File& file, DataModel model) {
+  bool configure(const Task::File& file, std::optional<DataModel> model) {
     const std::vector<std::string> words = command_for(file, model);
     std::vector<const char*> arguments;
     for (const std::string& word : words) arguments.push_back(word.c_str());
@@ -121,9 +97,15 @@ class Compilation {
     invocation->getFrontendOpts().Inputs = {{file.path, clang::InputKind(clang::Language::C)}};
     invocation->getPreprocessorOpts().addRemappedFile(
         file.path, llvm::MemoryBuffer::getMemBuffer(*file.text, file.path).release());
-    invocation->getPreprocessorOpts().addRemappedFile(
-        std::string(kOwnHeaders) + "/hone/contracts.h",
-        llvm::MemoryBuffer::getMemBuffer(kContractsHeader, "hone/contracts.h").release());
+    const auto add_header = [&](const std::string& name, const char* text) {
+      invocation->getPreprocessorOpts().addRemappedFile(std::string(kOwnHeaders) + "/" + name,
+                                                        llvm::MemoryBuffer::getMemBuffer(text, name).release());
+    };
+    add_header("hone/contracts.h", kContractsHeader);
+    add_header("hone/libc.h", kLibraryHeader);
+    // For a target whose own library is not installed.
+    for (const char* name : {"ctype.h", "errno.h", "stdio.h", "stdlib.h", "string.h"}) add_header(name, "#include <hone/libc.h>\n");
+    add_header("assert.h", kAssertHeader);
     compiler_.setInvocation(std::move(invocation));
     compiler_.createDiagnostics(&errors, false);
     return compiler_.createTarget();
@@ -135,10 +117,12 @@ class Compilation {
     clang::Preprocessor& preprocessor = compiler_.getPreprocessor();
     preprocessor.setPredefines(preprocessor.getPredefines() + preface);
     limits_.emplace(compiler_);
+    dialect.watch(preprocessor);
     preprocessor.setTokenWatcher([this](const clang::Token& token) { watch(token); });
     if (llvm::Error error = action_.Execute())
       errors.first = Failure{Failure::Kind::Input, llvm::toString(std::move(error))};
     if (!errors.first) errors.first = oversized_record(tree());
+    if (!errors.first) errors.first = dialect.first_unknown;
   }
 
   /// Ends the input at the first token that is past a limit.
@@ -149,6 +133,7 @@ class Compilation {
         errors.first =
             failure_at(Failure::Kind::Unsupported, compiler_.getSourceManager(), token.getLocation(), excess);
     }
+    dialect.see(token);
     if (cut_ && !token.isAnnotation()) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
   }
 
@@ -159,7 +144,7 @@ class Compilation {
   bool cut_ = false;
 };
 
-std::unique_ptr<Compilation> compile(const Task::File& file, DataModel model) {
+std::unique_ptr<Compilation> compile(const Task::File& file, std::optional<DataModel> model) {
   auto compilation = std::make_unique<Compilation>(file, model, "");
   if (!compilation->errors.first) return compilation;
   std::string preface;
@@ -177,33 +162,57 @@ struct Job {
   Outcome& outcome;
 };
 
+/// The files of one task, and the models of the library for their target.
+class Program {
+ public:
+  explicit Program(const Task& task) : task_(task) {}
+
+  Compilation& add(Task::File file) { return *compilations_.emplace_back(compile(files_.emplace_back(std::move(file)), task_.data_model)); }
+  /// Whatever errors it has.
+  Compilation& add_leniently(Task::File file) {
+    return *compilations_.emplace_back(std::make_unique<Compilation>(files_.emplace_back(std::move(file)), task_.data_model, ""));
+  }
+  Linker link(const std::vector<clang::ASTContext*>& trees, bool separate) {
+    return {task_, trees, [this]() -> clang::ASTContext& { return add({"library.c", kLibrary, library_arguments(task_.files.front())}).tree(); }, separate};
+  }
+
+ private:
+  const Task& task_;
+  std::deque<Task::File> files_;
+  std::deque<std::unique_ptr<Compilation>> compilations_;
+};
+
 void translate_with_contracts(const Job& job) {
-  std::deque<Task::File> files;
-  std::deque<std::unique_ptr<Compilation>> compilations;
+  Program program(job.task);
   std::vector<Reading> readings;
-  const DataModel model = job.task.data_model.value_or(DataModel::Lp64);
-  for (const Task::File& given : job.task.files) {
-    Task::File& file = files.emplace_back(given);
+  std::vector<clang::ASTContext*> trees;
+  for (Task::File file : job.task.files) {
     file.arguments.emplace_back("-D__HONE_CONTRACTS__");
-    Compilation& first = *compilations.emplace_back(compile(file, model));
-    const auto again_with = [&](const std::string& more) -> clang::ASTContext& {
-      Task::File& longer = files.emplace_back(file);
+    Compilation& first = program.add(file);
+    const auto again_with = [&program, file](const std::string& more) -> clang::ASTContext& {
+      Task::File longer = file;
       longer.text = file.text.value_or("") + more;
       longer.arguments.emplace_back("-ferror-limit=0");
-      return compilations.emplace_back(std::make_unique<Compilation>(longer, model, ""))->tree();
+      return program.add_leniently(std::move(longer)).tree();
     };
-    readings.push_back({&first.tree(), &first.macros(), again_with});
+    readings.push_back({trees.emplace_back(&first.tree()), &first.macros(), again_with});
   }
-  translate_contracts(job.task, readings, job.parse, job.outcome);
+  Linker linker = program.link(trees, true);
+  translate_contracts(linker, readings, job.parse, job.outcome);
 }
 
 void translate_program(const Job& job) {
-  std::vector<std::unique_ptr<Compilation>> compilations;
+  Program program(job.task);
   std::vector<clang::ASTContext*> trees;
-  for (const Task::File& file : job.task.files)
-    trees.push_back(
-        &compilations.emplace_back(compile(file, job.task.data_model.value_or(DataModel::Lp64)))->tree());
-  job.outcome.unit = translate(job.task, trees);
+  bool has_assertions = false;
+  for (const Task::File& file : job.task.files) {
+    Compilation& compilation = program.add(file);
+    trees.push_back(&compilation.tree());
+    has_assertions = has_assertions || compilation.dialect.uses_assert;
+  }
+  Linker linker = program.link(trees, false);
+  linker.unit.has_assertions = has_assertions && job.task.assertions;
+  job.outcome.unit = translate(linker);
 }
 
 void* work(void* argument) {
@@ -223,7 +232,7 @@ void* work(void* argument) {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void hone_translate_c_2(const Task& task,
+extern "C" [[gnu::visibility("default")]] void hone_translate_c_3(const Task& task,
                                                                   const ir::ParsePredicate& parse,
                                                                   Outcome& outcome) {
   Job job{task, parse, outcome};

@@ -11,17 +11,6 @@ namespace {
 
 using clang::FunctionDecl;
 
-const clang::VarDecl* variable_in(const Expr* node) {
-  const auto* use = dyn_cast<clang::DeclRefExpr>(node->IgnoreParenImpCasts());
-  return use ? dyn_cast<clang::VarDecl>(use->getDecl()) : nullptr;
-}
-
-void visit_all(const clang::Stmt* node, llvm::function_ref<void(const clang::Stmt&)> visit) {
-  if (node == nullptr) return;
-  visit(*node);
-  for (const clang::Stmt* child : node->children()) visit_all(child, visit);
-}
-
 /// Lets a refinement of a function see its parameters, by the names of the declaration that it is written on.
 auto parameters(std::vector<Operand> values) {
   return [values = std::move(values)](const Refinement& refinement,
@@ -257,16 +246,15 @@ Value Body::call_summary(const FunctionDecl& callee, const Call& call) {
     const Argument& argument = call.arguments[i];
     const QualType target = argument.type->getPointeeType();
     const bool leads_on = has_pointer(target.isNull() ? argument.type : target);
-    if (leads_on || (!target.isNull() && !is_read_only(callee, i)))
+    if (leads_on || (!target.isNull() && !is_read_only(callee, i))) {
+      summary.operands.insert(summary.operands.begin() + static_cast<std::ptrdiff_t>(summary.writable++), argument.value);
+    } else if (!target.isNull()) {
       summary.operands.push_back(argument.value);
+    }
   }
   emit(std::move(summary));
   if (callee.isNoReturn()) stop(Kind::Exit);
-  const QualType type = call.source->getType();
-  Value result = any_result(callee, type);
-  if (type->isRecordType() && has_pointer(type))
-    emit({.kind = Kind::Clobber, .operands = {result}, .text = callee.getNameAsString()});
-  return result;
+  return any_result(callee, call.source->getType());
 }
 
 Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {

@@ -19,6 +19,21 @@ bool is_open_ended(const Expr& array, std::uint64_t length) {
          field->getFieldIndex() + 1 == std::distance(record->field_begin(), record->field_end());
 }
 
+/// Whether a pointer to a member can be told how far it reaches. One that ends its struct may run on.
+bool has_fixed_end(const clang::FieldDecl& field) {
+  const clang::RecordDecl* record = field.getParent();
+  if (record->isUnion() || field.getType()->isIncompleteArrayType()) return false;
+  const clang::RecordDecl* inner = field.getType()->getAsRecordDecl();
+  if (inner && !inner->field_empty()) {
+    const clang::FieldDecl* last = nullptr;
+    for (const clang::FieldDecl* each : inner->fields()) last = each;
+    return inner->isUnion() || has_fixed_end(*last);
+  }
+  const auto* array = field.getASTContext().getAsConstantArrayType(field.getType());
+  return array == nullptr || array->getZExtSize() > 1 ||
+         (array->getZExtSize() == 1 && field.getFieldIndex() + 1 < std::distance(record->field_begin(), record->field_end()));
+}
+
 }  // namespace
 
 Body::Place Body::place(const Expr* node, bool accessed) {
@@ -28,7 +43,7 @@ Body::Place Body::place(const Expr* node, bool accessed) {
   switch (node->getStmtClass()) {
     case Stmt::DeclRefExprClass: {
       const auto& use = *cast<clang::DeclRefExpr>(node);
-      return {.pointer = variable(use), .type = type, .decl = dyn_cast<clang::VarDecl>(use.getDecl())};
+      return {.pointer = variable(use), .type = type, .decl = dyn_cast<clang::VarDecl>(use.getDecl()), .is_named = true};
     }
     case Stmt::ArraySubscriptExprClass: return element(*cast<clang::ArraySubscriptExpr>(node), accessed);
     case Stmt::CompoundLiteralExprClass:
@@ -40,14 +55,25 @@ Body::Place Body::place(const Expr* node, bool accessed) {
     case Stmt::MemberExprClass: {
       const auto* access = cast<clang::MemberExpr>(node);
       const Expr* base = access->getBase();
-      const Value record = base->isGLValue() ? place(base, accessed).pointer : value(base);
-      Place field = member(record, *cast<clang::FieldDecl>(access->getMemberDecl()));
-      if (modular_) field.prefix = prefix_of(*access);
+      Place whole = base->isGLValue() ? place(base, accessed) : Place{value(base), base->getType()};
+      if (access->isArrow()) {
+        whole.type = base->getType()->getPointeeType();
+        whole.pointer = aligned(whole.pointer, whole.type, accessed);
+      }
+      Place field = member(whole.pointer, *cast<clang::FieldDecl>(access->getMemberDecl()));
+      field.is_named = whole.is_named;
+      if (type.isVolatileQualified()) field.type.addVolatile();
+      // The members of a union reach as far as it does.
+      if (cast<clang::FieldDecl>(access->getMemberDecl())->getParent()->isUnion()) field.member_bytes = whole.member_bytes;
+      if (modular_) {
+        field.prefix = prefix_of(*access);
+        field.whole = std::make_shared<const Place>(std::move(whole));
+      }
       return field;
     }
     case Stmt::UnaryOperatorClass:
       if (const auto* op = cast<clang::UnaryOperator>(node); op->getOpcode() == clang::UO_Deref)
-        return {value(op->getSubExpr()), type};
+        return {aligned(value(op->getSubExpr()), type, accessed), type};
       return {unsupported("complex numbers", *node), type};
     default:
       return {unsupported(std::string("an lvalue of the kind ") + node->getStmtClassName(), *node), type};
@@ -70,8 +96,9 @@ Value Body::variable(const clang::DeclRefExpr& node) {
   }
   const auto found = locals_.find(named);
   if (found == locals_.end()) return unsupported("this use of " + name, node);
-  if (isa<clang::ParmVarDecl>(named) && definition_->isMain() && named->getType()->isPointerType())
-    return unsupported("the strings that main is given", node);
+  if (const auto* parameter = dyn_cast<clang::ParmVarDecl>(named);
+      parameter && definition_->isMain() && parameter->getFunctionScopeIndex() > 1)
+    return unsupported("the environment that main is given", node);
   mentioned_.insert(named);
   return address(found->second);
 }
@@ -82,54 +109,95 @@ Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) 
   const auto* decay = dyn_cast<clang::ImplicitCastExpr>(base);
   const Expr* array =
       decay && decay->getCastKind() == clang::CK_ArrayToPointerDecay ? decay->getSubExpr() : nullptr;
-  Place result = array ? place(array, accessed) : Place{value(base)};
-  Value& pointer = result.pointer;
-  const Piece subscript = detached([&] { return value(node.getIdx()); });
-  if (!subscript.empty()) pointer = pin(pointer);
-  Value index = attach(subscript);
-  if (const auto* fixed = array && accessed ? file_->getAsConstantArrayType(array->getType()) : nullptr) {
-    if (!is_open_ended(*array, fixed->getZExtSize())) index = bounded(index, fixed->getZExtSize());
-  }
-  pointer = advance(pointer, node.getType(), index);
+  if (const Value entry = character_table(node)) return {entry, node.getType()};
+  Place result;
+  const std::array pieces{detached([&] { return (result = array ? place(array, accessed) : Place{value(base)}).pointer; }),
+                          detached([&] { return value(node.getIdx()); })};
+  const std::vector<Value> values = attach_unordered(pieces);
+  Value pointer = values[0];
+  Value index = values[1];
+  const auto* fixed = array ? file_->getAsConstantArrayType(array->getType()) : nullptr;
+  if (fixed && accessed && !is_open_ended(*array, fixed->getZExtSize())) index = bounded(index, fixed->getZExtSize());
+  if (modular_ && array) result.whole = std::make_shared<const Place>(result);
+  if (const std::int64_t bytes = std::exchange(result.member_bytes, 0); bytes > 0 && !accessed)
+    pointer = marked(Op::Member, pointer, bytes);
+  result.pointer = aligned(advance(pointer, node.getType(), index), node.getType(), accessed && !array);
   result.type = node.getType();
   return result;
 }
 
+Value Body::aligned(const Value& pointer, QualType target, bool accessed) {
+  if (!accessed || is_competition() || target->isIncompleteType() || target->isFunctionType()) return pointer;
+  const std::int64_t alignment = file_->getTypeAlignInChars(target).getQuantity();
+  return alignment > 1 ? marked(Op::Aligned, pointer, alignment) : pointer;
+}
+
+Value Body::address_of(const Expr& node) {
+  const Place target = place(&node, false);
+  if (modular_) watch_address(target, node);
+  return target.member_bytes > 0 && !is_competition() ? marked(Op::Member, target.pointer, target.member_bytes) : target.pointer;
+}
+
 Body::Place Body::member(const Value& record, const clang::FieldDecl& field) {
   const std::uint64_t start = bit_offset(field);
-  Value pointer = offset(record, start / 8);
-  if (const clang::RecordDecl* parent = field.getParent(); parent->isUnion()) {
-    pointer = viewed(pointer, QualType(parent->getTypeForDecl(), 0));
-    pointer = viewed(pointer, field.isBitField() ? QualType(file_->UnsignedCharTy) : field.getType());
-  }
-  return {pointer, field.getType(), static_cast<unsigned>(start % 8), bit_width(field), &field, record};
+  const Value pointer = field.getParent()->isUnion() ? marked(Op::Cast, record) : offset(record, start / 8);
+  Place result{pointer, field.getType(), static_cast<unsigned>(start % 8), bit_width(field), &field, record};
+  if (has_fixed_end(field)) result.member_bytes = static_cast<std::int64_t>(layout_.size(field.getType()).value_or(0));
+  return result;
+}
+
+Value Body::byte_of(const Place& place, unsigned index) {
+  const Value pointer = offset(place.pointer, index);
+  return place.type.isVolatileQualified() && !is_competition() ? marked(Op::Volatile, pointer) : pointer;
+}
+
+Body::Place Body::for_writing(Place target) {
+  const std::uint64_t bytes = target.width > 0 ? 1 : layout_.size(target.type).value_or(0);
+  if (!target.is_named) target.pointer = make(Op::Writable, pointer_type(), {target.pointer, integer(static_cast<std::int64_t>(bytes), size_type())});
+  return target;
 }
 
 Value Body::read(const Place& source) {
   if (modular_) trust(source);
+  const bool is_volatile = !is_competition() && has_volatile(source.type);
   const auto type = layout_.scalar(source.type);
+  if (!type && is_volatile) {
+    Value saved = scratch(source.type.getUnqualifiedType());
+    copy_volatile(saved, source.pointer, source.type, true);
+    return saved;
+  }
   if (!type) return source.pointer;
-  return source.width > 0 ? load_bits(source.pointer, source.shift, source.width, *type)
-                          : load(source.pointer, *type);
+  const auto byte_at = [&](unsigned index) { return load(byte_of(source, index), kByte); };
+  const Value result = source.width > 0 ? load_bits(byte_at, source.shift, source.width, *type) : load(byte_of(source, 0), *type);
+  return is_volatile ? pin(result) : result;
 }
 
 void Body::write(const Place& target, const Value& value) {
   if (!layout_.scalar(target.type)) {
-    copy(target.pointer, value, target.type);
+    if (has_volatile(target.type) && !is_competition()) {
+      copy_volatile(target.pointer, value, target.type, false);
+    } else {
+      copy(target.pointer, value, target.type);
+    }
   } else if (target.width == 0) {
-    move(target.pointer, value);
+    move(byte_of(target, 0), value);
   } else {
     const unsigned bytes = (target.shift + target.width + 7) / 8;
-    const Value pointer = bytes > 1 ? pin(target.pointer) : target.pointer;
+    Place held = target;
+    if (bytes > 1) held.pointer = pin(target.pointer);
     const Value bits = bytes > 1 ? pin(value) : value;
-    for (unsigned i = 0; i < bytes; ++i)
-      store(offset(pointer, i), byte_with_bits(pointer, target.shift, target.width, i, bits));
+    const auto byte_at = [&](unsigned index) { return load(byte_of(held, index), kByte); };
+    for (unsigned i = 0; i < bytes; ++i) store(byte_of(held, i), byte_with_bits(byte_at, target.shift, target.width, i, bits));
   }
 }
 
 Value Body::conversion(const clang::CastExpr& node, bool used) {
   const Expr* operand = node.getSubExpr();
   if (isa<clang::CStyleCastExpr>(node)) evaluate_lengths(node.getType());
+  if (const QualType from = operand->getType()->getPointeeType(), to = node.getType()->getPointeeType();
+      !from.isNull() && from.isConstQualified() && operand->isPRValue() && !node.getType()->isVoidType() &&
+      node.getCastKind() != clang::CK_PointerToBoolean && (to.isNull() || !to.isConstQualified()))
+    function.drops_const = true;
   switch (node.getCastKind()) {
     case clang::CK_LValueToRValue:
       // Static objects are initialised in no particular order, so one must not read another.
@@ -142,7 +210,7 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
     case clang::CK_ArrayToPointerDecay:
       if (!used && isa<clang::StringLiteral, clang::PredefinedExpr>(operand->IgnoreParens()))
         return nothing();
-      return modular_ ? address_modular(*operand) : place(operand, false).pointer;
+      return address_of(*operand);
     case clang::CK_FunctionToPointerDecay: return value(operand);
     case clang::CK_NoOp:
       return modular_ && used ? cast_modular(node, value(operand)) : evaluate(operand, used);
@@ -168,21 +236,24 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
   }
 }
 
-Value Body::viewed(const Value& pointer, QualType target) {
-  return target->isVoidType() || target->isFunctionType() ? pointer : view(pointer, layout_.id(target));
+Value Body::recast(const Value& pointer, QualType from, QualType to) {
+  if (to->isVoidType() || to->isFunctionType() || layout_.id(from) == layout_.id(to)) return pointer;
+  const clang::RecordDecl* record = to->getAsRecordDecl();
+  const auto size = static_cast<std::int64_t>(layout_.size(to).value_or(0));
+  const std::int64_t container = record == nullptr ? 0 : record->hasFlexibleArrayMember() ? ir::largest_object(pointer_type().bits) : size;
+  // What it came with says nothing about a larger type, as if it had been moved.
+  const bool grows = std::cmp_less(layout_.size(from).value_or(size), size) && !is_zero(pointer);
+  return marked(Op::Cast, grows ? make(Op::Offset, pointer->type, {pointer, integer(0, kInt)}, 1) : pointer, container);
 }
 
 Value Body::converted(const Value& value, QualType from, QualType to) {
   Value result = convert(value, layout_.held_as(to));
-  if (!to->isPointerType()) return result;
-  if (!from->isPointerType()) return viewed(result, to->getPointeeType());
-  if (layout_.id(from->getPointeeType()) == layout_.id(to->getPointeeType())) return result;
-  return viewed(viewed(result, from->getPointeeType()), to->getPointeeType());
+  return to->isPointerType() && from->isPointerType() ? recast(result, from->getPointeeType(), to->getPointeeType()) : result;
 }
 
 Value Body::advance(const Value& pointer, QualType target, const Value& count, bool backwards) {
   const std::int64_t sign = backwards ? -1 : 1;
-  if (target->isVoidType()) return offset(view(pointer, layout_.char_id()), count, sign);
+  if (target->isVoidType()) return offset(pointer, count, sign);
   if (const auto size = layout_.size(target))
     return offset(pointer, count, sign * static_cast<std::int64_t>(*size));
   const Type wide{Type::Kind::Signed, 64};
@@ -213,7 +284,7 @@ const Expr* Body::pointer_in_integer(const Expr* node) const {
 Value Body::integer_as_pointer(const clang::CastExpr& node) {
   const Expr* operand = node.getSubExpr()->IgnoreParens();
   if (const Expr* pointer = pointer_in_integer(operand))
-    return converted(value(pointer), pointer->getType(), node.getType());
+    return marked(Op::Cast, converted(value(pointer), pointer->getType(), node.getType()), -1);
   if (const auto* sum = dyn_cast<clang::BinaryOperator>(operand); sum && sum->isAdditiveOp()) {
     const bool adds = sum->getOpcode() == clang::BO_Add;
     const Expr* left = pointer_in_integer(sum->getLHS());
@@ -221,9 +292,8 @@ Value Body::integer_as_pointer(const clang::CastExpr& node) {
     if (left || right) {
       auto [base, bytes] = left ? operands(left, sum->getRHS()) : operands(sum->getLHS(), right);
       if (!left) std::swap(base, bytes);
-      base = view(viewed(base, (left ? left : right)->getType()->getPointeeType()), layout_.char_id());
       bytes = convert(bytes, {Type::Kind::Signed, pointer_type().bits});
-      return viewed(offset(base, bytes, adds ? 1 : -1), node.getType()->getPointeeType());
+      return marked(Op::Cast, offset(base, bytes, adds ? 1 : -1), -1);
     }
   }
   return converted(value(operand), operand->getType(), node.getType());
@@ -231,7 +301,7 @@ Value Body::integer_as_pointer(const clang::CastExpr& node) {
 
 /// CIL compares and subtracts pointers as integers. Null for any other operation.
 Value Body::on_pointers_in_integers(const clang::BinaryOperator& node) {
-  if (!node.isComparisonOp() && node.getOpcode() != clang::BO_Sub) return nullptr;
+  if (!is_competition() || (!node.isComparisonOp() && node.getOpcode() != clang::BO_Sub)) return nullptr;
   const Expr* left = pointer_in_integer(node.getLHS());
   const Expr* right = pointer_in_integer(node.getRHS());
   if (left && right) {
@@ -252,6 +322,16 @@ Value Body::on_pointers_in_integers(const clang::BinaryOperator& node) {
   return node.getOpcode() == clang::BO_NE ? points : negation(points);
 }
 
+Value Body::array_length(const Expr& length, QualType element) {
+  Value count = pin(value(&length));
+  const Type wide{Type::Kind::Signed, std::max(count->type.bits, 64U) + 1};
+  const std::int64_t each = std::max<std::int64_t>(layout_.size(element).value_or(1), 1);
+  defined_if(both(compare(Op::Less, integer(0, count->type), count),
+               compare(Op::LessEqual, convert(count, wide), integer(ir::largest_object(pointer_type().bits) / each, wide))),
+          ir::Fault::ArraySize);
+  return count;
+}
+
 /// Evaluates the lengths of the variable-length arrays in a type, where the program first writes them.
 void Body::evaluate_lengths(QualType type) {
   while (type->isVariablyModifiedType()) {
@@ -259,7 +339,7 @@ void Body::evaluate_lengths(QualType type) {
     const auto* variable = llvm::dyn_cast_or_null<clang::VariableArrayType>(array);
     if (const Expr* length = variable ? variable->getSizeExpr() : nullptr;
         length && !evaluated_.contains(length))
-      evaluated_[length] = pin(value(length));
+      evaluated_[length] = array_length(*length, array->getElementType());
     if (!array && !type->isPointerType()) return;
     type = array ? array->getElementType() : type->getPointeeType();
   }

@@ -105,7 +105,8 @@ Operand Predicates::at(const Value& pointer, QualType type, const std::string& t
   const auto scalar = linker_.layout.scalar(type);
   if (!scalar) return {pointer, type, {text, text}};
   const unsigned width = field ? bit_width(*field) : 0;
-  return {width > 0 ? load_bits(pointer, bit_offset(*field) % 8, width, *scalar) : load(pointer, *scalar),
+  const auto byte_at = [&](unsigned index) { return load(offset(pointer, index), kByte); };
+  return {width > 0 ? load_bits(byte_at, bit_offset(*field) % 8, width, *scalar) : load(pointer, *scalar),
           type,
           {text, text}};
 }

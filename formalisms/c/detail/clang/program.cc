@@ -37,33 +37,73 @@ Value Body::unsupported(const std::string& feature, const clang::Stmt& node) {
   return result;
 }
 
+void Body::call_hooks(std::span<const clang::FunctionDecl* const> hooks) {
+  for (const clang::FunctionDecl* hook : hooks) {
+    where = linker_.where(*hook);
+    if (hook->getNumParams() > 0 || hook->isVariadic() || hook->getReturnType()->isRecordType()) {
+      unsupported("a constructor or destructor that takes or returns something");
+    } else {
+      call_function(*hook, {});
+    }
+  }
+}
+
+Value Body::arguments_of_main(const Value& count) {
+  const ObjectId vector = linker_.object("argv[]", where, file_->VoidTy, id());
+  linker_.unit.objects[vector].alignment = pointer_type().bytes();
+  linker_.object("argument", where, file_->VoidTy, id());
+  const Type wide{Type::Kind::Signed, 64};
+  const Value cells = binary(Op::Add, convert(count, wide), integer(1, wide));
+  emit({Kind::Arguments, {binary(Op::Multiply, cells, integer(pointer_type().bytes(), wide))}, vector});
+  return address(vector);
+}
+
+/// A pointer is null or leads to one of what it points to.
+Value Body::entry_argument(const clang::ParmVarDecl& parameter) {
+  const ObjectId object = local(parameter);
+  const auto type = layout_.scalar(parameter.getType());
+  if (!type) {
+    emit({Kind::Declare, {}, object});
+    let_point_outside(address(object), "the caller");
+    return address(object);
+  }
+  const QualType target = parameter.getType()->getPointeeType();
+  emit({.kind = Kind::Input,
+        .operands = {address(object)},
+        .number = static_cast<std::int64_t>(target.isNull() ? 0 : layout_.size(target).value_or(0)),
+        .type = *type});
+  return load(address(object), *type);
+}
+
 void Body::start(const clang::FunctionDecl& entry) {
   at = run_ = node();
-  for (const clang::FunctionDecl* hook : linker_.uncalled) {
-    where = linker_.where(*hook);
-    unsupported("a constructor or destructor function");
-  }
+  call_hooks(linker_.constructors);
+  for (const clang::FunctionDecl* hook : linker_.destructors) linker_.call(*hook);
   where = linker_.where(entry);
   std::vector<Value> operands;
   if (entry.getReturnType()->isRecordType()) operands.push_back(scratch(entry.getReturnType()));
   for (const clang::ParmVarDecl* parameter : entry.parameters()) {
-    const ObjectId object = local(*parameter);
-    const auto type = layout_.scalar(parameter->getType());
-    if (!type) {
-      emit({Kind::Declare, {}, object});
-      emit({.kind = Kind::Clobber, .operands = {address(object)}, .text = "the caller"});
-      operands.push_back(address(object));
-    } else if (entry.isMain() && is_pointer(*type)) {
-      operands.push_back(integer(0, *type));  // Any use of it is refused.
+    if (entry.isMain() && parameter->getType()->isPointerType()) {
+      // Any use of the environment is refused.
+      const bool is_argv = parameter->getFunctionScopeIndex() == 1 && parameter->isUsed();
+      operands.push_back(is_argv ? arguments_of_main(operands.back()) : integer(0, pointer_type()));
     } else {
-      emit({.kind = Kind::Input, .operands = {address(object)}, .type = *type});
-      operands.push_back(load(address(object), *type));
-      if (entry.isMain()) assume(compare(Op::LessEqual, integer(0, *type), operands.back()));
+      const Value& given = operands.emplace_back(entry_argument(*parameter));
+      if (entry.isMain()) assume(compare(Op::LessEqual, integer(0, given->type), given));
     }
   }
+  if (entry.isVariadic()) unsupported("an entry function with variable arguments");
   emit({Kind::Call, std::move(operands), linker_.call(entry)});
-  initialisers_ = node();
-  jump(ir::Function::kExit, initialisers_);
+  where = linker_.where(entry.getASTContext(), entry.getBodyRBrace());
+  exit_program();
+  at = initialisers_ = node();
+}
+
+void Body::define_exit() {
+  function.is_library = true;
+  if (linker_.has_exit_handlers) call_library("__hone_run_exit_handlers", {}, "exit");
+  call_hooks(linker_.destructors);
+  stop(Kind::Exit);
 }
 
 void Body::set_up(const Linker::Static& object) {
@@ -74,9 +114,9 @@ void Body::set_up(const Linker::Static& object) {
   std::swap(at, declared_);
   emit({.kind = Kind::Declare, .number = object.object, .zeroed = defined});
   std::swap(at, declared_);
-  if (!variable) {
+  if (object.string) {
     initialise_string(address(object.object), object.string->getType(), *object.string);
-  } else if (variable->hasInit()) {
+  } else if (variable && variable->hasInit()) {
     file_ = &variable->getASTContext();
     initialise({address(object.object), variable->getType()}, variable->getInit());
   }
@@ -88,20 +128,25 @@ void Body::close_start() {
   enter(initialisers_);
 }
 
-ir::Unit translate(const Task& task, const std::vector<clang::ASTContext*>& files) {
-  Linker linker(task, files);
+ir::Unit translate(Linker& linker) {
   const clang::FunctionDecl& entry = linker.entry();
   std::deque<Body> bodies;
   Body& first = bodies.emplace_back(linker, 0, entry.getASTContext());
   first.start(entry);
-  while (!linker.called.empty() || !linker.statics.empty()) {
-    for (; !linker.called.empty(); linker.called.pop_front()) {
-      const clang::FunctionDecl& next = *linker.called.front();
-      bodies.emplace_back(linker, linker.id(next), next.getASTContext()).define(next);
-    }
-    for (; !linker.statics.empty(); linker.statics.pop_front()) first.set_up(linker.statics.front());
-    for (Body& body : bodies) body.extend_indirect_calls();
-  }
+  const auto translate_what_is_used = [&] {
+    do {
+      for (; !linker.called.empty(); linker.called.pop_front()) {
+        const clang::FunctionDecl& next = *linker.called.front();
+        bodies.emplace_back(linker, linker.id(next), next.getASTContext()).define(next);
+      }
+      for (; !linker.statics.empty(); linker.statics.pop_front()) first.set_up(linker.statics.front());
+      for (Body& body : bodies) body.extend_indirect_calls();
+    } while (!linker.called.empty() || !linker.statics.empty());
+  };
+  translate_what_is_used();
+  bodies.emplace_back(linker, linker.exit_function.value(), entry.getASTContext()).define_exit();
+  translate_what_is_used();
+  if (linker.calls_outside) linker.find_what_callers_change();
   first.close_start();
   for (Body& body : bodies) {
     body.close_indirect_calls();

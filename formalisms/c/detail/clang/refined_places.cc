@@ -27,7 +27,7 @@ decltype(Surroundings::names) Body::locals(std::function<Value(const Value&)> ho
                                         const std::string& name) -> std::optional<Operand> {
     const auto own = llvm::find_if(scope_, [&](const Name& each) { return each.variable == refinement.on; });
     for (auto each = own; is_local(refinement.on) && each != scope_.begin();) {
-      if (--each; each->variable->getName() != name || !each->object) continue;
+      if (--each; each->variable == nullptr || each->variable->getName() != name || !each->object) continue;
       return predicates().at(hold ? hold(address(*each->object)) : address(*each->object),
                              each->variable->getType(), name);
     }
@@ -113,8 +113,7 @@ void Body::note_pointer(const Place& target, const Expr* source) {
   if (source == nullptr || !target.type->isPointerType()) return;
   const Value pointer = load(target.pointer, pointer_type());
   hand_over(pointer, *source, target.type);
-  const ir::Expression* base = target.pointer.get();
-  while (base->op == Op::Offset) base = base->operands[0].get();
+  const ir::Expression* base = &target.pointer->base();
   const bool stays_here = base->op == Op::Address && linker_.unit.objects[base->number].function;
   const QualType pointee = target.type->getPointeeType();
   if (!stays_here && !pointee.isConstQualified() && !notes().is_refined_within(pointee))
@@ -184,6 +183,8 @@ void Body::check_initial(const Place& place, const std::string& name, const Expr
     require_of(part, all, subject);
   });
 }
+
+std::size_t Body::initialisation(std::span<const clang::Stmt* const> /*statements*/) { return 0; }
 
 void Body::declare_modular(const clang::VarDecl& variable, ObjectId object) {
   const Place place{.pointer = address(object), .type = variable.getType(), .decl = &variable};

@@ -1,4 +1,4 @@
-// Statements, declarations and scopes.
+// Statements.
 
 #include <algorithm>
 
@@ -10,19 +10,40 @@ namespace hone::c::front {
 
 using clang::Stmt;
 
+void visit_all(const Stmt* node, llvm::function_ref<void(const Stmt&)> visit) {
+  std::vector<const Stmt*> open{node};
+  while (!open.empty()) {
+    const Stmt* next = open.back();
+    open.pop_back();
+    if (next == nullptr) continue;
+    visit(*next);
+    const std::size_t size = open.size();
+    llvm::append_range(open, next->children());
+    std::reverse(open.begin() + static_cast<std::ptrdiff_t>(size), open.end());
+  }
+}
+
+const clang::VarDecl* variable_in(const Expr* node) {
+  const auto* use = dyn_cast<clang::DeclRefExpr>(node->IgnoreParenImpCasts());
+  return use ? dyn_cast<clang::VarDecl>(use->getDecl()) : nullptr;
+}
+
 void Body::define(const clang::FunctionDecl& definition) {
   definition_ = &definition;
+  find_addressed();
   const QualType result = definition.getReturnType();
   if (result->isRecordType()) {
     function.parameters.push_back(temporary(pointer_type())->number);
   } else if (const auto type = layout_.scalar(result)) {
     function.result = temporary(*type)->number;
+    linker_.unit.objects[*function.result].depth = 0;
   }
   for (const clang::ParmVarDecl* parameter : definition.parameters()) {
     const ObjectId object = local(*parameter);
     scope_.push_back({parameter, object});
     if (layout_.scalar(parameter->getType())) {
       function.parameters.push_back(object);
+      if (addressed_.contains(parameter)) emit({Kind::Begin, {}, object});
     } else {
       const Value original = temporary(pointer_type());
       function.parameters.push_back(original->number);
@@ -31,8 +52,10 @@ void Body::define(const clang::FunctionDecl& definition) {
     }
     evaluate_lengths(parameter->getOriginalType());
   }
+  if (definition.isVariadic()) function.parameters.push_back((variadic_arguments_ = temporary(pointer_type()))->number);
   if (modular_) begin_contract();
-  statement(definition.getBody());
+  // The parameters and the outermost locals end together, when the function returns.
+  statements(*definition.getBody());
   where = locate(definition.getBodyRBrace());
   return_statement(nullptr);
   join_jumps();
@@ -46,12 +69,13 @@ void Body::statement(const Stmt* node) {
     effect(expression);
     return;
   }
-  const std::size_t outer = scope_.size();
   switch (node->getStmtClass()) {
     case Stmt::NullStmtClass: break;
     case Stmt::CompoundStmtClass:
-      for (const Stmt* child : node->children()) statement(child);
-      scope_.resize(outer);
+      block([&] {
+        statements(*node);
+        where = locate(node->getEndLoc());
+      });
       break;
     case Stmt::DeclStmtClass:
       for (const clang::Decl* decl : cast<clang::DeclStmt>(node)->decls()) declaration(*decl);
@@ -66,9 +90,10 @@ void Body::statement(const Stmt* node) {
       break;
     case Stmt::ForStmtClass: {
       const auto* counted = cast<clang::ForStmt>(node);
-      statement(counted->getInit());
-      loop(*node, counted->getCond(), counted->getBody(), counted->getInc());
-      scope_.resize(outer);
+      block([&] {
+        statement(counted->getInit());
+        loop(*node, counted->getCond(), counted->getBody(), counted->getInc());
+      });
       break;
     }
     case Stmt::SwitchStmtClass: switch_statement(*cast<clang::SwitchStmt>(node)); break;
@@ -82,18 +107,59 @@ void Body::statement(const Stmt* node) {
       statement(cast<clang::LabelStmt>(node)->getSubStmt());
       break;
     case Stmt::GotoStmtClass: go_to(cast<clang::GotoStmt>(node)->getLabel()->getStmt()); break;
-    case Stmt::BreakStmtClass:
-    case Stmt::ContinueStmtClass: {
-      const NodeId target = isa<clang::BreakStmt>(node) ? break_ : continue_;
-      if (target == ir::Function::kEntry) unsupported("a jump out of the head of a loop");
-      jump(target, this->node());
-      break;
-    }
+    case Stmt::BreakStmtClass: leave_for(break_); break;
+    case Stmt::ContinueStmtClass: leave_for(continue_); break;
     case Stmt::ReturnStmtClass: return_statement(cast<clang::ReturnStmt>(node)->getRetValue()); break;
     case Stmt::IndirectGotoStmtClass: unsupported("a computed goto"); break;
-    case Stmt::GCCAsmStmtClass: unsupported("inline assembly"); break;
+    case Stmt::GCCAsmStmtClass: assembly(*cast<clang::GCCAsmStmt>(node)); break;
     default: unsupported(std::string("a statement of the kind ") + node->getStmtClassName());
   }
+}
+
+/// It is a block of its own, also without braces.
+void Body::substatement(const Stmt* node) {
+  if (node == nullptr || !isa<Expr>(node)) {
+    statement(node);
+  } else {
+    block([&] { statement(node); });
+  }
+}
+
+void Body::statements(const Stmt& compound) {
+  const std::vector<const Stmt*> all(compound.child_begin(), compound.child_end());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const std::size_t taken = modular_ ? initialisation(std::span(all).subspan(i)) : 0;
+    if (taken == 0) statement(all[i]);
+    i += std::max<std::size_t>(taken, 1) - 1;
+  }
+}
+
+/// With no instructions and no output that is only written, it is a barrier to the compiler alone.
+void Body::assembly(const clang::GCCAsmStmt& node) {
+  bool is_barrier = node.getAsmString()->getString().trim().empty() && !node.isAsmGoto();
+  for (unsigned i = 0; i < node.getNumOutputs(); ++i) is_barrier = is_barrier && node.isOutputPlusConstraint(i);
+  if (!is_barrier) unsupported("inline assembly");
+  for (const Stmt* operand : node.children()) effect(cast<Expr>(operand));
+}
+
+/// Whether all that some code does is to report a failure, so that the branch into it is an assertion.
+bool Body::only_fails(const Stmt* node, int depth) {
+  if (node == nullptr || depth == 0) return false;
+  if (const auto* label = dyn_cast<clang::LabelStmt>(node)) return only_fails(label->getSubStmt(), depth);
+  if (const auto* jump = dyn_cast<clang::GotoStmt>(node)) return only_fails(jump->getLabel()->getStmt(), depth - 1);
+  if (isa<clang::CompoundStmt>(node))
+    return llvm::any_of(node->children(), [&](const Stmt* child) { return only_fails(child, depth); });
+  const auto* call = isa<Expr>(node) ? dyn_cast<clang::CallExpr>(cast<Expr>(node)->IgnoreParenCasts()) : nullptr;
+  const clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+  return callee != nullptr && (llvm::is_contained(linker_.task.error_functions, callee->getName()) ||
+                               (linker_.task.assertions && is_assertion_failure(callee->getName())) ||
+                               only_fails(callee->getBody(), depth - 1));
+}
+
+void Body::note_assertion() {
+  if (modular_) return;
+  linker_.unit.has_assertions = true;
+  emit({Kind::Assertion});
 }
 
 void Body::test(const Expr* condition, clang::SourceLocation keyword, NodeId then, NodeId otherwise) {
@@ -108,10 +174,11 @@ void Body::test(const Expr* condition, clang::SourceLocation keyword, NodeId the
 void Body::if_statement(const clang::IfStmt& node) {
   const NodeId otherwise = this->node();
   const NodeId after = this->node();
+  if (only_fails(node.getThen()) || only_fails(node.getElse())) note_assertion();
   test(node.getCond(), node.getIfLoc(), this->node(), otherwise);
-  statement(node.getThen());
+  substatement(node.getThen());
   jump(after, otherwise);
-  statement(node.getElse());
+  substatement(node.getElse());
   enter(after);
 }
 
@@ -124,13 +191,13 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
   enter(head);
   function.loops.push_back({head, where, visible()});
   // Compilers disagree on which loop a `break` in a condition or a step belongs to.
-  const NodeId outer_break = std::exchange(break_, ir::Function::kEntry);
-  const NodeId outer_continue = std::exchange(continue_, ir::Function::kEntry);
+  const Exit outer_break = std::exchange(break_, {});
+  const Exit outer_continue = std::exchange(continue_, {});
   if (tests_first) test(condition, node.getBeginLoc(), this->node(), after);
-  break_ = after;
-  continue_ = next;
-  statement(body);
-  break_ = continue_ = ir::Function::kEntry;
+  break_ = {after, scope_.size()};
+  continue_ = {next, scope_.size()};
+  substatement(body);
+  break_ = continue_ = {};
   enter(next);
   statement(step);
   if (!tests_first) test(condition, node.getBeginLoc(), this->node(), after);
@@ -153,6 +220,7 @@ void Body::switch_statement(const clang::SwitchStmt& node) {
     }
   }
   if (cases.empty()) discard(subject);
+  if (fallback && only_fails(cast<clang::SwitchCase>(fallback)->getSubStmt())) note_assertion();
   for (const clang::CaseStmt* each : llvm::reverse(cases)) {
     const Value low = bound(each->getLHS());
     const Value matches = each->getRHS() ? both(compare(Op::LessEqual, low, subject),
@@ -163,7 +231,7 @@ void Body::switch_statement(const clang::SwitchStmt& node) {
   if (fallback) go_to(fallback);
   const NodeId after = this->node();
   jump(after, this->node());
-  const NodeId outer = std::exchange(break_, after);
+  const Exit outer = std::exchange(break_, {after, scope_.size()});
   statement(node.getBody());
   break_ = outer;
   enter(after);
@@ -184,97 +252,33 @@ void Body::return_statement(const Expr* result) {
   } else {
     effect(result);
   }
+  clean_up(scope_);
   if (modular_) check_result(result);
+  if (definition_->isNoReturn()) defined_if(integer(0, kBool), ir::Fault::Unreachable, "the end of a noreturn function");
   jump(ir::Function::kExit, node());
-}
-
-void Body::label(const Stmt& node) {
-  enter(this->node());
-  labels_[&node] = {at, scope_, where};
-}
-
-void Body::go_to(const Stmt* target) {
-  jumps_.emplace_back(Point{at, scope_, where}, target);
-  at = node();
-}
-
-void Body::join_jumps() {
-  for (const auto& [from, target] : jumps_) {
-    at = from.node;
-    where = from.where;
-    const auto found = labels_.find(target);
-    if (found == labels_.end()) {
-      unsupported("a jump into an expression");
-      continue;
-    }
-    // The variables whose declarations it passes over are indeterminate.
-    const std::vector<Name>& scope = found->second.scope;
-    for (auto name = std::ranges::mismatch(scope, from.scope).in1; name != scope.end(); ++name) {
-      if (name->object && name->variable->hasLocalStorage()) emit({Kind::Declare, {}, *name->object});
-    }
-    enter(found->second.node);
-  }
 }
 
 Value Body::statement_expression(const clang::StmtExpr& node, bool used) {
   const ir::Where outer_where = where;
-  const std::size_t outer = scope_.size();
-  const clang::CompoundStmt* block = node.getSubStmt();
-  const Stmt* last = used && !node.getType()->isVoidType() ? block->getStmtExprResult() : nullptr;
-  Value result = nothing();
-  for (const Stmt* child : block->body()) {
-    if (child != last) {
-      statement(child);
-      continue;
+  const clang::CompoundStmt* inner = node.getSubStmt();
+  const Stmt* last = used && !node.getType()->isVoidType() ? inner->getStmtExprResult() : nullptr;
+  // The result outlives the block.
+  const Place result{last == nullptr ? nullptr : node.getType()->isRecordType() ? scratch(node.getType()) : temporary(layout_.held_as(node.getType())),
+                     node.getType().getUnqualifiedType()};
+  block([&] {
+    for (const Stmt* child : inner->body()) {
+      if (child != last) {
+        statement(child);
+        continue;
+      }
+      for (; isa<clang::LabelStmt>(child); child = cast<clang::LabelStmt>(child)->getSubStmt()) label(*child);
+      where = locate(child->getBeginLoc());
+      write(result, isa<Expr>(child) ? value(cast<Expr>(child)) : unsupported("an attribute on a result"));
     }
-    for (; isa<clang::LabelStmt>(child); child = cast<clang::LabelStmt>(child)->getSubStmt()) label(*child);
-    where = locate(child->getBeginLoc());
-    result = isa<Expr>(child) ? value(cast<Expr>(child)) : unsupported("an attribute on a result");
-  }
-  scope_.resize(outer);
+  });
   where = outer_where;
-  return result;
-}
-
-ObjectId Body::local(const clang::VarDecl& variable) {
-  return locals_[&variable] =
-             linker_.object(variable.getNameAsString(), linker_.where(variable), variable.getType(), id());
-}
-
-void Body::declaration(const clang::Decl& decl) {
-  if (const auto* alias = dyn_cast<clang::TypedefNameDecl>(&decl))
-    evaluate_lengths(alias->getUnderlyingType());
-  const auto* variable = dyn_cast<clang::VarDecl>(&decl);
-  if (!variable) return;
-  const QualType type = variable->getType();
-  evaluate_lengths(type);
-  if (!variable->hasLocalStorage()) {
-    const bool wanted = variable->isStaticLocal() && variable->isUsed();
-    scope_.push_back({variable, wanted ? linker_.global(*variable) : std::nullopt});
-    return;
-  }
-  if (variable->hasAttr<clang::CleanupAttr>()) unsupported("the cleanup attribute");
-  const ObjectId object = local(*variable);
-  scope_.push_back({variable, object});
-  const Expr* initialiser = variable->getInit();
-  if (initialiser == nullptr || !layout_.scalar(type)) {
-    declare(object, type, initialiser);
-  } else {
-    const Piece first = detached([&] { return value(initialiser); });
-    if (mentioned_.contains(variable)) emit({Kind::Declare, {}, object});
-    move(address(object), attach(first));
-  }
-  if (modular_) declare_modular(*variable, object);
-}
-
-std::vector<ObjectId> Body::visible() const {
-  std::set<llvm::StringRef> seen = {""};
-  std::vector<ObjectId> objects;
-  for (const Name& name : llvm::reverse(scope_)) {
-    if (seen.insert(name.variable->getName()).second && name.object) objects.push_back(*name.object);
-  }
-  std::ranges::reverse(objects);
-  return objects;
+  if (last == nullptr) return nothing();
+  return node.getType()->isRecordType() ? result.pointer : load(result.pointer, layout_.held_as(node.getType()));
 }
 
 }  // namespace hone::c::front

@@ -48,10 +48,11 @@ std::optional<APSInt> fold(Op op, const APSInt& a, const APSInt& b, Type type) {
 /// The number of a pointer that is computed from null, as in `&((T*)0)->member`.
 std::optional<APSInt> absolute_address(const Value& pointer) {
   if (is_zero(pointer)) return exact(APSInt::get(0));
-  if (pointer->op == Op::View) return absolute_address(pointer->operands[0]);
   if (pointer->op == Op::Convert) return known(pointer->operands[0]);
-  if (pointer->op != Op::Offset) return std::nullopt;
-  const auto base = absolute_address(pointer->operands[0]);
+  if (!pointer->is_derived_pointer()) return std::nullopt;
+  auto base = absolute_address(pointer->operands[0]);
+  if (base && pointer->op == Op::Field) return *base + exact(APSInt::get(pointer->number));
+  if (pointer->op != Op::Offset) return base;
   const auto index = known(pointer->operands[1]);
   if (!base || !index) return std::nullopt;
   return *base + *index * exact(APSInt::get(pointer->number));
@@ -183,7 +184,7 @@ Value offset(const Value& pointer, const Value& index, std::int64_t scale) {
 }
 
 Value offset(const Value& pointer, std::uint64_t bytes) {
-  return offset(pointer, integer(APSInt::getUnsigned(bytes), {Type::Kind::Signed, pointer->type.bits}), 1);
+  return bytes == 0 ? pointer : make(Op::Field, pointer->type, {pointer}, static_cast<std::int64_t>(bytes));
 }
 
 Value bounded(const Value& index, std::uint64_t length) {
@@ -192,16 +193,15 @@ Value bounded(const Value& index, std::uint64_t length) {
   return number && *number >= 0 && *number < limit ? index : make(Op::Bounded, index->type, {index}, limit);
 }
 
-Value view(const Value& pointer, std::int64_t id) {
-  if (is_zero(pointer) || (pointer->op == Op::View && pointer->number == id)) return pointer;
-  return make(Op::View, pointer->type, {pointer}, id);
+Value marked(Op op, const Value& pointer, std::int64_t number) {
+  return is_zero(pointer) || !is_pointer(pointer->type) ? pointer : make(op, pointer->type, {pointer}, number);
 }
 
-Value load_bits(const Value& pointer, unsigned shift, unsigned width, Type type) {
+Value load_bits(ByteAt byte_at, unsigned shift, unsigned width, Type type) {
   const Type word = word_for(type);
   Value bits;
   for (unsigned i = 0; 8 * i < shift + width; ++i) {
-    const Value byte = convert(load(offset(pointer, i), kByte), word);
+    const Value byte = convert(byte_at(i), word);
     const Value part = shifted(byte, static_cast<int>(8 * i) - static_cast<int>(shift));
     bits = bits ? binary(Op::BitOr, bits, part) : part;
   }
@@ -213,14 +213,14 @@ Value load_bits(const Value& pointer, unsigned shift, unsigned width, Type type)
   return convert(bits, type);
 }
 
-Value byte_with_bits(const Value& pointer, unsigned shift, unsigned width, unsigned index,
+Value byte_with_bits(ByteAt byte_at, unsigned shift, unsigned width, unsigned index,
                      const Value& value) {
   const Type word = word_for(value->type);
   const int distance = static_cast<int>(shift) - static_cast<int>(8 * index);
   const Value covered = binary(Op::BitAnd, shifted(mask(width, word), distance), mask(8, word));
   const Value part = binary(Op::BitAnd, shifted(convert(value, word), distance), covered);
   if (*known(covered) == 255) return convert(part, kByte);
-  const Value old = convert(load(offset(pointer, index), kByte), word);
+  const Value old = convert(byte_at(index), word);
   const Value kept = binary(Op::BitAnd, old, binary(Op::BitXor, covered, mask(8, word)));
   return convert(binary(Op::BitOr, kept, part), kByte);
 }

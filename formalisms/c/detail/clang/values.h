@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/APSInt.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "hone/formalisms/c/detail/ir.h"
 
@@ -47,14 +48,16 @@ Value choose(const Value& condition, const Value& then, const Value& otherwise);
 
 Value load(const Value& pointer, Type type);
 Value offset(const Value& pointer, const Value& index, std::int64_t scale);
+/// To a part of what it points to.
 Value offset(const Value& pointer, std::uint64_t bytes);
 Value bounded(const Value& index, std::uint64_t length);
-Value view(const Value& pointer, std::int64_t id);
+/// One of the operators that leave an address as it is.
+Value marked(Op op, const Value& pointer, std::int64_t number = 0);
 
-/// Bit-fields, which start `shift` bits into the byte at `pointer`.
-Value load_bits(const Value& pointer, unsigned shift, unsigned width, Type type);
+/// Bit-fields, which start `shift` bits into the first of some bytes.
+using ByteAt = llvm::function_ref<Value(unsigned index)>;
+Value load_bits(ByteAt byte_at, unsigned shift, unsigned width, Type type);
 /// What byte `index` of the field's bytes holds once the field is set to `value`.
-Value byte_with_bits(const Value& pointer, unsigned shift, unsigned width, unsigned index,
-                     const Value& value);
+Value byte_with_bits(ByteAt byte_at, unsigned shift, unsigned width, unsigned index, const Value& value);
 
 }  // namespace hone::c::front

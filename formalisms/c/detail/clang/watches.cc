@@ -20,7 +20,7 @@ std::string pointee_name(const std::string& pointer, bool is_array) {
 }  // namespace
 
 Value Body::add_ghost(Type type) {
-  linker_.unit.objects.push_back({"", where, std::nullopt, type.bytes(), {{"", 0, type}}});
+  linker_.unit.objects.push_back(ir::scalar_object(type, where, std::nullopt));
   return address(linker_.unit.objects.size() - 1);
 }
 
@@ -86,14 +86,10 @@ void Body::watch(Place place, const std::string& name) {
 }
 
 /// The fields of a struct are still known by their names behind the pointer.
-Value Body::address_modular(const Expr& node) {
-  Place target = place(&node, false);
-  if (element_of(target.type)->isRecordType() || !is_pointer(target.pointer->type) ||
-      target.type->isFunctionType())
-    return target.pointer;
+void Body::watch_address(const Place& target, const Expr& node) {
+  if (element_of(target.type)->isRecordType() || !is_pointer(target.pointer->type) || target.type->isFunctionType()) return;
   each_part(target, phrase(node).text, nullptr,
             [&](const Place& part, const std::string& name, const Expr* /*none*/) { watch(part, name); });
-  return target.pointer;
 }
 
 /// A pointer whose type says more than that of its source must lead to values that bear it out.

@@ -1,0 +1,169 @@
+#include "hone/formalisms/c/detail/evaluation_order.h"
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_set.h>
+
+namespace hone::c::detail {
+namespace {
+
+using InstructionKind = ir::Instruction::Kind;
+
+/// What evaluating one operand may do.
+struct Footprint {
+  struct Touches {
+    std::set<Access> reads;
+    std::set<Access> writes;
+    bool is_scrambled = false;
+  };
+  std::map<ir::ObjectId, Touches> objects;
+  std::vector<const Flat::Edge*> exits;
+  bool may_fail = false;
+  const Flat::Edge* end = nullptr;
+};
+
+bool overlap(const std::set<Access>& some, const std::set<Access>& others) {
+  return std::ranges::any_of(some, [&](const Access& one) {
+    return std::ranges::any_of(others, [&](const Access& other) { return one.may_overlap(other); });
+  });
+}
+
+/// Two functions without a body can do anything in either order.
+bool disturbs(const Footprint::Touches& a, const Footprint::Touches& b) {
+  return overlap(a.writes, b.reads) || overlap(a.writes, b.writes) ||
+         (a.is_scrambled && (!b.reads.empty() || !b.writes.empty()));
+}
+
+bool can_be_undefined(const ir::Expression& part) {
+  using Operator = ir::Expression::Op;
+  if (part.op == Operator::Load) return part.operands[0]->op != Operator::Address;
+  return part.op == Operator::Divide || part.op == Operator::Remainder || part.op == Operator::ShiftLeft ||
+         part.op == Operator::ShiftRight || part.op == Operator::Span ||
+         (part.op >= Operator::Convert && part.op <= Operator::Multiply && part.type.kind == ir::Type::Kind::Signed &&
+          (part.op != Operator::Convert || part.operands[0]->type.kind == ir::Type::Kind::Float));
+}
+
+class Orders {
+ public:
+  Orders(const Flat& flat, const PointsTo& points_to) : flat_(flat), points_to_(points_to), outgoing_(flat.node_count) {
+    for (const Flat::Edge& edge : flat.edges) outgoing_[edge.source].push_back(&edge);
+  }
+
+  std::map<const Flat::Edge*, std::string> find() {
+    for (const Flat::Edge& edge : flat_.edges) {
+      if (edge.instruction.kind == InstructionKind::Unordered) compare_operands(edge);
+    }
+    return std::move(open_);
+  }
+
+ private:
+  void compare_operands(const Flat::Edge& start) {
+    std::vector<Footprint> earlier;
+    for (const Flat::Edge* from = &start; from != nullptr && from->instruction.text.empty(); from = earlier.back().end) {
+      Footprint next = footprint(start, from->target);
+      for (const Footprint& before : earlier) compare(start, before, next);
+      // An operand that never ends hides the rest.
+      if (next.end == nullptr) {
+        for (const Flat::Edge* exit : next.exits) open_[exit] = kEarlyExit;
+      }
+      earlier.push_back(std::move(next));
+    }
+  }
+
+  void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
+    for (const Flat::Edge* exit : second.may_fail ? first.exits : std::vector<const Flat::Edge*>()) open_[exit] = kEarlyExit;
+    for (const auto& [id, touches] : second.objects) {
+      const auto other = first.objects.find(id);
+      if (other != first.objects.end() && (disturbs(touches, other->second) || disturbs(other->second, touches)))
+        open_[&start] = "the order in which operands that share " + flat_.objects[id].shown.name + " are evaluated";
+    }
+  }
+
+  Footprint footprint(const Flat::Edge& start, ir::NodeId from) {
+    Footprint result;
+    absl::flat_hash_set<std::pair<ir::NodeId, bool>> seen;
+    for (std::vector<std::pair<ir::NodeId, bool>> open{{from, false}}; !open.empty();) {
+      const auto [node, is_in_procedure] = open.back();
+      open.pop_back();
+      if (!seen.emplace(node, is_in_procedure).second) continue;
+      for (const Flat::Edge* edge : outgoing_[node]) {
+        const ir::Instruction& instruction = edge->instruction;
+        is_in_procedure_ = is_in_procedure;
+        note(*edge, result);
+        if (!is_in_procedure && instruction.kind == InstructionKind::Operand &&
+            edge->step.instance == start.step.instance && instruction.number == start.instruction.number) {
+          result.end = edge;
+        } else {
+          open.emplace_back(edge->target, is_in_procedure);
+        }
+        if (instruction.kind == InstructionKind::Call) open.emplace_back(flat_.procedures[instruction.number].entry, true);
+      }
+    }
+    return result;
+  }
+
+  /// Null for what no other operand can see.
+  Footprint::Touches* touches(ir::ObjectId id, Footprint& footprint) const {
+    const Flat::Object& object = flat_.objects[id];
+    const bool is_callees_own = is_in_procedure_ && object.depth.first >= Flat::kProcedureDepth &&
+                                (object.kind != Flat::Object::Kind::Stack || is_direct_);
+    const bool is_temporary = object.shown.name.empty() && object.shown.shape && object.shown.shape->scalar;
+    return is_callees_own || is_temporary || object.shown.is_hidden || object.shown.name == "errno" ? nullptr : &footprint.objects[id];
+  }
+
+  void note_access(const ir::Expression& pointer, ir::Type type, bool writes, Footprint& footprint) {
+    const ir::Expression& base = pointer.base();
+    is_direct_ = base.op == ir::Expression::Op::Load && base.operands[0]->op == ir::Expression::Op::Address &&
+                 !flat_.objects[base.operands[0]->number].shown.declared;
+    for (const auto& [id, offsets] : points_to_.of(pointer).objects) {
+      if (Footprint::Touches* found = touches(id, footprint)) (writes ? found->writes : found->reads).emplace(type, offsets);
+    }
+  }
+
+  void note_call(const ir::Instruction& call, Footprint& footprint) {
+    is_direct_ = false;
+    for (ir::ObjectId id = 0; id < flat_.objects.size() && call.reach != ir::Instruction::Reach::Nothing; ++id) {
+      if (!points_to_.is_known_outside(id) || flat_.objects[id].is_constant()) continue;
+      if (Footprint::Touches* found = touches(id, footprint)) found->is_scrambled = true;
+    }
+  }
+
+  void note(const Flat::Edge& edge, Footprint& footprint) {
+    const ir::Instruction& instruction = edge.instruction;
+    const std::vector<ir::Value>& operands = instruction.operands;
+    if (instruction.kind == InstructionKind::End) return;
+    for (const ir::Value& operand : operands) {
+      for_each_part(*operand, [&](const ir::Expression& part) {
+        if (part.op == ir::Expression::Op::Load) note_access(*part.operands[0], part.type, false, footprint);
+        footprint.may_fail = footprint.may_fail || can_be_undefined(part);
+      });
+    }
+    // The parts of an initialiser go to different places.
+    if (has_destination(instruction) && !instruction.initialises)
+      note_access(*operands[0], instruction.kind == InstructionKind::Store ? operands[1]->type : instruction.type, true, footprint);
+    if (instruction.kind == InstructionKind::Clobber) note_call(instruction, footprint);
+    if (instruction.kind == InstructionKind::Exit) footprint.exits.push_back(&edge);
+    for (const auto& [id, offsets] : instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
+      footprint.objects[id].is_scrambled = true;
+    footprint.may_fail = footprint.may_fail || instruction.kind == InstructionKind::Fail ||
+                         instruction.kind == InstructionKind::Require || instruction.kind == InstructionKind::Free ||
+                         (has_destination(instruction) && operands[0]->op != ir::Expression::Op::Address);
+  }
+
+  static constexpr const char* kEarlyExit = "the order of operands, of which one ends the program and another may fail";
+
+  const Flat& flat_;
+  const PointsTo& points_to_;
+  std::vector<std::vector<const Flat::Edge*>> outgoing_;
+  std::map<const Flat::Edge*, std::string> open_;
+  bool is_in_procedure_ = false;
+  bool is_direct_ = false;  // The access at hand names a local of a procedure.
+};
+
+}  // namespace
+
+std::map<const Flat::Edge*, std::string> find_open_orders(const Flat& flat, const PointsTo& points_to) {
+  return Orders(flat, points_to).find();
+}
+
+}  // namespace hone::c::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "hone/formalisms/c/detail/ir.h"
+#include "hone/formalisms/c/model.h"
+
+namespace hone::c::detail {
+
+struct FaultInfo {
+  const char* text;
+  std::optional<Check> check;
+  /// Whether a run that has it is left out unless it is checked. Otherwise the run goes on as the machine's does.
+  bool stops;
+  std::optional<Property> property = {};
+  const char* part = "";  ///< SV-COMP's name for it within that property.
+};
+
+const FaultInfo& info(ir::Fault fault);
+
+/// What `--checks` calls them, in the order of `Check`.
+std::span<const std::string_view> check_names();
+/// What is checked when the user says nothing.
+std::set<Check> default_checks();
+
+/// Which faults are failures.
+class Checks {
+ public:
+  Checks(const Semantics& semantics, std::optional<Property> property);
+
+  bool has(ir::Fault fault) const { return checked_[static_cast<std::size_t>(fault)]; }
+  /// Whether no run gets past it.
+  bool stops_at(ir::Fault fault) const;
+  bool is_competition() const { return property_.has_value(); }
+
+ private:
+  std::bitset<32> checked_;
+  std::optional<Property> property_;
+};
+
+}  // namespace hone::c::detail

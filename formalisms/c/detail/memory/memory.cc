@@ -1,0 +1,228 @@
+// Loads, stores and lives. What makes an access valid is in validity.cc.
+
+#include "hone/formalisms/c/detail/memory/memory.h"
+
+#include <algorithm>
+
+#include "hone/formalisms/c/detail/fixed_pointers.h"
+
+namespace hone::c::detail {
+namespace {
+
+using ObjectKind = Flat::Object::Kind;
+using TypeKind = ir::Type::Kind;
+
+constexpr std::uint32_t kExtendedFloatBits = 80;
+
+Scalar with_tags_of(Scalar value, const Scalar& other) {
+  for (const auto tag : kTags) value.*tag = other.*tag;
+  return value;
+}
+
+}  // namespace
+
+Analysed::Analysed(const ir::Unit& unit, const Checks& checks, bool malloc_may_fail)
+    : flat(with_fixed_pointers(flatten(unit), malloc_may_fail)) {
+  do {
+    usage = find_usage(flat, points_to.emplace(unit, flat, checks), checks);
+    partitions.clear();
+    for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) partitions.emplace_back(flat.objects[id], usage.objects[id]);
+  } while (move_bits_instead_of_values(flat, *points_to, partitions));
+}
+
+Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, const Checks& checks, Lowered& lowered)
+    : arithmetic_(arithmetic),
+      ctx_(arithmetic.ctx()),
+      flat_(program.flat),
+      points_to_(*program.points_to),
+      usage_(program.usage),
+      checks_(checks),
+      is_modular_(lowered.unit->is_modular),
+      objects_(arithmetic, variables, flat_, usage_, lowered),
+      addresses_(arithmetic, variables, flat_, usage_, objects_) {
+  storage_.reserve(flat_.objects.size());
+  for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id)
+    storage_.emplace_back(arithmetic, variables, objects_, flat_.objects[id], id, program.partitions[id]);
+  leaks_.emplace(arithmetic, variables, flat_, points_to_, checks, objects_, storage_);
+}
+
+std::vector<Memory::Hit> Memory::hits(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
+  const Term is_device = is_register(place);
+  const Scalar bytes = arithmetic_.number(type.bytes());
+  if (!manner.is_checked) {
+    effect.under(ctx_.negate(is_device), [&] {
+      require_span(place, bytes, effect);
+      return true;
+    });
+  }
+  std::vector<Hit> found;
+  for (const auto& [id, offsets] : place.targets.objects) {
+    const Term when = objects_.is_in(id, place.pointer.target);
+    if (!when.is_false() && !is_within(id, place.pointer, bytes, effect).is_false())
+      found.push_back({id, Access(type, offsets), when});
+  }
+  if (found.size() == 1) found[0].when = ctx_.negate(is_device);
+  return found;
+}
+
+Scalar Memory::from_bytes(const Scalar& bytes, ir::Type type, const Manner& manner, Term when, Effect& effect) const {
+  if (type.kind == TypeKind::Pointer) return addresses_.to_pointer(bytes, manner.targets(), effect);
+  if (type.kind != TypeKind::Float) return with_tags_of(arithmetic_.convert(bytes, type), bytes);
+  if (type.bits == kExtendedFloatBits) {
+    effect.supported_if(ctx_.negate(when), "the bytes of a long double");
+    return arithmetic_.constant(type, 0);
+  }
+  const Sort sort = arithmetic_.sort(type);
+  return {type, arithmetic_.make(Op::FpFromBits, {arithmetic_.to_bits(bytes)}, {sort.exponent_bits(), sort.significand_bits()})};
+}
+
+Scalar Memory::to_bytes(const Scalar& value, const Manner& manner, Term when, Effect& effect) const {
+  const ir::Type bytes{TypeKind::Unsigned, 8 * value.type.bytes()};
+  if (value.type.kind == TypeKind::Pointer) return addresses_.to_number(value, manner.targets(), effect);
+  if (value.type.kind != TypeKind::Float) return with_tags_of(arithmetic_.convert(value, bytes), value);
+  if (value.type.bits == kExtendedFloatBits) {
+    effect.supported_if(ctx_.negate(when), "the bytes of a long double");
+    return arithmetic_.constant(bytes, 0);
+  }
+  if (ctx_.is_constant(value.term) && arithmetic_.make(Op::FpIsNan, {value.term}).is_false())
+    return arithmetic_.constant(bytes, ctx_.value(value.term).number());
+  // No operator gives the bits of a float, since those of a NaN that has been computed are not fixed.
+  const Sort sort = ctx_.sort(value.term);
+  const Term chosen = effect.choose("bits", Sort::bit_vector(bytes.bits));
+  effect.given(ctx_.eq(ctx_.make(Op::FpFromBits, {chosen}, {sort.exponent_bits(), sort.significand_bits()}), value.term));
+  return arithmetic_.from_bits(bytes, chosen);
+}
+
+/// `argv` and its strings are never written, so what they hold follows from their sizes.
+Scalar Memory::argument(const Hit& hit, const Scalar& pointer, Effect& effect) const {
+  const ir::ObjectId id = hit.id;
+  const ir::Type type = hit.access.type;
+  const bool is_vector = flat_.objects[id].kind == ObjectKind::Argv;
+  if (is_vector ? type.kind != TypeKind::Pointer : type.bits != 8) {
+    effect.supported_if(ctx_.negate(hit.when), "this way to read the arguments of main");
+    return arithmetic_.constant(type, 0);
+  }
+  const Scalar end = arithmetic_.plus(offset_of(pointer), arithmetic_.number(type.bytes()));
+  const Term is_last = arithmetic_.equal(end, objects_.size(id, pointer.target, effect));
+  if (is_vector) {
+    const Scalar first = arithmetic_.tag(objects_.address(id + 1).target);
+    return arithmetic_.choose(is_last, objects_.null(),
+                              objects_.pointer(arithmetic_.number(0), arithmetic_.plus(first, offset_of(pointer)).term));
+  }
+  const Scalar letter = arithmetic_.convert(storage_[id].load(hit.access, pointer, effect), type);
+  return arithmetic_.choose(is_last, arithmetic_.constant(type, 0),
+                            arithmetic_.choose(arithmetic_.is(letter, 0), arithmetic_.constant(type, 'a'), letter));
+}
+
+Scalar Memory::any_pointer(Term choice, Effect& effect) const {
+  const Scalar offset = arithmetic_.any(kAddress, effect.choose("offset", ctx_.sort(choice)));
+  const ir::Type word{TypeKind::Signed, objects_.null().type.bits};
+  effect.given(arithmetic_.is_value(word, offset.term));
+  effect.given(arithmetic_.within(offset, Arithmetic::least(word), Arithmetic::greatest(word)));
+  return objects_.pointer(offset, choice);
+}
+
+Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
+  std::optional<Scalar> result;
+  std::vector<Term> changes_by_itself{is_register(place)};
+  for (const Hit& hit : hits(place, type, manner, effect)) {
+    const Storage& storage = storage_[hit.id];
+    const ObjectKind kind = flat_.objects[hit.id].kind;
+    Scalar value;
+    if (kind == ObjectKind::Argv || kind == ObjectKind::Strings) {
+      value = argument(hit, place.pointer, effect);
+    } else {
+      value = storage.load(hit.access, place.pointer, effect);
+      if (!storage.holds_as_it_is(hit.access)) value = from_bytes(value, type, manner, hit.when, effect);
+    }
+    result = result ? arithmetic_.choose(hit.when, value, *result) : value;
+    if (place.is_volatile && usage_.objects[hit.id].is_shared) changes_by_itself.push_back(hit.when);
+  }
+  if (!result) result = arithmetic_.constant(type, 0);
+  result->type = type;
+  if (type.kind == TypeKind::Pointer) result->target = arithmetic_.tag(result->target).term;
+  const Term is_unknown = ctx_.any(changes_by_itself);
+  if (is_unknown.is_false()) return *result;
+  const Term chosen = effect.choose("volatile", arithmetic_.sort(type));
+  effect.given(arithmetic_.is_value(type, chosen));
+  return arithmetic_.choose(is_unknown, type.kind == TypeKind::Pointer ? any_pointer(chosen, effect) : arithmetic_.any(type, chosen), *result);
+}
+
+void Memory::store(const Place& place, const Scalar& value, const Manner& manner, Effect& effect) const {
+  std::optional<Scalar> bytes;
+  const std::vector<Hit> all = hits(place, value.type, manner, effect);
+  std::vector<Term> as_bytes;
+  for (const auto& [id, access, when] : all) {
+    if (!storage_[id].holds_as_it_is(access)) as_bytes.push_back(when);
+  }
+  if (!as_bytes.empty()) bytes = to_bytes(value, manner, ctx_.any(as_bytes), effect);
+  for (const auto& [id, access, when] : all) {
+    const ObjectKind kind = flat_.objects[id].kind;
+    if (kind == ObjectKind::Argv || kind == ObjectKind::Strings)
+      effect.supported_if(ctx_.negate(when), "a write to the arguments of main");
+    const Storage& storage = storage_[id];
+    leaks_->note_store(id, place.pointer.target,
+                       storage.store(access, place.pointer, storage.holds_as_it_is(access) ? value : *bytes, when, effect),
+                       effect);
+  }
+  const auto is_named = [&](const Hit& hit) { return !flat_.objects[hit.id].shown.name.empty(); };
+  if (std::ranges::any_of(all, is_named))
+    effect.writes.push_back({kTrue, place.pointer.target, place.pointer.term, value.type, value.term, value.target});
+}
+
+void Memory::start(Effect& effect) const {
+  objects_.start(effect);
+  addresses_.start(effect);
+  for (ir::ObjectId id = 0; id < storage_.size(); ++id) {
+    if (!flat_.objects[id].starts_assigned || flat_.objects[id].is_many()) storage_[id].settle(effect);
+  }
+  // No id is used twice, so what is zeroed at all can be zeroed now.
+  for (const Flat::Edge& edge : flat_.edges) {
+    const ir::Instruction& instruction = edge.instruction;
+    if (instruction.kind == ir::Instruction::Kind::Allocate && instruction.zeroed &&
+        flat_.objects[instruction.number].is_many())
+      storage_[instruction.number].zero(effect);
+  }
+  leaks_->start(effect);
+}
+
+Scalar Memory::create(ir::ObjectId id, const std::optional<Scalar>& size, Contents contents, Effect& effect) const {
+  const Flat::Object& object = flat_.objects[id];
+  Scalar made = objects_.create(id, size, effect);
+  addresses_.place(id, size ? *size : objects_.size(id, made.target, effect), effect);
+  if (!object.is_many() && contents == Contents::Zeros) storage_[id].zero(effect);
+  if (!object.is_many() && contents == Contents::Any) storage_[id].scramble(kTrue, effect);
+  if (contents != Contents::Kept) leaks_->note_birth(id, made.target, effect);
+  return made;
+}
+
+void Memory::end(ir::ObjectId id, Effect& effect) const {
+  const Flat::Object& object = flat_.objects[id];
+  if (!object.is_many()) {
+    objects_.end(id, objects_.address(id).target, kTrue, effect);
+    leaks_->note_death(id, {}, kTrue, effect);
+  } else if (object.depth.first < Flat::kProcedureDepth) {
+    objects_.end_all(id, effect);
+    leaks_->note_death_of_all(id, effect);
+  } else {
+    effect.supported_if(Term::truth(!objects_.is_mortal(id) && !leaks_->counts(id)),
+                        "keeping an address from alloca in a recursive function");
+  }
+}
+
+void Memory::end(const Place& place, Effect& effect) const {
+  for (const auto& [id, offsets] : place.targets.objects) {
+    const Term when = objects_.is_in(id, place.pointer.target);
+    objects_.end(id, place.pointer.target, when, effect);
+    leaks_->note_death(id, place.pointer.target, when, effect);
+  }
+}
+
+std::vector<Term> Memory::variables_of(ir::ObjectId id) const {
+  std::vector<Term> result = storage_[id].variables();
+  std::ranges::copy(objects_.variables_of(id), std::back_inserter(result));
+  std::ranges::copy(leaks_->variables_of(id), std::back_inserter(result));
+  return result;
+}
+
+}  // namespace hone::c::detail

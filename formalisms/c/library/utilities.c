@@ -1,0 +1,67 @@
+/* The rest of <stdlib.h>. */
+
+typedef int (*comparison)(const void *, const void *);
+
+/* By insertion. Elements that compare equal end up in any order. */
+void qsort(void *start, size_t count, size_t size, comparison compare) {
+  char *elements = start;
+  __hone_writable(elements, bytes_of(size, count));
+  for (size_t sorted = 1; sorted < count; sorted++) {
+    for (size_t i = sorted; i > 0; i--) {
+      char *before = elements + (i - 1) * size, *after = before + size;
+      int sign = compare(before, after);
+      if (sign < 0 || (sign == 0 && !__hone_any_bool())) break;
+      for (size_t byte = 0; byte < size; byte++) {
+        char kept;
+        memcpy(&kept, before + byte, 1);
+        memcpy(before + byte, after + byte, 1);
+        memcpy(after + byte, &kept, 1);
+      }
+    }
+  }
+}
+
+/* Of several elements that match, it finds any. */
+void *bsearch(const void *key, const void *start, size_t count, size_t size, comparison compare) {
+  const char *found = NULL;
+  __hone_readable(start, bytes_of(size, count));
+  for (size_t low = 0, high = count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    int sign = compare(key, (const char *)start + middle * size);
+    if (sign == 0) {
+      found = (const char *)start + middle * size;
+      if (!__hone_any_bool()) break;
+      sign = __hone_any_bool() ? -1 : 1;
+    }
+    if (sign < 0) high = middle;
+    if (sign > 0) low = middle + 1;
+  }
+  return (void *)found;
+}
+
+void *reallocarray(void *old, size_t count, size_t size) { return realloc(old, bytes_of(size, count)); }
+
+#define DIVISION(name, type)  \
+  struct name##_result {      \
+    type quot, rem;           \
+  } name(type a, type b) {    \
+    return (struct name##_result){a / b, a % b}; \
+  }
+
+DIVISION(div, int)
+DIVISION(ldiv, long)
+DIVISION(lldiv, long long)
+
+static void (*exit_handlers[32])(void);
+static int exit_handler_count;
+
+int atexit(void (*handler)(void)) {
+  if (exit_handler_count == sizeof exit_handlers / sizeof *exit_handlers) __hone_refuse("more than 32 calls of atexit");
+  exit_handlers[exit_handler_count++] = handler;
+  return 0;
+}
+
+void __hone_run_exit_handlers(void) {
+  while (exit_handler_count > 0) exit_handlers[--exit_handler_count]();
+}
+
