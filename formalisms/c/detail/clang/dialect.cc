@@ -24,7 +24,7 @@ constexpr llvm::StringRef kHarmlessAttributes =
 constexpr llvm::StringRef kHarmlessSections =
     ".text* .data* .rodata* .bss* .sdata* .ramfunc .init.text .exit.text .init.data .exit.data .init.rodata .modinfo .comment .note*";
 constexpr llvm::StringRef kKnownPragmas =
-    "once pack weak push_macro pop_macro message warning region endregion mark merger unroll nounroll GCC:diagnostic "
+    "once pack weak push_macro pop_macro message warning region endregion mark merger function intrinsic alloc_text unroll nounroll GCC:diagnostic "
     "GCC:system_header GCC:poison GCC:warning GCC:error GCC:visibility GCC:unroll GCC:ivdep GCC:push_options GCC:pop_options "
     "clang:diagnostic clang:system_header clang:loop clang:deprecated";
 

@@ -21,7 +21,8 @@ void Body::block(llvm::function_ref<void()> draw) {
 }
 
 void Body::clean_up(std::span<const Name> names) {
-  for (const Name& name : llvm::reverse(std::vector(names.begin(), names.end()))) {
+  const std::vector<Name> kept(names.begin(), names.end());
+  for (const Name& name : llvm::reverse(kept)) {
     const auto* attribute = name.variable && name.variable->hasLocalStorage() ? name.variable->getAttr<clang::CleanupAttr>() : nullptr;
     if (attribute == nullptr) continue;
     const clang::FunctionDecl& callee = linker_.resolve(*attribute->getFunctionDecl());
