@@ -1,15 +1,42 @@
 #include "hone/checkers/c_verifier.h"
 
+#include "hone/checkers/detail/c_carry_over.h"
 #include "hone/checkers/detail/c_contest.h"
 #include "hone/checkers/detail/settings.h"
+#include "hone/formalisms/evidence/evidence.h"
 
 namespace hone {
 namespace {
 
-std::optional<std::string> unsupported_in(const CReport& result) {
-  const auto& evidence = result.report.evidence;
-  const Run* run = evidence ? std::get_if<Run>(&*evidence) : nullptr;
-  return run == nullptr ? std::nullopt : result.model.unsupported_at(*run);
+/// It gets about as long as the proof took, and never enough to put that verdict at risk.
+std::optional<bool> is_vacuous(Session& session, std::vector<c::Model> models, Seconds spent) {
+  if (!models[0].has_assertions()) return !models[0].has_checks();
+  for (c::Model& model : models) model = model.failing_at_assertions();
+  const Statistics of_the_proof = session.stats;
+  Verdict verdict = Verdict::Unknown;
+  try {
+    const Budget::Narrowed share(session.budget, std::min(std::max(spent, Seconds(2)), session.budget.remaining().value_or(Seconds::max()) / 4));
+    verdict = detail::decide(session, std::move(models), {}, nullptr).report.verdict;
+  } catch (const Interrupted&) {
+    verdict = Verdict::Unknown;
+  }
+  session.stats = of_the_proof;
+  return verdict == Verdict::Unknown ? std::nullopt : std::optional(verdict == Verdict::Safe);
+}
+
+void adopt(const c::EvidenceOrigin& origin, const Settings& settings, c::Task& task, c::Semantics& semantics) {
+  if (!semantics.checks) semantics.checks = origin.semantics.checks;
+  semantics.malloc_may_fail = semantics.malloc_may_fail || origin.semantics.malloc_may_fail;
+  if (!task.data_model) task.data_model = origin.task.data_model;
+  if (std::ranges::all_of(task.files, [](const c::Task::File& file) { return file.arguments.empty(); })) {
+    for (c::Task::File& file : task.files) file.arguments = origin.arguments;
+  }
+  if (task.property) return;
+  if (!settings.c.entry && task.entry == c::Task().entry) task.entry = origin.task.entry;
+  if (!origin.task.property) return;
+  task.property = origin.task.property;
+  task.error_functions = origin.task.error_functions;
+  task.assertions = origin.task.assertions;
 }
 
 }  // namespace
@@ -17,36 +44,41 @@ std::optional<std::string> unsupported_in(const CReport& result) {
 CReport check_c(Session& session, const c::Task& task, const Options& options, const Search& search) {
   const Settings& settings = options.settings();
   const Budget::Narrowed limits(session.budget, settings.timeout, settings.memory_bytes);
-  const Search in_process = [&](auto forms, auto configurations) {
-    return Verifier(session, options).check(forms, configurations);
-  };
-  std::vector<c::Model> models = [&] {
+  const auto start = std::chrono::steady_clock::now();
+  const std::vector<c::Model> models = [&] {
     const Stopwatch stopwatch(session.stats.seconds["reading"]);
     std::vector integers{c::Integers::Mathematical, c::Integers::BitVectors};
     if (settings.c.integers) integers = {*settings.c.integers};
     return c::Model::read(session.ctx, task, settings.c.semantics, integers);
   }();
-  CReport first = detail::contest(session, models, options, search ? search : in_process);
-  const auto construct = unsupported_in(first);
-  if (!construct) return first;
+  CReport result = detail::decide(session, models, options, search);
+  if (result.report.verdict == Verdict::Safe) result.vacuous = is_vacuous(session, models, std::chrono::steady_clock::now() - start);
+  return result;
+}
 
-  // No proof is possible any more, but another execution may still fail.
-  constexpr Seconds patience(10);
-  first.report.evidence.reset();
-  first.report.certified = false;
-  first.report.give_up("unsupported: " + *construct);
-  for (c::Model& model : models) model = model.without_unsupported();
+CValidation validate_c(Session& session, c::Task task, const Options& options, const Source& file) {
+  const Settings& settings = options.settings();
+  CValidation result{{Certification::Status::Rejected, ""}};
   try {
-    const Budget::Narrowed share(
-        session.budget, std::min(patience, session.budget.remaining().value_or(Seconds::max()) * 0.9));
-    CReport second = detail::contest(session, models, options, search ? search : in_process);
-    std::vector<std::string>& rejections = first.report.rejections;
-    rejections.insert(rejections.end(), second.report.rejections.begin(), second.report.rejections.end());
-    second.report.rejections = rejections;
-    return second.report.verdict == Verdict::Unsafe ? second : first;
-  } catch (const Interrupted&) {
-    return first;
+    const c::EvidenceOrigin origin = c::read_origin(file);
+    c::Semantics semantics = settings.c.semantics;
+    const std::string given = c::as_options(task, semantics);
+    adopt(origin, settings, task, semantics);
+    if (const std::string used = c::as_options(task, semantics); used != given) result.options = used;
+    const c::Model model = c::Model::read(session.ctx, task, semantics, {&origin.integers, 1})[0];
+    if (origin.has_this_lowering) {
+      const auto [form, evidence] = c::read_evidence(session.ctx, model, file, session.budget);
+      result.claimed = is_invariant(evidence) ? Verdict::Safe : Verdict::Unsafe;
+      result.outcome = Verifier(session, options).validate(form, evidence);
+    } else {
+      const c::SourceEvidence stored = c::read_source_evidence(session.ctx, model, file);
+      result.claimed = stored.is_proof ? Verdict::Safe : Verdict::Unsafe;
+      result.outcome = detail::carry_over(session, model, stored, task, options);
+    }
+  } catch (const EvidenceMismatch& mismatch) {
+    result.outcome.detail = mismatch.what();
   }
+  return result;
 }
 
 }  // namespace hone

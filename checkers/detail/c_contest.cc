@@ -57,11 +57,43 @@ class Contest {
   std::vector<unsigned> features_;
 };
 
+std::optional<std::string> unsupported_in(const CReport& result) {
+  const auto& evidence = result.report.evidence;
+  const Run* run = evidence ? std::get_if<Run>(&*evidence) : nullptr;
+  return run == nullptr ? std::nullopt : result.model.unsupported_at(*run);
+}
+
 }  // namespace
 
-CReport contest(Session& session, std::span<const c::Model> models, const Options& options,
-                const Search& search) {
+CReport contest(Session& session, std::span<const c::Model> models, const Options& options, const Search& search) {
   return Contest(session, models).run(options, search);
+}
+
+CReport decide(Session& session, std::vector<c::Model> models, const Options& options, const Search& search) {
+  const Search in_process = [&](auto forms, auto configurations) {
+    return Verifier(session, options).check(forms, configurations);
+  };
+  CReport first = contest(session, models, options, search ? search : in_process);
+  const auto construct = unsupported_in(first);
+  if (!construct) return first;
+
+  // No proof is possible any more, but another execution may still fail.
+  constexpr Seconds patience(10);
+  first.report.evidence.reset();
+  first.report.certified = false;
+  first.report.give_up("unsupported: " + *construct);
+  for (c::Model& model : models) model = model.without_unsupported();
+  try {
+    const Budget::Narrowed share(
+        session.budget, std::min(patience, session.budget.remaining().value_or(Seconds::max()) * 0.9));
+    CReport second = contest(session, models, options, search ? search : in_process);
+    std::vector<std::string>& rejections = first.report.rejections;
+    rejections.insert(rejections.end(), second.report.rejections.begin(), second.report.rejections.end());
+    second.report.rejections = rejections;
+    return second.report.verdict == Verdict::Unsafe ? second : first;
+  } catch (const Interrupted&) {
+    return first;
+  }
 }
 
 }  // namespace hone::detail

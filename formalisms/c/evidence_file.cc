@@ -1,49 +1,231 @@
 #include "hone/formalisms/c/evidence_file.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <nlohmann/json.hpp>
 
-#include "hone/formalisms/evidence/detail/json.h"
+#include "hone/core/detail/expansion.h"
+#include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/detail/commentary.h"
+#include "hone/formalisms/c/detail/faults.h"
+#include "hone/formalisms/c/detail/inputs.h"
+#include "hone/formalisms/evidence/detail/formulas.h"
+#include "hone/formalisms/evidence/detail/header.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone::c {
 namespace {
 
-/// Evidence names the edges and variables of the lowered program, so it is tied to how that is made.
-constexpr std::uint32_t kLowering = 1;
+using hone::detail::Field;
+using hone::detail::JsonFile;
+using Json = nlohmann::ordered_json;
+
+/// Raise it whenever the edges or variables of a lowered program change.
+constexpr std::uint32_t kLowering = 2;
+/// A run with more is stored, and carried over, without them.
+constexpr std::size_t kMostInputs = 100'000;
+
+constexpr auto kPropertyNames =
+    std::to_array<std::string_view>({"unreach-call", "valid-memsafety", "valid-memcleanup", "no-overflow"});
+constexpr auto kDataModelNames = std::to_array<std::string_view>({"ilp32", "lp64"});
+constexpr auto kIntegerNames = std::to_array<std::string_view>({"math", "bits"});
+
+template <class Enum>
+Enum named(const Field& field, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, field.text());
+  if (found == names.end()) throw field.error("is the unknown '" + field.text() + "'");
+  return static_cast<Enum>(found - names.begin());
+}
+
+std::string name_of(auto value, std::span<const std::string_view> names) {
+  return std::string(names[static_cast<std::size_t>(value)]);
+}
+
+std::vector<std::string> names_of_checks(const Task& task, const Semantics& semantics) {
+  std::vector<std::string> names;
+  for (const Check check : semantics.checks.value_or(task.property ? std::set<Check>() : detail::default_checks()))
+    names.push_back(name_of(check, detail::check_names()));
+  return names;
+}
+
+bool is_macro_or_folder(const std::string& argument) { return argument.starts_with("-D") || argument.starts_with("-I"); }
+
+/// Those of a compilation database stay there.
+std::vector<std::string> common_arguments(const Task& task) {
+  const auto is_plain = [&](const Task::File& file) {
+    return file.arguments == task.files[0].arguments && std::ranges::all_of(file.arguments, is_macro_or_folder);
+  };
+  return !task.files.empty() && std::ranges::all_of(task.files, is_plain) ? task.files[0].arguments : std::vector<std::string>();
+}
+
+Json options_json(const Task& task, const Semantics& semantics) {
+  Json options{{"checks", names_of_checks(task, semantics)}, {"entry", task.entry}, {"arguments", common_arguments(task)}};
+  if (semantics.malloc_may_fail) options["malloc"] = "may-fail";
+  if (task.data_model) options["data_model"] = name_of(*task.data_model, kDataModelNames);
+  if (task.property) {
+    options["property"] = name_of(*task.property, kPropertyNames);
+    options["error_functions"] = task.error_functions;
+  }
+  return options;
+}
+
+void read_options(const Field& options, EvidenceOrigin& origin) {
+  origin.semantics.checks.emplace();
+  for (const Field& check : options.at("checks").items())
+    origin.semantics.checks->insert(named<Check>(check, detail::check_names()));
+  origin.semantics.malloc_may_fail = options.find("malloc").has_value();
+  origin.task.entry = options.at("entry").text();
+  for (const Field& argument : options.at("arguments").items()) {
+    if (!is_macro_or_folder(argument.text()) || argument.text().size() < 3) throw argument.error("has more than -D and -I");
+    origin.arguments.push_back(argument.text());
+  }
+  if (const auto model = options.find("data_model")) origin.task.data_model = named<DataModel>(*model, kDataModelNames);
+  if (const auto property = options.find("property")) {
+    origin.task.property = named<Property>(*property, kPropertyNames);
+    origin.task.assertions = false;
+    origin.task.error_functions.clear();
+    for (const Field& function : options.at("error_functions").items()) origin.task.error_functions.push_back(function.text());
+  }
+}
+
+Json run_in_source(const Context& ctx, const detail::Lowered& lowered, const Run& run) {
+  Json inputs = Json::array();
+  detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) {
+    if (inputs.size() > kMostInputs || !input.number) return;
+    inputs.push_back({{"line", input.where.line}, {"function", input.edge->instruction.text}, {"value", input.number->to_string()}});
+  });
+  const detail::Lowered::Step& last = lowered.steps.at(run.steps.back().edge);
+  Json source{{"failure", {{"at", detail::line_name(*lowered.unit, last.where)}, {"text", last.text}}}};
+  if (inputs.size() <= kMostInputs) source["inputs"] = std::move(inputs);
+  return source;
+}
+
+Json proof_in_source(Context& ctx, const Model& model, const Form& form, const Evidence& proof) {
+  Json claims = Json::array();
+  for (const auto& remark : detail::comment_on(ctx, model, form, proof).remarks) claims.push_back(remark.text);
+  return {{"claims", claims}};
+}
+
+void skip_item(const Field& /*item*/) {}
+
+/// The first lowering has no list of inputs, but the steps of its runs have lines and choices.
+class InputsInSteps {
+ public:
+  void add(const Field& step) {
+    const auto line = step.find("line");
+    const auto choices = step.find("choices");
+    const std::vector<Field> items = choices ? choices->items() : std::vector<Field>();
+    const bool is_input = !items.empty() && !items[0].is_list();
+    steps_.push_back({line ? line->index() : 0, is_input ? std::vector<Value>{items[0].number()} : std::vector<Value>()});
+  }
+
+  std::optional<std::map<std::uint32_t, std::vector<Number>>> finish(const Field& root) const {
+    std::map<std::uint32_t, std::vector<Number>> inputs;
+    std::size_t count = 0;
+    const Fault fault = hone::detail::expand(
+        steps_.size(), hone::detail::evidence::repetitions_of(root),
+        [&](std::size_t written) { return std::span(steps_[written].choices); },
+        [&](const hone::detail::ExpandedStep& taken) {
+          if (!taken.values.empty() && ++count <= kMostInputs) inputs[steps_[taken.written].edge].push_back(taken.values[0].number());
+          return Fault();
+        },
+        [&](std::size_t first, auto round, std::uint64_t most) {
+          const auto chooses = [](const Run::Step& step) { return !step.choices.empty(); };
+          return count > kMostInputs || std::ranges::none_of(std::span(steps_).subspan(first, round.size()), chooses) ? most : 0;
+        });
+    if (fault) throw EvidenceMismatch(*fault);
+    const bool has_lines = std::ranges::any_of(steps_, [](const Run::Step& step) { return step.edge != 0; });
+    return has_lines && count <= kMostInputs ? std::optional(std::move(inputs)) : std::nullopt;
+  }
+
+ private:
+  std::vector<Run::Step> steps_;  // Each has its line in place of its edge.
+};
+
+void read_invariants(Context& ctx, const Model& model, const Field& root, SourceEvidence& proof) {
+  proof.induction = hone::detail::evidence::induction_of(root);
+  std::vector<Field> fields = root.at("invariants").members();
+  std::ranges::sort(fields, {}, [](const Field& field) { return std::pair(field.key().size(), field.key()); });
+  const Form form = model.program();
+  std::optional<hone::detail::evidence::FormulaReader> formulas(std::in_place, ctx, form);
+  for (const Field& field : fields) {
+    try {
+      proof.invariants.push_back(formulas->formula(field));
+    } catch (const EvidenceMismatch&) {
+      formulas.emplace(ctx, form);
+    }
+  }
+  proof.has_all_invariants = proof.invariants.size() == fields.size();
+}
 
 }  // namespace
 
-std::string write_evidence(const Context& ctx, const Model& model, const Form& form,
-                           const Evidence& evidence) {
-  const char* const integers = model.integers() == Integers::BitVectors ? "bits" : "math";
+std::string write_evidence(Context& ctx, const Model& model, const Task& task, const Form& form, const Evidence& evidence) {
+  const auto* run = std::get_if<Run>(&evidence);
+  const Json about{{"lowering", kLowering},
+                   {"integers", name_of(model.integers(), kIntegerNames)},
+                   {"options", options_json(task, model.lowered().semantics)},
+                   {"source", run != nullptr ? run_in_source(ctx, model.lowered(), *run) : proof_in_source(ctx, model, form, evidence)}};
   return hone::write_evidence(ctx, form, evidence)
-      .insert(1,
-              absl::StrCat("\n  \"c\": {\"lowering\": ", kLowering, R"(, "integers": ")", integers, "\"},"));
+      .insert(1, absl::StrCat("\n  \"c\": ", about.dump(-1, ' ', false, Json::error_handler_t::replace), ","));
 }
 
-StoredEvidence read_evidence(Context& ctx, const Task& task, const Semantics& semantics, const Source& file,
-                             const Budget& budget) {
-  const auto skip = [](const hone::detail::Field& /*item*/) {};
-  const hone::detail::JsonFile json(file, skip, skip);
-  const bool of_clauses = json.root().at("kind").text() == "definitions";
+EvidenceOrigin read_origin(const Source& file) {
+  const JsonFile json(file, skip_item, skip_item);
+  hone::detail::evidence::require_known_format(file, json.root());
   const auto about = json.root().find("c");
   if (!about) throw EvidenceMismatch("the evidence is not for a C program");
-  if (about->at("lowering").index() != kLowering)
-    throw about->at("lowering").error("is unknown; use a newer hone");
-  const std::string& integers = about->at("integers").text();
-  if (integers != "bits" && integers != "math")
-    throw about->at("integers").error("is neither 'math' nor 'bits'");
+  const std::uint32_t lowering = about->at("lowering").index();
+  if (lowering == 0 || lowering > kLowering) throw about->at("lowering").error("is unknown; use a newer hone");
+  EvidenceOrigin origin{lowering == kLowering, named<Integers>(about->at("integers"), kIntegerNames), {std::set<Check>()}};
+  if (const auto options = about->find("options")) read_options(*options, origin);
+  return origin;
+}
 
-  const Model model =
-      Model::read(ctx, task, semantics,
-                  std::array{integers == "bits" ? Integers::BitVectors : Integers::Mathematical})[0];
+std::string as_options(const Task& task, const Semantics& semantics) {
+  std::vector<std::string> words;
+  if (task.property) words.push_back("the property " + name_of(*task.property, kPropertyNames));
+  if (task.property == Property::UnreachCall) words.push_back("of " + absl::StrJoin(task.error_functions, ","));
+  if (const auto checks = names_of_checks(task, semantics); checks != names_of_checks(task, {}))
+    words.push_back("--checks " + (checks.empty() ? "none" : absl::StrJoin(checks, ",")));
+  if (semantics.malloc_may_fail) words.emplace_back("--malloc-may-fail");
+  if (task.entry != Task().entry) words.push_back("--entry " + task.entry);
+  if (task.data_model) words.push_back("--data-model " + name_of(*task.data_model, kDataModelNames));
+  std::ranges::copy(common_arguments(task), std::back_inserter(words));
+  return absl::StrJoin(words, " ");
+}
+
+std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file, const Budget& budget) {
+  const bool of_clauses = JsonFile(file, skip_item, skip_item).root().at("kind").text() == "definitions";
   Form form = of_clauses ? Form(model.clauses(ctx, budget)) : Form(model.program());
   Evidence evidence = hone::read_evidence(ctx, form, file);
   if (const auto* run = std::get_if<Run>(&evidence)) {
     if (const auto construct = model.unsupported_at(*run))
       throw EvidenceMismatch("the run shows no failure, since hone cannot model " + *construct);
   }
-  return {model, std::move(form), std::move(evidence)};
+  return {std::move(form), std::move(evidence)};
+}
+
+SourceEvidence read_source_evidence(Context& ctx, const Model& model, const Source& file) {
+  InputsInSteps steps;
+  const JsonFile json(file, [&](const Field& step) { steps.add(step); }, skip_item);
+  const Field root = json.root();
+  const std::string& kind = root.at("kind").text();
+  SourceEvidence result{kind == "location-invariants" || kind == "definitions"};
+  if (!result.is_proof && kind != "run") throw EvidenceMismatch("evidence of kind '" + kind + "' is for another kind of model");
+  if (root.at("verdict").text() != (result.is_proof ? "safe" : "unsafe"))
+    throw EvidenceMismatch("the verdict does not agree with the kind of the evidence");
+  if (kind == "location-invariants") read_invariants(ctx, model, root, result);
+  if (result.is_proof) return result;
+  const auto source = root.at("c").find("source");
+  if (!source) {
+    json.require_steps_read();
+    result.inputs = steps.finish(root);
+  } else if (const auto inputs = source->find("inputs")) {
+    result.inputs.emplace();
+    for (const Field& input : inputs->items()) (*result.inputs)[input.at("line").index()].push_back(input.at("value").number());
+  }
+  return result;
 }
 
 }  // namespace hone::c

@@ -1,25 +1,49 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "hone/formalisms/c/model.h"
 #include "hone/formalisms/source.h"
 
 namespace hone::c {
 
-/// The evidence file of docs/evidence.md, which for C also says which form of the program it is for.
-std::string write_evidence(const Context& ctx, const Model& model, const Form& form,
+/// The evidence file of docs/evidence.md, which for C also has the options, and the evidence in the source's terms.
+std::string write_evidence(Context& ctx, const Model& model, const Task& task, const Form& form,
                            const Evidence& evidence);
 
-struct StoredEvidence {
-  Model model;
-  Form form;
-  Evidence evidence;
+/// What an evidence file says about how it was made.
+struct EvidenceOrigin {
+  bool has_this_lowering = false;
+  Integers integers = Integers::Mathematical;
+  Semantics semantics = {};
+  Task task = {};  ///< Without files.
+  std::vector<std::string> arguments = {};  ///< `-D` and `-I`.
 };
 
-/// Reads the program as the file asks for, and then the evidence. Throws as `Model::read` and `read_evidence`
-/// do.
-StoredEvidence read_evidence(Context& ctx, const Task& task, const Semantics& semantics, const Source& file,
-                             const Budget& budget);
+/// Throws `InputError`, and `EvidenceMismatch` if it is not for C.
+EvidenceOrigin read_origin(const Source& file);
+
+/// The options that say the same, as on the command line.
+std::string as_options(const Task& task, const Semantics& semantics);
+
+/// For evidence of this lowering. Throws as `hone::read_evidence` does.
+std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file, const Budget& budget);
+
+/// What evidence says that does not depend on the lowering.
+struct SourceEvidence {
+  bool is_proof = false;
+  /// Of a run, if it has them: for each line, the numbers that it took as input, in order.
+  std::optional<std::map<std::uint32_t, std::vector<Number>>> inputs = {};
+  /// Of a proof: its invariants, in the order of the program, as far as the model has their variables.
+  std::vector<Term> invariants = {};
+  bool has_all_invariants = false;
+  Induction induction = {};
+};
+
+/// For evidence of any lowering. Throws `InputError` and `EvidenceMismatch`.
+SourceEvidence read_source_evidence(Context& ctx, const Model& model, const Source& file);
 
 }  // namespace hone::c

@@ -87,8 +87,9 @@ std::string write_harness(const Context& ctx, const Model& model, const Task& ta
   std::vector<std::string> arguments;
   std::vector<std::string> parameters;
   detail::for_each_input(ctx, model.lowered(), run,
-                         [&](const ir::Function::Edge& edge, const std::string& given) {
-                           const std::string value = given.empty() ? "hone_outside" : given;
+                         [&](const detail::Input& input) {
+const ir::Function::Edge& edge = *input.edge;
+                           const std::string value = input.text.empty() ? "hone_outside" : input.text;
                            if (edge.instruction.text.empty()) {
                              arguments.push_back(value);
                              parameters.push_back(detail::type_name(edge.instruction.type));

@@ -7,6 +7,7 @@
 
 #include "hone/formalisms/c/detail/faults.h"
 #include "hone/formalisms/c/detail/front_end.h"
+#include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/detail/summaries.h"
 
 namespace hone::c {
@@ -25,6 +26,8 @@ std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& 
 const Program& Model::program() const { return lowered_->program; }
 
 Integers Model::integers() const { return lowered_->integers; }
+
+const Semantics& Model::semantics() const { return lowered_->semantics; }
 
 bool Model::needs_bits() const { return lowered_->needs_bits; }
 
@@ -50,6 +53,23 @@ Model Model::without_unsupported() const {
 }
 
 bool Model::has_assertions() const { return lowered_->unit->has_assertions; }
+
+bool Model::has_checks() const { return detail::Checks(lowered_->semantics, lowered_->property).has_any(); }
+
+Model Model::with_inputs(Context& ctx, const std::map<std::uint32_t, std::vector<Number>>& inputs) const {
+  detail::Lowered copy = *lowered_;
+  detail::fix_inputs(ctx, copy, inputs);
+  return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
+}
+
+bool Model::is_in_source_terms() const {
+  std::set<std::string_view> names;
+  return std::ranges::all_of(lowered_->cells, [&](const detail::Lowered::Cell& cell) {
+    const detail::Lowered::Object& object = lowered_->objects[cell.object];
+    return cell.part == detail::Lowered::Cell::Part::Value && object.shape && object.shape->scalar &&
+           (object.name.empty() || names.insert(object.name).second);
+  });
+}
 
 Model Model::failing_at_assertions() const {
   using Kind = detail::Lowered::Step::Kind;

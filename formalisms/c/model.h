@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -50,6 +51,7 @@ class Model {
 
   const Program& program() const;
   Integers integers() const;
+  const Semantics& semantics() const;
   /// Whether it has bit operations or floats that only bit-vectors express well.
   bool needs_bits() const;
 
@@ -61,8 +63,14 @@ class Model {
 
   /// Whether the program has, or had before `NDEBUG`, an assertion or a call of an error function.
   bool has_assertions() const;
+  /// Whether some undefined behaviour counts as a failure.
+  bool has_checks() const;
   /// The model that fails wherever a run comes to test an assertion, and nowhere else.
   Model failing_at_assertions() const;
+  /// The model with only the runs that take, on each of these lines, these numbers as input.
+  Model with_inputs(Context& ctx, const std::map<std::uint32_t, std::vector<Number>>& inputs) const;
+  /// Whether each of its variables is a number of the program, with a name of its own.
+  bool is_in_source_terms() const;
   /// SV-COMP's name for what a counterexample violates, such as `valid-free`. Empty if it has none.
   std::string_view violated_property(const Run& run) const;
 

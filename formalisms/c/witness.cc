@@ -120,7 +120,9 @@ void emit_violation(YAML::Emitter& out, const Context& ctx, const Lowered& lower
     emit_location(out, *lowered.unit, where);
     out << YAML::EndMap << YAML::EndMap << YAML::EndSeq << YAML::EndMap;
   };
-  detail::for_each_input(ctx, lowered, run, [&](const ir::Function::Edge& edge, const std::string& value) {
+  detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) {
+    const ir::Function::Edge& edge = *input.edge;
+    const std::string& value = input.text;
     // A waypoint can only speak of a result.
     if (!edge.instruction.text.starts_with("__VERIFIER_nondet") || edge.instruction.text == "__VERIFIER_nondet_memory") return;
     const char* const test = value.empty() || value == "(0.0 / 0.0)" ? "\\result != 0" : "\\result == ";

@@ -5,6 +5,7 @@
 #include "hone/core/liveness.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/evidence/detail/formulas.h"
+#include "hone/formalisms/evidence/detail/header.h"
 #include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/steps.h"
 #include "hone/formalisms/evidence/detail/timed_run.h"
@@ -18,48 +19,10 @@ using detail::Field;
 using detail::in_quotes;
 using detail::smtlib::Definition;
 namespace schema = detail::evidence;
+using schema::induction_of;
+using schema::optional_list;
+using schema::repetitions_of;
 using schema::step_index;
-
-void require_known_format(const Source& source, const Field& root) {
-  const auto format = root.find("format");
-  if (!format || format->text() != schema::kFormat) {
-    throw InputError(source.name(),
-                     "this is no evidence file: its 'format' is not " + in_quotes(schema::kFormat));
-  }
-  if (const std::uint32_t version = root.at("version").index(); version != schema::kVersion) {
-    throw InputError(source.name(),
-                     absl::StrCat("the evidence has version ", version, ", but this hone reads version ",
-                                  schema::kVersion, version > schema::kVersion ? "; use a newer hone" : ""));
-  }
-}
-
-std::vector<Field> optional_list(const Field& step, const char* key) {
-  const auto list = step.find(key);
-  return list ? list->items() : std::vector<Field>();
-}
-
-std::vector<Repetition> repetitions_of(const Field& root) {
-  std::vector<Repetition> loops;
-  for (const Field& loop : optional_list(root, "repetitions")) {
-    const auto rounds = loop.at("rounds").integer();
-    if (!rounds || *rounds < 0) throw loop.at("rounds").error("is no count");
-    loops.push_back({loop.at("first").index(), loop.at("length").index(), loop.at("written").index(),
-                     static_cast<std::uint64_t>(*rounds)});
-  }
-  return loops;
-}
-
-Induction induction_of(const Field& root) {
-  Induction induction;
-  if (const auto depth = root.find("k")) induction.depth = depth->index();
-  if (const auto step = root.find("induction")) {
-    const auto* known = std::ranges::find(schema::kInductionSteps, step->text());
-    if (known == schema::kInductionSteps.end())
-      throw step->error("is the unknown " + in_quotes(step->text()));
-    induction.step = static_cast<Induction::Step>(known - schema::kInductionSteps.begin());
-  }
-  return induction;
-}
 
 class Reader {
  public:
@@ -238,7 +201,7 @@ Evidence read_evidence(Context& ctx, const Form& form, const Source& source) {
   const detail::JsonFile file(
       source, [&](const Field& step) { reader.add_step(step); },
       [&](const Field& zone) { reader.add_zone(zone); });
-  require_known_format(source, file.root());
+  schema::require_known_format(source, file.root());
   const std::string& verdict = file.root().at("verdict").text();
   Evidence evidence = reader.finish(file);
   if (verdict != schema::verdict_of(evidence)) {

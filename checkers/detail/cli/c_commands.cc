@@ -14,12 +14,12 @@
 namespace hone::cli {
 namespace {
 
-std::string shown(Context& ctx, const Settings& settings, const CReport& result) {
+std::string shown(Context& ctx, const Settings& settings, const c::Task& task, const CReport& result) {
   const std::optional<Evidence>& evidence = result.report.evidence;
   if (!evidence) return "";
   if (settings.json)
     return is_too_large_to_print(*evidence) ? evidence_text(ctx, settings, result.form, *evidence)
-                                            : c::write_evidence(ctx, result.model, result.form, *evidence);
+                                            : c::write_evidence(ctx, result.model, task, result.form, *evidence);
   return settings.style == Settings::Style::Text || settings.style == Settings::Style::SvComp
              ? c::explain(ctx, result.model, result.form, *evidence)
              : "";
@@ -30,7 +30,7 @@ void send_files(Context& ctx, const Messenger& messenger, const Settings& settin
   const auto send = [&](const std::string& path, auto text) {
     if (!path.empty()) messenger.file(path, text());
   };
-  send(settings.evidence_file, [&] { return c::write_evidence(ctx, result.model, result.form, evidence); });
+  send(settings.evidence_file, [&] { return c::write_evidence(ctx, result.model, task, result.form, evidence); });
   send(settings.witness_file,
        [&] { return c::write_witness(ctx, result.model, task, result.form, evidence); });
   send(settings.evidence_drawing, [&] {
@@ -85,25 +85,25 @@ void check_c(Session& session, const Messenger& messenger, const Options& option
     return racer.race(forms, configurations, options, Sequel::MayFork);
   });
   const Report& report = result.report;
-  const std::vector<std::string> notes =
-      report.verdict == Verdict::Unknown ? std::vector<std::string>() : result.model.notes();
   const Run* run = report.evidence ? std::get_if<Run>(&*report.evidence) : nullptr;
-  messenger.answer(
-      exit_status(report.verdict),
-      format_report(settings, report, shown(session.ctx, settings, result), session.stats, notes,
-                    run != nullptr ? result.model.violated_property(*run) : ""));
-  if (!settings.page_file.empty()) fill(page, session.ctx, result, racer, notes);
+  Remarks remarks{report.verdict == Verdict::Unknown ? std::vector<std::string>() : result.model.notes(),
+                  run != nullptr ? result.model.violated_property(*run) : "", result.vacuous};
+  if (result.vacuous.value_or(false)) {
+    remarks.notes.insert(remarks.notes.begin(), result.model.has_assertions() ? "vacuous: no run comes to test an assertion"
+                                                                              : "vacuous: there is no assertion, and nothing else is checked");
+  }
+  messenger.answer(exit_status(report.verdict),
+                   format_report(settings, report, shown(session.ctx, settings, task, result), session.stats, remarks));
+  if (!settings.page_file.empty()) fill(page, session.ctx, result, racer, remarks.notes);
   if (report.evidence) send_files(session.ctx, messenger, settings, task, result, *report.evidence);
 }
 
 QueryOutcome validate_c(Session& session, const Options& options, const Source& first,
                         const Source& evidence_file) {
-  const Settings& settings = options.settings();
-  return validated(session, options, "", [&] {
-    auto stored = c::read_evidence(session.ctx, task_of(options, first), settings.c.semantics, evidence_file,
-                                   session.budget);
-    return std::pair(std::move(stored.form), std::move(stored.evidence));
-  });
+  const auto [outcome, claimed, used] = hone::validate_c(session, task_of(options, first), options, evidence_file);
+  std::vector<std::string> notes;
+  if (!used.empty()) notes.push_back("as it was made, the evidence is judged with " + used);
+  return {"", exit_status(outcome), format_validation(options.settings(), outcome, claimed, session.stats, notes)};
 }
 
 void refuse_c_options(const Options& options) {

@@ -51,7 +51,7 @@ std::string output_of(Session& session, const Settings& settings, const Task& ta
       report.evidence ? evidence_text(session.ctx, settings, *task.form, *report.evidence) : "";
   if (settings.style == Settings::Style::Hwmcc && !settings.json)
     evidence = circuit.competition_witness(report);
-  return format_report(settings, report, evidence, session.stats, circuit.notes(report));
+  return format_report(settings, report, evidence, session.stats, {circuit.notes(report)});
 }
 
 void send_evidence_views(const Context& ctx, const Messenger& messenger, const Settings& settings,

@@ -115,8 +115,7 @@ QueryOutcome validated(Session& session, const Options& options, const std::stri
   } catch (const EvidenceMismatch& mismatch) {
     outcome.detail = mismatch.what();
   }
-  const ExitStatus unless_accepted = outcome.status == Status::Rejected ? Violated : Undecided;
-  return {query, outcome.status == Status::Accepted ? Holds : unless_accepted,
+  return {query, exit_status(outcome),
           format_validation(options.settings(), outcome, claimed, session.stats)};
 }
 

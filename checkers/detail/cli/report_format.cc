@@ -23,14 +23,16 @@ std::string inline_evidence(const Context& ctx, const Form& form, const Evidence
 }
 
 std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats,
-                        std::span<const std::string> notes) {
+                        const Remarks& remarks) {
   Json json{
       {"version", kReportVersion}, {"verdict", to_string(report.verdict)}, {"certified", report.certified}};
   if (report.certified) json["certified_by"] = report.certified_by;
   json["engine"] = report.engine.empty() ? "none" : report.engine;
   json["configuration"] = report.configuration;
   if (report.verdict == Verdict::Unknown) json["reason"] = report.reason;
-  if (!notes.empty()) json["notes"] = std::vector(notes.begin(), notes.end());
+  json["vacuous"] = remarks.vacuous ? Json(*remarks.vacuous) : Json();
+  if (!remarks.violated.empty()) json["violated"] = remarks.violated;
+  if (!remarks.notes.empty()) json["notes"] = remarks.notes;
   json["rejected_evidence"] = report.rejections.size();
   json["stats"] = stats_json(stats);
   std::string text = dump(json);
@@ -57,6 +59,12 @@ std::string report_satisfiability(const Report& report, Verdict sat, const std::
   return text;
 }
 
+std::string notes_text(std::span<const std::string> notes) {
+  std::string text;
+  for (const std::string& note : notes) absl::StrAppend(&text, "note: ", note, "\n");
+  return text;
+}
+
 }  // namespace
 
 std::string stats_text(const Statistics& stats) {
@@ -74,6 +82,11 @@ std::string stats_text(const Statistics& stats) {
 ExitStatus exit_status(Verdict verdict) {
   if (verdict == Verdict::Unknown) return Undecided;
   return verdict == Verdict::Safe ? Holds : Violated;
+}
+
+ExitStatus exit_status(const Certification& outcome) {
+  if (outcome.status == Certification::Status::Undecided) return Undecided;
+  return outcome.status == Certification::Status::Accepted ? Holds : Violated;
 }
 
 bool is_too_large_to_print(const Evidence& evidence) {
@@ -94,20 +107,21 @@ std::string evidence_text(Context& ctx, const Settings& settings, const Form& fo
 }
 
 std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
-                          const Statistics& stats, std::span<const std::string> notes,
-                          std::string_view property) {
-  if (settings.json) return report_json(report, evidence, stats, notes);
+                          const Statistics& stats, const Remarks& remarks) {
+  const std::string property(remarks.violated);
+  if (settings.json) return report_json(report, evidence, stats, remarks);
   if (const bool is_horn = settings.style == Settings::Style::ChcComp;
       is_horn || settings.style == Settings::Style::Hwmcc)
     return report_satisfiability(report, is_horn ? Verdict::Safe : Verdict::Unsafe, evidence,
                                  settings.stats ? stats_text(stats) : "");
   std::string text(to_string(report.verdict));
   if (settings.style == Settings::Style::SvComp && report.verdict != Verdict::Unknown) {
-    const std::string refuted = property.empty() ? "false" : "false(" + std::string(property) + ")";
+    const std::string refuted = property.empty() ? "false" : "false(" + property + ")";
     text = report.verdict == Verdict::Safe ? "true" : refuted;
   }
   text += "\n" + evidence;
-  for (const std::string& note : notes) absl::StrAppend(&text, "note: ", note, "\n");
+  if (!property.empty() && settings.style != Settings::Style::SvComp) text += "violated: " + property + "\n";
+  text += notes_text(remarks.notes);
   if (report.verdict == Verdict::Unknown) {
     text += report.reason + "\n";
   } else {
@@ -118,22 +132,23 @@ std::string format_report(const Settings& settings, const Report& report, const 
 }
 
 std::string format_validation(const Settings& settings, const Certification& outcome, Verdict claimed,
-                              const Statistics& stats) {
+                              const Statistics& stats, std::span<const std::string> notes) {
   constexpr std::array words{"accepted", "rejected", "unknown"};
   const std::string word = words[static_cast<std::size_t>(outcome.status)];
   const bool accepted = outcome.status == Certification::Status::Accepted;
   if (settings.json) {
-    return dump({{"version", kReportVersion},
+    Json json({{"version", kReportVersion},
                  {"result", word},
                  {"verdict", to_string(accepted ? claimed : Verdict::Unknown)},
                  {"certified", accepted},
                  {accepted ? "certified_by" : "reason", outcome.detail},
-                 {"stats", stats_json(stats)}}) +
-           "\n";
+                 {"stats", stats_json(stats)}});
+    if (!notes.empty()) json["notes"] = std::vector(notes.begin(), notes.end());
+    return dump(json) + "\n";
   }
   const std::string lead =
       accepted ? "the model is " + std::string(to_string(claimed)) + ", checked by " : "";
-  return word + "\n" + lead + outcome.detail + "\n" + (settings.stats ? stats_text(stats) : "");
+  return word + "\n" + lead + outcome.detail + "\n" + notes_text(notes) + (settings.stats ? stats_text(stats) : "");
 }
 
 }  // namespace hone::cli

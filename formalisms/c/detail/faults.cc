@@ -61,8 +61,12 @@ Checks::Checks(const Semantics& semantics, std::optional<Property> property) : p
 }
 
 bool Checks::stops_at(ir::Fault fault) const {
+  if (has(fault)) return true;
   // To `valid-deref` only the bounds of the whole object matter, so the run has to get as far as those.
-  return has(fault) || (info(fault).stops && (fault != ir::Fault::Index || property_ != kMemory));
+  if (property_ == kMemory && fault == ir::Fault::Index) return false;
+  // A program that oversteps an array and then ends has still not cleaned up.
+  if (property_ == Property::ValidMemcleanup && (fault == ir::Fault::Index || fault == ir::Fault::Bounds)) return false;
+  return info(fault).stops;
 }
 
 }  // namespace hone::c::detail

@@ -32,6 +32,7 @@ class Checks {
   Checks(const Semantics& semantics, std::optional<Property> property);
 
   bool has(ir::Fault fault) const { return checked_[static_cast<std::size_t>(fault)]; }
+  bool has_any() const { return checked_.any(); }
   /// Whether no run gets past it.
   bool stops_at(ir::Fault fault) const;
   bool is_competition() const { return property_.has_value(); }

@@ -1,14 +1,26 @@
 #pragma once
 
+#include <map>
+
 #include <absl/functional/function_ref.h>
 
 #include "hone/formalisms/c/detail/lowered.h"
 
 namespace hone::c::detail {
 
-/// Visits each input that a run takes, in order, with its value as a C constant. A pointer is `0` or empty,
-/// since C cannot name another.
-void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run,
-                    absl::FunctionRef<void(const ir::Function::Edge& edge, const std::string& value)> visit);
+struct Input {
+  const ir::Function::Edge* edge;
+  ir::Where where;
+  /// As a C constant. A pointer is `0` or empty, since C cannot name another.
+  std::string text;
+  /// Of an integer, or the bits of a float.
+  std::optional<Number> number;
+};
+
+/// Visits each input that a run takes, in order.
+void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run, absl::FunctionRef<void(const Input&)> visit);
+
+/// Lets each line that chooses nothing but numbers from outside take only the given ones, in order.
+void fix_inputs(Context& ctx, Lowered& lowered, const std::map<std::uint32_t, std::vector<Number>>& inputs);
 
 }  // namespace hone::c::detail

@@ -123,7 +123,7 @@ Term Expressions::may_coincide(const Memory::Place& a, const Memory::Place& b) {
 
 Scalar Expressions::on_pointers(const ir::Expression& expression) {
   const Memory::Place a = place(expression.operands[0]);
-  if (expression.op == PointerOp::Extent) return arithmetic_.convert(memory_.extent(a, effect_), expression.type);
+  if (expression.op == PointerOp::Extent) return arithmetic_.convert(memory_.extent(a, effect_, expression.number != 0), expression.type);
   const Memory::Place b = place(expression.operands[1]);
   const Scalar x = offset_of(a.pointer);
   const Scalar y = offset_of(b.pointer);

@@ -3,12 +3,29 @@
 #include <algorithm>
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/TypeLoc.h>
 
 namespace hone::c::front {
 
 using clang::FunctionDecl;
 using llvm::dyn_cast;
 using llvm::isa;
+
+namespace {
+
+/// The parameters of the function type that a typedef, a variable or a field is written with.
+llvm::ArrayRef<clang::ParmVarDecl*> prototype_in(const clang::Decl* decl) {
+  const clang::TypeSourceInfo* written = nullptr;
+  if (const auto* alias = llvm::dyn_cast_or_null<clang::TypedefNameDecl>(decl)) written = alias->getTypeSourceInfo();
+  if (llvm::isa_and_nonnull<clang::VarDecl, clang::FieldDecl>(decl)) written = llvm::cast<clang::DeclaratorDecl>(decl)->getTypeSourceInfo();
+  for (clang::TypeLoc type = written ? written->getTypeLoc() : clang::TypeLoc(); type; type = type.getNextTypeLoc()) {
+    if (const auto function = type.getAs<clang::FunctionProtoTypeLoc>())
+      return llvm::is_contained(function.getParams(), nullptr) ? llvm::ArrayRef<clang::ParmVarDecl*>() : function.getParams();
+  }
+  return {};
+}
+
+}  // namespace
 
 Annotations::Annotations(Linker& linker, const std::vector<Reading>& files, ir::ParsePredicate parse)
     : linker_(linker), parse_(std::move(parse)) {
@@ -26,7 +43,7 @@ void Annotations::scan(const clang::DeclContext& context, std::uint32_t file) {
   }
 }
 
-void Annotations::scan(const clang::NamedDecl& decl, std::uint32_t file) {
+void Annotations::scan(const clang::NamedDecl& decl, std::uint32_t file, llvm::ArrayRef<clang::ParmVarDecl*> prototype) {
   for (const auto* attribute : decl.specific_attrs<clang::AnnotateAttr>()) {
     const bool is_alias = attribute->getAnnotation() == "hone.alias";
     if (attribute->isInherited() || attribute->args_size() != 1 ||
@@ -36,7 +53,7 @@ void Annotations::scan(const clang::NamedDecl& decl, std::uint32_t file) {
     if (is_alias) {
       add_alias(predicate);
     } else if (isa<clang::VarDecl, FunctionDecl, clang::FieldDecl, clang::TypedefNameDecl>(decl)) {
-      written_[&decl].push_back(all.emplace_back(Refinement{predicate, &decl}));
+      written_[&decl].push_back(all.emplace_back(Refinement{predicate, &decl, prototype}));
     } else {
       throw fault(predicate, 0,
                   "only a parameter, a result, a variable, a field or a typedef can be refined");
@@ -53,6 +70,8 @@ void Annotations::scan(const clang::NamedDecl& decl, std::uint32_t file) {
     for (const clang::ParmVarDecl* parameter : function->parameters())
       scan(static_cast<const clang::NamedDecl&>(*parameter), file);
   }
+  const llvm::ArrayRef<clang::ParmVarDecl*> pointed_to = prototype_in(&decl);
+  for (const clang::ParmVarDecl* parameter : pointed_to) scan(static_cast<const clang::NamedDecl&>(*parameter), file, pointed_to);
   if (const auto* inner = dyn_cast<clang::DeclContext>(&decl)) scan(*inner, file);
 }
 
@@ -143,6 +162,25 @@ Refinements Annotations::of_parameter(const FunctionDecl& function, unsigned ind
     const auto parameters = llvm::cast<FunctionDecl>(each)->parameters();
     if (index < parameters.size())
       found = joined(joined(found, of(parameters[index]->getType())), written_on(*parameters[index]));
+  }
+  return without_repeats(found);
+}
+
+Refinements Annotations::of_parameter(const clang::Expr& callee, unsigned index) const {
+  std::vector<const clang::Decl*> written;
+  for (const clang::Expr* path = &callee; path != nullptr;) {
+    written.push_back(path->getReferencedDeclOfCallee());
+    const auto* element = dyn_cast<clang::ArraySubscriptExpr>(path->IgnoreParenImpCasts());
+    const auto* unary = dyn_cast<clang::UnaryOperator>(path->IgnoreParenImpCasts());
+    path = element ? element->getBase() : unary ? unary->getSubExpr() : nullptr;
+  }
+  for (QualType type : {callee.getType(), callee.getType()->getPointeeType()}) {
+    for (; const auto* named = type.isNull() ? nullptr : type->getAs<clang::TypedefType>(); type = named->desugar())
+      written.push_back(named->getDecl());
+  }
+  Refinements found;
+  for (const clang::Decl* each : written) {
+    if (const auto parameters = prototype_in(each); index < parameters.size()) found = joined(found, written_on(*parameters[index]));
   }
   return without_repeats(found);
 }

@@ -23,6 +23,7 @@ struct Reading {
 struct Refinement {
   std::uint32_t predicate;
   const clang::NamedDecl* on;
+  llvm::ArrayRef<clang::ParmVarDecl*> prototype = {};  ///< For a parameter in the type of a function pointer: all of them.
 };
 using Refinements = std::vector<Refinement>;
 
@@ -46,6 +47,8 @@ class Annotations {
   /// These take what `Linker::resolve` gave, and join what all declarations and their types say.
   Refinements of_result(const clang::FunctionDecl& function) const;
   Refinements of_parameter(const clang::FunctionDecl& function, unsigned index) const;
+  /// Of a parameter in the type of what is called.
+  Refinements of_parameter(const clang::Expr& callee, unsigned index) const;
   bool has_contract(const clang::FunctionDecl& function) const;
   /// Whether the type, or a field or an element of it at any depth, is refined.
   bool is_refined_within(QualType type) const;
@@ -72,7 +75,7 @@ class Annotations {
   };
 
   void scan(const clang::DeclContext& context, std::uint32_t file);
-  void scan(const clang::NamedDecl& decl, std::uint32_t file);
+  void scan(const clang::NamedDecl& decl, std::uint32_t file, llvm::ArrayRef<clang::ParmVarDecl*> prototype = {});
   std::uint32_t add_predicate(const clang::Attr& attribute, const clang::Expr* text, bool is_alias,
                               std::uint32_t file);
   void add_alias(std::uint32_t predicate);

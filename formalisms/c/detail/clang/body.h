@@ -96,6 +96,12 @@ class Body : public Graph {
     std::optional<ir::Where> where = {};
     std::string known = {};
   };
+  /// A refinement, of some place.
+  struct Said {
+    Refinement refinement;
+    Surroundings surroundings;
+  };
+  enum class Scope : std::uint8_t { Locals, Variables, All };
   using PartVisitor =
       llvm::function_ref<void(const Place&, const std::string& name, const Expr* initialiser)>;
   struct Name {
@@ -326,6 +332,7 @@ class Body : public Graph {
   void check_result(const Expr* result);
   Value invoke_modular(const clang::FunctionDecl& callee, const Call& call);
   Value call_by_contract(const clang::FunctionDecl& callee, const Call& call);
+  Value has_witness(const Refinements& refinements, Surroundings where);
   Value call_summary(const clang::FunctionDecl& callee, const Call& call);
 
   // refined_places.cc
@@ -343,8 +350,25 @@ class Body : public Graph {
   void each_element(const Place& array, const std::string& name, const clang::InitListExpr* list,
                     const PartVisitor& visit);
   void check_initial(const Place& place, const std::string& name, const Expr* initialiser);
-  std::size_t initialisation(std::span<const clang::Stmt* const> statements);
+  Place held(Place place, llvm::function_ref<Value(const Value&)> hold);
+  void check_parts(const Place& place, const std::string& name);
   void declare_modular(const clang::VarDecl& variable, ObjectId object);
+
+  // named_places.cc
+  static bool is_in_union(const Place& place);
+  /// The refinements of what a place is part of, and the unstable ones beside it that read it.
+  std::vector<Said> enclosing(const Place& place);
+  Said said_of(const Refinement& refinement, Place place, const std::string& name);
+  Said any_instance(const Refinement& refinement);
+  bool may_change(const Footprint& read, const Place* target) const;
+  /// The refinements of other objects that may read a place.
+  std::vector<Said> naming(const Place* target, Scope scope);
+  /// After the `change`, they have to hold if they did before it; the first so many in any case.
+  void preserve(const std::vector<Said>& predicates_at_stake, std::size_t unconditional, llvm::function_ref<void()> change);
+
+  // initialisation.cc
+  std::size_t initialisation(std::span<const clang::Stmt* const> statements);
+  bool is_put_off(const Refinement& refinement);
 
   // watches.cc
   Value add_ghost(Type type);
@@ -380,6 +404,11 @@ class Body : public Graph {
   std::vector<unsigned> blocks_{0};  // The open ones, by number.
   unsigned block_count_ = 1;
   std::set<const clang::VarDecl*> addressed_;
+  std::set<const clang::Decl*> addressed_fields_;
+  std::set<const clang::Decl*> unwritten_;  // The fields of a struct under initialisation that are yet to come.
+  bool is_initialising_ = false;
+  bool has_put_off_ = false;
+  bool is_unsettled_ = false;  // The struct that is being written need not have met its refinements before.
   Value variadic_arguments_;
   std::vector<IndirectCall> indirect_calls_;
 

@@ -15,9 +15,9 @@ using clang::FunctionDecl;
 auto parameters(std::vector<Operand> values) {
   return [values = std::move(values)](const Refinement& refinement,
                                       const std::string& name) -> std::optional<Operand> {
-    const FunctionDecl* function = function_of(refinement);
-    for (unsigned i = 0; function != nullptr && i < function->getNumParams() && i < values.size(); ++i) {
-      if (function->getParamDecl(i)->getName() == name) return values[i];
+    const llvm::ArrayRef<clang::ParmVarDecl*> named = parameters_of(refinement);
+    for (unsigned i = 0; i < named.size() && i < values.size(); ++i) {
+      if (named[i]->getName() == name) return values[i];
     }
     return std::nullopt;
   };
@@ -29,6 +29,40 @@ std::string name_of(const FunctionDecl& function, unsigned index) {
       return each->getParamDecl(index)->getNameAsString();
   }
   return "argument" + std::to_string(index + 1);
+}
+
+/// Collects the numbers that are combined with `result` in an expression. Says whether it has that.
+bool find_bounds(const Value& expression, const Value& result, std::vector<Value>& bounds) {
+  if (expression == result) return true;
+  std::vector<Value> others;
+  for (const Value& operand : expression->operands) {
+    if (!find_bounds(operand, result, bounds)) others.push_back(operand);
+  }
+  if (others.size() == expression->operands.size()) return false;
+  llvm::copy_if(others, std::back_inserter(bounds), [](const Value& each) { return each->type != kBool && !is_pointer(each->type); });
+  return true;
+}
+
+/// The bounds and their neighbours; for constants and floats, also what lies between and beyond two of them.
+std::vector<Value> near(const std::vector<Value>& bounds, Type type) {
+  constexpr std::size_t most = 200;
+  const Type wide = is_float(type) ? type : Type{Type::Kind::Unsigned, std::max(type.bits, kInt.bits)};
+  const auto number = [&](int value) { return convert(integer(value, kInt), wide); };
+  std::vector<Value> found;
+  const auto add = [&](const Value& value) {
+    for (const int step : {0, 1, -1}) found.push_back(convert(binary(Op::Add, value, number(step)), type));
+  };
+  const auto usable = [&](const Value& bound) { return is_float(type) || is_integer(bound->type); };
+  for (const Value& bound : llvm::make_filter_range(bounds, usable)) add(convert(bound, wide));
+  for (const Value& first : llvm::make_filter_range(bounds, usable)) {
+    for (const Value& second : llvm::make_filter_range(bounds, usable)) {
+      if (found.size() >= most || (!is_float(type) && (!known(first) || !known(second)))) continue;
+      const Value sum = binary(Op::Add, convert(first, wide), convert(second, wide));
+      add(is_float(type) ? binary(Op::Divide, sum, number(2)) : sum);
+      if (!is_float(type)) add(binary(Op::Multiply, convert(first, wide), convert(second, wide)));
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -222,20 +256,48 @@ Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
       linker_.is_defined(callee) ? call_summary(callee, pinned) : call_external(callee, pinned);
   after_call(callee, call);
   const Operand self{type->isVoidType() ? nullptr : convert(result, layout_.held_as(type)), type};
-  take_for_granted(notes().of_result(callee), {self, parameters(values)});
+  const Surroundings promise{self, parameters(values)};
+  const Value can_be_met = linker_.is_defined(callee) ? integer(1, kBool) : has_witness(notes().of_result(callee), promise);
+  when(negation(can_be_met), [&] { emit({.kind = Kind::Excess, .text = "a result of " + callee.getNameAsString() + ", whose contract perhaps nothing can meet"}); });
+  when(can_be_met, [&] { take_for_granted(notes().of_result(callee), promise); });
   return result;
 }
 
-/// The typedefs in the type of a function pointer speak for every function that it may lead to.
+/// Whether some number that the predicates suggest meets them all. Where they read memory, the callee can see to it.
+Value Body::has_witness(const Refinements& refinements, Surroundings where) {
+  const Value result = where.self.value;
+  if (!result || !where.self.type->isArithmeticType() || refinements.empty()) return integer(1, kBool);
+  std::vector<Value> bounds{integer(0, kInt)};
+  for (const Refinement& each : refinements) {
+    const Meaning meaning = predicates().meaning(each, where, false);
+    if (meaning.footprint.has_parts || !meaning.footprint.variables.empty()) return integer(1, kBool);
+    find_bounds(meaning.holds, result, bounds);
+  }
+  Value found = integer(0, kBool);
+  for (const Value& candidate : near(bounds, result->type)) {
+    where.self.value = candidate;
+    Value holds = integer(1, kBool);
+    for (const Refinement& each : refinements) holds = both(holds, predicates().meaning(each, where, false).holds);
+    found = either(found, holds);
+  }
+  return pin(found);
+}
+
+/// The refinements in the type of a function pointer speak for every function that it may lead to.
 void Body::check_by_type(const Call& call) {
   const QualType callee = call.source->getCallee()->getType()->getPointeeType();
   const auto* type = callee.isNull() ? nullptr : callee->getAs<clang::FunctionProtoType>();
-  for (unsigned i = 0; type != nullptr && i < type->getNumParams() && i < call.arguments.size(); ++i) {
+  if (type == nullptr || call.arguments.size() < type->getNumParams()) return;
+  std::vector<Given> arguments;
+  std::vector<Operand> values;
+  for (unsigned i = 0; i < type->getNumParams(); ++i) {
     const QualType wanted = type->getParamType(i);
-    if (notes().of(wanted).empty()) continue;
-    const Given argument = given(convert(call.arguments[i].value, layout_.held_as(wanted)), wanted,
-                                 call.source->getArg(i), "argument" + std::to_string(i + 1));
-    require(meanings(notes().of(wanted), {argument.operand}), argument);
+    arguments.push_back(given(convert(call.arguments[i].value, layout_.held_as(wanted)), wanted, call.source->getArg(i), "argument" + std::to_string(i + 1)));
+    values.push_back(arguments.back().operand);
+  }
+  for (unsigned i = 0; i < values.size(); ++i) {
+    const Refinements wanted = Annotations::joined(notes().of(type->getParamType(i)), notes().of_parameter(*call.source->getCallee(), i));
+    require(meanings(wanted, {values[i], parameters(values)}), arguments[i]);
   }
 }
 
@@ -259,9 +321,17 @@ Value Body::call_summary(const FunctionDecl& callee, const Call& call) {
 
 Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {
   before_call(callee, call);
-  if (notes().has_contract(callee)) return call_by_contract(callee, call);
-  Value result = invoke_plainly(callee, call);
-  if (!linker_.is_defined(callee)) after_call(callee, call);
+  const bool is_defined = linker_.is_defined(callee);
+  const auto can_write = [&](const Argument& each) {
+    return has_pointer(each.type) && !is_read_only(callee, &each - call.arguments.data()) && !is_literal(each.value);
+  };
+  // A function that is defined is checked by itself, and one with a contract is trusted.
+  const Scope scope = is_defined || notes().has_contract(callee) ? Scope::Locals : Linker::is_standard(callee) ? Scope::All : Scope::Variables;
+  const bool writes = llvm::any_of(call.arguments, can_write) && callee.getName() != "free";
+  Value result;
+  preserve(writes ? naming(nullptr, scope) : std::vector<Said>(), 0,
+           [&] { result = notes().has_contract(callee) ? call_by_contract(callee, call) : invoke_plainly(callee, call); });
+  if (!is_defined && !notes().has_contract(callee)) after_call(callee, call);
   return result;
 }
 

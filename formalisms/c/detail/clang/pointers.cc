@@ -159,6 +159,7 @@ Body::Place Body::for_writing(Place target) {
 
 Value Body::read(const Place& source) {
   if (modular_) trust(source);
+  if (modular_ && is_in_union(source) && source.type->isRecordType()) check_parts(source, source.prefix + source.decl->getNameAsString());
   const bool is_volatile = !is_competition() && has_volatile(source.type);
   const auto type = layout_.scalar(source.type);
   if (!type && is_volatile) {

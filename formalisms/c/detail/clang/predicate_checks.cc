@@ -14,9 +14,15 @@ std::string wrong_arity(const Node& call, std::size_t wanted) {
 }
 
 const clang::FunctionDecl* function_of(const Refinement& refinement) {
+  if (!refinement.prototype.empty()) return nullptr;
   return isa<clang::ParmVarDecl>(refinement.on)
              ? dyn_cast<clang::FunctionDecl>(refinement.on->getDeclContext())
              : dyn_cast<clang::FunctionDecl>(refinement.on);
+}
+
+llvm::ArrayRef<clang::ParmVarDecl*> parameters_of(const Refinement& refinement) {
+  const clang::FunctionDecl* function = function_of(refinement);
+  return function ? function->parameters() : refinement.prototype;
 }
 
 Predicates::Predicates(Linker& linker, Annotations& annotations)
@@ -48,7 +54,7 @@ void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open)
       const bool is_name = llvm::is_contained(alias.parameters, node.word) ||
                            annotations_.lookup(id, node.word) != nullptr ||
                            llvm::is_contained({"true", "false", "NULL"}, node.word);
-      if (!macro.value && !macro.text && (node.kind == Node::Kind::Call || !is_name))
+      if (!macro.value && !macro.text && (node.kind == Node::Kind::Call ? node.word != "extent" : !is_name))
         throw annotations_.fault(
             id, node.word_at,
             (node.kind == Node::Kind::Call ? "unknown alias '" : "unknown name '") + node.word + "'");
@@ -60,7 +66,7 @@ void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open)
 void Predicates::check(const Refinement& refinement) {
   const auto* variable = dyn_cast<clang::VarDecl>(refinement.on);
   const clang::FunctionDecl* function = function_of(refinement);
-  if (variable && variable->hasLocalStorage() && function == nullptr) return;
+  if (variable && variable->hasLocalStorage() && parameters_of(refinement).empty()) return;
   const auto* field = dyn_cast<clang::FieldDecl>(refinement.on);
   if (field && field->getParent()->isUnion())
     throw annotations_.fault(refinement.predicate, 0, "a member of a union cannot be refined");
@@ -75,22 +81,24 @@ void Predicates::check(const Refinement& refinement) {
   QualType type = named ? named->getUnderlyingType() : llvm::cast<clang::ValueDecl>(refinement.on)->getType();
   if (refinement.on == function) type = function->getReturnType();
   const auto parameter = [&](const Refinement& /*same*/, const std::string& name) -> std::optional<Operand> {
-    for (const clang::ParmVarDecl* each :
-         function ? function->parameters() : llvm::ArrayRef<clang::ParmVarDecl*>()) {
+    for (const clang::ParmVarDecl* each : parameters_of(refinement)) {
       if (each->getName() == name) return at(somewhere, each->getType(), name);
     }
     return std::nullopt;
   };
   const Operand self = type->isVoidType() ? Operand() : at(somewhere, element_of(type), "_");
   const Meaning found = meaning(refinement, {self, parameter, somewhere}, false);
-  const auto is_beside = [&](const clang::Decl* read) {
-    return isa<clang::FieldDecl>(read) ? field != nullptr : variable != nullptr;
-  };
-  if (function || found.follows_pointers || !llvm::all_of(found.reads, is_beside) ||
-      (type->isArrayType() && !found.reads.empty()))
+  if (function || !refinement.prototype.empty()) return;
+  Footprint& read = footprints_[refinement.predicate] = found.footprint;
+  const bool reads_more = !read.variables.empty() || !read.siblings.empty();
+  if (read.has_parts || (variable == nullptr && !read.variables.empty()) || (type->isArrayType() && reads_more)) {
+    unstable_.push_back(refinement);
+    // Its own parts can be written through a pointer.
+    if (variable != nullptr && !read.fields.empty()) read.variables.insert(&linker_.resolve(*variable));
     return;
+  }
   stable_.insert(refinement.predicate);
-  for (const clang::Decl* read : found.reads) dependants_[read].push_back(refinement);
+  for (const clang::Decl* each : variable ? read.variables : read.siblings) dependants_[each].push_back(refinement);
 }
 
 Refinements Predicates::depending_on(const clang::ValueDecl& decl) const {

@@ -126,7 +126,7 @@ class Predicates::Translation {
       return where_.self.value ? std::optional(where_.self) : std::nullopt;
     const auto* field = dyn_cast<clang::FieldDecl>(&on);
     if (const clang::FieldDecl* sibling = field ? field_named(*field->getParent(), word) : nullptr) {
-      result_.reads.insert(sibling);
+      result_.footprint.siblings.insert(sibling);
       return field_of(where_.record, *sibling, where_.prefix);
     }
     return where_.names ? where_.names(refinement_, word) : std::nullopt;
@@ -140,6 +140,7 @@ class Predicates::Translation {
     if (const auto found = outermost->written_in == refinement_.predicate ? nearby(word) : std::nullopt) {
       result_.claim.names[word] = found->phrase;
       result_.names.push_back(*found);
+      if (found->variable != nullptr) result_.footprint.variables.insert(found->variable);
       return *found;
     }
     const Annotations::Macro macro =
@@ -166,7 +167,7 @@ class Predicates::Translation {
           initialiser ? constant_value(*initialiser, variable.getASTContext(), all_.linker_.layout) : nullptr;
       return value ? Operand{value, variable.getType()} : found;
     }
-    result_.reads.insert(&all_.linker_.resolve(variable));
+    result_.footprint.variables.insert(&all_.linker_.resolve(variable));
     add_facts(variable, {found}, integer(1, kBool));
     return found;
   }
@@ -198,8 +199,11 @@ class Predicates::Translation {
     const clang::FieldDecl* field = field_named(*record, word);
     if (field == nullptr)
       throw std::invalid_argument("'" + type.getAsString() + "' has no member '" + word.str() + "'");
-    result_.follows_pointers = true;
-    return field_of(base.value, *field, "");
+    Operand found = field_of(base.value, *field, "");
+    found.is_behind_pointer = follows || base.is_behind_pointer;
+    (found.is_behind_pointer ? result_.footprint.fields_behind_pointers : result_.footprint.fields).insert(field);
+    result_.footprint.has_parts = true;
+    return found;
   }
 
   Operand element(const Operand& base, const Value& index) {
@@ -209,10 +213,23 @@ class Predicates::Translation {
     const auto size = type.isNull() ? std::nullopt : all_.linker_.layout.size(type);
     if (!size || !is_integer(index->type))
       throw std::invalid_argument("this needs an array or a pointer, and an integer");
-    result_.follows_pointers = true;
-    return all_.at(
-        offset(base.value, convert(index, {Type::Kind::Signed, 64}), static_cast<std::int64_t>(*size)), type,
-        "");
+    Operand found = all_.at(offset(base.value, convert(index, {Type::Kind::Signed, 64}), static_cast<std::int64_t>(*size)), type, "");
+    found.is_behind_pointer = array == nullptr || base.is_behind_pointer;
+    if (const auto scalar = all_.linker_.layout.scalar(type); scalar && found.is_behind_pointer) result_.footprint.pointees.insert(*scalar);
+    result_.footprint.has_parts = true;
+    return found;
+  }
+
+  /// How many elements there are from a pointer to the end of what it leads into.
+  Operand extent(const Frame& frame, const Node& call) {
+    if (call.children.size() != 1) throw std::invalid_argument(wrong_arity(call, 1));
+    const Operand pointer = operand(frame, call.children[0]);
+    if (pointer.type.isNull() || !pointer.type->isPointerType()) throw std::invalid_argument("'extent' needs a pointer");
+    const auto each = static_cast<std::int64_t>(all_.linker_.layout.size(pointer.type->getPointeeType()).value_or(1));
+    const Type wide{Type::Kind::Signed, 64};
+    // `free` writes no field or variable, so what these say must outlast it.
+    const bool counts_dead = !isa<clang::ParmVarDecl, clang::FunctionDecl>(refinement_.on);
+    return {binary(Op::Divide, make(Op::Extent, wide, {pointer.value}, counts_dead ? 1 : 0), integer(std::max<std::int64_t>(each, 1), wide))};
   }
 
   Operand size_of(const Frame& frame, const Node& call) {
@@ -227,9 +244,8 @@ class Predicates::Translation {
       types[word] = named->getUnderlyingType();
     const Meaning before = result_;
     const QualType type = types.contains(word) ? types[word] : operand(frame, call.children[0]).type;
-    result_.reads = before.reads;
+    result_.footprint = before.footprint;
     result_.facts = before.facts;
-    result_.follows_pointers = before.follows_pointers;
     const auto size = type.isNull() ? std::nullopt : all_.linker_.layout.size(type);
     if (!size) throw std::invalid_argument("this has no fixed size");
     return {exact::number(llvm::APSInt::getUnsigned(*size))};
@@ -242,6 +258,7 @@ class Predicates::Translation {
     const bool is_alias = alias != contracts.aliases.end();
     const Annotations::Macro macro =
         is_alias ? Annotations::Macro() : notes_.macro(frame.written_in, node.word);
+    if (!is_alias && !macro.text && node.word == "extent") return extent(frame, node);
     if (!is_alias && (!macro.text || !macro.takes_arguments))
       throw std::invalid_argument("unknown alias '" + node.word + "'");
     Frame inner = is_alias ? Frame{contracts.predicates[alias->second], alias->second}

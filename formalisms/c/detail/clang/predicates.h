@@ -14,6 +14,8 @@ struct Operand {
   QualType type = {};  ///< Null for a number that the predicate computes.
   ir::Phrase phrase = {};
   std::size_t size = 1;  ///< In operations.
+  const clang::VarDecl* variable = nullptr;  ///< If it is a local.
+  bool is_behind_pointer = false;
 };
 
 /// Where a predicate is said.
@@ -25,6 +27,16 @@ struct Surroundings {
   std::string prefix = {};  ///< and what comes before the name of a field there, such as `list->`.
 };
 
+/// What a predicate reads, besides the value that it is said of.
+struct Footprint {
+  std::set<const clang::Decl*> variables = {};
+  std::set<const clang::Decl*> siblings = {};  ///< Of the field that it is on.
+  std::set<const clang::Decl*> fields = {};    ///< After a `.`.
+  std::set<const clang::Decl*> fields_behind_pointers = {};
+  std::set<Type> pointees = {};
+  bool has_parts = false;  ///< It has a `.`, a `->`, a `*` or a subscript.
+};
+
 struct Meaning {
   Value holds;
   ir::Claim claim;
@@ -32,9 +44,7 @@ struct Meaning {
   std::vector<Value> facts = {};
   /// The values of the names that the surroundings gave.
   std::vector<Operand> names = {};
-  /// The fields of the same struct and the globals that it reads.
-  std::set<const clang::Decl*> reads = {};
-  bool follows_pointers = false;
+  Footprint footprint = {};
 };
 
 /// Gives predicates their meaning. Throws `Failure` on an unknown name, a wrong arity or a wrong type.
@@ -48,6 +58,10 @@ class Predicates {
   bool is_stable(const Refinement& refinement) const { return stable_.contains(refinement.predicate); }
   /// The stable refinements of other fields or globals that read this one.
   Refinements depending_on(const clang::ValueDecl& decl) const;
+  /// The refinements of globals, fields and typedefs that are not stable.
+  const Refinements& unstable() const { return unstable_; }
+  /// Empty for that of a local, a parameter or a result.
+  const Footprint& footprint(const Refinement& refinement) { return footprints_[refinement.predicate]; }
   /// The value at an address.
   Operand at(const Value& pointer, QualType type, const std::string& text,
              const clang::FieldDecl* field = nullptr) const;
@@ -63,6 +77,8 @@ class Predicates {
   std::set<std::uint32_t> checked_aliases_;
   std::set<std::uint32_t> stable_;
   std::map<const clang::Decl*, Refinements> dependants_;
+  Refinements unstable_;
+  std::map<std::uint32_t, Footprint> footprints_;
 };
 
 /// The message for a call with too few or too many arguments.
@@ -70,5 +86,7 @@ std::string wrong_arity(const ir::Predicate::Node& call, std::size_t wanted);
 
 /// The function that a refinement of a parameter or a result belongs to, or null.
 const clang::FunctionDecl* function_of(const Refinement& refinement);
+/// The parameters that a refinement can name.
+llvm::ArrayRef<clang::ParmVarDecl*> parameters_of(const Refinement& refinement);
 
 }  // namespace hone::c::front

@@ -28,8 +28,9 @@ decltype(Surroundings::names) Body::locals(std::function<Value(const Value&)> ho
     const auto own = llvm::find_if(scope_, [&](const Name& each) { return each.variable == refinement.on; });
     for (auto each = own; is_local(refinement.on) && each != scope_.begin();) {
       if (--each; each->variable == nullptr || each->variable->getName() != name || !each->object) continue;
-      return predicates().at(hold ? hold(address(*each->object)) : address(*each->object),
-                             each->variable->getType(), name);
+      Operand found = predicates().at(hold ? hold(address(*each->object)) : address(*each->object), each->variable->getType(), name);
+      found.variable = each->variable;
+      return found;
     }
     return std::nullopt;
   };
@@ -52,12 +53,14 @@ Surroundings Body::around(const Place& place, const ir::Phrase& name) {
 /// Its own refinements, and those that read it.
 std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
   std::vector<Meaning> all;
-  for (const Refinement& each : refinements_of(place)) all.push_back(predicates().meaning(each, own));
+  for (const Refinement& each : refinements_of(place)) {
+    if (!is_put_off(each)) all.push_back(predicates().meaning(each, own));
+  }
   for (const Refinement& each : place.decl ? predicates().depending_on(*place.decl) : Refinements()) {
     const auto& other = *cast<clang::ValueDecl>(each.on);
     const auto* field = dyn_cast<clang::FieldDecl>(&other);
     const auto object = field ? std::nullopt : linker_.global(cast<clang::VarDecl>(other));
-    if (!field && !object) continue;
+    if ((!field && !object) || is_put_off(each)) continue;
     const Value pointer = field ? offset(place.record, bit_offset(*field) / 8) : address(*object);
     const Operand self = predicates().at(pointer, other.getType(),
                                          (field ? place.prefix : "") + other.getNameAsString(), field);
@@ -68,9 +71,9 @@ std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
   return all;
 }
 
-/// A local that has a name holds exactly what was written to it.
+/// A local that has a name holds exactly what was written to it, and a union whatever was written to any member.
 void Body::trust(const Place& place) {
-  if (is_local(place.decl) && !place.decl->getType()->isArrayType()) return;
+  if ((is_local(place.decl) && !place.decl->getType()->isArrayType()) || is_in_union(place)) return;
   for (const Refinement& each : refinements_of(place)) {
     if (predicates().is_stable(each)) take_for_granted({each}, around(place, {}));
   }
@@ -87,26 +90,51 @@ void Body::require_of(const Place& place, const std::vector<Meaning>& all, const
 }
 
 Value Body::assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right) {
-  const bool by_name = target.decl != nullptr;
-  const bool is_refined =
-      !refinements_of(target).empty() || (by_name && !predicates().depending_on(*target.decl).empty());
-  if (!is_refined && by_name && !target.type->isPointerType()) return assign(target, value, used);
-  target.pointer = pin(target.pointer);
-  if (target.record) target.record = pin(target.record);
+  const bool is_plain = target.is_named && !is_in_union(target);
+  const bool is_refined = !refinements_of(target).empty() || (target.decl && !predicates().depending_on(*target.decl).empty());
+  target = held(target, [&](const Value& pointer) { return pin(pointer); });
   if (layout_.scalar(target.type)) value = pin(value);
+  std::vector<Said> at_stake = enclosing(target);
+  const std::size_t unconditional = is_unsettled_ ? at_stake.size() : 0;
+  for (Said& each : naming(&target, Scope::All)) {
+    const auto is_same = [&](const Said& other) { return other.refinement.predicate == each.refinement.predicate; };
+    if (!isa<clang::VarDecl>(each.refinement.on) || (llvm::none_of(at_stake, is_same) && !is_put_off(each.refinement))) at_stake.push_back(std::move(each));
+  }
+  if (!is_refined && is_plain && at_stake.empty() && !target.type->isPointerType()) return assign(target, value, used);
   Given subject = given(value, target.type, right, phrase(left).text);
   if (right == nullptr) subject.where = locate(left.getBeginLoc());
   const std::vector<Meaning> all = duties(target, around(target, subject.operand.phrase));
-  for (const Meaning& each : all) llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
-  if (layout_.scalar(target.type) && target.width == 0) {
-    store(target.pointer, value);
-  } else {
-    write(target, value);
-  }
-  require_of(target, all, subject);
-  if (!by_name) emit({Kind::Recheck});
+  for (const Meaning& each : is_unsettled_ ? std::span<const Meaning>() : all) llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
+  preserve(at_stake, unconditional, [&] {
+    if (layout_.scalar(target.type) && target.width == 0) {
+      store(for_writing(target).pointer, value);
+    } else {
+      write(for_writing(target), value);
+    }
+    require_of(target, all, subject);
+  });
+  if (!is_plain || !at_stake.empty()) emit({Kind::Recheck});
   note_pointer(target, right);
   return used ? read(target) : nothing();
+}
+
+/// With addresses that stay as they are.
+Body::Place Body::held(Place place, llvm::function_ref<Value(const Value&)> hold) {
+  place.pointer = hold(place.pointer);
+  if (place.record) place.record = hold(place.record);
+  if (place.whole && !enclosing(place).empty()) place.whole = std::make_shared<const Place>(held(*place.whole, hold));
+  return place;
+}
+
+/// What a union holds has to be shown before it goes where it is taken for granted.
+void Body::check_parts(const Place& place, const std::string& name) {
+  Place whole = place;
+  whole.whole = nullptr;
+  each_part(whole, name, nullptr, [&](const Place& part, const std::string& path, const Expr* /*none*/) {
+    std::vector<Meaning> all;
+    for (const Refinement& each : refinements_of(part)) all.push_back(predicates().meaning(each, around(part, {path, path}), false));
+    require_of(part, all, {{nullptr, part.type, {path, path}}});
+  });
 }
 
 void Body::note_pointer(const Place& target, const Expr* source) {
@@ -123,6 +151,7 @@ void Body::note_pointer(const Place& target, const Expr* source) {
 void Body::each_element(const Place& array, const std::string& name, const clang::InitListExpr* list,
                         const PartVisitor& visit) {
   Place element = array;
+  element.whole = std::make_shared<const Place>(array);
   element.type = file_->getAsArrayType(array.type)->getElementType();
   const auto at_index = [&](const Value& index, const std::string& text, const Expr* initialiser) {
     element.pointer = advance(array.pointer, element.type, index);
@@ -144,7 +173,7 @@ void Body::each_element(const Place& array, const std::string& name, const clang
 /// A struct that is a copy of another is as good as that one, and is not gone into.
 void Body::each_part(const Place& place, const std::string& name, const Expr* initialiser,
                      const PartVisitor& visit) {
-  const bool matters = notes().is_refined_within(place.type) ||
+  const bool matters = notes().is_refined_within(place.type) || !enclosing(place).empty() ||
                        (place.decl != nullptr && (!notes().of(*place.decl).empty() ||
                                                   !predicates().depending_on(*place.decl).empty()));
   if (initialiser && isa<clang::ImplicitValueInitExpr>(initialiser)) initialiser = nullptr;
@@ -162,6 +191,7 @@ void Body::each_part(const Place& place, const std::string& name, const Expr* in
   for (const clang::FieldDecl* field : record->fields()) {
     if (field->isUnnamedBitField()) continue;
     Place part = member(place.pointer, *field);
+    part.whole = std::make_shared<const Place>(place);
     part.prefix = name.starts_with('*') ? name.substr(1) + "->" : name + ".";
     each_part(part, part.prefix + field->getNameAsString(),
               list && next < list->getNumInits() ? list->getInit(next++) : nullptr, visit);
@@ -175,16 +205,15 @@ void Body::check_initial(const Place& place, const std::string& name, const Expr
     if (source == nullptr && initialiser == nullptr && part.type->isArithmeticType())
       subject.known = path + " == 0";
     std::vector<Meaning> all;
-    for (const Refinement& each : refinements_of(part))
-      all.push_back(predicates().meaning(each, around(part, subject.operand.phrase)));
+    for (const Refinement& each : refinements_of(part)) {
+      if (!is_put_off(each)) all.push_back(predicates().meaning(each, around(part, subject.operand.phrase)));
+    }
     // What is said of the other fields has yet to be shown.
     for (const Meaning& each : is_local(part.decl) ? std::span(all) : std::span<Meaning>())
       llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
     require_of(part, all, subject);
   });
 }
-
-std::size_t Body::initialisation(std::span<const clang::Stmt* const> /*statements*/) { return 0; }
 
 void Body::declare_modular(const clang::VarDecl& variable, ObjectId object) {
   const Place place{.pointer = address(object), .type = variable.getType(), .decl = &variable};

@@ -89,7 +89,10 @@ void Body::join_jumps() {
 void Body::find_addressed() {
   visit_all(definition_->getBody(), [&](const clang::Stmt& node) {
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
-    if (unary && unary->getOpcode() == clang::UO_AddrOf) addressed_.insert(variable_in(unary->getSubExpr()));
+    if (unary && unary->getOpcode() == clang::UO_AddrOf) {
+      addressed_.insert(variable_in(unary->getSubExpr()));
+      if (const auto* access = dyn_cast<clang::MemberExpr>(unary->getSubExpr()->IgnoreParens())) addressed_fields_.insert(access->getMemberDecl());
+    }
   });
 }
 

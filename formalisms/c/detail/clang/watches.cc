@@ -35,7 +35,7 @@ FunctionId Body::add_function(llvm::function_ref<void(Body&)> draw) {
 
 void Body::watch(Place place, const std::string& name) {
   const auto type = layout_.scalar(place.type);
-  if (!type || place.type.isConstQualified() || duties(place, around(place, {})).empty()) return;
+  if (!type || place.type.isConstQualified() || (duties(place, around(place, {})).empty() && enclosing(place).empty())) return;
   const auto hold = [&](const Value& pointer) {
     const Value ghost = add_ghost(pointer_type());
     store(ghost, pointer);
@@ -45,12 +45,15 @@ void Body::watch(Place place, const std::string& name) {
   Surroundings own;
   std::vector<Meaning> all;
   when(both(truth(place.record ? place.record : place.pointer), produce({Kind::Input}, kBool)), [&] {
-    place.pointer = hold(place.pointer);
-    if (place.record) place.record = hold(place.record);
+    place = held(place, hold);
     own = around(place, {name, name});
     own.names = locals(hold);
     all = duties(place, own);
     trust(place);
+    for (auto& [refinement, surroundings] : enclosing(place)) {
+      surroundings.names = own.names;
+      assume(all.emplace_back(predicates().meaning(refinement, surroundings, false)).holds);
+    }
     store(before, own.self.value);
   });
   if (all.empty()) return;
@@ -87,7 +90,9 @@ void Body::watch(Place place, const std::string& name) {
 
 /// The fields of a struct are still known by their names behind the pointer.
 void Body::watch_address(const Place& target, const Expr& node) {
-  if (element_of(target.type)->isRecordType() || !is_pointer(target.pointer->type) || target.type->isFunctionType()) return;
+  if (!is_pointer(target.pointer->type) || target.type->isFunctionType()) return;
+  const bool says_more = is_in_union(target) || !enclosing(target).empty() || (target.decl != nullptr && !notes().of(*target.decl).empty());
+  if (element_of(target.type)->isRecordType() && !says_more) return;
   each_part(target, phrase(node).text, nullptr,
             [&](const Place& part, const std::string& name, const Expr* /*none*/) { watch(part, name); });
 }

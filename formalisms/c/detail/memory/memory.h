@@ -54,7 +54,7 @@ class Memory {
   void require_writable(const Place& place, const Scalar& bytes, Effect& effect) const;
   void require_aligned(const Place& place, std::int64_t alignment, Effect& effect) const;
   Lowered::Culprit culprit(const Place& place, const Scalar& bytes, Effect& effect) const;
-  Scalar extent(const Place& place, Effect& effect) const;
+  Scalar extent(const Place& place, Effect& effect, bool counts_dead = false) const;
   /// Any pointer whose id is the `choice`.
   Scalar any_pointer(Term choice, Effect& effect) const;
 

@@ -122,13 +122,13 @@ void Memory::require_aligned(const Place& place, std::int64_t alignment, Effect&
   if (!holds.empty()) effect.defined_if(ctx_.all(holds), Fault::Alignment, culprit(place, arithmetic_.number(alignment), effect));
 }
 
-Scalar Memory::extent(const Place& place, Effect& effect) const {
+Scalar Memory::extent(const Place& place, Effect& effect, bool counts_dead) const {
   const Scalar none = arithmetic_.number(0);
   const Scalar offset = offset_of(place.pointer);
   Scalar end = none;
   for (const auto& [id, offsets] : place.targets.objects) {
     const Term target = place.pointer.target;
-    end = arithmetic_.choose(ctx_.all({objects_.is_in(id, target), objects_.is_alive(id, target)}),
+    end = arithmetic_.choose(ctx_.all({objects_.is_in(id, target), counts_dead ? kTrue : objects_.is_alive(id, target)}),
                              objects_.size(id, target, effect), end);
   }
   const Scalar member = arithmetic_.tag(place.pointer.end);
