@@ -15,7 +15,9 @@ std::optional<bool> is_vacuous(Session& session, std::vector<c::Model> models, S
   const Statistics of_the_proof = session.stats;
   Verdict verdict = Verdict::Unknown;
   try {
-    const Budget::Narrowed share(session.budget, std::min(std::max(spent, Seconds(2)), session.budget.remaining().value_or(Seconds::max()) / 4));
+    const Budget::Narrowed share(
+        session.budget,
+        std::min(std::max(spent, Seconds(2)), session.budget.remaining().value_or(Seconds::max()) / 4));
     verdict = detail::decide(session, std::move(models), {}, nullptr).report.verdict;
   } catch (const Interrupted&) {
     verdict = Verdict::Unknown;
@@ -24,7 +26,8 @@ std::optional<bool> is_vacuous(Session& session, std::vector<c::Model> models, S
   return verdict == Verdict::Unknown ? std::nullopt : std::optional(verdict == Verdict::Safe);
 }
 
-void adopt(const c::EvidenceOrigin& origin, const Settings& settings, c::Task& task, c::Semantics& semantics) {
+void adopt(const c::EvidenceOrigin& origin, const Settings& settings, c::Task& task,
+           c::Semantics& semantics) {
   if (!semantics.checks) semantics.checks = origin.semantics.checks;
   semantics.malloc_may_fail = semantics.malloc_may_fail || origin.semantics.malloc_may_fail;
   if (!task.data_model) task.data_model = origin.task.data_model;
@@ -52,7 +55,8 @@ CReport check_c(Session& session, const c::Task& task, const Options& options, c
     return c::Model::read(session.ctx, task, settings.c.semantics, integers);
   }();
   CReport result = detail::decide(session, models, options, search);
-  if (result.report.verdict == Verdict::Safe) result.vacuous = is_vacuous(session, models, std::chrono::steady_clock::now() - start);
+  if (result.report.verdict == Verdict::Safe)
+    result.vacuous = is_vacuous(session, models, std::chrono::steady_clock::now() - start);
   return result;
 }
 

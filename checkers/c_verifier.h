@@ -16,7 +16,8 @@ struct CReport {
   /// `clauses`.
   c::Model model;
   Form form;
-  /// For a safe verdict: whether no run comes to test an assertion. Nothing if that was not found out in time.
+  /// For a safe verdict: whether no run comes to test an assertion. Nothing if that was not found out in
+  /// time.
   std::optional<bool> vacuous = false;
 };
 
@@ -35,8 +36,8 @@ struct CValidation {
   std::string options = {};  ///< If some were taken from the file: all that the evidence was judged under.
 };
 
-/// Checks a stored evidence file, of any release. What neither the task nor the options say is taken from the file.
-/// Throws as `check_c` does, and `InputError` on a file that is ill-formed.
+/// Checks a stored evidence file, of any release. What neither the task nor the options say is taken from the
+/// file. Throws as `check_c` does, and `InputError` on a file that is ill-formed.
 CValidation validate_c(Session& session, c::Task task, const Options& options, const Source& file);
 
 }  // namespace hone

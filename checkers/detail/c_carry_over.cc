@@ -24,7 +24,10 @@ void keep_inductive(Session& session, const Program& blocks, Guesses& guesses) {
       solver->add(step.guard());
       if (guesses.contains(edge.source)) solver->add(ctx.all(guesses.at(edge.source)));
       dropped = std::erase_if(guesses.at(edge.target),
-                              [&](Term guess) { return solver->check({ctx.negate(after(guess))}) != Answer::Unsat; }) > 0 || dropped;
+                              [&](Term guess) {
+                                return solver->check({ctx.negate(after(guess))}) != Answer::Unsat;
+                              }) > 0 ||
+                dropped;
     }
   }
 }
@@ -36,7 +39,8 @@ Certification try_invariants(Session& session, const c::Model& model, const c::S
   const auto [blocks, lift] = to_blocks(ctx, model.program(), Encoding::LargeBlock, session.budget);
   Guesses guesses;
   for (const Program::Edge& edge : blocks.edges) {
-    if (edge.source != blocks.initial) guesses.try_emplace(edge.source, conjuncts(ctx, ctx.all(stored.invariants)));
+    if (edge.source != blocks.initial)
+      guesses.try_emplace(edge.source, conjuncts(ctx, ctx.all(stored.invariants)));
   }
   const auto judge = [&](const Program::Invariant& proof) {
     return Verifier(session, options).validate(model.program(), lift.invariant(proof, nullptr));
@@ -51,7 +55,8 @@ Certification try_invariants(Session& session, const c::Model& model, const c::S
   for (const auto& [head, parts] : guesses) proof.at[head] = ctx.all(parts);
   Certification outcome = judge(proof);
   // Elsewhere a proof that was right may lack what this lowering needs.
-  if (outcome.status == Status::Rejected && !(fits && model.is_in_source_terms())) outcome.status = Status::Undecided;
+  if (outcome.status == Status::Rejected && !(fits && model.is_in_source_terms()))
+    outcome.status = Status::Undecided;
   return outcome;
 }
 
@@ -60,21 +65,25 @@ Certification try_invariants(Session& session, const c::Model& model, const c::S
 Certification carry_over(Session& session, const c::Model& model, const c::SourceEvidence& stored,
                          const c::Task& task, const Options& options) {
   if (stored.is_proof && !model.has_procedures()) {
-    if (Certification outcome = try_invariants(session, model, stored, options); outcome.status != Status::Undecided)
+    if (Certification outcome = try_invariants(session, model, stored, options);
+        outcome.status != Status::Undecided)
       return outcome;
   }
   std::vector<c::Model> models{model};
   if (stored.inputs) {
     models[0] = model.with_inputs(session.ctx, *stored.inputs);
   } else {
-    const auto other = model.integers() == c::Integers::BitVectors ? c::Integers::Mathematical : c::Integers::BitVectors;
+    const auto other =
+        model.integers() == c::Integers::BitVectors ? c::Integers::Mathematical : c::Integers::BitVectors;
     models.push_back(c::Model::read(session.ctx, task, model.semantics(), {&other, 1})[0]);
   }
   const Report report = decide(session, std::move(models), options, nullptr).report;
   if (report.verdict == Verdict::Unknown || !report.certified)
-    return {Status::Undecided, "the evidence is for an older lowering, and could not be carried over: " + report.reason};
+    return {Status::Undecided,
+            "the evidence is for an older lowering, and could not be carried over: " + report.reason};
   if (stored.is_proof == (report.verdict == Verdict::Safe)) return {Status::Accepted, report.certified_by};
-  return {Status::Rejected, stored.is_proof ? "the program has a run that fails" : "no run with these inputs fails"};
+  return {Status::Rejected,
+          stored.is_proof ? "the program has a run that fails" : "no run with these inputs fails"};
 }
 
 }  // namespace hone::detail

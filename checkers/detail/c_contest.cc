@@ -65,7 +65,8 @@ std::optional<std::string> unsupported_in(const CReport& result) {
 
 }  // namespace
 
-CReport contest(Session& session, std::span<const c::Model> models, const Options& options, const Search& search) {
+CReport contest(Session& session, std::span<const c::Model> models, const Options& options,
+                const Search& search) {
   return Contest(session, models).run(options, search);
 }
 

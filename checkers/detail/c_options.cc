@@ -8,13 +8,15 @@ std::set<c::Check> checks(std::string_view list) {
   const std::span<const std::string_view> names = c::detail::check_names();
   std::set<c::Check> chosen;
   for (const std::string& word : std::vector<std::string>(absl::StrSplit(std::string(list), ','))) {
-    const auto named = std::ranges::find_if(names, [&](std::string_view name) { return is_spelled({std::string(name)}, word); });
+    const auto named = std::ranges::find_if(
+        names, [&](std::string_view name) { return is_spelled({std::string(name)}, word); });
     if (named != names.end()) {
       chosen.insert(static_cast<c::Check>(named - names.begin()));
     } else if (is_spelled({"all", "true"}, word)) {
       chosen.merge(c::detail::default_checks());
     } else if (!is_spelled({"none", "false"}, word)) {
-      throw std::invalid_argument("all, none, or some of " + absl::StrJoin(std::vector<std::string>(names.begin(), names.end()), ", "));
+      throw std::invalid_argument("all, none, or some of " +
+                                  absl::StrJoin(std::vector<std::string>(names.begin(), names.end()), ", "));
     }
   }
   return chosen;
@@ -36,10 +38,11 @@ OptionInfo list_of(const char* names, const char* value_name, const char* help, 
 }  // namespace
 
 std::vector<OptionInfo> c_rows() {
-  OptionInfo checked =
-      row(Group::C, "checks", "[LIST]",
-          "What fails besides assertions: all (the default), none, or some of overflow, division, shift, bounds, null, free, scope, member, const, alignment, overlap, vla, unreachable, library; and leak, which is not part of all",
-          HONE_FIELD(c.semantics.checks), checks);
+  OptionInfo checked = row(Group::C, "checks", "[LIST]",
+                           "What fails besides assertions: all (the default), none, or some of overflow, "
+                           "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
+                           "vla, unreachable, library; and leak, which is not part of all",
+                           HONE_FIELD(c.semantics.checks), checks);
   checked.if_bare = "all";
   return {
       list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated", HONE_FIELD(c.arguments),

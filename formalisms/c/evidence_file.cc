@@ -43,23 +43,30 @@ std::string name_of(auto value, std::span<const std::string_view> names) {
 
 std::vector<std::string> names_of_checks(const Task& task, const Semantics& semantics) {
   std::vector<std::string> names;
-  for (const Check check : semantics.checks.value_or(task.property ? std::set<Check>() : detail::default_checks()))
+  for (const Check check :
+       semantics.checks.value_or(task.property ? std::set<Check>() : detail::default_checks()))
     names.push_back(name_of(check, detail::check_names()));
   return names;
 }
 
-bool is_macro_or_folder(const std::string& argument) { return argument.starts_with("-D") || argument.starts_with("-I"); }
+bool is_macro_or_folder(const std::string& argument) {
+  return argument.starts_with("-D") || argument.starts_with("-I");
+}
 
 /// Those of a compilation database stay there.
 std::vector<std::string> common_arguments(const Task& task) {
   const auto is_plain = [&](const Task::File& file) {
-    return file.arguments == task.files[0].arguments && std::ranges::all_of(file.arguments, is_macro_or_folder);
+    return file.arguments == task.files[0].arguments &&
+           std::ranges::all_of(file.arguments, is_macro_or_folder);
   };
-  return !task.files.empty() && std::ranges::all_of(task.files, is_plain) ? task.files[0].arguments : std::vector<std::string>();
+  return !task.files.empty() && std::ranges::all_of(task.files, is_plain) ? task.files[0].arguments
+                                                                          : std::vector<std::string>();
 }
 
 Json options_json(const Task& task, const Semantics& semantics) {
-  Json options{{"checks", names_of_checks(task, semantics)}, {"entry", task.entry}, {"arguments", common_arguments(task)}};
+  Json options{{"checks", names_of_checks(task, semantics)},
+               {"entry", task.entry},
+               {"arguments", common_arguments(task)}};
   if (semantics.malloc_may_fail) options["malloc"] = "may-fail";
   if (task.data_model) options["data_model"] = name_of(*task.data_model, kDataModelNames);
   if (task.property) {
@@ -76,15 +83,18 @@ void read_options(const Field& options, EvidenceOrigin& origin) {
   origin.semantics.malloc_may_fail = options.find("malloc").has_value();
   origin.task.entry = options.at("entry").text();
   for (const Field& argument : options.at("arguments").items()) {
-    if (!is_macro_or_folder(argument.text()) || argument.text().size() < 3) throw argument.error("has more than -D and -I");
+    if (!is_macro_or_folder(argument.text()) || argument.text().size() < 3)
+      throw argument.error("has more than -D and -I");
     origin.arguments.push_back(argument.text());
   }
-  if (const auto model = options.find("data_model")) origin.task.data_model = named<DataModel>(*model, kDataModelNames);
+  if (const auto model = options.find("data_model"))
+    origin.task.data_model = named<DataModel>(*model, kDataModelNames);
   if (const auto property = options.find("property")) {
     origin.task.property = named<Property>(*property, kPropertyNames);
     origin.task.assertions = false;
     origin.task.error_functions.clear();
-    for (const Field& function : options.at("error_functions").items()) origin.task.error_functions.push_back(function.text());
+    for (const Field& function : options.at("error_functions").items())
+      origin.task.error_functions.push_back(function.text());
   }
 }
 
@@ -92,7 +102,9 @@ Json run_in_source(const Context& ctx, const detail::Lowered& lowered, const Run
   Json inputs = Json::array();
   detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) {
     if (inputs.size() > kMostInputs || !input.number) return;
-    inputs.push_back({{"line", input.where.line}, {"function", input.edge->instruction.text}, {"value", input.number->to_string()}});
+    inputs.push_back({{"line", input.where.line},
+                      {"function", input.edge->instruction.text},
+                      {"value", input.number->to_string()}});
   });
   const detail::Lowered::Step& last = lowered.steps.at(run.steps.back().edge);
   Json source{{"failure", {{"at", detail::line_name(*lowered.unit, last.where)}, {"text", last.text}}}};
@@ -102,7 +114,8 @@ Json run_in_source(const Context& ctx, const detail::Lowered& lowered, const Run
 
 Json proof_in_source(Context& ctx, const Model& model, const Form& form, const Evidence& proof) {
   Json claims = Json::array();
-  for (const auto& remark : detail::comment_on(ctx, model, form, proof).remarks) claims.push_back(remark.text);
+  for (const auto& remark : detail::comment_on(ctx, model, form, proof).remarks)
+    claims.push_back(remark.text);
   return {{"claims", claims}};
 }
 
@@ -116,7 +129,8 @@ class InputsInSteps {
     const auto choices = step.find("choices");
     const std::vector<Field> items = choices ? choices->items() : std::vector<Field>();
     const bool is_input = !items.empty() && !items[0].is_list();
-    steps_.push_back({line ? line->index() : 0, is_input ? std::vector<Value>{items[0].number()} : std::vector<Value>()});
+    steps_.push_back(
+        {line ? line->index() : 0, is_input ? std::vector<Value>{items[0].number()} : std::vector<Value>()});
   }
 
   std::optional<std::map<std::uint32_t, std::vector<Number>>> finish(const Field& root) const {
@@ -126,12 +140,16 @@ class InputsInSteps {
         steps_.size(), hone::detail::evidence::repetitions_of(root),
         [&](std::size_t written) { return std::span(steps_[written].choices); },
         [&](const hone::detail::ExpandedStep& taken) {
-          if (!taken.values.empty() && ++count <= kMostInputs) inputs[steps_[taken.written].edge].push_back(taken.values[0].number());
+          if (!taken.values.empty() && ++count <= kMostInputs)
+            inputs[steps_[taken.written].edge].push_back(taken.values[0].number());
           return Fault();
         },
         [&](std::size_t first, auto round, std::uint64_t most) {
           const auto chooses = [](const Run::Step& step) { return !step.choices.empty(); };
-          return count > kMostInputs || std::ranges::none_of(std::span(steps_).subspan(first, round.size()), chooses) ? most : 0;
+          return count > kMostInputs ||
+                         std::ranges::none_of(std::span(steps_).subspan(first, round.size()), chooses)
+                     ? most
+                     : 0;
         });
     if (fault) throw EvidenceMismatch(*fault);
     const bool has_lines = std::ranges::any_of(steps_, [](const Run::Step& step) { return step.edge != 0; });
@@ -145,7 +163,8 @@ class InputsInSteps {
 void read_invariants(Context& ctx, const Model& model, const Field& root, SourceEvidence& proof) {
   proof.induction = hone::detail::evidence::induction_of(root);
   std::vector<Field> fields = root.at("invariants").members();
-  std::ranges::sort(fields, {}, [](const Field& field) { return std::pair(field.key().size(), field.key()); });
+  std::ranges::sort(fields, {},
+                    [](const Field& field) { return std::pair(field.key().size(), field.key()); });
   const Form form = model.program();
   std::optional<hone::detail::evidence::FormulaReader> formulas(std::in_place, ctx, form);
   for (const Field& field : fields) {
@@ -160,14 +179,17 @@ void read_invariants(Context& ctx, const Model& model, const Field& root, Source
 
 }  // namespace
 
-std::string write_evidence(Context& ctx, const Model& model, const Task& task, const Form& form, const Evidence& evidence) {
+std::string write_evidence(Context& ctx, const Model& model, const Task& task, const Form& form,
+                           const Evidence& evidence) {
   const auto* run = std::get_if<Run>(&evidence);
   const Json about{{"lowering", kLowering},
                    {"integers", name_of(model.integers(), kIntegerNames)},
                    {"options", options_json(task, model.lowered().semantics)},
-                   {"source", run != nullptr ? run_in_source(ctx, model.lowered(), *run) : proof_in_source(ctx, model, form, evidence)}};
+                   {"source", run != nullptr ? run_in_source(ctx, model.lowered(), *run)
+                                             : proof_in_source(ctx, model, form, evidence)}};
   return hone::write_evidence(ctx, form, evidence)
-      .insert(1, absl::StrCat("\n  \"c\": ", about.dump(-1, ' ', false, Json::error_handler_t::replace), ","));
+      .insert(1,
+              absl::StrCat("\n  \"c\": ", about.dump(-1, ' ', false, Json::error_handler_t::replace), ","));
 }
 
 EvidenceOrigin read_origin(const Source& file) {
@@ -176,8 +198,10 @@ EvidenceOrigin read_origin(const Source& file) {
   const auto about = json.root().find("c");
   if (!about) throw EvidenceMismatch("the evidence is not for a C program");
   const std::uint32_t lowering = about->at("lowering").index();
-  if (lowering == 0 || lowering > kLowering) throw about->at("lowering").error("is unknown; use a newer hone");
-  EvidenceOrigin origin{lowering == kLowering, named<Integers>(about->at("integers"), kIntegerNames), {std::set<Check>()}};
+  if (lowering == 0 || lowering > kLowering)
+    throw about->at("lowering").error("is unknown; use a newer hone");
+  EvidenceOrigin origin{
+      lowering == kLowering, named<Integers>(about->at("integers"), kIntegerNames), {std::set<Check>()}};
   if (const auto options = about->find("options")) read_options(*options, origin);
   return origin;
 }
@@ -185,7 +209,8 @@ EvidenceOrigin read_origin(const Source& file) {
 std::string as_options(const Task& task, const Semantics& semantics) {
   std::vector<std::string> words;
   if (task.property) words.push_back("the property " + name_of(*task.property, kPropertyNames));
-  if (task.property == Property::UnreachCall) words.push_back("of " + absl::StrJoin(task.error_functions, ","));
+  if (task.property == Property::UnreachCall)
+    words.push_back("of " + absl::StrJoin(task.error_functions, ","));
   if (const auto checks = names_of_checks(task, semantics); checks != names_of_checks(task, {}))
     words.push_back("--checks " + (checks.empty() ? "none" : absl::StrJoin(checks, ",")));
   if (semantics.malloc_may_fail) words.emplace_back("--malloc-may-fail");
@@ -195,7 +220,8 @@ std::string as_options(const Task& task, const Semantics& semantics) {
   return absl::StrJoin(words, " ");
 }
 
-std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file, const Budget& budget) {
+std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file,
+                                        const Budget& budget) {
   const bool of_clauses = JsonFile(file, skip_item, skip_item).root().at("kind").text() == "definitions";
   Form form = of_clauses ? Form(model.clauses(ctx, budget)) : Form(model.program());
   Evidence evidence = hone::read_evidence(ctx, form, file);
@@ -212,7 +238,8 @@ SourceEvidence read_source_evidence(Context& ctx, const Model& model, const Sour
   const Field root = json.root();
   const std::string& kind = root.at("kind").text();
   SourceEvidence result{kind == "location-invariants" || kind == "definitions"};
-  if (!result.is_proof && kind != "run") throw EvidenceMismatch("evidence of kind '" + kind + "' is for another kind of model");
+  if (!result.is_proof && kind != "run")
+    throw EvidenceMismatch("evidence of kind '" + kind + "' is for another kind of model");
   if (root.at("verdict").text() != (result.is_proof ? "safe" : "unsafe"))
     throw EvidenceMismatch("the verdict does not agree with the kind of the evidence");
   if (kind == "location-invariants") read_invariants(ctx, model, root, result);
@@ -223,7 +250,8 @@ SourceEvidence read_source_evidence(Context& ctx, const Model& model, const Sour
     result.inputs = steps.finish(root);
   } else if (const auto inputs = source->find("inputs")) {
     result.inputs.emplace();
-    for (const Field& input : inputs->items()) (*result.inputs)[input.at("line").index()].push_back(input.at("value").number());
+    for (const Field& input : inputs->items())
+      (*result.inputs)[input.at("line").index()].push_back(input.at("value").number());
   }
   return result;
 }

@@ -10,7 +10,8 @@
 
 namespace hone::c {
 
-/// The evidence file of docs/evidence.md, which for C also has the options, and the evidence in the source's terms.
+/// The evidence file of docs/evidence.md, which for C also has the options, and the evidence in the source's
+/// terms.
 std::string write_evidence(Context& ctx, const Model& model, const Task& task, const Form& form,
                            const Evidence& evidence);
 
@@ -19,7 +20,7 @@ struct EvidenceOrigin {
   bool has_this_lowering = false;
   Integers integers = Integers::Mathematical;
   Semantics semantics = {};
-  Task task = {};  ///< Without files.
+  Task task = {};                           ///< Without files.
   std::vector<std::string> arguments = {};  ///< `-D` and `-I`.
 };
 
@@ -30,7 +31,8 @@ EvidenceOrigin read_origin(const Source& file);
 std::string as_options(const Task& task, const Semantics& semantics);
 
 /// For evidence of this lowering. Throws as `hone::read_evidence` does.
-std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file, const Budget& budget);
+std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file,
+                                        const Budget& budget);
 
 /// What evidence says that does not depend on the lowering.
 struct SourceEvidence {

@@ -20,7 +20,8 @@ Commentary explain_proof(Context& ctx, const Lowered& lowered, const Form& form,
   const std::map<LocationId, Term> claims = detail::claims_of(lowered, form, proof);
   std::map<LocationId, ir::Where> lines;
   for (EdgeId edge = 0; edge < lowered.steps.size(); ++edge) {
-    if (const ir::Where where = lowered.steps[edge].where; where.line != 0) lines.emplace(lowered.program.edges[edge].source, where);
+    if (const ir::Where where = lowered.steps[edge].where; where.line != 0)
+      lines.emplace(lowered.program.edges[edge].source, where);
   }
   for (const Lowered::Loop& loop : lowered.loops) {
     if (loop.loop->where.line != 0) lines[loop.head] = loop.loop->where;

@@ -37,7 +37,8 @@ std::string input_function(const ir::External& external, ir::Type type, const In
 constexpr const char* kNondetMemory = "__VERIFIER_nondet_memory";
 
 std::string memory_function(const Inputs& bytes) {
-  return input_function({"", {}, "static unsigned char hone_next_byte(void)"}, {ir::Type::Kind::Unsigned, 8}, bytes) +
+  return input_function({"", {}, "static unsigned char hone_next_byte(void)"}, {ir::Type::Kind::Unsigned, 8},
+                        bytes) +
          "void " + kNondetMemory + R"((void* start, __SIZE_TYPE__ size) {
   for (__SIZE_TYPE__ i = 0; i < size; ++i) ((unsigned char*)start)[i] = hone_next_byte();
 }
@@ -86,20 +87,20 @@ std::string write_harness(const Context& ctx, const Model& model, const Task& ta
   std::map<std::string, Inputs> inputs;
   std::vector<std::string> arguments;
   std::vector<std::string> parameters;
-  detail::for_each_input(ctx, model.lowered(), run,
-                         [&](const detail::Input& input) {
-const ir::Function::Edge& edge = *input.edge;
-                           const std::string value = input.text.empty() ? "hone_outside" : input.text;
-                           if (edge.instruction.text.empty()) {
-                             arguments.push_back(value);
-                             parameters.push_back(detail::type_name(edge.instruction.type));
-                             return;
-                           }
-                           Inputs& own = inputs[edge.instruction.text];
-                           if (edge.instruction.text != kNondetMemory) add_input(own, value);
-                           for (std::uint32_t i = 0; edge.instruction.text == kNondetMemory && i < edge.instruction.type.bytes(); ++i)
-                             add_input(own, absl::StrCat("(unsigned char)(", value, " >> ", 8 * i, ")"));
-                         });
+  detail::for_each_input(ctx, model.lowered(), run, [&](const detail::Input& input) {
+    const ir::Function::Edge& edge = *input.edge;
+    const std::string value = input.text.empty() ? "hone_outside" : input.text;
+    if (edge.instruction.text.empty()) {
+      arguments.push_back(value);
+      parameters.push_back(detail::type_name(edge.instruction.type));
+      return;
+    }
+    Inputs& own = inputs[edge.instruction.text];
+    if (edge.instruction.text != kNondetMemory) add_input(own, value);
+    for (std::uint32_t i = 0; edge.instruction.text == kNondetMemory && i < edge.instruction.type.bytes();
+         ++i)
+      add_input(own, absl::StrCat("(unsigned char)(", value, " >> ", 8 * i, ")"));
+  });
   std::string text = kPreamble;
   for (const ir::External& external : model.lowered().unit->externals)
     absl::StrAppend(&text, "\n", definition(external, task, inputs[external.name]));

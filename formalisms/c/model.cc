@@ -17,7 +17,8 @@ std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& 
   const auto unit = std::make_shared<const ir::Unit>(parse(task));
   std::vector<Model> models;
   for (const Integers each : integers) {
-    Model model(std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, task.property, each)));
+    Model model(
+        std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, task.property, each)));
     models.push_back(std::move(model));
   }
   return models;
@@ -85,7 +86,9 @@ Model Model::failing_at_assertions() const {
 std::string_view Model::violated_property(const Run& run) const {
   const detail::Lowered::Step& last = lowered_->steps.at(run.steps.back().edge);
   if (!last.fault) return lowered_->property ? "unreach-call" : "";
-  return lowered_->property && detail::info(*last.fault).property == lowered_->property ? detail::info(*last.fault).part : "";
+  return lowered_->property && detail::info(*last.fault).property == lowered_->property
+             ? detail::info(*last.fault).part
+             : "";
 }
 
 bool Model::has_procedures() const { return !lowered_->calls.empty(); }
@@ -112,8 +115,8 @@ std::vector<std::string> Model::notes() const {
   }
   if (!unknown.empty())
     notes.push_back(absl::StrCat("functions without a body return anything, and may write ",
-                                 lowered_->property ? "" : "the globals that they see and ", "what they are given: ",
-                                 absl::StrJoin(unknown, ", ")));
+                                 lowered_->property ? "" : "the globals that they see and ",
+                                 "what they are given: ", absl::StrJoin(unknown, ", ")));
   return notes;
 }
 

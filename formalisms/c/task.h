@@ -20,7 +20,8 @@ struct Task {
     std::vector<std::string> arguments = {};  ///< For the compiler: `-I`, `-D` and the like.
   };
   std::vector<File> files;
-  std::optional<DataModel> data_model = {};  ///< By default, that of the target in the arguments, or the host's.
+  std::optional<DataModel> data_model =
+      {};  ///< By default, that of the target in the arguments, or the host's.
   std::string entry = "main";
   /// Calling one of these is a failure.
   std::vector<std::string> error_functions = {"reach_error", "__VERIFIER_error"};

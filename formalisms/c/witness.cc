@@ -38,19 +38,24 @@ std::string hash_of(const ir::Unit::File& file) {
 
 /// The property that a run violates, or without one all that the task asks for.
 std::vector<std::string> formulas_of(const Lowered& lowered, const Task& task, const Run* run) {
-  const auto formula = [](std::string_view part) { return part == "no-overflow" ? "G ! overflow" : "G " + std::string(part); };
+  const auto formula = [](std::string_view part) {
+    return part == "no-overflow" ? "G ! overflow" : "G " + std::string(part);
+  };
   if (run != nullptr) {
     const Lowered::Step& last = lowered.steps.at(run->steps.back().edge);
     if (last.fault == ir::Fault::Index) return {formula("valid-deref")};
-    if (last.fault) return {formula(detail::info(*last.fault).property ? detail::info(*last.fault).part : "def-behavior")};
+    if (last.fault)
+      return {formula(detail::info(*last.fault).property ? detail::info(*last.fault).part : "def-behavior")};
     return {last.text.starts_with("assert(") ? "G ! call(__assert_fail())" : "G ! call(" + last.text + ")"};
   }
   std::vector<std::string> all;
-  if (task.property == Property::ValidMemsafety) all = {formula("valid-free"), formula("valid-deref"), formula("valid-memtrack")};
+  if (task.property == Property::ValidMemsafety)
+    all = {formula("valid-free"), formula("valid-deref"), formula("valid-memtrack")};
   if (task.property == Property::ValidMemcleanup) all = {formula("valid-memcleanup")};
   if (task.property == Property::NoOverflow) all = {formula("no-overflow")};
   if (!task.error_functions.empty() || all.empty())
-    all.push_back("G ! call(" + (task.error_functions.empty() ? "__assert_fail" : task.error_functions[0]) + "())");
+    all.push_back("G ! call(" + (task.error_functions.empty() ? "__assert_fail" : task.error_functions[0]) +
+                  "())");
   return all;
 }
 
@@ -85,7 +90,8 @@ void emit_metadata(YAML::Emitter& out, const Lowered& lowered, const Task& task,
   const auto as_check = [&](std::string* text, const std::string& formula) {
     absl::StrAppend(text, "CHECK( init(", task.entry, "()), LTL(", formula, ") )");
   };
-  out << YAML::EndMap << "specification" << Quoted{absl::StrJoin(formulas_of(lowered, task, run), "\n", as_check)};
+  out << YAML::EndMap << "specification"
+      << Quoted{absl::StrJoin(formulas_of(lowered, task, run), "\n", as_check)};
   out << "data_model" << (lowered.unit->pointer_bits == 32 ? "ILP32" : "LP64") << "language" << "C";
   out << YAML::EndMap << YAML::EndMap;
 }
@@ -124,7 +130,9 @@ void emit_violation(YAML::Emitter& out, const Context& ctx, const Lowered& lower
     const ir::Function::Edge& edge = *input.edge;
     const std::string& value = input.text;
     // A waypoint can only speak of a result.
-    if (!edge.instruction.text.starts_with("__VERIFIER_nondet") || edge.instruction.text == "__VERIFIER_nondet_memory") return;
+    if (!edge.instruction.text.starts_with("__VERIFIER_nondet") ||
+        edge.instruction.text == "__VERIFIER_nondet_memory")
+      return;
     const char* const test = value.empty() || value == "(0.0 / 0.0)" ? "\\result != 0" : "\\result == ";
     add("function_return", end_of_call(*lowered.unit, edge.where),
         test + (std::string_view(test).ends_with(" ") ? value : ""));

@@ -20,10 +20,12 @@ std::vector<YAML::Node> items_of(const YAML::Node& node) {
   return items;
 }
 
-void note_unknown_keys(const YAML::Node& map, const std::set<std::string>& known, TaskDefinition& definition) {
+void note_unknown_keys(const YAML::Node& map, const std::set<std::string>& known,
+                       TaskDefinition& definition) {
   for (const auto& entry : map) {
     const auto key = entry.first.as<std::string>("");
-    if (!known.contains(key) && !definition.unknown_key) definition.unknown_key = {entry.first.Mark().pos, key};
+    if (!known.contains(key) && !definition.unknown_key)
+      definition.unknown_key = {entry.first.Mark().pos, key};
   }
 }
 
@@ -55,7 +57,8 @@ TaskDefinition read_task_definition(const Source& source) try {
   if (!version.starts_with("2.") && !version.starts_with("1."))
     throw Unsupported("version " + version + " of the format of task definitions");
   TaskDefinition definition;
-  note_unknown_keys(root, {"format_version", "input_files", "required_files", "properties", "options"}, definition);
+  note_unknown_keys(root, {"format_version", "input_files", "required_files", "properties", "options"},
+                    definition);
   for (const YAML::Node& item : items_of(root["input_files"])) {
     std::vector<std::string> files = expand_glob(folder, item.as<std::string>());
     // Whoever opens it will say that it is missing.

@@ -18,8 +18,9 @@ std::string shown(Context& ctx, const Settings& settings, const c::Task& task, c
   const std::optional<Evidence>& evidence = result.report.evidence;
   if (!evidence) return "";
   if (settings.json)
-    return is_too_large_to_print(*evidence) ? evidence_text(ctx, settings, result.form, *evidence)
-                                            : c::write_evidence(ctx, result.model, task, result.form, *evidence);
+    return is_too_large_to_print(*evidence)
+               ? evidence_text(ctx, settings, result.form, *evidence)
+               : c::write_evidence(ctx, result.model, task, result.form, *evidence);
   return settings.style == Settings::Style::Text || settings.style == Settings::Style::SvComp
              ? c::explain(ctx, result.model, result.form, *evidence)
              : "";
@@ -30,7 +31,8 @@ void send_files(Context& ctx, const Messenger& messenger, const Settings& settin
   const auto send = [&](const std::string& path, auto text) {
     if (!path.empty()) messenger.file(path, text());
   };
-  send(settings.evidence_file, [&] { return c::write_evidence(ctx, result.model, task, result.form, evidence); });
+  send(settings.evidence_file,
+       [&] { return c::write_evidence(ctx, result.model, task, result.form, evidence); });
   send(settings.witness_file,
        [&] { return c::write_witness(ctx, result.model, task, result.form, evidence); });
   send(settings.evidence_drawing, [&] {
@@ -89,21 +91,26 @@ void check_c(Session& session, const Messenger& messenger, const Options& option
   Remarks remarks{report.verdict == Verdict::Unknown ? std::vector<std::string>() : result.model.notes(),
                   run != nullptr ? result.model.violated_property(*run) : "", result.vacuous};
   if (result.vacuous.value_or(false)) {
-    remarks.notes.insert(remarks.notes.begin(), result.model.has_assertions() ? "vacuous: no run comes to test an assertion"
-                                                                              : "vacuous: there is no assertion, and nothing else is checked");
+    remarks.notes.insert(remarks.notes.begin(),
+                         result.model.has_assertions()
+                             ? "vacuous: no run comes to test an assertion"
+                             : "vacuous: there is no assertion, and nothing else is checked");
   }
-  messenger.answer(exit_status(report.verdict),
-                   format_report(settings, report, shown(session.ctx, settings, task, result), session.stats, remarks));
+  messenger.answer(
+      exit_status(report.verdict),
+      format_report(settings, report, shown(session.ctx, settings, task, result), session.stats, remarks));
   if (!settings.page_file.empty()) fill(page, session.ctx, result, racer, remarks.notes);
   if (report.evidence) send_files(session.ctx, messenger, settings, task, result, *report.evidence);
 }
 
 QueryOutcome validate_c(Session& session, const Options& options, const Source& first,
                         const Source& evidence_file) {
-  const auto [outcome, claimed, used] = hone::validate_c(session, task_of(options, first), options, evidence_file);
+  const auto [outcome, claimed, used] =
+      hone::validate_c(session, task_of(options, first), options, evidence_file);
   std::vector<std::string> notes;
   if (!used.empty()) notes.push_back("as it was made, the evidence is judged with " + used);
-  return {"", exit_status(outcome), format_validation(options.settings(), outcome, claimed, session.stats, notes)};
+  return {"", exit_status(outcome),
+          format_validation(options.settings(), outcome, claimed, session.stats, notes)};
 }
 
 void refuse_c_options(const Options& options) {

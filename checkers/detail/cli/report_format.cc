@@ -138,17 +138,18 @@ std::string format_validation(const Settings& settings, const Certification& out
   const bool accepted = outcome.status == Certification::Status::Accepted;
   if (settings.json) {
     Json json({{"version", kReportVersion},
-                 {"result", word},
-                 {"verdict", to_string(accepted ? claimed : Verdict::Unknown)},
-                 {"certified", accepted},
-                 {accepted ? "certified_by" : "reason", outcome.detail},
-                 {"stats", stats_json(stats)}});
+               {"result", word},
+               {"verdict", to_string(accepted ? claimed : Verdict::Unknown)},
+               {"certified", accepted},
+               {accepted ? "certified_by" : "reason", outcome.detail},
+               {"stats", stats_json(stats)}});
     if (!notes.empty()) json["notes"] = std::vector(notes.begin(), notes.end());
     return dump(json) + "\n";
   }
   const std::string lead =
       accepted ? "the model is " + std::string(to_string(claimed)) + ", checked by " : "";
-  return word + "\n" + lead + outcome.detail + "\n" + notes_text(notes) + (settings.stats ? stats_text(stats) : "");
+  return word + "\n" + lead + outcome.detail + "\n" + notes_text(notes) +
+         (settings.stats ? stats_text(stats) : "");
 }
 
 }  // namespace hone::cli

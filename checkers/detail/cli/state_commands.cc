@@ -65,7 +65,8 @@ ExitStatus check_ctl(const Options& options) {
     const bool holds = ReachableStates(*backend, std::move(system), settings.mdd).satisfies(formula);
     const Report report{.verdict = holds ? Verdict::Safe : Verdict::Unsafe, .engine = "mdd"};
     const std::vector<std::string> notes{"an answer for CTL has no evidence, and is not certified"};
-    messenger.answer(exit_status(report.verdict), format_report(settings, report, "", session.stats, {notes}));
+    messenger.answer(exit_status(report.verdict),
+                     format_report(settings, report, "", session.stats, {notes}));
   };
   return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
                               return format_report(settings, report, "", stats);

@@ -14,8 +14,8 @@ struct Scalar {
   /// Bounds on an integer or an offset, which spare most wrap-arounds and checks.
   Number low = {};
   Number high = {};
-  /// The id of a pointer's object. An integer has one if it is made from an address. `kTrue` stands for 0, as in
-  /// the next two.
+  /// The id of a pointer's object. An integer has one if it is made from an address. `kTrue` stands for 0, as
+  /// in the next two.
   Term target = {};
   /// The offsets of the member that a pointer may reach. With an `end` of 0, it may reach the whole object.
   Term start = {};

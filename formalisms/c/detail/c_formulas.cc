@@ -27,7 +27,8 @@ class FormulaWriter {
       const Lowered::Cell& cell = lowered.cells[i];
       const Lowered::Object& object = lowered.objects[cell.object];
       if (cell.part == Lowered::Cell::Part::Value && cell.type.kind != TypeKind::Pointer && object.declared &&
-          !object.name.empty() && !object.is_hidden && !object.name.ends_with('"') && arrays[cell.object] <= 1 && in_scope(object))
+          !object.name.empty() && !object.is_hidden && !object.name.ends_with('"') &&
+          arrays[cell.object] <= 1 && in_scope(object))
         names_.emplace(lowered.program.variables[i].term, Named{object.name + cell.path, cell.type});
     }
   }

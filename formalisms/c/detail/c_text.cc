@@ -55,10 +55,13 @@ std::string short_literal(ir::Type type, Sort sort, const Value& value) {
   return type.kind == TypeKind::Float ? to_text(sort, value) : literal(type, sort, value);
 }
 
-std::optional<std::pair<std::string, ir::Type>> path_to(const ir::Shape* shape, std::int64_t offset, ir::Type like) {
+std::optional<std::pair<std::string, ir::Type>> path_to(const ir::Shape* shape, std::int64_t offset,
+                                                        ir::Type like) {
   if (shape == nullptr || offset < 0) return std::nullopt;
   if (shape->scalar)
-    return offset == 0 && shape->scalar->bytes() == like.bytes() ? std::optional(std::pair(std::string(), *shape->scalar)) : std::nullopt;
+    return offset == 0 && shape->scalar->bytes() == like.bytes()
+               ? std::optional(std::pair(std::string(), *shape->scalar))
+               : std::nullopt;
   std::optional<std::pair<std::string, ir::Type>> found;
   if (const auto each = static_cast<std::int64_t>(shape->element ? shape->element->size : 0); each > 0) {
     if (shape->size > 0 && std::cmp_greater_equal(offset, shape->size)) return std::nullopt;
@@ -92,7 +95,8 @@ std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, c
 }
 
 std::string line_name(const ir::Unit& unit, ir::Where where) {
-  return absl::StrCat(std::filesystem::path(unit.files.at(where.file).path).filename().string(), ":", where.line);
+  return absl::StrCat(std::filesystem::path(unit.files.at(where.file).path).filename().string(), ":",
+                      where.line);
 }
 
 std::string_view source_line(const ir::Unit& unit, ir::Where where, bool trimmed) {

@@ -18,8 +18,10 @@ std::string literal(ir::Type type, Sort sort, const Value& value);
 /// The same for people to read: a float has the fewest decimal digits that give it back.
 std::string short_literal(ir::Type type, Sort sort, const Value& value);
 
-/// Such as `.rows[2].first`: the scalar at an offset that is as large as `like`, and its type. Nothing if there is none.
-std::optional<std::pair<std::string, ir::Type>> path_to(const ir::Shape* shape, std::int64_t offset, ir::Type like);
+/// Such as `.rows[2].first`: the scalar at an offset that is as large as `like`, and its type. Nothing if
+/// there is none.
+std::optional<std::pair<std::string, ir::Type>> path_to(const ir::Shape* shape, std::int64_t offset,
+                                                        ir::Type like);
 
 struct WrittenFormula {
   std::string text;

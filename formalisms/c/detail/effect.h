@@ -33,13 +33,14 @@ struct Effect {
   std::map<Term, Term> updates;
   std::vector<Term> choices;
   std::vector<Lowered::Write> writes;
-  Term path = kTrue;  ///< Under which the operand at hand is evaluated.
+  Term path = kTrue;     ///< Under which the operand at hand is evaluated.
   Term is_real = kTrue;  ///< Where this is false, the step may do what the program cannot.
 
   void given(Term holds) { add({Condition::Kind::Given, holds}); }
   /// Leaves out the runs that evaluate the operand at hand where this is false.
   void take_for_granted(Term holds) { given(ctx->implies(path, holds)); }
-  void defined_if(Term holds, ir::Fault fault, std::optional<Lowered::Culprit> culprit = {}, std::string more = {}) {
+  void defined_if(Term holds, ir::Fault fault, std::optional<Lowered::Culprit> culprit = {},
+                  std::string more = {}) {
     add({Condition::Kind::Defined, ctx->implies(path, holds), std::move(more), fault, culprit});
   }
   void supported_if(Term holds, std::string what) {

@@ -39,13 +39,15 @@ bool can_be_undefined(const ir::Expression& part) {
   if (part.op == Operator::Load) return part.operands[0]->op != Operator::Address;
   return part.op == Operator::Divide || part.op == Operator::Remainder || part.op == Operator::ShiftLeft ||
          part.op == Operator::ShiftRight || part.op == Operator::Span ||
-         (part.op >= Operator::Convert && part.op <= Operator::Multiply && part.type.kind == ir::Type::Kind::Signed &&
+         (part.op >= Operator::Convert && part.op <= Operator::Multiply &&
+          part.type.kind == ir::Type::Kind::Signed &&
           (part.op != Operator::Convert || part.operands[0]->type.kind == ir::Type::Kind::Float));
 }
 
 class Orders {
  public:
-  Orders(const Flat& flat, const PointsTo& points_to) : flat_(flat), points_to_(points_to), outgoing_(flat.node_count) {
+  Orders(const Flat& flat, const PointsTo& points_to)
+      : flat_(flat), points_to_(points_to), outgoing_(flat.node_count) {
     for (const Flat::Edge& edge : flat.edges) outgoing_[edge.source].push_back(&edge);
   }
 
@@ -59,7 +61,8 @@ class Orders {
  private:
   void compare_operands(const Flat::Edge& start) {
     std::vector<Footprint> earlier;
-    for (const Flat::Edge* from = &start; from != nullptr && from->instruction.text.empty(); from = earlier.back().end) {
+    for (const Flat::Edge* from = &start; from != nullptr && from->instruction.text.empty();
+         from = earlier.back().end) {
       Footprint next = footprint(start, from->target);
       for (const Footprint& before : earlier) compare(start, before, next);
       // An operand that never ends hides the rest.
@@ -71,11 +74,14 @@ class Orders {
   }
 
   void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
-    for (const Flat::Edge* exit : second.may_fail ? first.exits : std::vector<const Flat::Edge*>()) open_[exit] = kEarlyExit;
+    for (const Flat::Edge* exit : second.may_fail ? first.exits : std::vector<const Flat::Edge*>())
+      open_[exit] = kEarlyExit;
     for (const auto& [id, touches] : second.objects) {
       const auto other = first.objects.find(id);
-      if (other != first.objects.end() && (disturbs(touches, other->second) || disturbs(other->second, touches)))
-        open_[&start] = "the order in which operands that share " + flat_.objects[id].shown.name + " are evaluated";
+      if (other != first.objects.end() &&
+          (disturbs(touches, other->second) || disturbs(other->second, touches)))
+        open_[&start] =
+            "the order in which operands that share " + flat_.objects[id].shown.name + " are evaluated";
     }
   }
 
@@ -96,7 +102,8 @@ class Orders {
         } else {
           open.emplace_back(edge->target, is_in_procedure);
         }
-        if (instruction.kind == InstructionKind::Call) open.emplace_back(flat_.procedures[instruction.number].entry, true);
+        if (instruction.kind == InstructionKind::Call)
+          open.emplace_back(flat_.procedures[instruction.number].entry, true);
       }
     }
     return result;
@@ -108,7 +115,9 @@ class Orders {
     const bool is_callees_own = is_in_procedure_ && object.depth.first >= Flat::kProcedureDepth &&
                                 (object.kind != Flat::Object::Kind::Stack || is_direct_);
     const bool is_temporary = object.shown.name.empty() && object.shown.shape && object.shown.shape->scalar;
-    return is_callees_own || is_temporary || object.shown.is_hidden || object.shown.name == "errno" ? nullptr : &footprint.objects[id];
+    return is_callees_own || is_temporary || object.shown.is_hidden || object.shown.name == "errno"
+               ? nullptr
+               : &footprint.objects[id];
   }
 
   void note_access(const ir::Expression& pointer, ir::Type type, bool writes, Footprint& footprint) {
@@ -116,13 +125,15 @@ class Orders {
     is_direct_ = base.op == ir::Expression::Op::Load && base.operands[0]->op == ir::Expression::Op::Address &&
                  !flat_.objects[base.operands[0]->number].shown.declared;
     for (const auto& [id, offsets] : points_to_.of(pointer).objects) {
-      if (Footprint::Touches* found = touches(id, footprint)) (writes ? found->writes : found->reads).emplace(type, offsets);
+      if (Footprint::Touches* found = touches(id, footprint))
+        (writes ? found->writes : found->reads).emplace(type, offsets);
     }
   }
 
   void note_call(const ir::Instruction& call, Footprint& footprint) {
     is_direct_ = false;
-    for (ir::ObjectId id = 0; id < flat_.objects.size() && call.reach != ir::Instruction::Reach::Nothing; ++id) {
+    for (ir::ObjectId id = 0; id < flat_.objects.size() && call.reach != ir::Instruction::Reach::Nothing;
+         ++id) {
       if (!points_to_.is_known_outside(id) || flat_.objects[id].is_constant()) continue;
       if (Footprint::Touches* found = touches(id, footprint)) found->is_scrambled = true;
     }
@@ -140,17 +151,22 @@ class Orders {
     }
     // The parts of an initialiser go to different places.
     if (has_destination(instruction) && !instruction.initialises)
-      note_access(*operands[0], instruction.kind == InstructionKind::Store ? operands[1]->type : instruction.type, true, footprint);
+      note_access(*operands[0],
+                  instruction.kind == InstructionKind::Store ? operands[1]->type : instruction.type, true,
+                  footprint);
     if (instruction.kind == InstructionKind::Clobber) note_call(instruction, footprint);
     if (instruction.kind == InstructionKind::Exit) footprint.exits.push_back(&edge);
-    for (const auto& [id, offsets] : instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
+    for (const auto& [id, offsets] :
+         instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
       footprint.objects[id].is_scrambled = true;
     footprint.may_fail = footprint.may_fail || instruction.kind == InstructionKind::Fail ||
-                         instruction.kind == InstructionKind::Require || instruction.kind == InstructionKind::Free ||
+                         instruction.kind == InstructionKind::Require ||
+                         instruction.kind == InstructionKind::Free ||
                          (has_destination(instruction) && operands[0]->op != ir::Expression::Op::Address);
   }
 
-  static constexpr const char* kEarlyExit = "the order of operands, of which one ends the program and another may fail";
+  static constexpr const char* kEarlyExit =
+      "the order of operands, of which one ends the program and another may fail";
 
   const Flat& flat_;
   const PointsTo& points_to_;

@@ -7,8 +7,8 @@
 
 namespace hone::c::detail {
 
-/// The program is lowered in one order of evaluation. This finds the edges past which another order that C allows
-/// may give another outcome, with the reason for each.
+/// The program is lowered in one order of evaluation. This finds the edges past which another order that C
+/// allows may give another outcome, with the reason for each.
 std::map<const Flat::Edge*, std::string> find_open_orders(const Flat& flat, const PointsTo& points_to);
 
 }  // namespace hone::c::detail

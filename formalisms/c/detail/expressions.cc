@@ -19,7 +19,8 @@ Scalar Expressions::value_if(Term condition, const ir::Value& expression) {
 }
 
 Scalar Expressions::load(const ir::Expression& load, bool is_checked) {
-  return memory_.load(place(load.operands[0]), load.type, {is_checked, [&] { return memory_.points_to().of(load); }}, effect_);
+  return memory_.load(place(load.operands[0]), load.type,
+                      {is_checked, [&] { return memory_.points_to().of(load); }}, effect_);
 }
 
 /// The target of a number that is computed from two. The distance between two addresses has none.
@@ -34,7 +35,8 @@ Scalar Expressions::value(const ir::Value& expression) {
   const auto& [op, type, operands, number_in_it, digits] = *expression;
   if (op == Operator::Constant) {
     const Number given = Number::parse(digits).value_or(0);
-    if (type.kind == TypeKind::Pointer) return memory_.addresses().to_pointer(arithmetic_.number(given), {}, effect_);
+    if (type.kind == TypeKind::Pointer)
+      return memory_.addresses().to_pointer(arithmetic_.number(given), {}, effect_);
     return arithmetic_.constant(
         type, type.kind == TypeKind::Float ? Float(arithmetic_.sort(type), given).bits() : given);
   }
@@ -71,12 +73,15 @@ Scalar Expressions::convert(const ir::Expression& conversion) {
   Scalar from = value(operand);
   if (from.type.kind == TypeKind::Pointer) {
     if (type == ir::kBool)
-      return arithmetic_.truth(ctx_.negate(ctx_.all({arithmetic_.is(arithmetic_.tag(from.target), 0), arithmetic_.is(offset_of(from), 0)})));
+      return arithmetic_.truth(ctx_.negate(
+          ctx_.all({arithmetic_.is(arithmetic_.tag(from.target), 0), arithmetic_.is(offset_of(from), 0)})));
     from = memory_.addresses().to_number(from, memory_.points_to().of(*operand), effect_);
   }
-  if (type.kind == TypeKind::Pointer) return memory_.addresses().look_up(from, memory_.points_to().of(*operand), effect_);
+  if (type.kind == TypeKind::Pointer)
+    return memory_.addresses().look_up(from, memory_.points_to().of(*operand), effect_);
   const Scalar result = convert(from, type);
-  return {type, result.term, result.low, result.high, type == ir::kBool || type.kind == TypeKind::Float ? Term() : from.target};
+  return {type, result.term, result.low, result.high,
+          type == ir::kBool || type.kind == TypeKind::Float ? Term() : from.target};
 }
 
 Scalar Expressions::convert(const Scalar& from, ir::Type type) {
@@ -140,7 +145,9 @@ Scalar Expressions::sum(Sum op, const Scalar& a, const Scalar& b) {
 Scalar Expressions::divide(bool quotient, const Scalar& a, const Scalar& b) {
   effect_.defined_if(ctx_.negate(arithmetic_.is(b, 0)), ir::Fault::Division);
   if (a.type.kind == TypeKind::Signed)
-    effect_.defined_if(ctx_.negate(ctx_.all({arithmetic_.is(a, Arithmetic::least(a.type)), arithmetic_.is(b, -1)})), ir::Fault::Overflow);
+    effect_.defined_if(
+        ctx_.negate(ctx_.all({arithmetic_.is(a, Arithmetic::least(a.type)), arithmetic_.is(b, -1)})),
+        ir::Fault::Overflow);
   return quotient ? arithmetic_.quotient(a, b) : arithmetic_.remainder(a, b);
 }
 
@@ -151,8 +158,10 @@ Scalar Expressions::shift(bool left, const Scalar& a, const Scalar& amount) {
     const Scalar largest =
         arithmetic_.shift_right(arithmetic_.constant(a.type, Arithmetic::greatest(a.type)), amount);
     effect_.defined_if(arithmetic_.at_most(a, largest), ir::Fault::ShiftOverflow);
-    const Scalar smallest = arithmetic_.shift_right(arithmetic_.constant(a.type, Arithmetic::least(a.type)), amount);
-    if (memory_.checks().is_competition()) effect_.defined_if(arithmetic_.at_most(smallest, a), ir::Fault::ShiftOverflow);
+    const Scalar smallest =
+        arithmetic_.shift_right(arithmetic_.constant(a.type, Arithmetic::least(a.type)), amount);
+    if (memory_.checks().is_competition())
+      effect_.defined_if(arithmetic_.at_most(smallest, a), ir::Fault::ShiftOverflow);
     effect_.defined_if(arithmetic_.within(a, 0, Arithmetic::greatest(a.type)), ir::Fault::Shift);
   }
   return arithmetic_.shift_left(a, amount);

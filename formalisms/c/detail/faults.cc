@@ -30,14 +30,15 @@ constexpr auto kFaults = std::to_array<FaultInfo>({
     {"reached what is marked as unreachable", Check::Unreachable, true},
     {"bad argument", Check::Library, false},
     {"memory leak", Check::Leak, false, kMemory, "valid-memtrack"},
-    {"memory that is not freed by the end", std::nullopt, false, Property::ValidMemcleanup, "valid-memcleanup"},
+    {"memory that is not freed by the end", std::nullopt, false, Property::ValidMemcleanup,
+     "valid-memcleanup"},
     {"allocation past the limits", std::nullopt, true},
 });
 static_assert(kFaults.size() == static_cast<std::size_t>(ir::Fault::TooLarge) + 1);
 
-constexpr auto kCheckNames =
-    std::to_array<std::string_view>({"overflow", "division", "shift", "bounds", "null", "free", "scope", "member",
-                                     "const", "alignment", "overlap", "vla", "unreachable", "library", "leak"});
+constexpr auto kCheckNames = std::to_array<std::string_view>(
+    {"overflow", "division", "shift", "bounds", "null", "free", "scope", "member", "const", "alignment",
+     "overlap", "vla", "unreachable", "library", "leak"});
 static_assert(kCheckNames.size() == static_cast<std::size_t>(Check::Leak) + 1);
 
 }  // namespace
@@ -48,7 +49,8 @@ std::span<const std::string_view> check_names() { return kCheckNames; }
 
 std::set<Check> default_checks() {
   std::set<Check> checks;
-  for (std::size_t i = 0; i < static_cast<std::size_t>(Check::Leak); ++i) checks.insert(static_cast<Check>(i));
+  for (std::size_t i = 0; i < static_cast<std::size_t>(Check::Leak); ++i)
+    checks.insert(static_cast<Check>(i));
   return checks;
 }
 
@@ -65,7 +67,8 @@ bool Checks::stops_at(ir::Fault fault) const {
   // To `valid-deref` only the bounds of the whole object matter, so the run has to get as far as those.
   if (property_ == kMemory && fault == ir::Fault::Index) return false;
   // A program that oversteps an array and then ends has still not cleaned up.
-  if (property_ == Property::ValidMemcleanup && (fault == ir::Fault::Index || fault == ir::Fault::Bounds)) return false;
+  if (property_ == Property::ValidMemcleanup && (fault == ir::Fault::Index || fault == ir::Fault::Bounds))
+    return false;
   return info(fault).stops;
 }
 

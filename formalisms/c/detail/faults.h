@@ -13,7 +13,8 @@ namespace hone::c::detail {
 struct FaultInfo {
   const char* text;
   std::optional<Check> check;
-  /// Whether a run that has it is left out unless it is checked. Otherwise the run goes on as the machine's does.
+  /// Whether a run that has it is left out unless it is checked. Otherwise the run goes on as the machine's
+  /// does.
   bool stops;
   std::optional<Property> property = {};
   const char* part = "";  ///< SV-COMP's name for it within that property.

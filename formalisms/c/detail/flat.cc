@@ -30,7 +30,6 @@ bool ends_the_run(InstructionKind kind) {
          kind == InstructionKind::Unsupported;
 }
 
-
 class Flattener {
  public:
   explicit Flattener(const ir::Unit& unit)
@@ -57,7 +56,8 @@ class Flattener {
     for (InstanceId id = 0; id < flat_.instances.size(); ++id) copy_body(id);
     end_lives();
     const std::vector<std::uint32_t> distances = distances_from(flat_.flow(true), std::array{0U});
-    std::erase_if(flat_.edges, [&](const Flat::Edge& edge) { return distances[edge.source] == kUnreachable; });
+    std::erase_if(flat_.edges,
+                  [&](const Flat::Edge& edge) { return distances[edge.source] == kUnreachable; });
     mark_repeated_lives();
     return std::move(flat_);
   }
@@ -112,20 +112,19 @@ class Flattener {
       return place->second = add_scalar(ObjectKind::Variable, pointer_, instance);
     const bool is_parameter = owner && std::ranges::count(function_of(instance).parameters, id) > 0;
     const bool is_result = owner && function_of(instance).result == id;
-    return place->second =
-               add_object({ObjectKind::Variable,
-                           {.name = declared.name,
-                            .declared = id,
-                            .instance = owner,
-                            .shape = declared.shape,
-                            .is_hidden = declared.where.line == 0 && declared.name != "errno"},
-                           declared.size,
-                           declared.alignment,
-                           {owner ? flat_.instances[instance].depth : 0, declared.depth},
-                           declared.linkage,
-                           declared.is_literal,
-                           declared.file_scope,
-                           is_parameter || (declared.name.empty() && !is_result)});
+    return place->second = add_object({ObjectKind::Variable,
+                                       {.name = declared.name,
+                                        .declared = id,
+                                        .instance = owner,
+                                        .shape = declared.shape,
+                                        .is_hidden = declared.where.line == 0 && declared.name != "errno"},
+                                       declared.size,
+                                       declared.alignment,
+                                       {owner ? flat_.instances[instance].depth : 0, declared.depth},
+                                       declared.linkage,
+                                       declared.is_literal,
+                                       declared.file_scope,
+                                       is_parameter || (declared.name.empty() && !is_result)});
   }
 
   ir::Value address(ir::ObjectId flat) const {
@@ -219,7 +218,8 @@ class Flattener {
       end.objects = ends_[instance].allocated;
       for (const ir::ObjectId id : locals_[flat_.instances[instance].function]) {
         const ir::Object& declared = unit_.objects[id];
-        if (objects_.contains({instance, id}) && (!declared.name.empty() || !declared.shape->scalar || escapes_[id]))
+        if (objects_.contains({instance, id}) &&
+            (!declared.name.empty() || !declared.shape->scalar || escapes_[id]))
           add_to_end(end, instance, id);
       }
     }
@@ -317,8 +317,9 @@ class Flattener {
         } else if (instruction.kind == InstructionKind::Begin) {
           instruction = {};
         } else {
-          instruction = allocation(step.instance, id, instruction.operands.empty() ? nullptr : instruction.operands[0],
-                                   instruction.zeroed);
+          instruction =
+              allocation(step.instance, id, instruction.operands.empty() ? nullptr : instruction.operands[0],
+                         instruction.zeroed);
         }
         break;
       default: break;
@@ -332,9 +333,10 @@ class Flattener {
     for (const ir::Function::Edge& edge : function.edges) {
       ir::Instruction instruction = edge.instruction;
       for (ir::Value& operand : instruction.operands) operand = copy(instance, operand);
-      const Lowered::Step step{.instance = instance,
-                               .edge = &edge,
-                               .where = function.is_library ? flat_.instances[instance].called_at : edge.where};
+      const Lowered::Step step{
+          .instance = instance,
+          .edge = &edge,
+          .where = function.is_library ? flat_.instances[instance].called_at : edge.where};
       at_ = node(instance, edge.source);
       if (instruction.kind == InstructionKind::Call) {
         copy_call(instruction, step, node(instance, edge.target));
@@ -349,7 +351,8 @@ class Flattener {
     const std::vector<std::uint32_t> components = strong_components(flat_.flow(false));
     for (const Flat::Edge& edge : flat_.edges) {
       const InstructionKind kind = edge.instruction.kind;
-      if (kind != InstructionKind::Allocate && kind != InstructionKind::Declare && kind != InstructionKind::Begin)
+      if (kind != InstructionKind::Allocate && kind != InstructionKind::Declare &&
+          kind != InstructionKind::Begin)
         continue;
       Flat::Object& object = flat_.objects[edge.instruction.number];
       object.repeats = object.repeats || flat_.instances[edge.step.instance].procedure != 0 ||
@@ -376,7 +379,8 @@ class Flattener {
   std::map<ir::FunctionId, ir::ObjectId> functions_;
   std::map<ir::FunctionId, Transfer> transfers_;
   std::vector<End> ends_;  // For each instance.
-  ir::Value null_ = std::make_shared<const ir::Expression>(ir::Expression{Operator::Constant, pointer_, {}, 0, "0"});
+  ir::Value null_ =
+      std::make_shared<const ir::Expression>(ir::Expression{Operator::Constant, pointer_, {}, 0, "0"});
   ir::NodeId at_ = 0;
 };
 
@@ -397,7 +401,8 @@ bool has_destination(const ir::Instruction& instruction) {
          instruction.kind == InstructionKind::Allocate;
 }
 
-void for_each_part(const ir::Expression& expression, const std::function<void(const ir::Expression&)>& visit) {
+void for_each_part(const ir::Expression& expression,
+                   const std::function<void(const ir::Expression&)>& visit) {
   for (const ir::Value& operand : expression.operands) for_each_part(*operand, visit);
   visit(expression);
 }
@@ -409,7 +414,9 @@ void for_each_escape(const ir::Unit& unit, const ir::Instruction& instruction,
   for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
     const bool is_result = instruction.kind == InstructionKind::Call &&
                            i == unit.functions[instruction.number].parameters.size();
-    visit_escapes(*instruction.operands[i], is_result || instruction.kind == InstructionKind::Evaluate || (i == 0 && writes_first), visit);
+    visit_escapes(*instruction.operands[i],
+                  is_result || instruction.kind == InstructionKind::Evaluate || (i == 0 && writes_first),
+                  visit);
   }
 }
 

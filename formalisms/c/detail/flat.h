@@ -12,7 +12,17 @@ namespace hone::c::detail {
 /// of their own. In its expressions, `Address` names a flat object, and that includes the functions.
 struct Flat {
   struct Object {
-    enum class Kind : std::uint8_t { Variable, Argument, Result, Function, Heap, Stack, Argv, Strings, External };
+    enum class Kind : std::uint8_t {
+      Variable,
+      Argument,
+      Result,
+      Function,
+      Heap,
+      Stack,
+      Argv,
+      Strings,
+      External
+    };
     Kind kind;
     Lowered::Object shown;
     std::optional<std::uint64_t> size = {};
@@ -33,8 +43,8 @@ struct Flat {
   struct Edge {
     ir::NodeId source;
     ir::NodeId target;
-    /// `Call` names a procedure, and `Allocate` its object, by `number`. An `End` may have pointers to what it
-    /// ends as its `operands`.
+    /// `Call` names a procedure, and `Allocate` its object, by `number`. An `End` may have pointers to what
+    /// it ends as its `operands`.
     ir::Instruction instruction;
     Lowered::Step step;
   };

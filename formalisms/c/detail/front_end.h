@@ -20,8 +20,8 @@ ir::Unit parse(const Task& task);
 /// The same for all functions, each by itself, with their contracts.
 std::pair<ir::Unit, ir::Contracts> parse_contracts(const Task& task, const ir::ParsePredicate& parser);
 
-/// The C files of a `compile_commands.json`. Throws `InputError`, and `Unsupported` on a flag that hone does not know
-/// the meaning of.
+/// The C files of a `compile_commands.json`. Throws `InputError`, and `Unsupported` on a flag that hone does
+/// not know the meaning of.
 std::vector<Task::File> read_database(const Task::File& database);
 
 /// Where a task comes from.

@@ -13,16 +13,21 @@ namespace {
 Input input_of(const Lowered::Step& step, Sort sort, const Value& value) {
   const ir::Type type = step.edge->instruction.type;
   Number number = value.number();
-  if (type.kind == ir::Type::Kind::Pointer) return {step.edge, step.where, number == 0 ? "0" : "", std::nullopt};
-  if (sort.is_bit_vector() && number > Arithmetic::greatest(type)) number -= Number::power_of_two(sort.width());
+  if (type.kind == ir::Type::Kind::Pointer)
+    return {step.edge, step.where, number == 0 ? "0" : "", std::nullopt};
+  if (sort.is_bit_vector() && number > Arithmetic::greatest(type))
+    number -= Number::power_of_two(sort.width());
   return {step.edge, step.where, literal(type, sort, value), number};
 }
 
-/// The `index`th of some numbers, as a balanced choice. A number that is no value of the sort is taken as zero.
-Term pick(Arithmetic& arithmetic, const Scalar& index, std::int64_t first, std::span<const Number> numbers, Sort sort) {
+/// The `index`th of some numbers, as a balanced choice. A number that is no value of the sort is taken as
+/// zero.
+Term pick(Arithmetic& arithmetic, const Scalar& index, std::int64_t first, std::span<const Number> numbers,
+          Sort sort) {
   Context& ctx = arithmetic.ctx();
   if (numbers.size() == 1) {
-    const Value value = sort.is_bit_vector() ? numbers[0].mod(Number::power_of_two(sort.width())) : numbers[0];
+    const Value value =
+        sort.is_bit_vector() ? numbers[0].mod(Number::power_of_two(sort.width())) : numbers[0];
     return ctx.constant(sort, value.has_sort(sort) ? value : Value::zero(sort));
   }
   const std::int64_t half = std::ssize(numbers) / 2;
@@ -31,7 +36,8 @@ Term pick(Arithmetic& arithmetic, const Scalar& index, std::int64_t first, std::
                  pick(arithmetic, index, first, numbers.first(half), sort));
 }
 
-/// The edges that take an input, by their line. Evidence cannot tell them from other choices on the same line.
+/// The edges that take an input, by their line. Evidence cannot tell them from other choices on the same
+/// line.
 std::map<std::uint32_t, std::vector<EdgeId>> lines_of_plain_inputs(const Lowered& lowered) {
   std::map<std::uint32_t, std::vector<EdgeId>> lines;
   std::set<std::uint32_t> mixed{0};
@@ -39,9 +45,11 @@ std::map<std::uint32_t, std::vector<EdgeId>> lines_of_plain_inputs(const Lowered
     const Lowered::Step& step = lowered.steps[edge];
     const Program::Edge& lowered_edge = lowered.program.edges[edge];
     const bool is_in_library = !lowered.instances[step.instance].called_as.empty();
-    if (step.kind == Lowered::Step::Kind::Input && !is_in_library && step.edge->instruction.type.kind != ir::Type::Kind::Pointer) {
+    if (step.kind == Lowered::Step::Kind::Input && !is_in_library &&
+        step.edge->instruction.type.kind != ir::Type::Kind::Pointer) {
       lines[step.where.line].push_back(edge);
-    } else if (is_in_library || (!relation_of(lowered_edge).locals().empty() && !lowered.program.locations[lowered_edge.target].error)) {
+    } else if (is_in_library || (!relation_of(lowered_edge).locals().empty() &&
+                                 !lowered.program.locations[lowered_edge.target].error)) {
       mixed.insert(step.where.line);
     }
   }
@@ -66,7 +74,8 @@ void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run,
         const EdgeId edge = run.steps[taken.written].edge;
         const Lowered::Step& step = lowered.steps.at(edge);
         if (step.kind != Lowered::Step::Kind::Input) return Fault();
-        visit(input_of(step, ctx.sort(relation_of(lowered.program.edges[edge]).locals()[0]), taken.values[0]));
+        visit(
+            input_of(step, ctx.sort(relation_of(lowered.program.edges[edge]).locals()[0]), taken.values[0]));
         return Fault();
       },
       skip_rounds_without_input);
@@ -79,19 +88,23 @@ void fix_inputs(Context& ctx, Lowered& lowered, const std::map<std::uint32_t, st
     const Relation step = relation_of(edge);
     std::vector<Update> updates(step.updates().begin(), step.updates().end());
     updates.push_back(update);
-    edge.statement = Relation(ctx.all({step.guard(), guard}), std::move(updates), {step.locals().begin(), step.locals().end()});
+    edge.statement = Relation(ctx.all({step.guard(), guard}), std::move(updates),
+                              {step.locals().begin(), step.locals().end()});
   };
   for (const auto& [line, edges] : lines_of_plain_inputs(lowered)) {
     if (!inputs.contains(line)) continue;
     const std::vector<Number>& numbers = inputs.at(line);
-    const Scalar taken = arithmetic.any(kAddress, variables.add(absl::StrCat("@inputs", line), arithmetic.sort(kAddress)));
+    const Scalar taken =
+        arithmetic.any(kAddress, variables.add(absl::StrCat("@inputs", line), arithmetic.sort(kAddress)));
     for (Program::Edge& edge : lowered.program.edges) {
-      if (edge.source == lowered.program.initial) restrict(edge, kTrue, {taken.term, arithmetic.number(0).term});
+      if (edge.source == lowered.program.initial)
+        restrict(edge, kTrue, {taken.term, arithmetic.number(0).term});
     }
     for (const EdgeId id : edges) {
       const Term chosen = relation_of(lowered.program.edges[id]).locals()[0];
       restrict(lowered.program.edges[id],
-               ctx.all({arithmetic.within(taken, 0, std::ssize(numbers) - 1), ctx.eq(chosen, pick(arithmetic, taken, 0, numbers, ctx.sort(chosen)))}),
+               ctx.all({arithmetic.within(taken, 0, std::ssize(numbers) - 1),
+                        ctx.eq(chosen, pick(arithmetic, taken, 0, numbers, ctx.sort(chosen)))}),
                {taken.term, arithmetic.plus(taken, arithmetic.number(1)).term});
     }
   }

@@ -18,7 +18,8 @@ struct Input {
 };
 
 /// Visits each input that a run takes, in order.
-void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run, absl::FunctionRef<void(const Input&)> visit);
+void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run,
+                    absl::FunctionRef<void(const Input&)> visit);
 
 /// Lets each line that chooses nothing but numbers from outside take only the given ones, in order.
 void fix_inputs(Context& ctx, Lowered& lowered, const std::map<std::uint32_t, std::vector<Number>>& inputs);

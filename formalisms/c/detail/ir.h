@@ -121,10 +121,11 @@ struct Expression {
 
     /// From now on it may only reach the `number` bytes that it points to.
     Member,
-    /// Its target is seen as another type. If the `number` bytes that it points to hold all that it may reach,
-    /// it is that of a container, and may reach the whole object again. With a negative `number` it always may.
+    /// Its target is seen as another type. If the `number` bytes that it points to hold all that it may
+    /// reach, it is that of a container, and may reach the whole object again. With a negative `number` it
+    /// always may.
     Cast,
-    Aligned,   ///< It is undefined unless the address is a multiple of `number`.
+    Aligned,  ///< It is undefined unless the address is a multiple of `number`.
     /// It is undefined unless as many bytes as the second operand says can be accessed there. With a `number`
     /// of 0, they are those of the type that it points to.
     Span,
@@ -150,8 +151,8 @@ struct Instruction {
              ///< `Not(c)`.
     Store,   ///< To the pointer `operands[0]`, the value `operands[1]`.
     /// To the pointer `operands[0]`, any value of `type`: what the function `text` returns, which has no
-    /// body. If `text` is empty, the value is an argument of the entry function. A pointer among those is null
-    /// or leads to at least `number` bytes.
+    /// body. If `text` is empty, the value is an argument of the entry function. A pointer among those is
+    /// null or leads to at least `number` bytes.
     Input,
     /// The object `number` starts its life, with indeterminate contents unless it is `zeroed`. For a
     /// variable-length array, `operands[0]` is the size in bytes. An object that is never declared is
@@ -165,14 +166,14 @@ struct Instruction {
     /// `alloca`.
     Allocate,
     Free,  ///< Of the pointer `operands[0]`, which may be null.
-    /// The function `text`, whose body is not followed, is given the `operands`, and may write what its `reach`
-    /// says. All but the first `number` of them it has promised to leave alone.
+    /// The function `text`, whose body is not followed, is given the `operands`, and may write what its
+    /// `reach` says. All but the first `number` of them it has promised to leave alone.
     Clobber,
     Require,    ///< Unless `operands[0]` holds, there is the `Fault` `number`. `text` may say more.
     Evaluate,   ///< The operands, since that can be undefined.
     Assertion,  ///< One is about to be tested.
-    /// C leaves the order of the operands that follow open. Each of them ends with an `Operand` that has the same
-    /// `number`, and whose `operands` are read later. `text` is empty on all but the last.
+    /// C leaves the order of the operands that follow open. Each of them ends with an `Operand` that has the
+    /// same `number`, and whose `operands` are read later. `text` is empty on all but the last.
     Unordered,
     Operand,
     Excess,  ///< From here on the run may do more than the program can, as `text` says.
@@ -209,7 +210,8 @@ struct Instruction {
   bool is_checked = false;  ///< A `Span` has already vouched for the accesses of this store.
   Reach reach = Reach::Given;
   std::vector<ObjectId> objects = {};
-  std::size_t writable = 0;  ///< Of the operands of a `Summary`, the first so many. The rest point to `const`.
+  std::size_t writable =
+      0;  ///< Of the operands of a `Summary`, the first so many. The rest point to `const`.
 };
 
 /// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer

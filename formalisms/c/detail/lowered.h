@@ -34,10 +34,10 @@ struct Lowered {
     std::optional<InstanceId> instance = {};  ///< Unless it is static.
     std::shared_ptr<const ir::Shape> shape = nullptr;
     std::int64_t id = 0;
-    bool many = false;  ///< It stands for all that an allocation makes, which have the ids from `id` on.
+    bool many = false;       ///< It stands for all that an allocation makes, which have the ids from `id` on.
     bool has_lives = false;  ///< Each time that it is made, it has the next id.
     bool is_argument = false;  ///< It stands for the strings of `argv`.
-    bool is_hidden = false;  ///< It belongs to the library.
+    bool is_hidden = false;    ///< It belongs to the library.
   };
 
   /// What a variable of the program holds. A `kBool` is a Boolean.
@@ -85,7 +85,7 @@ struct Lowered {
     InstanceId instance = 0;
     const ir::Function::Edge* edge = nullptr;  ///< What it comes from. Null for a step that is made up.
     std::string text = {};
-    ir::Where where = {};  ///< In the library, that of the call.
+    ir::Where where = {};   ///< In the library, that of the call.
     InstanceId callee = 0;  ///< Of `Enter` and `Leave`.
     std::optional<ir::Fault> fault = {};
     std::optional<Culprit> culprit = {};

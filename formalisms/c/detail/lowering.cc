@@ -16,8 +16,9 @@ using Condition = Effect::Condition;
 
 /// Whether an instruction is often without any effect, and of no interest to those who read a trace.
 bool is_bookkeeping(InstructionKind kind) {
-  return kind == InstructionKind::Begin || kind == InstructionKind::End || kind == InstructionKind::Unordered ||
-         kind == InstructionKind::Operand || kind == InstructionKind::Evaluate || kind == InstructionKind::Require;
+  return kind == InstructionKind::Begin || kind == InstructionKind::End ||
+         kind == InstructionKind::Unordered || kind == InstructionKind::Operand ||
+         kind == InstructionKind::Evaluate || kind == InstructionKind::Require;
 }
 
 class Lowering {
@@ -65,13 +66,16 @@ class Lowering {
     result_.unsupported = program.add_error_location("unsupported");
   }
 
-  LocationId add_location() { return result_.program.add_location(absl::StrCat("n", result_.program.locations.size())); }
+  LocationId add_location() {
+    return result_.program.add_location(absl::StrCat("n", result_.program.locations.size()));
+  }
 
   /// Gives them their addresses, on the way to node 0. Returns where that way starts.
   LocationId place_functions() {
     LocationId first = 0;
     for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id) {
-      if (flat_.objects[id].kind != Flat::Object::Kind::Function || !analysed_.usage.objects[id].is_exposed) continue;
+      if (flat_.objects[id].kind != Flat::Object::Kind::Function || !analysed_.usage.objects[id].is_exposed)
+        continue;
       Effect effect(ctx_);
       memory_.create(id, std::nullopt, Memory::Contents::Kept, effect);
       const LocationId before = add_location();
@@ -98,9 +102,7 @@ class Lowering {
     }
   }
 
-  static Position position_of(const Lowered::Step& step) {
-    return {step.where.line, step.where.column};
-  }
+  static Position position_of(const Lowered::Step& step) { return {step.where.line, step.where.column}; }
 
   void add_edge(LocationId source, LocationId target, const Relation& relation, Lowered::Step step) {
     if (relation.guard().is_false()) return;
@@ -116,7 +118,8 @@ class Lowering {
     Lowered::Step result = as(StepKind::Failure, step, info(condition.fault).text);
     if (!condition.text.empty()) absl::StrAppend(&result.text, ": ", condition.text);
     const std::string& library_function = flat_.instances[step.instance].called_as;
-    if (!library_function.empty() && condition.fault < ir::Fault::Lost) absl::StrAppend(&result.text, " in ", library_function);
+    if (!library_function.empty() && condition.fault < ir::Fault::Lost)
+      absl::StrAppend(&result.text, " in ", library_function);
     result.fault = condition.fault;
     result.culprit = condition.culprit;
     return result;
@@ -152,10 +155,12 @@ class Lowering {
     for (const auto& [variable, value] : effect.updates) updates.push_back({variable, value});
     step.writes = effect.writes;
     if (!effect.is_real.is_true()) {
-      add_edge(source, target, Relation(ctx_.all({guard, ctx_.negate(effect.is_real)}), updates, effect.choices),
+      add_edge(source, target,
+               Relation(ctx_.all({guard, ctx_.negate(effect.is_real)}), updates, effect.choices),
                as(StepKind::Excess, step, "where one of many objects lies in memory"));
     }
-    add_edge(source, target, Relation(ctx_.all({guard, effect.is_real}), std::move(updates), effect.choices), std::move(step));
+    add_edge(source, target, Relation(ctx_.all({guard, effect.is_real}), std::move(updates), effect.choices),
+             std::move(step));
   }
 
   /// An argument of the entry function is null or valid. A result may be anything.
@@ -176,15 +181,19 @@ class Lowering {
     const ir::Type type = instruction.type;
     const Term chosen = effect.choose("input", arithmetic_.sort(type));
     effect.given(arithmetic_.is_value(type, chosen));
-    const Scalar value = type.kind == ir::Type::Kind::Pointer ? input_pointer(instruction, chosen, effect) : arithmetic_.any(type, chosen);
-    memory_.store(in.place(instruction.operands[0]), value, {instruction.is_checked, [&] { return memory_.points_to().known(); }}, effect);
+    const Scalar value = type.kind == ir::Type::Kind::Pointer ? input_pointer(instruction, chosen, effect)
+                                                              : arithmetic_.any(type, chosen);
+    memory_.store(in.place(instruction.operands[0]), value,
+                  {instruction.is_checked, [&] { return memory_.points_to().known(); }}, effect);
   }
 
   void add_allocation(const ir::Instruction& instruction, Expressions& in, Effect& effect) {
     const auto id = static_cast<ir::ObjectId>(instruction.number);
-    const Scalar made = memory_.create(id, in.value(instruction.operands[1]),
-                                       instruction.zeroed ? Memory::Contents::Zeros : Memory::Contents::Any, effect);
-    memory_.store(in.place(instruction.operands[0]), made, {false, [&] { return Targets{{{id, {}}}}; }}, effect);
+    const Scalar made =
+        memory_.create(id, in.value(instruction.operands[1]),
+                       instruction.zeroed ? Memory::Contents::Zeros : Memory::Contents::Any, effect);
+    memory_.store(in.place(instruction.operands[0]), made, {false, [&] { return Targets{{{id, {}}}}; }},
+                  effect);
   }
 
   Effect effect_of(const ir::Instruction& instruction) {
@@ -196,8 +205,10 @@ class Lowering {
       case InstructionKind::Assume: effect.given(in.value(operands[0]).term); break;
       case InstructionKind::Store: {
         const ir::Value& source = operands[1];
-        const Scalar value = source->op == ir::Expression::Op::Load ? in.load(*source, instruction.is_checked) : in.value(source);
-        memory_.store(in.place(operands[0]), value, {instruction.is_checked, [&] { return memory_.points_to().of(*source); }}, effect);
+        const Scalar value = source->op == ir::Expression::Op::Load ? in.load(*source, instruction.is_checked)
+                                                                    : in.value(source);
+        memory_.store(in.place(operands[0]), value,
+                      {instruction.is_checked, [&] { return memory_.points_to().of(*source); }}, effect);
         break;
       }
       case InstructionKind::Evaluate:
@@ -205,10 +216,13 @@ class Lowering {
         break;
       case InstructionKind::Input: add_input(instruction, in, effect); break;
       case InstructionKind::Declare:
-        memory_.create(instruction.number, first(), instruction.zeroed ? Memory::Contents::Zeros : Memory::Contents::Any, effect);
+        memory_.create(instruction.number, first(),
+                       instruction.zeroed ? Memory::Contents::Zeros : Memory::Contents::Any, effect);
         break;
       case InstructionKind::Begin:
-      case InstructionKind::Arguments: memory_.create(instruction.number, first(), Memory::Contents::Kept, effect); break;
+      case InstructionKind::Arguments:
+        memory_.create(instruction.number, first(), Memory::Contents::Kept, effect);
+        break;
       case InstructionKind::End:
         for (const ir::ObjectId id : instruction.objects) memory_.end(id, effect);
         for (const ir::Value& pointer : operands) memory_.end(in.place(pointer), effect);
@@ -216,7 +230,8 @@ class Lowering {
       case InstructionKind::Allocate: add_allocation(instruction, in, effect); break;
       case InstructionKind::Free: memory_.free(in.place(operands[0]), effect); break;
       case InstructionKind::Require:
-        effect.defined_if(in.value(operands[0]).term, static_cast<ir::Fault>(instruction.number), {}, instruction.text);
+        effect.defined_if(in.value(operands[0]).term, static_cast<ir::Fault>(instruction.number), {},
+                          instruction.text);
         break;
       default: break;
     }
@@ -244,9 +259,12 @@ class Lowering {
     if (open != open_orders_.end())
       add_edge(edge.source, result_.unsupported, Relation(), as(StepKind::Unsupported, step, open->second));
     switch (instruction.kind) {
-      case InstructionKind::Fail: add_edge(edge.source, failure_, Relation(), as(StepKind::Failure, step, instruction.text)); return;
+      case InstructionKind::Fail:
+        add_edge(edge.source, failure_, Relation(), as(StepKind::Failure, step, instruction.text));
+        return;
       case InstructionKind::Unsupported:
-        add_edge(edge.source, result_.unsupported, Relation(), as(StepKind::Unsupported, step, instruction.text));
+        add_edge(edge.source, result_.unsupported, Relation(),
+                 as(StepKind::Unsupported, step, instruction.text));
         return;
       case InstructionKind::Call: add_call(edge); return;
       case InstructionKind::Clobber: add_clobber(edge); return;
@@ -263,7 +281,8 @@ class Lowering {
     const auto matters = [&](const Condition& condition) {
       return condition.kind != Condition::Kind::Defined || checks_.stops_at(condition.fault);
     };
-    const bool is_idle = is_bookkeeping(instruction.kind) && effect.updates.empty() && std::ranges::none_of(effect.conditions, matters);
+    const bool is_idle = is_bookkeeping(instruction.kind) && effect.updates.empty() &&
+                         std::ranges::none_of(effect.conditions, matters);
     if (is_idle && open == open_orders_.end() && can_be_bypassed(edge.source)) {
       idle_[edge.source] = edge.target;
     } else {
@@ -290,7 +309,9 @@ class Lowering {
     add_failures(edge.source, refusal, edge.step);
     add_edge(edge.source, edge.target, surely, edge.step);
     if (perhaps)
-      add_edge(edge.source, edge.target, *perhaps, as(StepKind::Excess, edge.step, "what " + edge.instruction.text + " can reach through pointers"));
+      add_edge(
+          edge.source, edge.target, *perhaps,
+          as(StepKind::Excess, edge.step, "what " + edge.instruction.text + " can reach through pointers"));
   }
 
   Term add_stack(const std::string& name, Sort element) {
@@ -395,7 +416,10 @@ class Lowering {
 
 Lowered lower(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics,
               std::optional<Property> property, Integers integers) {
-  return Lowering(ctx, {.unit = std::move(unit), .integers = integers, .semantics = semantics, .property = property}).run();
+  return Lowering(
+             ctx,
+             {.unit = std::move(unit), .integers = integers, .semantics = semantics, .property = property})
+      .run();
 }
 
 std::string describe(const ir::Unit& unit, ir::Where where) {

@@ -90,7 +90,8 @@ void apply(const Specification& specification, Task& task) {
 
 void read_definition(const Source& source, bool wants_property, Task& task) {
   const hone::detail::TaskDefinition definition = hone::detail::read_task_definition(source);
-  if (definition.unknown_key) throw source.error(definition.unknown_key->first, "unknown key '" + definition.unknown_key->second + "'");
+  if (definition.unknown_key)
+    throw source.error(definition.unknown_key->first, "unknown key '" + definition.unknown_key->second + "'");
   if (!definition.language.empty() && definition.language != "C")
     throw Unsupported("a task in the language " + definition.language);
   for (const std::string& file : definition.files) task.files.push_back({file});
@@ -116,7 +117,8 @@ void read_definition(const Source& source, bool wants_property, Task& task) {
 
 /// Clang reads it, but does not say where its syntax is wrong.
 std::vector<Task::File> files_of_database(const Source& source) try {
-  if (!nlohmann::json::parse(source.text()).is_array()) throw source.error(0, "a compilation database must be an array");
+  if (!nlohmann::json::parse(source.text()).is_array())
+    throw source.error(0, "a compilation database must be an array");
   return read_database({source.name(), std::string(source.text())});
 } catch (const nlohmann::json::parse_error& error) {
   throw source.error(std::max<std::size_t>(error.byte, 1) - 1, "this is not valid JSON");

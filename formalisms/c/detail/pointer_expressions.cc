@@ -38,7 +38,8 @@ Scalar Expressions::within_member(Scalar pointer, std::int64_t bytes) {
   const Scalar old_start = arithmetic_.tag(pointer.start);
   const Scalar old_end = arithmetic_.tag(pointer.end);
   const Term is_free = arithmetic_.is(old_end, 0);
-  pointer.start = ctx_.ite(ctx_.any({is_free, arithmetic_.at_most(old_start, start)}), start.term, old_start.term);
+  pointer.start =
+      ctx_.ite(ctx_.any({is_free, arithmetic_.at_most(old_start, start)}), start.term, old_start.term);
   pointer.end = ctx_.ite(ctx_.any({is_free, arithmetic_.at_most(end, old_end)}), end.term, old_end.term);
   return pointer;
 }
@@ -66,9 +67,11 @@ Scalar Expressions::derived(const ir::Expression& expression) {
     case PointerOp::Writable: {
       const Scalar bytes = count_of_bytes(expression.operands[1]);
       Memory::Place place = here();
-      for (auto& [id, offsets] : place.targets.objects) offsets.moved = offsets.moved || expression.number != 0;
+      for (auto& [id, offsets] : place.targets.objects)
+        offsets.moved = offsets.moved || expression.number != 0;
       effect_.under(ctx_.negate(arithmetic_.is(bytes, 0)), [&] {
-        (memory_.*(expression.op == PointerOp::Span ? &Memory::require_span : &Memory::require_writable))(place, bytes, effect_);
+        (memory_.*(expression.op == PointerOp::Span ? &Memory::require_span : &Memory::require_writable))(
+            place, bytes, effect_);
         return true;
       });
       return pointer;
@@ -78,15 +81,20 @@ Scalar Expressions::derived(const ir::Expression& expression) {
   }
   const ir::Expression& subscript = *expression.operands[1];
   const bool is_bounded = subscript.op == PointerOp::Bounded;
-  Scalar index = arithmetic_.convert(value(is_bounded ? subscript.operands[0] : expression.operands[1]), kAddress);
+  Scalar index =
+      arithmetic_.convert(value(is_bounded ? subscript.operands[0] : expression.operands[1]), kAddress);
   const Scalar scale = arithmetic_.number(expression.number);
   const auto culprit = [&](Term size) {
-    return Lowered::Culprit{pointer.target, moved(pointer, arithmetic_.fitting(Arithmetic::Sum::Multiply, index, scale)).term, size, scale.term};
+    return Lowered::Culprit{pointer.target,
+                            moved(pointer, arithmetic_.fitting(Arithmetic::Sum::Multiply, index, scale)).term,
+                            size, scale.term};
   };
   if (is_bounded && memory_.checks().stops_at(ir::Fault::Index)) {
     const Term inside = arithmetic_.within(index, 0, subscript.number - 1);
     effect_.defined_if(inside, ir::Fault::Index, culprit(memory_.culprit(here(), scale, effect_).size));
-    if (!inside.is_false()) index = {kAddress, index.term, std::max<Number>(index.low, 0), std::min<Number>(index.high, subscript.number - 1)};
+    if (!inside.is_false())
+      index = {kAddress, index.term, std::max<Number>(index.low, 0),
+               std::min<Number>(index.high, subscript.number - 1)};
   }
   // No object is this large, and a larger index could wrap around into one.
   const Number farthest = (Number::power_of_two(60) / std::max<Number>(scale.low.abs(), 1)).floor();
@@ -101,19 +109,25 @@ Term Expressions::may_coincide(const Memory::Place& a, const Memory::Place& b) {
   std::vector<Term> cases;
   if (a.targets.integer) {
     cases.push_back(ctx_.all({arithmetic_.is(arithmetic_.tag(a.pointer.target), 0),
-                              ctx_.negate(arithmetic_.within(offset_of(a.pointer), -Addresses::kPageBytes, Addresses::kPageBytes - 1))}));
+                              ctx_.negate(arithmetic_.within(offset_of(a.pointer), -Addresses::kPageBytes,
+                                                             Addresses::kPageBytes - 1))}));
   }
-  for (const auto& [id, offsets] : may_differ(memory_.flat(), a.targets, b.targets) ? a.targets.objects : Targets().objects) {
+  for (const auto& [id, offsets] :
+       may_differ(memory_.flat(), a.targets, b.targets) ? a.targets.objects : Targets().objects) {
     if (!offsets.own) continue;
     const Flat::Object& object = memory_.flat().objects[id];
     const Term target = a.pointer.target;
-    std::vector<Term> reasons{ctx_.all({ctx_.negate(objects.is_alive(id, target)), objects.may_have_reused()})};
-    if (offsets.at != Congruence() && (!object.size || offsets.at.has(static_cast<std::int64_t>(*object.size))))
-      reasons.push_back(ctx_.all({arithmetic_.equal(offset_of(a.pointer), objects.size(id, target, effect_)), arithmetic_.is(offset_of(b.pointer), 0)}));
+    std::vector<Term> reasons{
+        ctx_.all({ctx_.negate(objects.is_alive(id, target)), objects.may_have_reused()})};
+    if (offsets.at != Congruence() &&
+        (!object.size || offsets.at.has(static_cast<std::int64_t>(*object.size))))
+      reasons.push_back(ctx_.all({arithmetic_.equal(offset_of(a.pointer), objects.size(id, target, effect_)),
+                                  arithmetic_.is(offset_of(b.pointer), 0)}));
     for (const auto& [other, where] : object.is_literal ? b.targets.objects : Targets().objects) {
       // A compiler may keep a literal within another that ends like it.
       const Flat::Object& second = memory_.flat().objects[other];
-      if (second.is_literal && second.shown.name.ends_with(object.shown.name.substr(object.shown.name.find('"') + 1)))
+      if (second.is_literal &&
+          second.shown.name.ends_with(object.shown.name.substr(object.shown.name.find('"') + 1)))
         reasons.push_back(objects.is_in(other, b.pointer.target));
     }
     cases.push_back(ctx_.all({objects.is_in(id, target), ctx_.any(reasons)}));
@@ -123,29 +137,37 @@ Term Expressions::may_coincide(const Memory::Place& a, const Memory::Place& b) {
 
 Scalar Expressions::on_pointers(const ir::Expression& expression) {
   const Memory::Place a = place(expression.operands[0]);
-  if (expression.op == PointerOp::Extent) return arithmetic_.convert(memory_.extent(a, effect_, expression.number != 0), expression.type);
+  if (expression.op == PointerOp::Extent)
+    return arithmetic_.convert(memory_.extent(a, effect_, expression.number != 0), expression.type);
   const Memory::Place b = place(expression.operands[1]);
   const Scalar x = offset_of(a.pointer);
   const Scalar y = offset_of(b.pointer);
-  const Term same_object = arithmetic_.equal(arithmetic_.tag(a.pointer.target), arithmetic_.tag(b.pointer.target));
-  if (expression.op == PointerOp::Precedes) return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(x, y)));
+  const Term same_object =
+      arithmetic_.equal(arithmetic_.tag(a.pointer.target), arithmetic_.tag(b.pointer.target));
+  if (expression.op == PointerOp::Precedes)
+    return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(x, y)));
   if (expression.op == PointerOp::Equal) {
     if (!memory_.checks().is_competition()) {
-      effect_.supported_if(ctx_.any({same_object, ctx_.negate(ctx_.any({may_coincide(a, b), may_coincide(b, a)}))}),
-                           "whether pointers to different objects have one address");
+      effect_.supported_if(
+          ctx_.any({same_object, ctx_.negate(ctx_.any({may_coincide(a, b), may_coincide(b, a)}))}),
+          "whether pointers to different objects have one address");
     }
     return arithmetic_.truth(ctx_.all({same_object, arithmetic_.equal(x, y)}));
   }
   const auto combined = [&](const Scalar& first, const Scalar& second) {
     if (expression.op != PointerOp::Distance) return on_integers(expression, first, second);
     const Scalar bytes = arithmetic_.convert(
-        first.type == kAddress ? arithmetic_.minus(first, second) : arithmetic_.wrapping(Arithmetic::Sum::Subtract, first, second),
+        first.type == kAddress ? arithmetic_.minus(first, second)
+                               : arithmetic_.wrapping(Arithmetic::Sum::Subtract, first, second),
         expression.type);
-    return expression.number == 1 ? bytes : arithmetic_.quotient(bytes, arithmetic_.constant(bytes.type, expression.number));
+    return expression.number == 1
+               ? bytes
+               : arithmetic_.quotient(bytes, arithmetic_.constant(bytes.type, expression.number));
   };
   const bool by_address = are_ordered_by_address(a.targets, b.targets);
   const Term nowhere = arithmetic_.is(arithmetic_.tag(a.pointer.target), 0);
-  const Term by_offset = ctx_.all({same_object, a.targets.integer || b.targets.integer ? ctx_.negate(nowhere) : kTrue});
+  const Term by_offset =
+      ctx_.all({same_object, a.targets.integer || b.targets.integer ? ctx_.negate(nowhere) : kTrue});
   if (!by_address) effect_.supported_if(same_object, "the order or the distance of different objects");
   if (!by_address && by_offset == same_object) return combined(x, y);
   const auto number = [&](const Memory::Place& of) {

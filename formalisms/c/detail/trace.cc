@@ -24,11 +24,14 @@ class Naming {
   /// Nothing for a write that nobody needs to see.
   std::optional<std::string> change(const Lowered::Write& write, bool in_library) {
     const Lowered::Object* object = evaluate_.holds(write.happens) ? object_of(write.target) : nullptr;
-    if (object == nullptr || object->name.empty() || object->is_hidden || (in_library && object->name == "errno")) return std::nullopt;
+    if (object == nullptr || object->name.empty() || object->is_hidden ||
+        (in_library && object->name == "errno"))
+      return std::nullopt;
     const Number offset = number(write.offset);
     const auto path = path_to(object->shape.get(), offset.to_int64().value_or(-1), write.type);
     const std::string name = name_of(*object, write.target);
-    return absl::StrCat(path ? name + path->first : "*(" + with_offset(name, offset) + ")", " = ", value_of(write));
+    return absl::StrCat(path ? name + path->first : "*(" + with_offset(name, offset) + ")", " = ",
+                        value_of(write));
   }
 
   /// What follows the name of a failure.
@@ -40,12 +43,16 @@ class Naming {
     const Number bytes = number(culprit.bytes);
     std::string access = bytes == 0 ? "" : count_of_bytes(bytes) + " at ";
     if (fault == ir::Fault::Alignment) access = "an alignment of " + bytes.to_string() + " is needed at ";
-    if (bytes > ir::largest_object(lowered_.unit->pointer_bits)) access = "more bytes than any object has at ";
-    return absl::StrCat(": ", access, "offset ", number(culprit.offset).to_string(), " of ", name, ", which has ", count_of_bytes(number(culprit.size)));
+    if (bytes > ir::largest_object(lowered_.unit->pointer_bits))
+      access = "more bytes than any object has at ";
+    return absl::StrCat(": ", access, "offset ", number(culprit.offset).to_string(), " of ", name,
+                        ", which has ", count_of_bytes(number(culprit.size)));
   }
 
  private:
-  static std::string count_of_bytes(const Number& count) { return count.to_string() + (count == 1 ? " byte" : " bytes"); }
+  static std::string count_of_bytes(const Number& count) {
+    return count.to_string() + (count == 1 ? " byte" : " bytes");
+  }
 
   static std::string with_offset(const std::string& name, const Number& offset) {
     return offset == 0 ? name : absl::StrCat(name, offset < 0 ? "" : "+", offset.to_string());
@@ -72,11 +79,13 @@ class Naming {
   }
 
   std::string value_of(const Lowered::Write& write) {
-    if (write.type.kind != ir::Type::Kind::Pointer) return short_literal(write.type, ctx_.sort(write.value), evaluate_(write.value));
+    if (write.type.kind != ir::Type::Kind::Pointer)
+      return short_literal(write.type, ctx_.sort(write.value), evaluate_(write.value));
     if (number(write.value_target) == 0) return with_offset("NULL", number(write.value));
     const Lowered::Object* object = object_of(write.value_target);
     if (object == nullptr) return "(invalid)";
-    return with_offset("&" + (object->name.empty() ? "(temporary)" : name_of(*object, write.value_target)), number(write.value));
+    return with_offset("&" + (object->name.empty() ? "(temporary)" : name_of(*object, write.value_target)),
+                       number(write.value));
   }
 
   const Context& ctx_;
@@ -95,9 +104,11 @@ class Listing {
     if (is_call && !function_of(step.callee).is_library) add_call(step);
     if (is_call || step.edge == nullptr || step.where.line == 0) return;
     const ir::Instruction& instruction = step.edge->instruction;
-    const bool sets_up_statics = step.instance == 0 && instruction.kind != ir::Instruction::Kind::Input && instruction.kind != ir::Instruction::Kind::Call;
-    const bool is_silent = instruction.kind == ir::Instruction::Kind::Skip || instruction.kind == ir::Instruction::Kind::End ||
-                           instruction.text == "padding" || sets_up_statics;
+    const bool sets_up_statics = step.instance == 0 && instruction.kind != ir::Instruction::Kind::Input &&
+                                 instruction.kind != ir::Instruction::Kind::Call;
+    const bool is_silent = instruction.kind == ir::Instruction::Kind::Skip ||
+                           instruction.kind == ir::Instruction::Kind::End || instruction.text == "padding" ||
+                           sets_up_statics;
     if (is_silent && step.kind != Kind::Failure) return;
     if (step.where.file != where_.file || step.where.line != where_.line || decided_) flush();
     where_ = step.where;
@@ -125,13 +136,16 @@ class Listing {
   }
 
  private:
-  const ir::Function& function_of(InstanceId instance) const { return unit_.functions[lowered_.instances[instance].function]; }
+  const ir::Function& function_of(InstanceId instance) const {
+    return unit_.functions[lowered_.instances[instance].function];
+  }
 
   void add_call(const Lowered::Step& step) {
     if (step.instance == 0 && function_of(step.callee).where == step.where) return;
     flush();
     const bool enters = step.kind == Lowered::Step::Kind::Enter;
-    out_.add(absl::StrCat(line_name(unit_, step.where), enters ? ": call " : ": return from ", function_of(step.callee).name),
+    out_.add(absl::StrCat(line_name(unit_, step.where), enters ? ": call " : ": return from ",
+                          function_of(step.callee).name),
              {step.where.line}, step.where.file);
   }
 
@@ -147,7 +161,8 @@ class Listing {
       changes_.erase(changes_.begin() + most_changes / 2, changes_.end() - most_changes / 2);
       changes_.insert(changes_.begin() + most_changes / 2, "...");
     }
-    if (!changes_.empty()) absl::StrAppend(&text, "  [", absl::StrJoin(std::exchange(changes_, {}), ", "), "]");
+    if (!changes_.empty())
+      absl::StrAppend(&text, "  [", absl::StrJoin(std::exchange(changes_, {}), ", "), "]");
     out_.add(std::move(text), {where_.line}, where_.file);
     where_ = {};
   }
@@ -166,10 +181,13 @@ Commentary tell_run(const Context& ctx, const Lowered& lowered, const Run& run) 
   constexpr std::size_t steps_at_each_end = 900;
   static_assert(steps_at_each_end < Repetition::kStepsAtEachEnd);
   const std::size_t total = hone::detail::expanded_count(run.steps.size(), run.repetitions);
-  const auto is_told = [&](std::size_t index) { return index < steps_at_each_end || index + steps_at_each_end >= total; };
+  const auto is_told = [&](std::size_t index) {
+    return index < steps_at_each_end || index + steps_at_each_end >= total;
+  };
   std::map<std::size_t, std::vector<Value>> choices;
   hone::detail::expand(
-      run.steps.size(), run.repetitions, [&](std::size_t written) { return std::span(run.steps[written].choices); },
+      run.steps.size(), run.repetitions,
+      [&](std::size_t written) { return std::span(run.steps[written].choices); },
       [&](const hone::detail::ExpandedStep& taken) {
         if (is_told(taken.index)) choices[taken.index].assign(taken.values.begin(), taken.values.end());
         return Fault();
@@ -181,7 +199,8 @@ Commentary tell_run(const Context& ctx, const Lowered& lowered, const Run& run) 
     if (done == steps_at_each_end && !is_told(done)) listing.skip();
     if (!choices.contains(done)) return;
     const EdgeId edge = run.steps[hone::detail::written_index(done, run.repetitions)].edge;
-    const auto locals = edge < lowered.steps.size() ? relation_of(lowered.program.edges[edge]).locals() : std::span<const Term>();
+    const auto locals = edge < lowered.steps.size() ? relation_of(lowered.program.edges[edge]).locals()
+                                                    : std::span<const Term>();
     if (edge >= lowered.steps.size() || locals.size() != choices.at(done).size()) return;
     Valuation values = state;
     for (std::size_t i = 0; i < locals.size(); ++i) values[locals[i]] = choices.at(done)[i];
@@ -196,7 +215,8 @@ Commentary tell_run(const Context& ctx, const Lowered& lowered, const Run& run) 
     return out;
   }
   const ir::Where where = lowered.steps[run.steps.back().edge].where;
-  out.add(absl::StrCat("failure at ", describe(*lowered.unit, where), ": ", failure), {where.line}, where.file);
+  out.add(absl::StrCat("failure at ", describe(*lowered.unit, where), ": ", failure), {where.line},
+          where.file);
   return out;
 }
 

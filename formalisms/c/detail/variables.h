@@ -17,14 +17,16 @@ class Variables {
   Term add(const std::string& name, Sort sort, Lowered::Cell cell = {}) {
     const std::size_t earlier = uses_[name]++;
     lowered_.cells.push_back(std::move(cell));
-    return lowered_.program.add_variable(arithmetic_.ctx(), earlier == 0 ? name : absl::StrCat(name, "#", earlier + 1), sort);
+    return lowered_.program.add_variable(arithmetic_.ctx(),
+                                         earlier == 0 ? name : absl::StrCat(name, "#", earlier + 1), sort);
   }
 
   /// Something to know about an object. For one that stands for many, it is an array over their ordinals.
   Term add_for(ir::ObjectId id, const char* ending, ir::Type type) {
     const Lowered::Object& object = lowered_.objects[id];
     const Sort sort = arithmetic_.sort(type);
-    return add(object.name + ending, object.many ? arithmetic_.ctx().array_sort(arithmetic_.sort(kAddress), sort) : sort,
+    return add(object.name + ending,
+               object.many ? arithmetic_.ctx().array_sort(arithmetic_.sort(kAddress), sort) : sort,
                {.object = id});
   }
 

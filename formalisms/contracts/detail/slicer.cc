@@ -12,13 +12,15 @@ using Operator = ir::Expression::Op;
 
 /// The object that a pointer plainly points into.
 std::optional<ir::ObjectId> base_of(const ir::Expression& pointer) {
-  return pointer.base().op == Operator::Address ? std::optional<ir::ObjectId>(pointer.base().number) : std::nullopt;
+  return pointer.base().op == Operator::Address ? std::optional<ir::ObjectId>(pointer.base().number)
+                                                : std::nullopt;
 }
 
 bool may_point(const ir::Shape& shape) {
   return shape.scalar ? shape.scalar->kind == ir::Type::Kind::Pointer
                       : (shape.element && may_point(*shape.element)) ||
-                            std::ranges::any_of(shape.members, [](const auto& member) { return may_point(*member.shape); });
+                            std::ranges::any_of(shape.members,
+                                                [](const auto& member) { return may_point(*member.shape); });
 }
 
 /// Adds the instructions as a path.
@@ -119,8 +121,10 @@ class Slicer::Cut {
         steps.push_back({InstructionKind::Call, {}, initialiser});
       }
       // Pointers from outside may lead to it, if some other function takes its address.
-      const bool is_pointed_to = whole_.escaped_.contains(object) && !whole_.never_changes(object) && !is_ghost && !result_.objects[object].is_literal;
-      result_.objects[object].linkage = is_pointed_to ? ir::Object::Linkage::ByName : ir::Object::Linkage::None;
+      const bool is_pointed_to = whole_.escaped_.contains(object) && !whole_.never_changes(object) &&
+                                 !is_ghost && !result_.objects[object].is_literal;
+      result_.objects[object].linkage =
+          is_pointed_to ? ir::Object::Linkage::ByName : ir::Object::Linkage::None;
     }
     steps.push_back({InstructionKind::Call, {}, subject_.start});
     return steps;
@@ -165,16 +169,19 @@ class Slicer::Cut {
   /// Forgets what a function may write, going by its body.
   std::vector<ir::Instruction> summary(const ir::Instruction& call) const {
     const Usage effects = whole_.effects_of(call.number);
-    ir::Instruction through_pointers{.kind = InstructionKind::Clobber, .operands = call.operands, .text = call.text};
+    ir::Instruction through_pointers{
+        .kind = InstructionKind::Clobber, .operands = call.operands, .text = call.text};
     // It can write what it has promised not to only by casting `const` away.
     if (!effects.drops_const) through_pointers.operands.resize(call.writable);
     through_pointers.number = std::ssize(through_pointers.operands);
-    through_pointers.reach = effects.writes_through_pointers ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
+    through_pointers.reach =
+        effects.writes_through_pointers ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
     ir::Instruction by_name{.kind = InstructionKind::Clobber, .text = call.text};
     for (const ir::ObjectId object : statics_) {
       if (whole_.never_changes(object) || !whole_.contracts_.statics.contains(object)) continue;
-      const bool is_exposed = whole_.escaped_.contains(object) ||
-                              (may_point(*result_.objects[object].shape) && effects.mentions.contains(object));
+      const bool is_exposed =
+          whole_.escaped_.contains(object) ||
+          (may_point(*result_.objects[object].shape) && effects.mentions.contains(object));
       if (effects.writes.contains(object) || (effects.writes_through_pointers && is_exposed))
         by_name.operands.push_back(address(object));
     }
@@ -250,8 +257,10 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
     target = instruction.operands.back();
   const auto object = target ? base_of(*target) : std::nullopt;
   if (object && is_static(*object)) usage.writes.insert(*object);
-  if ((target && !object) || kind == InstructionKind::Clobber || kind == InstructionKind::Free) usage.writes_through_pointers = true;
-  if (kind == InstructionKind::Clobber && std::cmp_less(instruction.number, instruction.operands.size())) usage.drops_const = true;
+  if ((target && !object) || kind == InstructionKind::Clobber || kind == InstructionKind::Free)
+    usage.writes_through_pointers = true;
+  if (kind == InstructionKind::Clobber && std::cmp_less(instruction.number, instruction.operands.size()))
+    usage.drops_const = true;
   // What follows is not known, so it may write anything.
   if (kind == InstructionKind::Unsupported) {
     usage.writes_through_pointers = true;

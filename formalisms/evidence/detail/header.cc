@@ -12,8 +12,7 @@ namespace hone::detail::evidence {
 void require_known_format(const Source& source, const Field& root) {
   const auto format = root.find("format");
   if (!format || format->text() != kFormat) {
-    throw InputError(source.name(),
-                     "this is no evidence file: its 'format' is not " + in_quotes(kFormat));
+    throw InputError(source.name(), "this is no evidence file: its 'format' is not " + in_quotes(kFormat));
   }
   if (const std::uint32_t version = root.at("version").index(); version != kVersion) {
     throw InputError(source.name(),
@@ -43,8 +42,7 @@ Induction induction_of(const Field& root) {
   if (const auto depth = root.find("k")) induction.depth = depth->index();
   if (const auto step = root.find("induction")) {
     const auto* known = std::ranges::find(kInductionSteps, step->text());
-    if (known == kInductionSteps.end())
-      throw step->error("is the unknown " + in_quotes(step->text()));
+    if (known == kInductionSteps.end()) throw step->error("is the unknown " + in_quotes(step->text()));
     induction.step = static_cast<Induction::Step>(known - kInductionSteps.begin());
   }
   return induction;

@@ -61,34 +61,49 @@ void Body::initialise_part(const Place& target, const Expr* initialiser, std::ve
   } else {
     pieces.push_back(detached([&] {
       const auto* literal = dyn_cast<clang::StringLiteral>(initialiser);
-      const Value first = literal ? nullptr : target.type->isArrayType() ? unsupported("this way to initialise an array", *initialiser) : value(initialiser);
+      const Value first = literal ? nullptr
+                          : target.type->isArrayType()
+                              ? unsupported("this way to initialise an array", *initialiser)
+                              : value(initialiser);
       const std::size_t before = function.edges.size();
-      if (literal) initialise_string(target.pointer, target.type->isIncompleteArrayType() ? literal->getType() : target.type, *literal);
-      if (first && !is_zero(first)) write({target.pointer, target.type.getUnqualifiedType(), target.shift, target.width}, first);
-      for (ir::Function::Edge& edge : std::span(function.edges).subspan(before)) edge.instruction.initialises = true;
+      if (literal)
+        initialise_string(target.pointer,
+                          target.type->isIncompleteArrayType() ? literal->getType() : target.type, *literal);
+      if (first && !is_zero(first))
+        write({target.pointer, target.type.getUnqualifiedType(), target.shift, target.width}, first);
+      for (ir::Function::Edge& edge : std::span(function.edges).subspan(before))
+        edge.instruction.initialises = true;
       return initialiser->HasSideEffects(*file_) ? target.pointer : nothing();
     }));
   }
 }
 
-void Body::initialise_record(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces) {
+void Body::initialise_record(const Place& target, const clang::InitListExpr& list,
+                             std::vector<Piece>& pieces) {
   const clang::RecordDecl* record = target.type->getAsRecordDecl();
   unsigned next = 0;
   for (const clang::FieldDecl* field : record->fields()) {
-    const bool skipped = record->isUnion() ? field != list.getInitializedFieldInUnion() : field->isUnnamedBitField();
-    if (!skipped && next < list.getNumInits()) initialise_part(member(target.pointer, *field), list.getInit(next++), pieces);
+    const bool skipped =
+        record->isUnion() ? field != list.getInitializedFieldInUnion() : field->isUnnamedBitField();
+    if (!skipped && next < list.getNumInits())
+      initialise_part(member(target.pointer, *field), list.getInit(next++), pieces);
   }
   if (is_start() || is_competition() || record->isUnion() || is_all_zero(list)) return;
   for (const Layout::Part& part : layout_.parts(*record)) {
     if (!part.is_padding) continue;
     pieces.push_back(detached([&] {
-      emit({.kind = Kind::Input, .operands = {offset(target.pointer, part.offset)}, .type = layout_.held_as(part.type), .text = "padding", .initialises = true});
+      emit({.kind = Kind::Input,
+            .operands = {offset(target.pointer, part.offset)},
+            .type = layout_.held_as(part.type),
+            .text = "padding",
+            .initialises = true});
       return nothing();
     }));
   }
 }
 
-void Body::initialise_array(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces) {
+void Body::initialise_array(const Place& target, const clang::InitListExpr& list,
+                            std::vector<Piece>& pieces) {
   const QualType element = target.type->getAsArrayTypeUnsafe()->getElementType();
   std::set<const Expr*> seen;
   for (unsigned i = 0; i < list.getNumInits(); ++i) {
@@ -111,7 +126,8 @@ void Body::initialise_string(const Value& pointer, QualType type, const clang::S
 
 Value Body::compound_literal(const clang::CompoundLiteralExpr& node) {
   evaluate_lengths(node.getType());
-  const ObjectId object = is_start() ? linker_.object("", where, node.getType(), std::nullopt) : unnamed(node.getType());
+  const ObjectId object =
+      is_start() ? linker_.object("", where, node.getType(), std::nullopt) : unnamed(node.getType());
   declare(object, node.getType(), node.getInitializer());
   if (modular_) check_initial({address(object), node.getType()}, "literal", node.getInitializer());
   return address(object);
@@ -125,14 +141,16 @@ void Body::each_scalar(std::vector<Value> bases, QualType type, const Value& cou
   repeat(count, small ? kUnrolledScalars : kUnrolledAggregates, [&](const Value& index) {
     std::vector<Value> elements;
     for (const Value& base : bases)
-      elements.push_back(known(index) ? offset(base, known(index)->getZExtValue() * size) : offset(base, index, size));
+      elements.push_back(known(index) ? offset(base, known(index)->getZExtValue() * size)
+                                      : offset(base, index, size));
     each_scalar_of_one(elements, type, visit);
   });
 }
 
 void Body::each_scalar_of_one(const std::vector<Value>& bases, QualType type, Visit visit) {
   // A long double has padding of its own.
-  if (const auto leaf = type.isNull() ? kByte : layout_.scalar(type); leaf && (type.isNull() || leaf->bytes() == layout_.size(type))) {
+  if (const auto leaf = type.isNull() ? kByte : layout_.scalar(type);
+      leaf && (type.isNull() || leaf->bytes() == layout_.size(type))) {
     visit(bases, *leaf);
     return;
   }
@@ -163,7 +181,10 @@ void Body::each_scalar_of_one(const std::vector<Value>& bases, QualType type, Vi
 /// The type only says in which pieces the bytes are moved. All of them are, and have been found valid.
 void Body::copy_each(const Value& target, const Value& source, QualType type, const Value& count) {
   each_scalar({target, source}, type, count, [&](std::span<const Value> pointers, Type leaf) {
-    emit({.kind = Kind::Store, .operands = {pointers[0], load(pointers[1], leaf)}, .copies = true, .is_checked = true});
+    emit({.kind = Kind::Store,
+          .operands = {pointers[0], load(pointers[1], leaf)},
+          .copies = true,
+          .is_checked = true});
   });
 }
 
@@ -175,11 +196,13 @@ void Body::copy(const Value& target, const Value& source, QualType type) {
 }
 
 void Body::copy_volatile(const Value& target, const Value& source, QualType type, bool reads) {
-  each_scalar({target, source}, type, integer(1, size_type()), [&](std::span<const Value> pointers, Type leaf) {
-    emit({.kind = Kind::Store,
-          .operands = {reads ? pointers[0] : marked(Op::Volatile, pointers[0]), load(reads ? marked(Op::Volatile, pointers[1]) : pointers[1], leaf)},
-          .copies = true});
-  });
+  each_scalar({target, source}, type, integer(1, size_type()),
+              [&](std::span<const Value> pointers, Type leaf) {
+                emit({.kind = Kind::Store,
+                      .operands = {reads ? pointers[0] : marked(Op::Volatile, pointers[0]),
+                                   load(reads ? marked(Op::Volatile, pointers[1]) : pointers[1], leaf)},
+                      .copies = true});
+              });
 }
 
 /// Like `pin`, but it saves an aggregate rather than its address.

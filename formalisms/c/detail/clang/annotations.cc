@@ -16,11 +16,15 @@ namespace {
 /// The parameters of the function type that a typedef, a variable or a field is written with.
 llvm::ArrayRef<clang::ParmVarDecl*> prototype_in(const clang::Decl* decl) {
   const clang::TypeSourceInfo* written = nullptr;
-  if (const auto* alias = llvm::dyn_cast_or_null<clang::TypedefNameDecl>(decl)) written = alias->getTypeSourceInfo();
-  if (llvm::isa_and_nonnull<clang::VarDecl, clang::FieldDecl>(decl)) written = llvm::cast<clang::DeclaratorDecl>(decl)->getTypeSourceInfo();
-  for (clang::TypeLoc type = written ? written->getTypeLoc() : clang::TypeLoc(); type; type = type.getNextTypeLoc()) {
+  if (const auto* alias = llvm::dyn_cast_or_null<clang::TypedefNameDecl>(decl))
+    written = alias->getTypeSourceInfo();
+  if (llvm::isa_and_nonnull<clang::VarDecl, clang::FieldDecl>(decl))
+    written = llvm::cast<clang::DeclaratorDecl>(decl)->getTypeSourceInfo();
+  for (clang::TypeLoc type = written ? written->getTypeLoc() : clang::TypeLoc(); type;
+       type = type.getNextTypeLoc()) {
     if (const auto function = type.getAs<clang::FunctionProtoTypeLoc>())
-      return llvm::is_contained(function.getParams(), nullptr) ? llvm::ArrayRef<clang::ParmVarDecl*>() : function.getParams();
+      return llvm::is_contained(function.getParams(), nullptr) ? llvm::ArrayRef<clang::ParmVarDecl*>()
+                                                               : function.getParams();
   }
   return {};
 }
@@ -43,7 +47,8 @@ void Annotations::scan(const clang::DeclContext& context, std::uint32_t file) {
   }
 }
 
-void Annotations::scan(const clang::NamedDecl& decl, std::uint32_t file, llvm::ArrayRef<clang::ParmVarDecl*> prototype) {
+void Annotations::scan(const clang::NamedDecl& decl, std::uint32_t file,
+                       llvm::ArrayRef<clang::ParmVarDecl*> prototype) {
   for (const auto* attribute : decl.specific_attrs<clang::AnnotateAttr>()) {
     const bool is_alias = attribute->getAnnotation() == "hone.alias";
     if (attribute->isInherited() || attribute->args_size() != 1 ||
@@ -71,7 +76,8 @@ void Annotations::scan(const clang::NamedDecl& decl, std::uint32_t file, llvm::A
       scan(static_cast<const clang::NamedDecl&>(*parameter), file);
   }
   const llvm::ArrayRef<clang::ParmVarDecl*> pointed_to = prototype_in(&decl);
-  for (const clang::ParmVarDecl* parameter : pointed_to) scan(static_cast<const clang::NamedDecl&>(*parameter), file, pointed_to);
+  for (const clang::ParmVarDecl* parameter : pointed_to)
+    scan(static_cast<const clang::NamedDecl&>(*parameter), file, pointed_to);
   if (const auto* inner = dyn_cast<clang::DeclContext>(&decl)) scan(*inner, file);
 }
 
@@ -175,12 +181,14 @@ Refinements Annotations::of_parameter(const clang::Expr& callee, unsigned index)
     path = element ? element->getBase() : unary ? unary->getSubExpr() : nullptr;
   }
   for (QualType type : {callee.getType(), callee.getType()->getPointeeType()}) {
-    for (; const auto* named = type.isNull() ? nullptr : type->getAs<clang::TypedefType>(); type = named->desugar())
+    for (; const auto* named = type.isNull() ? nullptr : type->getAs<clang::TypedefType>();
+         type = named->desugar())
       written.push_back(named->getDecl());
   }
   Refinements found;
   for (const clang::Decl* each : written) {
-    if (const auto parameters = prototype_in(each); index < parameters.size()) found = joined(found, written_on(*parameters[index]));
+    if (const auto parameters = prototype_in(each); index < parameters.size())
+      found = joined(found, written_on(*parameters[index]));
   }
   return without_repeats(found);
 }

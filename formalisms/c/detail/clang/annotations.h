@@ -23,7 +23,8 @@ struct Reading {
 struct Refinement {
   std::uint32_t predicate;
   const clang::NamedDecl* on;
-  llvm::ArrayRef<clang::ParmVarDecl*> prototype = {};  ///< For a parameter in the type of a function pointer: all of them.
+  llvm::ArrayRef<clang::ParmVarDecl*> prototype =
+      {};  ///< For a parameter in the type of a function pointer: all of them.
 };
 using Refinements = std::vector<Refinement>;
 
@@ -75,7 +76,8 @@ class Annotations {
   };
 
   void scan(const clang::DeclContext& context, std::uint32_t file);
-  void scan(const clang::NamedDecl& decl, std::uint32_t file, llvm::ArrayRef<clang::ParmVarDecl*> prototype = {});
+  void scan(const clang::NamedDecl& decl, std::uint32_t file,
+            llvm::ArrayRef<clang::ParmVarDecl*> prototype = {});
   std::uint32_t add_predicate(const clang::Attr& attribute, const clang::Expr* text, bool is_alias,
                               std::uint32_t file);
   void add_alias(std::uint32_t predicate);

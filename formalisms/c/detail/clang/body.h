@@ -278,7 +278,8 @@ class Body : public Graph {
   static bool is_read_only(const clang::FunctionDecl& callee, unsigned index);
   Value call_defined(const clang::FunctionDecl& callee, const Call& call);
   /// With operands that are as its parameters are held. Gives the result if that is a scalar.
-  Value call_function(const clang::FunctionDecl& callee, std::vector<Value> operands, llvm::StringRef as = {});
+  Value call_function(const clang::FunctionDecl& callee, std::vector<Value> operands,
+                      llvm::StringRef as = {});
   void require_nonnull(const clang::FunctionDecl& callee, const Call& call);
 
   // outside_calls.cc
@@ -364,7 +365,8 @@ class Body : public Graph {
   /// The refinements of other objects that may read a place.
   std::vector<Said> naming(const Place* target, Scope scope);
   /// After the `change`, they have to hold if they did before it; the first so many in any case.
-  void preserve(const std::vector<Said>& predicates_at_stake, std::size_t unconditional, llvm::function_ref<void()> change);
+  void preserve(const std::vector<Said>& predicates_at_stake, std::size_t unconditional,
+                llvm::function_ref<void()> change);
 
   // initialisation.cc
   std::size_t initialisation(std::span<const clang::Stmt* const> statements);
@@ -405,7 +407,8 @@ class Body : public Graph {
   unsigned block_count_ = 1;
   std::set<const clang::VarDecl*> addressed_;
   std::set<const clang::Decl*> addressed_fields_;
-  std::set<const clang::Decl*> unwritten_;  // The fields of a struct under initialisation that are yet to come.
+  std::set<const clang::Decl*>
+      unwritten_;  // The fields of a struct under initialisation that are yet to come.
   bool is_initialising_ = false;
   bool has_put_off_ = false;
   bool is_unsettled_ = false;  // The struct that is being written need not have met its refinements before.

@@ -41,7 +41,8 @@ Value Body::call(const clang::CallExpr& node, bool used) {
     const FunctionDecl& callee = linker_.resolve(*named);
     const bool defined = linker_.is_defined(callee);
     const llvm::StringRef name = callee.getName();
-    if (!defined && name.starts_with("__builtin_") && !listed("__builtin_expect* __builtin_assume* __builtin_va_*", name) &&
+    if (!defined && name.starts_with("__builtin_") &&
+        !listed("__builtin_expect* __builtin_assume* __builtin_va_*", name) &&
         !name.contains("object_size")) {
       const bool evaluates = name != "__builtin_constant_p" && name != "__builtin_classify_type";
       const Value result = evaluates && node.HasSideEffects(*file_) ? nullptr : folded(node);
@@ -75,12 +76,14 @@ Body::Call Body::arguments(const clang::CallExpr& node, bool used, bool only_eff
   }
   if (callee) pieces.push_back(detached([&] { return *callee = value(node.getCallee()); }));
   const auto source_of = [&](std::size_t i) { return as_typed(node.getArg(node.getNumArgs() - 1 - i)); };
-  const std::vector<Value> values = attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
-    if (i == node.getNumArgs() || only_effects) return each;
-    // The callee copies a struct only once all arguments have been evaluated.
-    const bool is_struct = source_of(i)->getType()->isRecordType() && source_of(i)->isPRValue() && pieces.size() > 1;
-    return is_struct ? pin_whole(each, source_of(i)->getType()) : must_last ? pin(each) : each;
-  });
+  const std::vector<Value> values =
+      attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
+        if (i == node.getNumArgs() || only_effects) return each;
+        // The callee copies a struct only once all arguments have been evaluated.
+        const bool is_struct =
+            source_of(i)->getType()->isRecordType() && source_of(i)->isPRValue() && pieces.size() > 1;
+        return is_struct ? pin_whole(each, source_of(i)->getType()) : must_last ? pin(each) : each;
+      });
   for (std::size_t i = 0; i < node.getNumArgs(); ++i) {
     call.arguments[node.getNumArgs() - 1 - i] = {values[i], source_of(i)->getType(), source_of(i)};
     const QualType given = node.getArg(node.getNumArgs() - 1 - i)->getType()->getPointeeType();
@@ -98,7 +101,8 @@ bool Body::accepts(const FunctionDecl& callee, const Call& call, bool exactly) c
     if (!x || !y) {
       // The library has its own names for `div_t` and `va_list`.
       const bool is_model = linker_.is_library(callee.getASTContext());
-      return a->isRecordType() && b->isRecordType() && (is_model ? layout_.size(a) == layout_.size(b) : layout_.id(a) == layout_.id(b));
+      return a->isRecordType() && b->isRecordType() &&
+             (is_model ? layout_.size(a) == layout_.size(b) : layout_.id(a) == layout_.id(b));
     }
     if (is_float(*x) != is_float(*y) || (exactly && is_pointer(*x) != is_pointer(*y))) return false;
     return !same_size || x->bits == y->bits;
@@ -134,24 +138,30 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;
   if (name.starts_with("pthread_") || name.starts_with("thrd_")) return unsupported("threads (" + name + ")");
   if (needs_model(callee)) return unsupported("the function " + name);
-  return Linker::is_standard(callee) && !is_competition() ? call_standard(callee, call) : call_external(callee, call);
+  return Linker::is_standard(callee) && !is_competition() ? call_standard(callee, call)
+                                                          : call_external(callee, call);
 }
 
 void Body::require_nonnull(const FunctionDecl& callee, const Call& call) {
   for (unsigned i = 0; i < call.arguments.size() && !is_competition(); ++i) {
     const bool is_demanded =
         (i < callee.getNumParams() && callee.getParamDecl(i)->hasAttr<clang::NonNullAttr>()) ||
-        llvm::any_of(callee.specific_attrs<clang::NonNullAttr>(), [&](const auto* each) { return each->isNonNull(i); });
-    if (is_demanded && is_pointer(call.arguments[i].value->type) && call.arguments[i].type->isPointerType() && !modular_)
-      defined_if(truth(call.arguments[i].value), ir::Fault::Library, "null given to " + callee.getNameAsString());
+        llvm::any_of(callee.specific_attrs<clang::NonNullAttr>(),
+                     [&](const auto* each) { return each->isNonNull(i); });
+    if (is_demanded && is_pointer(call.arguments[i].value->type) && call.arguments[i].type->isPointerType() &&
+        !modular_)
+      defined_if(truth(call.arguments[i].value), ir::Fault::Library,
+                 "null given to " + callee.getNameAsString());
   }
 }
 
 Value Body::call_function(const FunctionDecl& callee, std::vector<Value> operands, llvm::StringRef as) {
   for (unsigned i = 0; i < callee.getNumParams(); ++i)
     operands.at(i) = convert(operands.at(i), layout_.held_as(callee.getParamDecl(i)->getType()));
-  ir::Instruction instruction{.kind = Kind::Call, .operands = std::move(operands), .number = linker_.call(callee), .text = as.str()};
-  if (const auto scalar = layout_.scalar(callee.getReturnType())) return produce(std::move(instruction), *scalar);
+  ir::Instruction instruction{
+      .kind = Kind::Call, .operands = std::move(operands), .number = linker_.call(callee), .text = as.str()};
+  if (const auto scalar = layout_.scalar(callee.getReturnType()))
+    return produce(std::move(instruction), *scalar);
   emit(std::move(instruction));
   return nothing();
 }
@@ -160,7 +170,8 @@ Value Body::call_defined(const FunctionDecl& callee, const Call& call) {
   if (!accepts(callee, call, false))
     return unsupported("a call that does not fit the definition of " + callee.getNameAsString());
   const QualType type = callee.getReturnType();
-  ir::Instruction instruction{.kind = Kind::Call, .number = linker_.call(callee), .text = callee.getNameAsString()};
+  ir::Instruction instruction{
+      .kind = Kind::Call, .number = linker_.call(callee), .text = callee.getNameAsString()};
   Value result = nothing();
   if (type->isRecordType()) instruction.operands.push_back(result = scratch(type));
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
@@ -172,7 +183,8 @@ Value Body::call_defined(const FunctionDecl& callee, const Call& call) {
       discard(argument.value);
     }
   }
-  if (callee.isVariadic()) instruction.operands.push_back(pack(std::span(call.arguments).subspan(callee.getNumParams())));
+  if (callee.isVariadic())
+    instruction.operands.push_back(pack(std::span(call.arguments).subspan(callee.getNumParams())));
   if (const auto scalar = layout_.scalar(type); scalar && call.used)
     return converted(produce(std::move(instruction), *scalar), type, call.source->getType());
   emit(std::move(instruction));

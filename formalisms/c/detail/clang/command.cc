@@ -55,7 +55,8 @@ std::vector<std::string> command_for(const Task::File& file, std::optional<DataM
 std::vector<std::string> library_arguments(const Task::File& file) {
   std::vector<std::string> kept{"-fno-builtin", "-nostdinc"};
   for (const std::string& word : file.arguments) {
-    if (listed("--target=* -m* -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char", word)) kept.push_back(word);
+    if (listed("--target=* -m* -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char", word))
+      kept.push_back(word);
   }
   return kept;
 }

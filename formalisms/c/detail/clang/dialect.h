@@ -8,8 +8,8 @@
 
 namespace hone::c::front {
 
-/// Finds the attributes, sections and pragmas that are neither modelled nor harmless. It looks at the tokens, since
-/// Clang leaves out of its tree whatever it does not know.
+/// Finds the attributes, sections and pragmas that are neither modelled nor harmless. It looks at the tokens,
+/// since Clang leaves out of its tree whatever it does not know.
 class Dialect {
  public:
   std::optional<Failure> first_unknown;

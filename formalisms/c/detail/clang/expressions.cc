@@ -13,15 +13,19 @@ bool changes_at_once(const Expr* node, const clang::VarDecl* variable) {
   if (variable == nullptr) return false;
   node = node->IgnoreParenCasts();
   if (const auto* unary = dyn_cast<clang::UnaryOperator>(node)) {
-    return (unary->isIncrementDecrementOp() && variable_in(unary->getSubExpr()) == variable) || changes_at_once(unary->getSubExpr(), variable);
+    return (unary->isIncrementDecrementOp() && variable_in(unary->getSubExpr()) == variable) ||
+           changes_at_once(unary->getSubExpr(), variable);
   }
   const auto* binary = dyn_cast<clang::BinaryOperator>(node);
   if (binary && binary->isAssignmentOp() && variable_in(binary->getLHS()) == variable) return true;
-  if (binary && (binary->isCommaOp() || binary->isLogicalOp())) return changes_at_once(binary->getRHS(), variable);
+  if (binary && (binary->isCommaOp() || binary->isLogicalOp()))
+    return changes_at_once(binary->getRHS(), variable);
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
-    return changes_at_once(choice->getTrueExpr(), variable) || changes_at_once(choice->getFalseExpr(), variable);
+    return changes_at_once(choice->getTrueExpr(), variable) ||
+           changes_at_once(choice->getFalseExpr(), variable);
   return isa<clang::BinaryOperator, clang::ArraySubscriptExpr, clang::MemberExpr>(node) &&
-         llvm::any_of(node->children(), [&](const Stmt* child) { return changes_at_once(cast<Expr>(child), variable); });
+         llvm::any_of(node->children(),
+                      [&](const Stmt* child) { return changes_at_once(cast<Expr>(child), variable); });
 }
 
 }  // namespace
@@ -135,9 +139,11 @@ std::pair<Value, Value> Body::operands(const Expr* left, const Expr* right) {
 
 /// With `-fwrapv`, signed integers wrap around too.
 Value Body::overflowing(Op op, const Value& left, const Value& right) {
-  if (left->type.kind != Type::Kind::Signed || !file_->getLangOpts().isSignedOverflowDefined()) return binary(op, left, right);
+  if (left->type.kind != Type::Kind::Signed || !file_->getLangOpts().isSignedOverflowDefined())
+    return binary(op, left, right);
   const Type wrapping{Type::Kind::Unsigned, left->type.bits};
-  return convert(binary(op, convert(left, wrapping), op == Op::ShiftLeft ? right : convert(right, wrapping)), left->type);
+  return convert(binary(op, convert(left, wrapping), op == Op::ShiftLeft ? right : convert(right, wrapping)),
+                 left->type);
 }
 
 Value Body::binary_operator(const clang::BinaryOperator& node, bool used) {
@@ -228,18 +234,21 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   if (changes_at_once(right, variable_in(node.getLHS())))
     return unsupported("changing a variable twice without a sequence point", node);
   Place target;
-  std::array pieces{detached([&] { return value(right); }), detached([&] { return (target = place(node.getLHS())).pointer; })};
+  std::array pieces{detached([&] { return value(right); }),
+                    detached([&] { return (target = place(node.getLHS())).pointer; })};
   Value source;
   if (pieces[1].empty() && is_stable(target.pointer)) {
     source = attach(pieces[0]);
   } else {
     // As with gcc, the right side comes first unless it is just a call.
-    const std::size_t left = compound == nullptr && isa<clang::CallExpr>(right->IgnoreParens()) && !pieces[1].empty() ? 0 : 1;
+    const std::size_t left =
+        compound == nullptr && isa<clang::CallExpr>(right->IgnoreParens()) && !pieces[1].empty() ? 0 : 1;
     if (left == 0) std::swap(pieces[0], pieces[1]);
-    const std::vector<Value> values = attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
-      if (i == left && must_last && modular_ && target.record) target.record = pin(target.record);
-      return !must_last ? each : i == left ? pin(each) : pin_whole(each, right->getType());
-    });
+    const std::vector<Value> values =
+        attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
+          if (i == left && must_last && modular_ && target.record) target.record = pin(target.record);
+          return !must_last ? each : i == left ? pin(each) : pin_whole(each, right->getType());
+        });
     target.pointer = values[left];
     source = values[1 - left];
   }
@@ -268,7 +277,7 @@ Value Body::increment(const clang::UnaryOperator& node, bool used) {
         is_integer(old->type) && (target.width > 0 ? target.width : old->type.bits) < kInt.bits;
     const Type wide = narrow ? kInt : old->type;
     next = overflowing(node.isIncrementOp() ? Op::Add : Op::Subtract, convert(old, wide),
-                  convert(integer(1, kInt), wide));
+                       convert(integer(1, kInt), wide));
   }
   next = convert(next, old->type);
   const bool gives_new = used && !gives_old;

@@ -20,19 +20,26 @@ enum Flag : std::uint8_t { Left = 1, Plus = 2, Space = 4, Alternative = 8, Zeros
 /// What both directions share: the place in the format, the arguments, and the faults.
 class Directives : public format::FormatStringHandler {
  public:
-  Directives(llvm::StringRef text, std::span<const Body::Argument> arguments) : rest_(text), arguments_(arguments) {}
+  Directives(llvm::StringRef text, std::span<const Body::Argument> arguments)
+      : rest_(text), arguments_(arguments) {}
 
   /// The first directive that hone cannot follow.
   std::optional<std::string> strange;
 
-  void HandleIncompleteSpecifier(const char* start, unsigned length) override { strange.emplace(start, length); }
-  void HandleInvalidPosition(const char* start, unsigned length, format::PositionContext /*where*/) override { strange.emplace(start, length); }
+  void HandleIncompleteSpecifier(const char* start, unsigned length) override {
+    strange.emplace(start, length);
+  }
+  void HandleInvalidPosition(const char* start, unsigned length, format::PositionContext /*where*/) override {
+    strange.emplace(start, length);
+  }
   void HandleZeroPosition(const char* start, unsigned length) override { strange.emplace(start, length); }
   void HandleIncompleteScanList(const char* start, const char* end) override { strange.emplace(start, end); }
-  bool HandleInvalidPrintfConversionSpecifier(const clang::analyze_printf::PrintfSpecifier& /*directive*/, const char* start, unsigned length) override {
+  bool HandleInvalidPrintfConversionSpecifier(const clang::analyze_printf::PrintfSpecifier& /*directive*/,
+                                              const char* start, unsigned length) override {
     return refuse(start, length);
   }
-  bool HandleInvalidScanfConversionSpecifier(const clang::analyze_scanf::ScanfSpecifier& /*directive*/, const char* start, unsigned length) override {
+  bool HandleInvalidScanfConversionSpecifier(const clang::analyze_scanf::ScanfSpecifier& /*directive*/,
+                                             const char* start, unsigned length) override {
     return refuse(start, length);
   }
 
@@ -48,7 +55,9 @@ class Directives : public format::FormatStringHandler {
     return text;
   }
   llvm::StringRef take_rest() { return std::exchange(rest_, {}); }
-  const Body::Argument* argument(unsigned index) const { return index < arguments_.size() ? &arguments_[index] : nullptr; }
+  const Body::Argument* argument(unsigned index) const {
+    return index < arguments_.size() ? &arguments_[index] : nullptr;
+  }
 
  private:
   llvm::StringRef rest_;
@@ -73,13 +82,14 @@ unsigned integer_bits(const format::LengthModifier& length, const clang::ASTCont
 class Body::Printing : public Directives {
  public:
   /// Without a `sink`, the arguments are only checked.
-  Printing(Body& body, llvm::StringRef name, llvm::StringRef text, std::span<const Argument> arguments, Value sink)
+  Printing(Body& body, llvm::StringRef name, llvm::StringRef text, std::span<const Argument> arguments,
+           Value sink)
       : Directives(text, arguments), body_(body), name_(name), sink_(std::move(sink)) {}
 
   void finish() { put(take_rest()); }
 
-  bool HandlePrintfSpecifier(const clang::analyze_printf::PrintfSpecifier& directive, const char* start, unsigned length,
-                             const clang::TargetInfo& /*target*/) override {
+  bool HandlePrintfSpecifier(const clang::analyze_printf::PrintfSpecifier& directive, const char* start,
+                             unsigned length, const clang::TargetInfo& /*target*/) override {
     put(take_text(start, length));
     const Conversion& conversion = directive.getConversionSpecifier();
     const char letter = *conversion.getStart();
@@ -93,49 +103,62 @@ class Body::Printing : public Directives {
         directive.hasThousandsGrouping().isSet())
       return refuse(start, length);
     text_ = std::string(start, length);
-    const Value flags = integer((directive.isLeftJustified() ? Left : 0) | (directive.hasPlusPrefix() ? Plus : 0) |
-                                    (directive.hasSpacePrefix() ? Space : 0) | (directive.hasAlternativeForm() ? Alternative : 0) |
-                                    (directive.hasLeadingZeros() ? Zeros : 0), kInt);
+    const Value flags = integer(
+        (directive.isLeftJustified() ? Left : 0) | (directive.hasPlusPrefix() ? Plus : 0) |
+            (directive.hasSpacePrefix() ? Space : 0) | (directive.hasAlternativeForm() ? Alternative : 0) |
+            (directive.hasLeadingZeros() ? Zeros : 0),
+        kInt);
     const Value width = amount(directive.getFieldWidth(), 0);
     const Value precision = amount(directive.getPrecision(), -1);
     const auto call = [&](const char* helper, const Value& value) {
-      if (sink_) body_.call_library(helper, {sink_, flags, width, precision, integer(letter, kInt), value}, name_);
+      if (sink_)
+        body_.call_library(helper, {sink_, flags, width, precision, integer(letter, kInt), value}, name_);
     };
     if (is_whole || letter == 'c') {
       const unsigned bits = letter == 'c' ? 8 : integer_bits(directive.getLengthModifier(), *body_.file_);
       const Value given = take(directive.getArgIndex(), {Type::Kind::Signed, std::max(bits, kInt.bits)});
       const bool is_signed = letter == 'd' || letter == 'i';
-      call(letter == 'c' ? "__hone_put_character" : is_signed ? "__hone_put_signed" : "__hone_put_unsigned",
+      call(letter == 'c' ? "__hone_put_character"
+           : is_signed   ? "__hone_put_signed"
+                         : "__hone_put_unsigned",
            convert(given, {is_signed ? Type::Kind::Signed : Type::Kind::Unsigned, bits}));
     } else if (conversion.isDoubleArg()) {
       const bool is_long = directive.getLengthModifier().getKind() == format::LengthModifier::AsLongDouble;
-      take(directive.getArgIndex(), body_.layout_.held_as(is_long ? body_.file_->LongDoubleTy : body_.file_->DoubleTy));
+      take(directive.getArgIndex(),
+           body_.layout_.held_as(is_long ? body_.file_->LongDoubleTy : body_.file_->DoubleTy));
       call("__hone_put_float", integer(is_long ? 1 : 0, kInt));
     } else {
       const Value pointer = take(directive.getArgIndex(), body_.pointer_type());
       call(letter == 's' ? "__hone_put_string" : "__hone_put_pointer", pointer);
-      if (!sink_ && letter == 's' && !body_.is_literal(pointer)) body_.call_library("__hone_printed_length", {pointer, precision}, name_);
+      if (!sink_ && letter == 's' && !body_.is_literal(pointer))
+        body_.call_library("__hone_printed_length", {pointer, precision}, name_);
     }
     return true;
   }
 
  private:
   void put(llvm::StringRef text) {
-    for (const char each : sink_ ? text : "") body_.call_library("__hone_put", {sink_, integer(each, kInt)}, name_);
+    for (const char each : sink_ ? text : "")
+      body_.call_library("__hone_put", {sink_, integer(each, kInt)}, name_);
   }
 
   Value amount(const format::OptionalAmount& given, int otherwise) {
     if (given.getHowSpecified() == format::OptionalAmount::Arg) return take(given.getArgIndex(), kInt);
-    return integer(given.getHowSpecified() == format::OptionalAmount::Constant ? static_cast<int>(given.getConstantAmount()) : otherwise, kInt);
+    return integer(given.getHowSpecified() == format::OptionalAmount::Constant
+                       ? static_cast<int>(given.getConstantAmount())
+                       : otherwise,
+                   kInt);
   }
 
   /// The sign of an integer does not have to match.
   Value take(unsigned index, Type type) {
     const Argument* given = argument(index);
     const Type own = given ? given->value->type : Type();
-    if (given && !given->type->isRecordType() && own.bits == type.bits && (own.kind == type.kind || (is_integer(own) && is_integer(type))))
+    if (given && !given->type->isRecordType() && own.bits == type.bits &&
+        (own.kind == type.kind || (is_integer(own) && is_integer(type))))
       return convert(given->value, type);
-    body_.defined_if(integer(0, kBool), ir::Fault::Library, text_ + " has no argument of its type in " + name_.str());
+    body_.defined_if(integer(0, kBool), ir::Fault::Library,
+                     text_ + " has no argument of its type in " + name_.str());
     return body_.produce({.kind = Kind::Input, .text = "system"}, type);
   }
 
@@ -147,12 +170,14 @@ class Body::Printing : public Directives {
 
 class Body::Scanning : public Directives {
  public:
-  Scanning(Body& body, llvm::StringRef name, llvm::StringRef text, std::span<const Argument> arguments, Value source)
+  Scanning(Body& body, llvm::StringRef name, llvm::StringRef text, std::span<const Argument> arguments,
+           Value source)
       : Directives(text, arguments), body_(body), name_(name), source_(std::move(source)) {}
 
   void finish() { match(take_rest()); }
 
-  bool HandleScanfSpecifier(const clang::analyze_scanf::ScanfSpecifier& directive, const char* start, unsigned length) override {
+  bool HandleScanfSpecifier(const clang::analyze_scanf::ScanfSpecifier& directive, const char* start,
+                            unsigned length) override {
     match(take_text(start, length));
     const llvm::StringRef text(start, length);
     const Conversion& conversion = directive.getConversionSpecifier();
@@ -161,7 +186,8 @@ class Body::Scanning : public Directives {
     const bool assigns = directive.consumesDataArgument();
     const Argument* target = assigns ? argument(directive.getArgIndex()) : nullptr;
     if (assigns && (target == nullptr || !target->type->isPointerType())) {
-      body_.defined_if(integer(0, kBool), ir::Fault::Library, text.str() + " has no pointer in " + name_.str());
+      body_.defined_if(integer(0, kBool), ir::Fault::Library,
+                       text.str() + " has no pointer in " + name_.str());
       return refuse(start, length);
     }
     const bool has_width = directive.getFieldWidth().getHowSpecified() == format::OptionalAmount::Constant;
@@ -172,15 +198,20 @@ class Body::Scanning : public Directives {
       match(" %");
     } else if (llvm::StringRef("diouxXn").contains(letter)) {
       const Value matched = call("__hone_scan_integer", {width, counts, integer(letter, kInt)});
-      assign(matched, target, {Type::Kind::Signed, integer_bits(directive.getLengthModifier(), *body_.file_)}, "__hone_scanned_integer");
+      assign(matched, target, {Type::Kind::Signed, integer_bits(directive.getLengthModifier(), *body_.file_)},
+             "__hone_scanned_integer");
     } else if (conversion.isDoubleArg() && modifier != format::LengthModifier::AsLongDouble) {
       const Value matched = call("__hone_scan_float", {width, counts});
-      assign(matched, target, {Type::Kind::Float, modifier == format::LengthModifier::AsLong ? 64U : 32U}, "__hone_scanned_float");
+      assign(matched, target, {Type::Kind::Float, modifier == format::LengthModifier::AsLong ? 64U : 32U},
+             "__hone_scanned_float");
     } else if (llvm::StringRef("cs[").contains(letter) && modifier == format::LengthModifier::None) {
       std::vector<Value> operands{width, counts, integer(letter, kInt), pointer};
-      const std::bitset<256> set = letter == '[' ? members(text.substr(text.find('[') + 1).drop_back()) : std::bitset<256>();
+      const std::bitset<256> set =
+          letter == '[' ? members(text.substr(text.find('[') + 1).drop_back()) : std::bitset<256>();
       for (unsigned word = 0; word < 4; ++word)
-        operands.push_back(integer(llvm::APSInt::getUnsigned(((set >> (64 * word)) & std::bitset<256>(UINT64_MAX)).to_ullong()), {Type::Kind::Unsigned, 64}));
+        operands.push_back(integer(
+            llvm::APSInt::getUnsigned(((set >> (64 * word)) & std::bitset<256>(UINT64_MAX)).to_ullong()),
+            {Type::Kind::Unsigned, 64}));
       call("__hone_scan_characters", std::move(operands));
     } else {
       return refuse(start, length);
@@ -195,7 +226,8 @@ class Body::Scanning : public Directives {
     std::bitset<256> set;
     for (std::size_t i = 0; i < bytes.size(); ++i) {
       const bool is_range = bytes[i] == '-' && i > 0 && i + 1 < bytes.size() && bytes[i - 1] <= bytes[i + 1];
-      for (unsigned each = bytes[is_range ? i - 1 : i]; each <= bytes[is_range ? i + 1 : i]; ++each) set.set(each);
+      for (unsigned each = bytes[is_range ? i - 1 : i]; each <= bytes[is_range ? i + 1 : i]; ++each)
+        set.set(each);
     }
     return is_negated ? ~set : set;
   }
@@ -206,7 +238,9 @@ class Body::Scanning : public Directives {
   }
 
   void match(llvm::StringRef text) {
-    for (const char each : text) call(llvm::isSpace(each) ? "__hone_scan_space" : "__hone_scan_literal", {integer(static_cast<unsigned char>(each), kInt)});
+    for (const char each : text)
+      call(llvm::isSpace(each) ? "__hone_scan_space" : "__hone_scan_literal",
+           {integer(static_cast<unsigned char>(each), kInt)});
   }
 
   void assign(const Value& matched, const Argument* target, Type type, const char* helper) {
@@ -215,7 +249,9 @@ class Body::Scanning : public Directives {
     if (own && own->bits == type.bits && is_integer(*own) && is_integer(type)) type = *own;
     body_.when(truth(matched), [&] {
       const Value value = body_.pin(convert(call(helper, {}), type));
-      body_.store(make(Op::Writable, body_.pointer_type(), {target->value, integer(type.bytes(), body_.size_type())}), value);
+      body_.store(
+          make(Op::Writable, body_.pointer_type(), {target->value, integer(type.bytes(), body_.size_type())}),
+          value);
     });
   }
 
@@ -251,24 +287,32 @@ Value Body::format_model(llvm::StringRef name, const Call& call) {
   if (name.starts_with("f")) call_library("__hone_use_stream", {held.arguments[0].value}, name);
   Value state;
   if (scans || is_in_memory || call.used) {
-    const clang::FunctionDecl& start = *linker_.library_function(scans ? "__hone_start_scanning" : "__hone_start_printing");
+    const clang::FunctionDecl& start =
+        *linker_.library_function(scans ? "__hone_start_scanning" : "__hone_start_printing");
     state = scratch(start.getParamDecl(0)->getType()->getPointeeType());
-    const Value room = name == "snprintf" ? held.arguments[1].value : integer(is_in_memory ? -1 : 0, size_type());
-    call_function(start, {state, is_in_memory ? held.arguments[0].value : integer(0, pointer_type()), room}, name);
+    const Value room =
+        name == "snprintf" ? held.arguments[1].value : integer(is_in_memory ? -1 : 0, size_type());
+    call_function(start, {state, is_in_memory ? held.arguments[0].value : integer(0, pointer_type()), room},
+                  name);
   }
   std::optional<std::string> strange;
   if (scans) {
     Scanning scanning(*this, name, text, rest, state);
-    format::ParseScanfString(scanning, text.begin(), text.end(), file_->getLangOpts(), file_->getTargetInfo());
+    format::ParseScanfString(scanning, text.begin(), text.end(), file_->getLangOpts(),
+                             file_->getTargetInfo());
     if (strange = scanning.strange; !strange) scanning.finish();
   } else {
     Printing printing(*this, name, text, rest, state);
-    format::ParsePrintfString(printing, text.begin(), text.end(), file_->getLangOpts(), file_->getTargetInfo(), false);
+    format::ParsePrintfString(printing, text.begin(), text.end(), file_->getLangOpts(),
+                              file_->getTargetInfo(), false);
     if (strange = printing.strange; !strange) printing.finish();
   }
   if (strange) return unsupported(*strange + " in a format");
   if (!state) return nothing();
-  return call_library(scans ? "__hone_end_scanning" : is_in_memory ? "__hone_end_printing" : "__hone_end_output", {state}, name);
+  return call_library(scans          ? "__hone_end_scanning"
+                      : is_in_memory ? "__hone_end_printing"
+                                     : "__hone_end_output",
+                      {state}, name);
 }
 
 }  // namespace hone::c::front

@@ -66,7 +66,10 @@ void Graph::refuse_if(const Value& condition, const std::string& feature) {
 
 void Graph::defined_if(const Value& condition, ir::Fault fault, std::string text) {
   if (known(condition) && !is_zero(condition)) return;
-  emit({.kind = Kind::Require, .operands = {condition}, .number = static_cast<std::int64_t>(fault), .text = std::move(text)});
+  emit({.kind = Kind::Require,
+        .operands = {condition},
+        .number = static_cast<std::int64_t>(fault),
+        .text = std::move(text)});
 }
 
 Value Graph::count_while(llvm::function_ref<Value(const Value&)> goes_on,
@@ -110,9 +113,15 @@ std::vector<Value> Graph::attach_unordered(std::span<const Piece> pieces,
                                            llvm::function_ref<Value(std::size_t, const Value&, bool)> hold) {
   std::size_t effects_end = pieces.size();
   while (effects_end > 0 && pieces[effects_end - 1].empty()) --effects_end;
-  const auto can_interfere = [&](const Piece& piece) { return !piece.empty() || piece.value->op != Op::Constant; };
-  const auto is_address = [&](const Piece& piece) { return !hold && piece.empty() && piece.value->op == Op::Address; };
-  const bool may_matter = effects_end > 0 && std::ranges::count_if(pieces, can_interfere) - std::ranges::count_if(pieces, is_address) > 1;
+  const auto can_interfere = [&](const Piece& piece) {
+    return !piece.empty() || piece.value->op != Op::Constant;
+  };
+  const auto is_address = [&](const Piece& piece) {
+    return !hold && piece.empty() && piece.value->op == Op::Address;
+  };
+  const bool may_matter =
+      effects_end > 0 &&
+      std::ranges::count_if(pieces, can_interfere) - std::ranges::count_if(pieces, is_address) > 1;
   const std::int64_t group = at;
   if (may_matter) emit({Kind::Unordered, {}, group});
   std::vector<Value> values;
@@ -124,7 +133,11 @@ std::vector<Value> Graph::attach_unordered(std::span<const Piece> pieces,
     } else if (must_last) {
       value = pin(value);
     }
-    if (may_matter) emit({.kind = Kind::Operand, .operands = {value}, .number = group, .text = i + 1 == pieces.size() ? "last" : ""});
+    if (may_matter)
+      emit({.kind = Kind::Operand,
+            .operands = {value},
+            .number = group,
+            .text = i + 1 == pieces.size() ? "last" : ""});
     values.push_back(std::move(value));
   }
   return values;

@@ -62,8 +62,9 @@ class Graph {
   Piece detached(llvm::function_ref<Value()> draw);
   Value attach(const Piece& piece);
   /// Attaches operands that C may evaluate in any order. `hold` stands in for `pin`.
-  std::vector<Value> attach_unordered(std::span<const Piece> pieces,
-                                      llvm::function_ref<Value(std::size_t, const Value&, bool must_last)> hold = nullptr);
+  std::vector<Value> attach_unordered(
+      std::span<const Piece> pieces,
+      llvm::function_ref<Value(std::size_t, const Value&, bool must_last)> hold = nullptr);
   /// Runs one of two pieces, and gives its value if one is `wanted`.
   Value select(const Value& condition, const Piece& then, const Piece& otherwise, bool wanted);
 

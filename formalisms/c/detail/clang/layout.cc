@@ -54,7 +54,8 @@ std::vector<Layout::Part> Layout::parts(const clang::RecordDecl& record) const {
       parts.push_back({start / 8, field->getType()});
       done = start / 8 + size(field->getType()).value_or(0);
     }
-    for (; field->isBitField() && 8 * done < start + bit_width(*field); ++done) parts.push_back({done, first_.UnsignedCharTy});
+    for (; field->isBitField() && 8 * done < start + bit_width(*field); ++done)
+      parts.push_back({done, first_.UnsignedCharTy});
   }
   pad_to(size(QualType(record.getTypeForDecl(), 0)).value_or(0));
   return parts;
@@ -64,7 +65,8 @@ std::shared_ptr<const ir::Shape> Layout::shape(QualType type) {
   type = type.getCanonicalType();
   if (const auto found = shapes_.find(type.getAsOpaquePtr()); found != shapes_.end()) return found->second;
   ir::Shape made{.size = size(type).value_or(0), .scalar = scalar(type), .is_const = type.isConstQualified()};
-  if (const clang::ArrayType* array = type->getAsArrayTypeUnsafe()) made.element = shape(array->getElementType());
+  if (const clang::ArrayType* array = type->getAsArrayTypeUnsafe())
+    made.element = shape(array->getElementType());
   made.has_const = made.is_const || (made.element && made.element->has_const);
   if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
     for (const clang::FieldDecl* field : record->fields()) {
@@ -117,7 +119,8 @@ bool has_pointer(QualType type) {
 bool has_volatile(QualType type) {
   if (type.getCanonicalType().isVolatileQualified()) return true;
   const clang::RecordDecl* record = element_of(type)->getAsRecordDecl();
-  return record != nullptr && llvm::any_of(record->fields(), [](const auto* field) { return has_volatile(field->getType()); });
+  return record != nullptr &&
+         llvm::any_of(record->fields(), [](const auto* field) { return has_volatile(field->getType()); });
 }
 
 Value constant_value(const clang::Expr& node, const clang::ASTContext& file, const Layout& layout) {

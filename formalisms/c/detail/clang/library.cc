@@ -1,5 +1,5 @@
-// Which model a function without a body gets, the models that cannot be written in C, and the list of the functions
-// that must not be guessed. Those that can are in formalisms/c/library.
+// Which model a function without a body gets, the models that cannot be written in C, and the list of the
+// functions that must not be guessed. Those that can are in formalisms/c/library.
 
 #include <algorithm>
 
@@ -31,13 +31,18 @@ constexpr StringRef kExactHeaders =
 /// Such functions that are in other headers, or that a preprocessed file may declare with no sign of a
 /// header.
 constexpr StringRef kExactFunctions =
-    "__builtin_* __VERIFIER_* __CPROVER_* __sync_* __atomic_* __c11_* __ctype_* __sigsetjmp __longjmp_chk __sysv_signal "
-    "mtx_* cnd_* tss_* call_once sem_init sem_wait sem_post fork vfork clone execl execle execlp execv execve "
+    "__builtin_* __VERIFIER_* __CPROVER_* __sync_* __atomic_* __c11_* __ctype_* __sigsetjmp __longjmp_chk "
+    "__sysv_signal "
+    "mtx_* cnd_* tss_* call_once sem_init sem_wait sem_post fork vfork clone execl execle execlp execv "
+    "execve "
     "execvp syscall signal sigaction raise kill alarm setjmp _setjmp sigsetjmp longjmp _longjmp siglongjmp "
     "getcontext setcontext makecontext swapcontext at_quick_exit on_exit realloc setlocale uselocale "
-    "aligned_alloc posix_memalign memalign valloc mmap munmap sbrk strtold asprintf vasprintf vscanf vfscanf vsscanf "
-    "scanf fscanf sscanf __isoc* __sprintf_chk __snprintf_chk mblen mbtowc wctomb mbstowcs wcstombs difftime mktime "
-    "gmtime strftime fesetround fegetround fesetenv fegetenv feholdexcept feupdateenv feclearexcept feraiseexcept "
+    "aligned_alloc posix_memalign memalign valloc mmap munmap sbrk strtold asprintf vasprintf vscanf vfscanf "
+    "vsscanf "
+    "scanf fscanf sscanf __isoc* __sprintf_chk __snprintf_chk mblen mbtowc wctomb mbstowcs wcstombs difftime "
+    "mktime "
+    "gmtime strftime fesetround fegetround fesetenv fegetenv feholdexcept feupdateenv feclearexcept "
+    "feraiseexcept "
     "fetestexcept j0 j1 jn y0 y1 yn gamma exp10 exp10f drem scalb significand sincos sincosf __fpclassify* "
     "__isnan* __isinf* __signbit* __finite* __issignaling* isnan isinf";
 
@@ -108,7 +113,9 @@ Value Body::model_in_c(StringRef name, const Call& call) {
   if (model == nullptr || !accepts(*model, call, false)) return nullptr;
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
     const bool is_alike = i < model->getNumParams()
-                              ? is_pointer(call.arguments[i].value->type) == is_pointer(layout_.held_as(model->getParamDecl(i)->getType())) || is_zero(call.arguments[i].value)
+                              ? is_pointer(call.arguments[i].value->type) ==
+                                        is_pointer(layout_.held_as(model->getParamDecl(i)->getType())) ||
+                                    is_zero(call.arguments[i].value)
                               : model->isVariadic();
     if (!is_alike) return nullptr;
   }
@@ -141,7 +148,8 @@ Value Body::overflow_model(StringRef name, const Call& call) {
   const Value& b = call.arguments[1].value;
   const QualType target = call.source->getArg(2)->getType()->getPointeeType();
   const Type type = layout_.held_as(target);
-  const std::uint32_t bits = op == Op::Multiply ? a->type.bits + b->type.bits : std::max(a->type.bits, b->type.bits);
+  const std::uint32_t bits =
+      op == Op::Multiply ? a->type.bits + b->type.bits : std::max(a->type.bits, b->type.bits);
   const Type wide{Type::Kind::Signed, std::max(bits + 2, type.bits + 1)};
   const Value exact = pin(binary(op, convert(a, wide), convert(b, wide)));
   const Value kept = convert(exact, type);
@@ -153,7 +161,8 @@ Value Body::overflow_model(StringRef name, const Call& call) {
 Value Body::intrinsic_model(StringRef name, const Call& call) {
   const auto operand = [&](std::size_t i) { return call.arguments[i].value; };
   const auto text = [&] { return literal_in(call.arguments.back().source)->getString().str(); };
-  if (name.starts_with("any_")) return produce({.kind = Kind::Input, .text = "system"}, layout_.held_as(call.source->getType()));
+  if (name.starts_with("any_"))
+    return produce({.kind = Kind::Input, .text = "system"}, layout_.held_as(call.source->getType()));
   if (name == "assume") assume(truth(operand(0)));
   if (name == "require") defined_if(truth(operand(0)), ir::Fault::Library, text());
   if (name == "refuse") stop(Kind::Unsupported, text());
@@ -167,9 +176,11 @@ Value Body::intrinsic_model(StringRef name, const Call& call) {
 /// Inputs that have a range.
 Value Body::input_model(StringRef name, const FunctionDecl& callee, const Call& call) {
   const bool random = listed("rand random lrand48", name);
-  if ((!random && !listed("getchar getc fgetc _IO_getc", name)) || !callee.getReturnType()->isSignedIntegerType())
+  if ((!random && !listed("getchar getc fgetc _IO_getc", name)) ||
+      !callee.getReturnType()->isSignedIntegerType())
     return nullptr;
-  if (!is_competition() && takes(call, "p")) call_library("__hone_use_stream", {call.arguments[0].value}, name);
+  if (!is_competition() && takes(call, "p"))
+    call_library("__hone_use_stream", {call.arguments[0].value}, name);
   const Value input = finish_external(callee, call);
   if (!call.used) return input;
   assume(both(compare(Op::LessEqual, integer(random ? 0 : -1, input->type), input),
@@ -182,7 +193,8 @@ Value Body::character_table(const clang::ArraySubscriptExpr& node) {
   const auto* table = dyn_cast<clang::UnaryOperator>(node.getBase()->IgnoreParenImpCasts());
   const auto* call = table ? dyn_cast<clang::CallExpr>(table->getSubExpr()->IgnoreParenImpCasts()) : nullptr;
   StringRef name = call && call->getDirectCallee() ? call->getDirectCallee()->getName() : "";
-  if (!name.consume_front("__ctype_") || !name.consume_back("_loc") || !listed("b tolower toupper", name)) return nullptr;
+  if (!name.consume_front("__ctype_") || !name.consume_back("_loc") || !listed("b tolower toupper", name))
+    return nullptr;
   Value entry = temporary(layout_.held_as(node.getType()));
   const Value result = call_library(name == "b" ? "__hone_classes" : name, {value(node.getIdx())}, "ctype.h");
   store(entry, convert(result, layout_.held_as(node.getType())));

@@ -43,7 +43,8 @@ void find_changes(const clang::Stmt* node, bool is_read, std::vector<const clang
     is_read = !has_pointer(conversion->getType());
   } else if (const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(node)) {
     if (!is_read || llvm::isa<FunctionDecl>(use->getDecl())) found.push_back(use->getDecl());
-  } else if (!conversion && !llvm::isa<clang::ParenExpr, clang::MemberExpr, clang::ArraySubscriptExpr>(node)) {
+  } else if (!conversion &&
+             !llvm::isa<clang::ParenExpr, clang::MemberExpr, clang::ArraySubscriptExpr>(node)) {
     is_read = false;
   }
   for (const clang::Stmt* child : node->children()) find_changes(child, is_read, found);
@@ -90,8 +91,13 @@ Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clan
           rest.substr(0, rest.find_first_of("\r\n")).str()};
 }
 
-Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, ReadLibrary read_library, bool separate)
-    : task(task), layout(*files.front()), files_(files), read_library_(std::move(read_library)), separate_(separate) {
+Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, ReadLibrary read_library,
+               bool separate)
+    : task(task),
+      layout(*files.front()),
+      files_(files),
+      read_library_(std::move(read_library)),
+      separate_(separate) {
   const clang::TargetInfo& target = files.front()->getTargetInfo();
   if (target.isBigEndian()) throw Failure{Failure::Kind::Unsupported, "a big-endian target"};
   unit.pointer_bits = layout.held_as(files.front()->VoidPtrTy).bits;
@@ -203,14 +209,16 @@ const FunctionDecl& Linker::entry() const {
 const FunctionDecl& Linker::resolve(const FunctionDecl& function) {
   const FunctionDecl* own = function.getDefinition();
   const FunctionDecl& best = own ? *own : *function.getMostRecentDecl();
-  const bool is_own = !function.hasExternalFormalLinkage() || (separate_ && own != nullptr) || is_library(function.getASTContext());
+  const bool is_own = !function.hasExternalFormalLinkage() || (separate_ && own != nullptr) ||
+                      is_library(function.getASTContext());
   return is_own ? best : llvm::cast<FunctionDecl>(symbol(best));
 }
 
 const VarDecl& Linker::resolve(const VarDecl& variable) {
   const VarDecl* own = definition_of(variable);
   const VarDecl& best = own ? *own : *variable.getMostRecentDecl();
-  const bool is_own = !variable.hasExternalFormalLinkage() || (separate_ && own != nullptr) || is_library(variable.getASTContext());
+  const bool is_own = !variable.hasExternalFormalLinkage() || (separate_ && own != nullptr) ||
+                      is_library(variable.getASTContext());
   return is_own ? best : llvm::cast<VarDecl>(symbol(best));
 }
 
@@ -244,7 +252,8 @@ bool Linker::is_standard(const FunctionDecl& function) {
 
 bool Linker::is_defined(const FunctionDecl& resolved) const {
   if (!resolved.doesThisDeclarationHaveABody()) return false;
-  return !resolved.hasExternalFormalLinkage() || is_library(resolved.getASTContext()) || (separate_ && !resolved.isInlineBuiltinDeclaration()) ||
+  return !resolved.hasExternalFormalLinkage() || is_library(resolved.getASTContext()) ||
+         (separate_ && !resolved.isInlineBuiltinDeclaration()) ||
          symbols_.at(link_name(resolved)).strength != Strength::Declared;
 }
 
@@ -290,7 +299,8 @@ ObjectId Linker::object(std::string name, ir::Where where, QualType type,
 std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   const VarDecl* last = variable.getMostRecentDecl();
   const VarDecl* chosen = &resolve(variable);
-  if (definition_of(*chosen) == nullptr && llvm::is_contained({"stdin", "stdout", "stderr"}, chosen->getName()))
+  if (definition_of(*chosen) == nullptr &&
+      llvm::is_contained({"stdin", "stdout", "stderr"}, chosen->getName()))
     chosen = llvm::cast<VarDecl>(in_library(chosen->getName()));
   if (const auto found = ids_.find(chosen); found != ids_.end()) return found->second;
   const bool elusive = chosen->hasAttr<clang::AliasAttr>() || last->hasAttr<clang::AliasAttr>() ||
@@ -313,7 +323,8 @@ ObjectId Linker::string(const clang::StringLiteral& literal, ir::Where where) {
   llvm::raw_string_ostream stream(spelling);
   literal.outputString(stream);
   // In SV-COMP, literals that are spelled alike are one.
-  const auto [place, added] = strings_.try_emplace({spelling, task.property ? nullptr : &literal}, unit.objects.size());
+  const auto [place, added] =
+      strings_.try_emplace({spelling, task.property ? nullptr : &literal}, unit.objects.size());
   if (!added) return place->second;
   statics.push_back({object(spelling, where, literal.getType(), std::nullopt), nullptr, &literal});
   unit.objects.back().is_literal = true;
@@ -331,19 +342,22 @@ ObjectId Linker::error_number() {
 void Linker::find_what_callers_change() {
   std::vector<const clang::ValueDecl*> open;
   for (const auto& [name, symbol] : symbols_) {
-    if (name != task.entry && name != "main" && llvm::isa<FunctionDecl>(symbol.decl)) open.push_back(symbol.decl);
+    if (name != task.entry && name != "main" && llvm::isa<FunctionDecl>(symbol.decl))
+      open.push_back(symbol.decl);
   }
   std::set<const clang::Decl*> seen;
   while (!open.empty()) {
     const clang::ValueDecl* decl = open.back();
     open.pop_back();
     if (!seen.insert(decl->getCanonicalDecl()).second) continue;
-    if (const auto* function = llvm::dyn_cast<FunctionDecl>(decl)) find_changes(function->getBody(), false, open);
+    if (const auto* function = llvm::dyn_cast<FunctionDecl>(decl))
+      find_changes(function->getBody(), false, open);
     const auto* variable = llvm::dyn_cast<VarDecl>(decl);
     if (variable == nullptr || variable->hasLocalStorage()) continue;
     find_changes(resolve(*variable).getInit(), false, open);
     const auto found = ids_.find(&resolve(*variable));
-    if (found != ids_.end() && !variable->hasExternalFormalLinkage() && !variable->getType().isConstant(variable->getASTContext()))
+    if (found != ids_.end() && !variable->hasExternalFormalLinkage() &&
+        !variable->getType().isConstant(variable->getASTContext()))
       unit.objects[found->second].linkage = ir::Object::Linkage::ThroughFunctions;
   }
 }

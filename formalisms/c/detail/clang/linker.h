@@ -40,7 +40,8 @@ class Linker {
   using ReadLibrary = std::function<clang::ASTContext&()>;
 
   /// Files that are `separate` need not make one program: each sees its own definition of a name.
-  Linker(const Task& task, const std::vector<clang::ASTContext*>& files, ReadLibrary read_library, bool separate = false);
+  Linker(const Task& task, const std::vector<clang::ASTContext*>& files, ReadLibrary read_library,
+         bool separate = false);
 
   const Task& task;
   Layout layout;

@@ -1,5 +1,5 @@
-// `malloc`, `memcpy` and their kin. They are not written in C, since the types of their arguments say in which
-// pieces to move bytes so that the objects can keep typed cells.
+// `malloc`, `memcpy` and their kin. They are not written in C, since the types of their arguments say in
+// which pieces to move bytes so that the objects can keep typed cells.
 
 #include "hone/formalisms/c/detail/clang/body.h"
 
@@ -8,13 +8,16 @@ namespace {
 
 bool is_multiple(const Value& bytes, std::uint64_t size) {
   if (const auto number = known(bytes)) return number->urem(size) == 0;
-  if (bytes->op == Op::Convert && is_integer(bytes->operands[0]->type)) return is_multiple(bytes->operands[0], size);
+  if (bytes->op == Op::Convert && is_integer(bytes->operands[0]->type))
+    return is_multiple(bytes->operands[0], size);
   return size == 1 || (bytes->op == Op::Multiply &&
                        (is_multiple(bytes->operands[0], size) || is_multiple(bytes->operands[1], size)));
 }
 
 /// The integer that has the bytes of a scalar, unless that is a pointer.
-Type as_bits(Type type) { return is_integer(type) && type != kBool ? type : Type{Type::Kind::Unsigned, 8 * type.bytes()}; }
+Type as_bits(Type type) {
+  return is_integer(type) && type != kBool ? type : Type{Type::Kind::Unsigned, 8 * type.bytes()};
+}
 
 /// What a scalar is when each of its bytes is `byte`.
 Value filled(const Value& byte, Type type) {
@@ -42,9 +45,11 @@ void Body::require_span(const Value& pointer, const Value& bytes, bool writes, b
 }
 
 void Body::require_apart(const Value& a, const Value& a_bytes, const Value& b, const Value& b_bytes) {
-  const Value apart = either(make(Op::Precedes, kBool, {offset(a, a_bytes, 1), b}), make(Op::Precedes, kBool, {offset(b, b_bytes, 1), a}));
+  const Value apart = either(make(Op::Precedes, kBool, {offset(a, a_bytes, 1), b}),
+                             make(Op::Precedes, kBool, {offset(b, b_bytes, 1), a}));
   // A contract cannot say that two buffers are apart.
-  if (!is_competition() && !modular_) defined_if(either(negation(both(truth(a_bytes), truth(b_bytes))), apart), ir::Fault::Overlap);
+  if (!is_competition() && !modular_)
+    defined_if(either(negation(both(truth(a_bytes), truth(b_bytes))), apart), ir::Fault::Overlap);
 }
 
 Value Body::copy_memory(const Call& call, bool may_overlap) {
@@ -87,16 +92,25 @@ void Body::fill_with_input(const Argument& target, const Value& bytes, const std
   require_span(pointer, bytes, true);
   const Elements all = elements(target, bytes);
   each_scalar({pointer}, all.type, all.count, [&](std::span<const Value> pointers, Type leaf) {
-    emit({.kind = Kind::Input, .operands = {pointers[0]}, .type = as_bits(leaf), .text = function, .is_checked = true});
+    emit({.kind = Kind::Input,
+          .operands = {pointers[0]},
+          .type = as_bits(leaf),
+          .text = function,
+          .is_checked = true});
   });
 }
 
 Value Body::allocate(const std::string& function, const Value& bytes, std::int64_t alignment) {
   const auto make_one = [&] {
-    return produce({.kind = Kind::Allocate, .operands = {bytes}, .number = alignment, .zeroed = function == "calloc", .text = function},
+    return produce({.kind = Kind::Allocate,
+                    .operands = {bytes},
+                    .number = alignment,
+                    .zeroed = function == "calloc",
+                    .text = function},
                    pointer_type());
   };
-  const Value fits = compare(Op::LessEqual, bytes, integer(ir::largest_object(pointer_type().bits), size_type()));
+  const Value fits =
+      compare(Op::LessEqual, bytes, integer(ir::largest_object(pointer_type().bits), size_type()));
   if (function == "alloca") defined_if(fits, ir::Fault::ArraySize);
   if (function == "alloca" || is_competition() || (known(fits) && !is_zero(fits))) return make_one();
   return select(fits, detached(make_one), detached([&] { return integer(0, pointer_type()); }), true);
@@ -110,7 +124,8 @@ Value Body::reallocate(const Argument& pointer, const Value& bytes) {
   when(both(truth(old), truth(moved)), [&] {
     const Value had = pin(make(Op::Extent, size_type(), {marked(Op::Cast, old, -1)}));
     const QualType type = pointer.type->isPointerType() ? elements(pointer, bytes).type : QualType();
-    const Value each = integer(type.isNull() ? 1 : static_cast<std::int64_t>(*layout_.size(type)), size_type());
+    const Value each =
+        integer(type.isNull() ? 1 : static_cast<std::int64_t>(*layout_.size(type)), size_type());
     const Value kept = pin(choose(compare(Op::Less, had, wanted), had, wanted));
     refuse_if(truth(binary(Op::Remainder, kept, each)), "realloc of part of an element");
     copy_each(moved, marked(Op::Cast, old, -1), type, binary(Op::Divide, kept, each));
@@ -130,17 +145,21 @@ Value Body::memory_model(llvm::StringRef name, const Call& call) {
     const Piece granted = detached([&] { return allocate("calloc", binary(Op::Multiply, count, each)); });
     return select(both(truth(each), compare(Op::Less, most, count)), refused, granted, true);
   }
-  if (const auto alignment = listed("aligned_alloc memalign", name) && takes(call, "ii") ? known(size(0)) : std::nullopt;
+  if (const auto alignment =
+          listed("aligned_alloc memalign", name) && takes(call, "ii") ? known(size(0)) : std::nullopt;
       alignment && alignment->isPowerOf2() && alignment->getActiveBits() < 30)
     return allocate(name.str(), size(1), alignment->getExtValue());
-  if (name == "realloc" && (takes(call, "pi") || takes(call, "ii"))) return reallocate(call.arguments[0], size(1));
+  if (name == "realloc" && (takes(call, "pi") || takes(call, "ii")))
+    return reallocate(call.arguments[0], size(1));
   if (name == "free" && (takes(call, "p") || takes(call, "i"))) {
     emit({Kind::Free, {convert(call.arguments[0].value, pointer_type())}});
     return nothing();
   }
   if (listed("memcpy memmove", name) && takes(call, "ppi")) return copy_memory(call, name == "memmove");
-  if (name == "memset" && takes(call, "pii")) return set_memory(call.arguments[0], call.arguments[1].value, size(2));
-  if (listed("bzero explicit_bzero", name) && takes(call, "pi")) return set_memory(call.arguments[0], integer(0, kByte), size(1));
+  if (name == "memset" && takes(call, "pii"))
+    return set_memory(call.arguments[0], call.arguments[1].value, size(2));
+  if (listed("bzero explicit_bzero", name) && takes(call, "pi"))
+    return set_memory(call.arguments[0], integer(0, kByte), size(1));
   // With arguments of other kinds, these must not pass for functions that do nothing.
   return listed("malloc alloca calloc free", name) ? unsupported("this call of " + name.str()) : nullptr;
 }

@@ -61,7 +61,8 @@ ir::Subject Body::subject_for(const clang::FunctionDecl& checked) {
     if (parameter->getType()->isPointerType()) {
       emit({.kind = Kind::Input,
             .operands = {address(object)},
-            .number = static_cast<std::int64_t>(layout_.size(parameter->getType()->getPointeeType()).value_or(0)),
+            .number =
+                static_cast<std::int64_t>(layout_.size(parameter->getType()->getPointeeType()).value_or(0)),
             .type = pointer_type()});
     } else if (has_pointer(parameter->getType())) {
       let_point_outside(address(object), "the caller");
@@ -84,9 +85,11 @@ void Body::set_up_alone(const Linker::Static& object) {
   ir::Static& made = notes().contracts.statics[object.object];
   const bool is_literal = object.string != nullptr;
   const bool is_librarys = variable != nullptr && linker_.is_library(variable->getASTContext());
-  made.is_constant = is_literal || (variable != nullptr && variable->getType().isConstant(variable->getASTContext()));
+  made.is_constant =
+      is_literal || (variable != nullptr && variable->getType().isConstant(variable->getASTContext()));
   made.is_private = is_literal || is_librarys ||
-                    (variable != nullptr && !variable->hasExternalFormalLinkage() && !variable->getType().isVolatileQualified());
+                    (variable != nullptr && !variable->hasExternalFormalLinkage() &&
+                     !variable->getType().isVolatileQualified());
   if (variable && variable->isThisDeclarationADefinition() == clang::VarDecl::DeclarationOnly) return;
   const FunctionId initialiser = add_function([&](Body& body) {
     body.sets_up_statics_ = true;

@@ -98,13 +98,14 @@ class Compilation {
     invocation->getPreprocessorOpts().addRemappedFile(
         file.path, llvm::MemoryBuffer::getMemBuffer(*file.text, file.path).release());
     const auto add_header = [&](const std::string& name, const char* text) {
-      invocation->getPreprocessorOpts().addRemappedFile(std::string(kOwnHeaders) + "/" + name,
-                                                        llvm::MemoryBuffer::getMemBuffer(text, name).release());
+      invocation->getPreprocessorOpts().addRemappedFile(
+          std::string(kOwnHeaders) + "/" + name, llvm::MemoryBuffer::getMemBuffer(text, name).release());
     };
     add_header("hone/contracts.h", kContractsHeader);
     add_header("hone/libc.h", kLibraryHeader);
     // For a target whose own library is not installed.
-    for (const char* name : {"ctype.h", "errno.h", "stdio.h", "stdlib.h", "string.h"}) add_header(name, "#include <hone/libc.h>\n");
+    for (const char* name : {"ctype.h", "errno.h", "stdio.h", "stdlib.h", "string.h"})
+      add_header(name, "#include <hone/libc.h>\n");
     add_header("assert.h", kAssertHeader);
     compiler_.setInvocation(std::move(invocation));
     compiler_.createDiagnostics(&errors, false);
@@ -167,13 +168,20 @@ class Program {
  public:
   explicit Program(const Task& task) : task_(task) {}
 
-  Compilation& add(Task::File file) { return *compilations_.emplace_back(compile(files_.emplace_back(std::move(file)), task_.data_model)); }
+  Compilation& add(Task::File file) {
+    return *compilations_.emplace_back(compile(files_.emplace_back(std::move(file)), task_.data_model));
+  }
   /// Whatever errors it has.
   Compilation& add_leniently(Task::File file) {
-    return *compilations_.emplace_back(std::make_unique<Compilation>(files_.emplace_back(std::move(file)), task_.data_model, ""));
+    return *compilations_.emplace_back(
+        std::make_unique<Compilation>(files_.emplace_back(std::move(file)), task_.data_model, ""));
   }
   Linker link(const std::vector<clang::ASTContext*>& trees, bool separate) {
-    return {task_, trees, [this]() -> clang::ASTContext& { return add({"library.c", kLibrary, library_arguments(task_.files.front())}).tree(); }, separate};
+    return {task_, trees,
+            [this]() -> clang::ASTContext& {
+              return add({"library.c", kLibrary, library_arguments(task_.files.front())}).tree();
+            },
+            separate};
   }
 
  private:

@@ -39,7 +39,8 @@ bool find_bounds(const Value& expression, const Value& result, std::vector<Value
     if (!find_bounds(operand, result, bounds)) others.push_back(operand);
   }
   if (others.size() == expression->operands.size()) return false;
-  llvm::copy_if(others, std::back_inserter(bounds), [](const Value& each) { return each->type != kBool && !is_pointer(each->type); });
+  llvm::copy_if(others, std::back_inserter(bounds),
+                [](const Value& each) { return each->type != kBool && !is_pointer(each->type); });
   return true;
 }
 
@@ -257,13 +258,18 @@ Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
   after_call(callee, call);
   const Operand self{type->isVoidType() ? nullptr : convert(result, layout_.held_as(type)), type};
   const Surroundings promise{self, parameters(values)};
-  const Value can_be_met = linker_.is_defined(callee) ? integer(1, kBool) : has_witness(notes().of_result(callee), promise);
-  when(negation(can_be_met), [&] { emit({.kind = Kind::Excess, .text = "a result of " + callee.getNameAsString() + ", whose contract perhaps nothing can meet"}); });
+  const Value can_be_met =
+      linker_.is_defined(callee) ? integer(1, kBool) : has_witness(notes().of_result(callee), promise);
+  when(negation(can_be_met), [&] {
+    emit({.kind = Kind::Excess,
+          .text = "a result of " + callee.getNameAsString() + ", whose contract perhaps nothing can meet"});
+  });
   when(can_be_met, [&] { take_for_granted(notes().of_result(callee), promise); });
   return result;
 }
 
-/// Whether some number that the predicates suggest meets them all. Where they read memory, the callee can see to it.
+/// Whether some number that the predicates suggest meets them all. Where they read memory, the callee can see
+/// to it.
 Value Body::has_witness(const Refinements& refinements, Surroundings where) {
   const Value result = where.self.value;
   if (!result || !where.self.type->isArithmeticType() || refinements.empty()) return integer(1, kBool);
@@ -277,7 +283,8 @@ Value Body::has_witness(const Refinements& refinements, Surroundings where) {
   for (const Value& candidate : near(bounds, result->type)) {
     where.self.value = candidate;
     Value holds = integer(1, kBool);
-    for (const Refinement& each : refinements) holds = both(holds, predicates().meaning(each, where, false).holds);
+    for (const Refinement& each : refinements)
+      holds = both(holds, predicates().meaning(each, where, false).holds);
     found = either(found, holds);
   }
   return pin(found);
@@ -292,11 +299,13 @@ void Body::check_by_type(const Call& call) {
   std::vector<Operand> values;
   for (unsigned i = 0; i < type->getNumParams(); ++i) {
     const QualType wanted = type->getParamType(i);
-    arguments.push_back(given(convert(call.arguments[i].value, layout_.held_as(wanted)), wanted, call.source->getArg(i), "argument" + std::to_string(i + 1)));
+    arguments.push_back(given(convert(call.arguments[i].value, layout_.held_as(wanted)), wanted,
+                              call.source->getArg(i), "argument" + std::to_string(i + 1)));
     values.push_back(arguments.back().operand);
   }
   for (unsigned i = 0; i < values.size(); ++i) {
-    const Refinements wanted = Annotations::joined(notes().of(type->getParamType(i)), notes().of_parameter(*call.source->getCallee(), i));
+    const Refinements wanted = Annotations::joined(notes().of(type->getParamType(i)),
+                                                   notes().of_parameter(*call.source->getCallee(), i));
     require(meanings(wanted, {values[i], parameters(values)}), arguments[i]);
   }
 }
@@ -309,7 +318,8 @@ Value Body::call_summary(const FunctionDecl& callee, const Call& call) {
     const QualType target = argument.type->getPointeeType();
     const bool leads_on = has_pointer(target.isNull() ? argument.type : target);
     if (leads_on || (!target.isNull() && !is_read_only(callee, i))) {
-      summary.operands.insert(summary.operands.begin() + static_cast<std::ptrdiff_t>(summary.writable++), argument.value);
+      summary.operands.insert(summary.operands.begin() + static_cast<std::ptrdiff_t>(summary.writable++),
+                              argument.value);
     } else if (!target.isNull()) {
       summary.operands.push_back(argument.value);
     }
@@ -323,14 +333,18 @@ Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {
   before_call(callee, call);
   const bool is_defined = linker_.is_defined(callee);
   const auto can_write = [&](const Argument& each) {
-    return has_pointer(each.type) && !is_read_only(callee, &each - call.arguments.data()) && !is_literal(each.value);
+    return has_pointer(each.type) && !is_read_only(callee, &each - call.arguments.data()) &&
+           !is_literal(each.value);
   };
   // A function that is defined is checked by itself, and one with a contract is trusted.
-  const Scope scope = is_defined || notes().has_contract(callee) ? Scope::Locals : Linker::is_standard(callee) ? Scope::All : Scope::Variables;
+  const Scope scope = is_defined || notes().has_contract(callee) ? Scope::Locals
+                      : Linker::is_standard(callee)              ? Scope::All
+                                                                 : Scope::Variables;
   const bool writes = llvm::any_of(call.arguments, can_write) && callee.getName() != "free";
   Value result;
-  preserve(writes ? naming(nullptr, scope) : std::vector<Said>(), 0,
-           [&] { result = notes().has_contract(callee) ? call_by_contract(callee, call) : invoke_plainly(callee, call); });
+  preserve(writes ? naming(nullptr, scope) : std::vector<Said>(), 0, [&] {
+    result = notes().has_contract(callee) ? call_by_contract(callee, call) : invoke_plainly(callee, call);
+  });
   if (!is_defined && !notes().has_contract(callee)) after_call(callee, call);
   return result;
 }

@@ -12,7 +12,8 @@ using Reach = ir::Instruction::Reach;
 
 /// Functions of the system that write one of what each of their pointers leads to, unless that is null.
 constexpr llvm::StringRef kFillOne =
-    "time stat fstat lstat gettimeofday clock_gettime clock_getres getrusage getrlimit uname nanosleep times wait waitpid";
+    "time stat fstat lstat gettimeofday clock_gettime clock_getres getrusage getrlimit uname nanosleep times "
+    "wait waitpid";
 
 /// As a `FILE*` or a `DIR*` is: the program only hands it back.
 bool is_handle(QualType target) {
@@ -53,7 +54,8 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
   ir::Instruction instruction{.kind = Kind::Clobber, .text = name};
   instruction.reach = is_competition() ? Reach::Given : modular_ ? Reach::Kept : Reach::Everything;
-  if (callee.hasAttr<clang::PureAttr>() || callee.hasAttr<clang::ConstAttr>()) instruction.reach = Reach::Nothing;
+  if (callee.hasAttr<clang::PureAttr>() || callee.hasAttr<clang::ConstAttr>())
+    instruction.reach = Reach::Nothing;
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
     const auto& [value, type, source] = call.arguments[i];
     const auto is_function_pointer = [](QualType inner) { return inner->isFunctionPointerType(); };
@@ -63,36 +65,41 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
     if (value->op == Op::Constant || (type->isRecordType() && !has_pointer(type))) continue;
     const Value held = type->isRecordType() ? pin_whole(value, type) : value;
     const bool is_written = !is_read_only(callee, i);
-    instruction.operands.insert(is_written ? instruction.operands.begin() + instruction.number++ : instruction.operands.end(), held);
+    instruction.operands.insert(
+        is_written ? instruction.operands.begin() + instruction.number++ : instruction.operands.end(), held);
   }
   linker_.calls_outside = linker_.calls_outside || instruction.reach == Reach::Everything;
   emit(std::move(instruction));
   return finish_external(callee, call);
 }
 
-/// A function of the system knows nothing of the program's globals. How much it reads or writes through a pointer
-/// has to be known, or its overflows would go unseen.
+/// A function of the system knows nothing of the program's globals. How much it reads or writes through a
+/// pointer has to be known, or its overflows would go unseen.
 Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
     const Argument& argument = call.arguments[i];
-    const QualType target = i < callee.getNumParams() ? callee.getParamDecl(i)->getType()->getPointeeType() : QualType();
+    const QualType target =
+        i < callee.getNumParams() ? callee.getParamDecl(i)->getType()->getPointeeType() : QualType();
     const bool is_pointer_free = !has_pointer(argument.type) && !pointer_in_integer(argument.source);
     if (is_pointer_free || is_zero(argument.value) || (!target.isNull() && is_handle(target))) {
       discard(argument.value);
     } else if (!target.isNull() && target->isCharType() && target.isConstQualified()) {
       when(truth(argument.value), [&] { call_library("strlen", {argument.value}, name); });
-    } else if (const auto size = target.isNull() ? std::nullopt : layout_.size(target); size && listed(kFillOne, name)) {
+    } else if (const auto size = target.isNull() ? std::nullopt : layout_.size(target);
+               size && listed(kFillOne, name)) {
       const Value bytes = integer(static_cast<std::int64_t>(*size), size_type());
       when(truth(argument.value), [&] {
-        target.isConstQualified() ? require_span(argument.value, bytes, false) : fill_with_input(argument, bytes, "system");
+        target.isConstQualified() ? require_span(argument.value, bytes, false)
+                                  : fill_with_input(argument, bytes, "system");
       });
     } else {
       return unsupported("the function " + name);
     }
   }
   if (!callee.hasAttr<clang::ConstAttr>())
-    emit({.kind = Kind::Input, .operands = {address(linker_.error_number())}, .type = kInt, .text = "system"});
+    emit(
+        {.kind = Kind::Input, .operands = {address(linker_.error_number())}, .type = kInt, .text = "system"});
   if (callee.isNoReturn()) exit_program();
   return finish_external(callee, call);
 }

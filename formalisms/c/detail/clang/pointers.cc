@@ -31,7 +31,8 @@ bool has_fixed_end(const clang::FieldDecl& field) {
   }
   const auto* array = field.getASTContext().getAsConstantArrayType(field.getType());
   return array == nullptr || array->getZExtSize() > 1 ||
-         (array->getZExtSize() == 1 && field.getFieldIndex() + 1 < std::distance(record->field_begin(), record->field_end()));
+         (array->getZExtSize() == 1 &&
+          field.getFieldIndex() + 1 < std::distance(record->field_begin(), record->field_end()));
 }
 
 }  // namespace
@@ -43,7 +44,10 @@ Body::Place Body::place(const Expr* node, bool accessed) {
   switch (node->getStmtClass()) {
     case Stmt::DeclRefExprClass: {
       const auto& use = *cast<clang::DeclRefExpr>(node);
-      return {.pointer = variable(use), .type = type, .decl = dyn_cast<clang::VarDecl>(use.getDecl()), .is_named = true};
+      return {.pointer = variable(use),
+              .type = type,
+              .decl = dyn_cast<clang::VarDecl>(use.getDecl()),
+              .is_named = true};
     }
     case Stmt::ArraySubscriptExprClass: return element(*cast<clang::ArraySubscriptExpr>(node), accessed);
     case Stmt::CompoundLiteralExprClass:
@@ -64,7 +68,8 @@ Body::Place Body::place(const Expr* node, bool accessed) {
       field.is_named = whole.is_named;
       if (type.isVolatileQualified()) field.type.addVolatile();
       // The members of a union reach as far as it does.
-      if (cast<clang::FieldDecl>(access->getMemberDecl())->getParent()->isUnion()) field.member_bytes = whole.member_bytes;
+      if (cast<clang::FieldDecl>(access->getMemberDecl())->getParent()->isUnion())
+        field.member_bytes = whole.member_bytes;
       if (modular_) {
         field.prefix = prefix_of(*access);
         field.whole = std::make_shared<const Place>(std::move(whole));
@@ -111,13 +116,15 @@ Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) 
       decay && decay->getCastKind() == clang::CK_ArrayToPointerDecay ? decay->getSubExpr() : nullptr;
   if (const Value entry = character_table(node)) return {entry, node.getType()};
   Place result;
-  const std::array pieces{detached([&] { return (result = array ? place(array, accessed) : Place{value(base)}).pointer; }),
-                          detached([&] { return value(node.getIdx()); })};
+  const std::array pieces{
+      detached([&] { return (result = array ? place(array, accessed) : Place{value(base)}).pointer; }),
+      detached([&] { return value(node.getIdx()); })};
   const std::vector<Value> values = attach_unordered(pieces);
   Value pointer = values[0];
   Value index = values[1];
   const auto* fixed = array ? file_->getAsConstantArrayType(array->getType()) : nullptr;
-  if (fixed && accessed && !is_open_ended(*array, fixed->getZExtSize())) index = bounded(index, fixed->getZExtSize());
+  if (fixed && accessed && !is_open_ended(*array, fixed->getZExtSize()))
+    index = bounded(index, fixed->getZExtSize());
   if (modular_ && array) result.whole = std::make_shared<const Place>(result);
   if (const std::int64_t bytes = std::exchange(result.member_bytes, 0); bytes > 0 && !accessed)
     pointer = marked(Op::Member, pointer, bytes);
@@ -135,14 +142,17 @@ Value Body::aligned(const Value& pointer, QualType target, bool accessed) {
 Value Body::address_of(const Expr& node) {
   const Place target = place(&node, false);
   if (modular_) watch_address(target, node);
-  return target.member_bytes > 0 && !is_competition() ? marked(Op::Member, target.pointer, target.member_bytes) : target.pointer;
+  return target.member_bytes > 0 && !is_competition()
+             ? marked(Op::Member, target.pointer, target.member_bytes)
+             : target.pointer;
 }
 
 Body::Place Body::member(const Value& record, const clang::FieldDecl& field) {
   const std::uint64_t start = bit_offset(field);
   const Value pointer = field.getParent()->isUnion() ? marked(Op::Cast, record) : offset(record, start / 8);
   Place result{pointer, field.getType(), static_cast<unsigned>(start % 8), bit_width(field), &field, record};
-  if (has_fixed_end(field)) result.member_bytes = static_cast<std::int64_t>(layout_.size(field.getType()).value_or(0));
+  if (has_fixed_end(field))
+    result.member_bytes = static_cast<std::int64_t>(layout_.size(field.getType()).value_or(0));
   return result;
 }
 
@@ -153,13 +163,16 @@ Value Body::byte_of(const Place& place, unsigned index) {
 
 Body::Place Body::for_writing(Place target) {
   const std::uint64_t bytes = target.width > 0 ? 1 : layout_.size(target.type).value_or(0);
-  if (!target.is_named) target.pointer = make(Op::Writable, pointer_type(), {target.pointer, integer(static_cast<std::int64_t>(bytes), size_type())});
+  if (!target.is_named)
+    target.pointer = make(Op::Writable, pointer_type(),
+                          {target.pointer, integer(static_cast<std::int64_t>(bytes), size_type())});
   return target;
 }
 
 Value Body::read(const Place& source) {
   if (modular_) trust(source);
-  if (modular_ && is_in_union(source) && source.type->isRecordType()) check_parts(source, source.prefix + source.decl->getNameAsString());
+  if (modular_ && is_in_union(source) && source.type->isRecordType())
+    check_parts(source, source.prefix + source.decl->getNameAsString());
   const bool is_volatile = !is_competition() && has_volatile(source.type);
   const auto type = layout_.scalar(source.type);
   if (!type && is_volatile) {
@@ -169,7 +182,8 @@ Value Body::read(const Place& source) {
   }
   if (!type) return source.pointer;
   const auto byte_at = [&](unsigned index) { return load(byte_of(source, index), kByte); };
-  const Value result = source.width > 0 ? load_bits(byte_at, source.shift, source.width, *type) : load(byte_of(source, 0), *type);
+  const Value result = source.width > 0 ? load_bits(byte_at, source.shift, source.width, *type)
+                                        : load(byte_of(source, 0), *type);
   return is_volatile ? pin(result) : result;
 }
 
@@ -188,7 +202,8 @@ void Body::write(const Place& target, const Value& value) {
     if (bytes > 1) held.pointer = pin(target.pointer);
     const Value bits = bytes > 1 ? pin(value) : value;
     const auto byte_at = [&](unsigned index) { return load(byte_of(held, index), kByte); };
-    for (unsigned i = 0; i < bytes; ++i) store(byte_of(held, i), byte_with_bits(byte_at, target.shift, target.width, i, bits));
+    for (unsigned i = 0; i < bytes; ++i)
+      store(byte_of(held, i), byte_with_bits(byte_at, target.shift, target.width, i, bits));
   }
 }
 
@@ -241,15 +256,20 @@ Value Body::recast(const Value& pointer, QualType from, QualType to) {
   if (to->isVoidType() || to->isFunctionType() || layout_.id(from) == layout_.id(to)) return pointer;
   const clang::RecordDecl* record = to->getAsRecordDecl();
   const auto size = static_cast<std::int64_t>(layout_.size(to).value_or(0));
-  const std::int64_t container = record == nullptr ? 0 : record->hasFlexibleArrayMember() ? ir::largest_object(pointer_type().bits) : size;
+  const std::int64_t container = record == nullptr                  ? 0
+                                 : record->hasFlexibleArrayMember() ? ir::largest_object(pointer_type().bits)
+                                                                    : size;
   // What it came with says nothing about a larger type, as if it had been moved.
   const bool grows = std::cmp_less(layout_.size(from).value_or(size), size) && !is_zero(pointer);
-  return marked(Op::Cast, grows ? make(Op::Offset, pointer->type, {pointer, integer(0, kInt)}, 1) : pointer, container);
+  return marked(Op::Cast, grows ? make(Op::Offset, pointer->type, {pointer, integer(0, kInt)}, 1) : pointer,
+                container);
 }
 
 Value Body::converted(const Value& value, QualType from, QualType to) {
   Value result = convert(value, layout_.held_as(to));
-  return to->isPointerType() && from->isPointerType() ? recast(result, from->getPointeeType(), to->getPointeeType()) : result;
+  return to->isPointerType() && from->isPointerType()
+             ? recast(result, from->getPointeeType(), to->getPointeeType())
+             : result;
 }
 
 Value Body::advance(const Value& pointer, QualType target, const Value& count, bool backwards) {
@@ -328,8 +348,9 @@ Value Body::array_length(const Expr& length, QualType element) {
   const Type wide{Type::Kind::Signed, std::max(count->type.bits, 64U) + 1};
   const std::int64_t each = std::max<std::int64_t>(layout_.size(element).value_or(1), 1);
   defined_if(both(compare(Op::Less, integer(0, count->type), count),
-               compare(Op::LessEqual, convert(count, wide), integer(ir::largest_object(pointer_type().bits) / each, wide))),
-          ir::Fault::ArraySize);
+                  compare(Op::LessEqual, convert(count, wide),
+                          integer(ir::largest_object(pointer_type().bits) / each, wide))),
+             ir::Fault::ArraySize);
   return count;
 }
 

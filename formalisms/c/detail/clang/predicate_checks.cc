@@ -91,14 +91,16 @@ void Predicates::check(const Refinement& refinement) {
   if (function || !refinement.prototype.empty()) return;
   Footprint& read = footprints_[refinement.predicate] = found.footprint;
   const bool reads_more = !read.variables.empty() || !read.siblings.empty();
-  if (read.has_parts || (variable == nullptr && !read.variables.empty()) || (type->isArrayType() && reads_more)) {
+  if (read.has_parts || (variable == nullptr && !read.variables.empty()) ||
+      (type->isArrayType() && reads_more)) {
     unstable_.push_back(refinement);
     // Its own parts can be written through a pointer.
     if (variable != nullptr && !read.fields.empty()) read.variables.insert(&linker_.resolve(*variable));
     return;
   }
   stable_.insert(refinement.predicate);
-  for (const clang::Decl* each : variable ? read.variables : read.siblings) dependants_[each].push_back(refinement);
+  for (const clang::Decl* each : variable ? read.variables : read.siblings)
+    dependants_[each].push_back(refinement);
 }
 
 Refinements Predicates::depending_on(const clang::ValueDecl& decl) const {

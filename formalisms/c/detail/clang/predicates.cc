@@ -201,7 +201,8 @@ class Predicates::Translation {
       throw std::invalid_argument("'" + type.getAsString() + "' has no member '" + word.str() + "'");
     Operand found = field_of(base.value, *field, "");
     found.is_behind_pointer = follows || base.is_behind_pointer;
-    (found.is_behind_pointer ? result_.footprint.fields_behind_pointers : result_.footprint.fields).insert(field);
+    (found.is_behind_pointer ? result_.footprint.fields_behind_pointers : result_.footprint.fields)
+        .insert(field);
     result_.footprint.has_parts = true;
     return found;
   }
@@ -213,9 +214,12 @@ class Predicates::Translation {
     const auto size = type.isNull() ? std::nullopt : all_.linker_.layout.size(type);
     if (!size || !is_integer(index->type))
       throw std::invalid_argument("this needs an array or a pointer, and an integer");
-    Operand found = all_.at(offset(base.value, convert(index, {Type::Kind::Signed, 64}), static_cast<std::int64_t>(*size)), type, "");
+    Operand found = all_.at(
+        offset(base.value, convert(index, {Type::Kind::Signed, 64}), static_cast<std::int64_t>(*size)), type,
+        "");
     found.is_behind_pointer = array == nullptr || base.is_behind_pointer;
-    if (const auto scalar = all_.linker_.layout.scalar(type); scalar && found.is_behind_pointer) result_.footprint.pointees.insert(*scalar);
+    if (const auto scalar = all_.linker_.layout.scalar(type); scalar && found.is_behind_pointer)
+      result_.footprint.pointees.insert(*scalar);
     result_.footprint.has_parts = true;
     return found;
   }
@@ -224,12 +228,15 @@ class Predicates::Translation {
   Operand extent(const Frame& frame, const Node& call) {
     if (call.children.size() != 1) throw std::invalid_argument(wrong_arity(call, 1));
     const Operand pointer = operand(frame, call.children[0]);
-    if (pointer.type.isNull() || !pointer.type->isPointerType()) throw std::invalid_argument("'extent' needs a pointer");
-    const auto each = static_cast<std::int64_t>(all_.linker_.layout.size(pointer.type->getPointeeType()).value_or(1));
+    if (pointer.type.isNull() || !pointer.type->isPointerType())
+      throw std::invalid_argument("'extent' needs a pointer");
+    const auto each =
+        static_cast<std::int64_t>(all_.linker_.layout.size(pointer.type->getPointeeType()).value_or(1));
     const Type wide{Type::Kind::Signed, 64};
     // `free` writes no field or variable, so what these say must outlast it.
     const bool counts_dead = !isa<clang::ParmVarDecl, clang::FunctionDecl>(refinement_.on);
-    return {binary(Op::Divide, make(Op::Extent, wide, {pointer.value}, counts_dead ? 1 : 0), integer(std::max<std::int64_t>(each, 1), wide))};
+    return {binary(Op::Divide, make(Op::Extent, wide, {pointer.value}, counts_dead ? 1 : 0),
+                   integer(std::max<std::int64_t>(each, 1), wide))};
   }
 
   Operand size_of(const Frame& frame, const Node& call) {

@@ -13,7 +13,7 @@ struct Operand {
   Value value = nullptr;
   QualType type = {};  ///< Null for a number that the predicate computes.
   ir::Phrase phrase = {};
-  std::size_t size = 1;  ///< In operations.
+  std::size_t size = 1;                      ///< In operations.
   const clang::VarDecl* variable = nullptr;  ///< If it is a local.
   bool is_behind_pointer = false;
 };

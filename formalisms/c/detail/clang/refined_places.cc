@@ -28,7 +28,8 @@ decltype(Surroundings::names) Body::locals(std::function<Value(const Value&)> ho
     const auto own = llvm::find_if(scope_, [&](const Name& each) { return each.variable == refinement.on; });
     for (auto each = own; is_local(refinement.on) && each != scope_.begin();) {
       if (--each; each->variable == nullptr || each->variable->getName() != name || !each->object) continue;
-      Operand found = predicates().at(hold ? hold(address(*each->object)) : address(*each->object), each->variable->getType(), name);
+      Operand found = predicates().at(hold ? hold(address(*each->object)) : address(*each->object),
+                                      each->variable->getType(), name);
       found.variable = each->variable;
       return found;
     }
@@ -71,7 +72,8 @@ std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
   return all;
 }
 
-/// A local that has a name holds exactly what was written to it, and a union whatever was written to any member.
+/// A local that has a name holds exactly what was written to it, and a union whatever was written to any
+/// member.
 void Body::trust(const Place& place) {
   if ((is_local(place.decl) && !place.decl->getType()->isArrayType()) || is_in_union(place)) return;
   for (const Refinement& each : refinements_of(place)) {
@@ -91,20 +93,27 @@ void Body::require_of(const Place& place, const std::vector<Meaning>& all, const
 
 Value Body::assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right) {
   const bool is_plain = target.is_named && !is_in_union(target);
-  const bool is_refined = !refinements_of(target).empty() || (target.decl && !predicates().depending_on(*target.decl).empty());
+  const bool is_refined =
+      !refinements_of(target).empty() || (target.decl && !predicates().depending_on(*target.decl).empty());
   target = held(target, [&](const Value& pointer) { return pin(pointer); });
   if (layout_.scalar(target.type)) value = pin(value);
   std::vector<Said> at_stake = enclosing(target);
   const std::size_t unconditional = is_unsettled_ ? at_stake.size() : 0;
   for (Said& each : naming(&target, Scope::All)) {
-    const auto is_same = [&](const Said& other) { return other.refinement.predicate == each.refinement.predicate; };
-    if (!isa<clang::VarDecl>(each.refinement.on) || (llvm::none_of(at_stake, is_same) && !is_put_off(each.refinement))) at_stake.push_back(std::move(each));
+    const auto is_same = [&](const Said& other) {
+      return other.refinement.predicate == each.refinement.predicate;
+    };
+    if (!isa<clang::VarDecl>(each.refinement.on) ||
+        (llvm::none_of(at_stake, is_same) && !is_put_off(each.refinement)))
+      at_stake.push_back(std::move(each));
   }
-  if (!is_refined && is_plain && at_stake.empty() && !target.type->isPointerType()) return assign(target, value, used);
+  if (!is_refined && is_plain && at_stake.empty() && !target.type->isPointerType())
+    return assign(target, value, used);
   Given subject = given(value, target.type, right, phrase(left).text);
   if (right == nullptr) subject.where = locate(left.getBeginLoc());
   const std::vector<Meaning> all = duties(target, around(target, subject.operand.phrase));
-  for (const Meaning& each : is_unsettled_ ? std::span<const Meaning>() : all) llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
+  for (const Meaning& each : is_unsettled_ ? std::span<const Meaning>() : all)
+    llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
   preserve(at_stake, unconditional, [&] {
     if (layout_.scalar(target.type) && target.width == 0) {
       store(for_writing(target).pointer, value);
@@ -122,7 +131,8 @@ Value Body::assign_modular(Place target, Value value, bool used, const Expr& lef
 Body::Place Body::held(Place place, llvm::function_ref<Value(const Value&)> hold) {
   place.pointer = hold(place.pointer);
   if (place.record) place.record = hold(place.record);
-  if (place.whole && !enclosing(place).empty()) place.whole = std::make_shared<const Place>(held(*place.whole, hold));
+  if (place.whole && !enclosing(place).empty())
+    place.whole = std::make_shared<const Place>(held(*place.whole, hold));
   return place;
 }
 
@@ -132,7 +142,8 @@ void Body::check_parts(const Place& place, const std::string& name) {
   whole.whole = nullptr;
   each_part(whole, name, nullptr, [&](const Place& part, const std::string& path, const Expr* /*none*/) {
     std::vector<Meaning> all;
-    for (const Refinement& each : refinements_of(part)) all.push_back(predicates().meaning(each, around(part, {path, path}), false));
+    for (const Refinement& each : refinements_of(part))
+      all.push_back(predicates().meaning(each, around(part, {path, path}), false));
     require_of(part, all, {{nullptr, part.type, {path, path}}});
   });
 }

@@ -23,7 +23,9 @@ void Body::block(llvm::function_ref<void()> draw) {
 void Body::clean_up(std::span<const Name> names) {
   const std::vector<Name> kept(names.begin(), names.end());
   for (const Name& name : llvm::reverse(kept)) {
-    const auto* attribute = name.variable && name.variable->hasLocalStorage() ? name.variable->getAttr<clang::CleanupAttr>() : nullptr;
+    const auto* attribute = name.variable && name.variable->hasLocalStorage()
+                                ? name.variable->getAttr<clang::CleanupAttr>()
+                                : nullptr;
     if (attribute == nullptr) continue;
     const clang::FunctionDecl& callee = linker_.resolve(*attribute->getFunctionDecl());
     if (!linker_.is_defined(callee) || callee.isVariadic() || callee.getReturnType()->isRecordType() ||
@@ -75,7 +77,8 @@ void Body::join_jumps() {
     clean_up(passed);
     // A jump back within a block ends only the lives of arrays of variable length.
     std::erase_if(passed, [&](const Name& name) {
-      return llvm::is_contained(to.blocks, name.block) && (!name.object || linker_.unit.objects[*name.object].size);
+      return llvm::is_contained(to.blocks, name.block) &&
+             (!name.object || linker_.unit.objects[*name.object].size);
     });
     end_lives(passed);
     // The variables whose declarations it passes over are indeterminate.
@@ -91,13 +94,15 @@ void Body::find_addressed() {
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
     if (unary && unary->getOpcode() == clang::UO_AddrOf) {
       addressed_.insert(variable_in(unary->getSubExpr()));
-      if (const auto* access = dyn_cast<clang::MemberExpr>(unary->getSubExpr()->IgnoreParens())) addressed_fields_.insert(access->getMemberDecl());
+      if (const auto* access = dyn_cast<clang::MemberExpr>(unary->getSubExpr()->IgnoreParens()))
+        addressed_fields_.insert(access->getMemberDecl());
     }
   });
 }
 
 ObjectId Body::local(const clang::VarDecl& variable) {
-  const ObjectId made = linker_.object(variable.getNameAsString(), linker_.where(variable), variable.getType(), id());
+  const ObjectId made =
+      linker_.object(variable.getNameAsString(), linker_.where(variable), variable.getType(), id());
   linker_.unit.objects[made].alignment = variable.getASTContext().getDeclAlign(&variable).getQuantity();
   linker_.unit.objects[made].depth = depth;
   return locals_[&variable] = made;
@@ -130,7 +135,8 @@ void Body::declaration(const clang::Decl& decl) {
     declare(object, type, initialiser);
   } else {
     const Piece first = detached([&] { return value(initialiser); });
-    if (mentioned_.contains(variable) || addressed_.contains(variable) || variable->hasAttr<clang::CleanupAttr>())
+    if (mentioned_.contains(variable) || addressed_.contains(variable) ||
+        variable->hasAttr<clang::CleanupAttr>())
       emit({Kind::Declare, {}, object});
     move(address(object), attach(first));
   }
@@ -141,7 +147,8 @@ std::vector<ObjectId> Body::visible() const {
   std::set<llvm::StringRef> seen = {""};
   std::vector<ObjectId> objects;
   for (const Name& name : llvm::reverse(scope_)) {
-    if (name.variable && seen.insert(name.variable->getName()).second && name.object) objects.push_back(*name.object);
+    if (name.variable && seen.insert(name.variable->getName()).second && name.object)
+      objects.push_back(*name.object);
   }
   std::ranges::reverse(objects);
   return objects;

@@ -52,7 +52,8 @@ void Body::define(const clang::FunctionDecl& definition) {
     }
     evaluate_lengths(parameter->getOriginalType());
   }
-  if (definition.isVariadic()) function.parameters.push_back((variadic_arguments_ = temporary(pointer_type()))->number);
+  if (definition.isVariadic())
+    function.parameters.push_back((variadic_arguments_ = temporary(pointer_type()))->number);
   if (modular_) begin_contract();
   // The parameters and the outermost locals end together, when the function returns.
   statements(*definition.getBody());
@@ -137,7 +138,8 @@ void Body::statements(const Stmt& compound) {
 /// With no instructions and no output that is only written, it is a barrier to the compiler alone.
 void Body::assembly(const clang::GCCAsmStmt& node) {
   bool is_barrier = node.getAsmString()->getString().trim().empty() && !node.isAsmGoto();
-  for (unsigned i = 0; i < node.getNumOutputs(); ++i) is_barrier = is_barrier && node.isOutputPlusConstraint(i);
+  for (unsigned i = 0; i < node.getNumOutputs(); ++i)
+    is_barrier = is_barrier && node.isOutputPlusConstraint(i);
   if (!is_barrier) unsupported("inline assembly");
   for (const Stmt* operand : node.children()) effect(cast<Expr>(operand));
 }
@@ -146,10 +148,12 @@ void Body::assembly(const clang::GCCAsmStmt& node) {
 bool Body::only_fails(const Stmt* node, int depth) {
   if (node == nullptr || depth == 0) return false;
   if (const auto* label = dyn_cast<clang::LabelStmt>(node)) return only_fails(label->getSubStmt(), depth);
-  if (const auto* jump = dyn_cast<clang::GotoStmt>(node)) return only_fails(jump->getLabel()->getStmt(), depth - 1);
+  if (const auto* jump = dyn_cast<clang::GotoStmt>(node))
+    return only_fails(jump->getLabel()->getStmt(), depth - 1);
   if (isa<clang::CompoundStmt>(node))
     return llvm::any_of(node->children(), [&](const Stmt* child) { return only_fails(child, depth); });
-  const auto* call = isa<Expr>(node) ? dyn_cast<clang::CallExpr>(cast<Expr>(node)->IgnoreParenCasts()) : nullptr;
+  const auto* call =
+      isa<Expr>(node) ? dyn_cast<clang::CallExpr>(cast<Expr>(node)->IgnoreParenCasts()) : nullptr;
   const clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
   return callee != nullptr && (llvm::is_contained(linker_.task.error_functions, callee->getName()) ||
                                (linker_.task.assertions && is_assertion_failure(callee->getName())) ||
@@ -254,7 +258,8 @@ void Body::return_statement(const Expr* result) {
   }
   clean_up(scope_);
   if (modular_) check_result(result);
-  if (definition_->isNoReturn()) defined_if(integer(0, kBool), ir::Fault::Unreachable, "the end of a noreturn function");
+  if (definition_->isNoReturn())
+    defined_if(integer(0, kBool), ir::Fault::Unreachable, "the end of a noreturn function");
   jump(ir::Function::kExit, node());
 }
 
@@ -263,7 +268,9 @@ Value Body::statement_expression(const clang::StmtExpr& node, bool used) {
   const clang::CompoundStmt* inner = node.getSubStmt();
   const Stmt* last = used && !node.getType()->isVoidType() ? inner->getStmtExprResult() : nullptr;
   // The result outlives the block.
-  const Place result{last == nullptr ? nullptr : node.getType()->isRecordType() ? scratch(node.getType()) : temporary(layout_.held_as(node.getType())),
+  const Place result{last == nullptr                  ? nullptr
+                     : node.getType()->isRecordType() ? scratch(node.getType())
+                                                      : temporary(layout_.held_as(node.getType())),
                      node.getType().getUnqualifiedType()};
   block([&] {
     for (const Stmt* child : inner->body()) {
@@ -278,7 +285,8 @@ Value Body::statement_expression(const clang::StmtExpr& node, bool used) {
   });
   where = outer_where;
   if (last == nullptr) return nothing();
-  return node.getType()->isRecordType() ? result.pointer : load(result.pointer, layout_.held_as(node.getType()));
+  return node.getType()->isRecordType() ? result.pointer
+                                        : load(result.pointer, layout_.held_as(node.getType()));
 }
 
 }  // namespace hone::c::front

@@ -194,7 +194,8 @@ Value bounded(const Value& index, std::uint64_t length) {
 }
 
 Value marked(Op op, const Value& pointer, std::int64_t number) {
-  return is_zero(pointer) || !is_pointer(pointer->type) ? pointer : make(op, pointer->type, {pointer}, number);
+  return is_zero(pointer) || !is_pointer(pointer->type) ? pointer
+                                                        : make(op, pointer->type, {pointer}, number);
 }
 
 Value load_bits(ByteAt byte_at, unsigned shift, unsigned width, Type type) {
@@ -213,8 +214,7 @@ Value load_bits(ByteAt byte_at, unsigned shift, unsigned width, Type type) {
   return convert(bits, type);
 }
 
-Value byte_with_bits(ByteAt byte_at, unsigned shift, unsigned width, unsigned index,
-                     const Value& value) {
+Value byte_with_bits(ByteAt byte_at, unsigned shift, unsigned width, unsigned index, const Value& value) {
   const Type word = word_for(value->type);
   const int distance = static_cast<int>(shift) - static_cast<int>(8 * index);
   const Value covered = binary(Op::BitAnd, shifted(mask(width, word), distance), mask(8, word));

@@ -1,5 +1,6 @@
-// Variable arguments. The caller puts them into an object with a slot for each, and a `va_list` holds a pointer
-// into that. A slot says which kind of value it has, and has a place for each kind, so that no cell has two types.
+// Variable arguments. The caller puts them into an object with a slot for each, and a `va_list` holds a
+// pointer into that. A slot says which kind of value it has, and has a place for each kind, so that no cell
+// has two types.
 
 #include "hone/formalisms/c/detail/clang/body.h"
 
@@ -26,7 +27,8 @@ Value Body::pack(std::span<const Argument> arguments) {
     const Argument& argument = arguments[i];
     const std::uint64_t place = place_in_slot(argument.value->type, argument.type->isRecordType());
     const Value slot = offset(address(slots), i * kSlotBytes);
-    store(offset(slot, place), argument.type->isRecordType() ? pin_whole(argument.value, argument.type) : argument.value);
+    store(offset(slot, place),
+          argument.type->isRecordType() ? pin_whole(argument.value, argument.type) : argument.value);
     store(slot, integer(static_cast<std::int64_t>(place), kInt));
   }
   return address(slots);
@@ -39,8 +41,8 @@ Value Body::next_argument(const clang::VAArgExpr& node) {
   if (type.bits < kInt.bits || (is_float(type) && type.bits == kInt.bits))
     defined_if(integer(0, kBool), ir::Fault::Library, "va_arg of a type that is promoted");
   const std::uint64_t place = place_in_slot(type, node.getType()->isRecordType());
-  defined_if(compare(Op::Equal, load(slot, kInt), integer(static_cast<std::int64_t>(place), kInt)), ir::Fault::Library,
-          "va_arg finds no argument of its type");
+  defined_if(compare(Op::Equal, load(slot, kInt), integer(static_cast<std::int64_t>(place), kInt)),
+             ir::Fault::Library, "va_arg finds no argument of its type");
   store(list, offset(slot, kSlotBytes));
   return pin(load(offset(slot, place), type));
 }

@@ -35,7 +35,9 @@ FunctionId Body::add_function(llvm::function_ref<void(Body&)> draw) {
 
 void Body::watch(Place place, const std::string& name) {
   const auto type = layout_.scalar(place.type);
-  if (!type || place.type.isConstQualified() || (duties(place, around(place, {})).empty() && enclosing(place).empty())) return;
+  if (!type || place.type.isConstQualified() ||
+      (duties(place, around(place, {})).empty() && enclosing(place).empty()))
+    return;
   const auto hold = [&](const Value& pointer) {
     const Value ghost = add_ghost(pointer_type());
     store(ghost, pointer);
@@ -91,7 +93,8 @@ void Body::watch(Place place, const std::string& name) {
 /// The fields of a struct are still known by their names behind the pointer.
 void Body::watch_address(const Place& target, const Expr& node) {
   if (!is_pointer(target.pointer->type) || target.type->isFunctionType()) return;
-  const bool says_more = is_in_union(target) || !enclosing(target).empty() || (target.decl != nullptr && !notes().of(*target.decl).empty());
+  const bool says_more = is_in_union(target) || !enclosing(target).empty() ||
+                         (target.decl != nullptr && !notes().of(*target.decl).empty());
   if (element_of(target.type)->isRecordType() && !says_more) return;
   each_part(target, phrase(node).text, nullptr,
             [&](const Place& part, const std::string& name, const Expr* /*none*/) { watch(part, name); });

@@ -25,7 +25,8 @@ Addresses::Addresses(Arithmetic& arithmetic, Variables& variables, const Flat& f
     return flat.objects[base.first].is_allocated() && flat.objects[base.first].repeats;
   };
   if (bases_.size() > kMostKeptApart || std::ranges::any_of(bases_, is_allocated_again))
-    used_ = {variables.add("@lowest", arithmetic.sort(word_)), variables.add("@highest", arithmetic.sort(word_))};
+    used_ = {variables.add("@lowest", arithmetic.sort(word_)),
+             variables.add("@highest", arithmetic.sort(word_))};
 }
 
 /// So that the sum of an address and a size does not wrap around.
@@ -50,10 +51,12 @@ void Addresses::place(ir::ObjectId id, const Scalar& size, Effect& effect) const
   const Number top = Arithmetic::greatest(word_) - kPageBytes;
   Scalar units = arithmetic_.any(word_, effect.choose("address", arithmetic_.sort(word_)));
   // Counting from the first page, every small choice is an address.
-  effect.given(ctx_.all({arithmetic_.is_value(word_, units.term), arithmetic_.within(units, 0, (top / alignment).floor())}));
+  effect.given(ctx_.all(
+      {arithmetic_.is_value(word_, units.term), arithmetic_.within(units, 0, (top / alignment).floor())}));
   units.high = (top / alignment).floor();
-  const Scalar start = arithmetic_.plus(wide(arithmetic_.fitting(Sum::Multiply, units, arithmetic_.constant(word_, alignment))),
-                                        wide(arithmetic_.number(std::max<Number>(kPageBytes, alignment))));
+  const Scalar start = arithmetic_.plus(
+      wide(arithmetic_.fitting(Sum::Multiply, units, arithmetic_.constant(word_, alignment))),
+      wide(arithmetic_.number(std::max<Number>(kPageBytes, alignment))));
   const Scalar one = wide(arithmetic_.number(1));
   const auto end_of = [&](const Scalar& first, const Scalar& bytes) {
     return arithmetic_.plus(first, arithmetic_.choose(arithmetic_.is(bytes, 0), one, wide(bytes)));
@@ -86,14 +89,16 @@ Scalar Addresses::base(ir::ObjectId id, Term target, Effect& effect) const {
   const Scalar result = arithmetic_.any(word_, objects_.get(bases_.at(id), id, target));
   if (flat_.objects[id].is_many()) effect.given(arithmetic_.is_value(word_, result.term));
   if (flat_.objects[id].kind > Flat::Object::Kind::Argv)
-    effect.given(arithmetic_.within(result, kPageBytes, Arithmetic::greatest(word_) - kPageBytes - objects_.largest()));
+    effect.given(arithmetic_.within(result, kPageBytes,
+                                    Arithmetic::greatest(word_) - kPageBytes - objects_.largest()));
   return result;
 }
 
 Scalar Addresses::base(Term target, const Targets& targets, Effect& effect) const {
   Scalar result = arithmetic_.constant(word_, 0);
   for (const auto& [id, offsets] : targets.objects) {
-    if (bases_.contains(id)) result = arithmetic_.choose(objects_.is_in(id, target), base(id, target, effect), result);
+    if (bases_.contains(id))
+      result = arithmetic_.choose(objects_.is_in(id, target), base(id, target, effect), result);
   }
   return result;
 }
@@ -106,8 +111,8 @@ Scalar Addresses::to_number(const Scalar& pointer, const Targets& targets, Effec
 }
 
 Scalar Addresses::to_pointer(const Scalar& number, const Targets& targets, Effect& effect) const {
-  const Scalar distance =
-      arithmetic_.wrapping(Sum::Subtract, arithmetic_.convert(number, word_), base(number.target, targets, effect));
+  const Scalar distance = arithmetic_.wrapping(Sum::Subtract, arithmetic_.convert(number, word_),
+                                               base(number.target, targets, effect));
   Scalar result = objects_.pointer(
       arithmetic_.convert(arithmetic_.convert(distance, {ir::Type::Kind::Signed, word_.bits}), kAddress), {});
   for (const auto tag : kTags) result.*tag = number.*tag;
@@ -127,11 +132,14 @@ Scalar Addresses::look_up(const Scalar& number, const Targets& targets, Effect& 
       const Term target = is_its_own ? number.target : objects_.address(id).target;
       const Scalar pointer = seen_from(target, {{{id, offsets}}});
       const Scalar size = objects_.size(id, target, effect);
-      const Term is_it = is_its_own ? objects_.is_in(id, target)
-                                    : ctx_.all({objects_.exists(id), ctx_.negate(arithmetic_.equal(offset_of(pointer), size))});
-      result = arithmetic_.choose(ctx_.all({is_it, arithmetic_.at_most(arithmetic_.number(0), offset_of(pointer)),
-                                            arithmetic_.at_most(offset_of(pointer), size)}),
-                                  pointer, result);
+      const Term is_it =
+          is_its_own
+              ? objects_.is_in(id, target)
+              : ctx_.all({objects_.exists(id), ctx_.negate(arithmetic_.equal(offset_of(pointer), size))});
+      result =
+          arithmetic_.choose(ctx_.all({is_it, arithmetic_.at_most(arithmetic_.number(0), offset_of(pointer)),
+                                       arithmetic_.at_most(offset_of(pointer), size)}),
+                             pointer, result);
     }
   }
   return result;

@@ -9,7 +9,8 @@ namespace hone::c::detail {
 /// The numbers that addresses are. An object whose address is never seen as one counts as being at 0.
 class Addresses {
  public:
-  Addresses(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const Usage& usage, const Objects& objects);
+  Addresses(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const Usage& usage,
+            const Objects& objects);
 
   /// No object lies within so many bytes of either end of memory.
   static constexpr std::int64_t kPageBytes = 4096;

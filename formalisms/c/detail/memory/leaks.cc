@@ -7,7 +7,12 @@ namespace hone::c::detail {
 
 Leaks::Leaks(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const PointsTo& points_to,
              const Checks& checks, const Objects& objects, const std::vector<Storage>& storage)
-    : arithmetic_(arithmetic), ctx_(arithmetic.ctx()), flat_(flat), points_to_(points_to), objects_(objects), storage_(storage) {
+    : arithmetic_(arithmetic),
+      ctx_(arithmetic.ctx()),
+      flat_(flat),
+      points_to_(points_to),
+      objects_(objects),
+      storage_(storage) {
   const Sort number = arithmetic.sort(kAddress);
   if (std::ranges::count(flat.objects, Flat::Object::Kind::Heap, &Flat::Object::kind) == 0) return;
   if (checks.has(ir::Fault::NotFreed)) allocated_ = variables.add("@allocated", number);
@@ -15,14 +20,17 @@ Leaks::Leaks(Arithmetic& arithmetic, Variables& variables, const Flat& flat, con
   watched_ = variables.add("@watched", number);
   if (!flat.procedures.empty()) in_callers_ = variables.add("@in_callers", number);
   for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) {
-    if (flat.objects[id].kind == Flat::Object::Kind::Heap) marks_[id] = variables.add_for(id, "@watched", ir::kBool);
+    if (flat.objects[id].kind == Flat::Object::Kind::Heap)
+      marks_[id] = variables.add_for(id, "@watched", ir::kBool);
   }
   for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) {
-    if (std::ranges::none_of(points_to.held_by(id), [&](ir::ObjectId held) { return marks_.contains(held); })) continue;
+    if (std::ranges::none_of(points_to.held_by(id), [&](ir::ObjectId held) { return marks_.contains(held); }))
+      continue;
     holders_.insert(id);
     if (storage[id].targets(true).empty()) continue;
     Count& count = counts_[id] = {variables.add_for(id, "@holds", kAddress), std::nullopt};
-    if (flat.objects[id].is_many()) count.all = variables.add(flat.objects[id].shown.name + "@all_hold", number, {.object = id});
+    if (flat.objects[id].is_many())
+      count.all = variables.add(flat.objects[id].shown.name + "@all_hold", number, {.object = id});
   }
   find_live_temporaries();
 }
@@ -53,10 +61,10 @@ void Leaks::find_live_temporaries() {
     if (!live_at_[id].insert(node).second) continue;
     for (const Flat::Edge* edge : incoming[node]) {
       const ir::Instruction& instruction = edge->instruction;
-      const bool is_set_here =
-          instruction.kind == ir::Instruction::Kind::Call
-              ? flat_.objects[id].kind == Flat::Object::Kind::Result
-              : has_destination(instruction) && is_temporary(*instruction.operands[0]) && instruction.operands[0]->number == id;
+      const bool is_set_here = instruction.kind == ir::Instruction::Kind::Call
+                                   ? flat_.objects[id].kind == Flat::Object::Kind::Result
+                                   : has_destination(instruction) && is_temporary(*instruction.operands[0]) &&
+                                         instruction.operands[0]->number == id;
       if (!is_set_here && (instruction.kind != ir::Instruction::Kind::Declare || instruction.number != id))
         open.emplace_back(id, edge->source);
     }
@@ -72,7 +80,8 @@ Scalar Leaks::one_if(Term condition) const {
 }
 
 void Leaks::add(Term variable, const Scalar& amount, Effect& effect) const {
-  effect.updates[variable] = arithmetic_.plus(arithmetic_.any(kAddress, effect.latest(variable)), amount).term;
+  effect.updates[variable] =
+      arithmetic_.plus(arithmetic_.any(kAddress, effect.latest(variable)), amount).term;
 }
 
 Term Leaks::is_watched_itself(ir::ObjectId id, Term target) const {
@@ -82,7 +91,8 @@ Term Leaks::is_watched_itself(ir::ObjectId id, Term target) const {
 Term Leaks::is_watched(ir::ObjectId holder, Term target) const {
   std::vector<Term> cases;
   for (const ir::ObjectId id : points_to_.held_by(holder)) {
-    if (marks_.contains(id)) cases.push_back(ctx_.all({objects_.is_in(id, target), is_watched_itself(id, target)}));
+    if (marks_.contains(id))
+      cases.push_back(ctx_.all({objects_.is_in(id, target), is_watched_itself(id, target)}));
   }
   return ctx_.any(cases);
 }
@@ -94,8 +104,10 @@ void Leaks::start(Effect& effect) const {
   }
   std::ranges::copy(marks_ | std::views::values, std::back_inserter(zeroed));
   for (const ir::ObjectId id : holders_) {
-    for (const bool arrays : {false, true}) std::ranges::copy(storage_[id].targets(arrays), std::back_inserter(zeroed));
-    if (counts(id)) zeroed.insert(zeroed.end(), {counts_.at(id).own, counts_.at(id).all.value_or(counts_.at(id).own)});
+    for (const bool arrays : {false, true})
+      std::ranges::copy(storage_[id].targets(arrays), std::back_inserter(zeroed));
+    if (counts(id))
+      zeroed.insert(zeroed.end(), {counts_.at(id).own, counts_.at(id).all.value_or(counts_.at(id).own)});
   }
   for (const Term variable : zeroed) effect.updates[variable] = zero_of(ctx_, variable);
 }
@@ -105,15 +117,18 @@ void Leaks::note_birth(ir::ObjectId id, Term target, Effect& effect) const {
     effect.updates[counts_.at(id).own] = arithmetic_.number(0).term;
     for (const Term targets : storage_[id].targets(true)) effect.updates[targets] = zero_of(ctx_, targets);
   }
-  if (allocated_ && flat_.objects[id].kind == Flat::Object::Kind::Heap) add(*allocated_, arithmetic_.number(1), effect);
+  if (allocated_ && flat_.objects[id].kind == Flat::Object::Kind::Heap)
+    add(*allocated_, arithmetic_.number(1), effect);
   if (!marks_.contains(id)) return;
-  const Term watches = ctx_.all({effect.choose("watch", Sort::boolean()),
-                                 arithmetic_.at_most(arithmetic_.number(0), arithmetic_.any(kAddress, *watched_))});
+  const Term watches =
+      ctx_.all({effect.choose("watch", Sort::boolean()),
+                arithmetic_.at_most(arithmetic_.number(0), arithmetic_.any(kAddress, *watched_))});
   objects_.set(marks_.at(id), id, target, watches, kTrue, effect);
   effect.set_if(watches, *watched_, target);
 }
 
-void Leaks::note_store(ir::ObjectId id, Term target, std::span<const Storage::Retargeted> changes, Effect& effect) const {
+void Leaks::note_store(ir::ObjectId id, Term target, std::span<const Storage::Retargeted> changes,
+                       Effect& effect) const {
   if (!counts(id) || changes.empty()) return;
   Scalar gain = arithmetic_.number(0);
   for (const auto& [when, before, after] : changes) {
@@ -121,21 +136,26 @@ void Leaks::note_store(ir::ObjectId id, Term target, std::span<const Storage::Re
                                                     one_if(ctx_.all({when, is_watched(id, before)}))));
   }
   const auto& [own, all] = counts_.at(id);
-  objects_.set(own, id, target, arithmetic_.plus(arithmetic_.any(kAddress, objects_.get(own, id, target)), gain).term,
-               kTrue, effect);
+  objects_.set(own, id, target,
+               arithmetic_.plus(arithmetic_.any(kAddress, objects_.get(own, id, target)), gain).term, kTrue,
+               effect);
   if (all) add(*all, arithmetic_.choose(is_watched_itself(id, target), arithmetic_.number(0), gain), effect);
 }
 
 void Leaks::note_death(ir::ObjectId id, Term target, Term when, Effect& effect) const {
   if (allocated_ && flat_.objects[id].kind == Flat::Object::Kind::Heap)
     add(*allocated_, arithmetic_.minus(arithmetic_.number(0), one_if(when)), effect);
-  if (watched_) effect.set_if(ctx_.all({when, is_watched_itself(id, target)}), *watched_, arithmetic_.number(-1).term);
+  if (watched_)
+    effect.set_if(ctx_.all({when, is_watched_itself(id, target)}), *watched_, arithmetic_.number(-1).term);
   if (!holders_.contains(id) || live_at_.contains(id)) return;
-  for (const Term variable : storage_[id].targets(false)) effect.set_if(when, variable, zero_of(ctx_, variable));
+  for (const Term variable : storage_[id].targets(false))
+    effect.set_if(when, variable, zero_of(ctx_, variable));
   if (!counts(id)) return;
   const auto& [own, all] = counts_.at(id);
   const Scalar held = arithmetic_.any(kAddress, objects_.get(own, id, target));
-  if (all) add(*all, arithmetic_.choose(when, arithmetic_.minus(arithmetic_.number(0), held), arithmetic_.number(0)), effect);
+  if (all)
+    add(*all, arithmetic_.choose(when, arithmetic_.minus(arithmetic_.number(0), held), arithmetic_.number(0)),
+        effect);
   objects_.set(own, id, target, arithmetic_.number(0).term, when, effect);
 }
 
@@ -153,14 +173,18 @@ std::optional<InstanceId> Leaks::procedure_of(ir::ObjectId id) const {
 }
 
 Scalar Leaks::pointers_in(ir::ObjectId id) const {
-  Scalar sum = counts(id) ? arithmetic_.any(kAddress, counts_.at(id).all.value_or(counts_.at(id).own)) : arithmetic_.number(0);
-  for (const Term target : storage_[id].targets(false)) sum = arithmetic_.plus(sum, one_if(is_watched(id, target)));
+  Scalar sum = counts(id) ? arithmetic_.any(kAddress, counts_.at(id).all.value_or(counts_.at(id).own))
+                          : arithmetic_.number(0);
+  for (const Term target : storage_[id].targets(false))
+    sum = arithmetic_.plus(sum, one_if(is_watched(id, target)));
   return sum;
 }
 
 Term Leaks::holds_none(ir::ObjectId id) const {
   std::vector<Term> none;
-  if (counts(id)) none.push_back(arithmetic_.is(arithmetic_.any(kAddress, counts_.at(id).all.value_or(counts_.at(id).own)), 0));
+  if (counts(id))
+    none.push_back(
+        arithmetic_.is(arithmetic_.any(kAddress, counts_.at(id).all.value_or(counts_.at(id).own)), 0));
   for (const Term target : storage_[id].targets(false)) none.push_back(ctx_.negate(is_watched(id, target)));
   return ctx_.any({flat_.objects[id].is_many() ? kFalse : is_watched_itself(id, {}), ctx_.all(none)});
 }
@@ -168,7 +192,8 @@ Term Leaks::holds_none(ir::ObjectId id) const {
 void Leaks::note_call(const Flat::Edge& call, int sign, Effect& effect) const {
   Scalar sum = arithmetic_.number(0);
   for (const ir::ObjectId id : holders_) {
-    if (is_saved(id) && procedure_of(id) == flat_.instances[call.step.instance].procedure && is_live(id, call.target))
+    if (is_saved(id) && procedure_of(id) == flat_.instances[call.step.instance].procedure &&
+        is_live(id, call.target))
       sum = arithmetic_.plus(sum, pointers_in(id));
   }
   add(*in_callers_, sign > 0 ? sum : arithmetic_.minus(arithmetic_.number(0), sum), effect);
@@ -183,11 +208,13 @@ void Leaks::require_none_lost(ir::NodeId node, InstanceId instance, Effect& effe
       is_lost.push_back(holds_none(id));
   }
   const Term none = arithmetic_.number(0).term;
-  effect.defined_if(ctx_.negate(ctx_.all(is_lost)), ir::Fault::Lost, Lowered::Culprit{*watched_, none, none, none});
+  effect.defined_if(ctx_.negate(ctx_.all(is_lost)), ir::Fault::Lost,
+                    Lowered::Culprit{*watched_, none, none, none});
 }
 
 void Leaks::require_all_freed(Effect& effect) const {
-  if (allocated_) effect.defined_if(arithmetic_.is(arithmetic_.any(kAddress, *allocated_), 0), ir::Fault::NotFreed);
+  if (allocated_)
+    effect.defined_if(arithmetic_.is(arithmetic_.any(kAddress, *allocated_), 0), ir::Fault::NotFreed);
 }
 
 std::vector<Term> Leaks::variables_of(ir::ObjectId id) const {

@@ -11,9 +11,9 @@ namespace hone::c::detail {
 /// Finds memory that is lost, or that is not freed by the end.
 ///
 /// Memory is lost if some set of live allocations has no pointer into it from anything else that lives. A run
-/// guesses that set, by choosing for each allocation whether to watch it, and counts the pointers into it. Unlike a
-/// count for each object, that is exact for cycles too. What is lost stays lost, so it is enough to look where a
-/// run ends and once in each loop.
+/// guesses that set, by choosing for each allocation whether to watch it, and counts the pointers into it.
+/// Unlike a count for each object, that is exact for cycles too. What is lost stays lost, so it is enough to
+/// look where a run ends and once in each loop.
 class Leaks {
  public:
   Leaks(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const PointsTo& points_to,
@@ -27,12 +27,14 @@ class Leaks {
 
   void start(Effect& effect) const;
   void note_birth(ir::ObjectId id, Term target, Effect& effect) const;
-  void note_store(ir::ObjectId id, Term target, std::span<const Storage::Retargeted> changes, Effect& effect) const;
+  void note_store(ir::ObjectId id, Term target, std::span<const Storage::Retargeted> changes,
+                  Effect& effect) const;
   void note_death(ir::ObjectId id, Term target, Term when, Effect& effect) const;
   void note_death_of_all(ir::ObjectId id, Effect& effect) const;
   /// Nothing is found lost after this.
   void give_up(Effect& effect) const;
-  /// Around a call of a procedure, which does not see the locals of its caller. `sign` is 1 before, and -1 after.
+  /// Around a call of a procedure, which does not see the locals of its caller. `sign` is 1 before, and -1
+  /// after.
   void note_call(const Flat::Edge& call, int sign, Effect& effect) const;
 
   void require_none_lost(ir::NodeId node, InstanceId instance, Effect& effect) const;
@@ -41,7 +43,7 @@ class Leaks {
 
  private:
   struct Count {
-    Term own;                  // For many objects, an array.
+    Term own;                 // For many objects, an array.
     std::optional<Term> all;  // Over those of them that are alive and not watched.
   };
 

@@ -26,11 +26,13 @@ Analysed::Analysed(const ir::Unit& unit, const Checks& checks, bool malloc_may_f
   do {
     usage = find_usage(flat, points_to.emplace(unit, flat, checks), checks);
     partitions.clear();
-    for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) partitions.emplace_back(flat.objects[id], usage.objects[id]);
+    for (ir::ObjectId id = 0; id < flat.objects.size(); ++id)
+      partitions.emplace_back(flat.objects[id], usage.objects[id]);
   } while (move_bits_instead_of_values(flat, *points_to, partitions));
 }
 
-Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, const Checks& checks, Lowered& lowered)
+Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, const Checks& checks,
+               Lowered& lowered)
     : arithmetic_(arithmetic),
       ctx_(arithmetic.ctx()),
       flat_(program.flat),
@@ -46,7 +48,8 @@ Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, 
   leaks_.emplace(arithmetic, variables, flat_, points_to_, checks, objects_, storage_);
 }
 
-std::vector<Memory::Hit> Memory::hits(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
+std::vector<Memory::Hit> Memory::hits(const Place& place, ir::Type type, const Manner& manner,
+                                      Effect& effect) const {
   const Term is_device = is_register(place);
   const Scalar bytes = arithmetic_.number(type.bytes());
   if (!manner.is_checked) {
@@ -65,7 +68,8 @@ std::vector<Memory::Hit> Memory::hits(const Place& place, ir::Type type, const M
   return found;
 }
 
-Scalar Memory::from_bytes(const Scalar& bytes, ir::Type type, const Manner& manner, Term when, Effect& effect) const {
+Scalar Memory::from_bytes(const Scalar& bytes, ir::Type type, const Manner& manner, Term when,
+                          Effect& effect) const {
   if (type.kind == TypeKind::Pointer) return addresses_.to_pointer(bytes, manner.targets(), effect);
   if (type.kind != TypeKind::Float) return with_tags_of(arithmetic_.convert(bytes, type), bytes);
   if (type.bits == kExtendedFloatBits) {
@@ -73,7 +77,8 @@ Scalar Memory::from_bytes(const Scalar& bytes, ir::Type type, const Manner& mann
     return arithmetic_.constant(type, 0);
   }
   const Sort sort = arithmetic_.sort(type);
-  return {type, arithmetic_.make(Op::FpFromBits, {arithmetic_.to_bits(bytes)}, {sort.exponent_bits(), sort.significand_bits()})};
+  return {type, arithmetic_.make(Op::FpFromBits, {arithmetic_.to_bits(bytes)},
+                                 {sort.exponent_bits(), sort.significand_bits()})};
 }
 
 Scalar Memory::to_bytes(const Scalar& value, const Manner& manner, Term when, Effect& effect) const {
@@ -89,7 +94,8 @@ Scalar Memory::to_bytes(const Scalar& value, const Manner& manner, Term when, Ef
   // No operator gives the bits of a float, since those of a NaN that has been computed are not fixed.
   const Sort sort = ctx_.sort(value.term);
   const Term chosen = effect.choose("bits", Sort::bit_vector(bytes.bits));
-  effect.given(ctx_.eq(ctx_.make(Op::FpFromBits, {chosen}, {sort.exponent_bits(), sort.significand_bits()}), value.term));
+  effect.given(ctx_.eq(ctx_.make(Op::FpFromBits, {chosen}, {sort.exponent_bits(), sort.significand_bits()}),
+                       value.term));
   return arithmetic_.from_bits(bytes, chosen);
 }
 
@@ -106,12 +112,14 @@ Scalar Memory::argument(const Hit& hit, const Scalar& pointer, Effect& effect) c
   const Term is_last = arithmetic_.equal(end, objects_.size(id, pointer.target, effect));
   if (is_vector) {
     const Scalar first = arithmetic_.tag(objects_.address(id + 1).target);
-    return arithmetic_.choose(is_last, objects_.null(),
-                              objects_.pointer(arithmetic_.number(0), arithmetic_.plus(first, offset_of(pointer)).term));
+    return arithmetic_.choose(
+        is_last, objects_.null(),
+        objects_.pointer(arithmetic_.number(0), arithmetic_.plus(first, offset_of(pointer)).term));
   }
   const Scalar letter = arithmetic_.convert(storage_[id].load(hit.access, pointer, effect), type);
-  return arithmetic_.choose(is_last, arithmetic_.constant(type, 0),
-                            arithmetic_.choose(arithmetic_.is(letter, 0), arithmetic_.constant(type, 'a'), letter));
+  return arithmetic_.choose(
+      is_last, arithmetic_.constant(type, 0),
+      arithmetic_.choose(arithmetic_.is(letter, 0), arithmetic_.constant(type, 'a'), letter));
 }
 
 Scalar Memory::any_pointer(Term choice, Effect& effect) const {
@@ -145,7 +153,9 @@ Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Eff
   if (is_unknown.is_false()) return *result;
   const Term chosen = effect.choose("volatile", arithmetic_.sort(type));
   effect.given(arithmetic_.is_value(type, chosen));
-  return arithmetic_.choose(is_unknown, type.kind == TypeKind::Pointer ? any_pointer(chosen, effect) : arithmetic_.any(type, chosen), *result);
+  return arithmetic_.choose(
+      is_unknown,
+      type.kind == TypeKind::Pointer ? any_pointer(chosen, effect) : arithmetic_.any(type, chosen), *result);
 }
 
 void Memory::store(const Place& place, const Scalar& value, const Manner& manner, Effect& effect) const {
@@ -161,13 +171,15 @@ void Memory::store(const Place& place, const Scalar& value, const Manner& manner
     if (kind == ObjectKind::Argv || kind == ObjectKind::Strings)
       effect.supported_if(ctx_.negate(when), "a write to the arguments of main");
     const Storage& storage = storage_[id];
-    leaks_->note_store(id, place.pointer.target,
-                       storage.store(access, place.pointer, storage.holds_as_it_is(access) ? value : *bytes, when, effect),
-                       effect);
+    leaks_->note_store(
+        id, place.pointer.target,
+        storage.store(access, place.pointer, storage.holds_as_it_is(access) ? value : *bytes, when, effect),
+        effect);
   }
   const auto is_named = [&](const Hit& hit) { return !flat_.objects[hit.id].shown.name.empty(); };
   if (std::ranges::any_of(all, is_named))
-    effect.writes.push_back({kTrue, place.pointer.target, place.pointer.term, value.type, value.term, value.target});
+    effect.writes.push_back(
+        {kTrue, place.pointer.target, place.pointer.term, value.type, value.term, value.target});
 }
 
 void Memory::start(Effect& effect) const {
@@ -186,7 +198,8 @@ void Memory::start(Effect& effect) const {
   leaks_->start(effect);
 }
 
-Scalar Memory::create(ir::ObjectId id, const std::optional<Scalar>& size, Contents contents, Effect& effect) const {
+Scalar Memory::create(ir::ObjectId id, const std::optional<Scalar>& size, Contents contents,
+                      Effect& effect) const {
   const Flat::Object& object = flat_.objects[id];
   Scalar made = objects_.create(id, size, effect);
   addresses_.place(id, size ? *size : objects_.size(id, made.target, effect), effect);

@@ -25,7 +25,8 @@ struct Analysed {
 /// objects that the points-to analysis allows, by the pointer's id.
 class Memory {
  public:
-  Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, const Checks& checks, Lowered& lowered);
+  Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, const Checks& checks,
+         Lowered& lowered);
 
   /// A pointer, and what is known of it.
   struct Place {
@@ -83,7 +84,8 @@ class Memory {
   void require_known_extent(const Place& place, Term is_valid, Effect& effect) const;
   std::vector<Hit> hits(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const;
   Scalar argument(const Hit& hit, const Scalar& pointer, Effect& effect) const;
-  Scalar from_bytes(const Scalar& bytes, ir::Type type, const Manner& manner, Term when, Effect& effect) const;
+  Scalar from_bytes(const Scalar& bytes, ir::Type type, const Manner& manner, Term when,
+                    Effect& effect) const;
   Scalar to_bytes(const Scalar& value, const Manner& manner, Term when, Effect& effect) const;
   Term is_const(const ir::Shape& shape, const Scalar& offset, const Scalar& bytes) const;
 

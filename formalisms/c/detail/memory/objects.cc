@@ -2,7 +2,8 @@
 
 namespace hone::c::detail {
 
-Objects::Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const Usage& usage, Lowered& lowered)
+Objects::Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const Usage& usage,
+                 Lowered& lowered)
     : arithmetic_(arithmetic),
       ctx_(arithmetic.ctx()),
       flat_(flat),
@@ -13,7 +14,8 @@ Objects::Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat,
     const Flat::Object& object = flat.objects[id];
     const bool is_mortal = usage.objects[id].is_mortal && object.kind < Flat::Object::Kind::Argv;
     const bool has_lives = object.repeats && (is_mortal || object.is_many());
-    Entry& entry = entries_.emplace_back(Entry{has_lives || object.is_many() ? ++ranges * kMostObjects : id + 1});
+    Entry& entry =
+        entries_.emplace_back(Entry{has_lives || object.is_many() ? ++ranges * kMostObjects : id + 1});
     lowered.objects.push_back(object.shown);
     lowered.objects.back().id = entry.id;
     lowered.objects.back().many = object.is_many();
@@ -21,9 +23,11 @@ Objects::Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat,
     const bool is_used = id != Flat::kExternal || usage.meets_the_outside;
     if (!object.size && is_used) entry.size = variables.add_for(id, "@size", kAddress);
     if (is_mortal) entry.alive = variables.add_for(id, "@alive", ir::kBool);
-    if (has_lives) entry.next = variables.add(object.shown.name + "@id", arithmetic.sort(kAddress), {.object = id});
+    if (has_lives)
+      entry.next = variables.add(object.shown.name + "@id", arithmetic.sort(kAddress), {.object = id});
   }
-  if (usage.compares_the_dead) reuse_ = {variables.add("@died", Sort::boolean()), variables.add("@reused", Sort::boolean())};
+  if (usage.compares_the_dead)
+    reuse_ = {variables.add("@died", Sort::boolean()), variables.add("@reused", Sort::boolean())};
 }
 
 Scalar Objects::pointer(const Scalar& offset, Term target) const {
@@ -37,8 +41,9 @@ Scalar Objects::address(ir::ObjectId id) const {
 Term Objects::is_in(ir::ObjectId id, Term target) const {
   const Entry& entry = entries_[id];
   if (target == entry.next) return kTrue;
-  return entry.id >= kMostObjects ? arithmetic_.within(arithmetic_.tag(target), entry.id, entry.id + kMostObjects - 1)
-                                  : arithmetic_.is(arithmetic_.tag(target), entry.id);
+  return entry.id >= kMostObjects
+             ? arithmetic_.within(arithmetic_.tag(target), entry.id, entry.id + kMostObjects - 1)
+             : arithmetic_.is(arithmetic_.tag(target), entry.id);
 }
 
 Scalar Objects::ordinal(ir::ObjectId id, Term target) const {
@@ -58,15 +63,16 @@ void Objects::set(Term variable, ir::ObjectId id, Term target, Term value, Term 
     return;
   }
   const Term before = effect.latest(variable);
-  effect.updates[variable] =
-      ctx_.make(Op::Store, {before, ordinal(id, target).term, ctx_.ite(when, value, get(before, id, target))});
+  effect.updates[variable] = ctx_.make(
+      Op::Store, {before, ordinal(id, target).term, ctx_.ite(when, value, get(before, id, target))});
 }
 
 Term Objects::is_alive(ir::ObjectId id, Term target) const {
   const Entry& entry = entries_[id];
   const Flat::Object& object = flat_.objects[id];
   if (!entry.alive || (!object.is_allocated() && target == address(id).target)) return kTrue;
-  return ctx_.all({get(*entry.alive, id, target), entry.next && !object.is_many() ? ctx_.eq(target, *entry.next) : kTrue});
+  return ctx_.all({get(*entry.alive, id, target),
+                   entry.next && !object.is_many() ? ctx_.eq(target, *entry.next) : kTrue});
 }
 
 Scalar Objects::size(ir::ObjectId id, Term target, Effect& effect) const {
@@ -97,7 +103,8 @@ Scalar Objects::create(ir::ObjectId id, const std::optional<Scalar>& size, Effec
   const Entry& entry = entries_[id];
   Scalar made = address(id);
   if (size) effect.defined_if(arithmetic_.within(*size, 0, largest_), ir::Fault::TooLarge);
-  if (size && entry.size) set(*entry.size, id, made.target, arithmetic_.convert(*size, kAddress).term, kTrue, effect);
+  if (size && entry.size)
+    set(*entry.size, id, made.target, arithmetic_.convert(*size, kAddress).term, kTrue, effect);
   if (entry.alive) set(*entry.alive, id, made.target, kTrue, kTrue, effect);
   if (entry.alive && reuse_) effect.updates[reuse_->made_since] = reuse_->died;
   if (flat_.objects[id].is_many()) advance(entry, effect);

@@ -9,10 +9,12 @@
 
 namespace hone::c::detail {
 
-/// The identities, sizes and lives of the objects. No id is used twice, so a pointer to what is dead stays one.
+/// The identities, sizes and lives of the objects. No id is used twice, so a pointer to what is dead stays
+/// one.
 class Objects {
  public:
-  Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const Usage& usage, Lowered& lowered);
+  Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const Usage& usage,
+          Lowered& lowered);
 
   /// No object is larger.
   std::int64_t largest() const { return largest_; }

@@ -16,7 +16,8 @@ Outside::Outside(Arithmetic& arithmetic, Variables& variables, const Memory& mem
         if (flat_.objects[id].is_literal || id == Flat::kExternal) continue;
         if (std::cmp_greater_equal(i, call.number) && call.reach != Reach::Nothing) lent_.insert(id);
         if (!is_kept_.contains(id))
-          is_kept_[id] = variables.add(flat_.objects[id].shown.name + "@kept", Sort::boolean(), {.object = id});
+          is_kept_[id] =
+              variables.add(flat_.objects[id].shown.name + "@kept", Sort::boolean(), {.object = id});
       }
     }
   }
@@ -39,7 +40,8 @@ bool Outside::can_change(ir::ObjectId id) const {
   return !flat_.objects[id].is_constant() && !memory_.storage(id).is_empty();
 }
 
-Outside::Reached Outside::at_most(const ir::Instruction& instruction, const std::vector<Memory::Place>& given) const {
+Outside::Reached Outside::at_most(const ir::Instruction& instruction,
+                                  const std::vector<Memory::Place>& given) const {
   Reached roots;
   for (std::size_t i = 0; i < given.size(); ++i) {
     if (instruction.reach == Reach::Given && std::cmp_greater_equal(i, instruction.number)) break;
@@ -62,22 +64,26 @@ Outside::Reached Outside::at_most(const ir::Instruction& instruction, const std:
   return reached;
 }
 
-Outside::Reached Outside::at_least(const ir::Instruction& instruction, const std::vector<Memory::Place>& given) const {
+Outside::Reached Outside::at_least(const ir::Instruction& instruction,
+                                   const std::vector<Memory::Place>& given) const {
   constexpr int most_steps = 3;
   Reached reached;
   const auto follow = [&](ir::ObjectId id, Term target, Term when) {
-    if (!flat_.objects[id].is_many() || id == Flat::kExternal) add(reached, id, ctx_.all({when, memory_.objects().is_in(id, target)}));
+    if (!flat_.objects[id].is_many() || id == Flat::kExternal)
+      add(reached, id, ctx_.all({when, memory_.objects().is_in(id, target)}));
   };
   for (const Memory::Place& place : std::span(given).first(instruction.number)) {
     for (const auto& [id, offsets] : place.targets.objects) follow(id, place.pointer.target, kTrue);
   }
   if (instruction.reach >= Reach::Kept) {
     for (const auto& [id, is_kept] : is_kept_) {
-      if (!lent_.contains(id) && !flat_.objects[id].repeats && !flat_.objects[id].is_many()) add(reached, id, is_kept);
+      if (!lent_.contains(id) && !flat_.objects[id].repeats && !flat_.objects[id].is_many())
+        add(reached, id, is_kept);
     }
     add(reached, Flat::kExternal, kTrue);
   }
-  for (const ir::ObjectId id : instruction.reach == Reach::Everything ? std::span(linked_) : std::span<const ir::ObjectId>()) {
+  for (const ir::ObjectId id :
+       instruction.reach == Reach::Everything ? std::span(linked_) : std::span<const ir::ObjectId>()) {
     if (flat_.objects[id].linkage == ir::Object::Linkage::ByName) add(reached, id, kTrue);
   }
   for (int step = 0; step < most_steps; ++step) {
@@ -95,9 +101,11 @@ Outside::Reached Outside::at_least(const ir::Instruction& instruction, const std
 Outside::Call Outside::call(const ir::Instruction& instruction, const std::vector<Memory::Place>& given,
                             const Effect& before) const {
   Call result{before, std::nullopt, before};
-  for (const Memory::Place& place : instruction.reach == Reach::Given ? std::span<const Memory::Place>() : std::span(given)) {
+  for (const Memory::Place& place :
+       instruction.reach == Reach::Given ? std::span<const Memory::Place>() : std::span(given)) {
     for (const auto& [id, offsets] : place.targets.objects) {
-      if (is_kept_.contains(id)) result.surely.set_if(memory_.objects().is_in(id, place.pointer.target), is_kept_.at(id), kTrue);
+      if (is_kept_.contains(id))
+        result.surely.set_if(memory_.objects().is_in(id, place.pointer.target), is_kept_.at(id), kTrue);
     }
   }
   if (instruction.reach == Reach::Nothing) return result;
@@ -105,9 +113,11 @@ Outside::Call Outside::call(const ir::Instruction& instruction, const std::vecto
   const Reached least = at_least(instruction, given);
   for (const auto& [id, when] : most) {
     if (flat_.objects[id].kind == Flat::Object::Kind::Function && instruction.reach != Reach::Given)
-      result.refusal.supported_if(ctx_.negate(when), instruction.text + " calling back " + flat_.objects[id].shown.name);
+      result.refusal.supported_if(ctx_.negate(when),
+                                  instruction.text + " calling back " + flat_.objects[id].shown.name);
     if (memory_.leaks().involves(id)) {
-      result.refusal.supported_if(ctx_.negate(when), "whether " + instruction.text + " keeps or frees memory");
+      result.refusal.supported_if(ctx_.negate(when),
+                                  "whether " + instruction.text + " keeps or frees memory");
       memory_.leaks().give_up(result.surely);
     }
   }
@@ -127,7 +137,9 @@ Outside::Call Outside::call(const ir::Instruction& instruction, const std::vecto
     for (const auto& [id, offsets] : place.targets.objects) {
       if (!flat_.objects[id].is_allocated() || !flat_.objects[id].is_many() || !can_change(id)) continue;
       const Term is_inside = arithmetic_.at_most(arithmetic_.number(1), memory_.extent(place, result.surely));
-      memory_.storage(id).scramble_one(place.pointer, ctx_.all({memory_.objects().is_in(id, place.pointer.target), is_inside}), result.surely);
+      memory_.storage(id).scramble_one(
+          place.pointer, ctx_.all({memory_.objects().is_in(id, place.pointer.target), is_inside}),
+          result.surely);
     }
   }
   return result;

@@ -15,14 +15,16 @@ class Outside {
 
   void start(Effect& effect) const;
 
-  /// Where it is not known exactly what the function can reach, one effect writes too little and one too much.
+  /// Where it is not known exactly what the function can reach, one effect writes too little and one too
+  /// much.
   struct Call {
     Effect surely;
     std::optional<Effect> perhaps;
     Effect refusal;  ///< Its conditions say when it can do what cannot be modelled.
   };
   /// `given` are the values of the operands, which `before` has evaluated.
-  Call call(const ir::Instruction& instruction, const std::vector<Memory::Place>& given, const Effect& before) const;
+  Call call(const ir::Instruction& instruction, const std::vector<Memory::Place>& given,
+            const Effect& before) const;
 
  private:
   /// For each object, when it is reached.

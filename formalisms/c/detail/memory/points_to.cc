@@ -44,7 +44,8 @@ Congruence scaled(const ir::Expression& index, std::int64_t scale) {
     std::int64_t factor = std::abs(scaled(*operand, 1).first);
     // Only the powers of two in a factor survive wrapping around.
     if (index.type.kind == ir::Type::Kind::Unsigned) factor &= -factor;
-    if (operand->op == Operator::Constant && factor != 0 && factor < largest_factor && any.period < largest_factor)
+    if (operand->op == Operator::Constant && factor != 0 && factor < largest_factor &&
+        any.period < largest_factor)
       return {0, factor * any.period};
   }
   return any;
@@ -61,14 +62,19 @@ bool Targets::add(const Targets& more) {
 }
 
 PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat, const Checks& checks)
-    : unit_(unit), flat_(flat), checks_(checks), contents_(flat.objects.size()), readers_(flat.objects.size()) {
+    : unit_(unit),
+      flat_(flat),
+      checks_(checks),
+      contents_(flat.objects.size()),
+      readers_(flat.objects.size()) {
   given_.objects[Flat::kExternal] = kForeign;
   for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) {
     const Flat::Object& object = flat.objects[id];
     if (object.linkage == ir::Object::Linkage::ByName && !object.is_constant() && !checks.is_competition())
       given_.objects[id] = kForeign;
     if (object.kind == Flat::Object::Kind::Argv) {
-      contents_[id].others[Access({ir::Type::Kind::Pointer, unit.pointer_bits}, {kAnyNumber})] = {{{id + 1, {}}}};
+      contents_[id].others[Access({ir::Type::Kind::Pointer, unit.pointer_bits}, {kAnyNumber})] = {
+          {{id + 1, {}}}};
       contents_[id].all = {id + 1};
     }
   }
@@ -118,7 +124,8 @@ bool PointsTo::spread_outside() {
   bool grown = false;
   for (const ir::ObjectId id : closure(std::move(reached))) {
     grown = known_.objects.emplace(id, kForeign).second || grown;
-    if (!flat_.objects[id].is_constant()) grown = std::exchange(contents_[id].from_outside, &known_) != &known_ || grown;
+    if (!flat_.objects[id].is_constant())
+      grown = std::exchange(contents_[id].from_outside, &known_) != &known_ || grown;
   }
   return grown;
 }
@@ -232,8 +239,10 @@ Targets PointsTo::computed(const ir::Expression& number) const {
   if (number.type == ir::kBool || number.type.kind == ir::Type::Kind::Float) return result;
   for (const ir::Value& operand : number.operands) result.add(of(*operand));
   const bool adds_constant = (number.op == Operator::Add || number.op == Operator::Subtract) &&
-                             number.operands[1]->op == Operator::Constant && number.type.bits == unit_.pointer_bits;
-  Congruence added = adds_constant ? scaled(*number.operands[1], number.op == Operator::Add ? 1 : -1) : kAnyNumber;
+                             number.operands[1]->op == Operator::Constant &&
+                             number.type.bits == unit_.pointer_bits;
+  Congruence added =
+      adds_constant ? scaled(*number.operands[1], number.op == Operator::Add ? 1 : -1) : kAnyNumber;
   // A large constant may stand for a negative one.
   if (constexpr std::int64_t largest = 1 << 30; std::abs(added.first) > largest) added = kAnyNumber;
   for (auto& [id, offsets] : result.objects) {

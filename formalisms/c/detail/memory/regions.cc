@@ -19,7 +19,8 @@ class Groups {
  public:
   explicit Groups(const Use& use) {
     std::ranges::copy(use.accesses | std::views::keys, std::back_inserter(accesses_));
-    std::ranges::stable_sort(accesses_, {}, [](const Access& each) { return std::pair(each.is_fixed(), each.at.first); });
+    std::ranges::stable_sort(accesses_, {},
+                             [](const Access& each) { return std::pair(each.is_fixed(), each.at.first); });
     leaders_.resize(accesses_.size());
     std::iota(leaders_.begin(), leaders_.end(), 0);
     straddles_.resize(accesses_.size());
@@ -83,7 +84,8 @@ std::vector<std::int64_t> offsets_of_cells(const Groups::Group& group, std::opti
     const std::int64_t bytes = access.type.bytes();
     const std::int64_t last = access.is_fixed() ? access.at.first : static_cast<std::int64_t>(*size) - bytes;
     for (std::int64_t at = access.is_fixed() ? last : 0; at <= last && offsets.size() <= most; ++at) {
-      for (std::int64_t i = 0; i < bytes && access.may_be_at(at); i += group.cell.bytes()) offsets.insert(at + i);
+      for (std::int64_t i = 0; i < bytes && access.may_be_at(at); i += group.cell.bytes())
+        offsets.insert(at + i);
     }
   }
   return offsets.size() <= most ? std::vector(offsets.begin(), offsets.end()) : std::vector<std::int64_t>();
@@ -105,11 +107,13 @@ Partition::Partition(const Flat::Object& object, const Use& use) {
   }
 }
 
-bool move_bits_instead_of_values(Flat& flat, const PointsTo& points_to, const std::vector<Partition>& objects) {
+bool move_bits_instead_of_values(Flat& flat, const PointsTo& points_to,
+                                 const std::vector<Partition>& objects) {
   bool changed = false;
   for (Flat::Edge& edge : flat.edges) {
     std::vector<ir::Value>& operands = edge.instruction.operands;
-    if (edge.instruction.kind != ir::Instruction::Kind::Store || operands[1]->op != ir::Expression::Op::Load) continue;
+    if (edge.instruction.kind != ir::Instruction::Kind::Store || operands[1]->op != ir::Expression::Op::Load)
+      continue;
     const ir::Type type = operands[1]->type;
     if (type.kind != ir::Type::Kind::Float && (type != ir::kBool || !edge.instruction.copies)) continue;
     const auto may_be_bytes = [&](const ir::Expression& pointer) {

@@ -25,9 +25,10 @@ struct Partition {
   std::map<Access, std::size_t> places;  ///< Among the regions.
 };
 
-/// A float or a `_Bool` is not any bytes of its size, and a NaN loses its bits. Where a store only passes one on,
-/// and bytes may be read or written at either end, this makes it pass on an integer. Returns whether it has
-/// changed any.
-bool move_bits_instead_of_values(Flat& flat, const PointsTo& points_to, const std::vector<Partition>& objects);
+/// A float or a `_Bool` is not any bytes of its size, and a NaN loses its bits. Where a store only passes one
+/// on, and bytes may be read or written at either end, this makes it pass on an integer. Returns whether it
+/// has changed any.
+bool move_bits_instead_of_values(Flat& flat, const PointsTo& points_to,
+                                 const std::vector<Partition>& objects);
 
 }  // namespace hone::c::detail

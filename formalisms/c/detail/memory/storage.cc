@@ -18,8 +18,8 @@ bool is_array_of(const ir::Shape* shape, ir::Type type) {
 
 }  // namespace
 
-Storage::Storage(Arithmetic& arithmetic, Variables& variables, const Objects& objects, const Flat::Object& object,
-                 ir::ObjectId id, Partition partition)
+Storage::Storage(Arithmetic& arithmetic, Variables& variables, const Objects& objects,
+                 const Flat::Object& object, ir::ObjectId id, Partition partition)
     : arithmetic_(&arithmetic),
       objects_(&objects),
       id_(id),
@@ -36,14 +36,17 @@ void Storage::add_slot(Variables& variables, const Flat::Object& object, std::si
                        std::optional<std::int64_t> offset) {
   const auto& [cell, tags, offsets, all] = partition_.regions[region];
   const auto path = offset ? path_to(object.shown.shape.get(), *offset, cell) : std::nullopt;
-  const bool is_named = !many_ && (offset ? path && path->second == cell
-                                          : is_array_of(object.shown.shape.get(), cell) && all.period == cell.bytes());
+  const bool is_named =
+      !many_ && (offset ? path && path->second == cell
+                        : is_array_of(object.shown.shape.get(), cell) && all.period == cell.bytes());
   std::string name = object.shown.name.empty() ? "@t" : object.shown.name;
   if (path) name += path->first;
-  if (!path && (offset || partition_.regions.size() > 1)) absl::StrAppend(&name, "@", offset.value_or(all.first));
+  if (!path && (offset || partition_.regions.size() > 1))
+    absl::StrAppend(&name, "@", offset.value_or(all.first));
   const auto add = [&](const char* ending, ir::Type type, Part part) {
     Sort sort = arithmetic_->sort(type);
-    if (many_ || !offset) sort = arithmetic_->ctx().array_sort(arithmetic_->sort(offset ? kAddress : index_type()), sort);
+    if (many_ || !offset)
+      sort = arithmetic_->ctx().array_sort(arithmetic_->sort(offset ? kAddress : index_type()), sort);
     return variables.add(name + ending, sort, {part, id_, cell, path ? path->first : ""});
   };
   Slot& slot = slots_.emplace_back(Slot{region, offset, add("", cell, is_named ? Part::Value : Part::Bytes)});
@@ -64,7 +67,8 @@ std::optional<Term> Storage::index(const Slot& slot, const Scalar& pointer) cons
   if (!many_) return within;
   const Scalar ordinal = objects_->ordinal(id_, pointer.target);
   if (arithmetic_->has_bits()) {
-    const Scalar high = arithmetic_->convert(ordinal, {ir::Type::Kind::Unsigned, index_type().bits - kAddress.bits});
+    const Scalar high =
+        arithmetic_->convert(ordinal, {ir::Type::Kind::Unsigned, index_type().bits - kAddress.bits});
     return arithmetic_->make(Op::Concat, {high.term, within});
   }
   const Term cells = arithmetic_->number((stride_ / spacing) + 1).term;
@@ -83,7 +87,9 @@ Scalar Storage::moved(const Scalar& pointer, std::int64_t bytes) const {
 
 Scalar Storage::read(const Slot& slot, const Scalar& pointer, Effect& effect) const {
   const std::optional<Term> at = index(slot, pointer);
-  const auto element = [&](Term variable) { return at ? arithmetic_->make(Op::Select, {variable, *at}) : variable; };
+  const auto element = [&](Term variable) {
+    return at ? arithmetic_->make(Op::Select, {variable, *at}) : variable;
+  };
   const ir::Type type = partition_.regions[slot.region].cell;
   Scalar result = arithmetic_->any(type, element(slot.value));
   if (at) effect.given(arithmetic_->is_value(type, result.term));
@@ -117,11 +123,13 @@ Scalar Storage::load(const Access& access, const Scalar& pointer, Effect& effect
   for (const auto tag : kTags) result.*tag = bytes[0].*tag;
   // Parts of different addresses make one that leads nowhere.
   if (!result.target.is_true())
-    result.target = arithmetic_->ctx().ite(arithmetic_->ctx().all(agree), result.target, arithmetic_->number(-1).term);
+    result.target =
+        arithmetic_->ctx().ite(arithmetic_->ctx().all(agree), result.target, arithmetic_->number(-1).term);
   return result;
 }
 
-void Storage::write(const Slot& slot, const Scalar& pointer, const Scalar& value, Term when, Effect& effect) const {
+void Storage::write(const Slot& slot, const Scalar& pointer, const Scalar& value, Term when,
+                    Effect& effect) const {
   Context& ctx = arithmetic_->ctx();
   const std::optional<Term> at = index(slot, pointer);
   const auto put = [&](Term variable, Term element) {
@@ -136,8 +144,8 @@ void Storage::write(const Slot& slot, const Scalar& pointer, const Scalar& value
   }
 }
 
-std::vector<Storage::Retargeted> Storage::store(const Access& access, const Scalar& pointer, const Scalar& value,
-                                                Term when, Effect& effect) const {
+std::vector<Storage::Retargeted> Storage::store(const Access& access, const Scalar& pointer,
+                                                const Scalar& value, Term when, Effect& effect) const {
   Context& ctx = arithmetic_->ctx();
   std::vector<Scalar> cells{value};
   if (region_of(access).cell.bytes() != access.type.bytes()) cells = arithmetic_->to_bytes(value);
@@ -145,7 +153,8 @@ std::vector<Storage::Retargeted> Storage::store(const Access& access, const Scal
   for (std::size_t i = 0; i < cells.size(); ++i) {
     for (const auto tag : kTags) cells[i].*tag = value.*tag;
     const Scalar place = moved(pointer, static_cast<std::int64_t>(i));
-    for (const Slot& slot : std::ranges::equal_range(slots_, partition_.places.at(access), {}, &Slot::region)) {
+    for (const Slot& slot :
+         std::ranges::equal_range(slots_, partition_.places.at(access), {}, &Slot::region)) {
       const Term here = ctx.all({when, is_at(slot, place)});
       if (here.is_false()) continue;
       if (const auto at = slot.tags[0] ? index(slot, place) : std::nullopt)
@@ -186,7 +195,8 @@ void Storage::scramble(Term when, Effect& effect) const {
       continue;
     }
     for (const std::optional<Term> variable : {std::optional(slot.value), slot.tags[0]}) {
-      if (variable) effect.set_if(when, *variable, effect.choose("any " + ctx.name(*variable), ctx.sort(*variable)));
+      if (variable)
+        effect.set_if(when, *variable, effect.choose("any " + ctx.name(*variable), ctx.sort(*variable)));
     }
     if (const auto end = slot.tags[2]) effect.set_if(when, *end, zero_of(ctx, *end));
   }

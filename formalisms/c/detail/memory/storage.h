@@ -49,8 +49,11 @@ class Storage {
     std::array<std::optional<Term>, kTags.size()> tags = {};
   };
 
-  const Region& region_of(const Access& access) const { return partition_.regions[partition_.places.at(access)]; }
-  void add_slot(Variables& variables, const Flat::Object& object, std::size_t region, std::optional<std::int64_t> offset);
+  const Region& region_of(const Access& access) const {
+    return partition_.regions[partition_.places.at(access)];
+  }
+  void add_slot(Variables& variables, const Flat::Object& object, std::size_t region,
+                std::optional<std::int64_t> offset);
   ir::Type index_type() const;
   std::optional<Term> index(const Slot& slot, const Scalar& pointer) const;
   Term is_at(const Slot& slot, const Scalar& pointer) const;

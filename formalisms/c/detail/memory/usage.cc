@@ -27,7 +27,8 @@ class UsageFinder {
       if (use.is_exposed && object.shown.instance) use.is_mortal = true;
     }
     for (const ir::ObjectId id : points_to_.closure(statics)) usage_.objects[id].is_shared = true;
-    usage_.compares_the_dead = !checks_.is_competition() &&
+    usage_.compares_the_dead =
+        !checks_.is_competition() &&
         std::ranges::any_of(compared_, [&](ir::ObjectId id) { return usage_.objects[id].is_mortal; });
     return std::move(usage_);
   }
@@ -38,7 +39,8 @@ class UsageFinder {
   }
 
   void note_access(const ir::Expression& pointer, ir::Type type, const Targets& value) {
-    const bool narrowed = std::ranges::any_of(value.objects, [](const auto& each) { return each.second.narrowed; });
+    const bool narrowed =
+        std::ranges::any_of(value.objects, [](const auto& each) { return each.second.narrowed; });
     for (const auto& [id, offsets] : points_to_.of(pointer).objects) {
       Use::Tags& tags = usage_.objects[id].accesses[Access(type, offsets)];
       tags.target = tags.target || !value.objects.empty() || type.kind == ir::Type::Kind::Pointer;
@@ -57,12 +59,14 @@ class UsageFinder {
       expose(b);
     }
     if (comparison.op != Operator::Equal || !may_differ(flat_, a, b)) return;
-    for (const Targets* side : {&a, &b}) std::ranges::copy(side->objects | std::views::keys, std::inserter(compared_, compared_.end()));
+    for (const Targets* side : {&a, &b})
+      std::ranges::copy(side->objects | std::views::keys, std::inserter(compared_, compared_.end()));
   }
 
   void note(const ir::Expression& value, bool is_copied) {
     const bool is_number = value.type.kind != ir::Type::Kind::Pointer;
-    const bool on_pointers = !value.operands.empty() && value.operands[0]->type.kind == ir::Type::Kind::Pointer;
+    const bool on_pointers =
+        !value.operands.empty() && value.operands[0]->type.kind == ir::Type::Kind::Pointer;
     switch (value.op) {
       case Operator::Load: {
         const Targets loaded = points_to_.of(value, is_copied);
@@ -83,7 +87,8 @@ class UsageFinder {
       case Operator::Aligned:
         if (!checks_.has(ir::Fault::Alignment)) break;
         for (const auto& [id, offsets] : points_to_.of(value).objects) {
-          if (alignment_needs_address(flat_.objects[id], offsets, value.number)) usage_.objects[id].is_exposed = true;
+          if (alignment_needs_address(flat_.objects[id], offsets, value.number))
+            usage_.objects[id].is_exposed = true;
         }
         break;
       default: break;
@@ -101,11 +106,15 @@ class UsageFinder {
     if (instruction.kind == InstructionKind::Store) {
       note_access(*operands[0], operands[1]->type, points_to_.of(*operands[1], instruction.copies));
     } else if (has_destination(instruction)) {
-      note_access(*operands[0], instruction.kind == InstructionKind::Input ? instruction.type : operands[0]->type, {});
-      usage_.meets_the_outside = usage_.meets_the_outside || (instruction.kind == InstructionKind::Input && instruction.type.kind == ir::Type::Kind::Pointer);
+      note_access(*operands[0],
+                  instruction.kind == InstructionKind::Input ? instruction.type : operands[0]->type, {});
+      usage_.meets_the_outside =
+          usage_.meets_the_outside ||
+          (instruction.kind == InstructionKind::Input && instruction.type.kind == ir::Type::Kind::Pointer);
     } else if (instruction.kind == InstructionKind::Free) {
       for (const auto& [id, offsets] : points_to_.of(*operands[0]).objects)
-        usage_.objects[id].is_mortal = usage_.objects[id].is_mortal || flat_.objects[id].kind == ObjectKind::Heap;
+        usage_.objects[id].is_mortal =
+            usage_.objects[id].is_mortal || flat_.objects[id].kind == ObjectKind::Heap;
     }
     is_called_out_ = is_called_out_ || instruction.kind == InstructionKind::Clobber;
     if (is_indirect_) follow_pointers_.push_back(edge.source);
@@ -176,7 +185,8 @@ bool may_differ(const Flat& flat, const Targets& a, const Targets& b) {
 
 bool are_ordered_by_address(const Targets& a, const Targets& b) {
   const auto is_among = [](const Targets& some, const Targets& all) {
-    return !some.objects.empty() && std::ranges::includes(all.objects | std::views::keys, some.objects | std::views::keys);
+    return !some.objects.empty() &&
+           std::ranges::includes(all.objects | std::views::keys, some.objects | std::views::keys);
   };
   return !is_among(a, b) && !is_among(b, a);
 }

@@ -16,14 +16,16 @@ bool is_from_outside(const Targets& targets) { return targets.objects.contains(F
 Lowered::Culprit Memory::culprit(const Place& place, const Scalar& bytes, Effect& effect) const {
   Scalar size = arithmetic_.number(0);
   for (const auto& [id, offsets] : place.targets.objects)
-    size = arithmetic_.choose(objects_.is_in(id, place.pointer.target), objects_.size(id, place.pointer.target, effect), size);
+    size = arithmetic_.choose(objects_.is_in(id, place.pointer.target),
+                              objects_.size(id, place.pointer.target, effect), size);
   return {place.pointer.target, place.pointer.term, size.term, bytes.term};
 }
 
 Term Memory::is_within(ir::ObjectId id, const Scalar& pointer, const Scalar& bytes, Effect& effect) const {
   if (flat_.objects[id].kind == Flat::Object::Kind::Function) return kFalse;
   const Scalar last = arithmetic_.minus(objects_.size(id, pointer.target, effect), bytes);
-  return ctx_.all({arithmetic_.at_most(arithmetic_.number(0), offset_of(pointer)), arithmetic_.at_most(offset_of(pointer), last)});
+  return ctx_.all({arithmetic_.at_most(arithmetic_.number(0), offset_of(pointer)),
+                   arithmetic_.at_most(offset_of(pointer), last)});
 }
 
 /// A small address is a member of a struct behind a null pointer.
@@ -44,7 +46,8 @@ void Memory::require_known_extent(const Place& place, Term is_valid, Effect& eff
   if (is_modular_) {
     effect.take_for_granted(ctx_.any(is_ours));
   } else if (!checks_.is_competition() && checks_.has(Fault::Bounds)) {
-    effect.supported_if(ctx_.any(is_ours), "an access to memory from outside the program, whose extent is not known");
+    effect.supported_if(ctx_.any(is_ours),
+                        "an access to memory from outside the program, whose extent is not known");
   }
 }
 
@@ -52,10 +55,12 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
   const Scalar& pointer = place.pointer;
   const Lowered::Culprit access = culprit(place, bytes, effect);
   const Term nowhere = is_nowhere(pointer);
-  const bool is_a_wild_access = checks_.is_competition() && checks_.has(Fault::Null) && place.targets.objects.empty();
+  const bool is_a_wild_access =
+      checks_.is_competition() && checks_.has(Fault::Null) && place.targets.objects.empty();
   if (place.targets.integer && !is_a_wild_access) {
-    effect.supported_if(ctx_.implies(nowhere, arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1)),
-                        "an access through an address that was an integer");
+    effect.supported_if(
+        ctx_.implies(nowhere, arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1)),
+        "an access through an address that was an integer");
   }
   if (!is_modular_ || !is_from_outside(place.targets)) effect.defined_if(ctx_.negate(nowhere), Fault::Null);
   std::vector<Term> valid;
@@ -72,27 +77,35 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
   if (pointer.end.is_true()) return;
   const Scalar end = arithmetic_.tag(pointer.end);
   effect.defined_if(
-      ctx_.any({arithmetic_.is(end, 0), ctx_.all({arithmetic_.at_most(arithmetic_.tag(pointer.start), offset_of(pointer)),
-                                                  arithmetic_.at_most(offset_of(pointer), arithmetic_.minus(end, bytes))})}),
+      ctx_.any({arithmetic_.is(end, 0),
+                ctx_.all({arithmetic_.at_most(arithmetic_.tag(pointer.start), offset_of(pointer)),
+                          arithmetic_.at_most(offset_of(pointer), arithmetic_.minus(end, bytes))})}),
       Fault::Member, access);
 }
 
 /// Whether some of the bytes from an offset on, in something of this shape at 0, are constant.
 Term Memory::is_const(const ir::Shape& shape, const Scalar& offset, const Scalar& bytes) const {
   if (!shape.has_const) return kFalse;
-  const Scalar size = arithmetic_.number(shape.size == 0 ? objects_.largest() : static_cast<std::int64_t>(shape.size));
+  const Scalar size =
+      arithmetic_.number(shape.size == 0 ? objects_.largest() : static_cast<std::int64_t>(shape.size));
   const Scalar end = arithmetic_.plus(offset, bytes);
-  const Term meets = ctx_.negate(ctx_.any({arithmetic_.at_most(size, offset), arithmetic_.at_most(end, arithmetic_.number(0))}));
+  const Term meets = ctx_.negate(
+      ctx_.any({arithmetic_.at_most(size, offset), arithmetic_.at_most(end, arithmetic_.number(0))}));
   std::vector<Term> parts{Term::truth(shape.is_const)};
   if (shape.element && shape.element->size > 0 && !shape.is_const) {
     const Scalar each = arithmetic_.number(static_cast<std::int64_t>(shape.element->size));
-    const Scalar within = arithmetic_.choose(arithmetic_.at_most(offset, arithmetic_.number(0)), offset, arithmetic_.remainder(offset, each));
+    const Scalar within = arithmetic_.choose(arithmetic_.at_most(offset, arithmetic_.number(0)), offset,
+                                             arithmetic_.remainder(offset, each));
     parts.push_back(is_const(*shape.element, within, bytes));
-    parts.push_back(ctx_.all({arithmetic_.at_most(arithmetic_.plus(arithmetic_.minus(offset, within), arithmetic_.plus(each, each)), size),
-                              is_const(*shape.element, arithmetic_.minus(within, each), bytes)}));
+    parts.push_back(ctx_.all(
+        {arithmetic_.at_most(
+             arithmetic_.plus(arithmetic_.minus(offset, within), arithmetic_.plus(each, each)), size),
+         is_const(*shape.element, arithmetic_.minus(within, each), bytes)}));
   }
   for (const ir::Shape::Member& member : shape.members)
-    parts.push_back(is_const(*member.shape, arithmetic_.minus(offset, arithmetic_.number(static_cast<std::int64_t>(member.offset))), bytes));
+    parts.push_back(is_const(
+        *member.shape,
+        arithmetic_.minus(offset, arithmetic_.number(static_cast<std::int64_t>(member.offset))), bytes));
   return ctx_.all({meets, ctx_.any(parts)});
 }
 
@@ -100,10 +113,12 @@ void Memory::require_writable(const Place& place, const Scalar& bytes, Effect& e
   for (const auto& [id, offsets] : place.targets.objects) {
     const Flat::Object& object = flat_.objects[id];
     if (!object.is_literal && (!object.shown.shape || !object.shown.shape->has_const)) continue;
-    const Term hits = ctx_.all({objects_.is_in(id, place.pointer.target),
-                                object.is_literal ? kTrue : is_const(*object.shown.shape, offset_of(place.pointer), bytes)});
+    const Term hits = ctx_.all(
+        {objects_.is_in(id, place.pointer.target),
+         object.is_literal ? kTrue : is_const(*object.shown.shape, offset_of(place.pointer), bytes)});
     if (!offsets.own) effect.take_for_granted(ctx_.negate(hits));
-    effect.defined_if(ctx_.negate(hits), object.is_literal ? Fault::Literal : Fault::Const, culprit(place, bytes, effect));
+    effect.defined_if(ctx_.negate(hits), object.is_literal ? Fault::Literal : Fault::Const,
+                      culprit(place, bytes, effect));
   }
 }
 
@@ -117,9 +132,12 @@ void Memory::require_aligned(const Place& place, std::int64_t alignment, Effect&
     } else if (!offsets.own || offsets.at.is_multiple_of(alignment)) {
       continue;
     }
-    holds.push_back(ctx_.implies(objects_.is_in(id, place.pointer.target), arithmetic_.is_multiple(address, alignment)));
+    holds.push_back(
+        ctx_.implies(objects_.is_in(id, place.pointer.target), arithmetic_.is_multiple(address, alignment)));
   }
-  if (!holds.empty()) effect.defined_if(ctx_.all(holds), Fault::Alignment, culprit(place, arithmetic_.number(alignment), effect));
+  if (!holds.empty())
+    effect.defined_if(ctx_.all(holds), Fault::Alignment,
+                      culprit(place, arithmetic_.number(alignment), effect));
 }
 
 Scalar Memory::extent(const Place& place, Effect& effect, bool counts_dead) const {
@@ -128,13 +146,16 @@ Scalar Memory::extent(const Place& place, Effect& effect, bool counts_dead) cons
   Scalar end = none;
   for (const auto& [id, offsets] : place.targets.objects) {
     const Term target = place.pointer.target;
-    end = arithmetic_.choose(ctx_.all({objects_.is_in(id, target), counts_dead ? kTrue : objects_.is_alive(id, target)}),
-                             objects_.size(id, target, effect), end);
+    end = arithmetic_.choose(
+        ctx_.all({objects_.is_in(id, target), counts_dead ? kTrue : objects_.is_alive(id, target)}),
+        objects_.size(id, target, effect), end);
   }
   const Scalar member = arithmetic_.tag(place.pointer.end);
-  end = arithmetic_.choose(ctx_.any({arithmetic_.is(member, 0), arithmetic_.at_most(end, member)}), end, member);
-  Scalar result = arithmetic_.choose(ctx_.all({arithmetic_.at_most(none, offset), arithmetic_.at_most(offset, end)}),
-                                     arithmetic_.minus(end, offset), none);
+  end = arithmetic_.choose(ctx_.any({arithmetic_.is(member, 0), arithmetic_.at_most(end, member)}), end,
+                           member);
+  Scalar result =
+      arithmetic_.choose(ctx_.all({arithmetic_.at_most(none, offset), arithmetic_.at_most(offset, end)}),
+                         arithmetic_.minus(end, offset), none);
   result.low = std::clamp<Number>(result.low, 0, objects_.largest());
   result.high = std::clamp<Number>(result.high, 0, objects_.largest());
   return result;
@@ -156,13 +177,17 @@ void Memory::free(const Place& place, Effect& effect) const {
     leaks_->note_death(id, pointer.target, ctx_.all({when, is_alive.back()}), effect);
     objects_.end(id, pointer.target, when, effect);
   }
-  const bool may_be_foreign = is_from_outside(place.targets) && !checks_.is_competition() && checks_.has(Fault::InvalidFree);
-  if (may_be_foreign && !is_modular_) effect.supported_if(ctx_.any(is_ours), "freeing memory from outside the program");
-  effect.under(may_be_foreign && is_modular_ ? ctx_.all({ctx_.any(is_ours), ctx_.negate(is_nowhere(pointer))}) : kTrue, [&] {
-    effect.defined_if(ctx_.all({ctx_.any(is_allocated), is_at_start}), Fault::InvalidFree, freed);
-    effect.defined_if(ctx_.all(is_alive), Fault::SecondFree, freed);
-    return true;
-  });
+  const bool may_be_foreign =
+      is_from_outside(place.targets) && !checks_.is_competition() && checks_.has(Fault::InvalidFree);
+  if (may_be_foreign && !is_modular_)
+    effect.supported_if(ctx_.any(is_ours), "freeing memory from outside the program");
+  effect.under(
+      may_be_foreign && is_modular_ ? ctx_.all({ctx_.any(is_ours), ctx_.negate(is_nowhere(pointer))}) : kTrue,
+      [&] {
+        effect.defined_if(ctx_.all({ctx_.any(is_allocated), is_at_start}), Fault::InvalidFree, freed);
+        effect.defined_if(ctx_.all(is_alive), Fault::SecondFree, freed);
+        return true;
+      });
 }
 
 }  // namespace hone::c::detail
