@@ -22,6 +22,19 @@ Term SymbolicExecution::current(Term term, const Paths& paths) {
   return Substitution(ctx_, [&](Term variable) { return value_of(variable, paths); })(term);
 }
 
+void SymbolicExecution::assume(Term condition, Paths& paths) {
+  if (condition.is_true()) return;
+  conditions_.push_back({condition, paths.last_condition});
+  paths.last_condition = static_cast<std::uint32_t>(conditions_.size() - 1);
+}
+
+std::vector<Term> SymbolicExecution::conditions_since(std::uint32_t earlier, const Paths& paths) const {
+  std::vector<Term> found;
+  for (std::uint32_t at = paths.last_condition; at != earlier; at = conditions_[at].previous) found.push_back(conditions_[at].holds);
+  std::ranges::reverse(found);
+  return found;
+}
+
 Term SymbolicExecution::fresh(std::string name, Sort sort) {
   const Term local = ctx_.variable(std::move(name) + "#" + std::to_string(locals_.size()), sort);
   locals_.insert(local);
@@ -50,7 +63,7 @@ void SymbolicExecution::run(const Stmt& statement, Paths& paths) {
       [&](const Stmt::Assign& assign) {
         paths.values.insert_or_assign(assign.variable, current(assign.value, paths));
       },
-      [&](const Stmt::Assume& assume) { paths.conditions.push_back(current(assume.condition, paths)); },
+      [&](const Stmt::Assume& assumption) { assume(current(assumption.condition, paths), paths); },
       [&](const Stmt::Havoc& havoc) {
         paths.values.insert_or_assign(havoc.variable, choose(havoc.variable, paths));
       },
@@ -79,22 +92,19 @@ void SymbolicExecution::run(const Stmt& statement, Paths& paths) {
 void SymbolicExecution::run_branches(std::span<const Stmt> branches, std::span<const Term> conditions,
                                      Paths& paths) {
   if (branches.empty()) {
-    paths.conditions.push_back(kFalse);
+    assume(kFalse, paths);
     return;
   }
-  std::vector<Paths> outcomes(branches.size(), Paths{{}, paths.values, paths.last_event});
+  std::vector<Paths> outcomes(branches.size(), paths);
   for (std::size_t i = 0; i < branches.size(); ++i) {
     if (conditions.empty()) {
       record(Kind::Choice, 0, ctx_.integer(static_cast<std::int64_t>(i)), outcomes[i]);
     } else {
-      outcomes[i].conditions.push_back(conditions[i]);
+      assume(conditions[i], outcomes[i]);
     }
     run(branches[i], outcomes[i]);
   }
-  Paths merged = merge(outcomes);
-  paths.conditions.insert(paths.conditions.end(), merged.conditions.begin(), merged.conditions.end());
-  paths.values = std::move(merged.values);
-  paths.last_event = merged.last_event;
+  paths = merge(outcomes);
 }
 
 void SymbolicExecution::run_relation(const Relation& relation, Paths& paths) {
@@ -103,7 +113,7 @@ void SymbolicExecution::run_relation(const Relation& relation, Paths& paths) {
   Substitution before(ctx_, [&](Term variable) {
     return copies.contains(variable) ? copies.at(variable) : value_of(variable, paths);
   });
-  paths.conditions.push_back(before(relation.guard()));
+  assume(before(relation.guard()), paths);
   std::vector<Update> updates;
   for (const Update& update : relation.updates()) updates.push_back({update.variable, before(update.value)});
   for (const Update& update : updates) paths.values.insert_or_assign(update.variable, update.value);
@@ -118,10 +128,18 @@ Paths SymbolicExecution::merge(std::span<Paths> alternatives) {
 
 Paths SymbolicExecution::merge_two(Paths first, Paths second) {
   budget_.poll();
-  const auto [first_own, second_own] = std::ranges::mismatch(first.conditions, second.conditions);
-  std::vector<Term> left(first_own, first.conditions.end());
-  std::vector<Term> right(second_own, second.conditions.end());
-  first.conditions.erase(first_own, first.conditions.end());
+  std::uint32_t shared = first.last_condition;
+  for (std::uint32_t other = second.last_condition; other != shared;) {
+    std::uint32_t& later = other > shared ? other : shared;
+    later = conditions_[later].previous;
+  }
+  std::vector<Term> left = conditions_since(shared, first);
+  std::vector<Term> right = conditions_since(shared, second);
+  first.last_condition = shared;
+  const auto [left_own, right_own] = std::ranges::mismatch(left, right);
+  for (const Term common : std::span(left.begin(), left_own)) assume(common, first);
+  left.erase(left.begin(), left_own);
+  right.erase(right.begin(), right_own);
 
   // Where one side assumes what the other denies, that tells them apart and no choice is made.
   const TermSet in_right(right.begin(), right.end());
@@ -131,7 +149,7 @@ Paths SymbolicExecution::merge_two(Paths first, Paths second) {
   std::erase(left, is_first);
   std::erase(right, ctx_.negate(is_first));
 
-  first.conditions.push_back(ctx_.ite(is_first, ctx_.all(left), ctx_.all(right)));
+  assume(ctx_.ite(is_first, ctx_.all(left), ctx_.all(right)), first);
   for (const auto& [variable, value] : second.values) first.values.try_emplace(variable, variable);
   for (auto& [variable, value] : first.values) value = ctx_.ite(is_first, value, value_of(variable, second));
   record(Kind::Merge, second.last_event, is_first, first);
@@ -139,7 +157,7 @@ Paths SymbolicExecution::merge_two(Paths first, Paths second) {
 }
 
 Relation SymbolicExecution::finish(const Paths& paths) {
-  std::vector<Term> terms{ctx_.all(paths.conditions)};
+  std::vector<Term> terms{ctx_.all(conditions_since(0, paths))};
   std::vector<Update> updates;
   for (const auto& [variable, value] : paths.values) {
     if (variable == value) continue;

@@ -29,7 +29,7 @@ struct History {
 
 /// A set of paths, in terms of the state where they began.
 struct Paths {
-  std::vector<Term> conditions;
+  std::uint32_t last_condition = 0;  ///< Among those of the execution, which paths with one beginning share.
   absl::btree_map<Term, Term> values;
   std::uint32_t last_event = 0;
 };
@@ -47,6 +47,14 @@ class SymbolicExecution {
   History& history() { return history_; }
 
  private:
+  struct Condition {
+    Term holds;
+    std::uint32_t previous = 0;
+  };
+
+  void assume(Term condition, Paths& paths);
+  /// Those that have been added to the paths since they had `earlier` as their last, in order.
+  std::vector<Term> conditions_since(std::uint32_t earlier, const Paths& paths) const;
   Term current(Term term, const Paths& paths);
   Term fresh(std::string name, Sort sort);
   Term choose(Term like, Paths& paths);
@@ -58,6 +66,7 @@ class SymbolicExecution {
   Context& ctx_;
   const Budget& budget_;
   History history_;
+  std::vector<Condition> conditions_{Condition()};
   TermSet locals_;
 };
 

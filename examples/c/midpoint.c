@@ -1,4 +1,4 @@
-/* The assertion holds, but `hone check --checks` shows that the sum can overflow. */
+/* The assertion holds, but `hone check` shows that the sum can overflow. */
 #include <assert.h>
 #include <stdlib.h>
 

@@ -58,7 +58,7 @@ TEST_F(CCommandLine, ReadsSeveralFilesWithTheirHeadersAndMacros) {
   EXPECT_EQ(status("check main.c get.c -Iinc -DN=3"), 1);
   EXPECT_EQ(status("check main.c get.c -Iinc -DN=3 -DNDEBUG"), 0);
   EXPECT_THAT(shell("hone check main.c -Iinc").out,
-              AllOf(StartsWith("unsafe\n"), HasSubstr("are given: get\n")));
+              AllOf(StartsWith("unsafe\n"), HasSubstr("they are given: get\n")));
   files.write("compile_commands.json",
               R"([{"directory": ".", "file": "main.c", "command": "cc -Iinc -c main.c"},
       {"directory": ".", "file": "get.c", "arguments": ["cc", "-DN=2", "-c", "get.c"]}])");
@@ -99,7 +99,8 @@ TEST_F(CCommandLine, TellsTheStoresIntoALargeArray) {
 
 TEST_F(CCommandLine, ChecksTakeAListOrNone) {
   files.write("c.c", "int main(int argc) { return argc + 1; }");
-  EXPECT_THAT(shell("hone check c.c").out,
+  EXPECT_EQ(status("check c.c"), 1);
+  EXPECT_THAT(shell("hone check c.c --checks none").out,
               AllOf(StartsWith("safe\n"), HasSubstr("left out: signed overflow\n")));
   EXPECT_THAT(shell("hone check c.c --checks").out, HasSubstr("failure at c.c:1:22: signed overflow\n"));
   EXPECT_EQ(status("check --checks c.c"), 1);
@@ -124,9 +125,78 @@ TEST_F(CCommandLine, ExplainsInTheProgramsOwnTerms) {
               AllOf(HasSubstr("count.c:5: int n = __VERIFIER_nondet_int();  [n = 2]\n"),
                     HasSubstr("failure at count.c:9:"), Not(HasSubstr("@"))));
   EXPECT_THAT(shell("hone check count.c -DBAD=-1").out, ContainsRegex("invariant at count.c:8: .*i <= n"));
-  const auto report = nlohmann::json::parse(shell("hone check count.c -DBAD=2 --json --integers bits").out);
-  EXPECT_EQ(report["evidence"]["c"], R"({"lowering": 1, "integers": "bits"})"_json);
+  const auto report = nlohmann::json::parse(shell("hone check count.c -DBAD=2 --json --integers bits --checks null").out);
+  EXPECT_EQ(report["evidence"]["c"], R"json({"lowering": 2, "integers": "bits",
+      "options": {"checks": ["null"], "entry": "main", "arguments": ["-DBAD=2"]},
+      "source": {"failure": {"at": "count.c:9", "text": "reach_error()"},
+                 "inputs": [{"line": 5, "function": "__VERIFIER_nondet_int", "value": "2"}]}})json"_json);
   EXPECT_THAT(report["notes"][0].get<std::string>(), HasSubstr("signed overflow"));
+}
+
+TEST_F(CCommandLine, SaysWhatIsVacuousAndWhichPartIsViolated) {
+  files.write("v.c", "int main(void) { __VERIFIER_assume(0); assert(0); }");
+  EXPECT_THAT(shell("hone check v.c").out, AllOf(StartsWith("safe\n"), HasSubstr("vacuous")));
+  EXPECT_EQ(nlohmann::json::parse(shell("hone check v.c --json").out)["vacuous"], true);
+  files.write("f.c", "void free(void*); int main(void) { int x; free(&x); }");
+  files.write("memory.prp",
+              "CHECK( init(main()), LTL(G valid-free) )\nCHECK( init(main()), LTL(G valid-deref) )\n"
+              "CHECK( init(main()), LTL(G valid-memtrack) )\n");
+  EXPECT_THAT(shell("hone check f.c --property memory.prp --output sv-comp --witness w.yml").out, StartsWith("false(valid-free)\n"));
+  EXPECT_THAT(read("w.yml"), HasSubstr("G valid-free"));
+  EXPECT_EQ(nlohmann::json::parse(shell("hone check f.c --property memory.prp --json").out)["violated"], "valid-free");
+}
+
+TEST_F(CCommandLine, ObeysADatabaseOrRefusesIt) {
+  files.write("t.c", "enum e { A }; int main(void) { assert(TEST); }");
+  files.write("flags.rsp", "-funsigned-char");
+  const auto check = [&](const std::string& command) {
+    files.write("compile_commands.json", nlohmann::json{{{"directory", "."}, {"file", "t.c"}, {"command", command + " -c t.c"}}}.dump());
+    return shell("hone check compile_commands.json").out;
+  };
+  EXPECT_THAT(check("gcc '-DTEST=(char)200>0'"), StartsWith("unsafe"));
+  EXPECT_THAT(check("gcc @flags.rsp '-DTEST=(char)200>0'"), StartsWith("safe"));
+  EXPECT_THAT(check("arm-none-eabi-gcc '-DTEST=sizeof(long)==4&&sizeof(enum e)==1&&(char)200>0'"), StartsWith("safe"));
+  EXPECT_THAT(check("gcc -fwrapv '-DTEST=({int i=2147483647;i+1<0;})'"), StartsWith("safe"));
+  EXPECT_THAT(check("gcc -ffast-math -DTEST=1"), AllOf(StartsWith("unknown"), HasSubstr("-ffast-math")));
+}
+
+TEST_F(CCommandLine, NamesWhatItDoesNotKnow) {
+  for (const auto& [text, name] : std::map<std::string, std::string>{
+           {"struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int i; };", "scalar_storage_order"},
+           {"#pragma omp parallel", "#pragma omp"},
+           {"int i __attribute__((section(\".init_array\")));", ".init_array"}}) {
+    files.write("t.c", text + "\nint main(void) {}");
+    EXPECT_THAT(shell("hone check t.c").out, AllOf(StartsWith("unknown"), HasSubstr(name)));
+  }
+}
+
+TEST_F(CCommandLine, EvidenceIsJudgedWithItsOwnOptionsUnlessOthersAreGiven) {
+  files.write("o.c", "int main(int argc) { assert(argc + N > 0); }");
+  ASSERT_EQ(status("check o.c -DN=1 --checks none --evidence e"), 0);
+  EXPECT_THAT(shell("hone validate o.c e").out, AllOf(StartsWith("accepted"), HasSubstr("--checks none -DN=1")));
+  EXPECT_EQ(status("validate o.c e --checks all"), 1);
+  EXPECT_EQ(status("validate o.c e -DN=0"), 1);
+}
+
+TEST_F(CCommandLine, EvidenceOfTheFirstLoweringIsCarriedOver) {
+  const auto validate = [&](const std::string& file, const std::string& bad, const std::string& edit = "") {
+    return shell("sed '" + edit + "' \"$FIXTURES/" + file + "\" >e; hone validate \"$FIXTURES/table.c\" e '-DBAD=" + bad + "'").status;
+  };
+  const std::string reached = "table[0]==41&&t->sum==50&&table[2]==6";
+  EXPECT_EQ(validate("table-run.json", reached), 0);
+  EXPECT_EQ(validate("table-run.json", reached, R"(s/\[41\]/[42]/)"), 1);
+  EXPECT_EQ(validate("table-proof.json", "t->count!=2"), 0);
+  EXPECT_EQ(validate("table-proof.json", "t->count==2"), 1);
+  EXPECT_EQ(validate("table-summaries.json", "depth(t->sum)<0"), 0);
+  EXPECT_EQ(validate("table-summaries.json", "depth(t->sum)<1"), 1);
+  EXPECT_EQ(status(R"(validate "$FIXTURES/table.c" "$FIXTURES/table-proof.json" '-DBAD=t->count!=2' --checks overflow)"), 1);
+}
+
+TEST_F(CCommandLine, EvidenceInTheSourcesTermsOutlastsItsLowering) {
+  const std::string older = R"(sed 's/"lowering":2/"lowering":1/' e >older; hone validate count.c older)";
+  EXPECT_EQ(shell("hone check count.c -DBAD=2 --evidence e; " + older).status, 0);
+  EXPECT_EQ(shell(R"(sed -i 's/"value":"2"/"value":"3"/' e; )" + older).status, 1);
+  EXPECT_EQ(shell("hone check count.c -DBAD=-1 --evidence e; " + older).status, 0);
 }
 
 TEST_F(CCommandLine, EvidenceIsForOneProgram) {

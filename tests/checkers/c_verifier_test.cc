@@ -1,11 +1,9 @@
 // What C programs mean, from their text to a certified verdict.
 
-#include "hone/checkers/c_verifier.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/tests/checkers/c_programs.h"
 
 namespace hone {
 namespace {
@@ -17,38 +15,9 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
 
-/// All on one line, so that the code starts at line 2.
-constexpr const char* kPrelude =
-    "typedef __SIZE_TYPE__ size_t; void assert(int); int __VERIFIER_nondet_int(void); "
-    "void* malloc(size_t); void* calloc(size_t, size_t); void free(void*); int scanf(const char*, ...); "
-    "void* memcpy(void*, const void*, size_t); void* memmove(void*, const void*, size_t); "
-    "void* realloc(void*, size_t); void* memset(void*, int, size_t); struct node { int value; struct node* "
-    "next; }; ";
+using test::answer;
 
-struct ProgramAnswer {
-  std::string verdict;  ///< With the reason, if it is unknown.
-  std::vector<std::string> notes;
-};
-
-/// `body` is that of `main`, where `n` holds any value.
-ProgramAnswer answer(const std::string& body, Options options = {}, const std::string& before = "") {
-  Session session;
-  const std::string text =
-      kPrelude + before + " int main(void) { int n = __VERIFIER_nondet_int();\n" + body + "\n}";
-  const CReport result = check_c(session, {.files = {{"t.c", text}}}, options.set("timeout", "30"));
-  const Report& report = result.report;
-  EXPECT_THAT(report.rejections, IsEmpty()) << body;
-  const bool unknown = report.verdict == Verdict::Unknown;
-  EXPECT_EQ(report.certified, !unknown) << body;
-  return {unknown ? report.reason : std::string(to_string(report.verdict)), result.model.notes()};
-}
-
-class CVerifier : public testing::Test {
- protected:
-  void SetUp() override {
-    if (c::front::module_paths().empty()) GTEST_SKIP() << "built without Clang";
-  }
-};
+using CVerifier = test::CPrograms;
 
 TEST_F(CVerifier, EachCheckFindsItsOwnFaultAndNoOther) {
   struct Fault {
@@ -64,8 +33,8 @@ TEST_F(CVerifier, EachCheckFindsItsOwnFaultAndNoOther) {
            {"shift", "n = 1u << n;", "bad shift"},
            {"bounds", "int a[2][3]; if (n == 3) a[0][n] = 0;", "array index out of bounds"},
            {"bounds", "int* p = malloc(8); if (n == 2) p[n] = 0;", "access outside an object"},
-           {"bounds", "int* p = malloc(4); free(p); *p = 0;", "access outside an object"},
-           {"bounds", "char* p = malloc(1); realloc(p, 2); *p = 0;", "access outside an object"},
+           {"bounds", "int* p = malloc(4); free(p); *p = 0;", "use after free"},
+           {"bounds", "char* p = malloc(1); realloc(p, 2); *p = 0;", "use after free"},
            {"null", "void (*f)(void) = 0; f();", "null dereference"},
            {"null", "int* p = n ? &n : 0; *p = 0;", "null dereference"}}) {
     EXPECT_EQ(answer(code, {{"checks", check}}).verdict, "unsafe") << code;
@@ -73,20 +42,21 @@ TEST_F(CVerifier, EachCheckFindsItsOwnFaultAndNoOther) {
     for (const std::string other : {"overflow", "division", "shift", "bounds", "null"}) {
       if (other != check) others += (others.empty() ? "" : ",") + other;
     }
-    const ProgramAnswer left_out = answer(code, {{"checks", others}});
+    const test::CAnswer left_out = answer(code, {{"checks", others}});
     EXPECT_EQ(left_out.verdict, "safe") << code;
     EXPECT_THAT(left_out.notes, ElementsAre(HasSubstr(note))) << code;
   }
 }
 
-TEST_F(CVerifier, UndefinedExecutionsAreLeftOut) {
-  EXPECT_EQ(answer("assert(n + 1 > n);").verdict, "safe");
+TEST_F(CVerifier, UndefinedExecutionsAreLeftOutOnlyIfAsked) {
+  EXPECT_EQ(answer("assert(n + 1 > n);").verdict, "unsafe");
+  EXPECT_EQ(answer("assert(n + 1 > n);", {{"checks", "none"}}).verdict, "safe");
   EXPECT_EQ(answer("unsigned u = n; assert(u + 1 > u);").verdict, "unsafe");
   EXPECT_EQ(answer("assert(n != 0 && 6 / n < 7);").verdict, "unsafe");
 }
 
 TEST_F(CVerifier, PlainlyValidPointersNeedNoNote) {
-  EXPECT_THAT(answer("int* p = &n; struct node* q = malloc(sizeof *q); set(p); set(&q->value);", {},
+  EXPECT_THAT(answer("int* p = &n; struct node* q = malloc(sizeof *q); set(p); set(&q->value);", {{"checks", "none"}},
                      "void set(int* p) { *p = 1; }")
                   .notes,
               IsEmpty());
@@ -111,11 +81,11 @@ TEST_F(CVerifier, MallocFailsOnlyIfAsked) {
 }
 
 TEST_F(CVerifier, AFunctionWithoutABodyWritesWhatItCanReach) {
-  const std::string heads = "void look(const int*); void fill(void*); struct box { int* p; };";
-  const ProgramAnswer read = answer(R"(int x = 0; scanf("%d", &x); assert(x != 5);)");
+  const std::string heads = "void fill(void*); struct box { int* p; };";
+  const test::CAnswer read = answer("int x = 0; fill(&x); assert(x != 5);", {}, heads);
   EXPECT_EQ(read.verdict, "unsafe");
-  EXPECT_THAT(read.notes, ElementsAre(EndsWith(": scanf")));
-  EXPECT_EQ(answer("int x = 0, y = 0; look(&x); fill(&y); assert(x == 0);", {}, heads).verdict, "safe");
+  EXPECT_THAT(read.notes, ElementsAre(EndsWith(": fill")));
+  EXPECT_EQ(answer("int x = 0, y = 0; fill(&y); assert(x == 0);", {}, heads).verdict, "safe");
   EXPECT_EQ(answer("int x = 0; struct box b = {&x}; fill(&b); assert(x == 0);", {}, heads).verdict, "unsafe");
   EXPECT_EQ(
       answer("for (int i = 0; i < 2; i++) { int* p = calloc(1, 4); fill(p); assert(*p != 5); }", {}, heads)
@@ -130,7 +100,7 @@ TEST_F(CVerifier, PointersFromAFunctionWithoutABodyCanBeFollowed) {
   for (const char* code : {"struct box b = make(); *b.p = 1; assert(0);",
                            "struct box b = {0}; tie(&b, &n); n = 0; *b.p = 1; assert(!n);",
                            "char* p = bytes(&n); n = 0; *p = 1; assert(!n);"})
-    EXPECT_EQ(answer(code, {}, heads).verdict, "unsafe") << code;
+    EXPECT_EQ(answer(code, {{"checks", "none"}}, heads).verdict, "unsafe") << code;
   EXPECT_EQ(answer(R"(char* s = "a"; show(s); assert(*s == 'a');)", {}, heads).verdict, "safe");
 }
 
@@ -150,17 +120,12 @@ TEST_F(CVerifier, WhatCannotBeModelledIsUnknownWithItsPosition) {
            {R"(asm("nop");)", "inline assembly"},
            {"long b[32]; _setjmp(b);", "_setjmp"},
            {"realloc(malloc(1), 0ul);", "realloc"},
-           {R"(atoi("1");)", "atoi"},
-           {R"(char b[4]; sprintf(b, "a");)", "sprintf"},
-           {"int* __errno_location(void); n = *__errno_location();", "__errno_location"},
+           {"double sin(double); sin(n);", "sin"},
            {"__atomic_load_n(&n, 0);", "atomic"},
            {"_Atomic int a = 0; a++;", "_Atomic"},
            {"double z = 0; n = __builtin_signbit(z / z);", "the sign of a NaN"},
-           {"assert((size_t)&n % 4 == 0);", "the value of an address"},
-           {"size_t t = (size_t)&n; assert(t % 4 == 0);", "the value of an address"},
            {"*(int*)0x10000 = 1;", "an address that was an integer"},
-           {"struct { char a[4]; int b; } s; memset(s.a, 0, n & 7);", "past a member"},
-           {"int m; assert(&n < &m);", "different objects"}}) {
+           {"int m; assert(&n + 1 != &m);", "different objects"}}) {
     EXPECT_THAT(answer(code).verdict,
                 AllOf(StartsWith("unsupported: "), HasSubstr(feature), HasSubstr(" at t.c:2:")))
         << code;
@@ -222,6 +187,11 @@ constexpr std::array kFacts{
     Fact{"AddressOfARecursiveLocal", "int r = 0; f(&r, 1);", "r == 2",
          "void f(int* out, int k) { int own = 0; if (k) f(&own, k - 1); *out = own + 1; }"},
     Fact{"VariableLength", "int k = 2; int a[k]; k = 5; a[1] = 3;", "sizeof a == 8 && a[1] == 3"},
+    Fact{"Padding", "struct { char c; int i; } a, b; memset(&a, 7, sizeof a); memcpy(&b, &a, sizeof a);", "((char*)&b)[2] == 7"},
+    Fact{"FlexibleMember", "struct m { int k; char d[]; } *a = malloc(6), *b = malloc(6); a->d[1] = 9; memcpy(b, a, 6);", "b->d[1] == 9"},
+    Fact{"BitsOfANaN", "union { float f; unsigned u; } a = {.u = 0x7fc00005}, b; b.f = a.f;", "b.u == 0x7fc00005"},
+    Fact{"PointerByteByByte", "int *p = &n, *q; for (int i = 0; i < sizeof p; i++) ((char*)&q)[i] = ((char*)&p)[i]; *q = 4;", "n == 4"},
+    Fact{"TaggedPointer", "size_t t = (size_t)&n | 1; *(int*)(t & ~(size_t)3) = 4;", "n == 4 && t % 2 == 1"},
     Fact{"Statics", "next();", "next() == 6", "int next(void) { static int k = 4; return ++k; }"},
 };
 

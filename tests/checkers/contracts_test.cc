@@ -233,9 +233,91 @@ void top(void) { g(INT_MAX); } //!
 )");
 }
 
+TEST_F(Contracts, WhateverWritesAPlaceThatAPredicateNamesIsChecked) {
+  expect_as_marked(R"(void *memset(void *, int, unsigned long);
+struct Limits { int most; int other; };
+R("_.most > 0") struct Limits limits = {5};
+int room[2] = {5, 5}, top = 9;
+R("_ <= room[1]") int used;
+struct Index { R("_ < top") int at; };
+typedef R("_.low <= _.high") struct { int low, high; } Range;
+void field(void) { limits.most = 0; } //!
+void beside(void) { limits.other = 0; limits.most = 1; room[0] = 0; }
+void element(void) { room[1] = -1; } //!
+void wiped(void) { memset(&limits, 0, sizeof limits); } //!
+void lowered(void) { top--; } //!
+void raised(void) { top++; }
+void part(Range *r) { r->low = 7; } //!
+void widened(Range *r) { r->high++; }
+void local(int n) { R("_ < n") long i = n - 1L; n = 0; } //!
+)");
+}
+
+TEST_F(Contracts, ACalleeWritesThroughWhatItKeptOrCastConstFrom) {
+  expect_as_marked(R"(
+static int *out;
+void keep(R("_ != 0") int *p) { out = p; }
+void emit(R("_ >= 0") int v) { if (out) *out = v; }
+void clear(R("_ != 0") const int *p) { *(int *)p = 0; }
+R("_ > 0") int kept(void) { int x; keep(&x); x = 1; emit(0); return x; } //!
+R("_ > 0") int cast(void) { int x = 1; clear(&x); return x; } //!
+)");
+}
+
+TEST_F(Contracts, AUnionIsNotTakenAtItsWord) {
+  expect_as_marked(R"(
+struct Count { R("_ > 0") int n; };
+union Any { struct Count count; int raw; };
+R("_ > 0") int read(void) { union Any u; u.raw = 0; return u.count.n; } //!
+R("_ > 0") int fine(void) { union Any u; u.raw = 0; u.count.n = 1; return u.count.n; }
+void copy(struct Count *c) { union Any u = {.raw = 0}; *c = u.count; } //!
+)");
+}
+
+TEST_F(Contracts, ABufferHasTheExtentThatAContractGivesIt) {
+  expect_as_marked(R"(
+int last(R("extent(_) >= n") const int *a, R("_ > 0") int n) { return a[n - 1]; }
+int past(R("extent(_) >= n") const int *a, R("_ > 0") int n) { return a[n]; } //!
+int unstated(const int *a, R("_ > 0") int n) { return a[n - 1]; } //!
+int enough(void) { int a[3] = {0}; return last(a + 1, 2); }
+int too_few(void) { int a[3] = {0}; return last(a + 1, 3); } //!
+struct Text { R("extent(_) >= size") char *data; int size; };
+char at(struct Text *t, R("_ >= 0") int i) { return i < t->size ? t->data[i] : 0; }
+)");
+}
+
+TEST_F(Contracts, AResultThatNothingCanMeetProvesNothing) {
+  expect_as_marked(R"(
+R("_ < n") unsigned below(unsigned n);
+R("_ > 0") int none(void) { below(0); return 0; } //?
+R("_ < 7") int some(void) { return below(7); }
+)");
+}
+
+TEST_F(Contracts, TheParametersOfAFunctionPointerCanBeRefined) {
+  expect_as_marked(R"(
+typedef void (*Take)(R("_ < n") int i, int n);
+struct Hooks { void (*on)(R("_ > 0") int n); };
+void by_typedef(Take take) { take(1, 1); } //!
+void by_field(struct Hooks *h) { h->on(0); } //!
+)");
+}
+
+TEST_F(Contracts, AStructUnderInitialisationIsCheckedOnceItIsFilledIn) {
+  expect_as_marked(R"(void *calloc(unsigned long, unsigned long), *memset(void *, int, unsigned long);
+struct Buffer { R("_ > 0") int capacity; R("0 <= _ && _ <= capacity") int used; };
+void local(int n) { struct Buffer b; b.capacity = 10; n++; b.used = 0; }
+void given(struct Buffer *b) { b->capacity = 10; b->used = 0; }
+void wiped(struct Buffer *b) { memset(b, 0, sizeof *b); b->capacity = 10; }
+void *made(void) { struct Buffer *b = calloc(1, sizeof *b); if (!b) return 0; b->capacity = 4; return 0; }
+void wrong(struct Buffer *b) { b->used = 11; b->capacity = 10; } //!
+void *forgot(void) { struct Buffer *b = calloc(1, sizeof *b); b->used = 0; return 0; } //!
+)");
+}
+
 TEST_F(Contracts, WhatCannotBeModelledIsUndecided) {
   const ContractReport report =
-      check(R"(R("_ > 0") int f(void) { int x = 1; __asm__("" : "+r"(x)); return x; })");
+      check(R"(R("_ > 0") int f(void) { int x = 1; __asm__("nop" : "+r"(x)); return x; })");
   EXPECT_EQ(report.verdict(), Verdict::Unknown);
   ASSERT_EQ(report.undecided.size(), 1);
   EXPECT_THAT(report.undecided[0].reason, testing::HasSubstr("assembly"));

@@ -67,20 +67,22 @@ TEST_F(CTasks, ADefinitionGivesFilesModelAndProperty) {
 }
 
 TEST_F(CTasks, ADatabaseKeepsTheArgumentsThatMatter) {
+  if (front::module_paths().empty()) GTEST_SKIP() << "built without Clang";
   const Task task = make_task({.files = {{"compile_commands.json", R"([
       {"directory": "/p", "file": "a.c", "command": "cc -O2 -Iinc -D 'N=1 + 1' -m32 -o a.o -c a.c"},
       {"directory": "/p", "file": "b.cc", "command": "c++ b.cc"},
       {"directory": "/p", "file": "/q/c.c", "arguments": ["cc", "-isystem", "/s", "-std=c99"]}])"}}});
   ASSERT_EQ(task.files.size(), 2);
   EXPECT_EQ(task.files[0].path, "/p/a.c");
-  EXPECT_THAT(task.files[0].arguments, ElementsAre("-I", "/p/inc", "-D", "N=1 + 1"));
+  EXPECT_THAT(task.files[0].arguments, ElementsAre("-I", "/p/inc", "-DN=1 + 1"));
   EXPECT_THAT(task.files[1].arguments, ElementsAre("-isystem", "/s", "-std=c99"));
   EXPECT_EQ(task.data_model, DataModel::Ilp32);
 }
 
 TEST_F(CTasks, MalformedDescriptionsAreInputErrors) {
-  for (const char* text : {"[", "3", "input_files: {a: b}", "input_files: a.c\noptions: {data_model: LP16}"})
+  for (const char* text : {"[", "3", "input_files: {a: b}", "input_files: a.c\noptions: {data_model: LP16}", "input_files: a.c\noption: {}"})
     EXPECT_THROW(make_task({.files = {{"t.yml", text}}}), InputError) << text;
+  if (front::module_paths().empty()) return;
   for (const char* text : {"[", "{}", "[]", "[1]", R"([{"file": "a.c"}])"})
     EXPECT_THROW(make_task({.files = {{"t.json", text}}}), InputError) << text;
 }
@@ -210,9 +212,8 @@ TEST_F(CFrontEnd, AJumpPastADeclarationDeclares) {
 
 TEST_F(CFrontEnd, RefusesWhatItCannotModel) {
   for (const std::string code :
-       {"asm(\"nop\");", "return sin(x);", "pthread_create(0, 0, 0, 0);", "each(main);",
-        "_Complex double z = x;", "goto *&&end; end:;", "printf(\"%n\", &x);",
-        "return strchr(\"a\", x) != 0;", "return argv[0][0];"}) {
+       {"asm(\"nop\");", "return sin(x);", "pthread_create(0, 0, 0, 0);", "__VERIFIER_other();",
+        "_Complex double z = x;", "goto *&&end; end:;", "__builtin_return_address(0);"}) {
     const auto edges = edges_of(unit_of("int main(int x, char** argv) {\n" + code + "}"), Kind::Unsupported);
     ASSERT_EQ(edges.size(), 1) << code;
     EXPECT_EQ(edges[0].where.line, 2) << code;

@@ -130,7 +130,7 @@ Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a,
     case Operator::IsInfinite: return unary(Op::FpIsInfinite);
     case Operator::IsNormal: return unary(Op::FpIsNormal);
     case Operator::IsNegative:
-      effect_.supported_if(ctx_.negate(unary(Op::FpIsNan).term), "the sign of NaN");
+      effect_.supported_if(ctx_.negate(unary(Op::FpIsNan).term), "the sign of a NaN");
       return unary(Op::FpIsNegative);
     default: throw std::invalid_argument("the operator does not apply to floats");
   }

@@ -1,0 +1,128 @@
+// The undefined behaviour of C's memory, the world outside a program, and SV-COMP's properties.
+
+#include <gmock/gmock.h>
+
+#include "hone/tests/checkers/c_programs.h"
+
+namespace hone {
+namespace {
+
+using test::answer;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+using CMemory = test::CPrograms;
+
+TEST_F(CMemory, EachFaultFailsByDefaultAndItsNeighbourDoesNot) {
+  struct Pair {
+    const char* check;
+    const char* wrong;
+    const char* right;
+    const char* before = "";
+  };
+  const char* const pair = "struct pair { char a[4]; int b; };";
+  for (const auto& [check, wrong, right, before] : std::vector<Pair>{
+           {"free", "int* p = malloc(4); free(p); free(p);", "int* p = malloc(4); free(p); free(0);"},
+           {"free", "char* p = malloc(4); free(p + (n & 1));", "char* p = malloc(4); free(p + 1 - 1);"},
+           {"free", "free(n ? &n : 0);", "free(n ? malloc(1) : 0);"},
+           {"scope", "int* p; { int x = 1; p = &x; } n = *p;", "int* p; { static int x; p = &x; } n = *p;"},
+           {"scope", "n = *f(1);", "f(1);", "int* f(int x) { int* p = &x; return p; }"},
+           {"scope", "int* p = 0; for (int i = 0; i < 2; i++) { int x = 0; if (p) *p = 1; p = &x; }",
+            "int* p = 0; for (int i = 0; i < 2; i++) { int x = 0; p = &x; *p = 1; }"},
+           {"member", "struct pair s; memset(s.a, 0, 5);", "struct pair s; memset(&s, 0, 5);", pair},
+           {"member", "struct pair s; char* p = s.a; p[n & 7] = 0;", "struct pair s; char* p = s.a; p[n & 3] = 0;", pair},
+           {"const", R"(char* s = "a"; *s = 0;)", R"(char s[] = "a"; *s = 0;)"},
+           {"const", "const int c = 1; *(int*)&c = 2;", "int c = 1; *(int*)(const int*)&c = 2;"},
+           {"alignment", "char* p = malloc(8); *(int*)(p + 1) = 0;", "char* p = malloc(8); *(int*)(p + 4) = 0;"},
+           {"alignment", "char b[4]; *(int*)b = 0;", "_Alignas(int) char b[4]; *(int*)b = 0;"},
+           {"overlap", "char b[4] = {0}; memcpy(b, b + 1, 2);", "char b[4] = {0}; memcpy(b, b + 2, 2);"},
+           {"vla", "int a[n & 1];", "int a[1 + (n & 1)];"},
+           {"unreachable", "if (n == 3) __builtin_unreachable();", "if (n != n) __builtin_unreachable();"},
+           {"library", "isalpha(n & 256);", "isalpha(n & 255);", "int isalpha(int);"}}) {
+    EXPECT_EQ(answer(wrong, {}, before).verdict, "unsafe") << wrong;
+    EXPECT_EQ(answer(wrong, {{"checks", check}}, before).verdict, "unsafe") << wrong;
+    EXPECT_EQ(answer(wrong, {{"checks", "none"}}, before).verdict, "safe") << wrong;
+    EXPECT_EQ(answer(right, {}, before).verdict, "safe") << right;
+  }
+}
+
+TEST_F(CMemory, ALeakFailsOnlyIfAsked) {
+  for (const char* code : {"void* p = malloc(1); p = 0;", "malloc(1);",
+                           "struct node* p = calloc(1, sizeof *p); p->next = malloc(sizeof *p); free(p);"}) {
+    EXPECT_EQ(answer(code).verdict, "safe") << code;
+    EXPECT_EQ(answer(code, {{"checks", "leak"}}).verdict, "unsafe") << code;
+  }
+  EXPECT_EQ(answer("static void* kept; kept = malloc(1); free(malloc(1));", {{"checks", "leak"}}).verdict, "safe");
+}
+
+TEST_F(CMemory, AFailureNamesTheObjectTheOffsetAndTheSize) {
+  const std::string trace = answer("static const int table[3] = {771, 772, 773}; char b[6];\nset(b, table[0] - 765);", {},
+                                   "void set(char* p, int i) { p[i] = 0; }").explanation;
+  EXPECT_THAT(trace, AllOf(HasSubstr("offset 6"), HasSubstr(" b"), HasSubstr("6 bytes"), HasSubstr("call set"), Not(HasSubstr("= 772"))));
+}
+
+TEST_F(CMemory, AProofAssumesOfAddressesOnlyWhatCGuarantees) {
+  for (const char* holds : {"(size_t)&n % 4 == 0", "(size_t)&n != (size_t)&m", "(size_t)&n != 0", "*(int*)((size_t)&n ^ 1 ^ 1) == n",
+                            "(size_t)(&n + 1) - (size_t)&n == 4"})
+    EXPECT_EQ(answer(std::string("int m; assert(") + holds + ");").verdict, "safe") << holds;
+  for (const char* open : {"(size_t)&n % 8 == 0", "(size_t)&n < (size_t)&m", "(size_t)&n > (size_t)&m"})
+    EXPECT_EQ(answer(std::string("int m; assert(") + open + ");").verdict, "unsafe") << open;
+}
+
+TEST_F(CMemory, VolatileStorageThatTheOutsideCanReachHoldsAnything) {
+  EXPECT_EQ(answer("while (!flag) {} assert(0);", {}, "static volatile int flag;").verdict, "unsafe");
+  EXPECT_EQ(answer("volatile int* r = (int*)0x40000000; *r = 1; assert(*r == 1);").verdict, "unsafe");
+  EXPECT_EQ(answer("volatile int own = 1; assert(own == 1);").verdict, "safe");
+}
+
+TEST_F(CMemory, AFunctionWithoutABodyWritesWhatItSeesAndWhatItKept) {
+  const std::string heads = "int seen; static int hidden; void poke(void); void keep(int*); void on(void (*)(void));";
+  EXPECT_EQ(answer("poke(); assert(!seen);", {}, heads).verdict, "unsafe");
+  EXPECT_EQ(answer("poke(); assert(!hidden);", {}, heads).verdict, "safe");
+  EXPECT_EQ(answer("keep(&n); n = 0; poke(); assert(!n);", {}, heads).verdict, "unsafe");
+  EXPECT_THAT(answer("on(set); assert(!hidden);", {}, heads + "static void set(void) { hidden = 1; }").verdict,
+              HasSubstr("on calling back set"));
+  EXPECT_THAT(answer("__CPROVER_assert(0);").verdict, HasSubstr("unsupported: the function __CPROVER_assert"));
+}
+
+TEST_F(CMemory, AnOpenOrderOfEvaluationThatMattersIsUnknown) {
+  const std::string heads = "static int g; int next(void) { return ++g; } int one(void) { return 1; }";
+  EXPECT_THAT(answer("assert(next() - next() == -1);", {}, heads).verdict, HasSubstr("order"));
+  EXPECT_EQ(answer("assert(next() + one() == 2);", {}, heads).verdict, "safe");
+}
+
+TEST_F(CMemory, AProofIsVacuousIfNoRunTestsAnAssertion) {
+  const std::string assume = "void __VERIFIER_assume(int);";
+  EXPECT_EQ(answer("__VERIFIER_assume(n > 1 && n < 1); assert(0);", {}, assume).vacuous, true);
+  EXPECT_EQ(answer("__VERIFIER_assume(n == 12345); assert(n > 0);", {}, assume).vacuous, false);
+  EXPECT_EQ(test::answer_for("#define NDEBUG\n#include <assert.h>\nint main(void) { assert(0); }").vacuous, true);
+  EXPECT_EQ(answer("n /= 2;").vacuous, false);
+  EXPECT_EQ(answer("n /= 2;", {{"checks", "none"}}).vacuous, true);
+}
+
+std::string verdict_under(const std::vector<std::string>& formulas, const std::string& code) {
+  std::string property;
+  for (const std::string& formula : formulas) property += "CHECK( init(main()), LTL(G " + formula + ") )\n";
+  return answer(code, {{"property", property}}, "static void* kept; static volatile int flag;").verdict;
+}
+
+TEST_F(CMemory, EachPropertyOfTheCompetitionHasItsOwnFailures) {
+  const std::array<std::vector<std::string>, 4> properties{
+      {{"valid-free", "valid-deref", "valid-memtrack"}, {"valid-memcleanup"}, {"! overflow"}, {"! call(reach_error())"}}};
+  for (const auto& [code, failing] : std::vector<std::pair<std::string, std::set<std::size_t>>>{
+           {"kept = malloc(1);", {1}},
+           {"malloc(1);", {0, 1}},
+           {"free(&n);", {0}},
+           {"char* p = malloc(1); p[1] = 0;", {0, 1}},
+           {"n++;", {2}},
+           {"if (flag) reach_error();", {}},
+           {"__VERIFIER_nondet_memory(&kept, sizeof kept); if (kept) reach_error();", {3}},
+           {"assert(0);", {}}}) {
+    for (std::size_t i = 0; i < properties.size(); ++i)
+      EXPECT_EQ(verdict_under(properties.at(i), code), failing.contains(i) ? "unsafe" : "safe") << code << " " << properties.at(i)[0];
+  }
+}
+
+}  // namespace
+}  // namespace hone
