@@ -126,6 +126,20 @@ Paths SymbolicExecution::merge(std::span<Paths> alternatives) {
   return merge_two(std::move(first), merge(alternatives.subspan(half)));
 }
 
+/// A part of one side's conditions that the other side denies, or else a new choice.
+Term SymbolicExecution::tell_apart(std::span<const Term> left, std::span<const Term> right) {
+  const std::array sides{conjuncts(ctx_, ctx_.all(left)), conjuncts(ctx_, ctx_.all(right))};
+  for (const std::size_t side : {0, 1}) {
+    const TermSet other(sides.at(1 - side).begin(), sides.at(1 - side).end());
+    for (const Term part : sides.at(side)) {
+      const Term denial = ctx_.negate(part);
+      if (std::ranges::all_of(conjuncts(ctx_, denial), [&](Term each) { return other.contains(each); }))
+        return side == 0 ? part : denial;
+    }
+  }
+  return fresh("branch", Sort::boolean());
+}
+
 Paths SymbolicExecution::merge_two(Paths first, Paths second) {
   budget_.poll();
   std::uint32_t shared = first.last_condition;
@@ -145,7 +159,7 @@ Paths SymbolicExecution::merge_two(Paths first, Paths second) {
   const TermSet in_right(right.begin(), right.end());
   const auto deciding =
       std::ranges::find_if(left, [&](Term condition) { return in_right.contains(ctx_.negate(condition)); });
-  const Term is_first = deciding == left.end() ? fresh("branch", Sort::boolean()) : *deciding;
+  const Term is_first = deciding == left.end() ? tell_apart(left, right) : *deciding;
   std::erase(left, is_first);
   std::erase(right, ctx_.negate(is_first));
 

@@ -61,6 +61,7 @@ class SymbolicExecution {
   void record(History::Event::Kind kind, std::uint32_t other, Term term, Paths& paths);
   void run_branches(std::span<const Stmt> branches, std::span<const Term> conditions, Paths& paths);
   void run_relation(const Relation& relation, Paths& paths);
+  Term tell_apart(std::span<const Term> left, std::span<const Term> right);
   Paths merge_two(Paths first, Paths second);
 
   Context& ctx_;

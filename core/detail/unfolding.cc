@@ -37,8 +37,20 @@ class Folding {
       case Op::And: return ctx_->all(in);
       case Op::Or: return ctx_->any(in);
       case Op::Ite: return ctx_->ite(in[0], in[1], in[2]);
+      case Op::Select: return read(term, in[0], in[1]);
       default: return ctx_->with_arguments(term, in);
     }
+  }
+
+  /// Looks past the stores to other constant indices.
+  Term read(Term select, Term array, Term index) {
+    while (ctx_->op(array) == Op::Store && ctx_->is_constant(index) && ctx_->is_constant(ctx_->argument(array, 1))) {
+      if (ctx_->argument(array, 1) == index) return ctx_->argument(array, 2);
+      array = ctx_->argument(array, 0);
+    }
+    if (ctx_->is_constant(array) && ctx_->is_constant(index))
+      return ctx_->constant(ctx_->sort(select), ctx_->value(array).select(ctx_->value(index)));
+    return ctx_->with_arguments(select, std::array{array, index});
   }
 
   Context* ctx_;
@@ -79,12 +91,27 @@ std::vector<Term> Unfolding::one_of(std::size_t count) {
   return cases;
 }
 
+/// A guard often settles which of the merged branches of a step is taken, and then their values are constants too.
+std::optional<TermMap<Term>> Unfolding::with_forced_choices(const TermMap<Term>& locals, const Relation& step, Term guard) {
+  std::optional<TermMap<Term>> forced;
+  if (step.locals().empty() || step.updates().empty()) return forced;
+  const std::vector<Term> parts = conjuncts(*ctx_, guard);
+  const TermSet holding(parts.begin(), parts.end());
+  for (const Term local : step.locals()) {
+    const Term copy = locals.at(local);
+    if (!ctx_->sort(local).is_bool() || (!holding.contains(copy) && !holding.contains(ctx_->negate(copy)))) continue;
+    if (!forced) forced = locals;
+    forced->at(local) = Term::truth(holding.contains(copy));
+  }
+  return forced;
+}
+
 void Unfolding::leave(const Frame& frame, std::span<const EdgeId> steps, Layer& next) {
   TermMap<Term> locals;
   for (const EdgeId id : steps) {
     for (const Term local : steps_[id].relation.locals()) locals.emplace(local, copies_.copy(local, depth()));
   }
-  const auto here = rewriter(frame, std::move(locals));
+  const auto here = rewriter(frame, locals);
   std::vector<Arrival> possible;
   for (const EdgeId id : steps) {
     if (const Term guard = here(steps_[id].relation.guard()); !guard.is_false())
@@ -95,8 +122,10 @@ void Unfolding::leave(const Frame& frame, std::span<const EdgeId> steps, Layer& 
     const Step& step = steps_[possible[i].step];
     const Term taken = ctx_->all({frame.reached, chosen[i], possible[i].taken});
     std::vector<Term> values = frame.values;
+    const auto forced = with_forced_choices(locals, step.relation, possible[i].taken);
+    const auto on_this_step = forced ? rewriter(frame, *forced) : nullptr;
     for (const Update& update : step.relation.updates())
-      values[places_.at(update.variable)] = here(update.value);
+      values[places_.at(update.variable)] = (forced ? on_this_step : here)(update.value);
     Frame& target = next.try_emplace(step.target, Frame{kFalse, values}).first->second;
     for (std::size_t v = 0; v < values.size(); ++v)
       target.values[v] = ctx_->ite(taken, values[v], target.values[v]);

@@ -75,10 +75,11 @@ bool Model::is_in_source_terms() const {
 Model Model::failing_at_assertions() const {
   using Kind = detail::Lowered::Step::Kind;
   detail::Lowered copy = *lowered_;
-  for (Program::Location& location : copy.program.locations) location.error = false;
   const LocationId tested = copy.program.add_error_location("assertion");
   for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
-    if (copy.steps[edge].kind == Kind::Assertion) copy.program.edges[edge].target = tested;
+    Program::Edge& step = copy.program.edges[edge];
+    if (copy.program.locations[step.target].error) step.statement = Relation(kFalse);
+    if (copy.steps[edge].kind == Kind::Assertion) step.target = tested;
   }
   return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
 }

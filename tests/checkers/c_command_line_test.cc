@@ -229,7 +229,7 @@ TEST_F(CCommandLine, StoredEvidenceOpensUnlessItIsTamperedWith) {
 TEST_F(CCommandLine, EvidenceForRecursionValidates) {
   files.write("r.c",
               "int f(int k) { return k > 0 ? f(k - 1) + 1 : 0; } int main(int k) { assert(f(k) != BAD); }");
-  EXPECT_THAT(shell("hone check r.c -DBAD=-1 --evidence e; hone validate r.c e -DBAD=-1").out,
+  EXPECT_THAT(shell("hone check r.c -DBAD=-1 --checks none --evidence e; hone validate r.c e -DBAD=-1").out,
               HasSubstr("accepted\nthe model is safe"));
   EXPECT_THAT(shell("hone check r.c -DBAD=3 --evidence e; hone validate r.c e -DBAD=3").out,
               HasSubstr("accepted\nthe model is unsafe"));
@@ -283,7 +283,7 @@ TEST_F(CCommandLine, TheHarnessDefinesAllThatIsMissing) {
   EXPECT_THAT(run_harness("int unused() { return __VERIFIER_nondet_uint(); } int main() { "
                           "__VERIFIER_assert(__VERIFIER_nondet_int() != 3); }"),
               StartsWith("__VERIFIER_assert\n"));
-  EXPECT_THAT(run_harness(R"(int main() { assert(printf("%d", 1) != -1 || puts("") != 8); })"),
+  EXPECT_THAT(run_harness(R"(int main() { assert(getchar() != 7 || rand() != 8); })"),
               StartsWith("assert\n"));
 }
 

@@ -36,7 +36,8 @@ __attribute__((constructor)) static void start(void) { started = 7; }
 
 /// Each gives a number, and may write `b`, `x`, `y` and `errno`.
 constexpr auto kLibraryCalls = std::to_array<const char*>({
-    R"(strlen(strcat(strcpy(b, "ab"), "cd")) + (stpncpy(b + 3, "x", 3) - b))",
+    R"(strlen(strcat(strcpy(b, "ab"), "cd")) )",
+ R"(stpncpy(strcpy(b, "abcdef"), "x", 3) - b)",
     R"(strlen(strncat(strcpy(b, "a"), "bcd", 2)))",
     R"(sign(strcmp("a\xe0", "ab")) + 3 * sign(strncmp("abc", "abd", 2)) + 9 * sign(strcasecmp("B", "a")))",
     R"((strcpy(b, "abcab"), strrchr(b, 'a') - strchr(b, 'b') + 10 * (strstr(b, "ca") - b) + !strchr(b, 'z')))",

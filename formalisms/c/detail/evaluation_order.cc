@@ -4,6 +4,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "hone/core/graph.h"
+
 namespace hone::c::detail {
 namespace {
 
@@ -47,8 +49,9 @@ bool can_be_undefined(const ir::Expression& part) {
 class Orders {
  public:
   Orders(const Flat& flat, const PointsTo& points_to)
-      : flat_(flat), points_to_(points_to), outgoing_(flat.node_count) {
+      : flat_(flat), points_to_(points_to), outgoing_(flat.node_count), components_(strong_components(flat.flow(false))) {
     for (const Flat::Edge& edge : flat.edges) outgoing_[edge.source].push_back(&edge);
+    find_spins();
   }
 
   std::map<const Flat::Edge*, std::string> find() {
@@ -59,6 +62,21 @@ class Orders {
   }
 
  private:
+  /// The loops that cannot be left, or in which nothing changes.
+  void find_spins() {
+    std::vector<bool> is_loop(flat_.node_count);
+    std::vector<bool> is_left(flat_.node_count);
+    std::vector<bool> changes(flat_.node_count);
+    for (const Flat::Edge& edge : flat_.edges) {
+      const std::uint32_t own = components_[edge.source];
+      const InstructionKind kind = edge.instruction.kind;
+      (own == components_[edge.target] ? is_loop : is_left)[own] = true;
+      if (own == components_[edge.target] && (has_destination(edge.instruction) || kind == InstructionKind::Call || kind == InstructionKind::Clobber))
+        changes[own] = true;
+    }
+    for (std::size_t i = 0; i < is_loop.size(); ++i) spins_.push_back(is_loop[i] && !(is_left[i] && changes[i]));
+  }
+
   void compare_operands(const Flat::Edge& start) {
     std::vector<Footprint> earlier;
     for (const Flat::Edge* from = &start; from != nullptr && from->instruction.text.empty();
@@ -78,8 +96,9 @@ class Orders {
       open_[exit] = kEarlyExit;
     for (const auto& [id, touches] : second.objects) {
       const auto other = first.objects.find(id);
-      if (other != first.objects.end() &&
-          (disturbs(touches, other->second) || disturbs(other->second, touches)))
+      // After two calls that may both set it, `errno` means nothing.
+      const bool is_only_set = other != first.objects.end() && flat_.objects[id].shown.name == "errno" && touches.reads.empty() && other->second.reads.empty();
+      if (other != first.objects.end() && !is_only_set && (disturbs(touches, other->second) || disturbs(other->second, touches)))
         open_[&start] =
             "the order in which operands that share " + flat_.objects[id].shown.name + " are evaluated";
     }
@@ -115,7 +134,7 @@ class Orders {
     const bool is_callees_own = is_in_procedure_ && object.depth.first >= Flat::kProcedureDepth &&
                                 (object.kind != Flat::Object::Kind::Stack || is_direct_);
     const bool is_temporary = object.shown.name.empty() && object.shown.shape && object.shown.shape->scalar;
-    return is_callees_own || is_temporary || object.shown.is_hidden || object.shown.name == "errno"
+    return is_callees_own || is_temporary || object.shown.is_hidden 
                ? nullptr
                : &footprint.objects[id];
   }
@@ -155,7 +174,7 @@ class Orders {
                   instruction.kind == InstructionKind::Store ? operands[1]->type : instruction.type, true,
                   footprint);
     if (instruction.kind == InstructionKind::Clobber) note_call(instruction, footprint);
-    if (instruction.kind == InstructionKind::Exit) footprint.exits.push_back(&edge);
+    if (instruction.kind == InstructionKind::Exit || spins_[components_[edge.source]]) footprint.exits.push_back(&edge);
     for (const auto& [id, offsets] :
          instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
       footprint.objects[id].is_scrambled = true;
@@ -166,11 +185,13 @@ class Orders {
   }
 
   static constexpr const char* kEarlyExit =
-      "the order of operands, of which one ends the program and another may fail";
+      "the order of operands, of which one never returns and another may fail";
 
   const Flat& flat_;
   const PointsTo& points_to_;
   std::vector<std::vector<const Flat::Edge*>> outgoing_;
+  std::vector<std::uint32_t> components_;
+  std::vector<bool> spins_;
   std::map<const Flat::Edge*, std::string> open_;
   bool is_in_procedure_ = false;
   bool is_direct_ = false;  // The access at hand names a local of a procedure.

@@ -312,7 +312,9 @@ class Flattener {
         break;
       case InstructionKind::Begin:
       case InstructionKind::Declare:
-        if (!is_allocated(step.instance, id)) {
+        if (!instruction.text.empty()) {
+          instruction = {.kind = is_allocated(step.instance, id) ? InstructionKind::Unsupported : InstructionKind::Skip, .text = instruction.text};
+        } else if (!is_allocated(step.instance, id)) {
           instruction.number = object(step.instance, id);
         } else if (instruction.kind == InstructionKind::Begin) {
           instruction = {};

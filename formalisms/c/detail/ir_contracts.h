@@ -118,6 +118,7 @@ struct Contracts {
   std::vector<Subject> subjects;
   std::vector<Watch> watches;
   std::map<ObjectId, Static> statics;
+  bool has_constructors = false;  ///< Something runs before `main`.
 };
 
 }  // namespace hone::c::ir

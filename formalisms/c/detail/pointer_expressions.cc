@@ -61,6 +61,7 @@ Scalar Expressions::derived(const ir::Expression& expression) {
   switch (expression.op) {
     case PointerOp::Field: return moved(pointer, arithmetic_.number(expression.number));
     case PointerOp::Member: return within_member(pointer, expression.number);
+    case PointerOp::Whole:
     case PointerOp::Cast: return as_container(pointer, expression.number);
     case PointerOp::Aligned: memory_.require_aligned(here(), expression.number, effect_); return pointer;
     case PointerOp::Span:
@@ -147,9 +148,8 @@ Scalar Expressions::on_pointers(const ir::Expression& expression) {
   if (expression.op == PointerOp::Precedes)
     return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(x, y)));
   if (expression.op == PointerOp::Equal) {
-    if (!memory_.checks().is_competition()) {
-      effect_.supported_if(
-          ctx_.any({same_object, ctx_.negate(ctx_.any({may_coincide(a, b), may_coincide(b, a)}))}),
+    if (!memory_.checks().is_competition() || a.targets.is_computed() || b.targets.is_computed()) {
+ effect_.supported_if(ctx_.any({same_object, ctx_.negate(ctx_.any({may_coincide(a, b), may_coincide(b, a)}))}),
           "whether pointers to different objects have one address");
     }
     return arithmetic_.truth(ctx_.all({same_object, arithmetic_.equal(x, y)}));

@@ -81,7 +81,7 @@ static double read_decimal(const char *text, size_t width, int most_digits, size
   if (digits > most_digits || (digits ? next == 'e' || next == 'x' : next == 'i' || next == 'n')) {
     __hone_approximate("the value of this text as a float");
     *length = any_up_to(i + strnlen(text + i, width - i));
-    errno = __hone_any_bool() ? ERANGE : errno;
+    if (__hone_any_bool()) errno = ERANGE;
     return __hone_any_double();
   }
   *length = digits ? i : 0;

@@ -22,6 +22,12 @@ int fclose(FILE *stream) {
   return zero_or_failure();
 }
 
+FILE *popen(const char *command, const char *mode) { return fopen(command, mode); }
+int pclose(FILE *stream) { return fclose(stream), __hone_any_int(); }
+void *opendir(const char *path) { return strlen(path), tmpfile(); }
+void *fdopendir(int descriptor) { return tmpfile(); }
+int closedir(void *folder) { return fclose(folder); }
+
 int fflush(FILE *stream) {
   if (stream) __hone_use_stream(stream);
   return zero_or_failure();
@@ -35,7 +41,11 @@ long ftell(FILE *stream) { return fseek(stream, 0, 0) ? -1 : (long)any_up_to(__L
 int putchar(int c) { return zero_or_failure() ? EOF : (unsigned char)c; }
 int fputc(int c, FILE *stream) { return __hone_use_stream(stream), putchar(c); }
 int putc(int c, FILE *stream) { return fputc(c, stream); }
-int ungetc(int c, FILE *stream) { return c == EOF ? EOF : fputc(c, stream); }
+int ungetc(int c, FILE *stream) {
+  __hone_approximate("what is read after ungetc");
+  return c == EOF ? EOF : fputc(c, stream);
+}
+
 int puts(const char *text) { return strlen(text), zero_or_failure() ? EOF : any_positive() - 1; }
 int fputs(const char *text, FILE *stream) { return __hone_use_stream(stream), puts(text); }
 

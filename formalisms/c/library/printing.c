@@ -157,6 +157,7 @@ int vsnprintf(char *buffer, size_t room, const char *format, va_list arguments) 
   struct sink sink;
   __hone_start_printing(&sink, buffer, room);
   print(&sink, format, arguments);
+  if (room) __hone_apart(buffer, sink.length < room ? sink.length + 1 : room, format, 1);
   return __hone_end_printing(&sink);
 }
 

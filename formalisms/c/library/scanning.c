@@ -55,8 +55,9 @@ _Bool __hone_scan_integer(struct source *source, int width, int assigns, int let
   if (source->is_stream) {
     source->integer = __hone_any_u64();
     long long limit = 1;
-    for (int i = 0; i < width && width < 16; i++) limit *= base ? base : 16;
-    if (limit > 1) __hone_assume((long long)source->integer < limit && (long long)source->integer > -limit / (base ? base : 16));
+    if (!base) base = 10; /* In so few characters, its prefix keeps a hexadecimal number smaller. */
+    for (int i = 0; i < width && width < 12; i++) limit *= base;
+    if (limit > 1) __hone_assume((long long)source->integer < limit && (long long)source->integer > -limit / base);
     return took(source, 1, assigns);
   }
   struct number number;

@@ -39,8 +39,9 @@ static void copy_with_zero(char *target, const char *source, size_t length) {
 }
 
 char *strncat(char *target, const char *source, size_t most) {
-  size_t length = strnlen(source, most);
-  copy_with_zero(target + strlen(target), source, length);
+  size_t length = strnlen(source, most), used = strlen(target);
+  __hone_apart(target, used + length + 1, source, length);
+  copy_with_zero(target + used, source, length);
   return target;
 }
 

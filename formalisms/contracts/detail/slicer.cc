@@ -101,7 +101,7 @@ class Slicer::Cut {
   }
 
   bool is_initialised(ir::ObjectId object) const {
-    const bool is_at_the_start = subject_.name == "main" || subject_.start == subject_.function;
+    const bool is_at_the_start = (subject_.name == "main" && !whole_.contracts_.has_constructors) || subject_.start == subject_.function;
     return static_of(object).initialiser && (is_at_the_start || whole_.never_changes(object));
   }
 
@@ -189,13 +189,26 @@ class Slicer::Cut {
     return {through_pointers, by_name};
   }
 
+  /// No contract says whether a function frees what it is given.
+  void add_frees(ir::Function& function, const ir::Function::Edge& edge) const {
+    const ir::Instruction& call = edge.instruction;
+    if (!whole_.effects_of(call.number).frees) return;
+    std::vector<ir::Instruction> steps = summary(call);
+    steps.push_back({.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
+    for (const ir::Value& pointer : call.operands) steps.push_back({.kind = InstructionKind::Free, .operands = {pointer}, .is_checked = true});
+    add_path(function, edge, std::move(steps));
+  }
+
   ir::Function expanded(ir::FunctionId id) {
     ir::Function function = whole_.unit_.functions[id];
     for (const ir::Function::Edge& edge : std::exchange(function.edges, {})) {
       const ir::Instruction& instruction = edge.instruction;
       switch (instruction.kind) {
         case InstructionKind::Violate: add_violation(function, edge, id == subject_.function); break;
-        case InstructionKind::Summary: add_path(function, edge, summary(instruction)); break;
+        case InstructionKind::Summary:
+          add_path(function, edge, summary(instruction));
+          add_frees(function, edge);
+          break;
         case InstructionKind::Recheck:
           add_path(function, edge, for_watches(&ir::Watch::recheck, edge));
           break;
@@ -248,6 +261,7 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   }
   for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
   const InstructionKind kind = instruction.kind;
+  if (kind == InstructionKind::Free) usage.frees = true;
   if (kind == InstructionKind::Call) usage.calls.insert(instruction.number);
   if (kind == InstructionKind::Summary) usage.summaries.insert(instruction.number);
   ir::Value target;
@@ -277,6 +291,7 @@ Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
     all.writes.insert(usage.writes.begin(), usage.writes.end());
     all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
     all.drops_const = all.drops_const || usage.drops_const;
+    all.frees = all.frees || usage.frees;
     for (const auto* callees : {&usage.calls, &usage.summaries})
       std::ranges::copy_if(*callees, std::back_inserter(open),
                            [&](ir::FunctionId callee) { return all.calls.insert(callee).second; });

@@ -30,6 +30,7 @@ class Slicer {
     std::set<ir::ObjectId> writes;
     bool writes_through_pointers = false;
     bool drops_const = false;
+    bool frees = false;
   };
   class Cut;
 

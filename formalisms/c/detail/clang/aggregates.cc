@@ -21,6 +21,8 @@ bool is_all_zero(const clang::InitListExpr& list) {
 
 Value Body::scratch(QualType type) {
   const ObjectId object = unnamed(type);
+  ++linker_.unit.objects[object].depth;
+  scope_.back().ends_with_expression = true;
   emit({Kind::Declare, {}, object});
   return address(object);
 }
@@ -88,7 +90,18 @@ void Body::initialise_record(const Place& target, const clang::InitListExpr& lis
     if (!skipped && next < list.getNumInits())
       initialise_part(member(target.pointer, *field), list.getInit(next++), pieces);
   }
-  if (is_start() || is_competition() || record->isUnion() || is_all_zero(list)) return;
+  if (is_start() || is_competition() || is_all_zero(list)) return;
+  if (const clang::FieldDecl* field = record->isUnion() ? list.getInitializedFieldInUnion() : nullptr) {
+    const std::uint64_t used = layout_.size(field->getType()).value_or(0);
+    pieces.push_back(detached([&] {
+      each_scalar({offset(target.pointer, used)}, {}, integer(static_cast<std::int64_t>(layout_.size(target.type).value_or(used) - used), size_type()),
+                  [&](std::span<const Value> byte, Type type) {
+                    emit({.kind = Kind::Input, .operands = {byte[0]}, .type = type, .text = "padding", .initialises = true});
+                  });
+      return nothing();
+    }));
+  }
+  if (record->isUnion()) return;
   for (const Layout::Part& part : layout_.parts(*record)) {
     if (!part.is_padding) continue;
     pieces.push_back(detached([&] {
@@ -128,7 +141,15 @@ Value Body::compound_literal(const clang::CompoundLiteralExpr& node) {
   evaluate_lengths(node.getType());
   const ObjectId object =
       is_start() ? linker_.object("", where, node.getType(), std::nullopt) : unnamed(node.getType());
-  declare(object, node.getType(), node.getInitializer());
+  // In a loop it may be made from what it held the last time.
+  if (!is_start() && is_evaluated_again_ && !node.getInitializer()->isEvaluatable(*file_)) {
+    const ObjectId next = unnamed(node.getType());
+    declare(next, node.getType(), node.getInitializer());
+    emit({Kind::Declare, {}, object});
+    copy_each(address(object), address(next), node.getType(), integer(1, size_type()));
+  } else {
+    declare(object, node.getType(), node.getInitializer());
+  }
   if (modular_) check_initial({address(object), node.getType()}, "literal", node.getInitializer());
   return address(object);
 }

@@ -101,6 +101,19 @@ class Body : public Graph {
     Refinement refinement;
     Surroundings surroundings;
   };
+  /// A struct under initialisation, at one of its statements.
+  struct Filling {
+    const clang::VarDecl* root = nullptr;
+    std::string prefix = {};  ///< What comes before the name of a field.
+    bool is_new = false;      ///< No other code can see it yet.
+    bool is_blank = false;    ///< Its fields hold nothing.
+    const clang::RecordDecl* record = nullptr;
+    std::set<const clang::Decl*> unwritten = {};
+    const Expr* target = nullptr;  ///< Of the assignment at hand.
+    bool applies = false;          ///< What is being checked is that struct.
+    bool has_put_off = false;
+    bool is_unsettled = false;  ///< It need not meet its refinements before this statement.
+  };
   enum class Scope : std::uint8_t { Locals, Variables, All };
   using PartVisitor =
       llvm::function_ref<void(const Place&, const std::string& name, const Expr* initialiser)>;
@@ -108,6 +121,7 @@ class Body : public Graph {
     const clang::VarDecl* variable;  ///< Null for a temporary that lives as long as its block.
     std::optional<ObjectId> object;
     unsigned block = 0;
+    bool ends_with_expression = false;
     bool operator==(const Name&) const = default;
   };
   /// A label, or a jump to one, and the variables in scope there.
@@ -117,10 +131,11 @@ class Body : public Graph {
     ir::Where where;
     std::vector<unsigned> blocks;
   };
-  /// Where `break` or `continue` goes, and how many names are in scope there.
+  /// Where `break` or `continue` goes, and how many names and blocks are in scope there.
   struct Exit {
     NodeId node = ir::Function::kEntry;
     std::size_t names = 0;
+    std::size_t blocks = 0;
   };
   struct IndirectCall {
     Call call;
@@ -169,9 +184,12 @@ class Body : public Graph {
   void block(llvm::function_ref<void()> draw);
   void clean_up(std::span<const Name> names);
   void end_lives(std::span<const Name> names);
+  void full_expression(llvm::function_ref<void()> draw);
   void leave_for(Exit exit);
   void label(const clang::Stmt& node);
   void go_to(const clang::Stmt* target);
+  bool outlives(const Name& name, const Point& to) const;
+  void join_jump(const Point& from, const Point& to, const std::vector<Name>& lingering);
   void join_jumps();
   void find_addressed();
   void declaration(const clang::Decl& decl);
@@ -248,9 +266,11 @@ class Body : public Graph {
     QualType type;
     Value count;
   };
+  static bool is_multiple(const Value& bytes, std::uint64_t size);
   Elements elements(const Argument& pointer, const Value& bytes);
   void require_span(const Value& pointer, const Value& bytes, bool writes, bool is_typed = false);
   void require_apart(const Value& a, const Value& a_bytes, const Value& b, const Value& b_bytes);
+  void require_same_or_apart(const Place& target, const Value& source);
   Value copy_memory(const Call& call, bool may_overlap);
   Value set_memory(const Argument& target, const Value& value, const Value& bytes);
   void fill_with_input(const Argument& target, const Value& bytes, const std::string& function);
@@ -260,6 +280,7 @@ class Body : public Graph {
 
   // variadics.cc
   Value pack(std::span<const Argument> arguments);
+  Value kind_of_slot(std::uint64_t place, QualType type);
   Value next_argument(const clang::VAArgExpr& node);
   Value variadic_model(llvm::StringRef name, const Call& call);
 
@@ -305,6 +326,7 @@ class Body : public Graph {
   Value ending_model(llvm::StringRef name, const Call& call);
   Value input_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
   Value character_table(const clang::ArraySubscriptExpr& node);
+  void set_errno_if(const Value& condition, std::optional<int> number = {});
   void fail_assertion(const std::string& text);
   void exit_program();
 
@@ -371,15 +393,21 @@ class Body : public Graph {
   // initialisation.cc
   std::size_t initialisation(std::span<const clang::Stmt* const> statements);
   bool is_put_off(const Refinement& refinement);
+  Filling filling_from(const clang::Stmt* statement);
+  std::vector<const clang::MemberExpr*> writes_of(const Filling& filling, std::span<const clang::Stmt* const> statements) const;
+  void draw_filling(std::span<const clang::Stmt* const> statements, std::span<const clang::MemberExpr* const> writes);
 
   // watches.cc
   Value add_ghost(Type type);
   void watch(Place place, const std::string& name);
   void watch_address(const Place& target, const Expr& node);
   /// Watches what a pointer leads to, if the type that it is given `to` drops a refinement.
-  void check_gain(const Value& pointer, const Expr& source, QualType before, QualType after);
+  void check_gain(const Value& pointer, const Expr& source, QualType before, QualType after, bool lasts);
+  Value any_element(const Value& pointer, QualType type);
+  void leave_undecided(const std::string& feature);
   void check_by_type(const Call& call);
-  void hand_over(const Value& pointer, const Expr& source, QualType to);
+  /// If the new pointer `lasts`, what it gains has to stay true.
+  void hand_over(const Value& pointer, const Expr& source, QualType to, bool lasts = false);
   Value cast_modular(const clang::CastExpr& node, const Value& value);
   void before_call(const clang::FunctionDecl& callee, const Call& call);
   void after_call(const clang::FunctionDecl& callee, const Call& call);
@@ -401,17 +429,17 @@ class Body : public Graph {
   std::map<const Expr*, Value> evaluated_;  // Lengths of arrays, and the left side of `a ?: b`.
   std::map<const clang::Stmt*, Point> labels_;
   std::vector<std::pair<Point, const clang::Stmt*>> jumps_;
+  std::vector<std::pair<Point, NodeId>> exits_;  // Each `break` and `continue`, with the blocks that it leaves.
+  bool has_labels_ = false;
+  bool is_evaluated_again_ = false;  // In a loop, or after a label.
   Exit break_;
   Exit continue_;
   std::vector<unsigned> blocks_{0};  // The open ones, by number.
   unsigned block_count_ = 1;
   std::set<const clang::VarDecl*> addressed_;
   std::set<const clang::Decl*> addressed_fields_;
-  std::set<const clang::Decl*>
-      unwritten_;  // The fields of a struct under initialisation that are yet to come.
-  bool is_initialising_ = false;
-  bool has_put_off_ = false;
-  bool is_unsettled_ = false;  // The struct that is being written need not have met its refinements before.
+  std::optional<Filling> filling_;
+  std::optional<Filling> goes_on_inside_;  // The `if` that tests a new struct for null.
   Value variadic_arguments_;
   std::vector<IndirectCall> indirect_calls_;
 

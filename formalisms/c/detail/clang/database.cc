@@ -62,6 +62,8 @@ constexpr llvm::StringRef kHarmlessFeatures =
     "strict-flex-arrays* pch-* verbose-asm random-seed*";
 
 bool is_harmless(llvm::StringRef flag) {
+  // These tell the linker which function a name means.
+  if (flag.contains("-wrap") || flag.contains("-defsym")) return false;
   if (listed(kHarmlessFlags, flag)) return true;
   if (flag == "-fno-signed-bitfields" || !flag.consume_front("-f")) return false;
   flag.consume_front("no-");
@@ -90,6 +92,8 @@ class Command {
     if (is_c_ && is_cpp_driver) refusal_ = "compiling " + command.Filename + " as C++";
     add_target(program.TargetPrefix, words[0]);
     add_arguments(llvm::ArrayRef(words).drop_front());
+    // The checking variants of library functions mean the same, and have no models.
+    if (optimises_) file_.arguments.insert(file_.arguments.end(), {"-D__OPTIMIZE__", "-U_FORTIFY_SOURCE"});
   }
 
   /// Nothing if it is not C.
@@ -144,6 +148,8 @@ class Command {
         add_path(*argument);
       } else if (is(options::OPT_Wp_COMMA, options::OPT_Xpreprocessor)) {
         add_arguments(argument->getValues());
+      } else if (is(options::OPT_O_Group) && is_harmless(text)) {
+        optimises_ = text != "-O0";
       } else if (is(options::OPT_x)) {
         is_c_ = listed("c cpp-output", argument->getValue()) ||
                 (is_c_ && argument->getValue() == llvm::StringRef("none"));
@@ -159,6 +165,7 @@ class Command {
   fs::path folder_;
   Task::File file_;
   bool is_c_ = false;
+  bool optimises_ = false;
   std::optional<std::string> refusal_;
 };
 

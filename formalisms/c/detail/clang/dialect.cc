@@ -12,7 +12,7 @@ namespace {
 constexpr llvm::StringRef kModelledAttributes =
     "aligned packed mode ms_struct transparent_union vector_size ext_vector_type cleanup constructor "
     "destructor weak "
-    "weakref alias gnu_inline noreturn _Noreturn nonnull pure const section annotate gnu clang";
+    "weakref alias gnu_inline noreturn _Noreturn nonnull returns_nonnull pure const section annotate gnu clang";
 /// They speak to the optimiser, the linker or those who read warnings.
 constexpr llvm::StringRef kHarmlessAttributes =
     "access alloc_align alloc_size always_inline artificial assume_aligned availability cdecl cold common "
@@ -23,7 +23,7 @@ constexpr llvm::StringRef kHarmlessAttributes =
     "no_split_stack "
     "no_stack_protector noclone nocommon nodebug nodiscard noinline noipa nonstring noplt nothrow "
     "null_terminated_string_arg "
-    "regparm retain returns_nonnull returns_twice sentinel short_call stdcall sysv_abi target tls_model "
+    "regparm retain returns_twice sentinel short_call stdcall sysv_abi target tls_model "
     "unavailable unused "
     "used visibility warn_unused warn_unused_result warning";
 /// Those whose contents are loaded like any other, and that nothing runs.

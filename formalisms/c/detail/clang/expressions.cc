@@ -9,15 +9,13 @@ using clang::Stmt;
 namespace {
 
 /// Whether evaluating an expression may leave a change of the variable pending.
-bool changes_at_once(const Expr* node, const clang::VarDecl* variable) {
-  if (variable == nullptr) return false;
+bool changes_at_once(const Expr* node, const Expr* variable) {
+  const auto is_it = [&](const Expr* other) { return Expr::isSameComparisonOperand(other->IgnoreParens(), variable->IgnoreParens()); };
   node = node->IgnoreParenCasts();
-  if (const auto* unary = dyn_cast<clang::UnaryOperator>(node)) {
-    return (unary->isIncrementDecrementOp() && variable_in(unary->getSubExpr()) == variable) ||
-           changes_at_once(unary->getSubExpr(), variable);
-  }
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(node))
+    return (unary->isIncrementDecrementOp() && is_it(unary->getSubExpr())) || changes_at_once(unary->getSubExpr(), variable);
   const auto* binary = dyn_cast<clang::BinaryOperator>(node);
-  if (binary && binary->isAssignmentOp() && variable_in(binary->getLHS()) == variable) return true;
+  if (binary && binary->isAssignmentOp() && is_it(binary->getLHS())) return true;
   if (binary && (binary->isCommaOp() || binary->isLogicalOp()))
     return changes_at_once(binary->getRHS(), variable);
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
@@ -219,6 +217,7 @@ Value Body::conditional(const clang::AbstractConditionalOperator& node, bool use
       // The conversion matters only to the made-up value of something unsupported.
       if (!used) effect(operand);
       Value result = used ? convert(value(operand), layout_.held_as(node.getType())) : nothing();
+      if (used && node.getType()->isRecordType()) result = pin_whole(result, node.getType());
       if (modular_ && used && node.getType()->isPointerType()) hand_over(result, *operand, node.getType());
       return result;
     });
@@ -231,7 +230,7 @@ Value Body::conditional(const clang::AbstractConditionalOperator& node, bool use
 Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&node);
   const Expr* right = node.getRHS();
-  if (changes_at_once(right, variable_in(node.getLHS())))
+  if (changes_at_once(right, node.getLHS()))
     return unsupported("changing a variable twice without a sequence point", node);
   Place target;
   std::array pieces{detached([&] { return value(right); }),
@@ -261,6 +260,7 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
     source = convert(arithmetic(op, {old, wide, node.getLHS()}, {source, right->getType(), right}),
                      layout_.held_as(target.type));
   }
+  if (target.type->isRecordType()) require_same_or_apart(target, source);
   if (modular_) return assign_modular(target, source, used, *node.getLHS(), compound ? nullptr : right);
   return assign(target, source, used);
 }

@@ -178,9 +178,11 @@ class Body::Scanning : public Directives {
 
   bool HandleScanfSpecifier(const clang::analyze_scanf::ScanfSpecifier& directive, const char* start,
                             unsigned length) override {
+    const Conversion& conversion = directive.getConversionSpecifier();
+    // Clang stops before the closing bracket.
+    if (conversion.getKind() == Conversion::ScanListArg && start[length] == ']') ++length;
     match(take_text(start, length));
     const llvm::StringRef text(start, length);
-    const Conversion& conversion = directive.getConversionSpecifier();
     const char letter = conversion.getKind() == Conversion::ScanListArg ? '[' : *conversion.getStart();
     const auto modifier = directive.getLengthModifier().getKind();
     const bool assigns = directive.consumesDataArgument();
@@ -247,6 +249,8 @@ class Body::Scanning : public Directives {
     if (target == nullptr) return;
     const auto own = body_.layout_.scalar(target->type->getPointeeType());
     if (own && own->bits == type.bits && is_integer(*own) && is_integer(type)) type = *own;
+    if (own && *own != type && type.bits > kByte.bits)
+      body_.defined_if(negation(truth(matched)), ir::Fault::Library, "a pointer to another type than its directive has in " + name_.str());
     body_.when(truth(matched), [&] {
       const Value value = body_.pin(convert(call(helper, {}), type));
       body_.store(
@@ -286,7 +290,7 @@ Value Body::format_model(llvm::StringRef name, const Call& call) {
   const bool is_in_memory = listed("sprintf snprintf sscanf", name);
   if (name.starts_with("f")) call_library("__hone_use_stream", {held.arguments[0].value}, name);
   Value state;
-  if (scans || is_in_memory || call.used) {
+  if (scans || is_in_memory || call.used || linker_.reads_errno) {
     const clang::FunctionDecl& start =
         *linker_.library_function(scans ? "__hone_start_scanning" : "__hone_start_printing");
     state = scratch(start.getParamDecl(0)->getType()->getPointeeType());

@@ -20,6 +20,7 @@ bool is_harmless(const Value& value) {
     case Op::Field:
     case Op::Member:
     case Op::Cast:
+    case Op::Whole:
     case Op::Not: return is_harmless(value->operands[0]);
     default: return false;
   }
@@ -177,6 +178,7 @@ bool Graph::is_stable(const Value& value) const {
     case Op::Field:
     case Op::Member:
     case Op::Cast:
+    case Op::Whole:
     case Op::Aligned: return is_stable(value->operands[0]);
     case Op::Offset: return known(value->operands[1]) && is_stable(value->operands[0]);
     default: return false;

@@ -7,6 +7,8 @@ namespace hone::c::front {
 namespace {
 
 using clang::Stmt;
+using llvm::dyn_cast_or_null;
+using llvm::isa_and_nonnull;
 
 bool contains(const Stmt* code, llvm::function_ref<bool(const Stmt&)> test) {
   bool found = false;
@@ -36,131 +38,191 @@ const clang::MemberExpr* assigned_field(const Stmt* statement) {
   return assignment ? dyn_cast<clang::MemberExpr>(assignment->getLHS()->IgnoreParens()) : nullptr;
 }
 
-/// The variable that a path of members and subscripts starts at.
+/// The variable that a path starts at, if no write to a field can make it lead elsewhere.
 const clang::VarDecl* root_of(const Expr* path) {
-  path = path->IgnoreParenCasts();
-  if (const auto* access = dyn_cast<clang::MemberExpr>(path)) return root_of(access->getBase());
-  if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(path)) return root_of(element->getBase());
-  if (const auto* unary = dyn_cast<clang::UnaryOperator>(path)) return root_of(unary->getSubExpr());
-  return variable_in(path);
+  path = path->IgnoreParenImpCasts();
+  if (const auto* access = dyn_cast<clang::MemberExpr>(path))
+    return access->isArrow() ? variable_in(access->getBase()) : root_of(access->getBase());
+  const auto* element = dyn_cast<clang::ArraySubscriptExpr>(path);
+  if (element == nullptr) return variable_in(path);
+  const Expr* base = element->getBase()->IgnoreParenImpCasts();
+  if (!isa<clang::DeclRefExpr, clang::IntegerLiteral>(element->getIdx()->IgnoreParenImpCasts())) return nullptr;
+  return base->getType()->isArrayType() ? root_of(base) : variable_in(base);
 }
 
-/// As in `if (!p) return 0;`.
-bool is_null_check(const Stmt* statement, const clang::VarDecl* pointer) {
-  const auto* check = dyn_cast<clang::IfStmt>(statement);
-  if (check == nullptr || check->getElse() != nullptr) return false;
-  const Expr* condition = check->getCond()->IgnoreParenImpCasts();
-  if (const auto* negated = dyn_cast<clang::UnaryOperator>(condition))
-    return negated->getOpcode() == clang::UO_LNot && variable_in(negated->getSubExpr()) == pointer;
-  const auto* equal = dyn_cast<clang::BinaryOperator>(condition);
-  const auto is_null = [&](const Expr* side) {
-    return side->isNullPointerConstant(pointer->getASTContext(), Expr::NPC_NeverValueDependent) !=
-           Expr::NPCK_NotNull;
-  };
-  return equal != nullptr && equal->getOpcode() == clang::BO_EQ &&
-         ((variable_in(equal->getLHS()) == pointer && is_null(equal->getRHS())) ||
-          (variable_in(equal->getRHS()) == pointer && is_null(equal->getLHS())));
+/// Whether it is `p`, `!p` or a comparison of `p` with null.
+bool tests_for_null(const Stmt* code, const clang::VarDecl* pointer) {
+  const Expr* test = isa_and_nonnull<Expr>(code) ? cast<Expr>(code)->IgnoreParenImpCasts() : nullptr;
+  if (const auto* negated = dyn_cast_or_null<clang::UnaryOperator>(test))
+    return negated->getOpcode() == clang::UO_LNot && tests_for_null(negated->getSubExpr(), pointer);
+  if (const auto* equal = dyn_cast_or_null<clang::BinaryOperator>(test))
+    return equal->isEqualityOp() && (variable_in(equal->getLHS()) == pointer || variable_in(equal->getRHS()) == pointer);
+  return test != nullptr && variable_in(test) == pointer;
 }
 
-/// How the statement that a struct's initialisation starts with leaves it.
-struct Beginning {
-  const clang::VarDecl* root = nullptr;
-  std::string prefix = {};
-  bool is_new = false;  ///< No other code can see it yet.
-  bool is_blank = false;
-};
-
-Beginning new_struct(const clang::VarDecl* variable, const Expr* value) {
-  if (variable == nullptr || !variable->hasLocalStorage()) return {};
-  const std::string name = variable->getNameAsString();
-  if (variable->getType()->isStructureType() && (value == nullptr || isa<clang::InitListExpr>(value)))
-    return {variable, name + ".", true, value == nullptr};
-  return calls(value, "malloc calloc") ? Beginning{variable, name + "->", true, calls(value, "malloc")}
-                                       : Beginning();
+/// Whether it does no more with the pointer than `assert(p)` or `if (!p) goto out;` does.
+bool only_tests(const Stmt* code, const clang::VarDecl* pointer) {
+  if (code == nullptr || isa<clang::UnaryExprOrTypeTraitExpr>(code)) return true;
+  const auto* check = dyn_cast<clang::IfStmt>(code);
+  const auto* choice = dyn_cast<clang::ConditionalOperator>(code);
+  const Stmt* condition = check ? check->getCond() : choice ? choice->getCond() : nullptr;
+  if (isa<clang::DeclRefExpr>(code)) return cast<clang::DeclRefExpr>(code)->getDecl() != pointer;
+  return llvm::all_of(code->children(), [&](const Stmt* child) {
+    return (child == condition && tests_for_null(child, pointer)) || only_tests(child, pointer);
+  });
 }
 
-Beginning beginning_at(const Stmt* statement) {
-  if (const auto* declaration = dyn_cast<clang::DeclStmt>(statement);
-      declaration && declaration->isSingleDecl()) {
-    const auto* variable = dyn_cast<clang::VarDecl>(declaration->getSingleDecl());
-    return new_struct(variable, variable ? variable->getInit() : nullptr);
-  }
-  if (const auto* assignment = plain_assignment(statement))
-    return new_struct(variable_in(assignment->getLHS()), assignment->getRHS());
-  const auto* call = dyn_cast<clang::CallExpr>(statement);
-  if (!calls(call, "memset bzero") || call->getNumArgs() == 0) return {};
-  const Expr* target = call->getArg(0)->IgnoreParenCasts();
-  const auto* taken = dyn_cast<clang::UnaryOperator>(target);
-  const bool is_address = taken != nullptr && taken->getOpcode() == clang::UO_AddrOf;
-  const clang::VarDecl* variable = variable_in(is_address ? taken->getSubExpr() : target);
-  return variable ? Beginning{variable, variable->getNameAsString() + (is_address ? "." : "->")}
-                  : Beginning();
+bool jumps(const Stmt* code) {
+  return contains(code, [](const Stmt& node) {
+    return isa<clang::GotoStmt, clang::LabelStmt, clang::SwitchCase, clang::BreakStmt, clang::ContinueStmt>(node);
+  });
 }
 
-/// Whether code that comes between the writes can neither see the struct nor keep them from happening.
-bool is_apart(const Stmt* code, const Beginning& start) {
-  return !mentions(code, start.root) && !contains(code, [&](const Stmt& node) {
-    if (isa<clang::GotoStmt, clang::LabelStmt, clang::SwitchCase, clang::BreakStmt, clang::ContinueStmt>(
-            node))
-      return true;
+/// As in `if (!p) goto out;`, where there is no struct to leave unfinished.
+bool is_taken_on_null(const Stmt* code, const clang::VarDecl* pointer) {
+  const auto* check = dyn_cast<clang::IfStmt>(code);
+  const Expr* test = check && check->getElse() == nullptr ? check->getCond()->IgnoreParenImpCasts() : nullptr;
+  const auto* equal = dyn_cast_or_null<clang::BinaryOperator>(test);
+  return tests_for_null(test, pointer) && (equal ? equal->getOpcode() == clang::BO_EQ : isa<clang::UnaryOperator>(test));
+}
+
+/// The block of `if (p) { ... }`, or null.
+const clang::CompoundStmt* block_unless_null(const Stmt* code, const clang::VarDecl* pointer) {
+  const auto* check = dyn_cast<clang::IfStmt>(code);
+  const Expr* test = check ? check->getCond()->IgnoreParenImpCasts() : nullptr;
+  const auto* unequal = dyn_cast_or_null<clang::BinaryOperator>(test);
+  const bool fits = tests_for_null(test, pointer) && (unequal ? unequal->getOpcode() == clang::BO_NE : isa<clang::DeclRefExpr>(test));
+  return fits ? dyn_cast<clang::CompoundStmt>(check->getThen()) : nullptr;
+}
+
+bool has_effects(const Stmt* code) {
+  return contains(code, [](const Stmt& node) {
     const auto* call = dyn_cast<clang::CallExpr>(&node);
     const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
-    const auto* access = dyn_cast<clang::MemberExpr>(&node);
-    const bool acts = isa<clang::ReturnStmt>(node) || (binary && binary->isAssignmentOp()) ||
-                      (unary && unary->isIncrementDecrementOp()) ||
-                      (call && !calls(call, "malloc calloc strlen strdup")) || (access && access->isArrow());
-    return acts && !start.is_new;
+    return isa<clang::StmtExpr>(node) || (binary && binary->isAssignmentOp()) || (unary && unary->isIncrementDecrementOp()) ||
+           (call && !calls(call, "malloc calloc strlen strdup"));
   });
+}
+
+/// Whether the arguments of a call from the `first` on multiply to the size of one struct.
+bool covers_one(const clang::CallExpr& call, unsigned first, QualType type, const clang::ASTContext& file) {
+  std::int64_t bytes = 1;
+  for (unsigned i = first; i < call.getNumArgs(); ++i) {
+    const auto number = call.getArg(i)->getIntegerConstantExpr(file);
+    if (!number || number->getActiveBits() > 30) return false;
+    bytes *= number->getExtValue();
+  }
+  return !type.isNull() && !type->isIncompleteType() && bytes == file.getTypeSizeInChars(type).getQuantity();
 }
 
 }  // namespace
 
 bool Body::is_put_off(const Refinement& refinement) {
-  const auto is_unwritten = [&](const clang::Decl* field) { return unwritten_.contains(field); };
-  if (unwritten_.empty()) return false;
+  if (!filling_ || !filling_->applies) return false;
+  const auto is_unwritten = [&](const clang::Decl* field) { return filling_->unwritten.contains(field); };
   const Footprint& read = predicates().footprint(refinement);
-  const bool waits = is_unwritten(refinement.on) || llvm::any_of(read.siblings, is_unwritten) ||
-                     llvm::any_of(read.fields, is_unwritten);
-  has_put_off_ = has_put_off_ || waits;
+  const bool waits = is_unwritten(refinement.on) || llvm::any_of(read.siblings, is_unwritten) || llvm::any_of(read.fields, is_unwritten);
+  filling_->has_put_off = filling_->has_put_off || waits;
   return waits;
+}
+
+/// It has no root unless the statement makes a struct, wipes one, or writes a field.
+Body::Filling Body::filling_from(const Stmt* statement) {
+  if (const auto* access = assigned_field(statement)) {
+    const clang::VarDecl* root = root_of(access);
+    if (goes_on_inside_ && goes_on_inside_->prefix == prefix_of(*access)) return *std::exchange(goes_on_inside_, {});
+    const bool is_untouched = root != nullptr && !access->isArrow() && variable_in(access->getBase()) == root && !root->hasInit() &&
+                              !mentioned_.contains(root) && !isa<clang::ParmVarDecl>(root) && root->hasLocalStorage() &&
+                              llvm::any_of(scope_, [&](const Name& name) { return name.variable == root && name.block == blocks_.back(); });
+    return {root, prefix_of(*access), is_untouched, is_untouched};
+  }
+  if (const auto* call = dyn_cast<clang::CallExpr>(statement); calls(call, "memset bzero") && call->getNumArgs() > 1) {
+    const Expr* target = call->getArg(0)->IgnoreParenCasts();
+    const auto* taken = dyn_cast<clang::UnaryOperator>(target);
+    const bool is_address = taken != nullptr && taken->getOpcode() == clang::UO_AddrOf;
+    const clang::VarDecl* root = variable_in(is_address ? taken->getSubExpr() : target);
+    if (root == nullptr || !covers_one(*call, call->getNumArgs() - 1, target->getType()->getPointeeType(), *file_)) return {};
+    return {root, root->getNameAsString() + (is_address ? "." : "->")};
+  }
+  const auto* declaration = dyn_cast<clang::DeclStmt>(statement);
+  const clang::BinaryOperator* assignment = plain_assignment(statement);
+  const clang::VarDecl* root = assignment ? variable_in(assignment->getLHS()) : nullptr;
+  if (declaration && declaration->isSingleDecl()) root = dyn_cast<clang::VarDecl>(declaration->getSingleDecl());
+  const Expr* value = assignment ? assignment->getRHS() : root ? root->getInit() : nullptr;
+  if (root == nullptr || value == nullptr || !root->hasLocalStorage()) return {};
+  if (root->getType()->isStructureType() && isa<clang::InitListExpr>(value) && !has_effects(value)) return {root, root->getNameAsString() + ".", true};
+  const bool is_blank = calls(value, "malloc");
+  const bool is_one = calls(value, "calloc") && covers_one(*cast<clang::CallExpr>(value->IgnoreParenCasts()), 0, root->getType()->getPointeeType(), *file_);
+  return is_blank || is_one ? Filling{root, root->getNameAsString() + "->", true, is_blank} : Filling();
+}
+
+/// For each statement up to the last that belongs to it, the field that it writes, or null.
+std::vector<const clang::MemberExpr*> Body::writes_of(const Filling& filling, std::span<const Stmt* const> statements) const {
+  std::vector<const clang::MemberExpr*> writes;
+  for (const Stmt* each : statements) {
+    const clang::MemberExpr* access = assigned_field(each);
+    const clang::BinaryOperator* assignment = plain_assignment(each);
+    const bool is_apart = assignment != nullptr && !mentions(assignment->getRHS(), filling.root) && !jumps(each) && (filling.is_new || !has_effects(assignment->getRHS()));
+    const auto* element = is_apart ? dyn_cast<clang::ArraySubscriptExpr>(assignment->getLHS()) : nullptr;
+    const auto* array = element && root_of(element) ? dyn_cast<clang::MemberExpr>(element->getBase()->IgnoreParenImpCasts()) : nullptr;
+    if (access != nullptr && prefix_of(*access) == filling.prefix && (is_apart || (writes.empty() && !filling.is_new))) {
+      writes.push_back(access);
+    } else if ((writes.empty() && access == nullptr) || (array && prefix_of(*array) == filling.prefix) ||
+               (filling.is_new && (is_taken_on_null(each, filling.root) || (only_tests(each, filling.root) && !jumps(each))))) {
+      writes.push_back(nullptr);
+    } else {
+      break;
+    }
+  }
+  return writes;
+}
+
+void Body::draw_filling(std::span<const Stmt* const> statements, std::span<const clang::MemberExpr* const> writes) {
+  const auto is_among = [](const clang::FieldDecl* field, std::span<const clang::MemberExpr* const> some) {
+    return llvm::any_of(some, [&](const clang::MemberExpr* access) { return access != nullptr && access->getMemberDecl() == field; });
+  };
+  filling_->is_unsettled = filling_->is_new;
+  for (std::size_t i = 0; i < statements.size(); ++i) {
+    filling_->unwritten.clear();
+    for (const clang::FieldDecl* field : filling_->record->fields()) {
+      if (is_among(field, writes.subspan(i + 1)) || (filling_->is_blank && !is_among(field, writes.first(i + 1))))
+        filling_->unwritten.insert(field);
+    }
+    filling_->target = writes[i] ? plain_assignment(statements[i])->getLHS() : nullptr;
+    filling_->applies = i == 0 && writes[i] == nullptr;
+    const bool is_elsewhere = filling_->is_new && i > 0 && writes[i] == nullptr;
+    const std::optional<Filling> kept = is_elsewhere ? std::exchange(filling_, {}) : std::nullopt;
+    statement(statements[i]);
+    if (kept) filling_ = kept;
+    filling_->is_unsettled = filling_->is_unsettled || filling_->has_put_off;
+  }
 }
 
 /// Draws the statements of one, if the first starts it, and says how many they are.
 std::size_t Body::initialisation(std::span<const Stmt* const> statements) {
-  Beginning start = beginning_at(statements[0]);
-  if (const auto* first = assigned_field(statements[0]); first && !first->HasSideEffects(*file_))
-    start = {root_of(first), prefix_of(*first)};
-  if (start.root == nullptr || is_initialising_) return 0;
-  std::vector<const clang::FieldDecl*> written;
-  std::size_t count = 0;
-  for (const Stmt* each : statements) {
-    const clang::MemberExpr* access = assigned_field(each);
-    const bool writes = access != nullptr && prefix_of(*access) == start.prefix &&
-                        (written.empty() || is_apart(plain_assignment(each)->getRHS(), start));
-    const bool is_harmless =
-        written.empty() || (start.is_new && (is_null_check(each, start.root) || is_apart(each, start)));
-    if (!writes && !is_harmless) break;
-    written.push_back(writes ? cast<clang::FieldDecl>(access->getMemberDecl()) : nullptr);
-    if (writes) count = written.size();
+  Filling filling = filling_ ? Filling() : filling_from(statements[0]);
+  if (filling.root == nullptr) return 0;
+  std::vector<const clang::MemberExpr*> writes = writes_of(filling, statements);
+  std::size_t count = writes.size();
+  const clang::CompoundStmt* inner = filling.is_new && count < statements.size() ? block_unless_null(statements[count], filling.root) : nullptr;
+  const bool goes_inside = inner != nullptr && !inner->body_empty() && assigned_field(inner->body_front()) != nullptr &&
+                           llvm::count(writes, nullptr) == std::ssize(writes);
+  if (goes_inside) llvm::append_range(writes, writes_of(filling, std::vector<const Stmt*>(inner->body_begin(), inner->body_end())));
+  while (!writes.empty() && writes.back() == nullptr) writes.pop_back();
+  if (writes.empty() || (writes.size() == 1 && !filling.is_new)) return 0;
+  count = std::min(count, writes.size());
+  filling.record = cast<clang::FieldDecl>(writes.back()->getMemberDecl())->getParent();
+  if (filling.record->isUnion()) return 0;
+  // What is copied in from other structs is known now, and could not be trusted later.
+  for (std::size_t i = 1; i < count && !filling.is_new; ++i) {
+    const Expr* source = writes[i] ? plain_assignment(statements[i])->getRHS()->IgnoreParenImpCasts() : nullptr;
+    if (isa_and_nonnull<clang::MemberExpr>(source) && root_of(source) != nullptr) trust(place(source));
   }
-  if (count < 2 || written[count - 1]->getParent()->isUnion()) return 0;
-  is_initialising_ = true;
-  bool is_unsettled = start.is_new;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (const clang::FieldDecl* field : i == 0 || written[i] ? written[count - 1]->getParent()->fields()
-                                                              : clang::RecordDecl::field_range({}, {})) {
-      const bool is_still_blank =
-          start.is_blank && !llvm::is_contained(std::span(written).first(i + 1), field);
-      if (is_still_blank || llvm::is_contained(std::span(written).subspan(i + 1), field))
-        unwritten_.insert(field);
-    }
-    is_unsettled_ = is_unsettled && written[i] != nullptr;
-    statement(statements[i]);
-    is_unsettled = std::exchange(has_put_off_, false) || is_unsettled;
-    unwritten_.clear();
-  }
-  is_initialising_ = is_unsettled_ = false;
+  filling_ = filling;
+  draw_filling(statements.first(count), writes);
+  filling_.reset();
+  if (goes_inside && writes.size() > count) goes_on_inside_ = filling;
   return count;
 }
 

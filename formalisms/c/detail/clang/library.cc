@@ -2,6 +2,7 @@
 // functions that must not be guessed. Those that can are in formalisms/c/library.
 
 #include <algorithm>
+#include <cerrno>
 
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
@@ -100,6 +101,8 @@ Value Body::model(const FunctionDecl& callee, const Call& call) {
     return floating(llvm::APFloat::getQNaN(file_->getFloatTypeSemantics(call.source->getType())), *type);
   std::vector<Value> values;
   for (const Argument& argument : call.arguments) values.push_back(argument.value);
+  if (listed("sqrt sqrtf sqrtl", name) && values.size() == 1 && is_float(values[0]->type))
+    set_errno_if(compare(Op::Less, values[0], integer(0, values[0]->type)), EDOM);
   if (Value result = numeric_model(*this, name, values)) return result;
   if (Value result = input_model(name, callee, call)) return result;
   if (Value result = format_model(name, call)) return result;
@@ -182,6 +185,7 @@ Value Body::input_model(StringRef name, const FunctionDecl& callee, const Call& 
   if (!is_competition() && takes(call, "p"))
     call_library("__hone_use_stream", {call.arguments[0].value}, name);
   const Value input = finish_external(callee, call);
+  if (!random) set_errno_if(compare(Op::Less, input, integer(0, input->type)));
   if (!call.used) return input;
   assume(both(compare(Op::LessEqual, integer(random ? 0 : -1, input->type), input),
               compare(Op::LessEqual, input, integer(random ? INT32_MAX : 255, input->type))));
@@ -199,6 +203,14 @@ Value Body::character_table(const clang::ArraySubscriptExpr& node) {
   const Value result = call_library(name == "b" ? "__hone_classes" : name, {value(node.getIdx())}, "ctype.h");
   store(entry, convert(result, layout_.held_as(node.getType())));
   return entry;
+}
+
+/// To any value, if there is no `number`. It costs nothing in a program that never looks.
+void Body::set_errno_if(const Value& condition, std::optional<int> number) {
+  if (!linker_.reads_errno || is_competition()) return;
+  when(condition, [&] {
+    store(address(linker_.error_number()), number ? integer(*number, kInt) : produce({.kind = Kind::Input, .text = "system"}, kInt));
+  });
 }
 
 void Body::fail_assertion(const std::string& text) {

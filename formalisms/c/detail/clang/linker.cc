@@ -127,6 +127,7 @@ Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, R
 
 void Linker::scan(const clang::Decl& decl) {
   if (const auto* function = llvm::dyn_cast<FunctionDecl>(&decl)) {
+    reads_errno = reads_errno || (function->isUsed() && function->getName() == "__errno_location");
     if (!function->doesThisDeclarationHaveABody() || function->isInlineBuiltinDeclaration()) return;
     const FunctionDecl* last = function->getMostRecentDecl();
     if (last->hasAttr<clang::ConstructorAttr>()) constructors.push_back(function);
@@ -241,10 +242,15 @@ const FunctionDecl* Linker::library_function(llvm::StringRef name) {
   return llvm::dyn_cast_or_null<FunctionDecl>(in_library(name));
 }
 
-bool Linker::is_standard(const FunctionDecl& function) {
-  if (function.getIdentifier()->getBuiltinID() != 0) return true;
-  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
-  const clang::SourceLocation place = sources.getExpansionLoc(function.getFirstDecl()->getLocation());
+bool Linker::defines(llvm::StringRef name) const {
+  const auto found = symbols_.find(name.str());
+  return found != symbols_.end() && found->second.strength != Strength::Declared;
+}
+
+bool Linker::is_standard(const clang::NamedDecl& decl) {
+  if (decl.getIdentifier()->getBuiltinID() != 0) return true;
+  const clang::SourceManager& sources = decl.getASTContext().getSourceManager();
+  const clang::SourceLocation place = sources.getExpansionLoc(decl.getCanonicalDecl()->getLocation());
   if (place.isInvalid() || !sources.isInSystemHeader(place)) return false;
   const llvm::StringRef path = sources.getPresumedLoc(place).getFilename();
   return path.contains("/usr/include/") || path.contains(kOwnHeaders);
@@ -305,7 +311,9 @@ std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   if (const auto found = ids_.find(chosen); found != ids_.end()) return found->second;
   const bool elusive = chosen->hasAttr<clang::AliasAttr>() || last->hasAttr<clang::AliasAttr>() ||
                        (chosen->isWeak() && definition_of(*chosen) == nullptr);
-  if (elusive || !layout.size(chosen->getType())) return std::nullopt;
+  // Any function of the system might write it.
+  const bool is_systems = definition_of(*chosen) == nullptr && is_standard(*chosen) && !chosen->getType().isConstant(chosen->getASTContext()) && !task.property;
+  if (elusive || is_systems || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
   unit.objects[made].file_scope = !chosen->isStaticLocal();
   unit.objects[made].alignment = chosen->getASTContext().getDeclAlign(chosen).getQuantity();

@@ -58,6 +58,7 @@ class Linker {
   std::optional<FunctionId> exit_function;
   bool has_exit_handlers = false;
   bool calls_outside = false;
+  bool reads_errno = false;
 
   ir::Where where(const clang::ASTContext& file, clang::SourceLocation location);
   ir::Where where(const clang::Decl& decl) { return where(decl.getASTContext(), decl.getLocation()); }
@@ -67,11 +68,12 @@ class Linker {
   const clang::FunctionDecl& resolve(const clang::FunctionDecl& function);
   const clang::VarDecl& resolve(const clang::VarDecl& variable);
   bool is_defined(const clang::FunctionDecl& resolved) const;
+  bool defines(llvm::StringRef name) const;
   /// Null if the library has no such function.
   const clang::FunctionDecl* library_function(llvm::StringRef name);
   bool is_library(const clang::ASTContext& file) const { return &file == library_; }
   /// Whether it is declared by one of the system's headers.
-  static bool is_standard(const clang::FunctionDecl& function);
+  static bool is_standard(const clang::NamedDecl& decl);
   /// These three take what `resolve` gave.
   FunctionId id(const clang::FunctionDecl& function);
   FunctionId call(const clang::FunctionDecl& function);

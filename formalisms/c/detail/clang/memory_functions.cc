@@ -1,18 +1,12 @@
 // `malloc`, `memcpy` and their kin. They are not written in C, since the types of their arguments say in
 // which pieces to move bytes so that the objects can keep typed cells.
 
+#include <cerrno>
+
 #include "hone/formalisms/c/detail/clang/body.h"
 
 namespace hone::c::front {
 namespace {
-
-bool is_multiple(const Value& bytes, std::uint64_t size) {
-  if (const auto number = known(bytes)) return number->urem(size) == 0;
-  if (bytes->op == Op::Convert && is_integer(bytes->operands[0]->type))
-    return is_multiple(bytes->operands[0], size);
-  return size == 1 || (bytes->op == Op::Multiply &&
-                       (is_multiple(bytes->operands[0], size) || is_multiple(bytes->operands[1], size)));
-}
 
 /// The integer that has the bytes of a scalar, unless that is a pointer.
 Type as_bits(Type type) {
@@ -28,6 +22,12 @@ Value filled(const Value& byte, Type type) {
 }
 
 }  // namespace
+
+bool Body::is_multiple(const Value& bytes, std::uint64_t size) {
+  if (const auto number = known(bytes)) return number->urem(size) == 0;
+  if (bytes->op == Op::Convert && is_integer(bytes->operands[0]->type)) return is_multiple(bytes->operands[0], size);
+  return size == 1 || (bytes->op == Op::Multiply && (is_multiple(bytes->operands[0], size) || is_multiple(bytes->operands[1], size)));
+}
 
 Body::Elements Body::elements(const Argument& pointer, const Value& bytes) {
   const QualType type = element_of(pointer.type->getPointeeType());
@@ -50,6 +50,15 @@ void Body::require_apart(const Value& a, const Value& a_bytes, const Value& b, c
   // A contract cannot say that two buffers are apart.
   if (!is_competition() && !modular_)
     defined_if(either(negation(both(truth(a_bytes), truth(b_bytes))), apart), ir::Fault::Overlap);
+}
+
+void Body::require_same_or_apart(const Place& target, const Value& source) {
+  const ir::Expression& from = source->base();
+  const bool is_plain = from.op == Op::Address && (target.is_named ? from.number != target.pointer->base().number : linker_.unit.objects[from.number].name.empty());
+  if (is_plain || is_competition() || modular_) return;
+  const Value same = both(make(Op::Precedes, kBool, {target.pointer, source}), make(Op::Precedes, kBool, {source, target.pointer}));
+  const auto is_before = [&](const Value& a, const Value& b) { return make(Op::Precedes, kBool, {offset(a, layout_.size(target.type).value_or(0)), b}); };
+  defined_if(either(same, either(is_before(target.pointer, source), is_before(source, target.pointer))), ir::Fault::Overlap);
 }
 
 Value Body::copy_memory(const Call& call, bool may_overlap) {
@@ -112,8 +121,10 @@ Value Body::allocate(const std::string& function, const Value& bytes, std::int64
   const Value fits =
       compare(Op::LessEqual, bytes, integer(ir::largest_object(pointer_type().bits), size_type()));
   if (function == "alloca") defined_if(fits, ir::Fault::ArraySize);
-  if (function == "alloca" || is_competition() || (known(fits) && !is_zero(fits))) return make_one();
-  return select(fits, detached(make_one), detached([&] { return integer(0, pointer_type()); }), true);
+  const bool is_granted = function == "alloca" || is_competition() || (known(fits) && !is_zero(fits));
+  const Value result = is_granted ? make_one() : select(fits, detached(make_one), detached([&] { return integer(0, pointer_type()); }), true);
+  set_errno_if(negation(truth(result)), ENOMEM);
+  return result;
 }
 
 Value Body::reallocate(const Argument& pointer, const Value& bytes) {
@@ -136,6 +147,8 @@ Value Body::reallocate(const Argument& pointer, const Value& bytes) {
 
 Value Body::memory_model(llvm::StringRef name, const Call& call) {
   const auto size = [&](std::size_t i) { return convert(call.arguments[i].value, size_type()); };
+  if (linker_.is_library(*file_) && listed("malloc realloc free", name) && linker_.defines(name))
+    return unsupported("a library function that calls the program's own " + name.str());
   if (listed("malloc alloca", name) && takes(call, "i")) return allocate(name.str(), size(0));
   if (name == "calloc" && takes(call, "ii")) {
     const Value count = known(size(0)) ? size(1) : size(0);

@@ -111,6 +111,7 @@ void translate_contracts(Linker& linker, const std::vector<Reading>& files, cons
                          Outcome& outcome) {
   Annotations annotations(linker, files, parse);
   Predicates predicates(linker, annotations);
+  annotations.contracts.has_constructors = !linker.constructors.empty();
   const Body::Modular modular{annotations, predicates};
   Body top(linker, 0, *files.front().tree, &modular);
   for (const clang::FunctionDecl* function : definitions(linker, files)) {

@@ -15,10 +15,10 @@ constexpr llvm::StringRef kFillOne =
     "time stat fstat lstat gettimeofday clock_gettime clock_getres getrusage getrlimit uname nanosleep times "
     "wait waitpid";
 
-/// As a `FILE*` or a `DIR*` is: the program only hands it back.
-bool is_handle(QualType target) {
-  const clang::RecordDecl* record = target->getAsRecordDecl();
-  return record != nullptr && (!record->isCompleteDefinition() || record->getName() == "_IO_FILE");
+/// A `FILE` or a `DIR`, which the program only hands back.
+bool is_stream(QualType target) {
+  const clang::RecordDecl* record = target.isNull() ? nullptr : target->getAsRecordDecl();
+  return record != nullptr && listed("_IO_FILE __dirstream", record->getName());
 }
 
 }  // namespace
@@ -47,7 +47,9 @@ Value Body::finish_external(const FunctionDecl& callee, const Call& call) {
     return nothing();
   }
   linker_.note_external(callee);
-  return any_result(callee, call.source->getType());
+  Value result = any_result(callee, call.source->getType());
+  if (callee.hasAttr<clang::ReturnsNonNullAttr>() && is_pointer(result->type)) assume(truth(result));
+  return result;
 }
 
 Value Body::call_external(const FunctionDecl& callee, const Call& call) {
@@ -62,7 +64,10 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
     if (is_competition() && !is_zero(value) && Layout::contains(type, is_function_pointer))
       return unsupported("a function pointer given to " + name + ", which has no body");
     // A number may be an address too.
-    if (value->op == Op::Constant || (type->isRecordType() && !has_pointer(type))) continue;
+    if (value->op == Op::Constant || (type->isRecordType() && !has_pointer(type))) {
+      discard(value);
+      continue;
+    }
     const Value held = type->isRecordType() ? pin_whole(value, type) : value;
     const bool is_written = !is_read_only(callee, i);
     instruction.operands.insert(
@@ -82,7 +87,9 @@ Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
     const QualType target =
         i < callee.getNumParams() ? callee.getParamDecl(i)->getType()->getPointeeType() : QualType();
     const bool is_pointer_free = !has_pointer(argument.type) && !pointer_in_integer(argument.source);
-    if (is_pointer_free || is_zero(argument.value) || (!target.isNull() && is_handle(target))) {
+    if (is_stream(target)) {
+      call_library("__hone_use_stream", {argument.value}, name);
+    } else if (is_pointer_free || is_zero(argument.value)) {
       discard(argument.value);
     } else if (!target.isNull() && target->isCharType() && target.isConstQualified()) {
       when(truth(argument.value), [&] { call_library("strlen", {argument.value}, name); });
@@ -101,7 +108,12 @@ Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
     emit(
         {.kind = Kind::Input, .operands = {address(linker_.error_number())}, .type = kInt, .text = "system"});
   if (callee.isNoReturn()) exit_program();
-  return finish_external(callee, call);
+  if (listed("error error_at_line", name)) when(truth(call.arguments[0].value), [&] { exit_program(); });
+  Value result = finish_external(callee, call);
+  if (name == "time" && takes(call, "p")) when(truth(call.arguments[0].value), [&] { store(call.arguments[0].value, result); });
+  if (name == "getenv")
+    when(negation(truth(result)), [&] { emit({.kind = Kind::Excess, .text = "whether a variable of the environment is set"}); });
+  return result;
 }
 
 }  // namespace hone::c::front

@@ -63,6 +63,8 @@ Body::Place Body::place(const Expr* node, bool accessed) {
       if (access->isArrow()) {
         whole.type = base->getType()->getPointeeType();
         whole.pointer = aligned(whole.pointer, whole.type, accessed);
+        if (const auto size = layout_.size(whole.type); size && !is_competition())
+          whole.pointer = marked(Op::Whole, whole.pointer, static_cast<std::int64_t>(*size));
       }
       Place field = member(whole.pointer, *cast<clang::FieldDecl>(access->getMemberDecl()));
       field.is_named = whole.is_named;
@@ -125,6 +127,11 @@ Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) 
   const auto* fixed = array ? file_->getAsConstantArrayType(array->getType()) : nullptr;
   if (fixed && accessed && !is_open_ended(*array, fixed->getZExtSize()))
     index = bounded(index, fixed->getZExtSize());
+  if (const auto* variable = array && accessed ? file_->getAsVariableArrayType(array->getType()) : nullptr;
+      variable && evaluated_.contains(variable->getSizeExpr()) && !is_competition()) {
+    const Value length = convert(evaluated_.at(variable->getSizeExpr()), {Type::Kind::Unsigned, 64});
+    defined_if(compare(Op::Less, convert(index, length->type), length), ir::Fault::Index);
+  }
   if (modular_ && array) result.whole = std::make_shared<const Place>(result);
   if (const std::int64_t bytes = std::exchange(result.member_bytes, 0); bytes > 0 && !accessed)
     pointer = marked(Op::Member, pointer, bytes);
@@ -180,6 +187,8 @@ Value Body::read(const Place& source) {
     copy_volatile(saved, source.pointer, source.type, true);
     return saved;
   }
+  if (const auto size = type || source.pointer->base().op == Op::Address || !source.type->isRecordType() ? std::nullopt : layout_.size(source.type))
+    return make(Op::Span, pointer_type(), {source.pointer, integer(static_cast<std::int64_t>(*size), size_type())});
   if (!type) return source.pointer;
   const auto byte_at = [&](unsigned index) { return load(byte_of(source, index), kByte); };
   const Value result = source.width > 0 ? load_bits(byte_at, source.shift, source.width, *type)
@@ -210,6 +219,11 @@ void Body::write(const Place& target, const Value& value) {
 Value Body::conversion(const clang::CastExpr& node, bool used) {
   const Expr* operand = node.getSubExpr();
   if (isa<clang::CStyleCastExpr>(node)) evaluate_lengths(node.getType());
+  if (modular_ && node.getCastKind() == clang::CK_PointerToIntegral && operand->getType()->isPointerType()) {
+    const Value pointer = pin(value(operand));
+    hand_over(pointer, *operand, file_->VoidPtrTy);
+    return converted(pointer, operand->getType(), node.getType());
+  }
   if (const QualType from = operand->getType()->getPointeeType(), to = node.getType()->getPointeeType();
       !from.isNull() && from.isConstQualified() && operand->isPRValue() && !node.getType()->isVoidType() &&
       node.getCastKind() != clang::CK_PointerToBoolean && (to.isNull() || !to.isConstQualified()))
@@ -239,7 +253,7 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
       if (modular_) return cast_modular(node, converted(value(operand), operand->getType(), node.getType()));
       [[fallthrough]];
     case clang::CK_PointerToIntegral:
-    case clang::CK_PointerToBoolean:
+ case clang::CK_PointerToBoolean:
     case clang::CK_IntegralCast:
     case clang::CK_IntegralToFloating:
     case clang::CK_FloatingToIntegral:
@@ -310,7 +324,9 @@ Value Body::integer_as_pointer(const clang::CastExpr& node) {
     const bool adds = sum->getOpcode() == clang::BO_Add;
     const Expr* left = pointer_in_integer(sum->getLHS());
     const Expr* right = adds ? pointer_in_integer(sum->getRHS()) : nullptr;
-    if (left || right) {
+    // Any other number may lead to another object.
+    const bool stays = linker_.task.property == Property::UnreachCall || (left ? sum->getRHS() : sum->getLHS())->isEvaluatable(*file_);
+    if ((left || right) && stays) {
       auto [base, bytes] = left ? operands(left, sum->getRHS()) : operands(sum->getLHS(), right);
       if (!left) std::swap(base, bytes);
       bytes = convert(bytes, {Type::Kind::Signed, pointer_type().bits});

@@ -1,6 +1,7 @@
 // Contracts: reads and writes of refined variables, fields and elements, by name and through pointers.
 
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/ScopeExit.h>
 
 #include "hone/formalisms/c/detail/clang/body.h"
 
@@ -76,6 +77,9 @@ std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
 /// member.
 void Body::trust(const Place& place) {
   if ((is_local(place.decl) && !place.decl->getType()->isArrayType()) || is_in_union(place)) return;
+  // It may be the struct that is being filled in, by another name.
+  if (filling_ && filling_->is_unsettled && (filling_->applies || !filling_->is_new) && place.decl != nullptr && place.decl->getDeclContext() == filling_->record)
+    return;
   for (const Refinement& each : refinements_of(place)) {
     if (predicates().is_stable(each)) take_for_granted({each}, around(place, {}));
   }
@@ -92,13 +96,20 @@ void Body::require_of(const Place& place, const std::vector<Meaning>& all, const
 }
 
 Value Body::assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right) {
-  const bool is_plain = target.is_named && !is_in_union(target);
+  const bool is_filling = filling_ && filling_->target == &left;
+  const bool is_unsettled = is_filling && filling_->is_unsettled;
+  const bool did_apply = filling_ && std::exchange(filling_->applies, is_filling);
+  const auto restore = llvm::make_scope_exit([&] {
+    if (filling_) filling_->applies = did_apply;
+  });
+  const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(target.decl);
+  const bool is_plain = target.is_named && !is_in_union(target) && variable != nullptr && !addressed_.contains(variable) && !variable->getType()->isArrayType();
   const bool is_refined =
       !refinements_of(target).empty() || (target.decl && !predicates().depending_on(*target.decl).empty());
   target = held(target, [&](const Value& pointer) { return pin(pointer); });
   if (layout_.scalar(target.type)) value = pin(value);
   std::vector<Said> at_stake = enclosing(target);
-  const std::size_t unconditional = is_unsettled_ ? at_stake.size() : 0;
+  const std::size_t unconditional = is_unsettled ? at_stake.size() : 0;
   for (Said& each : naming(&target, Scope::All)) {
     const auto is_same = [&](const Said& other) {
       return other.refinement.predicate == each.refinement.predicate;
@@ -112,7 +123,7 @@ Value Body::assign_modular(Place target, Value value, bool used, const Expr& lef
   Given subject = given(value, target.type, right, phrase(left).text);
   if (right == nullptr) subject.where = locate(left.getBeginLoc());
   const std::vector<Meaning> all = duties(target, around(target, subject.operand.phrase));
-  for (const Meaning& each : is_unsettled_ ? std::span<const Meaning>() : all)
+  for (const Meaning& each : is_unsettled ? std::span<const Meaning>() : all)
     llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
   preserve(at_stake, unconditional, [&] {
     if (layout_.scalar(target.type) && target.width == 0) {
@@ -151,7 +162,7 @@ void Body::check_parts(const Place& place, const std::string& name) {
 void Body::note_pointer(const Place& target, const Expr* source) {
   if (source == nullptr || !target.type->isPointerType()) return;
   const Value pointer = load(target.pointer, pointer_type());
-  hand_over(pointer, *source, target.type);
+  hand_over(pointer, *source, target.type, true);
   const ir::Expression* base = &target.pointer->base();
   const bool stays_here = base->op == Op::Address && linker_.unit.objects[base->number].function;
   const QualType pointee = target.type->getPointeeType();

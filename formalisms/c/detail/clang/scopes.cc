@@ -30,7 +30,8 @@ void Body::clean_up(std::span<const Name> names) {
     const clang::FunctionDecl& callee = linker_.resolve(*attribute->getFunctionDecl());
     if (!linker_.is_defined(callee) || callee.isVariadic() || callee.getReturnType()->isRecordType() ||
         (modular_ && notes().has_contract(callee))) {
-      unsupported("this use of " + callee.getNameAsString() + " to clean up");
+      const std::string feature = "this use of " + callee.getNameAsString() + " to clean up";
+      modular_ ? leave_undecided(feature) : stop(Kind::Unsupported, feature);
     } else {
       call_function(callee, {address(*name.object)});
     }
@@ -39,22 +40,37 @@ void Body::clean_up(std::span<const Name> names) {
 
 void Body::end_lives(std::span<const Name> names) {
   ir::Instruction end{Kind::End};
-  for (const auto& [variable, object, block] : names) {
-    if (variable == nullptr || variable->hasLocalStorage()) end.objects.push_back(*object);
+  for (const Name& name : names) {
+    if (name.variable == nullptr || name.variable->hasLocalStorage()) end.objects.push_back(*name.object);
   }
   if (!end.objects.empty()) emit(std::move(end));
+}
+
+void Body::full_expression(llvm::function_ref<void()> draw) {
+  const auto outer = std::ssize(scope_);
+  draw();
+  const auto temporaries = std::stable_partition(scope_.begin() + outer, scope_.end(), [](const Name& name) { return !name.ends_with_expression; });
+  end_lives({temporaries, scope_.end()});
+  scope_.erase(temporaries, scope_.end());
 }
 
 void Body::leave_for(Exit exit) {
   if (exit.node == ir::Function::kEntry) unsupported("a jump out of the head of a loop");
   clean_up(std::span(scope_).subspan(exit.names));
   end_lives(std::span(scope_).subspan(exit.names));
-  jump(exit.node, node());
+  if (has_labels_) {
+    const auto left = std::span(blocks_).subspan(std::min(exit.blocks, blocks_.size()));
+    exits_.push_back({{at, {}, where, {left.begin(), left.end()}}, exit.node});
+    at = node();
+  } else {
+    jump(exit.node, node());
+  }
 }
 
 void Body::label(const clang::Stmt& node) {
   enter(this->node());
   labels_[&node] = {at, scope_, where, blocks_};
+  is_evaluated_again_ = is_evaluated_again_ || isa<clang::LabelStmt>(node);
 }
 
 void Body::go_to(const clang::Stmt* target) {
@@ -62,35 +78,66 @@ void Body::go_to(const clang::Stmt* target) {
   at = node();
 }
 
+/// A jump back within a block ends only the lives of arrays of variable length.
+bool Body::outlives(const Name& name, const Point& to) const {
+  return llvm::is_contained(to.blocks, name.block) && !name.ends_with_expression && (!name.object || linker_.unit.objects[*name.object].size);
+}
+
+void Body::join_jump(const Point& from, const Point& to, const std::vector<Name>& lingering) {
+  const auto [entered, left] = std::ranges::mismatch(to.scope, from.scope);
+  std::vector<Name> passed(left, from.scope.end());
+  clean_up(passed);
+  for (const Name& name : passed) {
+    if (outlives(name, to) && name.variable && name.variable->hasLocalStorage())
+      emit({.kind = Kind::Begin, .number = *name.object, .text = "a jump back over a declaration in a recursive function"});
+  }
+  llvm::copy_if(lingering, std::back_inserter(passed), [&](const Name& name) { return llvm::is_contained(from.blocks, name.block) && !llvm::is_contained(from.scope, name); });
+  std::erase_if(passed, [&](const Name& name) { return outlives(name, to); });
+  end_lives(passed);
+  // The variables whose declarations it passes over are indeterminate, unless they are alive already.
+  for (const Name& name : llvm::make_range(entered, to.scope.end())) {
+    if (name.variable == nullptr || !name.variable->hasLocalStorage()) continue;
+    const bool may_be_alive = llvm::is_contained(lingering, name) && llvm::is_contained(from.blocks, name.block);
+    when(may_be_alive ? produce({.kind = Kind::Input, .text = "system"}, kBool) : integer(1, kBool), [&] {
+      if (may_be_alive) emit({.kind = Kind::Excess, .text = "whether a jump over the declaration of " + name.variable->getNameAsString() + " finds it set"});
+      emit({Kind::Declare, {}, *name.object});
+    });
+  }
+  enter(to.node);
+}
+
 void Body::join_jumps() {
+  // These can be alive where they are not yet in scope.
+  std::vector<Name> lingering;
+  for (const auto& [from, target] : jumps_) {
+    const auto to = labels_.find(target);
+    if (to == labels_.end()) continue;
+    for (const Name& name : llvm::make_range(std::ranges::mismatch(from.scope, to->second.scope).in1, from.scope.end())) {
+      if (outlives(name, to->second) && !llvm::is_contained(lingering, name)) lingering.push_back(name);
+    }
+  }
   for (const auto& [from, target] : jumps_) {
     at = from.node;
     where = from.where;
-    const auto found = labels_.find(target);
-    if (found == labels_.end()) {
+    if (labels_.contains(target)) {
+      join_jump(from, labels_.at(target), lingering);
+    } else {
       unsupported("a jump into an expression");
-      continue;
     }
-    const Point& to = found->second;
-    const auto [entered, left] = std::ranges::mismatch(to.scope, from.scope);
-    std::vector<Name> passed(left, from.scope.end());
-    clean_up(passed);
-    // A jump back within a block ends only the lives of arrays of variable length.
-    std::erase_if(passed, [&](const Name& name) {
-      return llvm::is_contained(to.blocks, name.block) &&
-             (!name.object || linker_.unit.objects[*name.object].size);
-    });
-    end_lives(passed);
-    // The variables whose declarations it passes over are indeterminate.
-    for (const Name& name : llvm::make_range(entered, to.scope.end())) {
-      if (name.variable && name.variable->hasLocalStorage()) emit({Kind::Declare, {}, *name.object});
-    }
-    enter(to.node);
+  }
+  for (const auto& [from, target] : exits_) {
+    at = from.node;
+    where = from.where;
+    std::vector<Name> ended;
+    llvm::copy_if(lingering, std::back_inserter(ended), [&](const Name& name) { return llvm::is_contained(from.blocks, name.block); });
+    end_lives(ended);
+    enter(target);
   }
 }
 
 void Body::find_addressed() {
   visit_all(definition_->getBody(), [&](const clang::Stmt& node) {
+    has_labels_ = has_labels_ || isa<clang::LabelStmt>(node);
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
     if (unary && unary->getOpcode() == clang::UO_AddrOf) {
       addressed_.insert(variable_in(unary->getSubExpr()));
@@ -104,7 +151,8 @@ ObjectId Body::local(const clang::VarDecl& variable) {
   const ObjectId made =
       linker_.object(variable.getNameAsString(), linker_.where(variable), variable.getType(), id());
   linker_.unit.objects[made].alignment = variable.getASTContext().getDeclAlign(&variable).getQuantity();
-  linker_.unit.objects[made].depth = depth;
+  // An array of variable length can end before the rest of its block.
+  linker_.unit.objects[made].depth = depth + (variable.getType()->isVariableArrayType() ? 1 : 0);
   return locals_[&variable] = made;
 }
 

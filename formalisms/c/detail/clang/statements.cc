@@ -67,7 +67,7 @@ void Body::statement(const Stmt* node) {
   const Level level(*this, *node, statement_depth_, kMaxStatementDepth);
   where = locate(node->getBeginLoc());
   if (const auto* expression = dyn_cast<Expr>(node)) {
-    effect(expression);
+    full_expression([&] { effect(expression); });
     return;
   }
   switch (node->getStmtClass()) {
@@ -79,15 +79,15 @@ void Body::statement(const Stmt* node) {
       });
       break;
     case Stmt::DeclStmtClass:
-      for (const clang::Decl* decl : cast<clang::DeclStmt>(node)->decls()) declaration(*decl);
+      for (const clang::Decl* decl : cast<clang::DeclStmt>(node)->decls()) full_expression([&] { declaration(*decl); });
       break;
     case Stmt::AttributedStmtClass: statement(cast<clang::AttributedStmt>(node)->getSubStmt()); break;
-    case Stmt::IfStmtClass: if_statement(*cast<clang::IfStmt>(node)); break;
+    case Stmt::IfStmtClass: block([&] { if_statement(*cast<clang::IfStmt>(node)); }); break;
     case Stmt::WhileStmtClass:
-      loop(*node, cast<clang::WhileStmt>(node)->getCond(), cast<clang::WhileStmt>(node)->getBody(), nullptr);
+      block([&] { loop(*node, cast<clang::WhileStmt>(node)->getCond(), cast<clang::WhileStmt>(node)->getBody(), nullptr); });
       break;
     case Stmt::DoStmtClass:
-      loop(*node, cast<clang::DoStmt>(node)->getCond(), cast<clang::DoStmt>(node)->getBody(), nullptr);
+      block([&] { loop(*node, cast<clang::DoStmt>(node)->getCond(), cast<clang::DoStmt>(node)->getBody(), nullptr); });
       break;
     case Stmt::ForStmtClass: {
       const auto* counted = cast<clang::ForStmt>(node);
@@ -97,7 +97,7 @@ void Body::statement(const Stmt* node) {
       });
       break;
     }
-    case Stmt::SwitchStmtClass: switch_statement(*cast<clang::SwitchStmt>(node)); break;
+    case Stmt::SwitchStmtClass: block([&] { switch_statement(*cast<clang::SwitchStmt>(node)); }); break;
     case Stmt::CaseStmtClass:
     case Stmt::DefaultStmtClass:
       label(*node);
@@ -197,9 +197,10 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
   // Compilers disagree on which loop a `break` in a condition or a step belongs to.
   const Exit outer_break = std::exchange(break_, {});
   const Exit outer_continue = std::exchange(continue_, {});
+  const bool was_again = std::exchange(is_evaluated_again_, true);
   if (tests_first) test(condition, node.getBeginLoc(), this->node(), after);
-  break_ = {after, scope_.size()};
-  continue_ = {next, scope_.size()};
+  break_ = {after, scope_.size(), blocks_.size()};
+  continue_ = {next, scope_.size(), blocks_.size()};
   substatement(body);
   break_ = continue_ = {};
   enter(next);
@@ -208,6 +209,7 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
   jump(head, after);
   break_ = outer_break;
   continue_ = outer_continue;
+  is_evaluated_again_ = was_again;
 }
 
 void Body::switch_statement(const clang::SwitchStmt& node) {
@@ -235,7 +237,7 @@ void Body::switch_statement(const clang::SwitchStmt& node) {
   if (fallback) go_to(fallback);
   const NodeId after = this->node();
   jump(after, this->node());
-  const Exit outer = std::exchange(break_, {after, scope_.size()});
+  const Exit outer = std::exchange(break_, {after, scope_.size(), blocks_.size()});
   statement(node.getBody());
   break_ = outer;
   enter(after);
@@ -258,6 +260,8 @@ void Body::return_statement(const Expr* result) {
   }
   clean_up(scope_);
   if (modular_) check_result(result);
+  if (function.result && definition_->hasAttr<clang::ReturnsNonNullAttr>() && !is_competition())
+    defined_if(truth(load(address(*function.result), pointer_type())), ir::Fault::Library, "null from a returns_nonnull function");
   if (definition_->isNoReturn())
     defined_if(integer(0, kBool), ir::Fault::Unreachable, "the end of a noreturn function");
   jump(ir::Function::kExit, node());

@@ -70,7 +70,10 @@ std::vector<Memory::Hit> Memory::hits(const Place& place, ir::Type type, const M
 
 Scalar Memory::from_bytes(const Scalar& bytes, ir::Type type, const Manner& manner, Term when,
                           Effect& effect) const {
-  if (type.kind == TypeKind::Pointer) return addresses_.to_pointer(bytes, manner.targets(), effect);
+  if (type.kind == TypeKind::Pointer) {
+    const Targets targets = manner.targets();
+    return targets.is_computed() ? addresses_.look_up(bytes, targets, effect) : addresses_.to_pointer(bytes, targets, effect);
+  }
   if (type.kind != TypeKind::Float) return with_tags_of(arithmetic_.convert(bytes, type), bytes);
   if (type.bits == kExtendedFloatBits) {
     effect.supported_if(ctx_.negate(when), "the bytes of a long double");
@@ -127,7 +130,13 @@ Scalar Memory::any_pointer(Term choice, Effect& effect) const {
   const ir::Type word{TypeKind::Signed, objects_.null().type.bits};
   effect.given(arithmetic_.is_value(word, offset.term));
   effect.given(arithmetic_.within(offset, Arithmetic::least(word), Arithmetic::greatest(word)));
-  return objects_.pointer(offset, choice);
+  return off_the_first_page(objects_.pointer(offset, choice));
+}
+
+/// No code outside makes a pointer to there, but for null.
+Scalar Memory::off_the_first_page(const Scalar& pointer) const {
+  const Term is_low = ctx_.all({is_nowhere(pointer), arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1)});
+  return arithmetic_.choose(is_low, objects_.null(), pointer);
 }
 
 Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
@@ -148,7 +157,11 @@ Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Eff
   }
   if (!result) result = arithmetic_.constant(type, 0);
   result->type = type;
-  if (type.kind == TypeKind::Pointer) result->target = arithmetic_.tag(result->target).term;
+  if (type.kind == TypeKind::Pointer) {
+    result->target = arithmetic_.tag(result->target).term;
+    if (!checks_.is_competition() && !points_to_.makes_pointers_of_numbers() && manner.targets().objects.contains(Flat::kExternal))
+      result = off_the_first_page(*result);
+  }
   const Term is_unknown = ctx_.any(changes_by_itself);
   if (is_unknown.is_false()) return *result;
   const Term chosen = effect.choose("volatile", arithmetic_.sort(type));

@@ -52,6 +52,7 @@ Offsets Offsets::joined(const Offsets& other) const {
   result.recast = recast || other.recast;
   result.moved = moved || other.moved;
   result.narrowed = narrowed || other.narrowed;
+  result.computed = computed || other.computed;
   if (!result.own) result.at = result.start = {};
   if (!result.own) result.room = 0;
   return result;

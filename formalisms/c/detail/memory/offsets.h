@@ -33,6 +33,7 @@ struct Offsets {
   bool recast = false;    ///< To another type than it was made with.
   bool moved = false;     ///< By more than the choice of a member.
   bool narrowed = false;  ///< Limited to a member.
+  bool computed = false;  ///< As a number, so that it may have become any other address.
 
   Offsets joined(const Offsets& other) const;
   bool operator==(const Offsets&) const = default;

@@ -61,6 +61,10 @@ bool Targets::add(const Targets& more) {
   return grown;
 }
 
+bool Targets::is_computed() const {
+  return std::ranges::any_of(objects, [](const auto& each) { return each.second.computed; });
+}
+
 PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat, const Checks& checks)
     : unit_(unit),
       flat_(flat),
@@ -81,7 +85,12 @@ PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat, const Checks& checks)
   known_ = given_;
   known_.integer = !unit.is_modular && !checks.is_competition();
   contents_[Flat::kExternal].from_outside = &given_;
+  const auto note_numbers = [&](const ir::Expression& part) {
+    makes_pointers_of_numbers_ = makes_pointers_of_numbers_ ||
+        (is_pointer(part.type) && (part.op == Operator::Convert || (part.op == Operator::Constant && part.digits != "0")));
+  };
   for (const Flat::Edge& edge : flat.edges) {
+    for (const ir::Value& operand : edge.instruction.operands) for_each_part(*operand, note_numbers);
     // The pointers in an object that is defined elsewhere lead there too.
     if (const ir::Instruction& instruction = edge.instruction;
         instruction.kind == InstructionKind::Declare && !instruction.zeroed &&
@@ -193,6 +202,11 @@ Targets PointsTo::loaded(const ir::Expression& load, bool is_copied) const {
     const auto last = access.is_fixed() ? fixed.lower_bound(access.at.first + kWidestScalar) : fixed.end();
     for (const auto& [offset, stores] : std::ranges::subrange(first, last)) gather(stores);
   }
+  // A word that is copied may have parts of several values.
+  for (auto& [id, offsets] : result.objects) {
+    if (is_pointer(load.type) || load.type.bytes() == 1) break;
+    offsets.computed = result.integer = true;
+  }
   return result;
 }
 
@@ -216,6 +230,8 @@ Targets PointsTo::derived(const ir::Expression& pointer) const {
     } else if (pointer.op == Operator::Cast) {
       offsets.recast = true;
       if (pointer.number < 0 || pointer.number >= offsets.room) drop_room(offsets);
+    } else if (pointer.op == Operator::Whole && offsets.narrowed && pointer.number >= offsets.room) {
+      drop_room(offsets);
     }
   }
   return result;
@@ -248,6 +264,7 @@ Targets PointsTo::computed(const ir::Expression& number) const {
   for (auto& [id, offsets] : result.objects) {
     drop_room(offsets);
     offsets.at = offsets.at.plus(added);
+    offsets.computed = true;
     offsets.moved = true;
   }
   return result;

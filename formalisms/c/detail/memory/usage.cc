@@ -71,7 +71,7 @@ class UsageFinder {
       case Operator::Load: {
         const Targets loaded = points_to_.of(value, is_copied);
         note_access(*value.operands[0], value.type, loaded);
-        if (is_number && !is_copied) expose(loaded);
+        if (is_number && (!is_copied || value.type.bytes() > 1)) expose(loaded);
         break;
       }
       case Operator::Convert:

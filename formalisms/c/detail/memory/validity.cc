@@ -62,6 +62,9 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
         ctx_.implies(nowhere, arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1)),
         "an access through an address that was an integer");
   }
+  if (!is_modular_ && is_from_outside(place.targets) && !checks_.is_competition() && checks_.has(Fault::Null) && points_to_.makes_pointers_of_numbers()) {
+    effect.supported_if(ctx_.implies(nowhere, arithmetic_.is(offset_of(pointer), 0)), "an access through a pointer from outside the program");
+  }
   if (!is_modular_ || !is_from_outside(place.targets)) effect.defined_if(ctx_.negate(nowhere), Fault::Null);
   std::vector<Term> valid;
   for (const auto& [id, offsets] : place.targets.objects) {
@@ -165,6 +168,8 @@ void Memory::free(const Place& place, Effect& effect) const {
   const Scalar& pointer = place.pointer;
   const Lowered::Culprit freed = culprit(place, arithmetic_.number(0), effect);
   const Term is_at_start = arithmetic_.is(offset_of(pointer), 0);
+  if (place.targets.is_computed())
+    effect.supported_if(ctx_.implies(is_nowhere(pointer), is_at_start), "freeing an address that was computed");
   std::vector<Term> is_allocated{is_nowhere(pointer)};
   std::vector<Term> is_ours{is_nowhere(pointer)};
   std::vector<Term> is_alive;
