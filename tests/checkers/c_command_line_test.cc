@@ -157,6 +157,8 @@ TEST_F(CCommandLine, ObeysADatabaseOrRefusesIt) {
   EXPECT_THAT(check("gcc @flags.rsp '-DTEST=(char)200>0'"), StartsWith("safe"));
   EXPECT_THAT(check("arm-none-eabi-gcc '-DTEST=sizeof(long)==4&&sizeof(enum e)==1&&(char)200>0'"), StartsWith("safe"));
   EXPECT_THAT(check("gcc -fwrapv '-DTEST=({int i=2147483647;i+1<0;})'"), StartsWith("safe"));
+  EXPECT_THAT(check("gcc -O2 -DTEST=__OPTIMIZE__"), StartsWith("safe"));
+  EXPECT_THAT(check("gcc -Wl,--wrap=f -DTEST=1"), StartsWith("unknown"));
   EXPECT_THAT(check("gcc -ffast-math -DTEST=1"), AllOf(StartsWith("unknown"), HasSubstr("-ffast-math")));
 }
 

@@ -99,6 +99,10 @@ TEST_F(CLibrary, ChecksPreconditionsAndLeavesOpenWhatCDoes) {
            {R"(FILE* f = fopen("f", "r"); fclose(f);)", R"(FILE* f = fopen("f", "r"); if (f) fclose(f);)"},
            {"x = *argv[1];", "if (argc > 1) x = *argv[1]; assert(!argv[argc]);"},
            {R"(assert(strcmp("a", "c") == -1);)", R"(assert(strcmp("a", "c") < 0);)"},
+           {R"(rewind(fopen("f", "r"));)", "rewind(stdin);"},
+           {"getchar(); assert(errno == 0);", "if (getchar() != EOF) assert(errno == 0);"},
+           {R"(strncat(strcpy(s, "a"), s, 1);)", R"(strncat(strcpy(s, "a"), "a", 1);)"},
+           {R"(float f; scanf("%d", &f);)", R"(if (scanf("%2i", &x) == 1) assert(x < 100);)"},
            {"sum(2, 1L);", "sum(1, 1L, 2L);"},
            {"__builtin_clz(argc);", "__builtin_clz(argc | 1);"}}) {
     const auto verdict = [](const std::string& code) {

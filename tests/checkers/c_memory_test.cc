@@ -47,6 +47,35 @@ TEST_F(CMemory, EachFaultFailsByDefaultAndItsNeighbourDoesNot) {
   }
 }
 
+TEST_F(CMemory, LivesAndReadsAreThoseOfTheStandard) {
+  const char* const heads = "struct row { int a[2]; }; struct row make(void) { struct row r = {{1}}; return r; } void take(struct row);";
+  for (const char* code : {"int* p = make().a; n = *p;",
+                           "struct row* p = malloc(8); free(p); take(*p);",
+                           "struct row r = *(struct row*)0;",
+                           "int* p; if (!(p = &(int){1})) return 0; n = *p;",
+                           "int* p = 0; { again: if (p) goto out; int x = 1; p = &x; goto again; } out: n = *p;",
+                           "int* p = 0; for (;;) { again: if (p) break; int x = 1; p = &x; goto again; } n = *p;",
+                           "int k = 2, *p = 0; again: if (p) return *p; int a[k]; p = a; goto again;",
+                           "int k = 2, a[k][k]; a[0][k] = 1;",
+                           "int a[3] = {0}; *(struct row*)a = *(struct row*)(a + 1);",
+                           "union { char c; int i; } u = {.c = 1}; assert(u.i == 1);",
+                           "int k = 0; for (int* p = &(int){0}; k++ < 3; p = &(int){*p + 1}) assert(*p < 2);",
+                           "union { int* p; size_t u; } v = {&n}; v.u &= n - n; assert(v.p);"})
+    EXPECT_EQ(answer(code, {}, heads).verdict, "unsafe") << code;
+}
+
+TEST_F(CMemory, WhatMayBeRightIsNoFailure) {
+  const char* const heads = "struct node* get(void); struct __attribute__((packed)) odd { int tag; int* p; int end; };";
+  for (const char* code : {"struct node* p = get(); if (p && p->next) n = p->next->value;",
+                           "int m = 3; size_t d = (size_t)&m - (size_t)&n; assert(*(int*)((size_t)&n + d) == 3);",
+                           "for (int i = 0; i < 2; i++) { void *a = malloc(1), *b = malloc(1); free((void*)((size_t)a ^ (size_t)b ^ (size_t)a)); }",
+                           "struct odd a = {1, &n}, b; long long w[2]; memcpy(w, &a, sizeof w); memcpy(&b, w, sizeof w); *b.p = 0;",
+                           "struct node a = {0}, *p; void* first = &a.value; memcpy(&p, &first, sizeof p); p->next = 0;",
+                           "n = 0; top: if (n) goto use; int x = 5; n = 1; goto top; use: assert(x == 5);"})
+    EXPECT_NE(answer(code, {}, heads).verdict, "unsafe") << code;
+  EXPECT_THAT(answer("static int h; h = (size_t)malloc(1) % 16;", {{"checks", "leak"}}).verdict, HasSubstr("from leaking"));
+}
+
 TEST_F(CMemory, ALeakFailsOnlyIfAsked) {
   for (const char* code : {"void* p = malloc(1); p = 0;", "malloc(1);",
                            "struct node* p = calloc(1, sizeof *p); p->next = malloc(sizeof *p); free(p);"}) {
@@ -90,6 +119,8 @@ TEST_F(CMemory, AnOpenOrderOfEvaluationThatMattersIsUnknown) {
   const std::string heads = "static int g; int next(void) { return ++g; } int one(void) { return 1; }";
   EXPECT_THAT(answer("assert(next() - next() == -1);", {}, heads).verdict, HasSubstr("order"));
   EXPECT_EQ(answer("assert(next() + one() == 2);", {}, heads).verdict, "safe");
+  EXPECT_THAT(answer("n = wait(n) + 1 / n;", {}, "int wait(int x) { while (!x) {} return 0; }").verdict, HasSubstr("order"));
+  EXPECT_THAT(answer("struct node s = {0}; s.value = s.value++;").verdict, HasSubstr("sequence point"));
 }
 
 TEST_F(CMemory, AProofIsVacuousIfNoRunTestsAnAssertion) {
@@ -98,6 +129,7 @@ TEST_F(CMemory, AProofIsVacuousIfNoRunTestsAnAssertion) {
   EXPECT_EQ(answer("__VERIFIER_assume(n == 12345); assert(n > 0);", {}, assume).vacuous, false);
   EXPECT_EQ(test::answer_for("#define NDEBUG\n#include <assert.h>\nint main(void) { assert(0); }").vacuous, true);
   EXPECT_EQ(answer("n /= 2;").vacuous, false);
+  EXPECT_EQ(answer("assert(f(2) == 2);", {}, "int f(int k) { return k ? f(k - 1) + 1 : 0; }").vacuous, false);
   EXPECT_EQ(answer("n /= 2;", {{"checks", "none"}}).vacuous, true);
 }
 

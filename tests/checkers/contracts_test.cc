@@ -264,6 +264,27 @@ R("_ > 0") int cast(void) { int x = 1; clear(&x); return x; } //!
 )");
 }
 
+TEST_F(Contracts, NoConversionHidesAWrite) {
+  expect_as_marked(R"(void *memcpy(void *, const void *, unsigned long);
+typedef R("_ > 0") int Pos;
+struct Range { int low; R("_ >= low") int high; };
+struct Plain { int a, b; };
+void gained(void) { int x = 1; Pos *p = &x; x = 0; } //!
+void laundered(Pos *p) { const int *q = p; *(int *)q = 0; } //!
+void by_number(Pos *p) { unsigned long u = (unsigned long)p; *(int *)u = 0; } //!
+void twice(Pos **p) { int **q = p; **q = 0; } //?
+void half(struct Range *a, struct Range *b) { memcpy(a, b, sizeof(int)); } //!
+void cast(void) { struct Plain p = {1, 0}; struct Range *r = (struct Range *)&p; } //!
+)");
+}
+
+TEST_F(Contracts, ACalleeMayHaveFreedWhatItWasGiven) {
+  expect_as_marked(R"(void *malloc(unsigned long), free(void *);
+void drop(R("_ != 0") int *p) { free(p); }
+void use(R("_ > 0") int n) { int *p = malloc(4); drop(p); *p = n; } //?
+)");
+}
+
 TEST_F(Contracts, AUnionIsNotTakenAtItsWord) {
   expect_as_marked(R"(
 struct Count { R("_ > 0") int n; };
@@ -310,6 +331,11 @@ void local(int n) { struct Buffer b; b.capacity = 10; n++; b.used = 0; }
 void given(struct Buffer *b) { b->capacity = 10; b->used = 0; }
 void wiped(struct Buffer *b) { memset(b, 0, sizeof *b); b->capacity = 10; }
 void *made(void) { struct Buffer *b = calloc(1, sizeof *b); if (!b) return 0; b->capacity = 4; return 0; }
+void copied(struct Buffer *b, struct Buffer *c) { b->capacity = c->capacity; b->used = c->used; }
+void nested(void) { struct Buffer *b = calloc(1, sizeof *b); if (b) { b->capacity = 4; b->used = 1; } }
+void two(void) { struct Buffer a, b; a.capacity = 1; b.capacity = 1; a.used = 1; b.used = 0; }
+void other(struct Buffer *c) { struct Buffer b; b.capacity = 1 + c->used++; b.used = 0; } //!
+void many(void) { struct Buffer *b = calloc(2, sizeof *b); b->capacity = 1; } //!
 void wrong(struct Buffer *b) { b->used = 11; b->capacity = 10; } //!
 void *forgot(void) { struct Buffer *b = calloc(1, sizeof *b); b->used = 0; return 0; } //!
 )");

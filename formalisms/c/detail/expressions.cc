@@ -19,7 +19,7 @@ Scalar Expressions::value_if(Term condition, const ir::Value& expression) {
 }
 
 Scalar Expressions::load(const ir::Expression& load, bool is_checked) {
-  return memory_.load(place(load.operands[0]), load.type,
+  return memory_.load(followed(load.operands[0]), load.type,
                       {is_checked, [&] { return memory_.points_to().of(load); }}, effect_);
 }
 

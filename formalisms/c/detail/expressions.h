@@ -14,6 +14,8 @@ class Expressions {
   Memory::Place place(const ir::Value& pointer) {
     return {value(pointer), memory_.points_to().of(*pointer), pointer->op == ir::Expression::Op::Volatile};
   }
+  /// The place of a load or a store.
+  Memory::Place followed(const ir::Value& pointer);
   Scalar load(const ir::Expression& load, bool is_checked);
 
  private:

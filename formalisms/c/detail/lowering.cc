@@ -183,7 +183,7 @@ class Lowering {
     effect.given(arithmetic_.is_value(type, chosen));
     const Scalar value = type.kind == ir::Type::Kind::Pointer ? input_pointer(instruction, chosen, effect)
                                                               : arithmetic_.any(type, chosen);
-    memory_.store(in.place(instruction.operands[0]), value,
+    memory_.store(in.followed(instruction.operands[0]), value,
                   {instruction.is_checked, [&] { return memory_.points_to().known(); }}, effect);
   }
 
@@ -219,7 +219,7 @@ class Lowering {
         const Scalar value = source->op == ir::Expression::Op::Load ? in.load(*source, instruction.is_checked)
                                                                     : in.value(source);
         require_whole_address(*source, value, effect);
-        memory_.store(in.place(operands[0]), value,
+        memory_.store(in.followed(operands[0]), value,
                       {instruction.is_checked, [&] { return memory_.points_to().of(*source); }}, effect);
         break;
       }

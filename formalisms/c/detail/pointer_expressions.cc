@@ -9,7 +9,17 @@ namespace {
 
 using PointerOp = ir::Expression::Op;
 
+bool is_unmoved(const ir::Expression& pointer) {
+  return !pointer.is_derived_pointer() || (pointer.op != PointerOp::Field && pointer.op != PointerOp::Offset && is_unmoved(*pointer.operands[0]));
+}
+
 }  // namespace
+
+Memory::Place Expressions::followed(const ir::Value& pointer) {
+  Memory::Place found = place(pointer);
+  if (is_unmoved(*pointer)) memory_.require_no_number(found, effect_);
+  return found;
+}
 
 Scalar Expressions::moved(Scalar pointer, const Scalar& bytes) {
   const Scalar offset = arithmetic_.plus(offset_of(pointer), bytes);
@@ -58,6 +68,8 @@ Scalar Expressions::derived(const ir::Expression& expression) {
   const ir::Value& from = expression.operands[0];
   Scalar pointer = value(from);
   const auto here = [&] { return Memory::Place{pointer, memory_.points_to().of(*from)}; };
+  const bool moves_or_follows = expression.op == PointerOp::Field || expression.op == PointerOp::Offset || expression.op == PointerOp::Span;
+  if (moves_or_follows && from->base().op != PointerOp::Address && is_unmoved(*from)) memory_.require_no_number(here(), effect_);
   switch (expression.op) {
     case PointerOp::Field: return moved(pointer, arithmetic_.number(expression.number));
     case PointerOp::Member: return within_member(pointer, expression.number);

@@ -393,6 +393,7 @@ class Body : public Graph {
   // initialisation.cc
   std::size_t initialisation(std::span<const clang::Stmt* const> statements);
   bool is_put_off(const Refinement& refinement);
+  bool is_untouched(const clang::MemberExpr& access) const;
   Filling filling_from(const clang::Stmt* statement);
   std::vector<const clang::MemberExpr*> writes_of(const Filling& filling, std::span<const clang::Stmt* const> statements) const;
   void draw_filling(std::span<const clang::Stmt* const> statements, std::span<const clang::MemberExpr* const> writes);

@@ -8,22 +8,22 @@ using clang::Stmt;
 
 namespace {
 
-/// Whether evaluating an expression may leave a change of the variable pending.
-bool changes_at_once(const Expr* node, const Expr* variable) {
-  const auto is_it = [&](const Expr* other) { return Expr::isSameComparisonOperand(other->IgnoreParens(), variable->IgnoreParens()); };
+/// Whether evaluating an expression may leave a change of some lvalue pending.
+bool changes_at_once(const Expr* node, llvm::function_ref<bool(const Expr*)> is_it) {
+  
   node = node->IgnoreParenCasts();
   if (const auto* unary = dyn_cast<clang::UnaryOperator>(node))
-    return (unary->isIncrementDecrementOp() && is_it(unary->getSubExpr())) || changes_at_once(unary->getSubExpr(), variable);
+    return (unary->isIncrementDecrementOp() && is_it(unary->getSubExpr())) || changes_at_once(unary->getSubExpr(), is_it);
   const auto* binary = dyn_cast<clang::BinaryOperator>(node);
   if (binary && binary->isAssignmentOp() && is_it(binary->getLHS())) return true;
   if (binary && (binary->isCommaOp() || binary->isLogicalOp()))
-    return changes_at_once(binary->getRHS(), variable);
+    return changes_at_once(binary->getRHS(), is_it);
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
-    return changes_at_once(choice->getTrueExpr(), variable) ||
-           changes_at_once(choice->getFalseExpr(), variable);
+    return changes_at_once(choice->getTrueExpr(), is_it) ||
+           changes_at_once(choice->getFalseExpr(), is_it);
   return isa<clang::BinaryOperator, clang::ArraySubscriptExpr, clang::MemberExpr>(node) &&
          llvm::any_of(node->children(),
-                      [&](const Stmt* child) { return changes_at_once(cast<Expr>(child), variable); });
+                      [&](const Stmt* child) { return changes_at_once(cast<Expr>(child), is_it); });
 }
 
 }  // namespace
@@ -230,7 +230,12 @@ Value Body::conditional(const clang::AbstractConditionalOperator& node, bool use
 Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&node);
   const Expr* right = node.getRHS();
-  if (changes_at_once(right, node.getLHS()))
+  const auto structure = [&](const Expr* lvalue) {
+    llvm::FoldingSetNodeID parts;
+    lvalue->IgnoreParens()->Profile(parts, *file_, true);
+    return parts;
+  };
+  if (changes_at_once(right, [&](const Expr* other) { return structure(other) == structure(node.getLHS()); }))
     return unsupported("changing a variable twice without a sequence point", node);
   Place target;
   std::array pieces{detached([&] { return value(right); }),

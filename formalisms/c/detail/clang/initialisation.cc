@@ -127,15 +127,19 @@ bool Body::is_put_off(const Refinement& refinement) {
   return waits;
 }
 
+/// Whether it is a field of a local of this block that has not been used yet.
+bool Body::is_untouched(const clang::MemberExpr& access) const {
+  const clang::VarDecl* local = access.isArrow() ? nullptr : variable_in(access.getBase());
+  return local != nullptr && local->isLocalVarDecl() && local->hasLocalStorage() && !local->hasInit() && !mentioned_.contains(local) &&
+         llvm::any_of(scope_, [&](const Name& name) { return name.variable == local && name.block == blocks_.back(); });
+}
+
 /// It has no root unless the statement makes a struct, wipes one, or writes a field.
 Body::Filling Body::filling_from(const Stmt* statement) {
   if (const auto* access = assigned_field(statement)) {
     const clang::VarDecl* root = root_of(access);
     if (goes_on_inside_ && goes_on_inside_->prefix == prefix_of(*access)) return *std::exchange(goes_on_inside_, {});
-    const bool is_untouched = root != nullptr && !access->isArrow() && variable_in(access->getBase()) == root && !root->hasInit() &&
-                              !mentioned_.contains(root) && !isa<clang::ParmVarDecl>(root) && root->hasLocalStorage() &&
-                              llvm::any_of(scope_, [&](const Name& name) { return name.variable == root && name.block == blocks_.back(); });
-    return {root, prefix_of(*access), is_untouched, is_untouched};
+    return {root, prefix_of(*access), is_untouched(*access), is_untouched(*access)};
   }
   if (const auto* call = dyn_cast<clang::CallExpr>(statement); calls(call, "memset bzero") && call->getNumArgs() > 1) {
     const Expr* target = call->getArg(0)->IgnoreParenCasts();
@@ -169,7 +173,7 @@ std::vector<const clang::MemberExpr*> Body::writes_of(const Filling& filling, st
     if (access != nullptr && prefix_of(*access) == filling.prefix && (is_apart || (writes.empty() && !filling.is_new))) {
       writes.push_back(access);
     } else if ((writes.empty() && access == nullptr) || (array && prefix_of(*array) == filling.prefix) ||
-               (filling.is_new && (is_taken_on_null(each, filling.root) || (only_tests(each, filling.root) && !jumps(each))))) {
+               (filling.is_new && (is_taken_on_null(each, filling.root) || (only_tests(each, filling.root) && !jumps(each) && !(access && is_untouched(*access)))))) {
       writes.push_back(nullptr);
     } else {
       break;

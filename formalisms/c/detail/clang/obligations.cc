@@ -330,6 +330,7 @@ Value Body::call_summary(const FunctionDecl& callee, const Call& call) {
 }
 
 Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {
+  if (function.is_library && linker_.is_library(callee.getASTContext())) return invoke_plainly(callee, call);
   before_call(callee, call);
   const bool is_defined = linker_.is_defined(callee);
   const auto can_write = [&](const Argument& each) {

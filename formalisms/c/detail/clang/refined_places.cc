@@ -96,6 +96,8 @@ void Body::require_of(const Place& place, const std::vector<Meaning>& all, const
 }
 
 Value Body::assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right) {
+  // What the library has written is checked once it returns.
+  if (function.is_library) return assign(target, value, used);
   const bool is_filling = filling_ && filling_->target == &left;
   const bool is_unsettled = is_filling && filling_->is_unsettled;
   const bool did_apply = filling_ && std::exchange(filling_->applies, is_filling);

@@ -130,13 +130,7 @@ Scalar Memory::any_pointer(Term choice, Effect& effect) const {
   const ir::Type word{TypeKind::Signed, objects_.null().type.bits};
   effect.given(arithmetic_.is_value(word, offset.term));
   effect.given(arithmetic_.within(offset, Arithmetic::least(word), Arithmetic::greatest(word)));
-  return off_the_first_page(objects_.pointer(offset, choice));
-}
-
-/// No code outside makes a pointer to there, but for null.
-Scalar Memory::off_the_first_page(const Scalar& pointer) const {
-  const Term is_low = ctx_.all({is_nowhere(pointer), arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1)});
-  return arithmetic_.choose(is_low, objects_.null(), pointer);
+  return objects_.pointer(offset, choice);
 }
 
 Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
@@ -157,11 +151,7 @@ Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Eff
   }
   if (!result) result = arithmetic_.constant(type, 0);
   result->type = type;
-  if (type.kind == TypeKind::Pointer) {
-    result->target = arithmetic_.tag(result->target).term;
-    if (!checks_.is_competition() && !points_to_.makes_pointers_of_numbers() && manner.targets().objects.contains(Flat::kExternal))
-      result = off_the_first_page(*result);
-  }
+  if (type.kind == TypeKind::Pointer) result->target = arithmetic_.tag(result->target).term;
   const Term is_unknown = ctx_.any(changes_by_itself);
   if (is_unknown.is_false()) return *result;
   const Term chosen = effect.choose("volatile", arithmetic_.sort(type));

@@ -53,6 +53,8 @@ class Memory {
   /// Demands that so many bytes can be accessed there.
   void require_span(const Place& place, const Scalar& bytes, Effect& effect) const;
   void require_writable(const Place& place, const Scalar& bytes, Effect& effect) const;
+  /// Before a pointer is moved or followed: one from outside may be a small number, which is no null pointer.
+  void require_no_number(const Place& place, Effect& effect) const;
   void require_aligned(const Place& place, std::int64_t alignment, Effect& effect) const;
   Lowered::Culprit culprit(const Place& place, const Scalar& bytes, Effect& effect) const;
   Scalar extent(const Place& place, Effect& effect, bool counts_dead = false) const;
@@ -80,7 +82,7 @@ class Memory {
 
   Term is_within(ir::ObjectId id, const Scalar& pointer, const Scalar& bytes, Effect& effect) const;
   Term is_nowhere(const Scalar& pointer) const { return arithmetic_.is(arithmetic_.tag(pointer.target), 0); }
-  Scalar off_the_first_page(const Scalar& pointer) const;
+  
   Term is_register(const Place& place) const;
   void require_known_extent(const Place& place, Term is_valid, Effect& effect) const;
   std::vector<Hit> hits(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const;

@@ -85,12 +85,8 @@ PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat, const Checks& checks)
   known_ = given_;
   known_.integer = !unit.is_modular && !checks.is_competition();
   contents_[Flat::kExternal].from_outside = &given_;
-  const auto note_numbers = [&](const ir::Expression& part) {
-    makes_pointers_of_numbers_ = makes_pointers_of_numbers_ ||
-        (is_pointer(part.type) && (part.op == Operator::Convert || (part.op == Operator::Constant && part.digits != "0")));
-  };
   for (const Flat::Edge& edge : flat.edges) {
-    for (const ir::Value& operand : edge.instruction.operands) for_each_part(*operand, note_numbers);
+    
     // The pointers in an object that is defined elsewhere lead there too.
     if (const ir::Instruction& instruction = edge.instruction;
         instruction.kind == InstructionKind::Declare && !instruction.zeroed &&

@@ -38,7 +38,7 @@ class PointsTo {
   /// Whether code outside the program may have its address.
   bool is_known_outside(ir::ObjectId object) const { return known_.objects.contains(object); }
 
-   bool makes_pointers_of_numbers() const { return makes_pointers_of_numbers_; }
+   
 
  private:
   struct Contents {
@@ -62,7 +62,7 @@ class PointsTo {
   const ir::Unit& unit_;
   const Flat& flat_;
   const Checks& checks_;
-  bool makes_pointers_of_numbers_ = false;
+  
   std::vector<Contents> contents_;
   Targets given_;
   Targets known_;  // Where a pointer from a function without a body may lead.

@@ -9,6 +9,8 @@ namespace {
 
 using ir::Fault;
 
+constexpr const char* kUnknownExtent = "an access to memory from outside the program, whose extent is not known";
+
 bool is_from_outside(const Targets& targets) { return targets.objects.contains(Flat::kExternal); }
 
 }  // namespace
@@ -46,9 +48,13 @@ void Memory::require_known_extent(const Place& place, Term is_valid, Effect& eff
   if (is_modular_) {
     effect.take_for_granted(ctx_.any(is_ours));
   } else if (!checks_.is_competition() && checks_.has(Fault::Bounds)) {
-    effect.supported_if(ctx_.any(is_ours),
-                        "an access to memory from outside the program, whose extent is not known");
+    effect.supported_if(ctx_.any(is_ours), kUnknownExtent);
   }
+}
+
+void Memory::require_no_number(const Place& place, Effect& effect) const {
+  if (is_modular_ || place.is_volatile || checks_.is_competition() || !checks_.has(Fault::Null) || !is_from_outside(place.targets)) return;
+  effect.supported_if(ctx_.implies(is_nowhere(place.pointer), arithmetic_.is(offset_of(place.pointer), 0)), kUnknownExtent);
 }
 
 void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effect) const {
@@ -61,9 +67,6 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
     effect.supported_if(
         ctx_.implies(nowhere, arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1)),
         "an access through an address that was an integer");
-  }
-  if (!is_modular_ && is_from_outside(place.targets) && !checks_.is_competition() && checks_.has(Fault::Null) && points_to_.makes_pointers_of_numbers()) {
-    effect.supported_if(ctx_.implies(nowhere, arithmetic_.is(offset_of(pointer), 0)), "an access through a pointer from outside the program");
   }
   if (!is_modular_ || !is_from_outside(place.targets)) effect.defined_if(ctx_.negate(nowhere), Fault::Null);
   std::vector<Term> valid;
