@@ -112,7 +112,9 @@ std::vector<Block> Regions::blocks_from(Context& ctx, LocationId source, const B
       const Relation* step = program_->edges[edge].statement.as_relation();
       // Nothing reads the values at an error, and a program may check something at each statement.
       const bool only_fails = program_->locations[target].error && step != nullptr && step->updates().empty();
-      Paths onward = only_fails || edge == edges.back() ? Paths{here.last_condition, std::exchange(here.values, {}), here.last_event} : here;
+      Paths onward = only_fails || edge == edges.back()
+                         ? Paths{here.last_condition, std::exchange(here.values, {}), here.last_event}
+                         : here;
       execution.run(*program_, edge, onward);
       if (only_fails) here.values = std::exchange(onward.values, {});
       (cut_points_[target] ? arrived[target] : waiting_by_rank[rank_[target]]).push_back(std::move(onward));

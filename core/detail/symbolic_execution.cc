@@ -30,7 +30,8 @@ void SymbolicExecution::assume(Term condition, Paths& paths) {
 
 std::vector<Term> SymbolicExecution::conditions_since(std::uint32_t earlier, const Paths& paths) const {
   std::vector<Term> found;
-  for (std::uint32_t at = paths.last_condition; at != earlier; at = conditions_[at].previous) found.push_back(conditions_[at].holds);
+  for (std::uint32_t at = paths.last_condition; at != earlier; at = conditions_[at].previous)
+    found.push_back(conditions_[at].holds);
   std::ranges::reverse(found);
   return found;
 }
@@ -59,33 +60,33 @@ void SymbolicExecution::run(const Program& program, EdgeId edge, Paths& paths) {
 
 void SymbolicExecution::run(const Stmt& statement, Paths& paths) {
   budget_.poll();
-  statement.visit(Overloaded{
-      [&](const Stmt::Assign& assign) {
-        paths.values.insert_or_assign(assign.variable, current(assign.value, paths));
-      },
-      [&](const Stmt::Assume& assumption) { assume(current(assumption.condition, paths), paths); },
-      [&](const Stmt::Havoc& havoc) {
-        paths.values.insert_or_assign(havoc.variable, choose(havoc.variable, paths));
-      },
-      [&](const Stmt::Sequence& sequence) {
-        for (const Stmt& part : sequence.parts) run(part, paths);
-      },
-      [&](const Stmt::Choice& choice) { run_branches(choice.branches, {}, paths); },
-      [&](const Stmt::If& branch) {
-        const Term condition = current(branch.condition, paths);
-        run_branches(std::array{branch.then, branch.otherwise}, std::array{condition, ctx_.negate(condition)},
-                     paths);
-      },
-      [&](const Stmt::Loop& loop) {
-        for (std::int64_t i = loop.from; i < loop.to; ++i) {
-          paths.values.insert_or_assign(loop.counter, ctx_.integer(i));
-          run(loop.body, paths);
-        }
-      },
-      [](const Stmt::While& /*loop*/) {
-        throw Unsupported("a while loop within one step, for an engine that uses a solver");
-      },
-      [&](const Relation& relation) { run_relation(relation, paths); }});
+  statement.visit(
+      Overloaded{[&](const Stmt::Assign& assign) {
+                   paths.values.insert_or_assign(assign.variable, current(assign.value, paths));
+                 },
+                 [&](const Stmt::Assume& assumption) { assume(current(assumption.condition, paths), paths); },
+                 [&](const Stmt::Havoc& havoc) {
+                   paths.values.insert_or_assign(havoc.variable, choose(havoc.variable, paths));
+                 },
+                 [&](const Stmt::Sequence& sequence) {
+                   for (const Stmt& part : sequence.parts) run(part, paths);
+                 },
+                 [&](const Stmt::Choice& choice) { run_branches(choice.branches, {}, paths); },
+                 [&](const Stmt::If& branch) {
+                   const Term condition = current(branch.condition, paths);
+                   run_branches(std::array{branch.then, branch.otherwise},
+                                std::array{condition, ctx_.negate(condition)}, paths);
+                 },
+                 [&](const Stmt::Loop& loop) {
+                   for (std::int64_t i = loop.from; i < loop.to; ++i) {
+                     paths.values.insert_or_assign(loop.counter, ctx_.integer(i));
+                     run(loop.body, paths);
+                   }
+                 },
+                 [](const Stmt::While& /*loop*/) {
+                   throw Unsupported("a while loop within one step, for an engine that uses a solver");
+                 },
+                 [&](const Relation& relation) { run_relation(relation, paths); }});
 }
 
 /// Each branch is entered under its condition or, if there are none, by a choice.

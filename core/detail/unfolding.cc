@@ -44,7 +44,8 @@ class Folding {
 
   /// Looks past the stores to other constant indices.
   Term read(Term select, Term array, Term index) {
-    while (ctx_->op(array) == Op::Store && ctx_->is_constant(index) && ctx_->is_constant(ctx_->argument(array, 1))) {
+    while (ctx_->op(array) == Op::Store && ctx_->is_constant(index) &&
+           ctx_->is_constant(ctx_->argument(array, 1))) {
       if (ctx_->argument(array, 1) == index) return ctx_->argument(array, 2);
       array = ctx_->argument(array, 0);
     }
@@ -91,15 +92,18 @@ std::vector<Term> Unfolding::one_of(std::size_t count) {
   return cases;
 }
 
-/// A guard often settles which of the merged branches of a step is taken, and then their values are constants too.
-std::optional<TermMap<Term>> Unfolding::with_forced_choices(const TermMap<Term>& locals, const Relation& step, Term guard) {
+/// A guard often settles which of the merged branches of a step is taken, and then their values are constants
+/// too.
+std::optional<TermMap<Term>> Unfolding::with_forced_choices(const TermMap<Term>& locals, const Relation& step,
+                                                            Term guard) {
   std::optional<TermMap<Term>> forced;
   if (step.locals().empty() || step.updates().empty()) return forced;
   const std::vector<Term> parts = conjuncts(*ctx_, guard);
   const TermSet holding(parts.begin(), parts.end());
   for (const Term local : step.locals()) {
     const Term copy = locals.at(local);
-    if (!ctx_->sort(local).is_bool() || (!holding.contains(copy) && !holding.contains(ctx_->negate(copy)))) continue;
+    if (!ctx_->sort(local).is_bool() || (!holding.contains(copy) && !holding.contains(ctx_->negate(copy))))
+      continue;
     if (!forced) forced = locals;
     forced->at(local) = Term::truth(holding.contains(copy));
   }

@@ -53,7 +53,8 @@ class Unfolding {
  private:
   std::function<Term(Term)> rewriter(const Frame& frame, TermMap<Term> replacements = {});
   std::vector<Term> one_of(std::size_t count);
-  std::optional<TermMap<Term>> with_forced_choices(const TermMap<Term>& locals, const Relation& step, Term guard);
+  std::optional<TermMap<Term>> with_forced_choices(const TermMap<Term>& locals, const Relation& step,
+                                                   Term guard);
   void leave(const Frame& frame, std::span<const EdgeId> steps, Layer& next);
   Term named(Term value, Term like, std::vector<Term>& definitions);
 

@@ -125,7 +125,8 @@ TEST_F(CCommandLine, ExplainsInTheProgramsOwnTerms) {
               AllOf(HasSubstr("count.c:5: int n = __VERIFIER_nondet_int();  [n = 2]\n"),
                     HasSubstr("failure at count.c:9:"), Not(HasSubstr("@"))));
   EXPECT_THAT(shell("hone check count.c -DBAD=-1").out, ContainsRegex("invariant at count.c:8: .*i <= n"));
-  const auto report = nlohmann::json::parse(shell("hone check count.c -DBAD=2 --json --integers bits --checks null").out);
+  const auto report =
+      nlohmann::json::parse(shell("hone check count.c -DBAD=2 --json --integers bits --checks null").out);
   EXPECT_EQ(report["evidence"]["c"], R"json({"lowering": 2, "integers": "bits",
       "options": {"checks": ["null"], "entry": "main", "arguments": ["-DBAD=2"]},
       "source": {"failure": {"at": "count.c:9", "text": "reach_error()"},
@@ -141,21 +142,26 @@ TEST_F(CCommandLine, SaysWhatIsVacuousAndWhichPartIsViolated) {
   files.write("memory.prp",
               "CHECK( init(main()), LTL(G valid-free) )\nCHECK( init(main()), LTL(G valid-deref) )\n"
               "CHECK( init(main()), LTL(G valid-memtrack) )\n");
-  EXPECT_THAT(shell("hone check f.c --property memory.prp --output sv-comp --witness w.yml").out, StartsWith("false(valid-free)\n"));
+  EXPECT_THAT(shell("hone check f.c --property memory.prp --output sv-comp --witness w.yml").out,
+              StartsWith("false(valid-free)\n"));
   EXPECT_THAT(read("w.yml"), HasSubstr("G valid-free"));
-  EXPECT_EQ(nlohmann::json::parse(shell("hone check f.c --property memory.prp --json").out)["violated"], "valid-free");
+  EXPECT_EQ(nlohmann::json::parse(shell("hone check f.c --property memory.prp --json").out)["violated"],
+            "valid-free");
 }
 
 TEST_F(CCommandLine, ObeysADatabaseOrRefusesIt) {
   files.write("t.c", "enum e { A }; int main(void) { assert(TEST); }");
   files.write("flags.rsp", "-funsigned-char");
   const auto check = [&](const std::string& command) {
-    files.write("compile_commands.json", nlohmann::json{{{"directory", "."}, {"file", "t.c"}, {"command", command + " -c t.c"}}}.dump());
+    files.write(
+        "compile_commands.json",
+        nlohmann::json{{{"directory", "."}, {"file", "t.c"}, {"command", command + " -c t.c"}}}.dump());
     return shell("hone check compile_commands.json").out;
   };
   EXPECT_THAT(check("gcc '-DTEST=(char)200>0'"), StartsWith("unsafe"));
   EXPECT_THAT(check("gcc @flags.rsp '-DTEST=(char)200>0'"), StartsWith("safe"));
-  EXPECT_THAT(check("arm-none-eabi-gcc '-DTEST=sizeof(long)==4&&sizeof(enum e)==1&&(char)200>0'"), StartsWith("safe"));
+  EXPECT_THAT(check("arm-none-eabi-gcc '-DTEST=sizeof(long)==4&&sizeof(enum e)==1&&(char)200>0'"),
+              StartsWith("safe"));
   EXPECT_THAT(check("gcc -fwrapv '-DTEST=({int i=2147483647;i+1<0;})'"), StartsWith("safe"));
   EXPECT_THAT(check("gcc -O2 -DTEST=__OPTIMIZE__"), StartsWith("safe"));
   EXPECT_THAT(check("gcc -Wl,--wrap=f -DTEST=1"), StartsWith("unknown"));
@@ -164,7 +170,8 @@ TEST_F(CCommandLine, ObeysADatabaseOrRefusesIt) {
 
 TEST_F(CCommandLine, NamesWhatItDoesNotKnow) {
   for (const auto& [text, name] : std::map<std::string, std::string>{
-           {"struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int i; };", "scalar_storage_order"},
+           {"struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int i; };",
+            "scalar_storage_order"},
            {"#pragma omp parallel", "#pragma omp"},
            {"int i __attribute__((section(\".init_array\")));", ".init_array"}}) {
     files.write("t.c", text + "\nint main(void) {}");
@@ -175,14 +182,17 @@ TEST_F(CCommandLine, NamesWhatItDoesNotKnow) {
 TEST_F(CCommandLine, EvidenceIsJudgedWithItsOwnOptionsUnlessOthersAreGiven) {
   files.write("o.c", "int main(int argc) { assert(argc + N > 0); }");
   ASSERT_EQ(status("check o.c -DN=1 --checks none --evidence e"), 0);
-  EXPECT_THAT(shell("hone validate o.c e").out, AllOf(StartsWith("accepted"), HasSubstr("--checks none -DN=1")));
+  EXPECT_THAT(shell("hone validate o.c e").out,
+              AllOf(StartsWith("accepted"), HasSubstr("--checks none -DN=1")));
   EXPECT_EQ(status("validate o.c e --checks all"), 1);
   EXPECT_EQ(status("validate o.c e -DN=0"), 1);
 }
 
 TEST_F(CCommandLine, EvidenceOfTheFirstLoweringIsCarriedOver) {
   const auto validate = [&](const std::string& file, const std::string& bad, const std::string& edit = "") {
-    return shell("sed '" + edit + "' \"$FIXTURES/" + file + "\" >e; hone validate \"$FIXTURES/table.c\" e '-DBAD=" + bad + "'").status;
+    return shell("sed '" + edit + "' \"$FIXTURES/" + file +
+                 "\" >e; hone validate \"$FIXTURES/table.c\" e '-DBAD=" + bad + "'")
+        .status;
   };
   const std::string reached = "table[0]==41&&t->sum==50&&table[2]==6";
   EXPECT_EQ(validate("table-run.json", reached), 0);
@@ -191,7 +201,10 @@ TEST_F(CCommandLine, EvidenceOfTheFirstLoweringIsCarriedOver) {
   EXPECT_EQ(validate("table-proof.json", "t->count==2"), 1);
   EXPECT_EQ(validate("table-summaries.json", "depth(t->sum)<0"), 0);
   EXPECT_EQ(validate("table-summaries.json", "depth(t->sum)<1"), 1);
-  EXPECT_EQ(status(R"(validate "$FIXTURES/table.c" "$FIXTURES/table-proof.json" '-DBAD=t->count!=2' --checks overflow)"), 1);
+  EXPECT_EQ(
+      status(
+          R"(validate "$FIXTURES/table.c" "$FIXTURES/table-proof.json" '-DBAD=t->count!=2' --checks overflow)"),
+      1);
 }
 
 TEST_F(CCommandLine, EvidenceInTheSourcesTermsOutlastsItsLowering) {

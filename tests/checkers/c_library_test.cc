@@ -37,7 +37,7 @@ __attribute__((constructor)) static void start(void) { started = 7; }
 /// Each gives a number, and may write `b`, `x`, `y` and `errno`.
 constexpr auto kLibraryCalls = std::to_array<const char*>({
     R"(strlen(strcat(strcpy(b, "ab"), "cd")) )",
- R"(stpncpy(strcpy(b, "abcdef"), "x", 3) - b)",
+    R"(stpncpy(strcpy(b, "abcdef"), "x", 3) - b)",
     R"(strlen(strncat(strcpy(b, "a"), "bcd", 2)))",
     R"(sign(strcmp("a\xe0", "ab")) + 3 * sign(strncmp("abc", "abd", 2)) + 9 * sign(strcasecmp("B", "a")))",
     R"((strcpy(b, "abcab"), strrchr(b, 'a') - strchr(b, 'b') + 10 * (strstr(b, "ca") - b) + !strchr(b, 'z')))",
@@ -73,14 +73,18 @@ TEST_F(CLibrary, ComputesWhatTheSystemsDoes) {
   };
   std::string all = absl::StrCat(kLibraryPrelude, "int main(void) {\n");
   for (const char* call : kLibraryCalls)
-    absl::StrAppend(&all, "{ memset(b, 0, sizeof b); x = y = errno = 0; ", observed(call), R"( printf("%lu ", seen); })", "\n");
+    absl::StrAppend(&all, "{ memset(b, 0, sizeof b); x = y = errno = 0; ", observed(call),
+                    R"( printf("%lu ", seen); })", "\n");
   const test::Scratch files;
-  const test::Outcome compiled = test::Process({"/usr/bin/cc", "-w", "-fno-builtin", "-o", files.path("all"), files.write("all.c", all + "}")}).wait();
+  const test::Outcome compiled = test::Process({"/usr/bin/cc", "-w", "-fno-builtin", "-o", files.path("all"),
+                                                files.write("all.c", all + "}")})
+                                     .wait();
   ASSERT_EQ(compiled.status, 0) << compiled.err;
   const std::vector<std::string> native = absl::StrSplit(test::Process({files.path("all")}).wait().out, ' ');
   for (std::size_t i = 0; i < kLibraryCalls.size(); ++i) {
-    const test::CAnswer found = test::answer_for(
-        absl::StrCat(kLibraryPrelude, "int main(void) { ", observed(kLibraryCalls.at(i)), " assert(seen == ", native.at(i), "u); }"));
+    const test::CAnswer found =
+        test::answer_for(absl::StrCat(kLibraryPrelude, "int main(void) { ", observed(kLibraryCalls.at(i)),
+                                      " assert(seen == ", native.at(i), "u); }"));
     EXPECT_EQ(found.verdict, "safe") << kLibraryCalls.at(i) << "\n" << found.explanation;
     EXPECT_NE(found.vacuous, true) << kLibraryCalls.at(i);
   }
@@ -106,7 +110,9 @@ TEST_F(CLibrary, ChecksPreconditionsAndLeavesOpenWhatCDoes) {
            {"sum(2, 1L);", "sum(1, 1L, 2L);"},
            {"__builtin_clz(argc);", "__builtin_clz(argc | 1);"}}) {
     const auto verdict = [](const std::string& code) {
-      return test::answer_for(absl::StrCat(kLibraryPrelude, "int main(int argc, char** argv) { char s[4]; ", code, " }")).verdict;
+      return test::answer_for(
+                 absl::StrCat(kLibraryPrelude, "int main(int argc, char** argv) { char s[4]; ", code, " }"))
+          .verdict;
     };
     EXPECT_EQ(verdict(wrong), "unsafe") << wrong;
     EXPECT_EQ(verdict(right), "safe") << right;

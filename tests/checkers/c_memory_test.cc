@@ -31,10 +31,12 @@ TEST_F(CMemory, EachFaultFailsByDefaultAndItsNeighbourDoesNot) {
            {"scope", "int* p = 0; for (int i = 0; i < 2; i++) { int x = 0; if (p) *p = 1; p = &x; }",
             "int* p = 0; for (int i = 0; i < 2; i++) { int x = 0; p = &x; *p = 1; }"},
            {"member", "struct pair s; memset(s.a, 0, 5);", "struct pair s; memset(&s, 0, 5);", pair},
-           {"member", "struct pair s; char* p = s.a; p[n & 7] = 0;", "struct pair s; char* p = s.a; p[n & 3] = 0;", pair},
+           {"member", "struct pair s; char* p = s.a; p[n & 7] = 0;",
+            "struct pair s; char* p = s.a; p[n & 3] = 0;", pair},
            {"const", R"(char* s = "a"; *s = 0;)", R"(char s[] = "a"; *s = 0;)"},
            {"const", "const int c = 1; *(int*)&c = 2;", "int c = 1; *(int*)(const int*)&c = 2;"},
-           {"alignment", "char* p = malloc(8); *(int*)(p + 1) = 0;", "char* p = malloc(8); *(int*)(p + 4) = 0;"},
+           {"alignment", "char* p = malloc(8); *(int*)(p + 1) = 0;",
+            "char* p = malloc(8); *(int*)(p + 4) = 0;"},
            {"alignment", "char b[4]; *(int*)b = 0;", "_Alignas(int) char b[4]; *(int*)b = 0;"},
            {"overlap", "char b[4] = {0}; memcpy(b, b + 1, 2);", "char b[4] = {0}; memcpy(b, b + 2, 2);"},
            {"vla", "int a[n & 1];", "int a[1 + (n & 1)];"},
@@ -48,32 +50,37 @@ TEST_F(CMemory, EachFaultFailsByDefaultAndItsNeighbourDoesNot) {
 }
 
 TEST_F(CMemory, LivesAndReadsAreThoseOfTheStandard) {
-  const char* const heads = "struct row { int a[2]; }; struct row make(void) { struct row r = {{1}}; return r; } void take(struct row);";
-  for (const char* code : {"int* p = make().a; n = *p;",
-                           "struct row* p = malloc(8); free(p); take(*p);",
-                           "struct row r = *(struct row*)0;",
-                           "int* p; if (!(p = &(int){1})) return 0; n = *p;",
-                           "int* p = 0; { again: if (p) goto out; int x = 1; p = &x; goto again; } out: n = *p;",
-                           "int* p = 0; for (;;) { again: if (p) break; int x = 1; p = &x; goto again; } n = *p;",
-                           "int k = 2, *p = 0; again: if (p) return *p; int a[k]; p = a; goto again;",
-                           "int k = 2, a[k][k]; a[0][k] = 1;",
-                           "int a[3] = {0}; *(struct row*)a = *(struct row*)(a + 1);",
-                           "union { char c; int i; } u = {.c = 1}; assert(u.i == 1);",
-                           "int k = 0; for (int* p = &(int){0}; k++ < 3; p = &(int){*p + 1}) assert(*p < 2);",
-                           "union { int* p; size_t u; } v = {&n}; v.u &= n - n; assert(v.p);"})
+  const char* const heads =
+      "struct row { int a[2]; }; struct row make(void) { struct row r = {{1}}; return r; } void take(struct "
+      "row);";
+  for (const char* code :
+       {"int* p = make().a; n = *p;", "struct row* p = malloc(8); free(p); take(*p);",
+        "struct row r = *(struct row*)0;", "int* p; if (!(p = &(int){1})) return 0; n = *p;",
+        "int* p = 0; { again: if (p) goto out; int x = 1; p = &x; goto again; } out: n = *p;",
+        "int* p = 0; for (;;) { again: if (p) break; int x = 1; p = &x; goto again; } n = *p;",
+        "int k = 2, *p = 0; again: if (p) return *p; int a[k]; p = a; goto again;",
+        "int k = 2, a[k][k]; a[0][k] = 1;", "int a[3] = {0}; *(struct row*)a = *(struct row*)(a + 1);",
+        "union { char c; int i; } u = {.c = 1}; assert(u.i == 1);",
+        "int k = 0; for (int* p = &(int){0}; k++ < 3; p = &(int){*p + 1}) assert(*p < 2);",
+        "union { int* p; size_t u; } v = {&n}; v.u &= n - n; assert(v.p);"})
     EXPECT_EQ(answer(code, {}, heads).verdict, "unsafe") << code;
 }
 
 TEST_F(CMemory, WhatMayBeRightIsNoFailure) {
-  const char* const heads = "struct node* get(void); struct __attribute__((packed)) odd { int tag; int* p; int end; };";
-  for (const char* code : {"struct node* p = get(); if (p && p->next) n = p->next->value;",
-                           "int m = 3; size_t d = (size_t)&m - (size_t)&n; assert(*(int*)((size_t)&n + d) == 3);",
-                           "for (int i = 0; i < 2; i++) { void *a = malloc(1), *b = malloc(1); free((void*)((size_t)a ^ (size_t)b ^ (size_t)a)); }",
-                           "struct odd a = {1, &n}, b; long long w[2]; memcpy(w, &a, sizeof w); memcpy(&b, w, sizeof w); *b.p = 0;",
-                           "struct node a = {0}, *p; void* first = &a.value; memcpy(&p, &first, sizeof p); p->next = 0;",
-                           "n = 0; top: if (n) goto use; int x = 5; n = 1; goto top; use: assert(x == 5);"})
+  const char* const heads =
+      "struct node* get(void); struct __attribute__((packed)) odd { int tag; int* p; int end; };";
+  for (const char* code :
+       {"struct node* p = get(); if (p && p->next) n = p->next->value;",
+        "int m = 3; size_t d = (size_t)&m - (size_t)&n; assert(*(int*)((size_t)&n + d) == 3);",
+        "for (int i = 0; i < 2; i++) { void *a = malloc(1), *b = malloc(1); free((void*)((size_t)a ^ "
+        "(size_t)b ^ (size_t)a)); }",
+        "struct odd a = {1, &n}, b; long long w[2]; memcpy(w, &a, sizeof w); memcpy(&b, w, sizeof w); *b.p = "
+        "0;",
+        "struct node a = {0}, *p; void* first = &a.value; memcpy(&p, &first, sizeof p); p->next = 0;",
+        "n = 0; top: if (n) goto use; int x = 5; n = 1; goto top; use: assert(x == 5);"})
     EXPECT_NE(answer(code, {}, heads).verdict, "unsafe") << code;
-  EXPECT_THAT(answer("static int h; h = (size_t)malloc(1) % 16;", {{"checks", "leak"}}).verdict, HasSubstr("from leaking"));
+  EXPECT_THAT(answer("static int h; h = (size_t)malloc(1) % 16;", {{"checks", "leak"}}).verdict,
+              HasSubstr("from leaking"));
 }
 
 TEST_F(CMemory, ALeakFailsOnlyIfAsked) {
@@ -82,21 +89,32 @@ TEST_F(CMemory, ALeakFailsOnlyIfAsked) {
     EXPECT_EQ(answer(code).verdict, "safe") << code;
     EXPECT_EQ(answer(code, {{"checks", "leak"}}).verdict, "unsafe") << code;
   }
-  EXPECT_EQ(answer("static void* kept; kept = malloc(1); free(malloc(1));", {{"checks", "leak"}}).verdict, "safe");
+  EXPECT_EQ(answer("static void* kept; kept = malloc(1); free(malloc(1));", {{"checks", "leak"}}).verdict,
+            "safe");
 }
 
 TEST_F(CMemory, AFailureNamesTheObjectTheOffsetAndTheSize) {
-  const std::string trace = answer("static const int table[3] = {771, 772, 773}; char b[6];\nset(b, table[0] - 765);", {},
-                                   "void set(char* p, int i) { p[i] = 0; }").explanation;
-  EXPECT_THAT(trace, AllOf(HasSubstr("offset 6"), HasSubstr(" b"), HasSubstr("6 bytes"), HasSubstr("call set"), Not(HasSubstr("= 772"))));
+  const std::string trace =
+      answer("static const int table[3] = {771, 772, 773}; char b[6];\nset(b, table[0] - 765);", {},
+             "void set(char* p, int i) { p[i] = 0; }")
+          .explanation;
+  EXPECT_THAT(trace, AllOf(HasSubstr("offset 6"), HasSubstr(" b"), HasSubstr("6 bytes"),
+                           HasSubstr("call set"), Not(HasSubstr("= 772"))));
 }
 
 TEST_F(CMemory, AProofAssumesOfAddressesOnlyWhatCGuarantees) {
-  for (const char* holds : {"(size_t)&n % 4 == 0", "(size_t)&n != (size_t)&m", "(size_t)&n != 0", "*(int*)((size_t)&n ^ 1 ^ 1) == n",
-                            "(size_t)(&n + 1) - (size_t)&n == 4"})
+  for (const char* holds : {"(size_t)&n % 4 == 0", "(size_t)&n != (size_t)&m", "(size_t)&n != 0",
+                            "*(int*)((size_t)&n ^ 1 ^ 1) == n", "(size_t)(&n + 1) - (size_t)&n == 4"})
     EXPECT_EQ(answer(std::string("int m; assert(") + holds + ");").verdict, "safe") << holds;
   for (const char* open : {"(size_t)&n % 8 == 0", "(size_t)&n < (size_t)&m", "(size_t)&n > (size_t)&m"})
     EXPECT_EQ(answer(std::string("int m; assert(") + open + ");").verdict, "unsafe") << open;
+}
+
+TEST_F(CMemory, APointerCanBeCopiedByteByByte) {
+  const std::string copy =
+      "int *p = &n, *q; for (int i = 0; i < sizeof p; i++) ((char*)&q)[i] = ((char*)&p)[i]; *q = 4;";
+  EXPECT_EQ(answer(copy + "assert(n == 4);").verdict, "safe");
+  EXPECT_EQ(answer(copy + "assert(n != 4);").verdict, "unsafe");
 }
 
 TEST_F(CMemory, VolatileStorageThatTheOutsideCanReachHoldsAnything) {
@@ -106,20 +124,24 @@ TEST_F(CMemory, VolatileStorageThatTheOutsideCanReachHoldsAnything) {
 }
 
 TEST_F(CMemory, AFunctionWithoutABodyWritesWhatItSeesAndWhatItKept) {
-  const std::string heads = "int seen; static int hidden; void poke(void); void keep(int*); void on(void (*)(void));";
+  const std::string heads =
+      "int seen; static int hidden; void poke(void); void keep(int*); void on(void (*)(void));";
   EXPECT_EQ(answer("poke(); assert(!seen);", {}, heads).verdict, "unsafe");
   EXPECT_EQ(answer("poke(); assert(!hidden);", {}, heads).verdict, "safe");
   EXPECT_EQ(answer("keep(&n); n = 0; poke(); assert(!n);", {}, heads).verdict, "unsafe");
-  EXPECT_THAT(answer("on(set); assert(!hidden);", {}, heads + "static void set(void) { hidden = 1; }").verdict,
-              HasSubstr("on calling back set"));
-  EXPECT_THAT(answer("__CPROVER_assert(0);").verdict, HasSubstr("unsupported: the function __CPROVER_assert"));
+  EXPECT_THAT(
+      answer("on(set); assert(!hidden);", {}, heads + "static void set(void) { hidden = 1; }").verdict,
+      HasSubstr("on calling back set"));
+  EXPECT_THAT(answer("__CPROVER_assert(0);").verdict,
+              HasSubstr("unsupported: the function __CPROVER_assert"));
 }
 
 TEST_F(CMemory, AnOpenOrderOfEvaluationThatMattersIsUnknown) {
   const std::string heads = "static int g; int next(void) { return ++g; } int one(void) { return 1; }";
   EXPECT_THAT(answer("assert(next() - next() == -1);", {}, heads).verdict, HasSubstr("order"));
   EXPECT_EQ(answer("assert(next() + one() == 2);", {}, heads).verdict, "safe");
-  EXPECT_THAT(answer("n = wait(n) + 1 / n;", {}, "int wait(int x) { while (!x) {} return 0; }").verdict, HasSubstr("order"));
+  EXPECT_THAT(answer("n = wait(n) + 1 / n;", {}, "int wait(int x) { while (!x) {} return 0; }").verdict,
+              HasSubstr("order"));
   EXPECT_THAT(answer("struct node s = {0}; s.value = s.value++;").verdict, HasSubstr("sequence point"));
 }
 
@@ -127,7 +149,8 @@ TEST_F(CMemory, AProofIsVacuousIfNoRunTestsAnAssertion) {
   const std::string assume = "void __VERIFIER_assume(int);";
   EXPECT_EQ(answer("__VERIFIER_assume(n > 1 && n < 1); assert(0);", {}, assume).vacuous, true);
   EXPECT_EQ(answer("__VERIFIER_assume(n == 12345); assert(n > 0);", {}, assume).vacuous, false);
-  EXPECT_EQ(test::answer_for("#define NDEBUG\n#include <assert.h>\nint main(void) { assert(0); }").vacuous, true);
+  EXPECT_EQ(test::answer_for("#define NDEBUG\n#include <assert.h>\nint main(void) { assert(0); }").vacuous,
+            true);
   EXPECT_EQ(answer("n /= 2;").vacuous, false);
   EXPECT_EQ(answer("assert(f(2) == 2);", {}, "int f(int k) { return k ? f(k - 1) + 1 : 0; }").vacuous, false);
   EXPECT_EQ(answer("n /= 2;", {{"checks", "none"}}).vacuous, true);
@@ -140,8 +163,10 @@ std::string verdict_under(const std::vector<std::string>& formulas, const std::s
 }
 
 TEST_F(CMemory, EachPropertyOfTheCompetitionHasItsOwnFailures) {
-  const std::array<std::vector<std::string>, 4> properties{
-      {{"valid-free", "valid-deref", "valid-memtrack"}, {"valid-memcleanup"}, {"! overflow"}, {"! call(reach_error())"}}};
+  const std::array<std::vector<std::string>, 4> properties{{{"valid-free", "valid-deref", "valid-memtrack"},
+                                                            {"valid-memcleanup"},
+                                                            {"! overflow"},
+                                                            {"! call(reach_error())"}}};
   for (const auto& [code, failing] : std::vector<std::pair<std::string, std::set<std::size_t>>>{
            {"kept = malloc(1);", {1}},
            {"malloc(1);", {0, 1}},
@@ -152,7 +177,8 @@ TEST_F(CMemory, EachPropertyOfTheCompetitionHasItsOwnFailures) {
            {"__VERIFIER_nondet_memory(&kept, sizeof kept); if (kept) reach_error();", {3}},
            {"assert(0);", {}}}) {
     for (std::size_t i = 0; i < properties.size(); ++i)
-      EXPECT_EQ(verdict_under(properties.at(i), code), failing.contains(i) ? "unsafe" : "safe") << code << " " << properties.at(i)[0];
+      EXPECT_EQ(verdict_under(properties.at(i), code), failing.contains(i) ? "unsafe" : "safe")
+          << code << " " << properties.at(i)[0];
   }
 }
 

@@ -23,7 +23,8 @@ CAnswer answer_for(const std::string& text, Options options) {
   const bool unknown = report.verdict == Verdict::Unknown;
   EXPECT_EQ(report.certified, !unknown) << text;
   return {unknown ? report.reason : std::string(to_string(report.verdict)), result.model.notes(),
-          report.evidence ? c::explain(session.ctx, result.model, result.form, *report.evidence) : "", result.vacuous};
+          report.evidence ? c::explain(session.ctx, result.model, result.form, *report.evidence) : "",
+          result.vacuous};
 }
 
 CAnswer answer(const std::string& body, Options options, const std::string& before) {
@@ -33,7 +34,8 @@ CAnswer answer(const std::string& body, Options options, const std::string& befo
       "void* memcpy(void*, const void*, size_t); void* memmove(void*, const void*, size_t); "
       "void* realloc(void*, size_t); void* memset(void*, int, size_t); "
       "struct node { int value; struct node* next; }; ";
-  return answer_for(prelude + before + " int main(void) { int n = __VERIFIER_nondet_int();\n" + body + "\n}", std::move(options));
+  return answer_for(prelude + before + " int main(void) { int n = __VERIFIER_nondet_int();\n" + body + "\n}",
+                    std::move(options));
 }
 
 }  // namespace hone::test

@@ -26,8 +26,8 @@ struct CAnswer {
 /// Checks the text as the file `t.c`. Evidence that is rejected or not certified fails the test.
 CAnswer answer_for(const std::string& text, Options options = {});
 
-/// `body` is that of `main`, from line 2 on, where `n` holds any value. The allocators, `memcpy`, `assert` and a
-/// `struct node` are declared.
+/// `body` is that of `main`, from line 2 on, where `n` holds any value. The allocators, `memcpy`, `assert`
+/// and a `struct node` are declared.
 CAnswer answer(const std::string& body, Options options = {}, const std::string& before = "");
 
 }  // namespace hone::test

@@ -273,7 +273,7 @@ void gained(void) { int x = 1; Pos *p = &x; x = 0; } //!
 void laundered(Pos *p) { const int *q = p; *(int *)q = 0; } //!
 void by_number(Pos *p) { unsigned long u = (unsigned long)p; *(int *)u = 0; } //!
 void twice(Pos **p) { int **q = p; **q = 0; } //?
-void half(struct Range *a, struct Range *b) { memcpy(a, b, sizeof(int)); } //!
+void half(void) { struct Range a = {0, 0}, b = {1, 1}; memcpy(&a, &b, sizeof(int)); } //!
 void cast(void) { struct Plain p = {1, 0}; struct Range *r = (struct Range *)&p; } //!
 )");
 }

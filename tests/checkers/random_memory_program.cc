@@ -54,8 +54,8 @@ constexpr auto kBytes = std::to_array<Bytes>({{"local", 12},
                                               {"first.name", 6},
                                               {"(char *)second.pair", 6}});
 
-/// `$A` and `$B` are different bytes of the sizes `$S` and `$T`. `$n` fits both, `$i` is an index into `$A`, and `$c`
-/// is a byte.
+/// `$A` and `$B` are different bytes of the sizes `$S` and `$T`. `$n` fits both, `$i` is an index into `$A`,
+/// and `$c` is a byte.
 constexpr auto kStatements = std::to_array<const char*>({
     "($A)[$i] = $c;",
     "put($A, hash % $S, $c);",
@@ -72,7 +72,7 @@ constexpr auto kStatements = std::to_array<const char*>({
     "MIX(snprintf($A, $S, \"%d:%s\", $c, \"$d\"));",
     "strcpy($A, \"-$d$d\"); MIX(atoi($A));",
     "MIX(toupper((unsigned char)($A)[$i]) + !isdigit((unsigned char)*$B));",
-    "qsort($A, 3, 1, by_value);",
+    "memcpy($A, \"z$d+\", 3); qsort($A, 3, 1, by_value);",
     "word.halves[hash % 2] += $c; MIX(word.bytes[$d % 4]);",
     "word.high = hash; word.low--; MIX(word.whole);",
     "{ union word copy; copy.real = word.real; MIX(copy.whole); }",
@@ -80,14 +80,18 @@ constexpr auto kStatements = std::to_array<const char*>({
     "{ struct wire *w = (struct wire *)local; w->number += $c; MIX(w->number); }",
     "chosen = hash & 1 ? &first : &second; chosen->pair[$d % 3] = $c; MIX(chosen->value);",
     "second = renamed(*chosen, $c); MIX(second.name[0] + second.value);",
-    "{ struct record *r; for (size_t i = 0; i < sizeof r; i++) ((char *)&r)[i] = ((char *)&chosen)[i]; MIX(r->tag++); }",
-    "{ int *member = &chosen->value; MIX(((struct record *)((char *)member - offsetof(struct record, value)))->pair[1]); }",
+    "{ struct record *r; for (size_t i = 0; i < sizeof r; i++) ((char *)&r)[i] = ((char *)&chosen)[i]; "
+    "MIX(r->tag++); }",
+    "{ int *member = &chosen->value; MIX(((struct record *)((char *)member - offsetof(struct record, "
+    "value)))->pair[1]); }",
     "{ uintptr_t address = (uintptr_t)numbers; MIX(address % sizeof(int)); MIX(*(int *)(address + 4)); }",
-    "for (int i = 0; i < 2; i++) { struct record *r = malloc(sizeof *r); *r = first; r->value = i + $d; r->next = list; list = r; }",
+    "for (int i = 0; i < 2; i++) { struct record *r = malloc(sizeof *r); *r = first; r->value = i + $d; "
+    "r->next = list; list = r; }",
     "if (list) { struct record *r = list; list = r->next; MIX(r->value); free(r); }",
     "for (struct record *r = list; r; r = r->next) MIX(r->value);",
     "heap = realloc(heap, 9 + $d); heap = realloc(heap, 9);",
-    "{ struct message *copy = malloc(sizeof *copy + 7); memcpy(copy, message, sizeof *copy + 7); free(message); message = copy; }",
+    "{ struct message *copy = malloc(sizeof *copy + 7); memcpy(copy, message, sizeof *copy + 7); "
+    "free(message); message = copy; }",
     "{ int length = 1 + hash % 3; char vla[length]; memset(vla, $c, sizeof vla); MIX(vla[length - 1]); }",
 });
 
@@ -127,7 +131,8 @@ class MemoryProgram {
       if (i == planted) text += filled(kErrors.at(below(kErrors.size())));
       text += filled(kStatements.at(below(kStatements.size())));
     }
-    return text + filled("for (int i = 0; i < $S; i++) MIX(($A)[i]);") + "  free(heap);\n  free(message);\n  return hash;\n";
+    return text + filled("for (int i = 0; i < $S; i++) MIX(($A)[i]);") +
+           "  free(heap);\n  free(message);\n  return hash;\n";
   }
 
  private:
@@ -157,6 +162,8 @@ class MemoryProgram {
 
 }  // namespace
 
-std::string random_memory_program(std::uint64_t seed, bool plants_error) { return MemoryProgram(seed).make(plants_error); }
+std::string random_memory_program(std::uint64_t seed, bool plants_error) {
+  return MemoryProgram(seed).make(plants_error);
+}
 
 }  // namespace hone::test

@@ -74,13 +74,15 @@ TEST_F(CTasks, ADatabaseKeepsTheArgumentsThatMatter) {
       {"directory": "/p", "file": "/q/c.c", "arguments": ["cc", "-isystem", "/s", "-std=c99"]}])"}}});
   ASSERT_EQ(task.files.size(), 2);
   EXPECT_EQ(task.files[0].path, "/p/a.c");
-  EXPECT_THAT(task.files[0].arguments, ElementsAre("-I", "/p/inc", "-DN=1 + 1", "-D__OPTIMIZE__", "-U_FORTIFY_SOURCE"));
+  EXPECT_THAT(task.files[0].arguments,
+              ElementsAre("-I", "/p/inc", "-DN=1 + 1", "-D__OPTIMIZE__", "-U_FORTIFY_SOURCE"));
   EXPECT_THAT(task.files[1].arguments, ElementsAre("-isystem", "/s", "-std=c99"));
   EXPECT_EQ(task.data_model, DataModel::Ilp32);
 }
 
 TEST_F(CTasks, MalformedDescriptionsAreInputErrors) {
-  for (const char* text : {"[", "3", "input_files: {a: b}", "input_files: a.c\noptions: {data_model: LP16}", "input_files: a.c\noption: {}"})
+  for (const char* text : {"[", "3", "input_files: {a: b}", "input_files: a.c\noptions: {data_model: LP16}",
+                           "input_files: a.c\noption: {}"})
     EXPECT_THROW(make_task({.files = {{"t.yml", text}}}), InputError) << text;
   if (front::module_paths().empty()) return;
   for (const char* text : {"[", "{}", "[]", "[1]", R"([{"file": "a.c"}])"})

@@ -10,6 +10,7 @@ namespace hone::c::detail {
 namespace {
 
 using InstructionKind = ir::Instruction::Kind;
+using Reach = ir::Instruction::Reach;
 
 /// What evaluating one operand may do.
 struct Footprint {
@@ -49,7 +50,10 @@ bool can_be_undefined(const ir::Expression& part) {
 class Orders {
  public:
   Orders(const Flat& flat, const PointsTo& points_to)
-      : flat_(flat), points_to_(points_to), outgoing_(flat.node_count), components_(strong_components(flat.flow(false))) {
+      : flat_(flat),
+        points_to_(points_to),
+        outgoing_(flat.node_count),
+        components_(strong_components(flat.flow(false))) {
     for (const Flat::Edge& edge : flat.edges) outgoing_[edge.source].push_back(&edge);
     find_spins();
   }
@@ -71,10 +75,13 @@ class Orders {
       const std::uint32_t own = components_[edge.source];
       const InstructionKind kind = edge.instruction.kind;
       (own == components_[edge.target] ? is_loop : is_left)[own] = true;
-      if (own == components_[edge.target] && (has_destination(edge.instruction) || kind == InstructionKind::Call || kind == InstructionKind::Clobber))
+      if (own == components_[edge.target] &&
+          (has_destination(edge.instruction) || kind == InstructionKind::Call ||
+           kind == InstructionKind::Clobber))
         changes[own] = true;
     }
-    for (std::size_t i = 0; i < is_loop.size(); ++i) spins_.push_back(is_loop[i] && !(is_left[i] && changes[i]));
+    for (std::size_t i = 0; i < is_loop.size(); ++i)
+      spins_.push_back(is_loop[i] && !(is_left[i] && changes[i]));
   }
 
   void compare_operands(const Flat::Edge& start) {
@@ -97,8 +104,10 @@ class Orders {
     for (const auto& [id, touches] : second.objects) {
       const auto other = first.objects.find(id);
       // After two calls that may both set it, `errno` means nothing.
-      const bool is_only_set = other != first.objects.end() && flat_.objects[id].shown.name == "errno" && touches.reads.empty() && other->second.reads.empty();
-      if (other != first.objects.end() && !is_only_set && (disturbs(touches, other->second) || disturbs(other->second, touches)))
+      const bool is_only_set = other != first.objects.end() && flat_.objects[id].shown.name == "errno" &&
+                               touches.reads.empty() && other->second.reads.empty();
+      if (other != first.objects.end() && !is_only_set &&
+          (disturbs(touches, other->second) || disturbs(other->second, touches)))
         open_[&start] =
             "the order in which operands that share " + flat_.objects[id].shown.name + " are evaluated";
     }
@@ -134,9 +143,7 @@ class Orders {
     const bool is_callees_own = is_in_procedure_ && object.depth.first >= Flat::kProcedureDepth &&
                                 (object.kind != Flat::Object::Kind::Stack || is_direct_);
     const bool is_temporary = object.shown.name.empty() && object.shown.shape && object.shown.shape->scalar;
-    return is_callees_own || is_temporary || object.shown.is_hidden 
-               ? nullptr
-               : &footprint.objects[id];
+    return is_callees_own || is_temporary || object.shown.is_hidden ? nullptr : &footprint.objects[id];
   }
 
   void note_access(const ir::Expression& pointer, ir::Type type, bool writes, Footprint& footprint) {
@@ -151,10 +158,16 @@ class Orders {
 
   void note_call(const ir::Instruction& call, Footprint& footprint) {
     is_direct_ = false;
-    for (ir::ObjectId id = 0; id < flat_.objects.size() && call.reach != ir::Instruction::Reach::Nothing;
-         ++id) {
-      if (!points_to_.is_known_outside(id) || flat_.objects[id].is_constant()) continue;
-      if (Footprint::Touches* found = touches(id, footprint)) found->is_scrambled = true;
+    std::set<ir::ObjectId> reached;
+    for (const ir::Value& pointer : call.reach == Reach::Given ? call.operands : std::vector<ir::Value>()) {
+      for (const auto& [id, offsets] : points_to_.of(*pointer).objects) reached.insert(id);
+    }
+    for (ir::ObjectId id = 0; id < flat_.objects.size() && call.reach > Reach::Given; ++id) {
+      if (points_to_.is_known_outside(id)) reached.insert(id);
+    }
+    for (const ir::ObjectId id : points_to_.closure(std::move(reached))) {
+      if (Footprint::Touches* found = flat_.objects[id].is_constant() ? nullptr : touches(id, footprint))
+        found->is_scrambled = true;
     }
   }
 
@@ -174,7 +187,8 @@ class Orders {
                   instruction.kind == InstructionKind::Store ? operands[1]->type : instruction.type, true,
                   footprint);
     if (instruction.kind == InstructionKind::Clobber) note_call(instruction, footprint);
-    if (instruction.kind == InstructionKind::Exit || spins_[components_[edge.source]]) footprint.exits.push_back(&edge);
+    if (instruction.kind == InstructionKind::Exit || spins_[components_[edge.source]])
+      footprint.exits.push_back(&edge);
     for (const auto& [id, offsets] :
          instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
       footprint.objects[id].is_scrambled = true;

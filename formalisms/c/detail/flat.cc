@@ -313,7 +313,9 @@ class Flattener {
       case InstructionKind::Begin:
       case InstructionKind::Declare:
         if (!instruction.text.empty()) {
-          instruction = {.kind = is_allocated(step.instance, id) ? InstructionKind::Unsupported : InstructionKind::Skip, .text = instruction.text};
+          instruction = {
+              .kind = is_allocated(step.instance, id) ? InstructionKind::Unsupported : InstructionKind::Skip,
+              .text = instruction.text};
         } else if (!is_allocated(step.instance, id)) {
           instruction.number = object(step.instance, id);
         } else if (instruction.kind == InstructionKind::Begin) {

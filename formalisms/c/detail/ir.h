@@ -125,7 +125,7 @@ struct Expression {
     /// reach, it is that of a container, and may reach the whole object again. With a negative `number` it
     /// always may.
     Cast,
-    Whole,  ///< The same for an access to a struct, however the pointer has come by that type.
+    Whole,    ///< The same for an access to a struct, however the pointer has come by that type.
     Aligned,  ///< It is undefined unless the address is a multiple of `number`.
     /// It is undefined unless as many bytes as the second operand says can be accessed there. With a `number`
     /// of 0, they are those of the type that it points to.
@@ -159,10 +159,10 @@ struct Instruction {
     /// variable-length array, `operands[0]` is the size in bytes. An object that is never declared is
     /// indeterminate too.
     Declare,
-    /// The parameter `number`, whose address is taken, starts its life with the value that it has. With a `text`, it
-    /// is a local whose declaration may be passed again within its life.
+    /// The parameter `number`, whose address is taken, starts its life with the value that it has. With a
+    /// `text`, it is a local whose declaration may be passed again within its life.
     Begin,
-    End,    ///< Of the lives of the `objects`. Those that are left end when their function returns.
+    End,  ///< Of the lives of the `objects`. Those that are left end when their function returns.
     /// `argv` and its strings come to be, as the objects `number` and the next. `operands[0]` is `argc`.
     Arguments,
     /// To the pointer `operands[0]`, the address of `operands[1]` new bytes. `text` is `malloc`, `calloc` or

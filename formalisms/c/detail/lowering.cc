@@ -198,13 +198,18 @@ class Lowering {
 
   /// A hash of an address does not keep its object from leaking, and a part of one might.
   void require_whole_address(const ir::Expression& source, const Scalar& value, Effect& effect) {
-    const bool is_computed = source.op != ir::Expression::Op::Load && value.type.kind != ir::Type::Kind::Pointer && !value.target.is_true();
+    const bool is_computed = source.op != ir::Expression::Op::Load &&
+                             value.type.kind != ir::Type::Kind::Pointer && !value.target.is_true();
     if (!is_computed || !memory_.leaks().looks_for_lost_memory()) return;
     Targets targets = memory_.points_to().of(source);
-    std::erase_if(targets.objects, [&](const auto& each) { return flat_.objects[each.first].kind != Flat::Object::Kind::Heap; });
+    std::erase_if(targets.objects, [&](const auto& each) {
+      return flat_.objects[each.first].kind != Flat::Object::Kind::Heap;
+    });
     if (!targets.is_computed()) return;
     const Scalar found = memory_.addresses().look_up(value, targets, effect);
-    effect.supported_if(ctx_.any({arithmetic_.is(arithmetic_.tag(value.target), 0), ctx_.negate(arithmetic_.is(arithmetic_.tag(found.target), 0))}), "whether a number that is computed from an address keeps its object from leaking");
+    effect.supported_if(ctx_.any({arithmetic_.is(arithmetic_.tag(value.target), 0),
+                                  ctx_.negate(arithmetic_.is(arithmetic_.tag(found.target), 0))}),
+                        "whether a number that is computed from an address keeps its object from leaking");
   }
 
   Effect effect_of(const ir::Instruction& instruction) {
@@ -242,7 +247,9 @@ class Lowering {
       case InstructionKind::Allocate: add_allocation(instruction, in, effect); break;
       case InstructionKind::Free:
         memory_.free(in.place(operands[0]), effect);
-        if (instruction.is_checked) std::erase_if(effect.conditions, [](const Condition& each) { return each.kind != Condition::Kind::Given; });
+        if (instruction.is_checked)
+          std::erase_if(effect.conditions,
+                        [](const Condition& each) { return each.kind != Condition::Kind::Given; });
         break;
       case InstructionKind::Require:
         effect.defined_if(in.value(operands[0]).term, static_cast<ir::Fault>(instruction.number), {},

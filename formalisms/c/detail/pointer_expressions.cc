@@ -10,7 +10,9 @@ namespace {
 using PointerOp = ir::Expression::Op;
 
 bool is_unmoved(const ir::Expression& pointer) {
-  return !pointer.is_derived_pointer() || (pointer.op != PointerOp::Field && pointer.op != PointerOp::Offset && is_unmoved(*pointer.operands[0]));
+  return !pointer.is_derived_pointer() ||
+         (pointer.op != PointerOp::Field && pointer.op != PointerOp::Offset &&
+          is_unmoved(*pointer.operands[0]));
 }
 
 }  // namespace
@@ -68,8 +70,10 @@ Scalar Expressions::derived(const ir::Expression& expression) {
   const ir::Value& from = expression.operands[0];
   Scalar pointer = value(from);
   const auto here = [&] { return Memory::Place{pointer, memory_.points_to().of(*from)}; };
-  const bool moves_or_follows = expression.op == PointerOp::Field || expression.op == PointerOp::Offset || expression.op == PointerOp::Span;
-  if (moves_or_follows && from->base().op != PointerOp::Address && is_unmoved(*from)) memory_.require_no_number(here(), effect_);
+  const bool moves_or_follows = expression.op == PointerOp::Field || expression.op == PointerOp::Offset ||
+                                expression.op == PointerOp::Span;
+  if (moves_or_follows && from->base().op != PointerOp::Address && is_unmoved(*from))
+    memory_.require_no_number(here(), effect_);
   switch (expression.op) {
     case PointerOp::Field: return moved(pointer, arithmetic_.number(expression.number));
     case PointerOp::Member: return within_member(pointer, expression.number);
@@ -161,7 +165,8 @@ Scalar Expressions::on_pointers(const ir::Expression& expression) {
     return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(x, y)));
   if (expression.op == PointerOp::Equal) {
     if (!memory_.checks().is_competition() || a.targets.is_computed() || b.targets.is_computed()) {
- effect_.supported_if(ctx_.any({same_object, ctx_.negate(ctx_.any({may_coincide(a, b), may_coincide(b, a)}))}),
+      effect_.supported_if(
+          ctx_.any({same_object, ctx_.negate(ctx_.any({may_coincide(a, b), may_coincide(b, a)}))}),
           "whether pointers to different objects have one address");
     }
     return arithmetic_.truth(ctx_.all({same_object, arithmetic_.equal(x, y)}));

@@ -101,7 +101,8 @@ class Slicer::Cut {
   }
 
   bool is_initialised(ir::ObjectId object) const {
-    const bool is_at_the_start = (subject_.name == "main" && !whole_.contracts_.has_constructors) || subject_.start == subject_.function;
+    const bool is_at_the_start = (subject_.name == "main" && !whole_.contracts_.has_constructors) ||
+                                 subject_.start == subject_.function;
     return static_of(object).initialiser && (is_at_the_start || whole_.never_changes(object));
   }
 
@@ -194,8 +195,10 @@ class Slicer::Cut {
     const ir::Instruction& call = edge.instruction;
     if (!whole_.effects_of(call.number).frees) return;
     std::vector<ir::Instruction> steps = summary(call);
-    steps.push_back({.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
-    for (const ir::Value& pointer : call.operands) steps.push_back({.kind = InstructionKind::Free, .operands = {pointer}, .is_checked = true});
+    steps.push_back(
+        {.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
+    for (const ir::Value& pointer : call.operands)
+      steps.push_back({.kind = InstructionKind::Free, .operands = {pointer}, .is_checked = true});
     add_path(function, edge, std::move(steps));
   }
 

@@ -94,10 +94,16 @@ void Body::initialise_record(const Place& target, const clang::InitListExpr& lis
   if (const clang::FieldDecl* field = record->isUnion() ? list.getInitializedFieldInUnion() : nullptr) {
     const std::uint64_t used = layout_.size(field->getType()).value_or(0);
     pieces.push_back(detached([&] {
-      each_scalar({offset(target.pointer, used)}, {}, integer(static_cast<std::int64_t>(layout_.size(target.type).value_or(used) - used), size_type()),
-                  [&](std::span<const Value> byte, Type type) {
-                    emit({.kind = Kind::Input, .operands = {byte[0]}, .type = type, .text = "padding", .initialises = true});
-                  });
+      each_scalar(
+          {offset(target.pointer, used)}, {},
+          integer(static_cast<std::int64_t>(layout_.size(target.type).value_or(used) - used), size_type()),
+          [&](std::span<const Value> byte, Type type) {
+            emit({.kind = Kind::Input,
+                  .operands = {byte[0]},
+                  .type = type,
+                  .text = "padding",
+                  .initialises = true});
+          });
       return nothing();
     }));
   }

@@ -395,8 +395,10 @@ class Body : public Graph {
   bool is_put_off(const Refinement& refinement);
   bool is_untouched(const clang::MemberExpr& access) const;
   Filling filling_from(const clang::Stmt* statement);
-  std::vector<const clang::MemberExpr*> writes_of(const Filling& filling, std::span<const clang::Stmt* const> statements) const;
-  void draw_filling(std::span<const clang::Stmt* const> statements, std::span<const clang::MemberExpr* const> writes);
+  std::vector<const clang::MemberExpr*> writes_of(const Filling& filling,
+                                                  std::span<const clang::Stmt* const> statements) const;
+  void draw_filling(std::span<const clang::Stmt* const> statements,
+                    std::span<const clang::MemberExpr* const> writes);
 
   // watches.cc
   Value add_ghost(Type type);
@@ -430,7 +432,8 @@ class Body : public Graph {
   std::map<const Expr*, Value> evaluated_;  // Lengths of arrays, and the left side of `a ?: b`.
   std::map<const clang::Stmt*, Point> labels_;
   std::vector<std::pair<Point, const clang::Stmt*>> jumps_;
-  std::vector<std::pair<Point, NodeId>> exits_;  // Each `break` and `continue`, with the blocks that it leaves.
+  std::vector<std::pair<Point, NodeId>>
+      exits_;  // Each `break` and `continue`, with the blocks that it leaves.
   bool has_labels_ = false;
   bool is_evaluated_again_ = false;  // In a loop, or after a label.
   Exit break_;

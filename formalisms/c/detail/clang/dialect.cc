@@ -12,7 +12,8 @@ namespace {
 constexpr llvm::StringRef kModelledAttributes =
     "aligned packed mode ms_struct transparent_union vector_size ext_vector_type cleanup constructor "
     "destructor weak "
-    "weakref alias gnu_inline noreturn _Noreturn nonnull returns_nonnull pure const section annotate gnu clang";
+    "weakref alias gnu_inline noreturn _Noreturn nonnull returns_nonnull pure const section annotate gnu "
+    "clang";
 /// They speak to the optimiser, the linker or those who read warnings.
 constexpr llvm::StringRef kHarmlessAttributes =
     "access alloc_align alloc_size always_inline artificial assume_aligned availability cdecl cold common "

@@ -10,17 +10,16 @@ namespace {
 
 /// Whether evaluating an expression may leave a change of some lvalue pending.
 bool changes_at_once(const Expr* node, llvm::function_ref<bool(const Expr*)> is_it) {
-  
   node = node->IgnoreParenCasts();
   if (const auto* unary = dyn_cast<clang::UnaryOperator>(node))
-    return (unary->isIncrementDecrementOp() && is_it(unary->getSubExpr())) || changes_at_once(unary->getSubExpr(), is_it);
+    return (unary->isIncrementDecrementOp() && is_it(unary->getSubExpr())) ||
+           changes_at_once(unary->getSubExpr(), is_it);
   const auto* binary = dyn_cast<clang::BinaryOperator>(node);
   if (binary && binary->isAssignmentOp() && is_it(binary->getLHS())) return true;
   if (binary && (binary->isCommaOp() || binary->isLogicalOp()))
     return changes_at_once(binary->getRHS(), is_it);
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(node))
-    return changes_at_once(choice->getTrueExpr(), is_it) ||
-           changes_at_once(choice->getFalseExpr(), is_it);
+    return changes_at_once(choice->getTrueExpr(), is_it) || changes_at_once(choice->getFalseExpr(), is_it);
   return isa<clang::BinaryOperator, clang::ArraySubscriptExpr, clang::MemberExpr>(node) &&
          llvm::any_of(node->children(),
                       [&](const Stmt* child) { return changes_at_once(cast<Expr>(child), is_it); });

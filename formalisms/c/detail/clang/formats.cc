@@ -250,7 +250,8 @@ class Body::Scanning : public Directives {
     const auto own = body_.layout_.scalar(target->type->getPointeeType());
     if (own && own->bits == type.bits && is_integer(*own) && is_integer(type)) type = *own;
     if (own && *own != type && type.bits > kByte.bits)
-      body_.defined_if(negation(truth(matched)), ir::Fault::Library, "a pointer to another type than its directive has in " + name_.str());
+      body_.defined_if(negation(truth(matched)), ir::Fault::Library,
+                       "a pointer to another type than its directive has in " + name_.str());
     body_.when(truth(matched), [&] {
       const Value value = body_.pin(convert(call(helper, {}), type));
       body_.store(

@@ -46,7 +46,8 @@ const clang::VarDecl* root_of(const Expr* path) {
   const auto* element = dyn_cast<clang::ArraySubscriptExpr>(path);
   if (element == nullptr) return variable_in(path);
   const Expr* base = element->getBase()->IgnoreParenImpCasts();
-  if (!isa<clang::DeclRefExpr, clang::IntegerLiteral>(element->getIdx()->IgnoreParenImpCasts())) return nullptr;
+  if (!isa<clang::DeclRefExpr, clang::IntegerLiteral>(element->getIdx()->IgnoreParenImpCasts()))
+    return nullptr;
   return base->getType()->isArrayType() ? root_of(base) : variable_in(base);
 }
 
@@ -56,7 +57,8 @@ bool tests_for_null(const Stmt* code, const clang::VarDecl* pointer) {
   if (const auto* negated = dyn_cast_or_null<clang::UnaryOperator>(test))
     return negated->getOpcode() == clang::UO_LNot && tests_for_null(negated->getSubExpr(), pointer);
   if (const auto* equal = dyn_cast_or_null<clang::BinaryOperator>(test))
-    return equal->isEqualityOp() && (variable_in(equal->getLHS()) == pointer || variable_in(equal->getRHS()) == pointer);
+    return equal->isEqualityOp() &&
+           (variable_in(equal->getLHS()) == pointer || variable_in(equal->getRHS()) == pointer);
   return test != nullptr && variable_in(test) == pointer;
 }
 
@@ -74,7 +76,8 @@ bool only_tests(const Stmt* code, const clang::VarDecl* pointer) {
 
 bool jumps(const Stmt* code) {
   return contains(code, [](const Stmt& node) {
-    return isa<clang::GotoStmt, clang::LabelStmt, clang::SwitchCase, clang::BreakStmt, clang::ContinueStmt>(node);
+    return isa<clang::GotoStmt, clang::LabelStmt, clang::SwitchCase, clang::BreakStmt, clang::ContinueStmt>(
+        node);
   });
 }
 
@@ -83,7 +86,8 @@ bool is_taken_on_null(const Stmt* code, const clang::VarDecl* pointer) {
   const auto* check = dyn_cast<clang::IfStmt>(code);
   const Expr* test = check && check->getElse() == nullptr ? check->getCond()->IgnoreParenImpCasts() : nullptr;
   const auto* equal = dyn_cast_or_null<clang::BinaryOperator>(test);
-  return tests_for_null(test, pointer) && (equal ? equal->getOpcode() == clang::BO_EQ : isa<clang::UnaryOperator>(test));
+  return tests_for_null(test, pointer) &&
+         (equal ? equal->getOpcode() == clang::BO_EQ : isa<clang::UnaryOperator>(test));
 }
 
 /// The block of `if (p) { ... }`, or null.
@@ -91,7 +95,8 @@ const clang::CompoundStmt* block_unless_null(const Stmt* code, const clang::VarD
   const auto* check = dyn_cast<clang::IfStmt>(code);
   const Expr* test = check ? check->getCond()->IgnoreParenImpCasts() : nullptr;
   const auto* unequal = dyn_cast_or_null<clang::BinaryOperator>(test);
-  const bool fits = tests_for_null(test, pointer) && (unequal ? unequal->getOpcode() == clang::BO_NE : isa<clang::DeclRefExpr>(test));
+  const bool fits = tests_for_null(test, pointer) &&
+                    (unequal ? unequal->getOpcode() == clang::BO_NE : isa<clang::DeclRefExpr>(test));
   return fits ? dyn_cast<clang::CompoundStmt>(check->getThen()) : nullptr;
 }
 
@@ -100,7 +105,8 @@ bool has_effects(const Stmt* code) {
     const auto* call = dyn_cast<clang::CallExpr>(&node);
     const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
-    return isa<clang::StmtExpr>(node) || (binary && binary->isAssignmentOp()) || (unary && unary->isIncrementDecrementOp()) ||
+    return isa<clang::StmtExpr>(node) || (binary && binary->isAssignmentOp()) ||
+           (unary && unary->isIncrementDecrementOp()) ||
            (call && !calls(call, "malloc calloc strlen strdup"));
   });
 }
@@ -122,7 +128,8 @@ bool Body::is_put_off(const Refinement& refinement) {
   if (!filling_ || !filling_->applies) return false;
   const auto is_unwritten = [&](const clang::Decl* field) { return filling_->unwritten.contains(field); };
   const Footprint& read = predicates().footprint(refinement);
-  const bool waits = is_unwritten(refinement.on) || llvm::any_of(read.siblings, is_unwritten) || llvm::any_of(read.fields, is_unwritten);
+  const bool waits = is_unwritten(refinement.on) || llvm::any_of(read.siblings, is_unwritten) ||
+                     llvm::any_of(read.fields, is_unwritten);
   filling_->has_put_off = filling_->has_put_off || waits;
   return waits;
 }
@@ -130,50 +137,66 @@ bool Body::is_put_off(const Refinement& refinement) {
 /// Whether it is a field of a local of this block that has not been used yet.
 bool Body::is_untouched(const clang::MemberExpr& access) const {
   const clang::VarDecl* local = access.isArrow() ? nullptr : variable_in(access.getBase());
-  return local != nullptr && local->isLocalVarDecl() && local->hasLocalStorage() && !local->hasInit() && !mentioned_.contains(local) &&
-         llvm::any_of(scope_, [&](const Name& name) { return name.variable == local && name.block == blocks_.back(); });
+  return local != nullptr && local->isLocalVarDecl() && local->hasLocalStorage() && !local->hasInit() &&
+         !mentioned_.contains(local) && llvm::any_of(scope_, [&](const Name& name) {
+           return name.variable == local && name.block == blocks_.back();
+         });
 }
 
 /// It has no root unless the statement makes a struct, wipes one, or writes a field.
 Body::Filling Body::filling_from(const Stmt* statement) {
   if (const auto* access = assigned_field(statement)) {
     const clang::VarDecl* root = root_of(access);
-    if (goes_on_inside_ && goes_on_inside_->prefix == prefix_of(*access)) return *std::exchange(goes_on_inside_, {});
+    if (goes_on_inside_ && goes_on_inside_->prefix == prefix_of(*access))
+      return *std::exchange(goes_on_inside_, {});
     return {root, prefix_of(*access), is_untouched(*access), is_untouched(*access)};
   }
-  if (const auto* call = dyn_cast<clang::CallExpr>(statement); calls(call, "memset bzero") && call->getNumArgs() > 1) {
+  if (const auto* call = dyn_cast<clang::CallExpr>(statement);
+      calls(call, "memset bzero") && call->getNumArgs() > 1) {
     const Expr* target = call->getArg(0)->IgnoreParenCasts();
     const auto* taken = dyn_cast<clang::UnaryOperator>(target);
     const bool is_address = taken != nullptr && taken->getOpcode() == clang::UO_AddrOf;
     const clang::VarDecl* root = variable_in(is_address ? taken->getSubExpr() : target);
-    if (root == nullptr || !covers_one(*call, call->getNumArgs() - 1, target->getType()->getPointeeType(), *file_)) return {};
+    if (root == nullptr ||
+        !covers_one(*call, call->getNumArgs() - 1, target->getType()->getPointeeType(), *file_))
+      return {};
     return {root, root->getNameAsString() + (is_address ? "." : "->")};
   }
   const auto* declaration = dyn_cast<clang::DeclStmt>(statement);
   const clang::BinaryOperator* assignment = plain_assignment(statement);
   const clang::VarDecl* root = assignment ? variable_in(assignment->getLHS()) : nullptr;
-  if (declaration && declaration->isSingleDecl()) root = dyn_cast<clang::VarDecl>(declaration->getSingleDecl());
+  if (declaration && declaration->isSingleDecl())
+    root = dyn_cast<clang::VarDecl>(declaration->getSingleDecl());
   const Expr* value = assignment ? assignment->getRHS() : root ? root->getInit() : nullptr;
   if (root == nullptr || value == nullptr || !root->hasLocalStorage()) return {};
-  if (root->getType()->isStructureType() && isa<clang::InitListExpr>(value) && !has_effects(value)) return {root, root->getNameAsString() + ".", true};
+  if (root->getType()->isStructureType() && isa<clang::InitListExpr>(value) && !has_effects(value))
+    return {root, root->getNameAsString() + ".", true};
   const bool is_blank = calls(value, "malloc");
-  const bool is_one = calls(value, "calloc") && covers_one(*cast<clang::CallExpr>(value->IgnoreParenCasts()), 0, root->getType()->getPointeeType(), *file_);
+  const bool is_one = calls(value, "calloc") && covers_one(*cast<clang::CallExpr>(value->IgnoreParenCasts()),
+                                                           0, root->getType()->getPointeeType(), *file_);
   return is_blank || is_one ? Filling{root, root->getNameAsString() + "->", true, is_blank} : Filling();
 }
 
 /// For each statement up to the last that belongs to it, the field that it writes, or null.
-std::vector<const clang::MemberExpr*> Body::writes_of(const Filling& filling, std::span<const Stmt* const> statements) const {
+std::vector<const clang::MemberExpr*> Body::writes_of(const Filling& filling,
+                                                      std::span<const Stmt* const> statements) const {
   std::vector<const clang::MemberExpr*> writes;
   for (const Stmt* each : statements) {
     const clang::MemberExpr* access = assigned_field(each);
     const clang::BinaryOperator* assignment = plain_assignment(each);
-    const bool is_apart = assignment != nullptr && !mentions(assignment->getRHS(), filling.root) && !jumps(each) && (filling.is_new || !has_effects(assignment->getRHS()));
+    const bool is_apart = assignment != nullptr && !mentions(assignment->getRHS(), filling.root) &&
+                          !jumps(each) && (filling.is_new || !has_effects(assignment->getRHS()));
     const auto* element = is_apart ? dyn_cast<clang::ArraySubscriptExpr>(assignment->getLHS()) : nullptr;
-    const auto* array = element && root_of(element) ? dyn_cast<clang::MemberExpr>(element->getBase()->IgnoreParenImpCasts()) : nullptr;
-    if (access != nullptr && prefix_of(*access) == filling.prefix && (is_apart || (writes.empty() && !filling.is_new))) {
+    const auto* array = element && root_of(element)
+                            ? dyn_cast<clang::MemberExpr>(element->getBase()->IgnoreParenImpCasts())
+                            : nullptr;
+    if (access != nullptr && prefix_of(*access) == filling.prefix &&
+        (is_apart || (writes.empty() && !filling.is_new))) {
       writes.push_back(access);
     } else if ((writes.empty() && access == nullptr) || (array && prefix_of(*array) == filling.prefix) ||
-               (filling.is_new && (is_taken_on_null(each, filling.root) || (only_tests(each, filling.root) && !jumps(each) && !(access && is_untouched(*access)))))) {
+               (filling.is_new &&
+                (is_taken_on_null(each, filling.root) ||
+                 (only_tests(each, filling.root) && !jumps(each) && !(access && is_untouched(*access)))))) {
       writes.push_back(nullptr);
     } else {
       break;
@@ -182,15 +205,19 @@ std::vector<const clang::MemberExpr*> Body::writes_of(const Filling& filling, st
   return writes;
 }
 
-void Body::draw_filling(std::span<const Stmt* const> statements, std::span<const clang::MemberExpr* const> writes) {
+void Body::draw_filling(std::span<const Stmt* const> statements,
+                        std::span<const clang::MemberExpr* const> writes) {
   const auto is_among = [](const clang::FieldDecl* field, std::span<const clang::MemberExpr* const> some) {
-    return llvm::any_of(some, [&](const clang::MemberExpr* access) { return access != nullptr && access->getMemberDecl() == field; });
+    return llvm::any_of(some, [&](const clang::MemberExpr* access) {
+      return access != nullptr && access->getMemberDecl() == field;
+    });
   };
   filling_->is_unsettled = filling_->is_new;
   for (std::size_t i = 0; i < statements.size(); ++i) {
     filling_->unwritten.clear();
     for (const clang::FieldDecl* field : filling_->record->fields()) {
-      if (is_among(field, writes.subspan(i + 1)) || (filling_->is_blank && !is_among(field, writes.first(i + 1))))
+      if (is_among(field, writes.subspan(i + 1)) ||
+          (filling_->is_blank && !is_among(field, writes.first(i + 1))))
         filling_->unwritten.insert(field);
     }
     filling_->target = writes[i] ? plain_assignment(statements[i])->getLHS() : nullptr;
@@ -209,10 +236,15 @@ std::size_t Body::initialisation(std::span<const Stmt* const> statements) {
   if (filling.root == nullptr) return 0;
   std::vector<const clang::MemberExpr*> writes = writes_of(filling, statements);
   std::size_t count = writes.size();
-  const clang::CompoundStmt* inner = filling.is_new && count < statements.size() ? block_unless_null(statements[count], filling.root) : nullptr;
-  const bool goes_inside = inner != nullptr && !inner->body_empty() && assigned_field(inner->body_front()) != nullptr &&
+  const clang::CompoundStmt* inner = filling.is_new && count < statements.size()
+                                         ? block_unless_null(statements[count], filling.root)
+                                         : nullptr;
+  const bool goes_inside = inner != nullptr && !inner->body_empty() &&
+                           assigned_field(inner->body_front()) != nullptr &&
                            llvm::count(writes, nullptr) == std::ssize(writes);
-  if (goes_inside) llvm::append_range(writes, writes_of(filling, std::vector<const Stmt*>(inner->body_begin(), inner->body_end())));
+  if (goes_inside)
+    llvm::append_range(writes,
+                       writes_of(filling, std::vector<const Stmt*>(inner->body_begin(), inner->body_end())));
   while (!writes.empty() && writes.back() == nullptr) writes.pop_back();
   if (writes.empty() || (writes.size() == 1 && !filling.is_new)) return 0;
   count = std::min(count, writes.size());
@@ -220,7 +252,8 @@ std::size_t Body::initialisation(std::span<const Stmt* const> statements) {
   if (filling.record->isUnion()) return 0;
   // What is copied in from other structs is known now, and could not be trusted later.
   for (std::size_t i = 1; i < count && !filling.is_new; ++i) {
-    const Expr* source = writes[i] ? plain_assignment(statements[i])->getRHS()->IgnoreParenImpCasts() : nullptr;
+    const Expr* source =
+        writes[i] ? plain_assignment(statements[i])->getRHS()->IgnoreParenImpCasts() : nullptr;
     if (isa_and_nonnull<clang::MemberExpr>(source) && root_of(source) != nullptr) trust(place(source));
   }
   filling_ = filling;

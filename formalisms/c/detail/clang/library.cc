@@ -209,7 +209,8 @@ Value Body::character_table(const clang::ArraySubscriptExpr& node) {
 void Body::set_errno_if(const Value& condition, std::optional<int> number) {
   if (!linker_.reads_errno || is_competition()) return;
   when(condition, [&] {
-    store(address(linker_.error_number()), number ? integer(*number, kInt) : produce({.kind = Kind::Input, .text = "system"}, kInt));
+    store(address(linker_.error_number()),
+          number ? integer(*number, kInt) : produce({.kind = Kind::Input, .text = "system"}, kInt));
   });
 }
 

@@ -312,7 +312,8 @@ std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   const bool elusive = chosen->hasAttr<clang::AliasAttr>() || last->hasAttr<clang::AliasAttr>() ||
                        (chosen->isWeak() && definition_of(*chosen) == nullptr);
   // Any function of the system might write it.
-  const bool is_systems = definition_of(*chosen) == nullptr && is_standard(*chosen) && !chosen->getType().isConstant(chosen->getASTContext()) && !task.property;
+  const bool is_systems = definition_of(*chosen) == nullptr && is_standard(*chosen) &&
+                          !chosen->getType().isConstant(chosen->getASTContext()) && !task.property;
   if (elusive || is_systems || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
   unit.objects[made].file_scope = !chosen->isStaticLocal();

@@ -25,8 +25,10 @@ Value filled(const Value& byte, Type type) {
 
 bool Body::is_multiple(const Value& bytes, std::uint64_t size) {
   if (const auto number = known(bytes)) return number->urem(size) == 0;
-  if (bytes->op == Op::Convert && is_integer(bytes->operands[0]->type)) return is_multiple(bytes->operands[0], size);
-  return size == 1 || (bytes->op == Op::Multiply && (is_multiple(bytes->operands[0], size) || is_multiple(bytes->operands[1], size)));
+  if (bytes->op == Op::Convert && is_integer(bytes->operands[0]->type))
+    return is_multiple(bytes->operands[0], size);
+  return size == 1 || (bytes->op == Op::Multiply &&
+                       (is_multiple(bytes->operands[0], size) || is_multiple(bytes->operands[1], size)));
 }
 
 Body::Elements Body::elements(const Argument& pointer, const Value& bytes) {
@@ -54,11 +56,17 @@ void Body::require_apart(const Value& a, const Value& a_bytes, const Value& b, c
 
 void Body::require_same_or_apart(const Place& target, const Value& source) {
   const ir::Expression& from = source->base();
-  const bool is_plain = from.op == Op::Address && (target.is_named ? from.number != target.pointer->base().number : linker_.unit.objects[from.number].name.empty());
+  const bool is_plain =
+      from.op == Op::Address && (target.is_named ? from.number != target.pointer->base().number
+                                                 : linker_.unit.objects[from.number].name.empty());
   if (is_plain || is_competition() || modular_) return;
-  const Value same = both(make(Op::Precedes, kBool, {target.pointer, source}), make(Op::Precedes, kBool, {source, target.pointer}));
-  const auto is_before = [&](const Value& a, const Value& b) { return make(Op::Precedes, kBool, {offset(a, layout_.size(target.type).value_or(0)), b}); };
-  defined_if(either(same, either(is_before(target.pointer, source), is_before(source, target.pointer))), ir::Fault::Overlap);
+  const Value same = both(make(Op::Precedes, kBool, {target.pointer, source}),
+                          make(Op::Precedes, kBool, {source, target.pointer}));
+  const auto is_before = [&](const Value& a, const Value& b) {
+    return make(Op::Precedes, kBool, {offset(a, layout_.size(target.type).value_or(0)), b});
+  };
+  defined_if(either(same, either(is_before(target.pointer, source), is_before(source, target.pointer))),
+             ir::Fault::Overlap);
 }
 
 Value Body::copy_memory(const Call& call, bool may_overlap) {
@@ -122,7 +130,9 @@ Value Body::allocate(const std::string& function, const Value& bytes, std::int64
       compare(Op::LessEqual, bytes, integer(ir::largest_object(pointer_type().bits), size_type()));
   if (function == "alloca") defined_if(fits, ir::Fault::ArraySize);
   const bool is_granted = function == "alloca" || is_competition() || (known(fits) && !is_zero(fits));
-  const Value result = is_granted ? make_one() : select(fits, detached(make_one), detached([&] { return integer(0, pointer_type()); }), true);
+  const Value result = is_granted ? make_one()
+                                  : select(fits, detached(make_one),
+                                           detached([&] { return integer(0, pointer_type()); }), true);
   set_errno_if(negation(truth(result)), ENOMEM);
   return result;
 }

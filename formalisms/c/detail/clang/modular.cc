@@ -85,8 +85,9 @@ void Body::set_up_alone(const Linker::Static& object) {
   ir::Static& made = notes().contracts.statics[object.object];
   const bool is_literal = object.string != nullptr;
   const bool is_librarys = variable != nullptr && linker_.is_library(variable->getASTContext());
-  made.is_constant =
-      is_literal || (variable != nullptr && variable->getType().isConstant(variable->getASTContext()));
+  // Of the library's variables, only the three streams have linkage.
+  made.is_constant = is_literal || (is_librarys && variable->hasExternalFormalLinkage()) ||
+                     (variable != nullptr && variable->getType().isConstant(variable->getASTContext()));
   made.is_private = is_literal || is_librarys ||
                     (variable != nullptr && !variable->hasExternalFormalLinkage() &&
                      !variable->getType().isVolatileQualified());

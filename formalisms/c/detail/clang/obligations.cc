@@ -171,7 +171,11 @@ void Body::require(ir::Obligation obligation, const Value& holds, const std::vec
       obligation.shown.push_back({each.phrase.text, static_cast<ObjectId>(copy->number)});
     }
     emit({Kind::Violate, {}, std::ssize(all)});
+    const std::size_t before = function.edges.size();
     if (repair) repair();
+    // The program does not make these writes, so they order nothing.
+    for (ir::Function::Edge& edge : std::span(function.edges).subspan(before))
+      edge.instruction.initialises = true;
   });
   all.push_back(std::move(obligation));
   where = outer;

@@ -110,9 +110,11 @@ Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
   if (callee.isNoReturn()) exit_program();
   if (listed("error error_at_line", name)) when(truth(call.arguments[0].value), [&] { exit_program(); });
   Value result = finish_external(callee, call);
-  if (name == "time" && takes(call, "p")) when(truth(call.arguments[0].value), [&] { store(call.arguments[0].value, result); });
+  if (name == "time" && takes(call, "p"))
+    when(truth(call.arguments[0].value), [&] { store(call.arguments[0].value, result); });
   if (name == "getenv")
-    when(negation(truth(result)), [&] { emit({.kind = Kind::Excess, .text = "whether a variable of the environment is set"}); });
+    when(negation(truth(result)),
+         [&] { emit({.kind = Kind::Excess, .text = "whether a variable of the environment is set"}); });
   return result;
 }
 

@@ -187,8 +187,11 @@ Value Body::read(const Place& source) {
     copy_volatile(saved, source.pointer, source.type, true);
     return saved;
   }
-  if (const auto size = type || source.pointer->base().op == Op::Address || !source.type->isRecordType() ? std::nullopt : layout_.size(source.type))
-    return make(Op::Span, pointer_type(), {source.pointer, integer(static_cast<std::int64_t>(*size), size_type())});
+  if (const auto size = type || source.pointer->base().op == Op::Address || !source.type->isRecordType()
+                            ? std::nullopt
+                            : layout_.size(source.type))
+    return make(Op::Span, pointer_type(),
+                {source.pointer, integer(static_cast<std::int64_t>(*size), size_type())});
   if (!type) return source.pointer;
   const auto byte_at = [&](unsigned index) { return load(byte_of(source, index), kByte); };
   const Value result = source.width > 0 ? load_bits(byte_at, source.shift, source.width, *type)
@@ -253,7 +256,7 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
       if (modular_) return cast_modular(node, converted(value(operand), operand->getType(), node.getType()));
       [[fallthrough]];
     case clang::CK_PointerToIntegral:
- case clang::CK_PointerToBoolean:
+    case clang::CK_PointerToBoolean:
     case clang::CK_IntegralCast:
     case clang::CK_IntegralToFloating:
     case clang::CK_FloatingToIntegral:
@@ -325,7 +328,8 @@ Value Body::integer_as_pointer(const clang::CastExpr& node) {
     const Expr* left = pointer_in_integer(sum->getLHS());
     const Expr* right = adds ? pointer_in_integer(sum->getRHS()) : nullptr;
     // Any other number may lead to another object.
-    const bool stays = linker_.task.property == Property::UnreachCall || (left ? sum->getRHS() : sum->getLHS())->isEvaluatable(*file_);
+    const bool stays = linker_.task.property == Property::UnreachCall ||
+                       (left ? sum->getRHS() : sum->getLHS())->isEvaluatable(*file_);
     if ((left || right) && stays) {
       auto [base, bytes] = left ? operands(left, sum->getRHS()) : operands(sum->getLHS(), right);
       if (!left) std::swap(base, bytes);

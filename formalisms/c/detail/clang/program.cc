@@ -103,7 +103,8 @@ void Body::define_exit() {
   function.is_library = true;
   if (linker_.has_exit_handlers) call_library("__hone_run_exit_handlers", {}, "exit");
   call_hooks(linker_.destructors);
-  if (linker_.has_exit_handlers && !linker_.destructors.empty()) call_library("__hone_run_exit_handlers", {}, "exit");
+  if (linker_.has_exit_handlers && !linker_.destructors.empty())
+    call_library("__hone_run_exit_handlers", {}, "exit");
   stop(Kind::Exit);
 }
 

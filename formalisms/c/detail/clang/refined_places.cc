@@ -78,7 +78,8 @@ std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
 void Body::trust(const Place& place) {
   if ((is_local(place.decl) && !place.decl->getType()->isArrayType()) || is_in_union(place)) return;
   // It may be the struct that is being filled in, by another name.
-  if (filling_ && filling_->is_unsettled && (filling_->applies || !filling_->is_new) && place.decl != nullptr && place.decl->getDeclContext() == filling_->record)
+  if (filling_ && filling_->is_unsettled && (filling_->applies || !filling_->is_new) &&
+      place.decl != nullptr && place.decl->getDeclContext() == filling_->record)
     return;
   for (const Refinement& each : refinements_of(place)) {
     if (predicates().is_stable(each)) take_for_granted({each}, around(place, {}));
@@ -105,7 +106,8 @@ Value Body::assign_modular(Place target, Value value, bool used, const Expr& lef
     if (filling_) filling_->applies = did_apply;
   });
   const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(target.decl);
-  const bool is_plain = target.is_named && !is_in_union(target) && variable != nullptr && !addressed_.contains(variable) && !variable->getType()->isArrayType();
+  const bool is_plain = target.is_named && !is_in_union(target) && variable != nullptr &&
+                        !addressed_.contains(variable) && !variable->getType()->isArrayType();
   const bool is_refined =
       !refinements_of(target).empty() || (target.decl && !predicates().depending_on(*target.decl).empty());
   target = held(target, [&](const Value& pointer) { return pin(pointer); });

@@ -49,7 +49,8 @@ void Body::end_lives(std::span<const Name> names) {
 void Body::full_expression(llvm::function_ref<void()> draw) {
   const auto outer = std::ssize(scope_);
   draw();
-  const auto temporaries = std::stable_partition(scope_.begin() + outer, scope_.end(), [](const Name& name) { return !name.ends_with_expression; });
+  const auto temporaries = std::stable_partition(scope_.begin() + outer, scope_.end(),
+                                                 [](const Name& name) { return !name.ends_with_expression; });
   end_lives({temporaries, scope_.end()});
   scope_.erase(temporaries, scope_.end());
 }
@@ -80,7 +81,8 @@ void Body::go_to(const clang::Stmt* target) {
 
 /// A jump back within a block ends only the lives of arrays of variable length.
 bool Body::outlives(const Name& name, const Point& to) const {
-  return llvm::is_contained(to.blocks, name.block) && !name.ends_with_expression && (!name.object || linker_.unit.objects[*name.object].size);
+  return llvm::is_contained(to.blocks, name.block) && !name.ends_with_expression &&
+         (!name.object || linker_.unit.objects[*name.object].size);
 }
 
 void Body::join_jump(const Point& from, const Point& to, const std::vector<Name>& lingering) {
@@ -89,17 +91,25 @@ void Body::join_jump(const Point& from, const Point& to, const std::vector<Name>
   clean_up(passed);
   for (const Name& name : passed) {
     if (outlives(name, to) && name.variable && name.variable->hasLocalStorage())
-      emit({.kind = Kind::Begin, .number = *name.object, .text = "a jump back over a declaration in a recursive function"});
+      emit({.kind = Kind::Begin,
+            .number = *name.object,
+            .text = "a jump back over a declaration in a recursive function"});
   }
-  llvm::copy_if(lingering, std::back_inserter(passed), [&](const Name& name) { return llvm::is_contained(from.blocks, name.block) && !llvm::is_contained(from.scope, name); });
+  llvm::copy_if(lingering, std::back_inserter(passed), [&](const Name& name) {
+    return llvm::is_contained(from.blocks, name.block) && !llvm::is_contained(from.scope, name);
+  });
   std::erase_if(passed, [&](const Name& name) { return outlives(name, to); });
   end_lives(passed);
   // The variables whose declarations it passes over are indeterminate, unless they are alive already.
   for (const Name& name : llvm::make_range(entered, to.scope.end())) {
     if (name.variable == nullptr || !name.variable->hasLocalStorage()) continue;
-    const bool may_be_alive = llvm::is_contained(lingering, name) && llvm::is_contained(from.blocks, name.block);
+    const bool may_be_alive =
+        llvm::is_contained(lingering, name) && llvm::is_contained(from.blocks, name.block);
     when(may_be_alive ? produce({.kind = Kind::Input, .text = "system"}, kBool) : integer(1, kBool), [&] {
-      if (may_be_alive) emit({.kind = Kind::Excess, .text = "whether a jump over the declaration of " + name.variable->getNameAsString() + " finds it set"});
+      if (may_be_alive)
+        emit({.kind = Kind::Excess,
+              .text = "whether a jump over the declaration of " + name.variable->getNameAsString() +
+                      " finds it set"});
       emit({Kind::Declare, {}, *name.object});
     });
   }
@@ -112,7 +122,8 @@ void Body::join_jumps() {
   for (const auto& [from, target] : jumps_) {
     const auto to = labels_.find(target);
     if (to == labels_.end()) continue;
-    for (const Name& name : llvm::make_range(std::ranges::mismatch(from.scope, to->second.scope).in1, from.scope.end())) {
+    for (const Name& name :
+         llvm::make_range(std::ranges::mismatch(from.scope, to->second.scope).in1, from.scope.end())) {
       if (outlives(name, to->second) && !llvm::is_contained(lingering, name)) lingering.push_back(name);
     }
   }
@@ -129,7 +140,8 @@ void Body::join_jumps() {
     at = from.node;
     where = from.where;
     std::vector<Name> ended;
-    llvm::copy_if(lingering, std::back_inserter(ended), [&](const Name& name) { return llvm::is_contained(from.blocks, name.block); });
+    llvm::copy_if(lingering, std::back_inserter(ended),
+                  [&](const Name& name) { return llvm::is_contained(from.blocks, name.block); });
     end_lives(ended);
     enter(target);
   }

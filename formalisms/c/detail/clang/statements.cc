@@ -79,15 +79,21 @@ void Body::statement(const Stmt* node) {
       });
       break;
     case Stmt::DeclStmtClass:
-      for (const clang::Decl* decl : cast<clang::DeclStmt>(node)->decls()) full_expression([&] { declaration(*decl); });
+      for (const clang::Decl* decl : cast<clang::DeclStmt>(node)->decls())
+        full_expression([&] { declaration(*decl); });
       break;
     case Stmt::AttributedStmtClass: statement(cast<clang::AttributedStmt>(node)->getSubStmt()); break;
     case Stmt::IfStmtClass: block([&] { if_statement(*cast<clang::IfStmt>(node)); }); break;
     case Stmt::WhileStmtClass:
-      block([&] { loop(*node, cast<clang::WhileStmt>(node)->getCond(), cast<clang::WhileStmt>(node)->getBody(), nullptr); });
+      block([&] {
+        loop(*node, cast<clang::WhileStmt>(node)->getCond(), cast<clang::WhileStmt>(node)->getBody(),
+             nullptr);
+      });
       break;
     case Stmt::DoStmtClass:
-      block([&] { loop(*node, cast<clang::DoStmt>(node)->getCond(), cast<clang::DoStmt>(node)->getBody(), nullptr); });
+      block([&] {
+        loop(*node, cast<clang::DoStmt>(node)->getCond(), cast<clang::DoStmt>(node)->getBody(), nullptr);
+      });
       break;
     case Stmt::ForStmtClass: {
       const auto* counted = cast<clang::ForStmt>(node);
@@ -261,7 +267,8 @@ void Body::return_statement(const Expr* result) {
   clean_up(scope_);
   if (modular_) check_result(result);
   if (function.result && definition_->hasAttr<clang::ReturnsNonNullAttr>() && !is_competition())
-    defined_if(truth(load(address(*function.result), pointer_type())), ir::Fault::Library, "null from a returns_nonnull function");
+    defined_if(truth(load(address(*function.result), pointer_type())), ir::Fault::Library,
+               "null from a returns_nonnull function");
   if (definition_->isNoReturn())
     defined_if(integer(0, kBool), ir::Fault::Unreachable, "the end of a noreturn function");
   jump(ir::Function::kExit, node());

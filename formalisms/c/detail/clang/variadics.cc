@@ -20,7 +20,8 @@ std::uint64_t place_in_slot(Type type, bool is_aggregate) {
 }  // namespace
 
 Value Body::kind_of_slot(std::uint64_t place, QualType type) {
-  return integer(static_cast<std::int64_t>(place + (type->isRecordType() ? kSlotBytes * layout_.id(type) : 0)), kInt);
+  return integer(
+      static_cast<std::int64_t>(place + (type->isRecordType() ? kSlotBytes * layout_.id(type) : 0)), kInt);
 }
 
 Value Body::pack(std::span<const Argument> arguments) {
@@ -45,7 +46,8 @@ Value Body::next_argument(const clang::VAArgExpr& node) {
   if (type.bits < kInt.bits || (is_float(type) && type.bits == kInt.bits))
     defined_if(integer(0, kBool), ir::Fault::Library, "va_arg of a type that is promoted");
   const std::uint64_t place = place_in_slot(type, node.getType()->isRecordType());
-  defined_if(compare(Op::Equal, load(slot, kInt), kind_of_slot(place, node.getType())), ir::Fault::Library, "va_arg finds no argument of its type");
+  defined_if(compare(Op::Equal, load(slot, kInt), kind_of_slot(place, node.getType())), ir::Fault::Library,
+             "va_arg finds no argument of its type");
   store(list, offset(slot, kSlotBytes));
   return pin(load(offset(slot, place), type));
 }

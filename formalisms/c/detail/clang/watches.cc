@@ -104,16 +104,20 @@ void Body::watch_address(const Place& target, const Expr& node) {
 void Body::check_gain(const Value& pointer, const Expr& source, QualType before, QualType after, bool lasts) {
   const QualType from = source.IgnoreParenImpCasts()->getType();
   const auto* taken = dyn_cast<clang::UnaryOperator>(source.IgnoreParenImpCasts());
-  const bool is_address = taken != nullptr && taken->getOpcode() == clang::UO_AddrOf && !taken->HasSideEffects(*file_);
+  const bool is_address =
+      taken != nullptr && taken->getOpcode() == clang::UO_AddrOf && !taken->HasSideEffects(*file_);
   const auto* array = file_->getAsConstantArrayType(from);
-  const QualType gained = array ? file_->getConstantArrayType(after, array->getSize(), nullptr, clang::ArraySizeModifier::Normal, 0) : after;
+  const QualType gained = array ? file_->getConstantArrayType(after, array->getSize(), nullptr,
+                                                              clang::ArraySizeModifier::Normal, 0)
+                                : after;
   when(truth(pointer), [&] {
     const Value first = array || is_address ? pointer : any_element(pointer, after);
     if (!array) trust(is_address ? place(taken->getSubExpr(), false) : Place{first, before});
     each_part({first, gained}, pointee_name(phrase(source).text, array != nullptr), nullptr,
               [&](const Place& part, const std::string& path, const Expr* /*none*/) {
                 if (array) trust({part.pointer, before});
-                const Given subject{{nullptr, part.type, {path, path}}, nullptr, locate(source.getBeginLoc())};
+                const Given subject{
+                    {nullptr, part.type, {path, path}}, nullptr, locate(source.getBeginLoc())};
                 require_of(part, meanings(refinements_of(part), around(part, {path, path})), subject);
                 if (lasts) watch(part, path);
               });
@@ -124,7 +128,8 @@ void Body::check_gain(const Value& pointer, const Expr& source, QualType before,
 Value Body::any_element(const Value& pointer, QualType type) {
   const auto size = static_cast<std::int64_t>(std::max<std::uint64_t>(layout_.size(type).value_or(1), 1));
   const Value index = convert(produce({Kind::Input}, {Type::Kind::Unsigned, 16}), size_type());
-  const Value count = binary(Op::Divide, make(Op::Extent, size_type(), {pointer}), integer(size, size_type()));
+  const Value count =
+      binary(Op::Divide, make(Op::Extent, size_type(), {pointer}), integer(size, size_type()));
   return pin(choose(compare(Op::Less, index, count), advance(pointer, type, index), pointer));
 }
 
@@ -134,9 +139,11 @@ void Body::hand_over(const Value& pointer, const Expr& source, QualType to, bool
   const QualType before = from->isArrayType() ? element_of(from) : from->getPointeeType();
   const QualType after = to->getPointeeType();
   const auto are_alike = [&](QualType one, QualType other) {
-    return llvm::equal(notes().of(one), notes().of(other), [](const auto& a, const auto& b) { return a.predicate == b.predicate; });
+    return llvm::equal(notes().of(one), notes().of(other),
+                       [](const auto& a, const auto& b) { return a.predicate == b.predicate; });
   };
-  if (!after.isNull() && before->isPointerType() && after->isPointerType() && !are_alike(before->getPointeeType(), after->getPointeeType())) {
+  if (!after.isNull() && before->isPointerType() && after->isPointerType() &&
+      !are_alike(before->getPointeeType(), after->getPointeeType())) {
     leave_undecided("a conversion between pointers to pointers whose refinements differ");
     return;
   }
@@ -145,13 +152,15 @@ void Body::hand_over(const Value& pointer, const Expr& source, QualType to, bool
     return Layout::contains(outer, [&](QualType part) { return layout_.id(part) == layout_.id(inner); });
   };
   // Raw memory and a struct that may be the head of a larger one count as coming from outside.
-  const bool has_values = !after.isNull() &&
+  const bool has_values =
+      !after.isNull() &&
       (before->isRecordType() ? !before->isIncompleteType() && !holds(after, before) && !holds(before, after)
                               : before->isArithmeticType() && (!before->isCharType() || after->isCharType()));
   if (has_values && notes().is_refined_within(after)) check_gain(pointer, source, before, after, lasts);
   const auto* taken = dyn_cast<clang::UnaryOperator>(source.IgnoreParenImpCasts());
   const bool is_address = taken != nullptr && taken->getOpcode() == clang::UO_AddrOf;
-  if ((!before->isRecordType() && (from->isArrayType() || is_address)) || !notes().is_refined_within(before)) return;
+  if ((!before->isRecordType() && (from->isArrayType() || is_address)) || !notes().is_refined_within(before))
+    return;
   Place lost{pointer, from->isArrayType() ? from : before};
   // It may lead into an array of any length. With no position, reading outside that is nobody's fault.
   const ir::Where outer = where;
@@ -168,7 +177,8 @@ void Body::hand_over(const Value& pointer, const Expr& source, QualType to, bool
 
 /// A function without any obligation is not looked at, so this gives it one.
 void Body::leave_undecided(const std::string& feature) {
-  require({.where = where, .function = id(), .expected = {}, .is_written = false}, integer(1, kBool), {}, nullptr);
+  require({.where = where, .function = id(), .expected = {}, .is_written = false}, integer(1, kBool), {},
+          nullptr);
   unsupported(feature);
 }
 
@@ -186,10 +196,11 @@ Value Body::cast_modular(const clang::CastExpr& node, const Value& value) {
 void Body::before_call(const clang::FunctionDecl& callee, const Call& call) {
   const llvm::StringRef name = callee.getName();
   const auto pointee = [&](std::size_t i) { return call.arguments[i].type->getPointeeType(); };
-  const bool copies_alike = (name.ends_with("memcpy") || name.ends_with("memmove")) &&
-                            call.arguments.size() == 3 && !pointee(0).isNull() && !pointee(1).isNull() &&
-                            pointee(0)->isRecordType() && layout_.id(pointee(0)) == layout_.id(pointee(1)) &&
- is_multiple(call.arguments[2].value, std::max<std::uint64_t>(layout_.size(pointee(0)).value_or(1), 1));
+  const bool copies_alike =
+      (name.ends_with("memcpy") || name.ends_with("memmove")) && call.arguments.size() == 3 &&
+      !pointee(0).isNull() && !pointee(1).isNull() && pointee(0)->isRecordType() &&
+      layout_.id(pointee(0)) == layout_.id(pointee(1)) &&
+      is_multiple(call.arguments[2].value, std::max<std::uint64_t>(layout_.size(pointee(0)).value_or(1), 1));
   if (copies_alike || name == "free" || name == "realloc") return;
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
     const Argument& argument = call.arguments[i];

@@ -136,7 +136,8 @@ Scalar Addresses::look_up(const Scalar& number, const Targets& targets, Effect& 
           is_its_own
               ? objects_.is_in(id, target)
               : ctx_.all({objects_.exists(id), ctx_.negate(arithmetic_.equal(offset_of(pointer), size))});
-      if (is_its_own && targets.is_computed() && (targets.objects.size() > 1 || flat_.objects[id].is_many())) {
+      if (is_its_own && targets.is_computed() &&
+          (targets.objects.size() > 1 || flat_.objects[id].is_many())) {
         effect.supported_if(ctx_.negate(ctx_.all({is_it, arithmetic_.equal(offset_of(pointer), size)})),
                             "whether a computed address is the end of one object or the start of another");
       }

@@ -72,7 +72,8 @@ Scalar Memory::from_bytes(const Scalar& bytes, ir::Type type, const Manner& mann
                           Effect& effect) const {
   if (type.kind == TypeKind::Pointer) {
     const Targets targets = manner.targets();
-    return targets.is_computed() ? addresses_.look_up(bytes, targets, effect) : addresses_.to_pointer(bytes, targets, effect);
+    return targets.is_computed() ? addresses_.look_up(bytes, targets, effect)
+                                 : addresses_.to_pointer(bytes, targets, effect);
   }
   if (type.kind != TypeKind::Float) return with_tags_of(arithmetic_.convert(bytes, type), bytes);
   if (type.bits == kExtendedFloatBits) {

@@ -86,7 +86,6 @@ PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat, const Checks& checks)
   known_.integer = !unit.is_modular && !checks.is_competition();
   contents_[Flat::kExternal].from_outside = &given_;
   for (const Flat::Edge& edge : flat.edges) {
-    
     // The pointers in an object that is defined elsewhere lead there too.
     if (const ir::Instruction& instruction = edge.instruction;
         instruction.kind == InstructionKind::Declare && !instruction.zeroed &&

@@ -38,8 +38,6 @@ class PointsTo {
   /// Whether code outside the program may have its address.
   bool is_known_outside(ir::ObjectId object) const { return known_.objects.contains(object); }
 
-   
-
  private:
   struct Contents {
     std::map<std::int64_t, std::map<Access, Targets>> fixed;  // By offset.
@@ -62,7 +60,7 @@ class PointsTo {
   const ir::Unit& unit_;
   const Flat& flat_;
   const Checks& checks_;
-  
+
   std::vector<Contents> contents_;
   Targets given_;
   Targets known_;  // Where a pointer from a function without a body may lead.

@@ -9,7 +9,8 @@ namespace {
 
 using ir::Fault;
 
-constexpr const char* kUnknownExtent = "an access to memory from outside the program, whose extent is not known";
+constexpr const char* kUnknownExtent =
+    "an access to memory from outside the program, whose extent is not known";
 
 bool is_from_outside(const Targets& targets) { return targets.objects.contains(Flat::kExternal); }
 
@@ -53,8 +54,11 @@ void Memory::require_known_extent(const Place& place, Term is_valid, Effect& eff
 }
 
 void Memory::require_no_number(const Place& place, Effect& effect) const {
-  if (is_modular_ || place.is_volatile || checks_.is_competition() || !checks_.has(Fault::Null) || !is_from_outside(place.targets)) return;
-  effect.supported_if(ctx_.implies(is_nowhere(place.pointer), arithmetic_.is(offset_of(place.pointer), 0)), kUnknownExtent);
+  if (is_modular_ || place.is_volatile || checks_.is_competition() || !checks_.has(Fault::Null) ||
+      !is_from_outside(place.targets))
+    return;
+  effect.supported_if(ctx_.implies(is_nowhere(place.pointer), arithmetic_.is(offset_of(place.pointer), 0)),
+                      kUnknownExtent);
 }
 
 void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effect) const {
@@ -172,7 +176,8 @@ void Memory::free(const Place& place, Effect& effect) const {
   const Lowered::Culprit freed = culprit(place, arithmetic_.number(0), effect);
   const Term is_at_start = arithmetic_.is(offset_of(pointer), 0);
   if (place.targets.is_computed())
-    effect.supported_if(ctx_.implies(is_nowhere(pointer), is_at_start), "freeing an address that was computed");
+    effect.supported_if(ctx_.implies(is_nowhere(pointer), is_at_start),
+                        "freeing an address that was computed");
   std::vector<Term> is_allocated{is_nowhere(pointer)};
   std::vector<Term> is_ours{is_nowhere(pointer)};
   std::vector<Term> is_alive;
