@@ -16,6 +16,7 @@ constexpr const char* kLibraryPrelude = R"(#define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <assert.h>
 #include <ctype.h>
+#include <err.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,6 +30,7 @@ static int sign(int v) { return (v > 0) - (v < 0); }
 static int ascending(const void *p, const void *q) { return *(const char *)p - *(const char *)q; }
 static int print(const char *format, ...) { va_list all; va_start(all, format); int n = vsnprintf(b, 9, format, all); va_end(all); return n; }
 static long sum(int n, ...) { va_list all; va_start(all, n); long s = 0; while (n--) s += va_arg(all, long); va_end(all); return s; }
+static int difference(const void *p, const void *q) { return *(const int *)p - *(const int *)q; }
 static void bump(int *p) { y = y * 10 + *p; }
 static int started;
 __attribute__((constructor)) static void start(void) { started = 7; }
@@ -107,6 +109,9 @@ TEST_F(CLibrary, ChecksPreconditionsAndLeavesOpenWhatCDoes) {
            {"getchar(); assert(errno == 0);", "if (getchar() != EOF) assert(errno == 0);"},
            {R"(strncat(strcpy(s, "a"), s, 1);)", R"(strncat(strcpy(s, "a"), "a", 1);)"},
            {R"(float f; scanf("%d", &f);)", R"(if (scanf("%2i", &x) == 1) assert(x < 100);)"},
+           {"int a[3] = {-2000000000, 0, 2000000000}; qsort(a, 3, 4, difference);", "int a[3] = {2, 0, 1}; qsort(a, 3, 4, difference);"},
+           {R"(warnx("%s", 1);)", R"(warnx("%s", "a");)"},
+           {R"(sprintf(s, "%s", strcpy(s, "a"));)", R"(snprintf(s + 2, 2, "%.2s", strcpy(s, "ab"));)"},
            {"sum(2, 1L);", "sum(1, 1L, 2L);"},
            {"__builtin_clz(argc);", "__builtin_clz(argc | 1);"}}) {
     const auto verdict = [](const std::string& code) {

@@ -282,6 +282,12 @@ TEST_F(Contracts, ACalleeMayHaveFreedWhatItWasGiven) {
   expect_as_marked(R"(void *malloc(unsigned long), free(void *);
 void drop(R("_ != 0") int *p) { free(p); }
 void use(R("_ > 0") int n) { int *p = malloc(4); drop(p); *p = n; } //?
+int late(R("_ != 0") int *p) { free(p); return *p; } //!
+struct Box { int *p; long more; };
+void renew(R("_ != 0") struct Box *b) { free(b->p); b->p = malloc(4); }
+void empty(R("_ != 0") struct Box *b) { free(b->p); }
+void inner(R("_ > 0") int n) { int *p = malloc(4); struct Box b = {p}; empty(&b); *p = n; } //?
+void small(R("_ > 0") int n) { empty(malloc(8)); } //!
 )");
 }
 
@@ -332,6 +338,7 @@ void given(struct Buffer *b) { b->capacity = 10; b->used = 0; }
 void wiped(struct Buffer *b) { memset(b, 0, sizeof *b); b->capacity = 10; }
 void *made(void) { struct Buffer *b = calloc(1, sizeof *b); if (!b) return 0; b->capacity = 4; return 0; }
 void copied(struct Buffer *b, struct Buffer *c) { b->capacity = c->capacity; b->used = c->used; }
+void moved(struct Buffer *b) { b->capacity = 3; b->used = b->capacity; }
 void nested(void) { struct Buffer *b = calloc(1, sizeof *b); if (b) { b->capacity = 4; b->used = 1; } }
 void two(void) { struct Buffer a, b; a.capacity = 1; b.capacity = 1; a.used = 1; b.used = 0; }
 void other(struct Buffer *c) { struct Buffer b; b.capacity = 1 + c->used++; b.used = 0; } //!

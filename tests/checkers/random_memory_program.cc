@@ -16,7 +16,7 @@ const char* const kMemoryPrelude = R"(#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #define MIX(value) (hash = hash * 31 + (unsigned)(value))
-#define SIGN(value) ({ int v = (value); (v > 0) - (v < 0); })
+#define SIGN(value) (((value) > 0) - ((value) < 0))
 struct record { char tag; int value; short pair[3]; struct record *next; char name[6]; };
 union word { uint32_t whole; uint8_t bytes[4]; uint16_t halves[2]; float real; struct { unsigned low : 5, high : 19; }; };
 struct message { int length; unsigned char data[]; };

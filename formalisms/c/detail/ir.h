@@ -69,6 +69,7 @@ struct Object {
   Linkage linkage = Linkage::None;
   bool file_scope = false;
   bool is_literal = false;
+  bool has_volatile = false;
 };
 
 inline Object scalar_object(Type type, Where where, std::optional<FunctionId> function) {
@@ -168,7 +169,8 @@ struct Instruction {
     /// To the pointer `operands[0]`, the address of `operands[1]` new bytes. `text` is `malloc`, `calloc` or
     /// `alloca`.
     Allocate,
-    Free,  ///< Of the pointer `operands[0]`, which may be null.
+    /// Of the pointer `operands[0]`, which may be null. If it `is_checked`, of all that the operands lead to.
+    Free,
     /// The function `text`, whose body is not followed, is given the `operands`, and may write what its
     /// `reach` says. All but the first `number` of them it has promised to leave alone.
     Clobber,

@@ -157,7 +157,7 @@ class Lowering {
     if (!effect.is_real.is_true()) {
       add_edge(source, target,
                Relation(ctx_.all({guard, ctx_.negate(effect.is_real)}), updates, effect.choices),
-               as(StepKind::Excess, step, "where one of many objects lies in memory"));
+               as(StepKind::Excess, step, effect.excess));
     }
     add_edge(source, target, Relation(ctx_.all({guard, effect.is_real}), std::move(updates), effect.choices),
              std::move(step));
@@ -246,10 +246,11 @@ class Lowering {
         break;
       case InstructionKind::Allocate: add_allocation(instruction, in, effect); break;
       case InstructionKind::Free:
-        memory_.free(in.place(operands[0]), effect);
-        if (instruction.is_checked)
-          std::erase_if(effect.conditions,
-                        [](const Condition& each) { return each.kind != Condition::Kind::Given; });
+        if (instruction.is_checked) {
+          for (const ir::ObjectId id : reached_allocations(flat_, memory_.points_to(), instruction)) memory_.end(id, effect);
+        } else {
+          memory_.free(in.place(operands[0]), effect);
+        }
         break;
       case InstructionKind::Require:
         effect.defined_if(in.value(operands[0]).term, static_cast<ir::Fault>(instruction.number), {},

@@ -117,9 +117,12 @@ void read_definition(const Source& source, bool wants_property, Task& task) {
 
 /// Clang reads it, but does not say where its syntax is wrong.
 std::vector<Task::File> files_of_database(const Source& source) try {
-  if (!nlohmann::json::parse(source.text()).is_array())
-    throw source.error(0, "a compilation database must be an array");
-  return read_database({source.name(), std::string(source.text())});
+  nlohmann::json entries = nlohmann::json::parse(source.text());
+  if (!entries.is_array()) throw source.error(0, "a compilation database must be an array");
+  for (nlohmann::json& entry : entries) {
+    if (entry.is_object()) entry.emplace("directory", ".");
+  }
+  return read_database({source.name(), entries.dump()});
 } catch (const nlohmann::json::parse_error& error) {
   throw source.error(std::max<std::size_t>(error.byte, 1) - 1, "this is not valid JSON");
 } catch (const nlohmann::json::exception&) {

@@ -80,7 +80,7 @@ size_t __hone_printed_length(const char *text, int precision) {
 
 void __hone_put_string(struct sink *sink, int flags, int width, int precision, int letter, const char *text) {
   size_t length = __hone_printed_length(text, precision);
-  if (sink->room) __hone_apart(sink->buffer, sink->length + 1, text, length + 1);
+  if (sink->room) __hone_apart(sink->buffer, sink->length + 1, text, length + (length != precision));
   pad(sink, flags, width, length, 0);
   for (size_t i = 0; i < length; i++) __hone_put(sink, text[i]);
   pad(sink, flags, width, length, 1);

@@ -72,8 +72,10 @@ char *strndup(const char *text, size_t most) {
 
 char *strdup(const char *text) { return strndup(text, -1); }
 
-/* Only the sign of a comparison is fixed. */
-static int order(int a, int b) { return a == b ? 0 : a < b ? -any_positive() : any_positive(); }
+/* Only the sign of a comparison is fixed. Where a program looks at more, the result goes through this. */
+int __hone_any_of_sign(int sign) { return sign == 0 ? 0 : sign < 0 ? -any_positive() : any_positive(); }
+
+static int order(int a, int b) { return (a > b) - (a < b); }
 
 int memcmp(const void *one, const void *other, size_t size) {
   const unsigned char *a = one, *b = other;

@@ -6,6 +6,12 @@ typedef int (*comparison)(const void *, const void *);
 void qsort(void *start, size_t count, size_t size, comparison compare) {
   char *elements = start;
   __hone_writable(elements, bytes_of(size, count));
+  /* Another way to sort compares other pairs, which must not fail either. */
+  if (count > 2 && __hone_any_bool()) {
+    size_t first = any_up_to(count - 1), second = any_up_to(count - 1);
+    if (first != second) compare(elements + first * size, elements + second * size);
+    __hone_assume(0);
+  }
   for (size_t sorted = 1; sorted < count; sorted++) {
     for (size_t i = sorted; i > 0; i--) {
       char *before = elements + (i - 1) * size, *after = before + size;

@@ -190,15 +190,16 @@ class Slicer::Cut {
     return {through_pointers, by_name};
   }
 
-  /// No contract says whether a function frees what it is given.
+  /// No contract says whether a function frees what it can reach.
   void add_frees(ir::Function& function, const ir::Function::Edge& edge) const {
     const ir::Instruction& call = edge.instruction;
     if (!whole_.effects_of(call.number).frees) return;
     std::vector<ir::Instruction> steps = summary(call);
     steps.push_back(
         {.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
-    for (const ir::Value& pointer : call.operands)
-      steps.push_back({.kind = InstructionKind::Free, .operands = {pointer}, .is_checked = true});
+    ir::Instruction all{.kind = InstructionKind::Free, .operands = call.operands, .is_checked = true};
+    std::ranges::copy(steps[1].operands, std::back_inserter(all.operands));
+    steps.push_back(std::move(all));
     add_path(function, edge, std::move(steps));
   }
 

@@ -21,8 +21,7 @@ bool is_all_zero(const clang::InitListExpr& list) {
 
 Value Body::scratch(QualType type) {
   const ObjectId object = unnamed(type);
-  ++linker_.unit.objects[object].depth;
-  scope_.back().ends_with_expression = true;
+  end_with_expression(object);
   emit({Kind::Declare, {}, object});
   return address(object);
 }
@@ -37,6 +36,7 @@ void Body::declare(ObjectId object, QualType type, const Expr* initialiser) {
 
 /// The target is already zero.
 void Body::initialise(const Place& target, const Expr* initialiser) {
+  if (const auto* list = dyn_cast<clang::InitListExpr>(initialiser->IgnoreParens()); list && is_all_zero(*list)) return;
   std::vector<Piece> pieces;
   initialise_part(target, initialiser, pieces);
   const auto has_effects = [](const Piece& piece) { return piece.value->op != Op::Constant; };
@@ -108,16 +108,16 @@ void Body::initialise_record(const Place& target, const clang::InitListExpr& lis
     }));
   }
   if (record->isUnion()) return;
-  for (const Layout::Part& part : layout_.parts(*record)) {
-    if (!part.is_padding) continue;
-    pieces.push_back(detached([&] {
-      emit({.kind = Kind::Input,
-            .operands = {offset(target.pointer, part.offset)},
-            .type = layout_.held_as(part.type),
-            .text = "padding",
-            .initialises = true});
-      return nothing();
-    }));
+  pieces.push_back(detached([&] {
+    forget_padding(target.pointer, *record);
+    return nothing();
+  }));
+}
+
+void Body::forget_padding(const Value& pointer, const clang::RecordDecl& record) {
+  for (const Layout::Part& part : is_competition() || record.isUnion() ? std::vector<Layout::Part>() : layout_.parts(record)) {
+    if (part.is_padding)
+      emit({.kind = Kind::Input, .operands = {offset(pointer, part.offset)}, .type = layout_.held_as(part.type), .text = "padding", .initialises = true});
   }
 }
 
@@ -223,6 +223,16 @@ void Body::copy(const Value& target, const Value& source, QualType type) {
 }
 
 void Body::copy_volatile(const Value& target, const Value& source, QualType type, bool reads) {
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (record && !record->isUnion() && !type.isVolatileQualified() && llvm::none_of(record->fields(), [](const auto* field) { return field->isBitField(); })) {
+    const std::array pointers{pin(target), pin(source)};
+    for (const Layout::Part& part : layout_.parts(*record)) {
+      const Value to = offset(pointers[0], part.offset);
+      const Value from = offset(pointers[1], part.offset);
+      has_volatile(part.type) ? copy_volatile(to, from, part.type, reads) : copy(to, from, part.type);
+    }
+    return;
+  }
   each_scalar({target, source}, type, integer(1, size_type()),
               [&](std::span<const Value> pointers, Type leaf) {
                 emit({.kind = Kind::Store,

@@ -184,6 +184,8 @@ class Body : public Graph {
   void block(llvm::function_ref<void()> draw);
   void clean_up(std::span<const Name> names);
   void end_lives(std::span<const Name> names);
+  void end_with_expression(ObjectId latest);
+  Value full_value(llvm::function_ref<Value()> draw);
   void full_expression(llvm::function_ref<void()> draw);
   void leave_for(Exit exit);
   void label(const clang::Stmt& node);
@@ -257,6 +259,7 @@ class Body : public Graph {
   void copy(const Value& target, const Value& source, QualType type);
   void copy_volatile(const Value& target, const Value& source, QualType type, bool reads);
   Value pin_whole(const Value& value, QualType type);
+  void forget_padding(const Value& pointer, const clang::RecordDecl& record);
   void initialise_record(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces);
   void initialise_part(const Place& target, const Expr* initialiser, std::vector<Piece>& pieces);
 
@@ -288,6 +291,8 @@ class Body : public Graph {
   class Printing;
   class Scanning;
   bool is_literal(const Value& pointer) const;
+  /// Of a function of the system that prints. Says how many of the arguments are left to be checked.
+  std::size_t check_printed(const clang::FunctionDecl& callee, const Call& call);
   Value format_model(llvm::StringRef name, const Call& call);
 
   // calls.cc
@@ -306,6 +311,8 @@ class Body : public Graph {
   // outside_calls.cc
   Value call_external(const clang::FunctionDecl& callee, const Call& call);
   Value call_standard(const clang::FunctionDecl& callee, const Call& call);
+  void allow_more_unless(const Value& is_real, const std::string& what);
+  void fill_from_system(const Argument& target, const Value& bytes, const std::string& function);
   Value finish_external(const clang::FunctionDecl& callee, const Call& call);
   Value any_result(const clang::FunctionDecl& callee, QualType type);
   void let_point_outside(const Value& aggregate, const std::string& function);
@@ -326,6 +333,7 @@ class Body : public Graph {
   Value ending_model(llvm::StringRef name, const Call& call);
   Value input_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
   Value character_table(const clang::ArraySubscriptExpr& node);
+  void note_sign_tests(const clang::Stmt& node);
   void set_errno_if(const Value& condition, std::optional<int> number = {});
   void fail_assertion(const std::string& text);
   void exit_program();
@@ -356,6 +364,8 @@ class Body : public Graph {
   Value invoke_modular(const clang::FunctionDecl& callee, const Call& call);
   Value call_by_contract(const clang::FunctionDecl& callee, const Call& call);
   Value has_witness(const Refinements& refinements, Surroundings where);
+  void require_usable(const Argument& pointer, QualType target);
+  void leave_dangling(const Argument& freed, const Value& extent);
   Value call_summary(const clang::FunctionDecl& callee, const Call& call);
 
   // refined_places.cc
@@ -435,6 +445,7 @@ class Body : public Graph {
   std::vector<std::pair<Point, NodeId>>
       exits_;  // Each `break` and `continue`, with the blocks that it leaves.
   bool has_labels_ = false;
+  std::set<const clang::Stmt*> tested_for_sign_;
   bool is_evaluated_again_ = false;  // In a loop, or after a label.
   Exit break_;
   Exit continue_;

@@ -26,7 +26,7 @@ constexpr llvm::StringRef kObeyedFlags =
     "-mfma -mbmi* -mpopcnt -mlzcnt -maes -mpclmul -fsigned-char -funsigned-char -fno-signed-char "
     "-fno-unsigned-char "
     "-fshort-enums -fno-short-enums -fshort-wchar -fno-short-wchar -fpack-struct* -fno-pack-struct -fwrapv "
-    "-fno-wrapv "
+    "-fno-wrapv -fmath-errno -fno-math-errno "
     "-fno-strict-overflow -fstrict-overflow -fgnu89-inline -fno-gnu89-inline -ffreestanding -fhosted "
     "-fms-extensions "
     "-fdollars-in-identifiers -fno-asm -fasm -fPIC -fpic -fPIE -fpie -fno-PIC -fno-pic -fno-PIE -fno-pie";
@@ -53,7 +53,7 @@ constexpr llvm::StringRef kHarmlessFeatures =
     "visibility* common builtin* inline* unroll* lto* fat-lto-objects use-ld=* exceptions unwind-tables "
     "asynchronous-unwind-tables plt semantic-interposition debug-* file-prefix-map* macro-prefix-map* "
     "profile* "
-    "test-coverage coverage* sanitize* strict-aliasing delete-null-pointer-checks trapv math-errno tree-* "
+    "test-coverage coverage* sanitize* strict-aliasing delete-null-pointer-checks trapv tree-* "
     "ipa-* align-* "
     "optimize-sibling-calls jump-tables ident record-gcc-switches var-tracking* merge-constants vectorize "
     "slp-vectorize "
@@ -150,6 +150,7 @@ class Command {
         add_arguments(argument->getValues());
       } else if (is(options::OPT_O_Group) && is_harmless(text)) {
         optimises_ = text != "-O0";
+        if (listed("-Os -Oz", text)) file_.arguments.emplace_back("-D__OPTIMIZE_SIZE__");
       } else if (is(options::OPT_x)) {
         is_c_ = listed("c cpp-output", argument->getValue()) ||
                 (is_c_ && argument->getValue() == llvm::StringRef("none"));

@@ -269,6 +269,22 @@ bool Body::is_literal(const Value& pointer) const {
   return pointer->op == Op::Address && linker_.unit.objects[pointer->number].is_literal;
 }
 
+std::size_t Body::check_printed(const clang::FunctionDecl& callee, const Call& call) {
+  const auto* attribute = callee.getAttr<clang::FormatAttr>();
+  const std::size_t first = attribute && attribute->getType()->getName() == "printf" ? attribute->getFormatIdx() : 0;
+  if (first == 0 || first > call.arguments.size() || is_zero(call.arguments[first - 1].value)) return first == 0 ? call.arguments.size() : first - 1;
+  const auto* literal = dyn_cast<clang::StringLiteral>(call.arguments[first - 1].source->IgnoreParenCasts());
+  if (literal == nullptr || attribute->getFirstArg() == 0) {
+    unsupported("this format of " + callee.getNameAsString());
+    return 0;
+  }
+  const llvm::StringRef text = literal->getString();
+  Printing printing(*this, callee.getName(), text, std::span(call.arguments).subspan(first), nullptr);
+  format::ParsePrintfString(printing, text.begin(), text.end(), file_->getLangOpts(), file_->getTargetInfo(), false);
+  if (printing.strange) unsupported(*printing.strange + " in a format");
+  return first - 1;
+}
+
 Value Body::format_model(llvm::StringRef name, const Call& call) {
   // What comes before the format: a stream, a descriptor, a buffer, or a buffer and its size.
   const auto before = llvm::StringSwitch<const char*>(name)

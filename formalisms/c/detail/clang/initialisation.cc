@@ -16,10 +16,14 @@ bool contains(const Stmt* code, llvm::function_ref<bool(const Stmt&)> test) {
   return found;
 }
 
-bool mentions(const Stmt* code, const clang::VarDecl* variable) {
-  return contains(code, [&](const Stmt& node) {
-    return isa<clang::DeclRefExpr>(node) && cast<clang::DeclRefExpr>(node).getDecl() == variable;
-  });
+/// Whether it uses the variable in any way but to read a number out of a field.
+bool lets_out(const Stmt* code, const clang::VarDecl* variable) {
+  if (code == nullptr || isa<clang::UnaryExprOrTypeTraitExpr>(code)) return false;
+  if (const auto* use = dyn_cast<clang::DeclRefExpr>(code)) return use->getDecl() == variable;
+  const auto* read = dyn_cast<clang::ImplicitCastExpr>(code);
+  const auto* access = read && read->getCastKind() == clang::CK_LValueToRValue ? dyn_cast<clang::MemberExpr>(read->getSubExpr()) : nullptr;
+  if (access && access->getType()->isArithmeticType() && variable_in(access->getBase()) == variable) return false;
+  return llvm::any_of(code->children(), [&](const Stmt* child) { return lets_out(child, variable); });
 }
 
 bool calls(const Expr* node, llvm::StringRef names) {
@@ -28,26 +32,34 @@ bool calls(const Expr* node, llvm::StringRef names) {
          listed(names, call->getDirectCallee()->getName());
 }
 
-const clang::BinaryOperator* plain_assignment(const Stmt* statement) {
+const clang::BinaryOperator* assignment_in(const Stmt* statement) {
   const auto* assignment = dyn_cast<clang::BinaryOperator>(statement);
-  return assignment != nullptr && assignment->getOpcode() == clang::BO_Assign ? assignment : nullptr;
+  return assignment != nullptr && assignment->isAssignmentOp() ? assignment : nullptr;
 }
 
 const clang::MemberExpr* assigned_field(const Stmt* statement) {
-  const clang::BinaryOperator* assignment = plain_assignment(statement);
+  const clang::BinaryOperator* assignment = assignment_in(statement);
   return assignment ? dyn_cast<clang::MemberExpr>(assignment->getLHS()->IgnoreParens()) : nullptr;
+}
+
+/// The `p` of `p` or `*p`.
+const clang::VarDecl* pointer_in(const Expr* node) {
+  const auto* unary = dyn_cast<clang::UnaryOperator>(node->IgnoreParenImpCasts());
+  return variable_in(unary && unary->getOpcode() == clang::UO_Deref ? unary->getSubExpr() : node);
 }
 
 /// The variable that a path starts at, if no write to a field can make it lead elsewhere.
 const clang::VarDecl* root_of(const Expr* path) {
   path = path->IgnoreParenImpCasts();
   if (const auto* access = dyn_cast<clang::MemberExpr>(path))
-    return access->isArrow() ? variable_in(access->getBase()) : root_of(access->getBase());
+    return access->isArrow() ? pointer_in(access->getBase()) : root_of(access->getBase());
   const auto* element = dyn_cast<clang::ArraySubscriptExpr>(path);
   if (element == nullptr) return variable_in(path);
   const Expr* base = element->getBase()->IgnoreParenImpCasts();
-  if (!isa<clang::DeclRefExpr, clang::IntegerLiteral>(element->getIdx()->IgnoreParenImpCasts()))
-    return nullptr;
+  const Expr* index = element->getIdx()->IgnoreParenImpCasts();
+  const auto* counter = dyn_cast<clang::MemberExpr>(index);
+  const bool is_steady = counter && root_of(counter) && counter->getMemberDecl()->getDeclContext() != element->getType()->getAsRecordDecl();
+  if (!is_steady && !isa<clang::DeclRefExpr, clang::IntegerLiteral>(index)) return nullptr;
   return base->getType()->isArrayType() ? root_of(base) : variable_in(base);
 }
 
@@ -107,7 +119,8 @@ bool has_effects(const Stmt* code) {
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
     return isa<clang::StmtExpr>(node) || (binary && binary->isAssignmentOp()) ||
            (unary && unary->isIncrementDecrementOp()) ||
-           (call && !calls(call, "malloc calloc strlen strdup"));
+           (call && !calls(call, "strlen strdup") &&
+ llvm::any_of(call->arguments(), [](const Expr* given) { return !given->getType()->isArithmeticType(); }));
   });
 }
 
@@ -163,7 +176,7 @@ Body::Filling Body::filling_from(const Stmt* statement) {
     return {root, root->getNameAsString() + (is_address ? "." : "->")};
   }
   const auto* declaration = dyn_cast<clang::DeclStmt>(statement);
-  const clang::BinaryOperator* assignment = plain_assignment(statement);
+  const clang::BinaryOperator* assignment = assignment_in(statement);
   const clang::VarDecl* root = assignment ? variable_in(assignment->getLHS()) : nullptr;
   if (declaration && declaration->isSingleDecl())
     root = dyn_cast<clang::VarDecl>(declaration->getSingleDecl());
@@ -183,8 +196,8 @@ std::vector<const clang::MemberExpr*> Body::writes_of(const Filling& filling,
   std::vector<const clang::MemberExpr*> writes;
   for (const Stmt* each : statements) {
     const clang::MemberExpr* access = assigned_field(each);
-    const clang::BinaryOperator* assignment = plain_assignment(each);
-    const bool is_apart = assignment != nullptr && !mentions(assignment->getRHS(), filling.root) &&
+    const clang::BinaryOperator* assignment = assignment_in(each);
+    const bool is_apart = assignment != nullptr && !lets_out(assignment->getRHS(), filling.root) &&
                           !jumps(each) && (filling.is_new || !has_effects(assignment->getRHS()));
     const auto* element = is_apart ? dyn_cast<clang::ArraySubscriptExpr>(assignment->getLHS()) : nullptr;
     const auto* array = element && root_of(element)
@@ -220,7 +233,7 @@ void Body::draw_filling(std::span<const Stmt* const> statements,
           (filling_->is_blank && !is_among(field, writes.first(i + 1))))
         filling_->unwritten.insert(field);
     }
-    filling_->target = writes[i] ? plain_assignment(statements[i])->getLHS() : nullptr;
+    filling_->target = writes[i] ? assignment_in(statements[i])->getLHS() : nullptr;
     filling_->applies = i == 0 && writes[i] == nullptr;
     const bool is_elsewhere = filling_->is_new && i > 0 && writes[i] == nullptr;
     const std::optional<Filling> kept = is_elsewhere ? std::exchange(filling_, {}) : std::nullopt;
@@ -253,7 +266,7 @@ std::size_t Body::initialisation(std::span<const Stmt* const> statements) {
   // What is copied in from other structs is known now, and could not be trusted later.
   for (std::size_t i = 1; i < count && !filling.is_new; ++i) {
     const Expr* source =
-        writes[i] ? plain_assignment(statements[i])->getRHS()->IgnoreParenImpCasts() : nullptr;
+        writes[i] ? assignment_in(statements[i])->getRHS()->IgnoreParenImpCasts() : nullptr;
     if (isa_and_nonnull<clang::MemberExpr>(source) && root_of(source) != nullptr) trust(place(source));
   }
   filling_ = filling;

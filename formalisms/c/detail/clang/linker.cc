@@ -299,6 +299,7 @@ ObjectId Linker::object(std::string name, ir::Where where, QualType type,
   const clang::ASTContext& file = tag ? tag->getASTContext() : *files_.front();
   unit.objects.push_back({std::move(name), where, function, layout.size(type), layout.shape(type),
                           element->isIncompleteType() ? 1 : file.getTypeAlign(element) / 8});
+  unit.objects.back().has_volatile = has_volatile(type);
   return unit.objects.size() - 1;
 }
 

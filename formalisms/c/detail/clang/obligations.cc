@@ -240,6 +240,29 @@ void Body::check_result(const Expr* result) {
   if (!all.empty() && result == nullptr && value) notes().contracts.obligations.back().is_written = false;
 }
 
+/// The callee takes it to lead to one element. One to numbers may also mark the end of an array.
+void Body::require_usable(const Argument& pointer, QualType target) {
+  const auto size = static_cast<std::int64_t>(target->isRecordType() ? layout_.size(target).value_or(0) : 1);
+  if (size == 0 || target->isFunctionType() || target->isVoidType()) return;
+  const Value is_end = truth(make(Op::Extent, size_type(), {offset(marked(Op::Cast, pointer.value, -1), integer(-1, kInt), 1)}));
+  const Value is_inside = truth(make(Op::Extent, size_type(), {pointer.value}));
+  const bool is_moved = pointer.value->op == Op::Offset;
+  if (!target->isRecordType() && is_moved) return;
+  when(both(truth(pointer.value), target->isRecordType() ? integer(1, kBool) : negation(either(is_inside, is_end))),
+       [&] { require_span(pointer.value, integer(size, size_type()), false, true); });
+}
+
+/// Memory from outside never dies, so the variable that was freed is made to point to some that has.
+void Body::leave_dangling(const Argument& freed, const Value& extent) {
+  const Expr* source = freed.source->IgnoreParenCasts();
+  if (!source->isLValue() || !source->getType()->isPointerType() || source->HasSideEffects(*file_)) return;
+  when(truth(freed.value), [&] {
+    const Value dead = pin(produce({.kind = Kind::Allocate, .operands = {extent}, .text = "malloc"}, pointer_type()));
+    emit({Kind::Free, {dead}});
+    store(place(source).pointer, dead);
+  });
+}
+
 Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
   if (!accepts(callee, call, false))
     return unsupported("a call that does not fit the declaration of " + callee.getNameAsString());
@@ -250,6 +273,7 @@ Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
     Argument& argument = pinned.arguments[i];
     const QualType type = callee.getParamDecl(i)->getType();
     argument.value = pin_whole(argument.value, argument.type);
+    if (type->isPointerType() && is_pointer(argument.value->type)) require_usable(argument, type->getPointeeType());
     const Value value = convert(argument.value, layout_.held_as(type));
     values.push_back(
         arguments.emplace_back(given(value, type, call.source->getArg(i), name_of(callee, i))).operand);
@@ -345,7 +369,15 @@ Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {
   const Scope scope = is_defined || notes().has_contract(callee) ? Scope::Locals
                       : Linker::is_standard(callee)              ? Scope::All
                                                                  : Scope::Variables;
-  const bool writes = llvm::any_of(call.arguments, can_write) && callee.getName() != "free";
+  const bool writes = llvm::any_of(call.arguments, can_write) ;
+  if (!is_defined && listed("free fclose", callee.getName()) && takes(call, "p")) {
+    Call held = call;
+    held.arguments[0].value = pin(call.arguments[0].value);
+    const Value extent = pin(make(Op::Extent, size_type(), {held.arguments[0].value}, 1));
+    Value closed = invoke_plainly(callee, held);
+    leave_dangling(held.arguments[0], extent);
+    return closed;
+  }
   Value result;
   preserve(writes ? naming(nullptr, scope) : std::vector<Said>(), 0, [&] {
     result = notes().has_contract(callee) ? call_by_contract(callee, call) : invoke_plainly(callee, call);

@@ -15,6 +15,13 @@ constexpr llvm::StringRef kFillOne =
     "time stat fstat lstat gettimeofday clock_gettime clock_getres getrusage getrlimit uname nanosleep times "
     "wait waitpid";
 
+/// Success or failure, which nearly any function of the system can give. Its other results are not known.
+Value is_plain_result(const Value& result, QualType type) {
+  if (type->isPointerType()) return truth(result);
+  const Value failed = type->isSignedIntegerType() ? compare(Op::Equal, result, integer(-1, result->type)) : integer(0, kBool);
+  return either(negation(truth(result)), failed);
+}
+
 /// A `FILE` or a `DIR`, which the program only hands back.
 bool is_stream(QualType target) {
   const clang::RecordDecl* record = target.isNull() ? nullptr : target->getAsRecordDecl();
@@ -78,27 +85,40 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
   return finish_external(callee, call);
 }
 
+void Body::allow_more_unless(const Value& is_real, const std::string& what) {
+  when(negation(is_real), [&] { emit({.kind = Kind::Excess, .text = what}); });
+}
+
+void Body::fill_from_system(const Argument& target, const Value& bytes, const std::string& function) {
+  const Value is_zeroed = produce({.kind = Kind::Input, .text = "system"}, kBool);
+  if (function != "time") allow_more_unless(is_zeroed, "what " + function + " can write");
+  fill_with_input(target, bytes, "system");
+  when(is_zeroed, [&] { set_memory(target, integer(0, kByte), bytes); });
+}
+
 /// A function of the system knows nothing of the program's globals. How much it reads or writes through a
 /// pointer has to be known, or its overflows would go unseen.
 Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
-  for (unsigned i = 0; i < call.arguments.size(); ++i) {
+  const std::size_t count = check_printed(callee, call);
+  for (unsigned i = 0; i < count; ++i) {
     const Argument& argument = call.arguments[i];
     const QualType target =
         i < callee.getNumParams() ? callee.getParamDecl(i)->getType()->getPointeeType() : QualType();
     const bool is_pointer_free = !has_pointer(argument.type) && !pointer_in_integer(argument.source);
     if (is_stream(target)) {
       call_library("__hone_use_stream", {argument.value}, name);
+    } else if (!target.isNull() && target->isCharType() && target.isConstQualified()) {
+      refuse_if(negation(truth(argument.value)), "null given to " + name);
+      call_library("strlen", {argument.value}, name);
     } else if (is_pointer_free || is_zero(argument.value)) {
       discard(argument.value);
-    } else if (!target.isNull() && target->isCharType() && target.isConstQualified()) {
-      when(truth(argument.value), [&] { call_library("strlen", {argument.value}, name); });
     } else if (const auto size = target.isNull() ? std::nullopt : layout_.size(target);
                size && listed(kFillOne, name)) {
       const Value bytes = integer(static_cast<std::int64_t>(*size), size_type());
       when(truth(argument.value), [&] {
         target.isConstQualified() ? require_span(argument.value, bytes, false)
-                                  : fill_with_input(argument, bytes, "system");
+                                  : fill_from_system(argument, bytes, name);
       });
     } else {
       return unsupported("the function " + name);
@@ -112,9 +132,7 @@ Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
   Value result = finish_external(callee, call);
   if (name == "time" && takes(call, "p"))
     when(truth(call.arguments[0].value), [&] { store(call.arguments[0].value, result); });
-  if (name == "getenv")
-    when(negation(truth(result)),
-         [&] { emit({.kind = Kind::Excess, .text = "whether a variable of the environment is set"}); });
+  if (call.used && name != "time") allow_more_unless(is_plain_result(result, callee.getReturnType()), "what " + name + " can return");
   return result;
 }
 

@@ -59,7 +59,7 @@ Body::Place Body::place(const Expr* node, bool accessed) {
     case Stmt::MemberExprClass: {
       const auto* access = cast<clang::MemberExpr>(node);
       const Expr* base = access->getBase();
-      Place whole = base->isGLValue() ? place(base, accessed) : Place{value(base), base->getType()};
+      Place whole = base->isGLValue() ? place(base, accessed || (isa<clang::ArraySubscriptExpr>(base) && !is_competition())) : Place{value(base), base->getType()};
       if (access->isArrow()) {
         whole.type = base->getType()->getPointeeType();
         whole.pointer = aligned(whole.pointer, whole.type, accessed);
@@ -127,6 +127,10 @@ Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) 
   const auto* fixed = array ? file_->getAsConstantArrayType(array->getType()) : nullptr;
   if (fixed && accessed && !is_open_ended(*array, fixed->getZExtSize()))
     index = bounded(index, fixed->getZExtSize());
+  if (fixed && !accessed && !is_open_ended(*array, fixed->getZExtSize()) && !is_competition() && !is_start()) {
+    const Type wide{Type::Kind::Unsigned, 64};
+    defined_if(compare(Op::LessEqual, convert(index, wide), integer(fixed->getSExtSize(), wide)), ir::Fault::Index);
+  }
   if (const auto* variable = array && accessed ? file_->getAsVariableArrayType(array->getType()) : nullptr;
       variable && evaluated_.contains(variable->getSizeExpr()) && !is_competition()) {
     const Value length = convert(evaluated_.at(variable->getSizeExpr()), {Type::Kind::Unsigned, 64});
@@ -273,9 +277,7 @@ Value Body::recast(const Value& pointer, QualType from, QualType to) {
   if (to->isVoidType() || to->isFunctionType() || layout_.id(from) == layout_.id(to)) return pointer;
   const clang::RecordDecl* record = to->getAsRecordDecl();
   const auto size = static_cast<std::int64_t>(layout_.size(to).value_or(0));
-  const std::int64_t container = record == nullptr                  ? 0
-                                 : record->hasFlexibleArrayMember() ? ir::largest_object(pointer_type().bits)
-                                                                    : size;
+  const std::int64_t container = record == nullptr ? 0 : size;
   // What it came with says nothing about a larger type, as if it had been moved.
   const bool grows = std::cmp_less(layout_.size(from).value_or(size), size) && !is_zero(pointer);
   return marked(Op::Cast, grows ? make(Op::Offset, pointer->type, {pointer, integer(0, kInt)}, 1) : pointer,

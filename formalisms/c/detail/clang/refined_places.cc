@@ -78,7 +78,7 @@ std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
 void Body::trust(const Place& place) {
   if ((is_local(place.decl) && !place.decl->getType()->isArrayType()) || is_in_union(place)) return;
   // It may be the struct that is being filled in, by another name.
-  if (filling_ && filling_->is_unsettled && (filling_->applies || !filling_->is_new) &&
+  if (filling_ && filling_->is_unsettled && (place.prefix == filling_->prefix || !filling_->is_new) &&
       place.decl != nullptr && place.decl->getDeclContext() == filling_->record)
     return;
   for (const Refinement& each : refinements_of(place)) {

@@ -46,6 +46,21 @@ void Body::end_lives(std::span<const Name> names) {
   if (!end.objects.empty()) emit(std::move(end));
 }
 
+void Body::end_with_expression(ObjectId latest) {
+  ++linker_.unit.objects[latest].depth;
+  scope_.back().ends_with_expression = true;
+}
+
+Value Body::full_value(llvm::function_ref<Value()> draw) {
+  const std::size_t outer = scope_.size();
+  Value result;
+  full_expression([&] {
+    result = draw();
+    if (scope_.size() > outer) result = pin(result);
+  });
+  return result;
+}
+
 void Body::full_expression(llvm::function_ref<void()> draw) {
   const auto outer = std::ssize(scope_);
   draw();
@@ -149,6 +164,7 @@ void Body::join_jumps() {
 
 void Body::find_addressed() {
   visit_all(definition_->getBody(), [&](const clang::Stmt& node) {
+    note_sign_tests(node);
     has_labels_ = has_labels_ || isa<clang::LabelStmt>(node);
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
     if (unary && unary->getOpcode() == clang::UO_AddrOf) {

@@ -49,6 +49,7 @@ void Body::define(const clang::FunctionDecl& definition) {
       function.parameters.push_back(original->number);
       emit({Kind::Declare, {}, object});
       copy(address(object), load(original, pointer_type()), parameter->getType());
+      if (const clang::RecordDecl* record = parameter->getType()->getAsRecordDecl()) forget_padding(address(object), *record);
     }
     evaluate_lengths(parameter->getOriginalType());
   }
@@ -178,7 +179,7 @@ void Body::test(const Expr* condition, clang::SourceLocation keyword, NodeId the
     enter(then);
     return;
   }
-  branch(this->condition(condition), then, otherwise, locate(keyword));
+  branch(full_value([&] { return this->condition(condition); }), then, otherwise, locate(keyword));
 }
 
 void Body::if_statement(const clang::IfStmt& node) {
@@ -220,7 +221,7 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
 
 void Body::switch_statement(const clang::SwitchStmt& node) {
   where = locate(node.getCond()->getBeginLoc());
-  const Value subject = value(node.getCond());
+  const Value subject = full_value([&] { return value(node.getCond()); });
   const auto bound = [&](const Expr* e) { return integer(e->EvaluateKnownConstInt(*file_), subject->type); };
   std::vector<const clang::CaseStmt*> cases;
   const Stmt* fallback = nullptr;
@@ -261,6 +262,7 @@ void Body::return_statement(const Expr* result) {
     move(address(*function.result), converted(value(result), result->getType(), type));
   } else if (type->isRecordType()) {
     copy(load(address(function.parameters.front()), pointer_type()), value(result), type);
+    forget_padding(load(address(function.parameters.front()), pointer_type()), *type->getAsRecordDecl());
   } else {
     effect(result);
   }

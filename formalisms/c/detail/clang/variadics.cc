@@ -26,6 +26,7 @@ Value Body::kind_of_slot(std::uint64_t place, QualType type) {
 
 Value Body::pack(std::span<const Argument> arguments) {
   const ObjectId slots = unnamed(file_->VoidTy);
+  end_with_expression(slots);
   linker_.unit.objects[slots].size = kSlotBytes * (arguments.size() + 1);
   emit({.kind = Kind::Declare, .number = slots, .zeroed = true});
   for (std::size_t i = 0; i < arguments.size(); ++i) {

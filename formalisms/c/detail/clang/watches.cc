@@ -96,6 +96,13 @@ void Body::watch_address(const Place& target, const Expr& node) {
   const bool says_more = is_in_union(target) || !enclosing(target).empty() ||
                          (target.decl != nullptr && !notes().of(*target.decl).empty());
   if (element_of(target.type)->isRecordType() && !says_more) return;
+  // It may be about to be filled in, or about to be trusted.
+  if (is_in_union(target) && notes().is_refined_within(target.type)) {
+    when(produce({Kind::Input}, kBool), [&] {
+      emit({.kind = Kind::Excess, .text = "whether the member of a union is read through this pointer"});
+      check_parts(target, phrase(node).text);
+    });
+  }
   each_part(target, phrase(node).text, nullptr,
             [&](const Place& part, const std::string& name, const Expr* /*none*/) { watch(part, name); });
 }

@@ -75,6 +75,7 @@ void Addresses::place(ir::ObjectId id, const Scalar& size, Effect& effect) const
     const Term is_below = arithmetic_.at_most(end, wide(arithmetic_.any(word_, used_->low)));
     const Term is_above = arithmetic_.at_most(wide(arithmetic_.any(word_, used_->high)), start);
     effect.is_real = ctx_.any({is_below, is_above});
+    effect.excess = "where one of many objects lies in memory";
     effect.set_if(is_below, used_->low, first);
     effect.set_if(is_above, used_->high, arithmetic_.convert(end, word_).term);
   }

@@ -142,6 +142,12 @@ void Leaks::note_store(ir::ObjectId id, Term target, std::span<const Storage::Re
   if (all) add(*all, arithmetic_.choose(is_watched_itself(id, target), arithmetic_.number(0), gain), effect);
 }
 
+void Leaks::require_no_part_of(Term overwritten, Term when, Effect& effect) const {
+  if (overwritten.is_true()) return;
+  const Term is_lost = ctx_.all({when, ctx_.eq(overwritten, *watched_), arithmetic_.at_most(arithmetic_.number(1), arithmetic_.any(kAddress, *watched_))});
+  effect.supported_if(ctx_.negate(is_lost), "whether a write to part of a pointer leaks its object");
+}
+
 void Leaks::note_death(ir::ObjectId id, Term target, Term when, Effect& effect) const {
   if (allocated_ && flat_.objects[id].kind == Flat::Object::Kind::Heap)
     add(*allocated_, arithmetic_.minus(arithmetic_.number(0), one_if(when)), effect);

@@ -29,6 +29,8 @@ class Leaks {
   void note_birth(ir::ObjectId id, Term target, Effect& effect) const;
   void note_store(ir::ObjectId id, Term target, std::span<const Storage::Retargeted> changes,
                   Effect& effect) const;
+  /// Bytes that are left of a pointer would count as one.
+  void require_no_part_of(Term overwritten, Term when, Effect& effect) const;
   void note_death(ir::ObjectId id, Term target, Term when, Effect& effect) const;
   void note_death_of_all(ir::ObjectId id, Effect& effect) const;
   /// Nothing is found lost after this.

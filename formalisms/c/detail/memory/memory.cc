@@ -39,6 +39,7 @@ Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, 
       points_to_(*program.points_to),
       usage_(program.usage),
       checks_(checks),
+      unit_(*lowered.unit),
       is_modular_(lowered.unit->is_modular),
       objects_(arithmetic, variables, flat_, usage_, lowered),
       addresses_(arithmetic, variables, flat_, usage_, objects_) {
@@ -134,9 +135,19 @@ Scalar Memory::any_pointer(Term choice, Effect& effect) const {
   return objects_.pointer(offset, choice);
 }
 
+/// Whether it leads to something that the program puts into the holder, and that could not be there at the start.
+Term Memory::is_own(ir::ObjectId holder, Term target) const {
+  std::vector<Term> cases;
+  for (const ir::ObjectId id : points_to_.held_by(holder)) {
+    if (flat_.objects[id].is_allocated() || flat_.objects[id].shown.instance) cases.push_back(objects_.is_in(id, target));
+  }
+  return ctx_.any(cases);
+}
+
 Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
   std::optional<Scalar> result;
   std::vector<Term> changes_by_itself{is_register(place)};
+  std::vector<Term> perhaps_changes;
   for (const Hit& hit : hits(place, type, manner, effect)) {
     const Storage& storage = storage_[hit.id];
     const ObjectKind kind = flat_.objects[hit.id].kind;
@@ -148,15 +159,27 @@ Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Eff
       if (!storage.holds_as_it_is(hit.access)) value = from_bytes(value, type, manner, hit.when, effect);
     }
     result = result ? arithmetic_.choose(hit.when, value, *result) : value;
-    if (place.is_volatile && usage_.objects[hit.id].is_shared) changes_by_itself.push_back(hit.when);
+    if (hit.id == Flat::kExternal && !value.target.is_true())
+ effect.given(ctx_.negate(ctx_.all({hit.when, storage.is_as_found(hit.access, place.pointer), is_own(hit.id, value.target)})));
+    if (!place.is_volatile || !usage_.objects[hit.id].is_shared) continue;
+    const Flat::Object& object = flat_.objects[hit.id];
+    const bool is_volatile = object.shown.declared && unit_.objects[*object.shown.declared].has_volatile;
+    if (is_volatile || !object.is_constant()) changes_by_itself.push_back(hit.when);
+    if (!is_volatile && !object.is_constant() && !points_to_.is_known_outside(hit.id)) perhaps_changes.push_back(hit.when);
   }
   if (!result) result = arithmetic_.constant(type, 0);
   result->type = type;
   if (type.kind == TypeKind::Pointer) result->target = arithmetic_.tag(result->target).term;
-  const Term is_unknown = ctx_.any(changes_by_itself);
+  Term is_unknown = ctx_.any(changes_by_itself);
   if (is_unknown.is_false()) return *result;
   const Term chosen = effect.choose("volatile", arithmetic_.sort(type));
   effect.given(arithmetic_.is_value(type, chosen));
+  if (!perhaps_changes.empty()) {
+    const Term stays = effect.choose("stays", Sort::boolean());
+    effect.is_real = ctx_.all({effect.is_real, ctx_.implies(ctx_.any(perhaps_changes), stays)});
+    effect.excess = "whether an object that is not volatile changes by itself";
+    is_unknown = ctx_.all({is_unknown, ctx_.negate(stays)});
+  }
   return arithmetic_.choose(
       is_unknown,
       type.kind == TypeKind::Pointer ? any_pointer(chosen, effect) : arithmetic_.any(type, chosen), *result);
@@ -175,6 +198,8 @@ void Memory::store(const Place& place, const Scalar& value, const Manner& manner
     if (kind == ObjectKind::Argv || kind == ObjectKind::Strings)
       effect.supported_if(ctx_.negate(when), "a write to the arguments of main");
     const Storage& storage = storage_[id];
+    if (leaks_->involves(id) && !manner.is_checked && value.type.bytes() < objects_.null().type.bytes())
+      leaks_->require_no_part_of(storage.load(access, place.pointer, effect).target, when, effect);
     leaks_->note_store(
         id, place.pointer.target,
         storage.store(access, place.pointer, storage.holds_as_it_is(access) ? value : *bytes, when, effect),
@@ -209,6 +234,9 @@ Scalar Memory::create(ir::ObjectId id, const std::optional<Scalar>& size, Conten
   addresses_.place(id, size ? *size : objects_.size(id, made.target, effect), effect);
   if (!object.is_many() && contents == Contents::Zeros) storage_[id].zero(effect);
   if (!object.is_many() && contents == Contents::Any) storage_[id].scramble(kTrue, effect);
+  const bool is_defined_elsewhere = contents == Contents::Any && object.kind == ObjectKind::Variable && !object.shown.instance;
+  for (const Term target : is_defined_elsewhere ? storage_[id].targets(false) : std::vector<Term>())
+    effect.given(ctx_.negate(is_own(id, effect.latest(target))));
   if (contents != Contents::Kept) leaks_->note_birth(id, made.target, effect);
   return made;
 }

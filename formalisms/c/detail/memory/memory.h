@@ -33,6 +33,8 @@ class Memory {
     Scalar pointer;
     Targets targets;
     bool is_volatile = false;
+    Term is_from_null = kFalse;  ///< It is a member or an element behind a null pointer.
+    bool is_fixed_address = false;
   };
   /// How an access is to be made.
   struct Manner {
@@ -83,6 +85,8 @@ class Memory {
   Term is_within(ir::ObjectId id, const Scalar& pointer, const Scalar& bytes, Effect& effect) const;
   Term is_nowhere(const Scalar& pointer) const { return arithmetic_.is(arithmetic_.tag(pointer.target), 0); }
 
+  
+  Term is_own(ir::ObjectId holder, Term target) const;
   Term is_register(const Place& place) const;
   void require_known_extent(const Place& place, Term is_valid, Effect& effect) const;
   std::vector<Hit> hits(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const;
@@ -98,6 +102,7 @@ class Memory {
   const PointsTo& points_to_;
   const Usage& usage_;
   const Checks& checks_;
+  const ir::Unit& unit_;
   bool is_modular_;
   Objects objects_;
   Addresses addresses_;

@@ -51,6 +51,7 @@ void Storage::add_slot(Variables& variables, const Flat::Object& object, std::si
   };
   Slot& slot = slots_.emplace_back(Slot{region, offset, add("", cell, is_named ? Part::Value : Part::Bytes)});
   if (tags.target) slot.tags[0] = add("@target", kAddress, Part::Target);
+  if (tags.target && id_ == Flat::kExternal && !offset) slot.written = add("@written", ir::kBool, Part::Bookkeeping);
   if (tags.member) slot.tags[1] = add("@start", kAddress, Part::Bookkeeping);
   if (tags.member) slot.tags[2] = add("@end", kAddress, Part::Bookkeeping);
 }
@@ -139,6 +140,7 @@ void Storage::write(const Slot& slot, const Scalar& pointer, const Scalar& value
            : ctx.ite(when, element, before);
   };
   put(slot.value, value.term);
+  if (slot.written) put(*slot.written, kTrue);
   for (std::size_t i = 0; i < kTags.size(); ++i) {
     if (const auto tag = slot.tags.at(i)) put(*tag, arithmetic_->tag(value.*kTags.at(i)).term);
   }
@@ -163,6 +165,12 @@ std::vector<Storage::Retargeted> Storage::store(const Access& access, const Scal
     }
   }
   return changes;
+}
+
+Term Storage::is_as_found(const Access& access, const Scalar& pointer) const {
+  const Slot& slot = *std::ranges::find(slots_, partition_.places.at(access), &Slot::region);
+  if (!slot.written) return kFalse;
+  return arithmetic_->ctx().negate(arithmetic_->make(Op::Select, {*slot.written, index(slot, pointer).value()}));
 }
 
 void Storage::zero(Effect& effect) const {
@@ -194,7 +202,7 @@ void Storage::scramble(Term when, Effect& effect) const {
       effect.writes.push_back({when, pointer.target, pointer.term, value.type, value.term, value.target});
       continue;
     }
-    for (const std::optional<Term> variable : {std::optional(slot.value), slot.tags[0]}) {
+    for (const std::optional<Term> variable : {std::optional(slot.value), slot.tags[0], slot.written}) {
       if (variable)
         effect.set_if(when, *variable, effect.choose("any " + ctx.name(*variable), ctx.sort(*variable)));
     }
@@ -210,7 +218,9 @@ void Storage::settle(Effect& effect) const {
   for (const Slot& slot : slots_) {
     if (const Term value = in_range(partition_.regions[slot.region].cell, slot.value); value != slot.value)
       effect.updates[slot.value] = value;
-    if (const auto end = slot.tags[2]) effect.updates[*end] = zero_of(arithmetic_->ctx(), *end);
+    for (const std::optional<Term>& flags : {slot.tags[2], slot.written}) {
+      if (flags) effect.updates[*flags] = zero_of(arithmetic_->ctx(), *flags);
+    }
   }
 }
 
@@ -226,6 +236,7 @@ std::vector<Term> Storage::variables() const {
   std::vector<Term> result;
   for (const Slot& slot : slots_) {
     result.push_back(slot.value);
+    if (slot.written) result.push_back(*slot.written);
     for (const std::optional<Term>& tag : slot.tags) {
       if (tag) result.push_back(*tag);
     }

@@ -28,6 +28,8 @@ class Storage {
   std::vector<Retargeted> store(const Access& access, const Scalar& pointer, const Scalar& value, Term when,
                                 Effect& effect) const;
 
+  /// Whether a pointer in memory outside is still what it was at the start.
+  Term is_as_found(const Access& access, const Scalar& pointer) const;
   void zero(Effect& effect) const;
   /// Gives all cells any value.
   void scramble(Term when, Effect& effect) const;
@@ -47,6 +49,7 @@ class Storage {
     std::optional<std::int64_t> offset;  // Nothing if it is an array over the offsets.
     Term value;
     std::array<std::optional<Term>, kTags.size()> tags = {};
+    std::optional<Term> written = {};  // For the pointers in memory outside.
   };
 
   const Region& region_of(const Access& access) const {

@@ -34,8 +34,8 @@ Term Memory::is_within(ir::ObjectId id, const Scalar& pointer, const Scalar& byt
 /// A small address is a member of a struct behind a null pointer.
 Term Memory::is_register(const Place& place) const {
   if (!place.is_volatile || !place.targets.integer) return kFalse;
-  return ctx_.all({is_nowhere(place.pointer),
-                   ctx_.negate(arithmetic_.within(offset_of(place.pointer), 0, Addresses::kPageBytes - 1))});
+  const Term is_small = arithmetic_.within(offset_of(place.pointer), 0, place.is_fixed_address ? 0 : Addresses::kPageBytes - 1);
+  return ctx_.all({is_nowhere(place.pointer), ctx_.negate(ctx_.any({is_small, place.is_from_null}))});
 }
 
 /// A pointer from outside that cannot be followed is not the program's fault.
@@ -65,6 +65,7 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
   const Scalar& pointer = place.pointer;
   const Lowered::Culprit access = culprit(place, bytes, effect);
   const Term nowhere = is_nowhere(pointer);
+  effect.defined_if(ctx_.negate(place.is_from_null), Fault::Null);
   const bool is_a_wild_access =
       checks_.is_competition() && checks_.has(Fault::Null) && place.targets.objects.empty();
   if (place.targets.integer && !is_a_wild_access) {
@@ -125,7 +126,7 @@ void Memory::require_writable(const Place& place, const Scalar& bytes, Effect& e
     if (!object.is_literal && (!object.shown.shape || !object.shown.shape->has_const)) continue;
     const Term hits = ctx_.all(
         {objects_.is_in(id, place.pointer.target),
-         object.is_literal ? kTrue : is_const(*object.shown.shape, offset_of(place.pointer), bytes)});
+         object.is_literal || object.shown.shape->is_const ? kTrue : is_const(*object.shown.shape, offset_of(place.pointer), bytes)});
     if (!offsets.own) effect.take_for_granted(ctx_.negate(hits));
     effect.defined_if(ctx_.negate(hits), object.is_literal ? Fault::Literal : Fault::Const,
                       culprit(place, bytes, effect));
@@ -145,6 +146,8 @@ void Memory::require_aligned(const Place& place, std::int64_t alignment, Effect&
     holds.push_back(
         ctx_.implies(objects_.is_in(id, place.pointer.target), arithmetic_.is_multiple(address, alignment)));
   }
+  if (place.targets.integer && !is_from_outside(place.targets))
+    holds.push_back(ctx_.implies(is_nowhere(place.pointer), arithmetic_.is_multiple(offset_of(place.pointer), alignment)));
   if (!holds.empty())
     effect.defined_if(ctx_.all(holds), Fault::Alignment,
                       culprit(place, arithmetic_.number(alignment), effect));
@@ -175,6 +178,7 @@ void Memory::free(const Place& place, Effect& effect) const {
   const Scalar& pointer = place.pointer;
   const Lowered::Culprit freed = culprit(place, arithmetic_.number(0), effect);
   const Term is_at_start = arithmetic_.is(offset_of(pointer), 0);
+  require_no_number(place, effect);
   if (place.targets.is_computed())
     effect.supported_if(ctx_.implies(is_nowhere(pointer), is_at_start),
                         "freeing an address that was computed");
