@@ -10,6 +10,11 @@ VERDICTS = {
     "true": result.RESULT_TRUE_PROP,
     "false": result.RESULT_FALSE_PROP,
     "false(unreach-call)": result.RESULT_FALSE_REACH,
+    "false(valid-deref)": result.RESULT_FALSE_DEREF,
+    "false(valid-free)": result.RESULT_FALSE_FREE,
+    "false(valid-memtrack)": result.RESULT_FALSE_MEMTRACK,
+    "false(valid-memcleanup)": result.RESULT_FALSE_MEMCLEANUP,
+    "false(no-overflow)": result.RESULT_FALSE_OVERFLOW,
     "unknown": result.RESULT_UNKNOWN,
 }
 LIMITS = {"time limit reached": result.RESULT_TIMEOUT, "memory limit reached": "OUT OF MEMORY"}

@@ -59,13 +59,12 @@ TEST_F(CMemory, LivesAndReadsAreThoseOfTheStandard) {
         "int* p = 0; { again: if (p) goto out; int x = 1; p = &x; goto again; } out: n = *p;",
         "int* p = 0; for (;;) { again: if (p) break; int x = 1; p = &x; goto again; } n = *p;",
         "int k = 2, *p = 0; again: if (p) return *p; int a[k]; p = a; goto again;",
-        "int k = 2, a[k][k]; a[0][k] = 1;",
-      "int m[2][3], *p = &m[0][4];",
-      "int* p; if ((p = make().a)) n = *p;",
-      "static const struct { int k; char d[]; } s = {1, {2}}; *(char*)s.d = 0;",
-      "struct { char rx[6]; int k; } c; struct pkt { char h, d[]; }; ((struct pkt*)c.rx)->d[5] = 0;",
-      "struct big { char gap[4096]; volatile int r; } *p = n ? 0 : (struct big*)0x10000; p->r = 1;",
-      "*(volatile int*)0x40000001 = 1;", "int a[3] = {0}; *(struct row*)a = *(struct row*)(a + 1);",
+        "int k = 2, a[k][k]; a[0][k] = 1;", "int m[2][3], *p = &m[0][4];",
+        "int* p; if ((p = make().a)) n = *p;",
+        "static const struct { int k; char d[]; } s = {1, {2}}; *(char*)s.d = 0;",
+        "struct { char rx[6]; int k; } c; struct pkt { char h, d[]; }; ((struct pkt*)c.rx)->d[5] = 0;",
+        "struct big { char gap[4096]; volatile int r; } *p = n ? 0 : (struct big*)0x10000; p->r = 1;",
+        "*(volatile int*)0x40000001 = 1;", "int a[3] = {0}; *(struct row*)a = *(struct row*)(a + 1);",
         "union { char c; int i; } u = {.c = 1}; assert(u.i == 1);",
         "int k = 0; for (int* p = &(int){0}; k++ < 3; p = &(int){*p + 1}) assert(*p < 2);",
         "union { int* p; size_t u; } v = {&n}; v.u &= n - n; assert(v.p);"})
@@ -83,14 +82,18 @@ TEST_F(CMemory, WhatMayBeRightIsNoFailure) {
         "struct odd a = {1, &n}, b; long long w[2]; memcpy(w, &a, sizeof w); memcpy(&b, w, sizeof w); *b.p = "
         "0;",
         "struct { struct { char c; int i; } key; } e = {0}; assert(((char*)&e)[1] == 0);",
-      "static struct { volatile int v; int k; } s, t; t = s; assert(t.k == 0);",
-      "*(volatile char*)0x25 = 1;",
-      "struct node a = {0}; void* v = (char*)&a.next - 8; memset(v, 0, sizeof a);",
-      "struct node a = {0}, *p; void* first = &a.value; memcpy(&p, &first, sizeof p); p->next = 0;",
+        "static struct { volatile int v; int k; } s, t; t = s; assert(t.k == 0);",
+        "*(volatile char*)0x25 = 1;",
+        "struct node a = {0}; void* v = (char*)&a.next - 8; memset(v, 0, sizeof a);",
+        "struct node a = {0}, *p; void* first = &a.value; memcpy(&p, &first, sizeof p); p->next = 0;",
         "n = 0; top: if (n) goto use; int x = 5; n = 1; goto top; use: assert(x == 5);"})
     EXPECT_NE(answer(code, {}, heads).verdict, "unsafe") << code;
-  EXPECT_THAT(answer("static union { void* p; int i; } v; v.p = malloc(1); v.i = 1;", {{"checks", "leak"}}).verdict, HasSubstr("part of a pointer"));
-  EXPECT_EQ(answer("log_it(1, malloc(1)); for (;;) {}", {{"checks", "leak"}}, "void log_it(int k, ...) {}").verdict, "unsafe");
+  EXPECT_THAT(
+      answer("static union { void* p; int i; } v; v.p = malloc(1); v.i = 1;", {{"checks", "leak"}}).verdict,
+      HasSubstr("part of a pointer"));
+  EXPECT_EQ(
+      answer("log_it(1, malloc(1)); for (;;) {}", {{"checks", "leak"}}, "void log_it(int k, ...) {}").verdict,
+      "unsafe");
   EXPECT_THAT(answer("static int h; h = (size_t)malloc(1) % 16;", {{"checks", "leak"}}).verdict,
               HasSubstr("from leaking"));
 }
@@ -132,7 +135,8 @@ TEST_F(CMemory, APointerCanBeCopiedByteByByte) {
 TEST_F(CMemory, VolatileStorageThatTheOutsideCanReachHoldsAnything) {
   EXPECT_EQ(answer("while (!flag) {} assert(0);", {}, "static volatile int flag;").verdict, "unsafe");
   EXPECT_EQ(answer("volatile int* r = (int*)0x40000000; *r = 1; assert(*r == 1);").verdict, "unsafe");
-  EXPECT_THAT(answer("assert(!*(volatile int*)&plain);", {}, "static int plain;").verdict, HasSubstr("changes by itself"));
+  EXPECT_THAT(answer("assert(!*(volatile int*)&plain);", {}, "static int plain;").verdict,
+              HasSubstr("changes by itself"));
   EXPECT_EQ(answer("volatile int own = 1; assert(own == 1);").verdict, "safe");
 }
 

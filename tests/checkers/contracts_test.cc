@@ -309,6 +309,10 @@ int unstated(const int *a, R("_ > 0") int n) { return a[n - 1]; } //!
 int enough(void) { int a[3] = {0}; return last(a + 1, 2); }
 int too_few(void) { int a[3] = {0}; return last(a + 1, 3); } //!
 struct Text { R("extent(_) >= size") char *data; int size; };
+void free(void *);
+void stale(struct Text *t) { free(t->data); } //!
+void reset(struct Text *t) { free(t->data); t->data = 0; t->size = 0; }
+void destroy(struct Text *t) { free(t->data); free(t); }
 char at(struct Text *t, R("_ >= 0") int i) { return i < t->size ? t->data[i] : 0; }
 )");
 }

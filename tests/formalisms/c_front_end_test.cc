@@ -181,10 +181,12 @@ TEST_F(CFrontEnd, BoundsOnlyTheSubscriptsThatAreAccessed) {
 
 TEST_F(CFrontEnd, UndoesCilsCastsOfPointersInTheCompetition) {
   const auto first_stored = [](const std::string& code) {
-    const Task task{.files = {{"t.c", "int x, *p, *q; int main() {" + code + "}"}}, .property = Property::UnreachCall};
+    const Task task{.files = {{"t.c", "int x, *p, *q; int main() {" + code + "}"}},
+                    .property = Property::UnreachCall};
     return edges_of(parse(task), Kind::Store).at(0).instruction.operands[1];
   };
-  EXPECT_FALSE(has(first_stored("x = (unsigned long)p == (unsigned long)q;")->operands.at(0), Operator::Convert));
+  EXPECT_FALSE(
+      has(first_stored("x = (unsigned long)p == (unsigned long)q;")->operands.at(0), Operator::Convert));
   EXPECT_FALSE(has(first_stored("p = (int*)((unsigned long)q + 4);"), Operator::Convert));
 }
 

@@ -33,9 +33,9 @@ struct Effect {
   std::map<Term, Term> updates;
   std::vector<Term> choices;
   std::vector<Lowered::Write> writes;
-  Term path = kTrue;     ///< Under which the operand at hand is evaluated.
+  Term path = kTrue;        ///< Under which the operand at hand is evaluated.
   const char* excess = "";  ///< What that is.
-  Term is_real = kTrue;  ///< Where this is false, the step may do what the program cannot.
+  Term is_real = kTrue;     ///< Where this is false, the step may do what the program cannot.
 
   void given(Term holds) { add({Condition::Kind::Given, holds}); }
   /// Leaves out the runs that evaluate the operand at hand where this is false.

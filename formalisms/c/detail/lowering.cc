@@ -247,7 +247,8 @@ class Lowering {
       case InstructionKind::Allocate: add_allocation(instruction, in, effect); break;
       case InstructionKind::Free:
         if (instruction.is_checked) {
-          for (const ir::ObjectId id : reached_allocations(flat_, memory_.points_to(), instruction)) memory_.end(id, effect);
+          for (const ir::ObjectId id : reached_allocations(flat_, memory_.points_to(), instruction))
+            memory_.end(id, effect);
         } else {
           memory_.free(in.place(operands[0]), effect);
         }

@@ -20,12 +20,15 @@ bool is_unmoved(const ir::Expression& pointer) {
 Memory::Place Expressions::followed(const ir::Value& pointer) {
   Memory::Place found = place(pointer);
   if (is_unmoved(*pointer)) memory_.require_no_number(found, effect_);
-  const ir::Expression* moved_one = pointer.get();
-  while (moved_one->is_derived_pointer() && moved_one->operands[0]->is_derived_pointer()) moved_one = moved_one->operands[0].get();
-  if (found.is_volatile && found.targets.integer) {
-    const Scalar base = value(moved_one->operands[0]);
-    found.is_fixed_address = pointer->base().op == PointerOp::Constant;
-    if (!found.is_fixed_address) found.is_from_null = ctx_.all({arithmetic_.is(arithmetic_.tag(base.target), 0), arithmetic_.is(offset_of(base), 0)});
+  if (!found.is_volatile || !found.targets.integer) return found;
+  ir::Value base = pointer;
+  while (base->is_derived_pointer()) base = base->operands[0];
+  found.is_fixed_address =
+      (base->op == PointerOp::Convert ? base->operands[0] : base)->op == PointerOp::Constant;
+  if (!found.is_fixed_address) {
+    const Scalar start = value(base);
+    found.is_from_null =
+        ctx_.all({arithmetic_.is(arithmetic_.tag(start.target), 0), arithmetic_.is(offset_of(start), 0)});
   }
   return found;
 }
@@ -121,7 +124,10 @@ Scalar Expressions::derived(const ir::Expression& expression) {
                std::min<Number>(index.high, subscript.number - 1)};
   }
   // No object is this large, and a larger index could wrap around into one.
-  const Number farthest = ((memory_.checks().is_competition() ? Number::power_of_two(60) : memory_.objects().largest()) / std::max<Number>(scale.low.abs(), 1)).floor();
+  const Number farthest =
+      ((memory_.checks().is_competition() ? Number::power_of_two(60) : memory_.objects().largest()) /
+       std::max<Number>(scale.low.abs(), 1))
+          .floor();
   effect_.defined_if(arithmetic_.within(index, -farthest, farthest), ir::Fault::Bounds);
   return moved(pointer, arithmetic_.fitting(Arithmetic::Sum::Multiply, index, scale));
 }

@@ -36,7 +36,9 @@ void Body::declare(ObjectId object, QualType type, const Expr* initialiser) {
 
 /// The target is already zero.
 void Body::initialise(const Place& target, const Expr* initialiser) {
-  if (const auto* list = dyn_cast<clang::InitListExpr>(initialiser->IgnoreParens()); list && is_all_zero(*list)) return;
+  if (const auto* list = dyn_cast<clang::InitListExpr>(initialiser->IgnoreParens());
+      list && is_all_zero(*list))
+    return;
   std::vector<Piece> pieces;
   initialise_part(target, initialiser, pieces);
   const auto has_effects = [](const Piece& piece) { return piece.value->op != Op::Constant; };
@@ -115,9 +117,14 @@ void Body::initialise_record(const Place& target, const clang::InitListExpr& lis
 }
 
 void Body::forget_padding(const Value& pointer, const clang::RecordDecl& record) {
-  for (const Layout::Part& part : is_competition() || record.isUnion() ? std::vector<Layout::Part>() : layout_.parts(record)) {
+  for (const Layout::Part& part :
+       is_competition() || record.isUnion() ? std::vector<Layout::Part>() : layout_.parts(record)) {
     if (part.is_padding)
-      emit({.kind = Kind::Input, .operands = {offset(pointer, part.offset)}, .type = layout_.held_as(part.type), .text = "padding", .initialises = true});
+      emit({.kind = Kind::Input,
+            .operands = {offset(pointer, part.offset)},
+            .type = layout_.held_as(part.type),
+            .text = "padding",
+            .initialises = true});
   }
 }
 
@@ -224,7 +231,8 @@ void Body::copy(const Value& target, const Value& source, QualType type) {
 
 void Body::copy_volatile(const Value& target, const Value& source, QualType type, bool reads) {
   const clang::RecordDecl* record = type->getAsRecordDecl();
-  if (record && !record->isUnion() && !type.isVolatileQualified() && llvm::none_of(record->fields(), [](const auto* field) { return field->isBitField(); })) {
+  if (record && !record->isUnion() && !type.isVolatileQualified() &&
+      llvm::none_of(record->fields(), [](const auto* field) { return field->isBitField(); })) {
     const std::array pointers{pin(target), pin(source)};
     for (const Layout::Part& part : layout_.parts(*record)) {
       const Value to = offset(pointers[0], part.offset);

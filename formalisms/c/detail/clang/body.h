@@ -363,10 +363,16 @@ class Body : public Graph {
   void check_result(const Expr* result);
   Value invoke_modular(const clang::FunctionDecl& callee, const Call& call);
   Value call_by_contract(const clang::FunctionDecl& callee, const Call& call);
-  Value has_witness(const Refinements& refinements, Surroundings where);
-  void require_usable(const Argument& pointer, QualType target);
-  void leave_dangling(const Argument& freed, const Value& extent);
+
   Value call_summary(const clang::FunctionDecl& callee, const Call& call);
+
+  // result_witness.cc
+  Value has_witness(const Refinements& refinements, Surroundings where);
+
+  // passed_pointers.cc
+  void require_usable(const Argument& pointer, QualType target);
+  bool is_mended_later(const Expr& freed) const;
+  void leave_dangling(const Argument& freed, const Value& extent);
 
   // refined_places.cc
   std::string prefix_of(const clang::MemberExpr& access) const;

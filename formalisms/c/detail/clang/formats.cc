@@ -271,8 +271,10 @@ bool Body::is_literal(const Value& pointer) const {
 
 std::size_t Body::check_printed(const clang::FunctionDecl& callee, const Call& call) {
   const auto* attribute = callee.getAttr<clang::FormatAttr>();
-  const std::size_t first = attribute && attribute->getType()->getName() == "printf" ? attribute->getFormatIdx() : 0;
-  if (first == 0 || first > call.arguments.size() || is_zero(call.arguments[first - 1].value)) return first == 0 ? call.arguments.size() : first - 1;
+  const std::size_t first =
+      attribute && attribute->getType()->getName() == "printf" ? attribute->getFormatIdx() : 0;
+  if (first == 0 || first > call.arguments.size() || is_zero(call.arguments[first - 1].value))
+    return first == 0 ? call.arguments.size() : first - 1;
   const auto* literal = dyn_cast<clang::StringLiteral>(call.arguments[first - 1].source->IgnoreParenCasts());
   if (literal == nullptr || attribute->getFirstArg() == 0) {
     unsupported("this format of " + callee.getNameAsString());
@@ -280,7 +282,8 @@ std::size_t Body::check_printed(const clang::FunctionDecl& callee, const Call& c
   }
   const llvm::StringRef text = literal->getString();
   Printing printing(*this, callee.getName(), text, std::span(call.arguments).subspan(first), nullptr);
-  format::ParsePrintfString(printing, text.begin(), text.end(), file_->getLangOpts(), file_->getTargetInfo(), false);
+  format::ParsePrintfString(printing, text.begin(), text.end(), file_->getLangOpts(), file_->getTargetInfo(),
+                            false);
   if (printing.strange) unsupported(*printing.strange + " in a format");
   return first - 1;
 }

@@ -21,8 +21,11 @@ bool lets_out(const Stmt* code, const clang::VarDecl* variable) {
   if (code == nullptr || isa<clang::UnaryExprOrTypeTraitExpr>(code)) return false;
   if (const auto* use = dyn_cast<clang::DeclRefExpr>(code)) return use->getDecl() == variable;
   const auto* read = dyn_cast<clang::ImplicitCastExpr>(code);
-  const auto* access = read && read->getCastKind() == clang::CK_LValueToRValue ? dyn_cast<clang::MemberExpr>(read->getSubExpr()) : nullptr;
-  if (access && access->getType()->isArithmeticType() && variable_in(access->getBase()) == variable) return false;
+  const auto* access = read && read->getCastKind() == clang::CK_LValueToRValue
+                           ? dyn_cast<clang::MemberExpr>(read->getSubExpr())
+                           : nullptr;
+  if (access && access->getType()->isArithmeticType() && variable_in(access->getBase()) == variable)
+    return false;
   return llvm::any_of(code->children(), [&](const Stmt* child) { return lets_out(child, variable); });
 }
 
@@ -58,7 +61,8 @@ const clang::VarDecl* root_of(const Expr* path) {
   const Expr* base = element->getBase()->IgnoreParenImpCasts();
   const Expr* index = element->getIdx()->IgnoreParenImpCasts();
   const auto* counter = dyn_cast<clang::MemberExpr>(index);
-  const bool is_steady = counter && root_of(counter) && counter->getMemberDecl()->getDeclContext() != element->getType()->getAsRecordDecl();
+  const bool is_steady = counter && root_of(counter) &&
+                         counter->getMemberDecl()->getDeclContext() != element->getType()->getAsRecordDecl();
   if (!is_steady && !isa<clang::DeclRefExpr, clang::IntegerLiteral>(index)) return nullptr;
   return base->getType()->isArrayType() ? root_of(base) : variable_in(base);
 }
@@ -119,8 +123,9 @@ bool has_effects(const Stmt* code) {
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
     return isa<clang::StmtExpr>(node) || (binary && binary->isAssignmentOp()) ||
            (unary && unary->isIncrementDecrementOp()) ||
-           (call && !calls(call, "strlen strdup") &&
- llvm::any_of(call->arguments(), [](const Expr* given) { return !given->getType()->isArithmeticType(); }));
+           (call && !calls(call, "strlen strdup") && llvm::any_of(call->arguments(), [](const Expr* given) {
+              return !given->getType()->isArithmeticType();
+            }));
   });
 }
 
@@ -265,8 +270,7 @@ std::size_t Body::initialisation(std::span<const Stmt* const> statements) {
   if (filling.record->isUnion()) return 0;
   // What is copied in from other structs is known now, and could not be trusted later.
   for (std::size_t i = 1; i < count && !filling.is_new; ++i) {
-    const Expr* source =
-        writes[i] ? assignment_in(statements[i])->getRHS()->IgnoreParenImpCasts() : nullptr;
+    const Expr* source = writes[i] ? assignment_in(statements[i])->getRHS()->IgnoreParenImpCasts() : nullptr;
     if (isa_and_nonnull<clang::MemberExpr>(source) && root_of(source) != nullptr) trust(place(source));
   }
   filling_ = filling;

@@ -89,7 +89,10 @@ Value Body::model(const FunctionDecl& callee, const Call& call) {
   StringRef name = callee.getName();
   if (linker_.is_library(*file_) && name.consume_front("__hone_")) return intrinsic_model(name, call);
   const bool builtin = name.consume_front("__builtin_");
-  if (listed("getc_unlocked getchar_unlocked fgetc_unlocked fgets_unlocked fputs_unlocked fread_unlocked fwrite_unlocked", name)) name.consume_back("_unlocked");
+  if (listed("getc_unlocked getchar_unlocked fgetc_unlocked fgets_unlocked fputs_unlocked fread_unlocked "
+             "fwrite_unlocked",
+             name))
+    name.consume_back("_unlocked");
   if (!name.consume_front("__isoc99_")) name.consume_front("__isoc23_");
   if (Value result = builtin ? builtin_model(name, call) : nullptr) return result;
   if (Value result = verification_model(name, callee, call)) return result;
@@ -102,7 +105,8 @@ Value Body::model(const FunctionDecl& callee, const Call& call) {
     return floating(llvm::APFloat::getQNaN(file_->getFloatTypeSemantics(call.source->getType())), *type);
   std::vector<Value> values;
   for (const Argument& argument : call.arguments) values.push_back(argument.value);
-  if (listed("sqrt sqrtf sqrtl", name) && file_->getLangOpts().MathErrno && values.size() == 1 && is_float(values[0]->type))
+  if (listed("sqrt sqrtf sqrtl", name) && file_->getLangOpts().MathErrno && values.size() == 1 &&
+      is_float(values[0]->type))
     set_errno_if(compare(Op::Less, values[0], integer(0, values[0]->type)), EDOM);
   if (Value result = numeric_model(*this, name, values)) return result;
   if (Value result = input_model(name, callee, call)) return result;
@@ -123,22 +127,29 @@ Value Body::model_in_c(StringRef name, const Call& call) {
                               : model->isVariadic();
     if (!is_alike) return nullptr;
   }
-  const QualType closed = name == "fclose" ? call.arguments[0].type->getPointeeType() : QualType();
-  if (!closed.isNull() && !closed->isRecordType() && !closed->isVoidType()) return unsupported("fclose of what is no stream");
+  const QualType closed = name == "fclose"
+                              ? call.arguments[0].source->IgnoreParenCasts()->getType()->getPointeeType()
+                              : QualType();
+  if (!closed.isNull() && !closed->isRecordType() && !closed->isVoidType())
+    return unsupported("fclose of what is no stream");
   linker_.has_exit_handlers = linker_.has_exit_handlers || name == "atexit";
   Value result = call_defined(*model, call);
-  const bool is_any_of_its_sign = listed("memcmp bcmp strcmp strncmp strcoll strcasecmp strncasecmp", name) && call.used &&
-                                  !function.is_library && !tested_for_sign_.contains(call.source);
+  const bool is_any_of_its_sign = listed("memcmp bcmp strcmp strncmp strcoll strcasecmp strncasecmp", name) &&
+                                  call.used && !function.is_library &&
+                                  !tested_for_sign_.contains(call.source);
   return is_any_of_its_sign ? call_library("__hone_any_of_sign", {result}, name) : result;
 }
 
 /// Where nothing but the sign of a result matters, it takes no choice.
 void Body::note_sign_tests(const clang::Stmt& node) {
   const Expr* tested = nullptr;
-  if (const auto* unary = dyn_cast<clang::UnaryOperator>(&node); unary && unary->getOpcode() == clang::UO_LNot) tested = unary->getSubExpr();
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
+      unary && unary->getOpcode() == clang::UO_LNot)
+    tested = unary->getSubExpr();
   if (const auto* branch = dyn_cast<clang::IfStmt>(&node)) tested = branch->getCond();
   const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
-  const auto* bound = binary && binary->isComparisonOp() ? dyn_cast<clang::IntegerLiteral>(binary->getRHS()) : nullptr;
+  const auto* bound =
+      binary && binary->isComparisonOp() ? dyn_cast<clang::IntegerLiteral>(binary->getRHS()) : nullptr;
   if (bound && bound->getValue() == 0) tested = binary->getLHS();
   if (tested) tested_for_sign_.insert(tested->IgnoreParens());
 }
@@ -147,7 +158,7 @@ Value Body::builtin_model(StringRef name, const Call& call) {
   if (listed("expect expect_with_probability", name)) return call.arguments[0].value;
   if (listed("object_size dynamic_object_size", name))
     return integer(known(call.arguments[1].value).value_or(llvm::APSInt::get(0)) < 2 ? -1 : 0, size_type());
-  
+
   if (name == "assume_aligned" && call.arguments.size() == 2 && known(call.arguments[1].value))
     return pin(marked(Op::Aligned, call.arguments[0].value, known(call.arguments[1].value)->getExtValue()));
   if (listed("assume unreachable", name)) {

@@ -31,41 +31,6 @@ std::string name_of(const FunctionDecl& function, unsigned index) {
   return "argument" + std::to_string(index + 1);
 }
 
-/// Collects the numbers that are combined with `result` in an expression. Says whether it has that.
-bool find_bounds(const Value& expression, const Value& result, std::vector<Value>& bounds) {
-  if (expression == result) return true;
-  std::vector<Value> others;
-  for (const Value& operand : expression->operands) {
-    if (!find_bounds(operand, result, bounds)) others.push_back(operand);
-  }
-  if (others.size() == expression->operands.size()) return false;
-  llvm::copy_if(others, std::back_inserter(bounds),
-                [](const Value& each) { return each->type != kBool && !is_pointer(each->type); });
-  return true;
-}
-
-/// The bounds and their neighbours; for constants and floats, also what lies between and beyond two of them.
-std::vector<Value> near(const std::vector<Value>& bounds, Type type) {
-  constexpr std::size_t most = 200;
-  const Type wide = is_float(type) ? type : Type{Type::Kind::Unsigned, std::max(type.bits, kInt.bits)};
-  const auto number = [&](int value) { return convert(integer(value, kInt), wide); };
-  std::vector<Value> found;
-  const auto add = [&](const Value& value) {
-    for (const int step : {0, 1, -1}) found.push_back(convert(binary(Op::Add, value, number(step)), type));
-  };
-  const auto usable = [&](const Value& bound) { return is_float(type) || is_integer(bound->type); };
-  for (const Value& bound : llvm::make_filter_range(bounds, usable)) add(convert(bound, wide));
-  for (const Value& first : llvm::make_filter_range(bounds, usable)) {
-    for (const Value& second : llvm::make_filter_range(bounds, usable)) {
-      if (found.size() >= most || (!is_float(type) && (!known(first) || !known(second)))) continue;
-      const Value sum = binary(Op::Add, convert(first, wide), convert(second, wide));
-      add(is_float(type) ? binary(Op::Divide, sum, number(2)) : sum);
-      if (!is_float(type)) add(binary(Op::Multiply, convert(first, wide), convert(second, wide)));
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 ir::Phrase Body::phrase(const Expr& node) const {
@@ -240,29 +205,6 @@ void Body::check_result(const Expr* result) {
   if (!all.empty() && result == nullptr && value) notes().contracts.obligations.back().is_written = false;
 }
 
-/// The callee takes it to lead to one element. One to numbers may also mark the end of an array.
-void Body::require_usable(const Argument& pointer, QualType target) {
-  const auto size = static_cast<std::int64_t>(target->isRecordType() ? layout_.size(target).value_or(0) : 1);
-  if (size == 0 || target->isFunctionType() || target->isVoidType()) return;
-  const Value is_end = truth(make(Op::Extent, size_type(), {offset(marked(Op::Cast, pointer.value, -1), integer(-1, kInt), 1)}));
-  const Value is_inside = truth(make(Op::Extent, size_type(), {pointer.value}));
-  const bool is_moved = pointer.value->op == Op::Offset;
-  if (!target->isRecordType() && is_moved) return;
-  when(both(truth(pointer.value), target->isRecordType() ? integer(1, kBool) : negation(either(is_inside, is_end))),
-       [&] { require_span(pointer.value, integer(size, size_type()), false, true); });
-}
-
-/// Memory from outside never dies, so the variable that was freed is made to point to some that has.
-void Body::leave_dangling(const Argument& freed, const Value& extent) {
-  const Expr* source = freed.source->IgnoreParenCasts();
-  if (!source->isLValue() || !source->getType()->isPointerType() || source->HasSideEffects(*file_)) return;
-  when(truth(freed.value), [&] {
-    const Value dead = pin(produce({.kind = Kind::Allocate, .operands = {extent}, .text = "malloc"}, pointer_type()));
-    emit({Kind::Free, {dead}});
-    store(place(source).pointer, dead);
-  });
-}
-
 Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
   if (!accepts(callee, call, false))
     return unsupported("a call that does not fit the declaration of " + callee.getNameAsString());
@@ -273,7 +215,8 @@ Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
     Argument& argument = pinned.arguments[i];
     const QualType type = callee.getParamDecl(i)->getType();
     argument.value = pin_whole(argument.value, argument.type);
-    if (type->isPointerType() && is_pointer(argument.value->type)) require_usable(argument, type->getPointeeType());
+    if (type->isPointerType() && is_pointer(argument.value->type))
+      require_usable(argument, type->getPointeeType());
     const Value value = convert(argument.value, layout_.held_as(type));
     values.push_back(
         arguments.emplace_back(given(value, type, call.source->getArg(i), name_of(callee, i))).operand);
@@ -294,28 +237,6 @@ Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
   });
   when(can_be_met, [&] { take_for_granted(notes().of_result(callee), promise); });
   return result;
-}
-
-/// Whether some number that the predicates suggest meets them all. Where they read memory, the callee can see
-/// to it.
-Value Body::has_witness(const Refinements& refinements, Surroundings where) {
-  const Value result = where.self.value;
-  if (!result || !where.self.type->isArithmeticType() || refinements.empty()) return integer(1, kBool);
-  std::vector<Value> bounds{integer(0, kInt)};
-  for (const Refinement& each : refinements) {
-    const Meaning meaning = predicates().meaning(each, where, false);
-    if (meaning.footprint.has_parts || !meaning.footprint.variables.empty()) return integer(1, kBool);
-    find_bounds(meaning.holds, result, bounds);
-  }
-  Value found = integer(0, kBool);
-  for (const Value& candidate : near(bounds, result->type)) {
-    where.self.value = candidate;
-    Value holds = integer(1, kBool);
-    for (const Refinement& each : refinements)
-      holds = both(holds, predicates().meaning(each, where, false).holds);
-    found = either(found, holds);
-  }
-  return pin(found);
 }
 
 /// The refinements in the type of a function pointer speak for every function that it may lead to.
@@ -369,7 +290,7 @@ Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {
   const Scope scope = is_defined || notes().has_contract(callee) ? Scope::Locals
                       : Linker::is_standard(callee)              ? Scope::All
                                                                  : Scope::Variables;
-  const bool writes = llvm::any_of(call.arguments, can_write) ;
+  const bool writes = llvm::any_of(call.arguments, can_write);
   if (!is_defined && listed("free fclose", callee.getName()) && takes(call, "p")) {
     Call held = call;
     held.arguments[0].value = pin(call.arguments[0].value);

@@ -18,7 +18,8 @@ constexpr llvm::StringRef kFillOne =
 /// Success or failure, which nearly any function of the system can give. Its other results are not known.
 Value is_plain_result(const Value& result, QualType type) {
   if (type->isPointerType()) return truth(result);
-  const Value failed = type->isSignedIntegerType() ? compare(Op::Equal, result, integer(-1, result->type)) : integer(0, kBool);
+  const Value failed =
+      type->isSignedIntegerType() ? compare(Op::Equal, result, integer(-1, result->type)) : integer(0, kBool);
   return either(negation(truth(result)), failed);
 }
 
@@ -132,7 +133,8 @@ Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
   Value result = finish_external(callee, call);
   if (name == "time" && takes(call, "p"))
     when(truth(call.arguments[0].value), [&] { store(call.arguments[0].value, result); });
-  if (call.used && name != "time") allow_more_unless(is_plain_result(result, callee.getReturnType()), "what " + name + " can return");
+  if (call.used && name != "time")
+    allow_more_unless(is_plain_result(result, callee.getReturnType()), "what " + name + " can return");
   return result;
 }
 

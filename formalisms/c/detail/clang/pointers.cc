@@ -59,7 +59,9 @@ Body::Place Body::place(const Expr* node, bool accessed) {
     case Stmt::MemberExprClass: {
       const auto* access = cast<clang::MemberExpr>(node);
       const Expr* base = access->getBase();
-      Place whole = base->isGLValue() ? place(base, accessed || (isa<clang::ArraySubscriptExpr>(base) && !is_competition())) : Place{value(base), base->getType()};
+      Place whole = base->isGLValue()
+                        ? place(base, accessed || (isa<clang::ArraySubscriptExpr>(base) && !is_competition()))
+                        : Place{value(base), base->getType()};
       if (access->isArrow()) {
         whole.type = base->getType()->getPointeeType();
         whole.pointer = aligned(whole.pointer, whole.type, accessed);
@@ -127,9 +129,11 @@ Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) 
   const auto* fixed = array ? file_->getAsConstantArrayType(array->getType()) : nullptr;
   if (fixed && accessed && !is_open_ended(*array, fixed->getZExtSize()))
     index = bounded(index, fixed->getZExtSize());
-  if (fixed && !accessed && !is_open_ended(*array, fixed->getZExtSize()) && !is_competition() && !is_start()) {
+  if (fixed && !accessed && !is_open_ended(*array, fixed->getZExtSize()) && !is_competition() &&
+      !is_start()) {
     const Type wide{Type::Kind::Unsigned, 64};
-    defined_if(compare(Op::LessEqual, convert(index, wide), integer(fixed->getSExtSize(), wide)), ir::Fault::Index);
+    defined_if(compare(Op::LessEqual, convert(index, wide), integer(fixed->getSExtSize(), wide)),
+               ir::Fault::Index);
   }
   if (const auto* variable = array && accessed ? file_->getAsVariableArrayType(array->getType()) : nullptr;
       variable && evaluated_.contains(variable->getSizeExpr()) && !is_competition()) {

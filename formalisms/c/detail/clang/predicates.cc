@@ -233,6 +233,7 @@ class Predicates::Translation {
     const auto each =
         static_cast<std::int64_t>(all_.linker_.layout.size(pointer.type->getPointeeType()).value_or(1));
     const Type wide{Type::Kind::Signed, 64};
+    result_.footprint.has_extent = true;
     // `free` writes no field or variable, so what these say must outlast it.
     const bool counts_dead = !isa<clang::ParmVarDecl, clang::FunctionDecl>(refinement_.on);
     return {binary(Op::Divide, make(Op::Extent, wide, {pointer.value}, counts_dead ? 1 : 0),

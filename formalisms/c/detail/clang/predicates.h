@@ -34,6 +34,7 @@ struct Footprint {
   std::set<const clang::Decl*> fields = {};    ///< After a `.`.
   std::set<const clang::Decl*> fields_behind_pointers = {};
   std::set<Type> pointees = {};
+  bool has_extent = false;
   bool has_parts = false;  ///< It has a `.`, a `->`, a `*` or a subscript.
 };
 

@@ -49,7 +49,8 @@ void Body::define(const clang::FunctionDecl& definition) {
       function.parameters.push_back(original->number);
       emit({Kind::Declare, {}, object});
       copy(address(object), load(original, pointer_type()), parameter->getType());
-      if (const clang::RecordDecl* record = parameter->getType()->getAsRecordDecl()) forget_padding(address(object), *record);
+      if (const clang::RecordDecl* record = parameter->getType()->getAsRecordDecl())
+        forget_padding(address(object), *record);
     }
     evaluate_lengths(parameter->getOriginalType());
   }

@@ -144,7 +144,9 @@ void Leaks::note_store(ir::ObjectId id, Term target, std::span<const Storage::Re
 
 void Leaks::require_no_part_of(Term overwritten, Term when, Effect& effect) const {
   if (overwritten.is_true()) return;
-  const Term is_lost = ctx_.all({when, ctx_.eq(overwritten, *watched_), arithmetic_.at_most(arithmetic_.number(1), arithmetic_.any(kAddress, *watched_))});
+  const Term is_lost =
+      ctx_.all({when, ctx_.eq(overwritten, *watched_),
+                arithmetic_.at_most(arithmetic_.number(1), arithmetic_.any(kAddress, *watched_))});
   effect.supported_if(ctx_.negate(is_lost), "whether a write to part of a pointer leaks its object");
 }
 

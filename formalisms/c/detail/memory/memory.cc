@@ -135,11 +135,13 @@ Scalar Memory::any_pointer(Term choice, Effect& effect) const {
   return objects_.pointer(offset, choice);
 }
 
-/// Whether it leads to something that the program puts into the holder, and that could not be there at the start.
+/// Whether it leads to something that the program puts into the holder, and that could not be there at the
+/// start.
 Term Memory::is_own(ir::ObjectId holder, Term target) const {
   std::vector<Term> cases;
   for (const ir::ObjectId id : points_to_.held_by(holder)) {
-    if (flat_.objects[id].is_allocated() || flat_.objects[id].shown.instance) cases.push_back(objects_.is_in(id, target));
+    if (flat_.objects[id].is_allocated() || flat_.objects[id].shown.instance)
+      cases.push_back(objects_.is_in(id, target));
   }
   return ctx_.any(cases);
 }
@@ -160,12 +162,14 @@ Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Eff
     }
     result = result ? arithmetic_.choose(hit.when, value, *result) : value;
     if (hit.id == Flat::kExternal && !value.target.is_true())
- effect.given(ctx_.negate(ctx_.all({hit.when, storage.is_as_found(hit.access, place.pointer), is_own(hit.id, value.target)})));
+      effect.given(ctx_.negate(ctx_.all(
+          {hit.when, storage.is_as_found(hit.access, place.pointer), is_own(hit.id, value.target)})));
     if (!place.is_volatile || !usage_.objects[hit.id].is_shared) continue;
     const Flat::Object& object = flat_.objects[hit.id];
     const bool is_volatile = object.shown.declared && unit_.objects[*object.shown.declared].has_volatile;
     if (is_volatile || !object.is_constant()) changes_by_itself.push_back(hit.when);
-    if (!is_volatile && !object.is_constant() && !points_to_.is_known_outside(hit.id)) perhaps_changes.push_back(hit.when);
+    if (!is_volatile && !object.is_constant() && !points_to_.is_known_outside(hit.id))
+      perhaps_changes.push_back(hit.when);
   }
   if (!result) result = arithmetic_.constant(type, 0);
   result->type = type;
@@ -234,7 +238,8 @@ Scalar Memory::create(ir::ObjectId id, const std::optional<Scalar>& size, Conten
   addresses_.place(id, size ? *size : objects_.size(id, made.target, effect), effect);
   if (!object.is_many() && contents == Contents::Zeros) storage_[id].zero(effect);
   if (!object.is_many() && contents == Contents::Any) storage_[id].scramble(kTrue, effect);
-  const bool is_defined_elsewhere = contents == Contents::Any && object.kind == ObjectKind::Variable && !object.shown.instance;
+  const bool is_defined_elsewhere =
+      contents == Contents::Any && object.kind == ObjectKind::Variable && !object.shown.instance;
   for (const Term target : is_defined_elsewhere ? storage_[id].targets(false) : std::vector<Term>())
     effect.given(ctx_.negate(is_own(id, effect.latest(target))));
   if (contents != Contents::Kept) leaks_->note_birth(id, made.target, effect);

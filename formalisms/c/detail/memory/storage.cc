@@ -51,7 +51,8 @@ void Storage::add_slot(Variables& variables, const Flat::Object& object, std::si
   };
   Slot& slot = slots_.emplace_back(Slot{region, offset, add("", cell, is_named ? Part::Value : Part::Bytes)});
   if (tags.target) slot.tags[0] = add("@target", kAddress, Part::Target);
-  if (tags.target && id_ == Flat::kExternal && !offset) slot.written = add("@written", ir::kBool, Part::Bookkeeping);
+  if (tags.target && id_ == Flat::kExternal && !offset)
+    slot.written = add("@written", ir::kBool, Part::Bookkeeping);
   if (tags.member) slot.tags[1] = add("@start", kAddress, Part::Bookkeeping);
   if (tags.member) slot.tags[2] = add("@end", kAddress, Part::Bookkeeping);
 }
@@ -170,7 +171,8 @@ std::vector<Storage::Retargeted> Storage::store(const Access& access, const Scal
 Term Storage::is_as_found(const Access& access, const Scalar& pointer) const {
   const Slot& slot = *std::ranges::find(slots_, partition_.places.at(access), &Slot::region);
   if (!slot.written) return kFalse;
-  return arithmetic_->ctx().negate(arithmetic_->make(Op::Select, {*slot.written, index(slot, pointer).value()}));
+  return arithmetic_->ctx().negate(
+      arithmetic_->make(Op::Select, {*slot.written, index(slot, pointer).value()}));
 }
 
 void Storage::zero(Effect& effect) const {

@@ -112,7 +112,8 @@ class UsageFinder {
           usage_.meets_the_outside ||
           (instruction.kind == InstructionKind::Input && instruction.type.kind == ir::Type::Kind::Pointer);
     } else if (instruction.kind == InstructionKind::Free && instruction.is_checked) {
-      for (const ir::ObjectId id : reached_allocations(flat_, points_to_, instruction)) usage_.objects[id].is_mortal = true;
+      for (const ir::ObjectId id : reached_allocations(flat_, points_to_, instruction))
+        usage_.objects[id].is_mortal = true;
     } else if (instruction.kind == InstructionKind::Free) {
       for (const auto& [id, offsets] : points_to_.of(*operands[0]).objects)
         usage_.objects[id].is_mortal =
@@ -178,13 +179,15 @@ Usage find_usage(const Flat& flat, const PointsTo& points_to, const Checks& chec
   return UsageFinder(flat, points_to, checks).run();
 }
 
-std::vector<ir::ObjectId> reached_allocations(const Flat& flat, const PointsTo& points_to, const ir::Instruction& instruction) {
+std::vector<ir::ObjectId> reached_allocations(const Flat& flat, const PointsTo& points_to,
+                                              const ir::Instruction& instruction) {
   std::set<ir::ObjectId> given;
   for (const ir::Value& pointer : instruction.operands) {
     for (const auto& [id, offsets] : points_to.of(*pointer).objects) given.insert(id);
   }
   std::vector<ir::ObjectId> found;
-  std::ranges::copy_if(points_to.closure(given), std::back_inserter(found), [&](ir::ObjectId id) { return flat.objects[id].kind == ObjectKind::Heap; });
+  std::ranges::copy_if(points_to.closure(given), std::back_inserter(found),
+                       [&](ir::ObjectId id) { return flat.objects[id].kind == ObjectKind::Heap; });
   return found;
 }
 

@@ -30,7 +30,8 @@ struct Usage {
 Usage find_usage(const Flat& flat, const PointsTo& points_to, const Checks& checks);
 
 /// Those that the operands of an instruction lead to, by any way.
-std::vector<ir::ObjectId> reached_allocations(const Flat& flat, const PointsTo& points_to, const ir::Instruction& instruction);
+std::vector<ir::ObjectId> reached_allocations(const Flat& flat, const PointsTo& points_to,
+                                              const ir::Instruction& instruction);
 
 /// Whether two pointers may lead to different objects.
 bool may_differ(const Flat& flat, const Targets& a, const Targets& b);

@@ -34,7 +34,8 @@ Term Memory::is_within(ir::ObjectId id, const Scalar& pointer, const Scalar& byt
 /// A small address is a member of a struct behind a null pointer.
 Term Memory::is_register(const Place& place) const {
   if (!place.is_volatile || !place.targets.integer) return kFalse;
-  const Term is_small = arithmetic_.within(offset_of(place.pointer), 0, place.is_fixed_address ? 0 : Addresses::kPageBytes - 1);
+  const Term is_small =
+      arithmetic_.within(offset_of(place.pointer), 0, place.is_fixed_address ? 0 : Addresses::kPageBytes - 1);
   return ctx_.all({is_nowhere(place.pointer), ctx_.negate(ctx_.any({is_small, place.is_from_null}))});
 }
 
@@ -124,9 +125,10 @@ void Memory::require_writable(const Place& place, const Scalar& bytes, Effect& e
   for (const auto& [id, offsets] : place.targets.objects) {
     const Flat::Object& object = flat_.objects[id];
     if (!object.is_literal && (!object.shown.shape || !object.shown.shape->has_const)) continue;
-    const Term hits = ctx_.all(
-        {objects_.is_in(id, place.pointer.target),
-         object.is_literal || object.shown.shape->is_const ? kTrue : is_const(*object.shown.shape, offset_of(place.pointer), bytes)});
+    const Term hits = ctx_.all({objects_.is_in(id, place.pointer.target),
+                                object.is_literal || object.shown.shape->is_const
+                                    ? kTrue
+                                    : is_const(*object.shown.shape, offset_of(place.pointer), bytes)});
     if (!offsets.own) effect.take_for_granted(ctx_.negate(hits));
     effect.defined_if(ctx_.negate(hits), object.is_literal ? Fault::Literal : Fault::Const,
                       culprit(place, bytes, effect));
@@ -147,7 +149,8 @@ void Memory::require_aligned(const Place& place, std::int64_t alignment, Effect&
         ctx_.implies(objects_.is_in(id, place.pointer.target), arithmetic_.is_multiple(address, alignment)));
   }
   if (place.targets.integer && !is_from_outside(place.targets))
-    holds.push_back(ctx_.implies(is_nowhere(place.pointer), arithmetic_.is_multiple(offset_of(place.pointer), alignment)));
+    holds.push_back(ctx_.implies(is_nowhere(place.pointer),
+                                 arithmetic_.is_multiple(offset_of(place.pointer), alignment)));
   if (!holds.empty())
     effect.defined_if(ctx_.all(holds), Fault::Alignment,
                       culprit(place, arithmetic_.number(alignment), effect));
