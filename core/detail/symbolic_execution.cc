@@ -141,7 +141,7 @@ Term SymbolicExecution::tell_apart(std::span<const Term> left, std::span<const T
   return fresh("branch", Sort::boolean());
 }
 
-Paths SymbolicExecution::merge_two(Paths first, Paths second) {
+Paths SymbolicExecution::merge_two(Paths first, const Paths& second) {
   budget_.poll();
   std::uint32_t shared = first.last_condition;
   for (std::uint32_t other = second.last_condition; other != shared;) {

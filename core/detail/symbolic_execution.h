@@ -62,7 +62,7 @@ class SymbolicExecution {
   void run_branches(std::span<const Stmt> branches, std::span<const Term> conditions, Paths& paths);
   void run_relation(const Relation& relation, Paths& paths);
   Term tell_apart(std::span<const Term> left, std::span<const Term> right);
-  Paths merge_two(Paths first, Paths second);
+  Paths merge_two(Paths first, const Paths& second);
 
   Context& ctx_;
   const Budget& budget_;

@@ -170,10 +170,10 @@ TEST_F(CCommandLine, ObeysADatabaseOrRefusesIt) {
 
 TEST_F(CCommandLine, NamesWhatItDoesNotKnow) {
   for (const auto& [text, name] : std::map<std::string, std::string>{
-           {"struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int i; };",
+           {R"(struct __attribute__((scalar_storage_order("big-endian"))) s { int i; };)",
             "scalar_storage_order"},
            {"#pragma omp parallel", "#pragma omp"},
-           {"int i __attribute__((section(\".init_array\")));", ".init_array"}}) {
+           {R"(int i __attribute__((section(".init_array")));)", ".init_array"}}) {
     files.write("t.c", text + "\nint main(void) {}");
     EXPECT_THAT(shell("hone check t.c").out, AllOf(StartsWith("unknown"), HasSubstr(name)));
   }

@@ -113,6 +113,12 @@ TEST_F(CLibrary, ChecksPreconditionsAndLeavesOpenWhatCDoes) {
             "int a[3] = {2, 0, 1}; qsort(a, 3, 4, difference);"},
            {R"(warnx("%s", 1);)", R"(warnx("%s", "a");)"},
            {R"(sprintf(s, "%s", strcpy(s, "a"));)", R"(snprintf(s + 2, 2, "%.2s", strcpy(s, "ab"));)"},
+           {"assert(stdout == stderr);", "assert(stdout != stderr);"},
+           {R"(errno = 0; unlink("f"); assert(!errno);)",
+            R"(errno = 0; if (unlink("f") == -1) assert(errno);)"},
+           {"pipe(&x);", "int ends[2]; pipe(ends);"},
+           {"getcwd(s, 5);", "if (getcwd(s, 4)) assert(*s == '/');"},
+           {"assert(__builtin_object_size(s, 0) > 4);", "assert(__builtin_object_size(s, 0) >= 4);"},
            {"sum(2, 1L);", "sum(1, 1L, 2L);"},
            {"__builtin_clz(argc);", "__builtin_clz(argc | 1);"}}) {
     const auto verdict = [](const std::string& code) {
@@ -122,6 +128,16 @@ TEST_F(CLibrary, ChecksPreconditionsAndLeavesOpenWhatCDoes) {
     };
     EXPECT_EQ(verdict(wrong), "unsafe") << wrong;
     EXPECT_EQ(verdict(right), "safe") << right;
+  }
+}
+
+TEST_F(CLibrary, AResultThatTheSystemMayNeverGiveShowsNoFailure) {
+  for (const char* code :
+       {"x = 1 / getpagesize();", "if (getchar() == EOF) assert(feof(stdin) || ferror(stdin));",
+        "ungetc('a', stdin); assert(getchar() == 'a');", "_Bool on; memset(&on, 2, 1); x = on;"}) {
+    EXPECT_THAT(test::answer_for(absl::StrCat(kLibraryPrelude, "int main(void) { ", code, " }")).verdict,
+                testing::StartsWith("unsupported: "))
+        << code;
   }
 }
 

@@ -77,10 +77,11 @@ TEST_F(CMemory, WhatMayBeRightIsNoFailure) {
   for (const char* code :
        {"struct node* p = get(); if (p && p->next) n = p->next->value;",
         "int m = 3; size_t d = (size_t)&m - (size_t)&n; assert(*(int*)((size_t)&n + d) == 3);",
-        "for (int i = 0; i < 2; i++) { void *a = malloc(1), *b = malloc(1); free((void*)((size_t)a ^ "
-        "(size_t)b ^ (size_t)a)); }",
-        "struct odd a = {1, &n}, b; long long w[2]; memcpy(w, &a, sizeof w); memcpy(&b, w, sizeof w); *b.p = "
-        "0;",
+        ("for (int i = 0; i < 2; i++) { void *a = malloc(1), *b = malloc(1); free((void*)((size_t)a ^ "
+         "(size_t)b ^ (size_t)a)); }"),
+        ("struct odd a = {1, &n}, b; long long w[2]; memcpy(w, &a, sizeof w); memcpy(&b, w, sizeof w); *b.p "
+         "= "
+         "0;"),
         "struct { struct { char c; int i; } key; } e = {0}; assert(((char*)&e)[1] == 0);",
         "static struct { volatile int v; int k; } s, t; t = s; assert(t.k == 0);",
         "*(volatile char*)0x25 = 1;",

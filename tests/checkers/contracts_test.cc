@@ -313,6 +313,12 @@ void free(void *);
 void stale(struct Text *t) { free(t->data); } //!
 void reset(struct Text *t) { free(t->data); t->data = 0; t->size = 0; }
 void destroy(struct Text *t) { free(t->data); free(t); }
+void early(struct Text *t, int n) { free(t->data); if (n) return; t->size = 0; } //!
+void *realloc(void *, unsigned long), *memcpy(void *, const void *, unsigned long);
+void moved(R("_ != 0") char *p) { char *q = realloc(p, 8); *p = 0; } //!
+void shift(R("extent(_) >= 4") char *p) { memcpy(p, p + 1, 3); } //!
+void apart(R("extent(_) >= 4") char *p, R("extent(_) >= 4") char *q) { memcpy(p, q, 3); }
+R("extent(_) >= 2") char *local(void) { char b[2], *p = b; return p; } //!
 char at(struct Text *t, R("_ >= 0") int i) { return i < t->size ? t->data[i] : 0; }
 )");
 }

@@ -67,12 +67,12 @@ constexpr auto kStatements = std::to_array<const char*>({
     "MIX(SIGN(memcmp($A, $B, $n)));",
     "{ uint16_t half; memcpy(&half, $A + $S - 2, 2); MIX(half); }",
     "{ char *at = memchr($A, $c, $S); MIX(at ? at - $A : -1); }",
-    "strcpy($A, \"x$d\"); strcat($A, \"y\"); MIX(strlen($A));",
+    R"(strcpy($A, "x$d"); strcat($A, "y"); MIX(strlen($A));)",
     "($B)[$T - 1] = 0; strncpy($A, $B, $S); MIX(strnlen($A, $S));",
-    "MIX(snprintf($A, $S, \"%d:%s\", $c, \"$d\"));",
-    "strcpy($A, \"-$d$d\"); MIX(atoi($A));",
+    R"(MIX(snprintf($A, $S, "%d:%s", $c, "$d"));)",
+    R"(strcpy($A, "-$d$d"); MIX(atoi($A));)",
     "MIX(toupper((unsigned char)($A)[$i]) + !isdigit((unsigned char)*$B));",
-    "memcpy($A, \"z$d+\", 3); qsort($A, 3, 1, by_value);",
+    R"(memcpy($A, "z$d+", 3); qsort($A, 3, 1, by_value);)",
     "word.halves[hash % 2] += $c; MIX(word.bytes[$d % 4]);",
     "word.high = hash; word.low--; MIX(word.whole);",
     "{ union word copy; copy.real = word.real; MIX(copy.whole); }",
@@ -80,18 +80,19 @@ constexpr auto kStatements = std::to_array<const char*>({
     "{ struct wire *w = (struct wire *)local; w->number += $c; MIX(w->number); }",
     "chosen = hash & 1 ? &first : &second; chosen->pair[$d % 3] = $c; MIX(chosen->value);",
     "second = renamed(*chosen, $c); MIX(second.name[0] + second.value);",
-    "{ struct record *r; for (size_t i = 0; i < sizeof r; i++) ((char *)&r)[i] = ((char *)&chosen)[i]; "
-    "MIX(r->tag++); }",
-    "{ int *member = &chosen->value; MIX(((struct record *)((char *)member - offsetof(struct record, "
-    "value)))->pair[1]); }",
-    "{ uintptr_t address = (uintptr_t)numbers; MIX(address % sizeof(int)); MIX(*(int *)(address + 4)); }",
-    "for (int i = 0; i < 2; i++) { struct record *r = malloc(sizeof *r); *r = first; r->value = i + $d; "
-    "r->next = list; list = r; }",
+    ("{ struct record *r; for (size_t i = 0; i < sizeof r; i++) ((char *)&r)[i] = ((char *)&chosen)[i]; "
+     "MIX(r->tag++); }"),
+    ("{ int *member = &chosen->value; MIX(((struct record *)((char *)member - offsetof(struct record, "
+     "value)))->pair[1]); }"),
+    ("{ uintptr_t address = (uintptr_t)numbers; assert(address % 4 == 0 && *(int *)(address + 4) == "
+     "numbers[1]); }"),
+    ("for (int i = 0; i < 2; i++) { struct record *r = malloc(sizeof *r); *r = first; r->value = i + $d; "
+     "r->next = list; list = r; }"),
     "if (list) { struct record *r = list; list = r->next; MIX(r->value); free(r); }",
     "for (struct record *r = list; r; r = r->next) MIX(r->value);",
     "heap = realloc(heap, 9 + $d); heap = realloc(heap, 9);",
-    "{ struct message *copy = malloc(sizeof *copy + 7); memcpy(copy, message, sizeof *copy + 7); "
-    "free(message); message = copy; }",
+    ("{ struct message *copy = malloc(sizeof *copy + 7); memcpy(copy, message, sizeof *copy + 7); "
+     "free(message); message = copy; }"),
     "{ int length = 1 + hash % 3; char vla[length]; memset(vla, $c, sizeof vla); MIX(vla[length - 1]); }",
 });
 
@@ -101,9 +102,9 @@ constexpr auto kErrors = std::to_array<const char*>({
     "put(hash & 1 ? local : heap, -1, $c);",
     "memset($W + 1, $c, $V);",
     "{ char large[16] = {0}; memcpy(large, $W, $V + 1); MIX(large[0]); }",
-    "strcpy($W + $V - 2, \"$d$d\");",
+    R"(strcpy($W + $V - 2, "$d$d");)",
     "memset($W, 'a', $V); MIX(strlen($W));",
-    "sprintf($W + $V - 3, \"%d\", 100 + $c);",
+    R"(sprintf($W + $V - 3, "%d", 100 + $c);)",
     "memcpy($A + 1, $A, $S - 1);",
     "chosen->pair[3 + hash % 2] = $c;",
     "free(heap); MIX(heap[$d % 9]);",
@@ -115,7 +116,7 @@ constexpr auto kErrors = std::to_array<const char*>({
     "MIX(*escaped($c));",
     "{ struct record *r = list; while (r) r = r->next; MIX(r->value); }",
     "MIX(*(int *)(heap + 1 + hash % 3));",
-    "put(\"literal\", $d % 7, $c);",
+    R"(put("literal", $d % 7, $c);)",
     "{ int length = hash % 2 - 1; char vla[length]; MIX(sizeof vla); }",
 });
 

@@ -125,6 +125,16 @@ class Lowering {
     return result;
   }
 
+  void add_failure(LocationId source, const Relation& broken, const Condition& condition,
+                   const Lowered::Step& step) {
+    if (!guarded_.emplace(source, broken.guard()).second) return;
+    if (condition.kind == Condition::Kind::Defined) {
+      add_edge(source, failure_, broken, failure(condition, step));
+    } else {
+      add_edge(source, result_.unsupported, broken, as(StepKind::Unsupported, step, condition.text));
+    }
+  }
+
   /// A condition that is checked or that hone needs gets an edge of its own, for when it is the first to
   /// fail. Returns when none does.
   Term add_failures(LocationId source, const Effect& effect, const Lowered::Step& step) {
@@ -136,13 +146,10 @@ class Lowering {
       const bool checked = is_fault && checks_.has(condition.fault);
       if (is_fault && !checked && (condition.fault != ir::Fault::TooLarge || checks_.is_competition()))
         result_.left_out.insert(info(condition.fault).text);
-      if (checked || condition.kind == Condition::Kind::Supported) {
-        const Term broken = ctx_.all({ctx_.all(guard), ctx_.negate(condition.holds)});
-        if (guarded_.emplace(source, broken).second) {
-          add_edge(source, checked ? failure_ : result_.unsupported, Relation(broken, {}, effect.choices),
-                   checked ? failure(condition, step) : as(StepKind::Unsupported, step, condition.text));
-        }
-      }
+      if (checked || condition.kind == Condition::Kind::Supported)
+        add_failure(source,
+                    Relation(ctx_.all({ctx_.all(guard), ctx_.negate(condition.holds)}), {}, effect.choices),
+                    condition, step);
       if (condition.holds.is_false()) return kFalse;
       guard.push_back(condition.holds);
     }

@@ -174,8 +174,11 @@ Scalar Expressions::on_pointers(const ir::Expression& expression) {
   const Scalar y = offset_of(b.pointer);
   const Term same_object =
       arithmetic_.equal(arithmetic_.tag(a.pointer.target), arithmetic_.tag(b.pointer.target));
-  if (expression.op == PointerOp::Precedes)
-    return arithmetic_.truth(ctx_.implies(same_object, arithmetic_.at_most(x, y)));
+  if (expression.op == PointerOp::Precedes) {
+    const Term is_trusted =
+        expression.number != 0 ? memory_.objects().is_in(Flat::kExternal, a.pointer.target) : kFalse;
+    return arithmetic_.truth(ctx_.any({is_trusted, ctx_.negate(same_object), arithmetic_.at_most(x, y)}));
+  }
   if (expression.op == PointerOp::Equal) {
     if (!memory_.checks().is_competition() || a.targets.is_computed() || b.targets.is_computed()) {
       effect_.supported_if(

@@ -78,7 +78,7 @@ static double read_decimal(const char *text, size_t width, int most_digits, size
   }
   int next = AT(i);
   next = LOWERED(next);
-  if (digits > most_digits || (digits ? next == 'e' || next == 'x' : next == 'i' || next == 'n')) {
+  if (digits > most_digits || (digits ? next == 'e' || (next == 'x' && !whole && !has_point) : next == 'i' || next == 'n')) {
     __hone_approximate("the value of this text as a float");
     *length = any_up_to(i + strnlen(text + i, width - i));
     if (__hone_any_bool()) errno = ERANGE;

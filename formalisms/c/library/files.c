@@ -4,8 +4,8 @@ struct _IO_FILE {
   char is_open;
 };
 
-static FILE standard_streams[1];
-FILE *stdin = standard_streams, *stdout = standard_streams, *stderr = standard_streams;
+static FILE standard_input, standard_output, standard_error;
+FILE *stdin = &standard_input, *stdout = &standard_output, *stderr = &standard_error;
 
 /* A stream is an allocation, so that using or closing it again after `fclose` shows. */
 void __hone_use_stream(FILE *stream) { __hone_readable(stream, 1); }
@@ -18,7 +18,7 @@ static int zero_or_failure(void) { return __hone_any_bool() ? fail_with_errno() 
 
 int fclose(FILE *stream) {
   __hone_use_stream(stream);
-  if (stream != standard_streams) free(stream);
+  if (stream != &standard_input && stream != &standard_output && stream != &standard_error) free(stream);
   return zero_or_failure();
 }
 
@@ -33,8 +33,30 @@ int fflush(FILE *stream) {
   return zero_or_failure();
 }
 
-int feof(FILE *stream) { return __hone_use_stream(stream), __hone_any_int(); }
-int ferror(FILE *stream) { return __hone_use_stream(stream), __hone_any_int(); }
+/* Which streams have ended, and why, is not kept: only whether any may have. */
+static _Bool some_stream_has_ended;
+
+void __hone_note_end(void) { some_stream_has_ended = 1; }
+
+int feof(FILE *stream) {
+  __hone_use_stream(stream);
+  if (__hone_any_bool()) return __hone_note_end(), any_positive();
+  if (some_stream_has_ended) __hone_approximate("which stream has ended, and why");
+  return 0;
+}
+
+int ferror(FILE *stream) {
+  __hone_use_stream(stream);
+  if (!__hone_any_bool()) return 0;
+  if (errno == 0) __hone_approximate("which stream has ended, and why");
+  return any_positive();
+}
+
+int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
+  if (buffer) __hone_refuse("a buffer of the program's own for a stream");
+  return __hone_use_stream(stream), zero_or_failure();
+}
+
 int fseek(FILE *stream, long offset, int whence) { return __hone_use_stream(stream), zero_or_failure(); }
 long ftell(FILE *stream) { return fseek(stream, 0, 0) ? -1 : (long)any_up_to(__LONG_MAX__); }
 
@@ -51,6 +73,14 @@ int fputs(const char *text, FILE *stream) { return __hone_use_stream(stream), pu
 
 void perror(const char *text) {
   if (text) strlen(text);
+}
+
+int pipe(int *ends) {
+  __hone_writable(ends, 2 * sizeof *ends);
+  if (zero_or_failure()) return -1;
+  ends[0] = any_positive() - 1;
+  ends[1] = any_positive();
+  return 0;
 }
 
 ssize_t write(int descriptor, const void *buffer, size_t size) {
@@ -109,6 +139,7 @@ size_t fwrite(const void *buffer, size_t size, size_t count, FILE *stream) {
 size_t fread(void *buffer, size_t size, size_t count, FILE *stream) {
   __hone_use_stream(stream);
   ssize_t got = read(0, buffer, bytes_of(size, count));
+  if (got != bytes_of(size, count)) __hone_note_end();
   return got <= 0 ? 0 : got / size;
 }
 
@@ -125,7 +156,7 @@ char *fgets(char *line, int size, FILE *stream) {
   __hone_use_stream(stream);
   if (size <= 0) return NULL;
   __hone_writable(line, size);
-  if (__hone_any_bool()) return zero_or_failure(), NULL;
+  if (__hone_any_bool()) return __hone_note_end(), zero_or_failure(), NULL;
   read_line(line, size == 1 ? 0 : 1 + any_up_to(size - 2), '\n');
   return line;
 }
@@ -136,6 +167,19 @@ char *gets(char *line) {
   __hone_writable(line, length + 1);
   read_line(line, length, '\n');
   return line;
+}
+
+char *getcwd(char *path, size_t size) {
+  if (!path) __hone_refuse("getcwd without a buffer");
+  __hone_writable(path, size);
+  if (size < 2 || zero_or_failure()) return fail_with_errno(), NULL;
+  size_t length = 1 + any_up_to(size - 2);
+  for (size_t i = 0; i < length; i++) {
+    char c = __hone_any_int();
+    path[i] = i > 0 && c ? c : '/';
+  }
+  path[length] = 0;
+  return path;
 }
 
 ssize_t getdelim(char **line, size_t *size, int delimiter, FILE *stream) {
@@ -150,7 +194,7 @@ ssize_t getdelim(char **line, size_t *size, int delimiter, FILE *stream) {
     *line = moved;
     *size = larger;
   }
-  if (length == 0) return zero_or_failure(), -1;
+  if (length == 0) return __hone_note_end(), zero_or_failure(), -1;
   read_line(*line, length, delimiter);
   return length;
 }

@@ -25,7 +25,7 @@ double __hone_scanned_float(struct source *source) { return source->real; }
 static _Bool goes_on(struct source *source) {
   if (source->has_stopped) return 0;
   source->has_ended = source->is_stream ? __hone_any_bool() : !source->text[source->at];
-  if (source->is_stream && source->has_ended) zero_or_failure();
+  if (source->is_stream && source->has_ended) __hone_note_end(), zero_or_failure();
   source->has_stopped = source->has_ended || (source->is_stream && __hone_any_bool());
   return !source->has_stopped;
 }

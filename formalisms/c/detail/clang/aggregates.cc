@@ -49,6 +49,23 @@ void Body::initialise(const Place& target, const Expr* initialiser) {
   }
 }
 
+Value Body::initialise_leaf(const Place& target, const Expr* initialiser) {
+  const auto* literal = dyn_cast<clang::StringLiteral>(initialiser);
+  const Value first = literal ? nullptr
+                      : target.type->isArrayType()
+                          ? unsupported("this way to initialise an array", *initialiser)
+                          : value(initialiser);
+  const std::size_t before = function.edges.size();
+  if (literal)
+    initialise_string(target.pointer, target.type->isIncompleteArrayType() ? literal->getType() : target.type,
+                      *literal);
+  if (first && !is_zero(first))
+    write({target.pointer, target.type.getUnqualifiedType(), target.shift, target.width}, first);
+  for (ir::Function::Edge& edge : std::span(function.edges).subspan(before))
+    edge.instruction.initialises = true;
+  return initialiser->HasSideEffects(*file_) ? target.pointer : nothing();
+}
+
 /// The value of a piece is a constant unless its initialiser has side effects.
 void Body::initialise_part(const Place& target, const Expr* initialiser, std::vector<Piece>& pieces) {
   if (!initialiser || isa<clang::ImplicitValueInitExpr>(initialiser)) return;
@@ -63,22 +80,7 @@ void Body::initialise_part(const Place& target, const Expr* initialiser, std::ve
   } else if (list && record) {
     initialise_record(target, *list, pieces);
   } else {
-    pieces.push_back(detached([&] {
-      const auto* literal = dyn_cast<clang::StringLiteral>(initialiser);
-      const Value first = literal ? nullptr
-                          : target.type->isArrayType()
-                              ? unsupported("this way to initialise an array", *initialiser)
-                              : value(initialiser);
-      const std::size_t before = function.edges.size();
-      if (literal)
-        initialise_string(target.pointer,
-                          target.type->isIncompleteArrayType() ? literal->getType() : target.type, *literal);
-      if (first && !is_zero(first))
-        write({target.pointer, target.type.getUnqualifiedType(), target.shift, target.width}, first);
-      for (ir::Function::Edge& edge : std::span(function.edges).subspan(before))
-        edge.instruction.initialises = true;
-      return initialiser->HasSideEffects(*file_) ? target.pointer : nothing();
-    }));
+    pieces.push_back(detached([&] { return initialise_leaf(target, initialiser); }));
   }
 }
 
@@ -231,7 +233,7 @@ void Body::copy(const Value& target, const Value& source, QualType type) {
 
 void Body::copy_volatile(const Value& target, const Value& source, QualType type, bool reads) {
   const clang::RecordDecl* record = type->getAsRecordDecl();
-  if (record && !record->isUnion() && !type.isVolatileQualified() &&
+  if (record != nullptr && !record->isUnion() && !type.isVolatileQualified() &&
       llvm::none_of(record->fields(), [](const auto* field) { return field->isBitField(); })) {
     const std::array pointers{pin(target), pin(source)};
     for (const Layout::Part& part : layout_.parts(*record)) {

@@ -114,6 +114,14 @@ class Body : public Graph {
     bool has_put_off = false;
     bool is_unsettled = false;  ///< It need not meet its refinements before this statement.
   };
+  /// A place with an extent, whose memory has been freed.
+  struct Dangling {
+    Place holder;
+    ir::Phrase name;
+    Value dead;
+    Value is_stale;  ///< The address of a flag.
+    ir::Where where;
+  };
   enum class Scope : std::uint8_t { Locals, Variables, All };
   using PartVisitor =
       llvm::function_ref<void(const Place&, const std::string& name, const Expr* initialiser)>;
@@ -215,6 +223,7 @@ class Body : public Graph {
   std::pair<Value, Value> operands(const Expr* left, const Expr* right);
   Value arithmetic(clang::BinaryOperatorKind op, const Argument& left, const Argument& right);
   Value overflowing(Op op, const Value& left, const Value& right);
+  std::pair<Place, Value> sides_of(const clang::BinaryOperator& assignment);
   Value assignment(const clang::BinaryOperator& node, bool used);
   Value increment(const clang::UnaryOperator& node, bool used);
   Value assign(Place target, Value value, bool used);
@@ -223,6 +232,7 @@ class Body : public Graph {
   /// Unless it is `accessed`, only its address is wanted, and a subscript may be one past the end.
   Place place(const Expr* node, bool accessed = true);
   Value variable(const clang::DeclRefExpr& node);
+  Value within_bounds(const Value& index, const Expr& array, bool accessed);
   Place element(const clang::ArraySubscriptExpr& node, bool accessed);
   Place member(const Value& record, const clang::FieldDecl& field);
   Value aligned(const Value& pointer, QualType target, bool accessed);
@@ -261,6 +271,7 @@ class Body : public Graph {
   Value pin_whole(const Value& value, QualType type);
   void forget_padding(const Value& pointer, const clang::RecordDecl& record);
   void initialise_record(const Place& target, const clang::InitListExpr& list, std::vector<Piece>& pieces);
+  Value initialise_leaf(const Place& target, const Expr* initialiser);
   void initialise_part(const Place& target, const Expr* initialiser, std::vector<Piece>& pieces);
 
   // memory_functions.cc
@@ -278,6 +289,7 @@ class Body : public Graph {
   Value set_memory(const Argument& target, const Value& value, const Value& bytes);
   void fill_with_input(const Argument& target, const Value& bytes, const std::string& function);
   Value allocate(const std::string& function, const Value& bytes, std::int64_t alignment = 0);
+  Value allocate_zeros(const Value& count, const Value& each);
   Value reallocate(const Argument& pointer, const Value& bytes);
   Value memory_model(llvm::StringRef name, const Call& call);
 
@@ -293,6 +305,7 @@ class Body : public Graph {
   bool is_literal(const Value& pointer) const;
   /// Of a function of the system that prints. Says how many of the arguments are left to be checked.
   std::size_t check_printed(const clang::FunctionDecl& callee, const Call& call);
+  Value start_format(llvm::StringRef name, const Call& held);
   Value format_model(llvm::StringRef name, const Call& call);
 
   // calls.cc
@@ -312,6 +325,7 @@ class Body : public Graph {
   Value call_external(const clang::FunctionDecl& callee, const Call& call);
   Value call_standard(const clang::FunctionDecl& callee, const Call& call);
   void allow_more_unless(const Value& is_real, const std::string& what);
+  void give_to_system(const Argument& argument, QualType target, const std::string& function);
   void fill_from_system(const Argument& target, const Value& bytes, const std::string& function);
   Value finish_external(const clang::FunctionDecl& callee, const Call& call);
   Value any_result(const clang::FunctionDecl& callee, QualType type);
@@ -371,8 +385,8 @@ class Body : public Graph {
 
   // passed_pointers.cc
   void require_usable(const Argument& pointer, QualType target);
-  bool is_mended_later(const Expr& freed) const;
-  void leave_dangling(const Argument& freed, const Value& extent);
+  Value release(const clang::FunctionDecl& callee, Call call);
+  void check_dangling();
 
   // refined_places.cc
   std::string prefix_of(const clang::MemberExpr& access) const;
@@ -382,6 +396,7 @@ class Body : public Graph {
   std::vector<Meaning> duties(const Place& place, const Surroundings& own);
   void trust(const Place& place);
   void require_of(const Place& place, const std::vector<Meaning>& all, const Given& subject);
+  void add_naming(const Place& target, std::vector<Said>& at_stake);
   Value assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right);
   void note_pointer(const Place& target, const Expr* source);
   void each_part(const Place& place, const std::string& name, const Expr* initialiser,
@@ -410,6 +425,7 @@ class Body : public Graph {
   std::size_t initialisation(std::span<const clang::Stmt* const> statements);
   bool is_put_off(const Refinement& refinement);
   bool is_untouched(const clang::MemberExpr& access) const;
+  Filling filling_after_wipe(const clang::CallExpr& wipe) const;
   Filling filling_from(const clang::Stmt* statement);
   std::vector<const clang::MemberExpr*> writes_of(const Filling& filling,
                                                   std::span<const clang::Stmt* const> statements) const;
@@ -459,6 +475,7 @@ class Body : public Graph {
   unsigned block_count_ = 1;
   std::set<const clang::VarDecl*> addressed_;
   std::set<const clang::Decl*> addressed_fields_;
+  std::vector<Dangling> dangling_;
   std::optional<Filling> filling_;
   std::optional<Filling> goes_on_inside_;  // The `if` that tests a new struct for null.
   Value variadic_arguments_;

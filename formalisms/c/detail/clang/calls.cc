@@ -134,7 +134,7 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
   require_nonnull(callee, call);
   if (defined) return call_defined(callee, call);
   const auto* label = callee.getAttr<clang::AsmLabelAttr>();
-  if (callee.hasDefiningAttr() || (label && !is_competition() && label->getLabel() != name &&
+  if (callee.hasDefiningAttr() || (label != nullptr && !is_competition() && label->getLabel() != name &&
                                    !label->getLabel().starts_with("__") && !Linker::is_standard(callee)))
     return unsupported("the aliased function " + name);
   if (const Value result = model(callee, call))

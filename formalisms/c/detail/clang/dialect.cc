@@ -91,7 +91,7 @@ void Dialect::see_in_attributes(const clang::Token& token) {
   if (token.isOneOf(clang::tok::l_paren, clang::tok::l_square)) {
     ++*depth_;
   } else if (token.isOneOf(clang::tok::r_paren, clang::tok::r_square)) {
-    if (*depth_ == 0 || --*depth_ == 0) depth_.reset();
+    depth_ = *depth_ > 1 ? std::optional(*depth_ - 1) : std::nullopt;
   } else if (token.is(clang::tok::string_literal) && in_section_) {
     const std::string name = llvm::StringRef(preprocessor_->getSpelling(token)).trim('"').str();
     if (!listed(kHarmlessSections, name)) refuse(token.getLocation(), "the section " + name);

@@ -230,6 +230,26 @@ Value Body::conditional(const clang::AbstractConditionalOperator& node, bool use
   return select(test, then, otherwise, used);
 }
 
+std::pair<Body::Place, Value> Body::sides_of(const clang::BinaryOperator& assignment) {
+  const Expr* right = assignment.getRHS();
+  Place target;
+  std::array pieces{detached([&] { return value(right); }),
+                    detached([&] { return (target = place(assignment.getLHS())).pointer; })};
+  if (pieces[1].empty() && is_stable(target.pointer)) return {target, attach(pieces[0])};
+  // As with gcc, the right side comes first unless it is just a call.
+  const bool is_call = !assignment.isCompoundAssignmentOp() && isa<clang::CallExpr>(right->IgnoreParens());
+  const std::size_t left = is_call && !pieces[1].empty() ? 0 : 1;
+  if (left == 0) std::swap(pieces[0], pieces[1]);
+  const std::vector<Value> values =
+      attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
+        if (!must_last) return each;
+        if (i == left && modular_ && target.record) target.record = pin(target.record);
+        return i == left ? pin(each) : pin_whole(each, right->getType());
+      });
+  target.pointer = values[left];
+  return {target, values[1 - left]};
+}
+
 Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&node);
   const Expr* right = node.getRHS();
@@ -240,25 +260,7 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   };
   if (changes_at_once(right, [&](const Expr* other) { return structure(other) == structure(node.getLHS()); }))
     return unsupported("changing a variable twice without a sequence point", node);
-  Place target;
-  std::array pieces{detached([&] { return value(right); }),
-                    detached([&] { return (target = place(node.getLHS())).pointer; })};
-  Value source;
-  if (pieces[1].empty() && is_stable(target.pointer)) {
-    source = attach(pieces[0]);
-  } else {
-    // As with gcc, the right side comes first unless it is just a call.
-    const std::size_t left =
-        compound == nullptr && isa<clang::CallExpr>(right->IgnoreParens()) && !pieces[1].empty() ? 0 : 1;
-    if (left == 0) std::swap(pieces[0], pieces[1]);
-    const std::vector<Value> values =
-        attach_unordered(pieces, [&](std::size_t i, const Value& each, bool must_last) {
-          if (i == left && must_last && modular_ && target.record) target.record = pin(target.record);
-          return !must_last ? each : i == left ? pin(each) : pin_whole(each, right->getType());
-        });
-    target.pointer = values[left];
-    source = values[1 - left];
-  }
+  auto [target, source] = sides_of(node);
   if (compound) {
     const QualType wide = compound->getComputationLHSType();
     if (!layout_.scalar(wide)) return unsupported("the type " + wide.getAsString(), node);

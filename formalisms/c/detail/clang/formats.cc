@@ -77,6 +77,12 @@ unsigned integer_bits(const format::LengthModifier& length, const clang::ASTCont
   }
 }
 
+int flags_of(const clang::analyze_printf::PrintfSpecifier& directive) {
+  return (directive.isLeftJustified() ? Left : 0) | (directive.hasPlusPrefix() ? Plus : 0) |
+         (directive.hasSpacePrefix() ? Space : 0) | (directive.hasAlternativeForm() ? Alternative : 0) |
+         (directive.hasLeadingZeros() ? Zeros : 0);
+}
+
 }  // namespace
 
 class Body::Printing : public Directives {
@@ -103,25 +109,18 @@ class Body::Printing : public Directives {
         directive.hasThousandsGrouping().isSet())
       return refuse(start, length);
     text_ = std::string(start, length);
-    const Value flags = integer(
-        (directive.isLeftJustified() ? Left : 0) | (directive.hasPlusPrefix() ? Plus : 0) |
-            (directive.hasSpacePrefix() ? Space : 0) | (directive.hasAlternativeForm() ? Alternative : 0) |
-            (directive.hasLeadingZeros() ? Zeros : 0),
-        kInt);
+    const Value flags = integer(flags_of(directive), kInt);
     const Value width = amount(directive.getFieldWidth(), 0);
     const Value precision = amount(directive.getPrecision(), -1);
     const auto call = [&](const char* helper, const Value& value) {
       if (sink_)
         body_.call_library(helper, {sink_, flags, width, precision, integer(letter, kInt), value}, name_);
     };
-    if (is_whole || letter == 'c') {
-      const unsigned bits = letter == 'c' ? 8 : integer_bits(directive.getLengthModifier(), *body_.file_);
-      const Value given = take(directive.getArgIndex(), {Type::Kind::Signed, std::max(bits, kInt.bits)});
-      const bool is_signed = letter == 'd' || letter == 'i';
-      call(letter == 'c' ? "__hone_put_character"
-           : is_signed   ? "__hone_put_signed"
-                         : "__hone_put_unsigned",
-           convert(given, {is_signed ? Type::Kind::Signed : Type::Kind::Unsigned, bits}));
+    if (letter == 'c') {
+      call("__hone_put_character", take(directive.getArgIndex(), kInt));
+    } else if (is_whole) {
+      const bool is_signed = llvm::StringRef("di").contains(letter);
+      call(is_signed ? "__hone_put_signed" : "__hone_put_unsigned", take_whole(directive, is_signed));
     } else if (conversion.isDoubleArg()) {
       const bool is_long = directive.getLengthModifier().getKind() == format::LengthModifier::AsLongDouble;
       take(directive.getArgIndex(),
@@ -140,6 +139,12 @@ class Body::Printing : public Directives {
   void put(llvm::StringRef text) {
     for (const char each : sink_ ? text : "")
       body_.call_library("__hone_put", {sink_, integer(each, kInt)}, name_);
+  }
+
+  Value take_whole(const clang::analyze_printf::PrintfSpecifier& directive, bool is_signed) {
+    const unsigned bits = integer_bits(directive.getLengthModifier(), *body_.file_);
+    return convert(take(directive.getArgIndex(), {Type::Kind::Signed, std::max(bits, kInt.bits)}),
+                   {is_signed ? Type::Kind::Signed : Type::Kind::Unsigned, bits});
   }
 
   Value amount(const format::OptionalAmount& given, int otherwise) {
@@ -288,6 +293,20 @@ std::size_t Body::check_printed(const clang::FunctionDecl& callee, const Call& c
   return first - 1;
 }
 
+Value Body::start_format(llvm::StringRef name, const Call& held) {
+  const bool scans = name.ends_with("scanf");
+  const bool is_in_memory = listed("sprintf snprintf sscanf", name);
+  Value state;
+  const clang::FunctionDecl& start =
+      *linker_.library_function(scans ? "__hone_start_scanning" : "__hone_start_printing");
+  state = scratch(start.getParamDecl(0)->getType()->getPointeeType());
+  const Value room =
+      name == "snprintf" ? held.arguments[1].value : integer(is_in_memory ? -1 : 0, size_type());
+  call_function(start, {state, is_in_memory ? held.arguments[0].value : integer(0, pointer_type()), room},
+                name);
+  return state;
+}
+
 Value Body::format_model(llvm::StringRef name, const Call& call) {
   // What comes before the format: a stream, a descriptor, a buffer, or a buffer and its size.
   const auto before = llvm::StringSwitch<const char*>(name)
@@ -311,13 +330,7 @@ Value Body::format_model(llvm::StringRef name, const Call& call) {
   if (name.starts_with("f")) call_library("__hone_use_stream", {held.arguments[0].value}, name);
   Value state;
   if (scans || is_in_memory || call.used || linker_.reads_errno) {
-    const clang::FunctionDecl& start =
-        *linker_.library_function(scans ? "__hone_start_scanning" : "__hone_start_printing");
-    state = scratch(start.getParamDecl(0)->getType()->getPointeeType());
-    const Value room =
-        name == "snprintf" ? held.arguments[1].value : integer(is_in_memory ? -1 : 0, size_type());
-    call_function(start, {state, is_in_memory ? held.arguments[0].value : integer(0, pointer_type()), room},
-                  name);
+    state = start_format(name, held);
   }
   std::optional<std::string> strange;
   if (scans) {

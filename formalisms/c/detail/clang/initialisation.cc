@@ -24,7 +24,8 @@ bool lets_out(const Stmt* code, const clang::VarDecl* variable) {
   const auto* access = read && read->getCastKind() == clang::CK_LValueToRValue
                            ? dyn_cast<clang::MemberExpr>(read->getSubExpr())
                            : nullptr;
-  if (access && access->getType()->isArithmeticType() && variable_in(access->getBase()) == variable)
+  if (access != nullptr && access->getType()->isArithmeticType() &&
+      variable_in(access->getBase()) == variable)
     return false;
   return llvm::any_of(code->children(), [&](const Stmt* child) { return lets_out(child, variable); });
 }
@@ -61,7 +62,7 @@ const clang::VarDecl* root_of(const Expr* path) {
   const Expr* base = element->getBase()->IgnoreParenImpCasts();
   const Expr* index = element->getIdx()->IgnoreParenImpCasts();
   const auto* counter = dyn_cast<clang::MemberExpr>(index);
-  const bool is_steady = counter && root_of(counter) &&
+  const bool is_steady = counter != nullptr && root_of(counter) != nullptr &&
                          counter->getMemberDecl()->getDeclContext() != element->getType()->getAsRecordDecl();
   if (!is_steady && !isa<clang::DeclRefExpr, clang::IntegerLiteral>(index)) return nullptr;
   return base->getType()->isArrayType() ? root_of(base) : variable_in(base);
@@ -161,6 +162,17 @@ bool Body::is_untouched(const clang::MemberExpr& access) const {
          });
 }
 
+Body::Filling Body::filling_after_wipe(const clang::CallExpr& wipe) const {
+  const Expr* target = wipe.getArg(0)->IgnoreParenCasts();
+  const auto* taken = dyn_cast<clang::UnaryOperator>(target);
+  const bool is_address = taken != nullptr && taken->getOpcode() == clang::UO_AddrOf;
+  const clang::VarDecl* root = variable_in(is_address ? taken->getSubExpr() : target);
+  if (root == nullptr ||
+      !covers_one(wipe, wipe.getNumArgs() - 1, target->getType()->getPointeeType(), *file_))
+    return {};
+  return {root, root->getNameAsString() + (is_address ? "." : "->")};
+}
+
 /// It has no root unless the statement makes a struct, wipes one, or writes a field.
 Body::Filling Body::filling_from(const Stmt* statement) {
   if (const auto* access = assigned_field(statement)) {
@@ -171,14 +183,7 @@ Body::Filling Body::filling_from(const Stmt* statement) {
   }
   if (const auto* call = dyn_cast<clang::CallExpr>(statement);
       calls(call, "memset bzero") && call->getNumArgs() > 1) {
-    const Expr* target = call->getArg(0)->IgnoreParenCasts();
-    const auto* taken = dyn_cast<clang::UnaryOperator>(target);
-    const bool is_address = taken != nullptr && taken->getOpcode() == clang::UO_AddrOf;
-    const clang::VarDecl* root = variable_in(is_address ? taken->getSubExpr() : target);
-    if (root == nullptr ||
-        !covers_one(*call, call->getNumArgs() - 1, target->getType()->getPointeeType(), *file_))
-      return {};
-    return {root, root->getNameAsString() + (is_address ? "." : "->")};
+    return filling_after_wipe(*call);
   }
   const auto* declaration = dyn_cast<clang::DeclStmt>(statement);
   const clang::BinaryOperator* assignment = assignment_in(statement);
@@ -211,10 +216,11 @@ std::vector<const clang::MemberExpr*> Body::writes_of(const Filling& filling,
     if (access != nullptr && prefix_of(*access) == filling.prefix &&
         (is_apart || (writes.empty() && !filling.is_new))) {
       writes.push_back(access);
-    } else if ((writes.empty() && access == nullptr) || (array && prefix_of(*array) == filling.prefix) ||
+    } else if ((writes.empty() && access == nullptr) ||
+               (array != nullptr && prefix_of(*array) == filling.prefix) ||
                (filling.is_new &&
-                (is_taken_on_null(each, filling.root) ||
-                 (only_tests(each, filling.root) && !jumps(each) && !(access && is_untouched(*access)))))) {
+                (is_taken_on_null(each, filling.root) || (only_tests(each, filling.root) && !jumps(each) &&
+                                                          (access == nullptr || !is_untouched(*access)))))) {
       writes.push_back(nullptr);
     } else {
       break;

@@ -150,14 +150,16 @@ void Body::note_sign_tests(const clang::Stmt& node) {
   const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
   const auto* bound =
       binary && binary->isComparisonOp() ? dyn_cast<clang::IntegerLiteral>(binary->getRHS()) : nullptr;
-  if (bound && bound->getValue() == 0) tested = binary->getLHS();
+  if (bound != nullptr && bound->getValue() == 0) tested = binary->getLHS();
   if (tested) tested_for_sign_.insert(tested->IgnoreParens());
 }
 
 Value Body::builtin_model(StringRef name, const Call& call) {
   if (listed("expect expect_with_probability", name)) return call.arguments[0].value;
-  if (listed("object_size dynamic_object_size", name))
+  if (listed("object_size dynamic_object_size", name)) {
+    if (Value size = folded(*call.source)) return size;
     return integer(known(call.arguments[1].value).value_or(llvm::APSInt::get(0)) < 2 ? -1 : 0, size_type());
+  }
 
   if (name == "assume_aligned" && call.arguments.size() == 2 && known(call.arguments[1].value))
     return pin(marked(Op::Aligned, call.arguments[0].value, known(call.arguments[1].value)->getExtValue()));
@@ -214,7 +216,11 @@ Value Body::input_model(StringRef name, const FunctionDecl& callee, const Call& 
   if (!is_competition() && takes(call, "p"))
     call_library("__hone_use_stream", {call.arguments[0].value}, name);
   const Value input = finish_external(callee, call);
-  if (!random) set_errno_if(compare(Op::Less, input, integer(0, input->type)));
+  const Value has_ended =
+      random || is_competition() ? integer(0, kBool) : compare(Op::Less, input, integer(0, input->type));
+  if (linker_.reads_errno)
+    set_errno_if(both(has_ended, produce({.kind = Kind::Input, .text = "system"}, kBool)));
+  if (linker_.asks_for_end_of_file) when(has_ended, [&] { call_library("__hone_note_end", {}, name); });
   if (!call.used) return input;
   assume(both(compare(Op::LessEqual, integer(random ? 0 : -1, input->type), input),
               compare(Op::LessEqual, input, integer(random ? INT32_MAX : 255, input->type))));
@@ -234,12 +240,14 @@ Value Body::character_table(const clang::ArraySubscriptExpr& node) {
   return entry;
 }
 
-/// To any value, if there is no `number`. It costs nothing in a program that never looks.
+/// To any error, if there is no `number`. It costs nothing in a program that never looks.
 void Body::set_errno_if(const Value& condition, std::optional<int> number) {
   if (!linker_.reads_errno || is_competition()) return;
   when(condition, [&] {
+    const Value any =
+        number ? integer(*number, kInt) : produce({.kind = Kind::Input, .text = "system"}, kInt);
     store(address(linker_.error_number()),
-          number ? integer(*number, kInt) : produce({.kind = Kind::Input, .text = "system"}, kInt));
+          choose(compare(Op::Less, integer(0, kInt), any), any, integer(EIO, kInt)));
   });
 }
 

@@ -125,25 +125,28 @@ Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, R
   std::ranges::reverse(destructors);
 }
 
+void Linker::scan_function(const FunctionDecl* function) {
+  asks_for_end_of_file = asks_for_end_of_file || (function->isUsed() && function->getName() == "feof");
+  reads_errno = reads_errno || (function->isUsed() && function->getName() == "__errno_location");
+  if (!function->doesThisDeclarationHaveABody() || function->isInlineBuiltinDeclaration()) return;
+  const FunctionDecl* last = function->getMostRecentDecl();
+  if (last->hasAttr<clang::ConstructorAttr>()) constructors.push_back(function);
+  if (last->hasAttr<clang::DestructorAttr>()) destructors.push_back(function);
+  if (!function->hasExternalFormalLinkage()) return;
+  const bool only_inline = function->isInlined() && !function->isInlineDefinitionExternallyVisible();
+  define(*function, only_inline ? Strength::Inline : function->isWeak() ? Strength::Weak : Strength::Strong);
+}
+
 void Linker::scan(const clang::Decl& decl) {
   if (const auto* function = llvm::dyn_cast<FunctionDecl>(&decl)) {
-    reads_errno = reads_errno || (function->isUsed() && function->getName() == "__errno_location");
-    if (!function->doesThisDeclarationHaveABody() || function->isInlineBuiltinDeclaration()) return;
-    const FunctionDecl* last = function->getMostRecentDecl();
-    if (last->hasAttr<clang::ConstructorAttr>()) constructors.push_back(function);
-    if (last->hasAttr<clang::DestructorAttr>()) destructors.push_back(function);
-    if (!function->hasExternalFormalLinkage()) return;
-    const bool only_inline = function->isInlined() && !function->isInlineDefinitionExternallyVisible();
-    define(*function, only_inline          ? Strength::Inline
-                      : function->isWeak() ? Strength::Weak
-                                           : Strength::Strong);
+    scan_function(function);
   } else if (const auto* variable = llvm::dyn_cast<VarDecl>(&decl)) {
     if (!variable->hasExternalFormalLinkage() || definition_of(*variable) != variable) return;
     define(*variable, variable->isWeak()    ? Strength::Weak
                       : variable->hasInit() ? Strength::Strong
                                             : Strength::Tentative);
   } else if (const auto* code = llvm::dyn_cast<clang::FileScopeAsmDecl>(&decl);
-             code && !code->getAsmString()->getString().trim().empty()) {
+             code != nullptr && !code->getAsmString()->getString().trim().empty()) {
     throw failure_at(Failure::Kind::Unsupported, decl.getASTContext().getSourceManager(), decl.getLocation(),
                      "assembly outside a function");
   }

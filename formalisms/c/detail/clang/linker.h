@@ -59,6 +59,7 @@ class Linker {
   bool has_exit_handlers = false;
   bool calls_outside = false;
   bool reads_errno = false;
+  bool asks_for_end_of_file = false;
 
   ir::Where where(const clang::ASTContext& file, clang::SourceLocation location);
   ir::Where where(const clang::Decl& decl) { return where(decl.getASTContext(), decl.getLocation()); }
@@ -100,6 +101,7 @@ class Linker {
 
   const clang::ValueDecl* in_library(llvm::StringRef name);
   void scan(const clang::Decl& decl);
+  void scan_function(const clang::FunctionDecl* function);
   void define(const clang::ValueDecl& decl, Strength strength);
   const clang::ValueDecl& symbol(const clang::ValueDecl& decl);
 

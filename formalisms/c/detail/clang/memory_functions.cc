@@ -47,10 +47,15 @@ void Body::require_span(const Value& pointer, const Value& bytes, bool writes, b
 }
 
 void Body::require_apart(const Value& a, const Value& a_bytes, const Value& b, const Value& b_bytes) {
-  const Value apart = either(make(Op::Precedes, kBool, {offset(a, a_bytes, 1), b}),
-                             make(Op::Precedes, kBool, {offset(b, b_bytes, 1), a}));
-  // A contract cannot say that two buffers are apart.
-  if (!is_competition() && !modular_)
+  // A contract cannot say that two buffers from outside are apart.
+  const auto variable = [](const ir::Expression& base) {
+    return base.op == Op::Load && base.operands[0]->op == Op::Address ? base.operands[0]->number : -1;
+  };
+  const std::int64_t trusts =
+      modular_ && (variable(a->base()) < 0 || variable(a->base()) != variable(b->base())) ? 1 : 0;
+  const Value apart = either(make(Op::Precedes, kBool, {offset(a, a_bytes, 1), b}, trusts),
+                             make(Op::Precedes, kBool, {offset(b, b_bytes, 1), a}, trusts));
+  if (!is_competition())
     defined_if(either(negation(both(truth(a_bytes), truth(b_bytes))), apart), ir::Fault::Overlap);
 }
 
@@ -76,7 +81,7 @@ Value Body::copy_memory(const Call& call, bool may_overlap) {
   const Value bytes = pin(given);
   require_span(source, bytes, false);
   require_span(target, bytes, true);
-  if (!may_overlap) require_apart(target, bytes, source, bytes);
+  if (!may_overlap) require_apart(call.arguments[0].value, bytes, call.arguments[1].value, bytes);
   const bool is_target_typed = layout_.size(element_of(call.arguments[0].type->getPointeeType())) > 1;
   const Elements all = elements(call.arguments[is_target_typed ? 0 : 1], given);
   if (!may_overlap) {
@@ -137,6 +142,13 @@ Value Body::allocate(const std::string& function, const Value& bytes, std::int64
   return result;
 }
 
+Value Body::allocate_zeros(const Value& count, const Value& each) {
+  const Value most = binary(Op::Divide, integer(-1, size_type()), each);
+  const Piece refused = detached([&] { return integer(0, pointer_type()); });
+  const Piece granted = detached([&] { return allocate("calloc", binary(Op::Multiply, count, each)); });
+  return select(both(truth(each), compare(Op::Less, most, count)), refused, granted, true);
+}
+
 Value Body::reallocate(const Argument& pointer, const Value& bytes) {
   const Value old = pin(convert(pointer.value, pointer_type()));
   const Value wanted = pin(bytes);
@@ -148,7 +160,8 @@ Value Body::reallocate(const Argument& pointer, const Value& bytes) {
     const Value each =
         integer(type.isNull() ? 1 : static_cast<std::int64_t>(*layout_.size(type)), size_type());
     const Value kept = pin(choose(compare(Op::Less, had, wanted), had, wanted));
-    refuse_if(truth(binary(Op::Remainder, kept, each)), "realloc of part of an element");
+    // Memory from outside holds whole elements.
+    if (!modular_) refuse_if(truth(binary(Op::Remainder, kept, each)), "realloc of part of an element");
     copy_each(moved, marked(Op::Cast, old, -1), type, binary(Op::Divide, kept, each));
     emit({Kind::Free, {old}});
   });
@@ -160,14 +173,8 @@ Value Body::memory_model(llvm::StringRef name, const Call& call) {
   if (linker_.is_library(*file_) && listed("malloc realloc free", name) && linker_.defines(name))
     return unsupported("a library function that calls the program's own " + name.str());
   if (listed("malloc alloca", name) && takes(call, "i")) return allocate(name.str(), size(0));
-  if (name == "calloc" && takes(call, "ii")) {
-    const Value count = known(size(0)) ? size(1) : size(0);
-    const Value each = known(size(0)) ? size(0) : size(1);
-    const Value most = binary(Op::Divide, integer(-1, size_type()), each);
-    const Piece refused = detached([&] { return integer(0, pointer_type()); });
-    const Piece granted = detached([&] { return allocate("calloc", binary(Op::Multiply, count, each)); });
-    return select(both(truth(each), compare(Op::Less, most, count)), refused, granted, true);
-  }
+  if (name == "calloc" && takes(call, "ii"))
+    return known(size(0)) ? allocate_zeros(size(1), size(0)) : allocate_zeros(size(0), size(1));
   if (const auto alignment =
           listed("aligned_alloc memalign", name) && takes(call, "ii") ? known(size(0)) : std::nullopt;
       alignment && alignment->isPowerOf2() && alignment->getActiveBits() < 30)

@@ -191,6 +191,7 @@ void Body::begin_contract() {
 }
 
 void Body::check_result(const Expr* result) {
+  check_dangling();
   const QualType type = definition_->getReturnType();
   Value value = function.result ? load(address(*function.result), layout_.held_as(type)) : nullptr;
   if (type->isRecordType()) value = load(address(function.parameters.front()), pointer_type());
@@ -291,14 +292,9 @@ Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {
                       : Linker::is_standard(callee)              ? Scope::All
                                                                  : Scope::Variables;
   const bool writes = llvm::any_of(call.arguments, can_write);
-  if (!is_defined && listed("free fclose", callee.getName()) && takes(call, "p")) {
-    Call held = call;
-    held.arguments[0].value = pin(call.arguments[0].value);
-    const Value extent = pin(make(Op::Extent, size_type(), {held.arguments[0].value}, 1));
-    Value closed = invoke_plainly(callee, held);
-    leave_dangling(held.arguments[0], extent);
-    return closed;
-  }
+  if (!is_defined && listed("free fclose realloc", callee.getName()) &&
+      (takes(call, "p") || takes(call, "pi")))
+    return release(callee, call);
   Value result;
   preserve(writes ? naming(nullptr, scope) : std::vector<Said>(), 0, [&] {
     result = notes().has_contract(callee) ? call_by_contract(callee, call) : invoke_plainly(callee, call);

@@ -15,12 +15,22 @@ constexpr llvm::StringRef kFillOne =
     "time stat fstat lstat gettimeofday clock_gettime clock_getres getrusage getrlimit uname nanosleep times "
     "wait waitpid";
 
-/// Success or failure, which nearly any function of the system can give. Its other results are not known.
-Value is_plain_result(const Value& result, QualType type) {
-  if (type->isPointerType()) return truth(result);
-  const Value failed =
-      type->isSignedIntegerType() ? compare(Op::Equal, result, integer(-1, result->type)) : integer(0, kBool);
-  return either(negation(truth(result)), failed);
+/// Functions of the system that can give 0, and can fail with -1.
+constexpr llvm::StringRef kSucceedOrFail =
+    "open openat creat close dup unlink rmdir mkdir rename remove access chdir chmod fsync ftruncate lseek "
+    "fcntl ioctl "
+    "socket bind listen accept connect setsockopt shutdown stat fstat lstat usleep nanosleep gettimeofday "
+    "clock_gettime system";
+
+/// Whether it is a result that the function can surely give.
+Value is_plain_result(llvm::StringRef function, const Value& result) {
+  if (is_pointer(result->type)) return truth(result);
+  const auto is_within = [&](std::int64_t low, std::int64_t high) {
+    return both(compare(Op::LessEqual, integer(low, result->type), result),
+                compare(Op::LessEqual, result, integer(high, result->type)));
+  };
+  if (listed("time clock getpid", function)) return is_within(1, INT32_MAX);
+  return listed(kSucceedOrFail, function) ? is_within(-1, 0) : integer(0, kBool);
 }
 
 /// A `FILE` or a `DIR`, which the program only hands back.
@@ -92,49 +102,55 @@ void Body::allow_more_unless(const Value& is_real, const std::string& what) {
 
 void Body::fill_from_system(const Argument& target, const Value& bytes, const std::string& function) {
   const Value is_zeroed = produce({.kind = Kind::Input, .text = "system"}, kBool);
-  if (function != "time") allow_more_unless(is_zeroed, "what " + function + " can write");
+  if (function != "time")
+    allow_more_unless(listed("gettimeofday clock_gettime", function) ? is_zeroed : integer(0, kBool),
+                      "what " + function + " can write");
   fill_with_input(target, bytes, "system");
   when(is_zeroed, [&] { set_memory(target, integer(0, kByte), bytes); });
 }
 
-/// A function of the system knows nothing of the program's globals. How much it reads or writes through a
-/// pointer has to be known, or its overflows would go unseen.
+/// How much it reads or writes through a pointer has to be known, or its overflows would go unseen.
+void Body::give_to_system(const Argument& argument, QualType target, const std::string& function) {
+  const bool is_pointer_free = !has_pointer(argument.type) && pointer_in_integer(argument.source) == nullptr;
+  if (is_stream(target)) {
+    call_library("__hone_use_stream", {argument.value}, function);
+  } else if (!target.isNull() && target->isCharType() && target.isConstQualified()) {
+    refuse_if(negation(truth(argument.value)), "null given to " + function);
+    call_library("strlen", {argument.value}, function);
+  } else if (is_pointer_free || is_zero(argument.value)) {
+    discard(argument.value);
+  } else if (const auto size = target.isNull() ? std::nullopt : layout_.size(target);
+             size && listed(kFillOne, function)) {
+    const Value bytes = integer(static_cast<std::int64_t>(*size), size_type());
+    when(truth(argument.value), [&] {
+      target.isConstQualified() ? require_span(argument.value, bytes, false)
+                                : fill_from_system(argument, bytes, function);
+    });
+  } else {
+    unsupported("the function " + function);
+  }
+}
+
+/// A function of the system knows nothing of the program's globals.
 Value Body::call_standard(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
   const std::size_t count = check_printed(callee, call);
-  for (unsigned i = 0; i < count; ++i) {
-    const Argument& argument = call.arguments[i];
-    const QualType target =
-        i < callee.getNumParams() ? callee.getParamDecl(i)->getType()->getPointeeType() : QualType();
-    const bool is_pointer_free = !has_pointer(argument.type) && !pointer_in_integer(argument.source);
-    if (is_stream(target)) {
-      call_library("__hone_use_stream", {argument.value}, name);
-    } else if (!target.isNull() && target->isCharType() && target.isConstQualified()) {
-      refuse_if(negation(truth(argument.value)), "null given to " + name);
-      call_library("strlen", {argument.value}, name);
-    } else if (is_pointer_free || is_zero(argument.value)) {
-      discard(argument.value);
-    } else if (const auto size = target.isNull() ? std::nullopt : layout_.size(target);
-               size && listed(kFillOne, name)) {
-      const Value bytes = integer(static_cast<std::int64_t>(*size), size_type());
-      when(truth(argument.value), [&] {
-        target.isConstQualified() ? require_span(argument.value, bytes, false)
-                                  : fill_from_system(argument, bytes, name);
-      });
-    } else {
-      return unsupported("the function " + name);
-    }
-  }
-  if (!callee.hasAttr<clang::ConstAttr>())
-    emit(
-        {.kind = Kind::Input, .operands = {address(linker_.error_number())}, .type = kInt, .text = "system"});
+  for (unsigned i = 0; i < count; ++i)
+    give_to_system(
+        call.arguments[i],
+        i < callee.getNumParams() ? callee.getParamDecl(i)->getType()->getPointeeType() : QualType(), name);
   if (callee.isNoReturn()) exit_program();
   if (listed("error error_at_line", name)) when(truth(call.arguments[0].value), [&] { exit_program(); });
   Value result = finish_external(callee, call);
   if (name == "time" && takes(call, "p"))
     when(truth(call.arguments[0].value), [&] { store(call.arguments[0].value, result); });
-  if (call.used && name != "time")
-    allow_more_unless(is_plain_result(result, callee.getReturnType()), "what " + name + " can return");
+  if (call.used) allow_more_unless(is_plain_result(name, result), "what " + name + " can return");
+  if (linker_.reads_errno && !callee.hasAttr<clang::ConstAttr>()) {
+    const Value has_failed = listed(kSucceedOrFail, name)
+                                 ? compare(Op::Less, result, integer(0, result->type))
+                                 : integer(0, kBool);
+    set_errno_if(either(has_failed, produce({.kind = Kind::Input, .text = "system"}, kBool)));
+  }
   return result;
 }
 

@@ -6,58 +6,61 @@ namespace hone::c::front {
 
 /// The callee takes it to lead to one element. One to numbers may also mark the end of an array.
 void Body::require_usable(const Argument& pointer, QualType target) {
-  const auto size = static_cast<std::int64_t>(target->isRecordType() ? layout_.size(target).value_or(0) : 1);
-  if (size == 0 || target->isFunctionType() || target->isVoidType()) return;
-  const Value is_end = truth(
-      make(Op::Extent, size_type(), {offset(marked(Op::Cast, pointer.value, -1), integer(-1, kInt), 1)}));
-  const Value is_inside = truth(make(Op::Extent, size_type(), {pointer.value}));
-  const bool is_moved = pointer.value->op == Op::Offset;
-  if (!target->isRecordType() && is_moved) return;
-  when(both(truth(pointer.value),
-            target->isRecordType() ? integer(1, kBool) : negation(either(is_inside, is_end))),
+  const auto size = static_cast<std::int64_t>(layout_.size(target).value_or(0));
+  if (size == 0 || target->isFunctionType() || (!target->isRecordType() && pointer.value->op == Op::Offset))
+    return;
+  const auto has_room = [&](const Value& from) { return truth(make(Op::Extent, size_type(), {from})); };
+  const Value is_end = both(negation(has_room(pointer.value)),
+                            has_room(offset(marked(Op::Cast, pointer.value, -1), integer(-1, kInt), 1)));
+  when(both(truth(pointer.value), target->isRecordType() ? integer(1, kBool) : negation(is_end)),
        [&] { require_span(pointer.value, integer(size, size_type()), false, true); });
 }
 
-/// Whether the function goes on to assign to a pointer that it frees, or to free the struct that holds it.
-bool Body::is_mended_later(const Expr& freed) const {
-  const auto* field = dyn_cast<clang::MemberExpr>(&freed);
-  bool is_later = false;
-  bool found = false;
-  visit_all(definition_->getBody(), [&](const clang::Stmt& node) {
-    const auto* assignment = dyn_cast<clang::BinaryOperator>(&node);
-    const auto* call = dyn_cast<clang::CallExpr>(&node);
-    if (is_later && assignment && assignment->isAssignmentOp() &&
-        phrase(*assignment->getLHS()).text == phrase(freed).text)
-      found = true;
-    if (is_later && field && call && call->getNumArgs() > 0 &&
-        phrase(*call->getArg(0)).text == phrase(*field->getBase()).text)
-      found = true;
-    is_later = is_later || &node == &freed;
-  });
-  return found;
-}
-
 /// Memory from outside never dies, so the variable that was freed is made to point to some that has.
-void Body::leave_dangling(const Argument& freed, const Value& extent) {
-  const Expr* source = freed.source->IgnoreParenCasts();
-  if (!source->isLValue() || !source->getType()->isPointerType() || source->HasSideEffects(*file_)) return;
-  when(truth(freed.value), [&] {
+Value Body::release(const clang::FunctionDecl& callee, Call call) {
+  const Value freed = call.arguments[0].value = pin(call.arguments[0].value);
+  const Value extent = pin(make(Op::Extent, size_type(), {freed}, 1));
+  Value result = invoke_plainly(callee, call);
+  for (const Dangling& each : dangling_) {
+    // A struct that is gone needs no mending.
+    const Value is_elsewhere =
+        make(Op::Precedes, kBool, {offset(freed, integer(INT32_MAX, kInt), 1), each.holder.pointer});
+    when(load(each.is_stale, kBool), [&] { store(each.is_stale, is_elsewhere); });
+  }
+  const Expr* source = call.arguments[0].source->IgnoreParenCasts();
+  if (!source->isLValue() || !source->getType()->isPointerType() || source->HasSideEffects(*file_))
+    return result;
+  when(callee.getName() == "realloc" && call.used ? both(truth(freed), truth(result)) : truth(freed), [&] {
     const Value dead =
         pin(produce({.kind = Kind::Allocate, .operands = {extent}, .text = "malloc"}, pointer_type()));
     emit({Kind::Free, {dead}});
-    const Place holder = place(source);
-    if (holder.decl != nullptr && !is_mended_later(*source)) {
-      Surroundings emptied = around(holder, phrase(*source));
-      emptied.self.value = integer(0, pointer_type());
-      const auto names_extent = [&](const Refinement& each) {
-        return predicates().footprint(each).has_extent;
-      };
-      Refinements broken;
-      llvm::copy_if(refinements_of(holder), std::back_inserter(broken), names_extent);
-      require(meanings(broken, emptied), {});
-    }
+    const Place holder = held(place(source), [&](const Value& pointer) { return pin(pointer); });
     store(holder.pointer, dead);
+    const auto names_extent = [&](const Refinement& each) { return predicates().footprint(each).has_extent; };
+    if (llvm::any_of(refinements_of(holder), names_extent))
+      store(dangling_.emplace_back(Dangling{holder, phrase(*source), dead, add_ghost(kBool), where}).is_stale,
+            integer(1, kBool));
   });
+  return result;
+}
+
+/// What is still freed when a function returns has no extent.
+void Body::check_dangling() {
+  for (const Dangling& each : dangling_) {
+    Surroundings emptied = around(each.holder, each.name);
+    const auto is_before = [&](const Value& a, const Value& b) {
+      return make(Op::Precedes, kBool, {offset(a, 1), b});
+    };
+    const Value is_replaced =
+        either(is_before(emptied.self.value, each.dead), is_before(each.dead, emptied.self.value));
+    emptied.self.value = integer(0, pointer_type());
+    when(both(load(each.is_stale, kBool), negation(is_replaced)), [&] {
+      for (const Refinement& refinement : refinements_of(each.holder)) {
+        if (predicates().footprint(refinement).has_extent)
+          require({predicates().meaning(refinement, emptied, false)}, {.operand = {}, .where = each.where});
+      }
+    });
+  }
 }
 
 }  // namespace hone::c::front

@@ -35,6 +35,14 @@ bool has_fixed_end(const clang::FieldDecl& field) {
           field.getFieldIndex() + 1 < std::distance(record->field_begin(), record->field_end()));
 }
 
+bool drops_const(const clang::CastExpr& node) {
+  const QualType from = node.getSubExpr()->getType()->getPointeeType();
+  const QualType to = node.getType()->getPointeeType();
+  return !from.isNull() && from.isConstQualified() && node.getSubExpr()->isPRValue() &&
+         !node.getType()->isVoidType() && node.getCastKind() != clang::CK_PointerToBoolean &&
+         (to.isNull() || !to.isConstQualified());
+}
+
 }  // namespace
 
 Body::Place Body::place(const Expr* node, bool accessed) {
@@ -112,6 +120,22 @@ Value Body::variable(const clang::DeclRefExpr& node) {
   return address(found->second);
 }
 
+Value Body::within_bounds(const Value& index, const Expr& array, bool accessed) {
+  const Type wide{Type::Kind::Unsigned, 64};
+  const auto* fixed = file_->getAsConstantArrayType(array.getType());
+  const auto* variable = file_->getAsVariableArrayType(array.getType());
+  Value length;
+  if (fixed != nullptr && !is_open_ended(array, fixed->getZExtSize())) {
+    if (accessed) return bounded(index, fixed->getZExtSize());
+    length = integer(fixed->getSExtSize(), wide);
+  } else if (variable != nullptr && evaluated_.contains(variable->getSizeExpr())) {
+    length = convert(evaluated_.at(variable->getSizeExpr()), wide);
+  }
+  if (length && !is_competition() && !is_start())
+    defined_if(compare(accessed ? Op::Less : Op::LessEqual, convert(index, wide), length), ir::Fault::Index);
+  return index;
+}
+
 Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) {
   const Expr* base = node.getBase()->IgnoreParens();
   if (!base->getType()->isPointerType()) return {unsupported("vectors", node), node.getType()};
@@ -125,25 +149,12 @@ Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) 
       detached([&] { return value(node.getIdx()); })};
   const std::vector<Value> values = attach_unordered(pieces);
   Value pointer = values[0];
-  Value index = values[1];
-  const auto* fixed = array ? file_->getAsConstantArrayType(array->getType()) : nullptr;
-  if (fixed && accessed && !is_open_ended(*array, fixed->getZExtSize()))
-    index = bounded(index, fixed->getZExtSize());
-  if (fixed && !accessed && !is_open_ended(*array, fixed->getZExtSize()) && !is_competition() &&
-      !is_start()) {
-    const Type wide{Type::Kind::Unsigned, 64};
-    defined_if(compare(Op::LessEqual, convert(index, wide), integer(fixed->getSExtSize(), wide)),
-               ir::Fault::Index);
-  }
-  if (const auto* variable = array && accessed ? file_->getAsVariableArrayType(array->getType()) : nullptr;
-      variable && evaluated_.contains(variable->getSizeExpr()) && !is_competition()) {
-    const Value length = convert(evaluated_.at(variable->getSizeExpr()), {Type::Kind::Unsigned, 64});
-    defined_if(compare(Op::Less, convert(index, length->type), length), ir::Fault::Index);
-  }
-  if (modular_ && array) result.whole = std::make_shared<const Place>(result);
+  const Value index = array ? within_bounds(values[1], *array, accessed) : values[1];
+  if (modular_ != nullptr && array != nullptr) result.whole = std::make_shared<const Place>(result);
   if (const std::int64_t bytes = std::exchange(result.member_bytes, 0); bytes > 0 && !accessed)
     pointer = marked(Op::Member, pointer, bytes);
-  result.pointer = aligned(advance(pointer, node.getType(), index), node.getType(), accessed && !array);
+  result.pointer =
+      aligned(advance(pointer, node.getType(), index), node.getType(), accessed && array == nullptr);
   result.type = node.getType();
   return result;
 }
@@ -230,15 +241,13 @@ void Body::write(const Place& target, const Value& value) {
 Value Body::conversion(const clang::CastExpr& node, bool used) {
   const Expr* operand = node.getSubExpr();
   if (isa<clang::CStyleCastExpr>(node)) evaluate_lengths(node.getType());
-  if (modular_ && node.getCastKind() == clang::CK_PointerToIntegral && operand->getType()->isPointerType()) {
+  if (modular_ != nullptr && node.getCastKind() == clang::CK_PointerToIntegral &&
+      operand->getType()->isPointerType()) {
     const Value pointer = pin(value(operand));
     hand_over(pointer, *operand, file_->VoidPtrTy);
     return converted(pointer, operand->getType(), node.getType());
   }
-  if (const QualType from = operand->getType()->getPointeeType(), to = node.getType()->getPointeeType();
-      !from.isNull() && from.isConstQualified() && operand->isPRValue() && !node.getType()->isVoidType() &&
-      node.getCastKind() != clang::CK_PointerToBoolean && (to.isNull() || !to.isConstQualified()))
-    function.drops_const = true;
+  function.drops_const = function.drops_const || drops_const(node);
   switch (node.getCastKind()) {
     case clang::CK_LValueToRValue:
       // Static objects are initialised in no particular order, so one must not read another.

@@ -32,6 +32,18 @@ Predicates::Predicates(Linker& linker, Annotations& annotations)
   for (const Refinement& refinement : annotations.all) check(refinement);
 }
 
+void Predicates::check_name(std::uint32_t id, const Node& node) {
+  const ir::Predicate& alias = annotations_.contracts.predicates[id];
+  const Annotations::Macro macro = annotations_.macro(id, node.word);
+  const bool is_name = llvm::is_contained(alias.parameters, node.word) ||
+                       annotations_.lookup(id, node.word) != nullptr ||
+                       llvm::is_contained({"true", "false", "NULL"}, node.word);
+  if (!macro.value && !macro.text && (node.kind == Node::Kind::Call ? node.word != "extent" : !is_name))
+    throw annotations_.fault(
+        id, node.word_at,
+        (node.kind == Node::Kind::Call ? "unknown alias '" : "unknown name '") + node.word + "'");
+}
+
 void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open) {
   if (!checked_aliases_.insert(id).second) return;
   const ir::Contracts& contracts = annotations_.contracts;
@@ -50,14 +62,7 @@ void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open)
       check_alias(other->second, open);
     } else if ((node.kind == Node::Kind::Call || node.kind == Node::Kind::Name) &&
                llvm::none_of(alias.nodes, is_sizeof)) {
-      const Annotations::Macro macro = annotations_.macro(id, node.word);
-      const bool is_name = llvm::is_contained(alias.parameters, node.word) ||
-                           annotations_.lookup(id, node.word) != nullptr ||
-                           llvm::is_contained({"true", "false", "NULL"}, node.word);
-      if (!macro.value && !macro.text && (node.kind == Node::Kind::Call ? node.word != "extent" : !is_name))
-        throw annotations_.fault(
-            id, node.word_at,
-            (node.kind == Node::Kind::Call ? "unknown alias '" : "unknown name '") + node.word + "'");
+      check_name(id, node);
     }
   }
   open.pop_back();
@@ -66,7 +71,7 @@ void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open)
 void Predicates::check(const Refinement& refinement) {
   const auto* variable = dyn_cast<clang::VarDecl>(refinement.on);
   const clang::FunctionDecl* function = function_of(refinement);
-  if (variable && variable->hasLocalStorage() && parameters_of(refinement).empty()) return;
+  if (variable != nullptr && variable->hasLocalStorage() && parameters_of(refinement).empty()) return;
   const auto* field = dyn_cast<clang::FieldDecl>(refinement.on);
   if (field && field->getParent()->isUnion())
     throw annotations_.fault(refinement.predicate, 0, "a member of a union cannot be refined");
@@ -88,11 +93,15 @@ void Predicates::check(const Refinement& refinement) {
   };
   const Operand self = type->isVoidType() ? Operand() : at(somewhere, element_of(type), "_");
   const Meaning found = meaning(refinement, {self, parameter, somewhere}, false);
-  if (function || !refinement.prototype.empty()) return;
-  Footprint& read = footprints_[refinement.predicate] = found.footprint;
+  if (function == nullptr && refinement.prototype.empty())
+    classify(refinement, found.footprint, type->isArrayType());
+}
+
+void Predicates::classify(const Refinement& refinement, const Footprint& found, bool is_on_array) {
+  const auto* variable = dyn_cast<clang::VarDecl>(refinement.on);
+  Footprint& read = footprints_[refinement.predicate] = found;
   const bool reads_more = !read.variables.empty() || !read.siblings.empty();
-  if (read.has_parts || (variable == nullptr && !read.variables.empty()) ||
-      (type->isArrayType() && reads_more)) {
+  if (read.has_parts || (variable == nullptr && !read.variables.empty()) || (is_on_array && reads_more)) {
     unstable_.push_back(refinement);
     // Its own parts can be written through a pointer.
     if (variable != nullptr && !read.fields.empty()) read.variables.insert(&linker_.resolve(*variable));

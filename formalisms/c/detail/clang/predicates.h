@@ -71,7 +71,9 @@ class Predicates {
   class Translation;
 
   void check_alias(std::uint32_t id, std::vector<std::uint32_t>& open);
+  void check_name(std::uint32_t id, const ir::Predicate::Node& node);
   void check(const Refinement& refinement);
+  void classify(const Refinement& refinement, const Footprint& found, bool is_on_array);
 
   Linker& linker_;
   Annotations& annotations_;

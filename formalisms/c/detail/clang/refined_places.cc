@@ -96,6 +96,17 @@ void Body::require_of(const Place& place, const std::vector<Meaning>& all, const
   });
 }
 
+void Body::add_naming(const Place& target, std::vector<Said>& at_stake) {
+  for (Said& each : naming(&target, Scope::All)) {
+    const auto is_same = [&](const Said& other) {
+      return other.refinement.predicate == each.refinement.predicate;
+    };
+    if (!isa<clang::VarDecl>(each.refinement.on) ||
+        (llvm::none_of(at_stake, is_same) && !is_put_off(each.refinement)))
+      at_stake.push_back(std::move(each));
+  }
+}
+
 Value Body::assign_modular(Place target, Value value, bool used, const Expr& left, const Expr* right) {
   // What the library has written is checked once it returns.
   if (function.is_library) return assign(target, value, used);
@@ -108,20 +119,13 @@ Value Body::assign_modular(Place target, Value value, bool used, const Expr& lef
   const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(target.decl);
   const bool is_plain = target.is_named && !is_in_union(target) && variable != nullptr &&
                         !addressed_.contains(variable) && !variable->getType()->isArrayType();
-  const bool is_refined =
-      !refinements_of(target).empty() || (target.decl && !predicates().depending_on(*target.decl).empty());
+  const bool is_refined = !refinements_of(target).empty() ||
+                          (target.decl != nullptr && !predicates().depending_on(*target.decl).empty());
   target = held(target, [&](const Value& pointer) { return pin(pointer); });
   if (layout_.scalar(target.type)) value = pin(value);
   std::vector<Said> at_stake = enclosing(target);
   const std::size_t unconditional = is_unsettled ? at_stake.size() : 0;
-  for (Said& each : naming(&target, Scope::All)) {
-    const auto is_same = [&](const Said& other) {
-      return other.refinement.predicate == each.refinement.predicate;
-    };
-    if (!isa<clang::VarDecl>(each.refinement.on) ||
-        (llvm::none_of(at_stake, is_same) && !is_put_off(each.refinement)))
-      at_stake.push_back(std::move(each));
-  }
+  add_naming(target, at_stake);
   if (!is_refined && is_plain && at_stake.empty() && !target.type->isPointerType())
     return assign(target, value, used);
   Given subject = given(value, target.type, right, phrase(left).text);

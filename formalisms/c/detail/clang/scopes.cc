@@ -29,7 +29,7 @@ void Body::clean_up(std::span<const Name> names) {
     if (attribute == nullptr) continue;
     const clang::FunctionDecl& callee = linker_.resolve(*attribute->getFunctionDecl());
     if (!linker_.is_defined(callee) || callee.isVariadic() || callee.getReturnType()->isRecordType() ||
-        (modular_ && notes().has_contract(callee))) {
+        (modular_ != nullptr && notes().has_contract(callee))) {
       const std::string feature = "this use of " + callee.getNameAsString() + " to clean up";
       modular_ ? leave_undecided(feature) : stop(Kind::Unsupported, feature);
     } else {
@@ -223,7 +223,7 @@ std::vector<ObjectId> Body::visible() const {
   std::set<llvm::StringRef> seen = {""};
   std::vector<ObjectId> objects;
   for (const Name& name : llvm::reverse(scope_)) {
-    if (name.variable && seen.insert(name.variable->getName()).second && name.object)
+    if (name.variable != nullptr && seen.insert(name.variable->getName()).second && name.object)
       objects.push_back(*name.object);
   }
   std::ranges::reverse(objects);

@@ -4,6 +4,16 @@
 #include <ranges>
 
 namespace hone::c::detail {
+namespace {
+
+bool sets(const ir::Instruction& instruction, ir::ObjectId id, const Flat::Object& scalar) {
+  if (instruction.kind == ir::Instruction::Kind::Call) return scalar.kind == Flat::Object::Kind::Result;
+  if (instruction.kind == ir::Instruction::Kind::Declare) return instruction.number == id;
+  return has_destination(instruction) && instruction.operands[0]->op == ir::Expression::Op::Address &&
+         instruction.operands[0]->number == id;
+}
+
+}  // namespace
 
 Leaks::Leaks(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const PointsTo& points_to,
              const Checks& checks, const Objects& objects, const std::vector<Storage>& storage)
@@ -60,13 +70,7 @@ void Leaks::find_live_temporaries() {
     open.pop_back();
     if (!live_at_[id].insert(node).second) continue;
     for (const Flat::Edge* edge : incoming[node]) {
-      const ir::Instruction& instruction = edge->instruction;
-      const bool is_set_here = instruction.kind == ir::Instruction::Kind::Call
-                                   ? flat_.objects[id].kind == Flat::Object::Kind::Result
-                                   : has_destination(instruction) && is_temporary(*instruction.operands[0]) &&
-                                         instruction.operands[0]->number == id;
-      if (!is_set_here && (instruction.kind != ir::Instruction::Kind::Declare || instruction.number != id))
-        open.emplace_back(id, edge->source);
+      if (!sets(edge->instruction, id, flat_.objects[id])) open.emplace_back(id, edge->source);
     }
   }
 }

@@ -76,6 +76,9 @@ Scalar Memory::from_bytes(const Scalar& bytes, ir::Type type, const Manner& mann
     return targets.is_computed() ? addresses_.look_up(bytes, targets, effect)
                                  : addresses_.to_pointer(bytes, targets, effect);
   }
+  if (type == ir::kBool && !checks_.is_competition())
+    effect.supported_if(ctx_.implies(when, arithmetic_.within(bytes, 0, 1)),
+                        "a _Bool that is neither 0 nor 1");
   if (type.kind != TypeKind::Float) return with_tags_of(arithmetic_.convert(bytes, type), bytes);
   if (type.bits == kExtendedFloatBits) {
     effect.supported_if(ctx_.negate(when), "the bytes of a long double");
@@ -146,47 +149,52 @@ Term Memory::is_own(ir::ObjectId holder, Term target) const {
   return ctx_.any(cases);
 }
 
-Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
-  std::optional<Scalar> result;
-  std::vector<Term> changes_by_itself{is_register(place)};
-  std::vector<Term> perhaps_changes;
-  for (const Hit& hit : hits(place, type, manner, effect)) {
-    const Storage& storage = storage_[hit.id];
-    const ObjectKind kind = flat_.objects[hit.id].kind;
-    Scalar value;
-    if (kind == ObjectKind::Argv || kind == ObjectKind::Strings) {
-      value = argument(hit, place.pointer, effect);
-    } else {
-      value = storage.load(hit.access, place.pointer, effect);
-      if (!storage.holds_as_it_is(hit.access)) value = from_bytes(value, type, manner, hit.when, effect);
-    }
-    result = result ? arithmetic_.choose(hit.when, value, *result) : value;
-    if (hit.id == Flat::kExternal && !value.target.is_true())
-      effect.given(ctx_.negate(ctx_.all(
-          {hit.when, storage.is_as_found(hit.access, place.pointer), is_own(hit.id, value.target)})));
-    if (!place.is_volatile || !usage_.objects[hit.id].is_shared) continue;
+Scalar Memory::load(const Hit& hit, const Scalar& pointer, const Manner& manner, Effect& effect) const {
+  const ObjectKind kind = flat_.objects[hit.id].kind;
+  if (kind == ObjectKind::Argv || kind == ObjectKind::Strings) return argument(hit, pointer, effect);
+  const Storage& storage = storage_[hit.id];
+  Scalar value = storage.load(hit.access, pointer, effect);
+  if (hit.id == Flat::kExternal && !value.target.is_true())
+    effect.given(ctx_.negate(
+        ctx_.all({hit.when, storage.is_as_found(hit.access, pointer), is_own(hit.id, value.target)})));
+  return storage.holds_as_it_is(hit.access) ? value
+                                            : from_bytes(value, hit.access.type, manner, hit.when, effect);
+}
+
+/// Whether a volatile read finds another value than the one that was written last.
+Term Memory::has_changed(const Place& place, std::span<const Hit> all, Effect& effect) const {
+  std::vector<Term> surely{is_register(place)};
+  std::vector<Term> perhaps;
+  for (const Hit& hit : all) {
     const Flat::Object& object = flat_.objects[hit.id];
     const bool is_volatile = object.shown.declared && unit_.objects[*object.shown.declared].has_volatile;
-    if (is_volatile || !object.is_constant()) changes_by_itself.push_back(hit.when);
-    if (!is_volatile && !object.is_constant() && !points_to_.is_known_outside(hit.id))
-      perhaps_changes.push_back(hit.when);
+    if (!usage_.objects[hit.id].is_shared || (object.is_constant() && !is_volatile)) continue;
+    (is_volatile || points_to_.is_known_outside(hit.id) ? surely : perhaps).push_back(hit.when);
   }
-  if (!result) result = arithmetic_.constant(type, 0);
-  result->type = type;
-  if (type.kind == TypeKind::Pointer) result->target = arithmetic_.tag(result->target).term;
-  Term is_unknown = ctx_.any(changes_by_itself);
-  if (is_unknown.is_false()) return *result;
+  if (!perhaps.empty()) {
+    surely.push_back(ctx_.all({ctx_.any(perhaps), effect.choose("changes", Sort::boolean())}));
+    effect.is_real = ctx_.all({effect.is_real, ctx_.negate(surely.back())});
+    effect.excess = "whether an object that is not volatile changes by itself";
+  }
+  return ctx_.any(surely);
+}
+
+Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const {
+  const std::vector<Hit> all = hits(place, type, manner, effect);
+  Scalar result = arithmetic_.constant(type, 0);
+  for (const Hit& hit : all) {
+    const Scalar value = load(hit, place.pointer, manner, effect);
+    result = &hit == all.data() ? value : arithmetic_.choose(hit.when, value, result);
+  }
+  result.type = type;
+  if (type.kind == TypeKind::Pointer) result.target = arithmetic_.tag(result.target).term;
+  const Term is_unknown = place.is_volatile ? has_changed(place, all, effect) : kFalse;
+  if (is_unknown.is_false()) return result;
   const Term chosen = effect.choose("volatile", arithmetic_.sort(type));
   effect.given(arithmetic_.is_value(type, chosen));
-  if (!perhaps_changes.empty()) {
-    const Term stays = effect.choose("stays", Sort::boolean());
-    effect.is_real = ctx_.all({effect.is_real, ctx_.implies(ctx_.any(perhaps_changes), stays)});
-    effect.excess = "whether an object that is not volatile changes by itself";
-    is_unknown = ctx_.all({is_unknown, ctx_.negate(stays)});
-  }
   return arithmetic_.choose(
       is_unknown,
-      type.kind == TypeKind::Pointer ? any_pointer(chosen, effect) : arithmetic_.any(type, chosen), *result);
+      type.kind == TypeKind::Pointer ? any_pointer(chosen, effect) : arithmetic_.any(type, chosen), result);
 }
 
 void Memory::store(const Place& place, const Scalar& value, const Manner& manner, Effect& effect) const {

@@ -85,6 +85,8 @@ class Memory {
   Term is_within(ir::ObjectId id, const Scalar& pointer, const Scalar& bytes, Effect& effect) const;
   Term is_nowhere(const Scalar& pointer) const { return arithmetic_.is(arithmetic_.tag(pointer.target), 0); }
 
+  Scalar load(const Hit& hit, const Scalar& pointer, const Manner& manner, Effect& effect) const;
+  Term has_changed(const Place& place, std::span<const Hit> all, Effect& effect) const;
   Term is_own(ir::ObjectId holder, Term target) const;
   Term is_register(const Place& place) const;
   void require_known_extent(const Place& place, Term is_valid, Effect& effect) const;

@@ -11,18 +11,21 @@ Outside::Outside(Arithmetic& arithmetic, Variables& variables, const Memory& mem
   for (const Flat::Edge& edge : flat_.edges) {
     const ir::Instruction& call = edge.instruction;
     if (call.kind != ir::Instruction::Kind::Clobber || call.reach == Reach::Given) continue;
-    for (std::size_t i = 0; i < call.operands.size(); ++i) {
-      for (const auto& [id, offsets] : memory.points_to().of(*call.operands[i]).objects) {
-        if (flat_.objects[id].is_literal || id == Flat::kExternal) continue;
-        if (std::cmp_greater_equal(i, call.number) && call.reach != Reach::Nothing) lent_.insert(id);
-        if (!is_kept_.contains(id))
-          is_kept_[id] =
-              variables.add(flat_.objects[id].shown.name + "@kept", Sort::boolean(), {.object = id});
-      }
-    }
+    note_kept(call, variables);
   }
   for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id) {
     if (flat_.objects[id].linkage != ir::Object::Linkage::None) linked_.push_back(id);
+  }
+}
+
+void Outside::note_kept(const ir::Instruction& call, Variables& variables) {
+  for (std::size_t i = 0; i < call.operands.size(); ++i) {
+    for (const auto& [id, offsets] : memory_.points_to().of(*call.operands[i]).objects) {
+      if (flat_.objects[id].is_literal || id == Flat::kExternal) continue;
+      if (std::cmp_greater_equal(i, call.number) && call.reach != Reach::Nothing) lent_.insert(id);
+      if (!is_kept_.contains(id))
+        is_kept_[id] = variables.add(flat_.objects[id].shown.name + "@kept", Sort::boolean(), {.object = id});
+    }
   }
 }
 
@@ -64,16 +67,26 @@ Outside::Reached Outside::at_most(const ir::Instruction& instruction,
   return reached;
 }
 
+void Outside::follow(Reached& reached, ir::ObjectId id, Term target, Term when) const {
+  if (!flat_.objects[id].is_many() || id == Flat::kExternal)
+    add(reached, id, ctx_.all({when, memory_.objects().is_in(id, target)}));
+}
+
+void Outside::follow_held_pointers(Reached& reached) const {
+  for (const auto& [holder, when] : Reached(reached)) {
+    for (const Term target : memory_.storage(holder).targets(false)) {
+      for (const ir::ObjectId id : memory_.points_to().held_by(holder)) {
+        if (id != holder) follow(reached, id, target, when);
+      }
+    }
+  }
+}
+
 Outside::Reached Outside::at_least(const ir::Instruction& instruction,
                                    const std::vector<Memory::Place>& given) const {
-  constexpr int most_steps = 3;
   Reached reached;
-  const auto follow = [&](ir::ObjectId id, Term target, Term when) {
-    if (!flat_.objects[id].is_many() || id == Flat::kExternal)
-      add(reached, id, ctx_.all({when, memory_.objects().is_in(id, target)}));
-  };
   for (const Memory::Place& place : std::span(given).first(instruction.number)) {
-    for (const auto& [id, offsets] : place.targets.objects) follow(id, place.pointer.target, kTrue);
+    for (const auto& [id, offsets] : place.targets.objects) follow(reached, id, place.pointer.target, kTrue);
   }
   if (instruction.reach >= Reach::Kept) {
     for (const auto& [id, is_kept] : is_kept_) {
@@ -86,27 +99,32 @@ Outside::Reached Outside::at_least(const ir::Instruction& instruction,
        instruction.reach == Reach::Everything ? std::span(linked_) : std::span<const ir::ObjectId>()) {
     if (flat_.objects[id].linkage == ir::Object::Linkage::ByName) add(reached, id, kTrue);
   }
-  for (int step = 0; step < most_steps; ++step) {
-    for (const auto& [holder, when] : Reached(reached)) {
-      for (const Term target : memory_.storage(holder).targets(false)) {
-        for (const ir::ObjectId id : memory_.points_to().held_by(holder)) {
-          if (id != holder) follow(id, target, when);
-        }
-      }
-    }
-  }
+  constexpr int most_steps = 3;
+  for (int step = 0; step < most_steps; ++step) follow_held_pointers(reached);
   return reached;
+}
+
+void Outside::scramble_one_of_many(const Memory::Place& place, Effect& effect) const {
+  for (const auto& [id, offsets] : place.targets.objects) {
+    if (!flat_.objects[id].is_allocated() || !flat_.objects[id].is_many() || !can_change(id)) continue;
+    const Term is_inside = arithmetic_.at_most(arithmetic_.number(1), memory_.extent(place, effect));
+    memory_.storage(id).scramble_one(
+        place.pointer, ctx_.all({memory_.objects().is_in(id, place.pointer.target), is_inside}), effect);
+  }
+}
+
+void Outside::keep(const Memory::Place& place, Effect& effect) const {
+  for (const auto& [id, offsets] : place.targets.objects) {
+    if (is_kept_.contains(id))
+      effect.set_if(memory_.objects().is_in(id, place.pointer.target), is_kept_.at(id), kTrue);
+  }
 }
 
 Outside::Call Outside::call(const ir::Instruction& instruction, const std::vector<Memory::Place>& given,
                             const Effect& before) const {
   Call result{before, std::nullopt, before};
-  for (const Memory::Place& place :
-       instruction.reach == Reach::Given ? std::span<const Memory::Place>() : std::span(given)) {
-    for (const auto& [id, offsets] : place.targets.objects) {
-      if (is_kept_.contains(id))
-        result.surely.set_if(memory_.objects().is_in(id, place.pointer.target), is_kept_.at(id), kTrue);
-    }
+  for (const Memory::Place& place : given) {
+    if (instruction.reach != Reach::Given) keep(place, result.surely);
   }
   if (instruction.reach == Reach::Nothing) return result;
   const Reached most = at_most(instruction, given);
@@ -133,15 +151,8 @@ Outside::Call Outside::call(const ir::Instruction& instruction, const std::vecto
   for (const auto& [id, when] : least) {
     if (can_change(id)) memory_.storage(id).scramble(when, result.surely);
   }
-  for (const Memory::Place& place : std::span(given).first(instruction.number)) {
-    for (const auto& [id, offsets] : place.targets.objects) {
-      if (!flat_.objects[id].is_allocated() || !flat_.objects[id].is_many() || !can_change(id)) continue;
-      const Term is_inside = arithmetic_.at_most(arithmetic_.number(1), memory_.extent(place, result.surely));
-      memory_.storage(id).scramble_one(
-          place.pointer, ctx_.all({memory_.objects().is_in(id, place.pointer.target), is_inside}),
-          result.surely);
-    }
-  }
+  for (const Memory::Place& place : std::span(given).first(instruction.number))
+    scramble_one_of_many(place, result.surely);
   return result;
 }
 

@@ -33,6 +33,11 @@ class Outside {
   void add(Reached& reached, ir::ObjectId id, Term when) const;
   Reached at_most(const ir::Instruction& instruction, const std::vector<Memory::Place>& given) const;
   Reached at_least(const ir::Instruction& instruction, const std::vector<Memory::Place>& given) const;
+  void note_kept(const ir::Instruction& call, Variables& variables);
+  void keep(const Memory::Place& place, Effect& effect) const;
+  void follow(Reached& reached, ir::ObjectId id, Term target, Term when) const;
+  void follow_held_pointers(Reached& reached) const;
+  void scramble_one_of_many(const Memory::Place& place, Effect& effect) const;
   bool can_change(ir::ObjectId id) const;
 
   Arithmetic& arithmetic_;

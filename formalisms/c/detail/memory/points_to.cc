@@ -198,10 +198,8 @@ Targets PointsTo::loaded(const ir::Expression& load, bool is_copied) const {
     for (const auto& [offset, stores] : std::ranges::subrange(first, last)) gather(stores);
   }
   // A word that is copied may have parts of several values.
-  for (auto& [id, offsets] : result.objects) {
-    if (is_pointer(load.type) || load.type.bytes() == 1) break;
-    offsets.computed = result.integer = true;
-  }
+  if (is_pointer(load.type) || load.type.bytes() == 1) return result;
+  for (auto& [id, offsets] : result.objects) offsets.computed = result.integer = true;
   return result;
 }
 

@@ -83,6 +83,7 @@ class UsageFinder {
       case Operator::Distance:
         if (on_pointers) note_comparison(value);
         break;
+      case Operator::Extent:
       case Operator::Span: is_indirect_ = true; break;
       case Operator::Aligned:
         if (!checks_.has(ir::Fault::Alignment)) break;
