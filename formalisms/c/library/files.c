@@ -40,9 +40,9 @@ void __hone_note_end(void) { some_stream_has_ended = 1; }
 
 int feof(FILE *stream) {
   __hone_use_stream(stream);
-  if (__hone_any_bool()) return __hone_note_end(), any_positive();
-  if (some_stream_has_ended) __hone_approximate("which stream has ended, and why");
-  return 0;
+  _Bool has_ended = __hone_any_bool();
+  if (has_ended != some_stream_has_ended) __hone_approximate("which stream has ended, and why");
+  return has_ended ? any_positive() : 0;
 }
 
 int ferror(FILE *stream) {

@@ -60,8 +60,8 @@ class Cvc5Solver final : public NativeSolver {
     // Substitution would join the pieces of a deep formula again, or leave a quantifier as a variable's
     // value.
     if (has_any(theories, kDeep | kQuantifiers)) solver_.setOption("simplification", "none");
-    // Arrays ask for the values of bit-vectors even when time has run out, and CaDiCaL then aborts.
-    if (has_any(theories, kArrays) && has_any(theories, kBitVectors | kFloats))
+    // Other theories ask for the values of bit-vectors even when time has run out, and CaDiCaL then aborts.
+    if (has_any(theories, kBitVectors | kFloats) && !has_only(theories, kBitVectors | kDeep))
       solver_.setOption("bv-solver", "bitblast-internal");
     solver_.setLogic(logic_for(theories));
   }
