@@ -98,17 +98,32 @@ void read_options(const Field& options, EvidenceOrigin& origin) {
   }
 }
 
+/// Whether more steps than are stored take an input, with all rounds of the repetitions.
+bool has_too_many(std::span<const Run::Step> steps, std::span<const Repetition> repetitions, auto is_input) {
+  auto count = static_cast<double>(std::ranges::count_if(steps, is_input));
+  for (const Repetition& loop : repetitions) {
+    const auto rest = steps.subspan(std::min<std::size_t>(loop.first, steps.size()));
+    count += static_cast<double>(loop.rounds) *
+             static_cast<double>(std::ranges::count_if(
+                 rest.first(std::min<std::size_t>(loop.length, rest.size())), is_input));
+  }
+  return count > kMostInputs;
+}
+
 Json run_in_source(const Context& ctx, const detail::Lowered& lowered, const Run& run) {
-  Json inputs = Json::array();
-  detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) {
-    if (inputs.size() > kMostInputs || !input.number) return;
-    inputs.push_back({{"line", input.where.line},
-                      {"function", input.edge->instruction.text},
-                      {"value", input.number->to_string()}});
-  });
   const detail::Lowered::Step& last = lowered.steps.at(run.steps.back().edge);
   Json source{{"failure", {{"at", detail::line_name(*lowered.unit, last.where)}, {"text", last.text}}}};
-  if (inputs.size() <= kMostInputs) source["inputs"] = std::move(inputs);
+  const auto is_input = [&](const Run::Step& step) {
+    return lowered.steps.at(step.edge).kind == detail::Lowered::Step::Kind::Input;
+  };
+  if (has_too_many(run.steps, run.repetitions, is_input)) return source;
+  Json& inputs = source["inputs"] = Json::array();
+  detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) {
+    if (input.number)
+      inputs.push_back({{"line", input.where.line},
+                        {"function", input.edge->instruction.text},
+                        {"value", input.number->to_string()}});
+  });
   return source;
 }
 
@@ -134,26 +149,22 @@ class InputsInSteps {
   }
 
   std::optional<std::map<std::uint32_t, std::vector<Number>>> finish(const Field& root) const {
+    const std::vector<Repetition> repetitions = hone::detail::evidence::repetitions_of(root);
+    const auto chooses = [](const Run::Step& step) { return !step.choices.empty(); };
+    const bool has_lines = std::ranges::any_of(steps_, [](const Run::Step& step) { return step.edge != 0; });
+    if (!has_lines || has_too_many(steps_, repetitions, chooses)) return std::nullopt;
     std::map<std::uint32_t, std::vector<Number>> inputs;
-    std::size_t count = 0;
     const Fault fault = hone::detail::expand(
-        steps_.size(), hone::detail::evidence::repetitions_of(root),
-        [&](std::size_t written) { return std::span(steps_[written].choices); },
+        steps_.size(), repetitions, [&](std::size_t written) { return std::span(steps_[written].choices); },
         [&](const hone::detail::ExpandedStep& taken) {
-          if (!taken.values.empty() && ++count <= kMostInputs)
-            inputs[steps_[taken.written].edge].push_back(taken.values[0].number());
+          if (!taken.values.empty()) inputs[steps_[taken.written].edge].push_back(taken.values[0].number());
           return Fault();
         },
         [&](std::size_t first, auto round, std::uint64_t most) {
-          const auto chooses = [](const Run::Step& step) { return !step.choices.empty(); };
-          return count > kMostInputs ||
-                         std::ranges::none_of(std::span(steps_).subspan(first, round.size()), chooses)
-                     ? most
-                     : 0;
+          return std::ranges::none_of(std::span(steps_).subspan(first, round.size()), chooses) ? most : 0;
         });
     if (fault) throw EvidenceMismatch(*fault);
-    const bool has_lines = std::ranges::any_of(steps_, [](const Run::Step& step) { return step.edge != 0; });
-    return has_lines && count <= kMostInputs ? std::optional(std::move(inputs)) : std::nullopt;
+    return inputs;
   }
 
  private:

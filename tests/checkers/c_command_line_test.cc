@@ -207,6 +207,13 @@ TEST_F(CCommandLine, EvidenceOfTheFirstLoweringIsCarriedOver) {
       1);
 }
 
+TEST_F(CCommandLine, ARunWithBillionsOfInputsIsStoredWithoutTheirList) {
+  files.write("l.c", "int main(void) { int i = 0; while (__VERIFIER_nondet_int()) i++; }");
+  EXPECT_EQ(status("check l.c --engine simulate --evidence e --json"), 1);
+  EXPECT_THAT(read("e"), Not(HasSubstr("inputs")));
+  EXPECT_EQ(status("validate l.c e"), 0);
+}
+
 TEST_F(CCommandLine, EvidenceInTheSourcesTermsOutlastsItsLowering) {
   const std::string older = R"(sed 's/"lowering":2/"lowering":1/' e >older; hone validate count.c older)";
   EXPECT_EQ(shell("hone check count.c -DBAD=2 --evidence e; " + older).status, 0);

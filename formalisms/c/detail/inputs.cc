@@ -60,13 +60,17 @@ std::map<std::uint32_t, std::vector<EdgeId>> lines_of_plain_inputs(const Lowered
 }  // namespace
 
 void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run,
-                    absl::FunctionRef<void(const Input&)> visit) {
+                    absl::FunctionRef<void(const Input&)> visit, std::size_t wanted) {
+  std::size_t visited = 0;
   const auto choices_of = [&](std::size_t written) { return std::span(run.steps[written].choices); };
   const auto skip_rounds_without_input = [&](std::size_t first, auto round, std::uint64_t most) {
     const auto is_input = [&](const Run::Step& step) {
       return lowered.steps.at(step.edge).kind == Lowered::Step::Kind::Input;
     };
-    return std::ranges::none_of(std::span(run.steps).subspan(first, round.size()), is_input) ? most : 0;
+    return visited > wanted ||
+                   std::ranges::none_of(std::span(run.steps).subspan(first, round.size()), is_input)
+               ? most
+               : 0;
   };
   hone::detail::expand(
       run.steps.size(), run.repetitions, choices_of,
@@ -74,6 +78,7 @@ void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run,
         const EdgeId edge = run.steps[taken.written].edge;
         const Lowered::Step& step = lowered.steps.at(edge);
         if (step.kind != Lowered::Step::Kind::Input) return Fault();
+        ++visited;
         visit(
             input_of(step, ctx.sort(relation_of(lowered.program.edges[edge]).locals()[0]), taken.values[0]));
         return Fault();

@@ -17,9 +17,9 @@ struct Input {
   std::optional<Number> number;
 };
 
-/// Visits each input that a run takes, in order.
+/// Visits each input that a run takes, in order. After so many as are `wanted`, it may pass over some.
 void for_each_input(const Context& ctx, const Lowered& lowered, const Run& run,
-                    absl::FunctionRef<void(const Input&)> visit);
+                    absl::FunctionRef<void(const Input&)> visit, std::size_t wanted = SIZE_MAX);
 
 /// Lets each line that chooses nothing but numbers from outside take only the given ones, in order.
 void fix_inputs(Context& ctx, Lowered& lowered, const std::map<std::uint32_t, std::vector<Number>>& inputs);
