@@ -12,13 +12,19 @@ namespace {
 std::optional<bool> is_vacuous(Session& session, std::vector<c::Model> models, Seconds spent) {
   if (!models[0].has_assertions()) return !models[0].has_checks();
   for (c::Model& model : models) model = model.failing_at_assertions();
+  // The passes of the other engines take memory for each variable at each location.
+  constexpr std::size_t most_cells = 10'000'000;
+  const Program& program = models[0].program();
+  const Options options = program.locations.size() * program.variables.size() > most_cells
+                              ? Options{{"engine", "simulate"}}
+                              : Options();
   const Statistics of_the_proof = session.stats;
   Verdict verdict = Verdict::Unknown;
   try {
     const Budget::Narrowed share(
         session.budget,
         std::min(std::max(spent, Seconds(2)), session.budget.remaining().value_or(Seconds::max()) / 4));
-    verdict = detail::decide(session, std::move(models), {}, nullptr).report.verdict;
+    verdict = detail::decide(session, std::move(models), options, nullptr).report.verdict;
   } catch (const Interrupted&) {
     verdict = Verdict::Unknown;
   }

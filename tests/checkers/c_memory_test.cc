@@ -27,6 +27,7 @@ TEST_F(CMemory, EachFaultFailsByDefaultAndItsNeighbourDoesNot) {
            {"free", "char* p = malloc(4); free(p + (n & 1));", "char* p = malloc(4); free(p + 1 - 1);"},
            {"free", "free(n ? &n : 0);", "free(n ? malloc(1) : 0);"},
            {"scope", "int* p; { int x = 1; p = &x; } n = *p;", "int* p; { static int x; p = &x; } n = *p;"},
+           {"scope", "n = *f();", "f();", "char* f(void) { return __builtin_alloca(1); }"},
            {"scope", "n = *f(1);", "f(1);", "int* f(int x) { int* p = &x; return p; }"},
            {"scope", "int* p = 0; for (int i = 0; i < 2; i++) { int x = 0; if (p) *p = 1; p = &x; }",
             "int* p = 0; for (int i = 0; i < 2; i++) { int x = 0; p = &x; *p = 1; }"},
@@ -85,6 +86,7 @@ TEST_F(CMemory, WhatMayBeRightIsNoFailure) {
         "struct { struct { char c; int i; } key; } e = {0}; assert(((char*)&e)[1] == 0);",
         "static struct { volatile int v; int k; } s, t; t = s; assert(t.k == 0);",
         "*(volatile char*)0x25 = 1;",
+        "struct node a; char* p = (char*)&a.next; p -= __builtin_offsetof(struct node, next); *p = 0;",
         "struct node a = {0}; void* v = (char*)&a.next - 8; memset(v, 0, sizeof a);",
         "struct node a = {0}, *p; void* first = &a.value; memcpy(&p, &first, sizeof p); p->next = 0;",
         "n = 0; top: if (n) goto use; int x = 5; n = 1; goto top; use: assert(x == 5);"})

@@ -309,17 +309,19 @@ int unstated(const int *a, R("_ > 0") int n) { return a[n - 1]; } //!
 int enough(void) { int a[3] = {0}; return last(a + 1, 2); }
 int too_few(void) { int a[3] = {0}; return last(a + 1, 3); } //!
 struct Text { R("extent(_) >= size") char *data; int size; };
+char at(struct Text *t, R("_ >= 0") int i) { return i < t->size ? t->data[i] : 0; }
 void free(void *);
 void stale(struct Text *t) { free(t->data); } //!
 void reset(struct Text *t) { free(t->data); t->data = 0; t->size = 0; }
 void destroy(struct Text *t) { free(t->data); free(t); }
 void early(struct Text *t, int n) { free(t->data); if (n) return; t->size = 0; } //!
+void lent(struct Text *t) { char b[4]; t->data = b; t->size = 4; } //!
+char seen(struct Text *t) { free(t->data); char c = at(t, 0); t->size = 0; return c; } //!
 void *realloc(void *, unsigned long), *memcpy(void *, const void *, unsigned long);
 void moved(R("_ != 0") char *p) { char *q = realloc(p, 8); *p = 0; } //!
 void shift(R("extent(_) >= 4") char *p) { memcpy(p, p + 1, 3); } //!
 void apart(R("extent(_) >= 4") char *p, R("extent(_) >= 4") char *q) { memcpy(p, q, 3); }
 R("extent(_) >= 2") char *local(void) { char b[2], *p = b; return p; } //!
-char at(struct Text *t, R("_ >= 0") int i) { return i < t->size ? t->data[i] : 0; }
 )");
 }
 
@@ -349,6 +351,9 @@ void wiped(struct Buffer *b) { memset(b, 0, sizeof *b); b->capacity = 10; }
 void *made(void) { struct Buffer *b = calloc(1, sizeof *b); if (!b) return 0; b->capacity = 4; return 0; }
 void copied(struct Buffer *b, struct Buffer *c) { b->capacity = c->capacity; b->used = c->used; }
 void moved(struct Buffer *b) { b->capacity = 3; b->used = b->capacity; }
+struct Buffer one = {1, 0};
+static int half(void) { return one.used / 2; }
+void between(void) { one.used = one.capacity + 1L; one.capacity = half(); } //!
 void nested(void) { struct Buffer *b = calloc(1, sizeof *b); if (b) { b->capacity = 4; b->used = 1; } }
 void two(void) { struct Buffer a, b; a.capacity = 1; b.capacity = 1; a.used = 1; b.used = 0; }
 void other(struct Buffer *c) { struct Buffer b; b.capacity = 1 + c->used++; b.used = 0; } //!

@@ -23,7 +23,23 @@ struct Footprint {
   std::vector<const Flat::Edge*> exits;
   bool may_fail = false;
   const Flat::Edge* end = nullptr;
+
+  void add(const Footprint& more) {
+    for (const auto& [id, touches] : more.objects) {
+      Touches& own = objects[id];
+      own.reads.insert(touches.reads.begin(), touches.reads.end());
+      own.writes.insert(touches.writes.begin(), touches.writes.end());
+      own.is_scrambled = own.is_scrambled || touches.is_scrambled;
+    }
+    exits.insert(exits.end(), more.exits.begin(), more.exits.end());
+    may_fail = may_fail || more.may_fail;
+  }
 };
+
+bool ends_operand(const Flat::Edge& edge, const Flat::Edge& start) {
+  return edge.instruction.kind == InstructionKind::Operand && edge.step.instance == start.step.instance &&
+         edge.instruction.number == start.instruction.number;
+}
 
 bool overlap(const std::set<Access>& some, const std::set<Access>& others) {
   return std::ranges::any_of(some, [&](const Access& one) {
@@ -88,7 +104,7 @@ class Orders {
     std::vector<Footprint> earlier;
     for (const Flat::Edge* from = &start; from != nullptr && from->instruction.text.empty();
          from = earlier.back().end) {
-      Footprint next = footprint(start, from->target);
+      Footprint next = footprint(&start, from->target);
       for (const Footprint& before : earlier) compare(start, before, next);
       // An operand that never ends hides the rest.
       if (next.end == nullptr) {
@@ -113,28 +129,37 @@ class Orders {
     }
   }
 
-  Footprint footprint(const Flat::Edge& start, ir::NodeId from) {
+  /// Up to the end of an operand of the group that `start` opens. Without one, of a procedure and all that it
+  /// calls.
+  Footprint footprint(const Flat::Edge* start, ir::NodeId from) {
     Footprint result;
-    absl::flat_hash_set<std::pair<ir::NodeId, bool>> seen;
-    for (std::vector<std::pair<ir::NodeId, bool>> open{{from, false}}; !open.empty();) {
-      const auto [node, is_in_procedure] = open.back();
+    absl::flat_hash_set<ir::NodeId> seen;
+    std::set<ir::NodeId> called;
+    is_in_procedure_ = start == nullptr;
+    for (std::vector open{from}; !open.empty();) {
+      const ir::NodeId node = open.back();
       open.pop_back();
-      if (!seen.emplace(node, is_in_procedure).second) continue;
-      for (const Flat::Edge* edge : outgoing_[node]) {
-        const ir::Instruction& instruction = edge->instruction;
-        is_in_procedure_ = is_in_procedure;
+      for (const Flat::Edge* edge :
+           seen.insert(node).second ? std::span(outgoing_[node]) : std::span<const Flat::Edge*>()) {
         note(*edge, result);
-        if (!is_in_procedure && instruction.kind == InstructionKind::Operand &&
-            edge->step.instance == start.step.instance && instruction.number == start.instruction.number) {
+        if (start != nullptr && ends_operand(*edge, *start)) {
           result.end = edge;
         } else {
-          open.emplace_back(edge->target, is_in_procedure);
+          open.push_back(edge->target);
         }
-        if (instruction.kind == InstructionKind::Call)
-          open.emplace_back(flat_.procedures[instruction.number].entry, true);
+        if (edge->instruction.kind != InstructionKind::Call) continue;
+        const ir::NodeId entry = flat_.procedures[edge->instruction.number].entry;
+        if (start == nullptr) open.push_back(entry);
+        if (start != nullptr) called.insert(entry);
       }
     }
+    for (const ir::NodeId entry : called) result.add(of_procedure(entry));
     return result;
+  }
+
+  const Footprint& of_procedure(ir::NodeId entry) {
+    if (!procedures_.contains(entry)) procedures_.emplace(entry, footprint(nullptr, entry));
+    return procedures_.at(entry);
   }
 
   /// Null for what no other operand can see.
@@ -206,6 +231,7 @@ class Orders {
   std::vector<std::vector<const Flat::Edge*>> outgoing_;
   std::vector<std::uint32_t> components_;
   std::vector<bool> spins_;
+  std::map<ir::NodeId, Footprint> procedures_;
   std::map<const Flat::Edge*, std::string> open_;
   bool is_in_procedure_ = false;
   bool is_direct_ = false;  // The access at hand names a local of a procedure.

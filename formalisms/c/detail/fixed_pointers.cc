@@ -66,9 +66,9 @@ class FixedPointers {
   bool fix(ir::ObjectId id, const ir::Value& written) {
     const ir::Value value = substituted(written);
     if (!is_fixed(*value)) return false;
-    // A variable is taken to be alive wherever its address is written out.
+    // What is on the stack is taken to be alive wherever its address is written out.
     const Flat::Object& target = flat_.objects[value->base().number];
-    if (target.kind == Flat::Object::Kind::Variable && flat_.objects[id].depth < target.depth) return false;
+    if (target.kind != Flat::Object::Kind::Heap && flat_.objects[id].depth < target.depth) return false;
     return fixed_.emplace(id, value).second;
   }
 

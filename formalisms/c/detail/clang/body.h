@@ -114,11 +114,10 @@ class Body : public Graph {
     bool has_put_off = false;
     bool is_unsettled = false;  ///< It need not meet its refinements before this statement.
   };
-  /// A place with an extent, whose memory has been freed.
+  /// A place with an extent, whose memory may have died since it was written or freed.
   struct Dangling {
     Place holder;
     ir::Phrase name;
-    Value dead;
     Value is_stale;  ///< The address of a flag.
     ir::Where where;
   };
@@ -386,6 +385,7 @@ class Body : public Graph {
   // passed_pointers.cc
   void require_usable(const Argument& pointer, QualType target);
   Value release(const clang::FunctionDecl& callee, Call call);
+  void watch_extent(const Place& holder, const ir::Phrase& name);
   void check_dangling();
 
   // refined_places.cc

@@ -172,7 +172,8 @@ Value Body::arithmetic(clang::BinaryOperatorKind op, const Argument& left, const
       if (on_right) return distance(a, b, right.type->getPointeeType());
       // As in `container_of`, which need not go on to name the struct.
       if (on_left && left.type->getPointeeType()->isCharType() &&
-          isa<clang::CStyleCastExpr>(left.source->IgnoreParens()))
+          (isa<clang::CStyleCastExpr>(left.source->IgnoreParens()) ||
+           isa<clang::OffsetOfExpr>(right.source->IgnoreParenCasts())))
         return advance(marked(Op::Cast, a, -1), left.type->getPointeeType(), b, true);
       return on_left ? advance(a, left.type->getPointeeType(), b, true) : overflowing(Op::Subtract, a, b);
     case clang::BO_Mul: return overflowing(Op::Multiply, a, b);

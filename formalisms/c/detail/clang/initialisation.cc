@@ -117,6 +117,12 @@ const clang::CompoundStmt* block_unless_null(const Stmt* code, const clang::VarD
   return fits ? dyn_cast<clang::CompoundStmt>(check->getThen()) : nullptr;
 }
 
+bool is_like_malloc(const clang::CallExpr& call) {
+  return call.getType()->isVoidPointerType() && llvm::all_of(call.arguments(), [](const Expr* given) {
+           return given->getType()->isArithmeticType();
+         });
+}
+
 bool has_effects(const Stmt* code) {
   return contains(code, [](const Stmt& node) {
     const auto* call = dyn_cast<clang::CallExpr>(&node);
@@ -124,9 +130,7 @@ bool has_effects(const Stmt* code) {
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
     return isa<clang::StmtExpr>(node) || (binary && binary->isAssignmentOp()) ||
            (unary && unary->isIncrementDecrementOp()) ||
-           (call && !calls(call, "strlen strdup") && llvm::any_of(call->arguments(), [](const Expr* given) {
-              return !given->getType()->isArithmeticType();
-            }));
+           (call != nullptr && !is_like_malloc(*call) && !calls(call, "strlen strdup"));
   });
 }
 

@@ -144,7 +144,10 @@ Value Body::allocate(const std::string& function, const Value& bytes, std::int64
 
 Value Body::allocate_zeros(const Value& count, const Value& each) {
   const Value most = binary(Op::Divide, integer(-1, size_type()), each);
-  const Piece refused = detached([&] { return integer(0, pointer_type()); });
+  const Piece refused = detached([&] {
+    set_errno_if(integer(1, kBool), ENOMEM);
+    return integer(0, pointer_type());
+  });
   const Piece granted = detached([&] { return allocate("calloc", binary(Op::Multiply, count, each)); });
   return select(both(truth(each), compare(Op::Less, most, count)), refused, granted, true);
 }

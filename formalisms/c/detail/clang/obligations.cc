@@ -209,6 +209,10 @@ void Body::check_result(const Expr* result) {
 Value Body::call_by_contract(const FunctionDecl& callee, const Call& call) {
   if (!accepts(callee, call, false))
     return unsupported("a call that does not fit the declaration of " + callee.getNameAsString());
+  if (llvm::any_of(call.arguments, [](const Argument& each) {
+        return has_pointer(each.type->isPointerType() ? each.type->getPointeeType() : each.type);
+      }))
+    check_dangling();
   std::vector<Given> arguments;
   std::vector<Operand> values;
   Call pinned = call;

@@ -36,25 +36,28 @@ Value Body::release(const clang::FunctionDecl& callee, Call call) {
     emit({Kind::Free, {dead}});
     const Place holder = held(place(source), [&](const Value& pointer) { return pin(pointer); });
     store(holder.pointer, dead);
-    const auto names_extent = [&](const Refinement& each) { return predicates().footprint(each).has_extent; };
-    if (llvm::any_of(refinements_of(holder), names_extent))
-      store(dangling_.emplace_back(Dangling{holder, phrase(*source), dead, add_ghost(kBool), where}).is_stale,
-            integer(1, kBool));
+    watch_extent(holder, phrase(*source));
   });
   return result;
 }
 
-/// What is still freed when a function returns has no extent.
+void Body::watch_extent(const Place& holder, const ir::Phrase& name) {
+  const auto names_extent = [&](const Refinement& each) { return predicates().footprint(each).has_extent; };
+  if (llvm::any_of(refinements_of(holder), names_extent))
+    store(dangling_.emplace_back(Dangling{holder, name, add_ghost(kBool), where}).is_stale,
+          integer(1, kBool));
+}
+
+/// What is dead when other functions get to see it has no extent.
 void Body::check_dangling() {
+  const auto has_room = [&](const Value& pointer, int counts_dead) {
+    return truth(make(Op::Extent, size_type(), {pointer}, counts_dead));
+  };
   for (const Dangling& each : dangling_) {
     Surroundings emptied = around(each.holder, each.name);
-    const auto is_before = [&](const Value& a, const Value& b) {
-      return make(Op::Precedes, kBool, {offset(a, 1), b});
-    };
-    const Value is_replaced =
-        either(is_before(emptied.self.value, each.dead), is_before(each.dead, emptied.self.value));
+    const Value is_dead = both(has_room(emptied.self.value, 1), negation(has_room(emptied.self.value, 0)));
     emptied.self.value = integer(0, pointer_type());
-    when(both(load(each.is_stale, kBool), negation(is_replaced)), [&] {
+    when(both(both(load(each.is_stale, kBool), has_room(each.holder.pointer, 0)), is_dead), [&] {
       for (const Refinement& refinement : refinements_of(each.holder)) {
         if (predicates().footprint(refinement).has_extent)
           require({predicates().meaning(refinement, emptied, false)}, {.operand = {}, .where = each.where});

@@ -142,6 +142,7 @@ Value Body::assign_modular(Place target, Value value, bool used, const Expr& lef
     require_of(target, all, subject);
   });
   if (!is_plain || !at_stake.empty()) emit({Kind::Recheck});
+  watch_extent(target, subject.operand.phrase);
   note_pointer(target, right);
   return used ? read(target) : nothing();
 }

@@ -269,7 +269,7 @@ void Body::return_statement(const Expr* result) {
   }
   clean_up(scope_);
   // A pointer to a local has no extent for the caller.
-  if (modular_ && type->isPointerType()) end_lives(scope_);
+  if (modular_ != nullptr && (type->isPointerType() || !dangling_.empty())) end_lives(scope_);
   if (modular_) check_result(result);
   if (function.result && definition_->hasAttr<clang::ReturnsNonNullAttr>() && !is_competition())
     defined_if(truth(load(address(*function.result), pointer_type())), ir::Fault::Library,
