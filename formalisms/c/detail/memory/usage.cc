@@ -17,7 +17,7 @@ class UsageFinder {
 
   Usage run() {
     for (const Flat::Edge& edge : flat_.edges) note(edge);
-    if (checks_.has(ir::Fault::Scope)) find_dangling();
+    if (checks_.has(ir::Fault::Scope) || asks_for_the_dead_) find_dangling();
     std::set<ir::ObjectId> statics{Flat::kExternal};
     for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id) {
       const Flat::Object& object = flat_.objects[id];
@@ -83,7 +83,7 @@ class UsageFinder {
       case Operator::Distance:
         if (on_pointers) note_comparison(value);
         break;
-      case Operator::Extent:
+      case Operator::Extent: asks_for_the_dead_ = asks_for_the_dead_ || value.number != 0; [[fallthrough]];
       case Operator::Span: is_indirect_ = true; break;
       case Operator::Aligned:
         if (!checks_.has(ir::Fault::Alignment)) break;
@@ -172,6 +172,7 @@ class UsageFinder {
   std::vector<std::vector<ir::ObjectId>> holders_;
   bool is_indirect_ = false;
   bool is_called_out_ = false;
+  bool asks_for_the_dead_ = false;  // A contract does.
 };
 
 }  // namespace
