@@ -190,8 +190,8 @@ TEST_F(CCommandLine, EvidenceIsJudgedWithItsOwnOptionsUnlessOthersAreGiven) {
 
 TEST_F(CCommandLine, EvidenceOfTheFirstLoweringIsCarriedOver) {
   const auto validate = [&](const std::string& file, const std::string& bad, const std::string& edit = "") {
-    return shell("sed '" + edit + "' \"$FIXTURES/" + file +
-                 "\" >e; hone validate \"$FIXTURES/table.c\" e '-DBAD=" + bad + "'")
+    return shell("sed '" + edit + R"(' "$FIXTURES/)" + file +
+                 R"(" >e; hone validate "$FIXTURES/table.c" e '-DBAD=)" + bad + "'")
         .status;
   };
   const std::string reached = "table[0]==41&&t->sum==50&&table[2]==6";

@@ -15,6 +15,11 @@ constexpr std::int64_t kWidestScalar = 16;
 
 bool is_pointer(ir::Type type) { return type.kind == ir::Type::Kind::Pointer; }
 
+Targets as_computed(Targets targets) {
+  for (auto& [id, offsets] : targets.objects) offsets.computed = targets.integer = true;
+  return targets;
+}
+
 void drop_room(Offsets& offsets) {
   offsets.start = {};
   offsets.room = 0;
@@ -198,9 +203,7 @@ Targets PointsTo::loaded(const ir::Expression& load, bool is_copied) const {
     for (const auto& [offset, stores] : std::ranges::subrange(first, last)) gather(stores);
   }
   // A word that is copied may have parts of several values.
-  if (is_pointer(load.type) || load.type.bytes() == 1) return result;
-  for (auto& [id, offsets] : result.objects) offsets.computed = result.integer = true;
-  return result;
+  return is_pointer(load.type) || load.type.bytes() == 1 ? result : as_computed(std::move(result));
 }
 
 Targets PointsTo::derived(const ir::Expression& pointer) const {
