@@ -3,12 +3,13 @@
 #include "hone/checkers/detail/c_carry_over.h"
 #include "hone/checkers/detail/c_contest.h"
 #include "hone/checkers/detail/settings.h"
+#include "hone/checkers/detail/vacuity.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone {
 namespace {
 
-/// It gets about as long as the proof took, and never enough to put that verdict at risk.
+/// It gets about as long as the proof took.
 std::optional<bool> is_vacuous(Session& session, std::vector<c::Model> models, Seconds spent) {
   if (!models[0].has_assertions()) return !models[0].has_checks();
   for (c::Model& model : models) model = model.failing_at_assertions();
@@ -18,18 +19,9 @@ std::optional<bool> is_vacuous(Session& session, std::vector<c::Model> models, S
   const Options options = program.locations.size() * program.variables.size() > most_cells
                               ? Options{{"engine", "simulate"}}
                               : Options();
-  const Statistics of_the_proof = session.stats;
-  Verdict verdict = Verdict::Unknown;
-  try {
-    const Budget::Narrowed share(
-        session.budget,
-        std::min(std::max(spent, Seconds(2)), session.budget.remaining().value_or(Seconds::max()) / 4));
-    verdict = detail::decide(session, std::move(models), options, nullptr).report.verdict;
-  } catch (const Interrupted&) {
-    verdict = Verdict::Unknown;
-  }
-  session.stats = of_the_proof;
-  return verdict == Verdict::Unknown ? std::nullopt : std::optional(verdict == Verdict::Safe);
+  return detail::is_vacuous(session, std::max(spent, Seconds(2)), [&] {
+    return detail::decide(session, std::move(models), options, nullptr).report.verdict;
+  });
 }
 
 void adopt(const c::EvidenceOrigin& origin, const Settings& settings, c::Task& task,

@@ -13,6 +13,17 @@
 #include "hone/solver/interpolation.h"
 
 namespace hone {
+namespace {
+
+/// Whether a counterexample may rest on what the input leaves open, which only the certifier sees.
+bool has_open_runs(const Form& form) {
+  if (const auto* network = std::get_if<TimedNetwork>(&form))
+    return std::ranges::any_of(network->faults, &TimedNetwork::Fault::is_open);
+  const auto* horn = std::get_if<HornSystem>(&form);
+  return horn != nullptr && !horn->declared_constants.empty();
+}
+
+}  // namespace
 
 std::string_view to_string(Verdict verdict) {
   if (verdict == Verdict::Unknown) return "unknown";
@@ -174,7 +185,8 @@ class Verifier::Implementation {
     show_progress();
     try {
       Evidence evidence = lifted(proposal);
-      if (settings().certify && !confirm(form, evidence)) return false;
+      const bool is_checked = settings().certify || (proposed == Verdict::Unsafe && has_open_runs(form));
+      if (is_checked && !confirm(form, evidence)) return false;
       report_.evidence = std::move(evidence);
     } catch (const Unsupported& unsupported) {
       // What cannot be lifted says nothing about the model.

@@ -33,6 +33,12 @@ struct HornSystem {
     Position origin = {};
   };
 
+  /// A symbol of the input whose value a solution may choose.
+  struct DeclaredConstant {
+    std::string name;
+    Term term;  ///< One of the `constants`, or its value if no clause depends on it.
+  };
+
   /// Evidence for `unsafe`: a derivation whose last step derives `false`.
   struct Counterexample {
     struct Step {
@@ -59,6 +65,8 @@ struct HornSystem {
   std::vector<Clause> clauses;
   /// Symbols with one arbitrary value for a whole derivation, such as the result of dividing by zero.
   std::vector<Variable> constants;
+  /// A derivation refutes the system only if there is one like it whatever values these have.
+  std::vector<DeclaredConstant> declared_constants = {};
 };
 
 }  // namespace hone

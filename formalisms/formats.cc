@@ -18,6 +18,7 @@
 #include "hone/formalisms/sts/detail/reader.h"
 #include "hone/formalisms/tchecker/detail/reader.h"
 #include "hone/formalisms/temporal/detail/buchi.h"
+#include "hone/formalisms/temporal/detail/enabling.h"
 #include "hone/formalisms/uppaal/detail/reader.h"
 #include "hone/formalisms/xsts/detail/reader.h"
 
@@ -43,7 +44,8 @@ constexpr std::array kFormats{
            detail::list_circuit_queries},
     Format{"cfa", kCfaExtensions, detail::looks_like_cfa, detail::read_cfa},
     Format{"horn", kHornExtensions, detail::looks_like_horn, detail::read_horn},
-    Format{"pnml", kPnmlExtensions, detail::looks_like_pnml, detail::read_pnml},
+    Format{"pnml", kPnmlExtensions, detail::looks_like_pnml, detail::read_pnml, detail::list_pnml_queries,
+           true},
     Format{"sts", kStsExtensions, detail::looks_like_sts, detail::read_sts},
     Format{"tck", kTcheckerExtensions, detail::looks_like_tchecker, detail::read_tchecker},
     Format{"uppaal-xml", kUppaalXmlExtensions, detail::looks_like_uppaal_xml, detail::read_uppaal_xml,
@@ -93,13 +95,24 @@ Form read_with_monitor(Context& ctx, const Source& source, const Format& format,
   if (options.property || options.error_location || (options.ltl && options.hoa))
     throw InputError(flag, "it goes with no other property");
   options.needs_property = false;
+  if (options.asks_for_any_run) {
+    options.hoa.reset();
+    options.ltl = options.only_infinite_runs ? std::optional<std::string>("1 < 0") : std::nullopt;
+  }
   Form form = format.read(ctx, source, options);
   // The readers of programs know where a step ends, and have added the monitor.
   auto* system = std::get_if<TransitionSystem>(&form);
-  if (system == nullptr) return form;
+  if (system == nullptr || !(options.ltl || options.hoa)) return form;
   system->bad = kFalse;
   const Budget unlimited;
-  return detail::with_monitor(ctx, to_program(ctx, *system, unlimited).form, {}, options);
+  const Program program = to_program(ctx, *system, unlimited).form;
+  const auto ends = [&] {
+    std::vector<Term> states = detail::dead_ends(ctx, program);
+    // A state that is not initial starts no run.
+    states[program.initial] = kFalse;
+    return states;
+  };
+  return detail::with_monitor(ctx, program, {}, ends, options);
 }
 
 }  // namespace
@@ -119,6 +132,8 @@ Form read_model(Context& ctx, const Source& source, const ReadOptions& options) 
   const Format& format = format_of(source, options);
   if (source.text().starts_with("aig ") && format.name != "aiger")
     throw InputError(source.name(), "this is a binary AIGER file; give --format aiger");
+  if (options.only_infinite_runs && !options.ltl && !options.hoa)
+    throw InputError("--infinite-runs", "it applies only with --ltl or --hoa");
   if (!options.atoms.empty() && !options.hoa) throw InputError("--atom", "it applies only with --hoa");
   return options.ltl || options.hoa ? read_with_monitor(ctx, source, format, options)
                                     : format.read(ctx, source, options);

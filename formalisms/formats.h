@@ -27,6 +27,11 @@ struct ReadOptions {
   std::optional<std::string> ltl = {};
   std::optional<std::string> hoa = {};
   std::vector<std::string> atoms = {};  ///< `NAME=FORMULA`, for the propositions of `hoa`.
+  /// For `ltl` and `hoa`: a run that ends violates nothing. Otherwise it repeats its last state for ever.
+  bool only_infinite_runs = false;
+  /// Every run that the property speaks of violates it, so the model is safe only if a proof would be
+  /// vacuous. It bears only on a model that comes as a `Program`.
+  bool asks_for_any_run = false;
 };
 
 /// An input language.
@@ -37,6 +42,8 @@ struct Format {
   Form (*read)(Context& ctx, const Source& source, const ReadOptions& options);
   /// Only for a format in which a model or a property can hold several queries.
   std::vector<std::string> (*list_queries)(const Source& source, const ReadOptions& options) = nullptr;
+  /// Each query is about a model of its own, as with the nets of a PNML file.
+  bool queries_are_models = false;
 };
 
 std::span<const Format> formats();

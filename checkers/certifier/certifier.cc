@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hone/checkers/certifier/detail/declared_constants.h"
 #include "hone/checkers/certifier/detail/diagram.h"
 #include "hone/checkers/certifier/detail/instantiation.h"
 #include "hone/checkers/certifier/detail/obligations.h"
@@ -67,6 +68,17 @@ Certification by_solvers(Session& session, const Model& model, const typename Mo
   return prove(session.budget, detail::obligations(session.ctx, model, claim, session.budget), backends);
 }
 
+/// A solution may choose other values than the derivation has, so one that needs those decides nothing.
+Certification for_all_constants(Session& session, const HornSystem& system,
+                                const HornSystem::Counterexample& derivation,
+                                std::span<Backend* const> backends) {
+  const std::vector<Obligation> open = detail::independence(session.ctx, system, derivation, session.budget);
+  if (open.empty()) return {Status::Accepted, "the interpreter"};
+  const Certification proof = prove(session.budget, open, backends);
+  if (proof.status != Status::Accepted) throw Unsupported(open[0].failure);
+  return {Status::Accepted, "the interpreter and " + proof.detail};
+}
+
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends) {
@@ -89,6 +101,9 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
     const Fault fault = replay(session.ctx, model, claim, [&](std::size_t step, const auto& /*values*/) {
       if (step % steps_between_polls == 0) session.budget.poll();
     });
+    if constexpr (std::same_as<Model, HornSystem>) {
+      if (!fault) return for_all_constants(session, model, claim, backends);
+    }
     return outcome(fault, "the interpreter");
   } else {
     return {Status::Rejected, "the evidence is for another kind of model"};

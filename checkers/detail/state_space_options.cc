@@ -6,12 +6,16 @@ std::vector<OptionInfo> state_space_rows() {
   using Reduction = LivenessOptions::Reduction;
   return {
       row(Group::Input, "ltl", "FILE-or-TEXT",
-          "Check that every infinite run of a CFA, an STS, an XSTS or a net satisfies this formula",
+          "Check that every run of a CFA, an STS, an XSTS or a net satisfies this formula",
           HONE_FIELD(read.ltl), text),
       row(Group::Input, "hoa", "FILE", "Check that this automaton, in the Hanoi format, accepts no such run",
           HONE_FIELD(read.hoa), text),
       repeated(Group::Input, "atom", "NAME=FORMULA", "What a proposition of --hoa stands for",
                HONE_FIELD(read.atoms)),
+      row(Group::Input, "infinite-runs", "",
+          "With --ltl or --hoa, pass over runs that end, as Theta does; by default they repeat their last "
+          "state",
+          HONE_FIELD(read.only_infinite_runs), truth),
       one_of<Reduction>(
           Group::Liveness, "liveness", "How an engine takes a liveness property",
           HONE_FIELD(liveness.reduction),

@@ -115,6 +115,13 @@ struct TimedNetwork {
     bool urgent = false;                    ///< Its edges must have no clock in their guards.
   };
 
+  /// A fault that a prelude has met and taken back, since it counts only for some values of the clocks. In
+  /// `x < 3 && a[i] == 0`, the index is no error while `x >= 3`.
+  struct HeldFault {
+    Term condition;  ///< When it counts.
+    Term number;     ///< What `fault` would be.
+  };
+
   struct Query {
     Condition bad = {kFalse};
     std::string text = {};
@@ -123,13 +130,16 @@ struct TimedNetwork {
     /// one with infinitely many steps, or that ends in a deadlock or in waiting for ever. Neither reads a
     /// clock.
     std::optional<Condition> stays = {};
-    bool only_at_start = false;  ///< With `stays`: only an initial state can be bad.
+    bool only_at_start = false;               ///< With `stays`: only an initial state can be bad.
+    std::vector<HeldFault> held_faults = {};  ///< The cases of `bad` that are errors.
   };
 
   /// An error at run time, such as an index out of range.
   struct Fault {
     std::string message;
     Position origin = {};
+    /// The format does not say what happens here, so a run that comes to it decides nothing.
+    bool is_open = false;
   };
 
   struct Move {

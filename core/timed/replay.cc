@@ -68,7 +68,25 @@ class Replay {
     if (has_fault()) return true;
     if (std::ranges::count(variables_of(ctx_, network_.query.bad.formula), network_.deadlock) > 0)
       state_[network_.deadlock] = Value::boolean(is_deadlock());
-    return holds(network_.query.bad);
+    if (!holds(network_.query.bad)) return false;
+    for (const auto& [condition, number] : network_.query.held_faults) {
+      if (!has_fault() && Evaluator(ctx_, state_).holds(condition))
+        state_[network_.fault] = Evaluator(ctx_, state_)(number);
+    }
+    return true;
+  }
+
+  void refuse_open_fault() const {
+    if (!has_fault()) return;
+    const Network::Fault& fault = network_.faults.at(*state_.at(network_.fault).number().to_int64() - 1);
+    if (fault.is_open) throw Unsupported(fault.message, fault.origin);
+  }
+
+  /// Leaves no fault behind.
+  bool would_hold(const Network::Condition& condition) {
+    const bool result = holds(condition);
+    state_[network_.fault] = 0;
+    return result;
   }
 
   /// For a liveness query: whether it has been waiting for `stays` to end, up to the current state.
@@ -105,13 +123,6 @@ class Replay {
     if (const Fault fault = execute(ctx_, condition.prelude, {}, state_))
       throw Unsupported("a condition in which " + *fault);
     return has_fault() || Evaluator(ctx_, state_).holds(condition.formula);
-  }
-
-  /// Leaves no fault behind.
-  bool would_hold(const Network::Condition& condition) {
-    const bool result = holds(condition);
-    state_[network_.fault] = 0;
-    return result;
   }
 
   bool is_ready(const Participant& participant) {
@@ -215,6 +226,23 @@ std::vector<Number> discrete_part(const Network& network, const Valuation& state
   return numbers;
 }
 
+std::optional<std::uint32_t> process_that_cannot_start(const Context& ctx, const Network& network) {
+  std::vector<LocationId> start;
+  for (const Network::Process& process : network.processes) {
+    const auto first = std::ranges::find_if(process.locations, &Network::Location::initial);
+    if (first == process.locations.end()) return start.size();
+    start.push_back(first - process.locations.begin());
+  }
+  Replay now(ctx, network, start);
+  for (std::uint32_t process = 0; process < start.size(); ++process) {
+    const auto can_start = [&](const Network::Location& at) {
+      return at.initial && now.would_hold(at.invariant);
+    };
+    if (std::ranges::none_of(network.processes[process].locations, can_start)) return process;
+  }
+  return std::nullopt;
+}
+
 Fault replay(const Context& ctx, const Network& network, const Network::Counterexample& run,
              StateVisitor visit) {
   const auto is_initial = [](LocationId location, const Network::Process& process) {
@@ -238,6 +266,7 @@ Fault replay(const Context& ctx, const Network& network, const Network::Countere
   }
   if (const Fault fault = now.wait(run.last_delay)) return "in the last delay, " + *fault;
   const bool bad = network.query.stays && !now.has_fault() ? now.can_end() && pending : now.is_bad();
+  now.refuse_open_fault();
   visit(run.steps.size() + 1, now.state());
   if (run.loop_from)
     return now.has_fault() ? "a lasso ends in a fault" : check_loop(ctx, network, loop_head, now.state());

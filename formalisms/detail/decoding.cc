@@ -1,13 +1,16 @@
 #include "hone/formalisms/detail/decoding.h"
 
-#include <algorithm>
 #include <array>
+#include <cerrno>
 #include <memory>
 #include <new>
+#include <span>
+#include <system_error>
 
 #define ZLIB_CONST
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
+#include <iconv.h>
 #include <zlib.h>
 
 #include "hone/formalisms/source.h"
@@ -50,74 +53,62 @@ std::string gunzip(const std::string& name, std::string_view bytes) {
   }
 }
 
-void append_utf8(std::string& text, char32_t code) {
-  constexpr std::array<char32_t, 3> ends{0x80, 0x800, 0x10000};
-  constexpr std::array<unsigned, 4> leads{0, 0xc0, 0xe0, 0xf0};
-  auto tail = static_cast<std::size_t>(std::ranges::upper_bound(ends, code) - ends.begin());
-  text += static_cast<char>(leads[tail] | (code >> (6 * tail)));
-  while (tail-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3fU));
-}
-
-std::string from_utf16(const std::string& name, std::string_view bytes, bool big_endian) {
-  if (bytes.size() % 2 != 0) throw InputError(name, "this is binary data, or UTF-16 that is cut short");
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto byte = [&](bool second) -> unsigned {
-      return static_cast<unsigned char>(bytes[at + (second ? 1 : 0)]);
-    };
-    return at < bytes.size() ? (byte(!big_endian) << 8U) | byte(big_endian) : 0;
-  };
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xfc00U) == 0xd800 && (unit(at + 2) & 0xfc00U) == 0xdc00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
-    }
-    append_utf8(text, code);
+/// From one encoding to UTF-8.
+class Converter {
+ public:
+  explicit Converter(const char* encoding) : handle_(iconv_open("UTF-8", encoding)) {
+    if (reinterpret_cast<std::intptr_t>(handle_) == -1)
+      throw std::system_error(errno, std::generic_category(), absl::StrCat("iconv lacks ", encoding));
   }
-  return text;
-}
+  Converter(const Converter&) = delete;
+  Converter& operator=(const Converter&) = delete;
+  ~Converter() { iconv_close(handle_); }
 
-/// The size of the well-formed UTF-8 character that `text` starts with, or 0.
-std::size_t character_size(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t size = 2 + std::size_t{lead >= 0xe0} + std::size_t{lead >= 0xf0};
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return 0;
-  if (!std::ranges::all_of(text.substr(1, size - 1), continues_character)) return 0;
-  const auto second = static_cast<unsigned char>(text[1]);
-  const bool overlong = (lead == 0xe0 && second < 0xa0) || (lead == 0xf0 && second < 0x90);
-  const bool no_character = (lead == 0xed && second >= 0xa0) || (lead == 0xf4 && second >= 0x90);
-  return overlong || no_character ? 0 : size;
+  /// Appends what it can convert, and returns the rest.
+  std::span<char> append(std::span<char> bytes, std::string& text) {
+    char* in = bytes.data();
+    std::size_t left = bytes.size();
+    for (bool is_full = true; is_full;) {
+      char* out = chunk_.data();
+      std::size_t room = chunk_.size();
+      is_full = iconv(handle_, &in, &left, &out, &room) == static_cast<std::size_t>(-1) && errno == E2BIG;
+      text.append(chunk_.data(), out);
+    }
+    return {in, left};
+  }
+
+ private:
+  iconv_t handle_;
+  std::vector<char> chunk_ = std::vector<char>(1U << 12U);
+};
+
+/// Without a byte-order mark, UTF-16 shows in the zero half of its first character.
+const char* utf16_of(std::string_view bytes) {
+  if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) return "UTF-16BE";
+  return bytes.starts_with("\xff\xfe") || bytes.find('\0') == 1 ? "UTF-16LE" : nullptr;
 }
 
 }  // namespace
 
-std::string as_utf8(std::string text) {
-  std::string repaired;
-  std::size_t copied = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t size = character_size(std::string_view(text).substr(at));
-    if (size == 0) {
-      repaired.append(text, copied, at - copied);
-      append_utf8(repaired, static_cast<unsigned char>(text[at]));
-      copied = at + 1;
-    }
-    at += std::max<std::size_t>(size, 1);
-  }
-  if (copied == 0) return text;
-  return repaired.append(text, copied);
+std::string as_utf8(std::string bytes) {
+  std::string text;
+  Converter utf8("UTF-8");
+  std::span<char> rest = utf8.append(bytes, text);
+  if (rest.empty()) return text;
+  for (Converter latin1("ISO-8859-1"); !rest.empty(); rest = utf8.append(rest.subspan(1), text))
+    latin1.append(rest.first(1), text);
+  return text;
 }
 
 std::string decode_text(const std::string& name, std::string bytes) {
   require_within_limit(name, bytes.size());
   if (bytes.starts_with(kGzipMagic)) bytes = gunzip(name, bytes);
   if (bytes.starts_with("aig ")) return bytes;
-  // Without a byte-order mark, UTF-16 shows in the zero half of its first character.
-  if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) {
-    bytes = from_utf16(name, bytes, true);
-  } else if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0')) {
-    bytes = from_utf16(name, bytes, false);
+  if (const char* encoding = utf16_of(bytes)) {
+    std::string text;
+    if (!Converter(encoding).append(bytes, text).empty())
+      throw InputError(name, "this is binary data, or UTF-16 that is damaged or cut short");
+    bytes = std::move(text);
   }
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
   if (bytes.find('\0') != std::string::npos) throw InputError(name, "this is binary data, not text");

@@ -9,7 +9,7 @@ namespace hone::detail {
 inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80; }
 
 /// Takes every byte that is not UTF-8 as Latin-1.
-std::string as_utf8(std::string text);
+std::string as_utf8(std::string bytes);
 
 /// The bytes of the file `name` as valid UTF-8 with `\n` line ends, unless they are binary AIGER. Throws
 /// `InputError`.

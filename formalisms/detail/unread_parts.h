@@ -22,6 +22,7 @@ class UnreadParts {
 
   void list(Part part) { parts_.push_back(std::move(part)); }
   void mark_read(const void* key) { read_.insert(key); }
+  bool is_read(const void* key) const { return read_.contains(key); }
 
   /// In the order in which they were listed.
   std::vector<Part> left() const;

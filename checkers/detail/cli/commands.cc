@@ -9,6 +9,7 @@
 #include "hone/checkers/detail/cli/queries.h"
 #include "hone/checkers/detail/cli/racer.h"
 #include "hone/checkers/detail/cli/reading.h"
+#include "hone/checkers/detail/vacuity.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
 
@@ -19,10 +20,11 @@ namespace {
 struct Task {
   std::string query;
   std::optional<Form> form = {};
-  std::string unsupported = {};
+  std::string refusal = {};
+  ExitStatus status_if_refused = Undecided;
 };
 
-/// Reads with every query first, so that bad input comes before any verdict.
+/// Reads with every query first, so that a fault of the model comes before any verdict.
 std::vector<Task> read_tasks(Session& session, const Options& options, const Source& source) {
   refuse_c_options(options);
   const Stopwatch stopwatch(session.stats.seconds["reading"]);
@@ -35,7 +37,12 @@ std::vector<Task> read_tasks(Session& session, const Options& options, const Sou
     try {
       task.form = read_model(session.ctx, source, read);
     } catch (const Unsupported& unsupported) {
-      task.unsupported = unsupported.what();
+      task.refusal = unsupported.what();
+    } catch (const InputError& error) {
+      // An error that another query meets too lies in the model.
+      if (read.query == 1 && tasks[0].refusal == error.what()) throw;
+      task.refusal = error.what();
+      task.status_if_refused = BadInput;
     }
   }
   return tasks;
@@ -45,13 +52,40 @@ void send_drawing(const Messenger& messenger, const std::string& path, const std
   if (!dot.empty()) messenger.file(path, is_svg(path) ? to_svg(dot) : dot);
 }
 
-std::string output_of(Session& session, const Settings& settings, const Task& task, const Report& report,
-                      CircuitOutputs& circuit) {
+/// What is printed about one query, before it is known whether a proof is vacuous.
+struct Finding {
+  Report report;  ///< Without its evidence.
+  std::string evidence;
+  std::vector<std::string> notes;
+};
+
+Finding finding_of(Session& session, const Settings& settings, const Task& task, const Report& report,
+                   CircuitOutputs& circuit) {
   std::string evidence =
       report.evidence ? evidence_text(session.ctx, settings, *task.form, *report.evidence) : "";
   if (settings.style == Settings::Style::Hwmcc && !settings.json)
     evidence = circuit.competition_witness(report);
-  return format_report(settings, report, evidence, session.stats, {circuit.notes(report)});
+  return {{.verdict = report.verdict,
+           .certified = report.certified,
+           .certified_by = report.certified_by,
+           .engine = report.engine,
+           .configuration = report.configuration,
+           .reason = report.reason,
+           .rejections = report.rejections},
+          std::move(evidence),
+          circuit.notes(report)};
+}
+
+/// It may start a solver, after which no race can fork.
+std::string output_of(Session& session, const Settings& settings, const Source& source, const Task& task,
+                      const Finding& finding) {
+  Remarks remarks{finding.notes};
+  if (finding.report.verdict == Verdict::Safe)
+    remarks.vacuous = detail::has_no_run(session, *task.form, source, settings.read);
+  if (remarks.vacuous.value_or(false))
+    remarks.notes.emplace_back(
+        "vacuous: the model has no initial state, or no run that its constraints admit");
+  return format_report(settings, finding.report, finding.evidence, session.stats, remarks);
 }
 
 void send_evidence_views(const Context& ctx, const Messenger& messenger, const Settings& settings,
@@ -72,10 +106,12 @@ void add_to_page(CheckPage& page, const Session& session, const Settings& settin
 }
 
 void check_one(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-               const Task& task, CheckPage& page, CircuitOutputs& circuit) {
+               const Source& source, const Task& task, CheckPage& page, CircuitOutputs& circuit) {
   const Settings& settings = options.settings();
   const Report report = racer.race(*task.form, options, Sequel::None);
-  messenger.answer(exit_status(report.verdict), output_of(session, settings, task, report, circuit));
+  messenger.answer(
+      exit_status(report.verdict),
+      output_of(session, settings, source, task, finding_of(session, settings, task, report, circuit)));
   add_to_page(page, session, settings, racer, task, report);
   if (!report.evidence) return;
   if (!settings.evidence_file.empty())
@@ -87,15 +123,16 @@ void check_one(Session& session, const Messenger& messenger, const Options& opti
 /// Each query may take half of the time that is left, and the last one nearly all: were the supervisor to
 /// stop it, the verdicts before it would be lost.
 void check_each(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
-                std::span<const Task> tasks, CheckPage& page, CircuitOutputs& circuit) {
+                const Source& source, std::span<const Task> tasks, CheckPage& page, CircuitOutputs& circuit) {
   Settings settings = options.settings();
   settings.stats = false;
   const bool forks = std::ranges::any_of(tasks, [&](const Task& task) {
     return task.form && portfolio(session.ctx, *task.form, options).size() > 1;
   });
   std::vector<QueryOutcome> outcomes;
+  std::vector<Finding> findings;
   for (const Task& task : tasks) {
-    Report report{.reason = task.unsupported};
+    Report report{.reason = task.refusal};
     circuit.choose(outcomes.size());
     if (task.form) {
       const Budget::Narrowed share(session.budget, session.budget.remaining().value_or(Seconds::max()) /
@@ -107,10 +144,14 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
     if (report.evidence && overall_status(outcomes) != Violated)
       circuit.send_files(messenger, *task.form, *report.evidence);
     add_to_page(page, session, settings, racer, task, report);
-    outcomes.push_back(
-        {task.query, exit_status(report.verdict), output_of(session, settings, task, report, circuit)});
+    findings.push_back(finding_of(session, settings, task, report, circuit));
+    outcomes.push_back({task.query, task.form ? exit_status(report.verdict) : task.status_if_refused, ""});
     if (report.evidence && !settings.evidence_file.empty())
       outcomes.back().evidence = write_evidence(session.ctx, *task.form, *report.evidence);
+  }
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    settings.read.query = i;
+    outcomes[i].output = output_of(session, settings, source, tasks[i], findings[i]);
   }
   messenger.answer(overall_status(outcomes), format_reports(options.settings(), outcomes, session.stats));
   if (!std::ranges::all_of(outcomes, &std::string::empty, &QueryOutcome::evidence))
@@ -119,8 +160,8 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
 
 QueryOutcome validate_one(Session& session, const Options& options, const Task& task, const Source& file) {
   if (!task.form) {
-    return {task.query, Undecided,
-            format_validation(options.settings(), {Certification::Status::Undecided, task.unsupported},
+    return {task.query, task.status_if_refused,
+            format_validation(options.settings(), {Certification::Status::Undecided, task.refusal},
                               Verdict::Unknown, session.stats)};
   }
   return validated(session, options, task.query, [&form = *task.form, &session, &file] {
@@ -168,9 +209,9 @@ ExitStatus check(const Options& options) {
     } else {
       CircuitOutputs circuit(session, settings, source);
       if (const std::vector<Task> tasks = read_tasks(session, options, source); tasks.size() == 1) {
-        check_one(session, messenger, options, *racer, tasks[0], page, circuit);
+        check_one(session, messenger, options, *racer, source, tasks[0], page, circuit);
       } else {
-        check_each(session, messenger, options, *racer, tasks, page, circuit);
+        check_each(session, messenger, options, *racer, source, tasks, page, circuit);
       }
     }
     if (!settings.page_file.empty()) {

@@ -23,14 +23,9 @@ std::string target_format(const Options& options) {
   return is_svg(settings.export_file) ? "svg" : "dot";
 }
 
-/// Leaving queries out unasked would change the verdict.
 Form one_question(Session& session, const Source& source, const Options& options) {
-  const ReadOptions& read = options.settings().read;
-  const std::size_t queries = queries_of(source, read).size();
-  if (queries > 1 && !options.is_set("query"))
-    throw InputError(source.name(),
-                     "there are " + std::to_string(queries) + " queries; choose one with --query");
-  return read_model(session.ctx, source, read);
+  require_one_query(source, options);
+  return read_model(session.ctx, source, options.settings().read);
 }
 
 TransitionSystem finite_system(Session& session, const Form& form) {
@@ -49,7 +44,7 @@ std::string converted(Session& session, const Source& source, const Options& opt
     return detail::write_aiger(session.ctx, finite_system(session, one_question(session, source, options)),
                                detail::extension_of(options.settings().export_file) == ".aig",
                                session.budget);
-  const std::string dot = to_dot(session.ctx, read_without_property(session, source, options.settings()));
+  const std::string dot = to_dot(session.ctx, read_without_property(session, source, options));
   return format == "svg" ? to_svg(dot) : dot;
 }
 

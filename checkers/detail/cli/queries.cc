@@ -41,7 +41,7 @@ std::string with_queries(Json whole, std::span<const QueryOutcome> outcomes) {
 }  // namespace
 
 ExitStatus overall_status(std::span<const QueryOutcome> outcomes) {
-  for (const ExitStatus status : {Violated, Undecided}) {
+  for (const ExitStatus status : {Violated, BadInput, Undecided}) {
     if (std::ranges::count(outcomes, status, &QueryOutcome::status) > 0) return status;
   }
   return Holds;

@@ -15,7 +15,7 @@ struct QueryOutcome {
   std::string evidence = {};  ///< Its evidence file, if it has one.
 };
 
-/// Violated if any is, or else undecided if any is.
+/// Violated if any is, or else bad input if any is, or else undecided if any is.
 ExitStatus overall_status(std::span<const QueryOutcome> outcomes);
 std::string format_reports(const Settings& settings, std::span<const QueryOutcome> outcomes,
                            const Statistics& stats);

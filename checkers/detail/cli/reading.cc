@@ -35,8 +35,15 @@ std::vector<std::string> queries_of(const Source& source, const ReadOptions& rea
   return queries;
 }
 
-Form read_without_property(Session& session, const Source& source, const Settings& settings) {
-  ReadOptions read = settings.read;
+void require_one_query(const Source& source, const Options& options) {
+  const std::size_t queries = queries_of(source, options.settings().read).size();
+  if (queries > 1 && !options.is_set("query"))
+    throw InputError(source.name(), absl::StrCat("there are ", queries, " queries; choose one with --query"));
+}
+
+Form read_without_property(Session& session, const Source& source, const Options& options) {
+  ReadOptions read = options.settings().read;
+  if (format_of(source, read).queries_are_models) require_one_query(source, options);
   read.needs_property = false;
   return read_model(session.ctx, source, read);
 }

@@ -4,14 +4,19 @@
 #include <vector>
 
 #include "hone/checkers/detail/settings.h"
+#include "hone/checkers/options.h"
 
 namespace hone::cli {
 
 /// `list_queries`, which also refuses a `--query` that names none of them.
 std::vector<std::string> queries_of(const Source& source, const ReadOptions& read);
 
+/// Throws if there are several queries and `--query` chooses none, as leaving some out would change the
+/// answer.
+void require_one_query(const Source& source, const Options& options);
+
 /// For the commands that look at a model and ask nothing of it.
-Form read_without_property(Session& session, const Source& source, const Settings& settings);
+Form read_without_property(Session& session, const Source& source, const Options& options);
 
 /// The error's report, and a note if it is about a file whose content and extension disagree.
 std::string with_format_note(const InputError& error);

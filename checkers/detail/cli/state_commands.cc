@@ -15,8 +15,8 @@ namespace {
 
 constexpr int kStatesVersion = 1;
 
-TransitionSystem system_of(Session& session, const Settings& settings) {
-  const Form form = read_without_property(session, Source::from_file(settings.model), settings);
+TransitionSystem system_of(Session& session, const Options& options) {
+  const Form form = read_without_property(session, Source::from_file(options.settings().model), options);
   if (const auto* system = std::get_if<TransitionSystem>(&form)) return *system;
   const auto* program = std::get_if<Program>(&form);
   if (program == nullptr)
@@ -43,7 +43,7 @@ ExitStatus count_states(const Options& options) {
   const Settings& settings = options.settings();
   const auto work = [&](Session& session, const Messenger& messenger) {
     const std::unique_ptr<Backend> backend = make_backend(settings.solver, session);
-    const Number states = ReachableStates(*backend, system_of(session, settings), settings.mdd).count();
+    const Number states = ReachableStates(*backend, system_of(session, options), settings.mdd).count();
     messenger.answer(Holds, states_output(settings, states, "", session.stats));
   };
   return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
@@ -59,7 +59,7 @@ ExitStatus check_ctl(const Options& options) {
   }
   const auto work = [&](Session& session, const Messenger& messenger) {
     const std::unique_ptr<Backend> backend = make_backend(settings.solver, session);
-    TransitionSystem system = system_of(session, settings);
+    TransitionSystem system = system_of(session, options);
     const Temporal formula = read_formula(session.ctx, detail::property_source(settings.ctl, "--ctl"),
                                           system.variables, Logic::Ctl);
     const bool holds = ReachableStates(*backend, std::move(system), settings.mdd).satisfies(formula);

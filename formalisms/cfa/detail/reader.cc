@@ -6,6 +6,7 @@
 #include "hone/formalisms/detail/existentials.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/temporal/detail/buchi.h"
+#include "hone/formalisms/temporal/detail/enabling.h"
 
 namespace hone::detail {
 namespace cfa {
@@ -22,11 +23,15 @@ class Lowering {
     for (const auto& local : specification.main.variables)
       elaborator_.declare_variable(program_.variables, local);
     add_locations(specification.main);
+    unsplit_.locations = program_.locations;
     for (const Edge& edge : specification.main.edges) add_edge(edge);
     elaborator_.add_unspecified(program_.variables);
     if (error_location) move_error_to(*error_location);
     return std::move(program_);
   }
+
+  /// An edge is taken whole or not at all, so a run does not end within one.
+  const Program& unsplit() const { return unsplit_; }
 
  private:
   void add_locations(const Process& process) {
@@ -58,6 +63,7 @@ class Lowering {
   void add_edge(const Edge& edge) {
     LocationId source = location(edge.source);
     const LocationId target = location(edge.target);
+    const std::size_t first = program_.edges.size();
     std::vector<Stmt> parts;
     for (const Statement& statement : edge.statements) {
       append(statement, parts);
@@ -70,6 +76,11 @@ class Lowering {
     const Stmt whole =
         located(*edge.source.source, edge.source.offset(), [&] { return Stmt::sequence(std::move(parts)); });
     program_.add_edge(source, target, whole, edge.source.position());
+    if (!splits_edges_) return;
+    std::vector<Stmt> pieces;
+    for (const Program::Edge& piece : std::span(program_.edges).subspan(first))
+      pieces.push_back(piece.statement);
+    unsplit_.add_edge(location(edge.source), target, Stmt::sequence(std::move(pieces)));
   }
 
   void append(const Statement& statement, std::vector<Stmt>& parts) {
@@ -101,6 +112,7 @@ class Lowering {
   theta::Elaborator elaborator_;
   bool splits_edges_;  // A monitor reads the state after each statement.
   Program program_;
+  Program unsplit_;
   NameMap<LocationId> locations_;
 };
 
@@ -112,10 +124,15 @@ Form read_cfa(Context& ctx, const Source& source, const ReadOptions& options) {
                 "a control-flow automaton's property is its error location; see --errorloc");
   const theta::Language language = cfa::language();
   Parser parser(language.grammar(), source);
+  const cfa::Specification specification = cfa::parse(parser);
   const bool is_monitored = options.ltl || options.hoa;
-  const Program program =
-      cfa::Lowering(ctx, language, is_monitored).lower(cfa::parse(parser), options.error_location);
-  return is_monitored ? with_monitor(ctx, program, {}, options) : program;
+  cfa::Lowering lowering(ctx, language, is_monitored);
+  Program program = lowering.lower(specification, options.error_location);
+  if (is_monitored)
+    return with_monitor(
+        ctx, std::move(program), {}, [&] { return dead_ends(ctx, lowering.unsplit()); }, options);
+  if (options.asks_for_any_run) program.locations[program.initial].error = true;
+  return program;
 }
 
 bool looks_like_cfa(const Source& source) {

@@ -97,6 +97,7 @@ Form read_circuit_model(Context& ctx, const Source& source, const ReadOptions& o
   const std::optional<std::size_t> justice = chosen_justice(circuit, options);
   if (!justice || !options.needs_property) return system;
   std::vector<Term> conditions = circuit.justice[*justice].conditions;
+  if (options.asks_for_any_run) conditions.clear();
   conditions.insert(conditions.end(), circuit.fairness.begin(), circuit.fairness.end());
   return with_justice(ctx, system, std::move(conditions));
 }

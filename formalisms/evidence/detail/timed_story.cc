@@ -74,7 +74,7 @@ std::string action_text(const Network& network, const Network::Counterexample& r
 std::string conclusion_of_run(const Network& network, const Network::Counterexample& run,
                               const Valuation& last) {
   if (const std::int64_t code = *last.at(network.fault).number().to_int64(); code != 0) {
-    const auto& [message, origin] = network.faults.at(static_cast<std::size_t>(code - 1));
+    const auto& [message, origin, is_open] = network.faults.at(static_cast<std::size_t>(code - 1));
     return absl::StrCat(
         "the run ends in a fault",
         origin.line == 0 ? "" : absl::StrCat(" at line ", origin.line, ", column ", origin.column), ": ",

@@ -68,6 +68,15 @@ Term without_constants(Context& ctx, Term formula, const TermSet& constants) {
 
 std::string write_horn_model(Context& ctx, const HornSystem& system, const HornSystem::Invariant& invariant) {
   std::string text = "(\n";
+  // The invariant holds whatever the declared constants are, so any values will do.
+  TermMap<Term> values;
+  for (const auto& [name, term] : system.declared_constants) {
+    const Sort sort = ctx.sort(term);
+    const Term value = values[term] = ctx.is_variable(term) ? ctx.constant(sort, Value::zero(sort)) : term;
+    absl::StrAppend(&text, "  (define-fun ", declared_symbol(name), " () ", smtlib_sort(sort), " ",
+                    to_smtlib(ctx, detail::smtlib::StandardTerms(ctx)(value)), ")\n");
+  }
+  Substitution chosen(ctx, std::move(values));
   for (PredicateId id = 0; id < system.predicates.size(); ++id) {
     detail::smtlib::StandardTerms standard(ctx);
     std::vector<std::string> parameters;
@@ -77,7 +86,7 @@ std::string write_horn_model(Context& ctx, const HornSystem& system, const HornS
     }
     TermSet constants;
     for (const Variable& constant : system.constants) constants.insert(standard(constant.term));
-    const Term body = without_constants(ctx, standard(invariant.definitions.at(id)), constants);
+    const Term body = without_constants(ctx, standard(chosen(invariant.definitions.at(id))), constants);
     absl::StrAppend(&text, "  (define-fun ", declared_symbol(system.predicates[id].name), " (",
                     absl::StrJoin(parameters, " "), ") Bool\n    ", to_smtlib(ctx, body), ")\n");
   }

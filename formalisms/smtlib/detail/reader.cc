@@ -4,6 +4,7 @@
 #include <array>
 
 #include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/smtlib/detail/constants.h"
 #include "hone/formalisms/smtlib/detail/rules.h"
 
 namespace hone::detail {
@@ -21,6 +22,11 @@ constexpr auto kUnsupportedCommands = std::to_array<UnsupportedCommand>({
     {"declare-sort", "uninterpreted sorts"},
     {"define-fun-rec", "recursive functions"},
     {"define-funs-rec", "recursive functions"},
+    {"declare-heap", "the theory of heaps"},
+    {"include", "other files"},
+    {"assert-soft", "optimisation"},
+    {"minimize", "optimisation"},
+    {"maximize", "optimisation"},
     {"push", "incremental scripts"},
     {"pop", "incremental scripts"},
     {"reset", "incremental scripts"},
@@ -30,7 +36,7 @@ constexpr auto kUnsupportedCommands = std::to_array<UnsupportedCommand>({
 
 bool has_no_effect(std::string_view command) {
   return command == "set-logic" || command == "set-info" || command == "set-option" || command == "echo" ||
-         command.starts_with("get-");
+         command == "simplify" || command == "display" || command == "eval" || command.starts_with("get-");
 }
 
 class ScriptReader {
@@ -40,6 +46,7 @@ class ScriptReader {
         factory_(ctx),
         terms_(factory_),
         clauses_(ctx, source),
+        constants_(ctx),
         rules_(ctx, source, terms_, clauses_) {}
 
   HornSystem read() {
@@ -52,6 +59,7 @@ class ScriptReader {
       throw source_->error(source_->text().size(), "expected (assert ...), (check-sat) or (query ...)");
     HornSystem system = clauses_.take();
     system.constants = factory_.unspecified();
+    constants_.add_to(system);
     return system;
   }
 
@@ -69,11 +77,11 @@ class ScriptReader {
       require(1, " formula");
       assert_formula(command);
     } else if (name == "declare-fun") {
-      require(3, " name (sorts) Bool");
-      declare_predicate(command[1], command[2], command[3]);
+      require(3, " name (sorts) sort");
+      declare(command[1], command[2], command[3]);
     } else if (name == "declare-const") {
-      require(2, " name Bool");
-      declare_predicate(command[1], SExpr(), command[2]);
+      require(2, " name sort");
+      declare(command[1], SExpr(), command[2]);
     } else if (name == "define-fun") {
       require(4, " name (parameters) sort term");
       terms_.define(*source_, command[1],
@@ -84,8 +92,9 @@ class ScriptReader {
     } else if (name == "define-sort") {
       require(3, " name (parameters) sort");
       terms_.sorts().define(*source_, command[1], command[2], command[3]);
-    } else if (name == "check-sat") {
-      require(0, "");
+    } else if (name == "check-sat" || name == "check-sat-using") {
+      if (name == "check-sat" && command.size > 1)
+        throw Unsupported("assumptions in check-sat", source_->position(command[1].offset));
       checked_ = has_question_ = true;
     } else if (!has_no_effect(name) && !rules_.run(command)) {
       refuse(command[0]);
@@ -97,21 +106,31 @@ class ScriptReader {
     has_question_ = true;
     const Term formula = terms_.read(*source_, command[1], Sort::boolean());
     rules_.note_assertion(formula, command.offset);
+    constants_.note_assertion(formula);
     clauses_.add_assertion(formula, command.offset);
   }
 
-  void declare_predicate(const SExpr& name, const SExpr& parameters, const SExpr& result) {
+  void declare(const SExpr& name, const SExpr& parameters, const SExpr& result) {
     const std::vector<Sort> sorts = terms_.sorts().read_list(*source_, parameters);
-    if (!terms_.sorts().read(*source_, result).is_bool()) {
-      throw Unsupported("the uninterpreted function " + in_quotes(name.text), source_->position(name.offset));
+    const Sort sort = terms_.sorts().read(*source_, result);
+    if (sort.is_bool()) {
+      const Definition predicate = clauses_.add_predicate(name, sorts);
+      rules_.note_function(marker_of(factory_.ctx(), predicate));
+      terms_.define(*source_, name, predicate);
+    } else if (sorts.empty()) {
+      const Term constant = constants_.declare(name.text, sort, source_->position(name.offset));
+      rules_.note_function(constant);
+      terms_.define(*source_, name, {{}, constant});
+    } else {
+      terms_.define_unsupported(*source_, name, "the uninterpreted function " + in_quotes(name.text));
     }
-    const Definition predicate = clauses_.add_predicate(name, sorts);
-    rules_.note_function(predicate);
-    terms_.define(*source_, name, predicate);
   }
 
   [[noreturn]] void refuse(const SExpr& name) const {
     const auto* known = std::ranges::find(kUnsupportedCommands, name.text, &UnsupportedCommand::name);
+    if (known == kUnsupportedCommands.end() &&
+        (name.text.starts_with("declare-") || name.text.starts_with("define-")))
+      throw Unsupported("the command " + in_quotes(name.text), source_->position(name.offset));
     if (known == kUnsupportedCommands.end())
       throw source_->error(name.offset, "unknown command " + in_quotes(name.text));
     throw Unsupported(std::string(known->feature) + " (" + std::string(name.text) + ")",
@@ -122,6 +141,7 @@ class ScriptReader {
   TermFactory factory_;
   TermReader terms_;
   ClauseBuilder clauses_;
+  DeclaredConstants constants_;
   RuleReader rules_;
   bool has_question_ = false;
   bool checked_ = false;

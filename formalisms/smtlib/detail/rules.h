@@ -14,7 +14,7 @@ class RuleReader {
   bool run(const SExpr& command);
   /// Tells it of a command of plain SMT-LIB, to which the dialect gives another meaning.
   void note_assertion(Term formula, std::size_t offset);
-  void note_function(const Definition& predicate) { functions_.insert(marker_of(*ctx_, predicate)); }
+  void note_function(Term variable) { functions_.insert(variable); }
   /// At the end of the script: whether it has a query. Throws if that leaves its question unclear.
   bool finish() const;
 

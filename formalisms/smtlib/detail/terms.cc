@@ -15,19 +15,52 @@ namespace {
 
 /// Valid SMT-LIB, or Z3's additions to it, that core has no operator for.
 bool is_unsupported(std::string_view name) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"match", "lambda", "^", "fp.to_real", "fp.to_ieee_bv", "sbv_to_int", "bvnego", "bvuaddo", "bvsaddo",
-       "bvumulo", "bvsmulo", "bvusubo", "bvssubo", "bvsdivo", "bvredor", "bvredand", "bit2bool", "map",
-       "as-array"});
+  constexpr auto names = std::to_array<std::string_view>({"match",
+                                                          "lambda",
+                                                          "^",
+                                                          "fp.to_real",
+                                                          "fp.to_ieee_bv",
+                                                          "sbv_to_int",
+                                                          "bvnego",
+                                                          "bvuaddo",
+                                                          "bvsaddo",
+                                                          "bvumulo",
+                                                          "bvsmulo",
+                                                          "bvusubo",
+                                                          "bvssubo",
+                                                          "bvsdivo",
+                                                          "bvredor",
+                                                          "bvredand",
+                                                          "bit2bool",
+                                                          "map",
+                                                          "as-array",
+                                                          "default",
+                                                          "bvumul_noovfl",
+                                                          "bvsmul_noovfl",
+                                                          "bvsmul_noudfl",
+                                                          "mkbv",
+                                                          "sin",
+                                                          "cos",
+                                                          "tan",
+                                                          "asin",
+                                                          "acos",
+                                                          "atan",
+                                                          "exp",
+                                                          "pi",
+                                                          "real.pi",
+                                                          "root-obj",
+                                                          "int.pow2",
+                                                          "iand"});
   return std::ranges::count(names, name) > 0 || name.starts_with("str.") || name.starts_with("re.") ||
          name.starts_with("seq.") || (name.starts_with("bv") && name.ends_with("_i"));
 }
 
 bool is_quantifier(const SExpr& list) { return list.starts_with("forall") || list.starts_with("exists"); }
 
-/// The name in the head of an application, which may be indexed as in `((_ extract 7 0) x)`.
+/// The name in the head of an application, which may be qualified, or indexed as in `((_ extract 7 0) x)`.
 const SExpr& function_name(const SExpr& application) {
-  const SExpr& head = application[0];
+  const SExpr& first = application[0];
+  const SExpr& head = first.starts_with("as") && first.size == 3 ? first[1] : first;
   return head.starts_with("_") && head.size > 2 ? head[1] : head;
 }
 
@@ -43,10 +76,17 @@ void require_pairs(const Source& source, const SExpr& list, std::string_view sha
 
 void TermReader::define(const Source& source, const SExpr& name, Definition definition) {
   if (!name.is_symbol()) throw source.error(name.offset, "expected a name");
-  if (name.is("true") || name.is("false") || definitions_.contains(name.text)) {
+  if (name.is("true") || name.is("false") || definitions_.contains(name.text) ||
+      unsupported_.contains(name.text)) {
     throw source.error(name.offset, in_quotes(name.text) + " is declared already");
   }
   definitions_[name.text] = std::move(definition);
+}
+
+void TermReader::define_unsupported(const Source& source, const SExpr& name, std::string feature) {
+  define(source, name, {});
+  definitions_.erase(name.text);
+  unsupported_[name.text] = std::move(feature);
 }
 
 Definition TermReader::read_definition(const Source& source, const SExpr& parameters, const SExpr& result,
@@ -55,6 +95,7 @@ Definition TermReader::read_definition(const Source& source, const SExpr& parame
   Definition definition{bind(parameters, &Context::variable), kTrue};
   definition.body = read(source, body, sorts_.read(source, result));
   variables_.close();
+  open_binders_ -= definition.parameters.empty() ? 0 : 1;
   return definition;
 }
 
@@ -125,13 +166,31 @@ const SExpr* TermReader::next_of_let(const Frame& frame, std::size_t step) {
 }
 
 Term TermReader::finish(const SExpr& list, std::span<Term> values) {
-  if (list.starts_with("!")) return values[0];
+  if (list.starts_with("!")) {
+    name_term(list, values[0]);
+    return values[0];
+  }
   if (!list.starts_with("let") && !is_quantifier(list)) return apply(list, values);
   variables_.close();
   if (list.starts_with("let")) return values.back();
+  open_binders_ -= values.size() == 1 ? 0 : 1;
   require_sort(list[2], values.back(), Sort::boolean());
   return values.size() == 1 ? values[0]
                             : ctx_->make(list.starts_with("forall") ? Op::Forall : Op::Exists, values);
+}
+
+/// The other attributes are hints to a solver.
+void TermReader::name_term(const SExpr& annotated, Term term) {
+  for (std::size_t i = 2; i < annotated.size; ++i) {
+    if (annotated[i].kind != SExpr::Kind::Keyword || annotated[i].text != ":named") continue;
+    if (i + 1 == annotated.size) throw source_->error(annotated[i].offset, "expected a name after ':named'");
+    const SExpr& name = annotated[i + 1];
+    if (open_binders_ == 0) {
+      define(*source_, name, {{}, term});
+    } else if (!unsupported_.contains(name.text)) {
+      define_unsupported(*source_, name, "the name " + in_quotes(name.text) + " of a term within a binder");
+    }
+  }
 }
 
 Term TermReader::read_symbol(const SExpr& symbol) {
@@ -172,6 +231,7 @@ std::vector<Term> TermReader::bind(const SExpr& sorted_names, Term (Context::*ma
     variables.push_back((ctx_->*make)(std::string(pair[0].text), sorts_.read(*source_, pair[1])));
     declare(pair[0], variables.back());
   }
+  open_binders_ += variables.empty() ? 0 : 1;
   return variables;
 }
 
@@ -196,12 +256,20 @@ Term TermReader::apply(const SExpr& application, std::span<Term> operands) {
     return ctx_->constant_array(
         array, array.is_array() ? terms_->promote(operands[0], array.element()) : operands[0]);
   }
+  if (!head.starts_with("as")) return apply_named(application, head, operands);
+  if (head.size != 3) throw source_->error(head.offset, "expected (as name sort)");
+  return require_sort(application, apply_named(application, head[1], operands),
+                      sorts_.read(*source_, head[2]));
+}
+
+/// `head` is a name, or an indexed one.
+Term TermReader::apply_named(const SExpr& application, const SExpr& head, std::span<Term> operands) {
   const SExpr& name = function_name(application);
   if (!name.is_symbol()) throw source_->error(head.offset, "expected the name of a function");
   if (const auto found = definitions_.find(name.text); found != definitions_.end() && head.is_symbol()) {
     return expand(name, found->second, operands);
   }
-  if (!theories_.has(name.text)) refuse_name(name);
+  if (!theories_.has(name.text) || unsupported_.contains(name.text)) refuse_name(name);
   Call call{.name = name.text, .rounding = rounding_of(application), .operands = operands};
   for (std::size_t i = 2; i < head.size; ++i) call.indices.push_back(read_index(*source_, head[i]));
   if (const auto result = theories_.apply(call)) return *result;
@@ -249,6 +317,8 @@ Term TermReader::require_sort(const SExpr& term, Term value, Sort sort) {
 }
 
 void TermReader::refuse_name(const SExpr& name) const {
+  if (const auto found = unsupported_.find(name.text); found != unsupported_.end())
+    throw Unsupported(found->second, source_->position(name.offset));
   if (is_unsupported(name.text)) throw Unsupported(in_quotes(name.text), source_->position(name.offset));
   if (rounding_named(name.text))
     throw Unsupported("a rounding mode as a value", source_->position(name.offset));

@@ -28,6 +28,9 @@ class TermReader {
   Scopes<Term>& variables() { return variables_; }
   void define(const Source& source, const SExpr& name, Definition definition);
 
+  /// Declares a name whose use throws `Unsupported` with the `feature`.
+  void define_unsupported(const Source& source, const SExpr& name, std::string feature);
+
   /// Reads a term of the given sort.
   Term read(const Source& source, const SExpr& term, Sort sort);
   /// Reads a function from its parameters `((x Int) ...)`, its result sort and its body.
@@ -47,12 +50,14 @@ class TermReader {
   const SExpr* next_of_let(const Frame& frame, std::size_t step);
   Term finish(const SExpr& list, std::span<Term> values);
 
+  void name_term(const SExpr& annotated, Term term);
   Term read_symbol(const SExpr& symbol);
   Term read_qualified(const SExpr& term);
   std::vector<Term> bind(const SExpr& sorted_names, Term (Context::*make)(std::string, Sort));
   void declare(const SExpr& name, Term meaning);
   std::optional<Rounding> rounding_of(const SExpr& application) const;
   Term apply(const SExpr& application, std::span<Term> operands);
+  Term apply_named(const SExpr& application, const SExpr& head, std::span<Term> operands);
   Term expand(const SExpr& name, const Definition& definition, std::span<const Term> operands);
   Term require_sort(const SExpr& term, Term value, Sort sort);
   [[noreturn]] void refuse_name(const SExpr& name) const;
@@ -63,7 +68,9 @@ class TermReader {
   Theories theories_;
   Scopes<Term> variables_;
   NameMap<Definition> definitions_;
+  NameMap<std::string> unsupported_;
   std::size_t expanded_ = 0;
+  std::size_t open_binders_ = 0;
 
   const Source* source_ = nullptr;
   std::vector<Frame> frames_;

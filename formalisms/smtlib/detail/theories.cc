@@ -114,6 +114,25 @@ Term is_positive(TermFactory& terms, const Call& call) {
       terms.ctx().any({terms.make(Op::FpIsNan, call.operands), terms.make(Op::FpIsNegative, call.operands)}));
 }
 
+Term conditional(TermFactory& terms, const Call& call) {
+  terms.promote_alike(call.operands.subspan(1));
+  return terms.make(Op::Ite, call.operands);
+}
+
+/// Z3's bounds on how many formulas hold. The first index is the bound, and any others are weights.
+template <Op Comparison, bool kIsLowerBound>
+Term pseudo_boolean(TermFactory& terms, const Call& call) {
+  Context& ctx = terms.ctx();
+  std::vector<Term> summands{ctx.integer(0)};
+  for (const Term formula : call.operands) {
+    const std::uint32_t weight = call.indices.size() == 1 ? 1 : call.indices[summands.size()];
+    summands.push_back(ctx.make(Op::Ite, {formula, ctx.integer(weight), ctx.integer(0)}));
+  }
+  const Term sum = ctx.make(Op::Add, summands);
+  const Term bound = ctx.integer(call.indices[0]);
+  return kIsLowerBound ? ctx.make(Comparison, {bound, sum}) : ctx.make(Comparison, {sum, bound});
+}
+
 Term remainder(TermFactory& terms, const Call& call) {
   return terms.remainder(call.operands[0], call.operands[1]);
 }
@@ -180,7 +199,7 @@ struct Theories::Derived {
   std::string_view name;
   std::uint8_t arity;
   Term (*build)(TermFactory& terms, const Call& call);
-  std::uint8_t index_count = 0;
+  std::uint8_t index_count = 0;  ///< `kMany` is one more than there are operands.
 };
 
 std::span<const Theories::Derived> Theories::derived_functions() {
@@ -188,6 +207,12 @@ std::span<const Theories::Derived> Theories::derived_functions() {
       {"=>", kMany, implication},
       {"implies", kMany, implication},
       {"iff", 2, renamed<Op::Eq>},
+      {"if", 3, conditional},
+      {"at-most", kMany, pseudo_boolean<Op::Le, false>, 1},
+      {"at-least", kMany, pseudo_boolean<Op::Le, true>, 1},
+      {"pble", kMany, pseudo_boolean<Op::Le, false>, kMany},
+      {"pbge", kMany, pseudo_boolean<Op::Le, true>, kMany},
+      {"pbeq", kMany, pseudo_boolean<Op::Eq, false>, kMany},
       {"distinct", kMany, distinct},
       {">", kMany, reversed<Op::Lt>},
       {">=", kMany, reversed<Op::Le>},
@@ -244,8 +269,10 @@ std::optional<Term> Theories::apply(const Call& call) const {
   const std::size_t count = call.operands.size();
   if (const auto found = derived_.find(call.name); found != derived_.end()) {
     const Derived& derived = *found->second;
-    const bool counted = derived.arity == kMany ? count >= 2 : count == derived.arity;
-    if (!counted || call.indices.size() != derived.index_count) refuse(ctx, call);
+    const std::size_t fewest = derived.index_count == 0 ? 2 : 1;
+    const bool counted = derived.arity == kMany ? count >= fewest : count == derived.arity;
+    if (!counted || call.indices.size() != (derived.index_count == kMany ? count + 1 : derived.index_count))
+      refuse(ctx, call);
     return derived.build(*terms_, call);
   }
   if (converts_number_to_float(ctx, call)) {

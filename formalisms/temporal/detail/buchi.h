@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <absl/functional/function_ref.h>
+
 #include "hone/core/budget.h"
 #include "hone/core/context.h"
 #include "hone/core/temporal.h"
@@ -35,7 +37,8 @@ Program to_monitor(const MarkedAutomaton& automaton);
 
 /// The product of a model with the monitor of `options.ltl` or `options.hoa`, which reads the state after
 /// each step. At a location that is `within_step`, a step is not over. The model's errors count for nothing.
-Program with_monitor(Context& ctx, const Program& model, const std::vector<bool>& within_step,
-                     const ReadOptions& options);
+/// `ends` gives for the first locations the states in which a run ends, and which then repeat for ever.
+Program with_monitor(Context& ctx, Program model, const std::vector<bool>& within_step,
+                     absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options);
 
 }  // namespace hone::detail

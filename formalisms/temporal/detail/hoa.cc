@@ -1,3 +1,4 @@
+#include <bit>
 #include <charconv>
 #include <map>
 
@@ -10,14 +11,16 @@ namespace hone::detail {
 namespace {
 
 const Grammar& hoa_grammar() {
-  static const Grammar rules(
-      {{"label", "$name"},
-       {"label", "$integer"},
-       {"label", "( $label )"},
-       {"label", "$label | $label", 1, Grouping::Flat},
-       {"label", "$label & $label", 2, Grouping::Flat},
-       {"label", "! $label", 3}},
-      {.fixed = {":", "[", "]", "{", "}"}, .name_characters = "-@", .kerml_tokens = true});
+  static const Grammar rules({{"label", "$name"},
+                              {"label", "$integer"},
+                              {"label", "( $label )"},
+                              {"label", "$label | $label", 1, Grouping::Flat},
+                              {"label", "$label & $label", 2, Grouping::Flat},
+                              {"label", "! $label", 3}},
+                             {.fixed = {":", "[", "]", "{", "}"},
+                              .name_characters = "-@",
+                              .kerml_tokens = true,
+                              .nests_comments = true});
   return rules;
 }
 
@@ -38,11 +41,18 @@ class HoaReader {
     in_.expect(":");
     in_.expect("v1");
     while (!in_.at("--BODY--")) header_item();
-    if (!has_acceptance_) throw in_.expected("'Acceptance:'");
-    if (!meanings_.empty())
-      throw InputError("--atom", "the automaton has no proposition " + in_quotes(meanings_.begin()->first));
+    if (!headers_.contains("Acceptance")) throw in_.expected("'Acceptance:'");
+    for (const auto& [alias, syntax] : alias_headers_) {
+      if (!aliases_.emplace(alias.text, label(*syntax, 0)).second)
+        throw alias.error(in_quotes(alias.text) + " is defined twice");
+    }
+    for (const auto& [name, meaning] : meanings_) {
+      if (!named_.contains(name))
+        throw InputError("--atom", "the automaton has no proposition " + in_quotes(name));
+    }
     for (in_.take(); in_.at("State");) state();
     in_.expect("--END--");
+    if (in_.at("HOA")) throw Unsupported("a second automaton", in_.peek().position());
     if (!in_.at_end()) throw in_.expected("the end of the file, which holds one automaton");
     // State 0 is ours, and moves as any of the initial states.
     for (const std::uint32_t start : starts_)
@@ -73,13 +83,15 @@ class HoaReader {
   void header_item() {
     const Token name = in_.expect_name();
     in_.expect(":");
+    if (!headers_.insert(name.text).second && (name.text == "AP" || name.text == "Acceptance"))
+      throw name.error("a second header " + in_quotes(name.text));
     if (name.text == "Start") {
       starts_.push_back(state_number());
     } else if (name.text == "AP") {
       for (std::uint32_t left = number(); left > 0; --left) proposition();
     } else if (name.text == "Alias") {
       const Token alias = in_.expect_name();
-      aliases_.emplace(alias.text, label(in_.parse("label"), 0));
+      alias_headers_.emplace_back(alias, &in_.parse("label"));
     } else if (name.text == "Acceptance") {
       acceptance();
     } else if (name.text == "States" || !absl::ascii_isupper(name.text[0])) {
@@ -92,20 +104,43 @@ class HoaReader {
   void proposition() {
     if (in_.peek().kind != Token::Kind::Quoted) throw in_.expected("a proposition in quotes");
     const Token token = in_.take();
-    std::string text(token.text.substr(1, token.text.size() - 2));
+    std::string text;
+    for (std::size_t i = 1; i + 1 < token.text.size(); ++i)
+      text += token.text[token.text[i] == '\\' ? ++i : i];
     const std::string name = "the proposition " + in_quotes(text);
-    if (const auto given = meanings_.extract(text)) text = given.mapped();
+    if (const auto given = meanings_.find(text); given != meanings_.end()) {
+      named_.insert(text);
+      text = given->second;
+    }
     propositions_.push_back(read_formula(ctx_, Source(name, text), variables_, Logic::State).atom);
   }
 
   /// A conjunction of `Inf(n)` and `t`.
   void acceptance() {
-    for (number(), has_acceptance_ = true; !at_item();) {
-      if (in_.accept("&") || in_.accept("t") || in_.accept("(") || in_.accept(")")) continue;
-      if (!in_.accept("Inf") || !in_.accept("(") || !at_number())
-        throw Unsupported("an acceptance condition other than generalised Büchi", in_.peek().position());
-      automaton_.marks.push_back(number());
-    }
+    mark_count_ = number();
+    std::size_t open = 0;
+    do {
+      while (in_.accept("(")) ++open;
+      if (at_item()) throw in_.expected("an acceptance condition");
+      if (!in_.accept("t")) {
+        if (!in_.accept("Inf") || !in_.accept("(") || !at_number()) refuse_acceptance();
+        automaton_.marks.push_back(mark());
+        in_.expect(")");
+      }
+      while (open > 0 && in_.accept(")")) --open;
+    } while (in_.accept("&"));
+    if (in_.at("|")) refuse_acceptance();
+    if (open > 0) throw in_.expected("')'");
+  }
+
+  [[noreturn]] void refuse_acceptance() const {
+    throw Unsupported("an acceptance condition other than generalised Büchi", in_.peek().position());
+  }
+
+  std::uint32_t mark() {
+    const Token token = in_.take();
+    if (value_of(token) >= mark_count_) throw token.error("there is no such acceptance set");
+    return value_of(token);
   }
 
   Term label(const Syntax& syntax, int depth) {
@@ -138,7 +173,7 @@ class HoaReader {
 
   std::set<std::uint32_t> without_marks(std::set<std::uint32_t> lacks) {
     if (!in_.accept("{")) return lacks;
-    while (!in_.accept("}")) lacks.erase(number());
+    while (!in_.accept("}")) lacks.erase(mark());
     return lacks;
   }
 
@@ -146,16 +181,23 @@ class HoaReader {
     in_.take();
     in_.expect(":");
     const std::optional<Term> shared = optional_label();
+    const Token number = in_.peek();
     const std::uint32_t source = state_number();
+    if (!listed_.insert(source).second) throw number.error("this state is listed twice");
     if (in_.peek().kind == Token::Kind::Quoted) in_.take();
     const std::set<std::uint32_t> lacks = without_marks({automaton_.marks.begin(), automaton_.marks.end()});
-    for (std::size_t place = 0; in_.at("[") || at_number(); ++place) {
+    std::size_t unlabelled = 0;
+    while (in_.at("[") || at_number()) {
       const std::optional<Term> own = optional_label();
-      const Term guard =
-          own || shared ? ctx_.all({own.value_or(kTrue), shared.value_or(kTrue)}) : implicit_label(place);
+      const Term guard = own || shared ? ctx_.all({own.value_or(kTrue), shared.value_or(kTrue)})
+                                       : implicit_label(unlabelled++);
       MarkedAutomaton::Edge edge{guard, state_number(), without_marks(lacks)};
       automaton_.edges[source].push_back(std::move(edge));
     }
+    const bool is_complete =
+        std::has_single_bit(unlabelled) && std::bit_width(unlabelled) == propositions_.size() + 1;
+    if (unlabelled > 0 && (!is_complete || unlabelled != automaton_.edges[source].size()))
+      throw number.error("without labels, a state has one edge for each valuation of the propositions");
   }
 
   Context& ctx_;
@@ -167,7 +209,11 @@ class HoaReader {
   std::vector<std::uint32_t> starts_;
   std::vector<Term> propositions_;
   std::map<std::string_view, Term> aliases_{{"t", kTrue}, {"f", kFalse}};
-  bool has_acceptance_ = false;
+  std::vector<std::pair<Token, const Syntax*>> alias_headers_;  // They may come before the propositions.
+  std::set<std::string_view> headers_;
+  std::set<std::string> named_;
+  std::set<std::uint32_t> listed_;
+  std::uint32_t mark_count_ = 0;
 };
 
 }  // namespace

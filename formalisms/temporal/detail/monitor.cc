@@ -24,13 +24,18 @@ class Edges {
   static bool is_accepting(Action edge) { return edge->accepting; }
   bool is_within_step(LocationId location) const { return within_step_[location]; }
   void moves(LocationId location, const auto& out) const {
-    for (const EdgeId edge : outgoing_[location]) out(&program_.edges[edge], program_.edges[edge].target);
+    for (const EdgeId edge : outgoing_[location]) {
+      if (edge >= shown_.first && edge < shown_.second)
+        out(&program_.edges[edge], program_.edges[edge].target);
+    }
   }
+  void show_edges(std::size_t from, std::size_t to) { shown_ = {from, to}; }
 
  private:
   const Program& program_;
   std::vector<std::vector<EdgeId>> outgoing_;
   std::vector<bool> within_step_;
+  std::pair<std::size_t, std::size_t> shown_{0, program_.edges.size()};
 };
 
 /// An accepting edge counts only on a cycle, and an edge only if it can lead to such a one.
@@ -79,23 +84,26 @@ Program to_monitor(const MarkedAutomaton& automaton) {
   return monitor;
 }
 
-Program with_monitor(Context& ctx, const Program& model, const std::vector<bool>& within_step,
-                     const ReadOptions& options) {
+Program with_monitor(Context& ctx, Program model, const std::vector<bool>& within_step,
+                     absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options) {
   const Program monitor =
       to_monitor(options.hoa ? read_hoa(ctx, Source::from_file(*options.hoa), model.variables, options.atoms)
                              : to_automaton(ctx, {Temporal::Kind::Not,
                                                   {read_formula(ctx, property_source(*options.ltl, "--ltl"),
                                                                 model.variables, Logic::Ltl)}}));
+  const std::size_t own_edges = model.edges.size();
+  const std::vector<Term> endings = options.only_infinite_runs ? std::vector<Term>() : ends();
+  for (LocationId at = 0; at < endings.size(); ++at) {
+    if (!endings[at].is_false())
+      model.add_edge(at, at, Stmt::assume(endings[at]), model.locations[at].origin, "the run has ended");
+  }
+
   Edges first(model, within_step);
   Edges second(monitor, {});
   ProductLts product(first, second, Stepping::Alternate);
   Program program{model.variables};
-  for (LocationId location = 0; location < product.size(); ++location) {
-    const auto place = product.place(location);
-    const Program::Location& own = model.locations[place.first];
-    const bool is_read = place.turn == decltype(product)::Turn::OfFirst;
-    program.add_location(own.name + (is_read ? ", " : ", unread by ") + monitor.locations[place.second].name,
-                         own.origin);
+  const auto add_edges = [&](LocationId location) {
+    const Program::Location& own = model.locations[product.place(location).first];
     product.moves(location, [&](const auto& action, LocationId target) {
       Program::Edge edge = *std::visit([](const Program::Edge* moved) { return moved; }, action.move);
       if (edge.label.empty()) edge.label = own.name + " -> " + model.locations[edge.target].name;
@@ -103,6 +111,19 @@ Program with_monitor(Context& ctx, const Program& model, const std::vector<bool>
       edge.target = target;
       program.edges.push_back(std::move(edge));
     });
+  };
+  // What only a run that ends comes to is numbered last, so a stored lasso fits with or without such runs.
+  first.show_edges(0, own_edges);
+  for (LocationId location = 0; location < product.size(); ++location) add_edges(location);
+  const std::size_t without_endings = product.size();
+  for (LocationId location = 0; location < product.size(); ++location) {
+    const auto place = product.place(location);
+    const Program::Location& own = model.locations[place.first];
+    const bool is_read = place.turn == decltype(product)::Turn::OfFirst;
+    program.add_location(own.name + (is_read ? ", " : ", unread by ") + monitor.locations[place.second].name,
+                         own.origin);
+    first.show_edges(location < without_endings ? own_edges : 0, model.edges.size());
+    if (is_read || location >= without_endings) add_edges(location);
   }
   return program;
 }

@@ -35,16 +35,30 @@ std::size_t Lexer::note_size() {
   return std::min(rest_.find('\n'), rest_.size());
 }
 
+/// Of what starts with `/*`, or 0 if it is never closed.
+std::size_t Lexer::comment_size() const {
+  std::size_t depth = 1;
+  for (std::size_t at = 2; at + 1 < rest_.size(); ++at) {
+    if (rest_[at] == '*' && rest_[at + 1] == '/') {
+      if (--depth == 0) return at + 2;
+      ++at;
+    } else if (lexicon_->nests_comments && rest_[at] == '/' && rest_[at + 1] == '*') {
+      ++depth;
+      ++at;
+    }
+  }
+  return 0;
+}
+
 void Lexer::skip_blanks() {
   comment_end_ = 0;
   while (!rest_.empty()) {
     std::size_t size = blank_size(rest_);
     if (rest_.starts_with("//")) size = note_size();
     const bool is_comment = rest_.starts_with("/*");
-    if (is_comment) {
-      const std::size_t end = rest_.find("*/", 2);
-      size = end == std::string_view::npos ? 0 : end + 2;
-    }
+    if (is_comment) size = comment_size();
+    if (lexicon_->joins_lines && rest_[0] == '\\' && is_one_of(rest_.find_first_not_of(" \t", 1), "\n"))
+      size = 1;
     if (size == 0) return;
     rest_.remove_prefix(size);
     if (is_comment && comment_end_ == 0) comment_end_ = offset();

@@ -60,6 +60,8 @@ struct Lexicon {
   /// Whether a `Name` may be in single quotes, a `Quoted` token is in double quotes, an `Integer` is any
   /// decimal number, such as `.5e-3`, and `//* ... */` is passed over as a whole.
   bool kerml_tokens = false;
+  bool joins_lines = false;  ///< A backslash at the end of a line is a blank.
+  bool nests_comments = false;
 };
 
 /// Splits a text into tokens, passing over blanks, `// ...` and `/* ... */`. It never fails: what is no
@@ -77,6 +79,7 @@ class Lexer {
  private:
   void skip_blanks();
   std::size_t note_size();
+  std::size_t comment_size() const;
   bool is_one_of(std::size_t at, std::string_view these) const;
   std::size_t offset() const;
   std::size_t end_of_word(std::size_t from) const;

@@ -97,6 +97,22 @@ Integer shift(Code& code, bool left, const Token& at, const Integer& a, const In
   return {code.ctx().make(left ? Op::Mul : Op::IntDiv, {a.term, factor}), {low, high}};
 }
 
+Integer power(Code& code, const Token& at, const Integer& base, const Integer& exponent) {
+  code.require_defined(compare(code, ">=", exponent, code.constant(0)), at, "a negative exponent");
+  // A base other than -1, 0 and 1 overflows within 32 rounds, so past that only the parity counts.
+  const Integer parity = bitwise(code, "&", exponent, code.constant(1));
+  const Integer rounds = code.snapshot(choose(code, compare(code, "<", exponent, code.constant(kWidth)),
+                                              exponent, apply(code, "+", at, code.constant(kWidth), parity)));
+  Integer result = code.constant(1);
+  for (std::int64_t done = 0; done < std::min<std::int64_t>(rounds.range.high, kWidth + 1); ++done) {
+    code.spend(at);
+    const Term goes_on = code.ctx().all({compare(code, ">", rounds, code.constant(done)),
+                                         result.is_constant() ? kTrue : code.network().no_fault(code.ctx())});
+    result = code.snapshot(apply(code, "*", at, result, choose(code, goes_on, base, code.constant(1))));
+  }
+  return result;
+}
+
 /// The range of the result may pass 32 bits.
 Integer apply_exactly(Code& code, std::string_view sign, const Token& at, const Integer& a,
                       const Integer& b) {
@@ -116,7 +132,7 @@ Integer apply_exactly(Code& code, std::string_view sign, const Token& at, const 
   if (sign == ">?")
     return folded(code, ctx.ite(compare(code, ">=", a, b), a.term, b.term),
                   {std::max(x.low, y.low), std::max(x.high, y.high)});
-  if (sign == "**") unsupported(at, "the operator '**'");
+  if (sign == "**") return power(code, at, a, b);
   return bitwise(code, sign, a, b);
 }
 
@@ -167,6 +183,7 @@ Integer choose(const Code& code, Term condition, const Integer& then, const Inte
 
 Integer confine(Code& code, const Integer& value, const Range& range, const Token& at,
                 std::string_view subject) {
+  if (range.count() == 0) throw at.error("the range " + range.to_string() + " is empty");
   if (range.contains(value.range)) return value;
   code.require(code.ctx().all({compare(code, ">=", value, code.constant(range.low)),
                                compare(code, "<=", value, code.constant(range.high))}),

@@ -28,13 +28,17 @@ void for_each_choice(std::span<const Range> ranges, const Token& at,
   }
 }
 
-TimedNetwork::Condition Automata::invariant(const Template::Location& location, const Scope& scope) {
+TimedNetwork::Condition Automata::invariant(const Template::Location& location, Term is_here,
+                                            const Scope& scope) {
+  std::vector<HeldFault> held;
   Formula formula;
-  Code::Block prelude = code_->collect(
-      [&] { formula = elaborator_->condition(location.invariant, scope, "an invariant", nullptr); });
+  Code::Block prelude =
+      code_->collect([&] { formula = elaborator_->invariant(location.invariant, scope, held); });
   if (!formula.convex)
     throw location.invariant[0]->start.error("an invariant cannot have a disjunction of clock constraints");
-  return {formula.term, Stmt::sequence(std::move(prelude))};
+  const TimedNetwork::Condition result{formula.term, Stmt::sequence(std::move(prelude))};
+  if (!held.empty()) shielded_.push_back({is_here, result.prelude, std::move(held), location.name});
+  return result;
 }
 
 void Automata::add_process(const std::string& name, const Template& body, Scope& scope) {
@@ -42,8 +46,9 @@ void Automata::add_process(const std::string& name, const Template& body, Scope&
   TimedNetwork::Process& process = code_->network().add_process(ctx, name);
   for (const Template::Location& location : body.locations) {
     code_->spend(location.name, kEdgeSteps);
+    const Term is_here = ctx.eq(process.location, ctx.integer(std::ssize(process.locations)));
     process.locations.push_back({"", location.name.position(), process.locations.size() == body.initial,
-                                 location.kind, invariant(location, scope)});
+                                 location.kind, invariant(location, is_here, scope)});
   }
   for (const Template::Edge& edge : body.edges) add_selections(edge, scope);
   UniqueNames names;
@@ -116,7 +121,7 @@ void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const st
   };
   add_with(guard.term, Stmt::sequence(code_->collect([&] { elaborator_->evaluate(edge.updates, scope); })),
            false);
-  for (const auto& [condition, number] : held) {
+  for (const auto& [condition, number, is_conjunct] : held) {
     for (std::int64_t fault = number.range.low; fault <= number.range.high; ++fault) {
       add_with(ctx.all({ctx.eq(number.term, ctx.integer(fault)), condition}),
                Stmt::assign(code_->network().fault, ctx.integer(fault)), number.term == bad_index);

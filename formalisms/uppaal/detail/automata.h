@@ -18,6 +18,16 @@ class Automata {
   void add_process(const std::string& name, const Template& body, Scope& scope);
   void add_synchronisations(const Token& at);
 
+  /// An invariant with faults behind clock constraints. It holds where one of them counts, and leaves it to
+  /// the query to report that.
+  struct Shielded {
+    Term is_here;
+    Stmt prelude;
+    std::vector<HeldFault> faults;
+    Token name;
+  };
+  std::span<const Shielded> shielded_invariants() const { return shielded_; }
+
  private:
   /// The processes that use a channel, in the order of the system.
   struct Users {
@@ -25,7 +35,7 @@ class Automata {
     std::vector<std::uint32_t> receivers;
   };
 
-  TimedNetwork::Condition invariant(const Template::Location& location, const Scope& scope);
+  TimedNetwork::Condition invariant(const Template::Location& location, Term is_here, const Scope& scope);
   void add_selections(const Template::Edge& edge, const Scope& scope);
   void add_edge(const Template::Edge& edge, const Scope& scope, const std::string& selection);
   Place channel_of(const Template::Edge& edge, const Scope& scope, std::vector<HeldFault>& held);
@@ -37,6 +47,7 @@ class Automata {
   Storage* storage_;
   Elaborator* elaborator_;
   std::map<std::uint32_t, Users> users_;  // By channel.
+  std::vector<Shielded> shielded_;
 };
 
 }  // namespace hone::detail::uppaal

@@ -16,6 +16,21 @@ void Code::require(Term condition, const Token& at, std::string message) {
   if (!condition.is_true()) emit(network_->require(*ctx_, condition, std::move(message), at.position()));
 }
 
+void Code::require_defined(Term condition, const Token& at, std::string feature) {
+  if (condition.is_true()) return;
+  require(condition, at, std::move(feature));
+  network_->faults.back().is_open = true;
+}
+
+void Code::run(const Block& block, const Token& at, Valuation& state) const {
+  if (const Fault failure = execute(*ctx_, Stmt::sequence(block), {}, state)) throw at.error(*failure);
+  const std::int64_t number = *state.at(network_->fault).number().to_int64();
+  if (number == 0) return;
+  const TimedNetwork::Fault& fault = network_->faults[number - 1];
+  if (fault.is_open) throw Unsupported(fault.message, fault.origin);
+  throw at.error(fault.message);
+}
+
 Code::Block Code::collect(absl::FunctionRef<void()> build) {
   Block outer = std::exchange(block_, {});
   build();
@@ -52,9 +67,7 @@ std::vector<std::int64_t> Code::compute(const Token& at, absl::FunctionRef<std::
     Valuation state{{network_->fault, 0}};
     for (const TimedNetwork::Data& variable : std::span(network_->data).subspan(first_temporary))
       state[variable.term] = Value::zero(ctx_->sort(variable.term));
-    if (const Fault failure = execute(*ctx_, Stmt::sequence(block_), {}, state)) throw at.error(*failure);
-    if (const std::int64_t fault = *state.at(network_->fault).number().to_int64(); fault != 0)
-      throw at.error(network_->faults[fault - 1].message);
+    run(block_, at, state);
     Evaluator evaluate(*ctx_, state);
     for (const Integer& result : results) values.push_back(*evaluate(result.term).number().to_int64());
   });

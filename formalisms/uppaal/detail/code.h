@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
+#include "hone/core/evaluator.h"
 #include "hone/core/timed/network.h"
 #include "hone/formalisms/detail/names.h"
 #include "hone/formalisms/uppaal/detail/language.h"
@@ -9,7 +11,7 @@
 namespace hone::detail::uppaal {
 
 struct Range {
-  std::int64_t count() const { return high - low + 1; }
+  std::int64_t count() const { return std::max<std::int64_t>(high - low + 1, 0); }
   bool contains(const Range& other) const { return low <= other.low && other.high <= high; }
   std::string to_string() const { return "[" + std::to_string(low) + "," + std::to_string(high) + "]"; }
   bool operator==(const Range&) const = default;
@@ -45,6 +47,10 @@ class Code {
   void assign(Term variable, Term value) { emit(Stmt::assign(variable, value)); }
   void branch(Term condition, Block then, Block otherwise = {});
   void require(Term condition, const Token& at, std::string message);
+  /// The same for what UPPAAL leaves open. `feature` is the reason for `unknown`.
+  void require_defined(Term condition, const Token& at, std::string feature);
+  /// Runs a block on a state. A fault is bad input.
+  void run(const Block& block, const Token& at, Valuation& state) const;
   /// What `build` emits, kept apart.
   Block collect(absl::FunctionRef<void()> build);
 

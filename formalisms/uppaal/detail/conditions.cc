@@ -27,12 +27,17 @@ Term Elaborator::test(const Syntax& phrase, const Scope& scope) {
   return result.term;
 }
 
+Formula Elaborator::opposite(absl::FunctionRef<Formula()> build) {
+  polarity_ = -polarity_;
+  const Formula result = build();
+  polarity_ = -polarity_;
+  return negated(code_->ctx(), result);
+}
+
 void Elaborator::add_operand(Conjunction& chain, const Syntax& phrase, const Scope& scope, bool positive) {
   const bool was_dead = std::exchange(is_dead_, is_dead_ || chain.is_false());
-  chain.add([&] {
-    const Formula operand = formula(phrase, scope);
-    return positive ? operand : negated(code_->ctx(), operand);
-  });
+  const auto build = [&] { return formula(phrase, scope); };
+  chain.add([&] { return positive ? build() : opposite(build); });
   is_dead_ = was_dead;
 }
 
@@ -41,7 +46,7 @@ Formula Elaborator::condition(std::span<const Syntax* const> phrases, const Scop
                               absl::FunctionRef<Formula()> last) {
   const std::size_t writes = storage_->accesses().writes;
   held_ = held;
-  Conjunction chain(*code_, held);
+  Conjunction chain = conjunction();
   for (const Syntax* phrase : phrases) add_operand(chain, *phrase, scope, true);
   chain.add(last);
   held_ = nullptr;
@@ -51,38 +56,62 @@ Formula Elaborator::condition(std::span<const Syntax* const> phrases, const Scop
   return chain.result();
 }
 
+Formula Elaborator::invariant(std::span<const Syntax* const> phrases, const Scope& scope,
+                              std::vector<HeldFault>& held) {
+  polarity_ = 1;
+  Formula result;
+  const Code::Block block =
+      code_->collect([&] { result = condition(phrases, scope, "an invariant", &held); });
+  polarity_ = 0;
+  // The code that meets a fault may be passed over.
+  for (const HeldFault& fault : held) code_->assign(fault.number.term, code_->constant(0).term);
+  code_->emit(block);
+  return result;
+}
+
 Formula Elaborator::junction(const Syntax& phrase, const Scope& scope) {
   const bool conjunctive = shape(phrase) == Shape::And;
-  Conjunction chain(*code_, held_);
-  for (const Syntax* operand : phrase.children)
-    add_operand(chain, *operand, scope,
-                conjunctive || (shape(phrase) == Shape::Imply && operand == phrase.children[0]));
-  return conjunctive ? chain.result() : negated(code_->ctx(), chain.result());
+  const auto build = [&] {
+    Conjunction chain = conjunction();
+    for (const Syntax* operand : phrase.children)
+      add_operand(chain, *operand, scope,
+                  conjunctive || (shape(phrase) == Shape::Imply && operand == phrase.children[0]));
+    return chain.result();
+  };
+  return conjunctive ? build() : opposite(build);
 }
 
 Operand Elaborator::quantified(const Syntax& phrase, const Scope& scope) {
   const Range range = values_of(*phrase.children[0], scope);
   const Syntax& body = *phrase.children[1];
   const std::string_view word = phrase.start.text;
-  if (may_assign(body, scope) && word == "sum") throw body.start.error("a sum must have no side effect");
-  Conjunction chain(*code_, held_);
-  Integer total = code_->constant(0);
-  for (std::int64_t i = range.low; i <= range.high; ++i) {
-    Scope inner(scope.view());
-    bind(phrase.tokens[0], range, i, inner);
-    if (word == "sum") {
-      total = apply(*code_, "+", phrase.start, total, integer(body, inner));
-    } else {
-      add_operand(chain, body, inner, word == "forall");
+  const auto for_each_value = [&](absl::FunctionRef<void(const Scope&)> visit) {
+    for (std::int64_t i = range.low; i <= range.high; ++i) {
+      Scope inner(scope.view());
+      bind(phrase.tokens[0], range, i, inner);
+      visit(inner);
     }
+  };
+  if (may_assign(body, scope) && word == "sum") throw body.start.error("a sum must have no side effect");
+  if (word == "sum") {
+    Integer total = code_->constant(0);
+    for_each_value(
+        [&](const Scope& inner) { total = apply(*code_, "+", phrase.start, total, integer(body, inner)); });
+    return total;
   }
-  if (word == "sum") return total;
-  return word == "forall" ? chain.result() : negated(code_->ctx(), chain.result());
+  const auto build = [&] {
+    Conjunction chain = conjunction();
+    for_each_value([&](const Scope& inner) { add_operand(chain, body, inner, word == "forall"); });
+    return chain.result();
+  };
+  return word == "forall" ? build() : opposite(build);
 }
 
 Formula Elaborator::comparison(const Syntax& phrase, const Scope& scope) {
   Context& ctx = code_->ctx();
-  const Token& sign = phrase.sign;
+  Token sign = phrase.sign;
+  // UPPAAL 3 has these spellings too.
+  if (sign.text == "=<" || sign.text == "=>") sign.text = sign.text == "=<" ? "<=" : ">=";
   const Token& first = phrase.start;
   const Token& second = phrase.children[1]->start;
   Operand left = value(*phrase.children[0], scope);

@@ -11,6 +11,26 @@ using TypeKind = Type::Kind;
 
 constexpr Range kIntRange{-32768, 32767};
 
+/// What stands between braces. After `field: value`, the fields go on from that one.
+Phrases in_order_of_fields(const Syntax& braces, const Type& type) {
+  const Syntax& list = *braces.children[0];
+  const Phrases given = shape(list) == Shape::List ? list.children : Phrases{&list};
+  Phrases parts(given.size());
+  std::size_t next = 0;
+  for (const Syntax* item : given) {
+    if (shape(*item) == Shape::NamedItem) {
+      const Syntax& name = *item->children[0]->children[0];
+      next = std::ranges::find(type.fields, name.start.text, &Type::Field::name) - type.fields.begin();
+      if (shape(name) != Shape::Name || next == type.fields.size())
+        throw name.start.error("expected the name of a field");
+    }
+    if (next >= parts.size()) throw item->start.error("each field needs one value");
+    if (parts[next] != nullptr) throw item->start.error("this field has a value already");
+    parts[next++] = item->children.back();
+  }
+  return parts;
+}
+
 }  // namespace
 
 void Elaborator::declare_built_ins(Scope& scope) {
@@ -75,7 +95,7 @@ TypeRef Elaborator::base_type(const Syntax& phrase, const Scope& scope) {
   const std::int64_t first = constant(*phrase.children[0], scope);
   const Range range = shape(phrase) == Shape::ScalarType ? Range{0, first - 1}
                                                          : Range{first, constant(*phrase.children[1], scope)};
-  if (range.count() < 1) throw phrase.start.error("the range " + range.to_string() + " is empty");
+
   return range_type(range);
 }
 
@@ -138,7 +158,7 @@ void Elaborator::for_each_part(const Place& place, const Syntax& initialiser,
   }
   const Type& type = *place.type;
   if (!type.is_compound()) throw initialiser.start.error("expected " + describe(type) + ", found a list");
-  const Phrases parts = items(initialiser);
+  const Phrases parts = in_order_of_fields(initialiser, type);
   const std::int64_t wanted = type.kind == TypeKind::Array ? type.range.count() : std::ssize(type.fields);
   if (std::ssize(parts) != wanted)
     throw initialiser.start.error(absl::StrCat("expected ", wanted, " values, found ", parts.size()));
@@ -190,7 +210,7 @@ void Elaborator::declare(const Declaration& declaration, Scope& scope, const std
                   if (declarator.initialiser != nullptr) {
                     preset(place, *declarator.initialiser, scope);
                   } else {
-                    for (const Place& cell : storage_->cells(place, name)) Storage::preset(cell, 0, name);
+                    for (const Place& cell : storage_->cells(place, name)) Storage::preset_default(cell);
                   }
                 }));
 }

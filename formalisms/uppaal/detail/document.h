@@ -95,6 +95,7 @@ struct Document {
   /// It has something that only the 3.x syntax allows, where parameters are references without a `&`.
   bool old_syntax = false;
   Names functions_with_references;
+  Names charts;  ///< The names of live sequence charts, which are harmless unless the system uses them.
 
   // What the above points into.
   std::deque<Excerpt> excerpts;

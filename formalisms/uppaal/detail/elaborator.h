@@ -41,7 +41,14 @@ class Elaborator {
   Formula condition(
       std::span<const Syntax* const> phrases, const Scope& scope, std::string_view what,
       std::vector<HeldFault>* held, absl::FunctionRef<Formula()> last = [] { return Formula(); });
+  /// It holds where a fault that it holds counts, so that the state exists in which the fault can be
+  /// reported.
+  Formula invariant(std::span<const Syntax* const> phrases, const Scope& scope, std::vector<HeldFault>& held);
   void allow_deadlock() { allows_deadlock_ = true; }
+
+  // functions.cc
+  /// Calls a function that has no parameters.
+  void call_plain(const Callable& callable);
 
  private:
   /// A call that is being inlined.
@@ -71,6 +78,7 @@ class Elaborator {
 
   // expressions.cc
   static InputError mismatch(const Token& at, const std::string& wanted, const Operand& found);
+  Operand value_by_shape(const Syntax& phrase, const Scope& scope);
   static bool is_clock(const Operand& operand);
   static const Place* compound(const Operand& operand);
   Integer integer(const Operand& operand, const Token& at);
@@ -91,6 +99,9 @@ class Elaborator {
   Formula formula(const Operand& operand, const Token& at);
   /// A formula that a statement can test.
   Term test(const Syntax& phrase, const Scope& scope);
+  /// The negation of what `build` gives, which it lowers with the other polarity.
+  Formula opposite(absl::FunctionRef<Formula()> build);
+  Conjunction conjunction() { return {*code_, held_, polarity_ > 0}; }
   void add_operand(Conjunction& chain, const Syntax& phrase, const Scope& scope, bool positive);
   Formula junction(const Syntax& phrase, const Scope& scope);
   Formula comparison(const Syntax& phrase, const Scope& scope);
@@ -125,6 +136,7 @@ class Elaborator {
   int depth_ = 0;
   bool is_dead_ = false;  // Constants have decided that what is being lowered never runs.
   bool allows_deadlock_ = false;
+  int polarity_ = 0;  // Within an invariant: 1 under an even number of negations, and -1 under an odd one.
 };
 
 }  // namespace hone::detail::uppaal

@@ -154,6 +154,16 @@ void Elaborator::evaluate(std::span<const Syntax* const> phrases, const Scope& s
 Operand Elaborator::value(const Syntax& phrase, const Scope& scope) {
   const Nesting nesting(depth_, phrase.start);
   code_->spend(phrase.start);
+  const std::size_t known = held_ == nullptr ? 0 : held_->size();
+  Operand result = value_by_shape(phrase, scope);
+  const bool conjoins = shape(phrase) == Shape::And || shape(phrase) == Shape::Parentheses ||
+                        (shape(phrase) == Shape::Quantifier && phrase.start.text == "forall");
+  for (std::size_t i = known; !conjoins && held_ != nullptr && i < held_->size(); ++i)
+    (*held_)[i].is_conjunct = false;
+  return result;
+}
+
+Operand Elaborator::value_by_shape(const Syntax& phrase, const Scope& scope) {
   switch (shape(phrase)) {
     case Shape::Name:
     case Shape::Member: return named(phrase, scope);
@@ -167,7 +177,7 @@ Operand Elaborator::value(const Syntax& phrase, const Scope& scope) {
     case Shape::Assignment: return update(phrase, scope, true);
     case Shape::Sign: return with_sign(phrase, scope);
     case Shape::Arithmetic: return arithmetic(phrase, scope);
-    case Shape::Not: return negated(code_->ctx(), formula(*phrase.children[0], scope));
+    case Shape::Not: return opposite([&] { return formula(*phrase.children[0], scope); });
     case Shape::And:
     case Shape::Or:
     case Shape::Imply: return junction(phrase, scope);

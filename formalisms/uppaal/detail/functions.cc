@@ -12,9 +12,12 @@ using Role = Column::Role;
 
 bool is_floating_function(std::string_view name) {
   constexpr auto names = std::to_array<std::string_view>(
-      {"acos", "asin",   "atan",  "atan2", "cbrt", "ceil", "cos",   "cosh", "exp",  "exp2",  "fabs",
-       "fint", "floor",  "fma",   "fmax",  "fmin", "fmod", "hypot", "ln",   "log",  "log10", "log2",
-       "pow",  "random", "round", "sin",   "sinh", "sqrt", "tan",   "tanh", "trunc"});
+      {"acos",     "acosh",    "asin",  "asinh", "atan",     "atan2",       "atanh",  "cbrt",       "ceil",
+       "copysign", "cos",      "cosh",  "erf",   "erfc",     "exp",         "exp2",   "expm1",      "fabs",
+       "fdim",     "fint",     "floor", "fma",   "fmax",     "fmin",        "fmod",   "fpclassify", "hypot",
+       "ilogb",    "isfinite", "isinf", "isnan", "isnormal", "isunordered", "ldexp",  "lgamma",     "ln",
+       "log",      "log10",    "log1p", "log2",  "logb",     "nextafter",   "pow",    "random",     "round",
+       "signbit",  "sin",      "sinh",  "sqrt",  "tan",      "tanh",        "tgamma", "trunc"});
   return name.starts_with("random_") || std::ranges::find(names, name) != names.end();
 }
 
@@ -32,6 +35,15 @@ void Elaborator::declare_function(const Function& function, Scope& scope) {
     throw name.error("a function cannot return this type");
   for (const Declarator& parameter : function.parameters)
     callable.parameters.push_back(type_of(parameter, scope));
+
+  const std::string_view word = name.text.substr(name.text.starts_with("__") ? 2 : 0);
+  if (word == "before_update" || word == "after_update") unsupported(name, word);
+  const auto is_empty = [](const TypeRef& type) { return empty_range_in(*type) != nullptr; };
+  if (is_empty(callable.result) || std::ranges::any_of(callable.parameters, is_empty)) {
+    callable.pure = false;
+    scope.declare(name, std::move(callable));
+    return;
+  }
 
   // A trial with unknown arguments finds the errors of a function that is never called, and its side effects.
   const std::size_t writes = storage_->accesses().writes;
@@ -111,6 +123,13 @@ Operand Elaborator::call(const Syntax& phrase, const Scope& scope) {
     inner.declare(function.parameters[i].name,
                   pass(*callable, i, value(*arguments[i], scope), arguments[i]->start, is_stable));
   return inline_body(*callable, inner, at);
+}
+
+void Elaborator::call_plain(const Callable& callable) {
+  const Token& name = callable.function->result.name;
+  if (!callable.parameters.empty()) unsupported(name, in_quotes(name.text) + " with parameters");
+  Scope inner(callable.view);
+  inline_body(callable, inner, name);
 }
 
 Operand Elaborator::inline_body(const Callable& callable, Scope& scope, const Token& at) {

@@ -64,6 +64,8 @@ constexpr auto kConstructs = std::to_array<Construct>({
     {Shape::Comparison, e("$expression < $expression", Order)},
     {Shape::Comparison, e("$expression <= $expression", Order)},
     {Shape::Comparison, e("$expression > $expression", Order)},
+    {Shape::Comparison, e("$expression =< $expression", Order)},
+    {Shape::Comparison, e("$expression => $expression", Order)},
     {Shape::Comparison, e("$expression >= $expression", Order)},
     {Shape::Arithmetic, e("$expression <? $expression", Extremum, Flat)},
     {Shape::Arithmetic, e("$expression >? $expression", Extremum, Flat)},
@@ -97,6 +99,7 @@ constexpr auto kConstructs = std::to_array<Construct>({
     {Shape::Parentheses, {"initialiser", "$expression"}},
     {Shape::Braces, {"initialiser", "{ $element }"}},
     {Shape::Item, {"element", "$initialiser"}},
+    {Shape::NamedItem, {"element", "$initialiser : $initialiser"}},
     {Shape::List, {"element", "$element , $element", 0, Flat}},
 
     // No expression, since the `?` of a receiver would start a conditional.
@@ -123,7 +126,8 @@ Grammar grammar_with(std::vector<std::string_view> fixed) {
   for (const Construct& construct : kConstructs) rules.push_back(construct.rule);
   fixed.insert(fixed.end(), {"->", ";", "const", "urgent", "broadcast", "meta", "struct", "typedef", "if",
                              "else", "for", "while", "do", "return"});
-  return Grammar(std::move(rules), {.fixed = {fixed.begin(), fixed.end()}});
+  return Grammar(std::move(rules),
+                 {.fixed = {fixed.begin(), fixed.end()}, .name_characters = "$#", .joins_lines = true});
 }
 
 }  // namespace
@@ -141,7 +145,7 @@ const Grammar& query_grammar() {
 Shape shape(const Syntax& phrase) { return kConstructs.at(phrase.rule).shape; }
 
 std::vector<const Syntax*> items(const Syntax& phrase) {
-  if (shape(phrase) == Shape::Call && phrase.children.size() == 1) return {};
+  if (phrase.children.size() == 1) return {};
   const Syntax& list = *phrase.children.back();
   if (shape(list) == Shape::Item) return list.children;
   std::vector<const Syntax*> result;

@@ -14,7 +14,7 @@ enum class Shape : std::uint8_t {
   // clang-format off
   Name, Number, Fraction, Truth, Deadlock, Parentheses, Index, Member, Call, Rate,
   Prefix, Postfix, Sign, Not, Arithmetic, Comparison, And, Or, Imply, Xor, Conditional, Assignment, Quantifier,
-  Braces, Item, List,
+  Braces, Item, NamedItem, List,
   IntType, RangeType, ScalarType, BoolType, ClockType, ChannelType, VoidType,
   // clang-format on
 };
@@ -25,7 +25,7 @@ const Grammar& grammar();
 const Grammar& query_grammar();
 Shape shape(const Syntax& phrase);
 
-/// The arguments of a call, or what stands between braces.
+/// The arguments of a call.
 std::vector<const Syntax*> items(const Syntax& phrase);
 /// Visits a phrase and all within it, without recursion.
 void for_each_phrase(const Syntax& root, absl::FunctionRef<void(const Syntax&)> visit);

@@ -77,12 +77,19 @@ void Conjunction::add(absl::FunctionRef<Formula()> build) {
     held_->push_back(hold_faults(*code_, block, known_faults));
     faultless = ctx.negate(held_->back().condition);
   }
+  if (survives_faults_) {
+    if (!faultless.is_true())
+      faults_met_ = ctx.any({faults_met_, ctx.negate(std::exchange(faultless, kTrue))});
+    operand.term = ctx.any({faults_met_, operand.term});
+  }
   const bool holds_faults = held_ != nullptr && held_->size() > known_held;
   run_if_true(std::move(block), operand, !holds_faults);
   if (holds_faults) {
     const Term so_far = result().term;
-    for (HeldFault& fault : std::span(*held_).subspan(known_held))
+    for (HeldFault& fault : std::span(*held_).subspan(known_held)) {
       fault.condition = ctx.all({so_far, fault.condition});
+      if (fault.is_conjunct) faults_met_ = ctx.any({faults_met_, ctx.lt(ctx.integer(0), fault.number.term)});
+    }
   }
   if (!faultless.is_true()) data_.push_back(faultless);
   is_false_ = operand.term.is_false();

@@ -19,11 +19,12 @@ ClockSum as_clock_sum(const Code& code, const Integer& value);
 ClockSum add_clocks(Code& code, const ClockSum& a, const ClockSum& b, bool subtracts, const Token& at);
 Formula compare_clocks(Code& code, const Token& sign, const ClockSum& a, const ClockSum& b);
 
-/// A fault that code has met and taken back, since it counts only for some values of the clocks. In
-/// `x < 3 && a[i] == 0`, the index is no error while `x >= 3`.
+/// See `TimedNetwork::HeldFault`.
 struct HeldFault {
-  Term condition;  ///< When it counts.
-  Integer number;  ///< What the network's `fault` would be.
+  Term condition;
+  Integer number;
+  /// Only conjunctions lie between it and the top, so the whole is false where it is met but does not count.
+  bool is_conjunct = true;
 };
 
 /// Runs `block` but holds its faults, which are those after the first `known` of the network.
@@ -32,8 +33,10 @@ HeldFault hold_faults(Code& code, Code::Block& block, std::size_t known);
 /// `a && b && ...`, where the code of an operand runs only if those before it are true.
 class Conjunction {
  public:
-  /// Without `held`, a fault counts whatever the clocks before it are.
-  Conjunction(Code& code, std::vector<HeldFault>* held) : code_(&code), held_(held) {}
+  /// Without `held`, as in a statement, no operand may read a clock. From a fault that is held on, the
+  /// operands count as false, or with `survives_faults` as true.
+  Conjunction(Code& code, std::vector<HeldFault>* held, bool survives_faults)
+      : code_(&code), held_(held), survives_faults_(survives_faults) {}
 
   bool is_false() const { return is_false_; }
   void add(absl::FunctionRef<Formula()> build);
@@ -44,6 +47,9 @@ class Conjunction {
 
   Code* code_;
   std::vector<HeldFault>* held_;
+
+  bool survives_faults_;
+  Term faults_met_ = kFalse;
   std::vector<Term> data_;
   std::vector<Formula> timed_;
   bool is_false_ = false;

@@ -25,7 +25,7 @@ std::vector<Token> tokens_of(const Excerpt& query) {
 
 void refuse_other_queries(std::span<const Token> tokens) {
   struct Other {
-    std::array<std::string_view, 3> words;
+    std::array<std::string_view, 4> words;
     std::string_view feature;
     bool anywhere = false;
   };
@@ -34,6 +34,10 @@ void refuse_other_queries(std::span<const Token> tokens) {
       {{"control_t"}, "a control query"},
       {{"strategy"}, "a control query"},
       {{"saveStrategy"}, "a control query"},
+      {{"loadStrategy"}, "a control query"},
+      {{"minPr"}, "a control query"},
+      {{"maxPr"}, "a control query"},
+      {{"Pmax"}, "a statistical query"},
       {{"minE"}, "a control query"},
       {{"maxE"}, "a control query"},
       {{"Pr"}, "a statistical query"},
@@ -42,10 +46,14 @@ void refuse_other_queries(std::span<const Token> tokens) {
       {{"inf"}, "an inf query"},
       {{"bounds"}, "a bounds query"},
       {{"sat", ":"}, "a scenario query"},
+      {{"and", "A", "<", ">"}, "a nested query", true},
+      {{"&&", "A", "<", ">"}, "a nested query", true},
   });
+  // These words are names too, as in `sup > 0 --> inf > 0`.
+  const bool leads_to = std::ranges::count(tokens, "-->", &Token::text) > 0;
   for (std::size_t start = 0; start < tokens.size(); ++start) {
     for (const auto& [words, feature, anywhere] : others) {
-      bool matches = anywhere || start == 0;
+      bool matches = anywhere || (start == 0 && !leads_to);
       for (std::size_t i = 0; matches && i < words.size() && !words.at(i).empty(); ++i)
         matches = start + i < tokens.size() && tokens[start + i].text == words.at(i);
       if (matches) unsupported(tokens[start], feature);
@@ -57,7 +65,9 @@ void refuse_other_queries(std::span<const Token> tokens) {
 
 std::vector<Excerpt> split_queries(const Source& source) {
   std::vector<Excerpt> result;
-  Lexer lexer(source, grammar().lexicon());
+  Lexicon lexicon = grammar().lexicon();
+  lexicon.joins_lines = false;
+  Lexer lexer(source, lexicon);
   std::size_t end = 0;
   bool continues = false;
   for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
@@ -96,6 +106,7 @@ QuerySyntax parse_query(const Excerpt& query, Parser& in) {
     syntax.asks_for_witness = in.take().text == "E";
     const bool is_always = in.accept("[");
     if (is_always && syntax.asks_for_witness && !in.at("]")) unsupported(tokens[0], "a statistical query");
+    if (is_always && !in.at("]")) unsupported(tokens[0], "an until query");
     if (!is_always) in.expect("<");
     in.expect(is_always ? "]" : ">");
     syntax.is_liveness = is_always == syntax.asks_for_witness;

@@ -69,14 +69,8 @@ Form read(Context& ctx, const Source& source, const ReadOptions& options, Dialec
     const Queries queries(source, options, dialect);
     const Excerpt& query = queries.at(options.query);
     Parser in(query_grammar(), query);
-    const auto [formula, asks_for_witness, is_liveness, trigger] = parse_query(query, in);
-    network.query = {system.states_where(*formula, asks_for_witness), query_text(query), asks_for_witness};
-    if (is_liveness) {
-      network.query.stays =
-          std::exchange(network.query.bad,
-                        trigger != nullptr ? system.states_where(*trigger, true) : TimedNetwork::Condition());
-      network.query.only_at_start = trigger == nullptr;
-    }
+    network.query = system.query(parse_query(query, in));
+    network.query.text = query_text(query);
     return network;
   } catch (const std::length_error& error) {
     throw Unsupported(std::string("a function this large: ") + error.what());

@@ -55,6 +55,7 @@ void Elaborator::lower_for_each(const Statement& loop, const Scope& scope) {
   const std::size_t known = frames_.back().returns;
   const Token& name = loop.binder.name;
   const Range range = values_of(*loop.binder.type, scope);
+  if (range.count() == 0) return;
   Place counter = storage_->create(range_type(range), std::string(name.text), Column::Role::Local, name);
   counter.read_only = true;
   Scope inner(scope.view());

@@ -63,6 +63,8 @@ Place Storage::create(const TypeRef& type, const std::string& name, Role role, c
   code_->spend(at, steps_a_cell * type->cells);
   std::vector<Column>& columns = variables_.emplace_back();
   add_columns(type, name, {name}, columns);
+  if (const Range* empty = empty_range_in(*type))
+    throw at.error("the range " + empty->to_string() + " is empty");
   const Place place{type, columns, code_->constant(0), role == Role::Table};
   initialise(place);
   for (Column& column : columns) {
@@ -79,6 +81,15 @@ void Storage::preset(const Place& cell, std::int64_t value, const Token& at) {
     throw at.error(absl::StrCat(in_quotes(name_of(cell)), " starts at ", value, ", outside its range ",
                                 range.to_string()));
   cell.column().cells[cell.row.range.low].initial = static_cast<std::int32_t>(value);
+}
+
+void Storage::preset_default(const Place& cell) {
+  const Range& range = cell.type->range;
+  if (range.contains({0, 0}) || range.count() == 1) return;
+  Cell& own = cell.column().cells[cell.row.range.low];
+  own.low = std::min(own.low, 0);
+  own.high = std::max(own.high, 0);
+  cell.column().starts_unset = true;
 }
 
 void Storage::allocate(Column& column, const Token& at) {
@@ -177,8 +188,16 @@ Integer Storage::read(const Place& number, const Token& at) {
   if (column.role == Role::Table) return read_table(column, number.row, at);
   if (column.value->is_constant()) return code_->constant(column.value->range.low);
   if (column.role == Role::State || column.role == Role::Unknown) ++accesses_.reads;
-  if (column.cells.size() <= 1) return *column.value;
-  return {code_->ctx().make(Op::Select, {column.value->term, number.row.term}), column.value->range};
+  Context& ctx = code_->ctx();
+  const Term term = column.cells.size() <= 1 ? column.value->term
+                                             : ctx.make(Op::Select, {column.value->term, number.row.term});
+  // Versions of UPPAAL disagree on whether it starts at 0, at its lower bound, or not at all.
+  if (column.starts_unset) {
+    code_->require_defined(ctx.negate(ctx.eq(term, ctx.integer(0))), at,
+                           "reading " + in_quotes(name_of(number)) +
+                               " before it is set, where its range lacks 0 and it has no initial value,");
+  }
+  return {term, column.value->range};
 }
 
 ClockSum Storage::read_clock(const Place& clock) {

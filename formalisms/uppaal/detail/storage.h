@@ -24,6 +24,8 @@ struct Column {
   std::optional<Integer> value = {};  ///< The term is an array if there are several cells.
   std::vector<Term> clocks = {};
   std::uint32_t first_channel = 0;
+  /// Its range lacks 0 and it has no initial value. A cell holds 0 until it is first written.
+  bool starts_unset = false;
 };
 
 /// A variable or a part of one.
@@ -64,6 +66,8 @@ class Storage {
       const TypeRef& type, const std::string& name, Column::Role role, const Token& at,
       absl::FunctionRef<void(const Place&)> initialise = [](const Place& /*place*/) {});
   static void preset(const Place& cell, std::int64_t value, const Token& at);
+  /// For a cell without an initial value.
+  static void preset_default(const Place& cell);
   Place alias(const TypeRef& type, std::string_view name, const Integer& value);
 
   Place element(const Place& array, const Integer& index, const Token& at);

@@ -26,11 +26,16 @@ System::System(Context& ctx, TimedNetwork& network, const Document& document)
       throw name.error(in_quotes(name.text) + " is in the system twice");
     families_->declare(name, instantiate_all(name));
   }
+  if (network.processes.empty()) throw document.system[0].error("the system has no process");
   automata_.add_synchronisations(document.system[0]);
+  run_at_start("__ON_CONSTRUCT__");
+  run_at_start("__ON_BEGIN__");
+  require_initial_state();
 }
 
 const System::Known& System::find(const Token& name) const {
   const auto found = templates_.find(name.text);
+  if (document_->charts.contains(name.text)) unsupported(name, "a live sequence chart");
   if (found == templates_.end()) throw name.error("unknown template " + in_quotes(name.text));
   return found->second;
 }
@@ -92,6 +97,8 @@ const Scope& System::instantiate(const Known& known, Scope& scope, const std::st
   for (const Declaration& declaration : current->syntax->declarations)
     elaborator_.declare(declaration, *inner, name + ".");
   automata_.add_process(name, *current->syntax, *inner);
+  processes_.push_back(inner);
+  initial_locations_.push_back(current->syntax->locations[current->syntax->initial].name);
   return *inner;
 }
 
@@ -127,16 +134,47 @@ Family System::instantiate_all(const Token& name) {
   return family;
 }
 
-TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds) {
+TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds, TimedNetwork::Query& query) {
   Context& ctx = code_.ctx();
+  const TimedNetwork& network = code_.network();
+  Code::Block prelude;
+  for (const auto& [is_here, own_prelude, faults, name] : automata_.shielded_invariants()) {
+    Code::Block check{own_prelude};
+    for (const auto& [condition, number, is_conjunct] : faults) {
+      if (is_conjunct) {
+        check.push_back(Stmt::branch(network.no_fault(ctx), Stmt::assign(network.fault, number.term)));
+      } else if (query.stays) {
+        unsupported(name, "a liveness query, where an invariant may fail under a negated clock constraint,");
+      } else {
+        query.held_faults.push_back({ctx.all({is_here, condition}), number.term});
+      }
+    }
+    prelude.push_back(
+        Stmt::branch(ctx.all({is_here, network.no_fault(ctx)}), Stmt::sequence(std::move(check))));
+  }
   elaborator_.allow_deadlock();
   std::vector<HeldFault> held;
   Term formula;
-  Code::Block prelude = code_.collect(
+  const Code::Block own = code_.collect(
       [&] { formula = elaborator_.condition(Phrases{&phrase}, *families_, "a query", &held).term; });
+  prelude.insert(prelude.end(), own.begin(), own.end());
+  for (const HeldFault& fault : held) query.held_faults.push_back({fault.condition, fault.number.term});
   std::vector<Term> cases{holds ? formula : ctx.negate(formula)};
-  for (const HeldFault& fault : held) cases.push_back(fault.condition);
+  for (const TimedNetwork::HeldFault& fault : query.held_faults) cases.push_back(fault.condition);
   return {ctx.any(cases), Stmt::sequence(std::move(prelude))};
+}
+
+TimedNetwork::Query System::query(const QuerySyntax& syntax) {
+  TimedNetwork::Query query{.asks_for_witness = syntax.asks_for_witness};
+  if (!syntax.is_liveness) {
+    query.bad = states_where(*syntax.formula, syntax.asks_for_witness, query);
+    return query;
+  }
+  query.stays.emplace();
+  query.stays = states_where(*syntax.formula, syntax.asks_for_witness, query);
+  query.only_at_start = syntax.trigger == nullptr;
+  query.bad = query.only_at_start ? TimedNetwork::Condition() : states_where(*syntax.trigger, true, query);
+  return query;
 }
 
 }  // namespace hone::detail::uppaal

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hone/formalisms/uppaal/detail/automata.h"
+#include "hone/formalisms/uppaal/detail/queries.h"
 
 namespace hone::detail::uppaal {
 
@@ -9,7 +10,7 @@ class System {
  public:
   System(Context& ctx, TimedNetwork& network, const Document& document);
 
-  TimedNetwork::Condition states_where(const Syntax& phrase, bool holds);
+  TimedNetwork::Query query(const QuerySyntax& syntax);
 
  private:
   struct Known {
@@ -18,6 +19,12 @@ class System {
     const Known* base = nullptr;
   };
 
+  // start.cc
+  void run_at_start(std::string_view function);
+  void require_initial_state() const;
+
+  // system.cc
+  TimedNetwork::Condition states_where(const Syntax& phrase, bool holds, TimedNetwork::Query& query);
   const Known& find(const Token& name) const;
   void declare(const Template& syntax);
   Family instantiate_all(const Token& name);
@@ -34,6 +41,9 @@ class System {
   Elaborator elaborator_;
   Automata automata_;
   std::deque<Scope> scopes_;
+  // Of each process.
+  std::vector<const Scope*> processes_;
+  std::vector<Token> initial_locations_;
   Scope* globals_ = nullptr;
   Scope* families_ = nullptr;
   std::map<std::string_view, Known> templates_;

@@ -46,6 +46,15 @@ TypeRef struct_type(std::vector<Type::Field> fields, const Token& at) {
   return within_limits(std::move(result), at);
 }
 
+const Range* empty_range_in(const Type& type) {
+  if (type.range.count() == 0) return &type.range;
+  if (type.kind == Type::Kind::Array) return empty_range_in(*type.element);
+  for (const Type::Field& field : type.fields) {
+    if (const Range* found = empty_range_in(*field.type)) return found;
+  }
+  return nullptr;
+}
+
 bool same_shape(const Type& a, const Type& b) {
   if (a.kind != b.kind) return false;
   if (a.kind == Type::Kind::Array) return a.range == b.range && same_shape(*a.element, *b.element);

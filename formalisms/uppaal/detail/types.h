@@ -41,6 +41,8 @@ TypeRef range_type(const Range& range);
 TypeRef array_type(const Range& indices, const TypeRef& element, const Token& at);
 TypeRef struct_type(std::vector<Type::Field> fields, const Token& at);
 
+/// A range without values that is part of the type, or null. Nothing can be of such a type.
+const Range* empty_range_in(const Type& type);
 /// Whether they differ at most in the ranges of their numbers and the kinds of their channels.
 bool same_shape(const Type& a, const Type& b);
 /// "an integer", "a clock" and so on.

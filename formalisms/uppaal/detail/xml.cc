@@ -1,5 +1,6 @@
+#include <map>
+
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/detail/names.h"
 #include "hone/formalisms/detail/xml_file.h"
 #include "hone/formalisms/uppaal/detail/text_parser.h"
 
@@ -10,9 +11,24 @@ using Node = pugi::xml_node;
 
 Node network_element(const XmlFile& file) {
   const Token tag = file.tag(file.root());
-  if (tag.text != "nta")
+  if (file.name(file.root()) != "nta")
     throw tag.error("expected the element 'nta' of an UPPAAL model, found " + in_quotes(tag.text));
   return file.root();
+}
+
+/// Layout, comments, what the editor has stored about a query, and who controls an edge in a game.
+bool is_harmless(std::string_view owner, std::string_view part) {
+  if (owner == "query") return is_listed(part, "comment option result expect resource");
+  return is_listed(part, "@x @y @color") || (owner == "nta" && part == "lsc") ||
+         (owner == "queries" && part == "option") ||
+         (owner == "transition" && is_listed(part, "nail @id @controllable"));
+}
+
+std::vector<Excerpt> formulas_of(XmlFile& file) {
+  std::vector<Excerpt> result;
+  for (const Node query : file.children(file.only_child(network_element(file), "queries"), {"query"}))
+    result.push_back(file.content(file.only_child(query, "formula")));
+  return result;
 }
 
 class XmlParser {
@@ -21,12 +37,19 @@ class XmlParser {
 
   void parse() {
     const Node root = network_element(file_);
-    file_.allow_only(root,
-                     {"imports", "declaration", "template", "lsc", "instantiation", "system", "queries"});
+    if (const Node imports = file_.only_child(root, "imports"); !text(imports).at_end())
+      unsupported(file_.tag(imports), "imports");
+    for (const Node chart : root.children("lsc")) {
+      if (const std::optional<Token> name = name_of(chart)) document_->charts.insert(name->text);
+    }
     text(file_.only_child(root, "declaration")).top_level();
-    for (const Node element : root.children("template")) document_->items.emplace_back(process(element));
+    for (const Node element : file_.children(root, {"template"}))
+      document_->items.emplace_back(process(element));
     text(file_.only_child(root, "instantiation")).top_level();
     text(file_.only_child(root, "system")).top_level();
+    formulas_of(file_);
+    file_.require_all_read(
+        [&](Node owner, std::string_view part) { return is_harmless(file_.name(owner), part); });
   }
 
  private:
@@ -34,7 +57,7 @@ class XmlParser {
     return {*document_, document_->excerpts.emplace_back(file_.content(element)), written};
   }
 
-  Node required(Node element, const char* name) const {
+  Node required(Node element, const char* name) {
     const Node child = file_.only_child(element, name);
     if (child.empty())
       throw file_.tag(element).error(in_quotes(element.name()) + " has no " + in_quotes(name));
@@ -49,9 +72,9 @@ class XmlParser {
     return name;
   }
 
-  LocationId referent(Node element, const char* name) const {
+  LocationId referent(Node element, const char* name) {
     const Node child = required(element, name);
-    const std::string_view id = child.attribute("ref").value();
+    const std::string id = file_.attribute(child, "ref").value_or("");
     if (!ids_.contains(id))
       throw file_.tag(child).error("the template has no location with the id " + in_quotes(id));
     return ids_.at(id);
@@ -59,34 +82,38 @@ class XmlParser {
 
   /// `read` returns whether it knows the kind of label.
   void labels(Node element, Names& written, absl::FunctionRef<bool(std::string_view, TextParser&)> read) {
-    Names seen;
-    for (const Node label : element.children("label")) {
-      const std::string_view kind = label.attribute("kind").value();
+    std::set<std::string> seen;
+    for (const Node label : file_.children(element, {"label"})) {
+      const std::string kind = file_.attribute(label, "kind").value_or("");
       // An exponential rate only weighs the delays, and rules none out.
-      if (kind == "comments" || kind == "exponentialrate" || kind.starts_with("testcode")) continue;
+      if (kind == "comments" || kind == "exponentialrate" || kind.starts_with("testcode")) {
+        file_.content(label);
+        continue;
+      }
       TextParser in = text(label, &written);
       if (in.at_end()) continue;
       const Token tag = file_.tag(label);
       if (kind == "probability") unsupported(tag, "a probability");
       if (!seen.insert(kind).second) throw tag.error("a second label of the kind " + in_quotes(kind));
       if (!read(kind, in))
-        throw tag.error("a " + std::string(element.name()) + " has no label of the kind " + in_quotes(kind));
+        unsupported(tag,
+                    "a label of the kind " + in_quotes(kind) + " on a " + std::string(file_.name(element)));
       in.expect_end();
     }
   }
 
   Template::Location location(Node element, Names& written) {
-    file_.allow_only(element, {"name", "label", "urgent", "committed"});
     const Token tag = file_.tag(element);
-    const std::string_view id = element.attribute("id").value();
+    const std::string id = file_.attribute(element, "id").value_or("");
     if (id.empty() || !ids_.try_emplace(id, ids_.size()).second)
       throw tag.error("a location needs an id of its own");
     // The id stands in for a name, but has another kind, since it gives way to one that is declared.
-    const std::string& kept_id = document_->excerpts.emplace_back(Excerpt{.text = std::string(id)}).text;
+    const std::string& kept_id = document_->excerpts.emplace_back(Excerpt{.text = id}).text;
     Template::Location result{
         name_of(element).value_or(Token{Token::Kind::Invalid, kept_id, tag.source, tag.offset()})};
-    if (!element.child("urgent").empty()) result.kind = TimedNetwork::Location::Kind::Urgent;
-    if (!element.child("committed").empty()) result.kind = TimedNetwork::Location::Kind::Committed;
+    if (!file_.only_child(element, "urgent").empty()) result.kind = TimedNetwork::Location::Kind::Urgent;
+    if (!file_.only_child(element, "committed").empty())
+      result.kind = TimedNetwork::Location::Kind::Committed;
     labels(element, written, [&](std::string_view kind, TextParser& in) {
       if (kind == "invariant") result.invariant = in.expressions();
       return kind == "invariant";
@@ -95,7 +122,6 @@ class XmlParser {
   }
 
   Template::Edge edge(Node element, Names& written) {
-    file_.allow_only(element, {"source", "target", "label", "nail"});
     Template::Edge result{file_.tag(element), referent(element, "source"), referent(element, "target")};
     labels(element, written, [&](std::string_view kind, TextParser& in) {
       if (kind == "select") {
@@ -115,8 +141,6 @@ class XmlParser {
   }
 
   Template process(Node element) {
-    file_.allow_only(element,
-                     {"name", "parameter", "declaration", "location", "branchpoint", "init", "transition"});
     if (const Node point = element.child("branchpoint"); !point.empty())
       unsupported(file_.tag(point), "a branch point");
     const std::optional<Token> name = name_of(element);
@@ -128,17 +152,17 @@ class XmlParser {
     for (TextParser in = text(file_.only_child(element, "declaration"), &result.written); !in.at_end();)
       in.declaration(result.declarations);
     ids_.clear();
-    for (const Node child : element.children("location"))
+    for (const Node child : file_.children(element, {"location"}))
       result.locations.push_back(location(child, result.written));
     result.initial = referent(element, "init");
-    for (const Node child : element.children("transition"))
+    for (const Node child : file_.children(element, {"transition"}))
       result.edges.push_back(edge(child, result.written));
     return result;
   }
 
   XmlFile file_;
   Document* document_;
-  NameMap<LocationId> ids_;  // Of the current template.
+  std::map<std::string, LocationId> ids_;  // Of the current template.
 };
 
 }  // namespace
@@ -146,11 +170,8 @@ class XmlParser {
 void parse_xml(const Source& source, Document& document) { XmlParser(source, document).parse(); }
 
 std::vector<Excerpt> embedded_queries(const Source& source) {
-  const XmlFile file(source);
-  std::vector<Excerpt> result;
-  for (const Node query : file.only_child(network_element(file), "queries").children("query"))
-    result.push_back(file.content(file.only_child(query, "formula")));
-  return result;
+  XmlFile file(source);
+  return formulas_of(file);
 }
 
 }  // namespace hone::detail::uppaal

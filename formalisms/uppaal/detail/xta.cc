@@ -127,6 +127,7 @@ void TextParser::system() {
     while (!at_end() && !in_->at("}")) in_->take();
     in_->expect("}");
   }
+  if (in_->at("query")) unsupported(in_->peek(), "a query within an XTA file");
   expect_end();
 }
 

@@ -1,6 +1,11 @@
 #include "hone/formalisms/xsts/detail/flow.h"
 
+#include <ranges>
+#include <set>
+
 #include <absl/strings/str_cat.h>
+
+#include "hone/formalisms/temporal/detail/enabling.h"
 
 namespace hone::detail::xsts {
 namespace {
@@ -56,6 +61,30 @@ Flow Flow::loop(Context& ctx, Term condition, Flow body, Position origin) {
   Flow result(Kind::Loop, both(guarded(condition, std::move(body)), Stmt::assume(ctx.negate(condition))));
   result.origin_ = origin;
   return result;
+}
+
+Term Flow::enabling_condition(Context& ctx, Term after) const {
+  switch (kind_) {
+    case Kind::Statement: return detail::enabling_condition(ctx, statement_, after);
+    case Kind::Sequence:
+      for (const Flow& part : std::views::reverse(parts_)) after = part.enabling_condition(ctx, after);
+      return after;
+    case Kind::Choice: {
+      std::vector<Stmt> cases;
+      for (const Flow& part : parts_) cases.push_back(Stmt::assume(part.enabling_condition(ctx, after)));
+      return detail::enabling_condition(ctx, Stmt::choice(std::move(cases)));
+    }
+    case Kind::Loop: break;
+  }
+  // A loop counts up to a fixed bound, so it runs through if each round can, and leaves `after` as it is.
+  const auto as_set = [&](Term formula) {
+    const std::vector<Term> parts = conjuncts(ctx, formula);
+    return std::set(parts.begin(), parts.end());
+  };
+  const Term goes_on = ctx.negate(parts_[1].enabling_condition(ctx));
+  if (as_set(parts_[0].enabling_condition(ctx, after)) != as_set(ctx.all({goes_on, after})))
+    throw Unsupported("whether a run can end at this loop (see --infinite-runs)", origin_);
+  return after;
 }
 
 void Flow::add_to(Program& program, const Program::Edge& edge) const {

@@ -20,6 +20,8 @@ class Flow {
 
   /// Null if it holds a loop.
   const Stmt* statement() const { return kind_ == Kind::Statement ? &statement_ : nullptr; }
+  /// The states from which it can run through, to a state where `after` holds. Throws `Unsupported`.
+  Term enabling_condition(Context& ctx, Term after = kTrue) const;
   /// Adds paths between the ends of `edge`, whose edges have its label and origin.
   void add_to(Program& program, const Program::Edge& edge) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/property.h"
@@ -44,12 +45,24 @@ class ModelReader {
     read_sets({{before_trans, before_env, {}, {}, "trans"},
                {before_init, before_env, {}, {}, "init"},
                {before_env, before_trans, {}, {}, "env"}});
-    const auto [property, origin] = read_property(options.property, options.needs_property);
+    const auto [property, origin] = options.asks_for_any_run
+                                        ? read_property(std::nullopt, false)
+                                        : read_property(options.property, options.needs_property);
     elaborator_.add_unspecified(program_.variables);
     if (options.ltl || options.hoa) {
       std::vector<bool> within_step(program_.locations.size(), true);
       within_step[before_env] = within_step[before_trans] = false;
-      return with_monitor(*ctx_, program_, within_step, options);
+      const auto ends = [&] {
+        std::vector<Term> states(before_trans + 1, kFalse);
+        for (const LocationId at : {before_env, before_trans})
+          states[at] = ctx_->negate(Flow::choice(sets_[at]).enabling_condition(*ctx_));
+        return states;
+      };
+      return with_monitor(*ctx_, program_, within_step, ends, options);
+    }
+    if (options.asks_for_any_run) {
+      program_.locations[before_env].error = true;
+      return std::move(program_);
     }
     for (const LocationId stable : {before_init, before_env, before_trans}) {
       program_.add_edge(stable, error, Stmt::assume(ctx_->negate(property)), origin, "the property fails");
@@ -106,7 +119,7 @@ class ModelReader {
       parser_.take();
       for (bool more = true; more; more = parser_.accept("or")) {
         found->origin = parser_.peek().position();
-        statements_.read().add_to(program_, *found);
+        sets_[found->source].emplace_back(statements_.read()).add_to(program_, *found);
       }
       missing.erase(found);
     }
@@ -139,6 +152,7 @@ class ModelReader {
   theta::Elaborator elaborator_;
   StatementReader statements_;
   std::vector<Token> globals_;
+  std::map<LocationId, std::vector<Flow>> sets_;  // By where they start.
 };
 
 }  // namespace

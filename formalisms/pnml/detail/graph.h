@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+
+#include "hone/formalisms/pnml/detail/net.h"
+#include "hone/formalisms/text/detail/lexer.h"
+
+namespace hone::detail::pnml {
+
+/// The nodes and arcs of a net as they were drawn.
+struct Graph {
+  struct Node {
+    enum class Kind : std::uint8_t {
+      Place,
+      Transition,
+      Choice,      ///< Takes by one of its arcs, and gives by one.
+      Subprocess,  ///< Stands for a net of its own, which has its neighbours too.
+      Reference,
+    };
+
+    Kind kind;
+    std::string id;
+    Token tag;
+    Number tokens = 0;
+    bool tells_cases_apart = false;
+    std::string referent = {};
+    std::vector<std::string> inner_places = {};  ///< Of a subprocess: those that it shares.
+  };
+  struct Arc {
+    enum class Kind : std::uint8_t { Plain, Inhibitor, Test, BothWays, Reset };
+
+    Kind kind;
+    std::string source;
+    std::string target;
+    Number weight;
+    Token tag;
+    bool may_point_back = false;  ///< Its meaning is the same if it leads from the transition to the place.
+  };
+
+  std::deque<Node> nodes;
+  std::vector<Arc> arcs;
+};
+
+/// Throws `InputError` and `Unsupported`.
+Net connect(const Graph& graph);
+
+}  // namespace hone::detail::pnml
