@@ -195,13 +195,14 @@ TEST_F(Nets, BadInputIsNamedAndWhatIsNotModelledIsUnknown) {
   EXPECT_THAT([&] { net(pnml(place(0, 1) + place(1, 1) + arc("p0", "p1"))); },
               error("joins a place and a transition"));
   EXPECT_THAT([&] { net(pnml(place(0, 1)), "live"); }, error("expected 'deadlock-free'"));
-  EXPECT_THROW(net(pnml(place(0, 1) + "<transition id='t'/>" + arc("p0", "t", 1, "<type value='reset'/>"))),
+  EXPECT_THROW(net(pnml(place(0, 1) + "<transition id='t'/>" + arc("p0", "t", 1, "<type value='fluid'/>"))),
                Unsupported);
 }
 
 TEST_F(Nets, WhatOtherKindsOfNetAddIsNotPassedOver) {
   for (const char* addition :
-       {"<place id='q' initialMarking='1'/>", "<transition id='t'/><inputArc source='p0' target='t'/>",
+       {"<place id='q' invariant='&lt; 3'/>",
+        "<transition id='t'/><inputArc source='p0' target='t' inscription='[1,2]'/>",
         "<place id='q'><initialMarking><token><value>1</value></token></initialMarking></place>",
         "<transition id='t'><delay><interval><cn>2</cn><cn>3</cn></interval></delay></transition>",
         ("<transition id='t'><timed><value>true</value></timed></transition>"

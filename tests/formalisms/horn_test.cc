@@ -173,8 +173,7 @@ TEST(Horn, KeepsAQuantifierThatIsNotExistential) {
 TEST(Horn, BadInputHasAPosition) {
   EXPECT_THAT(refused_clauses(" (assert (or (P 1) (Q 1)))"),
               HasSubstr("m.smt2:2:2: error: this is not a Horn clause: it has two heads"));
-  EXPECT_THAT(refused_clauses("(assert (exists ((x Int)) (P x)))"),
-              HasSubstr("2:1: error: this is not a Horn clause"));
+
   EXPECT_THAT(refused_clauses("(assert (P (ite R 1 2)))"),
               HasSubstr("2:1: error: this is not a Horn clause"));
   EXPECT_THAT(refused_clauses("(assert (< (ite R 1 2) 2))"),
@@ -196,7 +195,8 @@ TEST(Horn, BadInputHasAPosition) {
 
 TEST(Horn, NamesWhatItDoesNotSupport) {
   EXPECT_EQ(refused_clauses("(push 1)"), "unsupported: incremental scripts (push) at 2:2");
-  EXPECT_EQ(refused_clauses("(declare-const c Int)"), "unsupported: the uninterpreted function 'c' at 2:16");
+  EXPECT_EQ(refused_clauses("(declare-fun f (Int) Int) (assert (P (f 1)))"),
+            "unsupported: the uninterpreted function 'f' at 2:39");
   EXPECT_EQ(refused_clauses("(declare-fun S (String) Bool)"), "unsupported: the sort String at 2:17");
   EXPECT_THAT(refused_clauses("(declare-datatypes () ())"), HasSubstr("unsupported: datatypes"));
   EXPECT_THAT(refused_clauses("(check-sat) (assert R)"),

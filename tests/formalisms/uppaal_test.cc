@@ -125,8 +125,9 @@ TEST(Uppaal, XmlErrorsHaveTheirRealPlace) {
   EXPECT_THAT(refused_network(xml("<label kind='guard'>&outside;</label>")),
               HasSubstr("2:21: error: this is none of XML's"));
   EXPECT_THAT(refused_network(xml("<label kind='gaurd'>n</label>")),
-              HasSubstr("2:2: error: a transition has no label"));
-  EXPECT_THAT(refused_network(xml("<lable kind='guard'>n</lable>")), HasSubstr("unknown element 'lable'"));
+              HasSubstr("the kind 'gaurd' on a transition at 2:2"));
+  EXPECT_THAT(refused_network(xml("<lable kind='guard'>n</lable>")),
+              HasSubstr("unsupported: the element 'lable'"));
   EXPECT_THAT(refused_network(xml("<label>")), HasSubstr("bad XML"));
   EXPECT_THAT(refusal("m.xml", xml("")), HasSubstr("the model has no query"));
 }
@@ -145,7 +146,7 @@ TEST(Uppaal, BadInputIsAnError) {
   for (const auto& [label, message] : labels)
     EXPECT_THAT(refused_network(with_edge(given, label)), HasSubstr(message));
   const std::map<std::string, std::string> declarations{
-      {"int[1,2] n;", "1:10: error: 'n' starts at 0"},
+      {"int[1,2] n = 0;", "1:14: error: 'n' starts at 0"},
       {"int n; int v[n];", "expected a constant"},
       {"void f(int n) { int v[n]; }", "expected a constant"},
       {"int v[2] = {1};", "expected 2 values"},

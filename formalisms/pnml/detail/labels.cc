@@ -185,7 +185,8 @@ void Labels::read_place(Element element, Graph::Node& place) {
   }
   if (restates_plain_tokens_) return;
   for (const auto& [text, where] : find(element, "type")) {
-    if (squeezed(text) != "channel") refuse(where, "a place of the type " + in_quotes(text));
+    if (squeezed(text) != "channel")
+      refuse(where, is_yasper_ ? "a place of the type " + in_quotes(text) : "a coloured net");
   }
 }
 

@@ -131,7 +131,8 @@ Term ClauseBuilder::without_operator(Term literal) {
   const bool holds = ctx_->op(literal) != Op::Not;
   const Term atom = holds ? literal : ctx_->argument(literal, 0);
   if (ctx_->is_quantifier(atom))
-    throw not_horn("a predicate lies under 'exists' in the head, or under 'forall' in the body");
+    throw Unsupported("a predicate under 'exists' in the head, or under 'forall' in the body",
+                      source_->position(offset_));
   if (!is_connective(*ctx_, atom)) throw not_horn("a predicate is applied inside a term");
   const auto parts = ctx_->arguments(atom);
   const bool inverted = holds == (ctx_->op(atom) == Op::Xor);

@@ -236,6 +236,7 @@ std::span<const Theories::Derived> Theories::derived_functions() {
       {"bv2int", 1, renamed<Op::BvToNat>},
       {"ubv_to_int", 1, renamed<Op::BvToNat>},
       {"int_to_bv", 1, renamed<Op::IntToBv>, 1},
+      {"nat2bv", 1, renamed<Op::IntToBv>, 1},
       {"fp", 3, float_literal},
       {"fp.gt", kMany, reversed<Op::FpLt>},
       {"fp.geq", kMany, reversed<Op::FpLe>},

@@ -11,6 +11,7 @@ namespace hone::detail {
 namespace {
 
 constexpr std::size_t kMostSumSteps = 1000;
+constexpr int kDeepest = 50;
 
 /// Left minus right, if the term compares two numbers.
 std::optional<LinearSum> difference_of(Context& ctx, Term term) {
@@ -40,6 +41,13 @@ std::optional<Boundary> boundary_of(Context& ctx, Term atom, Term variable, cons
                                           [&](const auto& entry) { return readers.contains(entry.first); }))
     return std::nullopt;
   return Boundary{atom, rest->times(Number(-1) / factor).to_term(ctx, ctx.sort(variable))};
+}
+
+/// As in `x + 1 < x + y`.
+bool cancels(Context& ctx, Term atom, const TermSet& readers) {
+  const std::optional<LinearSum> gap = difference_of(ctx, atom);
+  return gap && std::ranges::none_of(gap->coefficients,
+                                     [&](const auto& entry) { return readers.contains(entry.first); });
 }
 
 /// Those of the terms, which come arguments first, in which the variable occurs.
@@ -168,7 +176,7 @@ Term Eliminator::any(std::span<const Term> cases) {
 }
 
 /// Formulas without the variable, of which one holds exactly if some value satisfies `formula`.
-std::optional<std::vector<Term>> Eliminator::cases_of(Term variable, Term formula) {
+std::optional<std::vector<Term>> Eliminator::cases_of(Term variable, Term formula, int depth) {
   constexpr std::uint64_t few_values = 16;
   const Sort sort = ctx_.sort(variable);
   const std::vector<Term> parts = parts_of(formula);
@@ -190,6 +198,10 @@ std::optional<std::vector<Term>> Eliminator::cases_of(Term variable, Term formul
   std::vector<Boundary> boundaries;
   for (const Term atom : atoms(ctx_, formula)) {
     if (!readers.contains(atom)) continue;
+    if (depth < kDeepest && sort.is_numeric() && cancels(ctx_, atom, readers)) {
+      const Term rest = substituted(atom, {{variable, ctx_.constant(sort, 0)}});
+      return std::vector{exists_one(variable, substituted(formula, {{atom, rest}}), depth + 1)};
+    }
     const auto boundary = boundary_of(ctx_, atom, variable, readers);
     if (!boundary) return std::nullopt;
     boundaries.push_back(*boundary);
@@ -210,7 +222,6 @@ std::optional<std::vector<Term>> Eliminator::cases_of(Term variable, Term formul
 }
 
 Term Eliminator::exists_one(Term variable, Term formula, int depth) {
-  constexpr int deepest = 50;
   const TermSet readers = readers_of(ctx_, parts_of(formula), variable);
   if (!readers.contains(formula)) return formula;
   std::vector<Term> apart;
@@ -222,11 +233,11 @@ Term Eliminator::exists_one(Term variable, Term formula, int depth) {
   const Term body = ctx_.all(bound);
   std::optional<std::vector<Term>> cases;
   if (const std::vector<Term> excluded = conjuncts(ctx_, ctx_.negate(body));
-      excluded.size() > 1 && depth < deepest) {
+      excluded.size() > 1 && depth < kDeepest) {
     cases.emplace();
     for (const Term one : excluded) cases->push_back(exists_one(variable, ctx_.negate(one), depth + 1));
   } else {
-    cases = cases_of(variable, body);
+    cases = cases_of(variable, body, depth);
   }
   apart.push_back(cases ? any(*cases) : quantify(ctx_, Op::Exists, {&variable, 1}, body));
   return ctx_.all(apart);

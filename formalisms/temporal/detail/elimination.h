@@ -27,7 +27,7 @@ class Eliminator {
   Term folded(Term term);
   bool is_tautology(Term formula);
   Term exists_one(Term variable, Term formula, int depth);
-  std::optional<std::vector<Term>> cases_of(Term variable, Term formula);
+  std::optional<std::vector<Term>> cases_of(Term variable, Term formula, int depth);
 
   Context& ctx_;
   std::size_t steps_ = 0;
