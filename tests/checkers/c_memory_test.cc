@@ -165,6 +165,31 @@ TEST_F(CMemory, AnOpenOrderOfEvaluationThatMattersIsUnknown) {
   EXPECT_THAT(answer("struct node s = {0}; s.value = s.value++;").verdict, HasSubstr("sequence point"));
 }
 
+TEST_F(CMemory, WhatDependsOnAnOpenOrderIsUnknown) {
+  for (const char* code : {"int i = 0, *p = &i; *p = i++;", "int k = 1; int a[k++][k++]; a[0][0] = 0;",
+                           "int x[2] = {x[1], 1}; assert(x[0] == 0);"})
+    EXPECT_THAT(answer(code).verdict, testing::HasSubstr("unsupported")) << code;
+  EXPECT_EQ(answer("int i = 0, j, *p = &j, *q = &i; *p = i++; assert(j + 1 == *q);").verdict, "safe");
+  EXPECT_EQ(answer("struct node x = {.next = &x}; assert(x.next->next == &x);").verdict, "safe");
+}
+
+TEST_F(CMemory, WhatRepeatsItselfGivesNoFalseAlarm) {
+  const std::string declared = "void srand(unsigned); int rand(void); int same(int) __attribute__((const));";
+  for (const char* code :
+       {"srand(7); n = rand(); srand(7); assert(n == rand());", "assert(same(1) == same(1));"})
+    EXPECT_THAT(answer(code, {}, declared).verdict, testing::Not(testing::AnyOf("safe", "unsafe"))) << code;
+  EXPECT_EQ(answer("srand(7); assert(rand() != 3);", {}, declared).verdict, "unsafe");
+}
+
+TEST_F(CMemory, ArgumentsOfTheWrongKindAndShortInnerArraysFail) {
+  for (const char* code :
+       {"int word = 0; printf(\"%s\", &word);", "FILE* f = tmpfile(); free(f);",
+        "struct { struct { int a[1]; } in; int after; } s = {0}, *p = &s; int i = 1; p->in.a[i] = 1;"}) {
+    const std::string start = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { ";
+    EXPECT_EQ(test::answer_for(start + code + " }").verdict, "unsafe") << code;
+  }
+}
+
 TEST_F(CMemory, AProofIsVacuousIfNoRunTestsAnAssertion) {
   const std::string assume = "void __VERIFIER_assume(int);";
   EXPECT_EQ(answer("__VERIFIER_assume(n > 1 && n < 1); assert(0);", {}, assume).vacuous, true);
@@ -191,6 +216,7 @@ TEST_F(CMemory, EachPropertyOfTheCompetitionHasItsOwnFailures) {
            {"kept = malloc(1);", {1}},
            {"malloc(1);", {0, 1}},
            {"free(&n);", {0}},
+           {"static const int k = 1; *(int*)&k = 2;", {0}},
            {"char* p = malloc(1); p[1] = 0;", {0, 1}},
            {"n++;", {2}},
            {"if (flag) reach_error();", {}},

@@ -23,7 +23,7 @@ constexpr auto kFaults = std::to_array<FaultInfo>({
     {"use after the end of a scope", Check::Scope, false, kMemory, "valid-deref"},
     {"access outside a member", Check::Member, false},
     {"write to a string literal", Check::Const, false, kMemory, "valid-deref"},
-    {"write to a const object", Check::Const, false},
+    {"write to a const object", Check::Const, false, kMemory, "valid-deref"},
     {"misaligned access", Check::Alignment, false},
     {"copy between overlapping memory", Check::Overlap, false},
     {"bad size of a variable-length array", Check::ArraySize, false},

@@ -58,6 +58,13 @@ DIVISION(div, int)
 DIVISION(ldiv, long)
 DIVISION(lldiv, long long)
 
+/* `rand` gives anything, though the same seed repeats its numbers. */
+void srand(unsigned seed) {
+  static _Bool is_seeded;
+  if (is_seeded) __hone_approximate("what rand gives after a second srand");
+  is_seeded = 1;
+}
+
 static void (*exit_handlers[32])(void);
 static int exit_handler_count;
 

@@ -34,6 +34,9 @@ const clang::VarDecl* variable_in(const Expr* node);
 /// An expression becomes instructions for its side effects, and a `Value` to be evaluated right after them.
 /// The value of an aggregate is its address. After an `Unsupported` instruction, translation goes on with
 /// made-up values of any type, which is harmless: that code cannot be reached, and is dropped.
+/// A `FILE` or a `DIR`, which the program only hands back.
+bool is_stream(QualType target);
+
 class Body : public Graph {
  public:
   /// With this, it draws the obligations of the contracts too.

@@ -273,7 +273,16 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   }
   if (target.type->isRecordType()) require_same_or_apart(target, source);
   if (modular_) return assign_modular(target, source, used, *node.getLHS(), compound ? nullptr : right);
-  return assign(target, source, used);
+  std::vector<Piece> pieces;
+  changes_at_once(right, [&](const Expr* other) {
+    if (!target.is_named && isa<clang::DeclRefExpr>(other->IgnoreParens()))
+      pieces.push_back(detached([&] { return read(place(other)); }));
+    return false;
+  });
+  if (pieces.empty() || is_competition()) return assign(target, source, used);
+  // As in `*p = i++`, the store must not be to a variable that the right side has just changed.
+  pieces.push_back(detached([&, &to = target, &stored = source] { return assign(to, stored, used); }));
+  return attach_unordered(pieces).back();
 }
 
 Value Body::increment(const clang::UnaryOperator& node, bool used) {

@@ -128,6 +128,7 @@ class Body::Printing : public Directives {
       call("__hone_put_float", integer(is_long ? 1 : 0, kInt));
     } else {
       const Value pointer = take(directive.getArgIndex(), body_.pointer_type());
+      if (letter == 's') require_characters(directive.getArgIndex());
       call(letter == 's' ? "__hone_put_string" : "__hone_put_pointer", pointer);
       if (!sink_ && letter == 's' && !body_.is_literal(pointer))
         body_.call_library("__hone_printed_length", {pointer, precision}, name_);
@@ -139,6 +140,15 @@ class Body::Printing : public Directives {
   void put(llvm::StringRef text) {
     for (const char each : sink_ ? text : "")
       body_.call_library("__hone_put", {sink_, integer(each, kInt)}, name_);
+  }
+
+  void require_characters(unsigned index) {
+    const Argument* given = argument(index);
+    const QualType target = given != nullptr ? given->type->getPointeeType() : QualType();
+    if (target.isNull() || target->isVoidType() || body_.file_->getBaseElementType(target)->isCharType())
+      return;
+    body_.defined_if(integer(0, kBool), ir::Fault::Library,
+                     text_ + " has no argument of its type in " + name_.str());
   }
 
   Value take_whole(const clang::analyze_printf::PrintfSpecifier& directive, bool is_signed) {

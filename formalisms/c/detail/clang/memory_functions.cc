@@ -185,6 +185,11 @@ Value Body::memory_model(llvm::StringRef name, const Call& call) {
   if (name == "realloc" && (takes(call, "pi") || takes(call, "ii")))
     return reallocate(call.arguments[0], size(1));
   if (name == "free" && (takes(call, "p") || takes(call, "i"))) {
+    // The models of streams allocate them, but the program may not rely on that.
+    const Expr* given = call.arguments[0].source;
+    if (given != nullptr && !linker_.is_library(*file_) &&
+        is_stream(given->IgnoreParenCasts()->getType()->getPointeeType()))
+      defined_if(negation(truth(call.arguments[0].value)), ir::Fault::Library, "a stream is given to free");
     emit({Kind::Free, {convert(call.arguments[0].value, pointer_type())}});
     return nothing();
   }

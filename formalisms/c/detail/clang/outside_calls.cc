@@ -33,13 +33,12 @@ Value is_plain_result(llvm::StringRef function, const Value& result) {
   return listed(kSucceedOrFail, function) ? is_within(-1, 0) : integer(0, kBool);
 }
 
-/// A `FILE` or a `DIR`, which the program only hands back.
+}  // namespace
+
 bool is_stream(QualType target) {
   const clang::RecordDecl* record = target.isNull() ? nullptr : target->getAsRecordDecl();
   return record != nullptr && listed("_IO_FILE __dirstream", record->getName());
 }
-
-}  // namespace
 
 /// Pointers that were merely indeterminate could not be followed.
 void Body::let_point_outside(const Value& aggregate, const std::string& function) {
@@ -92,7 +91,10 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
         is_written ? instruction.operands.begin() + instruction.number++ : instruction.operands.end(), held);
   }
   linker_.calls_outside = linker_.calls_outside || instruction.reach == Reach::Everything;
+  const bool repeats_itself = instruction.reach == Reach::Nothing && !is_competition() && !modular_;
   emit(std::move(instruction));
+  if (repeats_itself && call.used)
+    allow_more_unless(integer(0, kBool), "whether " + name + ", which has no effect, gives one result twice");
   return finish_external(callee, call);
 }
 

@@ -12,11 +12,15 @@ using clang::Stmt;
 /// Whether it is a last member of at most one element, which programs use as an array of any length.
 bool is_open_ended(const Expr& array, std::uint64_t length) {
   const auto* access = dyn_cast<clang::MemberExpr>(array.IgnoreParens());
-  if (!access || length > 1) return false;
-  const auto* field = cast<clang::FieldDecl>(access->getMemberDecl());
-  const clang::RecordDecl* record = field->getParent();
-  return length == 0 || record->isUnion() ||
-         field->getFieldIndex() + 1 == std::distance(record->field_begin(), record->field_end());
+  if (access == nullptr || length > 1) return false;
+  if (length == 0) return true;
+  for (; access != nullptr; access = dyn_cast<clang::MemberExpr>(access->getBase()->IgnoreParens())) {
+    const auto* field = cast<clang::FieldDecl>(access->getMemberDecl());
+    const clang::RecordDecl* record = field->getParent();
+    if (record->isUnion()) return true;
+    if (field->getFieldIndex() + 1 < std::distance(record->field_begin(), record->field_end())) return false;
+  }
+  return true;
 }
 
 /// Whether a pointer to a member can be told how far it reaches. One that ends its struct may run on.
@@ -391,12 +395,18 @@ Value Body::array_length(const Expr& length, QualType element) {
 
 /// Evaluates the lengths of the variable-length arrays in a type, where the program first writes them.
 void Body::evaluate_lengths(QualType type) {
+  bool has_effects = false;
+  unsigned count = 0;
   while (type->isVariablyModifiedType()) {
     const clang::ArrayType* array = type->getAsArrayTypeUnsafe();
     const auto* variable = llvm::dyn_cast_or_null<clang::VariableArrayType>(array);
     if (const Expr* length = variable ? variable->getSizeExpr() : nullptr;
-        length && !evaluated_.contains(length))
+        length && !evaluated_.contains(length)) {
+      has_effects = has_effects || length->HasSideEffects(*file_);
+      if (++count > 1 && has_effects)
+        unsupported("the order of the lengths of an array, with side effects", *length);
       evaluated_[length] = array_length(*length, array->getElementType());
+    }
     if (!array && !type->isPointerType()) return;
     type = array ? array->getElementType() : type->getPointeeType();
   }

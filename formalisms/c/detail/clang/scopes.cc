@@ -7,6 +7,38 @@
 #include "hone/formalisms/c/detail/clang/body.h"
 
 namespace hone::c::front {
+namespace {
+
+/// The variable that an lvalue is a part of, if no pointer leads there.
+const clang::ValueDecl* whole_of(const Expr* part) {
+  while (true) {
+    part = part->IgnoreParenImpCasts();
+    if (const auto* use = dyn_cast<clang::DeclRefExpr>(part)) return use->getDecl();
+    if (const auto* access = dyn_cast<clang::MemberExpr>(part)) {
+      part = access->getBase();
+    } else if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(part)) {
+      part = element->getBase();
+    } else {
+      return nullptr;
+    }
+  }
+}
+
+/// C does not say which parts of the variable have their values by then.
+bool reads_itself(const Expr& initialiser, const clang::VarDecl& variable) {
+  for (std::vector<const clang::Stmt*> open{&initialiser}; !open.empty();) {
+    const clang::Stmt* node = open.back();
+    open.pop_back();
+    if (node == nullptr || isa<clang::UnaryExprOrTypeTraitExpr>(node)) continue;
+    const auto* read = dyn_cast<clang::ImplicitCastExpr>(node);
+    if (read != nullptr && read->getCastKind() == clang::CK_LValueToRValue && whole_of(read) == &variable)
+      return true;
+    open.insert(open.end(), node->child_begin(), node->child_end());
+  }
+  return false;
+}
+
+}  // namespace
 
 void Body::block(llvm::function_ref<void()> draw) {
   const std::size_t outer = scope_.size();
@@ -208,6 +240,9 @@ void Body::declaration(const clang::Decl& decl) {
   scope_.push_back({variable, object, blocks_.back()});
   const Expr* initialiser = variable->getInit();
   if (initialiser == nullptr || !layout_.scalar(type)) {
+    if (initialiser != nullptr && isa<clang::InitListExpr>(initialiser->IgnoreParens()) &&
+        reads_itself(*initialiser, *variable))
+      unsupported("an initialiser that reads the object that it initialises", *initialiser);
     declare(object, type, initialiser);
   } else {
     const Piece first = detached([&] { return value(initialiser); });
