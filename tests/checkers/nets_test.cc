@@ -41,7 +41,8 @@ class RandomNet {
     for (std::uint64_t& tokens : start) tokens = random() % 3;
     const auto any = [&] { return random() % start.size(); };
     for (std::size_t left = 2 + random() % 7; left > 0; --left)
-      moves_.push_back({any(), any(), 1 + random() % 4 / 3, any(), random() % 3 == 0 ? 1 + random() % 2 : 0});
+      moves_.push_back({any(), any(), 1 + random() % 4 / 3, any(), random() % 3 == 0 ? 1 + random() % 2 : 0,
+                        random() % 8 == 0 ? std::optional(any()) : std::nullopt});
     for (std::vector<Marking> open{start}; !open.empty();) {
       const Marking marking = open.back();
       open.pop_back();
@@ -53,22 +54,24 @@ class RandomNet {
     std::string nodes;
     for (std::size_t i = 0; i < start.size(); ++i) nodes += place(i, start[i]);
     for (std::size_t i = 0; i < moves_.size(); ++i) {
-      const auto& [from, to, weight, inhibitor, limit] = moves_[i];
+      const auto& [from, to, weight, inhibitor, limit, reset] = moves_[i];
       const std::string id = absl::StrCat("t", i);
       absl::StrAppend(
           &nodes, "<transition id='", id, "'/>", arc(absl::StrCat("p", from), id, weight),
           arc(id, absl::StrCat("p", to), weight),
-          limit == 0 ? "" : arc(absl::StrCat("p", inhibitor), id, limit, "<type value='inhibitor'/>"));
+          limit == 0 ? "" : arc(absl::StrCat("p", inhibitor), id, limit, "<type value='inhibitor'/>"),
+          reset ? arc(absl::StrCat("p", *reset), id, 1, "<type value='reset'/>") : "");
     }
     return pnml(nodes);
   }
 
   Markings successors(const Marking& marking) const {
     Markings all;
-    for (const auto& [from, to, weight, inhibitor, limit] : moves_) {
+    for (const auto& [from, to, weight, inhibitor, limit, reset] : moves_) {
       if (marking[from] < weight || (limit > 0 && marking[inhibitor] >= limit)) continue;
       Marking next = marking;
       next[from] -= weight;
+      if (reset) next[*reset] = 0;
       next[to] += weight;
       all.insert(next);
     }
@@ -107,6 +110,7 @@ class RandomNet {
     std::uint64_t weight;
     std::size_t inhibitor;
     std::uint64_t limit;
+    std::optional<std::size_t> reset;
   };
   std::vector<Move> moves_;
 };

@@ -73,6 +73,7 @@ TEST_F(UppaalVerdicts, AFirstValueThatIsLeftOpenDecidesNothing) {
   for (const Options& options : {Options(), Options{{"no-certify", "true"}}})
     EXPECT_THAT(answer(model, "A[] owner[1] == 1", options),
                 HasSubstr("unknown unsupported: reading 'owner[1]'"));
+  EXPECT_THAT(answer(idle("int f() { int[1,2] k; return k; }"), "A[] f() == 1"), HasSubstr("reading 'k'"));
 }
 
 TEST_F(UppaalVerdicts, AnEmptyRangeHasNoValueToGoThrough) {

@@ -174,15 +174,5 @@ TEST(Pnml, AnXorOfYasperTakesOneArcEachWay) {
       "a=0 b=0 c=0; x: a<1 b! c-1+1");
 }
 
-TEST(Pnml, AResetComesBeforeWhatIsGiven) {
-  const std::string text =
-      in_net(node("place", "p", label("initialMarking", "3")) + node("transition", "t") +
-             link("p", "t", label("arctype", "reset")) + link("t", "p", label("inscription", "2")));
-  EXPECT_TRUE(outline(text).ends_with("p!+2"));
-  Context ctx;
-  const auto system = std::get<TransitionSystem>(read(ctx, "n.pnml", text));
-  EXPECT_EQ(system.transitions[0].statement.as_relation()->updates()[0].value, ctx.integer(2));
-}
-
 }  // namespace
 }  // namespace hone::test

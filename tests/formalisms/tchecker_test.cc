@@ -122,7 +122,7 @@ TEST(TChecker, DeclaredRangesRemoveChecks) {
 
 TEST(TChecker, RefusesBadAttributesWhereTheyStand) {
   for (const auto& [attributes, message] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"provded:n<1", "2:14: error: unknown attribute 'provded'"},
+           {"provded:n<1", "the attribute 'provded' (an edge has 'provided' and 'do') at 2:14"},
            {"provided:m<1", "2:23: error: the variable 'm' is not declared"},
            {"provided:n<1 || n>2", "2:27: error: this format has no '||'"},
            {"provided:n<1 // && n>2\n", "2:27: error: a comment starts with '#'"},
@@ -158,7 +158,7 @@ TEST(TChecker, RefusesBadDeclarations) {
            {"process:Q", "7:9: error: the process 'Q' has no initial location"},
            {"process:P", "'P' is already a process"},
            {"event:\nevent:f", "the reserved word 'event'"},
-           {"event:f{urgent:}", "unknown attribute 'urgent'"},
+           {"event:f{urgent:}", "the attribute 'urgent'"},
            {"int:0:0:1:0:k", "the size must be at least 1"},
            {"int:1:2:1:1:k", "the maximum is below"},
            {"int:1:0:1:2:k", "the initial value is outside"},

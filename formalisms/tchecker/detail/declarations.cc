@@ -188,8 +188,8 @@ class DeclarationReader {
     }
   }
 
-  static InputError unknown(const Token& key, const char* known) {
-    return key.error(absl::StrCat("unknown attribute ", in_quotes(key.text), "; ", known));
+  static Unsupported unknown(const Token& key, const char* known) {
+    return Unsupported(absl::StrCat("the attribute ", in_quotes(key.text), " (", known, ")"), key.position());
   }
 
   void read_attributes(absl::FunctionRef<void(const Token& key)> read_value) {

@@ -231,16 +231,17 @@ void Elaborator::declare_local(const Declarator& declarator, Scope& scope) {
     scope.declare(name, local(type, name, initial, initialiser->start, is_stable));
     return;
   }
-  Place place = storage_->create(type, std::string(name.text), Column::Role::Local, name);
+  Place place =
+      storage_->create(type, std::string(name.text), Column::Role::Local, name, [&](const Place& made) {
+        if (initialiser == nullptr)
+          std::ranges::for_each(storage_->cells(made, name), Storage::preset_default);
+      });
   if (initialiser != nullptr) {
     for_each_part(place, *initialiser, [&](const Place& part, const Syntax& phrase) {
       assign(part, value(phrase, scope), phrase.start);
     });
   } else {
-    for (const Place& cell : storage_->cells(place, name)) {
-      const Range& range = cell.type->range;
-      storage_->write(cell, code_->constant(range.contains({0, 0}) ? 0 : range.low), name);
-    }
+    for (const Place& cell : storage_->cells(place, name)) storage_->write_default(cell);
   }
   place.read_only = type->constant;
   scope.declare(name, place);

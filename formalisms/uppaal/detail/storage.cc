@@ -226,11 +226,19 @@ void Storage::write(const Place& number, const Integer& value, const Token& at) 
   const Integer checked =
       convert(*number.type, value, at, "the value assigned to " + in_quotes(name_of(number)));
   // A trace should show the value that broke the range.
-  const Term term = number.type->kind == TypeKind::Bool ? checked.term : value.term;
+  store(number, number.type->kind == TypeKind::Bool ? checked.term : value.term);
+}
+
+void Storage::write_default(const Place& cell) {
+  const Range& range = cell.type->range;
+  store(cell, code_->ctx().integer(range.count() == 1 ? range.low : 0));
+}
+
+void Storage::store(const Place& number, Term value) {
   const Term variable = number.column().value->term;
   code_->assign(variable, number.column().cells.size() == 1
-                              ? term
-                              : code_->ctx().make(Op::Store, {variable, number.row.term, term}));
+                              ? value
+                              : code_->ctx().make(Op::Store, {variable, number.row.term, value}));
 }
 
 void Storage::write_clock(const Place& clock, const ClockSum& value, const Token& at) {

@@ -82,6 +82,8 @@ class Storage {
   /// `value` as a number of the type, where `subject` names it in a fault.
   Integer convert(const Type& type, const Integer& value, const Token& at, std::string_view subject);
   void write(const Place& number, const Integer& value, const Token& at);
+  /// Gives a cell of a local the value of `preset_default` again.
+  void write_default(const Place& cell);
   void write_clock(const Place& clock, const ClockSum& value, const Token& at);
 
   const std::vector<Channel>& channels() const { return channels_; }
@@ -98,6 +100,7 @@ class Storage {
  private:
   void allocate(Column& column, const Token& at);
   Integer read_table(Column& column, const Integer& row, const Token& at);
+  void store(const Place& number, Term value);
   void note_write(const Place& place, const Token& at);
 
   Code* code_;

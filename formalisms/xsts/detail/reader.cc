@@ -127,6 +127,8 @@ class ModelReader {
 
   std::pair<Term, Position> read_property(const std::optional<std::string>& given, bool needed) {
     const Syntax* inline_property = parser_.at("prop") ? &parse_braced_property(parser_) : nullptr;
+    if (parser_.at("ltl"))
+      throw Unsupported("an 'ltl' block (give the formula with --ltl)", parser_.peek().position());
     if (!parser_.at_end())
       throw parser_.expected(inline_property == nullptr ? "'prop' or the end of the text"
                                                         : "the end of the text");

@@ -78,6 +78,13 @@ std::shared_ptr<const ir::Shape> Layout::shape(QualType type) {
   return shapes_[type.getAsOpaquePtr()] = std::make_shared<const ir::Shape>(std::move(made));
 }
 
+bool Layout::are_nested(QualType one, QualType other) {
+  const auto holds = [&](QualType outer, QualType inner) {
+    return contains(outer, [&](QualType part) { return id(part) == id(inner); });
+  };
+  return holds(one, other) || holds(other, one);
+}
+
 bool Layout::contains(QualType type, llvm::function_ref<bool(QualType)> test) {
   type = element_of(type);
   if (test(type)) return true;

@@ -36,6 +36,8 @@ class Layout {
   std::vector<Part> parts(const clang::RecordDecl& record) const;
   /// Whether it is, or holds at any depth, a type that passes the test.
   static bool contains(QualType type, llvm::function_ref<bool(QualType)> test);
+  /// Whether one is the other, or a part of it.
+  bool are_nested(QualType one, QualType other);
 
   /// An array is its element, and arithmetic types that are held alike are one.
   std::int64_t id(QualType type);

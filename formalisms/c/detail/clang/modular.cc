@@ -35,11 +35,9 @@ void Body::assume_apart(const Operand& one, const Operand& other) {
   const QualType first = one.type->getPointeeType();
   const QualType second = other.type->getPointeeType();
   if (first.isNull() || second.isNull() || !first->isRecordType() || !second->isRecordType()) return;
-  const auto holds = [&](QualType outer, QualType inner) {
-    return Layout::contains(outer, [&](QualType part) { return layout_.id(part) == layout_.id(inner); });
-  };
+
   const bool is_same = layout_.id(first) == layout_.id(second);
-  if (!is_same && (holds(first, second) || holds(second, first))) return;
+  if (!is_same && layout_.are_nested(first, second)) return;
   const auto ends_before = [&](const Value& a, QualType type, const Value& b) {
     return make(Op::Precedes, kBool, {offset(a, layout_.size(type).value_or(0)), b});
   };

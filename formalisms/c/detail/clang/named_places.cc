@@ -48,7 +48,7 @@ Body::Said Body::said_of(const Refinement& refinement, Place place, const std::s
 
 /// Without a target, it is about a function that may write all that it is given.
 bool Body::may_change(const Footprint& read, const Place* target) const {
-  const bool follows_pointers = !read.pointees.empty() || !read.fields_behind_pointers.empty();
+  const bool follows_pointers = read.follows_pointers();
   if (target == nullptr) return follows_pointers || !read.variables.empty();
   const Place* root = target;
   while (root->whole) root = root->whole.get();
@@ -98,8 +98,7 @@ std::vector<Body::Said> Body::naming(const Place* target, Scope scope) {
     const auto* variable = dyn_cast<clang::VarDecl>(each.on);
     const Footprint& read = predicates().footprint(each);
     const bool is_out_of_reach =
-        scope == Scope::Variables &&
-        (variable == nullptr || !read.pointees.empty() || !read.fields_behind_pointers.empty());
+        scope == Scope::Variables && (variable == nullptr || read.follows_pointers());
     if (is_out_of_reach || !may_change(read, target)) continue;
     if (variable == nullptr) {
       found.push_back(any_instance(each));

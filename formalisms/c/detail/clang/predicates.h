@@ -29,6 +29,8 @@ struct Surroundings {
 
 /// What a predicate reads, besides the value that it is said of.
 struct Footprint {
+  bool follows_pointers() const { return !pointees.empty() || !fields_behind_pointers.empty(); }
+
   std::set<const clang::Decl*> variables = {};
   std::set<const clang::Decl*> siblings = {};  ///< Of the field that it is on.
   std::set<const clang::Decl*> fields = {};    ///< After a `.`.

@@ -134,7 +134,7 @@ void Body::check_gain(const Value& pointer, const Expr& source, QualType before,
 /// The one that a pointer leads to, or a later one in the same object.
 Value Body::any_element(const Value& pointer, QualType type) {
   const auto size = static_cast<std::int64_t>(std::max<std::uint64_t>(layout_.size(type).value_or(1), 1));
-  const Value index = convert(produce({Kind::Input}, {Type::Kind::Unsigned, 16}), size_type());
+  const Value index = produce({Kind::Input}, size_type());
   const Value count =
       binary(Op::Divide, make(Op::Extent, size_type(), {pointer}), integer(size, size_type()));
   return pin(choose(compare(Op::Less, index, count), advance(pointer, type, index), pointer));
@@ -155,13 +155,11 @@ void Body::hand_over(const Value& pointer, const Expr& source, QualType to, bool
     return;
   }
   if (!after.isNull() && layout_.id(before) == layout_.id(after) && are_alike(before, after)) return;
-  const auto holds = [&](QualType outer, QualType inner) {
-    return Layout::contains(outer, [&](QualType part) { return layout_.id(part) == layout_.id(inner); });
-  };
+
   // Raw memory and a struct that may be the head of a larger one count as coming from outside.
   const bool has_values =
       !after.isNull() &&
-      (before->isRecordType() ? !before->isIncompleteType() && !holds(after, before) && !holds(before, after)
+      (before->isRecordType() ? !before->isIncompleteType() && !layout_.are_nested(before, after)
                               : before->isArithmeticType() && (!before->isCharType() || after->isCharType()));
   if (has_values && notes().is_refined_within(after)) check_gain(pointer, source, before, after, lasts);
   const auto* taken = dyn_cast<clang::UnaryOperator>(source.IgnoreParenImpCasts());
