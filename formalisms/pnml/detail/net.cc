@@ -19,6 +19,8 @@ std::vector<Element> nets_of(const XmlFile& file) {
   }
   if (file.name(file.root()) != "pnml" || nets.empty())
     throw file.tag(file.root()).error("expected 'pnml' with a 'net' in it");
+  if (constexpr std::size_t most = 1000; nets.size() > most)
+    throw Unsupported("more than " + std::to_string(most) + " nets", file.tag(nets[most]).position());
   return nets;
 }
 

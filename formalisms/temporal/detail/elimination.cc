@@ -243,12 +243,26 @@ Term Eliminator::exists_one(Term variable, Term formula, int depth) {
   return ctx_.all(apart);
 }
 
+/// Each variable is eliminated from just the conjuncts that have it.
 Term Eliminator::exists(std::span<const Term> variables, Term formula) {
-  const std::vector<Term> present = variables_of(ctx_, formula);
+  if (variables.empty()) return formula;
+  std::vector<Term> parts;
+  TermMap<std::vector<std::size_t>> places;
+  const auto add = [&](Term conjunction) {
+    for (const Term part : conjuncts(ctx_, conjunction)) {
+      for (const Term leaf : parts_of(part)) {
+        if (ctx_.is_variable(leaf)) places[leaf].push_back(parts.size());
+      }
+      parts.push_back(part);
+    }
+  };
+  add(formula);
   for (const Term variable : variables) {
-    if (std::ranges::binary_search(present, variable)) formula = exists_one(variable, formula, 0);
+    std::vector<Term> bound;
+    for (const std::size_t place : places[variable]) bound.push_back(std::exchange(parts[place], kTrue));
+    add(exists_one(variable, ctx_.all(bound), 0));
   }
-  return formula;
+  return ctx_.all(parts);
 }
 
 }  // namespace hone::detail

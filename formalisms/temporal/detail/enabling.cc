@@ -57,13 +57,20 @@ Term enabling_condition(Context& ctx, const Stmt& statement, Term after) {
   }
 }
 
+Term any_enabled(Context& ctx, std::span<const Term> conditions) {
+  try {
+    return Eliminator(ctx).any(conditions);
+  } catch (const Eliminator::TooLarge&) {
+    return ctx.any(conditions);
+  }
+}
+
 std::vector<Term> dead_ends(Context& ctx, const Program& program) {
   std::vector<Term> result;
   for (const std::vector<EdgeId>& edges : program.outgoing()) {
-    std::vector<Stmt> cases;
-    for (const EdgeId edge : edges)
-      cases.push_back(Stmt::assume(enabling_condition(ctx, program.edges[edge].statement)));
-    result.push_back(ctx.negate(enabling_condition(ctx, Stmt::choice(std::move(cases)))));
+    std::vector<Term> cases;
+    for (const EdgeId edge : edges) cases.push_back(enabling_condition(ctx, program.edges[edge].statement));
+    result.push_back(ctx.negate(any_enabled(ctx, cases)));
   }
   return result;
 }

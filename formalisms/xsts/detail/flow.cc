@@ -70,9 +70,9 @@ Term Flow::enabling_condition(Context& ctx, Term after) const {
       for (const Flow& part : std::views::reverse(parts_)) after = part.enabling_condition(ctx, after);
       return after;
     case Kind::Choice: {
-      std::vector<Stmt> cases;
-      for (const Flow& part : parts_) cases.push_back(Stmt::assume(part.enabling_condition(ctx, after)));
-      return detail::enabling_condition(ctx, Stmt::choice(std::move(cases)));
+      std::vector<Term> cases;
+      for (const Flow& part : parts_) cases.push_back(part.enabling_condition(ctx, after));
+      return any_enabled(ctx, cases);
     }
     case Kind::Loop: break;
   }
