@@ -15,7 +15,7 @@ class Builder {
   }
 
   Circuit build() {
-    Circuit circuit;
+    Circuit circuit{.is_from_yosys = file_.comments.find("Yosys") != std::string_view::npos};
     for (const Literal input : file_.inputs)
       circuit.inputs.push_back(declare(input, 'i', circuit.inputs.size()));
     for (const auto& latch : file_.latches)

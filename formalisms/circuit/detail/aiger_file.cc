@@ -28,6 +28,7 @@ class Parser {
     while (file_.gates.size() < count('a')) file_.gates.push_back(is_binary_ ? packed_gate() : gate());
     while (!in_.is_at_end() && symbol()) {
     }
+    file_.comments = source_.text().substr(std::min(in_.offset(), source_.text().size()));
   }
 
  private:

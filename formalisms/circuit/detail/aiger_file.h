@@ -36,6 +36,7 @@ struct AigerFile {
   Literals fairness;
   std::vector<Definition> gates;
   absl::flat_hash_map<std::pair<char, std::size_t>, std::string> symbols;
+  std::string_view comments;
 };
 
 }  // namespace hone::detail

@@ -12,8 +12,7 @@ bool is_named(const std::string& wanted, const char* letter, std::size_t place, 
 }
 
 /// It waits for one condition after another, and a step that brings the last one is accepting.
-Program with_justice(Context& ctx, const TransitionSystem& system, std::vector<Term> conditions) {
-  if (conditions.empty()) conditions.push_back(kTrue);
+Program with_justice(Context& ctx, const TransitionSystem& system, const std::vector<Term>& conditions) {
   const auto count = static_cast<LocationId>(conditions.size());
   Program program{system.variables};
   for (LocationId i = 0; i < count; ++i) program.add_location(absl::StrCat("waiting for condition ", i));
@@ -33,6 +32,18 @@ Program with_justice(Context& ctx, const TransitionSystem& system, std::vector<T
 }
 
 }  // namespace
+
+std::vector<Term> justice_conditions(const Circuit& circuit, std::size_t justice) {
+  std::vector<Term> conditions = circuit.justice[justice].conditions;
+  conditions.insert(conditions.end(), circuit.fairness.begin(), circuit.fairness.end());
+  if (conditions.empty()) conditions.push_back(kTrue);
+  return conditions;
+}
+
+// Each round has its copy of the waiting locations and of the start; see `count_acceptances`.
+LocationId waiting_location(std::size_t conditions, std::size_t met) {
+  return static_cast<LocationId>(met / conditions * (conditions + 1) + met % conditions);
+}
 
 std::optional<std::size_t> chosen_justice(const Circuit& circuit, const ReadOptions& options) {
   for (std::size_t i = 0; i < circuit.justice.size(); ++i) {
@@ -96,9 +107,7 @@ Form read_circuit_model(Context& ctx, const Source& source, const ReadOptions& o
   TransitionSystem system = lower(ctx, circuit, options);
   const std::optional<std::size_t> justice = chosen_justice(circuit, options);
   if (!justice || !options.needs_property) return system;
-  std::vector<Term> conditions = circuit.justice[*justice].conditions;
-  conditions.insert(conditions.end(), circuit.fairness.begin(), circuit.fairness.end());
-  return with_justice(ctx, system, std::move(conditions));
+  return with_justice(ctx, system, justice_conditions(circuit, *justice));
 }
 
 std::vector<std::string> list_circuit_queries(const Source& source, const ReadOptions& options) {

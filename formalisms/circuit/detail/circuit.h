@@ -25,6 +25,7 @@ struct Circuit {
   };
 
   bool is_btor2 = false;
+  bool is_from_yosys = false;  ///< As the comments of an AIGER file say.
   std::vector<Signal> inputs;
   std::vector<State> states;
   std::vector<Signal> wires;  ///< Outputs, and other nodes that have a name.
@@ -49,6 +50,11 @@ std::vector<std::size_t> chosen_bads(const Circuit& circuit, const ReadOptions& 
 
 /// Its variables are the inputs and then the states. Each step gives the inputs any values.
 TransitionSystem lower(Context& ctx, const Circuit& circuit, const ReadOptions& options);
+
+/// What a run must meet again and again to violate a justice property: its own conditions, and then fairness.
+std::vector<Term> justice_conditions(const Circuit& circuit, std::size_t justice);
+/// In a proof of such a property, the location of a run that has `met` so many of its conditions in turn.
+LocationId waiting_location(std::size_t conditions, std::size_t met);
 
 /// For `Format`.
 Form read_circuit_model(Context& ctx, const Source& source, const ReadOptions& options);

@@ -6,6 +6,7 @@
 #include <absl/strings/str_split.h>
 
 #include "hone/core/interpreter.h"
+#include "hone/core/walk.h"
 #include "hone/formalisms/circuit/detail/binary_text.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 
@@ -17,6 +18,7 @@ struct Wave {
   Term term;
   std::optional<Value> index;
   Sort sort;
+  bool is_inverted = false;
   std::string code = {};
   std::optional<Value> last = {};
 };
@@ -24,10 +26,14 @@ struct Wave {
 /// Scopes and then the name, none of which can be taken for more than one word or for a keyword.
 using Path = std::vector<std::string>;
 
-Path path_of(std::string name) {
+std::string one_word(std::string name) {
   std::ranges::replace_if(
       name, [](char c) { return absl::ascii_isspace(c) || absl::ascii_iscntrl(c) || c == '$'; }, '_');
-  Path path = absl::StrSplit(name, '.', absl::SkipEmpty());
+  return name;
+}
+
+Path path_of(const std::string& name) {
+  Path path = absl::StrSplit(one_word(name), '.', absl::SkipEmpty());
   return path.empty() ? Path{"_"} : path;
 }
 
@@ -39,34 +45,116 @@ std::string code_of(std::size_t number) {
   return code;
 }
 
-std::vector<Circuit::Signal> signals_of(const Context& ctx, const LoweredCircuit& model) {
-  std::vector<Circuit::Signal> signals;
-  for (const Variable& variable : model.system.variables)
-    signals.push_back({variable.term, ctx.name(variable.term)});
-  std::ranges::copy_if(model.circuit.wires, std::back_inserter(signals),
-                       [](const auto& wire) { return !wire.name.empty(); });
-  for (const std::size_t bad : model.bads)
-    signals.push_back({model.circuit.bads[bad].term, absl::StrCat("bad.b", bad)});
-  return signals;
+/// In AIGER, Yosys lists all names of a signal, with `!` before those of its inverse. A symbol of another
+/// tool may be one name with spaces.
+std::vector<std::string> names_in(const Circuit& circuit, const std::string& symbol) {
+  const bool is_list = circuit.is_from_yosys || symbol.find_first_of("!.[") != std::string::npos;
+  if (!is_list) return {symbol};
+  return absl::StrSplit(symbol, ' ', absl::SkipEmpty());
 }
 
-/// Of an array, the cells that the run sets.
-std::map<Path, Wave> waves_of(const Context& ctx, const LoweredCircuit& model, const Run& run) {
-  std::map<Path, Wave> waves;
-  std::vector<Circuit::Signal> arrays;
-  for (const Circuit::Signal& signal : signals_of(ctx, model)) {
-    const Sort sort = ctx.sort(signal.term);
-    if (!sort.is_array()) waves.emplace(path_of(signal.name), Wave{signal.term, {}, sort});
-    if (sort.is_array() && ctx.is_variable(signal.term) && !sort.element().is_array())
-      arrays.push_back(signal);
-  }
-  replay(ctx, model.system, run, [&](std::size_t /*time*/, const Valuation& state) {
-    for (const auto& [term, name, origin] : arrays) {
-      for (const auto& [index, element] : state.at(term).entries())
-        waves.emplace(path_of(name + "<" + index.number().to_string() + ">"),
-                      Wave{term, index, ctx.sort(term).element()});
+void add_signal(const Context& ctx, const Circuit& circuit, const Circuit::Signal& signal,
+                std::map<Path, Wave>& waves) {
+  const Sort sort = ctx.sort(signal.term);
+  if (sort.is_array()) return;
+  for (const std::string& name : names_in(circuit, signal.name)) {
+    const bool is_inverted = !circuit.is_btor2 && name.starts_with('!');
+    const Wave wave{signal.term, {}, sort, is_inverted};
+    Path path = path_of(name.substr(is_inverted ? 1 : 0));
+    // Two signals may have one name.
+    for (; !waves.emplace(path, wave).second; path.back() += '_') {
+      if (waves.at(path).term == wave.term || !ctx.is_variable(wave.term)) break;
     }
-  });
+  }
+}
+
+/// The cells of the arrays that a run reads or writes. An array's value does not show all of them, as a
+/// cell may hold what the untouched ones do.
+class TouchedCells {
+ public:
+  TouchedCells(const Context& ctx, const LoweredCircuit& model) : ctx_(ctx), circuit_(model.circuit) {
+    std::vector<Term> roots{model.system.bad, model.system.constraint};
+    for (const Circuit::State& state : circuit_.states) roots.push_back(state.next.value_or(state.term));
+    for (const Circuit::Signal& wire : circuit_.wires) roots.push_back(wire.term);
+    for (const Term term : subterms(ctx, roots)) {
+      if (ctx.op(term) == Op::Select) reads_.push_back(term);
+    }
+    for (const Variable& variable : model.system.variables) {
+      const Sort sort = ctx.sort(variable.term);
+      if (sort.is_array() && !sort.index().is_array() && !sort.element().is_array()) cells[variable.term];
+    }
+  }
+
+  void add_step(std::size_t time, const Valuation& state) {
+    Evaluator evaluate = Evaluator::with_zeros(ctx_, state);
+    for (auto& [array, indices] : cells) {
+      for (const auto& [index, element] : state.at(array).entries()) indices.insert(index.number());
+    }
+    for (const Term read : reads_) {
+      const auto array = cells.find(follow(evaluate, ctx_.argument(read, 0), nullptr));
+      if (array != cells.end()) array->second.insert(evaluate(ctx_.argument(read, 1)).number());
+    }
+    for (const Circuit::State& own : circuit_.states) {
+      const auto array = cells.find(own.term);
+      if (array == cells.end()) continue;
+      if (own.next) follow(evaluate, *own.next, &array->second);
+      if (own.init && time == 0) follow(evaluate, *own.init, &array->second);
+    }
+  }
+
+  std::map<Term, std::set<Number>> cells;
+
+ private:
+  /// Goes through the writes that take place in this step, to the array that they start from.
+  Term follow(Evaluator& evaluate, Term array, std::set<Number>* written) const {
+    while (ctx_.op(array) == Op::Store || ctx_.op(array) == Op::Ite) {
+      const auto in = ctx_.arguments(array);
+      if (ctx_.op(array) == Op::Ite) {
+        array = in[evaluate.holds(in[0]) ? 1 : 2];
+        continue;
+      }
+      if (written != nullptr) written->insert(evaluate(in[1]).number());
+      array = in[0];
+    }
+    return array;
+  }
+
+  const Context& ctx_;
+  const Circuit& circuit_;
+  std::vector<Term> reads_;
+};
+
+void add_cells(const Context& ctx, const LoweredCircuit& model, const Run& run, std::map<Path, Wave>& waves) {
+  TouchedCells touched(ctx, model);
+  if (touched.cells.empty()) return;
+  replay(ctx, model.system, run,
+         [&](std::size_t time, const Valuation& state) { touched.add_step(time, state); });
+  for (const auto& [array, indices] : touched.cells) {
+    for (const Number& index : indices)
+      waves.emplace(path_of(ctx.name(array) + "<" + index.to_string() + ">"),
+                    Wave{array, index, ctx.sort(array).element()});
+  }
+}
+
+std::map<Path, Wave> waves_of(const Context& ctx, const LoweredCircuit& model, const Run& run) {
+  const Circuit& circuit = model.circuit;
+  std::map<Path, Wave> waves;
+  const auto add_variable = [&](const Circuit::Signal& own) {
+    add_signal(ctx, circuit, {own.term, own.name.empty() ? ctx.name(own.term) : own.name}, waves);
+  };
+  std::ranges::for_each(circuit.inputs, add_variable);
+  std::ranges::for_each(circuit.states, add_variable);
+  for (const Circuit::Signal& wire : circuit.wires) {
+    if (!wire.name.empty()) add_signal(ctx, circuit, wire, waves);
+  }
+  for (const std::size_t place : model.bads) {
+    const Circuit::Signal& bad = circuit.bads[place];
+    // The name is often a position such as `top.v:4.9-4.30`, whose dots make no scopes.
+    Path path{"bad", bad.name.empty() ? absl::StrCat("b", place) : one_word(bad.name)};
+    while (!waves.emplace(path, Wave{bad.term, {}, Sort::boolean()}).second)
+      absl::StrAppend(&path[1], "_b", place);
+  }
+  add_cells(ctx, model, run, waves);
   return waves;
 }
 
@@ -98,7 +186,8 @@ std::string write_vcd(const Context& ctx, const LoweredCircuit& model, const Run
     absl::StrAppend(&text, "#", time, "\n");
     Evaluator evaluate(ctx, state);
     for (auto& [path, wave] : waves) {
-      const Value value = wave.index ? state.at(wave.term).select(*wave.index) : evaluate(wave.term);
+      Value value = wave.index ? state.at(wave.term).select(*wave.index) : evaluate(wave.term);
+      if (wave.is_inverted) value = Value(value.is_true() ? 0 : 1);
       if (std::exchange(wave.last, value) == value) continue;
       const bool is_bit = wave.sort.width() <= 1;
       absl::StrAppend(&text, is_bit ? "" : "b", binary_text(wave.sort, value), is_bit ? "" : " ", wave.code,

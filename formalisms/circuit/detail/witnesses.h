@@ -35,4 +35,16 @@ std::string write_witness_circuit(Context& ctx, TransitionSystem system,
                                   const TransitionSystem::Invariant& invariant, bool is_binary,
                                   const Budget& budget);
 
+/// That some bad signals are never set, or that a justice property holds.
+struct CircuitProof {
+  std::vector<std::size_t> bads;
+  std::optional<std::size_t> justice;
+  Evidence invariant;
+};
+
+/// The same for a circuit that was read from AIGER, with only the properties of these proofs, in their order.
+/// Both throw `Unsupported` on a proof that has no witness circuit.
+std::string write_aiger_witness(const Context& ctx, const Circuit& circuit,
+                                std::span<const CircuitProof> proofs, bool is_binary, const Budget& budget);
+
 }  // namespace hone::detail
