@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hone/core/form.h"
+#include "hone/formalisms/file_observer.h"
 #include "hone/formalisms/source.h"
 
 namespace hone {
@@ -27,6 +28,7 @@ struct ReadOptions {
   std::optional<std::string> ltl = {};
   std::optional<std::string> hoa = {};
   std::vector<std::string> atoms = {};  ///< `NAME=FORMULA`, for the propositions of `hoa`.
+  FileObserver observer = {};           ///< For the files that none of the options above names.
 };
 
 /// An input language.

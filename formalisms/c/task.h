@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "hone/formalisms/file_observer.h"
+
 namespace hone::c {
 
 enum class DataModel : std::uint8_t { Ilp32, Lp64 };
@@ -29,6 +31,7 @@ struct Task {
   bool assertions = true;
   /// With one, the program means what it does in SV-COMP: nothing outside it writes its globals.
   std::optional<Property> property = {};
+  FileObserver observer = {};
 };
 
 }  // namespace hone::c

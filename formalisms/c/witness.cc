@@ -10,6 +10,7 @@
 #include "hone/formalisms/c/detail/c_text.h"
 #include "hone/formalisms/c/detail/faults.h"
 #include "hone/formalisms/c/detail/inputs.h"
+#include "hone/formalisms/c/detail/preconditions.h"
 #include "hone/formalisms/c/evidence.h"
 
 namespace hone::c {
@@ -103,18 +104,6 @@ void emit_location(YAML::Emitter& out, const ir::Unit& unit, ir::Where where) {
   out << YAML::EndMap;
 }
 
-/// A return is placed at the parenthesis that closes the call. Without a column it is the first call of the
-/// line.
-ir::Where end_of_call(const ir::Unit& unit, ir::Where where) {
-  const std::string_view line = detail::source_line(unit, where, false);
-  int open = 0;
-  for (std::size_t i = std::max(where.column, 1U) - 1; i < line.size(); ++i) {
-    if (line[i] == '(') ++open;
-    if (line[i] == ')' && --open == 0) return {where.file, where.line, static_cast<std::uint32_t>(i + 1)};
-  }
-  return {where.file, where.line, 0};
-}
-
 void emit_violation(YAML::Emitter& out, const Context& ctx, const Lowered& lowered, const Run& run) {
   const auto add = [&](const char* type, ir::Where where, const std::string& constraint) {
     out << YAML::BeginMap << "segment" << YAML::BeginSeq << YAML::BeginMap << "waypoint" << YAML::BeginMap;
@@ -129,42 +118,47 @@ void emit_violation(YAML::Emitter& out, const Context& ctx, const Lowered& lower
   detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) {
     const ir::Function::Edge& edge = *input.edge;
     const std::string& value = input.text;
-    // A waypoint can only speak of a result.
-    if (!edge.instruction.text.starts_with("__VERIFIER_nondet") ||
-        edge.instruction.text == "__VERIFIER_nondet_memory")
+    // A waypoint can only speak of a result, at the parenthesis that closes the call.
+    if (!edge.instruction.text.starts_with("__VERIFIER_nondet") || edge.instruction.call_end.line == 0)
       return;
     const char* const test = value.empty() || value == "(0.0 / 0.0)" ? "\\result != 0" : "\\result == ";
-    add("function_return", end_of_call(*lowered.unit, edge.where),
+    add("function_return", edge.instruction.call_end,
         test + (std::string_view(test).ends_with(" ") ? value : ""));
   });
   add("target", lowered.steps.at(run.steps.back().edge).where, "");
 }
 
+bool is_in_scope(const ir::Unit& unit, const Lowered::Checkpoint& copy, const Lowered::Object& object) {
+  const auto& [node, where, visible, is_label] = *copy.original;
+  if (object.instance)
+    return object.instance == copy.instance && std::ranges::count(visible, object.declared) > 0;
+  const ir::Object& global = unit.objects[object.declared.value_or(0)];
+  const auto hides_it = [&](ir::ObjectId id) { return unit.objects[id].name == object.name; };
+  return global.file_scope && global.where.file == where.file && global.where.line < where.line &&
+         std::ranges::none_of(visible, hides_it);
+}
+
 /// A loop has a copy for each call of its function, and its invariant has to hold in all of them.
 void emit_invariants(YAML::Emitter& out, Context& ctx, const Lowered& lowered,
-                     const std::map<LocationId, Term>& claims) {
-  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::set<std::string>> cases;
-  for (const Lowered::Loop& copy : lowered.loops) {
-    if (copy.loop->where.line == 0) continue;
-    const std::vector<ir::ObjectId>& visible = copy.loop->visible;
-    const auto in_scope = [&](const Lowered::Object& object) {
-      if (object.instance)
-        return object.instance == copy.instance && std::ranges::count(visible, object.declared) > 0;
-      const auto has_its_name = [&](const ir::Object& other) { return other.name == object.name; };
-      const ir::Where declared = lowered.unit->objects[object.declared.value_or(0)].where;
-      return lowered.unit->objects[object.declared.value_or(0)].file_scope &&
-             declared.file == copy.loop->where.file && declared.line < copy.loop->where.line &&
-             std::ranges::none_of(
-                 visible, [&](ir::ObjectId id) { return has_its_name(lowered.unit->objects[id]); });
-    };
-    const auto& [file, line, column] = copy.loop->where;
-    cases[{file, line, column}].insert(
-        claims.contains(copy.head) ? detail::to_c(ctx, lowered, claims.at(copy.head), in_scope).text : "1");
-  }
-  for (const auto& [where, texts] : cases) {
+                     std::map<LocationId, Term> claims) {
+  detail::Preconditions facts(ctx, lowered, std::move(claims));
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, bool>, std::set<std::string>> cases;
+  for (const Lowered::Checkpoint& copy : lowered.checkpoints) {
+    if (!facts.is_reachable(copy.location)) continue;
+    const auto& [file, line, column] = copy.original->where;
+    std::set<std::string>& texts = cases[{file, line, column, copy.original->is_label}];
     if (texts.contains("1")) continue;
-    out << YAML::BeginMap << "invariant" << YAML::BeginMap << "type" << "loop_invariant";
-    emit_location(out, *lowered.unit, std::make_from_tuple<ir::Where>(where));
+    const auto in_scope = [&](const Lowered::Object& object) {
+      return is_in_scope(*lowered.unit, copy, object);
+    };
+    texts.insert(detail::to_c(ctx, lowered, facts.at(copy.location), in_scope).text);
+  }
+  for (const auto& [place, texts] : cases) {
+    if (texts.contains("1")) continue;
+    const auto& [file, line, column, is_label] = place;
+    out << YAML::BeginMap << "invariant" << YAML::BeginMap;
+    out << "type" << (is_label ? "location_invariant" : "loop_invariant");
+    emit_location(out, *lowered.unit, {file, line, column});
     out << "value" << Quoted{texts.size() == 1 ? *texts.begin() : "(" + absl::StrJoin(texts, ") || (") + ")"};
     out << "format" << "c_expression" << YAML::EndMap << YAML::EndMap;
   }

@@ -82,6 +82,9 @@ std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, c
   std::map<std::string_view, LocationId> wanted;
   for (const Lowered::Loop& loop : lowered.loops)
     wanted.emplace(lowered.program.locations[loop.head].name, loop.head);
+  for (const auto& [location, instance, checkpoint] : lowered.checkpoints) {
+    if (checkpoint->is_label) wanted.emplace(lowered.program.locations[location].name, location);
+  }
   for (const Lowered::Procedure& procedure : lowered.procedures)
     wanted.emplace(lowered.program.locations[procedure.exit].name, procedure.exit);
   std::map<LocationId, Term> claims;

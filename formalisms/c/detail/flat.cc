@@ -334,6 +334,8 @@ class Flattener {
     const ir::Function& function = function_of(instance);
     for (const ir::Function::Loop& loop : function.loops)
       flat_.loops.push_back({node(instance, loop.head), instance, &loop});
+    for (const ir::Function::Checkpoint& checkpoint : function.checkpoints)
+      flat_.checkpoints.push_back({node(instance, checkpoint.node), instance, &checkpoint});
     for (const ir::Function::Edge& edge : function.edges) {
       ir::Instruction instruction = edge.instruction;
       for (ir::Value& operand : instruction.operands) operand = copy(instance, operand);

@@ -59,6 +59,7 @@ struct Flat {
   std::uint32_t node_count = 0;  ///< It starts at node 0.
   std::vector<Edge> edges;
   std::vector<Lowered::Loop> loops;
+  std::vector<Lowered::Checkpoint> checkpoints;
   std::vector<Lowered::Procedure> procedures;
 
   /// It goes past a call of a procedure, and with `into_calls` also into it.

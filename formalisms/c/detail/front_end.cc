@@ -56,6 +56,7 @@ front::Outcome translate(const Task& task, const ir::ParsePredicate& parser) {
   if (task.files.empty()) throw InputError("hone", "there is no C file to read");
   Task complete = task;
   for (Task::File& file : complete.files) {
+    if (!file.text && task.observer) task.observer(file.path);
     const Source source = file.text ? Source(file.path, std::move(*file.text)) : Source::from_file(file.path);
     file.path = source.name();
     file.text = source.text();
@@ -81,9 +82,9 @@ std::vector<std::string> module_files(const std::filesystem::path& program) {
   return files;
 }
 
-std::vector<Task::File> read_database(const Task::File& database) {
+std::vector<Task::File> read_database(const Task::File& database, const FileObserver& observer) {
   front::Outcome outcome;
-  load_module<front::ReadDatabase>(front::kReadDatabaseSymbol)(database, outcome);
+  load_module<front::ReadDatabase>(front::kReadDatabaseSymbol)(database, observer, outcome);
   if (outcome.failure) report(*outcome.failure);
   return std::move(outcome.files);
 }

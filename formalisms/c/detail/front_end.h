@@ -22,7 +22,7 @@ std::pair<ir::Unit, ir::Contracts> parse_contracts(const Task& task, const ir::P
 
 /// The C files of a `compile_commands.json`. Throws `InputError`, and `Unsupported` on a flag that hone does
 /// not know the meaning of.
-std::vector<Task::File> read_database(const Task::File& database);
+std::vector<Task::File> read_database(const Task::File& database, const FileObserver& observer);
 
 /// Where a task comes from.
 struct TaskSources {
@@ -32,6 +32,7 @@ struct TaskSources {
   std::vector<std::string> arguments = {};   ///< For the compiler, on every file.
   std::optional<DataModel> data_model = {};  ///< These two win over what the files say.
   std::optional<std::string> entry = {};
+  FileObserver observer = {};
 };
 
 /// Throws `InputError`, and `Unsupported` on a property that is no `Property`.

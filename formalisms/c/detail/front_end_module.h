@@ -31,9 +31,9 @@ struct Outcome {
 /// with its contracts, instead of the program from its entry.
 using Translate = void(const Task& task, const ir::ParsePredicate& parse, Outcome& outcome);
 /// Gives the C files of a compilation database, each with those of its arguments that bear on its meaning.
-using ReadDatabase = void(const Task::File& database, Outcome& outcome);
+using ReadDatabase = void(const Task::File& database, const FileObserver& observer, Outcome& outcome);
 /// The number changes with the layout of `Task`, `Outcome` or `ir::Unit`, so that a stale module is refused.
-inline constexpr const char* kTranslateSymbol = "hone_translate_c_3";
-inline constexpr const char* kReadDatabaseSymbol = "hone_read_database_3";
+inline constexpr const char* kTranslateSymbol = "hone_translate_c_4";
+inline constexpr const char* kReadDatabaseSymbol = "hone_read_database_4";
 
 }  // namespace hone::c::front

@@ -218,6 +218,8 @@ struct Instruction {
   std::vector<ObjectId> objects = {};
   std::size_t writable =
       0;  ///< Of the operands of a `Summary`, the first so many. The rest point to `const`.
+  /// For the `Input` that a call returns: the parenthesis that closes the call, unless a macro hides it.
+  Where call_end = {};
 };
 
 /// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer
@@ -234,9 +236,16 @@ struct Function {
     std::optional<std::pair<Where, bool>> decision = {};
   };
   struct Loop {
-    NodeId head;                    ///< Just before the condition of `while` or `for`, or the body of `do`.
-    Where where;                    ///< Of the keyword.
+    NodeId head;  ///< Just before the condition of `while` or `for`, or the body of `do`.
+    Where where;  ///< Of the keyword.
+  };
+  /// Where a witness states the invariant of a loop. Unlike a head, it has no bearing on the graph.
+  struct Checkpoint {
+    /// Before the condition of `while`, `for` or `do`; or at a label that a `goto` leads back to.
+    NodeId node;
+    Where where;                    ///< Of the keyword, or of the statement that has the label.
     std::vector<ObjectId> visible;  ///< The named locals that are in scope there, and not hidden.
+    bool is_label = false;
   };
 
   std::string name;
@@ -246,6 +255,7 @@ struct Function {
   std::uint32_t node_count = 2;
   std::vector<Edge> edges;  ///< None for a function without a body, which is only ever pointed to.
   std::vector<Loop> loops;
+  std::vector<Checkpoint> checkpoints;
   bool is_library = false;   ///< hone's own model of it. Its edges are nowhere.
   bool drops_const = false;  ///< It casts `const` away from the target of some pointer.
 };

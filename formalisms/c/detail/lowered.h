@@ -97,6 +97,11 @@ struct Lowered {
     InstanceId instance;
     const ir::Function::Loop* loop;
   };
+  struct Checkpoint {
+    LocationId location;
+    InstanceId instance;
+    const ir::Function::Checkpoint* original;
+  };
 
   /// A function that is called through a stack.
   struct Procedure {
@@ -123,6 +128,7 @@ struct Lowered {
   std::vector<Cell> cells;  ///< For each variable.
   std::vector<Step> steps;  ///< For each edge.
   std::vector<Loop> loops;
+  std::vector<Checkpoint> checkpoints;
   std::vector<Procedure> procedures;
   std::vector<Call> calls;
   std::vector<Term> stack;  ///< The variables that make up the stack.

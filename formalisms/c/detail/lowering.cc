@@ -44,6 +44,7 @@ class Lowering {
     add_edge(result_.program.initial, place_functions(), start, {});
     if (memory_.leaks().looks_for_lost_memory()) look_for_leaks_in_loops();
     for (const Flat::Edge& edge : flat_.edges) lower(edge);
+    result_.checkpoints = flat_.checkpoints;
     bypass_idle_edges();
     result_.instances = flat_.instances;
     result_.loops = flat_.loops;
@@ -97,9 +98,11 @@ class Lowering {
   }
 
   void bypass_idle_edges() {
-    for (Program::Edge& edge : result_.program.edges) {
-      while (idle_.contains(edge.target)) edge.target = idle_.at(edge.target);
-    }
+    const auto advance = [&](LocationId& location) {
+      while (idle_.contains(location)) location = idle_.at(location);
+    };
+    for (Program::Edge& edge : result_.program.edges) advance(edge.target);
+    for (Lowered::Checkpoint& checkpoint : result_.checkpoints) advance(checkpoint.location);
   }
 
   static Position position_of(const Lowered::Step& step) { return {step.where.line, step.where.column}; }

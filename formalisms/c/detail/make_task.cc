@@ -90,6 +90,10 @@ void apply(const Specification& specification, Task& task) {
 
 void read_definition(const Source& source, bool wants_property, Task& task) {
   const hone::detail::TaskDefinition definition = hone::detail::read_task_definition(source);
+  if (task.observer) {
+    for (const std::string& file : definition.files) task.observer(file);
+    for (const auto& property : definition.properties) task.observer(property.file);
+  }
   if (definition.unknown_key)
     throw source.error(definition.unknown_key->first, "unknown key '" + definition.unknown_key->second + "'");
   if (!definition.language.empty() && definition.language != "C")
@@ -116,13 +120,13 @@ void read_definition(const Source& source, bool wants_property, Task& task) {
 }
 
 /// Clang reads it, but does not say where its syntax is wrong.
-std::vector<Task::File> files_of_database(const Source& source) try {
+std::vector<Task::File> files_of_database(const Source& source, const FileObserver& observer) try {
   nlohmann::json entries = nlohmann::json::parse(source.text());
   if (!entries.is_array()) throw source.error(0, "a compilation database must be an array");
   for (nlohmann::json& entry : entries) {
     if (entry.is_object()) entry.emplace("directory", ".");
   }
-  return read_database({source.name(), entries.dump()});
+  return read_database({source.name(), entries.dump()}, observer);
 } catch (const nlohmann::json::parse_error& error) {
   throw source.error(std::max<std::size_t>(error.byte, 1) - 1, "this is not valid JSON");
 } catch (const nlohmann::json::exception&) {
@@ -148,7 +152,7 @@ void take_data_model(Task& task) {
 }  // namespace
 
 Task make_task(const TaskSources& sources) {
-  Task task;
+  Task task{.observer = sources.observer};
   for (const Task::File& file : sources.files) {
     const std::string extension = extension_of(file.path);
     if (extension != ".json" && extension != ".yml" && extension != ".yaml") {
@@ -156,7 +160,7 @@ Task make_task(const TaskSources& sources) {
     } else if (sources.files.size() > 1) {
       throw InputError(file.path, "this file describes a whole task, so it must be the only one");
     } else if (extension == ".json") {
-      task.files = files_of_database(source_of(file));
+      task.files = files_of_database(source_of(file), sources.observer);
     } else {
       read_definition(source_of(file), !sources.property, task);
     }

@@ -12,7 +12,9 @@ bool looks_like_c(const Source& source) {
 }
 
 Form read_c(Context& ctx, const Source& source, const ReadOptions& options) {
-  const c::Task task = c::make_task({{{source.name(), std::string(source.text())}}, options.property});
+  const c::Task task = c::make_task({.files = {{source.name(), std::string(source.text())}},
+                                     .property = options.property,
+                                     .observer = options.observer});
   const auto models =
       c::Model::read(ctx, task, {}, std::array{c::Integers::Mathematical, c::Integers::BitVectors});
   const c::Model& model = models[models[0].needs_bits() ? 1 : 0];

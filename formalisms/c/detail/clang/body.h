@@ -205,7 +205,7 @@ class Body : public Graph {
   ObjectId local(const clang::VarDecl& variable);
   /// An object without a name, which lives as long as the block at hand.
   ObjectId unnamed(QualType type);
-  std::vector<ObjectId> visible() const;
+  void add_checkpoint(NodeId node, const clang::Stmt& statement, std::span<const Name> scope, bool is_label);
 
   // expressions.cc
   Value value(const Expr* node) { return evaluate(node, true); }
@@ -327,7 +327,7 @@ class Body : public Graph {
   void give_to_system(const Argument& argument, QualType target, const std::string& function);
   void fill_from_system(const Argument& target, const Value& bytes, const std::string& function);
   Value finish_external(const clang::FunctionDecl& callee, const Call& call);
-  Value any_result(const clang::FunctionDecl& callee, QualType type);
+  Value any_result(const clang::FunctionDecl& callee, const clang::CallExpr& call);
   void let_point_outside(const Value& aggregate, const std::string& function);
 
   // library.cc; each gives null for a function that it has no model of

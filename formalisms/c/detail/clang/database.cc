@@ -10,6 +10,7 @@
 #include <llvm/Support/CommandLine.h>
 
 #include "hone/formalisms/c/detail/clang/linker.h"
+#include "hone/formalisms/c/detail/clang/observed_files.h"
 
 namespace hone::c::front {
 namespace {
@@ -70,11 +71,16 @@ bool is_harmless(llvm::StringRef flag) {
   return listed(kHarmlessFeatures, flag);
 }
 
+fs::path folder_of(const std::string& database, const clang::tooling::CompileCommand& command) {
+  return fs::path(database).parent_path() / command.Directory;
+}
+
 class Command {
  public:
-  Command(const std::string& database, const clang::tooling::CompileCommand& command)
+  Command(const std::string& database, const clang::tooling::CompileCommand& command,
+          const FileObserver& observer)
       : database_(database),
-        folder_(fs::path(database).parent_path() / command.Directory),
+        folder_(folder_of(database, command)),
         file_{(folder_ / command.Filename).string()} {
     llvm::SmallVector<const char*> words;
     for (const std::string& word : command.CommandLine) words.push_back(word.c_str());
@@ -82,7 +88,8 @@ class Command {
     llvm::BumpPtrAllocator allocator;
     const std::string start = fs::absolute(folder_ / ".").string();
     llvm::cl::ExpansionContext expansion(allocator, llvm::cl::TokenizeGNUCommandLine);
-    if (llvm::Error error = expansion.setCurrentDir(start).expandResponseFiles(words))
+    ObservedFiles files(observer);
+    if (llvm::Error error = expansion.setVFS(&files).setCurrentDir(start).expandResponseFiles(words))
       throw fault(llvm::toString(std::move(error)));
     const std::string extension = fs::path(command.Filename).extension();
     const auto program = clang::driver::ToolChain::getTargetAndModeFromProgramName(words[0]);
@@ -91,7 +98,7 @@ class Command {
     is_c_ = extension == ".c" || extension == ".i";
     if (is_c_ && is_cpp_driver) refusal_ = "compiling " + command.Filename + " as C++";
     add_target(program.TargetPrefix, words[0]);
-    add_arguments(llvm::ArrayRef(words).drop_front());
+    add_arguments(llvm::ArrayRef(words).drop_front(), files);
     // The checking variants of library functions mean the same, and have no models.
     if (optimises_) file_.arguments.insert(file_.arguments.end(), {"-D__OPTIMIZE__", "-U_FORTIFY_SOURCE"});
   }
@@ -118,17 +125,17 @@ class Command {
     }
   }
 
-  void add_path(const llvm::opt::Arg& argument) {
+  void add_path(const llvm::opt::Arg& argument, ObservedFiles& files) {
     const bool is_forced = argument.getOption().matches(options::OPT_include) ||
                            argument.getOption().matches(options::OPT_imacros);
     const fs::path path = folder_ / argument.getValue();
     // A forced include that is not in the folder is looked for on the include path.
-    std::error_code ignored;
     file_.arguments.push_back(argument.getOption().getPrefixedName().rtrim('=').str());
-    file_.arguments.push_back(is_forced && !fs::exists(path, ignored) ? argument.getValue() : path.string());
+    file_.arguments.push_back(is_forced && !files.status(path.string()) ? argument.getValue()
+                                                                        : path.string());
   }
 
-  void add_arguments(llvm::ArrayRef<const char*> words) {
+  void add_arguments(llvm::ArrayRef<const char*> words, ObservedFiles& files) {
     unsigned missing = 0;
     unsigned count = 0;
     const llvm::opt::InputArgList all = clang::driver::getDriverOptTable().ParseArgs(
@@ -145,9 +152,9 @@ class Command {
       } else if (is(options::OPT_I, options::OPT_isystem, options::OPT_iquote, options::OPT_idirafter,
                     options::OPT_include, options::OPT_imacros, options::OPT_isysroot,
                     options::OPT__sysroot_EQ)) {
-        add_path(*argument);
+        add_path(*argument, files);
       } else if (is(options::OPT_Wp_COMMA, options::OPT_Xpreprocessor)) {
-        add_arguments(argument->getValues());
+        add_arguments(argument->getValues(), files);
       } else if (is(options::OPT_O_Group) && is_harmless(text)) {
         optimises_ = text != "-O0";
         if (listed("-Os -Oz", text)) file_.arguments.emplace_back("-D__OPTIMIZE_SIZE__");
@@ -170,15 +177,20 @@ class Command {
   std::optional<std::string> refusal_;
 };
 
-std::vector<Task::File> files_of(const Task::File& database) {
+std::vector<Task::File> files_of(const Task::File& database, const FileObserver& observer) {
   std::string message;
   const auto commands = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
       database.text.value_or(""), message, clang::tooling::JSONCommandLineSyntax::Gnu);
   if (!commands) throw Failure{Failure::Kind::Input, message, database.path};
+  const std::vector<clang::tooling::CompileCommand> entries = commands->getAllCompileCommands();
+  // All at first, since one entry may be refused.
+  for (const clang::tooling::CompileCommand& command : entries) {
+    if (observer) observer(folder_of(database.path, command) / command.Filename);
+  }
   std::vector<Task::File> files;
   std::map<fs::path, std::vector<std::string>> seen;
-  for (const clang::tooling::CompileCommand& command : commands->getAllCompileCommands()) {
-    const auto file = Command(database.path, command).file();
+  for (const clang::tooling::CompileCommand& command : entries) {
+    const auto file = Command(database.path, command, observer).file();
     if (!file) continue;
     const auto [earlier, is_new] = seen.emplace(fs::absolute(file->path).lexically_normal(), file->arguments);
     if (earlier->second != file->arguments)
@@ -194,10 +206,11 @@ std::vector<Task::File> files_of(const Task::File& database) {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void hone_read_database_3(const Task::File& database,
+extern "C" [[gnu::visibility("default")]] void hone_read_database_4(const Task::File& database,
+                                                                    const FileObserver& observer,
                                                                     Outcome& outcome) {
   try {
-    outcome.files = files_of(database);
+    outcome.files = files_of(database, observer);
   } catch (const Failure& failure) {
     outcome.failure = failure;
   } catch (const std::exception& error) {

@@ -236,6 +236,7 @@ void Graph::bypass_skips() {
     if (edge.instruction.kind == Kind::Skip && uses[edge.source] == 1) next[edge.source] = last(edge.target);
   }
   for (auto& edge : function.edges) edge.target = last(edge.target);
+  for (auto& checkpoint : function.checkpoints) checkpoint.node = last(checkpoint.node);
 }
 
 ir::Function Graph::finish() {
@@ -254,11 +255,13 @@ ir::Function Graph::finish() {
   }
   std::erase_if(function.edges, [&](const auto& edge) { return !numbers[edge.source]; });
   std::erase_if(function.loops, [&](const auto& loop) { return !numbers[loop.head]; });
+  std::erase_if(function.checkpoints, [&](const auto& checkpoint) { return !numbers[checkpoint.node]; });
   for (auto& edge : function.edges) {
     edge.source = *numbers[edge.source];
     edge.target = *numbers[edge.target];
   }
   for (auto& loop : function.loops) loop.head = *numbers[loop.head];
+  for (auto& checkpoint : function.checkpoints) checkpoint.node = *numbers[checkpoint.node];
   function.node_count = order.size();
   return std::move(function);
 }

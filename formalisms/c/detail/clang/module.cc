@@ -16,6 +16,7 @@
 #include "hone/formalisms/c/detail/clang/command.h"
 #include "hone/formalisms/c/detail/clang/dialect.h"
 #include "hone/formalisms/c/detail/clang/limits.h"
+#include "hone/formalisms/c/detail/clang/observed_files.h"
 
 namespace hone::c::front {
 namespace {
@@ -70,8 +71,12 @@ class Compilation {
   Dialect dialect;
 
   /// `preface` is read before the file.
-  Compilation(const Task::File& file, std::optional<DataModel> model, const std::string& preface) {
-    if (configure(file, model)) run(preface);
+  Compilation(const Task::File& file, std::optional<DataModel> model, const std::string& preface,
+              const FileObserver& observer) {
+    if (configure(file, model)) {
+      compiler_.createFileManager(llvm::makeIntrusiveRefCnt<ObservedFiles>(observer, file.path));
+      run(preface);
+    }
     if (!errors.first && !begun_) errors.first = Failure{Failure::Kind::Input, "Clang cannot read this file"};
     if (errors.first && errors.first->file.empty()) errors.first->file = file.path;
   }
@@ -145,13 +150,13 @@ class Compilation {
   bool cut_ = false;
 };
 
-std::unique_ptr<Compilation> compile(const Task::File& file, std::optional<DataModel> model) {
-  auto compilation = std::make_unique<Compilation>(file, model, "");
+std::unique_ptr<Compilation> compile(const Task::File& file, const Task& task) {
+  auto compilation = std::make_unique<Compilation>(file, task.data_model, "", task.observer);
   if (!compilation->errors.first) return compilation;
   std::string preface;
   for (const std::string& name : compilation->errors.declared_late) preface += "void " + name + "();\n";
   if (!preface.empty()) {
-    auto second = std::make_unique<Compilation>(file, model, preface);
+    auto second = std::make_unique<Compilation>(file, task.data_model, preface, task.observer);
     if (!second->errors.first) return second;
   }
   throw Failure(*compilation->errors.first);
@@ -169,12 +174,12 @@ class Program {
   explicit Program(const Task& task) : task_(task) {}
 
   Compilation& add(Task::File file) {
-    return *compilations_.emplace_back(compile(files_.emplace_back(std::move(file)), task_.data_model));
+    return *compilations_.emplace_back(compile(files_.emplace_back(std::move(file)), task_));
   }
   /// Whatever errors it has.
   Compilation& add_leniently(Task::File file) {
-    return *compilations_.emplace_back(
-        std::make_unique<Compilation>(files_.emplace_back(std::move(file)), task_.data_model, ""));
+    return *compilations_.emplace_back(std::make_unique<Compilation>(files_.emplace_back(std::move(file)),
+                                                                     task_.data_model, "", task_.observer));
   }
   Linker link(const std::vector<clang::ASTContext*>& trees, bool separate) {
     return {task_, trees,
@@ -240,7 +245,7 @@ void* work(void* argument) {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void hone_translate_c_3(const Task& task,
+extern "C" [[gnu::visibility("default")]] void hone_translate_c_4(const Task& task,
                                                                   const ir::ParsePredicate& parse,
                                                                   Outcome& outcome) {
   Job job{task, parse, outcome};

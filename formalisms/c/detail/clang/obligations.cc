@@ -280,7 +280,7 @@ Value Body::call_summary(const FunctionDecl& callee, const Call& call) {
   }
   emit(std::move(summary));
   if (callee.isNoReturn()) stop(Kind::Exit);
-  return any_result(callee, call.source->getType());
+  return any_result(callee, *call.source);
 }
 
 Value Body::invoke_modular(const FunctionDecl& callee, const Call& call) {

@@ -39,6 +39,12 @@ bool is_stream(QualType target) {
   return record != nullptr && listed("_IO_FILE __dirstream", record->getName());
 }
 
+/// A token stands in the file also if it is part of an argument of a macro. One from a macro's body does not.
+clang::SourceLocation written_at(const clang::SourceManager& sources, clang::SourceLocation token) {
+  while (sources.isMacroArgExpansion(token)) token = sources.getImmediateSpellingLoc(token);
+  return token.isFileID() ? token : clang::SourceLocation();
+}
+
 }  // namespace
 
 /// Pointers that were merely indeterminate could not be followed.
@@ -46,7 +52,8 @@ void Body::let_point_outside(const Value& aggregate, const std::string& function
   emit({.kind = Kind::Clobber, .operands = {aggregate}, .number = 1, .text = function});
 }
 
-Value Body::any_result(const FunctionDecl& callee, QualType type) {
+Value Body::any_result(const FunctionDecl& callee, const clang::CallExpr& call) {
+  const QualType type = call.getType();
   if (type->isRecordType()) {
     Value result = scratch(type);
     if (has_pointer(type)) let_point_outside(result, callee.getNameAsString());
@@ -55,7 +62,9 @@ Value Body::any_result(const FunctionDecl& callee, QualType type) {
   const auto scalar = layout_.scalar(callee.getReturnType());
   if (!scalar)
     return type->isVoidType() ? nothing() : unsupported("the result of " + callee.getNameAsString());
-  const Value result = produce({.kind = Kind::Input, .text = callee.getNameAsString()}, *scalar);
+  const ir::Where end = locate(written_at(file_->getSourceManager(), call.getRParenLoc()));
+  const Value result =
+      produce({.kind = Kind::Input, .text = callee.getNameAsString(), .call_end = end}, *scalar);
   return type->isVoidType() ? nothing() : converted(result, callee.getReturnType(), type);
 }
 
@@ -65,7 +74,7 @@ Value Body::finish_external(const FunctionDecl& callee, const Call& call) {
     return nothing();
   }
   linker_.note_external(callee);
-  Value result = any_result(callee, call.source->getType());
+  Value result = any_result(callee, *call.source);
   if (callee.hasAttr<clang::ReturnsNonNullAttr>() && is_pointer(result->type)) assume(truth(result));
   return result;
 }

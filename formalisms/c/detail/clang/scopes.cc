@@ -90,6 +90,9 @@ void Body::label(const clang::Stmt& node) {
 }
 
 void Body::go_to(const clang::Stmt* target) {
+  // A loop that is made of jumps has one that leads back.
+  if (const auto earlier = labels_.find(target); earlier != labels_.end())
+    add_checkpoint(earlier->second.node, *target->stripLabelLikeStatements(), earlier->second.scope, true);
   jumps_.emplace_back(Point{at, scope_, where, blocks_}, target);
   at = node();
 }
@@ -219,15 +222,22 @@ void Body::declaration(const clang::Decl& decl) {
   if (modular_) declare_modular(*variable, object);
 }
 
-std::vector<ObjectId> Body::visible() const {
+void Body::add_checkpoint(NodeId node, const clang::Stmt& statement, std::span<const Name> scope,
+                          bool is_label) {
+  // Within a macro, there is no place that a witness could name.
+  if (statement.getBeginLoc().isMacroID()) return;
+  const ir::Where place = locate(statement.getBeginLoc());
+  const auto is_the_same = [&](const ir::Function::Checkpoint& known) {
+    return known.where == place && known.is_label == is_label;
+  };
+  if (place.line == 0 || (is_label && llvm::any_of(function.checkpoints, is_the_same))) return;
   std::set<llvm::StringRef> seen = {""};
-  std::vector<ObjectId> objects;
-  for (const Name& name : llvm::reverse(scope_)) {
+  std::vector<ObjectId> visible;
+  for (const Name& name : llvm::reverse(scope)) {
     if (name.variable != nullptr && seen.insert(name.variable->getName()).second && name.object)
-      objects.push_back(*name.object);
+      visible.push_back(*name.object);
   }
-  std::ranges::reverse(objects);
-  return objects;
+  function.checkpoints.push_back({node, place, std::move(visible), is_label});
 }
 
 }  // namespace hone::c::front

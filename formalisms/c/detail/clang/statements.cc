@@ -201,7 +201,10 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
   const bool tests_first = !isa<clang::DoStmt>(node);
   where = locate(node.getBeginLoc());
   enter(head);
-  function.loops.push_back({head, where, visible()});
+  function.loops.push_back({head, where});
+  bool repeats = true;
+  if (!tests_first) condition->EvaluateAsBooleanCondition(repeats, *file_);
+  if (repeats) add_checkpoint(tests_first ? head : next, node, scope_, false);
   // Compilers disagree on which loop a `break` in a condition or a step belongs to.
   const Exit outer_break = std::exchange(break_, {});
   const Exit outer_continue = std::exchange(continue_, {});
