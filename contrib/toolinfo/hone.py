@@ -18,6 +18,8 @@ VERDICTS = {
     "unknown": result.RESULT_UNKNOWN,
 }
 LIMITS = {"time limit reached": result.RESULT_TIMEOUT, "memory limit reached": "OUT OF MEMORY"}
+# Horn clauses and circuits hold their property, so the property file of such a task adds nothing.
+OWN_PROPERTY = (".smt2", ".aig", ".aag", ".btor", ".btor2")
 
 
 class Tool(BaseTool2):  # type: ignore[misc]
@@ -39,8 +41,7 @@ class Tool(BaseTool2):  # type: ignore[misc]
 
     def cmdline(self, executable: str, options: Sequence[str], task: Any, rlimits: Any) -> list[str]:
         words = [executable, "check", *task.input_files, "--output", "sv-comp"]
-        # The property file of a Horn task says nothing that its clauses do not.
-        if task.property_file and not task.input_files[0].lower().endswith((".smt2", ".smt2.gz")):
+        if task.property_file and not task.input_files[0].lower().removesuffix(".gz").endswith(OWN_PROPERTY):
             words += ["--property", task.property_file]
         if isinstance(task.options, dict) and task.options.get("data_model"):
             words += ["--data-model", task.options["data_model"]]

@@ -36,3 +36,8 @@ class BenchExec(InScratch):
         self.assertEqual(result, "unknown")
         self.assertEqual(self.result(MODELS / "counter.cfa", "--timeout", "0.000001"), "TIMEOUT")
         self.assertEqual(self.result(self.folder / "missing.c"), "ERROR")
+
+    def test_a_circuit_may_come_with_a_property_file(self):
+        self.write("bad.prp", "CHECK( LTL(G ! bad) )")
+        result = self.result(MODELS / "tickets.btor2", property_file=str(self.folder / "bad.prp"))
+        self.assertEqual(result, "false")

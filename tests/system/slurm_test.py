@@ -90,3 +90,15 @@ class Slurm(InScratch):
         outcome = self.hone("suite", MODELS / "counter.cfa", *SLURM, "--partition", "missing")
         self.assertEqual(outcome.returncode, 2)
         self.assertIn("partition", outcome.stderr)
+
+    def test_a_job_that_can_never_start_is_an_error(self):
+        outcome = self.hone("suite", MODELS / "counter.cfa", *SLURM, "--partition", "short")
+        self.assertEqual(outcome.returncode, 2)
+        self.assertIn("PartitionTimeLimit", outcome.stderr)
+        self.wait_for(lambda: not queue())
+
+    def test_memory_for_each_core_replaces_that_for_the_job(self):
+        suite = self.start_held_suite("--sbatch-option=--mem-per-cpu=900")
+        self.assertEqual(queue("%m"), ["900M"])
+        self.write("go", "")
+        self.assertEqual(suite.wait(100), 0)

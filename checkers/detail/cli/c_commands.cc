@@ -62,7 +62,7 @@ void fill(CheckPage& page, Context& ctx, const CReport& result, const Racer& rac
 
 }  // namespace
 
-c::Task task_of(const Options& options, const Source& first) {
+c::Task task_of(const Messenger& messenger, const Options& options, const Source& first) {
   const Settings& settings = options.settings();
   for (const char* name : {"query", "error-location", "vcd"}) {
     if (options.is_set(name)) throw InputError(std::string("--") + name, "it does not apply to a C program");
@@ -71,7 +71,8 @@ c::Task task_of(const Options& options, const Source& first) {
                          settings.read.property,
                          settings.c.arguments,
                          settings.c.data_model,
-                         settings.c.entry};
+                         settings.c.entry,
+                         messenger.observer()};
   for (const std::string& path : settings.c.more_files) {
     const Source source = Source::from_file(path);
     sources.files.push_back({source.name(), std::string(source.text())});
@@ -82,7 +83,7 @@ c::Task task_of(const Options& options, const Source& first) {
 void check_c(Session& session, const Messenger& messenger, const Options& options, Racer& racer,
              const Source& first, CheckPage& page) {
   const Settings& settings = options.settings();
-  const c::Task task = task_of(options, first);
+  const c::Task task = task_of(messenger, options, first);
   const CReport result = hone::check_c(session, task, options, [&](auto forms, auto configurations) {
     return racer.race(forms, configurations, options, Sequel::MayFork);
   });
@@ -103,10 +104,10 @@ void check_c(Session& session, const Messenger& messenger, const Options& option
   if (report.evidence) send_files(session.ctx, messenger, settings, task, result, *report.evidence);
 }
 
-QueryOutcome validate_c(Session& session, const Options& options, const Source& first,
-                        const Source& evidence_file) {
+QueryOutcome validate_c(Session& session, const Messenger& messenger, const Options& options,
+                        const Source& first, const Source& evidence_file) {
   const auto [outcome, claimed, used] =
-      hone::validate_c(session, task_of(options, first), options, evidence_file);
+      hone::validate_c(session, task_of(messenger, options, first), options, evidence_file);
   std::vector<std::string> notes;
   if (!used.empty()) notes.push_back("as it was made, the evidence is judged with " + used);
   return {"", exit_status(outcome),

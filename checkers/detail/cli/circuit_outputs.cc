@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/walk.h"
 #include "hone/formalisms/detail/paths.h"
 
 namespace hone::cli {
@@ -9,6 +10,21 @@ namespace {
 
 const Run* run_of(const Report& report) {
   return report.evidence ? std::get_if<Run>(&*report.evidence) : nullptr;
+}
+
+/// The verdict stands also if a format cannot hold its evidence.
+void send_if_possible(const Messenger& messenger, const std::string& path,
+                      const std::function<std::string()>& content) {
+  const auto excuse = [&](const std::exception& reason) {
+    messenger.log(absl::StrCat("note: ", path, " is not written (", reason.what(), ")"));
+  };
+  try {
+    if (!path.empty()) messenger.file(path, content());
+  } catch (const Unsupported& unsupported) {
+    excuse(unsupported);
+  } catch (const Interrupted& interrupted) {
+    excuse(interrupted);
+  }
 }
 
 }  // namespace
@@ -27,7 +43,8 @@ CircuitOutputs::CircuitOutputs(Session& session, const Settings& settings, const
 
 const detail::LoweredCircuit& CircuitOutputs::model() {
   if (model_) return *model_;
-  detail::Circuit circuit = detail::read_circuit(session_.ctx, source_, read_).value();
+  if (!circuit_) circuit_ = detail::read_circuit(session_.ctx, source_, read_);
+  const detail::Circuit& circuit = circuit_.value();
   return model_.emplace(detail::LoweredCircuit{circuit, detail::chosen_bads(circuit, read_),
                                                detail::lower(session_.ctx, circuit, read_),
                                                detail::chosen_justice(circuit, read_)});
@@ -39,9 +56,6 @@ void CircuitOutputs::choose(std::size_t query) {
 }
 
 std::vector<std::string> CircuitOutputs::notes(const Report& report) {
-  if (!settings_.witness_file.empty() && report.evidence &&
-      std::holds_alternative<Program::Invariant>(*report.evidence))
-    return {"a justice property has no witness circuit; --evidence writes its proof"};
   if (!is_circuit_ || run_of(report) == nullptr || model().justice) return {};
   const std::size_t bad = detail::violated_bad(session_.ctx, model(), *run_of(report));
   const std::string& name = model().circuit.bads[bad].name;
@@ -56,23 +70,56 @@ std::string CircuitOutputs::competition_witness(const Report& report) {
   return model().circuit.is_btor2 ? witness.substr(witness.find('\n') + 1) : witness;
 }
 
-void CircuitOutputs::send_files(const Messenger& messenger, const Form& form, const Evidence& evidence) try {
-  const std::string& witness = settings_.witness_file;
+/// Each reading makes variables of its own, in the same order.
+Evidence CircuitOutputs::in_own_terms(const Form& form, Evidence proof) {
+  const auto* program = std::get_if<Program>(&form);
+  const auto& variables =
+      program != nullptr ? program->variables : std::get<TransitionSystem>(form).variables;
+  TermMap<Term> own;
+  for (std::size_t i = 0; i < variables.size(); ++i)
+    own[variables[i].term] = model().system.variables.at(i).term;
+  Substitution rename(session_.ctx, std::move(own));
+  if (program != nullptr) {
+    for (auto& [location, claim] : std::get<Program::Invariant>(proof).at) claim = rename(claim);
+  } else {
+    Term& formula = std::get<TransitionSystem::Invariant>(proof).formula;
+    formula = rename(formula);
+  }
+  return proof;
+}
+
+void CircuitOutputs::add(const Messenger& messenger, const Form& form, const Evidence& evidence) {
   const auto* run = std::get_if<Run>(&evidence);
-  if (run != nullptr && !settings_.waveform_file.empty())
-    messenger.file(
-        settings_.waveform_file,
-        detail::write_vcd(session_.ctx, model(), detail::clocked_run(session_.ctx, model(), *run)));
-  if (witness.empty() || std::holds_alternative<Program::Invariant>(evidence)) return;
-  messenger.file(
-      witness, run != nullptr
-                   ? detail::write_trace_witness(session_.ctx, model(),
-                                                 detail::clocked_run(session_.ctx, model(), *run))
-                   : detail::write_witness_circuit(session_.ctx, std::get<TransitionSystem>(form),
-                                                   std::get<TransitionSystem::Invariant>(evidence),
-                                                   detail::extension_of(witness) != ".aag", session_.budget));
-} catch (const Unsupported& unsupported) {
-  throw InputError("--witness", unsupported.what());
+  if (run == nullptr) {
+    if (!settings_.witness_file.empty())
+      proofs_.push_back({model().bads, model().justice, in_own_terms(form, evidence)});
+    return;
+  }
+  const auto clocked = [&] { return detail::clocked_run(session_.ctx, model(), *run); };
+  send_if_possible(messenger, settings_.waveform_file,
+                   [&] { return detail::write_vcd(session_.ctx, model(), clocked()); });
+  send_if_possible(messenger, settings_.witness_file,
+                   [&] { return detail::write_trace_witness(session_.ctx, model(), clocked()); });
+}
+
+void CircuitOutputs::send_proofs(const Messenger& messenger, std::size_t queries) {
+  if (proofs_.empty()) return;
+  send_if_possible(messenger, settings_.witness_file, [&] { return witness_circuit(queries); });
+}
+
+std::string CircuitOutputs::witness_circuit(std::size_t queries) {
+  const bool is_binary = detail::extension_of(settings_.witness_file) != ".aag";
+  if (!model().circuit.is_btor2) {
+    if (proofs_.size() < queries)
+      throw Unsupported("a witness circuit for only some of the queries; choose one with --query");
+    return detail::write_aiger_witness(session_.ctx, model().circuit, proofs_, is_binary, session_.budget);
+  }
+  // The model of a witness is what `hone export` writes, which has only the bad signals.
+  if (proofs_[0].justice) throw Unsupported("a witness circuit for a justice property of BTOR2");
+  if (queries > 1) choose(0);
+  return detail::write_witness_circuit(session_.ctx, model().system,
+                                       std::get<TransitionSystem::Invariant>(proofs_[0].invariant), is_binary,
+                                       session_.budget);
 }
 
 }  // namespace hone::cli

@@ -18,18 +18,24 @@ class CircuitOutputs {
   std::vector<std::string> notes(const Report& report);
   /// What follows the answer for `--output hwmcc`.
   std::string competition_witness(const Report& report);
-  void send_files(const Messenger& messenger, const Form& form, const Evidence& evidence);
+  /// Sends the files for a trace. A proof is kept, since one witness circuit stands for all queries.
+  void add(const Messenger& messenger, const Form& form, const Evidence& evidence);
+  void send_proofs(const Messenger& messenger, std::size_t queries);
 
  private:
   /// Read again on first use, as the form has lost the names of the wires.
   const detail::LoweredCircuit& model();
+  Evidence in_own_terms(const Form& form, Evidence proof);
+  std::string witness_circuit(std::size_t queries);
 
   Session& session_;
   const Settings& settings_;
   const Source& source_;
   ReadOptions read_;
   bool is_circuit_;
+  std::optional<detail::Circuit> circuit_;
   std::optional<detail::LoweredCircuit> model_;
+  std::vector<detail::CircuitProof> proofs_;
 };
 
 }  // namespace hone::cli

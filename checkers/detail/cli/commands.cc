@@ -5,7 +5,6 @@
 #include "hone/checkers/detail/cli/circuit_outputs.h"
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
-#include "hone/checkers/detail/cli/output.h"
 #include "hone/checkers/detail/cli/queries.h"
 #include "hone/checkers/detail/cli/racer.h"
 #include "hone/checkers/detail/cli/reading.h"
@@ -23,10 +22,11 @@ struct Task {
 };
 
 /// Reads with every query first, so that bad input comes before any verdict.
-std::vector<Task> read_tasks(Session& session, const Options& options, const Source& source) {
+std::vector<Task> read_tasks(Session& session, const Messenger& messenger, const Options& options,
+                             const Source& source) {
   refuse_c_options(options);
   const Stopwatch stopwatch(session.stats.seconds["reading"]);
-  ReadOptions read = options.settings().read;
+  ReadOptions read = observed_options(options.settings(), messenger);
   const std::vector<std::string> queries = queries_of(source, read);
   if (queries.size() <= 1 || options.is_set("query")) return {{"", read_model(session.ctx, source, read)}};
   std::vector<Task> tasks;
@@ -81,7 +81,8 @@ void check_one(Session& session, const Messenger& messenger, const Options& opti
   if (!settings.evidence_file.empty())
     messenger.file(settings.evidence_file, write_evidence(session.ctx, *task.form, *report.evidence));
   send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
-  circuit.send_files(messenger, *task.form, *report.evidence);
+  circuit.add(messenger, *task.form, *report.evidence);
+  circuit.send_proofs(messenger, 1);
 }
 
 /// Each query may take half of the time that is left, and the last one nearly all: were the supervisor to
@@ -105,7 +106,7 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
     if (report.verdict == Verdict::Unsafe && overall_status(outcomes) != Violated)
       send_evidence_views(session.ctx, messenger, settings, *task.form, *report.evidence);
     if (report.evidence && overall_status(outcomes) != Violated)
-      circuit.send_files(messenger, *task.form, *report.evidence);
+      circuit.add(messenger, *task.form, *report.evidence);
     add_to_page(page, session, settings, racer, task, report);
     outcomes.push_back(
         {task.query, exit_status(report.verdict), output_of(session, settings, task, report, circuit)});
@@ -115,6 +116,7 @@ void check_each(Session& session, const Messenger& messenger, const Options& opt
   messenger.answer(overall_status(outcomes), format_reports(options.settings(), outcomes, session.stats));
   if (!std::ranges::all_of(outcomes, &std::string::empty, &QueryOutcome::evidence))
     messenger.file(settings.evidence_file, join_evidence(outcomes));
+  if (overall_status(outcomes) != Violated) circuit.send_proofs(messenger, tasks.size());
 }
 
 QueryOutcome validate_one(Session& session, const Options& options, const Task& task, const Source& file) {
@@ -151,11 +153,6 @@ QueryOutcome validate_each(Session& session, const Options& options, std::span<c
 ExitStatus check(const Options& options) {
   const Settings& settings = options.settings();
   if (options.is_set("ctl")) return check_ctl(options);
-  for (const std::string& path : {settings.evidence_file, settings.counterexample_file,
-                                  settings.evidence_drawing, settings.search_drawing, settings.page_file,
-                                  settings.waveform_file, settings.witness_file, settings.c.harness_file}) {
-    prepare_output(settings, path);
-  }
   if (is_svg(settings.evidence_drawing) || is_svg(settings.search_drawing)) require_graphviz();
   // This outlives the work, because the worker exits without freeing it.
   std::optional<Racer> racer;
@@ -167,7 +164,8 @@ ExitStatus check(const Options& options) {
       check_c(session, messenger, options, *racer, source, page);
     } else {
       CircuitOutputs circuit(session, settings, source);
-      if (const std::vector<Task> tasks = read_tasks(session, options, source); tasks.size() == 1) {
+      if (const std::vector<Task> tasks = read_tasks(session, messenger, options, source);
+          tasks.size() == 1) {
         check_one(session, messenger, options, *racer, tasks[0], page, circuit);
       } else {
         check_each(session, messenger, options, *racer, tasks, page, circuit);
@@ -188,7 +186,9 @@ ExitStatus check(const Options& options) {
     page.add_answer("", report, {}, "");
     return page.html(settings.model, {});
   };
-  return run_job(settings, {work, unanswered, unanswered_page});
+  return run_job(
+      settings,
+      {.work = work, .unanswered = unanswered, .unanswered_page = unanswered_page, .lists_inputs = true});
 }
 
 ExitStatus validate(const Options& options, const std::string& evidence_file) {
@@ -198,8 +198,8 @@ ExitStatus validate(const Options& options, const std::string& evidence_file) {
     const QueryOutcome outcome = [&] {
       const Source source = Source::from_file(settings.model);
       if (format_of(source, settings.read).name == "c")
-        return validate_c(session, options, source, Source::from_file(evidence_file));
-      const std::vector<Task> tasks = read_tasks(session, options, source);
+        return validate_c(session, messenger, options, source, Source::from_file(evidence_file));
+      const std::vector<Task> tasks = read_tasks(session, messenger, options, source);
       const Source file = Source::from_file(evidence_file);
       return tasks.size() == 1 ? validate_one(session, options, tasks[0], file)
                                : validate_each(session, options, tasks, file);

@@ -90,8 +90,10 @@ Json location_of(const c::SourcePosition& position) {
             {"region", {{"startLine", position.line}, {"startColumn", position.column}}}}}};
 }
 
-/// `[text](target)` would be a link.
-Json message_of(const std::string& text) { return {{"text", absl::StrReplaceAll(text, {{"](", "] ("}})}}; }
+/// `[text](target)` would be a link, and `{0}` a placeholder.
+Json message_of(const std::string& text) {
+  return {{"text", absl::StrReplaceAll(text, {{"](", "] ("}, {"{", "{{"}, {"}", "}}"}})}};
+}
 
 Json result_of(const Diagnostic& diagnostic, const char* rule, const char* level) {
   Json result{{"ruleId", rule},

@@ -15,11 +15,8 @@ ExitStatus contracts(const Options& options) {
   if (std::ranges::count(std::array{prints_sarif, prints_tests, settings.json}, true) > 1)
     throw InputError("hone",
                      "only one of --json, --sarif and --emit-tests can go to standard output; name a file");
-  if (!prints_sarif) prepare_output(settings, settings.sarif_file);
-  if (!prints_tests) {
-    prepare_output(settings, settings.tests_file);
+  if (!prints_tests)
     refuse_to_replace_a_source(settings.tests_file, detail::TestCalls::kFirstLine, "--emit-tests");
-  }
   const auto output = [&](const ContractReport& report, const Statistics& stats, const std::string& reason) {
     if (prints_sarif) return contracts_sarif(report, reason);
     if (settings.json) return contracts_json(report, stats, reason);
@@ -30,7 +27,7 @@ ExitStatus contracts(const Options& options) {
   if (settings.jobs == 0) with_jobs.set("jobs", std::to_string(available_cores()));
   const auto work = [&](Session& session, const Messenger& messenger) {
     const ContractReport report =
-        check_contracts(session, task_of(options, Source::from_file(settings.model)), with_jobs);
+        check_contracts(session, task_of(messenger, options, Source::from_file(settings.model)), with_jobs);
     messenger.progress({.rejections = report.rejections});
     messenger.answer(exit_status(report.verdict()), output(report, session.stats, ""));
     if (!prints_sarif && !settings.sarif_file.empty())

@@ -1,7 +1,6 @@
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
-#include "hone/checkers/detail/cli/output.h"
 #include "hone/checkers/detail/cli/reading.h"
 #include "hone/checkers/detail/routes.h"
 #include "hone/core/liveness.h"
@@ -24,8 +23,7 @@ std::string target_format(const Options& options) {
 }
 
 /// Leaving queries out unasked would change the verdict.
-Form one_question(Session& session, const Source& source, const Options& options) {
-  const ReadOptions& read = options.settings().read;
+Form one_question(Session& session, const Source& source, const Options& options, const ReadOptions& read) {
   const std::size_t queries = queries_of(source, read).size();
   if (queries > 1 && !options.is_set("query"))
     throw InputError(source.name(),
@@ -41,15 +39,15 @@ TransitionSystem finite_system(Session& session, const Form& form) {
   return detail::Routes(form, *backend).system().form;
 }
 
-std::string converted(Session& session, const Source& source, const Options& options,
+std::string converted(Session& session, const Source& source, const Options& options, const ReadOptions& read,
                       const std::string& format) {
   if (format == "horn")
-    return write_horn(session.ctx, one_question(session, source, options), session.budget);
+    return write_horn(session.ctx, one_question(session, source, options, read), session.budget);
   if (format == "aiger")
-    return detail::write_aiger(session.ctx, finite_system(session, one_question(session, source, options)),
-                               detail::extension_of(options.settings().export_file) == ".aig",
-                               session.budget);
-  const std::string dot = to_dot(session.ctx, read_without_property(session, source, options.settings()));
+    return detail::write_aiger(
+        session.ctx, finite_system(session, one_question(session, source, options, read)),
+        detail::extension_of(options.settings().export_file) == ".aig", session.budget);
+  const std::string dot = to_dot(session.ctx, read_without_property(session, source, read));
   return format == "svg" ? to_svg(dot) : dot;
 }
 
@@ -58,10 +56,10 @@ std::string converted(Session& session, const Source& source, const Options& opt
 ExitStatus export_model(const Options& options) {
   const Settings& settings = options.settings();
   const std::string format = target_format(options);
-  prepare_output(settings, settings.export_file);
   const auto work = [&](Session& session, const Messenger& messenger) {
     const Source source = Source::from_file(settings.model);
-    const std::string text = converted(session, source, options, format);
+    const std::string text =
+        converted(session, source, options, observed_options(settings, messenger), format);
     if (!settings.export_file.empty()) messenger.file(settings.export_file, text);
     messenger.answer(Holds, settings.export_file.empty() ? text : "");
   };

@@ -1,10 +1,14 @@
 #include "hone/checkers/detail/cli/job.h"
 
+#include <set>
 #include <vector>
 
 #include <unistd.h>
 
+#include "hone/checkers/detail/cli/input_list.h"
+#include "hone/checkers/detail/cli/json.h"
 #include "hone/checkers/detail/cli/output.h"
+#include "hone/checkers/detail/cli/planned_outputs.h"
 #include "hone/checkers/detail/cli/supervisor.h"
 #include "hone/checkers/detail/cli/wire.h"
 
@@ -26,11 +30,17 @@ void work_and_report(const Settings& settings, const Job& job, const Messenger& 
 /// The supervisor's side: it gathers what the worker sends.
 class Inbox {
  public:
+  explicit Inbox(const Settings& settings) : outputs_(outputs_named_by(settings)) {
+    for (const std::string& path : inputs_named_by(settings)) note_input(input_entry(path));
+  }
+
+  /// Throws `InputError` as soon as an output turns out to be an input, which ends the worker.
   void receive(Message kind, std::string_view payload) {
     switch (kind) {
       case Message::Log: complain(std::string(payload)); break;
       case Message::Status: show_status(std::string(payload)); break;
       case Message::Progress: note_progress(unpack_progress(payload)); break;
+      case Message::Input: note_input(payload); break;
       case Message::Answer:
         if (answer_.empty()) answer_ = payload;
         break;
@@ -55,6 +65,8 @@ class Inbox {
       complain("hone: " + why + " after the answer; output files may be missing");
     }
     save_files();
+    if (job.lists_inputs && settings.json && answer_.ends_with("}\n"))
+      answer_.insert(answer_.size() - 2, R"(,"inputs":)" + dump(files_read_));
     try {
       if (!answer_.empty()) print(std::string_view(answer_).substr(1));
     } catch (const InputError& error) {
@@ -77,6 +89,14 @@ class Inbox {
     write_all(STDERR_FILENO, line + "\n");
   }
 
+  void note_input(std::string_view entry) {
+    const auto [path, stamp] = read_input_entries(entry).at(0);
+    if (!looked_for_.insert(path).second) return;
+    append_to_input_list(entry);
+    outputs_.protect(path);
+    if (!stamp.empty()) files_read_.push_back(path);
+  }
+
   void note_progress(Report report) {
     for (std::size_t i = report_.rejections.size(); i < report.rejections.size(); ++i) {
       complain("hone: evidence rejected, which is a bug in hone: " + report.rejections[i]);
@@ -88,13 +108,16 @@ class Inbox {
     for (const std::string_view file : files_) {
       const std::size_t split = file.find('\0');
       try {
-        write_file(std::string(file.substr(0, split)), file.substr(split + 1));
+        outputs_.write(std::string(file.substr(0, split)), file.substr(split + 1));
       } catch (const InputError& error) {
         failure_ = tagged(BadInput, error.what());
       }
     }
   }
 
+  PlannedOutputs outputs_;
+  std::set<std::string> looked_for_;
+  std::vector<std::string> files_read_;
   Report report_;
   std::string answer_;
   std::string failure_;
@@ -106,7 +129,7 @@ class Inbox {
 }  // namespace
 
 ExitStatus run_job(const Settings& settings, const Job& job) {
-  Inbox inbox;
+  Inbox inbox(settings);
   const WorkerEnd end = supervise(
       {settings.timeout, settings.memory_bytes},
       [&](const Channel& channel) { work_and_report(settings, job, Messenger(channel)); },

@@ -15,9 +15,10 @@ struct Job {
   std::function<std::string(const Report&, const Statistics&)> unanswered;
   /// The same for the file of `--html`.
   std::function<std::string(const Report&)> unanswered_page = nullptr;
+  bool lists_inputs = false;  ///< In the object of `--json`.
 };
 
-/// Does a job under supervision, prints its outcome and writes its files.
+/// Does a job under supervision, prints its outcome and writes its files, none of which may be an input.
 ExitStatus run_job(const Settings& settings, const Job& job);
 
 }  // namespace hone::cli

@@ -1,5 +1,6 @@
 #include "hone/checkers/detail/cli/messenger.h"
 
+#include "hone/checkers/detail/cli/input_list.h"
 #include "hone/checkers/detail/cli/reading.h"
 #include "hone/checkers/detail/cli/wire.h"
 
@@ -10,6 +11,12 @@ std::string tagged(ExitStatus status, std::string_view text) {
 }
 
 void Messenger::progress(const Report& report) const { send(Message::Progress, pack_progress(report)); }
+
+void Messenger::input(const std::string& path) const { send(Message::Input, input_entry(path)); }
+
+FileObserver Messenger::observer() const {
+  return [this](const std::string& path) { input(path); };
+}
 
 void Messenger::answer(ExitStatus status, const std::string& output) const {
   send(Message::Answer, tagged(status, output));

@@ -15,6 +15,7 @@ enum class Message : char {
   Progress,
   Failure,
   // From a worker only.
+  Input,
   Answer,
   File,
   Done,
@@ -39,6 +40,9 @@ class Messenger {
   void status(std::string_view line) const { send(Message::Status, line); }
   /// What to build on if the sender has to be stopped.
   void progress(const Report& report) const;
+  /// Reports a file that is looked for, unless an option names it. It is then safe from all outputs.
+  void input(const std::string& path) const;
+  FileObserver observer() const;
   /// From here on the answer stands, even if the worker is stopped while it makes the files.
   void answer(ExitStatus status, const std::string& output) const;
   void file(const std::string& path, const std::string& content) const;

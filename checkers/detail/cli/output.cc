@@ -49,11 +49,9 @@ void print(std::string_view text) {
     throw InputError("hone", "cannot write to standard output: " + std::generic_category().message(errno));
 }
 
-void require_writable(const std::string& path, const std::string& input) {
+void require_writable(const std::string& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw cannot_write(path, EISDIR);
-  if (fs::equivalent(path, input, ignored))
-    throw InputError(path, "this is an input, and writing to it would destroy it");
   if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) throw cannot_write(path, errno);
   if (!is_special(path) && access((destination(path).parent_path() / ".").c_str(), W_OK) != 0)
     throw cannot_write(path, errno);
@@ -86,13 +84,6 @@ void refuse_to_replace_a_source(const std::string& path, std::string_view first_
   std::ifstream(path).read(start.data(), std::ssize(start));
   if (!start.starts_with(first_line) && start.find_first_of("#/;({") != std::string::npos)
     throw InputError(path, option + " would replace this file, which hone did not write");
-}
-
-void prepare_output(const Settings& settings, const std::string& path) {
-  if (path.empty()) return;
-  require_writable(path, settings.model);
-  for (const std::string& input : settings.c.more_files) require_writable(path, input);
-  if (settings.read.property) require_writable(path, *settings.read.property);
 }
 
 }  // namespace hone::cli

@@ -35,8 +35,13 @@ std::vector<std::string> queries_of(const Source& source, const ReadOptions& rea
   return queries;
 }
 
-Form read_without_property(Session& session, const Source& source, const Settings& settings) {
+ReadOptions observed_options(const Settings& settings, const Messenger& messenger) {
   ReadOptions read = settings.read;
+  read.observer = messenger.observer();
+  return read;
+}
+
+Form read_without_property(Session& session, const Source& source, ReadOptions read) {
   read.needs_property = false;
   return read_model(session.ctx, source, read);
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/checkers/detail/cli/messenger.h"
 #include "hone/checkers/detail/settings.h"
 
 namespace hone::cli {
@@ -10,8 +11,11 @@ namespace hone::cli {
 /// `list_queries`, which also refuses a `--query` that names none of them.
 std::vector<std::string> queries_of(const Source& source, const ReadOptions& read);
 
+/// Those of the settings, with which a reader reports the files that it is led to.
+ReadOptions observed_options(const Settings& settings, const Messenger& messenger);
+
 /// For the commands that look at a model and ask nothing of it.
-Form read_without_property(Session& session, const Source& source, const Settings& settings);
+Form read_without_property(Session& session, const Source& source, ReadOptions read);
 
 /// The error's report, and a note if it is about a file whose content and extension disagree.
 std::string with_format_note(const InputError& error);

@@ -15,8 +15,9 @@ namespace {
 
 constexpr int kStatesVersion = 1;
 
-TransitionSystem system_of(Session& session, const Settings& settings) {
-  const Form form = read_without_property(session, Source::from_file(settings.model), settings);
+TransitionSystem system_of(Session& session, const Messenger& messenger, const Settings& settings) {
+  const Form form = read_without_property(session, Source::from_file(settings.model),
+                                          observed_options(settings, messenger));
   if (const auto* system = std::get_if<TransitionSystem>(&form)) return *system;
   const auto* program = std::get_if<Program>(&form);
   if (program == nullptr)
@@ -43,7 +44,8 @@ ExitStatus count_states(const Options& options) {
   const Settings& settings = options.settings();
   const auto work = [&](Session& session, const Messenger& messenger) {
     const std::unique_ptr<Backend> backend = make_backend(settings.solver, session);
-    const Number states = ReachableStates(*backend, system_of(session, settings), settings.mdd).count();
+    const Number states =
+        ReachableStates(*backend, system_of(session, messenger, settings), settings.mdd).count();
     messenger.answer(Holds, states_output(settings, states, "", session.stats));
   };
   return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
@@ -59,7 +61,7 @@ ExitStatus check_ctl(const Options& options) {
   }
   const auto work = [&](Session& session, const Messenger& messenger) {
     const std::unique_ptr<Backend> backend = make_backend(settings.solver, session);
-    TransitionSystem system = system_of(session, settings);
+    TransitionSystem system = system_of(session, messenger, settings);
     const Temporal formula = read_formula(session.ctx, detail::property_source(settings.ctl, "--ctl"),
                                           system.variables, Logic::Ctl);
     const bool holds = ReachableStates(*backend, std::move(system), settings.mdd).satisfies(formula);
@@ -68,9 +70,10 @@ ExitStatus check_ctl(const Options& options) {
     messenger.answer(exit_status(report.verdict),
                      format_report(settings, report, "", session.stats, {notes}));
   };
-  return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
-                              return format_report(settings, report, "", stats);
-                            }});
+  const auto unanswered = [&](const Report& report, const Statistics& stats) {
+    return format_report(settings, report, "", stats);
+  };
+  return run_job(settings, {.work = work, .unanswered = unanswered, .lists_inputs = true});
 }
 
 }  // namespace hone::cli

@@ -13,12 +13,13 @@ namespace {
 
 constexpr int kTracesVersion = 1;
 
-Program program_of(Session& session, const Settings& settings) {
+Program program_of(Session& session, const Messenger& messenger, const Settings& settings) {
   return std::visit(
       Overloaded{
           [](const TimedNetwork& /*network*/) -> Program { throw Unsupported("traces of timed automata"); },
           [&](const auto& model) { return to_program(session.ctx, model, session.budget).form; }},
-      read_without_property(session, Source::from_file(settings.model), settings));
+      read_without_property(session, Source::from_file(settings.model),
+                            observed_options(settings, messenger)));
 }
 
 class Listing {
@@ -99,7 +100,7 @@ class Listing {
 ExitStatus list_traces(const Options& options) {
   const Settings& settings = options.settings();
   const auto work = [&](Session& session, const Messenger& messenger) {
-    const Program program = program_of(session, settings);
+    const Program program = program_of(session, messenger, settings);
     const Traces traces = generate_traces(session, program, options);
     messenger.answer(traces.undecided.empty() ? Holds : Undecided,
                      Listing(session.ctx, settings, program).output(traces, session.stats));

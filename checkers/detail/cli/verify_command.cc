@@ -27,15 +27,13 @@ ExitStatus verify(const Options& options, const std::vector<std::string>& paths)
   const Settings& settings = options.settings();
   const std::string& out = settings.sysml.individuals_file;
   const bool writes = !out.empty() && out != "-";
-  if (writes) {
-    for (const std::string& path : paths) require_writable(out, path);
-    refuse_to_replace_a_source(out, kFirstLine.substr(0, kFirstLine.size() - 1), "--materialize");
-  }
+  if (writes) refuse_to_replace_a_source(out, kFirstLine.substr(0, kFirstLine.size() - 1), "--materialize");
   const auto work = [&](Session& session, const Messenger& messenger) {
     const auto model = [&] {
       const Stopwatch stopwatch(session.stats.seconds["reading"]);
       return sysml::Model::from_files(paths, settings.sysml.library);
     }();
+    for (const std::string& file : model.files()) messenger.input(file);
     if (settings.sysml.only_lists) {
       messenger.answer(Holds, scopes_text(settings, model.scopes()));
       return;

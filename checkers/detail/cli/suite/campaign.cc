@@ -39,6 +39,7 @@ Campaign::Campaign(std::vector<Task> tasks, std::vector<Contender> contenders, c
       limits_(limits_of(settings)),
       results_(ResultsFile::for_appending(settings.suite.results_file)),
       folder_(fs::absolute(results_.path()).string() + ".d"),
+      working_folder_(fs::current_path().string()),
       fingerprints_(folder_ + "/digests"),
       records_(tasks_.size() * contenders_.size()),
       progress_(records_.size()) {
@@ -79,6 +80,11 @@ std::string Campaign::key_of(const Task& task, const std::string& setup) {
   return digest_of(parts);
 }
 
+bool Campaign::has_current_inputs(std::size_t run, const Record& record) {
+  const Task& task = tasks_[run / contenders_.size()];
+  return fingerprints_.of_inputs(record.inputs, working_folder_, task.files) == record.inputs_key;
+}
+
 void Campaign::resume() {
   std::vector<Record> stored = results_.read_new();
   results_.mend_end();
@@ -87,7 +93,8 @@ void Campaign::resume() {
   std::vector<std::size_t> places(size());
   for (std::size_t place = 0; place < stored.size(); ++place) {
     Record& record = stored[place];
-    if (const std::optional<std::size_t> run = run_with_key(record.key)) {
+    if (const std::optional<std::size_t> run = run_with_key(record.key);
+        run && has_current_inputs(*run, record)) {
       places[*run] = place;
       records_[*run] = std::move(record);
     } else {
@@ -125,10 +132,11 @@ Order Campaign::order(std::size_t run) {
   Order order{
       .record = {keys_[run], setups_[which], contender.name, task.name, task.property_name, task.data_model,
                  task.expected, limits_, fs::path(folder_).filename().string() + output},
-      .folder = fs::current_path().string(),
+      .folder = working_folder_,
       .output_path = folder_ + output,
       .safe = contender.safe,
-      .unsafe = contender.unsafe};
+      .unsafe = contender.unsafe,
+      .task_files = task.files};
   set_command(order, contender, task, cores_, folder_ + "/links");
   for (const std::vector<std::string>& files : {contender_files_[which], inputs_of(task)}) {
     for (const std::string& file : files) order.watched.push_back({file, fingerprints_.of(file).stamp});

@@ -28,6 +28,8 @@ class Campaign {
   bool is_open(std::size_t run) const { return !records_[run]; }
   std::optional<std::size_t> run_with_key(const std::string& key) const;
   Order order(std::size_t run);
+  /// Whether the files that the record's run has looked for are still as they were.
+  bool has_current_inputs(std::size_t run, const Record& record);
 
   /// Takes in what has been appended to the results, and tells of each fault.
   void catch_up();
@@ -44,6 +46,7 @@ class Campaign {
   Limits limits_;
   ResultsFile results_;
   std::string folder_;
+  std::string working_folder_;
   Fingerprints fingerprints_;
   std::vector<std::vector<std::string>> contender_files_;
   std::vector<std::string> setups_;

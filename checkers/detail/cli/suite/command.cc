@@ -53,10 +53,33 @@ std::vector<Record> joined(std::span<const std::string> paths, const Settings& s
   return all;
 }
 
+PlannedOutputs views_of(const Settings& settings) {
+  return PlannedOutputs({settings.suite.csv_file, settings.page_file});
+}
+
 void write_views(std::span<const Record> records, const Summary& summary, const Settings& settings) {
-  if (!settings.suite.csv_file.empty()) write_file(settings.suite.csv_file, to_csv(records));
+  const PlannedOutputs views = views_of(settings);
+  for (const Record& record : records) {
+    views.protect(record.output);
+    for (const std::string& input : record.inputs) views.protect(input);
+  }
+  if (!settings.suite.csv_file.empty()) views.write(settings.suite.csv_file, to_csv(records));
   if (!settings.page_file.empty())
-    write_file(settings.page_file, report_page(records, summary, settings.page_file));
+    views.write(settings.page_file, report_page(records, summary, settings.page_file));
+}
+
+/// What the suite and its runs write, none of which is a file of a contender.
+PlannedOutputs all_outputs(std::span<const Contender> contenders, const Settings& settings) {
+  PlannedOutputs outputs = views_of(settings);
+  outputs.add_foreign(settings.suite.results_file);
+  for (const Contender& contender : contenders) {
+    for (const std::string& path : contender.outputs) outputs.add_foreign(path);
+  }
+  for (const Contender& contender : contenders) {
+    for (const std::string& path : files_of(contender)) outputs.protect(path);
+    for (const std::string& path : contender.inputs) outputs.protect(path);
+  }
+  return outputs;
 }
 
 ExitStatus report(std::span<const Record> records, const Settings& settings) {
@@ -81,7 +104,7 @@ ExitStatus compare_files(std::span<const std::string> paths, const Settings& set
 ExitStatus run(std::span<const std::string> sources, std::span<const std::string> common,
                const Settings& settings) {
   std::vector<Contender> contenders = contenders_of(settings.suite, common);
-  std::vector<Task> tasks = gather_tasks(sources, settings.read.property);
+  std::vector<Task> tasks = gather_tasks(sources, settings.read.property, all_outputs(contenders, settings));
   if (tasks.empty()) throw InputError(sources[0], "there is no task here");
   keep_selected(tasks, settings, &Task::name);
   Campaign campaign(std::move(tasks), std::move(contenders), settings);
@@ -105,9 +128,10 @@ void check_usage(const Options& options, std::span<const std::string> files) {
     if (options.is_set(name) && !settings.suite.on_slurm)
       throw InputError(std::string("--") + name, "it needs --slurm");
   }
+  const PlannedOutputs views = views_of(settings);
+  for (const std::string& input : files) views.protect(input);
   for (const std::string& output : {settings.page_file, settings.suite.csv_file}) {
     if (output.empty()) continue;
-    for (const std::string& input : files) require_writable(output, input);
     if (fs::weakly_canonical(fs::absolute(output)) ==
         fs::weakly_canonical(fs::absolute(settings.suite.results_file)))
       throw InputError(output, "this is the results file, and writing to it would destroy it");

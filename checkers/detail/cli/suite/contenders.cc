@@ -8,6 +8,7 @@
 #include <absl/strings/str_split.h>
 
 #include "hone/checkers/detail/cli/arguments.h"
+#include "hone/checkers/detail/cli/planned_outputs.h"
 #include "hone/checkers/detail/cli/program.h"
 #include "hone/checkers/detail/cli/suite/fingerprints.h"
 #include "hone/checkers/detail/cli/suite/pattern.h"
@@ -61,6 +62,8 @@ Contender configuration(const std::string& text, std::span<const std::string> co
   const std::vector<std::string> files = parse_options(commands()[0], contender.words, scratch);
   if (!files.empty()) throw InputError(files[0], "a configuration holds only options of 'hone check'");
   contender.words.insert(contender.words.begin(), own_program());
+  contender.inputs = inputs_named_by(scratch.settings());
+  contender.outputs = outputs_named_by(scratch.settings());
   return contender;
 }
 
@@ -98,10 +101,10 @@ std::vector<std::string> hone_command(const Contender& contender, const Task& ta
   constexpr double own_share_of_memory = 0.9;
   std::vector<std::string> words{contender.words[0], "check"};
   words.insert(words.end(), task.files.begin(), task.files.end());
-  const std::string extension = detail::extension_of(task.files[0]);
-  // A task definition gives Horn clauses a property file too, which says nothing.
-  const bool is_horn = extension == ".smt2";
-  if (!task.property.empty() && !(is_horn && task.property_is_file))
+  // A task definition gives Horn clauses and circuits a property file too, which says nothing.
+  constexpr std::array<std::string_view, 5> with_own_property{".smt2", ".aig", ".aag", ".btor", ".btor2"};
+  const bool has_its_own = std::ranges::count(with_own_property, detail::extension_of(task.files[0])) > 0;
+  if (!task.property.empty() && !(has_its_own && task.property_is_file && !task.property_is_ltl))
     words.push_back((task.property_is_ltl ? "--ltl=" : "--property=") + task.property);
   if (!task.data_model.empty()) words.push_back("--data-model=" + task.data_model);
   words.insert(words.end(),

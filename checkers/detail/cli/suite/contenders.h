@@ -15,6 +15,9 @@ struct Contender {
   std::vector<std::string> words;  ///< The program, then hone's options or the tool's template.
   std::string safe = {};           ///< The patterns of a tool.
   std::string unsafe = {};
+  /// What the options of this build name.
+  std::vector<std::string> inputs = {};
+  std::vector<std::string> outputs = {};
 
   bool is_hone() const { return safe.empty() && unsafe.empty(); }
 };

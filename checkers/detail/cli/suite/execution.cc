@@ -67,7 +67,7 @@ class Capture {
   std::string text_;
 };
 
-[[noreturn]] void become_run(const Order& order, pid_t parent, int out, int err) {
+[[noreturn]] void become_run(const Order& order, pid_t parent, int out, int err, int inputs) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
@@ -80,6 +80,11 @@ class Capture {
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(out, STDOUT_FILENO);
   dup2(err, STDERR_FILENO);
+  if (order.is_hone()) {
+    constexpr int number = kLinksDescriptor + 1;
+    fcntl(dup2(inputs, number), F_SETFD, 0);
+    setenv(kInputListVariable, std::to_string(number).c_str(), 1);
+  }
   if (!order.links_folder.empty()) dup2(open(order.links_folder.c_str(), O_RDONLY), kLinksDescriptor);
   if (chdir(order.folder.c_str()) != 0) write_all(STDERR_FILENO, "cannot enter " + order.folder + "\n");
   become(order.command);
@@ -94,9 +99,9 @@ class Run {
   Run(const Order& order, Descendants& descendants)
       : limits_(order.record.limits), grace_(order.is_hone() ? kGrace : 0), descendants_(descendants) {
     const pid_t self = getpid();
-    leader_ = fork();
+    leader_ = inputs_.is_open() ? fork() : -1;
     if (leader_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a run");
-    if (leader_ == 0) become_run(order, self, out_.writer.get(), err_.writer.get());
+    if (leader_ == 0) become_run(order, self, out_.writer.get(), err_.writer.get(), inputs_.get());
     out_.writer = Descriptor();
     err_.writer = Descriptor();
   }
@@ -124,6 +129,7 @@ class Run {
     }
     result_.out = out_.finish();
     result_.err = err_.finish();
+    result_.inputs = read_input_entries(inputs_.read_from(0));
     result_.memory = memory_.megabytes();
     // A process that nobody waits for takes its time with it.
     result_.cpu = std::max(result_.cpu, sampled_cpu_);
@@ -167,6 +173,7 @@ class Run {
   Descendants& descendants_;
   Capture out_;
   Capture err_;
+  Descriptor inputs_{make_input_list()};
   Clock::time_point start_ = Clock::now();
   pid_t leader_ = 0;
   bool has_ended_ = false;

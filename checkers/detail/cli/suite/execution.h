@@ -16,6 +16,7 @@ struct Execution {
   int status = 0;   ///< As from `wait`.
   std::string out;  ///< Of a long output, only both ends.
   std::string err;
+  std::vector<StampedFile> inputs;  ///< What hone has looked for.
   double cpu = 0;
   double wall = 0;
   double memory = 0;

@@ -11,9 +11,6 @@ namespace hone::cli::suite {
 /// 96 bits of SHA-256, in hexadecimal. Parts that only join to the same text differ.
 std::string digest_of(std::span<const std::string> parts);
 
-/// The size and the time of the last change, which are the same from every machine. Empty if it is missing.
-std::string stamp_of(const std::string& path);
-
 /// Digests of the contents of files. A cache spares a resumed suite from reading all its tasks again.
 class Fingerprints {
  public:
@@ -26,12 +23,19 @@ class Fingerprints {
 
   /// Throws `InputError` if it cannot be read.
   const Print& of(const std::string& path);
+  /// Of the files that a run has looked for from `folder`, found or not. Empty if there are none. Those
+  /// beside the task's own tie it to its place, as a copy of the task would have other ones.
+  std::string of_inputs(std::span<const std::string> paths, const std::string& folder,
+                        std::span<const std::string> task_files);
   void save() const;
 
  private:
+  const std::string& digest_or_absence(const std::string& path);
+
   std::string cache_path_;
   absl::flat_hash_map<std::string, std::string> by_version_;
   absl::flat_hash_map<std::string, Print> by_path_;
+  absl::flat_hash_map<std::string, std::string> of_inputs_;
   bool has_news_ = false;
 };
 

@@ -17,12 +17,18 @@ class MemberReader final : public nlohmann::json_sax<nlohmann::json> {
   bool string(string_t& value) override { return hand_over(value); }
   bool binary(binary_t& /*value*/) override { return false; }
   bool key(string_t& name) override {
-    name_ = name;
+    if (depth_ == 1) name_ = name;
     return true;
   }
-  bool start_object(std::size_t /*size*/) override { return ++depth_ > 0; }
+  bool start_object(std::size_t /*size*/) override {
+    if (depth_ == 1) is_in_list_ = false;
+    return ++depth_ > 0;
+  }
   bool end_object() override { return depth_-- > 0; }
-  bool start_array(std::size_t /*size*/) override { return depth_++ > 0; }
+  bool start_array(std::size_t /*size*/) override {
+    if (depth_ == 1) is_in_list_ = true;
+    return depth_++ > 0;
+  }
   bool end_array() override { return depth_-- > 0; }
   bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
                    const nlohmann::json::exception& /*error*/) override {
@@ -31,13 +37,14 @@ class MemberReader final : public nlohmann::json_sax<nlohmann::json> {
 
  private:
   bool hand_over(Scalar value) {
-    if (depth_ == 1) take_(name_, std::move(value));
+    if (depth_ == 1 || (depth_ == 2 && is_in_list_)) take_(name_, std::move(value));
     return depth_ > 0;
   }
 
   const std::function<void(std::string_view, Scalar)>& take_;
   std::string name_;
   std::size_t depth_ = 0;
+  bool is_in_list_ = false;
 };
 
 }  // namespace

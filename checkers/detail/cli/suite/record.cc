@@ -1,6 +1,7 @@
 #include "hone/checkers/detail/cli/suite/record.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
@@ -33,6 +34,8 @@ void for_each_field(auto& record, const auto& visit) {
   visit("memory_limit", record.limits.memory);
   visit("host", record.host);
   visit("output", record.output);
+  visit("inputs_key", record.inputs_key);
+  visit("inputs", record.inputs);
 }
 
 template <class T>
@@ -56,6 +59,12 @@ bool assign(Outcome& field, Scalar& value) {
   return found != kOutcomeNames.end();
 }
 
+/// Adds a path. These need not be UTF-8, and so are escaped.
+bool assign(std::vector<std::string>& field, Scalar& value) {
+  std::string escaped;
+  return assign(escaped, value) && absl::CUnescape(escaped, &field.emplace_back());
+}
+
 }  // namespace
 
 std::optional<Verdict> verdict_named(std::string_view name) {
@@ -70,6 +79,9 @@ std::string to_line(const Record& record) {
   for_each_field(record, [&]<class T>(const char* name, const T& field) {
     if constexpr (std::is_enum_v<T>) {
       json[name] = to_string(field);
+    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+      Json& list = json[name] = Json::array();
+      for (const std::string& path : field) list.push_back(absl::CEscape(path));
     } else {
       json[name] = field;
     }
@@ -104,6 +116,8 @@ std::string to_line(const Order& order) {
                                  order.unsafe,
                                  std::to_string(order.watched.size())};
   for (const auto& [path, stamp] : order.watched) parts.insert(parts.end(), {path, stamp});
+  parts.push_back(std::to_string(order.task_files.size()));
+  parts.insert(parts.end(), order.task_files.begin(), order.task_files.end());
   parts.insert(parts.end(), order.command.begin(), order.command.end());
   const auto append = [](std::string* out, const std::string& part) { *out += absl::CEscape(part); };
   return absl::StrJoin(parts, "\t", append) + "\n";
@@ -121,6 +135,10 @@ Order read_order(std::string_view line) {
               .safe = next(),
               .unsafe = next()};
   for (std::size_t left = std::stoul(next()); left > 0; --left) order.watched.push_back({next(), next()});
+  // A job may have been left in the queue by an earlier release, whose command starts here.
+  std::size_t files = 0;
+  if (absl::SimpleAtoi(parts.at(taken), &files)) ++taken;
+  while (order.task_files.size() < files) order.task_files.push_back(next());
   order.command.assign(parts.begin() + static_cast<std::ptrdiff_t>(taken), parts.end());
   return order;
 }

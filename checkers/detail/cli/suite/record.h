@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/checkers/detail/cli/input_list.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli::suite {
@@ -33,7 +34,7 @@ struct Limits {
 
 /// One finished run: a line of a results file, as docs/suites.md describes it.
 struct Record {
-  std::string key;    ///< A digest of all that bears on the run.
+  std::string key;    ///< A digest of all that is known to bear on the run before it starts.
   std::string setup;  ///< The same without the task.
   std::string configuration;
   std::string task;
@@ -51,6 +52,8 @@ struct Record {
   double wall = 0;
   double memory = 0;
   std::string host;
+  std::vector<std::string> inputs;  ///< The other files that hone has looked for, found or not.
+  std::string inputs_key;           ///< A digest of those, which completes the key.
 
   bool is_solved() const { return outcome == Outcome::Correct || outcome == Outcome::Unjudged; }
   /// Equal for the runs of one task.
@@ -69,11 +72,6 @@ std::optional<Verdict> verdict_named(std::string_view name);
 
 /// All that a worker needs for a run. Both ends are the same program, so it has no version.
 struct Order {
-  struct Watched {
-    std::string path;
-    std::string stamp;
-  };
-
   Record record;  ///< Up to its outcome.
   std::vector<std::string> command;
   std::string folder;        ///< To run in.
@@ -82,7 +80,8 @@ struct Order {
   /// The patterns of another tool. hone has none.
   std::string safe;
   std::string unsafe;
-  std::vector<Watched> watched;  ///< The files that the key stands for.
+  std::vector<StampedFile> watched;  ///< The files that the key stands for.
+  std::vector<std::string> task_files;
 
   bool is_hone() const { return safe.empty() && unsafe.empty(); }
 };

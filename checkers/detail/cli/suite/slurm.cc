@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <set>
 
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
@@ -30,6 +31,8 @@ struct Chunk {
   std::vector<std::size_t> runs;  ///< Those that this campaign wants.
   std::optional<ResultsFile> results = {};
   bool has_other_runs = false;
+  bool is_adopted = false;  ///< An earlier command submitted it.
+  std::chrono::steady_clock::time_point known_since = std::chrono::steady_clock::now();
 };
 
 class Cluster {
@@ -69,6 +72,7 @@ class Cluster {
 
   void adopt(const slurm::Element& element) {
     Chunk& chunk = chunks_[element];
+    chunk.is_adopted = true;
     std::ifstream orders(file_of(element, ".runs"));
     for (std::string line; std::getline(orders, line);) {
       const std::optional<std::size_t> run = campaign_.run_with_key(read_order(line).record.key);
@@ -80,7 +84,7 @@ class Cluster {
   /// False when there is nothing to wait for.
   bool step() {
     // Asked first: what an element wrote before it left the queue is then collected.
-    const std::optional<std::set<slurm::Element>> queued = slurm::queued();
+    const auto queued = slurm::queued();
     for (auto& [element, chunk] : chunks_) collect(element, chunk);
     if (!queued) {
       if (!std::exchange(is_silent_, true))
@@ -92,6 +96,7 @@ class Cluster {
       if (!queued->contains(entry.first)) retire(entry.first, entry.second);
       return !queued->contains(entry.first);
     });
+    heed_reasons(*queued);
     std::vector<bool> is_queued(campaign_.size());
     for (const auto& [element, chunk] : chunks_) {
       for (const std::size_t run : chunk.runs) is_queued[run] = true;
@@ -103,6 +108,32 @@ class Cluster {
     return is_waiting || !runs.empty();
   }
 
+  /// Slurm names the limit that a job breaks only once its scheduler has looked at the job.
+  static bool may_become_clearer(const Chunk& chunk, const std::string& reason) {
+    constexpr std::chrono::seconds patience(10);
+    return reason == "PartitionConfig" && std::chrono::steady_clock::now() < chunk.known_since + patience;
+  }
+
+  /// The runs of an adopted job that cannot start are submitted again, as this command may ask for less.
+  void heed_reasons(const std::map<slurm::Element, std::string>& queued) {
+    std::set<std::string> stuck;
+    std::string fatal;
+    for (const auto& [element, chunk] : chunks_) {
+      const std::string& reason = queued.at(element);
+      if (chunk.runs.empty() || slurm::is_usual(reason) || may_become_clearer(chunk, reason)) continue;
+      if (slurm::can_never_start(reason)) {
+        stuck.insert(element.first);
+        if (!chunk.is_adopted) fatal = reason;
+      } else if (told_reasons_.insert(reason).second) {
+        campaign_.progress().say("hone: jobs are waiting, and Slurm gives the reason " + reason);
+      }
+    }
+    std::ranges::for_each(stuck, slurm::cancel);
+    if (!fatal.empty())
+      throw InputError("--slurm", "the jobs can never start, and are cancelled; Slurm gives the reason " +
+                                      fatal + ". See --partition, --chunk and --sbatch-option");
+  }
+
   void collect(const slurm::Element& element, Chunk& chunk) {
     const fs::path path = file_of(element, ".results");
     if (std::error_code ignored; !chunk.results && fs::exists(path, ignored))
@@ -110,6 +141,7 @@ class Cluster {
     for (const Record& record : chunk.results ? chunk.results->read_new() : std::vector<Record>()) {
       const std::optional<std::size_t> run = campaign_.run_with_key(record.key);
       if (!run || !campaign_.is_open(*run)) continue;
+      if (chunk.is_adopted && !campaign_.has_current_inputs(*run, record)) continue;
       campaign_.results().append(record);
       campaign_.catch_up();
     }
@@ -192,8 +224,12 @@ class Cluster {
     std::vector<std::string> words{
         absl::StrCat("--array=0-", elements - 1, settings_.jobs > 0 ? absl::StrCat("%", at_once) : ""),
         absl::StrCat("--time=", static_cast<std::uint64_t>(minutes)),
-        absl::StrCat("--mem=", static_cast<std::size_t>(campaign_.limits().memory) + worker_megabytes),
         absl::StrCat("--cpus-per-task=", campaign_.cores())};
+    // sbatch refuses `--mem` beside `--mem-per-cpu` or `--mem-per-gpu`.
+    const auto asks_for_memory = [](const std::string& option) { return option.starts_with("--mem-per"); };
+    if (std::ranges::none_of(suite.sbatch_options, asks_for_memory))
+      words.push_back(
+          absl::StrCat("--mem=", static_cast<std::size_t>(campaign_.limits().memory) + worker_megabytes));
     if (!suite.partition.empty()) words.push_back("--partition=" + suite.partition);
     if (!suite.account.empty()) words.push_back("--account=" + suite.account);
     words.insert(words.end(), suite.sbatch_options.begin(), suite.sbatch_options.end());
@@ -214,6 +250,7 @@ class Cluster {
   fs::path root_;
   std::map<slurm::Element, Chunk> chunks_;
   std::vector<int> attempts_;
+  std::set<std::string> told_reasons_;
   bool is_silent_ = false;
 };
 

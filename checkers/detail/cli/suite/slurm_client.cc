@@ -1,6 +1,10 @@
 #include "hone/checkers/detail/cli/suite/slurm_client.h"
 
+#include <algorithm>
+#include <array>
+
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
@@ -52,16 +56,35 @@ std::size_t array_limit() {
   return std::min(*limit, setting(shown.out, "max_array_tasks").value_or(*limit));
 }
 
-std::optional<std::set<Element>> queued() {
+std::optional<std::map<Element, std::string>> queued() {
   const ProgramResult listed =
-      run_program(unfiltered({"squeue", own_jobs(), "--all", "--array", "--noheader", "--format=%K %j"}));
+      run_program(unfiltered({"squeue", own_jobs(), "--all", "--array", "--noheader", "--format=%K|%j|%r"}));
   if (!listed.succeeded) return std::nullopt;
-  std::set<Element> elements;
+  std::map<Element, std::string> elements;
   for (const auto line : absl::StrSplit(listed.out, '\n')) {
-    const std::pair<std::string, std::string> parts = absl::StrSplit(line, absl::MaxSplits(' ', 1));
-    if (std::size_t index = 0; absl::SimpleAtoi(parts.first, &index)) elements.emplace(parts.second, index);
+    const std::vector<std::string> parts = absl::StrSplit(line, absl::MaxSplits('|', 2));
+    if (std::size_t index = 0; parts.size() == 3 && absl::SimpleAtoi(parts[0], &index))
+      elements.emplace(Element(parts[1], index), parts[2]);
   }
   return elements;
+}
+
+// `InvalidAccount` is not among these: without accounting, Slurm shows it for a while and then runs the job.
+bool can_never_start(const std::string& reason) {
+  constexpr std::array<std::string_view, 9> whole{
+      "PartitionTimeLimit", "PartitionNodeLimit", "PartitionConfig",
+      "BadConstraints",     "MaxMemPerLimit",     "AccountNotAllowed",
+      "QOSNotAllowed",      "InvalidQOS",         "DependencyNeverSatisfied"};
+  // Such as `QOSMaxWallDurationPerJobLimit`. A limit for a user or an account eases as other jobs end.
+  const bool bounds_one_job = (reason.starts_with("QOSMax") || reason.starts_with("AssocMax")) &&
+                              (absl::StrContains(reason, "PerJob") || absl::StrContains(reason, "PerNode"));
+  return bounds_one_job || reason.starts_with("QOSMin") || std::ranges::count(whole, reason) > 0;
+}
+
+bool is_usual(const std::string& reason) {
+  constexpr std::array<std::string_view, 7> usual{
+      "", "None", "Priority", "Resources", "JobArrayTaskLimit", "Prolog", "Cleaning"};
+  return std::ranges::count(usual, reason) > 0;
 }
 
 std::optional<std::string> submit(const std::string& name, const std::string& folder,

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -14,8 +14,14 @@ using Element = std::pair<std::string, std::size_t>;
 /// The most elements in an array. Throws `InputError` if there is no Slurm to ask.
 std::size_t array_limit();
 
-/// This user's elements that wait or run. Nothing if the controller does not answer.
-std::optional<std::set<Element>> queued();
+/// This user's elements that wait or run, each with Slurm's reason for waiting. Nothing if the controller
+/// does not answer.
+std::optional<std::map<Element, std::string>> queued();
+
+/// Whether the reason lies in what the job asks for, so that no amount of waiting helps.
+bool can_never_start(const std::string& reason);
+/// Whether it only waits for its turn, or runs.
+bool is_usual(const std::string& reason);
 
 /// Each element runs a worker on `INDEX.runs` in the folder, into `INDEX.results`. sbatch holds `lock`
 /// meanwhile. Returns Slurm's complaint, if it has one.

@@ -84,7 +84,8 @@ Verdict expectation(const Source& table, const Cell& cell) {
 
 class Gatherer {
  public:
-  explicit Gatherer(const std::optional<std::string>& property) : property_(property) {}
+  Gatherer(const std::optional<std::string>& property, const PlannedOutputs& outputs)
+      : property_(property), outputs_(outputs) {}
 
   void add_source(const std::string& source) {
     std::error_code ignored;
@@ -102,6 +103,11 @@ class Gatherer {
   std::vector<Task> finish() { return std::move(tasks_); }
 
  private:
+  Source read(const fs::path& path) const {
+    outputs_.protect(path);
+    return Source::from_file(path);
+  }
+
   void add_file(const Entry& entry) {
     const std::string extension = extension_of(entry.path);
     if (is_table(extension)) {
@@ -109,7 +115,7 @@ class Gatherer {
     } else if (extension == ".set") {
       add_set(entry.path);
     } else if (is_definition(extension)) {
-      add_definition(entry, detail::read_task_definition(Source::from_file(entry.path)));
+      add_definition(entry, detail::read_task_definition(read(entry.path)));
     } else if (extension == ".jsonl") {
       throw InputError(entry.name, "this holds results, not tasks; see --report and --compare");
     } else {
@@ -132,7 +138,7 @@ class Gatherer {
       if (!is_model(extension) || !is_file(entry.path)) continue;
       if (!is_definition(extension)) {
         models.push_back(entry);
-      } else if (const Source source = Source::from_file(entry.path); detail::is_task_definition(source)) {
+      } else if (const Source source = read(entry.path); detail::is_task_definition(source)) {
         add_definition(entry, detail::read_task_definition(source));
         has_definitions = true;
       }
@@ -143,7 +149,7 @@ class Gatherer {
   }
 
   void add_table(const fs::path& path) {
-    const Source table = Source::from_file(path);
+    const Source table = read(path);
     const Folder folder = Folder::around(path);
     const std::vector<Row> rows = read_table(table);
     const Columns columns(rows.empty() ? Row() : rows[0]);
@@ -164,7 +170,7 @@ class Gatherer {
   }
 
   void add_set(const fs::path& path) {
-    const Source set = Source::from_file(path);
+    const Source set = read(path);
     const Folder folder = Folder::around(path);
     const std::string_view text = set.text();
     for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
@@ -187,6 +193,7 @@ class Gatherer {
     const bool has_verdicts = std::ranges::any_of(
         definition.properties, [](const auto& property) { return property.holds.has_value(); });
     for (const auto& [file, holds] : definition.properties) {
+      outputs_.protect(file);
       const bool is_wanted =
           property_ ? fs::path(file).stem() == fs::path(*property_).stem() : holds || !has_verdicts;
       if (!is_wanted) continue;
@@ -207,6 +214,8 @@ class Gatherer {
 
   void add(Task task) {
     if (task.property.empty() && property_) set_property(task, "", *property_);
+    for (const std::string& file : task.files) outputs_.protect(file);
+    if (task.property_is_file) outputs_.protect(task.property);
     const auto [known, is_new] = owners_.try_emplace(task.name, task.files[0]);
     std::error_code ignored;
     if (!is_new && known->second != task.files[0] && !fs::equivalent(known->second, task.files[0], ignored))
@@ -216,6 +225,7 @@ class Gatherer {
   }
 
   const std::optional<std::string>& property_;
+  const PlannedOutputs& outputs_;
   std::vector<Task> tasks_;
   absl::flat_hash_map<std::string, std::string> owners_;  ///< The file that has each name.
   absl::flat_hash_set<std::string> seen_;
@@ -224,8 +234,8 @@ class Gatherer {
 }  // namespace
 
 std::vector<Task> gather_tasks(std::span<const std::string> sources,
-                               const std::optional<std::string>& property) {
-  Gatherer gatherer(property);
+                               const std::optional<std::string>& property, const PlannedOutputs& outputs) {
+  Gatherer gatherer(property, outputs);
   for (const std::string& source : sources) gatherer.add_source(source);
   return gatherer.finish();
 }

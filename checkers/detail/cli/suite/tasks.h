@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/checkers/detail/cli/planned_outputs.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli::suite {
@@ -22,7 +23,8 @@ struct Task {
 
 /// Each source is a folder, a glob, a table, a task definition, a `.set` file or a model. `property` selects
 /// among those of a task definition, and goes to the tasks that have none. No task appears twice.
+/// No file on the way may be among the outputs.
 std::vector<Task> gather_tasks(std::span<const std::string> sources,
-                               const std::optional<std::string>& property);
+                               const std::optional<std::string>& property, const PlannedOutputs& outputs);
 
 }  // namespace hone::cli::suite

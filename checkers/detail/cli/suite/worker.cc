@@ -36,21 +36,40 @@ std::string next_line(std::string& buffer, int signals) {
   return line;
 }
 
-void require_unchanged(const Order& order) {
-  for (const auto& [path, stamp] : order.watched) {
-    if (stamp_of(path) != stamp)
+void require_unchanged(const Order& order, std::span<const StampedFile> files) {
+  for (const auto& [path, stamp] : files) {
+    if (stamp_of(std::filesystem::path(order.folder) / path) != stamp)
       throw InputError(path, "it changed while the suite ran; start the suite again");
   }
 }
 
-void save_output(const Order& order, const Execution& execution) {
+void add_inputs(const Order& order, const Execution& execution, Record& record) {
+  for (const StampedFile& input : execution.inputs) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(std::filesystem::path(order.folder) / input.path, "/proc/self/fd/1",
+                                    ignored))
+      throw InputError(input.path, "this is an input, and cannot take the results");
+    if (std::ranges::count(order.watched, input.path, &StampedFile::path) == 0)
+      record.inputs.push_back(input.path);
+  }
+  record.inputs_key = Fingerprints("").of_inputs(record.inputs, order.folder, order.task_files);
+  require_unchanged(order, execution.inputs);
+}
+
+/// Runs with one key and other inputs each keep their own output.
+std::string with_inputs_key(std::string path, const Record& record) {
+  if (!record.inputs_key.empty()) path.insert(path.rfind('.'), "-" + record.inputs_key);
+  return path;
+}
+
+void save_output(const std::string& path, const Order& order, const Execution& execution) {
   std::string text = "$";
   for (const std::string& word : order.command) text += " " + detail::quote_word(word);
   text += "\n" + execution.out;
   if (!execution.err.empty()) text += "\n--- standard error ---\n" + execution.err;
   std::error_code ignored;
-  std::filesystem::create_directories(std::filesystem::path(order.output_path).parent_path(), ignored);
-  write_file(order.output_path, text);
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  write_file(path, text);
 }
 
 std::string host_name() {
@@ -71,7 +90,7 @@ ExitStatus work() {
   Executor executor;
   for (std::string buffer, line; !(line = next_line(buffer, signals)).empty();) {
     const Order order = read_order(line);
-    require_unchanged(order);
+    require_unchanged(order, order.watched);
     const Execution execution = executor.run(order, alarms);
     if (execution.stopped_by == Limit::Cancelled) return Undecided;
     Record record = judge(order, execution);
@@ -82,8 +101,10 @@ ExitStatus work() {
                                    absl::StrContains(record.detail, std::string(describe(Limit::Cancelled))));
     if (constexpr int patience_ms = 100; may_be_cancelled && is_readable(signals, patience_ms))
       return Undecided;
-    require_unchanged(order);
-    save_output(order, execution);
+    require_unchanged(order, order.watched);
+    add_inputs(order, execution, record);
+    record.output = with_inputs_key(record.output, record);
+    save_output(with_inputs_key(order.output_path, record), order, execution);
     append_record(STDOUT_FILENO, "the results file", record);
     if (is_led && !write_all(STDIN_FILENO, ".")) return Undecided;
   }
