@@ -50,8 +50,7 @@ class CWitnesses(InScratch):
                         self.witness(program, "--engine", engine), re.DOTALL)
                     place = (program, kind, int(line), int(column))
                     self.assertTrue(self.holds_in_a_run(*place, value), value)
-                    # What the caller needs of a result rests on its own variables, which are out of scope.
-                    excludes = f"({{ int x = {-1 if name == 'calls' else 1000}; !({value}); }})"
+                    excludes = f"({{ int x = 1000, n = 2000; !({value}); }})"
                     self.assertTrue(self.holds_in_a_run(*place, excludes), value)
 
     def test_a_macro_has_no_place_for_an_invariant(self):

@@ -4,8 +4,9 @@ import json
 import os
 import shutil
 import subprocess
+import time
 
-from support import HONE, MODELS, ROOT, InScratch
+from support import HONE, MODELS, ROOT, SCRIPT, InScratch
 
 FILES = {
     "m.c": '#include <assert.h>\n#include "f.h"\nint main(void) { assert(f() == WANTED); }\n',
@@ -90,6 +91,19 @@ class Outputs(WithFiles):
         self.expect_refusal("suite", "empty.c", "--results", "empty.h")
         self.expect_refusal("suite", "compile_commands.json", "--html", "inc/deep.h")
         self.expect_refusal("suite", "--report", "hone-results.jsonl", "--csv", "inc/deep.h")
+
+    def test_an_interrupted_suite_replaces_only_its_own_views(self):
+        self.write("slow.sh", "touch started; sleep 60")
+        self.hone("suite", "tool.sh", *SCRIPT, "--html", "page.html")
+        for page, status in (("inc/f.h", 2), ("page.html", 3)):
+            (self.folder / "started").unlink(missing_ok=True)
+            suite = subprocess.Popen([HONE, "suite", "slow.sh", *SCRIPT, "--html", page], cwd=self.folder,
+                                     stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            while suite.poll() is None and not (self.folder / "started").exists():
+                time.sleep(0.02)
+            suite.terminate()
+            self.assertEqual(suite.wait(), status)
+        self.assertEqual((self.folder / "inc/f.h").read_text(), FILES["inc/f.h"])
 
     def test_an_earlier_output_is_replaced_and_the_report_lists_the_inputs(self):
         self.write("proof", "old")

@@ -88,12 +88,14 @@ void apply(const Specification& specification, Task& task) {
   task.property = specification.property;
 }
 
+void report_files(const hone::detail::TaskDefinition& definition, const FileObserver& observer) {
+  for (const std::string& file : definition.files) observer(file);
+  for (const auto& property : definition.properties) observer(property.file);
+}
+
 void read_definition(const Source& source, bool wants_property, Task& task) {
   const hone::detail::TaskDefinition definition = hone::detail::read_task_definition(source);
-  if (task.observer) {
-    for (const std::string& file : definition.files) task.observer(file);
-    for (const auto& property : definition.properties) task.observer(property.file);
-  }
+  if (task.observer) report_files(definition, task.observer);
   if (definition.unknown_key)
     throw source.error(definition.unknown_key->first, "unknown key '" + definition.unknown_key->second + "'");
   if (!definition.language.empty() && definition.language != "C")

@@ -57,15 +57,22 @@ PlannedOutputs views_of(const Settings& settings) {
   return PlannedOutputs({settings.suite.csv_file, settings.page_file});
 }
 
-void write_views(std::span<const Record> records, const Summary& summary, const Settings& settings) {
+void write_views(std::span<const Record> records, const Summary& summary, const Settings& settings,
+                 bool has_open_runs = false) {
   const PlannedOutputs views = views_of(settings);
   for (const Record& record : records) {
     views.protect(record.output);
     for (const std::string& input : record.inputs) views.protect(input);
   }
-  if (!settings.suite.csv_file.empty()) views.write(settings.suite.csv_file, to_csv(records));
+  const auto write = [&](const std::string& path, const std::string& content, const char* option) {
+    // A run that was cut short has not said what it read.
+    if (constexpr std::size_t telling = 15; has_open_runs)
+      refuse_to_replace_a_source(path, content.substr(0, telling), option);
+    views.write(path, content);
+  };
+  if (!settings.suite.csv_file.empty()) write(settings.suite.csv_file, to_csv(records), "--csv");
   if (!settings.page_file.empty())
-    views.write(settings.page_file, report_page(records, summary, settings.page_file));
+    write(settings.page_file, report_page(records, summary, settings.page_file), "--html");
 }
 
 /// What the suite and its runs write, none of which is a file of a contender.
@@ -82,10 +89,10 @@ PlannedOutputs all_outputs(std::span<const Contender> contenders, const Settings
   return outputs;
 }
 
-ExitStatus report(std::span<const Record> records, const Settings& settings) {
+ExitStatus report(std::span<const Record> records, const Settings& settings, bool has_open_runs = false) {
   const Summary summary = summarise(records);
   print(settings.json ? dump(to_json(summary)) + "\n" : to_text(summary));
-  write_views(records, summary, settings);
+  write_views(records, summary, settings, has_open_runs);
   return summary.alarms.empty() ? Holds : Violated;
 }
 
@@ -118,7 +125,7 @@ ExitStatus run(std::span<const std::string> sources, std::span<const std::string
                                    : "hone: the results are in " + path);
   std::vector<Record> records = campaign.take_records();
   anchor_outputs(records, path);
-  const ExitStatus status = report(records, settings);
+  const ExitStatus status = report(records, settings, open > 0);
   return status == Holds && open > 0 ? Undecided : status;
 }
 

@@ -104,7 +104,8 @@ std::vector<std::string> hone_command(const Contender& contender, const Task& ta
   // A task definition gives Horn clauses and circuits a property file too, which says nothing.
   constexpr std::array<std::string_view, 5> with_own_property{".smt2", ".aig", ".aag", ".btor", ".btor2"};
   const bool has_its_own = std::ranges::count(with_own_property, detail::extension_of(task.files[0])) > 0;
-  if (!task.property.empty() && !(has_its_own && task.property_is_file && !task.property_is_ltl))
+  const bool is_ignored = has_its_own && task.property_is_file && !task.property_is_ltl;
+  if (!task.property.empty() && !is_ignored)
     words.push_back((task.property_is_ltl ? "--ltl=" : "--property=") + task.property);
   if (!task.data_model.empty()) words.push_back("--data-model=" + task.data_model);
   words.insert(words.end(),
