@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hone/core/form.h"
+#include "hone/formalisms/file_observer.h"
 #include "hone/formalisms/source.h"
 
 namespace hone {
@@ -32,6 +33,7 @@ struct ReadOptions {
   /// Every run that the property speaks of violates it, so the model is safe only if a proof would be
   /// vacuous. It bears only on a model that comes as a `Program`.
   bool asks_for_any_run = false;
+  FileObserver observer = {};  ///< For the files that none of the options above names.
 };
 
 /// An input language.

@@ -1,7 +1,6 @@
 #include "hone/checkers/detail/cli/commands.h"
 #include "hone/checkers/detail/cli/graphviz.h"
 #include "hone/checkers/detail/cli/job.h"
-#include "hone/checkers/detail/cli/output.h"
 #include "hone/checkers/detail/cli/reading.h"
 #include "hone/checkers/detail/routes.h"
 #include "hone/core/liveness.h"
@@ -23,9 +22,10 @@ std::string target_format(const Options& options) {
   return is_svg(settings.export_file) ? "svg" : "dot";
 }
 
-Form one_question(Session& session, const Source& source, const Options& options) {
+Form one_question(Session& session, const Messenger& messenger, const Source& source,
+                  const Options& options) {
   require_one_query(source, options);
-  return read_model(session.ctx, source, options.settings().read);
+  return read_model(session.ctx, source, observed_options(options.settings(), messenger));
 }
 
 TransitionSystem finite_system(Session& session, const Form& form) {
@@ -36,15 +36,15 @@ TransitionSystem finite_system(Session& session, const Form& form) {
   return detail::Routes(form, *backend).system().form;
 }
 
-std::string converted(Session& session, const Source& source, const Options& options,
-                      const std::string& format) {
+std::string converted(Session& session, const Messenger& messenger, const Source& source,
+                      const Options& options, const std::string& format) {
   if (format == "horn")
-    return write_horn(session.ctx, one_question(session, source, options), session.budget);
+    return write_horn(session.ctx, one_question(session, messenger, source, options), session.budget);
   if (format == "aiger")
-    return detail::write_aiger(session.ctx, finite_system(session, one_question(session, source, options)),
-                               detail::extension_of(options.settings().export_file) == ".aig",
-                               session.budget);
-  const std::string dot = to_dot(session.ctx, read_without_property(session, source, options));
+    return detail::write_aiger(
+        session.ctx, finite_system(session, one_question(session, messenger, source, options)),
+        detail::extension_of(options.settings().export_file) == ".aig", session.budget);
+  const std::string dot = to_dot(session.ctx, read_without_property(session, messenger, source, options));
   return format == "svg" ? to_svg(dot) : dot;
 }
 
@@ -53,10 +53,9 @@ std::string converted(Session& session, const Source& source, const Options& opt
 ExitStatus export_model(const Options& options) {
   const Settings& settings = options.settings();
   const std::string format = target_format(options);
-  prepare_output(settings, settings.export_file);
   const auto work = [&](Session& session, const Messenger& messenger) {
     const Source source = Source::from_file(settings.model);
-    const std::string text = converted(session, source, options, format);
+    const std::string text = converted(session, messenger, source, options, format);
     if (!settings.export_file.empty()) messenger.file(settings.export_file, text);
     messenger.answer(Holds, settings.export_file.empty() ? text : "");
   };

@@ -41,8 +41,15 @@ void require_one_query(const Source& source, const Options& options) {
     throw InputError(source.name(), absl::StrCat("there are ", queries, " queries; choose one with --query"));
 }
 
-Form read_without_property(Session& session, const Source& source, const Options& options) {
-  ReadOptions read = options.settings().read;
+ReadOptions observed_options(const Settings& settings, const Messenger& messenger) {
+  ReadOptions read = settings.read;
+  read.observer = messenger.observer();
+  return read;
+}
+
+Form read_without_property(Session& session, const Messenger& messenger, const Source& source,
+                           const Options& options) {
+  ReadOptions read = observed_options(options.settings(), messenger);
   if (format_of(source, read).queries_are_models) require_one_query(source, options);
   read.needs_property = false;
   return read_model(session.ctx, source, read);

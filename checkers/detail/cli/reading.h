@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/checkers/detail/cli/messenger.h"
 #include "hone/checkers/detail/settings.h"
 #include "hone/checkers/options.h"
 
@@ -15,8 +16,12 @@ std::vector<std::string> queries_of(const Source& source, const ReadOptions& rea
 /// answer.
 void require_one_query(const Source& source, const Options& options);
 
+/// Those of the settings, with which a reader reports the files that it is led to.
+ReadOptions observed_options(const Settings& settings, const Messenger& messenger);
+
 /// For the commands that look at a model and ask nothing of it.
-Form read_without_property(Session& session, const Source& source, const Options& options);
+Form read_without_property(Session& session, const Messenger& messenger, const Source& source,
+                           const Options& options);
 
 /// The error's report, and a note if it is about a file whose content and extension disagree.
 std::string with_format_note(const InputError& error);

@@ -53,16 +53,46 @@ std::vector<Record> joined(std::span<const std::string> paths, const Settings& s
   return all;
 }
 
-void write_views(std::span<const Record> records, const Summary& summary, const Settings& settings) {
-  if (!settings.suite.csv_file.empty()) write_file(settings.suite.csv_file, to_csv(records));
-  if (!settings.page_file.empty())
-    write_file(settings.page_file, report_page(records, summary, settings.page_file));
+PlannedOutputs views_of(const Settings& settings) {
+  return PlannedOutputs({settings.suite.csv_file, settings.page_file});
 }
 
-ExitStatus report(std::span<const Record> records, const Settings& settings) {
+void write_views(std::span<const Record> records, const Summary& summary, const Settings& settings,
+                 bool has_open_runs = false) {
+  const PlannedOutputs views = views_of(settings);
+  for (const Record& record : records) {
+    views.protect(record.output);
+    for (const std::string& input : record.inputs) views.protect(input);
+  }
+  const auto write = [&](const std::string& path, const std::string& content, const char* option) {
+    // A run that was cut short has not said what it read.
+    if (constexpr std::size_t telling = 15; has_open_runs)
+      refuse_to_replace_a_source(path, content.substr(0, telling), option);
+    views.write(path, content);
+  };
+  if (!settings.suite.csv_file.empty()) write(settings.suite.csv_file, to_csv(records), "--csv");
+  if (!settings.page_file.empty())
+    write(settings.page_file, report_page(records, summary, settings.page_file), "--html");
+}
+
+/// What the suite and its runs write, none of which is a file of a contender.
+PlannedOutputs all_outputs(std::span<const Contender> contenders, const Settings& settings) {
+  PlannedOutputs outputs = views_of(settings);
+  outputs.add_foreign(settings.suite.results_file);
+  for (const Contender& contender : contenders) {
+    for (const std::string& path : contender.outputs) outputs.add_foreign(path);
+  }
+  for (const Contender& contender : contenders) {
+    for (const std::string& path : files_of(contender)) outputs.protect(path);
+    for (const std::string& path : contender.inputs) outputs.protect(path);
+  }
+  return outputs;
+}
+
+ExitStatus report(std::span<const Record> records, const Settings& settings, bool has_open_runs = false) {
   const Summary summary = summarise(records);
   print(settings.json ? dump(to_json(summary)) + "\n" : to_text(summary));
-  write_views(records, summary, settings);
+  write_views(records, summary, settings, has_open_runs);
   return summary.alarms.empty() ? Holds : Violated;
 }
 
@@ -81,7 +111,7 @@ ExitStatus compare_files(std::span<const std::string> paths, const Settings& set
 ExitStatus run(std::span<const std::string> sources, std::span<const std::string> common,
                const Settings& settings) {
   std::vector<Contender> contenders = contenders_of(settings.suite, common);
-  std::vector<Task> tasks = gather_tasks(sources, settings.read.property);
+  std::vector<Task> tasks = gather_tasks(sources, settings.read.property, all_outputs(contenders, settings));
   if (tasks.empty()) throw InputError(sources[0], "there is no task here");
   keep_selected(tasks, settings, &Task::name);
   Campaign campaign(std::move(tasks), std::move(contenders), settings);
@@ -95,7 +125,7 @@ ExitStatus run(std::span<const std::string> sources, std::span<const std::string
                                    : "hone: the results are in " + path);
   std::vector<Record> records = campaign.take_records();
   anchor_outputs(records, path);
-  const ExitStatus status = report(records, settings);
+  const ExitStatus status = report(records, settings, open > 0);
   return status == Holds && open > 0 ? Undecided : status;
 }
 
@@ -105,9 +135,10 @@ void check_usage(const Options& options, std::span<const std::string> files) {
     if (options.is_set(name) && !settings.suite.on_slurm)
       throw InputError(std::string("--") + name, "it needs --slurm");
   }
+  const PlannedOutputs views = views_of(settings);
+  for (const std::string& input : files) views.protect(input);
   for (const std::string& output : {settings.page_file, settings.suite.csv_file}) {
     if (output.empty()) continue;
-    for (const std::string& input : files) require_writable(output, input);
     if (fs::weakly_canonical(fs::absolute(output)) ==
         fs::weakly_canonical(fs::absolute(settings.suite.results_file)))
       throw InputError(output, "this is the results file, and writing to it would destroy it");

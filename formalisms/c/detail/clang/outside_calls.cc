@@ -33,6 +33,12 @@ Value is_plain_result(llvm::StringRef function, const Value& result) {
   return listed(kSucceedOrFail, function) ? is_within(-1, 0) : integer(0, kBool);
 }
 
+/// A token stands in the file also if it is part of an argument of a macro. One from a macro's body does not.
+clang::SourceLocation written_at(const clang::SourceManager& sources, clang::SourceLocation token) {
+  while (sources.isMacroArgExpansion(token)) token = sources.getImmediateSpellingLoc(token);
+  return token.isFileID() ? token : clang::SourceLocation();
+}
+
 }  // namespace
 
 bool is_stream(QualType target) {
@@ -45,7 +51,8 @@ void Body::let_point_outside(const Value& aggregate, const std::string& function
   emit({.kind = Kind::Clobber, .operands = {aggregate}, .number = 1, .text = function});
 }
 
-Value Body::any_result(const FunctionDecl& callee, QualType type) {
+Value Body::any_result(const FunctionDecl& callee, const clang::CallExpr& call) {
+  const QualType type = call.getType();
   if (type->isRecordType()) {
     Value result = scratch(type);
     if (has_pointer(type)) let_point_outside(result, callee.getNameAsString());
@@ -54,7 +61,9 @@ Value Body::any_result(const FunctionDecl& callee, QualType type) {
   const auto scalar = layout_.scalar(callee.getReturnType());
   if (!scalar)
     return type->isVoidType() ? nothing() : unsupported("the result of " + callee.getNameAsString());
-  const Value result = produce({.kind = Kind::Input, .text = callee.getNameAsString()}, *scalar);
+  const ir::Where end = locate(written_at(file_->getSourceManager(), call.getRParenLoc()));
+  const Value result =
+      produce({.kind = Kind::Input, .text = callee.getNameAsString(), .call_end = end}, *scalar);
   return type->isVoidType() ? nothing() : converted(result, callee.getReturnType(), type);
 }
 
@@ -64,7 +73,7 @@ Value Body::finish_external(const FunctionDecl& callee, const Call& call) {
     return nothing();
   }
   linker_.note_external(callee);
-  Value result = any_result(callee, call.source->getType());
+  Value result = any_result(callee, *call.source);
   if (callee.hasAttr<clang::ReturnsNonNullAttr>() && is_pointer(result->type)) assume(truth(result));
   return result;
 }
