@@ -35,8 +35,8 @@ struct HornSystem {
 
   /// A symbol of the input whose value a solution may choose.
   struct DeclaredConstant {
-    std::string name;
-    Term term;  ///< One of the `constants`, or its value if no clause depends on it.
+    std::string name;  ///< Empty for a result that the theory leaves open.
+    Term term;         ///< One of the `constants`, or its value if no clause depends on it.
   };
 
   /// Evidence for `unsafe`: a derivation whose last step derives `false`.

@@ -97,7 +97,7 @@ Form read_with_monitor(Context& ctx, const Source& source, const Format& format,
   options.needs_property = false;
   if (options.asks_for_any_run) {
     options.hoa.reset();
-    options.ltl = options.only_infinite_runs ? std::optional<std::string>("1 < 0") : std::nullopt;
+    options.ltl = options.only_infinite_runs ? std::optional<std::string>("not true") : std::nullopt;
   }
   Form form = format.read(ctx, source, options);
   // The readers of programs know where a step ends, and have added the monitor.

@@ -160,7 +160,8 @@ std::string write_horn(Context& ctx, const Form& form, const Budget& budget) {
   require_well_formed(ctx, form);
   if (const auto* horn = std::get_if<HornSystem>(&form)) {
     for (const auto& [name, term] : horn->declared_constants) {
-      if (ctx.is_variable(term)) throw Unsupported("the declared constant '" + name + "', in an export");
+      if (!name.empty() && ctx.is_variable(term))
+        throw Unsupported("the declared constant '" + name + "', in an export");
     }
   }
   HornSystem system = std::visit([&](const auto& model) { return clauses_of(ctx, model, budget); }, form);

@@ -74,9 +74,11 @@ Certification for_all_constants(Session& session, const HornSystem& system,
                                 std::span<Backend* const> backends) {
   const std::vector<Obligation> open = detail::independence(session.ctx, system, derivation, session.budget);
   if (open.empty()) return {Status::Accepted, "the interpreter"};
-  const Certification proof = prove(session.budget, open, backends);
-  if (proof.status != Status::Accepted) throw Unsupported(open[0].failure);
-  return {Status::Accepted, "the interpreter and " + proof.detail};
+  for (const Obligation& one : open) {
+    const Certification proof = prove(session.budget, {one}, backends);
+    if (proof.status == Status::Accepted) return {Status::Accepted, "the interpreter and " + proof.detail};
+  }
+  throw Unsupported(open[0].failure);
 }
 
 template <class Model, class Claim>

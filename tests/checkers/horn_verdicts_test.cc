@@ -1,3 +1,4 @@
+#include <absl/strings/str_cat.h>
 #include <gtest/gtest.h>
 
 #include "hone/formalisms/horn_writer.h"
@@ -35,8 +36,9 @@ TEST_F(HornVerdicts, CountsOfZ3AgreeWithCounting) {
                                                                  {"pbge 5 1 2 4", bits >= 5},
                                                                  {"pbeq 6 1 2 4", bits == 6}}) {
       const Valuation none;
-      EXPECT_EQ(Evaluator(ctx, none).holds(formula("(= 1 (if ((_ " + head + ")" + operands + ") 1 0))")),
-                holds)
+      EXPECT_EQ(
+          Evaluator(ctx, none).holds(formula(absl::StrCat("(= 1 (if ((_ ", head, ")", operands, ") 1 0))"))),
+          holds)
           << head << operands;
     }
   }
@@ -54,6 +56,12 @@ TEST_F(HornVerdicts, ASolutionChoosesTheDeclaredConstants) {
   EXPECT_EQ(decide(fact + "(assert (= x1 3)) (assert (= x1 4))"), Verdict::Unsafe);
   EXPECT_THROW(write_horn(ctx, script(fact), session.budget), Unsupported);
   EXPECT_THROW(decide(fact + "(assert (p (unused 1)))"), Unsupported);
+}
+
+TEST_F(HornVerdicts, ASolutionChoosesWhatADivisionByZeroGives) {
+  EXPECT_EQ(decide("(assert (= (div 1 0) 5))"), Verdict::Unknown);
+  EXPECT_EQ(decide("(assert (p 2)) (assert (forall ((v Int)) (=> (p v) (= (div 6 v) 5))))"), Verdict::Unsafe);
+  EXPECT_EQ(decide("(assert (p (div 1 0))) (assert (forall ((v Int)) (not (p v))))"), Verdict::Unsafe);
 }
 
 TEST_F(HornVerdicts, AModelDefinesTheDeclaredConstants) {

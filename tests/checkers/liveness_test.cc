@@ -139,6 +139,26 @@ TEST_F(Liveness, EnumerationLiteralsAreBareOrQualified) {
   EXPECT_EQ(decide(with_ltl("m.xsts", kLight, "F G light = Red")), Verdict::Unsafe);
 }
 
+TEST_F(Liveness, AFormulaMeansWhatTheModelWouldMeanByIt) {
+  const std::string quarter = "main process p { var r : rat init loc a loc b a -> b { r := 1 % 4 } }";
+  EXPECT_EQ(decide(with_ltl("m.cfa", quarter, "G r < 1.0/2.0")), Verdict::Safe);
+  for (const char* ltl : {"G r < 1/2", "G 1 % 4 = r"})
+    EXPECT_THROW(with_ltl("m.cfa", quarter, ltl), InputError);
+  const std::string equal =
+      "main process p { var f : fp[5,11] var g : fp[5,11] init loc a loc b a -> b { assume f = g } a -> b { "
+      "assume f /= g } }";
+  EXPECT_EQ(decide(with_ltl("m.cfa", equal, "G f = f")), Verdict::Unsafe);
+  const std::string hidden = "var x : int main process p { var x : int init loc a loc b a -> b { x := 1 } }";
+  EXPECT_THROW(with_ltl("m.cfa", hidden, "G x = 1"), InputError);
+  EXPECT_EQ(decide(with_ltl("m.cfa", hidden, "G x#2 = 1")), Verdict::Safe);
+  const std::string local =
+      "type C : { Red, Blue } var c : C = Red trans { local var Red : C = Blue; } init {} env {}";
+  EXPECT_EQ(decide(with_ltl("m.xsts", local, "G c = Red")), Verdict::Safe);
+  const std::string net = "<pnml><net id='n'><place id='1'/></net></pnml>";
+  EXPECT_THROW(with_ltl("m.pnml", net, "G 1 <= 2"), InputError);
+  EXPECT_EQ(decide(with_ltl("m.pnml", net, "G '1' < 1")), Verdict::Safe);
+}
+
 TEST_F(Liveness, ThatNoStateRepeatsIsNoProof) {
   const Form rising = with_ltl(
       "m.cfa", "main process p { var x : int init loc a loc b a -> b { x := 0 } b -> b { x := x + 1 } }",

@@ -15,7 +15,7 @@ class UppaalVerdicts : public testing::Test, public test::Workbench {
     const Form form = read_model(ctx, Source("m.xta", model), {.property = query});
     const Report report = verify(form, options.set("timeout", "60"));
     EXPECT_THAT(report.rejections, testing::IsEmpty());
-    const std::string verdict(to_string(report.verdict));
+    std::string verdict(to_string(report.verdict));
     if (report.verdict == Verdict::Safe) return verdict;
     return verdict + " " + (report.evidence ? explain(ctx, form, *report.evidence) : report.reason);
   }
@@ -47,6 +47,12 @@ TEST_F(UppaalVerdicts, RarerSpellingsAreRead) {
   EXPECT_EQ(answer(idle(record + "{ b: 2, 3, a: 1 };"), "A[] s.a == 1 && s.b == 2 && s.c == 3"), "safe");
   for (const char* bad : {"{ b: 2, 3, b: 1 };", "{ c: 2, 3, 1 };", "{ d: 1, 2, 3 };", "{ a: 1, b: 2 };"})
     EXPECT_THROW(answer(idle(record + bad), "A[] true"), InputError) << bad;
+}
+
+TEST_F(UppaalVerdicts, ACompoundAssignmentReadsItsTargetFirst) {
+  EXPECT_EQ(answer(idle("int x = 1; int f() { x = 10; return 1; } void __ON_BEGIN__() { x += f(); }"),
+                   "A[] x == 2"),
+            "safe");
 }
 
 TEST_F(UppaalVerdicts, APowerIsARepeatedProduct) {

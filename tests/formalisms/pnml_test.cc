@@ -115,6 +115,11 @@ TEST(Pnml, GuardsAndPrioritiesAreRefusedWhereverTheyStand) {
             "; t:");
 }
 
+TEST(Pnml, AWeightOnAnInhibitorOfPromIsRefused) {
+  const std::string arc = link("p", "t", label("arctype", "inhibitor") + label("inscription", "2"));
+  EXPECT_THAT(why_refused(in_net(node("place", "p") + node("transition", "t") + arc)), HasSubstr("a weight"));
+}
+
 TEST(Pnml, PipeMayUseOneColour) {
   const auto marked = [](const std::string& id, const std::string& tokens) {
     return node("place", id, "<initialMarking><value>" + tokens + "</value></initialMarking>");
@@ -122,6 +127,7 @@ TEST(Pnml, PipeMayUseOneColour) {
   EXPECT_EQ(outline(in_net(marked("p", "Default,0,Red,2") + marked("q", "Red,1"))), "p=2 q=1");
   EXPECT_THAT(why_refused(in_net(marked("p", "Default,1") + marked("q", "Red,1"))), HasSubstr("coloured"));
   EXPECT_THAT(why_refused(in_net(marked("p", "Default,#(q)"))), HasSubstr("the expression"));
+  EXPECT_THAT(why_refused(in_net(marked("p", "1,000"))), HasSubstr("expected a number of tokens"));
   EXPECT_THAT(why_refused(in_net(node("transition", "t", "<rate><value>#(p)</value></rate>"))),
               HasSubstr("rate"));
 }

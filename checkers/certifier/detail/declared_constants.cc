@@ -13,14 +13,18 @@ std::vector<Obligation> independence(Context& ctx, const HornSystem& system,
   if (declared.empty()) return {};
 
   std::vector<Term> unknowns;
+  TermMap<Term> as_replayed;
   std::vector<Term> conditions;
   std::vector<std::vector<Term>> facts;
   for (const auto& step : derivation.steps) {
     budget.poll();
     const HornSystem::Clause& clause = system.clauses[step.clause];
     TermMap<Term> copies;
-    for (const Term variable : clause.variables)
+    for (std::size_t i = 0; i < clause.variables.size(); ++i) {
+      const Term variable = clause.variables[i];
       copies[variable] = unknowns.emplace_back(ctx.variable(ctx.name(variable), ctx.sort(variable)));
+      as_replayed[unknowns.back()] = ctx.constant(ctx.sort(variable), step.values[i]);
+    }
     Substitution copied(ctx, std::move(copies));
     conditions.push_back(copied(clause.constraint));
     for (std::size_t i = 0; i < clause.body.size(); ++i) {
@@ -37,16 +41,11 @@ std::vector<Obligation> independence(Context& ctx, const HornSystem& system,
   const auto found = std::ranges::find_if(read, [&](Term variable) { return declared.contains(variable); });
   if (found == read.end()) return {};
   const std::string dependence =
-      "a derivation that depends on the declared constant '" + ctx.name(*found) + "'";
+      "a derivation that depends on the value of '" + ctx.name(*found) + "', which a solution may choose";
   if (!derivation.repetitions.empty()) throw Unsupported(dependence);
-  TermMap<Term> open_results;
-  for (std::size_t i = 0; i < system.constants.size(); ++i) {
-    const Term constant = system.constants[i].term;
-    if (!declared.contains(constant))
-      open_results[constant] = ctx.constant(ctx.sort(constant), derivation.constants[i]);
-  }
-  const Term fails = ctx.negate(Substitution(ctx, std::move(open_results))(ctx.all(conditions)));
-  return {{quantify(ctx, Op::Forall, unknowns, fails), dependence}};
+  const Term fails = ctx.negate(ctx.all(conditions));
+  return {{Substitution(ctx, std::move(as_replayed))(fails), dependence},
+          {quantify(ctx, Op::Forall, unknowns, fails), dependence}};
 }
 
 }  // namespace hone::detail

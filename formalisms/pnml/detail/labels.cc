@@ -138,7 +138,7 @@ Number Labels::coloured_count(const Label& label) {
 Number Labels::count_of(const Label& label) {
   if (const auto count = black_tokens(label.text)) return *count;
   if (is_reference_net_) refuse(label.element, "the token " + in_quotes(label.text) + " of a reference net");
-  if (absl::StrContains(label.text, ",")) return coloured_count(label);
+  if (absl::StrContains(label.text, ",") && !absl::ascii_isdigit(label.text[0])) return coloured_count(label);
   const auto named = constants_.find(label.text);
   if (const auto count = whole_number(named == constants_.end() ? label.text : named->second)) return *count;
   if (absl::StrContains(label.text, "#("))
@@ -270,7 +270,9 @@ Graph::Arc Labels::read_arc(Element element) {
   }
   const ArcKind kind = arc_kind(element);
   const Number weight = agreed_count(weights).value_or(1);
-  if (weight != 1 && (kind == ArcKind::Reset || (is_reference_net_ && kind != ArcKind::Plain)))
+  // ProM and pm4py, which write `arctype`, do not agree with the others on what such a weight means.
+  const bool counts_special_arcs = !is_reference_net_ && file_.children(element, {"arctype"}).empty();
+  if (weight != 1 && kind != ArcKind::Plain && (kind == ArcKind::Reset || !counts_special_arcs))
     refuse(element, "a weight on an arc of this type");
   return {kind, "", "", weight, file_.tag(element), is_yasper_ || kind == ArcKind::BothWays};
 }

@@ -30,6 +30,7 @@ void DeclaredConstants::note_assertion(Term formula) {
 }
 
 void DeclaredConstants::add_to(HornSystem& system) {
+  for (const Variable& open : system.constants) system.declared_constants.push_back({"", open.term});
   if (declared_.empty()) return;
   Substitution fixed(*ctx_, values_);
   std::vector<Term> terms;

@@ -16,7 +16,8 @@ class DeclaredConstants {
   Term declare(std::string_view name, Sort sort, Position origin);
   /// Learns the values that an assertion such as `(= n 5)` fixes.
   void note_assertion(Term formula);
-  /// Puts each fixed value in the place of its constant, and lists them all.
+  /// Puts each fixed value in the place of its constant, and lists them all, after the open results that the
+  /// system has.
   void add_to(HornSystem& system);
 
  private:

@@ -71,6 +71,7 @@ std::string write_horn_model(Context& ctx, const HornSystem& system, const HornS
   // The invariant holds whatever the declared constants are, so any values will do.
   TermMap<Term> values;
   for (const auto& [name, term] : system.declared_constants) {
+    if (name.empty()) continue;
     const Sort sort = ctx.sort(term);
     const Term value = values[term] = ctx.is_variable(term) ? ctx.constant(sort, Value::zero(sort)) : term;
     absl::StrAppend(&text, "  (define-fun ", declared_symbol(name), " () ", smtlib_sort(sort), " ",

@@ -236,7 +236,7 @@ std::vector<Term> TermReader::bind(const SExpr& sorted_names, Term (Context::*ma
 }
 
 void TermReader::declare(const SExpr& name, Term meaning) {
-  if (name.is("true") || name.is("false"))
+  if (name.text == "true" || name.text == "false")
     throw source_->error(name.offset, in_quotes(name.text) + " cannot name a variable");
   if (!variables_.declare(name.text, meaning))
     throw source_->error(name.offset, in_quotes(name.text) + " is bound twice");

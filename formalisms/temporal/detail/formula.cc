@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "hone/core/walk.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/term_factory.h"
 #include "hone/formalisms/temporal.h"
@@ -60,7 +61,9 @@ class Elaboration {
   Elaboration(Context& ctx, std::span<const Variable> variables, Logic logic)
       : ctx_(ctx), terms_(ctx), logic_(logic) {
     for (const Variable& variable : variables) {
-      variables_.emplace(ctx.name(variable.term), variable.term);
+      // A local of a block is out of scope.
+      if (variable.role != Variable::Role::Temporary)
+        variables_.emplace(ctx.name(variable.term), variable.term);
       Sort sort = ctx.sort(variable.term);
       for (; sort.is_array(); sort = sort.element()) add_literals(sort.index());
       add_literals(sort);
@@ -185,6 +188,9 @@ class Elaboration {
   Term named(const Token& token, std::optional<Sort> hint) const {
     const std::string name(token.text.starts_with('\'') ? token.text.substr(1, token.text.size() - 2)
                                                         : token.text);
+    if (!token.text.starts_with('\'') && variables_.contains(name) && variables_.contains(name + "#2"))
+      throw token.error("two variables have this name; write '" + name + "' for the outer one, or " + name +
+                        "#2");
     if (const auto variable = variables_.find(name); variable != variables_.end()) return variable->second;
     const auto found = literals_.find(name);
     if (found == literals_.end()) throw token.error("the model has no " + in_quotes(name));
@@ -197,8 +203,8 @@ class Elaboration {
   Term number(const Token& token, std::optional<Sort> hint) {
     const std::optional<Number> value = Number::parse(token.text);
     if (!value) throw token.error("write this number without an exponent");
-    if (!hint || !hint->is_bit_vector() || !value->is_integer())
-      return value->is_integer() ? ctx_.integer(*value) : ctx_.real(*value);
+    if (token.text.find('.') != std::string_view::npos) return ctx_.real(*value);
+    if (!hint || !hint->is_bit_vector()) return ctx_.integer(*value);
     if (value->bit_length() > hint->width())
       throw token.error("this number does not fit " + hint->to_string());
     return ctx_.bit_vector(hint->width(), *value);
@@ -233,8 +239,25 @@ class Elaboration {
     const Sort sort = ctx_.sort(operands[swaps ? 1 : 0] = term(*syntax.children[swaps ? 1 : 0], hint));
     operands[swaps ? 0 : 1] = term(*syntax.children[swaps ? 0 : 1],
                                    syntax.sign.text == "[" && sort.is_array() ? sort.index() : sort);
+    refuse_misleading(syntax, operands);
     terms_.promote_alike(operands);
     return applied(syntax, operands[0], operands[1]);
+  }
+
+  /// These have a meaning, but hardly the one that was meant.
+  void refuse_misleading(const Syntax& syntax, std::array<Term, 2> operands) const {
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Token& start = syntax.children[i]->start;
+      if (grammar().rule(syntax.rule).level == Comparison && variables_.contains(std::string(start.text)) &&
+          start.kind == Token::Kind::Integer && variables_of(ctx_, operands).empty())
+        throw start.error("this compares two numbers; a name that is a number goes in single quotes");
+      if (!ctx_.sort(operands.at(i)).is_int() || !ctx_.sort(operands.at(1 - i)).is_real()) continue;
+      for (const Term part : subterms(ctx_, {&operands.at(i), 1})) {
+        if ((ctx_.op(part) == Op::IntDiv || ctx_.op(part) == Op::Mod) &&
+            ctx_.is_constant(ctx_.argument(part, 0)))
+          throw start.error("this divides whole numbers; write a fraction as 1.0/2");
+      }
+    }
   }
 
   Term applied(const Syntax& syntax, Term a, Term b) {
@@ -244,7 +267,10 @@ class Elaboration {
         {"%", {Op::Mod, Op::BvUrem}}, {"mod", {Op::Mod, Op::BvUrem}}, {">", {Op::Lt, Op::BvUlt}},
         {">=", {Op::Le, Op::BvUle}},  {"[", {Op::Select, Op::Select}}};
     const std::string_view sign = syntax.sign.text;
-    if (!meanings.contains(sign)) return sign.starts_with('=') ? ctx_.eq(a, b) : ctx_.negate(ctx_.eq(a, b));
+    if (!meanings.contains(sign)) {
+      const Term equal = ctx_.make(ctx_.sort(a).is_float() ? Op::FpEq : Op::Eq, {a, b});
+      return sign.starts_with('=') ? equal : ctx_.negate(equal);
+    }
     if (sign.starts_with('>')) std::swap(a, b);
     const auto [on_numbers, on_bits] = meanings.at(sign);
     if (on_bits == Op::BvUdiv || on_bits == Op::BvUrem) {

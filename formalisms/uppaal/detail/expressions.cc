@@ -137,9 +137,13 @@ Operand Elaborator::update(const Syntax& phrase, const Scope& scope, bool is_use
   Place target = std::get<Place>(written);
   if (is_used || (!steps && may_assign(*phrase.children[1], scope))) target = storage_->pinned(target);
   const Operand result = is_used && shape(phrase) == Shape::Postfix ? snapshot(target, phrase.start) : target;
+  const std::string_view sign = phrase.sign.text;
+  const bool combines = sign != "=" && sign != ":=";
+  // `x += f()` is `x = x + f()`, from left to right.
+  const Operand old =
+      combines && !steps && may_assign(*phrase.children[1], scope) ? snapshot(target, phrase.start) : target;
   Operand source = steps ? code_->constant(1) : value(*phrase.children[1], scope);
-  if (const std::string_view sign = phrase.sign.text; sign != "=" && sign != ":=")
-    source = combine(sign.substr(0, sign.size() - 1), phrase.sign, target, source);
+  if (combines) source = combine(sign.substr(0, sign.size() - 1), phrase.sign, old, source);
   assign(target, source, phrase.start);
   return result;
 }

@@ -170,7 +170,7 @@ TimedNetwork::Query System::query(const QuerySyntax& syntax) {
     query.bad = states_where(*syntax.formula, syntax.asks_for_witness, query);
     return query;
   }
-  query.stays.emplace();
+  query.stays = TimedNetwork::Condition();
   query.stays = states_where(*syntax.formula, syntax.asks_for_witness, query);
   query.only_at_start = syntax.trigger == nullptr;
   query.bad = query.only_at_start ? TimedNetwork::Condition() : states_where(*syntax.trigger, true, query);

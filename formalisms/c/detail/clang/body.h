@@ -293,6 +293,7 @@ class Body : public Graph {
   Value allocate(const std::string& function, const Value& bytes, std::int64_t alignment = 0);
   Value allocate_zeros(const Value& count, const Value& each);
   Value reallocate(const Argument& pointer, const Value& bytes);
+  Value deallocate(const Argument& pointer);
   Value memory_model(llvm::StringRef name, const Call& call);
 
   // variadics.cc

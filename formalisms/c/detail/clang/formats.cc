@@ -3,6 +3,7 @@
 
 #include <bitset>
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/FormatString.h>
 #include <llvm/ADT/StringExtras.h>
 

@@ -171,6 +171,15 @@ Value Body::reallocate(const Argument& pointer, const Value& bytes) {
   return moved;
 }
 
+Value Body::deallocate(const Argument& pointer) {
+  // The models of streams allocate them, but the program may not rely on that.
+  if (pointer.source != nullptr && !linker_.is_library(*file_) &&
+      is_stream(pointer.source->IgnoreParenCasts()->getType()->getPointeeType()))
+    defined_if(negation(truth(pointer.value)), ir::Fault::Library, "a stream is given to free");
+  emit({Kind::Free, {convert(pointer.value, pointer_type())}});
+  return nothing();
+}
+
 Value Body::memory_model(llvm::StringRef name, const Call& call) {
   const auto size = [&](std::size_t i) { return convert(call.arguments[i].value, size_type()); };
   if (linker_.is_library(*file_) && listed("malloc realloc free", name) && linker_.defines(name))
@@ -184,15 +193,7 @@ Value Body::memory_model(llvm::StringRef name, const Call& call) {
     return allocate(name.str(), size(1), alignment->getExtValue());
   if (name == "realloc" && (takes(call, "pi") || takes(call, "ii")))
     return reallocate(call.arguments[0], size(1));
-  if (name == "free" && (takes(call, "p") || takes(call, "i"))) {
-    // The models of streams allocate them, but the program may not rely on that.
-    const Expr* given = call.arguments[0].source;
-    if (given != nullptr && !linker_.is_library(*file_) &&
-        is_stream(given->IgnoreParenCasts()->getType()->getPointeeType()))
-      defined_if(negation(truth(call.arguments[0].value)), ir::Fault::Library, "a stream is given to free");
-    emit({Kind::Free, {convert(call.arguments[0].value, pointer_type())}});
-    return nothing();
-  }
+  if (name == "free" && (takes(call, "p") || takes(call, "i"))) return deallocate(call.arguments[0]);
   if (listed("memcpy memmove", name) && takes(call, "ppi")) return copy_memory(call, name == "memmove");
   if (name == "memset" && takes(call, "pii"))
     return set_memory(call.arguments[0], call.arguments[1].value, size(2));

@@ -100,7 +100,7 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
         is_written ? instruction.operands.begin() + instruction.number++ : instruction.operands.end(), held);
   }
   linker_.calls_outside = linker_.calls_outside || instruction.reach == Reach::Everything;
-  const bool repeats_itself = instruction.reach == Reach::Nothing && !is_competition() && !modular_;
+  const bool repeats_itself = instruction.reach == Reach::Nothing && !is_competition() && modular_ == nullptr;
   emit(std::move(instruction));
   if (repeats_itself && call.used)
     allow_more_unless(integer(0, kBool), "whether " + name + ", which has no effect, gives one result twice");
