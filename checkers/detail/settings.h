@@ -49,6 +49,7 @@ struct Settings {
     int strength = 2;
     std::uint64_t max_mixes = 4096;
     bool only_lists = false;
+    bool shows_details = false;
     std::string individuals_file;
   };
 

@@ -40,6 +40,8 @@ std::vector<OptionInfo> sysml_rows() {
   return {
       row(Group::Sysml, "list", "", "Only name the scopes that can be checked", HONE_FIELD(sysml.only_lists),
           truth),
+      row(Group::Sysml, "details", "", "Print each report in full, also where a summary would be printed",
+          HONE_FIELD(sysml.shows_details), truth),
       row(Group::Sysml, "scope", "NAME",
           "The part, state machine, requirement or case to check (default: all)", HONE_FIELD(sysml.scope),
           text),
@@ -49,7 +51,8 @@ std::vector<OptionInfo> sysml_rows() {
                HONE_FIELD(sysml.library)),
       tier(),
       repeated(Group::Sysml, "free", "NAME",
-               "An attribute that may take any value, such as battery.mass; may be repeated",
+               "An attribute that may take any value, such as battery.mass, or * for all without one; may be "
+               "repeated",
                HONE_FIELD(sysml.free), true),
       repeated(Group::Sysml, "input", "NAME=VALUE",
                "Give an attribute or a machine's input a value; may be repeated", HONE_FIELD(sysml.inputs)),

@@ -13,7 +13,8 @@ namespace hone::sysml {
 enum class Tier : std::uint8_t { Hunt, Sequences, Cover, Prove };
 enum class Status : std::uint8_t { Violated, Proven, Clean };
 
-/// A signal, or an advance of the clock in seconds.
+/// A signal, as `go` or with its payload as `Fill(level = 3)`; a step of an action; or an advance of the
+/// clock in seconds.
 using Event = std::variant<std::string, Number>;
 
 /// The interpreter has found every one of them violated.
@@ -32,6 +33,14 @@ struct Counterexample {
   std::vector<Event> events = {};
   std::vector<Violation> violated = {};
   std::vector<Measure> values = {};  ///< The attributes of the scope, as measured.
+  /// The bindings that the violations read, and that are free only because the model gives them no value.
+  std::vector<std::string> unmeasured = {};
+};
+
+/// A check that is neither violated nor met, since it waits for values that the model does not give.
+struct Unmeasured {
+  std::string check;
+  std::vector<std::string> attributes;
 };
 
 /// The least upper bound of a free attribute among the valid configurations.
@@ -56,7 +65,7 @@ struct Proof {
 
 struct Domain {
   std::string name;
-  std::string kind;  ///< `Real`, `Integer`, `Natural`, `Boolean` or `enum`.
+  std::string kind;  ///< `Real`, `Integer`, `Natural`, `Boolean`, `String` or `enum`.
   std::optional<Number> lo = {};
   std::optional<Number> hi = {};
   std::vector<std::string> literals = {};
@@ -89,7 +98,8 @@ struct Report {
   std::string scope;
   std::uint64_t seed = 0;
   Status status = Status::Clean;
-  /// False if nothing could be checked, all was vacuous, or a limit cut the search short.
+  /// False if it is clean, but a check was never evaluated, the model has a gap or an error, or a limit cut
+  /// the search short.
   bool is_conclusive = false;
   std::vector<Tier> tiers = {};
   std::uint64_t evaluated = 0;  ///< Configurations and states.
@@ -105,6 +115,10 @@ struct Report {
   std::vector<std::string> errors = {};
   std::vector<std::string> rejections = {};  ///< As in `hone::Report`.
   std::string individuals = {};              ///< The counterexamples, as a SysML package.
+  std::vector<Unmeasured> unmeasured = {};
+  /// The files and the options that give this report again. An option that adds up comes once for each value.
+  std::vector<std::string> files = {};
+  std::vector<std::pair<std::string, std::string>> options = {};
 };
 
 std::string_view to_string(Tier tier);

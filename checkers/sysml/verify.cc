@@ -1,189 +1,115 @@
 #include "hone/checkers/sysml/verify.h"
 
-#include <algorithm>
+#include <numeric>
 
 #include "hone/checkers/detail/settings.h"
-#include "hone/checkers/sysml/detail/tiers.h"
-#include "hone/formalisms/sysml/detail/datum.h"
-#include "hone/formalisms/sysml/detail/lowering.h"
+#include "hone/checkers/sysml/detail/questions.h"
+#include "hone/checkers/sysml/detail/verification.h"
+#include "hone/formalisms/sysml/detail/content.h"
 
 namespace hone::sysml {
 namespace {
 
 using namespace detail;
 
-bool has_input(const Problem& problem, bool variant) {
-  return std::ranges::any_of(
-      problem.inputs, [&](const Input& input) { return (input.kind == Input::Kind::Variant) == variant; });
-}
-
-std::vector<std::string> checks_on_the_machine(Context& ctx, const Problem& problem) {
-  std::vector<std::string> names;
-  for (const Check& check : problem.checks) {
-    if (problem.machine && mentions(ctx, passes(ctx, check), problem.machine->variables))
-      names.push_back(check.name);
-  }
-  return names;
-}
-
-/// The check of one scope.
-class Verification {
+/// Gives each scope an equal share of the time that is left. Those that ran short start again, for as long as
+/// the others have left them clearly more.
+class Rota {
  public:
-  Verification(Session& session, Catalogue& catalogue, const Options& options, Question question)
+  Rota(Session& session, const Model& model, const Options& options, const Observer& observer)
       : session_(session),
-        catalogue_(catalogue),
         options_(options),
-        question_(std::move(question)),
-        report_{qualified_name(*question_.scope), options.settings().cegar.seed, Status::Clean} {
-    report_.tiers = options.settings().sysml.tiers;
+        observer_(observer),
+        catalogue_(model),
+        questions_(questions_for(catalogue_, options)),
+        known_(questions_.size()),
+        shares_(questions_.size(), Seconds(-1)) {
+    for (const Element* root : ModelAccess::own_roots(model)) files_.push_back(root->span.source->name());
+    for (Question& question : questions_) {
+      if (options.settings().sysml.scope.empty()) question.known_names = &known_[reports_.size()];
+      reports_.emplace_back();
+      keep(reports_.size() - 1, {.scope = qualified_name(*question.scope),
+                                 .seed = options.settings().cegar.seed,
+                                 .gaps = {std::string(kUnfinished)}});
+    }
   }
 
-  Report run() {
-    bool is_whole = true;
-    try {
-      const bool has_machine = catalogue_.contents(*question_.scope).machine;
-      const bool is_chosen = !report_.tiers.empty();
-      if (is_chosen ? runs(Tier::Sequences) : has_machine) run_machine(is_chosen);
-      run_configurations(is_chosen);
-    } catch (const Interrupted& limit) {
-      report_.gaps.emplace_back(limit.what());
-      is_whole = false;
-    } catch (const Gap& gap) {
-      report_.gaps.emplace_back(gap.what());
-      is_whole = false;
+  std::vector<Report> run() {
+    std::vector<std::size_t> open(questions_.size());
+    std::iota(open.begin(), open.end(), 0);
+    bool has_lowered_all = true;
+    while (!open.empty()) {
+      std::vector<std::size_t> short_of_time;
+      for (std::size_t done = 0; done < open.size(); ++done) {
+        if (take_turn(open[done], open.size() - done)) short_of_time.push_back(open[done]);
+      }
+      has_lowered_all &= short_of_time.empty();
+      open = std::move(short_of_time);
     }
-    tally_.finish(report_, *question_.scope, catalogue_);
-    const bool is_proven =
-        is_whole && proofs_ > 0 && open_proofs_ == 0 && report_.errors.empty() && report_.vacuous.empty();
-    report_.status = is_proven ? Status::Proven : Status::Clean;
-    if (!report_.violations.empty()) report_.status = Status::Violated;
-    report_.is_conclusive = report_.status != Status::Clean || (is_whole && tally_.has_checked);
-    return std::move(report_);
+    std::set<std::string> known;
+    for (std::set<std::string>& names : known_) known.merge(names);
+    if (has_lowered_all && options_.settings().sysml.scope.empty()) require_known(known, options_);
+    return std::move(reports_);
   }
 
  private:
-  bool runs(Tier tier) const { return std::ranges::count(report_.tiers, tier) > 0; }
+  static constexpr std::string_view kUnfinished =
+      "a limit was reached before the check of this scope had ended";
 
-  Problem lowered(bool runs_machines) {
-    const Stopwatch stopwatch(session_.stats.seconds["lowering"]);
-    question_.runs_machines = runs_machines;
-    return lower(session_.ctx, session_.budget, catalogue_, question_);
+  /// No violation that has been found is given up for a later attempt.
+  void keep(std::size_t scope, Report report) {
+    if (report.violations.size() < reports_[scope].violations.size()) return;
+    report.files = files_;
+    report.options = options_for(questions_[scope], known_[scope], options_);
+    reports_[scope] = std::move(report);
   }
 
-  void count_proof(bool is_proven, const Problem& problem) {
-    ++proofs_;
-    if (!is_proven || !problem.gaps.empty() || problem.checks.empty()) ++open_proofs_;
+  void tell(std::size_t scope, Report so_far) {
+    so_far.status = Status::Violated;
+    so_far.is_conclusive = true;
+    so_far.gaps.emplace_back(kUnfinished);
+    keep(scope, std::move(so_far));
+    observer_(reports_);
   }
 
-  void run_machine(bool is_chosen) {
-    const Problem problem = lowered(true);
-    const bool is_machine = catalogue_.keyword(*question_.scope) == Element::Keyword::State;
-    // The other tiers would judge these before the machine has started.
-    question_.left_out = checks_on_the_machine(session_.ctx, problem);
-    if (!is_chosen && !is_machine && question_.left_out.empty()) {
-      has_unread_machine_ = problem.machine_has_gaps;
-      if (has_unread_machine_) report_.gaps = problem.gaps;
-      return;
-    }
-    if (!is_chosen) report_.tiers = {Tier::Sequences};
-    Inquiry inquiry(session_, options_, problem, report_, tally_);
-    if (!problem.machine && problem.gaps.empty()) inquiry.gap(report_.scope + " has no state machine");
-    const Stopwatch stopwatch(session_.stats.seconds["sequences"]);
-    count_proof(search_sequences(inquiry), problem);
-  }
-
-  void run_configurations(bool is_chosen) {
-    const bool has_run_machine = runs(Tier::Sequences);
-    if (is_chosen ? report_.tiers.size() == (has_run_machine ? 1 : 0)
-                  : has_run_machine && !catalogue_.contents(*question_.scope).variation)
-      return;
-    const Problem problem = lowered(false);
-    if (has_run_machine && problem.checks.empty()) return;
-    if (!is_chosen && has_input(problem, true)) report_.tiers.push_back(Tier::Cover);
-    if (!is_chosen && !has_run_machine && (has_input(problem, false) || !has_input(problem, true)))
-      report_.tiers.insert(report_.tiers.end(), {Tier::Hunt, Tier::Prove});
-    Inquiry inquiry(session_, options_, problem, report_, tally_);
-    const auto timed = [&](Tier tier, const auto& work) {
-      if (!runs(tier)) return;
-      const Stopwatch stopwatch(session_.stats.seconds[std::string(to_string(tier))]);
-      work(inquiry);
-    };
-    timed(Tier::Cover, cover);
-    timed(Tier::Hunt, hunt);
-    // A machine that was not run may change the attributes.
-    const bool may_change = has_unread_machine_ ||
-                            (is_chosen && !has_run_machine && catalogue_.contents(*question_.scope).machine);
-    if (may_change && is_chosen) inquiry.gap("the state machines are run only by --tier sequences");
-    timed(Tier::Prove, [&](Inquiry& at) { count_proof(prove(at) && !may_change, problem); });
+  /// Returns whether more time might help.
+  bool take_turn(std::size_t scope, std::size_t waiting) {
+    const std::optional<Seconds> left = session_.budget.remaining();
+    const std::optional<Seconds> share =
+        left ? std::optional(*left / static_cast<double>(waiting)) : std::nullopt;
+    if (shares_[scope] >= Seconds(0) && share.value_or(Seconds(0)) <= 1.5 * shares_[scope]) return false;
+    shares_[scope] = share.value_or(Seconds(0));
+    const Budget::Narrowed limit(session_.budget, share);
+    Verification verification(session_, catalogue_, options_, questions_[scope], [&](const Report& so_far) {
+      if (observer_) tell(scope, so_far);
+    });
+    keep(scope, verification.run());
+    // A solver gets only a part of what is left, so it gives up well before the share ends.
+    const bool was_slow = share && session_.budget.remaining() < 0.6 * *share;
+    return verification.was_interrupted() || (was_slow && !reports_[scope].is_conclusive);
   }
 
   Session& session_;
-  Catalogue& catalogue_;
   const Options& options_;
-  Question question_;
-  Report report_;
-  Tally tally_;
-  int proofs_ = 0;
-  int open_proofs_ = 0;
-  bool has_unread_machine_ = false;
+  const Observer& observer_;
+  Catalogue catalogue_;
+  std::vector<Question> questions_;
+  std::vector<std::set<std::string>> known_;  ///< The names in the options that each scope has.
+  std::vector<Seconds> shares_;               ///< Of its last turn; negative before the first.
+  std::vector<std::string> files_;
+  std::vector<Report> reports_;
 };
-
-/// With no scope: each that has checks, or that one of the named requirements is about.
-std::vector<Question> questions_for(Catalogue& catalogue, const Question& common) {
-  std::vector<Question> questions;
-  Elements homeless = common.requirements;
-  for (const Element* scope : catalogue.scopes()) {
-    Question question = common;
-    question.scope = scope;
-    std::erase_if(question.requirements,
-                  [&](const Element* requirement) { return !catalogue.is_about(*requirement, *scope); });
-    for (const Element* placed : question.requirements) std::erase(homeless, placed);
-    if (common.requirements.empty() ? catalogue.describe(*scope).has_checks : !question.requirements.empty())
-      questions.push_back(std::move(question));
-  }
-  for (const Element* requirement : homeless) {
-    questions.push_back(common);
-    questions.back().scope = requirement;
-    questions.back().requirements.clear();
-  }
-  return questions;
-}
-
-void require_known(const std::set<std::string>& known, const std::vector<std::string>& names,
-                   const char* option) {
-  for (const std::string& name : names) {
-    if (!known.contains(name)) throw InputError(option, "no scope has '" + name + "'");
-  }
-}
 
 }  // namespace
 
-std::vector<Report> verify(Session& session, const Model& model, const Options& options) {
-  const Settings::ForSysml& settings = options.settings().sysml;
+std::vector<Report> verify(Session& session, const Model& model, const Options& options,
+                           const Observer& observer) {
   const Budget::Narrowed limits(session.budget, options.settings().timeout, options.settings().memory_bytes);
-  Catalogue catalogue(model);
-  Question common{.free = settings.free, .inputs = settings.inputs, .rules = settings.assumed};
-  for (const std::string& name : settings.requirements) {
-    common.requirements.push_back(&catalogue.find(name, "--requirement"));
-    if (catalogue.keyword(*common.requirements.back()) != Element::Keyword::Requirement)
-      throw InputError("--requirement", "'" + name + "' is not a requirement");
-  }
-  if (!settings.scope.empty()) {
-    common.scope = &catalogue.find(settings.scope, "--scope");
-    catalogue.require_verifiable(*common.scope);
-    return {Verification(session, catalogue, options, common).run()};
-  }
-  std::set<std::string> known;
-  common.frees_valueless = true;
-  common.known_names = &known;
-  std::vector<Report> reports;
-  for (Question& question : questions_for(catalogue, common))
-    reports.push_back(Verification(session, catalogue, options, std::move(question)).run());
-  if (session.budget.exhausted()) return reports;
-  require_known(known, settings.free, "--free");
-  require_known(known, settings.inputs, "--input");
-  require_known(known, settings.assumed, "--assume");
-  return reports;
+  return Rota(session, model, options, observer).run();
+}
+
+std::vector<Report> verify(Session& session, const Model& model, const Options& options) {
+  return verify(session, model, options, nullptr);
 }
 
 }  // namespace hone::sysml

@@ -31,6 +31,7 @@ class Inbox {
       case Message::Log: complain(std::string(payload)); break;
       case Message::Status: show_status(std::string(payload)); break;
       case Message::Progress: note_progress(unpack_progress(payload)); break;
+      case Message::Finding: finding_ = tagged(Violated, payload); break;
       case Message::Answer:
         if (answer_.empty()) answer_ = payload;
         break;
@@ -46,6 +47,8 @@ class Inbox {
     if (!done_ && !end.stopped_by && !end.ending.killed)
       failure_ = tagged(InternalFault, "the worker died: " + end.ending.description);
     const std::string why(end.stopped_by ? describe(*end.stopped_by) : kKilled);
+    if (!finding_.empty() && failure_.empty() && (answer_.empty() || answer_[0] == Undecided))
+      answer_ = finding_;
     if (answer_.empty() && failure_.empty()) {
       report_.give_up(why);
       answer_ = tagged(Undecided, job.unanswered(report_, {}));
@@ -96,6 +99,7 @@ class Inbox {
   }
 
   Report report_;
+  std::string finding_;
   std::string answer_;
   std::string failure_;
   std::vector<std::string> files_;

@@ -15,6 +15,7 @@ enum class Message : char {
   Progress,
   Failure,
   // From a worker only.
+  Finding,
   Answer,
   File,
   Done,
@@ -39,6 +40,8 @@ class Messenger {
   void status(std::string_view line) const { send(Message::Status, line); }
   /// What to build on if the sender has to be stopped.
   void progress(const Report& report) const;
+  /// The output for a violation that has been found. It is the answer unless a decided one follows.
+  void finding(const std::string& output) const { send(Message::Finding, output); }
   /// From here on the answer stands, even if the worker is stopped while it makes the files.
   void answer(ExitStatus status, const std::string& output) const;
   void file(const std::string& path, const std::string& content) const;

@@ -9,16 +9,30 @@ namespace {
 
 constexpr std::string_view kFirstLine = "// Written by hone verify. Verify it together with the model.\n";
 
-ExitStatus status_of(std::span<const sysml::Report> reports, bool is_cut_short) {
+ExitStatus status_of(std::span<const sysml::Report> reports) {
   if (std::ranges::count(reports, sysml::Status::Violated, &sysml::Report::status) > 0) return Violated;
-  return !is_cut_short && std::ranges::any_of(reports, &sysml::Report::is_conclusive) ? Holds : Undecided;
+  return !reports.empty() && std::ranges::all_of(reports, &sysml::Report::is_conclusive) ? Holds : Undecided;
 }
 
-std::string output_of(const Settings& settings, const std::vector<sysml::Report>& reports,
+std::string output_of(const Settings& settings, std::span<const sysml::Report> reports,
                       const std::string& individuals, const Statistics& stats) {
   if (settings.json) return verify_json(settings, reports, stats);
-  return verify_text(reports) + (settings.sysml.individuals_file == "-" ? "\n" + individuals : "") +
+  return verify_text(reports, settings.sysml.shows_details) +
+         (settings.sysml.individuals_file == "-" ? "\n" + individuals : "") +
          (settings.stats ? stats_text(stats) : "");
+}
+
+/// A solver may overrun the limit, and then the worker is killed. So the supervisor gets each violation at
+/// once, unless writing the reports is taking a large part of the time.
+sysml::Observer findings_to(const Messenger& messenger, const Settings& settings, const Statistics& stats) {
+  using Clock = std::chrono::steady_clock;
+  return
+      [&, start = Clock::now(), spent = Clock::duration()](std::span<const sysml::Report> reports) mutable {
+        const Clock::time_point now = Clock::now();
+        if (spent > std::chrono::milliseconds(100) + (now - start) / 10) return;
+        messenger.finding(output_of(settings, reports, "", stats));
+        spent += Clock::now() - now;
+      };
 }
 
 }  // namespace
@@ -43,7 +57,8 @@ ExitStatus verify(const Options& options, const std::vector<std::string>& paths)
     // What has been found must still be reported when time runs out.
     const auto remaining = session.budget.remaining();
     const Budget::Narrowed share(session.budget, remaining ? std::optional(*remaining * 0.9) : std::nullopt);
-    const std::vector<sysml::Report> reports = sysml::verify(session, model, options);
+    const std::vector<sysml::Report> reports =
+        sysml::verify(session, model, options, findings_to(messenger, settings, session.stats));
     std::string individuals(kFirstLine);
     Report progress;
     for (const sysml::Report& report : reports) {
@@ -51,15 +66,14 @@ ExitStatus verify(const Options& options, const std::vector<std::string>& paths)
       std::ranges::copy(report.rejections, std::back_inserter(progress.rejections));
     }
     messenger.progress(progress);
-    messenger.answer(status_of(reports, session.budget.exhausted().has_value()),
-                     output_of(settings, reports, individuals, session.stats));
+    messenger.answer(status_of(reports), output_of(settings, reports, individuals, session.stats));
     if (writes) messenger.file(out, individuals);
   };
   return run_job(settings,
                  {work, [&](const Report& report, const Statistics& stats) {
                     const std::array cut{sysml::Report{
                         .scope = settings.sysml.scope, .seed = settings.cegar.seed, .gaps = {report.reason}}};
-                    return settings.json ? verify_json(settings, cut, stats) : verify_text(cut);
+                    return settings.json ? verify_json(settings, cut, stats) : verify_text(cut, true);
                   }});
 }
 

@@ -54,6 +54,7 @@ Json counterexample_json(const sysml::Counterexample& found) {
           {"source", to_string(found.source)},
           {"values", by_name(found.values)},
           {"value_units", units},
+          {"unmeasured", found.unmeasured},
           {"details", list_of(found.violated, [](const sysml::Counterexample::Violation& violation) {
              return Json{{"name", violation.name},
                          {"position", violation.place},
@@ -109,6 +110,21 @@ Json coverage_json(const sysml::Coverage& coverage) {
           {"failures", coverage.exhaustive ? Json(coverage.failures) : Json()}};
 }
 
+/// By the names of the command line. An option that may be repeated is a list.
+Json options_json(const sysml::Report& report) {
+  Json options = Json::object();
+  for (const auto& [name, value] : report.options) {
+    if (name == "scope" || name == "fallback") {
+      options[name] = value;
+    } else if (name == "seed" || name == "strength" || name.starts_with("max-")) {
+      options[name] = Json::parse(value);
+    } else {
+      options[name].push_back(value);
+    }
+  }
+  return options;
+}
+
 Json report_json(const sysml::Report& report) {
   return {{"version", kVerifyVersion},
           {"scope", report.scope},
@@ -126,7 +142,14 @@ Json report_json(const sysml::Report& report) {
           {"coverage", report.coverage ? coverage_json(*report.coverage) : Json()},
           {"gaps", report.gaps},
           {"errors", report.errors},
-          {"rejected_evidence", report.rejections.size()}};
+          {"rejected_evidence", report.rejections.size()},
+          {"unmeasured", list_of(report.unmeasured,
+                                 [](const sysml::Unmeasured& waiting) {
+                                   return Json{{"requirement", waiting.check},
+                                               {"attributes", waiting.attributes}};
+                                 })},
+          {"files", report.files},
+          {"options", options_json(report)}};
 }
 
 }  // namespace

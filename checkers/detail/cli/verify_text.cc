@@ -45,6 +45,9 @@ std::string violations_text(const sysml::Report& report) {
       if (!violation.values.empty()) text += "  with " + listed(violation.values, " == ", ", ") + "\n";
       absl::StrAppend(&text, " --> Counterexample (", std::string(to_string(found.source)),
                       "): ", cause_of(found), "\n");
+      if (!found.unmeasured.empty())
+        absl::StrAppend(&text, "     The model leaves ", absl::StrJoin(found.unmeasured, ", "),
+                        " unmeasured, so any value counts.\n");
     }
   }
   return text;
@@ -108,8 +111,9 @@ std::string summary_of(const sysml::Report& report) {
   if (report.is_conclusive)
     return "no violation in " + counted(report.evaluated, "configuration", "configurations") +
            ", which leaves the others open";
-  return report.vacuous.empty() ? "it could not be checked"
-                                : "the search met only vacuous ground, so nothing was checked";
+  if (!report.unmeasured.empty()) return "no violation, but some checks wait for values that are unmeasured";
+  return report.vacuous.empty() ? "it could not be checked in full"
+                                : "the search met vacuous ground, so it was not checked in full";
 }
 
 std::string report_text(const sysml::Report& report) {
@@ -118,6 +122,11 @@ std::string report_text(const sysml::Report& report) {
   return absl::StrCat(std::string(to_string(report.status)), "\n", report.scope, " (",
                       absl::StrJoin(report.tiers, ", ", append), report.tiers.empty() ? "" : "; ", "seed ",
                       report.seed, "): ", summary_of(report), "\n", violations_text(report),
+                      section("Unmeasured", report.unmeasured,
+                              [](const sysml::Unmeasured& waiting) {
+                                return waiting.check + ": the model gives no value to " +
+                                       absl::StrJoin(waiting.attributes, ", ");
+                              }),
                       section("Vacuous", report.vacuous,
                               [](const std::string& name) { return name + ": its assumptions never held"; }),
                       section("Proofs", report.proofs, proof_line),
@@ -128,22 +137,29 @@ std::string report_text(const sysml::Report& report) {
                       section("Gaps", report.gaps, itself), section("Errors", report.errors, itself));
 }
 
-}  // namespace
-
-std::string verify_text(std::span<const sysml::Report> reports) {
-  if (reports.empty()) return "clean\nThe model has nothing to check.\n";
-  if (reports.size() == 1) return report_text(reports[0]);
+std::string headline_of(std::span<const sysml::Report> reports) {
   const auto count = [&](sysml::Status status) {
     return std::ranges::count(reports, status, &sysml::Report::status);
   };
   const sysml::Status unviolated =
       count(sysml::Status::Clean) > 0 ? sysml::Status::Clean : sysml::Status::Proven;
-  std::string text = absl::StrCat(
+  return absl::StrCat(
       std::string(to_string(count(sysml::Status::Violated) > 0 ? sysml::Status::Violated : unviolated)), "\n",
-      reports.size(), " scopes: ", count(sysml::Status::Violated), " violated, ",
+      counted(reports.size(), "scope", "scopes"), ": ", count(sysml::Status::Violated), " violated, ",
       count(sysml::Status::Proven), " proven, ", count(sysml::Status::Clean), " clean\n");
-  for (const sysml::Report& report : reports) text += "\n=== " + report_text(report);
-  return text;
+}
+
+}  // namespace
+
+std::string verify_text(std::span<const sysml::Report> reports, bool details) {
+  constexpr std::ptrdiff_t most_lines = 400;
+  if (reports.empty()) return "clean\nThe model has nothing to check.\n";
+  std::string text = reports.size() == 1 ? "" : headline_of(reports);
+  for (const sysml::Report& report : reports)
+    text += (reports.size() == 1 ? "" : "\n=== ") + report_text(report);
+  return details || std::ranges::count(text, '\n') <= most_lines
+             ? text
+             : headline_of(reports) + verify_summary(reports);
 }
 
 }  // namespace hone::cli

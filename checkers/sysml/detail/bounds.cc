@@ -116,7 +116,7 @@ void add_bounds(Inquiry& inquiry) {
   if (std::ranges::none_of(inputs, &Input::is_number) || inquiry.problem().checks.empty()) return;
   Bounds bounds(inquiry);
   for (const Input& input : inputs) {
-    if (input.is_number()) bounds.add(input);
+    if (input.is_number() && input.origin != Input::Origin::Count) bounds.add(input);
   }
 }
 

@@ -24,11 +24,12 @@ struct End {
 
 class DomainSteps {
  public:
-  DomainSteps(Inquiry& inquiry, const Input& input)
+  DomainSteps(Inquiry& inquiry, const Input& input, std::optional<Seconds> reserve)
       : inquiry_(inquiry),
         ctx_(inquiry.ctx()),
         problem_(inquiry.problem()),
         input_(input),
+        reserve_(reserve),
         domain_{input.name, "Real"} {}
 
   Ground run() {
@@ -45,13 +46,22 @@ class DomainSteps {
   Ground of_choice() {
     domain_.kind = input_.kind == Input::Kind::Boolean ? "Boolean" : "enum";
     for (const Element* literal : input_.literals) domain_.literals.emplace_back(name_of(*literal));
-    const Number last = input_.literals.empty() ? 1 : std::ssize(input_.literals) - 1;
+    Number last = input_.literals.empty() ? 1 : std::ssize(input_.literals) - 1;
+    if (input_.kind == Input::Kind::String) {
+      // Strings are only compared, so one more for each free string is as good as all.
+      domain_.kind = "String";
+      last = std::ssize(problem_.texts) +
+             std::ranges::count(problem_.inputs, Input::Kind::String, &Input::kind) - 1;
+      for (Number index = 0; index <= last; index += 1)
+        domain_.literals.push_back('"' + text_at(problem_, index) + '"');
+    }
     return {0, last, 0, last};
   }
 
   Ground of_number() {
     if (input_.kind == Input::Kind::Integer) domain_.kind = input_.least ? "Natural" : "Integer";
     lower_.value = lower_.firm = input_.least;
+    upper_.value = upper_.firm = input_.most;
     for (const Check& rule : problem_.rules) compare_in(rule.holds, rule.name);
     for (const Requirement& requirement : problem_.requirements)
       compare_in(requirement.assumed, "the assumptions of " + requirement.name);
@@ -117,6 +127,7 @@ class DomainSteps {
   }
 
   std::optional<Number> bound_under(const std::vector<Term>& alternatives, int sign) {
+    if (inquiry_.session().budget.remaining() < reserve_) return std::nullopt;
     const Term formula = ctx_.any(alternatives);
     const std::vector<Term> read = hone::variables_of(ctx_, ctx_.all({formula, rules_hold(ctx_, problem_)}));
     if (std::ranges::count(read, input_.variable) == 0) return std::nullopt;
@@ -142,6 +153,7 @@ class DomainSteps {
   Context& ctx_;
   const Problem& problem_;
   const Input& input_;
+  std::optional<Seconds> reserve_;  ///< The solver is not asked once only this much time is left.
   Domain domain_;
   End lower_{-1};
   End upper_{1};
@@ -150,8 +162,11 @@ class DomainSteps {
 }  // namespace
 
 std::vector<Ground> find_grounds(Inquiry& inquiry) {
+  std::optional<Seconds> reserve = inquiry.session().budget.remaining();
+  if (reserve) *reserve /= 2;
   std::vector<Ground> grounds;
-  for (const Input& input : inquiry.problem().inputs) grounds.push_back(DomainSteps(inquiry, input).run());
+  for (const Input& input : inquiry.problem().inputs)
+    grounds.push_back(DomainSteps(inquiry, input, reserve).run());
   return grounds;
 }
 

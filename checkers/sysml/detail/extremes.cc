@@ -103,7 +103,7 @@ Extreme Queries::extreme(Term formula, Term variable, int sign) {
   const Term goal = simplify(
       ctx_, ctx_.all({encoded(formula), ctx_.eq(objective, ctx_.mul(ctx_.constant(sort, sign), variable))}));
   Extreme found;
-  session_.budget.within(kLongest, [&] {
+  session_.budget.within(slice(0.25), [&] {
     const std::optional<Extreme> projected = sort.is_real() ? by_projection(goal, objective) : std::nullopt;
     found = projected ? *projected : by_bisection(goal, objective);
   });

@@ -14,6 +14,7 @@ namespace {
 /// A feature to redefine.
 struct Node {
   std::string value;
+  std::string count;
   std::map<std::pair<std::string, std::optional<std::size_t>>, Node> members;
 };
 
@@ -21,7 +22,11 @@ std::string comment(const std::string& text) {
   return "        // " + absl::StrReplaceAll(text, {{"\n", " "}, {"\r", " "}}) + "\n";
 }
 
-std::string spelled(const Input& input, const Number& value) {
+std::string spelled(const Problem& problem, const Input& input, const Number& value) {
+  if (input.kind == Input::Kind::String)
+    return '"' +
+           absl::StrReplaceAll(text_at(problem, value), {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}}) +
+           '"';
   if (!input.literals.empty()) return qualified_name(input.literal(value));
   if (input.kind == Input::Kind::Boolean) return value != 0 ? "true" : "false";
   std::string number = decimal(value);
@@ -43,18 +48,34 @@ bool is_present(const Problem& problem, const Configuration& configuration, std:
   return true;
 }
 
-void add(Node& root, std::span<const Access> path, std::string value) {
+/// Whether the input lies within an optional value that the configuration does without.
+bool is_left_out(const Problem& problem, const Configuration& configuration, const Input& input) {
+  for (std::size_t at = 0; at < problem.inputs.size(); ++at) {
+    const std::vector<Access>& counted = problem.inputs[at].path;
+    if (problem.inputs[at].origin != Input::Origin::Count || &problem.inputs[at] == &input ||
+        counted.empty() || counted.size() > input.path.size() ||
+        !std::equal(counted.begin(), counted.end() - 1, input.path.begin()))
+      continue;
+    const Access& step = input.path[counted.size() - 1];
+    if (step.name == counted.back().name &&
+        configuration[at] <= static_cast<std::int64_t>(step.index.value_or(0)))
+      return true;
+  }
+  return false;
+}
+
+Node& node_at(Node& root, std::span<const Access> path) {
   Node* node = &root;
   for (const Access& step : path) node = &node->members[{step.name, step.index}];
-  node->value = std::move(value);
+  return *node;
 }
 
 void write(const Node& node, const std::string& indent, std::string& out) {
   for (const auto& [key, member] : node.members) {
     const auto& [name, index] = key;
     const std::string head = index ? "part " + as_name(absl::StrCat(name, "_", *index + 1)) + " :> " : ":>> ";
-    absl::StrAppend(&out, indent, head, as_name(name), member.value.empty() ? "" : " = ", member.value,
-                    member.members.empty() ? ";\n" : " {\n");
+    absl::StrAppend(&out, indent, head, as_name(name), member.count.empty() ? "" : "[" + member.count + "]",
+                    member.value.empty() ? "" : " = ", member.value, member.members.empty() ? ";\n" : " {\n");
     write(member, indent + "    ", out);
     if (!member.members.empty()) out += indent + "}\n";
   }
@@ -72,12 +93,16 @@ std::string individual_body(const Problem& problem, const Configuration& configu
   for (const Measure& measured : found.values)
     body += comment("measured " + measured.name + " = " + value_text(measured));
   Node root;
-  for (const auto& [path, value] : problem.given) add(root, path, value);
+  for (const auto& [path, value] : problem.given) node_at(root, path).value = value;
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     const Input& input = problem.inputs[i];
-    const std::string value = spelled(input, configuration[i]);
+    const std::string value = spelled(problem, input, configuration[i]);
     if (input.path.empty()) body += comment("with " + input.name + " = " + value + ", which lies outside it");
-    if (!input.path.empty() && is_present(problem, configuration, input.path)) add(root, input.path, value);
+    if (input.path.empty() || !is_present(problem, configuration, input.path) ||
+        is_left_out(problem, configuration, input))
+      continue;
+    Node& node = node_at(root, input.path);
+    (input.origin == Input::Origin::Count ? node.count : node.value) = value;
   }
   write(root, "        ", body);
   for (const Requirement& requirement : problem.requirements) {

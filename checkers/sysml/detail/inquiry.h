@@ -13,11 +13,15 @@ namespace hone::sysml::detail {
 
 /// What the tiers of one scope add up.
 struct Tally {
-  bool has_checked = false;
+  bool is_open = false;                   ///< The model has a gap, or a search has given up.
+  std::map<std::string, bool> evaluated;  ///< For each check: whether it has been found true or false.
   std::vector<std::pair<std::string, bool>> applied;  ///< For each requirement.
   std::vector<std::string> individuals;               ///< The body of each.
+  std::function<void(const Report&)> on_violation;
 
   void finish(Report& report, const Element& scope, Catalogue& catalogue) const;
+  /// Whether there are checks, and each has been evaluated or proven. Any other becomes a gap of the report.
+  bool has_evaluated_all(Report& report) const;
 };
 
 /// Where to look for the values of an input.
@@ -60,10 +64,16 @@ class Inquiry {
   bool is_violated(const Check& check) const;
   bool has_applied(std::size_t requirement) const { return applied_[requirement]; }
   void error(const std::string& message, const Configuration& configuration, const Events& events = nullptr);
+  /// So that the same errors are reported again.
+  void forget_errors();
   void gap(const std::string& message);
+  /// A gap that leaves a check open.
+  void give_up(const std::string& message);
   std::vector<Measure> inputs_of(const Configuration& configuration, bool variants) const;
 
  private:
+  std::vector<std::string> valueless_in(const Check& check) const;
+
   Session& session_;
   const Options& options_;
   const Problem& problem_;
@@ -75,6 +85,7 @@ class Inquiry {
   std::optional<Term> selected_assumptions_;
   std::vector<bool> applied_;
   std::size_t first_applied_;
+  std::vector<bool*> evaluated_;  ///< In the tally.
   std::vector<int> errors_explained_;
   std::set<std::string> error_messages_;
 };

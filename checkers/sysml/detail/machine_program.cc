@@ -1,5 +1,6 @@
 #include "hone/checkers/sysml/detail/machine_program.h"
 
+#include "hone/checkers/sysml/detail/payloads.h"
 #include "hone/core/detail/expansion.h"
 #include "hone/core/simplifier.h"
 
@@ -28,8 +29,7 @@ class Lowering {
     TermMap<Term> zeros = certain_;
     for (const Term variable : machine_.variables) zeros[variable] = ctx_.constant(ctx_.sort(variable), 0);
     add_step(program_.initial, settling_, types, machine_.start, zeros, true);
-    for (const Machine::Event& event : machine_.events)
-      events_[add_step(resting_, settling_, kTrue, event.step, certain_)] = event.name;
+    for (const Machine::Event& event : machine_.events) add_event(event);
     if (settling_ != resting_) {
       add_step(settling_, settling_, machine_.unsettled, machine_.settle, certain_);
       add_step(settling_, resting_, ctx_.negate(machine_.unsettled), {{}, machine_.settle.fault}, certain_);
@@ -40,7 +40,7 @@ class Lowering {
           resting_, settling_,
           Stmt::sequence({Stmt::havoc(pending), Stmt::assume(ctx_.lt(ctx_.real(0), pending))}));
     }
-    add_step(resting_, error_, goal, {}, certain_);
+    add_step(settling_, error_, goal, {}, certain_);
     return program_;
   }
 
@@ -52,7 +52,7 @@ class Lowering {
         [&](const hone::detail::ExpandedStep& step) -> Fault {
           const EdgeId edge = run.steps[step.written].edge;
           if (edge == advance_) events.emplace_back(step.values[0].number());
-          if (events_.contains(edge)) events.emplace_back(events_.at(edge));
+          if (events_.contains(edge)) events.emplace_back(spelled(*events_.at(edge), step.values));
           return events.size() > kLongestSequence
                      ? Fault("the violating sequence has more than a million events")
                      : std::nullopt;
@@ -62,6 +62,29 @@ class Lowering {
   }
 
  private:
+  std::string spelled(const Machine::Event& event, std::span<const Value> choices) const {
+    Configuration payload;
+    for (const Value& choice : choices.first(event.payload.size())) payload.push_back(choice.number());
+    return spelled_event(problem_, event, payload);
+  }
+
+  void add_event(const Machine::Event& event) {
+    if (event.payload.empty() && (!with_faults_ || event.step.fault.is_false())) {
+      events_[add_step(resting_, settling_, kTrue, event.step, certain_)] = &event;
+      return;
+    }
+    // The event gets an edge of its own, so that a run has it also where the step then fails.
+    std::vector<Stmt> choices;
+    for (const Input& input : event.payload) {
+      if (std::ranges::count(program_.variables, input.variable, &Variable::term) == 0)
+        program_.variables.push_back({input.variable});
+      choices.insert(choices.end(), {Stmt::havoc(input.variable), Stmt::assume(is_well_typed(ctx_, input))});
+    }
+    const LocationId arrived = program_.add_location("event" + std::to_string(events_.size()));
+    events_[program_.add_edge(resting_, arrived, Stmt::sequence(std::move(choices)))] = &event;
+    add_step(arrived, settling_, kTrue, event.step, certain_);
+  }
+
   EdgeId add_step(LocationId from, LocationId to, Term guard, const Machine::Step& step,
                   const TermMap<Term>& known, bool sets_all = false) {
     Simplifier simplified(ctx_, known);
@@ -85,7 +108,7 @@ class Lowering {
   LocationId settling_ = 0;
   LocationId error_ = 0;
   bool with_faults_ = false;
-  std::map<EdgeId, std::string> events_;
+  std::map<EdgeId, const Machine::Event*> events_;
   std::optional<EdgeId> advance_;
 };
 

@@ -12,8 +12,8 @@ struct Reachability {
   std::string reason = {};
 };
 
-/// Whether the machine can be at rest in a state where `goal` holds, or, `with_faults`, take a step that
-/// cannot be evaluated.
+/// Whether the machine can be in a state, if only in passing, where `goal` holds, or, `with_faults`, take a
+/// step that cannot be evaluated.
 Reachability reach(Inquiry& inquiry, const Machine& machine, Term goal, bool with_faults);
 
 }  // namespace hone::sysml::detail

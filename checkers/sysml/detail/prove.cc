@@ -19,8 +19,9 @@ class Proving {
     if (inquiry_.report().violations.empty()) {
       for (const auto& [check, witness] : joint_witnesses_) confirm(check, witness, false);
     }
+    const bool is_proven = inquiry_.report().violations.empty() && can_always_be_evaluated() && is_proven_;
     add_bounds(inquiry_);
-    return inquiry_.report().violations.empty() && can_always_be_evaluated() && is_proven_;
+    return is_proven;
   }
 
  private:
@@ -69,15 +70,19 @@ class Proving {
   }
 
   Proof undecided(const Check& check, Term query) {
-    inquiry_.gap(check.place + ": " + check.name +
-                 (queries_.is_encodable(query)
-                      ? " could not be decided by the solver"
-                      : " is not encodable: the solver knows no irrational function but sqrt"));
+    if (inquiry_.is_violated(check)) return {check.name, ProofOutcome::Violation};
+    const std::string subject = check.place + ": " + check.name;
+    if (queries_.is_encodable(query)) {
+      inquiry_.give_up(subject + " could not be decided by the solver");
+    } else {
+      inquiry_.gap(subject + " is not encodable: the solver knows no irrational function but sqrt");
+    }
     return {check.name};
   }
 
   /// A check that cannot be false is still not safe where it runs into a gap, or never has a value.
   bool is_fully_known(const Check& check) {
+    if (!problem_.rules.empty() && ask(kTrue).answer == Answer::Unsat) return false;
     if (check.fault.is_false() && problem_.broken.is_false()) return true;
     const Term fault = ctx_.all({check.applies, ctx_.any({check.fault, problem_.broken})});
     if (mentions(ctx_, check.fault, problem_.caveats)) return false;

@@ -14,15 +14,14 @@ Queries::Queries(Session& session, Options options, const Problem& problem,
       options_(std::move(options)),
       problem_(problem),
       rejections_(rejections) {
-  options_.set("timeout", std::to_string(kLongest.count()));
   std::vector<Term> facts = problem.flags;
-  for (const Input& input : problem.inputs) {
-    if (input.least) facts.push_back(ctx_.le(ctx_.integer(*input.least), input.variable));
-    if (input.literals.empty()) continue;
-    facts.push_back(ctx_.le(ctx_.integer(0), input.variable));
-    facts.push_back(ctx_.lt(input.variable, ctx_.integer(std::ssize(input.literals))));
-  }
+  for (const Input& input : problem.inputs) facts.push_back(is_well_typed(ctx_, input));
   types_ = ctx_.all(facts);
+}
+
+Seconds Queries::slice(double part) const {
+  const std::optional<Seconds> left = session_.budget.remaining();
+  return left ? std::clamp(*left * part, Seconds(1e-3), kLongest) : kLongest;
 }
 
 bool Queries::is_encodable(Term formula) const {
@@ -55,7 +54,7 @@ Solver& Queries::solver() {
 
 Answer Queries::check(Term encoded_formula) {
   Answer answer = Answer::Unknown;
-  session_.budget.within(kLongest, [&] { answer = solver().check({encoded_formula}); });
+  session_.budget.within(slice(0.5), [&] { answer = solver().check({encoded_formula}); });
   return answer;
 }
 
@@ -72,6 +71,7 @@ Queries::Result Queries::solve(Term formula) {
 }
 
 Queries::Result Queries::decide(Term formula) {
+  options_.set("timeout", std::to_string(slice(0.5).count()));
   const Finding finding = Prover(session_, options_).prove(kTrue, ctx_.negate(encoded(formula)));
   session_.budget.poll();
   std::ranges::copy(finding.rejections, std::back_inserter(rejections_));

@@ -38,6 +38,9 @@ class Queries {
   Term types() const { return types_; }
 
  private:
+  /// With a time limit, a query gets only a part of what is left, so that a hard one does not starve the
+  /// rest.
+  Seconds slice(double part) const;
   Term encoded(Term formula);
   Solver& solver();
   Answer check(Term encoded_formula);

@@ -11,6 +11,13 @@ namespace hone::sysml::detail {
 namespace {
 
 constexpr std::size_t kMostStates = 200'000;
+/// A search with a few payloads proves nothing however long it goes on, so the engines take over early.
+constexpr std::size_t kMostStatesWithPayloads = 2'000;
+
+bool has_payloads(const Machine& machine) {
+  return std::ranges::any_of(machine.events,
+                             [](const Machine::Event& event) { return !event.payload.empty(); });
+}
 
 bool breaks_anew(const Inquiry& inquiry, const std::vector<Outcome>& outcomes) {
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
@@ -25,24 +32,22 @@ class Search {
   /// Takes a state that violates a check for the first time, and the way there.
   using Catch = std::function<void(const Configuration&, const std::vector<Event>&)>;
 
-  Search(Inquiry& inquiry, Runner& runner, Catch caught)
-      : inquiry_(inquiry), runner_(runner), caught_(std::move(caught)) {}
+  Search(Inquiry& inquiry, Runner& runner, std::size_t most_states, Catch caught)
+      : inquiry_(inquiry), runner_(runner), most_states_(most_states), caught_(std::move(caught)) {}
 
-  void start(const Configuration& inputs) {
-    if (auto state = runner_.start(inputs)) add({nullptr, 0, {}, 0}, std::move(*state));
-  }
+  void start(const Configuration& inputs) { follow({nullptr, 0, {}, 0}, runner_.start(inputs)); }
 
   void explore(std::size_t depth) {
     const auto is_wanted = [&] {
       return !std::ranges::all_of(inquiry_.problem().checks,
                                   [&](const Check& check) { return inquiry_.is_violated(check); });
     };
-    for (; next_ < nodes_.size() && nodes_[next_].depth < depth && nodes_.size() < kMostStates && is_wanted();
+    for (;
+         next_ < nodes_.size() && nodes_[next_].depth < depth && nodes_.size() < most_states_ && is_wanted();
          ++next_) {
       for (const Event& event : runner_.alphabet(*nodes_[next_].state)) {
         const Node node{nullptr, next_, event, nodes_[next_].depth + 1};
-        if (auto state = runner_.after(*nodes_[next_].state, event, [&] { return history(node); }))
-          add(node, std::move(*state));
+        follow(node, runner_.after(*nodes_[next_].state, event, [&] { return history(node); }));
       }
     }
   }
@@ -69,19 +74,27 @@ class Search {
     return events;
   }
 
-  void add(Node node, Configuration state) {
-    const auto [stored, is_new] = seen_.insert(std::move(state));
+  void judge(const Node& node, const Configuration& state) {
+    const std::vector<Outcome> outcomes = inquiry_.judge(state, [&] { return history(node); });
+    // Simpler inputs may violate fewer of the checks.
+    for (std::size_t left = outcomes.size(); left > 0 && breaks_anew(inquiry_, outcomes); --left)
+      caught_(state, history(node));
+  }
+
+  void follow(Node node, Passage passage) {
+    for (std::size_t i = 0; i + (passage.has_come_to_rest ? 1 : 0) < passage.states.size(); ++i)
+      judge(node, passage.states[i]);
+    if (!passage.has_come_to_rest) return;
+    const auto [stored, is_new] = seen_.insert(std::move(passage.states.back()));
     if (!is_new) return;
     node.state = &*stored;
     nodes_.push_back(node);
-    const std::vector<Outcome> outcomes = inquiry_.judge(*stored, [&] { return history(node); });
-    // Simpler inputs may violate fewer of the checks.
-    for (std::size_t left = outcomes.size(); left > 0 && breaks_anew(inquiry_, outcomes); --left)
-      caught_(*stored, history(node));
+    judge(node, *stored);
   }
 
   Inquiry& inquiry_;
   Runner& runner_;
+  std::size_t most_states_;
   Catch caught_;
   absl::node_hash_set<Configuration> seen_;
   std::deque<Node> nodes_;
@@ -96,16 +109,18 @@ class Sequences {
         problem_(inquiry.problem()),
         machine_(machine),
         runner_(inquiry, machine),
-        search_(inquiry, runner_, [this](const Configuration& state, const std::vector<Event>& events) {
-          record({state.begin(), state.begin() + std::ssize(problem_.inputs)}, events);
-        }) {}
+        search_(inquiry, runner_, has_payloads(machine) ? kMostStatesWithPayloads : kMostStates,
+                [this](const Configuration& state, const std::vector<Event>& events) {
+                  record({state.begin(), state.begin() + std::ssize(problem_.inputs)}, events);
+                }) {}
 
   bool run() {
     if (machine_.events.empty() && !machine_.pending)
       inquiry_.gap("no transition has an event or a time as its trigger");
     start_search();
     search_.explore(inquiry_.settings().max_steps);
-    if (search_.depth() < inquiry_.settings().max_steps && !open_goal(false).is_false())
+    if (search_.depth() < inquiry_.settings().max_steps && !open_goal(false).is_false() &&
+        !has_payloads(machine_))
       inquiry_.gap(absl::StrCat("the search stopped at ", kMostStates, " states, after all sequences of ",
                                 search_.depth(), " events"));
     const bool is_safe = decide_the_rest();
@@ -150,46 +165,44 @@ class Sequences {
     return ctx_.all({rules_hold(ctx_, problem_), ctx_.any(goals)});
   }
 
-  /// The state after the events, which the interpreter judges.
-  std::optional<Configuration> replay(const Configuration& inputs, std::span<const Event> events) {
-    std::optional<Configuration> state = runner_.start(inputs);
-    for (std::size_t done = 0; state && done < events.size(); ++done)
-      state = runner_.after(*state, events[done], [&] {
-        return std::vector(events.begin(), events.begin() + static_cast<std::ptrdiff_t>(done) + 1);
-      });
-    if (state) inquiry_.judge(*state, [&] { return std::vector(events.begin(), events.end()); });
-    return state;
-  }
-
-  bool breaks_an_open_check(const Configuration& inputs, std::span<const Event> events) {
-    const std::optional<Configuration> state = replay(inputs, events);
-    return state && breaks_anew(inquiry_, inquiry_.oracle().judge(*state));
+  /// Has the interpreter judge each state that the last event leads through, up to one that breaks an open
+  /// check.
+  std::optional<Configuration> breaking_state(const Configuration& inputs, std::span<const Event> events) {
+    Passage passage = runner_.replay(inputs, events);
+    for (Configuration& state : passage.states) {
+      if (breaks_anew(inquiry_,
+                      inquiry_.judge(state, [&] { return std::vector(events.begin(), events.end()); })))
+        return std::move(state);
+    }
+    return std::nullopt;
   }
 
   /// Whether it has led to a new violation.
   bool confirm(Reachability found) {
     constexpr std::size_t longest_to_thin = 1000;
-    if (!breaks_an_open_check(found.inputs, found.events)) return false;
+    if (!breaking_state(found.inputs, found.events)) return false;
     const std::size_t known = inquiry_.report().violations.size();
     search_.explore(found.events.size());
     if (inquiry_.report().violations.size() > known) return true;
     for (std::size_t i = found.events.size() <= longest_to_thin ? found.events.size() : 0; i-- > 0;) {
       std::vector<Event> fewer = found.events;
       fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-      if (breaks_an_open_check(found.inputs, fewer)) found.events = std::move(fewer);
+      if (breaking_state(found.inputs, fewer)) found.events = std::move(fewer);
     }
     return record(found.inputs, found.events);
   }
 
   bool record(const Configuration& inputs, const std::vector<Event>& events) {
     const Configuration simplest = shrunk(inquiry_, inputs, [&](const Configuration& simpler) {
-      return breaks_an_open_check(simpler, events);
+      return breaking_state(simpler, events).has_value();
     });
-    const std::optional<Configuration> state = replay(simplest, events);
+    const std::optional<Configuration> state = breaking_state(simplest, events);
     return state && inquiry_.record(*state, Tier::Sequences, events);
   }
 
-  bool is_exhausted() const { return search_.is_closed() && problem_.inputs.empty() && !machine_.pending; }
+  bool is_exhausted() const {
+    return search_.is_closed() && problem_.inputs.empty() && !machine_.pending && !has_payloads(machine_);
+  }
 
   /// Whether no sequence breaks any of the other checks.
   bool decide_the_rest() {
@@ -201,8 +214,9 @@ class Sequences {
       if (found.answer == Answer::Sat && confirm(found)) continue;
       if (found.answer == Answer::Sat && std::exchange(is_sound, false)) continue;
       if (is_sound && is_exhausted() && problem_.gaps.empty()) return true;
-      inquiry_.gap("longer sequences are undecided: " +
-                   (found.answer == Answer::Sat ? "a function is not encodable" : found.reason));
+      const std::string undecided = "longer sequences are undecided: ";
+      if (found.answer == Answer::Sat) inquiry_.gap(undecided + "a function is not encodable");
+      if (found.answer != Answer::Sat) inquiry_.give_up(undecided + found.reason);
       return false;
     }
     return is_sound;
@@ -213,7 +227,7 @@ class Sequences {
       return inquiry_.has_applied(requirement);
     const Requirement& sought = problem_.requirements[requirement];
     const Reachability found = reach(inquiry_, machine_, ctx_.all({sought.applies, sought.assumed}), false);
-    if (found.answer == Answer::Sat) replay(found.inputs, found.events);
+    if (found.answer == Answer::Sat) breaking_state(found.inputs, found.events);
     return inquiry_.has_applied(requirement);
   }
 

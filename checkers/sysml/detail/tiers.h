@@ -11,6 +11,10 @@ bool prove(Inquiry& inquiry);
 /// Whether no sequence of any length violates a check.
 bool search_sequences(Inquiry& inquiry);
 
+/// Takes the checks out of the problem that fail only for some values of what a requirement leaves
+/// unmeasured.
+void set_unmeasured_aside(Session& session, const Options& options, Problem& problem);
+
 /// Copies of a check, as in a part with a multiplicity, share the worst of their outcomes.
 void add_proof(Report& report, const Proof& proof);
 /// For each input, the values to try first: the enumerator's, and those just outside its domain.

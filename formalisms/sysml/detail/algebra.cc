@@ -16,6 +16,10 @@ std::string noun(DatumKind kind) {
   return nouns.at(static_cast<std::size_t>(kind));
 }
 
+bool has_open_length(const Datum& datum) {
+  return !std::ranges::all_of(datum.items, &Term::is_true, &Datum::present);
+}
+
 }  // namespace
 
 Gap::Gap(const Span& at, const std::string& what) : std::runtime_error(place(at) + ": " + what) {}
@@ -70,7 +74,8 @@ Term Algebra::hazard(Term condition, const Span& at, const std::string& what) {
 }
 
 void Algebra::note(const Gap& gap) {
-  if (std::ranges::count(problem_.gaps, gap.what()) == 0) problem_.gaps.emplace_back(gap.what());
+  ++gaps_met_;
+  if (noted_.insert(gap.what()).second) problem_.gaps.emplace_back(gap.what());
 }
 
 Term Algebra::fault_of(const Gap& gap) {
@@ -82,7 +87,9 @@ Term Algebra::fault_of(const Gap& gap) {
 
 Term Algebra::caveat(const Gap& gap) {
   note(gap);
-  return ctx_.negate(problem_.caveats.emplace_back(flag(gap.what())));
+  const auto [entry, is_new] = caveats_.try_emplace(gap.what());
+  if (is_new) entry->second = problem_.caveats.emplace_back(flag(gap.what()));
+  return ctx_.negate(entry->second);
 }
 
 Term Algebra::without_gaps(Term fault) {
@@ -94,9 +101,16 @@ Term Algebra::without_gaps(Term fault) {
 
 Datum Algebra::single(Datum datum, const Span& at) {
   if (datum.kind != DatumKind::Sequence) return datum;
+  if (has_open_length(datum)) {
+    const Term is_not_one = hazard(ctx_.negate(is(size(datum).term, 1)), at,
+                                   "'" + text_of(at) + "' has no value or several, where one is needed");
+    Datum only = item_at(datum, Datum::number(constant(1)), at);
+    only.fault = any({datum.fault, is_not_one});
+    return only;
+  }
   const auto is_first = [&](const Datum& item) {
     const Datum& first = datum.items[0];
-    return item.present.is_true() && item.term == first.term && item.options == first.options;
+    return item.term == first.term && item.options == first.options;
   };
   if (datum.items.empty()) throw Gap(at, "'" + text_of(at) + "' is empty, where one value is needed");
   if (!std::ranges::all_of(datum.items, is_first))
@@ -188,33 +202,53 @@ Datum Algebra::item_at(const Datum& sequence, const Datum& index, const Span& at
 
 Datum Algebra::equal_sequences(const Datum& a, const Datum& b, const Span& at) {
   const Term length = size(a).term;
-  std::vector<Term> same{make(Op::Eq, {length, size(b).term})};
+  const Term is_as_long = make(Op::Eq, {length, size(b).term});
+  std::vector<Term> same{is_as_long};
+  std::vector<Term> faults{a.fault, b.fault};
   for (std::size_t i = 1; i <= std::min(a.items.size(), b.items.size()); ++i) {
     const Datum index = Datum::number(ctx_.integer(static_cast<std::int64_t>(i)));
-    same.push_back(any(
-        {make(Op::Lt, {length, index.term}), equal(item_at(a, index, at), item_at(b, index, at), at).term}));
+    const Term counts = all({is_as_long, make(Op::Le, {index.term, length})});
+    const Datum items = equal(item_at(a, index, at), item_at(b, index, at), at);
+    same.push_back(ctx_.implies(counts, items.term));
+    faults.push_back(all({counts, items.fault}));
   }
-  return Datum::boolean(ctx_.all(same), any({a.fault, b.fault}));
+  return Datum::boolean(ctx_.all(same), ctx_.any(faults));
+}
+
+Datum Algebra::equal_objects(Instance& a, Instance& b, const Span& at) {
+  if (&a == &b || (a.identity != nullptr && a.identity == b.identity)) return Datum::boolean(kTrue);
+  if (a.is_text() && b.is_text()) return Datum::boolean(make(Op::Eq, {a.text_index, b.text_index}));
+  if (a.is_structured_value() || b.is_structured_value()) return compare_structures_(a, b, at);
+  if (a.is_text() || b.is_text()) return Datum::boolean(kFalse);
+  const auto may_be_another = [](const Instance& one) {
+    return one.whole != nullptr || one.shape->lineage[0]->is_portion ||
+           (one.is_arbitrary && one.identity == nullptr);
+  };
+  if (may_be_another(a) || may_be_another(b))
+    return Datum::boolean(kFalse,
+                          caveat(Gap(at, "the model leaves open whether these are the same individual")));
+  return Datum::boolean(kFalse);
 }
 
 Datum Algebra::equal(const Datum& a, const Datum& b, const Span& at) {
-  const auto is_null = [](const Datum& side) {
-    return side.kind == DatumKind::Sequence && side.items.empty();
+  const auto may_be_null = [](const Datum& side) {
+    return side.kind == DatumKind::Sequence && (side.items.empty() || has_open_length(side));
   };
-  if ((a.kind == DatumKind::Sequence && b.kind == DatumKind::Sequence) || is_null(a) || is_null(b))
+  if ((a.kind == DatumKind::Sequence && b.kind == DatumKind::Sequence) || may_be_null(a) || may_be_null(b))
     return equal_sequences(sequence({a}), sequence({b}), at);
   const Datum left = single(a, at);
   const Datum right = expect(left.kind, b, at);
   if (left.kind != DatumKind::Object) return compare(Op::Eq, left, right, at);
   std::vector<Term> matches;
+  std::vector<Term> faults{left.fault, right.fault};
   for (const Datum::Option& one : left.options) {
     for (const Datum::Option& other : right.options) {
-      const std::optional<bool> same = is_same(*one.instance, *other.instance);
-      if (!same) throw Gap(at, "comparing structured attributes has no meaning here");
-      if (*same) matches.push_back(all({one.when, other.when}));
+      const Datum same = equal_objects(*one.instance, *other.instance, at);
+      matches.push_back(all({one.when, other.when, same.term}));
+      faults.push_back(all({one.when, other.when, same.fault}));
     }
   }
-  return Datum::boolean(ctx_.any(matches), any({left.fault, right.fault}));
+  return Datum::boolean(ctx_.any(matches), ctx_.any(faults));
 }
 
 }  // namespace hone::sysml::detail

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <set>
+
 #include "hone/formalisms/sysml/detail/datum.h"
 #include "hone/formalisms/sysml/detail/problem.h"
 
@@ -31,12 +34,18 @@ class Algebra {
   Term fault_of(const Gap& gap);
   /// Notes it, and returns a fault that never occurs, but keeps what depends on it from being proven.
   Term caveat(const Gap& gap);
+  /// Notes it, and keeps every check from being proven.
+  void doubt(const Gap& gap) { doubts_ = any({doubts_, caveat(gap)}); }
+  Term doubts() const { return doubts_; }
+  /// How often a gap has been noted, also one that was known.
+  std::size_t gaps_met() const { return gaps_met_; }
   /// The fault without those that come from gaps.
   Term without_gaps(Term fault);
 
   /// One value. A sequence of equal items, such as the masses of four equal motors, is that item.
-  static Datum single(Datum datum, const Span& at);
-  static Datum expect(Datum::Kind kind, Datum datum, const Span& at);
+  /// A sequence whose length is open has a fault where that is not 1.
+  Datum single(Datum datum, const Span& at);
+  Datum expect(Datum::Kind kind, Datum datum, const Span& at);
   static std::vector<Datum> items_of(const Datum& datum);
   Datum sequence(const std::vector<Datum>& parts);
   Datum choose(Term condition, Datum then, Datum otherwise, const Span& at);
@@ -52,6 +61,9 @@ class Algebra {
   /// `op` is `Le`, `Lt` or `Eq`.
   Datum compare(Op op, Datum a, Datum b, const Span& at);
   Datum equal(const Datum& a, const Datum& b, const Span& at);
+  /// Says whether two structured values are equal, which takes the values of their attributes.
+  using Comparison = std::function<Datum(Instance&, Instance&, const Span&)>;
+  void compare_structures_by(Comparison comparison) { compare_structures_ = std::move(comparison); }
 
   Datum size(const Datum& sequence);
   /// Counted from 1.
@@ -62,11 +74,17 @@ class Algebra {
  private:
   Term flag(const std::string& message);
   Term opaque(Function function, Term x, Term y);
+  Datum equal_objects(Instance& a, Instance& b, const Span& at);
   Datum equal_sequences(const Datum& a, const Datum& b, const Span& at);
 
   Context& ctx_;
   Problem& problem_;
   std::map<std::string, Term> gap_flags_;
+  std::map<std::string, Term> caveats_;
+  std::set<std::string> noted_;
+  std::size_t gaps_met_ = 0;
+  Term doubts_ = kFalse;
+  Comparison compare_structures_;
 };
 
 }  // namespace hone::sysml::detail

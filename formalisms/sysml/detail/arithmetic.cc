@@ -22,7 +22,13 @@ Dimension raised(const Dimension& dimension, const Number& exponent, const Span&
   return result;
 }
 
-void mark_product(Datum& result, const Datum& a, const Datum& b) {
+/// For `a` times `b` to the `power`, which is 1 or -1.
+void mark_product(Datum& result, const Datum& a, const Datum& b, int power) {
+  const Unit unit = product(Unit{a.unit_factor.value_or(1), a.dimension, a.nature},
+                            Unit{b.unit_factor.value_or(1), b.dimension, b.nature}, power);
+  result.dimension = unit.dimension;
+  result.nature = unit.nature;
+  if (a.unit_factor && b.unit_factor) result.unit_factor = unit.factor;
   result.has_unit = (a.has_unit || b.has_unit) && !result.dimension.empty();
   result.has_bare_factor =
       a.has_bare_factor || b.has_bare_factor || a.dimension.empty() || b.dimension.empty();
@@ -41,12 +47,17 @@ void Algebra::align(Datum& a, Datum& b, const Span& at) const {
     throw at.source->error(at.begin, "the dimensions do not match: " + unit_phrase(a.dimension) +
                                          " against " + unit_phrase(b.dimension));
   }
+  if (!a.nature.empty() && !b.nature.empty() && a.nature != b.nature)
+    throw Gap(at, "nothing relates a unit of " + a.nature + " to one of " + b.nature);
+  (a.nature.empty() ? a : b).nature = a.nature.empty() ? b.nature : a.nature;
+  if (a.unit_factor != b.unit_factor) a.unit_factor = b.unit_factor = std::nullopt;
   a.has_bare_factor = b.has_bare_factor = a.has_bare_factor || b.has_bare_factor;
   a.has_unit = b.has_unit = a.has_unit || b.has_unit;
 }
 
 Datum Algebra::sum(std::vector<Datum> numbers, const Span& at) {
   Datum total = Datum::number(ctx_.integer(0));
+  total.unit_factor = numbers.empty() ? 1 : numbers[0].unit_factor;
   std::vector<Term> terms;
   std::vector<Term> faults;
   for (Datum& number : numbers) {
@@ -66,16 +77,14 @@ Datum Algebra::negative(Datum number) {
 
 Datum Algebra::times(const Datum& a, const Datum& b) {
   Datum result = Datum::number(make(Op::Mul, {a.term, b.term}), any({a.fault, b.fault}));
-  result.dimension = product(a.dimension, b.dimension);
-  mark_product(result, a, b);
+  mark_product(result, a, b, 1);
   return result;
 }
 
 Datum Algebra::divide(const Datum& a, const Datum& b, const Span& at) {
   Datum result = Datum::number(make(Op::RealDiv, {a.term, b.term}),
                                any({a.fault, b.fault, hazard(is(b.term, 0), at, "division by zero")}));
-  result.dimension = product(a.dimension, b.dimension, -1);
-  mark_product(result, a, b);
+  mark_product(result, a, b, -1);
   return result;
 }
 
@@ -134,11 +143,13 @@ Datum Algebra::apply(Function function, Datum x, const Span& at) {
 Datum Algebra::power(const Datum& base, const Datum& exponent, const Span& at) {
   constexpr int most_factors = 32;
   const std::optional<Number> fixed = known(exponent);
+  if (exponent.has_unit) throw Gap(at, "an exponent with a unit has no meaning here");
   if (fixed && *fixed * 2 == 1) return apply(Function::Sqrt, base, at);
   if (!fixed && !base.dimension.empty()) throw Gap(at, "the unit of this power depends on the exponent");
   const Dimension dimension = raised(base.dimension, fixed.value_or(0), at);
   if (fixed && fixed->is_integer() && fixed->abs() <= most_factors) {
-    const Datum one = Datum::number(constant(1), base.fault);
+    Datum one = Datum::number(constant(1), base.fault);
+    one.unit_factor = 1;
     Datum result = *fixed == 0 ? one : base;
     for (Number i = 1; i < fixed->abs(); i += 1) result = times(result, base);
     return fixed->sign() < 0 ? divide(one, result, at) : result;

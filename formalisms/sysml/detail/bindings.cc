@@ -5,7 +5,29 @@
 namespace hone::sysml::detail {
 namespace {
 
-/// Whether `path`, written in `holder`, names the feature.
+/// The other end of a binding or a flow.
+struct Partner {
+  const Path* path;
+  Frame frame;
+  bool is_binding;
+};
+
+std::vector<Partner> partners_of(Place place) {
+  std::vector<Partner> found;
+  for (Instance* holder = place.owner; holder != nullptr; holder = holder->parent) {
+    for (const Element* link : holder->shape->links) {
+      const Frame frame{holder, link->owner};
+      if (link->keyword == Element::Keyword::Binding && leads_to(link->source, holder, place))
+        found.push_back({&link->target, frame, true});
+      if (leads_to(link->target, holder, place))
+        found.push_back({&link->source, frame, link->keyword == Element::Keyword::Binding});
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
 bool leads_to(const Path& path, const Instance* holder, Place place) {
   for (std::size_t i = path.segments.size(); i-- > 0;) {
     const auto named = place.owner->shape->by_name.find(path.segments[i]);
@@ -16,27 +38,6 @@ bool leads_to(const Path& path, const Instance* holder, Place place) {
   }
   return false;
 }
-
-/// The other end of a binding or a flow.
-struct Partner {
-  const Path* path;
-  Frame frame;
-};
-
-std::vector<Partner> partners_of(Place place) {
-  std::vector<Partner> found;
-  for (Instance* holder = place.owner; holder != nullptr; holder = holder->parent) {
-    for (const Element* link : holder->shape->links) {
-      const Frame frame{holder, link->owner};
-      if (link->keyword == Element::Keyword::Binding && leads_to(link->source, holder, place))
-        found.push_back({&link->target, frame});
-      if (leads_to(link->target, holder, place)) found.push_back({&link->source, frame});
-    }
-  }
-  return found;
-}
-
-}  // namespace
 
 /// `:>> engine.mass = 5;` in an instance around the feature. The outermost and most special one wins.
 std::optional<Datum> Elaborator::redefined_from_outside(Place place) {
@@ -51,9 +52,19 @@ std::optional<Datum> Elaborator::redefined_from_outside(Place place) {
 }
 
 std::optional<Datum> Elaborator::bound_value(Place place) {
+  const bool has_default = shape_of(place.declared().elements).with(&Element::value) != nullptr;
+  const auto has_nothing_to_give = [&](Place other) {
+    return !other.slot().is_given && shape_of(other.declared().elements).with(&Element::value) == nullptr &&
+           other.declared().first().direction == Element::Direction::None && !other.owner->is_arbitrary &&
+           other.declared().first().keyword <= Element::Keyword::Attribute &&
+           partners_of(other).size() == 1 && !redefined_from_outside(other);
+  };
   std::vector<Datum> values;
   for (const Partner& partner : partners_of(place)) {
     try {
+      if (has_default && partner.is_binding &&
+          std::ranges::all_of(places_at(*partner.path, partner.frame), has_nothing_to_give))
+        continue;
       values.push_back(follow(*partner.path, partner.frame));
     } catch (const Circular&) {
       continue;  // The other end waits for this one.
@@ -66,21 +77,32 @@ std::optional<Datum> Elaborator::bound_value(Place place) {
   return values.size() == 1 ? values[0] : algebra_.sequence(values);
 }
 
-void Elaborator::note_broken_bindings(Place place, const Datum& value) {
-  for (const Partner& partner : partners_of(place)) {
-    try {
-      const Datum other = follow(*partner.path, partner.frame);
-      if (other.kind == value.kind && value.kind <= Datum::Kind::Number &&
-          algebra_.real(other.term) != algebra_.real(value.term))
-        algebra_.note(Gap(partner.path->span, "both ends of this binding have a value of their own"));
-    } catch (const Gap&) {
-      continue;  // It counts where something reads that end.
+std::vector<Place> Elaborator::places_at(const Path& path, const Frame& frame) {
+  const Path owner{{path.segments.begin(), path.segments.end() - 1}, path.span};
+  const Element* named = owner.segments.empty() ? nullptr : names_.resolve(owner, frame.scope).element;
+  if (owner.segments.empty() || (named != nullptr && named->kind != Element::Kind::Usage)) {
+    const std::optional<Place> place = locate(path, frame);
+    if (!place) throw unresolved(path);
+    return {*place};
+  }
+  std::vector<Place> places;
+  for (const Datum& item : Algebra::items_of(follow(owner, frame))) {
+    for (const auto& [when, instance] : algebra_.expect(Datum::Kind::Object, item, path.span).options) {
+      if (instance->is_text() || !instance->shape->by_name.contains(path.segments.back()))
+        throw unresolved(path);
+      places.push_back({instance, instance->shape->by_name.at(path.segments.back())});
     }
   }
+  return places;
 }
 
 Place Elaborator::storage_of(Place place) {
   const Descent descent(depth_, kMostLevels, place.declared().first().span);
+  if (const auto named = referent(place)) {
+    const std::vector<Place> others = places_at(*named->first, named->second);
+    if (others.size() != 1) throw Gap(named->first->span, "this is not one attribute");
+    return storage_of(others[0]);
+  }
   const Element* valued = shape_of(place.declared().elements).with(&Element::value);
   const auto passes_back = [](const Element* at) { return at->direction >= Element::Direction::Out; };
   if (valued != nullptr) {
@@ -93,14 +115,9 @@ Place Elaborator::storage_of(Place place) {
   }
   // An end of a binding that has no value of its own is kept at the end that has.
   for (const Partner& partner : partners_of(place)) {
-    const std::vector<std::string>& segments = partner.path->segments;
-    Path owner{{segments.begin(), segments.end() - 1}, partner.path->span};
-    const Datum holder =
-        owner.segments.empty() ? Datum::object(*partner.frame.instance) : follow(owner, partner.frame);
-    Instance* instance = Algebra::expect(Datum::Kind::Object, holder, owner.span).options[0].instance;
-    if (instance->shape == nullptr || !instance->shape->by_name.contains(segments.back()))
-      throw unresolved(*partner.path);
-    const Place other{instance, instance->shape->by_name.at(segments.back())};
+    const std::vector<Place> others = places_at(*partner.path, partner.frame);
+    if (others.size() != 1) throw Gap(partner.path->span, "this end of a binding is not one attribute");
+    const Place other = others[0];
     const Element* own = shape_of(other.declared().elements).with(&Element::value);
     if (own != nullptr && own->binds != Element::Binds::ByDefault) return other;
   }

@@ -16,8 +16,11 @@ std::vector<std::size_t> parameters_of(const Shape& shape) {
   std::vector<std::size_t> attributes;
   for (std::size_t i = 0; i < shape.features.size(); ++i) {
     const Elements& elements = shape.features[i].elements;
-    if (std::ranges::count(elements, Element::Direction::In, &Element::direction) > 0) directed.push_back(i);
-    if (!shape.features[i].has_role(Element::Role::Return)) attributes.push_back(i);
+    const auto takes_a_value = [](const Element* at) {
+      return at->direction == Element::Direction::In || at->direction == Element::Direction::InOut;
+    };
+    if (std::ranges::any_of(elements, takes_a_value)) directed.push_back(i);
+    if (shape.features[i].first().role == Element::Role::None) attributes.push_back(i);
   }
   return is_function && !directed.empty() ? directed : attributes;
 }
@@ -29,6 +32,26 @@ bool is_higher_order(std::string_view name) {
 }
 
 }  // namespace
+
+/// A constraint holds only if those that it specialises do.
+Datum Elaborator::with_inherited_bodies(Instance& instance, const Element& body) {
+  Datum own = evaluate(*body.result, {&instance, &body});
+  for (const Element* general : instance.shape->lineage) {
+    if (general == &body || general->result == nullptr) continue;
+    if (!instance.shape->has(Keyword::Constraint)) {
+      const Gap second(general->result->span,
+                       "a calculation that inherits this result has another of its own");
+      own.fault = algebra_.any({own.fault, algebra_.caveat(second)});
+      continue;
+    }
+    if (std::ranges::count(trail_.uses, general) == 0) trail_.uses.push_back(general);
+    own = algebra_.expect(DatumKind::Boolean, own, body.result->span);
+    const Datum inherited = evaluate(DatumKind::Boolean, *general->result, {&instance, general});
+    own =
+        Datum::boolean(algebra_.all({own.term, inherited.term}), algebra_.any({own.fault, inherited.fault}));
+  }
+  return own;
+}
 
 Datum Elaborator::body_of(Instance& instance, const Span& at) {
   const Shape& shape = *instance.shape;
@@ -50,7 +73,12 @@ Datum Elaborator::body_of(Instance& instance, const Span& at) {
   }
   if (std::ranges::count(trail_.uses, definition) == 0) trail_.uses.push_back(definition);
   if (body == nullptr) return value({&instance, returned.value_or(0)});
-  const Datum computed = evaluate(*body->result, {&instance, body});
+  Datum computed = with_inherited_bodies(instance, *body);
+  if (const Element* valued =
+          returned ? shape_of(shape.features[*returned].elements).with(&Element::value) : nullptr;
+      valued != nullptr && valued->binds != Element::Binds::ByDefault)
+    computed.fault =
+        algebra_.any({computed.fault, algebra_.caveat(Gap(valued->span, "this is a second result"))});
   return returned ? conformed({&instance, *returned}, computed, body->result->span) : computed;
 }
 
@@ -62,19 +90,26 @@ Datum Elaborator::result(Instance& instance, const Span& at) {
   for (std::size_t i = 0; i < shape.features.size(); ++i) {
     if (!shape.features[i].has_role(Element::Role::Assert)) continue;
     const Element& usage = shape.features[i].first();
-    const Datum inner = Algebra::expect(DatumKind::Object, structure({&instance, i}), usage.span);
+    const Datum inner = algebra_.expect(DatumKind::Object, structure({&instance, i}), usage.span);
+    for (const Element* read : inner.options[0].instance->shape->lineage) parts_.mark_read(read);
     const Datum truth =
-        Algebra::expect(DatumKind::Boolean, result(*inner.options[0].instance, usage.span), usage.span);
-    asserted = Datum::boolean(
-        algebra_.all({asserted.term, usage.is_negated ? algebra_.ctx().negate(truth.term) : truth.term}),
-        algebra_.any({asserted.fault, truth.fault}));
+        algebra_.expect(DatumKind::Boolean, result(*inner.options[0].instance, usage.span), usage.span);
+    asserted = Datum::boolean(algebra_.all({asserted.term, is_denied(*inner.options[0].instance->shape)
+                                                               ? algebra_.ctx().negate(truth.term)
+                                                               : truth.term}),
+                              algebra_.any({asserted.fault, truth.fault}));
   }
-  if (!shape.feature_with(Element::Role::Assert)) return body_of(instance, at);
+  const bool has_asserts = shape.feature_with(Element::Role::Assert).has_value();
   const bool is_constraint = shape.has(Keyword::Constraint);
-  Datum own = is_constraint && shape.with(&Element::result) == nullptr ? Datum::boolean(kTrue)
-                                                                       : body_of(instance, at);
-  if (is_constraint)
-    own.term = algebra_.all({Algebra::expect(DatumKind::Boolean, own, at).term, asserted.term});
+  Datum own = has_asserts && is_constraint && shape.with(&Element::result) == nullptr ? Datum::boolean(kTrue)
+                                                                                      : body_of(instance, at);
+  if (!shape.unresolved.empty())
+    own.fault = algebra_.any({own.fault, algebra_.caveat(unresolved(*shape.unresolved[0]))});
+  if (!has_asserts) return own;
+  if (is_constraint) {
+    own = algebra_.expect(DatumKind::Boolean, own, at);
+    own.term = algebra_.all({own.term, asserted.term});
+  }
   const Term unmet = is_constraint ? kFalse
                                    : algebra_.hazard(algebra_.ctx().negate(asserted.term), at,
                                                      "an assert of this calculation is false");
@@ -140,7 +175,8 @@ Datum Elaborator::map_over(std::string_view function, const Expression& expressi
     Datum mapped = apply_to(body, {item}, frame);
     mapped.present = present;
     if (filters) {
-      const Term test = Algebra::expect(DatumKind::Boolean, mapped, body.span).term;
+      mapped = algebra_.expect(DatumKind::Boolean, mapped, body.span);
+      const Term test = mapped.term;
       results.push_back({.fault = mapped.fault, .present = present});
       mapped = item;
       mapped.present = ctx.all({present, function == "reject" ? ctx.negate(test) : test});

@@ -24,10 +24,28 @@ bool ends_with(const Element* element, std::span<const std::string> segments, bo
   return !is_whole || element->owner == nullptr;
 }
 
+bool states_a_check(const Element& element) {
+  return element.role == Role::Assert || element.role == Role::Require || element.role == Role::Satisfy;
+}
+
+bool has_check_within(const Element& usage) {
+  return std::ranges::any_of(usage.members, [](const Element* member) {
+    return member->kind == ElementKind::Usage && (states_a_check(*member) || has_check_within(*member));
+  });
+}
+
 }  // namespace
+
+Elements nested_in(const Element& element) {
+  Elements nested = element.members;
+  std::ranges::copy(element.branches, std::back_inserter(nested));
+  if (element.effect != nullptr) nested.push_back(element.effect);
+  return nested;
+}
 
 Catalogue::Catalogue(const Model& model) : names_(ModelAccess::roots(model)) {
   for (const Element* root : ModelAccess::own_roots(model)) gather(*root);
+  for (const Element* root : ModelAccess::own_roots(model)) gather_relationships(*root);
   for (const Element* element : all_) {
     if (element->keyword != Keyword::Requirement && element->keyword != Keyword::Constraint) continue;
     // What is said of one individual takes a requirement from nothing else.
@@ -52,6 +70,19 @@ void Catalogue::gather(const Element& element) {
   }
 }
 
+void Catalogue::gather_relationships(const Element& element) {
+  for (const Element* nested : nested_in(element)) {
+    const bool stands_alone = nested->kind == ElementKind::Annotation && !nested->source.segments.empty();
+    if (stands_alone || (element.kind == ElementKind::Package && is_link(*nested))) loose_.push_back(nested);
+    if (!nested->references.empty() &&
+        (nested->keyword == Keyword::Action || nested->keyword == Keyword::State)) {
+      const Elements& generals = names_.heritage(*nested).generals;
+      if (!generals.empty() && generals[0]->kind == ElementKind::Usage) invoked_.insert(generals[0]);
+    }
+    gather_relationships(*nested);
+  }
+}
+
 Keyword Catalogue::keyword(const Element& element) {
   const Elements& lineage = names_.lineage(element);
   if (std::ranges::count(lineage, Keyword::Requirement, &Element::keyword) > 0) return Keyword::Requirement;
@@ -62,16 +93,22 @@ Keyword Catalogue::keyword(const Element& element) {
 }
 
 bool Catalogue::is_looked_into(const Element& member) {
-  if (member.kind != ElementKind::Usage || member.is_portion || is_self(member)) return false;
-  if (member.role == Role::Assert || member.role == Role::Require || member.role == Role::Satisfy)
-    return true;
+  if (member.kind != ElementKind::Usage || is_self(member)) return false;
+  if (states_a_check(member)) return true;
   switch (keyword(member)) {
     case Keyword::Requirement:
       return !used_.contains(&member) || member.owner->keyword == Keyword::Requirement;
     case Keyword::Calc:
     case Keyword::Constraint: return false;
-    default: return !member.is_reference || member.role != Role::None;
+    default:
+      return !(member.is_reference || member.is_end) || member.role != Role::None || has_check_within(member);
   }
+}
+
+bool Catalogue::is_behaviour(const Element& usage) {
+  const Keyword word = keyword(usage);
+  return word == Keyword::State ||
+         ((word == Keyword::Action || word == Keyword::Case) && contents(usage).assignment);
 }
 
 Elements Catalogue::reach(const Element& element) {
@@ -83,8 +120,8 @@ Elements Catalogue::reach(const Element& element) {
   for (std::size_t done = 0; done < reached.size();) {
     const Element& next = *reached[done++];
     std::ranges::for_each(names_.heritage(next).generals, visit);
-    for (const Element* member : next.members) {
-      if (is_looked_into(*member)) visit(member);
+    for (const Element* member : nested_in(next)) {
+      if (member->kind == ElementKind::Transition || is_looked_into(*member)) visit(member);
     }
   }
   return reached;
@@ -94,9 +131,10 @@ Catalogue::Contents Catalogue::contents(const Element& element) {
   if (const auto known = contents_.find(&element); known != contents_.end()) return known->second;
   Contents found;
   for (const Element* part : reach(element)) {
-    found.checks |= part->role == Role::Assert || part->role == Role::Require || part->role == Role::Satisfy;
+    found.checks |= states_a_check(*part);
     found.variation |= part->is_variation;
-    found.machine |= part->keyword == Keyword::State;
+    found.assignment |= part->keyword == Keyword::Assign;
+    found.machine |= part->keyword == Keyword::State || found.assignment;
   }
   return contents_[&element] = found;
 }
@@ -170,7 +208,9 @@ bool Catalogue::is_scope(const Element& element) {
       return member->role == Role::Assert || (member->role == Role::Satisfy && !satisfiers_.contains(member));
     });
   }
-  const bool stands_alone = element.kind == ElementKind::Definition || element.is_portion ||
+  // A portion of its owner is checked with that.
+  const bool stands_alone = element.kind == ElementKind::Definition ||
+                            (element.is_portion && !names_.heritage(element).is_portion_of_owner) ||
                             element.owner->kind == ElementKind::Package;
   if (!stands_alone || element.role == Role::Assert || element.role == Role::Satisfy) return false;
   switch (keyword(element)) {

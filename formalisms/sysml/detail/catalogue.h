@@ -5,13 +5,17 @@
 
 namespace hone::sysml::detail {
 
+/// The members, the branches and the effect of an element.
+Elements nested_in(const Element& element);
+
 /// What there is to check in a model, as far as names alone tell.
 class Catalogue {
  public:
   struct Contents {
     bool checks = false;
     bool variation = false;
-    bool machine = false;
+    bool machine = false;  ///< A state, or an assignment.
+    bool assignment = false;
     bool any() const { return checks || variation || machine; }
   };
 
@@ -25,6 +29,13 @@ class Catalogue {
   Contents contents(const Element& element);
   /// Whether a check of the owner looks into this member.
   bool is_looked_into(const Element& member);
+  /// A state, or an action that assigns. What is checked within it holds only at some times.
+  bool is_behaviour(const Element& usage);
+  /// Whether another usage performs or exhibits it.
+  bool is_invoked(const Element& usage) const { return invoked_.contains(&usage); }
+  /// The bindings and flows of packages, and KerML's relationships that stand alone. They may concern
+  /// anything.
+  const Elements& loose_relationships() const { return loose_; }
 
   Elements scopes();
   Scope describe(const Element& scope);
@@ -44,6 +55,7 @@ class Catalogue {
 
  private:
   void gather(const Element& element);
+  void gather_relationships(const Element& element);
   /// The element, its generals and the members that are looked into, at any depth.
   Elements reach(const Element& element);
   bool has_typed_subject(const Element& requirement);
@@ -53,7 +65,9 @@ class Catalogue {
   Names names_;
   Elements all_;     ///< The packages, definitions and usages outside the library.
   Elements claims_;  ///< The requirements and `satisfy`s that no other element builds on.
+  Elements loose_;
   absl::flat_hash_set<const Element*> used_;
+  absl::flat_hash_set<const Element*> invoked_;
   absl::flat_hash_map<const Element*, Contents> contents_;
   absl::flat_hash_map<const Element*, const Element*> satisfiers_;
 };

@@ -48,12 +48,48 @@ struct Signal {
   }
 };
 
+void note_redefined_transitions(Algebra& algebra, const Shape& shape) {
+  std::set<std::string_view> names;
+  for (const Element* owner : shape.lineage | std::views::reverse) {
+    for (const Element* member : owner->members) {
+      if (member->kind == Element::Kind::Transition && !member->name.empty() &&
+          !names.insert(member->name).second)
+        algebra.note(Gap(member->span, "a transition that redefines another has no meaning here"));
+    }
+  }
+}
+
+/// The part whose machine has the transition.
+const Instance* recipient(const Chart::Transition& transition) {
+  const Chart::State* machine = transition.source;
+  while (machine != nullptr && machine->parent->instance != nullptr) machine = machine->parent;
+  return machine == nullptr ? nullptr : machine->instance->parent;
+}
+
+/// The machines of different parts need not get a signal together.
+std::vector<Chart::Event> by_recipient(const Chart::Event& event) {
+  std::vector<const Instance*> parts;
+  std::vector<Chart::Event> events;
+  for (const Chart::Transition* transition : event.accepted_by) {
+    const Instance* part = recipient(*transition);
+    if (part == nullptr) continue;
+    const auto place = static_cast<std::size_t>(std::ranges::find(parts, part) - parts.begin());
+    if (place == parts.size()) {
+      parts.push_back(part);
+      events.push_back({event.name + " to " + (part->path.empty() ? "self" : path_text(part->path)), {}});
+    }
+    events[place].accepted_by.push_back(transition);
+  }
+  if (events.size() < 2) events.clear();
+  return events;
+}
+
 }  // namespace
 
 Chart::Chart(Elaborator& elaborator, const std::vector<Instance*>& machines) {
   states.push_back({.is_parallel = true});
   for (Instance* machine : machines) add_state(elaborator, *machine, top(), 0);
-  for (State& state : states | std::views::drop(1)) add_transitions(state);
+  for (State& state : states | std::views::drop(1)) add_transitions(elaborator, state);
 }
 
 std::vector<Chart::Event> Chart::alphabet(Names& names) const {
@@ -74,7 +110,8 @@ std::vector<Chart::Event> Chart::alphabet(Names& names) const {
     for (const Signal& other : signals) {
       if (signal.is_accepted_by(names, other)) event.accepted_by.push_back(other.transition);
     }
-    events.push_back(std::move(event));
+    events.push_back(event);
+    std::ranges::move(by_recipient(event), std::back_inserter(events));
   }
   return events;
 }
@@ -90,8 +127,9 @@ void Chart::add_state(Elaborator& elaborator, Instance& instance, State& parent,
   for (std::size_t i = 0; i < shape.features.size(); ++i) {
     if (!elaborator.shape_of(shape.features[i].elements).has(Keyword::State)) continue;
     const Span& at = shape.features[i].first().span;
-    const Datum child = Algebra::expect(Datum::Kind::Object, elaborator.structure({&instance, i}), at);
-    if (child.options.size() > 1) throw Gap(at, "a state that is a variation has no meaning here");
+    const Datum child =
+        elaborator.algebra().expect(Datum::Kind::Object, elaborator.structure({&instance, i}), at);
+    if (child.options.size() != 1) throw Gap(at, "a state that is a variation has no meaning here");
     add_state(elaborator, *child.options[0].instance, state, depth + 1);
   }
 }
@@ -132,8 +170,9 @@ void Chart::add_transition(const Element& element, State& state, State* previous
   made.source->outgoing.push_back(&made);
 }
 
-void Chart::add_transitions(State& state) {
+void Chart::add_transitions(Elaborator& elaborator, State& state) {
   const Shape& shape = *state.instance->shape;
+  note_redefined_transitions(elaborator.algebra(), shape);
   for (const Element* owner : shape.lineage | std::views::reverse) {
     // A transition without a source leaves the state that is declared before it, or else its owner.
     State* previous = &state;
@@ -149,6 +188,7 @@ void Chart::add_transitions(State& state) {
         previous = find(member->source, state);
       } else if (member->kind == Element::Kind::Transition || (declared != nullptr && member->follows)) {
         add_transition(*member, state, previous, at_start);
+        transitions.back().holder = &elaborator.receiver(*member, *state.instance);
       }
       if (declared != nullptr) previous = declared;
       if (declared != nullptr || member->role == Role::Entry) at_start = declared == nullptr;

@@ -9,13 +9,13 @@ struct Chart {
   struct State;
   struct Transition {
     const Element* element;
-    Instance* holder;
+    Instance* holder;         ///< The state that has it, or the receiver of its payload within that.
     State* source = nullptr;  ///< None for one that says where a state starts.
     State* target = nullptr;  ///< None if it stays where it is, or ends its region.
     bool ends = false;
     std::optional<Gap> gap = {};
 
-    Frame frame() const { return {holder, element->owner}; }
+    Frame frame() const { return {holder, payload_of(*element) != nullptr ? element : element->owner}; }
     Trigger trigger() const { return element->trigger.value_or(Trigger()); }
     bool has_trigger(Trigger::Kind kind) const { return element->trigger && element->trigger->kind == kind; }
     bool is_timed() const { return has_trigger(Trigger::Kind::After) || has_trigger(Trigger::Kind::At); }
@@ -29,7 +29,7 @@ struct Chart {
     std::vector<const Transition*> outgoing = {};
   };
 
-  /// A signal, through a port if a transition names one.
+  /// A signal, through a port if a transition names one, and to one part if several accept it.
   struct Event {
     std::string name;
     std::vector<const Transition*> accepted_by;
@@ -44,7 +44,7 @@ struct Chart {
 
  private:
   void add_state(Elaborator& elaborator, Instance& instance, State& parent, int depth);
-  void add_transitions(State& state);
+  void add_transitions(Elaborator& elaborator, State& state);
   void add_transition(const Element& element, State& state, State* previous, bool at_start);
   State* find(const Path& path, State& from);
 };

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "hone/formalisms/sysml/detail/catalogue.h"
-#include "hone/formalisms/sysml/detail/elaborator.h"
+#include "hone/formalisms/sysml/detail/machine.h"
 
 namespace hone::sysml::detail {
 
 /// Walks the instances of a scope, and puts its checks and requirements into the problem.
 class Collector {
  public:
-  /// When each state is active.
-  using Activity = absl::flat_hash_map<const Instance*, Term>;
-
   /// With `selected` requirements, no others are checked.
   Collector(Elaborator& elaborator, Catalogue& catalogue, Elements selected)
       : elaborator_(elaborator),
@@ -19,9 +16,8 @@ class Collector {
         catalogue_(catalogue),
         selected_(std::move(selected)) {}
 
-  /// The outermost states.
-  std::vector<Instance*> machines(Instance& root);
-  /// Without this, what is asserted within states is left out.
+  Behaviours behaviours(Instance& root);
+  /// Without this, what is asserted within states and actions is left out.
   void within_states(Activity activity) { activity_ = std::move(activity); }
   void collect(Instance& root);
   /// Turns the constraints of this name into rules. False if there are none.
@@ -42,6 +38,14 @@ class Collector {
   };
 
   std::vector<Instance*> parts_of(Place place);
+  std::vector<Instance*> given_parts(Place place);
+  void add_behaviours(Instance& owner, Behaviours& found);
+  void add_action(Place place, Behaviours& found);
+  bool has_something_to_visit(Place place);
+  void descend(Place place, Instance& part, Term applies);
+  void require_of_portions(Instance& requirement, const Setting& setting);
+  void require_from_outside(const Element& outside, Instance& root);
+  void mark_read(const Instance& check);
   void walk(Instance& instance, Term applies);
   void visit(Place place, Term applies);
   void claim(Instance& requirement, Instance& holder, Term applies);
@@ -60,6 +64,7 @@ class Collector {
   Elements selected_;
   Elements met_;  ///< The selected requirements that the scope has by itself.
   Activity activity_;
+  absl::flat_hash_set<const Instance*> visitors_;  ///< Instances from elsewhere that have been walked.
   int depth_ = 0;
 };
 

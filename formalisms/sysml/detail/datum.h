@@ -13,6 +13,8 @@ struct Instance;
 /// Thrown on what is unresolved or has no meaning here. Whoever catches it records it.
 struct Gap : std::runtime_error {
   Gap(const Span& at, const std::string& what);
+
+  std::string unmeasured;  ///< If the gap is only that an attribute has no value: its name.
 };
 
 struct Circular : Gap {
@@ -40,6 +42,9 @@ struct Datum {
   bool has_bare_factor = false;
   std::vector<Option> options = {};  ///< Parts, literals, variants and strings. They exclude each other.
   std::vector<Datum> items = {};     ///< None is a sequence.
+  /// The factor of the unit that the model gives it in. None where that is open, as in `1 [m] + 1 [mm]`.
+  std::optional<Number> unit_factor = {};
+  std::string nature = {};  ///< As in `Unit`.
 
   static Datum boolean(Term term, Term fault = kFalse) { return {Kind::Boolean, term, fault}; }
   static Datum number(Term term, Term fault = kFalse) { return {Kind::Number, term, fault}; }

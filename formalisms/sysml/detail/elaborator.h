@@ -5,6 +5,7 @@
 #include <set>
 
 #include "hone/core/budget.h"
+#include "hone/formalisms/detail/unread_parts.h"
 #include "hone/formalisms/sysml/detail/algebra.h"
 #include "hone/formalisms/sysml/detail/instance.h"
 
@@ -27,11 +28,17 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// Usages whose values depend on something that is not modelled, and what that is.
+using Unknowns = std::map<const Element*, Gap>;
+
+/// Whether `path`, written in `holder`, names the feature by way of what each instance owns.
+bool leads_to(const Path& path, const Instance* holder, Place place);
+
 /// Instantiates a model and evaluates it symbolically, on demand: inputs stay variables.
 ///
 /// `structure.cc` makes instances, `features.cc` and `bindings.cc` give features their values, `inputs.cc`
-/// makes them free, `expressions.cc` and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and
-/// `units.cc` do the rest.
+/// makes them free, `references.cc` and `portions.cc` handle what stands for something else, `expressions.cc`
+/// and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and `units.cc` do the rest.
 class Elaborator {
  public:
   /// What an expression has read and called itself, to show with a violation.
@@ -41,22 +48,34 @@ class Elaborator {
     int depth = 0;
   };
 
-  Elaborator(Names& names, Algebra& algebra, Budget& budget)
-      : names_(names), algebra_(algebra), budget_(budget) {}
+  Elaborator(Names& names, Algebra& algebra, Budget& budget, Unknowns unknowns);
+  Elaborator(const Elaborator&) = delete;
+  Elaborator& operator=(const Elaborator&) = delete;
 
   Names& names() const { return names_; }
   Algebra& algebra() const { return algebra_; }
   std::deque<Instance>& instances() { return instances_; }
+  /// Whoever gives a check, a step or a clause its meaning marks it here, and the audit finds the rest.
+  hone::detail::UnreadParts& parts() { return parts_; }
+  /// The inputs that come with events.
+  const std::vector<Input>& payloads() const { return payloads_; }
 
   /// Whether attributes without a value become inputs, instead of gaps.
   void free_valueless(bool frees) { frees_valueless_ = frees; }
   Instance& make_root(const Element& scope);
   Instance& instantiate(const Elements& elements, Instance* parent, Access access);
+  Instance& static_instance(const Element& element);
+  /// What the guard and the effect of a transition are evaluated in. It has the payload as a feature.
+  Instance& receiver(const Element& transition, Instance& holder);
   const Shape& shape_of(const Elements& elements);
   /// The instances that a feature owns: an object, or a sequence of them.
   const Datum& structure(Place place);
   /// Whether the feature is made of its `structure`, rather than given by an expression.
   bool is_composed(Place place);
+  /// Whether it is a snapshot or a time slice that another one has only from their common whole.
+  bool is_sibling_portion(Place place);
+  /// Its snapshots and time slices, at any depth.
+  std::vector<Instance*> portions_of(Instance& whole);
 
   Datum value(Place place);
   static void pin(Place place, Datum value);
@@ -70,12 +89,17 @@ class Elaborator {
   /// A literal of an enumeration, or a variant outside any part.
   Datum literal(const Element& element);
   Datum string(const std::string& text);
+  /// The string that has this index among the texts.
+  Datum string_at(Term index);
 
   Datum evaluate(const Expression& expression, const Frame& frame);
   Datum evaluate(Datum::Kind kind, const Expression& expression, const Frame& frame);
   /// Of a calculation or a constraint.
   Datum result(Instance& instance, const Span& at);
   Datum member(const Datum& object, std::string_view name, const Span& at);
+  Datum follow(const Path& path, const Frame& frame);
+  /// The features that the end of a link names.
+  std::vector<Place> places_at(const Path& path, const Frame& frame);
   /// The feature that an assignment names.
   Place place_of(const Expression& target, const Frame& frame);
   /// Where its value is kept, through `inout` parameters and bindings.
@@ -85,27 +109,51 @@ class Elaborator {
  private:
   using Alternative = std::pair<Term, std::function<Datum()>>;
 
+  struct Multiplicity {
+    const Element* element;  ///< That has it.
+    Number least;
+    std::optional<Number> most;
+  };
+
   Datum first_of(const std::vector<Alternative>& alternatives, const Span& at);
   Instance& child(Place place, const Element* variant, std::optional<std::size_t> index);
   Datum variation(Place place);
+  std::optional<Multiplicity> multiplicity(Place place);
+  bool has_free_count(Place place, const Multiplicity& allowed, const Datum& known);
+  void add_optional_members(Place place, const Number& most, std::vector<Datum>& members);
   Datum collection(Place place);
-  std::vector<Datum> subsetting(Place place);
+  Datum subsetting(Place place);
+  std::optional<Datum> library_feature(Instance& owner, std::string_view name, const Span& at);
   const Element* fixed_variant(Place place);
   Datum derive(Place place);
+  std::optional<Datum> given_from_elsewhere(Place place);
+  std::optional<Gap> doubt_about(Place place);
   Datum settled(Place place, const Datum& objects);
   std::optional<Datum> bound_value(Place place);
   std::optional<Datum> redefined_from_outside(Place place);
-  void note_broken_bindings(Place place, const Datum& value);
-  Datum valueless(Place place);
-  Datum choice_input(Input input, const Shape& shape);
-  Term add_input(Input& input, Sort sort);
+  Datum equal_structures(Instance& a, Instance& b, const Span& at);
 
-  Instance& static_instance(const Element& element);
+  bool is_reference(Place place);
+  static std::optional<std::pair<const Path*, Frame>> referent(Place place);
+  Datum overridable(Place place, const Element& valued, Datum usual);
+  bool is_portion_of_owner(Place place);
+  Instance* whole_of(Place place);
+  std::optional<Datum> value_in_whole(Place place);
+
+  bool is_free(Place place) const { return frees_valueless_ || place.owner->is_payload; }
+  Datum valueless(Place place);
+  /// `usual` is the value that the model gives it, if any.
+  Datum make_input(Place place, Input input, const std::optional<Datum>& usual);
+  Datum number_input(Place place, Input input, const ScalarType& type, const std::optional<Datum>& usual);
+  Datum choice_input(Place place, Input input, const Shape& shape);
+  Term count_input(Place place, const Number& least, const Number& most);
+  Term add_input(Place place, Input input, Sort sort, const Number& factor = 1);
+
   std::optional<Place> locate(const Element& element, Instance* from);
   std::optional<Place> locate(const Path& path, const Frame& frame);
   Datum name(const Path& path, const Frame& frame);
+  std::optional<Datum> implied_name(Instance& holder, std::string_view word, const Span& at);
   Datum unresolved_name(const Path& path, const Frame& frame);
-  Datum follow(const Path& path, const Frame& frame);
   Datum dispatch(const Expression& expression, const Frame& frame);
   Datum operation(const Expression& expression, const Frame& frame);
   Datum logic(const Expression& expression, const Frame& frame);
@@ -113,17 +161,25 @@ class Elaborator {
   Datum classify(const Expression& expression, const Frame& frame);
   Datum call(const Expression& expression, const Frame& frame);
   Datum body_of(Instance& instance, const Span& at);
+  Datum with_inherited_bodies(Instance& instance, const Element& body);
   Datum invoke(const Element& callee, const Frame& frame, const std::vector<Datum>& arguments,
                std::span<const Path> argument_names, const Span& at);
   Datum map_over(std::string_view function, const Expression& expression, const Frame& frame);
   Datum apply_to(const Expression& function, const std::vector<Datum>& arguments, const Frame& frame);
   Datum quantity(const Expression& expression, const Frame& frame);
+  Datum in_unit(const Datum& amount, const Expression& written, const Element* scope, const Span& at);
+  Datum numeric_part(const Datum& quantity, const Span& at);
+  std::optional<Datum> quantity_from_parts(Place place);
   Unit unit(const Expression& expression, const Element* scope);
   Unit declared_unit(const Element& element, const Span& at);
 
   Names& names_;
   Algebra& algebra_;
   Budget& budget_;
+  Unknowns unknowns_;
+  hone::detail::UnreadParts parts_;
+  std::vector<Input> payloads_;
+  std::map<std::string, Term> payload_reads_;
   std::map<Elements, Shape> shapes_;
   std::deque<Instance> instances_;
   std::map<const Element*, Instance*> statics_;
@@ -155,6 +211,9 @@ class Descent {
 
 inline constexpr int kMostLevels = 1200;
 inline constexpr std::int64_t kMostItems = 10'000;
+
+/// From the scope, through the owner.
+std::vector<Access> path_of(Place place);
 
 /// `'°C_abs'`, whose zero is not that of the kelvin.
 bool is_celsius_scale(const Expression& unit);

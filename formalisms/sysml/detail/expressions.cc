@@ -15,6 +15,16 @@ std::optional<Place> feature_called(Instance* instance, std::string_view name) {
                                                  : std::optional(Place{instance, found->second});
 }
 
+/// `self` and `that` are the nearest thing that is no constraint, and `this` is the part that a behaviour is
+/// of.
+bool is_called(const Instance& holder, std::string_view word) {
+  const Shape& shape = *holder.shape;
+  if (shape.has(Keyword::Constraint) || shape.lineage[0]->kind == Element::Kind::Transition) return false;
+  const bool is_of_a_part =
+      holder.parent != nullptr && (shape.has(Keyword::Action) || shape.has(Keyword::State));
+  return word == "self" || word == "that" || (word == "this" && !is_of_a_part);
+}
+
 bool is_callable(const Datum& datum) {
   const Shape* shape = datum.options.size() == 1 ? datum.options[0].instance->shape : nullptr;
   return shape != nullptr && !shape->has(Keyword::Requirement) &&
@@ -46,16 +56,22 @@ std::optional<Place> Elaborator::locate(const Path& path, const Frame& frame) {
   return place;
 }
 
+/// The features that everything has from the library.
+std::optional<Datum> Elaborator::implied_name(Instance& holder, std::string_view word, const Span& at) {
+  if (holder.feature && holder.shape->scalar && (word == "num" || is_called(holder, word))) {
+    Datum itself = value({holder.parent, *holder.feature});
+    return word == "num" ? numeric_part(itself, at) : itself;
+  }
+  return is_called(holder, word) ? Datum::object(holder) : library_feature(holder, word, at);
+}
+
 /// `self`, and the features of a subject, which requirements often name without it.
 Datum Elaborator::unresolved_name(const Path& path, const Frame& frame) {
   const std::string& word = path.segments.back();
   if (names_.resolve(path, frame.scope).builtin == "pi") return Datum::number(algebra_.constant(pi()));
   if (path.segments.size() > 1) throw unresolved(path);
   for (Instance* holder = frame.instance; holder != nullptr; holder = holder->parent) {
-    if ((word == "self" || word == "that" || word == "this") && !holder->shape->has(Keyword::Constraint)) {
-      const bool is_scalar = holder->feature && holder->shape->scalar;
-      return is_scalar ? value({holder->parent, *holder->feature}) : Datum::object(*holder);
-    }
+    if (auto implied = implied_name(*holder, word, path.span)) return *implied;
     if (const auto place = feature_called(holder->fallback, word)) return value(*place);
     const std::optional<std::size_t> subject = holder->shape->feature_with(Element::Role::Subject);
     if (!subject || Place{holder, *subject}.slot().is_open) continue;
@@ -85,6 +101,7 @@ Datum Elaborator::name(const Path& path, const Frame& frame) {
 
 /// The segments of a binding's end are features, whichever sign joins them.
 Datum Elaborator::follow(const Path& path, const Frame& frame) {
+  if (path.segments.empty()) throw Gap(frame.scope->span, "a connection lacks one of its ends");
   Path head{{path.segments[0]}, path.span};
   const auto is_namespace = [&] {
     const Element* named = names_.resolve(head, frame.scope).element;
@@ -118,7 +135,9 @@ Datum Elaborator::dispatch(const Expression& expression, const Frame& frame) {
       const std::optional<Number> number = number_from(expression.text);
       if (!number) throw expression.span.source->error(expression.span.begin, "this exponent is beyond 5000");
       const bool is_whole = expression.text.find_first_of(".eE") == std::string::npos;
-      return Datum::number(is_whole ? algebra_.ctx().integer(*number) : algebra_.ctx().real(*number));
+      Datum plain = Datum::number(is_whole ? algebra_.ctx().integer(*number) : algebra_.ctx().real(*number));
+      plain.unit_factor = 1;
+      return plain;
     }
     case ExpressionKind::Sequence: {
       std::vector<Datum> parts;
@@ -148,7 +167,11 @@ Datum Elaborator::evaluate(const Expression& expression, const Frame& frame) {
   budget_.poll();
   const Descent descent(depth_, kMostLevels, expression.span);
   Datum datum = dispatch(expression, frame);
-  if (is_callable(datum)) datum = result(*datum.options[0].instance, expression.span);
+  if (is_callable(datum)) {
+    const Term fault = datum.fault;
+    datum = result(*datum.options[0].instance, expression.span);
+    datum.fault = algebra_.any({fault, datum.fault});
+  }
   const bool is_read = expression.kind == ExpressionKind::Name || expression.kind == ExpressionKind::Member ||
                        expression.kind == ExpressionKind::Call;
   if (is_read && trail_.depth == 0) trail_.reads.emplace_back(text_of(expression.span), datum);
@@ -156,7 +179,7 @@ Datum Elaborator::evaluate(const Expression& expression, const Frame& frame) {
 }
 
 Datum Elaborator::evaluate(Datum::Kind kind, const Expression& expression, const Frame& frame) {
-  return Algebra::expect(kind, evaluate(expression, frame), expression.span);
+  return algebra_.expect(kind, evaluate(expression, frame), expression.span);
 }
 
 }  // namespace hone::sysml::detail

@@ -10,11 +10,29 @@ namespace {
 using Keyword = Element::Keyword;
 using DatumKind = Datum::Kind;
 
+bool sets_a_member(const Element& usage) {
+  return std::ranges::any_of(usage.members, [](const Element* member) {
+    return member->kind == Element::Kind::Usage && !member->redefines.empty() &&
+           (member->value != nullptr || sets_a_member(*member));
+  });
+}
+
+bool comes_in_through_a_port(Place place) {
+  const Shape& port = *place.owner->shape;
+  const bool is_conjugated =
+      std::ranges::any_of(port.lineage, [](const Element* at) { return at->says("~"); });
+  const auto comes_in = [&](const Element* at) {
+    using enum Element::Direction;
+    return at->direction == InOut || at->direction == (is_conjugated ? Out : In);
+  };
+  return port.has(Keyword::Port) && std::ranges::any_of(place.declared().elements, comes_in);
+}
+
 }  // namespace
 
 void Elaborator::pin(Place place, Datum value) {
   place.slot().value = std::move(value);
-  place.slot().is_pinned = true;
+  place.slot().is_pinned = place.slot().is_given = true;
 }
 
 void Elaborator::forget_values() {
@@ -33,6 +51,8 @@ Datum Elaborator::conformed(Place place, Datum datum, const Span& at) {
   if (!type->dimension) return datum;
   Datum typed = Datum::number(algebra_.constant(1));
   typed.dimension = *type->dimension;
+  typed.nature = type->nature;
+  typed.unit_factor = datum.unit_factor;
   typed.has_unit = typed.dimension.empty() && datum.has_unit;
   if (!datum.has_unit && (datum.has_bare_factor || datum.dimension.empty()))
     datum.dimension = typed.dimension;
@@ -44,7 +64,7 @@ Datum Elaborator::conformed(Place place, Datum datum, const Span& at) {
 Datum Elaborator::settled(Place place, const Datum& objects) {
   if (objects.kind == DatumKind::Sequence) {
     std::vector<Datum> items{Datum{.fault = objects.fault}};
-    for (const Datum& item : objects.items) items.push_back(settled(place, item));
+    for (const Datum& item : objects.items) items.emplace_back(settled(place, item)).present = item.present;
     return algebra_.sequence(items);
   }
   std::vector<Alternative> alternatives;
@@ -55,22 +75,78 @@ Datum Elaborator::settled(Place place, const Datum& objects) {
       return evaluate(*shape_of({variant}).with(&Element::value)->value, {place.owner, variant->owner});
     });
   }
-  return alternatives.empty() ? objects : first_of(alternatives, place.declared().first().span);
+  if (alternatives.empty()) return objects;
+  Datum chosen = first_of(alternatives, place.declared().first().span);
+  chosen.fault = algebra_.any({objects.fault, chosen.fault});
+  return chosen;
+}
+
+/// The value that the feature takes from another, in place of a default or of none.
+std::optional<Datum> Elaborator::given_from_elsewhere(Place place) {
+  const Element* valued = shape_of(place.declared().elements).with(&Element::value);
+  if (auto given = redefined_from_outside(place)) return given;
+  if (const auto named = referent(place)) return follow(*named->first, named->second);
+  if (valued == nullptr || valued->binds == Element::Binds::ByDefault) {
+    if (auto bound = bound_value(place)) return bound;
+  }
+  return value_in_whole(place);
+}
+
+/// Why the value that `derive` gives may not be the only one that the model allows.
+std::optional<Gap> Elaborator::doubt_about(Place place) {
+  const Feature& feature = place.declared();
+  if (feature.doubt) return feature.doubt;
+  const Shape& shape = shape_of(feature.elements);
+  const std::string name = "'" + std::string(feature.name) + "'";
+  const Element* valued = shape.with(&Element::value);
+  if (valued == nullptr) {
+    const bool is_one = std::ranges::none_of(feature.elements, &Element::upper) &&
+                        place.owner->shape->lineage[0]->kind != Element::Kind::Package;
+    if (!feature.is_subsetted || !is_one || shape.scalar || shape.features.empty()) return std::nullopt;
+    return Gap(feature.first().span, name + " has one value, so it may be the feature that subsets it");
+  }
+  for (const Element* other : feature.elements) {
+    if (!shape.scalar && shape.variants.empty() && sets_a_member(*other))
+      return Gap(other->span,
+                 name + " has a value as a whole, and its body gives values to its features too");
+    if (other->value != nullptr && !names_.conforms(*valued, *other) &&
+        other->value->span.text() != valued->value->span.text())
+      return Gap(other->span, name + " inherits two values, and neither overrides the other");
+  }
+  if (std::ranges::count(feature.elements, valued) > 0) return std::nullopt;
+  const auto subsetted = place.owner->shape->by_element.find(valued);
+  const bool is_stale =
+      subsetted != place.owner->shape->by_element.end() &&
+      shape_of(Place{place.owner, subsetted->second}.declared().elements).with(&Element::value) != valued;
+  if (!is_stale && valued->upper == nullptr && valued->value->kind != Expression::Kind::Sequence)
+    return std::nullopt;
+  return Gap(feature.first().span,
+             "nothing says which values " + name + " takes from the feature that it subsets");
 }
 
 Datum Elaborator::derive(Place place) {
   const Feature& feature = place.declared();
   const Shape& shape = shape_of(feature.elements);
   const Element* valued = shape.with(&Element::value);
-  if (auto given = redefined_from_outside(place))
+  if (const auto unknown = unknowns_.find(&feature.first()); unknown != unknowns_.end())
+    throw Gap(unknown->second);
+  if (auto given = given_from_elsewhere(place))
     return conformed(place, std::move(*given), feature.first().span);
-  if (valued == nullptr || valued->binds == Element::Binds::ByDefault) {
-    if (auto bound = bound_value(place)) return conformed(place, std::move(*bound), feature.first().span);
+  if (auto quantity = quantity_from_parts(place)) return *quantity;
+  if (valued == nullptr && feature.has_role(Element::Role::Return)) {
+    const Span& at = feature.first().span;
+    if (place.owner->shape->with(&Element::result) != nullptr) return result(*place.owner, at);
+    if (!shape.scalar && shape.variants.empty() &&
+        std::ranges::none_of(feature.elements, [](const Element* one) { return sets_a_member(*one); }))
+      throw Gap(at, "nothing says what '" + std::string(feature.name) + "' returns");
   }
   if (!is_composed(place)) {
     if (valued == nullptr) return valueless(place);
-    return conformed(place, evaluate(*valued->value, {place.owner, valued->owner, place.feature}),
-                     valued->value->span);
+    Datum own = conformed(place, evaluate(*valued->value, {place.owner, valued->owner, place.feature}),
+                          valued->value->span);
+    return place.owner->is_arbitrary || comes_in_through_a_port(place)
+               ? overridable(place, *valued, std::move(own))
+               : own;
   }
   const bool is_bare = std::ranges::all_of(shape.lineage, [](const Element* at) {
     return at->kind == Element::Kind::Usage &&
@@ -97,9 +173,48 @@ Datum Elaborator::value(Place place) {
     slot.is_open = false;
     if (!is_parameter) trail_.uses = std::move(outer_uses);
   };
-  Datum derived = slot.value.emplace(derive(place));
-  note_broken_bindings(place, derived);
-  return derived;
+  Datum derived = derive(place);
+  if (const std::optional<Gap> doubt = doubt_about(place)) {
+    // A part is still one that the model allows, but a value may be plainly wrong.
+    if (!is_composed(place)) throw Gap(*doubt);
+    derived.fault = algebra_.any({derived.fault, algebra_.caveat(*doubt)});
+  }
+  return slot.value.emplace(std::move(derived));
+}
+
+/// Two values of the same types are equal if each of their features is.
+Datum Elaborator::equal_structures(Instance& a, Instance& b, const Span& at) {
+  const Descent descent(depth_, kMostLevels, at);
+  const auto types_of = [](const Instance& one) {
+    std::set<const Element*> types;
+    for (const Element* element : one.is_text() ? Elements() : one.shape->lineage) {
+      if (element->kind == Element::Kind::Definition) types.insert(element);
+    }
+    return types;
+  };
+  if (!a.is_structured_value() || !b.is_structured_value() || types_of(a) != types_of(b) ||
+      a.shape->features.size() != b.shape->features.size() || !a.shape->unresolved.empty() ||
+      !b.shape->unresolved.empty())
+    throw Gap(at, "only structured attributes of the same type are compared here");
+  std::vector<Term> matches;
+  std::vector<Term> faults;
+  for (std::size_t i = 0; i < a.shape->features.size(); ++i) {
+    const Feature& feature = a.shape->features[i];
+    const Shape& shape = shape_of(feature.elements);
+    if (shape.has(Keyword::Constraint) || shape.has(Keyword::Calc) || is_link(feature.first()) ||
+        is_self(feature.first()))
+      continue;
+    const auto same = b.shape->by_element.find(feature.elements.back());
+    const Datum other = same != b.shape->by_element.end() ? value({&b, same->second})
+                                                          : member(Datum::object(b), feature.name, at);
+    const Datum equal = algebra_.equal(algebra_.sequence({value({&a, i})}), algebra_.sequence({other}), at);
+    matches.push_back(equal.term);
+    faults.push_back(equal.fault);
+  }
+  if (matches.empty()) throw Gap(at, "these attributes have no features to compare them by");
+  if (a.is_arbitrary || b.is_arbitrary)
+    faults.push_back(algebra_.caveat(Gap(at, "one of these may be of a more special type")));
+  return Datum::boolean(algebra_.ctx().all(matches), algebra_.ctx().any(faults));
 }
 
 Datum Elaborator::member(const Datum& object, std::string_view name, const Span& at) {
@@ -111,13 +226,14 @@ Datum Elaborator::member(const Datum& object, std::string_view name, const Span&
     }
     return algebra_.sequence(members);
   }
-  if (object.kind == DatumKind::Number && name == "num") return Datum::number(object.term, object.fault);
+  if (object.kind == DatumKind::Number && name == "num") return numeric_part(object, at);
   std::vector<Alternative> alternatives;
-  for (const auto& [when, instance] : Algebra::expect(DatumKind::Object, object, at).options) {
+  for (const auto& [when, instance] : algebra_.expect(DatumKind::Object, object, at).options) {
     alternatives.emplace_back(when, [&, owner = instance] {
       if (owner->shape != nullptr && owner->shape->by_name.contains(name))
         return value({owner, owner->shape->by_name.at(name)});
       if (owner->shape != nullptr && name == "result") return result(*owner, at);
+      if (auto implied = library_feature(*owner, name, at)) return *implied;
       const bool lacks_type = owner->shape != nullptr && !owner->shape->unresolved.empty();
       if (lacks_type) throw unresolved(*owner->shape->unresolved[0]);
       throw Gap(at, "'" + text_of(at) + "' is unresolved: there is no feature '" + std::string(name) + "'");

@@ -19,21 +19,31 @@ class Call {
     if (!result && arguments_.size() == 1) result = of_number(name);
     if (!result && arguments_.size() == 1) result = transcendental(name);
     if (!result && arguments_.size() == 2) result = of_two(name);
-    for (const Datum& argument : arguments_) {
-      if (result) result->fault = ctx_.any({argument.fault, result->fault});
-    }
+    for (const Datum& argument : arguments_) faults_.push_back(argument.fault);
+    if (result) result->fault = ctx_.any({ctx_.any(faults_), result->fault});
     return result;
   }
 
  private:
-  Datum number(std::size_t i = 0) const { return Algebra::expect(DatumKind::Number, arguments_[i], at_); }
+  Datum number(std::size_t i = 0) const {
+    Datum one = algebra_.expect(DatumKind::Number, arguments_[i], at_);
+    faults_.push_back(one.fault);
+    return one;
+  }
+  /// For the functions that would give another result in another unit.
+  Datum plain_number() const {
+    Datum one = number();
+    if (one.has_unit && one.unit_factor != 1)
+      throw Gap(at_, "the result of '" + text_of(at_) + "' depends on the unit; apply it to a number");
+    return one;
+  }
   Datum constant(const Number& value) const { return Datum::number(algebra_.constant(value)); }
   Datum apply(Function function, const Datum& x) const { return algebra_.apply(function, x, at_); }
   Term is_negative(const Datum& x) const { return algebra_.make(Op::Lt, {x.term, algebra_.constant(0)}); }
 
   std::vector<Datum> items(DatumKind kind) const {
     std::vector<Datum> all = algebra_.sequence(arguments_).items;
-    for (const Datum& item : all) Algebra::expect(kind, item, at_);
+    for (const Datum& item : all) algebra_.expect(kind, item, at_);
     return all;
   }
 
@@ -100,12 +110,12 @@ class Call {
   std::optional<Datum> of_number(std::string_view name) const {
     if (name == "abs")
       return algebra_.choose(is_negative(number()), algebra_.negative(number()), number(), at_);
-    if (name == "floor") return algebra_.floor(number());
+    if (name == "floor") return algebra_.floor(plain_number());
     if (name == "ceil" || name == "ceiling")
-      return algebra_.negative(algebra_.floor(algebra_.negative(number())));
-    if (name == "isZero" || name == "isUnit")
-      return Datum::boolean(algebra_.is(number().term, name == "isZero" ? 0 : 1));
-    if (name == "ToReal") return Datum::number(algebra_.real(number().term));
+      return algebra_.negative(algebra_.floor(algebra_.negative(plain_number())));
+    if (name == "isZero") return Datum::boolean(algebra_.is(number().term, 0));
+    if (name == "isUnit") return Datum::boolean(algebra_.is(plain_number().term, 1));
+    if (name == "ToReal") return Datum::number(algebra_.real(plain_number().term));
     if (name == "rad") return algebra_.times(number(), constant(pi() / 180));
     if (name == "deg") return algebra_.times(number(), constant(180 / pi()));
     if (name != "round" && name != "ToInteger") return std::nullopt;
@@ -115,7 +125,7 @@ class Call {
       return algebra_.floor(x);
     };
     return algebra_.choose(is_negative(number()), algebra_.negative(rounded(algebra_.negative(number()))),
-                           rounded(number()), at_);
+                           rounded(plain_number()), at_);
   }
 
   std::optional<Datum> transcendental(std::string_view name) const {
@@ -138,8 +148,11 @@ class Call {
   /// When an item of the second argument equals this one, or of the first if `in_first`.
   Term occurs(const Datum& item, bool in_first) const {
     std::vector<Term> matches;
-    for (const Datum& other : Algebra::items_of(arguments_[in_first ? 0 : 1]))
-      matches.push_back(ctx_.all({other.present, algebra_.equal(item, other, at_).term}));
+    for (const Datum& other : Algebra::items_of(arguments_[in_first ? 0 : 1])) {
+      const Datum same = algebra_.equal(item, other, at_);
+      matches.push_back(ctx_.all({other.present, same.term}));
+      faults_.push_back(ctx_.all({item.present, other.present, same.fault}));
+    }
     return ctx_.any(matches);
   }
 
@@ -152,6 +165,7 @@ class Call {
   }
 
   std::optional<Datum> of_two(std::string_view name) const {
+    if (name == "rat") return algebra_.divide(number(0), number(1), at_);
     if (name == "pow") return algebra_.power(number(0), number(1), at_);
     if (name == "includes" || name == "contains" || name == "excludes")
       return Datum::boolean(all_of_second(name != "excludes"));
@@ -171,6 +185,7 @@ class Call {
   Context& ctx_;
   const std::vector<Datum>& arguments_;
   const Span& at_;
+  mutable std::vector<Term> faults_;  ///< Of reading the arguments.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <absl/strings/str_cat.h>
+
 #include "hone/formalisms/sysml/detail/elaborator.h"
 
 namespace hone::sysml::detail {
@@ -10,28 +12,68 @@ bool belongs_to_a_run(const Instance& owner) {
   return owner.is_call || (owner.parent != nullptr && owner.shape->has(Element::Keyword::Action));
 }
 
+/// Whether a requirement has it for itself, and not through its subject or an actor.
+bool belongs_to_a_requirement(Place place) {
+  while (!place.owner->shape->has(Element::Keyword::Requirement)) {
+    if (!place.owner->feature) return false;
+    place = {place.owner->parent, *place.owner->feature};
+  }
+  return !place.declared().has_role(Element::Role::Subject) &&
+         !place.declared().has_role(Element::Role::Actor);
+}
+
+/// The transitions that take one event must see the same payload, whatever they call it.
+std::string payload_key(Place place, const Input& input) {
+  const bool is_all_of_it = place.owner->shape->lineage[0]->kind == Element::Kind::Transition;
+  return absl::StrCat(is_all_of_it ? "" : input.name, " ", input.type, " ", input.unit, " ",
+                      input.literals.empty() ? "" : detail::place(input.literals[0]->span), " ",
+                      input.least.value_or(0).to_string(), " ", input.most.value_or(0).to_string());
+}
+
 }  // namespace
 
-Term Elaborator::add_input(Input& input, Sort sort) {
-  input.variable = input.read =
-      algebra_.ctx().variable(input.name + "@" + std::to_string(algebra_.problem().inputs.size()), sort);
-  return algebra_.problem().inputs.emplace_back(input).variable;
+/// Returns what an expression that names it sees: its variable times the factor.
+Term Elaborator::add_input(Place place, Input input, Sort sort, const Number& factor) {
+  const bool is_payload = place.owner->is_payload;
+  const std::string key = is_payload ? payload_key(place, input) : "";
+  if (is_payload && payload_reads_.contains(key)) return payload_reads_.at(key);
+  std::vector<Input>& inputs = is_payload ? payloads_ : algebra_.problem().inputs;
+  input.variable =
+      algebra_.ctx().variable(absl::StrCat(input.name, is_payload ? "?" : "@", inputs.size()), sort);
+  input.read =
+      factor == 1 ? input.variable : algebra_.make(Op::Mul, {input.variable, algebra_.constant(factor)});
+  if (is_payload) payload_reads_[key] = input.read;
+  return inputs.emplace_back(std::move(input)).read;
+}
+
+Term Elaborator::count_input(Place place, const Number& least, const Number& most) {
+  Input count{"size(" + path_text(path_of(place)) + ")", Input::Kind::Integer, "multiplicity"};
+  count.least = least;
+  count.most = most;
+  count.origin = Input::Origin::Count;
+  if (place.owner->is_within_scope) count.path = path_of(place);
+  return add_input(place, std::move(count), Sort::integer());
 }
 
 Datum Elaborator::valueless(Place place) {
   const Feature& feature = place.declared();
   const Shape& shape = shape_of(feature.elements);
-  std::vector<Access> path = place.owner->path;
-  path.push_back({std::string(feature.name)});
-  const std::string name = path_text(path);
+  const std::string name = path_text(path_of(place));
   if (!shape.unresolved.empty() && !shape.scalar) throw unresolved(*shape.unresolved[0]);
-  const bool is_many = std::ranges::any_of(feature.elements, [](const Element* element) {
-    return element->upper != nullptr && element->upper->text != "1";
-  });
-  if (is_many || belongs_to_a_run(*place.owner))
+  const Multiplicity allowed = multiplicity(place).value_or(Multiplicity{nullptr, 1, 1});
+  if (allowed.most == 0) return {};
+  if (allowed.most != 1 || (belongs_to_a_run(*place.owner) && !place.owner->is_payload))
     throw Gap(feature.first().span, "'" + name + "' has no value");
-  if (!frees_valueless_) throw Gap(feature.first().span, "'" + name + "' has no value, and is not free");
-  Datum input = make_input(place, name);
+  if (place.owner->is_payload &&
+      (shape.feature_with(Element::Role::Assert) || place.owner->shape->feature_with(Element::Role::Assert)))
+    throw Gap(feature.first().span, "what is asserted of the payload '" + name + "' is not modelled");
+  if (!is_free(place)) {
+    Gap gap(feature.first().span, "'" + name + "' has no value, and is not free");
+    gap.unmeasured = name;
+    throw Gap(gap);
+  }
+  const auto origin = belongs_to_a_requirement(place) ? Input::Origin::Unmeasured : Input::Origin::Valueless;
+  Datum input = make_input(place, {.name = name, .origin = origin}, std::nullopt);
   place.slot().is_pinned = true;
   return input;
 }
@@ -46,11 +88,11 @@ std::pair<Unit, std::string> Elaborator::own_unit(Place place, const Dimension& 
   return {unit(*given->operands[1], valued->owner), text_of(given->operands[1]->span)};
 }
 
-Datum Elaborator::choice_input(Input input, const Shape& shape) {
+Datum Elaborator::choice_input(Place place, Input input, const Shape& shape) {
   input.kind = Input::Kind::Enum;
   input.literals = shape.variants;
   input.type = name_of(*shape.variants[0]->owner);
-  const Term variable = add_input(input, Sort::integer());
+  const Term variable = add_input(place, std::move(input), Sort::integer());
   std::vector<Alternative> alternatives;
   alternatives.reserve(shape.variants.size());
   for (const Element* variant : shape.variants) {
@@ -60,48 +102,70 @@ Datum Elaborator::choice_input(Input input, const Shape& shape) {
   return first_of(alternatives, shape.variants[0]->span);
 }
 
+Datum Elaborator::number_input(Place place, Input input, const ScalarType& type,
+                               const std::optional<Datum>& usual) {
+  using Type = ScalarType::Kind;
+  input.kind = type.kind == Type::Real ? Input::Kind::Real : Input::Kind::Integer;
+  if (type.kind >= Type::Natural) input.least = type.kind == Type::Natural ? 0 : 1;
+  const auto [scale, spelled] =
+      own_unit(place, type.dimension.value_or(usual ? usual->dimension : Dimension()));
+  input.unit = spelled;
+  if (input.usual) input.usual = *input.usual / scale.factor;
+  Datum free = Datum::number(add_input(
+      place, std::move(input), type.kind == Type::Real ? Sort::real() : Sort::integer(), scale.factor));
+  free.dimension = scale.dimension;
+  free.has_unit = usual && usual->has_unit;
+  free.nature = usual ? usual->nature : type.nature;
+  if (usual || !type.dimension) free.unit_factor = usual ? usual->unit_factor : 1;
+  return free;
+}
+
 Datum Elaborator::make_input(Place place, const std::string& name) {
+  const Element* valued = shape_of(place.declared().elements).with(&Element::value);
+  return make_input(
+      place, {name},
+      valued == nullptr ? std::nullopt : std::optional(algebra_.single(value(place), valued->span)));
+}
+
+Datum Elaborator::make_input(Place place, Input input, const std::optional<Datum>& usual) {
   using Type = ScalarType::Kind;
   const Feature& feature = place.declared();
   const Shape* shape = &shape_of(feature.elements);
-  Input input{name};
-  if (place.owner->is_within_scope) {
-    input.path = place.owner->path;
-    input.path.push_back({std::string(feature.name)});
-  }
+  if (place.owner->is_within_scope) input.path = path_of(place);
   // The value that the model gives it says what kind it is, where no type does.
-  Datum usual = Datum::number(algebra_.ctx().real(0));
-  if (const Element* valued = shape->with(&Element::value)) {
-    usual = Algebra::single(value(place), valued->span);
-    input.usual = algebra_.known(usual);
+  const Instance* object = usual && !usual->options.empty() ? usual->options[0].instance : nullptr;
+  ScalarType type{usual && usual->kind == Datum::Kind::Boolean ? Type::Boolean : Type::Real};
+  if (usual && shape->variants.empty()) input.usual = algebra_.known(*usual);
+  if (object != nullptr && object->is_text()) {
+    type.kind = Type::String;
+    input.usual = algebra_.known(Datum::number(object->text_index));
+  } else if (object != nullptr && object->identity != nullptr) {
+    if (shape->variants.empty()) shape = &shape_of({object->identity->owner});
+    const auto literal = std::ranges::find(shape->variants, object->identity);
+    if (literal != shape->variants.end()) input.usual = literal - shape->variants.begin();
   }
-  if (const Element* usual_literal = usual.options.empty() ? nullptr : usual.options[0].instance->identity) {
-    if (shape->variants.empty()) shape = &shape_of({usual_literal->owner});
-    input.usual = std::ranges::find(shape->variants, usual_literal) - shape->variants.begin();
-  } else if (!shape->variants.empty()) {
-    input.usual.reset();
-  }
-  if (!shape->variants.empty()) return choice_input(input, *shape);
-  const bool is_boolean = usual.kind == Datum::Kind::Boolean;
-  const ScalarType type = shape->scalar.value_or(ScalarType{is_boolean ? Type::Boolean : Type::Real});
-  if (type.kind == Type::String || usual.kind == Datum::Kind::Object)
-    throw Gap(feature.first().span, "'" + name + "' cannot be free: it is no Boolean, number or enumeration");
+  type = shape->scalar.value_or(type);
   input.type = shape->scalar ? shape->scalar_name : "none";
-  if (type.kind == Type::Boolean) {
+  Datum free;
+  if (!shape->variants.empty()) {
+    free = choice_input(place, std::move(input), *shape);
+  } else if (type.kind == Type::String) {
+    input.kind = Input::Kind::String;
+    input.least = 0;
+    free = string_at(add_input(place, std::move(input), Sort::integer()));
+  } else if (object != nullptr) {
+    throw Gap(feature.first().span,
+              "'" + input.name + "' cannot be free: it is no Boolean, number, string or enumeration");
+  } else if (type.kind == Type::Boolean) {
     input.kind = Input::Kind::Boolean;
-    return Datum::boolean(add_input(input, Sort::boolean()));
+    free = Datum::boolean(add_input(place, std::move(input), Sort::boolean()));
+  } else {
+    free = number_input(place, std::move(input), type, usual);
   }
-  input.kind = type.kind == Type::Real ? Input::Kind::Real : Input::Kind::Integer;
-  if (type.kind >= Type::Natural) input.least = type.kind == Type::Natural ? 0 : 1;
-  const auto [scale, spelled] = own_unit(place, type.dimension.value_or(usual.dimension));
-  input.unit = spelled;
-  if (input.usual) input.usual = *input.usual / scale.factor;
-  Datum free = Datum::number(add_input(input, type.kind == Type::Real ? Sort::real() : Sort::integer()));
-  if (scale.factor != 1) free.term = algebra_.make(Op::Mul, {free.term, algebra_.constant(scale.factor)});
-  algebra_.problem().inputs.back().read = free.term;
-  free.dimension = scale.dimension;
-  free.has_unit = usual.has_unit;
-  return free;
+  const std::optional<Multiplicity> allowed = multiplicity(place);
+  if (!allowed || allowed->least > 0) return free;
+  free.present = algebra_.is(count_input(place, 0, 1), 1);
+  return algebra_.sequence({free});
 }
 
 }  // namespace hone::sysml::detail

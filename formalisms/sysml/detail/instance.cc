@@ -27,9 +27,12 @@ Shape::Shape(Names& names, const Elements& elements) : lineage(names.lineage(ele
 }
 
 bool Shape::is_deep(const Element& member) {
-  if (member.redefines.empty() || member.redefines[0].segments.size() < 2 ||
-      std::ranges::none_of(features,
-                           [&](const Feature& at) { return at.name == member.redefines[0].segments[0]; }))
+  if (member.redefines.empty() || member.redefines[0].segments.size() < 2) return false;
+  const auto is_first_step = [&](const Element* at) {
+    return at->kind == Element::Kind::Usage && name_of(*at) == member.redefines[0].segments[0];
+  };
+  if (std::ranges::none_of(
+          lineage, [&](const Element* at) { return std::ranges::any_of(at->members, is_first_step); }))
     return false;
   if (member.value != nullptr) deep_values.push_back(&member);
   if (!member.members.empty())
@@ -60,19 +63,54 @@ void Shape::add_feature(const Element& member, const Heritage& heritage) {
   if (!member.short_name.empty()) by_name[member.short_name] = place;
 }
 
+/// Notes what the member does to features other than its own.
+void Shape::relate(const Element& member, const Heritage& heritage) {
+  const std::size_t own = by_element.at(&member);
+  const bool sets_something = member.value != nullptr || !member.members.empty();
+  for (const Element* redefined : heritage.redefined) {
+    const auto other = by_element.find(redefined);
+    const std::string name(name_of(*redefined));
+    if (other == by_element.end() && sets_something)
+      gaps.emplace_back(member.span, "this redefines '" + name + "', which its owner does not inherit");
+    if (other != by_element.end() && other->second != own)
+      features[other->second].doubt =
+          Gap(member.span, "this further redefinition of '" + name + "' is not modelled");
+  }
+  for (const Element* subsetted : heritage.subsetted) {
+    if (by_element.contains(subsetted) && !member.is_portion)
+      features[by_element.at(subsetted)].is_subsetted = true;
+  }
+  const auto namesake = by_name.find(declared_name(member));
+  if (namesake != by_name.end() && namesake->second != own &&
+      features[namesake->second].first().owner == member.owner)
+    features[own].doubt = features[namesake->second].doubt =
+        Gap(member.span, "'" + std::string(declared_name(member)) + "' is declared twice");
+}
+
+void Shape::note_lost_redefinitions(const Element& member, const Heritage& heritage) {
+  if ((member.value == nullptr && member.members.empty()) || is_self(member)) return;
+  for (const Path& path : member.redefines) {
+    const bool is_lost = member.value != nullptr ? heritage.redefined.empty()
+                                                 : std::ranges::count(heritage.unresolved, &path) > 0;
+    const bool is_of_a_quantity = scalar && (path.segments.back() == "num" || path.segments.back() == "mRef");
+    if (is_lost && !is_of_a_quantity) gaps.push_back(detail::unresolved(path));
+  }
+}
+
 void Shape::gather_features(Names& names) {
+  Elements added;
   for (const Element* owner : lineage | std::views::reverse) {
-    for (const Element* member : owner->members) {
+    Elements members = owner->members;
+    if (const Element* payload = payload_of(*owner)) members.push_back(payload);
+    for (const Element* member : members) {
       if (member->kind != Element::Kind::Usage || is_variant(*member)) continue;
       const Heritage& heritage = names.heritage(*member);
-      const bool sets_something = member->value != nullptr || !member->members.empty();
-      if (sets_something && !member->redefines.empty() && heritage.redefined.empty() && !is_self(*member))
-        gaps.push_back(detail::unresolved(member->redefines[0]));
-      if (member->keyword == Element::Keyword::Binding || member->span.text().starts_with("flow"))
-        links.push_back(member);
-      if (!is_deep(*member)) add_feature(*member, heritage);
+      note_lost_redefinitions(*member, heritage);
+      if (is_link(*member)) links.push_back(member);
+      if (!is_deep(*member)) add_feature(*added.emplace_back(member), heritage);
     }
   }
+  for (const Element* member : added) relate(*member, names.heritage(*member));
   for (std::size_t i = 0; i < features.size(); ++i) {
     if (!features[i].name.empty()) by_name.try_emplace(features[i].name, i);
   }
@@ -90,12 +128,10 @@ const Element* Shape::with(const Expression* Element::* field) const {
   return found == lineage.end() ? nullptr : *found;
 }
 
-std::optional<bool> is_same(const Instance& a, const Instance& b) {
-  if (&a == &b || (a.identity != nullptr && a.identity == b.identity)) return true;
-  const auto is_data = [](const Instance& at) {
-    return at.shape != nullptr && at.identity == nullptr && at.shape->has(Element::Keyword::Attribute);
-  };
-  return is_data(a) || is_data(b) ? std::nullopt : std::optional(false);
+bool is_denied(const Shape& shape) {
+  const auto stated =
+      std::ranges::find_if(shape.lineage, [](const Element* at) { return at->role != Element::Role::None; });
+  return stated != shape.lineage.end() && (*stated)->is_negated;
 }
 
 std::string path_text(std::span<const Access> path) {

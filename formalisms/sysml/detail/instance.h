@@ -10,8 +10,11 @@ namespace hone::sysml::detail {
 struct Feature {
   Elements elements;  ///< The most special first.
   std::string_view name;
+  std::optional<Gap> doubt = {};  ///< Another member has a say in its value.
+  bool is_subsetted = false;      ///< By another feature of the same owner.
 
   const Element& first() const { return *elements[0]; }
+  bool is(bool Element::* flag) const { return std::ranges::any_of(elements, flag); }
   bool has_role(Element::Role role) const { return std::ranges::count(elements, role, &Element::role) > 0; }
 };
 
@@ -42,6 +45,8 @@ struct Shape {
   void gather_features(Names& names);
   bool is_deep(const Element& member);
   void add_feature(const Element& member, const Heritage& heritage);
+  void note_lost_redefinitions(const Element& member, const Heritage& heritage);
+  void relate(const Element& member, const Heritage& heritage);
 };
 
 /// A part, an attribute, a state, a requirement, or one call of a calculation.
@@ -51,6 +56,7 @@ struct Instance {
     std::optional<Datum> structure;  ///< The instances that it owns.
     bool is_open = false;            ///< It is being evaluated.
     bool is_pinned = false;          ///< Its value does not come from its expression.
+    bool is_given = false;           ///< It is pinned from outside, and not for want of a value.
   };
 
   const Shape* shape = nullptr;             ///< None for a string.
@@ -63,12 +69,23 @@ struct Instance {
   Term active = kTrue;  ///< Its variants are the chosen ones.
   /// A variant or a literal is the same wherever it is chosen.
   const Element* identity = nullptr;
-  std::string text = {};
+  std::optional<std::string> text = {};  ///< Of a string that is fixed.
+  Term text_index = {};                  ///< Of any string.
   std::map<std::size_t, Slot> slots = {};
+  /// It lies behind a reference, so it stands for any individual of its type.
+  bool is_arbitrary = false;
+  bool is_payload = false;    ///< It lasts for one event.
+  Instance* whole = nullptr;  ///< What it is a snapshot or a time slice of.
+
+  bool is_text() const { return shape == nullptr; }
+  /// Only the values of its attributes tell it from another.
+  bool is_structured_value() const {
+    return !is_text() && identity == nullptr && shape->has(Element::Keyword::Attribute);
+  }
 };
 
-/// Nothing if that depends on their attributes.
-std::optional<bool> is_same(const Instance& a, const Instance& b);
+/// Whether the nearest element that makes it a check says `not`.
+bool is_denied(const Shape& shape);
 /// `battery.cells#(2).mass`
 std::string path_text(std::span<const Access> path);
 

@@ -5,6 +5,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
+#include "hone/formalisms/sysml/detail/audit.h"
 #include "hone/formalisms/sysml/detail/collector.h"
 #include "hone/formalisms/sysml/detail/machine.h"
 
@@ -15,20 +16,22 @@ using Keyword = Element::Keyword;
 
 class Lowering {
  public:
-  Lowering(Context& ctx, Budget& budget, Catalogue& catalogue, const Question& question)
+  Lowering(Context& ctx, Budget& budget, Catalogue& catalogue, const Question& question,
+           const Unknowns& unknowns)
       : catalogue_(catalogue),
         question_(question),
         algebra_(ctx, problem_),
-        elaborator_(catalogue.names(), algebra_, budget),
+        elaborator_(catalogue.names(), algebra_, budget, unknowns),
         root_(elaborator_.make_root(*question.scope)) {}
 
-  Problem run() {
+  /// Adds the features that the audit distrusts. The problem counts only if there is no new one.
+  Problem run(Unknowns& unknowns) {
     elaborator_.free_valueless(question_.frees_valueless);
     for (const std::string& assignment : question_.inputs) set(assignment);
     for (const std::string& name : question_.free) free(name);
     Collector collector(elaborator_, catalogue_, question_.requirements);
     if (question_.runs_machines)
-      collector.within_states(lower_machines(elaborator_, collector.machines(root_)));
+      collector.within_states(lower_machines(elaborator_, collector.behaviours(root_)));
     problem_.machine_has_gaps = !problem_.gaps.empty();
     collector.collect(root_);
     // Each is proved under all the others, which takes quadratic time.
@@ -39,12 +42,30 @@ class Lowering {
     std::erase_if(problem_.checks,
                   [&](const Check& check) { return std::ranges::count(question_.left_out, check.name) > 0; });
     note_broken_attributes();
+    const bool has_machine = catalogue_.contents(*question_.scope).machine;
+    unknowns.merge(audit(elaborator_, catalogue_, *question_.scope,
+                         {has_machine && !question_.runs_machines, !question_.requirements.empty()}));
+    spread_doubts(unknowns);
     elaborator_.free_valueless(false);
     collector.read_attributes(root_);
     return std::move(problem_);
   }
 
  private:
+  void spread_doubts(const Unknowns& unknowns) {
+    std::set<std::string> reasons;
+    for (const auto& [usage, gap] : unknowns) reasons.insert(gap.what());
+    for (const std::string& reason : reasons) {
+      const auto tells_it = [&](const std::string& gap) { return gap.starts_with(reason); };
+      if (std::ranges::none_of(problem_.gaps, tells_it)) problem_.gaps.push_back(reason);
+    }
+    problem_.machine_has_gaps |= !algebra_.doubts().is_false();
+    if (question_.may_change)
+      algebra_.doubt(Gap(question_.scope->span,
+                         "a state machine or an action that is not run may change the attributes"));
+    for (Check& check : problem_.checks) check.fault = algebra_.any({check.fault, algebra_.doubts()});
+  }
+
   void settle(bool is_known, const std::string& name, const char* option, const char* noun) const {
     if (question_.known_names != nullptr && is_known) question_.known_names->insert(name);
     if (question_.known_names == nullptr && !is_known)
@@ -91,14 +112,15 @@ class Lowering {
       const std::vector<Place> places = places_of(name);
       settle(!places.empty(), name, "--free", "attribute");
       if (places.empty()) return;
-      std::vector<Access> path = places[0].owner->path;
-      path.push_back({std::string(places[0].declared().name)});
+      const std::vector<Access> path = path_of(places[0]);
       if (std::ranges::count(problem_.given, path, [](const auto& given) { return given.first; }) > 0)
         throw InputError("--free", "'" + name + "' already has a value from --input");
       if (places[0].slot().is_pinned) return;
       const std::size_t known = problem_.inputs.size();
       const Datum input = elaborator_.make_input(places[0], name);
-      for (Access& step : problem_.inputs.back().path) step = {step.name};
+      for (Input& made : std::span(problem_.inputs).subspan(known)) {
+        for (Access& step : made.path) step = {step.name};
+      }
       for (const Place& place : places) Elaborator::pin(place, input);
       if (problem_.inputs.size() > known) elaborator_.forget_values();
     } catch (const Gap& gap) {
@@ -190,7 +212,11 @@ class Lowering {
 }  // namespace
 
 Problem lower(Context& ctx, Budget& budget, Catalogue& catalogue, const Question& question) {
-  return Lowering(ctx, budget, catalogue, question).run();
+  for (Unknowns unknowns;;) {
+    const std::size_t known = unknowns.size();
+    Problem problem = Lowering(ctx, budget, catalogue, question, unknowns).run(unknowns);
+    if (unknowns.size() == known) return problem;
+  }
 }
 
 }  // namespace hone::sysml::detail

@@ -19,6 +19,7 @@ struct Question {
   bool runs_machines = false;
   /// Names of the three lists that this scope has are added here. Without it, any other name is an error.
   std::set<std::string>* known_names = nullptr;
+  bool may_change = false;  ///< A behaviour that is not run may change the attributes, so nothing is proven.
 };
 
 /// Throws `InputError` on mixed dimensions, and on names in the question that the scope does not have.

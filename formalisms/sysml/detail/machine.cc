@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "hone/formalisms/sysml/detail/chart.h"
+#include "hone/formalisms/sysml/detail/performances.h"
 #include "hone/formalisms/sysml/detail/timers.h"
 
 namespace hone::sysml::detail {
@@ -20,38 +21,53 @@ bool is_within(const State* inner, const State& outer) {
   return inner != nullptr;
 }
 
+/// One region may enter such a state, and the next one leave it, with no moment between to check it at.
+bool has_checks_in_a_region(const State& state) {
+  if (state.instance == nullptr) return false;
+  const Shape& shape = *state.instance->shape;
+  if (!shape.feature_with(Role::Assert) && !shape.feature_with(Role::Satisfy)) return false;
+  const State* outer = state.parent;
+  while (!outer->is_parallel) outer = outer->parent;
+  return outer->instance != nullptr;
+}
+
 /// The innermost active state takes an event first, and of its transitions the first that is enabled. Every
 /// region gets the event, in the order of the text. A transition exits, has its effect, and then enters.
 class MachineLowering {
  public:
-  MachineLowering(Elaborator& elaborator, const std::vector<Instance*>& machines)
+  MachineLowering(Elaborator& elaborator, const Behaviours& behaviours)
       : elaborator_(elaborator),
         algebra_(elaborator.algebra()),
-        chart_(elaborator, machines),
+        chart_(elaborator, behaviours.machines),
         store_(elaborator),
         timers_(algebra_, chart_, store_),
+        performances_(elaborator, store_, behaviours.actions),
         taken_(store_.scratch()) {
     for (const State& state : chart_.states) {
       if (!state.is_parallel && !state.children.empty())
         current_[&state] = store_.declare("state", Sort::integer());
       if (state.is_parallel) left_[&state] = store_.scratch();
+      if (has_checks_in_a_region(state)) entered_[&state] = store_.scratch();
     }
   }
 
-  absl::flat_hash_map<const Instance*, Term> run() {
+  Activity run() {
     learn_assignments();
     store_.reset();
     store_.initialise_attributes();
     enter(chart_.top(), nullptr);
     machine_.start = store_.step();
     add_events();
+    performances_.add_events(machine_);
     add_settling();
+    share_out_payloads();
     machine_.variables = store_.variables();
     timers_.describe(machine_);
     note_constant_inputs();
     algebra_.problem().machine = std::move(machine_);
     store_.reset();
-    absl::flat_hash_map<const Instance*, Term> activity;
+    Activity activity;
+    performances_.add_activity(activity);
     for (const State& state : chart_.states) activity[state.instance] = is_active(state);
     return activity;
   }
@@ -80,8 +96,15 @@ class MachineLowering {
 
   void learn_assignments() {
     for (const State& state : chart_.states) {
-      for (const Role role : {Role::Entry, Role::Do, Role::Exit}) act(state, role);
+      for (const Role role : {Role::Entry, Role::Exit}) act(state, role);
+      const std::size_t before = store_.assignments();
+      act(state, Role::Do);
+      if (store_.assignments() > before + 1)
+        algebra_.note(
+            Gap(state.instance->shape->lineage[0]->span,
+                "an event may come between the assignments of this state's 'do', which is not modelled"));
     }
+    performances_.learn_assignments();
     for (const Transition& transition : chart_.transitions) take_effect(transition);
     store_.declare_attributes();
   }
@@ -140,6 +163,7 @@ class MachineLowering {
   void enter(const State& state, const State* goal) {
     if (state.parent != nullptr && !state.parent->is_parallel)
       store_.set(current_.at(state.parent), algebra_.constant(number_of(state)));
+    if (entered_.contains(&state)) store_.set(entered_.at(&state), kTrue);
     act(state, Role::Entry);
     act(state, Role::Do);
     timers_.arm(state);
@@ -160,6 +184,10 @@ class MachineLowering {
 
   void exit(const State& state) {
     in_active_children(state, [&](const State& child) { exit(child); });
+    if (entered_.contains(&state))
+      store_.fail_if(
+          algebra_.hazard(store_.get(entered_.at(&state)), state.instance->shape->lineage[0]->span,
+                          "this state is entered and left within one step, so its checks are not evaluated"));
     act(state, Role::Exit);
     timers_.disarm(state);
     if (state.is_parallel) store_.set(left_.at(&state), kTrue);
@@ -218,6 +246,28 @@ class MachineLowering {
     }
   }
 
+  /// Each event gets the payloads that its step reads. In no other step do they have a meaning.
+  void share_out_payloads() {
+    Context& ctx = algebra_.ctx();
+    TermMap<Term> zeros;
+    for (const Input& payload : elaborator_.payloads())
+      zeros[payload.variable] = ctx.constant(ctx.sort(payload.variable), 0);
+    if (zeros.empty()) return;
+    Substitution cleared(ctx, std::move(zeros));
+    for (Machine::Step* step : {&machine_.start, &machine_.settle}) {
+      step->fault = cleared(step->fault);
+      for (Term& next : step->next) next = cleared(next);
+    }
+    for (Machine::Event& event : machine_.events) {
+      std::vector<Term> roots = event.step.next;
+      roots.push_back(event.step.fault);
+      const std::vector<Term> read = variables_of(ctx, roots);
+      std::ranges::copy_if(
+          elaborator_.payloads(), std::back_inserter(event.payload),
+          [&](const Input& payload) { return std::ranges::count(read, payload.variable) > 0; });
+    }
+  }
+
   /// A model that waits for a free attribute to change means more than is checked.
   void note_constant_inputs() {
     for (const Transition& transition : chart_.transitions) {
@@ -254,18 +304,20 @@ class MachineLowering {
   Chart chart_;
   Store store_;
   Timers timers_;
+  Performances performances_;
   Machine machine_;
   Store::Cell taken_;
   std::map<const State*, Store::Cell> current_;  ///< Which child is active, from 1; 0 if none is.
   std::map<const State*, Store::Cell> left_;     ///< A region has left this parallel state in this step.
+  std::map<const State*, Store::Cell> entered_;  ///< In this step.
 };
 
 }  // namespace
 
-absl::flat_hash_map<const Instance*, Term> lower_machines(Elaborator& elaborator,
-                                                          const std::vector<Instance*>& machines) {
+Activity lower_machines(Elaborator& elaborator, const Behaviours& behaviours) {
   try {
-    if (!machines.empty()) return MachineLowering(elaborator, machines).run();
+    if (!behaviours.machines.empty() || !behaviours.actions.empty())
+      return MachineLowering(elaborator, behaviours).run();
   } catch (const Gap& gap) {
     elaborator.algebra().note(gap);
   }

@@ -4,9 +4,25 @@
 
 namespace hone::sysml::detail {
 
-/// Puts the machines, side by side, into the problem, and makes the attributes that they assign read their
-/// variables. Returns when each state is active.
-absl::flat_hash_map<const Instance*, Term> lower_machines(Elaborator& elaborator,
-                                                          const std::vector<Instance*>& machines);
+/// What runs by itself in a scope.
+struct Behaviours {
+  struct Action {
+    Instance* instance;
+    bool repeats;
+  };
+
+  std::vector<Instance*> machines;  ///< The outermost states.
+  std::vector<Action> actions;
+};
+
+/// When each state is active, and each action runs.
+using Activity = absl::flat_hash_map<const Instance*, Term>;
+
+/// The steps of an action, in the order of the text.
+Elements steps_of(const Instance& action);
+
+/// Puts the behaviours, side by side, into the problem, and makes the attributes that they assign read their
+/// variables.
+Activity lower_machines(Elaborator& elaborator, const Behaviours& behaviours);
 
 }  // namespace hone::sysml::detail

@@ -15,6 +15,19 @@ bool is_standard(const Element* element) {
   return element->kind == ElementKind::Package && is_standard_package(element->name);
 }
 
+/// The ends of a connection, or else the parameters of a behaviour, in their order.
+Elements positional_members(const Element& owner, bool ends) {
+  using enum Element::Keyword;
+  const bool has_parameters = owner.keyword >= Calc && owner.keyword <= Action;
+  Elements found;
+  std::ranges::copy_if(owner.members, std::back_inserter(found), [&](const Element* member) {
+    return ends ? member->is_end
+                : has_parameters && member->direction != Element::Direction::None &&
+                      member->role == Role::None;
+  });
+  return found;
+}
+
 }  // namespace
 
 class Names::Nesting {
@@ -39,6 +52,7 @@ const Names::Index& Names::index(const Element& scope) {
   if (!is_new) return made;
   for (const Element* member : scope.members) {
     if (member->kind == ElementKind::Import) made.imports.push_back(member);
+    made.has_filter |= member->kind == ElementKind::Annotation && member->value != nullptr;
     if (!declared_name(*member).empty()) made.members[declared_name(*member)].push_back(member);
     if (!member->name.empty() && !member->short_name.empty())
       made.members[member->short_name].push_back(member);
@@ -46,6 +60,7 @@ const Names::Index& Names::index(const Element& scope) {
   for (const Element* member : scope.members) {
     if (declared_name(*member) != name_of(*member)) made.members[name_of(*member)].push_back(member);
   }
+  if (const Element* payload = payload_of(scope)) made.members[payload->name].push_back(payload);
   return made;
 }
 
@@ -69,7 +84,12 @@ const Element* Names::within(const Element& scope, Search& search, bool is_insid
   if (const Element* found = inherited(scope, search)) return found;
   for (const Element* import : index(scope).imports) {
     if (!search.follows_imports || (import->is_private && !is_inside)) continue;
-    if (const Element* found = imported(*import, search)) return found;
+    const Element* found = imported(*import, search);
+    if (found == nullptr ||
+        (found->is_private && import->reach != Element::Reach::Itself && !import->says("all")))
+      continue;
+    search.has_passed_a_filter |= import->is_filtered || index(scope).has_filter;
+    return found;
   }
   return nullptr;
 }
@@ -120,7 +140,8 @@ const Element* Names::target_of(const Element& import) {
 
 const Element* Names::outwards(const Element* from, Search search) {
   for (const Element* scope = from; scope != nullptr; scope = scope->owner) {
-    if (const Element* found = within(*scope, search, true)) return found;
+    if (const Element* found = within(*scope, search, true))
+      return search.has_passed_a_filter ? nullptr : found;
   }
   for (const Element* root : roots_) {
     if (const Element* found = own(*root, search)) return found;
@@ -146,7 +167,8 @@ Target Names::resolve(const Path& path, const Element* from, const Element* aske
   const bool starts_standard = is_standard(target.element);
   for (std::size_t i = 1; i < segments.size() && target.element != nullptr; ++i) {
     Search search{segments[i], nullptr, follows_imports};
-    target = through_aliases(within(*target.element, search, false));
+    const Element* found = within(*target.element, search, false);
+    target = through_aliases(search.has_passed_a_filter ? nullptr : found);
   }
   if (target.element != nullptr ? is_standard(target.element) : starts_standard)
     target.builtin = segments.back();
@@ -173,6 +195,38 @@ void Names::add_implied_redefinitions(const Element& element, Heritage& heritage
   }
 }
 
+/// A parameter or an end that no name ties to an inherited one redefines the one in its place.
+void Names::add_positional_redefinition(const Element& element, Heritage& heritage) {
+  if (!heritage.redefined.empty() || !element.redefines.empty()) return;
+  if (!element.is_end && element.direction == Element::Direction::None) return;
+  const Elements siblings = positional_members(*element.owner, element.is_end);
+  const auto place = static_cast<std::size_t>(std::ranges::find(siblings, &element) - siblings.begin());
+  if (place == siblings.size()) return;
+  for (const Element* general : lineage(Elements(this->heritage(*element.owner).generals))) {
+    const Elements inherited = positional_members(*general, element.is_end);
+    if (place >= inherited.size()) continue;
+    const std::string_view name = declared_name(*inherited[place]);
+    const bool is_taken =
+        !name.empty() && std::ranges::any_of(element.owner->members, [&](const Element* other) {
+          return declared_name(*other) == name ||
+                 (!other->redefines.empty() && other->redefines[0].segments.back() == name);
+        });
+    if (!is_taken && inherited[place]->direction == element.direction)
+      heritage.redefined.push_back(inherited[place]);
+    return;
+  }
+}
+
+/// One that subsets something, or has a type that its owner lacks, is a portion of something else.
+bool Names::is_portion_of_owner(const Element& element, const Heritage& heritage) {
+  if (!element.is_portion || element.owner->kind == ElementKind::Package || !element.specialises.empty() ||
+      !element.references.empty() || !heritage.unresolved.empty())
+    return false;
+  const Elements of_owner = lineage(Elements{element.owner});
+  return std::ranges::all_of(heritage.generals,
+                             [&](const Element* type) { return std::ranges::count(of_owner, type) > 0; });
+}
+
 const Heritage& Names::heritage(const Element& element) {
   const auto [entry, is_new] = heritages_.try_emplace(&element);
   Heritage& stored = entry->second;  // It stays empty meanwhile, which ends cycles.
@@ -184,7 +238,9 @@ const Heritage& Names::heritage(const Element& element) {
       made.builtins.push_back(target.builtin);
     } else if (target.element != nullptr) {
       into.push_back(target.element);
-    } else {
+    } else if (const std::string& name = path.segments.back();
+               !is_library_base(name) ||
+               (&into == &made.redefined && (name == "subparts" || name == "subitems"))) {
       made.unresolved.push_back(&path);
     }
   };
@@ -195,9 +251,11 @@ const Heritage& Names::heritage(const Element& element) {
     take(path, resolve(path, element.owner, &element), made.subsetted);
   for (const Path& path : element.redefines) take(path, redefinition(element, path), made.redefined);
   add_implied_redefinitions(element, made);
+  add_positional_redefinition(element, made);
+  made.is_portion_of_owner = is_portion_of_owner(element, made);
   made.generals.insert(made.generals.end(), made.subsetted.begin(), made.subsetted.end());
   made.generals.insert(made.generals.end(), made.redefined.begin(), made.redefined.end());
-  if (is_variant(element)) made.generals.push_back(element.owner);
+  if (is_variant(element) || made.is_portion_of_owner) made.generals.push_back(element.owner);
   return stored = std::move(made);
 }
 
@@ -230,6 +288,23 @@ const Elements& Names::lineage(const Element& element) {
 
 bool Names::conforms(const Element& element, const Element& general) {
   return std::ranges::count(lineage(element), &general) > 0;
+}
+
+void Names::note_overrides(const Element& scope) {
+  for (const Element* member : scope.members) {
+    note_overrides(*member);
+    if (member->kind != ElementKind::Usage || member->value == nullptr) continue;
+    for (const Element* general : lineage(Elements(heritage(*member).redefined)))
+      overridden_->insert(general);
+  }
+}
+
+bool Names::is_overridden(const Element& usage) {
+  if (!overridden_) {
+    overridden_.emplace();
+    for (const Element* root : roots_) note_overrides(*root);
+  }
+  return overridden_->contains(&usage);
 }
 
 }  // namespace hone::sysml::detail

@@ -29,6 +29,7 @@ struct Heritage {
   Elements subsetted = {};
   std::vector<std::string_view> builtins = {};
   std::vector<const Path*> unresolved = {};
+  bool is_portion_of_owner = false;  ///< A snapshot or a time slice, which has all that its owner has.
 };
 
 /// Looks names up, on demand. It throws `InputError` only if lookups nest absurdly deep.
@@ -43,17 +44,21 @@ class Names {
   Elements lineage(std::span<const Element* const> elements);
   const Elements& lineage(const Element& element);
   bool conforms(const Element& element, const Element& general);
+  /// Whether some redefinition of the usage, anywhere in the model, has a value of its own.
+  bool is_overridden(const Element& usage);
 
  private:
   struct Index {
     std::map<std::string_view, Elements> members;
     Elements imports;
+    bool has_filter = false;
   };
   struct Search {
     std::string_view name;
     const Element* asker = nullptr;  ///< It does not find itself.
     bool follows_imports = true;
     absl::flat_hash_set<const Element*> visited = {};
+    bool has_passed_a_filter = false;  ///< Filters are not evaluated, so what was found may not be meant.
   };
   class Nesting;
 
@@ -69,12 +74,16 @@ class Names {
   const Element* target_of(const Element& import);
   Target redefinition(const Element& element, const Path& path);
   void add_implied_redefinitions(const Element& element, Heritage& heritage);
+  void add_positional_redefinition(const Element& element, Heritage& heritage);
+  bool is_portion_of_owner(const Element& element, const Heritage& heritage);
+  void note_overrides(const Element& scope);
 
   Elements roots_;
   absl::node_hash_map<const Element*, Index> indices_;
   absl::node_hash_map<const Element*, Heritage> heritages_;
   absl::node_hash_map<const Element*, Elements> lineages_;
   absl::flat_hash_map<const Element*, const Element*> import_targets_;
+  std::optional<absl::flat_hash_set<const Element*>> overridden_;
   Elements open_imports_;
   Elements doubtful_imports_;  ///< They failed while others were open, which they may need.
   int depth_ = 0;

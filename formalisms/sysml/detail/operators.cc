@@ -28,8 +28,24 @@ Datum range(Algebra& algebra, const Datum& from, const Datum& to, const Span& at
 }
 
 const std::string* text_in(const Datum& datum) {
-  const bool is_text = datum.options.size() == 1 && datum.options[0].instance->shape == nullptr;
-  return is_text ? &datum.options[0].instance->text : nullptr;
+  if (datum.options.size() != 1 || !datum.fault.is_false()) return nullptr;
+  const std::optional<std::string>& text = datum.options[0].instance->text;
+  return text ? &*text : nullptr;
+}
+
+/// Throws `Gap` where the model leaves it open.
+bool is_classified(Names& names, const Instance& one, const Element& type, const Expression& test) {
+  if (one.is_text()) return false;
+  const Elements& lineage = one.shape->lineage;
+  const auto direct = std::ranges::find_if(
+      lineage, [](const Element* at) { return at->kind == Element::Kind::Definition && !at->is_variation; });
+  const bool is_exact = test.text == "hastype";
+  const bool fits = is_exact ? direct != lineage.end() && *direct == &type : one.shape->has(&type);
+  const bool may_be_more_special = !fits && direct != lineage.end() && names.conforms(type, **direct);
+  if (one.identity == nullptr && (may_be_more_special || (one.is_arbitrary && (is_exact || !fits))))
+    throw Gap(test.span,
+              "the model leaves open whether '" + path_text(one.path) + "' is a " + as_name(name_of(type)));
+  return fits;
 }
 
 }  // namespace
@@ -54,7 +70,7 @@ Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   Datum second = Datum::boolean(kTrue);
   try {
     if (!needed.is_false())
-      second = Algebra::expect(DatumKind::Boolean, operand(1), expression.operands[1]->span);
+      second = algebra_.expect(DatumKind::Boolean, operand(1), expression.operands[1]->span);
   } catch (const Gap& gap) {
     if (needed.is_true()) throw;
     second.fault = algebra_.fault_of(gap);
@@ -71,7 +87,7 @@ Datum Elaborator::numeric(const Expression& expression, const Frame& frame) {
   const Span& at = expression.span;
   const Datum left = evaluate(*expression.operands[0], frame);
   const auto number = [&](const Datum& datum, std::size_t i) {
-    return Algebra::expect(DatumKind::Number, datum, expression.operands[i]->span);
+    return algebra_.expect(DatumKind::Number, datum, expression.operands[i]->span);
   };
   if (expression.operands.size() == 1)
     return sign == "-" ? algebra_.negative(number(left, 0)) : number(left, 0);
@@ -103,7 +119,9 @@ Datum Elaborator::operation(const Expression& expression, const Frame& frame) {
   if (sign == "#") return algebra_.item_at(left, evaluate(DatumKind::Number, right, frame), at);
   if (sign == "??") {
     const Term is_null = algebra_.is(algebra_.size(left).term, 0);
-    return is_null.is_false() ? left : algebra_.choose(is_null, evaluate(right, frame), left, at);
+    Datum chosen = is_null.is_false() ? left : algebra_.choose(is_null, evaluate(right, frame), left, at);
+    chosen.fault = algebra_.any({left.fault, chosen.fault});
+    return chosen;
   }
   const Datum same = algebra_.equal(left, evaluate(right, frame), at);
   return sign[0] == '!' ? negated(algebra_.ctx(), same) : same;
@@ -121,20 +139,8 @@ Datum Elaborator::classify(const Expression& expression, const Frame& frame) {
   std::vector<Term> conforming;
   for (Datum& item : kept.items) {
     std::vector<Term> cases;
-    for (const auto& [when, instance] : Algebra::expect(DatumKind::Object, item, expression.span).options) {
-      if (instance->shape == nullptr) continue;
-      const Elements& lineage = instance->shape->lineage;
-      const auto direct = std::ranges::find_if(lineage, [](const Element* at) {
-        return at->kind == Element::Kind::Definition && !at->is_variation;
-      });
-      const bool is_direct = direct != lineage.end() && *direct == type.element;
-      if (word == "hastype" ? is_direct : instance->shape->has(type.element)) {
-        cases.push_back(when);
-      } else if (instance->identity == nullptr && direct != lineage.end() &&
-                 names_.conforms(*type.element, **direct)) {
-        throw Gap(expression.span, "the model leaves open whether '" + path_text(instance->path) + "' is a " +
-                                       as_name(name_of(*type.element)));
-      }
+    for (const auto& [when, instance] : algebra_.expect(DatumKind::Object, item, expression.span).options) {
+      if (is_classified(names_, *instance, *type.element, expression)) cases.push_back(when);
     }
     conforming.push_back(algebra_.ctx().implies(item.present, algebra_.ctx().any(cases)));
     item.present = algebra_.all({item.present, algebra_.ctx().any(cases)});

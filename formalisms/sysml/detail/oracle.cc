@@ -27,8 +27,8 @@ void add_terms(const Reading& reading, std::vector<Term>& terms) {
 }
 
 /// Takes the roots from `next` on, in the order of `add_terms`.
-std::optional<Measure> read(const Context& ctx, const Reading& reading, IntervalTape& tape,
-                            std::size_t& next) {
+std::optional<Measure> read(const Context& ctx, const Problem& problem, const Reading& reading,
+                            IntervalTape& tape, std::size_t& next) {
   bool is_shown = tape.truth(next++) == true;
   Measure measure{reading.name, false, reading.unit};
   if (reading.term && ctx.sort(*reading.term).is_bool()) {
@@ -40,13 +40,14 @@ std::optional<Measure> read(const Context& ctx, const Reading& reading, Interval
     is_shown &= exact || std::isfinite(estimate);
     measure.is_exact = exact.has_value();
     if (is_shown) measure.value = exact ? *exact : from_double(estimate);
+    if (exact && reading.is_text) measure.value = '"' + text_at(problem, *exact) + '"';
   }
   for (const auto& [when, text] : reading.choices) {
     if (tape.truth(next++) == true) measure.value = text;
   }
   std::vector<std::string> items;
   for (const Reading& item : reading.items) {
-    if (const auto shown = read(ctx, item, tape, next)) items.push_back(value_text(*shown));
+    if (const auto shown = read(ctx, problem, item, tape, next)) items.push_back(value_text(*shown));
   }
   if (!reading.term && reading.choices.empty()) measure.value = "(" + absl::StrJoin(items, ", ") + ")";
   return is_shown ? std::optional(measure) : std::nullopt;
@@ -54,11 +55,12 @@ std::optional<Measure> read(const Context& ctx, const Reading& reading, Interval
 
 }  // namespace
 
-std::vector<Term> variables_of(const Problem& problem) {
+std::vector<Term> variables_of(const Problem& problem, std::span<const Input> payload) {
   std::vector<Term> variables;
   variables.reserve(problem.inputs.size());
   for (const Input& input : problem.inputs) variables.push_back(input.variable);
   if (problem.machine) std::ranges::copy(problem.machine->variables, std::back_inserter(variables));
+  for (const Input& input : payload) variables.push_back(input.variable);
   return variables;
 }
 
@@ -98,7 +100,7 @@ Outcome Oracle::outcome(std::size_t check) {
   const std::optional<bool> assumed = tape_.truth(first + 2);
   if (assumed == false) return Outcome::Vacuous;
   const std::optional<bool> holds = tape_.truth(first + 3);
-  if (!assumed || !holds) return Outcome::Error;
+  if (!assumed || !holds || !tape_.truth(first)) return Outcome::Error;
   return *holds ? Outcome::Pass : Outcome::Violated;
 }
 
@@ -109,9 +111,11 @@ const std::vector<Outcome>& Oracle::judge(const Configuration& configuration) {
   return outcomes_;
 }
 
-std::string Oracle::explain(Term fault, const Configuration& configuration) const {
-  const std::vector<Term> parts = subterms(ctx_, {&fault, 1});
-  IntervalTape tape(ctx_, problem_, variables_of(problem_), parts);
+std::string Oracle::explain(Term fault, const Configuration& configuration,
+                            std::span<const Input> payload) const {
+  std::vector<Term> parts = subterms(ctx_, {&fault, 1});
+  std::erase_if(parts, [&](Term part) { return !ctx_.sort(part).is_bool(); });
+  IntervalTape tape(ctx_, problem_, variables_of(problem_, payload), parts);
   tape.run(configuration);
   TermMap<std::size_t> places;
   for (const Term part : parts) places.emplace(part, places.size());
@@ -138,7 +142,7 @@ std::vector<Measure> Oracle::measure(std::span<const Reading> readings,
   std::vector<Measure> measures;
   std::size_t next = 0;
   for (const Reading& reading : readings) {
-    if (auto measured = read(ctx_, reading, tape, next)) measures.push_back(std::move(*measured));
+    if (auto measured = read(ctx_, problem_, reading, tape, next)) measures.push_back(std::move(*measured));
   }
   return measures;
 }

@@ -10,8 +10,8 @@ using Configuration = std::vector<Number>;
 
 enum class Outcome : std::uint8_t { Absent, Vacuous, Pass, Violated, Error };
 
-/// The variables that a configuration gives values to.
-std::vector<Term> variables_of(const Problem& problem);
+/// The variables that a configuration gives values to. During an event, those of its payload follow.
+std::vector<Term> variables_of(const Problem& problem, std::span<const Input> payload = {});
 
 /// The interpreter, which alone decides what a configuration violates.
 class Oracle {
@@ -25,7 +25,8 @@ class Oracle {
   bool applies(std::size_t requirement) { return tape_.truth(first_requirement_ + requirement) == true; }
 
   /// What makes the fault true.
-  std::string explain(Term fault, const Configuration& configuration) const;
+  std::string explain(Term fault, const Configuration& configuration,
+                      std::span<const Input> payload = {}) const;
   /// Those that have a value in this configuration.
   std::vector<Measure> measure(std::span<const Reading> readings, const Configuration& configuration) const;
 

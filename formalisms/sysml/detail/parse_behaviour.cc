@@ -48,6 +48,7 @@ void Elements::trigger(Element& element) {
   Trigger& trigger = element.trigger.emplace();
   if (!cursor_.at_any({"after", "at", "when"})) {
     const Element& accepted = *child(&element, cursor_.peek(), [&](Element& item) { payload(item); });
+    trigger.payload = &accepted;
     trigger.name = accepted.name;
     trigger.value = accepted.value;
     if (!accepted.types.empty()) trigger.type = accepted.types.front();

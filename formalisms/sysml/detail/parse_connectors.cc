@@ -37,7 +37,7 @@ void Elements::connector_ends(Element& element) {
   cursor_.expect(is_list ? "," : "to");
   element.target = connector_end(element);
   if (!is_list) return;
-  while (cursor_.accept(",")) connector_end(element);
+  while (cursor_.accept(",")) element.further_ends.push_back(connector_end(element));
   cursor_.expect(")");
 }
 

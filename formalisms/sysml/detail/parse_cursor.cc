@@ -1,5 +1,6 @@
 #include "hone/formalisms/sysml/detail/parse_cursor.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
 namespace hone::sysml::detail::parsing {
@@ -55,6 +56,10 @@ bool is_any(const Token& token, Words words) {
   return token.kind == Token::Kind::Fixed && std::ranges::find(words, token.text) != words.end();
 }
 
+bool is_reserved_word(const Token& token) {
+  return token.kind == Token::Kind::Fixed && absl::ascii_isalpha(static_cast<unsigned char>(token.text[0]));
+}
+
 std::string unquoted(const Token& token) {
   const std::string_view text = token.text;
   if (!text.starts_with('\'') && !text.starts_with('"')) return std::string(text);
@@ -64,6 +69,23 @@ std::string unquoted(const Token& token) {
 }
 
 Cursor::Cursor(const Source& source) : language_(language_of(source)), parser_(grammar(language_), source) {}
+
+Token Cursor::take() {
+  if (const Token& token = peek(); is_reserved_word(token) || is_any(token, {"=>", "~"}))
+    unclaimed_words_.push_back({token.source, token.offset(), token.offset() + token.text.size()});
+  return parser_.take();
+}
+
+void Cursor::expect(std::string_view word) {
+  if (!accept(word)) parser_.expect(word);
+}
+
+std::vector<Span> Cursor::claim_words(std::size_t begin) {
+  const auto first = std::ranges::lower_bound(unclaimed_words_, begin, {}, &Span::begin);
+  std::vector<Span> claimed(first, unclaimed_words_.end());
+  unclaimed_words_.erase(first, unclaimed_words_.end());
+  return claimed;
+}
 
 bool Cursor::accept_any(Words words) {
   if (!at_any(words)) return false;

@@ -17,6 +17,7 @@ inline bool is(const Token& token, std::string_view word) {
   return token.kind == Token::Kind::Fixed && token.text == word;
 }
 bool is_any(const Token& token, Words words);
+bool is_reserved_word(const Token& token);
 /// The row whose `word` the token is, or null.
 template <class Row, std::size_t Size>
 const Row* row_for(const std::array<Row, Size>& table, const Token& token) {
@@ -43,12 +44,12 @@ class Cursor {
   /// Whether a `/* ... */` comes next. Unless `comment` takes it, it is passed over.
   bool at_comment() const { return peek().comment_end != 0; }
 
-  Token take() { return parser_.take(); }
+  Token take();
   bool accept(std::string_view word) { return accept_any({word}); }
   bool accept_any(Words words);
   /// Takes `word`, if it is next, and then insists on `next_word`.
   bool accept_pair(std::string_view word, std::string_view next_word);
-  void expect(std::string_view word) { parser_.expect(word); }
+  void expect(std::string_view word);
   InputError expected(std::string_view what) const { return parser_.expected(what); }
 
   std::string name() { return unquoted(parser_.expect_name()); }
@@ -76,6 +77,8 @@ class Cursor {
 
   /// Up to the end of what has been taken.
   Span span_from(std::size_t begin) const;
+  /// The words that have been taken from `begin` on, and that no earlier call has returned.
+  std::vector<Span> claim_words(std::size_t begin);
 
  private:
   Path path(bool with_points);
@@ -83,6 +86,7 @@ class Cursor {
   Language language_;
   hone::detail::Parser parser_;
   std::size_t comment_end_ = 0;
+  std::vector<Span> unclaimed_words_;
 };
 
 /// How deep the tree is where the parser stands. Elements and expressions count together, since a walk

@@ -104,7 +104,7 @@ bool Elements::typing(Element& element) {
   return true;
 }
 
-/// These bring no names into scope, so the tree does without them.
+/// These bring no names into scope, so the tree keeps only their words.
 bool Elements::type_relationship() {
   const bool found =
       cursor_.is_kerml() &&

@@ -30,6 +30,7 @@ class Elements {
     element.owner = owner;
     read(element);
     element.span = cursor_.span_from(start.offset());
+    element.words = cursor_.claim_words(start.offset());
     return &element;
   }
   template <class Read>

@@ -1,7 +1,5 @@
 // Files, bodies and what stands in them.
 
-#include <absl/strings/ascii.h>
-
 #include "hone/formalisms/sysml/detail/parse_elements.h"
 
 namespace hone::sysml::detail {
@@ -12,10 +10,6 @@ bool may_have_result(const Element& element) {
   using enum Element::Keyword;
   return element.keyword == Calc || element.keyword == Constraint || element.keyword == Case ||
          element.role == Element::Role::Require;
-}
-
-bool is_reserved_word(const Token& token) {
-  return token.kind == Token::Kind::Fixed && absl::ascii_isalpha(static_cast<unsigned char>(token.text[0]));
 }
 
 /// Whether a name before this token is being declared, and is no operand.

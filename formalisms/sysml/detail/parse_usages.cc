@@ -125,7 +125,8 @@ void Elements::definition_or_usage(Element& element) {
   }
   if (cursor_.accept("return")) element.role = Role::Return;
   prefixes(element);
-  if (cursor_.accept("end") && end_usage(element)) return;
+  element.is_end = cursor_.accept("end");
+  if (element.is_end && end_usage(element)) return;
   if (keyword_form(element) || role_form(element) || parameter_form(element) || package(element) ||
       annotation(element) || connector_form(element) || succession_form(element) || action_node(element)) {
     return;

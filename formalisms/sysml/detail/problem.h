@@ -8,6 +8,7 @@
 #include "hone/core/context.h"
 #include "hone/formalisms/sysml/detail/interval.h"
 #include "hone/formalisms/sysml/detail/tree.h"
+#include "hone/formalisms/sysml/measure.h"
 
 /// A scope as terms: all that the interpreter and the tiers know of a model.
 namespace hone::sysml::detail {
@@ -22,18 +23,27 @@ struct Access {
 
 /// A free attribute, or a variation point.
 struct Input {
-  enum class Kind : std::uint8_t { Boolean, Integer, Real, Enum, Variant };
+  enum class Kind : std::uint8_t { Boolean, Integer, Real, Enum, Variant, String };
+  enum class Origin : std::uint8_t {
+    Chosen,       ///< By the user, or as a variation point.
+    Valueless,    ///< The model gives it no value.
+    Unmeasured,   ///< The same, and it belongs to a requirement, so it says nothing about the design.
+    Overridable,  ///< It belongs to a reference, and the individual behind that may have any value.
+    Count,        ///< How many values a feature has.
+  };
 
   std::string name;
   Kind kind = Kind::Real;
   std::string type = {};
-  Term variable = {};  ///< In the attribute's own unit. For a choice, the index of a literal.
+  Term variable = {};  ///< In the attribute's own unit. For a choice, the index of a literal, or of a text.
   Term read = {};      ///< What an expression that names the attribute sees.
   std::optional<Number> least = {};
   std::vector<const Element*> literals = {};
   std::string unit = {};
   std::optional<Number> usual = {};  ///< The value that the model gives it.
   std::vector<Access> path = {};     ///< From the scope. Empty if it lies outside.
+  std::optional<Number> most = {};
+  Origin origin = Origin::Chosen;
 
   const Element& literal(const Number& index) const {
     return *literals.at(static_cast<std::size_t>(index.to_int64().value_or(0)));
@@ -49,6 +59,7 @@ struct Reading {
   std::vector<Reading> items = {};                         ///< Or else a sequence.
   std::string unit = {};
   Term shown = kTrue;
+  bool is_text = false;  ///< The term is the index of a text.
 };
 
 struct Check {
@@ -63,6 +74,7 @@ struct Check {
   Term fault = kFalse;  ///< Its assumptions cannot be evaluated, or they hold and it cannot.
   std::vector<Reading> readings = {};
   std::vector<std::string> notes = {};  ///< `where` lines.
+  bool is_in_behaviour = false;         ///< It applies while a state is active or an action runs.
 };
 
 struct Requirement {
@@ -83,6 +95,7 @@ struct Machine {
   struct Event {
     std::string name;
     Step step;
+    std::vector<Input> payload = {};  ///< The values that come with it, as far as the step reads them.
   };
 
   std::vector<Term> variables;
@@ -115,6 +128,19 @@ struct Problem {
   std::vector<Term> caveats;            ///< Those that mark values of which only some cases are checked.
   std::map<Term, Function> functions;   ///< Arrays that stand for them: `f(x, y)` is `f[x][y]`.
   std::vector<std::string> gaps;
+  /// For each check that is a gap only for want of a value: its name, and that of the attribute.
+  std::vector<std::pair<std::string, std::string>> unmeasured;
+  std::vector<std::string>
+      texts;  ///< The strings of the model. Each greater index stands for another string.
 };
+
+/// The string with this index.
+std::string text_at(const Problem& problem, const Number& index);
+/// A value of an input, as a report shows it.
+Measure measure_of(const Problem& problem, const Input& input, const Number& value);
+/// The inverse. Nothing if the input can have no such value.
+std::optional<Number> value_of(const Problem& problem, const Input& input, const Measure& measure);
+/// That the variable of the input has a value of its type.
+Term is_well_typed(Context& ctx, const Input& input);
 
 }  // namespace hone::sysml::detail

@@ -14,10 +14,14 @@ std::optional<Reading> reading_of(Algebra& algebra, std::string name, const Datu
   reading.unit = coherent_unit(datum.dimension);
   if (datum.kind <= Datum::Kind::Number) reading.term = datum.term;
   for (const auto& [when, instance] : datum.options) {
-    if (instance->shape != nullptr && instance->identity == nullptr) return std::nullopt;
-    reading.choices.emplace_back(when, instance->shape == nullptr
-                                           ? '"' + instance->text + '"'
-                                           : std::string(name_of(*instance->identity)));
+    reading.is_text = datum.options[0].instance->is_text();
+    if (reading.is_text != instance->is_text() || (!reading.is_text && instance->identity == nullptr))
+      return std::nullopt;
+    if (reading.is_text) {
+      reading.term = algebra.ite(when, instance->text_index, reading.term.value_or(instance->text_index));
+    } else {
+      reading.choices.emplace_back(when, name_of(*instance->identity));
+    }
   }
   if (datum.items.size() > most_items) return std::nullopt;
   for (const Datum& item : datum.items) {
@@ -60,7 +64,8 @@ std::optional<std::string> where_line(Elaborator& elaborator, const Element& def
 }
 
 void Collector::read_attributes(Instance& root) {
-  const Problem before = problem_;
+  const std::vector<std::string> gaps = problem_.gaps;
+  const std::vector<Input> inputs = problem_.inputs;
   for (std::size_t i = 0; i < root.shape->features.size(); ++i) {
     const Shape& shape = elaborator_.shape_of(root.shape->features[i].elements);
     try {
@@ -70,14 +75,14 @@ void Collector::read_attributes(Instance& root) {
       continue;  // No check depends on it. An interruption comes again at the next poll.
     }
   }
-  problem_.gaps = before.gaps;
-  problem_.inputs = before.inputs;
+  problem_.gaps = gaps;
+  problem_.inputs = inputs;
   for (Instance& instance : elaborator_.instances()) {
-    if (!instance.is_within_scope || instance.is_call || instance.shape->has(Element::Keyword::Constraint))
+    if (!instance.is_within_scope || instance.is_payload || instance.is_call ||
+        instance.shape->has(Element::Keyword::Constraint))
       continue;
     for (const auto& [feature, slot] : instance.slots) {
-      std::vector<Access> path = instance.path;
-      path.push_back({std::string(instance.shape->features[feature].name)});
+      std::vector<Access> path = path_of({&instance, feature});
       for (Access& step : path) step.variant = nullptr;
       std::optional<Reading> reading =
           slot.value ? reading_of(algebra_, path_text(path), *slot.value) : std::nullopt;

@@ -21,12 +21,17 @@ std::string title_of(const Instance& instance) {
 
 }  // namespace
 
+void Collector::mark_read(const Instance& check) {
+  for (const Element* element : check.shape->lineage) elaborator_.parts().mark_read(element);
+}
+
 Datum Collector::truth(Instance& constraint) {
+  mark_read(constraint);
   const Element& usage = *constraint.shape->lineage[0];
   const Element* body = constraint.shape->with(&Element::result);
-  Datum value = Algebra::expect(Datum::Kind::Boolean, elaborator_.result(constraint, usage.span),
+  Datum value = algebra_.expect(Datum::Kind::Boolean, elaborator_.result(constraint, usage.span),
                                 body != nullptr ? body->result->span : usage.span);
-  if (usage.is_negated) value.term = algebra_.ctx().negate(value.term);
+  if (is_denied(*constraint.shape)) value.term = algebra_.ctx().negate(value.term);
   return value;
 }
 
@@ -50,6 +55,7 @@ void Collector::add_check(Instance& constraint, const Setting& setting) {
     const std::string message = std::string(gap.what()) + ", so " + check.name + " is not checked";
     if (std::ranges::count(problem_.gaps, message) == 0) problem_.gaps.push_back(message);
     problem_.unchecked.push_back(check.name);
+    if (!gap.unmeasured.empty()) problem_.unmeasured.emplace_back(check.name, gap.unmeasured);
     return;
   }
   const Element* body = constraint.shape->with(&Element::result);
@@ -74,7 +80,11 @@ void Collector::assume(Instance& requirement, Setting& setting) {
     if (!requirement.shape->features[i].has_role(Role::Assume)) continue;
     Datum value = Datum::boolean(kTrue);
     try {
-      for (Instance* constraint : parts_of({&requirement, i})) value = truth(*constraint);
+      const std::vector<Instance*> constraints = parts_of({&requirement, i});
+      if (constraints.size() != 1)
+        throw Gap(requirement.shape->features[i].first().span,
+                  "this assumption is not one constraint with a body");
+      value = truth(*constraints[0]);
     } catch (const Gap& gap) {
       value.fault = algebra_.fault_of(gap);
     }
@@ -129,7 +139,9 @@ void Collector::require(Instance& requirement, Setting setting) {
     setting.is_wanted = setting.is_selected = true;
     met_.push_back(selected);
   }
-  const std::size_t known_gaps = problem_.gaps.size();
+  mark_read(requirement);
+  const auto gaps_met = [&] { return algebra_.gaps_met() + problem_.unchecked.size(); };
+  const std::size_t known_gaps = gaps_met();
   if (const std::optional<std::size_t> subject = shape.feature_with(Role::Subject)) {
     const Place place{&requirement, *subject};
     const bool has_value = elaborator_.shape_of(place.declared().elements).with(&Element::value) != nullptr;
@@ -152,10 +164,32 @@ void Collector::require(Instance& requirement, Setting setting) {
     setting.requirement = first_requirement;
   }
   require_all(requirement, setting);
-  if (!shape.lineage[0]->is_negated || !setting.is_wanted) return;
+  if (!is_denied(shape) || !setting.is_wanted) return;
   problem_.requirements.resize(first_requirement);
-  if (problem_.gaps.size() == known_gaps) deny(first_check, requirement, setting);
-  if (problem_.gaps.size() != known_gaps) problem_.checks.resize(first_check);
+  if (gaps_met() == known_gaps) {
+    deny(first_check, requirement, setting);
+  } else {
+    problem_.checks.resize(first_check);
+    problem_.unchecked.push_back("not " + title_of(requirement));
+  }
+}
+
+/// What a subject has to satisfy, it has to satisfy in each of its snapshots and time slices.
+void Collector::require_of_portions(Instance& requirement, const Setting& setting) {
+  if (!setting.subject || setting.subject->options.size() != 1 || is_denied(*requirement.shape)) return;
+  for (Instance* portion : elaborator_.portions_of(*setting.subject->options[0].instance)) {
+    Instance& again = elaborator_.instantiate(requirement.shape->lineage, requirement.parent, {});
+    again.path = portion->path;
+    again.path.push_back({title_of(requirement)});
+    again.is_within_scope = false;
+    again.fallback = portion;
+    Setting there = setting;
+    there.subject = Datum::object(*portion);
+    there.applies = algebra_.all({setting.applies, portion->active});
+    if (const auto subject = again.shape->feature_with(Role::Subject))
+      Elaborator::pin({&again, *subject}, *there.subject);
+    require(again, std::move(there));
+  }
 }
 
 void Collector::claim(Instance& requirement, Instance& holder, Term applies) {
@@ -163,8 +197,11 @@ void Collector::claim(Instance& requirement, Instance& holder, Term applies) {
   const std::optional<std::size_t> subject = requirement.shape->feature_with(Role::Subject);
   const std::optional<std::size_t> holders_subject = holder.shape->feature_with(Role::Subject);
   Setting setting{.applies = applies, .is_wanted = selected_.empty()};
-  if (usage.role == Role::Satisfy && !usage.operands.empty()) {
-    setting.subject = elaborator_.evaluate(*usage.operands[0], {&holder, usage.owner});
+  const Elements& lineage = requirement.shape->lineage;
+  const auto stated = std::ranges::find(lineage, Role::Satisfy, &Element::role);
+  const bool says_by = stated != lineage.end() && !(*stated)->operands.empty();
+  if (says_by) {
+    setting.subject = elaborator_.evaluate(*(*stated)->operands[0], {&holder, (*stated)->owner});
     // Without a subject of its own, its names fall to the one that satisfies it.
     if (!subject && setting.subject->options.size() == 1)
       requirement.fallback = setting.subject->options[0].instance;
@@ -172,10 +209,11 @@ void Collector::claim(Instance& requirement, Instance& holder, Term applies) {
   } else if (holders_subject) {
     if (!subject || catalogue_.admits(usage, holder.shape->features[*holders_subject].first()))
       setting.subject = elaborator_.value({&holder, *holders_subject});
-  } else if (usage.role == Role::Satisfy || catalogue_.admits(usage, *holder.shape->lineage[0])) {
+  } else if (stated != lineage.end() || catalogue_.admits(usage, *holder.shape->lineage[0])) {
     if (holder.shape->lineage[0]->kind != Element::Kind::Package) setting.subject = Datum::object(holder);
   }
-  require(requirement, std::move(setting));
+  require(requirement, setting);
+  if (says_by) require_of_portions(requirement, setting);
 }
 
 }  // namespace hone::sysml::detail

@@ -25,6 +25,19 @@ inline bool is_self(const Element& element) {
   return !element.redefines.empty() && element.redefines[0].segments.back() == "self";
 }
 
+/// What a transition accepts, if that has a name to be read by.
+inline const Element* payload_of(const Element& element) {
+  const bool is_named = element.kind == Element::Kind::Transition && element.trigger &&
+                        element.trigger->kind == Trigger::Kind::Signal && !element.trigger->name.empty();
+  return is_named ? element.trigger->payload : nullptr;
+}
+
+/// A binding or a flow, which passes a value from one feature to another.
+inline bool is_link(const Element& element) {
+  return element.keyword == Element::Keyword::Binding ||
+         (element.kind == Element::Kind::Usage && !element.target.segments.empty() && element.says("flow"));
+}
+
 /// In quotes, unless it is a plain name.
 std::string as_name(std::string_view name);
 /// `A::'b c'`. An element without a name is called after its line.

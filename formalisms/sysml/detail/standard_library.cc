@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
@@ -19,6 +20,7 @@ namespace {
 struct Row {
   const char* names;
   const char* definition;
+  const char* nature = nullptr;
 };
 
 // clang-format off
@@ -31,18 +33,20 @@ constexpr auto kBaseUnits = std::to_array({"kg|kilogram", "m|metre|meter", "s|se
                                            "mol|mole", "cd|candela", "bit"});
 
 constexpr auto kPrefixedUnits = std::to_array<Row>({
-    {"g|gram", "kg/1000"}, {"rad|radian", "1"}, {"sr|steradian", "1"}, {"Hz|hertz|Bq|becquerel", "1/s"},
+    {"g|gram", "kg/1000"}, {"rad|radian", "1", "angle"}, {"sr|steradian", "1", "solid angle"},
+    {"Hz|hertz", "1/s", "frequency"}, {"Bq|becquerel", "1/s", "radioactivity"},
     {"N|newton", "kg*m/s^2"}, {"Pa|pascal", "N/m^2"}, {"J|joule", "N*m"}, {"W|watt", "J/s"},
     {"C|coulomb", "A*s"}, {"V|volt", "W/A"}, {"F|farad", "C/V"}, {"Ω|Ω|ohm", "V/A"}, {"S|siemens", "A/V"},
     {"Wb|weber", "V*s"}, {"T|tesla", "Wb/m^2"}, {"H|henry", "Wb/A"}, {"lm|lumen", "cd"}, {"lx|lux", "lm/m^2"},
-    {"Gy|gray|Sv|sievert", "J/kg"}, {"L|l|litre|liter", "m^3/1000"}, {"bar", "100000*Pa"},
+    {"Gy|gray", "J/kg", "absorbed dose"}, {"Sv|sievert", "J/kg", "dose equivalent"},
+    {"L|l|litre|liter", "m^3/1000"}, {"bar", "100000*Pa"},
     {"Wh|watt hour", "3600*J"}, {"Ah|ampere hour", "3600*C"}, {"B|byte|octet", "8*bit"},
     {"eV|electronvolt", "1.602176634e-19*J"}});
 
 constexpr auto kPlainUnits = std::to_array<Row>({
-    {"one", "1"}, {"%|percent", "1/100"}, {"min|minute", "60*s"}, {"h|hour", "60*min"}, {"d|day", "24*h"},
+    {"one", "1", "ratio"}, {"%|percent", "one/100"}, {"min|minute", "60*s"}, {"h|hour", "60*min"}, {"d|day", "24*h"},
     {"t|tonne", "1000*kg"}, {"°C|degree celsius (temperature difference)", "K"},
-    {"°|deg|degree", "3.14159265358979323846/180"}, {"in|inch", "0.0254*m"}, {"ft|foot", "12*in"},
+    {"°|deg|degree", "3.14159265358979323846*rad/180"}, {"in|inch", "0.0254*m"}, {"ft|foot", "12*in"},
     {"yd|yard", "3*ft"}, {"mi|mile", "5280*ft"}, {"nmi|nautical mile", "1852*m"}, {"knot", "nmi/h"},
     {"mph", "mi/h"}, {"lb|pound", "0.45359237*kg"}, {"oz|ounce", "lb/16"}, {"lbf", "9.80665*lb*m/s^2"},
     {"psi", "lbf/in^2"}, {"gal|gallon", "231*in^3"}, {"hp|horsepower", "550*ft*lbf/s"}});
@@ -52,7 +56,7 @@ constexpr auto kQuantities = std::to_array<Row>({
     {"time|duration|timeInstant|periodDuration", "s"}, {"electricCurrent", "A"},
     {"temperature|thermodynamicTemperature|temperatureDifference", "K"}, {"amountOfSubstance", "mol"},
     {"luminousIntensity|luminousFlux", "cd"}, {"illuminance", "lx"}, {"area", "m^2"}, {"volume", "m^3"},
-    {"speed|velocity", "m/s"}, {"acceleration", "m/s^2"}, {"frequency|angularVelocity|rotationalFrequency", "Hz"},
+    {"speed|velocity", "m/s"}, {"acceleration", "m/s^2"}, {"frequency|angularVelocity|rotationalFrequency", "1/s"},
     {"angularAcceleration", "1/s^2"}, {"force|weight", "N"}, {"pressure|stress", "Pa"}, {"power", "W"},
     {"energy|work|heat|kineticEnergy|potentialEnergy|torque|momentOfForce", "J"}, {"momentum|impulse", "N*s"},
     {"massDensity|density", "kg/m^3"}, {"massFlowRate", "kg/s"}, {"volumeFlowRate", "m^3/s"},
@@ -60,13 +64,26 @@ constexpr auto kQuantities = std::to_array<Row>({
     {"voltage|electricPotential|electricPotentialDifference", "V"}, {"capacitance", "F"}, {"inductance", "H"},
     {"magneticFlux", "Wb"}, {"magneticFluxDensity", "T"}, {"specificEnergy", "J/kg"}, {"heatCapacity", "J/K"},
     {"specificHeatCapacity", "J/kg/K"}, {"thermalConductivity", "W/m/K"}, {"storageCapacity", "bit"},
-    {"binaryDigitRate", "bit/s"}, {"dimensionOne|planeAngle|angularMeasure|solidAngle", "1"}});
+    {"binaryDigitRate", "bit/s"}, {"dimensionOne", "1"}, {"planeAngle|angularMeasure", "rad"},
+    {"solidAngle", "sr"}});
 
 constexpr auto kStandardPackages = std::to_array<std::string_view>({
     "ScalarValues", "SI", "SIPrefixes", "USCustomaryUnits", "Quantities", "MeasurementReferences", "Time",
     "BaseFunctions", "DataFunctions", "ScalarFunctions", "BooleanFunctions", "NumericalFunctions",
     "RealFunctions", "RationalFunctions", "IntegerFunctions", "NaturalFunctions", "TrigFunctions",
     "SequenceFunctions", "CollectionFunctions", "ControlFunctions", "StringFunctions", "QuantityCalculations"});
+
+constexpr auto kLibraryBases = std::to_array<std::string_view>({
+    "Occurrence", "Object", "Item", "Part", "Port", "Action", "StateAction", "Calculation", "Connection",
+    "BinaryConnection", "Interface", "BinaryInterface", "Allocation", "Flow", "Message", "UseCase", "AnalysisCase",
+    "VerificationCase", "View", "occurrences", "items", "parts", "ports", "actions", "subitems", "subparts",
+    "subports", "ownedPorts", "subactions", "ownedActions", "performedActions", "substates", "ownedStates",
+    "exhibitedStates", "participant", "snapshots", "timeSlices", "start", "done"});
+
+constexpr auto kLibraryMetadata = std::to_array<std::string_view>({
+    "Rationale", "Issue", "StatusInfo", "Refinement", "refinement", "Risk", "Icon", "ToolExecution", "ToolVariable",
+    "VerificationMethod", "MeasureOfEffectiveness", "moe", "MeasureOfPerformance", "mop", "cause", "effect",
+    "causation", "multicausation", "CausationMetadata", "derivation", "derive", "original"});
 // clang-format on
 
 using Units = std::map<std::string, Unit, std::less<>>;
@@ -95,8 +112,9 @@ std::optional<Unit> compound(const Units& units, std::string_view text) {
 
 void define(Units& units, std::span<const Row> rows) {
   for (const Row& row : rows) {
-    for (const std::string& name : names_of(row.names))
-      units[name] = compound(units, row.definition).value_or(Unit());
+    Unit unit = compound(units, row.definition).value_or(Unit());
+    if (row.nature != nullptr) unit.nature = row.nature;
+    for (const std::string& name : names_of(row.names)) units[name] = unit;
   }
 }
 
@@ -142,8 +160,18 @@ Dimension product(Dimension a, const Dimension& b, int power) {
   return a;
 }
 
+std::string nature_of_product(const Unit& a, const Unit& b) {
+  const auto lasts = [](const Unit& one, const Unit& other) {
+    return one.nature.ends_with("angle") ? other.nature.empty() || other.nature == kRatio
+                                         : other.nature.empty() && other.dimension.empty();
+  };
+  if (lasts(a, b)) return a.nature;
+  return lasts(b, a) ? b.nature : "";
+}
+
 Unit product(const Unit& a, const Unit& b, int power) {
   Unit result{a.factor, product(a.dimension, b.dimension, power)};
+  if (power == 1 || b.nature.empty()) result.nature = nature_of_product(a, b);
   for (int i = 0; i < std::abs(power); ++i) result.factor *= power > 0 ? b.factor : 1 / b.factor;
   return result;
 }
@@ -166,6 +194,10 @@ bool is_standard_package(std::string_view name) {
   return name.starts_with("ISQ") || std::ranges::count(kStandardPackages, name) > 0;
 }
 
+bool is_library_base(std::string_view name) { return std::ranges::count(kLibraryBases, name) > 0; }
+
+bool is_library_metadata(std::string_view name) { return std::ranges::count(kLibraryMetadata, name) > 0; }
+
 std::optional<ScalarType> builtin_type(std::string_view name) {
   using enum ScalarType::Kind;
   static const auto table = [] {
@@ -178,7 +210,8 @@ std::optional<ScalarType> builtin_type(std::string_view name) {
       made[real] = {Real};
     for (const Row& row : kQuantities) {
       for (std::string quantity : names_of(row.names)) {
-        const ScalarType type{Real, compound(units(), row.definition).value_or(Unit()).dimension};
+        const Unit unit = compound(units(), row.definition).value_or(Unit());
+        const ScalarType type{Real, unit.dimension, unit.nature};
         made[quantity] = type;
         quantity[0] = absl::ascii_toupper(static_cast<unsigned char>(quantity[0]));
         made[quantity + "Value"] = type;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hone/formalisms/sysml/detail/machine.h"
+
 namespace hone::sysml::detail {
 namespace {
 
@@ -30,6 +32,14 @@ bool reorders_steps(const Element& body) {
 }
 
 }  // namespace
+
+Elements steps_of(const Instance& action) {
+  Elements steps;
+  for (const Feature& feature : action.shape->features) {
+    if (is_step(feature.first())) steps.push_back(&feature.first());
+  }
+  return steps;
+}
 
 Store::Store(Elaborator& elaborator)
     : elaborator_(elaborator), algebra_(elaborator.algebra()), fault_(scratch()) {}
@@ -103,8 +113,31 @@ void Store::learn(Place place, const Datum& value) {
   known->has_unit |= value.has_unit;
   known->is_whole &= !algebra_.ctx().sort(value.term).is_real();
   for (const Datum::Option& option : value.options) {
+    known->is_text |= option.instance->is_text();
     if (std::ranges::count(objects_, option.instance) == 0) objects_.push_back(option.instance);
   }
+}
+
+Datum Store::reading(const Attribute& attribute) {
+  const Term held = variable(attribute.value);
+  if (attribute.is_text) return elaborator_.string_at(held);
+  Datum read{.kind = attribute.kind, .dimension = attribute.dimension, .has_unit = attribute.has_unit};
+  if (attribute.initial) read.nature = attribute.initial->nature;
+  if (attribute.kind != DatumKind::Object) read.term = held;
+  for (std::size_t i = 0; attribute.kind == DatumKind::Object && i < objects_.size(); ++i) {
+    if (!objects_[i]->is_text())
+      read.options.push_back({algebra_.is(held, static_cast<std::int64_t>(i)), objects_[i]});
+  }
+  return read;
+}
+
+Term Store::index_of(const Attribute& attribute, const Instance& object, const Span& at) {
+  if (attribute.is_text && object.is_text()) return object.text_index;
+  const auto known = std::ranges::find(objects_, &object);
+  // The attributes of these would go on changing after the assignment.
+  if (known == objects_.end() || attribute.is_text || object.is_payload || object.is_call)
+    throw Gap(at, "assigning a value that is made on the way has no meaning here");
+  return algebra_.constant(known - objects_.begin());
 }
 
 void Store::declare_attributes() {
@@ -112,7 +145,7 @@ void Store::declare_attributes() {
   for (Attribute& attribute : attributes_) {
     try {
       attribute.initial =
-          Algebra::single(elaborator_.value(attribute.place), attribute.place.declared().first().span);
+          algebra_.single(elaborator_.value(attribute.place), attribute.place.declared().first().span);
       learn(attribute.place, *attribute.initial);
     } catch (const Gap&) {
       attribute.is_unset = declare("unset", Sort::boolean());  // It counts only if it is read that way.
@@ -131,11 +164,7 @@ void Store::declare_attributes() {
     const Sort number = is_real ? Sort::real() : Sort::integer();
     attribute.value =
         declare(std::string(feature.name), attribute.kind == DatumKind::Boolean ? Sort::boolean() : number);
-    Datum read{.kind = attribute.kind, .dimension = attribute.dimension, .has_unit = attribute.has_unit};
-    if (attribute.kind != DatumKind::Object) read.term = variable(attribute.value);
-    for (std::size_t i = 0; attribute.kind == DatumKind::Object && i < objects_.size(); ++i)
-      read.options.push_back(
-          {algebra_.is(variable(attribute.value), static_cast<std::int64_t>(i)), objects_[i]});
+    Datum read = reading(attribute);
     if (attribute.is_unset)
       read.fault = algebra_.hazard(variable(*attribute.is_unset), feature.first().span,
                                    "it is read before it has a value");
@@ -156,15 +185,11 @@ void Store::initialise_attributes() {
 }
 
 void Store::write(const Attribute& attribute, Datum value, const Span& at) {
-  value = Algebra::expect(attribute.kind, std::move(value), at);
+  value = algebra_.expect(attribute.kind, std::move(value), at);
   const Sort sort = algebra_.ctx().sort(variable(attribute.value));
   if (value.kind == DatumKind::Object) value.term = algebra_.constant(0);
-  for (const auto& [when, instance] : value.options) {
-    const auto known = std::ranges::find(objects_, instance);
-    if (known == objects_.end())
-      throw Gap(at, "assigning a value that is made on the way has no meaning here");
-    value.term = algebra_.ite(when, algebra_.constant(known - objects_.begin()), value.term);
-  }
+  for (const auto& [when, instance] : value.options)
+    value.term = algebra_.ite(when, index_of(attribute, *instance, at), value.term);
   if (value.kind == DatumKind::Number) {
     Datum held = elaborator_.value(attribute.place);
     algebra_.align(value, held, at);
@@ -182,49 +207,72 @@ void Store::write(const Attribute& attribute, Datum value, const Span& at) {
 
 void Store::assign(const Element& assignment, Instance& holder) {
   const Frame frame{&holder, assignment.owner};
+  elaborator_.parts().mark_read(&assignment);
+  ++assignments_;
   const Place place = elaborator_.storage_of(elaborator_.place_of(*assignment.operands[0], frame));
   const Expression& source = *assignment.operands[1];
   const auto given = [&] {
-    return Algebra::single(elaborator_.conformed(place, elaborator_.evaluate(source, frame), source.span),
+    return algebra_.single(elaborator_.conformed(place, elaborator_.evaluate(source, frame), source.span),
                            source.span);
   };
   if (is_learning_) {
     learn(place, given());
     return;
   }
+  const auto is_constant = [](const Element* at) { return at->says("constant") || at->says("const"); };
+  if (std::ranges::any_of(place.declared().elements, is_constant))
+    throw Gap(assignment.span, "this assigns to a constant");
+  if (place.owner->is_payload) throw Gap(assignment.span, "assigning to a payload has no meaning here");
+  if (place.owner->is_arbitrary)
+    algebra_.note(
+        Gap(assignment.span, "this assigns through a reference, which may stand for another part too"));
   const auto attribute = std::ranges::find(attributes_, place, &Attribute::place);
   const Datum value = given();
   if (attribute == attributes_.end()) throw Gap(assignment.span, "this assignment has no meaning here");
   write(*attribute, value, source.span);
 }
 
-void Store::perform(const Element& action, Instance& holder) {
-  const auto feature = holder.shape->by_element.find(&action);
-  Instance* own = nullptr;
-  if (feature != holder.shape->by_element.end()) {
-    own = Algebra::expect(DatumKind::Object, elaborator_.structure({&holder, feature->second}), action.span)
-              .options[0]
-              .instance;
-  } else {
-    Instance*& made = performances_[{&action, &holder}];
-    own = made = made != nullptr ? made : &elaborator_.instantiate({&action}, &holder, {});
+Instance& Store::performance_of(const Element& action, Instance& holder) {
+  if (const auto feature = holder.shape->by_element.find(&action);
+      feature != holder.shape->by_element.end()) {
+    const Datum& own = elaborator_.structure({&holder, feature->second});
+    if (own.options.size() != 1)
+      throw Gap(action.span, "a step that is not exactly one action has no meaning here");
+    return *own.options[0].instance;
   }
-  const Shape& shape = *own->shape;
-  if (!shape.unresolved.empty() && !is_learning_) algebra_.note(unresolved(*shape.unresolved[0]));
-  for (const Element* body : shape.lineage) {
+  Instance*& made = performances_[{&action, &holder}];
+  if (made == nullptr) made = &elaborator_.instantiate({&action}, &holder, {});
+  return *made;
+}
+
+void Store::require_written_order(const Instance& action) {
+  if (!action.shape->unresolved.empty()) algebra_.note(unresolved(*action.shape->unresolved[0]));
+  for (const Element* body : action.shape->lineage) {
     if (reorders_steps(*body))
       throw Gap(body->span, "only actions whose steps run as they are written have meaning here");
   }
-  // Its own attributes start afresh each time.
+}
+
+void Store::restart(Instance& action) {
   for (const Attribute& attribute : is_learning_ ? std::span<const Attribute>() : attributes_) {
+    if (attribute.place.owner != &action || action.parent == nullptr) continue;
     const Element* valued = elaborator_.shape_of(attribute.place.declared().elements).with(&Element::value);
-    if (attribute.place.owner == own && valued != nullptr)
-      write(attribute, elaborator_.evaluate(*valued->value, {own, valued->owner, attribute.place.feature}),
-            valued->span);
+    try {
+      if (valued != nullptr)
+        write(attribute,
+              elaborator_.evaluate(*valued->value, {&action, valued->owner, attribute.place.feature}),
+              valued->span);
+    } catch (const Gap& gap) {
+      fail(gap);
+    }
   }
-  for (const Feature& step : shape.features) {
-    if (is_step(step.first())) run(step.first(), *own);
-  }
+}
+
+void Store::perform(const Element& action, Instance& holder) {
+  Instance& own = performance_of(action, holder);
+  require_written_order(own);
+  restart(own);
+  for (const Element* step : steps_of(own)) run(*step, own);
 }
 
 void Store::run(const Element& action, Instance& holder) {

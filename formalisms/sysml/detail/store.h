@@ -32,12 +32,21 @@ class Store {
   /// Runs the first branch whose condition holds, if any does.
   void branch(const std::vector<Branch>& branches);
   void when(Term condition, const std::function<void()>& work) { branch({{condition, work}}); }
-  void fail(const Gap& gap) { set(fault_, algebra_.any({get(fault_), algebra_.fault_of(gap)})); }
+  void fail_if(Term fault) { set(fault_, algebra_.any({get(fault_), fault})); }
+  void fail(const Gap& gap) { fail_if(algebra_.fault_of(gap)); }
 
   /// With the present values. Where it cannot be evaluated, the step fails if `needed` holds.
   Term evaluate(Datum::Kind kind, const Expression& expression, const Frame& frame, Term needed = kTrue);
   void run(const Element& action, Instance& holder);
   void initialise_attributes();
+  /// The instance that the action has when it runs.
+  Instance& performance_of(const Element& action, Instance& holder);
+  /// Throws `Gap` if the action's successions do more than repeat the order of the text.
+  void require_written_order(const Instance& action);
+  /// Gives the action's own attributes their first values again.
+  void restart(Instance& action);
+  /// How many assignments have been run.
+  std::size_t assignments() const { return assignments_; }
 
  private:
   struct Attribute {
@@ -46,12 +55,15 @@ class Store {
     Dimension dimension;
     bool has_unit = false;
     bool is_whole = true;
+    bool is_text = false;
     std::optional<Datum> initial = {};
     Cell value = 0;
     std::optional<Cell> is_unset = {};
   };
 
   Substitution present();
+  Datum reading(const Attribute& attribute);
+  Term index_of(const Attribute& attribute, const Instance& object, const Span& at);
   void learn(Place place, const Datum& value);
   void write(const Attribute& attribute, Datum value, const Span& at);
   void assign(const Element& assignment, Instance& holder);
@@ -67,6 +79,7 @@ class Store {
   std::vector<Attribute> attributes_;
   std::vector<Instance*> objects_;  ///< An attribute that holds one has its place here.
   std::map<std::pair<const Element*, const Instance*>, Instance*> performances_;
+  std::size_t assignments_ = 0;
   int depth_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -67,6 +68,7 @@ struct Trigger {
   Path type = {};
   const Expression* value = nullptr;
   const Expression* via = nullptr;
+  const Element* payload = nullptr;  ///< The usage that has `name` and `type`.
   Span span = {};
 };
 
@@ -152,6 +154,7 @@ struct Element {
   bool is_else = false;      ///< `else b;`
   bool follows = false;      ///< Declared after `then`, as in `then state b;`
   bool is_filtered = false;  ///< An import with a condition in brackets.
+  bool is_end = false;
 
   std::string name = {};
   std::string short_name = {};
@@ -171,6 +174,7 @@ struct Element {
 
   Path source = {};
   Path target = {};
+  std::vector<Path> further_ends = {};  ///< Of `connect (a, b, c)`, after `source` and `target`.
   std::optional<Trigger> trigger = {};
   const Expression* guard = nullptr;
   const Element* effect = nullptr;
@@ -178,6 +182,11 @@ struct Element {
   const Element* owner = nullptr;  ///< Of a member, a branch, an effect, and the body in an expression.
   std::vector<const Element*> members = {};
   Span span = {};  ///< From its first word to its `;` or `}`.
+  /// Every reserved word of its own text outside expressions, and each `=>` and `~`. The cursor gathers them,
+  /// so no rule of the parser can drop one.
+  std::vector<Span> words = {};
+
+  bool says(std::string_view word) const { return std::ranges::count(words, word, &Span::text) > 0; }
 };
 
 /// One file. The source must outlive it.

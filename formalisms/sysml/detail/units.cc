@@ -25,6 +25,13 @@ bool declares_a_unit(const Element& element) {
                              [](const Path& type) { return type.segments.back().ends_with("Unit"); });
 }
 
+/// Many units are defined as `one`, such as the decibel and the erlang, and that does not make them equal.
+Unit with_own_nature(Unit unit, const Element& declared) {
+  if (unit.factor == 1 && unit.dimension.empty() && (unit.nature.empty() || unit.nature == kRatio))
+    unit.nature = "'" + qualified_name(declared) + "'";
+  return unit;
+}
+
 }  // namespace
 
 bool is_celsius_scale(const Expression& unit) {
@@ -71,7 +78,7 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
         builtin_unit(target.builtin.empty() ? expression.name.segments.back() : target.builtin);
     if (built_in && (!is_declared || !target.builtin.empty())) return *built_in;
     if (is_declared || (target.element != nullptr && target.element->value != nullptr))
-      return declared_unit(*target.element, expression.span);
+      return with_own_nature(declared_unit(*target.element, expression.span), *target.element);
   } else if (expression.kind == ExpressionKind::Number && fixed(expression) > 0) {
     return {fixed(expression).value_or(1)};
   } else if (is_binary("*") || is_binary("/")) {
@@ -85,11 +92,15 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
 }
 
 Datum Elaborator::quantity(const Expression& expression, const Frame& frame) {
-  const Datum amount = evaluate(*expression.operands[0], frame);
-  const Descent hidden(trail_.depth, kMostLevels, expression.span);
-  const Expression& written = *expression.operands[1];
+  return in_unit(evaluate(*expression.operands[0], frame), *expression.operands[1], frame.scope,
+                 expression.span);
+}
+
+Datum Elaborator::in_unit(const Datum& amount, const Expression& written, const Element* scope,
+                          const Span& at) {
+  const Descent hidden(trail_.depth, kMostLevels, at);
   const Unit kelvin{1, {{"K", 1}}};
-  const Unit given = is_celsius_scale(written) ? kelvin : unit(written, frame.scope);
+  const Unit given = is_celsius_scale(written) ? kelvin : unit(written, scope);
   if (given.dimension == kelvin.dimension && written.kind == ExpressionKind::Name) {
     temperature_units_.insert(written.name.segments.back());
     if (temperature_units_.contains("°C") && temperature_units_.contains("K"))
@@ -97,7 +108,12 @@ Datum Elaborator::quantity(const Expression& expression, const Frame& frame) {
           Gap(written.span, "'°C' is a difference of temperature, equal to K; the scale is '°C_abs'"));
   }
   const auto scaled = [&](Datum number) {
-    number = Algebra::expect(Datum::Kind::Number, std::move(number), expression.span);
+    number = algebra_.expect(Datum::Kind::Number, std::move(number), at);
+    const bool is_bare = !number.has_unit && number.nature.empty();
+    const Unit both = product(Unit{number.unit_factor.value_or(1), number.dimension, number.nature}, given);
+    number.nature = is_bare ? given.nature : both.nature;
+    if (is_bare || number.unit_factor) number.unit_factor = is_bare ? given.factor : both.factor;
+    if (is_celsius_scale(written)) number.unit_factor.reset();
     if (given.factor != 1)
       number.term = algebra_.make(Op::Mul, {number.term, algebra_.constant(given.factor)});
     if (is_celsius_scale(written))
@@ -110,6 +126,42 @@ Datum Elaborator::quantity(const Expression& expression, const Frame& frame) {
   Datum vector = amount;
   std::ranges::transform(vector.items, vector.items.begin(), scaled);
   return vector;
+}
+
+/// `quantity.num`, which is in the unit that the quantity was given in.
+Datum Elaborator::numeric_part(const Datum& quantity, const Span& at) {
+  const Datum one = algebra_.expect(Datum::Kind::Number, quantity, at);
+  Datum number = Datum::number(one.term, one.fault);
+  number.unit_factor = 1;
+  if (!one.unit_factor) {
+    const Gap open(at, "the model leaves open which unit '" + text_of(at) + "' is in");
+    // A free quantity may be given in base units, so a violation in those stands.
+    if (std::ranges::count(algebra_.problem().inputs, one.term, &Input::variable) == 0) throw Gap(open);
+    number.fault = algebra_.any({number.fault, algebra_.caveat(open)});
+  } else if (*one.unit_factor != 1) {
+    number.term = algebra_.make(Op::Mul, {number.term, algebra_.constant(1 / *one.unit_factor)});
+  }
+  return number;
+}
+
+/// Ties a quantity to its `num` and `mRef`, where the model declares them.
+std::optional<Datum> Elaborator::quantity_from_parts(Place place) {
+  const Shape& shape = shape_of(place.declared().elements);
+  if (shape.with(&Element::value) != nullptr) return std::nullopt;
+  if (place.declared().name == "num" && place.owner->shape->scalar && place.owner->feature)
+    return numeric_part(value({place.owner->parent, *place.owner->feature}), place.declared().first().span);
+  const auto valued = [&](std::string_view name) -> const Element* {
+    const auto found = shape.by_name.find(name);
+    return found == shape.by_name.end()
+               ? nullptr
+               : shape_of(shape.features[found->second].elements).with(&Element::value);
+  };
+  const Element* number = shape.scalar ? valued("num") : nullptr;
+  if (number == nullptr) return std::nullopt;
+  const Element* reference = valued("mRef");
+  if (reference == nullptr) throw Gap(number->span, "this number has no 'mRef' to give it a unit");
+  const Datum amount = evaluate(*number->value, {place.owner, number->owner});
+  return conformed(place, in_unit(amount, *reference->value, reference->owner, number->span), number->span);
 }
 
 }  // namespace hone::sysml::detail

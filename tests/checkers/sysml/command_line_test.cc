@@ -61,6 +61,47 @@ TEST_F(VerifyCommand, TheExitStatusTellsAProofFromNothingChecked) {
     EXPECT_EQ(verify(std::string("$HOIST ") + bad).status, 2) << bad;
 }
 
+TEST_F(VerifyCommand, OneScopeThatIsNotCheckedInFullIsEnoughForUnknown) {
+  for (const char* open :
+       {"part def B { assert constraint { true } assert constraint { typo > 0 } }",
+        "state def B { entry; then a; state a; accept go if typo then a; assert constraint { true } }",
+        "requirement def B { attribute actual : Real; require constraint { actual < 5 } }"}) {
+    files.write("m.sysml", std::string("part def A { assert constraint { true } } ") + open);
+    EXPECT_EQ(verify("m.sysml").status, 3) << open;
+  }
+}
+
+TEST_F(VerifyCommand, AViolationOutlastsAWorkerThatHangs) {
+  files.write("m.sysml",
+              "part def Quick { assert constraint c { false } } "
+              "part def Slow { attribute x : Real; assert constraint { x == x } }");
+  // A worker that is stopped stands for a solver that ignores the limit.
+  const char* script = R"("$0" verify "$1" --max-examples 1000000000000 --timeout 3 & hone=$!
+    sleep 2; kill -STOP $(cat /proc/$hone/task/$hone/children); wait $hone)";
+  const Outcome outcome = test::Process({"/bin/sh", "-c", script, HONE_BINARY, files.path("m.sysml")}).wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("c is violated"));
+}
+
+TEST_F(VerifyCommand, TheJsonHasTheOptionsThatRepeatIt) {
+  const json options = json::parse(verify("$HOIST --max-examples 9 --fallback 70 --json").out)[0]["options"];
+  EXPECT_EQ(options["max-examples"], 9);
+  EXPECT_EQ(options["max-steps"], 20);
+  EXPECT_EQ(options["fallback"], "-70:70");
+  EXPECT_EQ(options["free"], json({"*"}));
+}
+
+TEST_F(VerifyCommand, ALargeModelGetsASummary) {
+  std::string text = "part def Base { assert constraint low { 2 < 1 } assert constraint { typo } }\n";
+  for (int i = 0; i < 59; ++i) text += "part p" + std::to_string(i) + " : Base;\n";
+  files.write("m.sysml", text);
+  const std::string summary = verify("m.sysml").out;
+  EXPECT_THAT(summary, StartsWith("violated\n60 scopes: 60 violated"));
+  EXPECT_THAT(summary, HasSubstr("60x m.sysml:1:69: 'typo' is unresolved\n"));
+  EXPECT_LT(std::ranges::count(summary, '\n'), 24);
+  EXPECT_THAT(verify("m.sysml --details").out, HasSubstr("\np58 (hunt"));
+}
+
 TEST_F(VerifyCommand, ReadsFoldersAndLibraries) {
   std::filesystem::create_directories(files.path("lib/deep"));
   files.write("lib/deep/é.SysML",

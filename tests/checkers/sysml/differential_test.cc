@@ -1,29 +1,16 @@
 // Random models against brute force in C++.
 
-#include <random>
 #include <set>
 
 #include <absl/strings/str_cat.h>
 
 #include "hone/tests/checkers/sysml/support.h"
-#include "hone/tests/support/random_terms.h"
 
 namespace hone::sysml::test {
 namespace {
 
 using absl::StrAppend;
 using absl::StrCat;
-
-class Dice {
- public:
-  explicit Dice(int round) : engine_(test_seed() + static_cast<std::uint64_t>(round)) {}
-  int operator()(int lo, int hi) {
-    return lo + static_cast<int>(engine_() % static_cast<std::uint64_t>(hi - lo + 1));
-  }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 /// `a/10 * x + b/10 * y <= c/10`, whose ties are not exact in doubles.
 struct Line {

@@ -64,11 +64,21 @@ TEST(SysmlSequences, EveryRegionGetsTheEventUntilOneLeaves) {
   EXPECT_EQ(with_first_target("away").status, Status::Proven);
 }
 
-TEST(SysmlSequences, ChecksWaitUntilTheMachineIsAtRest) {
-  EXPECT_EQ(machine(R"(entry; then a; state a; accept go do assign n := 9 then b;
-    state b; accept when n > 5 do assign n := 0 then a; assert constraint c { n == 0 })")
-                .status,
-            Status::Proven);
+TEST(SysmlSequences, AStateThatIsPassedThroughIsChecked) {
+  const std::string passing =
+      "entry; then a; state a; accept go do assign n := 9 then b; state b { assert constraint within { n < 5 "
+      "} } "
+      "accept when n > 5 do assign n := 0 then a; assert constraint around { n == 0 }";
+  for (const char* steps : {"20", "0"}) {
+    const Report report = machine(passing, {{"max-steps", steps}});
+    EXPECT_THAT(report.violations, testing::UnorderedElementsAre("within", "around"));
+    EXPECT_THAT(events_of(report), ElementsAre("go"));
+  }
+  EXPECT_THAT(machine(R"(entry; then both; state away; state both parallel {
+      state x { entry; then x1; state x1; accept go then x2; state x2 { assert constraint c { false } } }
+      state y { entry; then y1; state y1; accept go then away; } })")
+                  .errors,
+              ElementsAre(HasSubstr("within one step")));
   EXPECT_THAT(machine("entry; then a; state a; transition first a then a; assert constraint { true }").errors,
               ElementsAre(HasSubstr("does not come to rest")));
 }
@@ -155,6 +165,106 @@ TEST(SysmlSequences, ARequirementThatNeverAppliesIsVacuous) {
     requirement def Late { subject p : P; assume constraint { p.n > 25 } require constraint { true } })");
   EXPECT_THAT(report.vacuous, ElementsAre("Never"));
   EXPECT_EQ(report.status, Status::Clean);
+}
+
+TEST(SysmlSequences, APayloadMayHaveAnyValueOfItsType) {
+  const auto adding = [](const std::string& trigger) {
+    return machine("entry; then a; state a; accept " + trigger +
+                   " do assign n := add then a; assert constraint c { n >= 0 and n * 7 != 8638 }");
+  };
+  EXPECT_THAT(events_of(adding("add : Integer")), ElementsAre("Integer(add = -1)"));
+  EXPECT_THAT(events_of(adding("add : Natural")), ElementsAre("Natural(add = 1234)"));
+  EXPECT_EQ(adding("add : Natural if add < 100").status, Status::Proven);
+}
+
+TEST(SysmlSequences, TransitionsThatTakeOneSignalSeeOnePayload) {
+  const std::string signal =
+      "enum def Gear { low; high; } item def Set { attribute to2 : Integer default 1; attribute gear : Gear; "
+      "attribute tag : String; } "
+      "entry; then a; state a; state bad { assert constraint c { false } } ";
+  EXPECT_EQ(machine(signal + "transition first a accept s : Set if s.to2 > 0 then a; transition first a "
+                             "accept t : Set if t.to2 <= 0 then a; "
+                             "transition first a accept Set then bad;")
+                .status,
+            Status::Proven);
+  EXPECT_THAT(
+      events_of(machine(
+          signal +
+              R"(transition first a accept s : Set if s.to2 == 40 and s.gear == Gear::high and s.tag == "a, b" then bad;)",
+          {{"max-steps", "0"}})),
+      ElementsAre(R"(Set(to2 = 40, gear = high, tag = "a, b"))"));
+}
+
+TEST(SysmlSequences, AStringKeepsTheValueThatItsPayloadHad) {
+  const Report report = machine(R"(attribute last : String := "none"; entry; then a; state a;
+    accept word : String if word != "stop" do assign last := word then a;
+    assert constraint kept { last != "stop" } assert constraint fresh { last != "go" })");
+  EXPECT_THAT(proofs_of(report), ElementsAre("kept: proven-safe", "fresh: violation"));
+}
+
+TEST(SysmlSequences, ThePartsOfAScopeNeedNotGetASignalTogether) {
+  EXPECT_THAT(
+      events_of(check(
+          R"(part def C { attribute n : Integer := 0; exhibit state m { entry; then a; state a; accept go do assign n := 1 then a; } }
+    part def P { part x : C; part y : C; assert constraint c { x.n == y.n } })")),
+      ElementsAre("go to x"));
+}
+
+TEST(SysmlSequences, AnExhibitedStateRunsOnceAndItsChecksCount) {
+  EXPECT_EQ(
+      check(
+          R"(part def P { attribute n : Integer := 0; state m { entry; then a; state a; accept go do assign n := n + 1 then b; state b; }
+    exhibit m; assert constraint c { n <= 1 } })")
+          .status,
+      Status::Proven);
+  EXPECT_THAT(
+      check("part def P { exhibit state m { assert constraint c { false } } assert constraint { true } }")
+          .violations,
+      ElementsAre("c"));
+}
+
+Report performing(const std::string& members) {
+  return check("part def P { attribute n : Integer := 0; " + members + " }");
+}
+
+TEST(SysmlActions, EachStepOfAPerformedActionIsChecked) {
+  EXPECT_THAT(events_of(performing("perform action a { action b { assign n := 5; } then assign n := 0; } "
+                                   "assert constraint c { n == 0 }")),
+              ElementsAre("perform a", "a: perform b", "a: assign n := 5"));
+  EXPECT_EQ(performing("action a { if n < 3 { assign n := n + 1; } } assert constraint c { n <= 3 }").status,
+            Status::Proven);
+  EXPECT_EQ(
+      performing("action a { while n < 30 { assign n := n + 2; } } assert constraint c { n != 30 }").status,
+      Status::Violated);
+  EXPECT_EQ(performing("action a { loop { assign n := n + 1; } until n > 0; } assert constraint c { n >= 0 }")
+                .status,
+            Status::Proven);
+  EXPECT_EQ(performing("action a { assign this.n := 1; } assert constraint c { n == 0 }").status,
+            Status::Violated);
+  EXPECT_EQ(
+      check("action def P { attribute n := 0; assign n := n + 1; assert constraint c { n == 0 } }").status,
+      Status::Violated);
+}
+
+TEST(SysmlActions, TheyRepeatUnlessTheirMultiplicityIsOne) {
+  const std::string rest = " { assign n := n + 1; } assert constraint c { n <= 1 }";
+  EXPECT_EQ(performing("perform action a" + rest).status, Status::Violated);
+  EXPECT_EQ(performing("perform action a[1]" + rest).status, Status::Proven);
+  EXPECT_EQ(performing("perform action a[0..1]" + rest).status, Status::Proven);
+}
+
+TEST(SysmlActions, TheyInterleave) {
+  const std::string body = " { if n < 1 { assign n := n + 1; } } ";
+  EXPECT_EQ(performing("action a" + body + "action b" + body + "assert constraint c { n <= 1 }").status,
+            Status::Violated);
+}
+
+TEST(SysmlActions, OneThatAMachineInvokesRunsOnlyThere) {
+  EXPECT_EQ(performing("action up { assign n := n + 1; } exhibit state m { entry; then a; state a; accept go "
+                       "if n < 2 do up then a; } "
+                       "assert constraint c { n <= 2 }")
+                .status,
+            Status::Proven);
 }
 
 }  // namespace

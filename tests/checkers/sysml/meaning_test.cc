@@ -102,6 +102,8 @@ TEST(SysmlMeaning, MultiplicitiesEnumerationsAndBindings) {
                  attribute mode : Mode = Mode::on; attribute total : Real; bind total = heavy.m;)",
       {"sum(ws.m) == 8", "4 * ws.m == 8", "sum(mixed.m) == 11", "mode != Mode::off", "Grade::a > Grade::b",
        "total == 9"});
+  expect_true("", "attribute a = 1; attribute b = 2; attribute both[*]; bind both = a; bind both = b;",
+              {"sum(both) == rat(6, 2)"});
 }
 
 TEST(SysmlMeaning, ValuesComeThroughChainsAndFlows) {
@@ -117,6 +119,87 @@ TEST(SysmlMeaning, InheritedNamesakesAndInnerAssertsAreAllChecked) {
   EXPECT_EQ(check(generals + "part def P :> B, A;").status, Status::Violated);
   EXPECT_THAT(check("part def P { assert constraint outer { assert constraint { 1 > 5 } true } }").violations,
               ElementsAre("outer"));
+}
+
+TEST(SysmlMeaning, AConstraintHasTheBodiesThatItInherits) {
+  expect_true("constraint def Big { in v; v > 5 } constraint def BigAndOdd :> Big { v % 2 == 1 }",
+              "constraint small : BigAndOdd { in v = 1; v < 9 } constraint renamed : Big { in other = 6; }",
+              {"BigAndOdd(7)", "not BigAndOdd(1)", "not BigAndOdd(8)", "not small", "renamed"});
+  EXPECT_EQ(check("part def A { assert not constraint c { in v default 0; v > 5 } } part def P :> A { "
+                  "constraint :>> c { in v = 6; } }")
+                .status,
+            Status::Violated);
+}
+
+TEST(SysmlMeaning, TheNumberOfAQuantityIsInItsOwnUnit) {
+  expect_true(
+      "", "attribute gap : LengthValue = 9 [mm]; attribute load : MassValue { :>> num = 5; :>> mRef = g; }",
+      {"gap.num == 9", "(2 * gap + 1 [mm]).num == 19", "(gap / 3 [h]).num == 3", "(50 ['%']).num == 50",
+       "load == 0.005 [kg]"});
+  EXPECT_EQ(check("part def P { attribute gap : LengthValue = 9 [mm]; assert constraint { gap.num <= 5 or "
+                  "gap > 5 [mm] } }",
+                  {{"free", "gap"}})
+                .status,
+            Status::Proven);
+}
+
+TEST(SysmlMeaning, UnitsWithoutADimensionAreNotAllTheSame) {
+  expect_true("", "",
+              {"180 ['°'] > 3 [rad]", "50 ['%'] == 0.5", "2 [m] * 1 [rad] == 2 [m]",
+               "50 ['%'] * 2 [rad] == 1 [rad]"});
+  for (const char* condition : {"1 [rad] == 1 [sr]", "100 ['%'] == 1 [rad]", "1 [Hz] == 1 [rad / s]",
+                                "1 [Hz] == 1 [Bq]", "2 * 1 [bell] == 2 [knock]"}) {
+    const Report report = check(std::string("attribute bell : DimensionOneUnit = one; attribute knock : "
+                                            "DimensionOneUnit = one; part def P { assert constraint { ") +
+                                condition + " } }");
+    EXPECT_THAT(report.gaps, ElementsAre(HasSubstr("nothing relates"))) << condition;
+  }
+}
+
+TEST(SysmlMeaning, StructuredValuesAreEqualIfTheirFeaturesAre) {
+  expect_true(
+      "attribute def Point { attribute x; attribute y default 0; } attribute def Line { attribute a : Point; "
+      "attribute b : Point; }",
+      "attribute p : Point { :>> x = 1; } attribute q : Point { :>> x = 1; :>> y = 0; } attribute r : Point "
+      "{ :>> x = 1; :>> y = 2; }",
+      {"p == q", "p != r", "r == new Point(1, 2)", "new Line(p, r) == new Line(q, r)",
+       "new Line(p, r) != new Line(r, p)", "(p, r)->includes(q)"});
+}
+
+TEST(SysmlMeaning, WhatATypeAssertsIsCheckedOnTheValueThatIsGiven) {
+  const std::string type =
+      "attribute def Span { attribute lo default 0; attribute hi default 1; assert constraint c { lo <= hi } "
+      "} ";
+  EXPECT_EQ(check(type + "part def P { attribute s : Span = new Span(3, 2); }").status, Status::Violated);
+  EXPECT_EQ(
+      check(type + "attribute bad : Span { :>> lo = 4; } part def P { attribute s : Span = bad; }").status,
+      Status::Violated);
+}
+
+TEST(SysmlMeaning, SubpartsAreTheCompositeParts) {
+  expect_true("part def W { attribute m default 2; }",
+              "part ws : W[3]; part heavy :> ws { :>> m = 9; } part spare : W :> subparts; ref part other : "
+              "W; item cargo : W; port p;",
+              {"size(subparts) == 5", "sum(self.subparts.m) == 17",
+               "subparts->forAll { in one : Part; one istype W }"});
+}
+
+TEST(SysmlMeaning, AReturnParameterIsTheResult) {
+  expect_true("", "calc five { return r : Real; 5 } analysis study { return r : Real; 6 }",
+              {"five.r == 5", "study.r == 6"});
+  EXPECT_THAT(check("part def E; part def P { part e : E; analysis study { return best : E; } assert "
+                    "constraint { e == study.best } }")
+                  .gaps,
+              ElementsAre(HasSubstr("nothing says what 'best' returns")));
+}
+
+TEST(SysmlMeaning, APrivateMemberIsNotImported) {
+  expect_true("attribute k = 1; package L { private attribute k = 2; }", "private import L::*;", {"k == 1"});
+}
+
+TEST(SysmlMeaning, AnUndefinedValueMayMeetAnIrrationalOne) {
+  EXPECT_THAT(check("part def P { assert constraint { sqrt(1 - sqrt(2)) > 0 } }").errors,
+              ElementsAre(HasSubstr("the root of a negative number")));
 }
 
 TEST(SysmlMeaning, UnnamedAndNestedChecksCount) {
