@@ -41,6 +41,7 @@ class Inbox {
       case Message::Status: show_status(std::string(payload)); break;
       case Message::Progress: note_progress(unpack_progress(payload)); break;
       case Message::Input: note_input(payload); break;
+      case Message::Finding: finding_ = tagged(Violated, payload); break;
       case Message::Answer:
         if (answer_.empty()) answer_ = payload;
         break;
@@ -56,6 +57,8 @@ class Inbox {
     if (!done_ && !end.stopped_by && !end.ending.killed)
       failure_ = tagged(InternalFault, "the worker died: " + end.ending.description);
     const std::string why(end.stopped_by ? describe(*end.stopped_by) : kKilled);
+    if (!finding_.empty() && failure_.empty() && (answer_.empty() || answer_[0] == Undecided))
+      answer_ = finding_;
     if (answer_.empty() && failure_.empty()) {
       report_.give_up(why);
       answer_ = tagged(Undecided, job.unanswered(report_, {}));
@@ -119,6 +122,7 @@ class Inbox {
   std::set<std::string> looked_for_;
   std::vector<std::string> files_read_;
   Report report_;
+  std::string finding_;
   std::string answer_;
   std::string failure_;
   std::vector<std::string> files_;

@@ -16,6 +16,7 @@ enum class Message : char {
   Failure,
   // From a worker only.
   Input,
+  Finding,
   Answer,
   File,
   Done,
@@ -43,6 +44,8 @@ class Messenger {
   /// Reports a file that is looked for, unless an option names it. It is then safe from all outputs.
   void input(const std::string& path) const;
   FileObserver observer() const;
+  /// The output for a violation that has been found. It is the answer unless a decided one follows.
+  void finding(const std::string& output) const { send(Message::Finding, output); }
   /// From here on the answer stands, even if the worker is stopped while it makes the files.
   void answer(ExitStatus status, const std::string& output) const;
   void file(const std::string& path, const std::string& content) const;
