@@ -55,6 +55,13 @@ TEST_F(UppaalVerdicts, ACompoundAssignmentReadsItsTargetFirst) {
             "safe");
 }
 
+TEST_F(UppaalVerdicts, AReferenceKeepsToItsOwnRangeToo) {
+  const std::string model =
+      "int n; void set(int[0,3] &r) { r = 9; } process P() { state a; init a; trans a -> a { assign set(n); "
+      "}; } system P;";
+  EXPECT_THAT(answer(model, "A[] true"), HasSubstr("outside its range [0,3]"));
+}
+
 TEST_F(UppaalVerdicts, APowerIsARepeatedProduct) {
   const std::string model =
       "int[-3,3] b; int[0,19] e; int32_t slow() { int32_t r = 1; int i; for (i = 0; i < e; i++) r *= b; "

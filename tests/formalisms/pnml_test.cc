@@ -115,9 +115,12 @@ TEST(Pnml, GuardsAndPrioritiesAreRefusedWhereverTheyStand) {
             "; t:");
 }
 
-TEST(Pnml, AWeightOnAnInhibitorOfPromIsRefused) {
+TEST(Pnml, AWeightThatItsEditorIgnoresIsRefused) {
   const std::string arc = link("p", "t", label("arctype", "inhibitor") + label("inscription", "2"));
   EXPECT_THAT(why_refused(in_net(node("place", "p") + node("transition", "t") + arc)), HasSubstr("a weight"));
+  const std::string of_pipe = link("p", "t", "<type value='inhibitor'/>" + label("inscription", "Default,2"));
+  EXPECT_THAT(why_refused(in_net(node("place", "p") + node("transition", "t") + of_pipe)),
+              HasSubstr("a weight"));
 }
 
 TEST(Pnml, PipeMayUseOneColour) {
@@ -133,7 +136,8 @@ TEST(Pnml, PipeMayUseOneColour) {
 }
 
 TEST(Pnml, TheComponentsOfTapaalAreOneNet) {
-  const std::string shown = "<place id='s' name='s' initialMarking='9'/><transition id='t' name='t'/>";
+  const std::string shown =
+      "<place id='s' name='s' initialMarking='9'/><transition id='t' name='t' priority='0'/>";
   const auto file = [&](const std::string& ages) {
     return "<pnml><shared-place name='s' initialMarking='2' invariant='&lt; inf'/><shared-transition "
            "name='t'/>"
@@ -147,6 +151,8 @@ TEST(Pnml, TheComponentsOfTapaalAreOneNet) {
   };
   EXPECT_EQ(outline(file("[0,inf)")), "s=2 A.p=1 B.p=0; t: s-1 A.p-3 B.p<1+1");
   EXPECT_THAT(list_queries(Source("n.pnml", file("[0,inf)"))), testing::IsEmpty());
+  EXPECT_THAT(why_refused("<pnml><net id='A' active='true'><transition id='t'/></net></pnml>"),
+              HasSubstr("without arcs"));
   EXPECT_THAT(why_refused(file("[0,5]")), HasSubstr("a net with time"));
   EXPECT_THAT(why_refused(in_net("<place id='p' invariant='&lt;= 3'/>")), HasSubstr("a net with time"));
 }

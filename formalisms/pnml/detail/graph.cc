@@ -94,6 +94,8 @@ class Connector {
   void add_transition(std::string name, const Node& node, std::span<const Link> links) {
     Net::Transition& transition =
         net_.transitions.emplace_back(Net::Transition{std::move(name), node.tag.position()});
+    if (links.empty() && graph_.drops_lone_transitions)
+      refuse(node.tag, "a transition of TAPAAL's without arcs");
     Number cases_met = 0;
     for (const Link& link : links) {
       add(transition.effects[place_numbers_[link.place]], link);

@@ -39,6 +39,7 @@ struct Graph {
 
   std::deque<Node> nodes;
   std::vector<Arc> arcs;
+  bool drops_lone_transitions = false;  ///< TAPAAL does, but only after asking.
 };
 
 /// Throws `InputError` and `Unsupported`.

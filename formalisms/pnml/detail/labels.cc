@@ -224,8 +224,10 @@ void Labels::read_transition(Element element, Graph::Node& transition) {
   for (const Element tool : tools(element)) {
     if (file_.attribute(tool, "tool") == "StochasticPetriNet") priority += stochastic_priority(tool);
   }
-  if (priority_.value_or(priority) != priority) refuse(element, "transitions of different priorities");
-  priority_ = priority;
+  // A shared transition has its priority where the components show it.
+  if (file_.name(element) != "shared-transition" &&
+      std::exchange(priority_, priority).value_or(priority) != priority)
+    refuse(element, "transitions of different priorities");
 
   if (is_set(element, "subprocess", "WoPeD")) transition.kind = Graph::Node::Kind::Subprocess;
   for (const auto& [text, where] : find(element, "type")) {
@@ -270,8 +272,11 @@ Graph::Arc Labels::read_arc(Element element) {
   }
   const ArcKind kind = arc_kind(element);
   const Number weight = agreed_count(weights).value_or(1);
-  // ProM and pm4py, which write `arctype`, do not agree with the others on what such a weight means.
-  const bool counts_special_arcs = !is_reference_net_ && file_.children(element, {"arctype"}).empty();
+  // ProM and pm4py, which write `arctype`, and the PIPEs that write colours, may pay no heed to such a
+  // weight.
+  const auto has_colour = [](const Label& label) { return absl::StrContains(label.text, ","); };
+  const bool counts_special_arcs = !is_reference_net_ && file_.children(element, {"arctype"}).empty() &&
+                                   std::ranges::none_of(weights, has_colour);
   if (weight != 1 && kind != ArcKind::Plain && (kind == ArcKind::Reset || !counts_special_arcs))
     refuse(element, "a weight on an arc of this type");
   return {kind, "", "", weight, file_.tag(element), is_yasper_ || kind == ArcKind::BothWays};

@@ -62,6 +62,7 @@ class NetReader {
   }
 
   void read_components() {
+    graph_.drops_lone_transitions = true;
     for (const Element element : file_.children(file_.root(), {"shared-place", "shared-transition"})) {
       Graph::Node& node = graph_.nodes.emplace_back(node_of(element, required(element, "name")));
       (node.kind == NodeKind::Place ? shared_places_ : shared_transitions_)[node.id] = false;

@@ -162,6 +162,7 @@ Term apply_row(TermFactory& terms, const OperatorInfo& row, const Call& call) {
   const auto index = [&](std::size_t i) { return i < call.indices.size() ? call.indices[i] : 0; };
   const std::span<Term> operands = call.operands;
   promote_operands(terms, row.op, operands);
+  if (row.op == Op::ToReal && terms.ctx().sort(operands[0]).is_real()) return operands[0];
   if (row.op == Op::Not) return terms.ctx().negate(operands[0]);
   if (row.op == Op::And) return terms.ctx().all(operands);
   if (row.op == Op::Or) return terms.ctx().any(operands);

@@ -43,6 +43,10 @@ Place Elaborator::referent(const Operand& operand, const Type& type, const Token
   if (place->read_only && !type.constant) throw at.error("expected a variable, found a constant");
   Place result = *place;
   result.read_only = type.constant;
+  // What is written must fit the variable and the parameter.
+  if (const Range& own = place->type->range;
+      type.kind == Type::Kind::Int && !type.constant && !type.range.contains(own))
+    result.type = range_type({std::max(own.low, type.range.low), std::min(own.high, type.range.high)});
   return result;
 }
 

@@ -119,9 +119,13 @@ Operand Elaborator::call(const Syntax& phrase, const Scope& scope) {
   }
   const bool is_stable = callable->pure && !may_assign(phrase, scope);
   Scope inner(callable->view);
-  for (std::size_t i = 0; i < arguments.size(); ++i)
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (function.parameters[i].reference && !callable->parameters[i]->constant &&
+        shape(*arguments[i]) == Shape::Conditional)
+      unsupported(arguments[i]->sign, "a conditional as a reference");
     inner.declare(function.parameters[i].name,
                   pass(*callable, i, value(*arguments[i], scope), arguments[i]->start, is_stable));
+  }
   return inline_body(*callable, inner, at);
 }
 
