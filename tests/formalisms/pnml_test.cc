@@ -67,6 +67,7 @@ TEST(Pnml, WhatIsNotReadIsNamedWithItsPosition) {
   EXPECT_THAT(why_refused(in_net("") + "<pnml/>"), HasSubstr("the element 'pnml'"));
   EXPECT_THAT(why_refused("<!DOCTYPE pnml [<!ATTLIST arc weight CDATA '2'>]>" + in_net("")),
               HasSubstr("DTD"));
+  EXPECT_EQ(outline(in_net("<declaration><structure/></declaration>" + node("place", "p"))), "p=0");
   EXPECT_THAT(why_refused(in_net("", "urn:elementary")), HasSubstr("a net of the type"));
   EXPECT_EQ(outline(in_net(node("place", "p", label("name", "P") + "<graphics><any/></graphics><!-- c -->"))),
             "p=0");

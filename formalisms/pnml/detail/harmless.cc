@@ -47,7 +47,8 @@ constexpr auto kHarmlessParts = std::to_array<HarmlessParts>({
     // Urgency and these delays of TAPAAL's act only in a net with time or chance, which is refused.
     {"transition shared-transition", "@urgent @distribution @value @weight @firingMode"},
 
-    // Data, which matters only through guards.
+    // Sorts and data, which matter only through colours and guards.
+    {"pnml net page", "declaration"},
     {"net page WoPeD", "variables"},
     {"transition", "readVariable writeVariable"},
     {"Petri.NET", "command"},

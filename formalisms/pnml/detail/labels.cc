@@ -286,7 +286,7 @@ void Labels::finish() {
   file_.require_all_read([&](Element owner, std::string_view part) {
     const bool is_tool = file_.name(owner) == "toolspecific";
     return is_harmless(is_tool ? owner.attribute("tool").value() : file_.name(owner), part) ||
-           (restates_plain_tokens_ && is_listed(part, "declaration type hlinitialMarking hlinscription")) ||
+           (restates_plain_tokens_ && is_listed(part, "type hlinitialMarking hlinscription")) ||
            (owner == file_.root() && part == "net");
   });
 }
