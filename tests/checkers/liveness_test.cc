@@ -154,9 +154,10 @@ TEST_F(Liveness, AFormulaMeansWhatTheModelWouldMeanByIt) {
   const std::string local =
       "type C : { Red, Blue } var c : C = Red trans { local var Red : C = Blue; } init {} env {}";
   EXPECT_EQ(decide(with_ltl("m.xsts", local, "G c = Red")), Verdict::Safe);
-  const std::string net = "<pnml><net id='n'><place id='1'/></net></pnml>";
-  EXPECT_THROW(with_ltl("m.pnml", net, "G 1 <= 2"), InputError);
-  EXPECT_EQ(decide(with_ltl("m.pnml", net, "G '1' < 1")), Verdict::Safe);
+  const std::string net = "<pnml><net id='n'><place id='1'/><place id='p'/><place id='p-2'/></net></pnml>";
+  for (const char* ltl : {"G 1 <= 2", "G p + 1 = 1", "G p-2 < 1"})
+    EXPECT_THROW(with_ltl("m.pnml", net, ltl), InputError);
+  EXPECT_EQ(decide(with_ltl("m.pnml", net, "G '1' + 'p-2' + p - 2 + 01 < 1")), Verdict::Safe);
 }
 
 TEST_F(Liveness, ThatNoStateRepeatsIsNoProof) {

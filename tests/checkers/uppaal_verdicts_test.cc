@@ -62,6 +62,14 @@ TEST_F(UppaalVerdicts, AReferenceKeepsToItsOwnRangeToo) {
   EXPECT_THAT(answer(model, "A[] true"), HasSubstr("outside its range [0,3]"));
 }
 
+TEST_F(UppaalVerdicts, AWordThatTheOldSyntaxBindsOtherwiseIsUnknown) {
+  for (const char* mixed : {"bool b = not 2 == 1;", "bool b = 0 and 0 || 1;"}) {
+    EXPECT_EQ(answer(idle(mixed), "A[] true"), "safe");
+    EXPECT_THROW(answer(idle(std::string("const N 2;") + mixed), "A[] true"), Unsupported) << mixed;
+  }
+  EXPECT_EQ(answer(idle("const N 2; bool b = not (2 == 1) and 1 && not 0;"), "A[] b"), "safe");
+}
+
 TEST_F(UppaalVerdicts, APowerIsARepeatedProduct) {
   const std::string model =
       "int[-3,3] b; int[0,19] e; int32_t slow() { int32_t r = 1; int i; for (i = 0; i < e; i++) r *= b; "

@@ -188,6 +188,13 @@ class Elaboration {
   Term named(const Token& token, std::optional<Sort> hint) const {
     const std::string name(token.text.starts_with('\'') ? token.text.substr(1, token.text.size() - 2)
                                                         : token.text);
+    const std::string_view rest = token.source->text().substr(token.offset());
+    for (auto longer = variables_.lower_bound(name + "-");
+         longer != variables_.end() && longer->first.starts_with(name + "-"); ++longer) {
+      if (rest.starts_with(longer->first))
+        throw token.error("the name " + in_quotes(longer->first) +
+                          " goes in single quotes; for a difference, write blanks around '-'");
+    }
     if (!token.text.starts_with('\'') && variables_.contains(name) && variables_.contains(name + "#2"))
       throw token.error("two variables have this name; write '" + name + "' for the outer one, or " + name +
                         "#2");
@@ -248,9 +255,12 @@ class Elaboration {
   void refuse_misleading(const Syntax& syntax, std::array<Term, 2> operands) const {
     for (std::size_t i = 0; i < 2; ++i) {
       const Token& start = syntax.children[i]->start;
-      if (grammar().rule(syntax.rule).level == Comparison && variables_.contains(std::string(start.text)) &&
-          start.kind == Token::Kind::Integer && variables_of(ctx_, operands).empty())
-        throw start.error("this compares two numbers; a name that is a number goes in single quotes");
+      const int level = grammar().rule(syntax.rule).level;
+      if (start.kind == Token::Kind::Integer && syntax.children[i]->children.empty() &&
+          variables_.contains(std::string(start.text)) &&
+          (level == Sum || (level == Comparison && variables_of(ctx_, operands).empty())))
+        throw start.error(
+            "this is a name too; put it in single quotes, or write the number with a 0 in front");
       if (!ctx_.sort(operands.at(i)).is_int() || !ctx_.sort(operands.at(1 - i)).is_real()) continue;
       for (const Term part : subterms(ctx_, {&operands.at(i), 1})) {
         if ((ctx_.op(part) == Op::IntDiv || ctx_.op(part) == Op::Mod) &&

@@ -94,6 +94,8 @@ struct Document {
   std::vector<Token> system;
   /// It has something that only the 3.x syntax allows, where parameters are references without a `&`.
   bool old_syntax = false;
+  /// The first `not` or `and` whose operands were others before UPPAAL 4.1.
+  std::optional<Token> rebound_word;
   Names functions_with_references;
   Names charts;  ///< The names of live sequence charts, which are harmless unless the system uses them.
 

@@ -62,6 +62,9 @@ Form read(Context& ctx, const Source& source, const ReadOptions& options, Dialec
   (dialect == Dialect::Xml ? parse_xml : parse_xta)(source, document);
   if (document.system.empty())
     throw source.error(source.text().find_last_not_of(" \t\n") + 1, "the model has no line 'system ...;'");
+  if (document.old_syntax && document.rebound_word)
+    unsupported(*document.rebound_word,
+                "this word beside a symbol without parentheses, which UPPAAL 3 binds otherwise,");
   try {
     TimedNetwork network(ctx);
     System system(ctx, network, document);

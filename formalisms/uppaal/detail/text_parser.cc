@@ -12,6 +12,20 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::find(words, word) != words.end();
 }
 
+/// Words used to bind more loosely than any symbol.
+const Syntax* rebound_operand(const Syntax& phrase) {
+  if (phrase.children.size() < 2 || is_one_of(phrase.sign.text, {"and", "or", "xor", "imply"}) ||
+      shape(phrase) < Shape::Arithmetic || shape(phrase) > Shape::Conditional)
+    return nullptr;
+  for (const Syntax* operand : phrase.children) {
+    const bool has_more = operand != phrase.children.back();
+    const bool is_word = shape(*operand) != Shape::Name &&
+                         operand->sign.text == (shape(*operand) == Shape::Not ? "not" : "and");
+    if (is_word && (has_more || shape(*operand) == Shape::And)) return operand;
+  }
+  return nullptr;
+}
+
 void note_target(const Syntax* target, Names& written) {
   while (shape(*target) == Shape::Index || shape(*target) == Shape::Member ||
          shape(*target) == Shape::Parentheses)
@@ -29,8 +43,10 @@ Token TextParser::name() { return in_->at("sum") ? in_->take() : in_->expect_nam
 
 const Syntax* TextParser::phrase(std::string_view category) {
   const Syntax& result = in_->parse(category);
-  if (written_ == nullptr) return &result;
   for_each_phrase(result, [&](const Syntax& part) {
+    if (const Syntax* word = document_->rebound_word ? nullptr : rebound_operand(part))
+      document_->rebound_word = word->sign;
+    if (written_ == nullptr) return;
     if (is_update(part)) note_target(part.children[0], *written_);
     if (shape(part) != Shape::Call || !document_->functions_with_references.contains(part.start.text)) return;
     for (const Syntax* argument : items(part)) note_target(argument, *written_);
