@@ -18,10 +18,10 @@ const Syntax* rebound_operand(const Syntax& phrase) {
       shape(phrase) < Shape::Arithmetic || shape(phrase) > Shape::Conditional)
     return nullptr;
   for (const Syntax* operand : phrase.children) {
-    const bool has_more = operand != phrase.children.back();
-    const bool is_word = shape(*operand) != Shape::Name &&
-                         operand->sign.text == (shape(*operand) == Shape::Not ? "not" : "and");
-    if (is_word && (has_more || shape(*operand) == Shape::And)) return operand;
+    if (shape(*operand) == Shape::Not && operand->sign.text == "not" && operand != phrase.children.back())
+      return operand;
+    if (shape(*operand) == Shape::And && operand->sign.text == "and" && shape(phrase) != Shape::And)
+      return operand;
   }
   return nullptr;
 }
