@@ -24,7 +24,7 @@ class Lowering {
     error_ = program_.add_error_location("goal");
   }
 
-  const Program& build(Term types, Term goal, bool with_faults) {
+  const Program& build(Term types, Term goal, bool with_faults, std::span<const Input> changing) {
     with_faults_ = with_faults;
     TermMap<Term> zeros = certain_;
     for (const Term variable : machine_.variables) zeros[variable] = ctx_.constant(ctx_.sort(variable), 0);
@@ -39,6 +39,12 @@ class Lowering {
       advance_ = program_.add_edge(
           resting_, settling_,
           Stmt::sequence({Stmt::havoc(pending), Stmt::assume(ctx_.lt(ctx_.real(0), pending))}));
+    }
+    for (const Input& input : changing) {
+      for (const LocationId from : std::set{resting_, settling_})
+        program_.add_edge(
+            from, settling_,
+            Stmt::sequence({Stmt::havoc(input.variable), Stmt::assume(is_well_typed(ctx_, input))}));
     }
     add_step(settling_, error_, goal, {}, certain_);
     return program_;
@@ -114,11 +120,12 @@ class Lowering {
 
 }  // namespace
 
-Reachability reach(Inquiry& inquiry, const Machine& machine, Term goal, bool with_faults) {
+Reachability reach(Inquiry& inquiry, const Machine& machine, Term goal, bool with_faults,
+                   std::span<const Input> changing) {
   constexpr Seconds without_a_limit{20};
   Session& session = inquiry.session();
   Lowering lowering(inquiry, machine);
-  const Program& program = lowering.build(inquiry.queries().types(), goal, with_faults);
+  const Program& program = lowering.build(inquiry.queries().types(), goal, with_faults, changing);
   // The search so far must still be reported, and another query may follow.
   const Seconds share = session.budget.remaining().value_or(2 * without_a_limit) / 2;
   const Finding finding =

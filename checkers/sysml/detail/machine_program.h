@@ -13,7 +13,8 @@ struct Reachability {
 };
 
 /// Whether the machine can be in a state, if only in passing, where `goal` holds, or, `with_faults`, take a
-/// step that cannot be evaluated.
-Reachability reach(Inquiry& inquiry, const Machine& machine, Term goal, bool with_faults);
+/// step that cannot be evaluated. The `changing` inputs may take another value between any two steps.
+Reachability reach(Inquiry& inquiry, const Machine& machine, Term goal, bool with_faults,
+                   std::span<const Input> changing = {});
 
 }  // namespace hone::sysml::detail

@@ -67,6 +67,10 @@ bool Runner::take(IntervalTape& tape, Configuration& state, const Inquiry::Event
     }
     next[first_ + i] = *value;
   }
+  const std::size_t first_departure = next.size() - machine_.departures.size();
+  for (std::size_t i = 0; i < machine_.departures.size(); ++i) {
+    if (next[first_departure + i] != 0) met_.insert(i);
+  }
   state = std::move(next);
   return true;
 }

@@ -28,6 +28,8 @@ class Runner {
   std::vector<Event> alphabet(const Configuration& state);
   /// Whether a step has failed.
   bool has_failed() const { return failures_ > 0; }
+  /// Whether a run has come to the machine's departure of this number.
+  bool has_met(std::size_t departure) const { return met_.contains(departure); }
 
  private:
   struct Signal {
@@ -52,6 +54,7 @@ class Runner {
   std::vector<Event> signals_;
   absl::flat_hash_map<std::string, Signal> known_signals_;
   int failures_ = 0;
+  std::set<std::size_t> met_;
 };
 
 }  // namespace hone::sysml::detail

@@ -4,6 +4,7 @@
 #include "hone/checkers/detail/settings.h"
 #include "hone/checkers/enumerator/search.h"
 #include "hone/checkers/sysml/detail/machine_program.h"
+#include "hone/checkers/sysml/detail/other_runs.h"
 #include "hone/checkers/sysml/detail/runner.h"
 #include "hone/checkers/sysml/detail/tiers.h"
 
@@ -124,8 +125,10 @@ class Sequences {
       inquiry_.gap(absl::StrCat("the search stopped at ", kMostStates, " states, after all sequences of ",
                                 search_.depth(), " events"));
     const bool is_safe = decide_the_rest();
+    const std::set<std::string> unproven =
+        open_to_other_runs(inquiry_, runner_, machine_, {is_safe, is_exhausted()});
     for (const Check& check : problem_.checks) {
-      const auto unviolated = is_safe && !problem_.machine_has_gaps &&
+      const auto unviolated = is_safe && !problem_.machine_has_gaps && !unproven.contains(check.name) &&
                                       !mentions(ctx_, check.fault, problem_.caveats) &&
                                       (!check.requirement || can_apply(*check.requirement))
                                   ? Proof::Outcome::ProvenSafe

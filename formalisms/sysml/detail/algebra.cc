@@ -136,9 +136,11 @@ Datum Algebra::sequence(const std::vector<Datum>& parts) {
   std::vector<Term> faults;
   for (const Datum& part : parts) {
     faults.push_back(all({part.present, part.fault}));
+    if (part.uncounted != nullptr) joined.uncounted = part.uncounted;
     for (Datum& item : items_of(part)) {
       if (part.kind == DatumKind::Sequence) item.present = all({part.present, item.present});
       item.fault = kFalse;
+      item.uncounted = nullptr;
       if (!item.present.is_false()) joined.items.push_back(std::move(item));
     }
   }

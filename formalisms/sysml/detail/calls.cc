@@ -158,7 +158,7 @@ Datum Elaborator::map_over(std::string_view function, const Expression& expressi
   Context& ctx = algebra_.ctx();
   Datum input = algebra_.sequence({evaluate(*expression.operands[0], frame)});
   const Expression& body = *expression.operands[1];
-  std::vector<Datum> results{Datum{.fault = input.fault}};
+  std::vector<Datum> results{Datum{.fault = input.fault, .uncounted = input.uncounted}};
   if (function == "reduce") {
     if (input.items.empty()) return input;
     if (!std::ranges::all_of(input.items, &Term::is_true, &Datum::present))
@@ -166,7 +166,7 @@ Datum Elaborator::map_over(std::string_view function, const Expression& expressi
     Datum reduced = input.items[0];
     for (const Datum& item : std::span(input.items).subspan(1))
       reduced = apply_to(body, {reduced, item}, frame);
-    reduced.fault = ctx.any({input.fault, reduced.fault});
+    reduced.fault = ctx.any({input.fault, reduced.fault, count_caveat(algebra_, input, at)});
     return reduced;
   }
   const bool filters = function.starts_with("select") || function == "reject";
@@ -200,6 +200,8 @@ Datum Elaborator::call(const Expression& expression, const Frame& frame) {
   std::vector<Datum> arguments;
   arguments.reserve(expression.operands.size());
   for (const Expression* operand : expression.operands) arguments.push_back(evaluate(*operand, frame));
+  if (!target.builtin.empty() && expression.name.segments[0] == "CollectionFunctions")
+    throw Gap(expression.span, "the functions of collections have no meaning here");
   if (expression.operand_names.empty() || arguments.size() == 1) {
     if (auto built_in = call_builtin(algebra_, target.builtin, arguments, expression.span)) return *built_in;
   }

@@ -18,6 +18,17 @@ struct Chart {
     Frame frame() const { return {holder, payload_of(*element) != nullptr ? element : element->owner}; }
     Trigger trigger() const { return element->trigger.value_or(Trigger()); }
     bool has_trigger(Trigger::Kind kind) const { return element->trigger && element->trigger->kind == kind; }
+    /// The condition of a `when`, and the guard.
+    std::vector<const Expression*> tests() const {
+      std::vector<const Expression*> all{has_trigger(Trigger::Kind::When) ? trigger().value : nullptr,
+                                         element->guard};
+      std::erase(all, nullptr);
+      return all;
+    }
+    bool does_the_same_as(const Transition& other) const {
+      return target == other.target && ends == other.ends && !gap && !other.gap &&
+             element->effect == nullptr && other.element->effect == nullptr;
+    }
     bool is_timed() const { return has_trigger(Trigger::Kind::After) || has_trigger(Trigger::Kind::At); }
   };
   struct State {
@@ -48,5 +59,10 @@ struct Chart {
   void add_transition(const Element& element, State& state, State* previous, bool at_start);
   State* find(const Path& path, State& from);
 };
+
+inline bool is_within(const Chart::State* inner, const Chart::State& outer) {
+  while (inner != nullptr && inner != &outer) inner = inner->parent;
+  return inner != nullptr;
+}
 
 }  // namespace hone::sysml::detail

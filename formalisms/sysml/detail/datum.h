@@ -45,6 +45,8 @@ struct Datum {
   /// The factor of the unit that the model gives it in. None where that is open, as in `1 [m] + 1 [mm]`.
   std::optional<Number> unit_factor = {};
   std::string nature = {};  ///< As in `Unit`.
+  /// It comes from this usage, which is taken to have one value, but may have any number.
+  const Element* uncounted = nullptr;
 
   static Datum boolean(Term term, Term fault = kFalse) { return {Kind::Boolean, term, fault}; }
   static Datum number(Term term, Term fault = kFalse) { return {Kind::Number, term, fault}; }

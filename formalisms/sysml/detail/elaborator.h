@@ -36,9 +36,10 @@ bool leads_to(const Path& path, const Instance* holder, Place place);
 
 /// Instantiates a model and evaluates it symbolically, on demand: inputs stay variables.
 ///
-/// `structure.cc` makes instances, `features.cc` and `bindings.cc` give features their values, `inputs.cc`
-/// makes them free, `references.cc` and `portions.cc` handle what stands for something else, `expressions.cc`
-/// and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and `units.cc` do the rest.
+/// `structure.cc` makes instances, `collections.cc` counts them, `features.cc` and `bindings.cc` give
+/// features their values, `inputs.cc` makes them free, `references.cc` and `portions.cc` handle what stands
+/// for something else, `expressions.cc` and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and
+/// `units.cc` do the rest.
 class Elaborator {
  public:
   /// What an expression has read and called itself, to show with a violation.
@@ -81,6 +82,10 @@ class Elaborator {
   static void pin(Place place, Datum value);
   /// After a pin: whatever was derived is derived again.
   void forget_values();
+  /// The variables of the machine. An initial value that is derived from now on must not follow them.
+  void set_changing(std::vector<Term> variables) { changing_ = std::move(variables); }
+  /// Keeps a check from being proven if it could tell apart copies that have been given one variant.
+  void doubt_shared_variants();
   /// As the feature's type has it: real or integral, and with its dimension.
   Datum conformed(Place place, Datum datum, const Span& at);
   /// The unit in which the model gives the feature its value, and how that is written.
@@ -122,7 +127,18 @@ class Elaborator {
   bool has_free_count(Place place, const Multiplicity& allowed, const Datum& known);
   void add_optional_members(Place place, const Number& most, std::vector<Datum>& members);
   Datum collection(Place place);
+  std::optional<Multiplicity> declared_multiplicity(Place place);
+  std::vector<Place> subsets_of(Place place);
+  std::vector<Place> supersets_of(Place place);
   Datum subsetting(Place place);
+  bool are_disjoint(Place a, Place b);
+  Term overlap_fault(Place place, const Multiplicity& allowed, const Datum& known);
+  void add_required_members(Place place, const Number& least, bool is_counted,
+                            const std::optional<Datum>& chosen, Datum& all);
+  bool has_open_count(Place place);
+  std::optional<Place> sole_superset(Place place);
+  void note_copies(Place place);
+  Datum own_value(Place place, const Element& valued);
   std::optional<Datum> library_feature(Instance& owner, std::string_view name, const Span& at);
   const Element* fixed_variant(Place place);
   Datum derive(Place place);
@@ -185,6 +201,8 @@ class Elaborator {
   std::map<const Element*, Instance*> statics_;
   std::map<std::string, Instance*> strings_;
   std::map<std::string, Term> selectors_;
+  std::map<std::string, const Element*> copied_;  ///< Features that an expression has read several copies of.
+  std::vector<Term> changing_;
   Instance* root_ = nullptr;
   bool frees_valueless_ = false;
   std::set<std::string> temperature_units_;
@@ -215,8 +233,17 @@ inline constexpr std::int64_t kMostItems = 10'000;
 /// From the scope, through the owner.
 std::vector<Access> path_of(Place place);
 
+/// Whether it names nothing but units.
+bool is_literal(const Expression& expression);
+
+/// Whether things outside its owner give the feature its values, and may change them.
+bool comes_from_outside(Place place);
+
 /// `'°C_abs'`, whose zero is not that of the kelvin.
 bool is_celsius_scale(const Expression& unit);
+
+/// For an expression whose value depends on how many items the sequence has.
+Term count_caveat(Algebra& algebra, const Datum& sequence, const Span& at);
 
 /// A function that needs no library, on evaluated arguments. Nothing if there is none of this name.
 std::optional<Datum> call_builtin(Algebra& algebra, std::string_view name,

@@ -3,6 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "hone/formalisms/sysml/detail/elaborator.h"
+#include "hone/formalisms/sysml/detail/oracle.h"
 
 namespace hone::sysml::detail {
 namespace {
@@ -28,7 +29,47 @@ bool comes_in_through_a_port(Place place) {
   return port.has(Keyword::Port) && std::ranges::any_of(place.declared().elements, comes_in);
 }
 
+/// Each individual of an abstract definition is of some more special one.
+bool is_of_an_abstract_type(const Instance& instance) {
+  const Elements& lineage = instance.shape->lineage;
+  const auto type = std::ranges::find(lineage, Element::Kind::Definition, &Element::kind);
+  return instance.parent != nullptr && type != lineage.end() && (*type)->is_abstract &&
+         !(*type)->is_variation;
+}
+
+void add_terms_of(const Datum& datum, std::vector<Term>& terms) {
+  terms.push_back(datum.present);
+  if (datum.kind <= DatumKind::Number) terms.push_back(datum.term);
+  for (const auto& [when, instance] : datum.options)
+    terms.push_back(instance->is_text() ? instance->text_index : when);
+  for (const Datum::Option& option : datum.options) terms.push_back(option.when);
+  for (const Datum& item : datum.items) add_terms_of(item, terms);
+}
+
 }  // namespace
+
+bool is_literal(const Expression& expression) {
+  using enum Expression::Kind;
+  if (expression.kind == Quantity) return is_literal(*expression.operands[0]);
+  if (expression.kind != Operator && expression.kind != Sequence) return expression.kind <= Infinity;
+  return std::ranges::all_of(expression.operands,
+                             [](const Expression* operand) { return is_literal(*operand); });
+}
+
+bool comes_from_outside(Place place) {
+  const Elements& elements = place.declared().elements;
+  if (std::ranges::any_of(elements,
+                          [](const Element* at) { return at->says("constant") || at->says("const"); }))
+    return false;
+  const auto is_inward = [](const Element* at) {
+    return at->direction == Element::Direction::In || at->direction == Element::Direction::InOut;
+  };
+  const Shape& holder = *place.owner->shape;
+  if (holder.has(Keyword::Port) ? comes_in_through_a_port(place)
+                                : !holder.is_evaluated_in_place() && std::ranges::any_of(elements, is_inward))
+    return true;
+  return place.owner->feature && comes_from_outside({place.owner->parent, *place.owner->feature});
+}
 
 void Elaborator::pin(Place place, Datum value) {
   place.slot().value = std::move(value);
@@ -89,6 +130,7 @@ std::optional<Datum> Elaborator::given_from_elsewhere(Place place) {
   if (valued == nullptr || valued->binds == Element::Binds::ByDefault) {
     if (auto bound = bound_value(place)) return bound;
   }
+  if (const std::optional<Place> same = sole_superset(place)) return value(*same);
   return value_in_whole(place);
 }
 
@@ -124,6 +166,30 @@ std::optional<Gap> Elaborator::doubt_about(Place place) {
              "nothing says which values " + name + " takes from the feature that it subsets");
 }
 
+/// What the feature's own expression gives it.
+Datum Elaborator::own_value(Place place, const Element& valued) {
+  Datum own = conformed(place, evaluate(*valued.value, {place.owner, valued.owner, place.feature}),
+                        valued.value->span);
+  const std::string_view name = place.declared().name;
+  if (valued.binds == Element::Binds::Initially && !place.owner->is_call &&
+      !place.owner->shape->is_evaluated_in_place()) {
+    std::vector<Term> terms;
+    add_terms_of(own, terms);
+    if (std::ranges::any_of(terms, [&](Term term) { return mentions(algebra_.ctx(), term, changing_); }))
+      throw Gap(valued.span, "the first value of '" + std::string(name) + "' comes from one that changes");
+  }
+  if (place.owner->is_arbitrary || comes_in_through_a_port(place))
+    return overridable(place, valued, std::move(own));
+  if (valued.owner->kind == Element::Kind::Definition && is_of_an_abstract_type(*place.owner) &&
+      names_.is_overridden(valued)) {
+    const Gap open(valued.span, "'" + path_text(place.owner->path) +
+                                    "' has an abstract type, whose subtypes may override '" +
+                                    std::string(name) + "'");
+    own.fault = algebra_.any({own.fault, algebra_.caveat(open)});
+  }
+  return own;
+}
+
 Datum Elaborator::derive(Place place) {
   const Feature& feature = place.declared();
   const Shape& shape = shape_of(feature.elements);
@@ -140,21 +206,20 @@ Datum Elaborator::derive(Place place) {
         std::ranges::none_of(feature.elements, [](const Element* one) { return sets_a_member(*one); }))
       throw Gap(at, "nothing says what '" + std::string(feature.name) + "' returns");
   }
-  if (!is_composed(place)) {
-    if (valued == nullptr) return valueless(place);
-    Datum own = conformed(place, evaluate(*valued->value, {place.owner, valued->owner, place.feature}),
-                          valued->value->span);
-    return place.owner->is_arbitrary || comes_in_through_a_port(place)
-               ? overridable(place, *valued, std::move(own))
-               : own;
-  }
+  const Element* uncounted = valued == nullptr && has_open_count(place) ? &feature.first() : nullptr;
+  if (valued != nullptr && !is_composed(place)) return own_value(place, *valued);
   const bool is_bare = std::ranges::all_of(shape.lineage, [](const Element* at) {
     return at->kind == Element::Kind::Usage &&
            (at->keyword == Keyword::Attribute || at->keyword == Keyword::None) &&
            at->role != Element::Role::Subject;
   });
-  if (is_bare && shape.features.empty() && shape.variants.empty()) return valueless(place);
-  return conformed(place, settled(place, structure(place)), feature.first().span);
+  const bool is_valueless =
+      !is_composed(place) || (is_bare && shape.features.empty() && shape.variants.empty());
+  Datum made = is_valueless ? valueless(place)
+                            : conformed(place, settled(place, structure(place)), feature.first().span);
+  if (!is_valueless) note_copies(place);
+  made.uncounted = uncounted;
+  return made;
 }
 
 Datum Elaborator::value(Place place) {
@@ -219,7 +284,7 @@ Datum Elaborator::equal_structures(Instance& a, Instance& b, const Span& at) {
 
 Datum Elaborator::member(const Datum& object, std::string_view name, const Span& at) {
   if (object.kind == DatumKind::Sequence) {
-    std::vector<Datum> members{Datum{.fault = object.fault}};
+    std::vector<Datum> members{Datum{.fault = object.fault, .uncounted = object.uncounted}};
     for (const Datum& item : object.items) {
       members.push_back(member(item, name, at));
       members.back().present = item.present;
@@ -241,6 +306,7 @@ Datum Elaborator::member(const Datum& object, std::string_view name, const Span&
   }
   Datum found = first_of(alternatives, at);
   found.fault = algebra_.any({object.fault, found.fault});
+  if (object.uncounted != nullptr) found.uncounted = object.uncounted;
   return found;
 }
 

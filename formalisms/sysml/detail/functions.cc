@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "hone/formalisms/sysml/detail/elaborator.h"
 
@@ -7,6 +8,25 @@ namespace {
 
 using DatumKind = Datum::Kind;
 
+bool counts_items(std::string_view name) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"size", "isEmpty", "notEmpty", "sum", "product", "tail"});
+  return std::ranges::count(names, name) > 0;
+}
+
+/// `CollectionFunctions` has functions of these names too, which look at a collection's `elements`.
+bool is_for_collections(std::string_view name) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"size", "isEmpty", "notEmpty", "contains", "head", "tail", "last"});
+  return std::ranges::count(names, name) > 0;
+}
+
+bool may_be_a_collection(const Datum::Option& option) {
+  const Instance& one = *option.instance;
+  return one.is_structured_value() &&
+         (one.shape->by_name.contains("elements") || !one.shape->unresolved.empty());
+}
+
 /// One call of a built-in function.
 class Call {
  public:
@@ -14,13 +34,18 @@ class Call {
       : algebra_(algebra), ctx_(algebra.ctx()), arguments_(arguments), at_(at) {}
 
   std::optional<Datum> operator()(std::string_view name) {
+    if (is_for_collections(name) && !arguments_.empty() &&
+        std::ranges::any_of(arguments_[0].options, may_be_a_collection))
+      throw Gap(at_, "the functions of collections have no meaning here");
     std::optional<Datum> result = of_all(name);
     if (!result && arguments_.size() == 1) result = of_sequence(name);
     if (!result && arguments_.size() == 1) result = of_number(name);
     if (!result && arguments_.size() == 1) result = transcendental(name);
     if (!result && arguments_.size() == 2) result = of_two(name);
     for (const Datum& argument : arguments_) faults_.push_back(argument.fault);
-    if (result) result->fault = ctx_.any({ctx_.any(faults_), result->fault});
+    if (!result) return result;
+    if (counts_items(name)) faults_.push_back(count_caveat(algebra_, algebra_.sequence(arguments_), at_));
+    result->fault = ctx_.any({ctx_.any(faults_), result->fault});
     return result;
   }
 
@@ -189,6 +214,12 @@ class Call {
 };
 
 }  // namespace
+
+Term count_caveat(Algebra& algebra, const Datum& sequence, const Span& at) {
+  if (sequence.uncounted == nullptr) return kFalse;
+  return algebra.caveat(Gap(at, "'" + std::string(name_of(*sequence.uncounted)) +
+                                    "' has no multiplicity, so it may have more values than one, or none"));
+}
 
 std::optional<Datum> call_builtin(Algebra& algebra, std::string_view name,
                                   const std::vector<Datum>& arguments, const Span& at) {

@@ -132,6 +132,8 @@ Datum Elaborator::make_input(Place place, Input input, const std::optional<Datum
   const Feature& feature = place.declared();
   const Shape* shape = &shape_of(feature.elements);
   if (place.owner->is_within_scope) input.path = path_of(place);
+  input.comes_in = comes_from_outside(place);
+  input.place = detail::place(feature.first().span);
   // The value that the model gives it says what kind it is, where no type does.
   const Instance* object = usual && !usual->options.empty() ? usual->options[0].instance : nullptr;
   ScalarType type{usual && usual->kind == Datum::Kind::Boolean ? Type::Boolean : Type::Real};

@@ -6,6 +6,29 @@
 #include <absl/strings/str_cat.h>
 
 namespace hone::sysml::detail {
+namespace {
+
+/// Among the parameters of its owner that have its direction.
+std::ptrdiff_t parameter_place(const Element& parameter) {
+  const Elements& members = parameter.owner->members;
+  return std::count_if(members.begin(), std::ranges::find(members, &parameter), [&](const Element* other) {
+    return other->direction == parameter.direction && other->role == Element::Role::None;
+  });
+}
+
+/// Whether its name ties it to one inherited parameter, and its place to another.
+bool is_out_of_place(const Element& member, const Heritage& heritage) {
+  const Element::Keyword holder = member.owner->keyword;
+  if (member.direction == Element::Direction::None || member.role != Element::Role::None ||
+      !member.redefines.empty() || heritage.redefined.empty() || holder < Element::Keyword::Calc ||
+      holder > Element::Keyword::Action)
+    return false;
+  const Element& inherited = *heritage.redefined.back();
+  return inherited.direction == member.direction && inherited.redefines.empty() &&
+         parameter_place(inherited) != parameter_place(member);
+}
+
+}  // namespace
 
 Shape::Shape(Names& names, const Elements& elements) : lineage(names.lineage(elements)) {
   for (const Element* element : lineage) {
@@ -80,6 +103,11 @@ void Shape::relate(const Element& member, const Heritage& heritage) {
     if (by_element.contains(subsetted) && !member.is_portion)
       features[by_element.at(subsetted)].is_subsetted = true;
   }
+  if (is_out_of_place(member, heritage))
+    features[own].doubt =
+        Gap(member.span,
+            "'" + member.name +
+                "' has the name of one parameter and the place of another; use ':>>' to say which it is");
   const auto namesake = by_name.find(declared_name(member));
   if (namesake != by_name.end() && namesake->second != own &&
       features[namesake->second].first().owner == member.owner)

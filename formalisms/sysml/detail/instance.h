@@ -37,6 +37,10 @@ struct Shape {
   bool has(Element::Keyword keyword) const {
     return std::ranges::count(lineage, keyword, &Element::keyword) > 0;
   }
+  bool is_evaluated_in_place() const {
+    using enum Element::Keyword;
+    return has(Calc) || has(Constraint) || has(Requirement);
+  }
   std::optional<std::size_t> feature_with(Element::Role role) const;
   /// The first of the lineage that has the field.
   const Element* with(const Expression* Element::* field) const;

@@ -7,6 +7,7 @@
 
 #include "hone/formalisms/sysml/detail/audit.h"
 #include "hone/formalisms/sysml/detail/collector.h"
+#include "hone/formalisms/sysml/detail/departures.h"
 #include "hone/formalisms/sysml/detail/machine.h"
 
 namespace hone::sysml::detail {
@@ -41,6 +42,8 @@ class Lowering {
       settle(collector.make_rule(root_, name), name, "--assume", "constraint");
     std::erase_if(problem_.checks,
                   [&](const Check& check) { return std::ranges::count(question_.left_out, check.name) > 0; });
+    finish_machine(elaborator_);
+    elaborator_.doubt_shared_variants();
     note_broken_attributes();
     const bool has_machine = catalogue_.contents(*question_.scope).machine;
     unknowns.merge(audit(elaborator_, catalogue_, *question_.scope,

@@ -5,6 +5,7 @@
 
 #include "hone/formalisms/sysml/detail/chart.h"
 #include "hone/formalisms/sysml/detail/performances.h"
+#include "hone/formalisms/sysml/detail/regions.h"
 #include "hone/formalisms/sysml/detail/timers.h"
 
 namespace hone::sysml::detail {
@@ -15,11 +16,6 @@ using State = Chart::State;
 using Transition = Chart::Transition;
 /// When a transition's trigger has come.
 using Stimulus = std::function<Term(const Transition&)>;
-
-bool is_within(const State* inner, const State& outer) {
-  while (inner != nullptr && inner != &outer) inner = inner->parent;
-  return inner != nullptr;
-}
 
 /// One region may enter such a state, and the next one leave it, with no moment between to check it at.
 bool has_checks_in_a_region(const State& state) {
@@ -33,6 +29,7 @@ bool has_checks_in_a_region(const State& state) {
 
 /// The innermost active state takes an event first, and of its transitions the first that is enabled. Every
 /// region gets the event, in the order of the text. A transition exits, has its effect, and then enters.
+/// Where the model allows another order too, the step says so in its leeway.
 class MachineLowering {
  public:
   MachineLowering(Elaborator& elaborator, const Behaviours& behaviours)
@@ -42,6 +39,7 @@ class MachineLowering {
         store_(elaborator),
         timers_(algebra_, chart_, store_),
         performances_(elaborator, store_, behaviours.actions),
+        regions_(algebra_, store_),
         taken_(store_.scratch()) {
     for (const State& state : chart_.states) {
       if (!state.is_parallel && !state.children.empty())
@@ -53,14 +51,14 @@ class MachineLowering {
 
   Activity run() {
     learn_assignments();
+    add_settling();
     store_.reset();
     store_.initialise_attributes();
     enter(chart_.top(), nullptr);
+    regions_.end_step();
     machine_.start = store_.step();
     add_events();
     performances_.add_events(machine_);
-    add_settling();
-    share_out_payloads();
     machine_.variables = store_.variables();
     timers_.describe(machine_);
     note_constant_inputs();
@@ -94,8 +92,14 @@ class MachineLowering {
     }
   }
 
+  /// Each entry is a new performance. An outermost state has only one.
+  void restart(const State& state) {
+    if (state.parent != nullptr && state.parent->instance != nullptr) store_.restart(*state.instance);
+  }
+
   void learn_assignments() {
     for (const State& state : chart_.states) {
+      restart(state);
       for (const Role role : {Role::Entry, Role::Exit}) act(state, role);
       const std::size_t before = store_.assignments();
       act(state, Role::Do);
@@ -113,25 +117,34 @@ class MachineLowering {
     if (transition.element->effect != nullptr) store_.run(*transition.element->effect, *transition.holder);
   }
 
+  void note_choice(const Transition& later, Term is_enabled,
+                   const std::vector<std::pair<const Transition*, Term>>& earlier) {
+    std::vector<Term> rivals;
+    for (const auto& [other, when] : earlier) {
+      if (!later.does_the_same_as(*other)) rivals.push_back(when);
+    }
+    const Term when = algebra_.all({store_.path(), is_enabled, algebra_.ctx().any(rivals)});
+    if (when.is_false()) return;
+    const Gap gap(later.element->span,
+                  "this transition can be enabled together with an earlier one, and only that one is taken");
+    store_.leeway().choices.push_back({when, gap.what()});
+  }
+
   /// One branch for each transition whose trigger has come and whose guard holds.
   void take_first(const std::vector<const Transition*>& transitions, const Stimulus& stimulus,
                   const std::function<void(const Transition&)>& take) {
     std::vector<Store::Branch> branches;
     Term is_open = kTrue;
+    std::vector<std::pair<const Transition*, Term>> earlier;
     for (const Transition* transition : transitions) {
       Term enabled = stimulus(*transition);
       if (enabled.is_false()) continue;
-      const Element& element = *transition->element;
-      for (const Expression* test :
-           {transition->has_trigger(Trigger::Kind::When) ? transition->trigger().value : nullptr,
-            element.guard}) {
-        if (test != nullptr)
-          enabled = algebra_.all({enabled, store_.evaluate(Datum::Kind::Boolean, *test, transition->frame(),
-                                                           algebra_.all({is_open, enabled}))});
+      for (const Expression* test : transition->tests()) {
+        enabled = algebra_.all({enabled, store_.evaluate(Datum::Kind::Boolean, *test, transition->frame(),
+                                                         algebra_.all({is_open, enabled}))});
       }
-      if (is_open.is_false() && element.trigger && !transition->is_timed() && element.guard == nullptr)
-        algebra_.note(
-            Gap(element.span, "this transition is never taken, since an earlier one has the same trigger"));
+      note_choice(*transition, enabled, earlier);
+      earlier.emplace_back(transition, enabled);
       is_open = algebra_.all({is_open, algebra_.ctx().negate(enabled)});
       branches.emplace_back(
           enabled, [&, transition] { transition->gap ? store_.fail(*transition->gap) : take(*transition); });
@@ -143,8 +156,7 @@ class MachineLowering {
     const auto towards =
         std::ranges::find_if(state.children, [&](auto* child) { return is_within(goal, *child); });
     if (state.is_parallel) {
-      for (const State* region : state.children)
-        store_.when(region->instance->active, [&] { enter(*region, goal); });
+      in_active_children(state, [&](const State& region) { enter(region, goal); });
     } else if (towards != state.children.end()) {
       enter(**towards, goal);
     } else if (state.starts.empty() && !state.children.empty()) {
@@ -164,21 +176,33 @@ class MachineLowering {
     if (state.parent != nullptr && !state.parent->is_parallel)
       store_.set(current_.at(state.parent), algebra_.constant(number_of(state)));
     if (entered_.contains(&state)) store_.set(entered_.at(&state), kTrue);
+    restart(state);
     act(state, Role::Entry);
-    act(state, Role::Do);
+    if (Footprint work = store_.footprint_of([&] { act(state, Role::Do); }); !work.writes.empty()) {
+      const Gap gap(state.instance->shape->lineage[0]->span,
+                    "this state's 'do' may assign later or be interrupted, which is not modelled");
+      store_.leeway().delays.push_back({{store_.path(), gap.what()}, std::move(work)});
+    }
     timers_.arm(state);
     enter_children(state, goal);
   }
 
   void in_active_children(const State& state, const std::function<void(const State&)>& work) {
-    std::vector<Store::Branch> branches;
-    for (const State* child : state.children) {
-      if (state.is_parallel) {
-        store_.when(child->instance->active, [&] { work(*child); });
-      } else {
-        branches.emplace_back(is_active(*child), [&, child] { work(*child); });
+    if (state.is_parallel) {
+      std::vector<Regions::Turn> turns;
+      turns.reserve(state.children.size());
+      for (const State* region : state.children) {
+        const Term is_there = region->instance->active;
+        turns.push_back({region, is_there, is_there,
+                         store_.footprint_of([&] { store_.when(is_there, [&] { work(*region); }); })});
       }
+      regions_.note(turns, kFalse);
+      return;
     }
+    std::vector<Store::Branch> branches;
+    branches.reserve(state.children.size());
+    for (const State* child : state.children)
+      branches.emplace_back(is_active(*child), [&, child] { work(*child); });
     store_.branch(branches);
   }
 
@@ -220,17 +244,49 @@ class MachineLowering {
     enter(*outer, transition.target);
   }
 
-  /// Afterwards `taken_` says whether this state or one within it has taken a transition.
-  void dispatch(const State& state, const Stimulus& stimulus) {
-    if (state.is_parallel) store_.set(left_.at(&state), kFalse);
-    in_active_children(state, [&](const State& child) {
+  /// When a transition within the state could be the first of the step. A signal counts whatever the guard
+  /// says, since another region may change that before the signal is gone.
+  Term is_ready(const State& state, const Stimulus& stimulus) {
+    std::vector<Term> cases;
+    for (const Transition* transition : state.outgoing) {
+      Term enabled = stimulus(*transition);
+      if (enabled.is_false()) continue;
+      const bool waits = !transition->has_trigger(Trigger::Kind::Signal) && !transition->is_timed();
+      for (const Expression* test : waits ? transition->tests() : std::vector<const Expression*>())
+        enabled = algebra_.all(
+            {enabled, store_.evaluate(Datum::Kind::Boolean, *test, transition->frame(), kFalse)});
+      cases.push_back(enabled);
+    }
+    for (const State* child : state.children) cases.push_back(is_ready(*child, stimulus));
+    return algebra_.all({is_active(state), algebra_.ctx().any(cases)});
+  }
+
+  void dispatch_to_regions(const State& state, const Stimulus& stimulus) {
+    store_.set(left_.at(&state), kFalse);
+    std::vector<Regions::Turn> turns;
+    turns.reserve(state.children.size());
+    for (const State* region : state.children)
+      turns.push_back({region, is_ready(*region, stimulus), kFalse, {}});
+    for (Regions::Turn& turn : turns) {
       const Term by_earlier_regions = store_.get(taken_);
       store_.set(taken_, kFalse);
       const Term is_still_there =
-          state.is_parallel ? algebra_.ctx().negate(store_.get(left_.at(&state))) : kTrue;
-      store_.when(is_still_there, [&] { dispatch(child, stimulus); });
-      store_.set(taken_, algebra_.any({by_earlier_regions, store_.get(taken_)}));
-    });
+          algebra_.all({turn.region->instance->active, algebra_.ctx().negate(store_.get(left_.at(&state)))});
+      turn.touched = store_.footprint_of(
+          [&] { store_.when(is_still_there, [&] { dispatch(*turn.region, stimulus); }); });
+      turn.moves = store_.get(taken_);
+      store_.set(taken_, algebra_.any({by_earlier_regions, turn.moves}));
+    }
+    regions_.note(turns, store_.get(left_.at(&state)));
+  }
+
+  /// Afterwards `taken_` says whether this state or one within it has taken a transition.
+  void dispatch(const State& state, const Stimulus& stimulus) {
+    if (state.is_parallel) {
+      dispatch_to_regions(state, stimulus);
+    } else {
+      in_active_children(state, [&](const State& child) { dispatch(child, stimulus); });
+    }
     store_.when(algebra_.ctx().negate(store_.get(taken_)), [&] {
       take_first(state.outgoing, stimulus, [&](const Transition& transition) { fire(transition); });
     });
@@ -242,29 +298,8 @@ class MachineLowering {
       dispatch(chart_.top(), [&](const Transition& transition) {
         return Term::truth(std::ranges::count(event.accepted_by, &transition) > 0);
       });
+      regions_.end_step();
       machine_.events.push_back({event.name, store_.step()});
-    }
-  }
-
-  /// Each event gets the payloads that its step reads. In no other step do they have a meaning.
-  void share_out_payloads() {
-    Context& ctx = algebra_.ctx();
-    TermMap<Term> zeros;
-    for (const Input& payload : elaborator_.payloads())
-      zeros[payload.variable] = ctx.constant(ctx.sort(payload.variable), 0);
-    if (zeros.empty()) return;
-    Substitution cleared(ctx, std::move(zeros));
-    for (Machine::Step* step : {&machine_.start, &machine_.settle}) {
-      step->fault = cleared(step->fault);
-      for (Term& next : step->next) next = cleared(next);
-    }
-    for (Machine::Event& event : machine_.events) {
-      std::vector<Term> roots = event.step.next;
-      roots.push_back(event.step.fault);
-      const std::vector<Term> read = variables_of(ctx, roots);
-      std::ranges::copy_if(
-          elaborator_.payloads(), std::back_inserter(event.payload),
-          [&](const Input& payload) { return std::ranges::count(read, payload.variable) > 0; });
     }
   }
 
@@ -285,16 +320,27 @@ class MachineLowering {
 
   void add_settling() {
     store_.reset();
-    dispatch(chart_.top(), [&](const Transition& transition) {
+    const Stimulus needs_no_event = [&](const Transition& transition) {
       return transition.is_timed() ? timers_.is_due(transition)
                                    : Term::truth(!transition.has_trigger(Trigger::Kind::Signal));
-    });
+    };
+    for (const State& state : chart_.states) {
+      if (state.parent == nullptr || !state.parent->is_parallel || state.parent->children.size() < 2)
+        continue;
+      const Term is_unsettled = is_ready(state, needs_no_event);
+      regions_.learn_settling(state, is_unsettled,
+                              store_.footprint_of([&] { dispatch(state, needs_no_event); }));
+      store_.reset();
+    }
+    dispatch(chart_.top(), needs_no_event);
+    regions_.end_step();
     const Term is_idle = algebra_.ctx().negate(store_.get(taken_));
     const Machine::Step fired = store_.step();
     store_.reset();
     machine_.unsettled = algebra_.ctx().implies(is_idle, timers_.tick());
     machine_.settle = store_.step();
     machine_.settle.fault = fired.fault;
+    machine_.settle.leeway = fired.leeway;
     for (std::size_t i = 0; i < fired.next.size(); ++i)
       machine_.settle.next[i] = algebra_.ite(is_idle, machine_.settle.next[i], fired.next[i]);
   }
@@ -305,6 +351,7 @@ class MachineLowering {
   Store store_;
   Timers timers_;
   Performances performances_;
+  Regions regions_;
   Machine machine_;
   Store::Cell taken_;
   std::map<const State*, Store::Cell> current_;  ///< Which child is active, from 1; 0 if none is.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hone/formalisms/sysml/detail/elaborator.h"
+#include "hone/formalisms/sysml/detail/step_order.h"
 
 namespace hone::sysml::detail {
 
@@ -17,9 +18,6 @@ struct Behaviours {
 
 /// When each state is active, and each action runs.
 using Activity = absl::flat_hash_map<const Instance*, Term>;
-
-/// The steps of an action, in the order of the text.
-Elements steps_of(const Instance& action);
 
 /// Puts the behaviours, side by side, into the problem, and makes the attributes that they assign read their
 /// variables.

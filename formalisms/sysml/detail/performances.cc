@@ -1,7 +1,6 @@
 #include "hone/formalisms/sysml/detail/performances.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace hone::sysml::detail {
 namespace {
@@ -35,12 +34,20 @@ Performances::Position Performances::Thread::add(Step step) {
 
 Performances::Position Performances::add_action(Thread& thread, Instance& action, Position next) {
   const Element* usage = action.shape->lineage[0];
-  store_.require_written_order(action);
+  const StepOrder order = store_.steps_in_order(action);
   const Position last = next = thread.add({Step::Kind::End, usage, &action, next});
-  for (const Elements steps = steps_of(action); const Element* step : steps | std::views::reverse)
-    next = add_step(thread, *step, action, next);
+  std::vector<Stretch> stretches(order.steps.size());
+  for (std::size_t i = order.steps.size(); i-- > 0;) {
+    stretches[i].first = std::ssize(thread.steps);
+    next = add_step(thread, *order.steps[i], action, next);
+    stretches[i].second = std::ssize(thread.steps);
+  }
   thread.extents.emplace_back(&action, last, std::ssize(thread.steps));
-  return thread.add({Step::Kind::Begin, usage, &action, next});
+  const Position begin = thread.add({Step::Kind::Begin, usage, &action, next});
+  for (const auto& [first, second] : order.unordered)
+    thread.unordered.push_back(
+        {begin, stretches[first], stretches[second], order.gap_of(first, second).what()});
+  return begin;
 }
 
 /// `while c { ... } until d;`, where either condition may be missing.
@@ -79,6 +86,7 @@ Performances::Position Performances::add_step(Thread& thread, const Element& ste
 void Performances::learn_assignments() {
   for (const Thread& thread : threads_) {
     for (const Step& step : thread.steps) {
+      if (step.kind == Step::Kind::Begin) store_.restart(*step.holder);
       if (step.kind == Step::Kind::Run) store_.run(*step.element, *step.holder);
     }
   }
@@ -112,7 +120,35 @@ std::string Performances::event_name(const Thread& thread, const Step& step) {
          " := " + text_of(step.element->operands[1]->span);
 }
 
+/// The thread's events begin at `first_event`, with its highest position.
+void Performances::add_races(const Thread& thread, std::size_t first_event, Machine& machine) {
+  if (thread.unordered.empty()) return;
+  const Term position = store_.variable(thread.position);
+  const std::size_t end = first_event + thread.steps.size();
+  const auto leeway_at = [&](Position at) -> Leeway& {
+    return machine.events[end - static_cast<std::size_t>(at)].step.leeway;
+  };
+  const auto footprint_of = [&](const Stretch& stretch) {
+    Footprint all;
+    for (Position at = stretch.first + 1; at <= stretch.second; ++at) all.cover(leeway_at(at).touched);
+    all.writes.erase(position);
+    return all;
+  };
+  Footprint bystanders;
+  bystanders.cover(machine.settle.leeway.touched);
+  for (std::size_t i = 0; i < machine.events.size(); ++i) {
+    if (i < first_event || i >= end) bystanders.cover(machine.events[i].step.leeway.touched);
+  }
+  for (const auto& [begin, first, second, gap] : thread.unordered) {
+    Leeway& leeway = leeway_at(begin);
+    const auto begins = leeway.touched.writes.find(position);
+    if (begins != leeway.touched.writes.end())
+      leeway.races.push_back({{begins->second, gap}, footprint_of(first), footprint_of(second), bystanders});
+  }
+}
+
 void Performances::add_events(Machine& machine) {
+  std::size_t first_event = machine.events.size();
   std::map<std::string, int> uses;
   for (const Machine::Event& event : machine.events) uses[event.name] = 1;
   for (const Thread& thread : threads_) {
@@ -125,6 +161,10 @@ void Performances::add_events(Machine& machine) {
       if (const int count = ++uses[name]; count > 1) name += " #" + std::to_string(count);
       machine.events.push_back({std::move(name), store_.step()});
     }
+  }
+  for (const Thread& thread : threads_) {
+    add_races(thread, first_event, machine);
+    first_event += thread.steps.size();
   }
 }
 

@@ -30,6 +30,15 @@ class Performances {
     const Expression* condition = nullptr;
     std::optional<Gap> gap = {};
   };
+  /// The positions after the first, up to the second.
+  using Stretch = std::pair<Position, Position>;
+  /// Two steps of an action that no succession orders.
+  struct Unordered {
+    Position begin;  ///< Of the action.
+    Stretch first;
+    Stretch second;
+    std::string gap;
+  };
   struct Thread {
     std::string name;
     Instance* action;
@@ -38,6 +47,7 @@ class Performances {
     Position first = 0;
     /// The positions at which each action within it runs.
     std::vector<std::tuple<const Instance*, Position, Position>> extents = {};
+    std::vector<Unordered> unordered = {};
 
     Position add(Step step);
   };
@@ -46,6 +56,7 @@ class Performances {
   Position add_action(Thread& thread, Instance& action, Position next);
   Position add_step(Thread& thread, const Element& step, Instance& holder, Position next);
   Position add_loop(Thread& thread, const Element& loop, Instance& holder, Position next);
+  void add_races(const Thread& thread, std::size_t first_event, Machine& machine);
   void take(const Thread& thread, const Step& step);
   static std::string event_name(const Thread& thread, const Step& step);
 

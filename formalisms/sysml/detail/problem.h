@@ -7,6 +7,7 @@
 
 #include "hone/core/context.h"
 #include "hone/formalisms/sysml/detail/interval.h"
+#include "hone/formalisms/sysml/detail/leeway.h"
 #include "hone/formalisms/sysml/detail/tree.h"
 #include "hone/formalisms/sysml/measure.h"
 
@@ -44,6 +45,8 @@ struct Input {
   std::vector<Access> path = {};     ///< From the scope. Empty if it lies outside.
   std::optional<Number> most = {};
   Origin origin = Origin::Chosen;
+  bool comes_in = false;  ///< From outside, so it may change during a run.
+  std::string place = {};
 
   const Element& literal(const Number& index) const {
     return *literals.at(static_cast<std::size_t>(index.to_int64().value_or(0)));
@@ -91,6 +94,13 @@ struct Machine {
   struct Step {
     std::vector<Term> next = {};  ///< For each variable.
     Term fault = kFalse;
+    Leeway leeway = {};  ///< Until the departures are made of it.
+  };
+  /// A point at which the model allows more than the machine does. A run that comes to one rules out a proof.
+  struct Departure {
+    Term variable;  ///< True after such a step.
+    std::string gap;
+    std::string check;  ///< Empty if it bears on all.
   };
   struct Event {
     std::string name;
@@ -108,6 +118,7 @@ struct Machine {
   std::optional<std::size_t> pending;
   Term next_deadline = {};  ///< Zero if no timer runs.
   std::vector<Number> durations;
+  std::vector<Departure> departures;  ///< Their variables are the last ones.
 };
 
 struct Problem {

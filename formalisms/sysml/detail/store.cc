@@ -2,44 +2,13 @@
 
 #include <algorithm>
 
-#include "hone/formalisms/sysml/detail/machine.h"
-
 namespace hone::sysml::detail {
 namespace {
 
 using Keyword = Element::Keyword;
 using DatumKind = Datum::Kind;
 
-bool is_step(const Element& member) {
-  return member.kind == Element::Kind::Usage && member.keyword >= Keyword::Action &&
-         member.keyword <= Keyword::Control;
-}
-
-/// Whether its successions do more than say that the steps run as they are written.
-bool reorders_steps(const Element& body) {
-  std::vector<std::string_view> order{"start"};
-  for (const Element* member : body.members) {
-    if (is_step(*member)) order.push_back(name_of(*member));
-  }
-  order.emplace_back("done");
-  return std::ranges::any_of(body.members, [&](const Element* link) {
-    if (link->kind != Element::Kind::Transition || link->target.segments.empty()) return false;
-    if (link->guard != nullptr || link->is_else) return true;
-    if (link->source.segments.empty()) return link->target.segments.back() != "done";
-    return std::ranges::find(order, link->source.segments.back()) >=
-           std::ranges::find(order, link->target.segments.back());
-  });
-}
-
 }  // namespace
-
-Elements steps_of(const Instance& action) {
-  Elements steps;
-  for (const Feature& feature : action.shape->features) {
-    if (is_step(feature.first())) steps.push_back(&feature.first());
-  }
-  return steps;
-}
 
 Store::Store(Elaborator& elaborator)
     : elaborator_(elaborator), algebra_(elaborator.algebra()), fault_(scratch()) {}
@@ -53,7 +22,39 @@ Store::Cell Store::scratch() {
 Store::Cell Store::declare(const std::string& name, Sort sort) {
   const Cell cell = lasting_.emplace_back(scratch());
   before_[cell] = now_[cell] = algebra_.ctx().variable(name + "#" + std::to_string(cell), sort);
+  variables_.insert(before_[cell]);
   return cell;
+}
+
+void Store::reset() {
+  now_ = before_;
+  path_ = kTrue;
+  leeway_ = {};
+}
+
+void Store::touch(std::map<Term, Term>& accesses, Term variable, Term when) {
+  if (!variables_.contains(variable) || when.is_false()) return;
+  Term& known = accesses.try_emplace(variable, kFalse).first->second;
+  known = algebra_.any({known, when});
+}
+
+void Store::set(Cell cell, Term value) {
+  now_[cell] = value;
+  touch(leeway_.touched.writes, before_[cell], path_);
+}
+
+void Store::note_reads(const Datum& value, Term needed) {
+  for (const Term variable : hone::variables_of(algebra_.ctx(), std::vector{value.term, value.fault}))
+    touch(leeway_.touched.reads, variable, algebra_.all({path_, needed}));
+}
+
+Footprint Store::footprint_of(const std::function<void()>& work) {
+  Footprint outer = std::exchange(leeway_.touched, {});
+  work();
+  Footprint own = std::exchange(leeway_.touched, std::move(outer));
+  for (const auto& [variable, when] : own.reads) touch(leeway_.touched.reads, variable, when);
+  for (const auto& [variable, when] : own.writes) touch(leeway_.touched.writes, variable, when);
+  return own;
 }
 
 std::vector<Term> Store::variables() const {
@@ -64,7 +65,7 @@ std::vector<Term> Store::variables() const {
 }
 
 Machine::Step Store::step() const {
-  Machine::Step made{.fault = now_[fault_]};
+  Machine::Step made{.fault = now_[fault_], .leeway = leeway_};
   for (const Cell cell : lasting_) made.next.push_back(now_[cell]);
   return made;
 }
@@ -72,14 +73,20 @@ Machine::Step Store::step() const {
 void Store::branch(const std::vector<Branch>& branches) {
   const std::vector<Term> entry = now_;
   std::vector<Term> merged = entry;
+  const Term outer = path_;
+  std::vector<Term> is_reached{outer};
+  for (const Branch& earlier : branches)
+    is_reached.push_back(algebra_.all({is_reached.back(), algebra_.ctx().negate(earlier.first)}));
   for (std::size_t i = branches.size(); i-- > 0;) {
     if (branches[i].first.is_false() && !is_learning_) continue;
     now_ = entry;
+    path_ = algebra_.all({is_reached[i], branches[i].first});
     branches[i].second();
     for (Cell cell = 0; cell < merged.size(); ++cell)
       merged[cell] = algebra_.ite(branches[i].first, now_[cell], merged[cell]);
   }
   now_ = std::move(merged);
+  path_ = outer;
 }
 
 Substitution Store::present() {
@@ -101,6 +108,7 @@ Term Store::evaluate(DatumKind kind, const Expression& expression, const Frame& 
   Datum seconds = Datum::number(algebra_.constant(1));
   seconds.dimension = {{"s", 1}};
   if (kind == DatumKind::Number) algebra_.align(value, seconds, expression.span);
+  note_reads(value, needed);
   Substitution now = present();
   set(fault_, algebra_.any({get(fault_), algebra_.all({needed, now(value.fault)})}));
   return now(value.term);
@@ -142,7 +150,9 @@ Term Store::index_of(const Attribute& attribute, const Instance& object, const S
 
 void Store::declare_attributes() {
   is_learning_ = false;
+  capture_first_values();
   for (Attribute& attribute : attributes_) {
+    attribute.is_given = attribute.place.slot().is_given;
     try {
       attribute.initial =
           algebra_.single(elaborator_.value(attribute.place), attribute.place.declared().first().span);
@@ -150,11 +160,6 @@ void Store::declare_attributes() {
     } catch (const Gap&) {
       attribute.is_unset = declare("unset", Sort::boolean());  // It counts only if it is read that way.
     }
-  }
-  for (Instance& instance : elaborator_.instances()) {
-    for (auto& [feature, slot] : instance.slots)
-      slot.is_pinned |=
-          slot.value && instance.shape->features[feature].first().binds == Element::Binds::Initially;
   }
   for (Attribute& attribute : attributes_) {
     const Feature& feature = attribute.place.declared();
@@ -171,17 +176,7 @@ void Store::declare_attributes() {
     Elaborator::pin(attribute.place, std::move(read));
   }
   elaborator_.forget_values();
-}
-
-void Store::initialise_attributes() {
-  for (const Attribute& attribute : attributes_) {
-    try {
-      if (attribute.initial) write(attribute, *attribute.initial, attribute.place.declared().first().span);
-      if (attribute.is_unset) set(*attribute.is_unset, kTrue);
-    } catch (const Gap& gap) {
-      fail(gap);
-    }
-  }
+  elaborator_.set_changing(variables());
 }
 
 void Store::write(const Attribute& attribute, Datum value, const Span& at) {
@@ -199,6 +194,7 @@ void Store::write(const Attribute& attribute, Datum value, const Span& at) {
     value = Datum::number(
         whole, algebra_.any({value.fault, algebra_.hazard(is_cut, at, "an integer is given a fraction")}));
   }
+  note_reads(value, kTrue);
   Substitution now = present();
   set(fault_, algebra_.any({get(fault_), now(value.fault)}));
   set(attribute.value, now(value.term));
@@ -229,6 +225,8 @@ void Store::assign(const Element& assignment, Instance& holder) {
   const auto attribute = std::ranges::find(attributes_, place, &Attribute::place);
   const Datum value = given();
   if (attribute == attributes_.end()) throw Gap(assignment.span, "this assignment has no meaning here");
+  Leeway::Moment& moment = leeway_.moments.emplace_back(Leeway::Moment{path_, {}});
+  for (const Cell cell : lasting_) moment.values.push_back(now_[cell]);
   write(*attribute, value, source.span);
 }
 
@@ -245,34 +243,21 @@ Instance& Store::performance_of(const Element& action, Instance& holder) {
   return *made;
 }
 
-void Store::require_written_order(const Instance& action) {
+StepOrder Store::steps_in_order(const Instance& action) {
   if (!action.shape->unresolved.empty()) algebra_.note(unresolved(*action.shape->unresolved[0]));
-  for (const Element* body : action.shape->lineage) {
-    if (reorders_steps(*body))
-      throw Gap(body->span, "only actions whose steps run as they are written have meaning here");
-  }
-}
-
-void Store::restart(Instance& action) {
-  for (const Attribute& attribute : is_learning_ ? std::span<const Attribute>() : attributes_) {
-    if (attribute.place.owner != &action || action.parent == nullptr) continue;
-    const Element* valued = elaborator_.shape_of(attribute.place.declared().elements).with(&Element::value);
-    try {
-      if (valued != nullptr)
-        write(attribute,
-              elaborator_.evaluate(*valued->value, {&action, valued->owner, attribute.place.feature}),
-              valued->span);
-    } catch (const Gap& gap) {
-      fail(gap);
-    }
-  }
+  return order_of(action);
 }
 
 void Store::perform(const Element& action, Instance& holder) {
   Instance& own = performance_of(action, holder);
-  require_written_order(own);
+  const StepOrder order = steps_in_order(own);
   restart(own);
-  for (const Element* step : steps_of(own)) run(*step, own);
+  std::vector<Footprint> footprints;
+  footprints.reserve(order.steps.size());
+  for (const Element* step : order.steps) footprints.push_back(footprint_of([&] { run(*step, own); }));
+  for (const auto& [first, second] : order.unordered)
+    leeway_.races.push_back(
+        {{path_, order.gap_of(first, second).what()}, footprints[first], footprints[second]});
 }
 
 void Store::run(const Element& action, Instance& holder) {

@@ -2,6 +2,7 @@
 
 #include "hone/core/walk.h"
 #include "hone/formalisms/sysml/detail/elaborator.h"
+#include "hone/formalisms/sysml/detail/step_order.h"
 
 namespace hone::sysml::detail {
 
@@ -25,10 +26,17 @@ class Store {
   Term variable(Cell cell) const { return before_[cell]; }
 
   /// Begins a step.
-  void reset() { now_ = before_; }
+  void reset();
   Machine::Step step() const;
   Term get(Cell cell) const { return now_[cell]; }
-  void set(Cell cell, Term value) { now_[cell] = value; }
+  void set(Cell cell, Term value);
+  /// What a term over the variables has become.
+  Term now(Term term) { return present()(term); }
+  /// When the step comes to the work that is being run.
+  Term path() const { return path_; }
+  Leeway& leeway() { return leeway_; }
+  /// Runs it, and tells what it has touched.
+  Footprint footprint_of(const std::function<void()>& work);
   /// Runs the first branch whose condition holds, if any does.
   void branch(const std::vector<Branch>& branches);
   void when(Term condition, const std::function<void()>& work) { branch({{condition, work}}); }
@@ -41,10 +49,10 @@ class Store {
   void initialise_attributes();
   /// The instance that the action has when it runs.
   Instance& performance_of(const Element& action, Instance& holder);
-  /// Throws `Gap` if the action's successions do more than repeat the order of the text.
-  void require_written_order(const Instance& action);
-  /// Gives the action's own attributes their first values again.
-  void restart(Instance& action);
+  /// As `order_of`, and notes a type that is unresolved.
+  StepOrder steps_in_order(const Instance& action);
+  /// Gives the attributes of a state or an action, and those of its parts, their first values again.
+  void restart(Instance& behaviour);
   /// How many assignments have been run.
   std::size_t assignments() const { return assignments_; }
 
@@ -56,12 +64,18 @@ class Store {
     bool has_unit = false;
     bool is_whole = true;
     bool is_text = false;
+    bool is_given = false;  ///< The user has set or freed its first value.
     std::optional<Datum> initial = {};
     Cell value = 0;
     std::optional<Cell> is_unset = {};
   };
 
   Substitution present();
+  void touch(std::map<Term, Term>& accesses, Term variable, Term when);
+  void note_reads(const Datum& value, Term needed);
+  void capture(Place place);
+  void capture_first_values();
+  void write_first_value(const Attribute& attribute, std::optional<Datum> value);
   Datum reading(const Attribute& attribute);
   Term index_of(const Attribute& attribute, const Instance& object, const Span& at);
   void learn(Place place, const Datum& value);
@@ -75,6 +89,10 @@ class Store {
   std::vector<Term> now_;
   std::vector<Cell> lasting_;
   Cell fault_;
+  std::set<Term> variables_;
+  Term path_ = kTrue;
+  Leeway leeway_;
+  std::set<const Instance*> restarted_;
   bool is_learning_ = true;
   std::vector<Attribute> attributes_;
   std::vector<Instance*> objects_;  ///< An attribute that holds one has its place here.

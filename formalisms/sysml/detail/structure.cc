@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "hone/formalisms/sysml/detail/elaborator.h"
+#include "hone/formalisms/sysml/detail/oracle.h"
 
 namespace hone::sysml::detail {
 namespace {
@@ -11,21 +12,6 @@ constexpr std::size_t kMostInstances = 200'000;
 const Element* identity_of(Names& names, const Element& variant) {
   const Elements& generals = names.heritage(variant).generals;
   return !variant.references.empty() && generals.size() > 1 ? generals[0] : &variant;
-}
-
-bool is_evaluated_in_place(const Shape& shape) {
-  using enum Element::Keyword;
-  return shape.has(Calc) || shape.has(Constraint) || shape.has(Requirement);
-}
-
-/// Drops the individuals that have come before.
-void drop_repeats(std::vector<Datum>& items) {
-  absl::flat_hash_set<const Instance*> seen;
-  std::erase_if(items, [&](const Datum& item) {
-    if (item.options.size() != 1) return false;
-    const Instance& one = *item.options[0].instance;
-    return !one.is_text() && one.identity == nullptr && !seen.insert(&one).second;
-  });
 }
 
 }  // namespace
@@ -123,7 +109,7 @@ Instance& Elaborator::child(Place place, const Element* variant, std::optional<s
     std::ranges::copy(place.owner->shape->lineage, std::back_inserter(elements));
   Instance& made = instantiate(elements, place.owner, {std::string(feature.name), index, variant});
   made.feature = place.feature;
-  if (!is_evaluated_in_place(*made.shape)) {
+  if (!made.shape->is_evaluated_in_place()) {
     made.is_payload = place.owner->is_payload;
     made.is_arbitrary = place.owner->is_arbitrary || made.is_payload || is_reference(place);
   }
@@ -179,118 +165,32 @@ Datum Elaborator::variation(Place place) {
   return choice;
 }
 
-/// The values of the features beside it that specialise it.
-Datum Elaborator::subsetting(Place place) {
-  const Feature& feature = place.declared();
-  std::vector<Datum> members;
-  for (std::size_t i = 0; i < place.owner->shape->features.size(); ++i) {
-    const Place other{place.owner, i};
-    if (i != place.feature && std::ranges::any_of(feature.elements, [&](const Element* element) {
-          return names_.conforms(other.declared().first(), *element);
-        }))
-      members.push_back(value(other));
-  }
-  Datum all = algebra_.sequence(members);
-  drop_repeats(all.items);
-  return all;
-}
-
-/// `subparts` and `subitems`, which each composite part or item subsets without saying so.
-std::optional<Datum> Elaborator::library_feature(Instance& owner, std::string_view name, const Span& at) {
-  using enum Element::Keyword;
-  if (owner.is_text() || (name != "subparts" && name != "subitems")) return std::nullopt;
-  if (!owner.shape->has(Part) && !owner.shape->has(Item)) return std::nullopt;
-  std::vector<Datum> members;
-  for (std::size_t i = 0; i < owner.shape->features.size(); ++i) {
-    const Feature& feature = owner.shape->features[i];
-    const Shape& shape = shape_of(feature.elements);
-    const bool is_of_the_kind = shape.has(Part) || (name == "subitems" && shape.has(Item));
-    const bool is_composite =
-        !feature.is(&Element::is_portion) && (feature.first().is_abstract || !is_reference({&owner, i}));
-    if (is_of_the_kind && is_composite && !is_self(feature.first())) members.push_back(value({&owner, i}));
-  }
-  Datum all = algebra_.sequence(members);
-  drop_repeats(all.items);
-  if (owner.is_arbitrary || !owner.shape->unresolved.empty()) {
-    const Gap more(at, "'" + text_of(at) + "' may have more members than its type declares");
-    all.fault = algebra_.any({all.fault, algebra_.caveat(more)});
-  }
-  return all;
-}
-
-std::optional<Elaborator::Multiplicity> Elaborator::multiplicity(Place place) {
-  const Elements& elements = place.declared().elements;
-  const auto found = std::ranges::find_if(elements, &Element::upper);
-  if (found == elements.end()) return std::nullopt;
-  const Element& counted = **found;
-  const auto bound = [&](const Expression* given) -> std::optional<Number> {
-    if (given->kind == Expression::Kind::Infinity) return std::nullopt;
-    const auto count = algebra_.known(evaluate(Datum::Kind::Number, *given, {place.owner, counted.owner}));
-    if (!count || !count->is_integer())
-      throw Gap(given->span, "this multiplicity is not a fixed whole number");
-    return count;
+void Elaborator::note_copies(Place place) {
+  const auto is_own = [&](const Datum& item) {
+    return !item.options.empty() && item.options[0].instance->parent == place.owner &&
+           item.options[0].instance->feature == place.feature;
   };
-  const std::optional<Number> most = bound(counted.upper);
-  return Multiplicity{&counted,
-                      counted.lower != nullptr ? bound(counted.lower).value_or(0) : most.value_or(0), most};
+  if (std::ranges::count_if(structure(place).items, is_own) < 2) return;
+  std::vector<Access> path = path_of(place);
+  for (Access& step : path) step.index.reset();
+  copied_.emplace(path_text(path), &place.declared().first());
 }
 
-/// Whether every number of members that is allowed can be checked, with the number as an input.
-bool Elaborator::has_free_count(Place place, const Multiplicity& allowed, const Datum& known) {
-  constexpr int most_optional = 8;
-  const Shape& shape = shape_of(place.declared().elements);
-  const Number least = std::max(allowed.least, Number(std::ssize(known.items)));
-  if (!is_free(place) || !allowed.most || *allowed.most <= least || *allowed.most - least > most_optional)
-    return false;
-  if (!shape.variants.empty() || is_evaluated_in_place(shape) || shape.has(Element::Keyword::State) ||
-      shape.has(Element::Keyword::Action) || place.owner->is_call)
-    return false;
-  for (const Instance* above = place.owner; above != nullptr; above = above->parent) {
-    if (above->shape->has(allowed.element)) return false;  // It would contain itself.
+void Elaborator::doubt_shared_variants() {
+  Problem& problem = algebra_.problem();
+  for (const Input& point : problem.inputs) {
+    const auto copies = std::ranges::find_if(copied_, [&](const auto& entry) {
+      return point.name == entry.first || point.name.starts_with(entry.first + ".");
+    });
+    if (point.kind != Input::Kind::Variant || point.literals.size() < 2 || copies == copied_.end()) continue;
+    const Gap gap(copies->second->span, "each copy of '" + point.name +
+                                            "' may have its own variant, and only equal ones are checked");
+    for (Check& check : problem.checks) {
+      const Term read = passes(algebra_.ctx(), check);
+      if (mentions(algebra_.ctx(), read, {&point.variable, 1}) || mentions(algebra_.ctx(), read, changing_))
+        check.fault = algebra_.any({check.fault, algebra_.caveat(gap)});
+    }
   }
-  return true;
-}
-
-void Elaborator::add_optional_members(Place place, const Number& most, std::vector<Datum>& members) {
-  const Term count = count_input(place, std::ssize(members), most);
-  while (Number(std::ssize(members)) < most) {
-    const Term exists = algebra_.make(Op::Lt, {algebra_.constant(std::ssize(members)), count});
-    Instance& optional = child(place, nullptr, most == 1 ? std::nullopt : std::optional(members.size()));
-    optional.active = algebra_.all({optional.active, exists});
-    members.emplace_back(Datum::object(optional)).present = exists;
-  }
-}
-
-Datum Elaborator::collection(Place place) {
-  const Feature& feature = place.declared();
-  const Shape& shape = shape_of(feature.elements);
-  const bool varies = !shape.variants.empty() && shape.variants[0]->is_variant;
-  const std::optional<Multiplicity> allowed = shape.scalar ? std::nullopt : multiplicity(place);
-  if (!allowed) return varies ? variation(place) : Datum::object(child(place, nullptr, {}));
-  const auto& [counted, least, most] = *allowed;
-  if (least > kMostItems) throw Gap(counted->upper->span, "a multiplicity above 10000 is not instantiated");
-  Datum all = subsetting(place);
-  std::vector<Datum>& members = all.items;
-  const auto is_fixed = [&] { return std::ranges::all_of(members, &Term::is_true, &Datum::present); };
-  const bool has_fixed_subsets = is_fixed();
-  const bool is_counted = has_fixed_subsets && has_free_count(place, *allowed, all);
-  const std::optional<Datum> chosen = varies ? std::optional(variation(place)) : std::nullopt;
-  if (varies && members.empty() && least == 0) members.push_back(*chosen);
-  while (Number(std::ssize(members)) < least) {
-    const auto index = least == 1 && !is_counted ? std::nullopt : std::optional(members.size());
-    members.push_back(chosen ? *chosen : Datum::object(child(place, nullptr, index)));
-  }
-  if (is_counted) add_optional_members(place, most.value_or(0), members);
-  const std::string name = "'" + std::string(feature.name) + "'";
-  if (!most || Number(std::ssize(members)) < *most || !has_fixed_subsets) {
-    const Gap more(counted->span, name + " may have more members than the " + std::to_string(members.size()) +
-                                      " that are checked");
-    all.fault = algebra_.any({all.fault, algebra_.caveat(more)});
-  }
-  if (varies && least == 0)
-    all.fault =
-        algebra_.any({all.fault, algebra_.caveat(Gap(counted->span, name + " may have no variant at all"))});
-  return most == 1 && members.size() == 1 && is_fixed() ? algebra_.single(all, counted->span) : all;
 }
 
 const Datum& Elaborator::structure(Place place) {
