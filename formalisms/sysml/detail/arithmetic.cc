@@ -28,6 +28,7 @@ void mark_product(Datum& result, const Datum& a, const Datum& b, int power) {
                             Unit{b.unit_factor.value_or(1), b.dimension, b.nature}, power);
   result.dimension = unit.dimension;
   result.nature = unit.nature;
+  result.has_open_dimension = a.has_open_dimension || b.has_open_dimension;
   if (a.unit_factor && b.unit_factor) result.unit_factor = unit.factor;
   result.has_unit = (a.has_unit || b.has_unit) && !result.dimension.empty();
   result.has_bare_factor =
@@ -43,7 +44,10 @@ void Algebra::align(Datum& a, Datum& b, const Span& at) const {
   };
   if (adapts(a, b)) a.dimension = b.dimension;
   if (adapts(b, a)) b.dimension = a.dimension;
+  a.has_open_dimension = b.has_open_dimension = a.has_open_dimension || b.has_open_dimension;
   if (a.dimension != b.dimension) {
+    if (a.has_open_dimension)
+      throw Gap(at, "the model leaves the dimension of a quantity in '" + text_of(at) + "' open");
     throw at.source->error(at.begin, "the dimensions do not match: " + unit_phrase(a.dimension) +
                                          " against " + unit_phrase(b.dimension));
   }

@@ -74,6 +74,22 @@ std::optional<Place> Elaborator::sole_superset(Place place) {
   return std::nullopt;
 }
 
+/// The subset that says more of this part's one value.
+std::optional<Place> Elaborator::sole_subset(Place place) {
+  using enum Element::Keyword;
+  const Feature& feature = place.declared();
+  const Shape& shape = shape_of(feature.elements);
+  if (!feature.is_subsetted || (!shape.has(Part) && !shape.has(Item)) || !shape.variants.empty() ||
+      std::ranges::any_of(feature.elements, &Element::upper) || has_open_count(place))
+    return std::nullopt;
+  for (const Place subset : subsets_of(place)) {
+    if (subset.declared().is(&Element::is_portion) || sole_superset(subset)) continue;
+    const std::optional<Multiplicity> allowed = declared_multiplicity(subset);
+    if (!allowed || allowed->least == 1) return subset;
+  }
+  return std::nullopt;
+}
+
 /// Whether it has no multiplicity, and is none of the usages that then have exactly one value.
 bool Elaborator::has_open_count(Place place) {
   using enum Element::Keyword;
@@ -169,6 +185,7 @@ std::optional<Datum> Elaborator::library_feature(Instance& owner, std::string_vi
   }
   Datum all = algebra_.sequence(members);
   drop_repeats(all.items);
+  all.uncounted = nullptr;  // What such a part subsets is among them, and counts it.
   if (owner.is_arbitrary || !owner.shape->unresolved.empty()) {
     const Gap more(at, "'" + text_of(at) + "' may have more members than its type declares");
     all.fault = algebra_.any({all.fault, algebra_.caveat(more)});

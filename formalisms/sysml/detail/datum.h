@@ -44,7 +44,8 @@ struct Datum {
   std::vector<Datum> items = {};     ///< None is a sequence.
   /// The factor of the unit that the model gives it in. None where that is open, as in `1 [m] + 1 [mm]`.
   std::optional<Number> unit_factor = {};
-  std::string nature = {};  ///< As in `Unit`.
+  std::string nature = {};          ///< As in `Unit`.
+  bool has_open_dimension = false;  ///< It is made of a quantity of which the model gives no kind.
   /// It comes from this usage, which is taken to have one value, but may have any number.
   const Element* uncounted = nullptr;
 

@@ -134,8 +134,7 @@ class Departures {
       if (!changed.empty())
         cases.push_back(algebra_.all({moment.when, Substitution(ctx_, std::move(changed))(failure)}));
     }
-    // A state's own checks begin when it has been entered.
-    return algebra_.all({check.is_in_behaviour ? check.applies : kTrue, ctx_.any(cases)});
+    return ctx_.any(cases);
   }
 
   Algebra& algebra_;

@@ -84,7 +84,7 @@ class Elaborator {
   void forget_values();
   /// The variables of the machine. An initial value that is derived from now on must not follow them.
   void set_changing(std::vector<Term> variables) { changing_ = std::move(variables); }
-  /// Keeps a check from being proven if it could tell apart copies that have been given one variant.
+  /// Keeps the checks from being proven if they could tell apart copies that have been given one variant.
   void doubt_shared_variants();
   /// As the feature's type has it: real or integral, and with its dimension.
   Datum conformed(Place place, Datum datum, const Span& at);
@@ -137,6 +137,7 @@ class Elaborator {
                             const std::optional<Datum>& chosen, Datum& all);
   bool has_open_count(Place place);
   std::optional<Place> sole_superset(Place place);
+  std::optional<Place> sole_subset(Place place);
   void note_copies(Place place);
   Datum own_value(Place place, const Element& valued);
   std::optional<Datum> library_feature(Instance& owner, std::string_view name, const Span& at);
@@ -202,6 +203,7 @@ class Elaborator {
   std::map<std::string, Instance*> strings_;
   std::map<std::string, Term> selectors_;
   std::map<std::string, const Element*> copied_;  ///< Features that an expression has read several copies of.
+  std::set<std::string> read_points_;             ///< The variation points that an expression has read.
   std::vector<Term> changing_;
   Instance* root_ = nullptr;
   bool frees_valueless_ = false;

@@ -208,6 +208,7 @@ Datum Elaborator::derive(Place place) {
   }
   const Element* uncounted = valued == nullptr && has_open_count(place) ? &feature.first() : nullptr;
   if (valued != nullptr && !is_composed(place)) return own_value(place, *valued);
+  if (const std::optional<Place> same = sole_subset(place)) return value(*same);
   const bool is_bare = std::ranges::all_of(shape.lineage, [](const Element* at) {
     return at->kind == Element::Kind::Usage &&
            (at->keyword == Keyword::Attribute || at->keyword == Keyword::None) &&

@@ -114,6 +114,8 @@ Datum Elaborator::number_input(Place place, Input input, const ScalarType& type,
   Datum free = Datum::number(add_input(
       place, std::move(input), type.kind == Type::Real ? Sort::real() : Sort::integer(), scale.factor));
   free.dimension = scale.dimension;
+  free.has_open_dimension =
+      !usual && shape_of(place.declared().elements).scalar_name == "ScalarQuantityValue";
   free.has_unit = usual && usual->has_unit;
   free.nature = usual ? usual->nature : type.nature;
   if (usual || !type.dimension) free.unit_factor = usual ? usual->unit_factor : 1;

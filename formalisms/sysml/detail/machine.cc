@@ -173,8 +173,6 @@ class MachineLowering {
   }
 
   void enter(const State& state, const State* goal) {
-    if (state.parent != nullptr && !state.parent->is_parallel)
-      store_.set(current_.at(state.parent), algebra_.constant(number_of(state)));
     if (entered_.contains(&state)) store_.set(entered_.at(&state), kTrue);
     restart(state);
     act(state, Role::Entry);
@@ -183,6 +181,9 @@ class MachineLowering {
                     "this state's 'do' may assign later or be interrupted, which is not modelled");
       store_.leeway().delays.push_back({{store_.path(), gap.what()}, std::move(work)});
     }
+    // Only now, so that its own checks do not apply to the values that it was entered with.
+    if (state.parent != nullptr && !state.parent->is_parallel)
+      store_.set(current_.at(state.parent), algebra_.constant(number_of(state)));
     timers_.arm(state);
     enter_children(state, goal);
   }

@@ -29,7 +29,7 @@ void Regions::note_pair(const Turn& first, const Turn& second, Term third_moves,
   for (const auto& [fast, slow] : {std::pair(&first, &second), std::pair(&second, &first)}) {
     const auto next = settling_.find(fast->region);
     if (next == settling_.end()) continue;
-    const Term when = algebra_.all({both_act, fast->moves, slow->moves});
+    const Term when = algebra_.all({both_act, fast->moves});
     overtakings_.emplace_back(next->second.is_unsettled,
                               Leeway::Race{{when, gap}, next->second.touched, slow->touched});
   }

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "hone/formalisms/sysml/detail/elaborator.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
 
 namespace hone::sysml::detail {
 namespace {
@@ -170,26 +169,25 @@ void Elaborator::note_copies(Place place) {
     return !item.options.empty() && item.options[0].instance->parent == place.owner &&
            item.options[0].instance->feature == place.feature;
   };
-  if (std::ranges::count_if(structure(place).items, is_own) < 2) return;
+  const bool varies = !shape_of(place.declared().elements).variants.empty();
+  const bool has_copies = std::ranges::count_if(structure(place).items, is_own) > 1;
+  if (!varies && !has_copies) return;
   std::vector<Access> path = path_of(place);
   for (Access& step : path) step.index.reset();
-  copied_.emplace(path_text(path), &place.declared().first());
+  if (varies) read_points_.insert(path_text(path));
+  if (has_copies) copied_.emplace(path_text(path), &place.declared().first());
 }
 
 void Elaborator::doubt_shared_variants() {
-  Problem& problem = algebra_.problem();
-  for (const Input& point : problem.inputs) {
+  for (const Input& point : algebra_.problem().inputs) {
+    if (point.literals.size() < 2 || !read_points_.contains(point.name)) continue;
     const auto copies = std::ranges::find_if(copied_, [&](const auto& entry) {
       return point.name == entry.first || point.name.starts_with(entry.first + ".");
     });
-    if (point.kind != Input::Kind::Variant || point.literals.size() < 2 || copies == copied_.end()) continue;
-    const Gap gap(copies->second->span, "each copy of '" + point.name +
-                                            "' may have its own variant, and only equal ones are checked");
-    for (Check& check : problem.checks) {
-      const Term read = passes(algebra_.ctx(), check);
-      if (mentions(algebra_.ctx(), read, {&point.variable, 1}) || mentions(algebra_.ctx(), read, changing_))
-        check.fault = algebra_.any({check.fault, algebra_.caveat(gap)});
-    }
+    if (copies != copied_.end())
+      algebra_.doubt(
+          Gap(copies->second->span,
+              "each copy of '" + point.name + "' may have its own variant, and only equal ones are checked"));
   }
 }
 

@@ -75,18 +75,20 @@ struct Move {
   int from, event, below, step, to;
 };
 
-/// The length of a shortest sequence after which `n` is `bad`.
-std::optional<std::size_t> shortest(const std::vector<Move>& moves, int bad) {
+/// The length of a shortest sequence after which `n` is `bad`, if each event takes the first enabled move.
+std::optional<std::size_t> shortest(const std::vector<Move>& moves, int bad, bool& meets_a_choice) {
   std::set<std::pair<int, int>> seen{{0, 0}};
   std::vector<std::pair<int, int>> level{{0, 0}};
   for (std::size_t length = 1; !level.empty(); ++length) {
     for (const auto& [state, n] : std::exchange(level, {})) {
       std::set<int> taken;
       for (const Move& move : moves) {
-        if (move.from != state || n >= move.below || !taken.insert(move.event).second) continue;
+        if (move.from != state || n >= move.below) continue;
+        const bool is_first = taken.insert(move.event).second;
+        meets_a_choice |= !is_first;
         const int next = (n + move.step) % 11;
-        if (next == bad) return length;
-        if (seen.emplace(move.to, next).second) level.emplace_back(move.to, next);
+        if (is_first && next == bad) return length;
+        if (is_first && seen.emplace(move.to, next).second) level.emplace_back(move.to, next);
       }
     }
   }
@@ -109,8 +111,10 @@ TEST(SysmlDifferential, SequencesAgreeWithBruteForce) {
     SCOPED_TRACE(text);
     // With no steps allowed to the search, the engines have to find the way.
     const Report report = check(text + "}", {{"max-steps", round % 2 == 0 ? "20" : "0"}});
-    const std::optional<std::size_t> length = shortest(moves, bad);
-    ASSERT_EQ(report.status, length ? Status::Violated : Status::Proven);
+    bool meets_a_choice = false;
+    const std::optional<std::size_t> length = shortest(moves, bad, meets_a_choice);
+    const Status unviolated = meets_a_choice ? Status::Clean : Status::Proven;
+    ASSERT_EQ(report.status, length ? Status::Violated : unviolated);
     EXPECT_EQ(length ? std::optional(events_of(report).size()) : std::nullopt, length);
   }
 }
