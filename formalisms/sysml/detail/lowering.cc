@@ -9,6 +9,7 @@
 #include "hone/formalisms/sysml/detail/collector.h"
 #include "hone/formalisms/sysml/detail/departures.h"
 #include "hone/formalisms/sysml/detail/machine.h"
+#include "hone/formalisms/sysml/detail/type_ranges.h"
 
 namespace hone::sysml::detail {
 namespace {
@@ -43,6 +44,7 @@ class Lowering {
     std::erase_if(problem_.checks,
                   [&](const Check& check) { return std::ranges::count(question_.left_out, check.name) > 0; });
     finish_machine(elaborator_);
+    fault_values_outside_their_types(elaborator_);
     elaborator_.doubt_shared_variants();
     note_broken_attributes();
     const bool has_machine = catalogue_.contents(*question_.scope).machine;

@@ -174,6 +174,18 @@ TEST(SysmlDoubts, WhatHasNoSureMeaningIsAGap) {
                  "leaves the dimension");
 }
 
+TEST(SysmlDoubts, AValueOutsideItsTypeIsNoCounterexample) {
+  const auto asserting = [](const std::string& claim) {
+    return check_open(
+        "part def P { attribute k : Natural; attribute left : Natural = 5 - k; assert constraint c { " +
+        claim + " } }");
+  };
+  EXPECT_THAT(asserting("left >= 0").errors, testing::Contains(testing::HasSubstr("outside its type")));
+  EXPECT_EQ(asserting("left >= 0").status, Status::Clean);
+  EXPECT_EQ(asserting("left >= 1").status, Status::Violated);
+  EXPECT_EQ(asserting("left <= 5").status, Status::Proven);
+}
+
 #undef EXPECT_VERDICT
 
 }  // namespace
