@@ -114,6 +114,8 @@ Datum Elaborator::number_input(Place place, Input input, const ScalarType& type,
   Datum free = Datum::number(add_input(
       place, std::move(input), type.kind == Type::Real ? Sort::real() : Sort::integer(), scale.factor));
   free.dimension = scale.dimension;
+  free.has_open_dimension =
+      !usual && shape_of(place.declared().elements).scalar_name == "ScalarQuantityValue";
   free.has_unit = usual && usual->has_unit;
   free.nature = usual ? usual->nature : type.nature;
   if (usual || !type.dimension) free.unit_factor = usual ? usual->unit_factor : 1;
@@ -132,6 +134,8 @@ Datum Elaborator::make_input(Place place, Input input, const std::optional<Datum
   const Feature& feature = place.declared();
   const Shape* shape = &shape_of(feature.elements);
   if (place.owner->is_within_scope) input.path = path_of(place);
+  input.comes_in = comes_from_outside(place);
+  input.place = detail::place(feature.first().span);
   // The value that the model gives it says what kind it is, where no type does.
   const Instance* object = usual && !usual->options.empty() ? usual->options[0].instance : nullptr;
   ScalarType type{usual && usual->kind == Datum::Kind::Boolean ? Type::Boolean : Type::Real};
