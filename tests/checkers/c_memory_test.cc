@@ -166,17 +166,19 @@ TEST_F(CMemory, AnOpenOrderOfEvaluationThatMattersIsUnknown) {
 }
 
 TEST_F(CMemory, WhatDependsOnAnOpenOrderIsUnknown) {
-  for (const char* code : {"int i = 0, *p = &i; *p = i++;", "int k = 1; int a[k++][k++]; a[0][0] = 0;",
-                           "int x[2] = {x[1], 1}; assert(x[0] == 0);"})
+  for (const char* code :
+       {"int i = 0, *p = &i; *p = i++;", "int k = 1; int a[k++][k++]; a[0][0] = 0;",
+        "int x[2] = {x[1], 1}; assert(x[0] == 0);", "int k = 1, a[k][k], i = 0; __typeof__(a[i++]) b;"})
     EXPECT_THAT(answer(code).verdict, testing::HasSubstr("unsupported")) << code;
   EXPECT_EQ(answer("int i = 0, j, *p = &j, *q = &i; *p = i++; assert(j + 1 == *q);").verdict, "safe");
+  EXPECT_EQ(answer("int k = 2; int (*(*f)(void))[k++]; assert(k == 3);").verdict, "safe");
   EXPECT_EQ(answer("struct node x = {.next = &x}; assert(x.next->next == &x);").verdict, "safe");
 }
 
 TEST_F(CMemory, WhatRepeatsItselfGivesNoFalseAlarm) {
   const std::string declared = "void srand(unsigned); int rand(void); int same(int) __attribute__((const));";
-  for (const char* code :
-       {"srand(7); n = rand(); srand(7); assert(n == rand());", "assert(same(1) == same(1));"})
+  for (const char* code : {"srand(7); n = rand(); srand(7); assert(n == rand());",
+                           "n = rand(); srand(1); assert(n == rand());", "assert(same(1) == same(1));"})
     EXPECT_THAT(answer(code, {}, declared).verdict, testing::Not(testing::AnyOf("safe", "unsafe"))) << code;
   EXPECT_EQ(answer("srand(7); assert(rand() != 3);", {}, declared).verdict, "unsafe");
 }
@@ -184,10 +186,15 @@ TEST_F(CMemory, WhatRepeatsItselfGivesNoFalseAlarm) {
 TEST_F(CMemory, ArgumentsOfTheWrongKindAndShortInnerArraysFail) {
   for (const char* code :
        {"int word = 0; printf(\"%s\", &word);", "FILE* f = tmpfile(); free(f);",
+        "struct { struct { int a[1]; } in[2]; } s = {0}; int i = 1; s.in[0].a[i] = 1;",
         "struct { struct { int a[1]; } in; int after; } s = {0}, *p = &s; int i = 1; p->in.a[i] = 1;"}) {
     const std::string start = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { ";
     EXPECT_EQ(test::answer_for(start + code + " }").verdict, "unsafe") << code;
   }
+  EXPECT_EQ(
+      test::answer_for("#include <stdio.h>\nint main(void) { int word = 0; printf(\"%s\", (char*)&word); }")
+          .verdict,
+      "safe");
 }
 
 TEST_F(CMemory, AProofIsVacuousIfNoRunTestsAnAssertion) {

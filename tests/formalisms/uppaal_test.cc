@@ -117,6 +117,16 @@ std::string refused_network(const std::string& text, const std::string& query = 
   return refusal(text.starts_with('<') ? "m.xml" : "m.xta", text, {.property = query});
 }
 
+TEST(Uppaal, AnAttributeIsHarmlessOrRefused) {
+  const auto with = [](const std::string& attribute) {
+    return "<nta><template><name>P</name><location id='a'/><init ref='a'/><transition " + attribute +
+           "><source ref='a'/><target ref='a'/></transition></template><system>system P;</system></nta>";
+  };
+  EXPECT_EQ(refused_network(with("action='' color='#f00'")), "accepted");
+  for (const char* attribute : {"action='go'", "deadline='3'"})
+    EXPECT_THAT(refused_network(with(attribute)), HasSubstr("unsupported")) << attribute;
+}
+
 TEST(Uppaal, XmlErrorsHaveTheirRealPlace) {
   EXPECT_EQ(refused_network(xml("<label kind='guard'>n &lt; 1 &amp;&amp; m</label>")),
             "m.xml:2:41: error: unknown name 'm'");

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+import unittest.mock
 
 from support import HONE, MODELS, ROOT, SCRIPT, InScratch
 
@@ -91,6 +92,8 @@ class Outputs(WithFiles):
         self.expect_refusal("suite", "empty.c", "--results", "empty.h")
         self.expect_refusal("suite", "compile_commands.json", "--html", "inc/deep.h")
         self.expect_refusal("suite", "--report", "hone-results.jsonl", "--csv", "inc/deep.h")
+        self.hone("suite", "m.xsts", "--results", "other.jsonl")
+        self.expect_refusal("suite", "--report", "other.jsonl", "--csv", "m.xsts")
 
     def test_an_interrupted_suite_replaces_only_its_own_views(self):
         self.write("slow.sh", "touch started; sleep 60")
@@ -146,6 +149,13 @@ class Resuming(WithFiles):
         self.assertEqual(self.resume("compile_commands.json"), ("safe", 2))
         self.write("f.h", "int f(void);\n#define WANTED 2\n")
         self.assertEqual(self.resume("compile_commands.json"), ("unsafe", 3))
+
+    def test_the_include_path_of_the_environment_counts(self):
+        self.write("deep.h", "#define WANTED 2\n")
+        self.write("w.c", "#include <assert.h>\n#include <deep.h>\nint main(void) { assert(WANTED == 1); }\n")
+        for path, expected in (("inc", ("safe", 1)), (".", ("unsafe", 2))):
+            with unittest.mock.patch.dict(os.environ, CPATH=path):
+                self.assertEqual(self.resume("w.c"), expected)
 
     def test_a_copy_of_a_suite_has_its_own_headers(self):
         self.assertEqual(self.resume("compile_commands.json"), ("safe", 1))

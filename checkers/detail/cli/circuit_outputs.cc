@@ -105,6 +105,8 @@ void CircuitOutputs::add(const Messenger& messenger, const Form& form, const Evi
 void CircuitOutputs::send_proofs(const Messenger& messenger, std::size_t queries) {
   if (proofs_.empty()) return;
   send_if_possible(messenger, settings_.witness_file, [&] { return witness_circuit(queries); });
+  if (model().circuit.is_btor2 && queries > 1 && !proofs_[0].justice)
+    messenger.log("note: a witness circuit for BTOR2 covers the bad signals, and no justice property");
 }
 
 std::string CircuitOutputs::witness_circuit(std::size_t queries) {

@@ -58,10 +58,10 @@ DIVISION(div, int)
 DIVISION(ldiv, long)
 DIVISION(lldiv, long long)
 
-/* `rand` gives anything, though the same seed repeats its numbers. */
+/* `rand` gives anything, though the same seed repeats its numbers, and the first seed is 1. */
 void srand(unsigned seed) {
   static _Bool is_seeded;
-  if (is_seeded) __hone_approximate("what rand gives after a second srand");
+  if (is_seeded || seed == 1) __hone_approximate("what rand gives after a seed that it may have had before");
   is_seeded = 1;
 }
 

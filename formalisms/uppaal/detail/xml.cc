@@ -122,6 +122,9 @@ class XmlParser {
   }
 
   Template::Edge edge(Node element, Names& written) {
+    // Some editors write an empty one on each edge.
+    if (!file_.attribute(element, "action").value_or("").empty())
+      unsupported(file_.tag(element), "an edge with an action");
     Template::Edge result{file_.tag(element), referent(element, "source"), referent(element, "target")};
     labels(element, written, [&](std::string_view kind, TextParser& in) {
       if (kind == "select") {

@@ -70,6 +70,10 @@ std::string Campaign::setup_of(const Contender& contender) {
   if (contender.is_hone())
     parts.push_back(contender.words[0] == own_program() ? version_text()
                                                         : run_program({contender.words[0], "--version"}).out);
+  // These tell Clang where headers are.
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH"}) {
+    if (const char* value = std::getenv(name)) parts.push_back(absl::StrCat(name, "=", value));
+  }
   return digest_of(parts);
 }
 

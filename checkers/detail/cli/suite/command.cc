@@ -58,15 +58,16 @@ PlannedOutputs views_of(const Settings& settings) {
 }
 
 void write_views(std::span<const Record> records, const Summary& summary, const Settings& settings,
-                 bool has_open_runs = false) {
+                 bool knows_all_inputs) {
   const PlannedOutputs views = views_of(settings);
   for (const Record& record : records) {
-    views.protect(record.output);
+    for (const std::string& path : {record.output, record.task, record.property}) views.protect(path);
     for (const std::string& input : record.inputs) views.protect(input);
   }
   const auto write = [&](const std::string& path, const std::string& content, const char* option) {
-    // A run that was cut short has not said what it read.
-    if (constexpr std::size_t telling = 15; has_open_runs)
+    // A run that was cut short has not said what it read, and stored results do not say where their tasks
+    // are.
+    if (constexpr std::size_t telling = 15; !knows_all_inputs)
       refuse_to_replace_a_source(path, content.substr(0, telling), option);
     views.write(path, content);
   };
@@ -89,10 +90,10 @@ PlannedOutputs all_outputs(std::span<const Contender> contenders, const Settings
   return outputs;
 }
 
-ExitStatus report(std::span<const Record> records, const Settings& settings, bool has_open_runs = false) {
+ExitStatus report(std::span<const Record> records, const Settings& settings, bool knows_all_inputs) {
   const Summary summary = summarise(records);
   print(settings.json ? dump(to_json(summary)) + "\n" : to_text(summary));
-  write_views(records, summary, settings, has_open_runs);
+  write_views(records, summary, settings, knows_all_inputs);
   return summary.alarms.empty() ? Holds : Violated;
 }
 
@@ -103,7 +104,7 @@ ExitStatus compare_files(std::span<const std::string> paths, const Settings& set
   print(comparison.output);
   if (!settings.page_file.empty() || !settings.suite.csv_file.empty()) {
     const std::vector<Record> records = joined(paths, settings);
-    write_views(records, summarise(records), settings);
+    write_views(records, summarise(records), settings, false);
   }
   return comparison.is_worse ? Violated : Holds;
 }
@@ -125,7 +126,7 @@ ExitStatus run(std::span<const std::string> sources, std::span<const std::string
                                    : "hone: the results are in " + path);
   std::vector<Record> records = campaign.take_records();
   anchor_outputs(records, path);
-  const ExitStatus status = report(records, settings, open > 0);
+  const ExitStatus status = report(records, settings, open == 0);
   return status == Holds && open > 0 ? Undecided : status;
 }
 
@@ -153,7 +154,7 @@ ExitStatus run_suite(const Options& options, std::span<const std::string> files,
   const Settings& settings = options.settings();
   suite::check_usage(options, files);
   if (settings.suite.compares) return suite::compare_files(files, settings);
-  if (settings.suite.only_reports) return suite::report(suite::joined(files, settings), settings);
+  if (settings.suite.only_reports) return suite::report(suite::joined(files, settings), settings, false);
   return suite::run(files, common, settings);
 } catch (const std::filesystem::filesystem_error& error) {
   throw InputError(error.path1().string(), error.code().message());

@@ -52,6 +52,7 @@ class Body : public Graph {
     Value value;
     QualType type;
     const Expr* source;
+    QualType passed_as = {};  ///< After those conversions.
   };
   struct Call {
     const clang::CallExpr* source;

@@ -85,8 +85,9 @@ Body::Call Body::arguments(const clang::CallExpr& node, bool used, bool only_eff
         return is_struct ? pin_whole(each, source_of(i)->getType()) : must_last ? pin(each) : each;
       });
   for (std::size_t i = 0; i < node.getNumArgs(); ++i) {
-    call.arguments[node.getNumArgs() - 1 - i] = {values[i], source_of(i)->getType(), source_of(i)};
-    const QualType given = node.getArg(node.getNumArgs() - 1 - i)->getType()->getPointeeType();
+    const std::size_t place = node.getNumArgs() - 1 - i;
+    call.arguments[place] = {values[i], source_of(i)->getType(), source_of(i), node.getArg(place)->getType()};
+    const QualType given = call.arguments[place].passed_as->getPointeeType();
     const QualType own = source_of(i)->getType()->getPointeeType();
     if (!own.isNull() && own.isConstQualified() && !given.isConstQualified()) function.drops_const = true;
   }

@@ -145,7 +145,8 @@ class Body::Printing : public Directives {
 
   void require_characters(unsigned index) {
     const Argument* given = argument(index);
-    const QualType target = given != nullptr ? given->type->getPointeeType() : QualType();
+    const QualType target =
+        given != nullptr && !given->passed_as.isNull() ? given->passed_as->getPointeeType() : QualType();
     if (target.isNull() || target->isVoidType() || body_.file_->getBaseElementType(target)->isCharType())
       return;
     body_.defined_if(integer(0, kBool), ir::Fault::Library,

@@ -85,7 +85,7 @@ Value Body::call_external(const FunctionDecl& callee, const Call& call) {
   if (callee.hasAttr<clang::PureAttr>() || callee.hasAttr<clang::ConstAttr>())
     instruction.reach = Reach::Nothing;
   for (unsigned i = 0; i < call.arguments.size(); ++i) {
-    const auto& [value, type, source] = call.arguments[i];
+    const auto& [value, type, source, passed_as] = call.arguments[i];
     const auto is_function_pointer = [](QualType inner) { return inner->isFunctionPointerType(); };
     if (is_competition() && !is_zero(value) && Layout::contains(type, is_function_pointer))
       return unsupported("a function pointer given to " + name + ", which has no body");

@@ -19,6 +19,10 @@ bool is_open_ended(const Expr& array, std::uint64_t length) {
     const clang::RecordDecl* record = field->getParent();
     if (record->isUnion()) return true;
     if (field->getFieldIndex() + 1 < std::distance(record->field_begin(), record->field_end())) return false;
+    // The next element of an array follows at once.
+    const auto* element = dyn_cast<clang::ArraySubscriptExpr>(access->getBase()->IgnoreParens());
+    if (element != nullptr && element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
+      return false;
   }
   return true;
 }
@@ -398,6 +402,13 @@ void Body::evaluate_lengths(QualType type) {
   bool has_effects = false;
   unsigned count = 0;
   while (type->isVariablyModifiedType()) {
+    if (const auto* of = type->getAs<clang::TypeOfExprType>();
+        of != nullptr && of->getUnderlyingExpr()->HasSideEffects(*file_))
+      unsupported("a side effect in typeof", *of->getUnderlyingExpr());
+    if (const auto* callee = type->getAs<clang::FunctionType>()) {
+      type = callee->getReturnType();
+      continue;
+    }
     const clang::ArrayType* array = type->getAsArrayTypeUnsafe();
     const auto* variable = llvm::dyn_cast_or_null<clang::VariableArrayType>(array);
     if (const Expr* length = variable ? variable->getSizeExpr() : nullptr;
