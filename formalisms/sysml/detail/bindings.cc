@@ -39,25 +39,15 @@ bool leads_to(const Path& path, const Instance* holder, Place place) {
   return false;
 }
 
-/// `:>> engine.mass = 5;` in an instance around the feature. The outermost and most special one wins.
-std::optional<Datum> Elaborator::redefined_from_outside(Place place) {
-  const Element* winner = nullptr;
-  Instance* in = nullptr;
-  for (Instance* holder = place.owner->parent; holder != nullptr; holder = holder->parent) {
-    for (const Element* deep : holder->shape->deep_values) {
-      if (leads_to(deep->redefines[0], holder, place)) std::tie(winner, in) = std::pair(deep, holder);
-    }
-  }
-  return winner == nullptr ? std::nullopt : std::optional(evaluate(*winner->value, {in, winner->owner}));
-}
+bool is_linked(Place place) { return !partners_of(place).empty(); }
 
 std::optional<Datum> Elaborator::bound_value(Place place) {
-  const bool has_default = shape_of(place.declared().elements).with(&Element::value) != nullptr;
+  const bool has_default = valuation(place).has_value();
   const auto has_nothing_to_give = [&](Place other) {
     return !other.slot().is_given && shape_of(other.declared().elements).with(&Element::value) == nullptr &&
            other.declared().first().direction == Element::Direction::None && !other.owner->is_arbitrary &&
            other.declared().first().keyword <= Element::Keyword::Attribute &&
-           partners_of(other).size() == 1 && !redefined_from_outside(other);
+           partners_of(other).size() == 1 && !chained_value(other) && tied_attributes(other).size() == 1;
   };
   std::vector<Datum> values;
   for (const Partner& partner : partners_of(place)) {
@@ -103,6 +93,7 @@ Place Elaborator::storage_of(Place place) {
     if (others.size() != 1) throw Gap(named->first->span, "this is not one attribute");
     return storage_of(others[0]);
   }
+  if (const std::optional<Place> source = tied_source(place)) return storage_of(*source);
   const Element* valued = shape_of(place.declared().elements).with(&Element::value);
   const auto passes_back = [](const Element* at) { return at->direction >= Element::Direction::Out; };
   if (valued != nullptr) {

@@ -105,6 +105,7 @@ Datum Elaborator::result(Instance& instance, const Span& at) {
                                                                                       : body_of(instance, at);
   if (!shape.unresolved.empty())
     own.fault = algebra_.any({own.fault, algebra_.caveat(unresolved(*shape.unresolved[0]))});
+  own.fault = algebra_.any({own.fault, override_caveat(instance)});
   if (!has_asserts) return own;
   if (is_constraint) {
     own = algebra_.expect(DatumKind::Boolean, own, at);

@@ -186,7 +186,7 @@ std::optional<Datum> Elaborator::library_feature(Instance& owner, std::string_vi
   Datum all = algebra_.sequence(members);
   drop_repeats(all.items);
   all.uncounted = nullptr;  // What such a part subsets is among them, and counts it.
-  if (owner.is_arbitrary || !owner.shape->unresolved.empty()) {
+  if (owner.is_arbitrary || !owner.shape->unresolved.empty() || may_have_more_parts(owner)) {
     const Gap more(at, "'" + text_of(at) + "' may have more members than its type declares");
     all.fault = algebra_.any({all.fault, algebra_.caveat(more)});
   }

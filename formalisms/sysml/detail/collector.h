@@ -49,6 +49,7 @@ class Collector {
   void walk(Instance& instance, Term applies);
   void visit(Place place, Term applies);
   void claim(Instance& requirement, Instance& holder, Term applies);
+  std::optional<Datum> result_as_subject(const Instance& objective, Instance& holder);
   void require(Instance& requirement, Setting setting);
   void assume(Instance& requirement, Setting& setting);
   void require_all(Instance& requirement, const Setting& setting);

@@ -28,6 +28,12 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// The element whose expression gives a feature its value, and where that stands.
+struct Valuation {
+  const Element* valued = nullptr;
+  Frame frame;
+};
+
 /// Usages whose values depend on something that is not modelled, and what that is.
 using Unknowns = std::map<const Element*, Gap>;
 
@@ -36,10 +42,10 @@ bool leads_to(const Path& path, const Instance* holder, Place place);
 
 /// Instantiates a model and evaluates it symbolically, on demand: inputs stay variables.
 ///
-/// `structure.cc` makes instances, `collections.cc` counts them, `features.cc` and `bindings.cc` give
-/// features their values, `inputs.cc` makes them free, `references.cc` and `portions.cc` handle what stands
-/// for something else, `expressions.cc` and `operators.cc` evaluate, and `calls.cc`, `functions.cc` and
-/// `units.cc` do the rest.
+/// `structure.cc` makes instances, `collections.cc` counts them, `features.cc`, `bindings.cc`, `chains.cc`
+/// and `tied_attributes.cc` give features their values, `inputs.cc` makes them free, `references.cc`,
+/// `subtypes.cc` and `portions.cc` handle what stands for something else, `expressions.cc` and `operators.cc`
+/// evaluate, and `calls.cc`, `functions.cc` and `units.cc` do the rest.
 class Elaborator {
  public:
   /// What an expression has read and called itself, to show with a violation.
@@ -79,6 +85,11 @@ class Elaborator {
   std::vector<Instance*> portions_of(Instance& whole);
 
   Datum value(Place place);
+  std::optional<Valuation> valuation(Place place);
+  /// The attribute whose value it has, since one subsets the other.
+  std::optional<Place> tied_source(Place place);
+  /// Whether the value is structured, and something within it follows the variables of the machine.
+  bool has_changing_fields(const Datum& datum);
   static void pin(Place place, Datum value);
   /// After a pin: whatever was derived is derived again.
   void forget_values();
@@ -139,7 +150,9 @@ class Elaborator {
   std::optional<Place> sole_superset(Place place);
   std::optional<Place> sole_subset(Place place);
   void note_copies(Place place);
-  Datum own_value(Place place, const Element& valued);
+  Datum own_value(Place place, const Valuation& given);
+  bool changes(const Datum& datum);
+  bool has_changing_fields(Instance& structured);
   std::optional<Datum> library_feature(Instance& owner, std::string_view name, const Span& at);
   const Element* fixed_variant(Place place);
   Datum derive(Place place);
@@ -147,7 +160,9 @@ class Elaborator {
   std::optional<Gap> doubt_about(Place place);
   Datum settled(Place place, const Datum& objects);
   std::optional<Datum> bound_value(Place place);
-  std::optional<Datum> redefined_from_outside(Place place);
+  std::optional<Valuation> chained_value(Place place);
+  bool is_one_plain_value(Place place);
+  std::vector<Place> tied_attributes(Place place);
   Datum equal_structures(Instance& a, Instance& b, const Span& at);
 
   bool is_reference(Place place);
@@ -156,6 +171,12 @@ class Elaborator {
   bool is_portion_of_owner(Place place);
   Instance* whole_of(Place place);
   std::optional<Datum> value_in_whole(Place place);
+
+  const Shape* shape_within(const Shape& owner, Place place);
+  const std::vector<const Shape*>& other_shapes(const Instance& instance);
+  bool may_be_overridden(Place place, bool yields_to_links);
+  Term override_caveat(const Instance& callee);
+  bool may_have_more_parts(const Instance& owner);
 
   bool is_free(Place place) const { return frees_valueless_ || place.owner->is_payload; }
   Datum valueless(Place place);
@@ -199,6 +220,8 @@ class Elaborator {
   std::map<std::string, Term> payload_reads_;
   std::map<Elements, Shape> shapes_;
   std::deque<Instance> instances_;
+  std::map<const Instance*, std::vector<const Shape*>> other_shapes_;
+  std::set<const Shape*> open_structures_;  ///< Their fields are being looked into.
   std::map<const Element*, Instance*> statics_;
   std::map<std::string, Instance*> strings_;
   std::map<std::string, Term> selectors_;
@@ -234,6 +257,12 @@ inline constexpr std::int64_t kMostItems = 10'000;
 
 /// From the scope, through the owner.
 std::vector<Access> path_of(Place place);
+
+/// Whether it is an end of a binding, or the target of a flow.
+bool is_linked(Place place);
+
+/// Each individual of an abstract definition is of some more special one.
+bool is_of_an_abstract_type(const Instance& instance);
 
 /// Whether it names nothing but units.
 bool is_literal(const Expression& expression);

@@ -29,12 +29,20 @@ bool comes_in_through_a_port(Place place) {
   return port.has(Keyword::Port) && std::ranges::any_of(place.declared().elements, comes_in);
 }
 
-/// Each individual of an abstract definition is of some more special one.
-bool is_of_an_abstract_type(const Instance& instance) {
-  const Elements& lineage = instance.shape->lineage;
-  const auto type = std::ranges::find(lineage, Element::Kind::Definition, &Element::kind);
-  return instance.parent != nullptr && type != lineage.end() && (*type)->is_abstract &&
-         !(*type)->is_variation;
+/// Whether a usage of a part binds the value, so that it holds whichever subtype the part has.
+bool is_bound_by_a_usage(Place place, const Valuation& given) {
+  if (given.valued->binds == Element::Binds::ByDefault) return false;
+  const Instance* outermost = nullptr;
+  for (const Instance* at = place.owner; at != nullptr; at = at->parent) {
+    if (at->is_arbitrary || is_of_an_abstract_type(*at)) outermost = at;
+  }
+  if (outermost == nullptr) return false;
+  for (const Instance* above = outermost->parent; above != nullptr; above = above->parent) {
+    if (above == given.frame.instance) return true;
+  }
+  const Element* body = given.valued->owner;
+  while (body->kind == Element::Kind::Usage && body != outermost->shape->lineage[0]) body = body->owner;
+  return body->kind == Element::Kind::Usage;
 }
 
 void add_terms_of(const Datum& datum, std::vector<Term>& terms) {
@@ -124,12 +132,14 @@ Datum Elaborator::settled(Place place, const Datum& objects) {
 
 /// The value that the feature takes from another, in place of a default or of none.
 std::optional<Datum> Elaborator::given_from_elsewhere(Place place) {
-  const Element* valued = shape_of(place.declared().elements).with(&Element::value);
-  if (auto given = redefined_from_outside(place)) return given;
-  if (const auto named = referent(place)) return follow(*named->first, named->second);
-  if (valued == nullptr || valued->binds == Element::Binds::ByDefault) {
+  if (const std::optional<Place> source = tied_source(place)) return value(*source);
+  const std::optional<Valuation> given = valuation(place);
+  const bool is_chained = given && given->frame.instance != place.owner;
+  if (const auto named = referent(place); named && !is_chained) return follow(*named->first, named->second);
+  if (!given || given->valued->binds == Element::Binds::ByDefault) {
     if (auto bound = bound_value(place)) return bound;
   }
+  if (is_chained) return own_value(place, *given);
   if (const std::optional<Place> same = sole_superset(place)) return value(*same);
   return value_in_whole(place);
 }
@@ -166,25 +176,57 @@ std::optional<Gap> Elaborator::doubt_about(Place place) {
              "nothing says which values " + name + " takes from the feature that it subsets");
 }
 
-/// What the feature's own expression gives it.
-Datum Elaborator::own_value(Place place, const Element& valued) {
-  Datum own = conformed(place, evaluate(*valued.value, {place.owner, valued.owner, place.feature}),
-                        valued.value->span);
-  const std::string_view name = place.declared().name;
-  if (valued.binds == Element::Binds::Initially && !place.owner->is_call &&
-      !place.owner->shape->is_evaluated_in_place()) {
-    std::vector<Term> terms;
-    add_terms_of(own, terms);
-    if (std::ranges::any_of(terms, [&](Term term) { return mentions(algebra_.ctx(), term, changing_); }))
-      throw Gap(valued.span, "the first value of '" + std::string(name) + "' comes from one that changes");
+bool Elaborator::changes(const Datum& datum) {
+  std::vector<Term> terms;
+  add_terms_of(datum, terms);
+  return std::ranges::any_of(terms, [&](Term term) { return mentions(algebra_.ctx(), term, changing_); }) ||
+         has_changing_fields(datum);
+}
+
+bool Elaborator::has_changing_fields(Instance& structured) {
+  if (!open_structures_.insert(structured.shape).second) return false;  // Its type contains itself.
+  const absl::Cleanup close = [&] { open_structures_.erase(structured.shape); };
+  for (std::size_t i = 0; i < structured.shape->features.size(); ++i) {
+    const Feature& field = structured.shape->features[i];
+    if (shape_of(field.elements).is_evaluated_in_place() || is_link(field.first()) || is_self(field.first()))
+      continue;
+    try {
+      if (changes(value({&structured, i}))) return true;
+    } catch (const Gap&) {
+      continue;  // It comes again if the field is read.
+    }
   }
+  return false;
+}
+
+bool Elaborator::has_changing_fields(const Datum& datum) {
+  const auto has_some = [&](const Datum::Option& option) {
+    return option.instance->is_structured_value() && has_changing_fields(*option.instance);
+  };
+  return !changing_.empty() &&
+         (std::ranges::any_of(datum.options, has_some) ||
+          std::ranges::any_of(datum.items, [&](const Datum& item) { return has_changing_fields(item); }));
+}
+
+/// What the feature's own expression gives it.
+Datum Elaborator::own_value(Place place, const Valuation& given) {
+  const Element& valued = *given.valued;
+  Datum own = conformed(place, evaluate(*valued.value, given.frame), valued.value->span);
+  const std::string name(place.declared().name);
+  if (valued.binds == Element::Binds::Initially && !place.owner->is_call &&
+      !place.owner->shape->is_evaluated_in_place() && changes(own))
+    throw Gap(valued.span, "the first value of '" + name + "' comes from one that changes");
   if (place.owner->is_arbitrary || comes_in_through_a_port(place))
     return overridable(place, valued, std::move(own));
-  if (valued.owner->kind == Element::Kind::Definition && is_of_an_abstract_type(*place.owner) &&
-      names_.is_overridden(valued)) {
-    const Gap open(valued.span, "'" + path_text(place.owner->path) +
-                                    "' has an abstract type, whose subtypes may override '" +
-                                    std::string(name) + "'");
+  if (place.owner->is_call) return own;
+  const bool is_redefined = valued.owner->kind == Element::Kind::Definition &&
+                            is_of_an_abstract_type(*place.owner) && names_.is_overridden(valued);
+  if (is_redefined || (may_be_overridden(place, valued.binds == Element::Binds::ByDefault) &&
+                       !is_bound_by_a_usage(place, given))) {
+    const std::string why = is_of_an_abstract_type(*place.owner)
+                                ? "' has an abstract type, whose subtypes may override '"
+                                : "' lies in a part whose subtypes may override '";
+    const Gap open(valued.span, "'" + path_text(place.owner->path) + why + name + "'");
     own.fault = algebra_.any({own.fault, algebra_.caveat(open)});
   }
   return own;
@@ -207,7 +249,8 @@ Datum Elaborator::derive(Place place) {
       throw Gap(at, "nothing says what '" + std::string(feature.name) + "' returns");
   }
   const Element* uncounted = valued == nullptr && has_open_count(place) ? &feature.first() : nullptr;
-  if (valued != nullptr && !is_composed(place)) return own_value(place, *valued);
+  if (valued != nullptr && !is_composed(place))
+    return own_value(place, {valued, {place.owner, valued->owner, place.feature}});
   if (const std::optional<Place> same = sole_subset(place)) return value(*same);
   const bool is_bare = std::ranges::all_of(shape.lineage, [](const Element* at) {
     return at->kind == Element::Kind::Usage &&

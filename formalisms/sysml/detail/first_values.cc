@@ -19,17 +19,18 @@ const Instance* performance_around(const Instance* instance) {
 
 /// `:=` takes the value that its expression has when the owner begins, and keeps it.
 void Store::capture(Place place) {
-  const Element* valued = elaborator_.shape_of(place.declared().elements).with(&Element::value);
-  if (valued == nullptr || valued->binds != Element::Binds::Initially || is_literal(*valued->value) ||
-      place.slot().is_given)
-    return;
   try {
+    const std::optional<Valuation> given = elaborator_.valuation(place);
+    if (!given || given->valued->binds != Element::Binds::Initially || is_literal(*given->valued->value) ||
+        place.slot().is_given || elaborator_.tied_source(place))
+      return;
     const Datum first = elaborator_.value(place);
     const bool is_plain = std::ranges::all_of(first.options, [](const Datum::Option& option) {
       return option.instance->is_text() || option.instance->identity != nullptr;
     });
     if (!restarted_.contains(performance_around(place.owner))) {
       place.slot().is_pinned = true;
+      captured_.push_back(place);
     } else if (first.kind != Datum::Kind::Sequence && is_plain) {
       learn(place, first);
     }
@@ -45,6 +46,16 @@ void Store::capture_first_values() {
     if (instance.is_text() || instance.is_call) continue;
     for (std::size_t feature = 0; feature < instance.shape->features.size(); ++feature)
       capture({&instance, feature});
+  }
+}
+
+/// A structured value is captured as its instance, which would go on changing. To read it is then a gap.
+void Store::release_changing_structures() {
+  for (const Place place : captured_) {
+    const std::optional<Datum> first = place.slot().value;
+    if (!first || place.slot().is_given || !elaborator_.has_changing_fields(*first)) continue;
+    place.slot().is_pinned = false;
+    elaborator_.forget_values();
   }
 }
 
@@ -70,24 +81,27 @@ void Store::restart(Instance& behaviour) {
   if (behaviour.parent == nullptr) return;
   restarted_.insert(&behaviour);
   if (is_learning_) return;
-  std::vector<std::pair<const Attribute*, const Element*>> computed;
+  std::vector<std::pair<const Attribute*, Valuation>> computed;
   for (const Attribute& attribute : attributes_) {
     if (performance_around(attribute.place.owner) != &behaviour) continue;
-    const Element* valued = elaborator_.shape_of(attribute.place.declared().elements).with(&Element::value);
-    if (valued == nullptr || attribute.is_given || is_literal(*valued->value)) {
-      write_first_value(attribute, attribute.initial);
-    } else {
-      computed.emplace_back(&attribute, valued);
+    try {
+      const std::optional<Valuation> given = elaborator_.valuation(attribute.place);
+      if (!given || attribute.is_given || is_literal(*given->valued->value)) {
+        write_first_value(attribute, attribute.initial);
+      } else {
+        computed.emplace_back(&attribute, *given);
+      }
+    } catch (const Gap& gap) {
+      fail(gap);
     }
   }
   // They may read each other in any order, so only the last round has all the values, and true faults.
   const Term fault = get(fault_);
   for (std::size_t round = 0; round < computed.size(); ++round) {
     set(fault_, fault);
-    for (const auto& [attribute, valued] : computed) {
-      const Frame frame{attribute->place.owner, valued->owner, attribute->place.feature};
+    for (const auto& [attribute, given] : computed) {
       try {
-        write(*attribute, elaborator_.evaluate(*valued->value, frame), valued->span);
+        write(*attribute, elaborator_.evaluate(*given.valued->value, given.frame), given.valued->span);
       } catch (const Gap& gap) {
         fail(gap);
       }

@@ -299,6 +299,22 @@ void Names::note_overrides(const Element& scope) {
   }
 }
 
+void Names::add_specialisations(const Element& scope, const Element& type, Elements& found) {
+  for (const Element* member : scope.members) {
+    add_specialisations(*member, type, found);
+    const bool may_differ = member->kind == ElementKind::Definition ||
+                            (member->kind == ElementKind::Usage && !member->members.empty());
+    if (may_differ && member != &type && conforms(*member, type)) found.push_back(member);
+  }
+}
+
+const Elements& Names::specialisations(const Element& type) {
+  if (const auto known = specialisations_.find(&type); known != specialisations_.end()) return known->second;
+  Elements found;
+  for (const Element* root : roots_) add_specialisations(*root, type, found);
+  return specialisations_[&type] = std::move(found);
+}
+
 bool Names::is_overridden(const Element& usage) {
   if (!overridden_) {
     overridden_.emplace();

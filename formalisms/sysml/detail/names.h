@@ -46,6 +46,8 @@ class Names {
   bool conforms(const Element& element, const Element& general);
   /// Whether some redefinition of the usage, anywhere in the model, has a value of its own.
   bool is_overridden(const Element& usage);
+  /// The definitions that specialise it, and the usages with a body that do.
+  const Elements& specialisations(const Element& type);
 
  private:
   struct Index {
@@ -77,11 +79,13 @@ class Names {
   void add_positional_redefinition(const Element& element, Heritage& heritage);
   bool is_portion_of_owner(const Element& element, const Heritage& heritage);
   void note_overrides(const Element& scope);
+  void add_specialisations(const Element& scope, const Element& type, Elements& found);
 
   Elements roots_;
   absl::node_hash_map<const Element*, Index> indices_;
   absl::node_hash_map<const Element*, Heritage> heritages_;
   absl::node_hash_map<const Element*, Elements> lineages_;
+  absl::node_hash_map<const Element*, Elements> specialisations_;
   absl::flat_hash_map<const Element*, const Element*> import_targets_;
   std::optional<absl::flat_hash_set<const Element*>> overridden_;
   Elements open_imports_;

@@ -42,7 +42,9 @@ bool is_classified(Names& names, const Instance& one, const Element& type, const
   const bool is_exact = test.text == "hastype";
   const bool fits = is_exact ? direct != lineage.end() && *direct == &type : one.shape->has(&type);
   const bool may_be_more_special = !fits && direct != lineage.end() && names.conforms(type, **direct);
-  if (one.identity == nullptr && (may_be_more_special || (one.is_arbitrary && (is_exact || !fits))))
+  const bool is_never_exact = is_exact && fits && type.is_abstract;
+  if (one.identity == nullptr &&
+      (may_be_more_special || is_never_exact || (one.is_arbitrary && (is_exact || !fits))))
     throw Gap(test.span,
               "the model leaves open whether '" + path_text(one.path) + "' is a " + as_name(name_of(type)));
   return fits;

@@ -206,6 +206,8 @@ void Collector::claim(Instance& requirement, Instance& holder, Term applies) {
     if (!subject && setting.subject->options.size() == 1)
       requirement.fallback = setting.subject->options[0].instance;
     if (subject) Elaborator::pin({&requirement, *subject}, *setting.subject);
+  } else if (auto result = result_as_subject(requirement, holder)) {
+    setting.subject = std::move(result);
   } else if (holders_subject) {
     if (!subject || catalogue_.admits(usage, holder.shape->features[*holders_subject].first()))
       setting.subject = elaborator_.value({&holder, *holders_subject});

@@ -177,11 +177,19 @@ void Store::declare_attributes() {
   }
   elaborator_.forget_values();
   elaborator_.set_changing(variables());
+  release_changing_structures();
 }
 
 void Store::write(const Attribute& attribute, Datum value, const Span& at) {
   value = algebra_.expect(attribute.kind, std::move(value), at);
   const Sort sort = algebra_.ctx().sort(variable(attribute.value));
+  const auto is_its_own = [&](const Datum::Option& option) {
+    return option.instance->parent == attribute.place.owner &&
+           option.instance->feature == attribute.place.feature;
+  };
+  // The attribute holds the instance itself, so a copy would change with its original.
+  if (!std::ranges::all_of(value.options, is_its_own) && elaborator_.has_changing_fields(value))
+    throw Gap(at, "copying a structured value whose features change has no meaning here");
   if (value.kind == DatumKind::Object) value.term = algebra_.constant(0);
   for (const auto& [when, instance] : value.options)
     value.term = algebra_.ite(when, index_of(attribute, *instance, at), value.term);

@@ -75,6 +75,7 @@ class Store {
   void note_reads(const Datum& value, Term needed);
   void capture(Place place);
   void capture_first_values();
+  void release_changing_structures();
   void write_first_value(const Attribute& attribute, std::optional<Datum> value);
   Datum reading(const Attribute& attribute);
   Term index_of(const Attribute& attribute, const Instance& object, const Span& at);
@@ -95,6 +96,7 @@ class Store {
   std::set<const Instance*> restarted_;
   bool is_learning_ = true;
   std::vector<Attribute> attributes_;
+  std::vector<Place> captured_;     ///< They keep their first values.
   std::vector<Instance*> objects_;  ///< An attribute that holds one has its place here.
   std::map<std::pair<const Element*, const Instance*>, Instance*> performances_;
   std::size_t assignments_ = 0;

@@ -1,0 +1,124 @@
+// Which of several declarations gives a feature its value: chains, subsets, subtypes, copies and results.
+
+#include "hone/tests/checkers/sysml/support.h"
+
+namespace hone::sysml::test {
+namespace {
+
+Report claiming(const std::string& before, const std::string& members, const std::string& condition) {
+  return check_open(before + " part def P { " + members + " assert constraint c { " + condition + " } }");
+}
+
+/// A machine that does the two assignments, one for each event.
+std::string assigning(const std::string& first, const std::string& second) {
+  return " exhibit state m { entry; then s0; state s0; state s1; state s2;"
+         " transition first s0 accept Tick do assign " +
+         first + " then s1; transition first s1 accept Tick do assign " + second + " then s2; }";
+}
+
+bool is_gap_about(const Report& report, const std::string& words) {
+  return report.status == Status::Clean && !report.is_conclusive &&
+         std::ranges::any_of(report.gaps,
+                             [&](const std::string& gap) { return gap.find(words) != std::string::npos; });
+}
+
+TEST(SysmlValueSources, AnObjectiveIsAboutTheResultExceptInAVerification) {
+  const auto status = [](const std::string& kind, const std::string& result) {
+    return check("requirement def Low { subject x : Real; require constraint { x < 8 } } " + kind +
+                 " P { subject given : Real = 6; objective : Low; " + result + " }")
+        .status;
+  };
+  EXPECT_EQ(status("analysis", "return twice : Real = 2 * given;"), Status::Violated);
+  EXPECT_EQ(status("analysis", "2 * given"), Status::Violated);
+  EXPECT_EQ(status("analysis", "return half : Real = given / 2;"), Status::Proven);
+  EXPECT_EQ(status("verification", "return twice : Real = 2 * given;"), Status::Proven);
+  EXPECT_EQ(check(R"(requirement def Low { subject x : Real; require constraint { x < 8 } }
+    analysis def Twice { subject given : Real = 6; objective o : Low; return r : Real = 2 * given; }
+    analysis P : Twice { requirement :>> o; })")
+                .status,
+            Status::Violated);
+  EXPECT_EQ(check(R"(part def V { attribute m = 3; } part v0 : V;
+    requirement def Light { subject v : V; require constraint { v.m < 8 } }
+    analysis P { subject v : V = v0; objective : Light; return r : Real = 9; })")
+                .status,
+            Status::Proven);
+}
+
+TEST(SysmlValueSources, ACopyOfAStructureDoesNotFollowItsOriginal) {
+  const std::string types = "attribute def Tick; attribute def Pair { attribute k : Integer; }";
+  const std::string live = "attribute n : Integer := 0; attribute live : Pair { :>> k := 1; }";
+  const std::string saved = live + "attribute saved : Pair { :>> k := 1; }";
+  EXPECT_TRUE(is_gap_about(claiming(types, saved + assigning("saved := live", "live.k := 2"), "saved.k == 1"),
+                           "copying a structured value"));
+  EXPECT_EQ(claiming(types, saved + assigning("saved := live", "n := 2"), "saved.k == 1").status,
+            Status::Proven);
+  const std::string first = live + "attribute saved : Pair := live;";
+  EXPECT_TRUE(is_gap_about(claiming(types, first + assigning("n := 1", "live.k := 2"), "saved.k == live.k"),
+                           "comes from one that changes"));
+  EXPECT_EQ(claiming(types, first + assigning("n := 1", "n := 2"), "saved.k == 1").status, Status::Proven);
+}
+
+TEST(SysmlValueSources, AChainIsARedefinitionLikeAnyOther) {
+  const std::string types = R"(attribute def Tick; part def Cell { attribute v : Integer; }
+    part def Pack { part cell : Cell; :>> cell.v default 3; }
+    part def Strong :> Pack { part :>> cell { :>> v = 4; } })";
+  EXPECT_EQ(claiming(types, "part p : Pack;", "p.cell.v == 3").status, Status::Proven);
+  EXPECT_EQ(claiming(types, "part p : Strong;", "p.cell.v == 4").status, Status::Proven);
+  EXPECT_EQ(claiming(types, "part p : Pack; attribute k = 9; bind p.cell.v = k;", "p.cell.v == 9").status,
+            Status::Proven);
+  EXPECT_EQ(claiming(types, "ref part p : Pack;", "p.cell.v == 3").status, Status::Violated);
+  const std::string once = "attribute n : Integer := 0; part cell : Cell; :>> cell.v := n;";
+  EXPECT_NE(claiming(types, once + assigning("n := 1", "n := 2"), "cell.v == n").status, Status::Proven);
+}
+
+TEST(SysmlValueSources, ASubtypeMayOverrideWhatLiesDeepWithin) {
+  const std::string types = R"(part def Cell { attribute v default 3; } part def Hot :> Cell { :>> v = 4; }
+    abstract part def Pack { part cell : Cell; attribute w default 3; attribute kept default 3;
+      calc f { return r default 3; } } part def Special :> Pack )";
+  for (const auto& [body, read] : Flags{{"{ part :>> cell { :>> v = 4; } }", "p.cell.v"},
+                                        {"{ part :>> cell : Hot; }", "p.cell.v"},
+                                        {"{ :>> cell.v = 4; }", "p.cell.v"},
+                                        {"{ attribute k = 4; bind w = k; }", "p.w"},
+                                        {"{ calc :>> f { return :>> r = 4; } }", "p.f()"},
+                                        {"{ attribute k :> w = 4; }", "p.w"},
+                                        {"{ part more : Cell; }", "size(p.subparts) + 2"}}) {
+    EXPECT_TRUE(is_gap_about(claiming(types + body, "part p : Pack;", read + " == 3"), "may")) << body;
+    EXPECT_EQ(claiming(types + body, "part p : Pack;", "p.kept == 3").status, Status::Proven) << body;
+    EXPECT_EQ(claiming(types + ";", "part p : Pack;", read + " == 3").status, Status::Proven) << body;
+  }
+  EXPECT_EQ(claiming(types + "{ :>> w default 4; }", "part p : Pack; :>> p.w = 5;", "p.w == 5").status,
+            Status::Proven);
+  EXPECT_TRUE(is_gap_about(claiming(types + ";", "part p : Pack;", "p hastype Pack"), "leaves open"));
+}
+
+TEST(SysmlValueSources, AReferenceMayHaveAnotherCalculation) {
+  const std::string pump = "part def Pump { calc f { return r default 3; } attribute rate = f(); }";
+  const std::string fast = "part def Fast :> Pump { calc :>> f { return :>> r = 4; } }";
+  EXPECT_TRUE(is_gap_about(claiming(pump + fast, "ref part p : Pump;", "p.rate == 3"), "redefines it"));
+  EXPECT_EQ(claiming(pump + fast, "part p : Pump;", "p.rate == 3").status, Status::Proven);
+}
+
+TEST(SysmlValueSources, ASubsetOfOneValueIsThatValue) {
+  EXPECT_EQ(claiming("", "attribute x : Real; attribute y :> x = 2;", "x == 2").status, Status::Proven);
+  EXPECT_EQ(claiming("", "attribute x : Real; attribute y :> x; attribute z :> x;", "y == z").status,
+            Status::Proven);
+  const std::string both = "attribute x : Integer := 0; attribute y :> x;" + assigning("x := 1", "y := 2");
+  EXPECT_EQ(claiming("attribute def Tick;", both, "x == y").status, Status::Proven);
+  EXPECT_EQ(claiming("attribute def Tick;", both, "x < 2").status, Status::Violated);
+  EXPECT_TRUE(is_gap_about(claiming("", "attribute x = 1; attribute y :> x = 2;", "x == y"), "subsetting"));
+  EXPECT_TRUE(is_gap_about(claiming("part def Box { attribute k = 1; attribute x = k; attribute y :> x; }",
+                                    "attribute k = 2; part box : Box; :>> box.y = k;", "box.y == 1"),
+                           "subsetting"));
+}
+
+TEST(SysmlValueSources, NoCounterexampleBreaksTheTypeOfWhatItReads) {
+  const std::string count = "attribute wide : Integer; attribute count : Natural = wide;";
+  EXPECT_EQ(claiming("", count, "count >= 0").status, Status::Clean);
+  EXPECT_EQ(claiming("", count, "count < 3").status, Status::Violated);
+  const std::string tank = "part def Tank { attribute level : Real; assert constraint { level > 1 } }";
+  EXPECT_EQ(claiming(tank, "ref part t : Tank;", "t.level > 0").status, Status::Clean);
+  EXPECT_EQ(claiming(tank, "ref part t : Tank;", "t.level > 2").status, Status::Violated);
+}
+
+}  // namespace
+}  // namespace hone::sysml::test
