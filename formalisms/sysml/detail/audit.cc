@@ -50,6 +50,7 @@ class Audit {
     explore(std::move(instantiated), false);
     for (const Element* loose : catalogue_.loose_relationships()) list_loose(*loose);
     Unknowns unknowns = audit_links(elaborator_, links_);
+    distrust_distant_subsets(unknowns);
     list_assignments();
     for (const hone::detail::UnreadParts::Part& part : elaborator_.parts().left()) {
       const Gap gap({part.source, part.offset, part.offset}, part.name);
@@ -61,6 +62,10 @@ class Audit {
 
  private:
   enum class Risk : std::uint8_t { HidesChecks, ChangesValues };
+  struct Subsetting {
+    const Element* subset;
+    const Element* superset;
+  };
 
   void list(const void* key, const Span& at, std::string what, Risk risk, bool is_harmless = false) {
     if (risk == Risk::ChangesValues) may_change_values_.insert(key);
@@ -83,7 +88,9 @@ class Audit {
       if (instance.is_text()) continue;
       add(*instance.shape);
       for (const auto& [feature, slot] : instance.slots) {
-        if (slot.value) add(elaborator_.shape_of(instance.shape->features[feature].elements));
+        if (!slot.value) continue;
+        add(elaborator_.shape_of(instance.shape->features[feature].elements));
+        read_features_.insert(&instance.shape->features[feature]);
       }
     }
     return found;
@@ -115,10 +122,46 @@ class Audit {
       if (has_own_checks) list_checks(element);
       if (is_link(element)) links_.push_back(&element);
       if (element.keyword == Keyword::Assign) assignments_.push_back(&element);
+      add_distant_subsets(element);
       if (!is_borrowed(element))
         std::ranges::copy(names_.heritage(element).generals, std::back_inserter(open));
       std::ranges::copy_if(nested_in(element), std::back_inserter(open),
                            [&](const Element* member) { return bears_on_its_owner(*member); });
+    }
+  }
+
+  /// The elaborator relates a subset to its superset only if one instance has both.
+  void add_distant_subsets(const Element& subset) {
+    if (subset.kind != Element::Kind::Usage || subset.is_portion || catalogue_.is_behaviour(subset) ||
+        elaborator_.shape_of({&subset}).is_evaluated_in_place())
+      return;
+    for (const Path& path : subset.specialises) {
+      const Element* superset = names_.resolve(path, subset.owner).element;
+      if (superset == nullptr || superset->kind != Element::Kind::Usage || superset == &subset) continue;
+      // Without a multiplicity, a usage in a package has any number of values.
+      if (superset->owner->kind == Element::Kind::Package && superset->upper == nullptr) continue;
+      const bool is_chain = path.segments.size() > 1 && path.span.text().find('.') != std::string_view::npos;
+      if (is_chain || !names_.conforms(*subset.owner, *superset->owner))
+        distant_subsets_.push_back({&subset, superset});
+    }
+  }
+
+  /// The superset lacks the subset's members, and a subset of a single value is not tied to that value.
+  bool is_affected(const Feature& feature, const Subsetting& pair) const {
+    const Element& superset = *pair.superset;
+    const bool is_single = superset.upper == nullptr || superset.upper->text == "1";
+    return std::ranges::count(feature.elements, &superset) > 0 ||
+           (is_single && in_use_.contains(superset.owner) &&
+            std::ranges::count(feature.elements, pair.subset) > 0);
+  }
+
+  void distrust_distant_subsets(Unknowns& unknowns) {
+    for (const Subsetting& pair : distant_subsets_) {
+      const Gap gap(pair.subset->span, "this subsets '" + std::string(name_of(*pair.superset)) +
+                                           "' of another owner, which is not modelled");
+      for (const Feature* feature : read_features_) {
+        if (is_affected(*feature, pair)) unknowns.emplace(&feature->first(), gap);
+      }
     }
   }
 
@@ -192,6 +235,8 @@ class Audit {
   absl::flat_hash_set<const Element*> in_use_;
   absl::flat_hash_set<const Element*> explored_;
   absl::flat_hash_set<const void*> may_change_values_;
+  absl::flat_hash_set<const Feature*> read_features_;
+  std::vector<Subsetting> distant_subsets_;
   Elements links_;
   Elements assignments_;
 };

@@ -31,6 +31,11 @@ bool adds_nothing(const Shape& subset, const Shape& superset) {
   });
 }
 
+Gap unknown_sharing(Place superset, const Span& at) {
+  return {at, "the subsets of '" + std::string(superset.declared().name) +
+                  "' must share members, and nothing says which"};
+}
+
 bool has_fixed_length(const Datum& sequence) {
   return std::ranges::all_of(sequence.items, &Term::is_true, &Datum::present);
 }
@@ -59,12 +64,30 @@ std::vector<Place> Elaborator::supersets_of(Place place) {
   return found;
 }
 
+/// Whether several subsets together have more members than its written upper bound allows.
+bool Elaborator::is_overfilled(Place place) {
+  const std::optional<Multiplicity> allowed = declared_multiplicity(place);
+  if (!allowed || !allowed->most) return false;
+  const std::vector<Place> subsets = subsets_of(place);
+  Number needed = 0;
+  for (const Place subset : subsets) {
+    const auto includes_it = [&](Place other) { return is_subset(names_, subset, other); };
+    if (subset.declared().is(&Element::is_portion) || std::ranges::any_of(subsets, includes_it) ||
+        shape_of(subset.declared().elements).with(&Element::value) != nullptr)
+      continue;
+    const std::optional<Multiplicity> own = declared_multiplicity(subset);
+    needed += own ? own->least : Number(1);
+  }
+  return subsets.size() > 1 && needed > *allowed->most;
+}
+
 /// The part that this one must be, since it subsets that part, which has one value.
 std::optional<Place> Elaborator::sole_superset(Place place) {
   using enum Element::Keyword;
   const Shape& shape = shape_of(place.declared().elements);
   if (!shape.has(Part) && !shape.has(Item)) return std::nullopt;
   for (const Place other : supersets_of(place)) {
+    if (is_overfilled(other)) throw unknown_sharing(other, other.declared().first().span);
     if (std::ranges::any_of(other.declared().elements, &Element::upper) || has_open_count(other) ||
         !adds_nothing(shape, shape_of(other.declared().elements)))
       continue;
@@ -147,8 +170,7 @@ Term Elaborator::overlap_fault(Place place, const Multiplicity& allowed, const D
   if (allowed.most && count > *allowed.most) {
     const Term overflows =
         algebra_.make(Op::Lt, {algebra_.constant(*allowed.most), algebra_.size(known).term});
-    const Gap shared(at, "the subsets of " + name + " must share members, and nothing says which");
-    return algebra_.all({overflows, algebra_.fault_of(shared)});
+    return algebra_.all({overflows, algebra_.fault_of(unknown_sharing(place, at))});
   }
   if (!allowed.most) return kFalse;  // It is a gap already.
   const Shape& shape = shape_of(place.declared().elements);

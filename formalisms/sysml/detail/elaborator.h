@@ -147,6 +147,7 @@ class Elaborator {
   void add_required_members(Place place, const Number& least, bool is_counted,
                             const std::optional<Datum>& chosen, Datum& all);
   bool has_open_count(Place place);
+  bool is_overfilled(Place place);
   std::optional<Place> sole_superset(Place place);
   std::optional<Place> sole_subset(Place place);
   void note_copies(Place place);

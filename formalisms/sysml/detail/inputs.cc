@@ -114,8 +114,12 @@ Datum Elaborator::number_input(Place place, Input input, const ScalarType& type,
   Datum free = Datum::number(add_input(
       place, std::move(input), type.kind == Type::Real ? Sort::real() : Sort::integer(), scale.factor));
   free.dimension = scale.dimension;
-  free.has_open_dimension =
-      !usual && shape_of(place.declared().elements).scalar_name == "ScalarQuantityValue";
+  const std::string_view type_name = shape_of(place.declared().elements).scalar_name;
+  if (type_name == "Number" || type_name == "NumericalValue")
+    algebra_.doubt(
+        Gap(place.declared().first().span,
+            "'" + path_text(path_of(place)) + "' may be complex, and only real values are checked"));
+  free.has_open_dimension = !usual && type_name == "ScalarQuantityValue";
   free.has_unit = usual && usual->has_unit;
   free.nature = usual ? usual->nature : type.nature;
   if (usual || !type.dimension) free.unit_factor = usual ? usual->unit_factor : 1;

@@ -76,13 +76,17 @@ void Shape::add_feature(const Element& member, const Heritage& heritage) {
   // Namesakes from two generals are one attribute, but two checks.
   const bool is_check =
       member.keyword == Element::Keyword::Constraint || member.keyword == Element::Keyword::Requirement;
-  if (!is_check && by_name.contains(declared_name(member))) join(by_name.at(declared_name(member)));
+  const auto namesake = by_name.find(declared_name(member));
+  const bool has_visible_namesake =
+      namesake != by_name.end() && !features[namesake->second].first().is_private;
+  if (!is_check && has_visible_namesake && !member.is_private) join(namesake->second);
+  const bool is_hidden = member.is_private && has_visible_namesake && !joined;
   const std::size_t place = by_element[&member] = joined.value_or(features.size());
   if (!joined) features.emplace_back();
   Feature& feature = features[place];
   feature.elements.insert(feature.elements.begin(), &member);
   if (!name_of(member).empty()) feature.name = name_of(member);
-  if (!declared_name(member).empty()) by_name[declared_name(member)] = place;
+  if (!declared_name(member).empty() && !is_hidden) by_name[declared_name(member)] = place;
   if (!member.short_name.empty()) by_name[member.short_name] = place;
 }
 

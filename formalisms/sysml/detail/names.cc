@@ -97,7 +97,8 @@ const Element* Names::within(const Element& scope, Search& search, bool is_insid
 const Element* Names::inherited(const Element& scope, Search& search) {
   if (scope.kind == ElementKind::Package || !search.follows_imports) return nullptr;
   for (const Element* general : Elements(heritage(scope).generals)) {
-    if (const Element* found = within(*general, search, false)) return found;
+    const Element* found = within(*general, search, false);
+    if (found != nullptr && !found->is_private) return found;
   }
   return nullptr;
 }
@@ -186,6 +187,7 @@ void Names::add_implied_redefinitions(const Element& element, Heritage& heritage
   const bool is_sole = element.role == Role::Subject || element.role == Role::Return;
   for (const Element* general : lineage(Elements(this->heritage(*element.owner).generals))) {
     const Element* found = element.name.empty() ? nullptr : own(*general, {element.name, &element});
+    if (found != nullptr && found->is_private) found = nullptr;
     if (is_sole) {
       const auto same = std::ranges::find(general->members, element.role, &Element::role);
       if (same != general->members.end()) found = *same;

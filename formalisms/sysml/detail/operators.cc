@@ -43,8 +43,13 @@ bool is_classified(Names& names, const Instance& one, const Element& type, const
   const bool fits = is_exact ? direct != lineage.end() && *direct == &type : one.shape->has(&type);
   const bool may_be_more_special = !fits && direct != lineage.end() && names.conforms(type, **direct);
   const bool is_never_exact = is_exact && fits && type.is_abstract;
-  if (one.identity == nullptr &&
-      (may_be_more_special || is_never_exact || (one.is_arbitrary && (is_exact || !fits))))
+  const auto is_second_type = [&](const Element* at) {
+    return at->kind == Element::Kind::Definition && !at->is_variation && !names.conforms(**direct, *at);
+  };
+  const bool is_one_of_several =
+      is_exact && one.shape->has(&type) && std::ranges::any_of(lineage, is_second_type);
+  if (one.identity == nullptr && (is_one_of_several || may_be_more_special || is_never_exact ||
+                                  (one.is_arbitrary && (is_exact || !fits))))
     throw Gap(test.span,
               "the model leaves open whether '" + path_text(one.path) + "' is a " + as_name(name_of(type)));
   return fits;

@@ -39,11 +39,16 @@ Instance* Elaborator::whole_of(Place place) {
   return owned.options.size() == 1 ? owned.options[0].instance : nullptr;
 }
 
-/// What the whole is given from outside holds in its portions too.
+/// What the whole is given from outside, and what is constant, holds in its portions too.
 std::optional<Datum> Elaborator::value_in_whole(Place place) {
   const std::optional<Place> same = counterpart(place, place.declared().first());
   if (!same) return std::nullopt;
   if (is_sibling_portion(place)) return value(*same);
+  const auto is_constant_attribute = [](const Element* at) {
+    return (at->says("constant") || at->says("const")) &&
+           (at->keyword == Element::Keyword::Attribute || at->keyword == Element::Keyword::None);
+  };
+  if (std::ranges::any_of(place.declared().elements, is_constant_attribute)) return value(*same);
   if (!same->slot().is_given) return given_from_elsewhere(*same);
   Datum given = value(*same);
   if (algebra_.problem().machine) {

@@ -19,6 +19,13 @@ std::string title_of(const Instance& instance) {
          ("@" + std::to_string(unnamed.span.position().line));
 }
 
+/// Only a composite requirement is a subrequirement without saying so.
+bool is_only_mentioned(const Feature& feature) {
+  return std::ranges::all_of(feature.elements, [](const Element* at) {
+    return at->is_reference && at->role == Role::None && at->specialises.empty();
+  });
+}
+
 }  // namespace
 
 void Collector::mark_read(const Instance& check) {
@@ -97,7 +104,8 @@ void Collector::require_all(Instance& requirement, const Setting& setting) {
   bool has_any = false;
   for (std::size_t i = 0; i < requirement.shape->features.size(); ++i) {
     const Feature& feature = requirement.shape->features[i];
-    const bool is_nested = elaborator_.shape_of(feature.elements).has(Keyword::Requirement);
+    const bool is_nested =
+        elaborator_.shape_of(feature.elements).has(Keyword::Requirement) && !is_only_mentioned(feature);
     const bool is_required = feature.has_role(Role::Require) || feature.has_role(Role::Assert);
     if (feature.has_role(Role::Assume) || feature.has_role(Role::Subject) || (!is_nested && !is_required))
       continue;

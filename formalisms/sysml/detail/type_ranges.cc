@@ -81,7 +81,7 @@ void fault_values_outside_their_types(Elaborator& elaborator) {
     }
   }
   for (Instance& instance : elaborator.instances()) {
-    if (instance.is_text() || instance.is_call || instance.is_payload) continue;
+    if (instance.is_text() || instance.is_payload) continue;
     for (const auto& [feature, slot] : instance.slots) {
       const Term is_outside = lies_outside_its_type(elaborator, {&instance, feature});
       if (!is_outside.is_false())

@@ -25,6 +25,23 @@ bool declares_a_unit(const Element& element) {
                              [](const Path& type) { return type.segments.back().ends_with("Unit"); });
 }
 
+/// Whether it is built from a unit outside brackets, as `1852 * m` is.
+bool spells_a_unit(Names& names, const Expression& expression, const Element* scope, int depth = 0) {
+  if (constexpr int deepest = 24; depth > deepest) return false;
+  if (expression.kind == ExpressionKind::Name) {
+    const auto [element, builtin] = names.resolve(expression.name, scope);
+    if (builtin_unit(builtin)) return true;
+    return element != nullptr &&
+           (declares_a_unit(*element) ||
+            (element->value != nullptr && spells_a_unit(names, *element->value, element->owner, depth + 1)));
+  }
+  // A factor may be any expression, so one unit among the operands decides.
+  return expression.kind == ExpressionKind::Operator &&
+         std::ranges::any_of(expression.operands, [&](const Expression* operand) {
+           return spells_a_unit(names, *operand, scope, depth + 2);
+         });
+}
+
 /// Many units are defined as `one`, such as the decibel and the erlang, and that does not make them equal.
 Unit with_own_nature(Unit unit, const Element& declared) {
   if (unit.factor == 1 && unit.dimension.empty() && (unit.nature.empty() || unit.nature == kRatio))
@@ -73,10 +90,12 @@ Unit Elaborator::unit(const Expression& expression, const Element* scope) {
   };
   if (expression.kind == ExpressionKind::Name) {
     const Target target = names_.resolve(expression.name, scope);
-    const bool is_declared = target.element != nullptr && declares_a_unit(*target.element);
+    const bool is_declared = spells_a_unit(names_, expression, scope) && target.element != nullptr;
     const auto built_in =
         builtin_unit(target.builtin.empty() ? expression.name.segments.back() : target.builtin);
-    if (built_in && (!is_declared || !target.builtin.empty())) return *built_in;
+    const bool hides_built_in = is_declared || expression.name.segments.size() > 1;
+    if (built_in && (target.element == nullptr || !hides_built_in || !target.builtin.empty()))
+      return *built_in;
     if (is_declared || (target.element != nullptr && target.element->value != nullptr))
       return with_own_nature(declared_unit(*target.element, expression.span), *target.element);
   } else if (expression.kind == ExpressionKind::Number && fixed(expression) > 0) {

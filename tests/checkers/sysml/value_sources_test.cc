@@ -22,6 +22,84 @@ bool is_gap_about(const Report& report, const std::string& words) {
                              [&](const std::string& gap) { return gap.find(words) != std::string::npos; });
 }
 
+TEST(SysmlValueSources, ASubsetWithAnotherOwnerIsAGap) {
+  const std::string cell =
+      "part def Cell { attribute v : Real default 1; } part def Pack { part cells : Cell[2]; }";
+  const auto is_gap = [&](const std::string& members, const std::string& condition) {
+    return is_gap_about(claiming(cell, members, condition), "of another owner");
+  };
+  EXPECT_TRUE(is_gap("part pack : Pack; part hot :> pack.cells { :>> v = 9; }", "sum(pack.cells.v) < 5"));
+  EXPECT_TRUE(is_gap("part one : Cell; part bay { part hot :> one { :>> v = 9; } }", "one.v > 5"));
+  EXPECT_EQ(claiming(cell, "part pack : Pack; part hot :> pack.cells { :>> v = 9; }", "hot.v == 9").status,
+            Status::Proven);
+}
+
+TEST(SysmlValueSources, SubsetsThatOverfillTheirSupersetAreAGapEvenIfItIsNotRead) {
+  const auto within = [](const std::string& count) {
+    return claiming("part def W { attribute w : Real; }",
+                    "part both : W[" + count + "]; part a : W[1] :> both; part b : W[1] :> both;",
+                    "a.w == b.w");
+  };
+  EXPECT_TRUE(is_gap_about(within("1"), "must share members"));
+  EXPECT_EQ(within("2").status, Status::Violated);
+}
+
+TEST(SysmlValueSources, AnUntypedUnitOfTheModelHidesABuiltInOne) {
+  EXPECT_EQ(claiming("attribute t = 900 * kg;", "", "1 [t] >= 1000 [kg]").status, Status::Violated);
+  EXPECT_EQ(claiming("package Sea { attribute nm = 1852 * m; }", "", "1 [Sea::nm] > 1 [km]").status,
+            Status::Proven);
+  EXPECT_EQ(claiming("", "attribute m = 2 * 3;", "1000 [m] == 1 [km]").status, Status::Proven);
+}
+
+TEST(SysmlValueSources, APrivateMemberIsNeitherSeenNorRedefinedByASubtype) {
+  const std::string base =
+      "attribute k = 1; part def B { private attribute k default 7; attribute seen = k; }";
+  EXPECT_EQ(check(base + "part def P :> B { assert constraint { k == 1 } }").status, Status::Proven);
+  EXPECT_EQ(
+      check(base + "part def P :> B { attribute k = 2; assert constraint { seen == 7 and k == 2 } }").status,
+      Status::Proven);
+}
+
+TEST(SysmlValueSources, AReferenceToARequirementIsNoSubrequirement) {
+  const auto status = [](const std::string& prefix) {
+    return check(
+               "requirement def Never { require constraint { 1 > 2 } } requirement P { require constraint { "
+               "2 > 1 } " +
+               prefix + " requirement other : Never; }")
+        .status;
+  };
+  EXPECT_EQ(status("ref"), Status::Proven);
+  EXPECT_EQ(status(""), Status::Violated);
+}
+
+TEST(SysmlValueSources, SnapshotsShareAConstant) {
+  const auto status = [](const std::string& prefix) {
+    return claiming("part def C { " + prefix + " attribute f : Real; }",
+                    "part u : C { snapshot early; snapshot late; }", "u.early.f == u.late.f")
+        .status;
+  };
+  EXPECT_EQ(status("constant"), Status::Proven);
+  EXPECT_EQ(status(""), Status::Violated);
+}
+
+TEST(SysmlValueSources, AFreeNumberMayBeComplex) {
+  EXPECT_TRUE(is_gap_about(claiming("", "attribute z : Number;", "z * z != -4"), "may be complex"));
+  EXPECT_EQ(claiming("", "attribute z : Number;", "z != 4").status, Status::Violated);
+}
+
+TEST(SysmlValueSources, AnArgumentOutsideItsTypeIsNoViolation) {
+  const std::string twice = "calc def Twice { in n : Natural; 2 * n }";
+  const Report negative = claiming(twice, "attribute i : Integer;", "Twice(i) >= 0");
+  EXPECT_EQ(negative.status, Status::Clean);
+  EXPECT_FALSE(negative.is_conclusive);
+  EXPECT_EQ(claiming(twice, "attribute i : Integer;", "Twice(i) != 6").status, Status::Violated);
+}
+
+TEST(SysmlValueSources, TheExactTypeOfAPartWithTwoIsOpen) {
+  EXPECT_TRUE(is_gap_about(claiming("part def X; part def Y;", "part p : X, Y;", "not (p hastype Y)"),
+                           "leaves open"));
+}
+
 TEST(SysmlValueSources, AnObjectiveIsAboutTheResultExceptInAVerification) {
   const auto status = [](const std::string& kind, const std::string& result) {
     return check("requirement def Low { subject x : Real; require constraint { x < 8 } } " + kind +
