@@ -125,6 +125,7 @@ Datum Elaborator::invoke(const Element& callee, const Frame& frame, const std::v
   Instance& call = instantiate({&callee}, frame.instance, {});
   if (call.shape->has(Keyword::Requirement)) throw Gap(at, "a requirement cannot be called here");
   call.is_call = true;
+  call.reached = reached_;
   const std::vector<std::size_t> parameters = parameters_of(*call.shape);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool is_named = !argument_names.empty();

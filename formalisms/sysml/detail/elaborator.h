@@ -233,6 +233,7 @@ class Elaborator {
   bool frees_valueless_ = false;
   std::set<std::string> temperature_units_;
   Trail trail_;
+  Term reached_ = kTrue;  ///< The conditions around the operand that is being evaluated.
   int depth_ = 0;
   int calls_ = 0;
 };

@@ -278,8 +278,11 @@ Datum Elaborator::value(Place place) {
   Elements outer_uses = is_parameter ? Elements() : trail_.uses;
   const Descent hidden(trail_.depth, kMostLevels, at);
   slot.is_open = true;
+  // The value is kept, so it must not depend on the branch that happens to read it first.
+  const Term outer_reached = std::exchange(reached_, place.owner->reached);
   const absl::Cleanup close = [&] {
     slot.is_open = false;
+    reached_ = outer_reached;
     if (!is_parameter) trail_.uses = std::move(outer_uses);
   };
   Datum derived = derive(place);

@@ -70,7 +70,8 @@ struct Instance {
   std::vector<Access> path = {};
   bool is_within_scope = false;
   bool is_call = false;
-  Term active = kTrue;  ///< Its variants are the chosen ones.
+  Term active = kTrue;   ///< Its variants are the chosen ones.
+  Term reached = kTrue;  ///< Of a call: the branches that lead to it are taken.
   /// A variant or a literal is the same wherever it is chosen.
   const Element* identity = nullptr;
   std::optional<std::string> text = {};  ///< Of a string that is fixed.

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "hone/formalisms/sysml/detail/elaborator.h"
 
 namespace hone::sysml::detail {
@@ -63,11 +65,16 @@ Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   const std::string& word = expression.text;
   const Datum first = evaluate(DatumKind::Boolean, *expression.operands[0], frame);
   if (expression.operands.size() == 1) return negated(ctx, first);
-  const auto operand = [&](std::size_t i) { return evaluate(*expression.operands[i], frame); };
+  const auto operand = [&](std::size_t i, Term when) {
+    const Term outer = std::exchange(reached_, ctx.all({reached_, when}));
+    const absl::Cleanup restore = [&] { reached_ = outer; };
+    return evaluate(*expression.operands[i], frame);
+  };
   if (word == "if") {
-    Datum chosen = first_of(
-        {{first.term, [&] { return operand(1); }}, {ctx.negate(first.term), [&] { return operand(2); }}},
-        expression.span);
+    const Term otherwise = ctx.negate(first.term);
+    Datum chosen = first_of({{first.term, [&] { return operand(1, first.term); }},
+                             {otherwise, [&] { return operand(2, otherwise); }}},
+                            expression.span);
     chosen.fault = ctx.any({first.fault, chosen.fault});
     return chosen;
   }
@@ -77,7 +84,7 @@ Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   Datum second = Datum::boolean(kTrue);
   try {
     if (!needed.is_false())
-      second = algebra_.expect(DatumKind::Boolean, operand(1), expression.operands[1]->span);
+      second = algebra_.expect(DatumKind::Boolean, operand(1, needed), expression.operands[1]->span);
   } catch (const Gap& gap) {
     if (needed.is_true()) throw;
     second.fault = algebra_.fault_of(gap);

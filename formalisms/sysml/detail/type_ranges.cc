@@ -26,7 +26,8 @@ Term lies_outside_its_type(Elaborator& elaborator, Place place) {
       type == Type::Integer
           ? kTrue
           : algebra.make(Op::Le, {algebra.constant(type == Type::Natural ? 0 : 1), value->term});
-  return algebra.all({place.owner->active, algebra.ctx().negate(algebra.all({is_whole, is_enough}))});
+  return algebra.all(
+      {place.owner->active, place.owner->reached, algebra.ctx().negate(algebra.all({is_whole, is_enough}))});
 }
 
 void fault_checks_on(Algebra& algebra, Place place, Term is_outside, const std::string& why) {

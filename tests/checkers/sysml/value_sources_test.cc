@@ -93,6 +93,8 @@ TEST(SysmlValueSources, AnArgumentOutsideItsTypeIsNoViolation) {
   EXPECT_EQ(negative.status, Status::Clean);
   EXPECT_FALSE(negative.is_conclusive);
   EXPECT_EQ(claiming(twice, "attribute i : Integer;", "Twice(i) != 6").status, Status::Violated);
+  for (const char* guarded : {"(if i >= 0 ? Twice(i) else i) >= 0", "i >= 0 and Twice(i) >= 0"})
+    EXPECT_EQ(claiming(twice, "attribute i : Integer;", guarded).status, Status::Violated) << guarded;
 }
 
 TEST(SysmlValueSources, TheExactTypeOfAPartWithTwoIsOpen) {
