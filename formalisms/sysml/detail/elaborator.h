@@ -147,6 +147,7 @@ class Elaborator {
   void add_required_members(Place place, const Number& least, bool is_counted,
                             const std::optional<Datum>& chosen, Datum& all);
   bool has_open_count(Place place);
+  bool is_overfilled(Place place);
   std::optional<Place> sole_superset(Place place);
   std::optional<Place> sole_subset(Place place);
   void note_copies(Place place);
@@ -232,6 +233,7 @@ class Elaborator {
   bool frees_valueless_ = false;
   std::set<std::string> temperature_units_;
   Trail trail_;
+  Term reached_ = kTrue;  ///< The conditions around the operand that is being evaluated.
   int depth_ = 0;
   int calls_ = 0;
 };

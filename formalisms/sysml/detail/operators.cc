@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "hone/formalisms/sysml/detail/elaborator.h"
 
 namespace hone::sysml::detail {
@@ -43,8 +45,13 @@ bool is_classified(Names& names, const Instance& one, const Element& type, const
   const bool fits = is_exact ? direct != lineage.end() && *direct == &type : one.shape->has(&type);
   const bool may_be_more_special = !fits && direct != lineage.end() && names.conforms(type, **direct);
   const bool is_never_exact = is_exact && fits && type.is_abstract;
-  if (one.identity == nullptr &&
-      (may_be_more_special || is_never_exact || (one.is_arbitrary && (is_exact || !fits))))
+  const auto is_second_type = [&](const Element* at) {
+    return at->kind == Element::Kind::Definition && !at->is_variation && !names.conforms(**direct, *at);
+  };
+  const bool is_one_of_several =
+      is_exact && one.shape->has(&type) && std::ranges::any_of(lineage, is_second_type);
+  if (one.identity == nullptr && (is_one_of_several || may_be_more_special || is_never_exact ||
+                                  (one.is_arbitrary && (is_exact || !fits))))
     throw Gap(test.span,
               "the model leaves open whether '" + path_text(one.path) + "' is a " + as_name(name_of(type)));
   return fits;
@@ -58,11 +65,16 @@ Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   const std::string& word = expression.text;
   const Datum first = evaluate(DatumKind::Boolean, *expression.operands[0], frame);
   if (expression.operands.size() == 1) return negated(ctx, first);
-  const auto operand = [&](std::size_t i) { return evaluate(*expression.operands[i], frame); };
+  const auto operand = [&](std::size_t i, Term when) {
+    const Term outer = std::exchange(reached_, ctx.all({reached_, when}));
+    const absl::Cleanup restore = [&] { reached_ = outer; };
+    return evaluate(*expression.operands[i], frame);
+  };
   if (word == "if") {
-    Datum chosen = first_of(
-        {{first.term, [&] { return operand(1); }}, {ctx.negate(first.term), [&] { return operand(2); }}},
-        expression.span);
+    const Term otherwise = ctx.negate(first.term);
+    Datum chosen = first_of({{first.term, [&] { return operand(1, first.term); }},
+                             {otherwise, [&] { return operand(2, otherwise); }}},
+                            expression.span);
     chosen.fault = ctx.any({first.fault, chosen.fault});
     return chosen;
   }
@@ -72,7 +84,7 @@ Datum Elaborator::logic(const Expression& expression, const Frame& frame) {
   Datum second = Datum::boolean(kTrue);
   try {
     if (!needed.is_false())
-      second = algebra_.expect(DatumKind::Boolean, operand(1), expression.operands[1]->span);
+      second = algebra_.expect(DatumKind::Boolean, operand(1, needed), expression.operands[1]->span);
   } catch (const Gap& gap) {
     if (needed.is_true()) throw;
     second.fault = algebra_.fault_of(gap);

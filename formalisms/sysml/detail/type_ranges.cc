@@ -26,7 +26,8 @@ Term lies_outside_its_type(Elaborator& elaborator, Place place) {
       type == Type::Integer
           ? kTrue
           : algebra.make(Op::Le, {algebra.constant(type == Type::Natural ? 0 : 1), value->term});
-  return algebra.all({place.owner->active, algebra.ctx().negate(algebra.all({is_whole, is_enough}))});
+  return algebra.all(
+      {place.owner->active, place.owner->reached, algebra.ctx().negate(algebra.all({is_whole, is_enough}))});
 }
 
 void fault_checks_on(Algebra& algebra, Place place, Term is_outside, const std::string& why) {
@@ -81,7 +82,7 @@ void fault_values_outside_their_types(Elaborator& elaborator) {
     }
   }
   for (Instance& instance : elaborator.instances()) {
-    if (instance.is_text() || instance.is_call || instance.is_payload) continue;
+    if (instance.is_text() || instance.is_payload) continue;
     for (const auto& [feature, slot] : instance.slots) {
       const Term is_outside = lies_outside_its_type(elaborator, {&instance, feature});
       if (!is_outside.is_false())
