@@ -122,6 +122,19 @@ TEST_F(UppaalVerdicts, AClockConstraintShieldsAnErrorInAnInvariant) {
   EXPECT_THAT(answer(model("x < 1", "x <= 3 || a[i] == 0"), "A[] true"), HasSubstr("the index of 'a'"));
 }
 
+TEST_F(UppaalVerdicts, ALivenessQueryDoesNotPassOverAShieldedError) {
+  const auto model = [](const std::string& index) {
+    return "clock x; int i; int a[2]; process P() { state s { x <= 1 }, m { x <= 1 }, t { x <= 3 && a[i] == "
+           "0 }; "
+           "init s; trans s -> m {}, m -> t { assign i = " +
+           index + "; }; } system P;";
+  };
+  for (const char* query : {"A<> P.m", "P.s --> P.m"}) {
+    EXPECT_EQ(answer(model("1"), query), "safe");
+    EXPECT_THAT(answer(model("2"), query), HasSubstr("unknown unsupported: a liveness query")) << query;
+  }
+}
+
 TEST_F(UppaalVerdicts, AnErrorBehindAClockConstraintDoesNotSatisfyAQuery) {
   EXPECT_THAT(answer(idle("clock x; int i = 2; int a[2];"), "E<> x > 3 && a[i] == 1"),
               testing::AllOf(HasSubstr("the index of 'a'"), testing::Not(HasSubstr("satisfied"))));

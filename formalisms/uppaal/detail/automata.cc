@@ -28,17 +28,18 @@ void for_each_choice(std::span<const Range> ranges, const Token& at,
   }
 }
 
-TimedNetwork::Condition Automata::invariant(const Template::Location& location, Term is_here,
-                                            const Scope& scope) {
+TimedNetwork::Condition Automata::invariant(const Template::Location& location, const Scope& scope) {
   std::vector<HeldFault> held;
   Formula formula;
   Code::Block prelude =
       code_->collect([&] { formula = elaborator_->invariant(location.invariant, scope, held); });
   if (!formula.convex)
     throw location.invariant[0]->start.error("an invariant cannot have a disjunction of clock constraints");
-  const TimedNetwork::Condition result{formula.term, Stmt::sequence(std::move(prelude))};
-  if (!held.empty()) shielded_.push_back({is_here, result.prelude, std::move(held), location.name});
-  return result;
+  const std::vector<TimedNetwork::Process>& processes = code_->network().processes;
+  if (!held.empty())
+    shielded_.push_back(
+        {processes.size() - 1, processes.back().locations.size(), std::move(held), location.name});
+  return {formula.term, Stmt::sequence(std::move(prelude))};
 }
 
 void Automata::add_process(const std::string& name, const Template& body, Scope& scope) {
@@ -46,9 +47,9 @@ void Automata::add_process(const std::string& name, const Template& body, Scope&
   TimedNetwork::Process& process = code_->network().add_process(ctx, name);
   for (const Template::Location& location : body.locations) {
     code_->spend(location.name, kEdgeSteps);
-    const Term is_here = ctx.eq(process.location, ctx.integer(std::ssize(process.locations)));
+
     process.locations.push_back({"", location.name.position(), process.locations.size() == body.initial,
-                                 location.kind, invariant(location, is_here, scope)});
+                                 location.kind, invariant(location, scope)});
   }
   for (const Template::Edge& edge : body.edges) add_selections(edge, scope);
   UniqueNames names;

@@ -21,8 +21,8 @@ class Automata {
   /// An invariant with faults behind clock constraints. It holds where one of them counts, and leaves it to
   /// the query to report that.
   struct Shielded {
-    Term is_here;
-    Stmt prelude;
+    std::size_t process;
+    std::size_t location;
     std::vector<HeldFault> faults;
     Token name;
   };
@@ -35,7 +35,7 @@ class Automata {
     std::vector<std::uint32_t> receivers;
   };
 
-  TimedNetwork::Condition invariant(const Template::Location& location, Term is_here, const Scope& scope);
+  TimedNetwork::Condition invariant(const Template::Location& location, const Scope& scope);
   void add_selections(const Template::Edge& edge, const Scope& scope);
   void add_edge(const Template::Edge& edge, const Scope& scope, const std::string& selection);
   Place channel_of(const Template::Edge& edge, const Scope& scope, std::vector<HeldFault>& held);

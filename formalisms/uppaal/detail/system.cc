@@ -134,17 +134,18 @@ Family System::instantiate_all(const Token& name) {
   return family;
 }
 
-TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds, TimedNetwork::Query& query) {
+/// The code by which a query that is asked of every state reports them.
+Code::Block System::report_shielded_faults(TimedNetwork::Query& query) {
   Context& ctx = code_.ctx();
   const TimedNetwork& network = code_.network();
   Code::Block prelude;
-  for (const auto& [is_here, own_prelude, faults, name] : automata_.shielded_invariants()) {
-    Code::Block check{own_prelude};
+  for (const auto& [process, location, faults, name] : automata_.shielded_invariants()) {
+    const TimedNetwork::Process& owner = network.processes[process];
+    const Term is_here = ctx.eq(owner.location, ctx.integer(static_cast<std::int64_t>(location)));
+    Code::Block check{owner.locations[location].invariant.prelude};
     for (const auto& [condition, number, is_conjunct] : faults) {
       if (is_conjunct) {
         check.push_back(Stmt::branch(network.no_fault(ctx), Stmt::assign(network.fault, number.term)));
-      } else if (query.stays) {
-        unsupported(name, "a liveness query, where an invariant may fail under a negated clock constraint,");
       } else {
         query.held_faults.push_back({ctx.all({is_here, condition}), number.term});
       }
@@ -152,12 +153,35 @@ TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds, T
     prelude.push_back(
         Stmt::branch(ctx.all({is_here, network.no_fault(ctx)}), Stmt::sequence(std::move(check))));
   }
+  return prelude;
+}
+
+/// A liveness query is not asked of every state, so the invariant itself stops the run that meets one.
+void System::refuse_shielded_faults() {
+  for (const Automata::Shielded& shielded : automata_.shielded_invariants()) {
+    Stmt& prelude =
+        code_.network().processes[shielded.process].locations[shielded.location].invariant.prelude;
+    prelude = Stmt::sequence(code_.collect([&] {
+      code_.emit(prelude);
+      for (const HeldFault& fault : shielded.faults) {
+        code_.require_defined(
+            code_.ctx().eq(fault.number.term, code_.ctx().integer(0)), shielded.name,
+            "a liveness query, where this invariant may have an error behind a clock constraint,");
+      }
+    }));
+  }
+}
+
+TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds, TimedNetwork::Query& query,
+                                             const Code::Block& first) {
+  Context& ctx = code_.ctx();
   elaborator_.allow_deadlock();
   std::vector<HeldFault> held;
   Term formula;
-  const Code::Block own = code_.collect(
-      [&] { formula = elaborator_.condition(Phrases{&phrase}, *families_, "a query", &held).term; });
-  prelude.insert(prelude.end(), own.begin(), own.end());
+  Code::Block prelude = code_.collect([&] {
+    code_.emit(first);
+    formula = elaborator_.condition(Phrases{&phrase}, *families_, "a query", &held).term;
+  });
   for (const HeldFault& fault : held) query.held_faults.push_back({fault.condition, fault.number.term});
   std::vector<Term> cases{holds ? formula : ctx.negate(formula)};
   for (const TimedNetwork::HeldFault& fault : query.held_faults) cases.push_back(fault.condition);
@@ -167,10 +191,10 @@ TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds, T
 TimedNetwork::Query System::query(const QuerySyntax& syntax) {
   TimedNetwork::Query query{.asks_for_witness = syntax.asks_for_witness};
   if (!syntax.is_liveness) {
-    query.bad = states_where(*syntax.formula, syntax.asks_for_witness, query);
+    query.bad = states_where(*syntax.formula, syntax.asks_for_witness, query, report_shielded_faults(query));
     return query;
   }
-  query.stays = TimedNetwork::Condition();
+  refuse_shielded_faults();
   query.stays = states_where(*syntax.formula, syntax.asks_for_witness, query);
   query.only_at_start = syntax.trigger == nullptr;
   query.bad = query.only_at_start ? TimedNetwork::Condition() : states_where(*syntax.trigger, true, query);

@@ -24,7 +24,10 @@ class System {
   void require_initial_state() const;
 
   // system.cc
-  TimedNetwork::Condition states_where(const Syntax& phrase, bool holds, TimedNetwork::Query& query);
+  Code::Block report_shielded_faults(TimedNetwork::Query& query);
+  void refuse_shielded_faults();
+  TimedNetwork::Condition states_where(const Syntax& phrase, bool holds, TimedNetwork::Query& query,
+                                       const Code::Block& first = {});
   const Known& find(const Token& name) const;
   void declare(const Template& syntax);
   Family instantiate_all(const Token& name);
