@@ -2,8 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include "hone/formalisms/sysml/detail/lowering.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/lowering.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/detail/expansion.h"
 #include "hone/core/detail/stepper.h"
-#include "hone/core/detail/tape.h"
+#include "hone/core/expansion.h"
 #include "hone/core/liveness.h"
+#include "hone/core/tape.h"
 
 namespace hone {
 namespace {

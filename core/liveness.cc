@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "hone/core/detail/statement_uses.h"
+#include "hone/core/statement_uses.h"
 namespace hone {
 
 bool has_accepting_edges(const Program& program) {

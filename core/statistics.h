@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <map>
 #include <string>
 
@@ -12,19 +12,33 @@ namespace hone {
 struct Statistics {
   std::map<std::string, std::uint64_t> counts;
   std::map<std::string, double> seconds;
+
+  void add(const Statistics& other) {
+    for (const auto& [name, count] : other.counts) counts[name] += count;
+    for (const auto& [name, time] : other.seconds) seconds[name] += time;
+  }
 };
 
-/// Adds its own lifetime to a total.
+/// Adds to a total the time for which this thread runs while it lives, so a worker's waits do not count.
 class Stopwatch {
  public:
-  explicit Stopwatch(double& total_seconds) : total_(total_seconds) {}
-  ~Stopwatch() { total_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+  /// With `CLOCK_MONOTONIC` it adds its whole lifetime, as is right for work on other threads.
+  explicit Stopwatch(double& total_seconds, clockid_t clock = CLOCK_THREAD_CPUTIME_ID)
+      : total_(total_seconds), clock_(clock) {}
+  ~Stopwatch() { total_ += now() - start_; }
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
 
  private:
+  double now() const {
+    timespec time{};
+    clock_gettime(clock_, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+  }
+
   double& total_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  clockid_t clock_;
+  double start_ = now();
 };
 
 }  // namespace hone

@@ -8,8 +8,8 @@
 #include "hone/core/liveness.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/drawing/detail/network.h"
-#include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/story.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone {
 namespace {

@@ -12,7 +12,7 @@
 #include "hone/formalisms/cfa/detail/reader.h"
 #include "hone/formalisms/circuit/detail/circuit.h"
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/detail/paths.h"
+#include "hone/formalisms/paths.h"
 #include "hone/formalisms/pnml/detail/reader.h"
 #include "hone/formalisms/smtlib/detail/reader.h"
 #include "hone/formalisms/sts/detail/reader.h"

@@ -10,7 +10,7 @@
 #include "hone/core/passes/blocks.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/print.h"
-#include "hone/core/timed/detail/symbolic_network.h"
+#include "hone/core/timed/symbolic_network.h"
 #include "hone/formalisms/detail/names.h"
 #include "hone/formalisms/smtlib/detail/standard_terms.h"
 

@@ -6,7 +6,7 @@
 #include "hone/core/diagnostics.h"
 #include "hone/core/simplifier.h"
 #include "hone/solver/detail/backward_interpolation.h"
-#include "hone/solver/detail/farkas.h"
+#include "hone/solver/farkas.h"
 
 namespace hone {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/detail/dot.h"
+#include "hone/core/dot.h"
 
 namespace hone {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "hone/analysis/arg/refiner.h"
-#include "hone/analysis/detail/entailment.h"
+#include "hone/analysis/entailment.h"
 
 /// Lazy abstraction with interpolants (McMillan, CAV 2006). There is no domain and no precision: the
 /// tree unwinds with `true` at every node, and refuting a path conjoins its interpolants to the nodes.

@@ -9,7 +9,7 @@
 
 #include "hone/analysis/engines/detail/decide.h"
 #include "hone/analysis/engines/detail/moves.h"
-#include "hone/core/detail/unfolding.h"
+#include "hone/core/unfolding.h"
 
 namespace hone {
 namespace {

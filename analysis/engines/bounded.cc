@@ -9,8 +9,8 @@
 
 #include "hone/analysis/engines/detail/closure.h"
 #include "hone/analysis/engines/detail/decide.h"
-#include "hone/core/detail/unfolding.h"
 #include "hone/core/passes/blocks.h"
+#include "hone/core/unfolding.h"
 
 namespace hone {
 namespace {

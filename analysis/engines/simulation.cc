@@ -9,7 +9,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/analysis/engines/detail/run_recorder.h"
-#include "hone/analysis/engines/detail/walker.h"
+#include "hone/analysis/engines/walker.h"
 
 namespace hone {
 namespace {

@@ -8,7 +8,7 @@
 #include <random>
 
 #include "hone/analysis/invariants/detail/cases.h"
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/graph.h"
 
 namespace hone {

@@ -1,7 +1,7 @@
 #include "hone/analysis/liveness/liveness_engine.h"
 
 #include "hone/analysis/detail/cegar_parts.h"
-#include "hone/analysis/detail/edge_lts.h"
+#include "hone/analysis/edge_lts.h"
 #include "hone/analysis/liveness/lasso_refiner.h"
 #include "hone/core/liveness.h"
 

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "hone/analysis/detail/entailment.h"
+#include "hone/analysis/entailment.h"
 #include "hone/analysis/result.h"
 #include "hone/analysis/trace.h"
 #include "hone/core/unroller.h"

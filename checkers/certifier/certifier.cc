@@ -9,8 +9,8 @@
 #include "hone/checkers/certifier/detail/zones.h"
 #include "hone/core/interpreter.h"
 #include "hone/core/liveness.h"
-#include "hone/core/timed/detail/symbolic_network.h"
 #include "hone/core/timed/replay.h"
+#include "hone/core/timed/symbolic_network.h"
 
 namespace hone {
 namespace {

@@ -3,7 +3,7 @@
 #include "hone/checkers/sysml/detail/questions.h"
 #include "hone/checkers/sysml/detail/runner.h"
 #include "hone/checkers/sysml/detail/tiers.h"
-#include "hone/formalisms/sysml/detail/datum.h"
+#include "hone/formalisms/sysml/datum.h"
 
 namespace hone::sysml {
 namespace {

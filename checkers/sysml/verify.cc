@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-#include "hone/checkers/detail/settings.h"
+#include "hone/checkers/options/settings.h"
 #include "hone/checkers/sysml/detail/questions.h"
 #include "hone/checkers/sysml/detail/verification.h"
-#include "hone/formalisms/sysml/detail/content.h"
+#include "hone/formalisms/sysml/content.h"
 
 namespace hone::sysml {
 namespace {

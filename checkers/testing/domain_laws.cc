@@ -4,7 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/analysis/detail/entailment.h"
+#include "hone/analysis/entailment.h"
 #include "hone/analysis/initial_precision.h"
 #include "hone/checkers/testing/detail/exhaustive.h"
 #include "hone/checkers/testing/detail/random_program.h"

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "hone/core/detail/tape.h"
 #include "hone/core/interpreter.h"
+#include "hone/core/tape.h"
 
 namespace hone::detail {
 

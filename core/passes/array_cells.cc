@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/linear.h"
 #include "hone/core/passes/detail/clause_rewriting.h"
 #include "hone/core/passes/detail/symbolic_sizes.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/passes/detail/clause_rewriting.h"
 #include "hone/core/passes/horn_passes.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/graph.h"
 #include "hone/core/passes/detail/clause_rewriting.h"
 

@@ -4,8 +4,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/timed/detail/regions.h"
-#include "hone/core/timed/detail/semantics.h"
+#include "hone/core/timed/regions.h"
+#include "hone/core/timed/semantics.h"
 
 namespace hone {
 namespace {

@@ -4,11 +4,11 @@
 #include <absl/strings/str_join.h>
 #include <nlohmann/json.hpp>
 
-#include "hone/core/detail/expansion.h"
-#include "hone/formalisms/c/detail/c_text.h"
-#include "hone/formalisms/c/detail/commentary.h"
-#include "hone/formalisms/c/detail/faults.h"
+#include "hone/core/expansion.h"
+#include "hone/formalisms/c/c_text.h"
+#include "hone/formalisms/c/commentary.h"
 #include "hone/formalisms/c/detail/inputs.h"
+#include "hone/formalisms/c/faults.h"
 #include "hone/formalisms/evidence/detail/formulas.h"
 #include "hone/formalisms/evidence/detail/header.h"
 #include "hone/formalisms/evidence/evidence.h"

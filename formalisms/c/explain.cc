@@ -3,8 +3,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/print.h"
-#include "hone/formalisms/c/detail/c_text.h"
-#include "hone/formalisms/c/detail/commentary.h"
+#include "hone/formalisms/c/c_text.h"
+#include "hone/formalisms/c/commentary.h"
 #include "hone/formalisms/c/detail/trace.h"
 #include "hone/formalisms/c/evidence.h"
 

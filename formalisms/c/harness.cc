@@ -2,7 +2,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/c_text.h"
 #include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/evidence.h"
 

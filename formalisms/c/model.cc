@@ -5,10 +5,10 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/formalisms/c/detail/faults.h"
-#include "hone/formalisms/c/detail/front_end.h"
 #include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/detail/summaries.h"
+#include "hone/formalisms/c/faults.h"
+#include "hone/formalisms/c/front_end.h"
 
 namespace hone::c {
 

@@ -7,11 +7,11 @@
 #include <sha2.h>
 #include <yaml-cpp/yaml.h>
 
-#include "hone/formalisms/c/detail/c_text.h"
-#include "hone/formalisms/c/detail/faults.h"
+#include "hone/formalisms/c/c_text.h"
 #include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/detail/preconditions.h"
 #include "hone/formalisms/c/evidence.h"
+#include "hone/formalisms/c/faults.h"
 
 namespace hone::c {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "hone/core/liveness.h"
 #include "hone/core/print.h"
-#include "hone/formalisms/evidence/detail/commentary.h"
-#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/commentary.h"
 #include "hone/formalisms/evidence/detail/story.h"
 #include "hone/formalisms/evidence/detail/timed_story.h"
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone {
 namespace {

@@ -6,11 +6,11 @@
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/evidence/detail/formulas.h"
 #include "hone/formalisms/evidence/detail/header.h"
-#include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/steps.h"
 #include "hone/formalisms/evidence/detail/timed_run.h"
 #include "hone/formalisms/evidence/detail/zones.h"
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone {
 namespace {

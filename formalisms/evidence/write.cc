@@ -4,11 +4,11 @@
 #include "hone/core/liveness.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/evidence/detail/json.h"
-#include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/steps.h"
 #include "hone/formalisms/evidence/detail/timed_run.h"
 #include "hone/formalisms/evidence/detail/zones.h"
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_format.h>
 
-#include "hone/formalisms/sysml/detail/interval.h"
-#include "hone/formalisms/sysml/detail/spelling.h"
+#include "hone/formalisms/sysml/interval.h"
+#include "hone/formalisms/sysml/spelling.h"
 
 namespace hone::sysml {
 

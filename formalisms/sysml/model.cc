@@ -6,8 +6,8 @@
 
 #include <absl/strings/ascii.h>
 
-#include "hone/formalisms/sysml/detail/catalogue.h"
-#include "hone/formalisms/sysml/detail/content.h"
+#include "hone/formalisms/sysml/catalogue.h"
+#include "hone/formalisms/sysml/content.h"
 
 namespace hone::sysml {
 namespace {

@@ -1,6 +1,6 @@
 hone_library(backend_base GLOB detail/*.cc PUBLIC hone::solver)
 hone_library(z3 GLOB detail/z3/*.cc PUBLIC hone::solver PRIVATE hone::backend_base hone_external::z3 Threads::Threads)
-hone_library(backends GLOB backends.cc detail/cadical/*.cc PUBLIC hone::z3
+hone_library(backends GLOB *.cc PUBLIC hone::z3
   PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,hone_external::cadical>)
 # libcvc5 exports a CaDiCaL of its own. Neither copy may stand in for the other.
 target_link_options(hone_backends INTERFACE LINKER:--exclude-libs,libcadical.a)

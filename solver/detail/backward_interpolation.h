@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "hone/solver/detail/farkas.h"
+#include "hone/solver/farkas.h"
 
 namespace hone::detail {
 

@@ -5,12 +5,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/analysis/bits/detail/cone_solver.h"
-#include "hone/analysis/bits/detail/engines.h"
-#include "hone/analysis/bits/detail/simulator.h"
-#include "hone/core/bits/detail/term_blaster.h"
+#include "hone/analysis/engines/bits/detail/cone_solver.h"
+#include "hone/analysis/engines/bits/detail/simulator.h"
+#include "hone/analysis/engines/bits/engines.h"
+#include "hone/core/bits/term_blaster.h"
 #include "hone/core/print.h"
-#include "hone/solver/backends/detail/cadical/cadical.h"
+#include "hone/solver/backends/cadical.h"
 #include "hone/tests/support/random_terms.h"
 
 namespace hone::bits {

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/core/detail/expansion.h"
+#include "hone/core/expansion.h"
 #include "hone/tests/support/workbench.h"
 
 namespace hone::test {

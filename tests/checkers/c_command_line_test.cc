@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/formalisms/c/front_end_paths.h"
 #include "hone/tests/support/process.h"
 
 namespace hone {

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "hone/checkers/c_verifier.h"
-#include "hone/checkers/detail/settings.h"
-#include "hone/formalisms/c/detail/front_end.h"
-#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/checkers/options/settings.h"
 #include "hone/formalisms/c/evidence.h"
+#include "hone/formalisms/c/front_end.h"
+#include "hone/formalisms/c/front_end_paths.h"
 
 namespace hone::test {
 

@@ -10,7 +10,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/formalisms/c/front_end_paths.h"
 
 namespace hone {
 namespace {

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/analysis/mdd/mdd.h"
+#include "hone/analysis/engines/mdd/mdd.h"
 #include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/temporal.h"
 #include "hone/tests/support/printers.h"

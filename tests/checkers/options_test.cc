@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/checkers/detail/settings.h"
+#include "hone/checkers/options/settings.h"
 #include "hone/core/diagnostics.h"
 #include "hone/tests/support/workbench.h"
 

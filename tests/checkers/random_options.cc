@@ -5,7 +5,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
-#include "hone/checkers/detail/option_table.h"
+#include "hone/checkers/options/option_table.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone::test {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "hone/checkers/detail/attempt.h"
+#include "hone/checkers/portfolio/attempt.h"
 #include "hone/formalisms/horn_writer.h"
 #include "hone/solver/interpolation.h"
 #include "hone/tests/support/random_horn.h"

@@ -1,9 +1,9 @@
-#include "hone/checkers/detail/cli/turns.h"
+#include "hone/checkers/cli/turns.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/checkers/detail/cli/standings.h"
+#include "hone/checkers/cli/standings.h"
 
 namespace hone::cli {
 namespace {

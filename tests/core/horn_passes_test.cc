@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/passes/array_cells.h"
 #include "hone/tests/support/workbench.h"
 

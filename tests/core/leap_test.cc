@@ -1,4 +1,4 @@
-#include "hone/core/detail/leap.h"
+#include "hone/core/leap.h"
 
 #include <set>
 

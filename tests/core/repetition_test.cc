@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/core/detail/expansion.h"
-#include "hone/core/detail/tape.h"
+#include "hone/core/expansion.h"
 #include "hone/core/interpreter.h"
 #include "hone/core/print.h"
+#include "hone/core/tape.h"
 #include "hone/tests/support/random_terms.h"
 #include "hone/tests/support/workbench.h"
 

@@ -7,8 +7,8 @@
 #include <gtest/gtest.h>
 
 #include "hone/core/diagnostics.h"
-#include "hone/formalisms/c/detail/front_end.h"
-#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/formalisms/c/front_end.h"
+#include "hone/formalisms/c/front_end_paths.h"
 #include "hone/tests/formalisms/support.h"
 
 namespace hone::c {

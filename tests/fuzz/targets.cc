@@ -5,8 +5,8 @@
 
 #include "hone/checkers/certifier/certifier.h"
 #include "hone/checkers/sysml/verify.h"
-#include "hone/formalisms/c/detail/front_end.h"
-#include "hone/formalisms/contracts/detail/predicate.h"
+#include "hone/formalisms/c/front_end.h"
+#include "hone/formalisms/contracts/predicate.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/formats.h"

@@ -7,7 +7,7 @@
 
 #include "hone/checkers/c_verifier.h"
 #include "hone/checkers/sysml/verify.h"
-#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/formalisms/c/front_end_paths.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hone/core/simplifier.h"
-#include "hone/solver/detail/farkas.h"
+#include "hone/solver/farkas.h"
 #include "hone/solver/projection.h"
 
 namespace hone::detail {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "hone/core/detail/leap.h"
+#include "hone/core/leap.h"
 #include "hone/core/program.h"
 #include "hone/core/run.h"
 

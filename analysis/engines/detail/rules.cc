@@ -1,6 +1,6 @@
 #include "hone/analysis/engines/detail/rules.h"
 
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 
 namespace hone::detail {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/simplifier.h"
 
 namespace hone::detail {

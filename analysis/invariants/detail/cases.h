@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hone/analysis/invariants/detail/hull.h"
-#include "hone/core/detail/tape.h"
+#include "hone/core/tape.h"
 
 namespace hone::detail {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <set>
 
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/simplifier.h"
 
 namespace hone::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hone/analysis/zones/zone.h"
-#include "hone/core/timed/detail/semantics.h"
+#include "hone/core/timed/semantics.h"
 
 namespace hone::detail {
 

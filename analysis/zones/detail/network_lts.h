@@ -5,7 +5,7 @@
 #include "hone/analysis/trace.h"
 #include "hone/analysis/zones/detail/location_bounds.h"
 #include "hone/analysis/zones/zone_domain.h"
-#include "hone/core/timed/detail/symbolic_network.h"
+#include "hone/core/timed/symbolic_network.h"
 
 namespace hone::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hone/analysis/zones/zone.h"
-#include "hone/core/timed/detail/semantics.h"
+#include "hone/core/timed/semantics.h"
 
 namespace hone::detail {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "hone/analysis/zones/detail/successors.h"
-#include "hone/core/timed/detail/regions.h"
+#include "hone/core/timed/regions.h"
 #include "hone/core/timed/replay.h"
 
 namespace hone::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hone/core/budget.h"
-#include "hone/core/timed/detail/semantics.h"
+#include "hone/core/timed/semantics.h"
 
 namespace hone::detail {
 

@@ -1,6 +1,6 @@
 #include "hone/checkers/certifier/detail/diagram.h"
 
-#include "hone/core/mdd/detail/diagram_formula.h"
+#include "hone/core/mdd/diagram_formula.h"
 
 namespace hone::detail {
 

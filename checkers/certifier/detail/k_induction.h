@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "hone/checkers/certifier/detail/obligations.h"
-#include "hone/core/detail/unfolding.h"
 #include "hone/core/encoding.h"
+#include "hone/core/unfolding.h"
 
 namespace hone::detail {
 

@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/checkers/certifier/detail/k_induction.h"
-#include "hone/core/detail/applications.h"
+#include "hone/core/applications.h"
 #include "hone/core/encoding.h"
 
 namespace hone::detail {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "hone/core/timed/detail/semantics.h"
+#include "hone/core/timed/semantics.h"
 
 namespace hone::detail {
 

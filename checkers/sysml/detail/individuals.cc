@@ -6,7 +6,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
-#include "hone/formalisms/sysml/detail/instance.h"
+#include "hone/formalisms/sysml/instance.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "hone/checkers/sysml/report.h"
-#include "hone/formalisms/sysml/detail/catalogue.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/catalogue.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 /// Counterexamples as SysML, to be read together with the model.
 namespace hone::sysml::detail {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "hone/checkers/detail/settings.h"
+#include "hone/checkers/options/settings.h"
 #include "hone/checkers/sysml/detail/queries.h"
 #include "hone/checkers/sysml/report.h"
-#include "hone/formalisms/sysml/detail/catalogue.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/catalogue.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 namespace hone::sysml::detail {
 

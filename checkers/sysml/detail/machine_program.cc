@@ -1,7 +1,7 @@
 #include "hone/checkers/sysml/detail/machine_program.h"
 
 #include "hone/checkers/sysml/detail/payloads.h"
-#include "hone/core/detail/expansion.h"
+#include "hone/core/expansion.h"
 #include "hone/core/simplifier.h"
 
 namespace hone::sysml::detail {

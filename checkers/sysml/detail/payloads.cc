@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hone/checkers/enumerator/search.h"
-#include "hone/formalisms/sysml/detail/spelling.h"
+#include "hone/formalisms/sysml/spelling.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 /// Events that carry values, written as `Fill(level = 3, fast = true)`.
 namespace hone::sysml::detail {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hone/checkers/detail/settings.h"
+#include "hone/checkers/options/settings.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone::sysml::detail {

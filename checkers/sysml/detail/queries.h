@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hone/checkers/prover.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 namespace hone::sysml::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hone/checkers/options.h"
-#include "hone/formalisms/sysml/detail/lowering.h"
+#include "hone/formalisms/sysml/lowering.h"
 
 /// From options to what is asked of each scope, and back.
 namespace hone::sysml::detail {

@@ -1,7 +1,7 @@
 #include "hone/checkers/sysml/detail/verification.h"
 
 #include "hone/checkers/sysml/detail/tiers.h"
-#include "hone/formalisms/sysml/detail/datum.h"
+#include "hone/formalisms/sysml/datum.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hone/checkers/sysml/detail/inquiry.h"
-#include "hone/formalisms/sysml/detail/lowering.h"
+#include "hone/formalisms/sysml/lowering.h"
 
 namespace hone::sysml::detail {
 

@@ -1,6 +1,6 @@
 #include "hone/core/bits/detail/blast_lift.h"
 
-#include "hone/core/bits/detail/words.h"
+#include "hone/core/bits/words.h"
 #include "hone/core/evaluator.h"
 
 namespace hone::bits {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "hone/core/bits/detail/term_blaster.h"
+#include "hone/core/bits/term_blaster.h"
 #include "hone/core/transition_system.h"
 
 namespace hone::bits {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "hone/core/diagnostics.h"
-#include "hone/core/mdd/detail/space.h"
+#include "hone/core/mdd/space.h"
 
 namespace hone::mdd {
 

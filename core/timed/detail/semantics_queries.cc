@@ -2,7 +2,7 @@
 #include <ranges>
 #include <set>
 
-#include "hone/core/timed/detail/semantics.h"
+#include "hone/core/timed/semantics.h"
 
 namespace hone::detail {
 namespace {

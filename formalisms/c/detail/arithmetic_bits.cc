@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "hone/core/linear.h"
-#include "hone/formalisms/c/detail/arithmetic.h"
+#include "hone/formalisms/c/arithmetic.h"
 
 namespace hone::c::detail {
 namespace {

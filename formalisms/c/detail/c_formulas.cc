@@ -6,7 +6,7 @@
 
 #include "hone/core/linear.h"
 #include "hone/core/simplifier.h"
-#include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/c_text.h"
 
 namespace hone::c::detail {
 namespace {

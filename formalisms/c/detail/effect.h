@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "hone/formalisms/c/detail/lowered.h"
+#include "hone/formalisms/c/lowered.h"
 
 namespace hone::c::detail {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "hone/core/graph.h"
-#include "hone/formalisms/c/detail/lowered.h"
+#include "hone/formalisms/c/lowered.h"
 
 namespace hone::c::detail {
 

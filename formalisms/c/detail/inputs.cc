@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "hone/core/detail/expansion.h"
+#include "hone/core/expansion.h"
 #include "hone/core/passes/blocks.h"
-#include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/c_text.h"
 #include "hone/formalisms/c/detail/variables.h"
 
 namespace hone::c::detail {

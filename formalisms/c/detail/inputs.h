@@ -4,7 +4,7 @@
 
 #include <absl/functional/function_ref.h>
 
-#include "hone/formalisms/c/detail/lowered.h"
+#include "hone/formalisms/c/lowered.h"
 
 namespace hone::c::detail {
 

@@ -7,11 +7,11 @@
 #include <absl/strings/str_cat.h>
 #include <nlohmann/json.hpp>
 
-#include "hone/formalisms/c/detail/front_end.h"
-#include "hone/formalisms/detail/paths.h"
-#include "hone/formalisms/detail/property.h"
-#include "hone/formalisms/detail/task_definition.h"
+#include "hone/formalisms/c/front_end.h"
+#include "hone/formalisms/paths.h"
+#include "hone/formalisms/property_source.h"
 #include "hone/formalisms/source.h"
+#include "hone/formalisms/task_definition.h"
 
 namespace hone::c {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "hone/formalisms/c/detail/lowered.h"
+#include "hone/formalisms/c/lowered.h"
 
 namespace hone::c::detail {
 

@@ -1,6 +1,6 @@
 #include "hone/formalisms/c/detail/reader.h"
 
-#include "hone/formalisms/c/detail/front_end.h"
+#include "hone/formalisms/c/front_end.h"
 #include "hone/formalisms/c/model.h"
 
 namespace hone::detail {

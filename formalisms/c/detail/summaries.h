@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/formalisms/c/detail/lowered.h"
+#include "hone/formalisms/c/lowered.h"
 
 namespace hone::c::detail {
 

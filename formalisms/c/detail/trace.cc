@@ -5,10 +5,10 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/core/detail/expansion.h"
+#include "hone/core/expansion.h"
 #include "hone/core/passes/blocks.h"
-#include "hone/formalisms/c/detail/arithmetic.h"
-#include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/arithmetic.h"
+#include "hone/formalisms/c/c_text.h"
 
 namespace hone::c::detail {
 namespace {

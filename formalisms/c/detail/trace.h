@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hone/formalisms/c/detail/lowered.h"
-#include "hone/formalisms/evidence/detail/commentary.h"
+#include "hone/formalisms/c/lowered.h"
+#include "hone/formalisms/evidence/commentary.h"
 
 namespace hone::c::detail {
 

@@ -5,7 +5,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
 
-#include "hone/formalisms/c/detail/arithmetic.h"
+#include "hone/formalisms/c/arithmetic.h"
 
 namespace hone::c::detail {
 

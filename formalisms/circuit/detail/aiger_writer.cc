@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/bits/detail/blast.h"
-#include "hone/formalisms/circuit/detail/witnesses.h"
+#include "hone/core/bits/blast.h"
+#include "hone/formalisms/circuit/witnesses.h"
 
 namespace hone::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "hone/core/bits/detail/netlist.h"
+#include "hone/core/bits/netlist.h"
 #include "hone/core/budget.h"
 #include "hone/core/transition_system.h"
 

@@ -3,11 +3,11 @@
 
 #include <bit>
 
-#include "hone/core/bits/detail/term_blaster.h"
-#include "hone/core/bits/detail/words.h"
+#include "hone/core/bits/term_blaster.h"
+#include "hone/core/bits/words.h"
 #include "hone/core/graph.h"
 #include "hone/formalisms/circuit/detail/aiger_writer.h"
-#include "hone/formalisms/circuit/detail/witnesses.h"
+#include "hone/formalisms/circuit/witnesses.h"
 
 namespace hone::detail {
 namespace {

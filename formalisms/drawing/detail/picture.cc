@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/core/detail/dot.h"
+#include "hone/core/dot.h"
 #include "hone/formalisms/detail/decoding.h"
 
 namespace hone::detail {

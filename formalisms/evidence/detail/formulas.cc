@@ -2,11 +2,11 @@
 
 #include <ranges>
 
-#include "hone/core/detail/statement_uses.h"
 #include "hone/core/evaluator.h"
 #include "hone/core/print.h"
-#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/core/statement_uses.h"
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone::detail::evidence {
 namespace {

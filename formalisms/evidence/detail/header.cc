@@ -5,7 +5,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone::detail::evidence {
 

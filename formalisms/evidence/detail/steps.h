@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hone/formalisms/evidence/detail/json.h"
-#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone::detail::evidence {
 

@@ -2,10 +2,10 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/detail/expansion.h"
+#include "hone/core/expansion.h"
 #include "hone/core/print.h"
-#include "hone/formalisms/evidence/detail/schema.h"
 #include "hone/formalisms/evidence/detail/timed_story.h"
+#include "hone/formalisms/evidence/schema.h"
 
 namespace hone::detail::evidence {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "hone/formalisms/detail/names.h"
 #include "hone/formalisms/evidence/detail/json.h"
-#include "hone/formalisms/evidence/detail/schema.h"
+#include "hone/formalisms/evidence/schema.h"
 
 /// Evidence of the kind `timed-run`.
 namespace hone::detail::evidence {

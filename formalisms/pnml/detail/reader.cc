@@ -3,8 +3,8 @@
 #include <absl/strings/match.h>
 
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/detail/property.h"
 #include "hone/formalisms/pnml/detail/net.h"
+#include "hone/formalisms/property_source.h"
 #include "hone/formalisms/temporal.h"
 #include "hone/formalisms/text/detail/lexer.h"
 

@@ -6,7 +6,7 @@
 
 #include "hone/formalisms/detail/existentials.h"
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/property_source.h"
 #include "hone/formalisms/sts/detail/syntax.h"
 
 namespace hone::detail {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "hone/core/evaluator.h"
-#include "hone/formalisms/sysml/detail/instance.h"
+#include "hone/formalisms/sysml/instance.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "hone/formalisms/sysml/detail/datum.h"
+#include "hone/formalisms/sysml/datum.h"
 #include "hone/formalisms/sysml/detail/problem.h"
 
 namespace hone::sysml::detail {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "hone/formalisms/sysml/detail/algebra.h"
-#include "hone/formalisms/sysml/detail/spelling.h"
+#include "hone/formalisms/sysml/spelling.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/formalisms/sysml/detail/catalogue.h"
+#include "hone/formalisms/sysml/catalogue.h"
 #include "hone/formalisms/sysml/detail/elaborator.h"
 
 namespace hone::sysml::detail {

@@ -4,7 +4,7 @@
 
 #include "hone/core/simplifier.h"
 #include "hone/core/walk.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 namespace hone::sysml::detail {
 namespace {

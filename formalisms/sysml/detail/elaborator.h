@@ -7,7 +7,7 @@
 #include "hone/core/budget.h"
 #include "hone/formalisms/detail/unread_parts.h"
 #include "hone/formalisms/sysml/detail/algebra.h"
-#include "hone/formalisms/sysml/detail/instance.h"
+#include "hone/formalisms/sysml/instance.h"
 
 namespace hone::sysml::detail {
 

@@ -3,7 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "hone/formalisms/sysml/detail/elaborator.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -9,7 +9,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/container/node_hash_map.h>
 
-#include "hone/formalisms/sysml/detail/spelling.h"
+#include "hone/formalisms/sysml/spelling.h"
 
 namespace hone::sysml::detail {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hone/formalisms/sysml/detail/spelling.h"
+#include "hone/formalisms/sysml/spelling.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "hone/core/context.h"
-#include "hone/formalisms/sysml/detail/interval.h"
 #include "hone/formalisms/sysml/detail/leeway.h"
 #include "hone/formalisms/sysml/detail/tree.h"
+#include "hone/formalisms/sysml/interval.h"
 #include "hone/formalisms/sysml/measure.h"
 
 /// A scope as terms: all that the interpreter and the tiers know of a model.

@@ -11,7 +11,7 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
-#include "hone/formalisms/sysml/detail/spelling.h"
+#include "hone/formalisms/sysml/spelling.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/formalisms/sysml/detail/instance.h"
+#include "hone/formalisms/sysml/instance.h"
 
 namespace hone::sysml::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hone/core/walk.h"
-#include "hone/formalisms/sysml/detail/oracle.h"
+#include "hone/formalisms/sysml/oracle.h"
 
 namespace hone::sysml::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <absl/strings/strip.h>
 
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/property_source.h"
 #include "hone/formalisms/tchecker/detail/declarations.h"
 #include "hone/formalisms/tchecker/detail/statements.h"
 

@@ -2,7 +2,7 @@
 
 #include "hone/core/graph.h"
 #include "hone/core/product_lts.h"
-#include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/property_source.h"
 #include "hone/formalisms/temporal.h"
 #include "hone/formalisms/temporal/detail/buchi.h"
 

@@ -4,7 +4,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/property_source.h"
 #include "hone/formalisms/uppaal/detail/queries.h"
 #include "hone/formalisms/uppaal/detail/system.h"
 

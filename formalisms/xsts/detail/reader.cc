@@ -5,7 +5,7 @@
 #include <map>
 
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/detail/property.h"
+#include "hone/formalisms/property_source.h"
 #include "hone/formalisms/temporal/detail/buchi.h"
 #include "hone/formalisms/xsts/detail/statements.h"
 

@@ -1,6 +1,6 @@
 // What is made of results, and the other outputs for competitions and shells. tests/system opens the pages.
 
-#include "hone/formalisms/c/detail/front_end_paths.h"
+#include "hone/formalisms/c/front_end_paths.h"
 #include "hone/tests/checkers/suite/fixture.h"
 
 namespace hone::test {

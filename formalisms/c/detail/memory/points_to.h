@@ -4,9 +4,9 @@
 #include <set>
 #include <vector>
 
-#include "hone/formalisms/c/detail/faults.h"
 #include "hone/formalisms/c/detail/flat.h"
 #include "hone/formalisms/c/detail/memory/offsets.h"
+#include "hone/formalisms/c/faults.h"
 
 namespace hone::c::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "hone/formalisms/c/detail/c_text.h"
+#include "hone/formalisms/c/c_text.h"
 
 namespace hone::c::detail {
 namespace {

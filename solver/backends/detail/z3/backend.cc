@@ -5,10 +5,10 @@
 #include "hone/core/diagnostics.h"
 #include "hone/solver/backends/detail/native.h"
 #include "hone/solver/backends/detail/versions.h"
-#include "hone/solver/backends/detail/z3/circuits.h"
 #include "hone/solver/backends/detail/z3/horn.h"
 #include "hone/solver/backends/detail/z3/model_reader.h"
 #include "hone/solver/backends/z3.h"
+#include "hone/solver/backends/z3_for_circuits.h"
 
 namespace hone::detail::z3 {
 namespace {

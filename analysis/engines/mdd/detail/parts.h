@@ -1,0 +1,21 @@
+#pragma once
+
+#include "hone/core/mdd/space.h"
+#include "hone/core/temporal.h"
+
+namespace hone::mdd {
+
+/// An order in which the variables of each transition lie close together, and low.
+std::vector<Term> structural_order(Context& ctx, const TransitionSystem& system, const Budget& budget);
+
+/// These give all the states that can be reached from `start`.
+Set saturate(Space& space, const Set& start);
+Set breadth_first(Space& space, const Set& start);
+
+/// A run from `start` into `goal`, which must be reachable.
+Run find_run(Space& space, std::span<const Variable> variables, const Set& start, const Set& goal);
+
+/// The states of `reached`, which is closed under steps, that satisfy the formula.
+Set satisfying(Space& space, const Set& reached, const Temporal& formula);
+
+}  // namespace hone::mdd

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+#include "hone/checkers/cli/report_format.h"
+#include "hone/checkers/process/child.h"
+
+namespace hone::cli {
+
+enum class Message : char {
+  Log,
+  Status,
+  Progress,
+  Failure,
+  // From a worker only.
+  Input,
+  Finding,
+  Answer,
+  File,
+  Done,
+  // From a member of a race only.
+  Result,
+  Drawing,
+  History
+};
+
+/// An exit status with its text: the payload of an `Answer` or a `Failure`.
+std::string tagged(ExitStatus status, std::string_view text);
+
+/// What a forked process tells its parent. The supervisor alone prints and writes files.
+class Messenger {
+ public:
+  explicit Messenger(const process::Channel& channel) : channel_(channel) {}
+
+  void send(Message kind, std::string_view payload) const { channel_.send(static_cast<char>(kind), payload); }
+
+  void log(std::string_view line) const { send(Message::Log, line); }
+  /// Replaces the live line on a terminal.
+  void status(std::string_view line) const { send(Message::Status, line); }
+  /// What to build on if the sender has to be stopped.
+  void progress(const Report& report) const;
+  /// Reports a file that is looked for, unless an option names it. It is then safe from all outputs.
+  void input(const std::string& path) const;
+  FileObserver observer() const;
+  /// The output for a violation that has been found. It is the answer unless a decided one follows.
+  void finding(const std::string& output) const { send(Message::Finding, output); }
+  /// From here on the answer stands, even if the worker is stopped while it makes the files.
+  void answer(ExitStatus status, const std::string& output) const;
+  void file(const std::string& path, const std::string& content) const;
+
+  /// Runs `work`. If it throws, a limit or an unsupported feature goes to `give_up`, and anything else is
+  /// sent as a failure.
+  void attempt(const std::function<void()>& work, const std::function<void(const Report&)>& give_up) const;
+
+ private:
+  const process::Channel& channel_;
+};
+
+/// Bad input that a child has found. `what()` is the whole report, ready to print.
+class RelayedInputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace hone::cli

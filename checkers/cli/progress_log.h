@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "hone/checkers/cli/messenger.h"
+#include "hone/checkers/options/settings.h"
+
+namespace hone::cli {
+
+/// Turns a search's events into the live status line and the log that `--log-level` asks for.
+class ProgressLog final : public Observer {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// The status line counts the seconds from `start`.
+  ProgressLog(Session& session, const Messenger& messenger, const Settings& settings, Clock::time_point start)
+      : session_(session),
+        messenger_(messenger),
+        level_(settings.log_level),
+        keeps_history_(!settings.page_file.empty()),
+        start_(start) {}
+
+  /// With `--html`: the refinements so far, as JSON. Empty if there were none.
+  std::string history() const;
+
+  void on_progress(const Report& report);
+  void on_iteration(std::size_t number) override;
+  void on_node(const NodeEvent& event) override;
+  void on_refinement(const RefinementEvent& event) override;
+
+ private:
+  std::string counts() const;
+  void refresh_status();
+  std::vector<std::string> lessons(const RefinementEvent& event) const;
+
+  Session& session_;
+  const Messenger& messenger_;
+  Settings::LogLevel level_;
+  bool keeps_history_;
+  std::vector<std::string> history_;
+  std::size_t refinements_ = 0;
+  std::string activity_;
+  Clock::time_point start_;
+  Clock::time_point last_status_ = start_;
+};
+
+}  // namespace hone::cli

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace hone {
+
+int run(int count, char** words);
+
+}  // namespace hone

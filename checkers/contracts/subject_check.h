@@ -1,0 +1,46 @@
+#pragma once
+
+#include "hone/checkers/contracts.h"
+#include "hone/checkers/contracts/test_calls.h"
+#include "hone/formalisms/contracts/goal.h"
+
+namespace hone::detail {
+
+/// Settles the obligations of one function. It asks about all of them at once, and again without each one
+/// that is violated. If that takes too long, it asks about each by itself.
+class SubjectCheck {
+ public:
+  enum class Effort : std::uint8_t {
+    Quick,  ///< With the one encoding and the few engines that suit it best.
+    Full,
+  };
+
+  SubjectCheck(Session& session, Verifier& verifier, const Options& options, c::detail::Goal goal,
+               TestCalls& tests);
+
+  /// Spends at most `turn` on each question. Returns whether there is no more to find out.
+  bool search(Seconds turn, Effort effort, ContractReport& report);
+  void give_up(ContractReport& report) const;
+
+ private:
+  using Keys = c::detail::Goal::Keys;
+  enum class Answer : std::uint8_t { Holds, Progress, NoTime, NoWay };
+
+  void note_if_vacuous(ContractReport& report);
+  c::Model model(c::Integers integers, const Keys& asked);
+  Answer ask(const Keys& asked, Effort effort, ContractReport& report);
+  Answer take(const c::Model& model, const Run& run, ContractReport& report);
+  Answer settle(Keys asked, Seconds turn, Effort effort, ContractReport& report);
+
+  Session& session_;
+  Verifier& verifier_;
+  const Options& options_;
+  c::detail::Goal goal_;
+  TestCalls& tests_;
+  Keys open_;
+  std::string reason_;
+  std::optional<std::string>
+      construct_;  // That cannot be modelled and can be reached, so nothing can be proved.
+};
+
+}  // namespace hone::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hone/checkers/options/settings.h"
+
+namespace hone {
+
+/// One row of the table that drives `Options::set`, the flags, `--help` and docs/options.md.
+struct OptionInfo {
+  /// Which commands take an option follows from its group.
+  enum class Group : std::uint8_t {
+    Input,
+    Limits,
+    Search,
+    Report,
+    Output,
+    Export,
+    C,
+    COutput,
+    Compiler,
+    Contracts,
+    Sysml,
+    Seed,
+    Suite,
+    Slurm,
+    Bits,
+    Liveness,
+    Diagrams,
+    Traces
+  };
+  struct Choice {
+    std::vector<std::string> names;  ///< The first is the usual one.
+    std::string help;
+  };
+
+  Group group;
+  std::vector<std::string> names;  ///< Without dashes in front; the first is the usual one.
+  std::string value_name;          ///< Empty for a switch.
+  std::string help;
+  /// Throws `std::invalid_argument`, saying what it takes.
+  std::function<void(Settings&, std::string_view value)> apply;
+  std::vector<Choice> choices = {};
+  std::string if_bare = {};  ///< If not empty, the value when the flag is given without one.
+  bool adds_up = false;      ///< Each use counts, not only the last.
+};
+
+const std::vector<OptionInfo>& option_table();
+
+}  // namespace hone

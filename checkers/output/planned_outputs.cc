@@ -1,0 +1,67 @@
+#include "hone/checkers/output/planned_outputs.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "hone/checkers/output/files.h"
+
+namespace hone::cli {
+
+PlannedOutputs::PlannedOutputs(std::vector<std::string> paths) : paths_(std::move(paths)) {
+  std::erase(paths_, "");
+  for (const std::string& path : paths_) {
+    require_writable(path);
+    add_foreign(path);
+  }
+}
+
+void PlannedOutputs::add_foreign(const std::string& path) {
+  // A terminal or a pipe can be both read and written.
+  if (struct stat file{}; stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode))
+    existing_.push_back({path, file.st_dev, file.st_ino});
+}
+
+void PlannedOutputs::protect(const std::string& input) const {
+  struct stat file{};
+  if (existing_.empty() || (input == "-" ? fstat(STDIN_FILENO, &file) : stat(input.c_str(), &file)) != 0)
+    return;
+  for (const auto& [path, device, inode] : existing_) {
+    if (device == file.st_dev && inode == file.st_ino)
+      throw InputError(path, "this is an input, and writing to it would destroy it");
+  }
+}
+
+void PlannedOutputs::write(const std::string& path, std::string_view content) const {
+  if (std::ranges::count(paths_, path) == 0)
+    throw std::logic_error(path + " is not among the planned outputs");
+  write_file(path, content);
+}
+
+std::vector<std::string> outputs_named_by(const Settings& settings) {
+  std::vector<std::string> paths{settings.sarif_file, settings.tests_file, settings.sysml.individuals_file};
+  // These three can go to standard output.
+  std::erase(paths, "-");
+  paths.insert(paths.end(), {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
+                             settings.search_drawing, settings.page_file, settings.waveform_file,
+                             settings.witness_file, settings.c.harness_file, settings.export_file});
+  return paths;
+}
+
+std::vector<std::string> inputs_named_by(const Settings& settings) {
+  const ReadOptions& read = settings.read;
+  std::vector<std::string> paths{settings.model, read.hoa.value_or("")};
+  paths.insert(paths.end(), settings.c.more_files.begin(), settings.c.more_files.end());
+  // Each of these is a file or a formula. A missing file matters, as the run would go otherwise with it.
+  for (const std::string& text : {read.property.value_or(""), read.ltl.value_or(""), settings.ctl}) {
+    std::error_code ignored;
+    if (text.find_first_of(" ()<>=") == std::string::npos || std::filesystem::exists(text, ignored))
+      paths.push_back(text);
+  }
+  std::erase(paths, "");
+  return paths;
+}
+
+}  // namespace hone::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "hone/analysis/cegar_engine.h"
+#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/routes.h"
+#include "hone/checkers/verifier.h"
+
+namespace hone::detail {
+
+/// What an engine has come to.
+struct Proposal {
+  Verdict verdict = Verdict::Unknown;
+  std::string reason = {};
+  /// Lifts the evidence to the model as it was read, which can take long.
+  std::function<Evidence(const Interpolate&)> evidence = nullptr;
+};
+
+/// An engine on some form, and the way back from that.
+struct Attempt {
+  /// After `Interrupted`, calling it again resumes.
+  std::function<Proposal()> run;
+  std::function<std::string()> to_dot;
+};
+
+/// Starts the one engine that the settings name. It resumes after `Interrupted`.
+Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts);
+/// For a program with accepting edges: the engine runs on a pass that makes it a matter of safety.
+Attempt make_reduced_attempt(const Program& program, const Settings& settings, const CegarParts& parts);
+
+}  // namespace hone::detail

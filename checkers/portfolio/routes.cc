@@ -1,0 +1,144 @@
+#include "hone/checkers/portfolio/routes.h"
+
+#include "hone/analysis/engines/bits/engines.h"
+#include "hone/core/bits/blast.h"
+#include "hone/core/bits/finite_system.h"
+#include "hone/core/passes/array_cells.h"
+#include "hone/core/passes/conversions.h"
+#include "hone/core/passes/place_invariants.h"
+
+namespace hone::detail {
+namespace {
+
+template <class Model>
+Route<Model> as_read(const Model& model) {
+  return {model,
+          {[](const typename Model::Counterexample& found) { return Evidence(found); },
+           [](const typename Model::Invariant& found, const Interpolate& /*interpolate*/) {
+             return Evidence(found);
+           }}};
+}
+
+template <class Key, class Stage>
+const Stage& cached(std::map<Key, Stage>& stages, const Key& key, Statistics& stats, auto make) {
+  if (const auto found = stages.find(key); found != stages.end()) return found->second;
+  const Stopwatch stopwatch(stats.seconds["passes"]);
+  return stages.emplace(key, make()).first->second;
+}
+
+}  // namespace
+
+const Route<Program>& Routes::program() {
+  const auto convert = [&](const auto& model) {
+    return as_read(model).then([&](const auto& same) { return to_program(ctx_, same, backend_.budget()); });
+  };
+  const auto strengthen = [&](const TransitionSystem& system) {
+    return as_read(system)
+        .then([&](const TransitionSystem& same) {
+          return assume_place_invariants(ctx_, same, backend_.budget());
+        })
+        .then([&](const TransitionSystem& known) { return to_program(ctx_, known, backend_.budget()); });
+  };
+  const auto refuse = [](const TimedNetwork& /*network*/) -> Route<Program> {
+    throw std::invalid_argument("a timed network has no route");
+  };
+  if (!program_) program_ = std::visit(Overloaded{refuse, strengthen, convert}, form_);
+  return *program_;
+}
+
+const Route<Program>& Routes::unguessed_blocks(Encoding encoding) {
+  return cached(blocks_, encoding, backend_.stats(), [&] {
+    return program().then(
+        [&](const Program& plain) { return to_blocks(ctx_, plain, encoding, backend_.budget()); });
+  });
+}
+
+const Route<HornSystem>& Routes::unguessed_horn(const Settings& settings) {
+  const Budget& budget = backend_.budget();
+  const auto* given = std::get_if<HornSystem>(&form_);
+  const Encoding encoding = given != nullptr ? Encoding::LargeBlock : settings.cegar.encoding;
+  const Route<Program>* blocks = given != nullptr ? nullptr : &unguessed_blocks(encoding);
+  const HornKey key{encoding, settings.simplification, settings.reverse, settings.array_cells};
+  return cached(horn_, key, backend_.stats(), [&] {
+    const auto convert = [&](const Program& program) { return to_horn_system(ctx_, program, budget); };
+    Route<HornSystem> route =
+        (given != nullptr ? as_read(*given) : blocks->then(convert)).then([&](const HornSystem& plain) {
+          return simplify(ctx_, plain, settings.simplification, budget);
+        });
+    if (settings.reverse)
+      route = route.then([&](const HornSystem& system) { return reverse(ctx_, system, budget); });
+    if (settings.array_cells)
+      route = route.then([&](const HornSystem& system) { return abstract_arrays(ctx_, system, budget); });
+    return route;
+  });
+}
+
+const HornSystem::Invariant& Routes::guessed(const HornSystem& kept, Guessing kind) {
+  return guesses_.try_emplace({&kept, kind}, backend_, kept, kind).first->second.run();
+}
+
+Route<HornSystem> Routes::horn(const Settings& settings) {
+  const Route<HornSystem>& route = unguessed_horn(settings);
+  if (settings.guessing == Guessing::Off) return route;
+  return route.then([&](const HornSystem& system) {
+    return assume_invariant(ctx_, system, guessed(system, settings.guessing), backend_.budget());
+  });
+}
+
+const Route<TransitionSystem>& Routes::system() {
+  if (system_) return *system_;
+  const auto* given = std::get_if<TransitionSystem>(&form_);
+  if (given != nullptr && bits::has_only_relations(*given)) return system_.emplace(as_read(*given));
+  return system_.emplace(unguessed_blocks(Encoding::LargeBlock).then([&](const Program& all) {
+    return bits::to_finite_system(ctx_, all);
+  }));
+}
+
+const Route<bits::Netlist>& Routes::netlist(const Settings& settings) {
+  const BitOptions& options = settings.bits;
+  const Route<TransitionSystem>& system = this->system();
+  const auto& plain = cached(netlists_, {options.array_bits, false}, backend_.stats(), [&] {
+    return system
+        .then([&](const TransitionSystem& words) {
+          return bits::blast(ctx_, words, options.array_bits, backend_.budget());
+        })
+        .then(bits::cone_of_influence);
+  });
+  return cached(netlists_, {options.array_bits, options.merges_latches}, backend_.stats(), [&] {
+    return plain
+        .then([&](const bits::Netlist& all) {
+          return bits::merge_latches(all, bits::find_equalities(backend_.session(), all));
+        })
+        .then(bits::cone_of_influence);
+  });
+}
+
+bool Routes::passes_horn(const Settings& settings) const {
+  return is_horn() || settings.reverse || settings.array_cells;
+}
+
+bool Routes::has_blocks(const Settings& settings) {
+  return !passes_horn(settings) || is_linear(unguessed_horn(settings).form);
+}
+
+Route<Program> Routes::blocks(const Settings& settings) {
+  const Budget& budget = backend_.budget();
+  const Encoding encoding = settings.cegar.encoding;
+  if (passes_horn(settings)) {
+    require_linear(unguessed_horn(settings).form);
+    return horn(settings)
+        .then([&](const HornSystem& system) { return to_program(ctx_, system, budget); })
+        .then([&](const Program& plain) { return to_blocks(ctx_, plain, encoding, budget); });
+  }
+  const Route<Program>& route = unguessed_blocks(encoding);
+  if (settings.guessing == Guessing::Off) return route;
+  const auto& clauses = cached(blocks_as_horn_, encoding, backend_.stats(), [&] {
+    return to_horn_system(ctx_, route.form, budget).then([&](const HornSystem& plain) {
+      return simplify(ctx_, plain, Simplification::Arguments, budget);
+    });
+  });
+  const Program::Invariant known = clauses.lift.invariant(guessed(clauses.form, settings.guessing), nullptr);
+  return route.then([&](const Program& plain) { return assume_invariant(ctx_, plain, known); });
+}
+
+}  // namespace hone::detail

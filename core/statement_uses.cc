@@ -1,0 +1,29 @@
+#include "hone/core/statement_uses.h"
+
+namespace hone::detail {
+
+void StatementUses::add(const Stmt& statement) {
+  const auto add_each = [&](const std::vector<Stmt>& parts) {
+    for (const Stmt& part : parts) add(part);
+  };
+  statement.visit(Overloaded{
+      [&](const Stmt::Assign& assign) { assignments.push_back({assign.variable, assign.value}); },
+      [&](const Stmt::Assume& assume) { conditions.push_back(assume.condition); },
+      [](const Stmt::Havoc& /*havoc*/) {}, [&](const Stmt::Sequence& sequence) { add_each(sequence.parts); },
+      [&](const Stmt::Choice& choice) { add_each(choice.branches); },
+      [&](const Stmt::If& branch) {
+        conditions.push_back(branch.condition);
+        add_each({branch.then, branch.otherwise});
+      },
+      [&](const Stmt::Loop& loop) { add(loop.body); },
+      [&](const Stmt::While& loop) {
+        conditions.push_back(loop.condition);
+        add(loop.body);
+      },
+      [&](const Relation& relation) {
+        conditions.push_back(relation.guard());
+        assignments.insert(assignments.end(), relation.updates().begin(), relation.updates().end());
+      }});
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,271 @@
+#include "hone/core/timed/semantics.h"
+
+#include <algorithm>
+
+namespace hone::detail {
+
+using Kind = TimedNetwork::Location::Kind;
+using Participant = TimedNetwork::Synchronisation::Participant;
+
+TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
+    : ctx_(ctx),
+      network_(network),
+      machine_(ctx, network),
+      ranges_(ctx, network),
+      query_(compile(network.query.bad)),
+      stays_(compile(network.query.stays.value_or(TimedNetwork::Condition()))),
+      asks_for_deadlock_(std::ranges::count(variables_of(ctx, network.query.bad.formula), network.deadlock) >
+                         0),
+      source_(machine_.state().begin(), machine_.state().end()),
+      target_(source_.size()) {
+  if (network.query.stays) {
+    if (asks_for_deadlock_ || !query_.formula.atoms().empty() || !stays_.formula.atoms().empty() ||
+        std::ranges::count(variables_of(ctx, network.query.stays->formula), network.deadlock) > 0)
+      throw Unsupported("a clock or 'deadlock' in a liveness query");
+    // A run may end in one.
+    asks_for_deadlock_ = true;
+  }
+  for (const TimedNetwork::Process& process : network.processes) {
+    Process& compiled = processes_.emplace_back();
+    for (const TimedNetwork::Location& given : process.locations)
+      compiled.locations.push_back({compile(given.invariant), given.kind});
+    for (EdgeId id = 0; id < process.edges.size(); ++id) {
+      const TimedNetwork::Edge& edge = process.edges[id];
+      compiled.edges.push_back({compile(edge.guard), machine_.compile(edge.effect), edge.target, edge.event});
+      Location& source = compiled.locations[edge.source];
+      (edge.event ? source.edges : source.lone_edges).push_back(id);
+    }
+  }
+  for (const Synchronisation& synchronisation : network.synchronisations) index(synchronisation);
+}
+
+TimedSemantics::Condition TimedSemantics::compile(const TimedNetwork::Condition& condition) {
+  const Machine::Code prelude = machine_.compile(condition.prelude);
+  return {prelude,
+          {ctx_, machine_, ranges_, condition.formula},
+          prelude.begin == prelude.end && condition.formula.is_true()};
+}
+
+void TimedSemantics::index(const Synchronisation& synchronisation) {
+  for (const Participant& participant : synchronisation.participants) {
+    if (participant.weak) weak_.emplace(participant.process, participant.event);
+  }
+  if (synchronisation.urgent) {
+    urgent_.push_back(&synchronisation);
+    for (const Participant& participant : synchronisation.participants) {
+      for (const Edge& edge : processes_[participant.process].edges) {
+        if (edge.event == participant.event && !edge.guard.formula.atoms().empty())
+          throw Unsupported("a clock in the guard of an urgent synchronisation");
+      }
+    }
+  }
+  const auto leader = std::ranges::find(synchronisation.participants, false, &Participant::weak);
+  if (leader == synchronisation.participants.end()) {
+    leaderless_.push_back(&synchronisation);
+    return;
+  }
+  Process& process = processes_[leader->process];
+  for (Location& at : process.locations) {
+    if (std::ranges::any_of(at.edges, [&](EdgeId id) { return process.edges[id].event == leader->event; }))
+      at.led.push_back(&synchronisation);
+  }
+}
+
+void TimedSemantics::load(Discrete state) {
+  std::ranges::copy(state, machine_.state().begin());
+  machine_.fault() = 0;
+}
+
+const TimedSemantics::Enabling& TimedSemantics::enabling(Move move) {
+  Edge& edge = processes_[move.process].edges[move.edge];
+  if (edge.enabling.state == state_count_) return edge.enabling;
+  const auto first = static_cast<std::uint32_t>(case_ends_.size());
+  const auto end_case = [&] { case_ends_.push_back(static_cast<std::uint32_t>(case_constraints_.size())); };
+  if (!edge.guard.trivial) machine_.run(edge.guard.prelude);
+  const std::int64_t fault = std::exchange(machine_.fault(), 0);
+  const bool always = fault != 0 || edge.guard.trivial;
+  if (!always && !edge.guard.formula.is_conjunctive()) {
+    std::vector<Conjunction> cases;
+    edge.guard.formula.expand(machine_, cases);
+    for (const Conjunction& one : cases) {
+      case_constraints_.insert(case_constraints_.end(), one.begin(), one.end());
+      end_case();
+    }
+  } else if (always || edge.guard.formula.append(machine_, case_constraints_)) {
+    end_case();
+  } else {
+    case_constraints_.resize(case_ends_.back());
+  }
+  return edge.enabling = {state_count_, fault, first, static_cast<std::uint32_t>(case_ends_.size())};
+}
+
+std::span<const ClockConstraint> TimedSemantics::case_at(std::uint32_t index) const {
+  return std::span(case_constraints_)
+      .subspan(case_ends_[index - 1], case_ends_[index] - case_ends_[index - 1]);
+}
+
+void TimedSemantics::try_edge(Move move, absl::FunctionRef<void()> then) {
+  const Enabling& enabled = enabling(move);
+  const std::size_t known = guard_.size();
+  moves_.push_back(move);
+  for (std::uint32_t i = enabled.first_case; i < enabled.end_case; ++i) {
+    for (const ClockConstraint& constraint : case_at(i)) guard_.push_back(constraint);
+    then();
+    guard_.resize(known);
+  }
+  moves_.pop_back();
+}
+
+/// Goes on in each way in which no guard of the participant holds.
+void TimedSemantics::stay_out(const Participant& participant, absl::FunctionRef<void()> then) {
+  std::vector<Conjunction> ways;
+  for (const EdgeId id : location(participant.process).edges) {
+    if (processes_[participant.process].edges[id].event != participant.event) continue;
+    const Enabling& enabled = enabling({participant.process, id});
+    for (std::uint32_t i = enabled.first_case; i < enabled.end_case; ++i) {
+      if (case_at(i).empty()) return;
+      std::vector<Conjunction> breaches;
+      for (const ClockConstraint& constraint : case_at(i)) breaches.push_back({constraint.negated()});
+      ways = ways.empty() ? breaches : combined(ways, breaches);
+    }
+  }
+  if (ways.empty()) then();
+  const std::size_t known = guard_.size();
+  for (const Conjunction& way : ways) {
+    guard_.insert(guard_.end(), way.begin(), way.end());
+    then();
+    guard_.resize(known);
+  }
+}
+
+void TimedSemantics::join(std::span<const Participant> rest, Visitor visit) {
+  if (rest.empty()) {
+    if (!moves_.empty()) fire(visit);
+    return;
+  }
+  const Participant& next = rest[0];
+  const auto others = [&] { join(rest.subspan(1), visit); };
+  for (const EdgeId id : location(next.process).edges) {
+    if (processes_[next.process].edges[id].event == next.event) try_edge({next.process, id}, others);
+  }
+  if (next.weak) stay_out(next, others);
+}
+
+/// A quick test, which spares most synchronisations their guards.
+bool TimedSemantics::may_synchronise(const Synchronisation& synchronisation) {
+  return std::ranges::all_of(synchronisation.participants, [&](const Participant& participant) {
+    const std::vector<Edge>& edges = processes_[participant.process].edges;
+    return participant.weak || std::ranges::any_of(location(participant.process).edges, [&](EdgeId id) {
+             return edges[id].event == participant.event;
+           });
+  });
+}
+
+void TimedSemantics::steps(Discrete source, Visitor visit) {
+  source_.assign(source.begin(), source.end());
+  load(source);
+  ++state_count_;
+  case_constraints_.clear();
+  case_ends_.assign(1, 0);
+  moves_.clear();
+  guard_.clear();
+  committed_ = false;
+  for (std::uint32_t process = 0; process < processes_.size(); ++process)
+    committed_ = committed_ || location(process).kind == Kind::Committed;
+  for (std::uint32_t process = 0; process < processes_.size(); ++process) {
+    const Location& at = location(process);
+    for (const EdgeId id : at.lone_edges) try_edge({process, id}, [&] { fire(visit); });
+    for (const Synchronisation* synchronisation : at.led) {
+      if (may_synchronise(*synchronisation)) join(synchronisation->participants, visit);
+    }
+  }
+  for (const Synchronisation* synchronisation : leaderless_) join(synchronisation->participants, visit);
+}
+
+void TimedSemantics::fire(Visitor visit) {
+  if (committed_ &&
+      std::ranges::none_of(moves_, [&](Move move) { return location(move.process).kind == Kind::Committed; }))
+    return;
+  const auto edge = [&](Move move) -> const Edge& { return processes_[move.process].edges[move.edge]; };
+  for (const Move move : moves_) machine_.fault() = std::max(machine_.fault(), edge(move).enabling.fault);
+  updates_.clear();
+  const bool completed = std::ranges::all_of(
+      moves_, [&](Move move) { return machine_.fault() == 0 && machine_.run(edge(move).effect, &updates_); });
+  if (completed || machine_.fault() != 0) {
+    for (const Move move : moves_) machine_.state()[move.process] = edge(move).target;
+    arrive(visit);
+  }
+  load(source_);
+}
+
+/// Gathers the invariants of the machine's state. False if they are false and there is no fault.
+bool TimedSemantics::enter() {
+  invariant_.clear();
+  bool hold = true;
+  for (std::uint32_t process = 0; process < processes_.size() && machine_.fault() == 0; ++process) {
+    const Condition& condition = location(process).invariant;
+    if (condition.trivial) continue;
+    if (condition.prelude.begin != condition.prelude.end) machine_.run(condition.prelude);
+    if (machine_.fault() != 0) break;
+    if (!condition.formula.is_conjunctive()) {
+      throw Unsupported("an invariant with a disjunction of clock constraints",
+                        network_.processes[process].locations[machine_.state()[process]].origin);
+    }
+    hold = hold && condition.formula.append(machine_, invariant_);
+  }
+  return hold || machine_.fault() != 0;
+}
+
+void TimedSemantics::arrive(Visitor visit) {
+  if (!enter()) return;
+  const bool fault = machine_.fault() != 0;
+  std::ranges::copy(machine_.state(), target_.begin());
+  visit({moves_, guard_, updates_, target_, invariant_, !fault && !is_urgent(), fault});
+}
+
+bool TimedSemantics::is_ready(const Participant& participant) {
+  return std::ranges::any_of(location(participant.process).edges, [&](EdgeId id) {
+    const Edge& edge = processes_[participant.process].edges[id];
+    if (edge.event != participant.event) return false;
+    machine_.run(edge.guard.prelude);
+    return std::exchange(machine_.fault(), 0) != 0 || edge.guard.formula.append(machine_, unused_);
+  });
+}
+
+bool TimedSemantics::is_urgent() {
+  for (std::uint32_t process = 0; process < processes_.size(); ++process) {
+    if (location(process).kind != Kind::Normal) return true;
+  }
+  return std::ranges::any_of(urgent_, [&](const Synchronisation* synchronisation) {
+    const auto& all = synchronisation->participants;
+    return std::ranges::all_of(all, [&](const Participant& one) { return one.weak || is_ready(one); }) &&
+           std::ranges::any_of(all, [&](const Participant& one) { return !one.weak || is_ready(one); });
+  });
+}
+
+void TimedSemantics::initial_steps(Visitor visit) {
+  std::vector<std::vector<std::int32_t>> starts(1);
+  for (const TimedNetwork::Process& process : network_.processes) {
+    constexpr std::size_t most_starts = 1 << 20;
+    for (const std::vector<std::int32_t>& start : std::exchange(starts, {})) {
+      for (std::int32_t id = 0; id < std::ssize(process.locations); ++id) {
+        if (process.locations[id].initial) starts.emplace_back(start).push_back(id);
+      }
+      if (starts.size() > most_starts)
+        throw Unsupported("more than " + std::to_string(most_starts) + " initial states");
+    }
+  }
+  moves_.clear();
+  guard_.clear();
+  updates_.clear();
+  for (std::vector<std::int32_t>& start : starts) {
+    for (const TimedNetwork::Data& variable : network_.data) {
+      for (std::size_t i = 0; i < variable.cells.size() && !variable.temporary; ++i)
+        start.push_back(variable.cells[i].initial);
+    }
+    load(start);
+    arrive(visit);
+  }
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,320 @@
+#include "hone/formalisms/contracts/slicer.h"
+
+#include <algorithm>
+
+#include "hone/formalisms/c/detail/flat.h"
+
+namespace hone::c::detail {
+namespace {
+
+using InstructionKind = ir::Instruction::Kind;
+using Operator = ir::Expression::Op;
+
+/// The object that a pointer plainly points into.
+std::optional<ir::ObjectId> base_of(const ir::Expression& pointer) {
+  return pointer.base().op == Operator::Address ? std::optional<ir::ObjectId>(pointer.base().number)
+                                                : std::nullopt;
+}
+
+bool may_point(const ir::Shape& shape) {
+  return shape.scalar ? shape.scalar->kind == ir::Type::Kind::Pointer
+                      : (shape.element && may_point(*shape.element)) ||
+                            std::ranges::any_of(shape.members,
+                                                [](const auto& member) { return may_point(*member.shape); });
+}
+
+/// Adds the instructions as a path.
+void add_path(ir::Function& function, ir::Function::Edge edge, std::vector<ir::Instruction> instructions) {
+  const ir::NodeId end = edge.target;
+  if (instructions.empty()) instructions.emplace_back();
+  for (ir::Instruction& instruction : instructions) {
+    edge.target = &instruction == &instructions.back() ? end : function.node_count++;
+    edge.instruction = std::move(instruction);
+    function.edges.push_back(edge);
+    edge.source = edge.target;
+  }
+}
+
+}  // namespace
+
+class Slicer::Cut {
+ public:
+  Cut(const Slicer& whole, const ir::Subject& subject) : whole_(whole), subject_(subject) {
+    reach(subject.start);
+    for (const ir::Watch& watch : whole.contracts_.watches) {
+      if (!statics_.contains(watch.ghost)) continue;
+      watches_.push_back(watch);
+      for (const ir::ObjectId object : whole.usages_[watch.recheck].mentions) reach_static(object);
+    }
+  }
+
+  bool is_needed() const {
+    return subject_.has_contract || whole_.obligation_counts_[subject_.function] > 0 || !watches_.empty();
+  }
+
+  ir::Unit make() {
+    const ir::Unit& unit = whole_.unit_;
+    result_ = {.pointer_bits = unit.pointer_bits, .is_modular = true, .heap_alignment = unit.heap_alignment};
+    copy_objects();
+    for (const ir::Unit::File& file : unit.files) result_.files.push_back({file.path, {}});
+    result_.functions.resize(unit.functions.size());
+    for (const ir::FunctionId id : functions_) {
+      ir::Function made = expanded(id);
+      result_.functions[id] = std::move(made);
+    }
+    add_path(result_.functions[0], {ir::Function::kEntry, ir::Function::kExit}, beginning());
+    return std::move(result_);
+  }
+
+ private:
+  /// The locals of other functions keep their numbers, but nothing that costs time to copy.
+  void copy_objects() {
+    std::vector<bool> is_used(whole_.unit_.functions.size());
+    is_used[0] = true;
+    for (const ir::FunctionId id : functions_) is_used[id] = true;
+    for (const ir::Watch& watch : watches_)
+      is_used[watch.recheck] = is_used[watch.trust] = is_used[watch.kept] = true;
+    result_.objects.reserve(whole_.unit_.objects.size() + 1);
+    for (const ir::Object& object : whole_.unit_.objects) {
+      if (!object.function || is_used[*object.function]) {
+        result_.objects.push_back(object);
+      } else {
+        result_.objects.emplace_back().function = object.function;
+      }
+    }
+  }
+
+  void reach(ir::FunctionId function) {
+    if (!functions_.insert(function).second) return;
+    for (const ir::FunctionId callee : whole_.usages_[function].calls) reach(callee);
+    for (const ir::ObjectId object : whole_.usages_[function].mentions) reach_static(object);
+  }
+
+  void reach_static(ir::ObjectId object) {
+    if (statics_.insert(object).second && is_initialised(object))
+      reach(static_of(object).initialiser.value_or(0));
+  }
+
+  ir::Static static_of(ir::ObjectId object) const {
+    const auto found = whole_.contracts_.statics.find(object);
+    return found == whole_.contracts_.statics.end() ? ir::Static() : found->second;
+  }
+
+  bool is_initialised(ir::ObjectId object) const {
+    const bool is_at_the_start = (subject_.name == "main" && !whole_.contracts_.has_constructors) ||
+                                 subject_.start == subject_.function;
+    return static_of(object).initialiser && (is_at_the_start || whole_.never_changes(object));
+  }
+
+  ir::Value address(ir::ObjectId object) const {
+    return std::make_shared<const ir::Expression>(
+        ir::Expression{Operator::Address, {ir::Type::Kind::Pointer, result_.pointer_bits}, {}, object});
+  }
+
+  std::vector<ir::Instruction> beginning() {
+    std::vector<ir::Instruction> steps;
+    for (const ir::ObjectId object : statics_) {
+      const bool is_ghost = !whole_.contracts_.statics.contains(object);
+      if (!is_initialised(object)) {
+        steps.push_back({.kind = InstructionKind::Declare, .number = object, .zeroed = is_ghost});
+      } else if (const ir::FunctionId initialiser = static_of(object).initialiser.value_or(0);
+                 initialiser != subject_.start) {
+        steps.push_back({InstructionKind::Call, {}, initialiser});
+      }
+      // Pointers from outside may lead to it, if some other function takes its address.
+      const bool is_pointed_to = whole_.escaped_.contains(object) && !whole_.never_changes(object) &&
+                                 !is_ghost && !result_.objects[object].is_literal;
+      result_.objects[object].linkage =
+          is_pointed_to ? ir::Object::Linkage::ByName : ir::Object::Linkage::None;
+    }
+    steps.push_back({InstructionKind::Call, {}, subject_.start});
+    return steps;
+  }
+
+  static void add_violation(ir::Function& function, ir::Function::Edge edge, bool counts) {
+    if (counts) {
+      edge.instruction.kind = InstructionKind::Fail;
+      function.edges.push_back(edge);
+    }
+    edge.instruction.kind = InstructionKind::Skip;
+    edge.instruction.text = counts ? kPastViolation : "";
+    function.edges.push_back(edge);
+  }
+
+  /// A copy of one of a watch's functions, which fails at the place that it is called from.
+  ir::FunctionId placed(ir::FunctionId id, ir::Where where) {
+    ir::Function copy = whole_.unit_.functions[id];
+    for (ir::Function::Edge edge : std::exchange(copy.edges, {})) {
+      const InstructionKind kind = edge.instruction.kind;
+      edge.where =
+          kind == InstructionKind::Violate || kind == InstructionKind::Unsupported ? where : ir::Where();
+      if (kind == InstructionKind::Violate) {
+        add_violation(copy, edge, true);
+      } else {
+        copy.edges.push_back(edge);
+      }
+    }
+    result_.functions.push_back(std::move(copy));
+    return result_.functions.size() - 1;
+  }
+
+  std::vector<ir::Instruction> for_watches(ir::FunctionId ir::Watch::* which,
+                                           const ir::Function::Edge& edge) {
+    std::vector<ir::Instruction> calls;
+    calls.reserve(watches_.size());
+    for (const ir::Watch& watch : watches_)
+      calls.push_back({InstructionKind::Call, edge.instruction.operands, placed(watch.*which, edge.where)});
+    return calls;
+  }
+
+  /// Forgets what a function may write, going by its body.
+  std::vector<ir::Instruction> summary(const ir::Instruction& call) const {
+    const Usage effects = whole_.effects_of(call.number);
+    ir::Instruction through_pointers{
+        .kind = InstructionKind::Clobber, .operands = call.operands, .text = call.text};
+    // It can write what it has promised not to only by casting `const` away.
+    if (!effects.drops_const) through_pointers.operands.resize(call.writable);
+    through_pointers.number = std::ssize(through_pointers.operands);
+    through_pointers.reach =
+        effects.writes_through_pointers ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
+    ir::Instruction by_name{.kind = InstructionKind::Clobber, .text = call.text};
+    for (const ir::ObjectId object : statics_) {
+      if (whole_.never_changes(object) || !whole_.contracts_.statics.contains(object)) continue;
+      const bool is_exposed =
+          whole_.escaped_.contains(object) ||
+          (may_point(*result_.objects[object].shape) && effects.mentions.contains(object));
+      if (effects.writes.contains(object) || (effects.writes_through_pointers && is_exposed))
+        by_name.operands.push_back(address(object));
+    }
+    by_name.number = std::ssize(by_name.operands);
+    return {through_pointers, by_name};
+  }
+
+  /// No contract says whether a function frees what it can reach.
+  void add_frees(ir::Function& function, const ir::Function::Edge& edge) const {
+    const ir::Instruction& call = edge.instruction;
+    if (!whole_.effects_of(call.number).frees) return;
+    std::vector<ir::Instruction> steps = summary(call);
+    steps.push_back(
+        {.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
+    ir::Instruction all{.kind = InstructionKind::Free, .operands = call.operands, .is_checked = true};
+    std::ranges::copy(steps[1].operands, std::back_inserter(all.operands));
+    steps.push_back(std::move(all));
+    add_path(function, edge, std::move(steps));
+  }
+
+  ir::Function expanded(ir::FunctionId id) {
+    ir::Function function = whole_.unit_.functions[id];
+    for (const ir::Function::Edge& edge : std::exchange(function.edges, {})) {
+      const ir::Instruction& instruction = edge.instruction;
+      switch (instruction.kind) {
+        case InstructionKind::Violate: add_violation(function, edge, id == subject_.function); break;
+        case InstructionKind::Summary:
+          add_path(function, edge, summary(instruction));
+          add_frees(function, edge);
+          break;
+        case InstructionKind::Recheck:
+          add_path(function, edge, for_watches(&ir::Watch::recheck, edge));
+          break;
+        case InstructionKind::Trust: add_path(function, edge, for_watches(&ir::Watch::trust, edge)); break;
+        case InstructionKind::Return:
+          add_path(
+              function, edge,
+              id == subject_.function ? for_watches(&ir::Watch::kept, edge) : std::vector<ir::Instruction>());
+          break;
+        case InstructionKind::Keep: add_path(function, edge, for_watches(&ir::Watch::kept, edge)); break;
+        default: function.edges.push_back(edge);
+      }
+    }
+    return function;
+  }
+
+  const Slicer& whole_;
+  const ir::Subject& subject_;
+  std::set<ir::FunctionId> functions_;
+  std::set<ir::ObjectId> statics_;
+  std::vector<ir::Watch> watches_;
+  ir::Unit result_;
+};
+
+Slicer::Slicer(const ir::Unit& unit, const ir::Contracts& contracts)
+    : unit_(unit),
+      contracts_(contracts),
+      usages_(unit.functions.size()),
+      obligation_counts_(unit.functions.size()) {
+  for (const ir::Obligation& obligation : contracts.obligations) ++obligation_counts_[obligation.function];
+  for (ir::FunctionId id = 0; id < usages_.size(); ++id) {
+    for (const ir::Function::Edge& edge : unit.functions[id].edges) note(edge.instruction, usages_[id]);
+    usages_[id].drops_const = usages_[id].drops_const || unit.functions[id].drops_const;
+    for (const auto& [object, how] : contracts.statics) {
+      if (id > 0 && unit.functions[id].edges.empty() && !how.is_private) usages_[id].writes.insert(object);
+    }
+  }
+  for (const auto& [object, how] : contracts.statics) {
+    if (how.initialiser) usages_[*how.initialiser].writes.erase(object);
+  }
+  for (const Usage& usage : usages_) written_.insert(usage.writes.begin(), usage.writes.end());
+}
+
+void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
+  const auto is_static = [&](ir::ObjectId object) { return !unit_.objects[object].function; };
+  for (const ir::Value& operand : instruction.operands) {
+    for_each_part(*operand, [&](const ir::Expression& part) {
+      if (part.op == Operator::Address && is_static(part.number)) usage.mentions.insert(part.number);
+    });
+  }
+  for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
+  const InstructionKind kind = instruction.kind;
+  if (kind == InstructionKind::Free) usage.frees = true;
+  if (kind == InstructionKind::Call) usage.calls.insert(instruction.number);
+  if (kind == InstructionKind::Summary) usage.summaries.insert(instruction.number);
+  ir::Value target;
+  if (has_destination(instruction)) target = instruction.operands[0];
+  if (kind == InstructionKind::Call &&
+      instruction.operands.size() > unit_.functions[instruction.number].parameters.size())
+    target = instruction.operands.back();
+  const auto object = target ? base_of(*target) : std::nullopt;
+  if (object && is_static(*object)) usage.writes.insert(*object);
+  if ((target && !object) || kind == InstructionKind::Clobber || kind == InstructionKind::Free)
+    usage.writes_through_pointers = true;
+  if (kind == InstructionKind::Clobber && std::cmp_less(instruction.number, instruction.operands.size()))
+    usage.drops_const = true;
+  // What follows is not known, so it may write anything.
+  if (kind == InstructionKind::Unsupported) {
+    usage.writes_through_pointers = true;
+    for (const auto& [each, how] : contracts_.statics) usage.writes.insert(each);
+  }
+}
+
+Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
+  Usage all{.calls = {function}};
+  for (std::vector open{function}; !open.empty();) {
+    const Usage& usage = usages_[open.back()];
+    open.pop_back();
+    all.mentions.insert(usage.mentions.begin(), usage.mentions.end());
+    all.writes.insert(usage.writes.begin(), usage.writes.end());
+    all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
+    all.drops_const = all.drops_const || usage.drops_const;
+    all.frees = all.frees || usage.frees;
+    for (const auto* callees : {&usage.calls, &usage.summaries})
+      std::ranges::copy_if(*callees, std::back_inserter(open),
+                           [&](ir::FunctionId callee) { return all.calls.insert(callee).second; });
+  }
+  return all;
+}
+
+bool Slicer::never_changes(ir::ObjectId object) const {
+  const auto found = contracts_.statics.find(object);
+  if (found == contracts_.statics.end()) return false;
+  return found->second.is_constant ||
+         (found->second.is_private && !written_.contains(object) && !escaped_.contains(object));
+}
+
+bool Slicer::is_needed(const ir::Subject& subject) const { return Cut(*this, subject).is_needed(); }
+
+std::optional<ir::Unit> Slicer::slice(const ir::Subject& subject) const {
+  Cut cut(*this, subject);
+  return cut.is_needed() ? std::optional(cut.make()) : std::nullopt;
+}
+
+}  // namespace hone::c::detail

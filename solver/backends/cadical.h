@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hone/solver/sat_solver.h"
+#include "hone/solver/solver.h"
+
+namespace hone::bits {
+
+std::unique_ptr<SatSolver> make_cadical(Session& session);
+std::string cadical_version();
+
+}  // namespace hone::bits
