@@ -62,7 +62,7 @@ struct DomainSearch {
       : domain(detail::choose_domain(program, options, parts)),
         abstractor(lts, domain, parts.abstraction.session(),
                    detail::exploration(lts.program(), options, parts)),
-        refiner(abstractor, detail::trace_checker(options, parts), detail::refinement(options, parts)),
+        refiner(abstractor, detail::trace_checker(parts), detail::refinement(options, parts)),
         precision(options.granularity,
                   detail::initial_precision(parts.abstraction.ctx(), domain, program, options)) {}
 
@@ -77,9 +77,9 @@ struct DomainSearch {
 struct ImpactSearch {
   ImpactSearch(const Program& /*program*/, ProgramLts& lts, const CegarOptions& options,
                const CegarParts& parts)
-      : abstractor(lts, parts.abstraction, detail::trace_checker(options, parts),
+      : abstractor(lts, parts.abstraction, detail::trace_checker(parts),
                    detail::exploration(lts.program(), options, parts)),
-        refiner(detail::trace_checker(options, parts), parts.observer) {}
+        refiner(detail::trace_checker(parts), parts.observer) {}
 
   static Term formula(Term label) { return label; }
 

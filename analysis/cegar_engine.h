@@ -14,14 +14,19 @@ namespace hone {
 struct CegarParts {
   Backend& abstraction;
   Backend& refinement;
+  std::function<AnyDomain(const Program&)> domain;
+  std::function<Refuter()> refuter;
+  bool takes_all_paths = false;  ///< Each refinement learns from all counterexamples of a full exploration.
   Observer* observer = nullptr;
-  /// If set, these stand in for the domain and the refinement that the options name.
-  std::optional<AnyDomain> domain = {};
-  Refuter refuter = nullptr;
+  /// Only for `make_cegar_engine` with a domain: hints to track from the start, and where to put all hints.
+  std::vector<LocatedHint> known = {};
+  std::vector<LocatedHint>* learnt = nullptr;
+};
+Refuter refuter = nullptr;
 };
 
 /// CEGAR on `blocks`, which is `to_blocks` of `program`; the evidence is for `blocks`.
-/// Ask `find_conflict` about the options first.
+
 std::unique_ptr<Engine<Program>> make_cegar_engine(const Program& program, const Program& blocks,
                                                    const CegarOptions& options, CegarParts parts);
 

@@ -15,46 +15,16 @@ namespace hone {
 /// One configuration of CEGAR on a `Program`. docs/options.md explains each choice.
 struct CegarOptions {
   enum class Abstractor : std::uint8_t { Arg, Impact };
-  enum class Domain : std::uint8_t {
-    Cartesian,
-    Boolean,
-    BooleanSplit,
-    Explicit,
-    Interval,
-    Unit,
-    ExplicitCartesian,
-    ExplicitBoolean,
-    ExplicitBooleanSplit,
-  };
-  enum class Refinement : std::uint8_t {
-    Sequence,
-    PivotSequence,
-    MultiSequence,
-    ForwardBinary,
-    BackwardBinary,
-    UnsatCore,
-    CoreOfPreconditions,
-    // The eight Newton refinements, in the binary order of (relevant only, live only, backward).
-    NewtonSp,
-    NewtonWp,
-    NewtonSpLive,
-    NewtonWpLive,
-    NewtonCoreSp,
-    NewtonCoreWp,
-    NewtonCoreSpLive,
-    NewtonCoreWpLive,
-  };
   enum class Search : std::uint8_t { BreadthFirst, DepthFirst, Priority, ErrorDistance, Random };
   enum class Interpolation : std::uint8_t { Projection, Farkas, HornEngine, Chain };
 
   Abstractor abstractor = Abstractor::Arg;
-  Domain domain = Domain::Cartesian;
-  Refinement refinement = Refinement::Sequence;
+
   Interpolation interpolation = Interpolation::Projection;
   Search search = Search::BreadthFirst;
   std::uint64_t seed = 0;
-  /// How many abstract counterexamples to find before refining; 0 means all. If unset: 1, or all for
-  /// `MultiSequence`.
+  /// How many abstract counterexamples to find before refining; 0 means all. If unset: 1, or all
+  /// where the refuter takes all paths.
   std::optional<std::size_t> stop_after = {};
   std::size_t max_nodes = 0;  ///< 0 means no limit.
   Encoding encoding = Encoding::LargeBlock;
@@ -70,8 +40,5 @@ struct CegarOptions {
 
   bool operator==(const CegarOptions&) const = default;
 };
-
-/// Why a combination of options cannot work, if it cannot.
-std::optional<std::string> find_conflict(const CegarOptions& options);
 
 }  // namespace hone

@@ -25,7 +25,7 @@ class Covering {
         cover_(cover),
         lts_(session_.ctx, program, session_.budget),
         explorer_(lts_, domain, session_, {.stop_after = 0, .max_nodes = options.max_nodes}),
-        checker_(trace_checker(options, parts)) {
+        checker_(trace_checker(parts)) {
     if (by_targets) settled_.insert(program.initial);
   }
 

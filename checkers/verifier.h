@@ -1,55 +1,44 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
-#include <vector>
 
-#include "hone/analysis/domains/any_domain.h"
-#include "hone/analysis/observer.h"
-#include "hone/analysis/refinement/refuters.h"
 #include "hone/checkers/certifier/certifier.h"
-#include "hone/checkers/options.h"
-#include "hone/checkers/portfolio.h"
-#include "hone/formalisms/formats.h"
+#include "hone/checkers/registry.h"
+#include "hone/checkers/report.h"
 
 namespace hone {
 
-enum class Verdict : std::uint8_t { Safe, Unsafe, Unknown };
-
-/// `safe`, `unsafe` or `unknown`.
-std::string_view to_string(Verdict verdict);
-
-struct Report {
-  Verdict verdict = Verdict::Unknown;
-  std::optional<Evidence> evidence = {};  ///< For the model as it was given.
-  std::size_t form = 0;  ///< Of several forms, the place of the one that the evidence is for.
-  bool certified = false;
-  std::string certified_by = {};
-  std::string engine = {};
-  std::string configuration = {};  ///< The options that hone chose for the engine that ran last.
-  std::string reason = {};         ///< Why the verdict is unknown.
-  /// A verdict that an engine proposed, but that has not been confirmed.
-  std::optional<Verdict> unconfirmed = {};
-  /// Why evidence was rejected. Each entry is a bug in an engine, a pass or an extension.
-  std::vector<std::string> rejections = {};
-
-  /// Makes the verdict unknown. The reason also names the unconfirmed verdict, if there is one.
-  void give_up(std::string_view why);
+/// How the members of a portfolio run.
+enum class Executor : std::uint8_t {
+  InProcess,  ///< By turns, on the calling thread.
+  /// Each in a process of its own, on `jobs` cores; see docs/workers.md. A lone member still runs in this
+  /// process, and so do all while it has other threads.
+  Forked,
 };
 
-/// Your own parts for CEGAR, and ways to watch it.
+/// Your own parts for CEGAR, and ways to run and to watch a check.
 struct Extensions {
+  /// Each is registered under the name `custom`, and chosen.
   std::function<AnyDomain(Backend&)> domain = nullptr;
   std::function<Refuter(Backend&)> refuter = nullptr;
-  Observer* observer = nullptr;
+  Observer* observer = nullptr;  ///< It is called in the process of the member.
   /// Called with the report so far: before each turn of an engine, and before certification.
   std::function<void(const Report&)> on_progress = nullptr;
+  /// Called with all reports so far, when a property has been violated and others are still open.
+  std::function<void(const ProblemReport&)> on_violation = nullptr;
+  /// These get the lines that `log-level` asks for and those about lost workers; and a live status.
+  std::function<void(std::string_view)> on_log = nullptr;
+  std::function<void(std::string_view)> on_status = nullptr;
+  Executor executor = Executor::InProcess;
 };
 
-/// The whole check: passes, engines, lifts and the certifier. It never forks, prints or exits.
+namespace detail {
+class Searcher;
+}
+
+/// The whole check: passes, engines, lifts and the certifier. It never prints or exits.
 class Verifier {
  public:
   /// The `timeout` and `memory` options narrow the session's budget during each `check`.
@@ -59,17 +48,35 @@ class Verifier {
   /// Limits and unsupported features give an unknown verdict. Throws `InputError` on options that
   /// conflict, and `std::invalid_argument` on an ill-formed model.
   Report check(const Form& form);
-  /// The same, with these configurations instead of the `portfolio`. They take turns. The forms say the same
-  /// thing in different ways, so a verdict on one is the verdict.
-  Report check(std::span<const Form> forms, std::span<const Configuration> configurations);
+  /// The same for each property, as `hone check` does.
+  ProblemReport check(const Problem& problem);
   /// Checks evidence from anywhere, as `check` checks its own.
   Certification validate(const Form& form, const Evidence& evidence);
-  /// After `check`: the search of the engine that ran last, as a DOT graph.
-  std::string search_to_dot();
 
  private:
-  class Implementation;
-  std::unique_ptr<Implementation> self_;
+  std::unique_ptr<detail::Searcher> searcher_;
 };
+
+/// Reads a model as `hone check` does, in a format of the options' registry. Throws as `Format::read` does.
+Problem read_problem(Session& session, const Source& source, const Options& options = {},
+                     FileObserver observer = nullptr);
+
+/// The evidence file of a whole check. Nothing if no property has evidence.
+std::optional<std::string> write_evidence(const Problem& problem, const ProblemReport& report);
+
+/// What has become of the stored evidence for one query.
+struct Validation {
+  Certification outcome;
+  /// What accepted evidence shows of the query. It is unknown if it proves only some of the properties.
+  Verdict verdict = Verdict::Unknown;
+  std::string query = {};  ///< Its text, if the model has several.
+  std::vector<std::string> notes = {};
+  bool is_ill_formed = false;
+};
+
+/// Checks an evidence file of any release, as `hone validate` does. A query without evidence makes no claim,
+/// and is left out. Throws as `read_problem` does, and `InputError` on a file that is ill-formed.
+std::vector<Validation> validate(Session& session, const Source& model, const Source& evidence,
+                                 const Options& options = {}, FileObserver observer = nullptr);
 
 }  // namespace hone

@@ -3,16 +3,27 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "hone/core/form.h"
+#include <absl/functional/function_ref.h>
+
+#include "hone/core/option.h"
+#include "hone/formalisms/c/model.h"
 #include "hone/formalisms/file_observer.h"
-#include "hone/formalisms/source.h"
+#include "hone/formalisms/problem.h"
 
 namespace hone {
 
 struct ReadOptions {
+  struct ForC {
+    std::vector<std::string> more_files;
+    std::vector<std::string> arguments;  ///< For the compiler.
+    std::optional<c::DataModel> data_model;
+    std::optional<std::string> entry;
+    c::Semantics semantics;
+    std::optional<c::Integers> integers;  ///< By default both ways, side by side.
+  };
+
   /// The name of a format. If empty, the extension decides, and failing that the content.
   std::string format = {};
   /// A file name, or the property itself. It wins over one inside the model.
@@ -21,8 +32,8 @@ struct ReadOptions {
   std::optional<std::string> error_location = {};
   /// If false, as for drawing, a model that comes without a property has no bad state.
   bool needs_property = true;
-  /// Where there are several queries, the index of the one to read.
-  std::size_t query = 0;
+  /// Where there are several queries, the index of the only one to read.
+  std::optional<std::size_t> query = {};
   /// Instead of `property`, a formula of LTL or a file that holds one; or else a file with an automaton for
   /// the runs that are violations. The model then comes as a `Program` with accepting edges.
   std::optional<std::string> ltl = {};
@@ -30,34 +41,48 @@ struct ReadOptions {
   std::vector<std::string> atoms = {};  ///< `NAME=FORMULA`, for the propositions of `hoa`.
   /// For `ltl` and `hoa`: a run that ends violates nothing. Otherwise it repeats its last state for ever.
   bool only_infinite_runs = false;
-  /// Every run that the property speaks of violates it, so the model is safe only if a proof would be
-  /// vacuous. It bears only on a model that comes as a `Program`.
-  bool asks_for_any_run = false;
+  /// Instead of `property`, a formula of CTL, or an integer expression whose greatest value is wanted.
+  std::optional<std::string> ctl = {};
+  std::optional<std::string> bound = {};
+  ForC c = {};
+  std::map<std::string, std::string> values = {};  ///< Of the options that the format brings.
+  /// Stored evidence that is to be checked. A reader may take from it what the options leave open.
+  const Source* evidence = nullptr;
   FileObserver observer = {};  ///< For the files that none of the options above names.
 };
 
 /// An input language.
 struct Format {
-  std::string_view name;
-  std::span<const std::string_view> extensions;  ///< In lower case, with the dot.
-  bool (*recognise)(const Source& source);
-  Form (*read)(Context& ctx, const Source& source, const ReadOptions& options);
-  /// Only for a format in which a model or a property can hold several queries.
-  std::vector<std::string> (*list_queries)(const Source& source, const ReadOptions& options) = nullptr;
-  /// Each query is about a model of its own, as with the nets of a PNML file.
-  bool queries_are_models = false;
+  std::string name;
+  std::vector<std::string> extensions;  ///< In lower case, with the dot.
+  /// Throws `InputError` on bad input, and `Unsupported` on what it cannot model.
+  std::function<Problem(Context&, const Source&, const ReadOptions&)> read;
+  std::function<bool(const Source&)> recognise = nullptr;  ///< For a file whose extension says nothing.
+  std::string summary = {};                                ///< What a file holds, such as `a C program`.
+  std::vector<Option> options = {};                        ///< Those that no other format takes.
+  /// Whether it takes `ltl` and `hoa`. A `TransitionSystem` needs nothing more for that.
+  bool takes_ltl = false;
 };
 
-std::span<const Format> formats();
+std::span<const Format> builtin_formats();
 
 /// The one that the options name, or else the extension or the content. Throws `InputError` if there is none.
-const Format& format_of(const Source& source, const ReadOptions& options = {});
+const Format& format_of(const Source& source, const ReadOptions& options = {},
+                        std::span<const Format> formats = builtin_formats());
 
-/// Reads and lowers a model. Throws `InputError` on bad input, and on an option that the format has no
-/// use for; throws `Unsupported` on valid input that hone cannot model.
-Form read_model(Context& ctx, const Source& source, const ReadOptions& options = {});
+/// Reads a model once, with all its properties. Throws `InputError` on bad input, and on an option that the
+/// format has no use for; throws `Unsupported` on valid input that hone cannot model.
+Problem read_problem(Context& ctx, const Source& source, const ReadOptions& options = {},
+                     std::span<const Format> formats = builtin_formats());
 
-/// The text of each query, by `ReadOptions::query`. Empty for a format that has no list of queries.
-std::vector<std::string> list_queries(const Source& source, const ReadOptions& options = {});
+/// The same problem as one form. It also throws `InputError` if there are several queries and the options
+/// choose none, and `Unsupported` if no form can stand for the query alone.
+Form read_model(Context& ctx, const Source& source, const ReadOptions& options = {},
+                std::span<const Format> formats = builtin_formats());
+
+/// For a reader whose input can hold several queries: calls `read` for each, or for the one that the options
+/// choose. Among several, one that throws is refused alone.
+Problem read_queries(std::span<const std::string> texts, const ReadOptions& options,
+                     absl::FunctionRef<SharedQuery(std::size_t)> read);
 
 }  // namespace hone

@@ -11,6 +11,6 @@ AnyDomain::Prec initial_precision(Context& ctx, AnyDomain& domain, const Program
                                   const CegarOptions& options);
 ExplorationOptions exploration(const Program& blocks, const CegarOptions& options, const CegarParts& parts);
 RefinementOptions refinement(const CegarOptions& options, const CegarParts& parts);
-TraceChecker trace_checker(const CegarOptions& options, const CegarParts& parts);
+TraceChecker trace_checker(const CegarParts& parts);
 
 }  // namespace hone::detail

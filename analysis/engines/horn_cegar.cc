@@ -237,7 +237,7 @@ class HornCegarEngine final : public Engine<HornSystem> {
         observer_(parts.observer),
         rules_(session_.ctx, system),
         abstractor_(session_, rules_, detail::choose_domain({}, options, parts), options.max_nodes),
-        refiner_(session_.ctx, rules_, abstractor_.domain(), detail::trace_checker(options, parts)) {
+        refiner_(session_.ctx, rules_, abstractor_.domain(), detail::trace_checker(parts)) {
     if (options.initial_precision != InitialPrecision::AllVariables) return;
     for (PredicateId id = 0; id < rules_.query(); ++id)
       precision_.set(id, abstractor_.domain().refine({}, parameters_of(session_.ctx, rules_, id)));

@@ -89,10 +89,10 @@ class Instantiation {
 
 class PdrEngine final : public Engine<HornSystem> {
  public:
-  PdrEngine(Backend& backend, const HornSystem& system, PdrOptions options)
+  PdrEngine(Backend& backend, const HornSystem& system, PdrOptions options, Lemmas lemmas)
       : backend_(backend),
         rules_(backend.ctx(), system),
-        search_(backend, rules_, options, std::bind_front(&PdrEngine::projected, this)) {}
+        search_(backend, rules_, options, std::bind_front(&PdrEngine::projected, this), std::move(lemmas)) {}
 
   Result<HornSystem> check() override {
     auto outcome = search_.run();
@@ -124,7 +124,7 @@ class AbstractPdrEngine final : public Engine<HornSystem> {
       : backend_(parts.abstraction),
         ctx_(backend_.ctx()),
         rules_(ctx_, system),
-        checker_(detail::trace_checker(options, parts)),
+        checker_(detail::trace_checker(parts)),
         tracked_(system.predicates.size()),
         search_(backend_, rules_, {false, false}, std::bind_front(&AbstractPdrEngine::abstracted, this)) {
     for (PredicateId id = 0; id < tracked_.size(); ++id) {
@@ -183,8 +183,8 @@ class AbstractPdrEngine final : public Engine<HornSystem> {
 }  // namespace
 
 std::unique_ptr<Engine<HornSystem>> make_pdr_engine(Backend& backend, const HornSystem& system,
-                                                    PdrOptions options) {
-  return std::make_unique<PdrEngine>(backend, system, options);
+                                                    PdrOptions options, Lemmas lemmas) {
+  return std::make_unique<PdrEngine>(backend, system, options, std::move(lemmas));
 }
 
 std::unique_ptr<Engine<HornSystem>> make_abstract_pdr_engine(const HornSystem& system,

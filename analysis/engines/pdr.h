@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "hone/analysis/cegar_engine.h"
+#include "hone/analysis/lemmas.h"
 #include "hone/core/horn_system.h"
 
 namespace hone {
@@ -18,7 +19,7 @@ struct PdrOptions {
 
 /// Property-directed reachability modulo theories, on a result of `normalise`.
 std::unique_ptr<Engine<HornSystem>> make_pdr_engine(Backend& backend, const HornSystem& system,
-                                                    PdrOptions options = {});
+                                                    PdrOptions options = {}, Lemmas lemmas = {});
 
 /// The same over an implicit predicate abstraction, which the refinement that the options name refines.
 std::unique_ptr<Engine<HornSystem>> make_abstract_pdr_engine(const HornSystem& system,

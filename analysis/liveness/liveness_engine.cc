@@ -21,7 +21,7 @@ class LivenessEngine final : public Engine<Program> {
         domain_(detail::choose_domain(program_, cegar, parts)),
         abstractor_(lts_, domain_, session_, options.search, cegar.max_nodes),
         refiner_(
-            abstractor_, {parts.refinement, detail::trace_checker(cegar, parts), options.check},
+            abstractor_, {parts.refinement, detail::trace_checker(parts), options.check},
             [this](std::span<const EdgeAction> loop) { return steering(loop); }, observer_),
         precision_(cegar.granularity, detail::initial_precision(session_.ctx, domain_, program_, cegar)) {}
 

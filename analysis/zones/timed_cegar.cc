@@ -23,7 +23,7 @@ SafetyResult<TransitionSystem::Invariant, TimedNetwork::Counterexample> timed_ce
   Product domain(ctx, Joint(ctx), ZoneDomain(ctx, network.clocks),
                  detail::choose_domain(data, options, parts));
   ArgAbstractor abstractor(lts, domain, session, detail::exploration(data, options, parts));
-  ArgRefiner refiner(abstractor, detail::trace_checker(options, parts), detail::refinement(options, parts));
+  ArgRefiner refiner(abstractor, detail::trace_checker(parts), detail::refinement(options, parts));
   Located precision(
       options.granularity,
       std::tuple(NoPrec(), detail::initial_precision(ctx, domain.component<1>(), data, options)));

@@ -41,7 +41,7 @@ std::vector<std::string> parse_options(const Command& command, std::vector<std::
   app.set_help_flag();
   app.allow_extras();
   app.option_defaults()->ignore_case()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  for (const OptionInfo& option : option_table()) {
+  for (const OptionInfo& option : options.table()) {
     if (!command.takes(option) || !may_be_given(option, words)) continue;
     const std::string flags = absl::StrJoin(flags_of(option), ",");
     const std::string& name = option.names[0];

@@ -1,36 +1,72 @@
 #include "hone/checkers/cli/check_page.h"
 
+#include "hone/checkers/cli/report_format.h"
 #include "hone/checkers/output/html.h"
 
 namespace hone::cli {
+namespace {
 
-void CheckPage::add_file(const std::string& name, std::string_view text) {
+Json file_json(const std::string& name, std::string_view text) {
   constexpr std::size_t longest = std::size_t{4} << 20;
   const bool is_shown = text.size() <= longest && text.find('\0') == std::string_view::npos;
-  files_.push_back({{"name", name}, {"text", is_shown ? Json(text) : Json()}});
+  return {{"name", name}, {"text", is_shown ? Json(text) : Json()}};
 }
 
-void CheckPage::add_answer(const std::string& query, const Report& report,
-                           const detail::Commentary& commentary, const std::string& history,
-                           std::span<const std::string> notes) {
+Json answer_json(const std::string& title, const Problem& problem, const PropertyReport& found,
+                 std::set<std::size_t>& files) {
+  const Report& report = found.report;
   Json remarks = Json::array();
-  for (const auto& [text, lines, file] : commentary.remarks)
-    remarks.push_back({{"text", text}, {"lines", lines}, {"file", file}});
-  answers_.push_back({{"query", query},
-                      {"verdict", to_string(report.verdict)},
-                      {"engine", report.engine},
-                      {"configuration", report.configuration},
-                      {"certified_by", report.certified ? report.certified_by : ""},
-                      {"reason", report.reason},
-                      {"notes", std::vector(notes.begin(), notes.end())},
-                      {"remarks", std::move(remarks)},
-                      {"history", history.empty() ? Json() : Json::parse(history)}});
+  if (const auto& shown = found.evidence) {
+    for (const auto& [text, lines, file] : shown->query->explain(shown->form, shown->evidence).remarks) {
+      remarks.push_back({{"text", text}, {"lines", lines}, {"file", file}});
+      files.insert(file);
+    }
+  }
+  const bool has_history = report.record && !report.record->refinements.empty();
+  return {{"query", title},
+          {"verdict", to_string(report.verdict)},
+          {"word", verdict_word({&found, 1})},
+          {"holds", found.holds() == true},
+          {"engine", report.engine},
+          {"configuration", report.configuration},
+          {"certified_by", report.certified ? report.certified_by : ""},
+          {"reason", report.reason},
+          {"notes", notes_on(problem, found)},
+          {"remarks", std::move(remarks)},
+          {"history", has_history ? Json::parse(report.record->refinements) : Json()}};
 }
 
-std::string CheckPage::html(const std::string& model, const Statistics& stats) const {
+}  // namespace
+
+std::string check_page(const Source& source, const Problem& problem, const ProblemReport& report,
+                       const Statistics& stats) {
+  Json answers = Json::array();
+  std::set<std::size_t> mentioned{0};
+  for (std::size_t i = 0; i < problem.queries.size(); ++i) {
+    const auto searches = searches_of(report.of_query(i));
+    for (const auto& [first, title] : searches) {
+      const std::string own = problem.queries.size() > 1 ? problem.queries[i].text : "";
+      answers.push_back(answer_json(searches.size() > 1 ? title : own, problem, *first, mentioned));
+    }
+  }
+  Json files = Json::array();
+  if (const SharedQuery& query = problem.queries[0].query) {
+    // Most files of a program are headers, which would only make the page large.
+    for (const auto& [name, text] : query->files())
+      files.push_back(file_json(name, mentioned.contains(files.size()) ? text : ""));
+  }
+  if (files.empty()) files.push_back(file_json(source.name(), source.text()));
   return html_page(
       Page::Check,
-      {{"model", model}, {"files", files_}, {"answers", answers_}, {"stats", stats_json(stats)}});
+      {{"model", source.name()}, {"files", files}, {"answers", answers}, {"stats", stats_json(stats)}});
+}
+
+std::string unanswered_page(const std::string& model, const Report& report) {
+  std::set<std::size_t> files;
+  const Json answers = Json::array({answer_json("", {}, {.report = report}, files)});
+  return html_page(
+      Page::Check,
+      {{"model", model}, {"files", Json::array()}, {"answers", answers}, {"stats", stats_json({})}});
 }
 
 }  // namespace hone::cli

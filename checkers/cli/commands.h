@@ -6,8 +6,7 @@
 
 namespace hone::cli {
 
-ExitStatus check(const Options& options);
-ExitStatus check_ctl(const Options& options);
+ExitStatus check(Options options);
 ExitStatus count_states(const Options& options);
 ExitStatus list_traces(const Options& options);
 ExitStatus validate(const Options& options, const std::string& evidence_file);

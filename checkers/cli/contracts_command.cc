@@ -1,10 +1,10 @@
-#include "hone/checkers/cli/c_commands.h"
 #include "hone/checkers/cli/commands.h"
 #include "hone/checkers/cli/contract_format.h"
 #include "hone/checkers/cli/job.h"
 #include "hone/checkers/contracts/test_calls.h"
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/process/machine.h"
+#include "hone/formalisms/c/query.h"
 
 namespace hone::cli {
 
@@ -26,8 +26,10 @@ ExitStatus contracts(const Options& options) {
   Options with_jobs = options;
   if (settings.jobs == 0) with_jobs.set("jobs", std::to_string(process::available_cores()));
   const auto work = [&](Session& session, const Messenger& messenger) {
+    ReadOptions read = settings.read;
+    read.observer = messenger.observer();
     const ContractReport report =
-        check_contracts(session, task_of(messenger, options, Source::from_file(settings.model)), with_jobs);
+        check_contracts(session, c::task_of(Source::from_file(settings.model), read), with_jobs);
     messenger.progress({.rejections = report.rejections});
     messenger.answer(exit_status(report.verdict()), output(report, session.stats, ""));
     if (!prints_sarif && !settings.sarif_file.empty())

@@ -43,10 +43,10 @@ std::string two_columns(const std::string& left, const std::string& right) {
          right + "\n";
 }
 
-std::string reference_section(const OptionGroup& group) {
-  std::string text = absl::StrCat("\n## ", group.title, "\n\nFor ", as_code(takers_of(group.group)),
+std::string reference_section(const OptionGroup& group, OptionTable table) {
+  std::string text = absl::StrCat("\n## ", group.title, "\n\nFor ", as_code(takers_of(group.group, table)),
                                   ".\n\n| Option | Value | Meaning |\n|---|---|---|\n");
-  for (const OptionInfo& option : option_table()) {
+  for (const OptionInfo& option : table) {
     if (option.group != group.group) continue;
     absl::StrAppend(&text, "| ", as_code(flags_of(option)), " | ",
                     option.choices.empty() ? option.value_name : "", " | ", option.help, " |\n");
@@ -70,11 +70,11 @@ std::vector<std::string> flags_of(const OptionInfo& option) {
   return flags;
 }
 
-std::vector<std::string> takers_of(Group group) {
+std::vector<std::string> takers_of(Group group, OptionTable table) {
   std::vector<std::string> takers;
   for (const Command& command : commands()) {
     std::string some;
-    for (const OptionInfo& option : option_table()) {
+    for (const OptionInfo& option : table) {
       if (option.group == group && command.takes(option)) some += " " + flags_of(option)[0];
     }
     if (!some.empty())
@@ -87,7 +87,7 @@ std::vector<Command> commands() {
   return {
       {"check",
        "FILE",
-       "Decide whether a model can reach a bad state",
+       "Decide each property of a model",
        {Group::Input, Group::Limits, Group::Search, Group::Bits, Group::Liveness, Group::Diagrams,
         Group::Report, Group::Output, Group::Compiler, Group::C, Group::COutput, Group::Seed}},
       {"validate",
@@ -132,7 +132,7 @@ std::string general_help() {
   return text + exit_statuses();
 }
 
-std::string command_help(const Command& command) {
+std::string command_help(const Command& command, OptionTable table) {
   std::string text = absl::StrCat(
       "Usage: hone ", command.name, " ", command.arguments, " [OPTIONS]\n", command.summary, "\n",
       command.name == "suite"
@@ -142,7 +142,7 @@ std::string command_help(const Command& command) {
             "several files.\n");
   for (const auto& [group, title] : kGroups) {
     std::string section;
-    for (const OptionInfo& option : option_table()) {
+    for (const OptionInfo& option : table) {
       if (option.group != group || !command.takes(option)) continue;
       section +=
           two_columns("  " + absl::StrJoin(flags_of(option), ", ") + " " + option.value_name, option.help);
@@ -154,14 +154,14 @@ std::string command_help(const Command& command) {
   return text + exit_statuses();
 }
 
-std::string reference_page() {
+std::string reference_page(OptionTable table) {
   std::string text =
       "# Options\n\n"
       "This page is the output of `hone --reference`. Each option is also a name for `hone::Options::set`.\n"
       "Names and choices match in any letter case, and `_` matches `-`, so Theta's `--domain PRED_CART` "
       "works.\n"
       "The first choice is the default, except where hone picks for itself: see [Engines](engines.md).\n";
-  for (const OptionGroup& group : kGroups) text += reference_section(group);
+  for (const OptionGroup& group : kGroups) text += reference_section(group, table);
   return text;
 }
 

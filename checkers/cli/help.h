@@ -9,6 +9,8 @@
 
 namespace hone::cli {
 
+using OptionTable = std::span<const OptionInfo>;
+
 struct Command {
   std::string name;
   std::string arguments;
@@ -36,13 +38,13 @@ inline constexpr const char* kExitStatuses =
 std::vector<Command> commands();
 std::span<const OptionGroup> option_groups();
 /// The commands that take the group; and the options, for one that takes only some.
-std::vector<std::string> takers_of(OptionInfo::Group group);
+std::vector<std::string> takers_of(OptionInfo::Group group, OptionTable table);
 /// Its names with their dashes.
 std::vector<std::string> flags_of(const OptionInfo& option);
 
 std::string general_help();
-std::string command_help(const Command& command);
+std::string command_help(const Command& command, OptionTable table);
 /// docs/options.md.
-std::string reference_page();
+std::string reference_page(OptionTable table);
 
 }  // namespace hone::cli

@@ -5,11 +5,11 @@
 
 #include <unistd.h>
 
-#include "hone/checkers/cli/wire.h"
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/output/input_list.h"
 #include "hone/checkers/output/json.h"
 #include "hone/checkers/output/planned_outputs.h"
+#include "hone/checkers/portfolio/wire.h"
 #include "hone/checkers/process/supervisor.h"
 
 namespace hone::cli {
@@ -39,7 +39,7 @@ class Inbox {
     switch (kind) {
       case Message::Log: complain(std::string(payload)); break;
       case Message::Status: show_status(std::string(payload)); break;
-      case Message::Progress: note_progress(unpack_progress(payload)); break;
+      case Message::Progress: note_progress(detail::unpack_progress(payload)); break;
       case Message::Input: note_input(payload); break;
       case Message::Finding: finding_ = tagged(Violated, payload); break;
       case Message::Answer:
@@ -48,7 +48,6 @@ class Inbox {
       case Message::File: files_.emplace_back(payload); break;
       case Message::Failure: failure_ = payload; break;
       case Message::Done: done_ = true; break;
-      default: throw std::logic_error("a worker sent the message of a member of a race");
     }
   }
 
@@ -101,8 +100,9 @@ class Inbox {
   }
 
   void note_progress(Report report) {
-    for (std::size_t i = report_.rejections.size(); i < report.rejections.size(); ++i) {
-      complain("hone: evidence rejected, which is a bug in hone: " + report.rejections[i]);
+    for (const std::string& rejection : report.rejections) {
+      if (rejections_.insert(rejection).second)
+        complain("hone: evidence rejected, which is a bug in hone: " + rejection);
     }
     report_ = std::move(report);
   }
@@ -122,6 +122,7 @@ class Inbox {
   std::set<std::string> looked_for_;
   std::vector<std::string> files_read_;
   Report report_;
+  std::set<std::string> rejections_;
   std::string finding_;
   std::string answer_;
   std::string failure_;

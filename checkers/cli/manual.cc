@@ -5,8 +5,6 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
-#include "hone/checkers/cli/help.h"
-
 namespace hone::cli {
 namespace {
 
@@ -18,10 +16,10 @@ std::string paragraph(const std::string& bold, const std::string& rest, const st
   return absl::StrCat(".TP\n\\fB", roff(bold), "\\fR \\fI", roff(rest), "\\fR\n", roff(text), "\n");
 }
 
-std::string man_section(const OptionGroup& group) {
+std::string man_section(const OptionGroup& group, OptionTable table) {
   std::string text =
-      absl::StrCat(".SS ", group.title, "\nFor ", absl::StrJoin(takers_of(group.group), ", "), ".\n");
-  for (const OptionInfo& option : option_table()) {
+      absl::StrCat(".SS ", group.title, "\nFor ", absl::StrJoin(takers_of(group.group, table), ", "), ".\n");
+  for (const OptionInfo& option : table) {
     if (option.group != group.group) continue;
     text += paragraph(absl::StrJoin(flags_of(option), ", "), option.value_name, option.help);
     if (option.choices.empty()) continue;
@@ -35,7 +33,7 @@ std::string man_section(const OptionGroup& group) {
 
 }  // namespace
 
-std::string man_page() {
+std::string man_page(OptionTable table) {
   std::string text = ".TH HONE 1 \"\" \"hone " HONE_VERSION
                      "\"\n.SH NAME\nhone \\- a model checker whose verdicts come with checked evidence\n"
                      ".SH SYNOPSIS\n.B hone\n.I COMMAND FILE...\n.RI [ OPTIONS ]\n.SH COMMANDS\n";
@@ -43,24 +41,24 @@ std::string man_page() {
     text += paragraph("hone " + command.name, command.arguments, command.summary);
   for (const auto& [flag, summary] : kLoneFlags) text += paragraph(std::string("hone ") + flag, "", summary);
   text += ".SH OPTIONS\n";
-  for (const OptionGroup& group : option_groups()) text += man_section(group);
+  for (const OptionGroup& group : option_groups()) text += man_section(group, table);
   return text + ".SH EXIT STATUS\n" + kExitStatuses + ".\n";
 }
 
-std::string bash_completion() {
+std::string bash_completion(OptionTable table) {
   std::string first_words;
   std::string flags;
   for (const Command& command : commands()) {
     first_words += command.name + " ";
     absl::StrAppend(&flags, "    ", command.name, ") words='--help");
-    for (const OptionInfo& option : option_table()) {
+    for (const OptionInfo& option : table) {
       if (command.takes(option)) flags += " " + flags_of(option)[0];
     }
     flags += "' ;;\n";
   }
   for (const auto& [flag, summary] : kLoneFlags) absl::StrAppend(&first_words, flag, " ");
   std::string choices;
-  for (const OptionInfo& option : option_table()) {
+  for (const OptionInfo& option : table) {
     const auto append = [](std::string* out, const OptionInfo::Choice& choice) { *out += choice.names[0]; };
     if (!option.choices.empty())
       absl::StrAppend(&choices, "    ", absl::StrJoin(flags_of(option), " | "), ") words='",

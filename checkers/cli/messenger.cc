@@ -1,8 +1,8 @@
 #include "hone/checkers/cli/messenger.h"
 
 #include "hone/checkers/cli/reading.h"
-#include "hone/checkers/cli/wire.h"
 #include "hone/checkers/output/input_list.h"
+#include "hone/checkers/portfolio/wire.h"
 
 namespace hone::cli {
 
@@ -10,7 +10,9 @@ std::string tagged(ExitStatus status, std::string_view text) {
   return std::string(1, static_cast<char>(status)).append(text);
 }
 
-void Messenger::progress(const Report& report) const { send(Message::Progress, pack_progress(report)); }
+void Messenger::progress(const Report& report) const {
+  send(Message::Progress, detail::pack_progress(report));
+}
 
 void Messenger::input(const std::string& path) const { send(Message::Input, input_entry(path)); }
 
@@ -32,8 +34,6 @@ void Messenger::attempt(const std::function<void()>& work,
     work();
   } catch (const InputError& error) {
     send(Message::Failure, tagged(BadInput, with_format_note(error)));
-  } catch (const RelayedInputError& error) {
-    send(Message::Failure, tagged(BadInput, error.what()));
   } catch (const Unsupported& unsupported) {
     give_up({.reason = unsupported.what()});
   } catch (const Interrupted& interrupted) {
@@ -43,6 +43,14 @@ void Messenger::attempt(const std::function<void()>& work,
   } catch (const std::exception& fault) {
     send(Message::Failure, tagged(InternalFault, fault.what()));
   }
+}
+
+// It is the answer unless a decided one follows.
+void Findings::send(absl::FunctionRef<std::string()> output) {
+  const Clock::time_point now = Clock::now();
+  if (spent_ > std::chrono::milliseconds(5) + (now - start_) / 10) return;
+  messenger_.send(Message::Finding, output());
+  spent_ += Clock::now() - now;
 }
 
 }  // namespace hone::cli

@@ -9,27 +9,12 @@
 
 namespace hone::cli {
 
-enum class Message : char {
-  Log,
-  Status,
-  Progress,
-  Failure,
-  // From a worker only.
-  Input,
-  Finding,
-  Answer,
-  File,
-  Done,
-  // From a member of a race only.
-  Result,
-  Drawing,
-  History
-};
+enum class Message : char { Log, Status, Progress, Failure, Input, Finding, Answer, File, Done };
 
 /// An exit status with its text: the payload of an `Answer` or a `Failure`.
 std::string tagged(ExitStatus status, std::string_view text);
 
-/// What a forked process tells its parent. The supervisor alone prints and writes files.
+/// What the worker tells the supervisor, which alone prints and writes files.
 class Messenger {
  public:
   explicit Messenger(const process::Channel& channel) : channel_(channel) {}
@@ -44,8 +29,6 @@ class Messenger {
   /// Reports a file that is looked for, unless an option names it. It is then safe from all outputs.
   void input(const std::string& path) const;
   FileObserver observer() const;
-  /// The output for a violation that has been found. It is the answer unless a decided one follows.
-  void finding(const std::string& output) const { send(Message::Finding, output); }
   /// From here on the answer stands, even if the worker is stopped while it makes the files.
   void answer(ExitStatus status, const std::string& output) const;
   void file(const std::string& path, const std::string& content) const;
@@ -58,10 +41,19 @@ class Messenger {
   const process::Channel& channel_;
 };
 
-/// Bad input that a child has found. `what()` is the whole report, ready to print.
-class RelayedInputError : public std::runtime_error {
+/// A solver may overrun the limit, and then the worker is killed. So the supervisor gets each violation at
+/// once, unless writing them down is taking a large part of the time.
+class Findings {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Findings(const Messenger& messenger) : messenger_(messenger) {}
+  void send(absl::FunctionRef<std::string()> output);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const Messenger& messenger_;
+  Clock::time_point start_ = Clock::now();
+  Clock::duration spent_{};
 };
 
 }  // namespace hone::cli

@@ -5,6 +5,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/checkers/portfolio/reading.h"
 #include "hone/formalisms/paths.h"
 
 namespace hone::cli {
@@ -15,9 +16,9 @@ const Format* other_format(const Source& source) {
   const auto is_named = [&](const Format& format) {
     return std::ranges::count(format.extensions, extension) > 0;
   };
-  if (extension != ".sysml" && std::ranges::none_of(formats(), is_named)) return nullptr;
+  if (extension != ".sysml" && std::ranges::none_of(builtin_formats(), is_named)) return nullptr;
   const Format* found = nullptr;
-  for (const Format& format : formats()) {
+  for (const Format& format : builtin_formats()) {
     if (!format.recognise(source)) continue;
     if (is_named(format)) return nullptr;
     // XTA is told only by the word `state`, which other languages have too.
@@ -28,31 +29,11 @@ const Format* other_format(const Source& source) {
 
 }  // namespace
 
-std::vector<std::string> queries_of(const Source& source, const ReadOptions& read) {
-  std::vector<std::string> queries = list_queries(source, read);
-  if (read.query >= std::max<std::size_t>(queries.size(), 1))
-    throw InputError("--query", "there are not so many queries");
-  return queries;
-}
-
-void require_one_query(const Source& source, const Options& options) {
-  const std::size_t queries = queries_of(source, options.settings().read).size();
-  if (queries > 1 && !options.is_set("query"))
-    throw InputError(source.name(), absl::StrCat("there are ", queries, " queries; choose one with --query"));
-}
-
-ReadOptions observed_options(const Settings& settings, const Messenger& messenger) {
-  ReadOptions read = settings.read;
-  read.observer = messenger.observer();
-  return read;
-}
-
-Form read_without_property(Session& session, const Messenger& messenger, const Source& source,
-                           const Options& options) {
-  ReadOptions read = observed_options(options.settings(), messenger);
-  if (format_of(source, read).queries_are_models) require_one_query(source, options);
-  read.needs_property = false;
-  return read_model(session.ctx, source, read);
+Form read_form(Session& session, const Messenger& messenger, const Options& options, bool needs_property) {
+  const Source source = Source::from_file(options.settings().model);
+  ReadOptions read = detail::read_options(source, options, messenger.observer());
+  read.needs_property = needs_property;
+  return read_model(session.ctx, source, read, options.registry().formats);
 }
 
 std::string with_format_note(const InputError& error) {

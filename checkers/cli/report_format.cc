@@ -1,62 +1,121 @@
 #include "hone/checkers/cli/report_format.h"
 
-#include <array>
-
-#include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
-#include "hone/checkers/output/json.h"
-#include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/horn_writer.h"
 
 namespace hone::cli {
 namespace {
 
-constexpr int kReportVersion = 1;
+using Reports = std::span<const PropertyReport>;
 
-std::string inline_evidence(const Context& ctx, const Form& form, const Evidence& evidence) {
-  if (!is_too_large_to_print(evidence)) return write_evidence(ctx, form, evidence);
-  const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
-  return absl::StrCat(R"({"kind":")", zones != nullptr ? "zones" : "run",
-                      R"(","omitted":"see --evidence","count":)",
-                      zones != nullptr ? zones->size : std::get<Run>(evidence).steps.size(), "}");
+std::string violated_part(const PropertyReport& found) {
+  const QueryEvidence* trace = found.report.verdict == Verdict::Unsafe ? found.evidence.get() : nullptr;
+  return trace == nullptr ? "" : trace->query->violated(trace->form, trace->evidence);
 }
 
-std::string report_json(const Report& report, const std::string& evidence, const Statistics& stats,
-                        const Remarks& remarks) {
-  Json json{
-      {"version", kReportVersion}, {"verdict", to_string(report.verdict)}, {"certified", report.certified}};
-  if (report.certified) json["certified_by"] = report.certified_by;
-  json["engine"] = report.engine.empty() ? "none" : report.engine;
-  json["configuration"] = report.configuration;
-  if (report.verdict == Verdict::Unknown) json["reason"] = report.reason;
-  json["vacuous"] = remarks.vacuous ? Json(*remarks.vacuous) : Json();
-  if (!remarks.violated.empty()) json["violated"] = remarks.violated;
-  if (!remarks.notes.empty()) json["notes"] = remarks.notes;
-  json["rejected_evidence"] = report.rejections.size();
-  json["stats"] = stats_json(stats);
-  std::string text = dump(json);
-  // The evidence is JSON already, and can be too large to be worth parsing again.
-  if (!evidence.empty()) {
-    std::string one_line = evidence;
-    std::erase(one_line, '\n');
-    text.insert(text.size() - 1, ",\"evidence\":" + one_line);
+/// The evidence of one search, and who found and checked it; or why there is none.
+std::string search_text(const Problem& problem, const PropertyReport& found, bool names_part) {
+  const Report& report = found.report;
+  std::string text = found.bound ? "the greatest value is " + found.bound->to_string() + "\n" : "";
+  for (const auto& shown : {found.evidence, found.proof_of_bound}) {
+    if (shown) text += shown->query->explain(shown->form, shown->evidence).text();
   }
-  return text + "\n";
+  if (const std::string part = violated_part(found); names_part && !part.empty())
+    text += "violated: " + part + "\n";
+  text += notes_text(notes_on(problem, found));
+  if (report.verdict == Verdict::Unknown) return text + report.reason + "\n";
+  return absl::StrCat(text, "found by ", report.engine, ", ",
+                      report.certified ? "checked by " + report.certified_by : "not checked", "\n");
+}
+
+std::string query_text(const Problem& problem, Reports reports) {
+  const auto searches = searches_of(reports);
+  if (searches.size() == 1) return search_text(problem, reports[0], true);
+  std::string text;
+  for (const auto& [first, title] : searches)
+    absl::StrAppend(&text, text.empty() ? "" : "\n", "property: ", title, "\n",
+                    search_text(problem, *first, true));
+  return text;
+}
+
+std::string plain_text(const Problem& problem, const ProblemReport& report) {
+  std::string text = verdict_word(report.properties) + "\n";
+  if (report.properties.size() == 1) return text + query_text(problem, report.properties);
+  std::size_t column = 0;
+  for (const PropertyReport& each : report.properties)
+    column = std::max(column, verdict_word({&each, 1}).size() + 2);
+  for (const PropertyReport& each : report.properties) {
+    const std::string word = verdict_word({&each, 1});
+    absl::StrAppend(&text, "  ", word, std::string(column - word.size(), ' '), each.property.name, "\n");
+  }
+  if (problem.queries.size() == 1) return text + "\n" + query_text(problem, report.properties);
+  for (std::size_t i = 0; i < problem.queries.size(); ++i) {
+    absl::StrAppend(&text, "\nquery: ", problem.queries[i].text, "\n", verdict_word(report.of_query(i)), "\n",
+                    query_text(problem, report.of_query(i)));
+  }
+  return text;
+}
+
+std::string sv_comp_text(const Problem& problem, const PropertyReport& found) {
+  const std::string part = violated_part(found);
+  std::string word = part.empty() ? "false" : "false(" + part + ")";
+  if (found.report.verdict != Verdict::Unsafe)
+    word = found.report.verdict == Verdict::Safe ? "true" : "unknown";
+  return word + "\n" + search_text(problem, found, false);
+}
+
+std::string horn_model(Context& ctx, const QueryEvidence& found) {
+  const auto* model = std::get_if<HornSystem::Invariant>(&found.evidence);
+  return model == nullptr
+             ? ""
+             : write_horn_model(ctx, std::get<HornSystem>(found.query->form(found.form)), *model);
+}
+
+std::string competition_trace(const Problem& problem, const QueryEvidence& found) {
+  const auto writer = problem.writers.find(Problem::Output::CompetitionTrace);
+  return writer == problem.writers.end() ? "" : writer->second({&found, 1}, "", Budget()).value_or("");
 }
 
 /// All but the answer and the model is a comment, so that the output stays SMT-LIB.
-std::string report_satisfiability(const Report& report, Verdict sat, const std::string& model,
-                                  const std::string& stats) {
+std::string satisfiability_text(const Report& report, Verdict sat, const std::string& model,
+                                std::string remarks) {
   std::string text = report.verdict == sat ? "sat\n" + model : "unsat\n";
-  std::string remarks = stats;
   if (report.verdict == Verdict::Unknown) {
     text = "unknown\n";
-    remarks = report.reason + "\n" + stats;
+    remarks = report.reason + "\n" + remarks;
   }
   for (const auto line : absl::StrSplit(remarks, '\n', absl::SkipEmpty()))
     absl::StrAppend(&text, "; ", line, "\n");
   return text;
+}
+
+}  // namespace
+
+std::string verdict_word(Reports reports) {
+  const std::optional<bool> all_hold = holds(reports);
+  if (!all_hold) return "unknown";
+  const PropertyReport& first = deciding(reports);
+  if (!*all_hold)
+    return first.report.verdict == Verdict::Unsafe && first.holds() == false ? "unsafe" : "not satisfied";
+  return first.report.verdict == Verdict::Unsafe ? "satisfied" : "safe";
+}
+
+std::vector<std::pair<const PropertyReport*, std::string>> searches_of(Reports reports) {
+  std::vector<std::pair<const PropertyReport*, std::string>> searches;
+  std::map<std::pair<const QueryEvidence*, std::string_view>, std::size_t> counts;
+  const auto count_of = [&](const PropertyReport& each) -> std::size_t& {
+    return counts[{each.evidence.get(), each.report.reason}];
+  };
+  for (const PropertyReport& each : reports) {
+    if (count_of(each)++ == 0) searches.emplace_back(&each, each.property.name);
+  }
+  for (auto& [first, title] : searches) {
+    if (count_of(*first) > 1) absl::StrAppend(&title, ", and ", count_of(*first) - 1, " more");
+  }
+  std::ranges::stable_partition(
+      searches, [](const auto& search) { return search.first->report.verdict == Verdict::Unsafe; });
+  return searches;
 }
 
 std::string notes_text(std::span<const std::string> notes) {
@@ -64,8 +123,6 @@ std::string notes_text(std::span<const std::string> notes) {
   for (const std::string& note : notes) absl::StrAppend(&text, "note: ", note, "\n");
   return text;
 }
-
-}  // namespace
 
 std::string stats_text(const Statistics& stats) {
   constexpr std::size_t column = 32;
@@ -84,72 +141,42 @@ ExitStatus exit_status(Verdict verdict) {
   return verdict == Verdict::Safe ? Holds : Violated;
 }
 
-ExitStatus exit_status(const Certification& outcome) {
-  if (outcome.status == Certification::Status::Undecided) return Undecided;
-  return outcome.status == Certification::Status::Accepted ? Holds : Violated;
+ExitStatus exit_status(Reports properties) {
+  if (const std::optional<bool> all_hold = holds(properties)) return *all_hold ? Holds : Violated;
+  return std::ranges::any_of(properties, &PropertyReport::is_ill_formed) ? BadInput : Undecided;
 }
 
-bool is_too_large_to_print(const Evidence& evidence) {
-  constexpr std::size_t most_zones = 1000;
-  constexpr std::size_t most_steps = 100'000;
-  const auto* zones = std::get_if<TimedNetwork::Invariant>(&evidence);
-  const auto* run = std::get_if<Run>(&evidence);
-  return (zones != nullptr && zones->size > most_zones) || (run != nullptr && run->steps.size() > most_steps);
+std::vector<std::string> notes_on(const Problem& problem, const PropertyReport& found) {
+  std::vector<std::string> notes;
+  if (found.evidence) notes = found.evidence->query->notes(found.evidence->evidence);
+  if (found.vacuous.value_or(false))
+    notes.insert(notes.begin(), "vacuous: " + problem.queries[found.query].query->why_vacuous());
+  if (found.property.kind == Property::Kind::Ctl && found.holds())
+    notes.emplace_back("an answer for CTL has no evidence, and is not certified");
+  return notes;
 }
 
-std::string evidence_text(Context& ctx, const Settings& settings, const Form& form,
-                          const Evidence& evidence) {
-  if (settings.json) return inline_evidence(ctx, form, evidence);
-  if (settings.style == Settings::Style::Hwmcc) return "";
-  if (settings.style != Settings::Style::ChcComp) return explain(ctx, form, evidence);
-  const auto* model = std::get_if<HornSystem::Invariant>(&evidence);
-  return model == nullptr ? "" : write_horn_model(ctx, std::get<HornSystem>(form), *model);
-}
-
-std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
-                          const Statistics& stats, const Remarks& remarks) {
-  const std::string property(remarks.violated);
-  if (settings.json) return report_json(report, evidence, stats, remarks);
-  if (const bool is_horn = settings.style == Settings::Style::ChcComp;
-      is_horn || settings.style == Settings::Style::Hwmcc)
-    return report_satisfiability(report, is_horn ? Verdict::Safe : Verdict::Unsafe, evidence,
-                                 settings.stats ? stats_text(stats) : "");
-  std::string text(to_string(report.verdict));
-  if (settings.style == Settings::Style::SvComp && report.verdict != Verdict::Unknown) {
-    const std::string refuted = property.empty() ? "false" : "false(" + property + ")";
-    text = report.verdict == Verdict::Safe ? "true" : refuted;
+std::string format_report(Context& ctx, const Settings& settings, const Problem& problem,
+                          const ProblemReport& report, const Statistics& stats) {
+  if (settings.json) return report_json(problem, report, stats);
+  const std::string counted = settings.stats ? stats_text(stats) : "";
+  const PropertyReport& found = deciding(report.properties);
+  switch (settings.style) {
+    case Settings::Style::ChcComp:
+      return satisfiability_text(found.report, Verdict::Safe,
+                                 found.evidence ? horn_model(ctx, *found.evidence) : "", counted);
+    case Settings::Style::Hwmcc:
+      return satisfiability_text(found.report, Verdict::Unsafe,
+                                 found.evidence ? competition_trace(problem, *found.evidence) : "", counted);
+    case Settings::Style::SvComp: return sv_comp_text(problem, found) + counted;
+    case Settings::Style::Text: break;
   }
-  text += "\n" + evidence;
-  if (!property.empty() && settings.style != Settings::Style::SvComp) text += "violated: " + property + "\n";
-  text += notes_text(remarks.notes);
-  if (report.verdict == Verdict::Unknown) {
-    text += report.reason + "\n";
-  } else {
-    absl::StrAppend(&text, "found by ", report.engine, ", ",
-                    report.certified ? "checked by " + report.certified_by : "not checked", "\n");
-  }
-  return settings.stats ? text + stats_text(stats) : text;
+  return plain_text(problem, report) + counted;
 }
 
-std::string format_validation(const Settings& settings, const Certification& outcome, Verdict claimed,
-                              const Statistics& stats, std::span<const std::string> notes) {
-  constexpr std::array words{"accepted", "rejected", "unknown"};
-  const std::string word = words[static_cast<std::size_t>(outcome.status)];
-  const bool accepted = outcome.status == Certification::Status::Accepted;
-  if (settings.json) {
-    Json json({{"version", kReportVersion},
-               {"result", word},
-               {"verdict", to_string(accepted ? claimed : Verdict::Unknown)},
-               {"certified", accepted},
-               {accepted ? "certified_by" : "reason", outcome.detail},
-               {"stats", stats_json(stats)}});
-    if (!notes.empty()) json["notes"] = std::vector(notes.begin(), notes.end());
-    return dump(json) + "\n";
-  }
-  const std::string lead =
-      accepted ? "the model is " + std::string(to_string(claimed)) + ", checked by " : "";
-  return word + "\n" + lead + outcome.detail + "\n" + notes_text(notes) +
-         (settings.stats ? stats_text(stats) : "");
+std::string format_unanswered(const Settings& settings, const Report& report, const Statistics& stats) {
+  Context unused;
+  return format_report(unused, settings, {}, {{{.report = report}}}, stats);
 }
 
 }  // namespace hone::cli

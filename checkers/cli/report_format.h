@@ -3,35 +3,36 @@
 #include <string>
 
 #include "hone/checkers/options/settings.h"
+#include "hone/checkers/output/exit_status.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli {
 
-enum ExitStatus : std::uint8_t { Holds = 0, Violated = 1, BadInput = 2, Undecided = 3, InternalFault = 70 };
+/// The version of the JSON that `check` and `validate` print.
+inline constexpr int kReportVersion = 1;
 
 ExitStatus exit_status(Verdict verdict);
-ExitStatus exit_status(const Certification& outcome);
+ExitStatus exit_status(std::span<const PropertyReport> properties);
 
 std::string stats_text(const Statistics& stats);
+std::string notes_text(std::span<const std::string> notes);
 
-/// What a reader has to say besides the report.
-struct Remarks {
-  std::vector<std::string> notes = {};
-  std::string_view violated = {};  ///< SV-COMP's name for it.
-  std::optional<bool> vacuous = false;
-};
+/// `unsafe` always has a trace and `safe` never, so a question for which a trace is good news has other
+/// words.
+std::string verdict_word(std::span<const PropertyReport> reports);
+/// Each search that settled some of a query's properties, traces first: the first of those, and a title.
+std::vector<std::pair<const PropertyReport*, std::string>> searches_of(
+    std::span<const PropertyReport> reports);
+/// What a reader of the verdict should also know.
+std::vector<std::string> notes_on(const Problem& problem, const PropertyReport& found);
 
-/// What `hone check` prints. `evidence` is what `evidence_text` gave, or empty.
-std::string format_report(const Settings& settings, const Report& report, const std::string& evidence,
-                          const Statistics& stats, const Remarks& remarks = {});
-/// What `hone validate` prints about evidence for the `claimed` verdict.
-std::string format_validation(const Settings& settings, const Certification& outcome, Verdict claimed,
-                              const Statistics& stats, std::span<const std::string> notes = {});
+/// What `hone check` prints.
+std::string format_report(Context& ctx, const Settings& settings, const Problem& problem,
+                          const ProblemReport& report, const Statistics& stats);
+/// The same if no property has been read or checked.
+std::string format_unanswered(const Settings& settings, const Report& report, const Statistics& stats);
 
-/// The explanation; with `--json` the evidence file's text; for CHC-COMP the model of a Horn system.
-std::string evidence_text(Context& ctx, const Settings& settings, const Form& form, const Evidence& evidence);
-
-/// Whether the JSON gives only the size of the evidence, to save time and memory.
-bool is_too_large_to_print(const Evidence& evidence);
+/// The object of `--json`.
+std::string report_json(const Problem& problem, const ProblemReport& report, const Statistics& stats);
 
 }  // namespace hone::cli

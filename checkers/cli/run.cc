@@ -26,9 +26,9 @@ void check_standard_input(const std::vector<std::string>& files) {
   if (readers == 1 && fcntl(STDIN_FILENO, F_GETFD) < 0) throw InputError("<stdin>", "it is closed");
 }
 
-ExitStatus run_command(const Command& command, std::vector<std::string> words) {
+ExitStatus run_command(const Command& command, std::vector<std::string> words, Options options) {
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
-    print(command_help(command));
+    print(command_help(command, options.table()));
     return Holds;
   }
   std::vector<std::string> for_each_run;
@@ -36,7 +36,6 @@ ExitStatus run_command(const Command& command, std::vector<std::string> words) {
     for_each_run.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
-  Options options;
   std::vector<std::string> files = parse_options(command, words, options);
   if (options.is_set("model")) files.insert(files.begin(), options.settings().model);
   if (files.empty() && command.arguments == "FILE" && options.is_set("format") && isatty(STDIN_FILENO) == 0)
@@ -67,7 +66,7 @@ ExitStatus run_command(const Command& command, std::vector<std::string> words) {
   return command.name == "check" ? check(options) : export_model(options);
 }
 
-ExitStatus run(std::vector<std::string> words) {
+ExitStatus run_words(std::vector<std::string> words, const Options& blank) {
   if (words.empty()) {
     std::cerr << general_help();
     return BadInput;
@@ -76,22 +75,22 @@ ExitStatus run(std::vector<std::string> words) {
   if (first == "--help" || first == "-h" || first == "help") {
     print(general_help());
   } else if (first == "--reference") {
-    print(reference_page());
+    print(reference_page(blank.table()));
   } else if (first == "--version") {
     print(version_text());
   } else if (first == "--man") {
-    print(man_page());
+    print(man_page(blank.table()));
   } else if (first == "--completion") {
-    print(bash_completion());
+    print(bash_completion(blank.table()));
   } else if (first == suite::kWorkerCommand) {
     return suite::work();
   } else {
     const std::vector<Command> known = commands();
     // Theta's binaries take no command, and their callers start with an option.
-    if (first.starts_with("--")) return run_command(known[0], words);
+    if (first.starts_with("--")) return run_command(known[0], words, blank);
     const auto command = std::ranges::find(known, first, &Command::name);
     if (command == known.end()) throw InputError(first, "there is no such command; see 'hone --help'");
-    return run_command(*command, {words.begin() + 1, words.end()});
+    return run_command(*command, {words.begin() + 1, words.end()}, blank);
   }
   return Holds;
 }
@@ -99,22 +98,19 @@ ExitStatus run(std::vector<std::string> words) {
 }  // namespace
 }  // namespace hone::cli
 
-int hone::run(int count, char** words) {
+int hone::run(int count, char** words, Registry registry) {
   // A closed pipe or a file size limit is an error to report, not a reason to die halfway.
   for (const int ignored : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(ignored, SIG_IGN));
   try {
-    return hone::cli::run({words + 1, words + count});
-  } catch (const hone::InputError& error) {
+    return cli::run_words({words + 1, words + count}, Options(std::move(registry)));
+  } catch (const InputError& error) {
     std::cerr << error.what() << '\n';
-    return hone::cli::BadInput;
-  } catch (const hone::cli::RelayedInputError& error) {
-    std::cerr << error.what() << '\n';
-    return hone::cli::BadInput;
-  } catch (const hone::Unsupported& unsupported) {
+    return cli::BadInput;
+  } catch (const Unsupported& unsupported) {
     std::cerr << "hone: " << unsupported.what() << '\n';
-    return hone::cli::Undecided;
+    return cli::Undecided;
   } catch (const std::exception& fault) {
     std::cerr << "hone: internal fault: " << fault.what() << '\n';
-    return hone::cli::InternalFault;
+    return cli::InternalFault;
   }
 }

@@ -18,7 +18,7 @@ Program program_of(Session& session, const Messenger& messenger, const Options& 
       Overloaded{
           [](const TimedNetwork& /*network*/) -> Program { throw Unsupported("traces of timed automata"); },
           [&](const auto& model) { return to_program(session.ctx, model, session.budget).form; }},
-      read_without_property(session, messenger, Source::from_file(options.settings().model), options));
+      read_form(session, messenger, options, false));
 }
 
 class Listing {
@@ -104,9 +104,7 @@ ExitStatus list_traces(const Options& options) {
     messenger.answer(traces.undecided.empty() ? Holds : Undecided,
                      Listing(session.ctx, settings, program).output(traces, session.stats));
   };
-  return run_job(settings, {work, [&](const Report& report, const Statistics& stats) {
-                              return format_report(settings, report, "", stats);
-                            }});
+  return run_job(settings, {work, std::bind_front(format_unanswered, std::cref(settings))});
 }
 
 }  // namespace hone::cli

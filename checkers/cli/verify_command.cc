@@ -2,6 +2,7 @@
 #include "hone/checkers/cli/job.h"
 #include "hone/checkers/cli/verify_format.h"
 #include "hone/checkers/output/files.h"
+#include "hone/checkers/portfolio/scheduler.h"
 #include "hone/checkers/sysml/verify.h"
 
 namespace hone::cli {
@@ -22,19 +23,6 @@ std::string output_of(const Settings& settings, std::span<const sysml::Report> r
          (settings.stats ? stats_text(stats) : "");
 }
 
-/// A solver may overrun the limit, and then the worker is killed. So the supervisor gets each violation at
-/// once, unless writing the reports is taking a large part of the time.
-sysml::Observer findings_to(const Messenger& messenger, const Settings& settings, const Statistics& stats) {
-  using Clock = std::chrono::steady_clock;
-  return
-      [&, start = Clock::now(), spent = Clock::duration()](std::span<const sysml::Report> reports) mutable {
-        const Clock::time_point now = Clock::now();
-        if (spent > std::chrono::milliseconds(100) + (now - start) / 10) return;
-        messenger.finding(output_of(settings, reports, "", stats));
-        spent += Clock::now() - now;
-      };
-}
-
 }  // namespace
 
 ExitStatus verify(const Options& options, const std::vector<std::string>& paths) {
@@ -53,10 +41,12 @@ ExitStatus verify(const Options& options, const std::vector<std::string>& paths)
       return;
     }
     // What has been found must still be reported when time runs out.
-    const auto remaining = session.budget.remaining();
-    const Budget::Narrowed share(session.budget, remaining ? std::optional(*remaining * 0.9) : std::nullopt);
+    const Budget::Narrowed share(session.budget, detail::part_of(session.budget, detail::kBeforeReporting));
+    Findings findings(messenger);
     const std::vector<sysml::Report> reports =
-        sysml::verify(session, model, options, findings_to(messenger, settings, session.stats));
+        sysml::verify(session, model, options, [&](std::span<const sysml::Report> so_far) {
+          findings.send([&] { return output_of(settings, so_far, "", session.stats); });
+        });
     std::string individuals(kFirstLine);
     Report progress;
     for (const sysml::Report& report : reports) {

@@ -5,7 +5,7 @@
 
 #include "hone/checkers/contracts/subject_check.h"
 #include "hone/checkers/contracts/test_calls.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/executors.h"
 #include "hone/formalisms/c/front_end.h"
 #include "hone/formalisms/contracts/predicate.h"
 #include "hone/formalisms/contracts/slicer.h"
@@ -21,17 +21,6 @@ void tidy(std::vector<c::Diagnostic>& diagnostics) {
   const auto key = [](const c::Diagnostic& each) { return std::tie(each.position, each.message); };
   std::ranges::stable_sort(diagnostics, {}, key);
   diagnostics.erase(std::ranges::unique(diagnostics, {}, key).begin(), diagnostics.end());
-}
-
-/// Each round gives a question more time, so that a hard function keeps no easy one waiting.
-void persevere(Session& session, std::list<SubjectCheck>& hard, ContractReport& report) {
-  constexpr Seconds longest_by_default(10);
-  for (Seconds turn(1.25); !hard.empty() && !session.budget.exhausted(); turn *= 2) {
-    if (!session.budget.remaining() && turn > longest_by_default) break;
-    hard.remove_if(
-        [&](SubjectCheck& check) { return check.search(turn, SubjectCheck::Effort::Full, report); });
-  }
-  for (const SubjectCheck& check : hard) check.give_up(report);
 }
 
 c::Diagnostic unchecked(const c::ir::Unit& unit, const c::ir::Subject& subject, Limit limit) {
@@ -53,43 +42,54 @@ struct Share {
 ContractReport check_share(Session& session, const Share& share, const Options& options) {
   const bool makes_tests = !options.settings().tests_file.empty();
   const std::vector<c::ir::Subject>& subjects = share.contracts.subjects;
-  Verifier verifier(session, Options(options).set("no-certify", "false"));
+  detail::Searcher searcher(session, Options(options).set("no-certify", "false"));
   ContractReport report;
   detail::TestCalls tests;
-  std::list<SubjectCheck> hard;
-  for (std::size_t i = share.first; i < subjects.size(); i += share.stride) {
-    if (const auto limit = session.budget.exhausted()) {
-      if (share.slicer.is_needed(subjects[i]))
-        report.undecided.push_back(unchecked(share.unit, subjects[i], *limit));
-      continue;
+  const auto subject_at = [&](std::size_t i) -> const c::ir::Subject& {
+    return subjects[share.first + i * share.stride];
+  };
+  std::vector<std::optional<SubjectCheck>> open((subjects.size() + share.stride - 1 - share.first) /
+                                                share.stride);
+  std::size_t lowered = 0;
+  const auto lower = [&](std::size_t i) {
+    const Stopwatch stopwatch(session.stats.seconds["lowering"]);
+    if (auto slice = share.slicer.slice(subject_at(i))) {
+      c::detail::Goal goal(session.ctx, share.unit, share.contracts, subject_at(i), std::move(*slice));
+      if (makes_tests) tests.add_ranges(session.ctx, goal);
+      open[i].emplace(searcher, std::move(goal), tests);
     }
-    auto slice = share.slicer.slice(subjects[i]);
-    if (!slice) continue;
-    c::detail::Goal goal = [&] {
-      const Stopwatch stopwatch(session.stats.seconds["lowering"]);
-      return c::detail::Goal(session.ctx, share.unit, share.contracts, subjects[i], std::move(*slice));
-    }();
-    if (makes_tests) tests.add_ranges(session.ctx, goal);
-    SubjectCheck& check = hard.emplace_back(session, verifier, options, std::move(goal), tests);
-    constexpr Seconds first_turn(0.4);
-    if (check.search(first_turn, SubjectCheck::Effort::Quick, report)) hard.pop_back();
+    lowered = i + 1;
+  };
+  // The turns grow, so that a hard function keeps no easy one waiting.
+  const detail::Pace pace{.first = Seconds(0.4),
+                          .growth = 4.5,
+                          .patience = session.budget.remaining() ? Seconds::max() : Seconds(40)};
+  const auto search = [&](std::size_t i) {
+    if (open[i] && open[i]->search(report)) open[i].reset();
+    return !open[i];
+  };
+  detail::take_turns(session.budget, open.size(), pace, search, lower);
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    if (open[i]) open[i]->give_up(report);
+    if (i >= lowered && share.slicer.is_needed(subject_at(i)))
+      report.undecided.push_back(
+          unchecked(share.unit, subject_at(i), session.budget.exhausted().value_or(Limit::Memory)));
   }
-  persevere(session, hard, report);
   if (makes_tests)
     report.tests = tests.text(std::ranges::count(subjects, "main", &c::ir::Subject::name) == 0);
   return report;
 }
 
 /// Checks a share on a thread, in a session of its own.
-class Colleague {
+class ShareOnThread {
  public:
-  Colleague(const Budget& budget, const Share& share, const Options& options)
+  ShareOnThread(const Budget& budget, const Share& share, const Options& options)
       : session_(budget.remaining(), options.settings().memory_bytes),
         result_(std::async(std::launch::async,
                            [this, share, &options] { return check_share(session_, share, options); })) {}
-  ~Colleague() { session_.budget.cancel(); }
-  Colleague(const Colleague&) = delete;
-  Colleague& operator=(const Colleague&) = delete;
+  ~ShareOnThread() { session_.budget.cancel(); }
+  ShareOnThread(const ShareOnThread&) = delete;
+  ShareOnThread& operator=(const ShareOnThread&) = delete;
 
   void add_to(ContractReport& report, Session& session) {
     while (result_.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
@@ -101,8 +101,7 @@ class Colleague {
       std::ranges::copy(own.*list, std::back_inserter(report.*list));
     std::ranges::copy(own.rejections, std::back_inserter(report.rejections));
     report.proved += own.proved;
-    for (const auto& [name, count] : session_.stats.counts) session.stats.counts[name] += count;
-    for (const auto& [name, seconds] : session_.stats.seconds) session.stats.seconds[name] += seconds;
+    session.stats.add(session_.stats);
   }
 
  private:
@@ -128,20 +127,18 @@ ContractReport check_contracts(Session& session, const c::Task& task, const Opti
     return c::parse_contracts(modular, c::detail::parse_predicate);
   }();
   // What has been found must still be reported when time runs out.
-  const auto remaining = session.budget.remaining();
-  const Budget::Narrowed share(session.budget, remaining ? std::optional(*remaining * 0.9) : std::nullopt);
-
+  const Budget::Narrowed share(session.budget, detail::part_of(session.budget, detail::kBeforeReporting));
   const c::detail::Slicer slicer(unit, contracts);
   // A thread has to start its own solvers, and the test calls are one text.
   constexpr std::size_t functions_worth_a_thread = 8;
   const std::size_t useful =
       settings.tests_file.empty() ? contracts.subjects.size() / functions_worth_a_thread : 1;
   const std::size_t threads = std::max<std::size_t>(1, std::min(settings.jobs, useful));
-  std::list<Colleague> colleagues;
+  std::list<ShareOnThread> others;
   for (std::size_t i = 1; i < threads; ++i)
-    colleagues.emplace_back(session.budget, Share{unit, contracts, slicer, i, threads}, options);
+    others.emplace_back(session.budget, Share{unit, contracts, slicer, i, threads}, options);
   ContractReport report = check_share(session, {unit, contracts, slicer, 0, threads}, options);
-  for (Colleague& colleague : colleagues) colleague.add_to(report, session);
+  for (ShareOnThread& other : others) other.add_to(report, session);
   for (auto* diagnostics : {&report.violations, &report.undecided, &report.vacuous}) tidy(*diagnostics);
   return report;
 }

@@ -1,20 +1,20 @@
 #include "hone/checkers/contracts/subject_check.h"
 
 #include "hone/checkers/options/settings.h"
-#include "hone/checkers/portfolio/c_contest.h"
+#include "hone/checkers/portfolio/executors.h"
 #include "hone/checkers/prover.h"
 #include "hone/core/encoding.h"
 #include "hone/formalisms/c/c_text.h"
+#include "hone/formalisms/c/query.h"
 
 namespace hone::detail {
 
 using c::Integers;
 
-SubjectCheck::SubjectCheck(Session& session, Verifier& verifier, const Options& options, c::detail::Goal goal,
-                           TestCalls& tests)
-    : session_(session),
-      verifier_(verifier),
-      options_(options),
+SubjectCheck::SubjectCheck(Searcher& searcher, c::detail::Goal goal, TestCalls& tests)
+    : session_(searcher.session()),
+      searcher_(searcher),
+      options_(searcher.options()),
       goal_(std::move(goal)),
       tests_(tests),
       open_(goal_.keys()) {}
@@ -67,23 +67,21 @@ SubjectCheck::Answer SubjectCheck::ask(const Keys& asked, Effort effort, Contrac
   } else {
     models.push_back(model(Integers::BitVectors, asked));
   }
-  const CReport result = contest(session_, models, options, [&](auto forms, auto configurations) {
-    return verifier_.check(forms, configurations);
-  });
-  const Report& found = result.report;
+  const auto query =
+      std::make_shared<const c::ProgramQuery>(session_.ctx, std::move(models), nullptr, goal_.subject().name);
+  const Report found = searcher_.search(query, options);
   std::ranges::copy(found.rejections, std::back_inserter(report.rejections));
   if (found.verdict == Verdict::Safe) return Answer::Holds;
   if (found.verdict == Verdict::Unsafe)
-    return take(result.model, std::get<Run>(found.evidence.value_or(Run())), report);
+    return take(query->model(found.form), std::get<Run>(found.evidence.value_or(Run())), report);
   reason_ = found.reason;
   return session_.budget.exhausted() || effort == Effort::Quick ? Answer::NoTime : Answer::NoWay;
 }
 
-SubjectCheck::Answer SubjectCheck::settle(Keys asked, Seconds turn, Effort effort, ContractReport& report) {
+SubjectCheck::Answer SubjectCheck::settle(Keys asked, Effort effort, ContractReport& report) {
   Answer answer = Answer::Progress;
   while (answer == Answer::Progress && !asked.empty()) {
     try {
-      const Budget::Narrowed share(session_.budget, turn);
       answer = ask(asked, effort, report);
     } catch (const Interrupted& limit) {
       reason_ = limit.what();
@@ -103,19 +101,26 @@ SubjectCheck::Answer SubjectCheck::settle(Keys asked, Seconds turn, Effort effor
   return Answer::Holds;
 }
 
-bool SubjectCheck::search(Seconds turn, Effort effort, ContractReport& report) {
-  if (effort == Effort::Quick) {
-    const Budget::Narrowed share(session_.budget, turn);
+bool SubjectCheck::search(ContractReport& report) {
+  if (!std::exchange(has_had_a_turn_, true)) {
     note_if_vacuous(report);
+    settle(open_, Effort::Quick, report);
+    return open_.empty();
   }
-  const Answer together = settle(open_, turn, effort, report);
-  if (together == Answer::Holds || effort == Effort::Quick) return open_.empty();
-  const Keys left = open_.size() > 1 ? open_ : Keys();
-  bool time_would_help = left.empty() && together == Answer::NoTime;
-  for (const auto& key : left) {
-    const Seconds share = std::max(2 * turn / left.size(), turn / 8);
-    if (open_.contains(key) && settle({key}, share, effort, report) == Answer::NoTime) time_would_help = true;
-  }
+  const Answer together = [&] {
+    const Budget::Narrowed share(session_.budget, part_of(session_.budget, open_.size() > 1 ? 0.4 : 1));
+    return settle(open_, Effort::Full, report);
+  }();
+  if (together == Answer::Holds) return open_.empty();
+  const std::vector left =
+      open_.size() > 1 ? std::vector(open_.begin(), open_.end()) : std::vector<Keys::value_type>();
+  std::size_t hopeless = 0;
+  take_turns(session_.budget, left.size(), {.shortest_share = Seconds(0.15)}, [&](std::size_t i) {
+    const Answer answer = open_.contains(left[i]) ? settle({left[i]}, Effort::Full, report) : Answer::Holds;
+    hopeless += answer == Answer::NoWay ? 1 : 0;
+    return answer != Answer::NoTime;
+  });
+  const bool time_would_help = left.empty() ? together == Answer::NoTime : hopeless < open_.size();
   if (!time_would_help) give_up(report);
   return !time_would_help;
 }

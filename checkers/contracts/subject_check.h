@@ -2,6 +2,7 @@
 
 #include "hone/checkers/contracts.h"
 #include "hone/checkers/contracts/test_calls.h"
+#include "hone/checkers/portfolio/searcher.h"
 #include "hone/formalisms/contracts/goal.h"
 
 namespace hone::detail {
@@ -10,34 +11,33 @@ namespace hone::detail {
 /// that is violated. If that takes too long, it asks about each by itself.
 class SubjectCheck {
  public:
-  enum class Effort : std::uint8_t {
-    Quick,  ///< With the one encoding and the few engines that suit it best.
-    Full,
-  };
+  SubjectCheck(Searcher& searcher, c::detail::Goal goal, TestCalls& tests);
 
-  SubjectCheck(Session& session, Verifier& verifier, const Options& options, c::detail::Goal goal,
-               TestCalls& tests);
-
-  /// Spends at most `turn` on each question. Returns whether there is no more to find out.
-  bool search(Seconds turn, Effort effort, ContractReport& report);
+  /// Takes one turn, within the budget. Returns whether there is no more to find out.
+  bool search(ContractReport& report);
   void give_up(ContractReport& report) const;
 
  private:
   using Keys = c::detail::Goal::Keys;
+  enum class Effort : std::uint8_t {
+    Quick,  ///< For the first turn: the one encoding and the few engines that suit it best.
+    Full,
+  };
   enum class Answer : std::uint8_t { Holds, Progress, NoTime, NoWay };
 
   void note_if_vacuous(ContractReport& report);
   c::Model model(c::Integers integers, const Keys& asked);
   Answer ask(const Keys& asked, Effort effort, ContractReport& report);
   Answer take(const c::Model& model, const Run& run, ContractReport& report);
-  Answer settle(Keys asked, Seconds turn, Effort effort, ContractReport& report);
+  Answer settle(Keys asked, Effort effort, ContractReport& report);
 
   Session& session_;
-  Verifier& verifier_;
+  Searcher& searcher_;
   const Options& options_;
   c::detail::Goal goal_;
   TestCalls& tests_;
   Keys open_;
+  bool has_had_a_turn_ = false;
   std::string reason_;
   std::optional<std::string>
       construct_;  // That cannot be modelled and can be reached, so nothing can be proved.

@@ -42,30 +42,31 @@ std::vector<OptionInfo> c_rows() {
                            "What fails besides assertions: all (the default), none, or some of overflow, "
                            "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
                            "vla, unreachable, library; and leak, which is not part of all",
-                           HONE_FIELD(c.semantics.checks), checks);
+                           HONE_FIELD(read.c.semantics.checks), checks);
   checked.if_bare = "all";
   return {
-      list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated", HONE_FIELD(c.arguments),
-              "-I"),
-      list_of("define D", "NAME[=VALUE]", "Define a macro; may be repeated", HONE_FIELD(c.arguments), "-D"),
+      list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated",
+              HONE_FIELD(read.c.arguments), "-I"),
+      list_of("define D", "NAME[=VALUE]", "Define a macro; may be repeated", HONE_FIELD(read.c.arguments),
+              "-D"),
       list_of("link", "FILE", "A further file of the program, if it is not given as an argument",
-              HONE_FIELD(c.more_files), ""),
-      row(Group::C, "entry", "FUNCTION", "Where the program starts (default: main)", HONE_FIELD(c.entry),
+              HONE_FIELD(read.c.more_files), ""),
+      row(Group::C, "entry", "FUNCTION", "Where the program starts (default: main)", HONE_FIELD(read.c.entry),
           text),
       one_of<c::DataModel>(Group::Compiler, "data-model", "The sizes of the types; by default, the host's",
-                           HONE_FIELD(c.data_model),
+                           HONE_FIELD(read.c.data_model),
                            {{"lp64", c::DataModel::Lp64, "long and pointers have 64 bits"},
                             {"ilp32", c::DataModel::Ilp32, "they have 32"}}),
       checked,
       row(Group::C, "malloc-may-fail", "", "Let malloc and calloc return null",
-          HONE_FIELD(c.semantics.malloc_may_fail), truth),
+          HONE_FIELD(read.c.semantics.malloc_may_fail), truth),
       one_of<std::optional<c::Integers>>(
-          Group::C, "integers", "How integers are written; each way is exact", HONE_FIELD(c.integers),
+          Group::C, "integers", "How integers are written; each way is exact", HONE_FIELD(read.c.integers),
           {{"both", std::nullopt, "side by side"},
            {"math", c::Integers::Mathematical, "as mathematical integers, with wrap-around"},
            {"bits", c::Integers::BitVectors, "as bit-vectors"}}),
       row(Group::COutput, "harness", "OUT",
-          "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(c.harness_file),
+          "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(harness_file),
           text),
       optional_output(Group::Contracts, "sarif",
                       "Write the diagnostics as SARIF 2.1.0; without OUT, to standard output",

@@ -29,23 +29,29 @@ struct Alternative {
   const char* help;
 };
 
+/// `value_at` gives the value for a place among the choices.
+OptionInfo choice_among(Group group, const char* names, const char* help, auto field,
+                        const std::vector<OptionInfo::Choice>& choices, auto value_at) {
+  OptionInfo option = row(group, names, "CHOICE", help, field, [=](std::string_view word) {
+    std::vector<std::string> usual;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (detail::is_spelled(choices[i].names, word)) return value_at(i);
+      usual.push_back(choices[i].names[0]);
+    }
+    throw std::invalid_argument("one of " + absl::StrJoin(usual, ", "));
+  });
+  option.choices = choices;
+  return option;
+}
+
 template <class T>
 OptionInfo one_of(Group group, const char* names, const char* help, auto field,
                   const std::vector<Alternative<T>>& alternatives) {
   std::vector<OptionInfo::Choice> choices;
-  std::vector<std::string> usual;
-  for (const auto& alternative : alternatives) {
+  for (const auto& alternative : alternatives)
     choices.push_back({absl::StrSplit(alternative.names, ' '), alternative.help});
-    usual.push_back(choices.back().names[0]);
-  }
-  OptionInfo option = row(group, names, "CHOICE", help, field, [=](std::string_view word) {
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      if (detail::is_spelled(choices[i].names, word)) return alternatives[i].value;
-    }
-    throw std::invalid_argument("one of " + absl::StrJoin(usual, ", "));
-  });
-  option.choices = std::move(choices);
-  return option;
+  return choice_among(group, names, help, field, choices,
+                      [alternatives](std::size_t i) { return alternatives[i].value; });
 }
 
 inline std::string text(std::string_view value) {
@@ -111,6 +117,10 @@ OptionInfo optional_output(Group group, const char* name, const char* help, auto
 
 #define HONE_FIELD(path) ([](Settings& settings) -> auto& { return settings.path; })
 
+OptionInfo format_row(const Registry& registry);
+/// The engine, the domain and the refinement.
+std::vector<OptionInfo> part_rows(const Registry& registry);
+void add_options_of_rows(const Registry& registry, std::vector<OptionInfo>& table);
 std::vector<OptionInfo> search_rows();
 std::vector<OptionInfo> state_space_rows();
 std::vector<OptionInfo> c_rows();

@@ -4,17 +4,14 @@ namespace hone {
 namespace detail::rows {
 namespace {
 
-std::vector<OptionInfo> make_table() {
+std::vector<OptionInfo> make_table(const Registry& registry) {
   using Log = Settings::LogLevel;
   const std::vector<Alternative<const char*>> solvers{{"z3", "z3", "Z3"},
                                                       {"cvc5", "cvc5", "cvc5, if this build has it"}};
   std::vector<OptionInfo> table{
       row(Group::Input, "model", "FILE", "The model, if it is not given as an argument", HONE_FIELD(model),
           text),
-      row(Group::Input, "format", "NAME",
-          "aiger, btor2, c, cfa, horn, pnml, sts, xsts, tck, xta or uppaal-xml; by default the extension "
-          "decides, or else the content",
-          HONE_FIELD(read.format), text),
+      format_row(registry),
       row(Group::Input, "property", "FILE-or-TEXT",
           "The property of an XSTS or a net, the .prp of a C program, b0, j0 or a symbol of a circuit, the "
           "labels of a .tck or the queries of an UPPAAL model; it wins over those in the model",
@@ -36,41 +33,32 @@ std::vector<OptionInfo> make_table() {
       row(Group::Limits, "jobs", "N", "Keep at most N cores busy (default: all that are available)",
           HONE_FIELD(jobs), positive),
 
-      one_of<const char*>(
-          Group::Search, "engine algorithm", "The algorithm", HONE_FIELD(engine),
-          {{"auto", "auto", "a portfolio of the engines below, chosen by the model's features"},
-           {"own", "own", "the same without z3-spacer"},
-           {"cegar", "cegar", "counterexample-guided abstraction refinement"},
-           {"pdr", "pdr", "property-directed reachability with model-based projection"},
-           {"ic3ia", "ic3ia",
-            "the same over an implicit predicate abstraction, refined as --refinement says"},
-           {"bmc", "bmc", "bounded model checking; it proves a model safe only if all its runs end"},
-           {"kind kinduction", "kind", "k-induction"},
-           {"imc", "imc", "interpolation-based model checking"},
-           {"accel", "accel", "loop acceleration, for very long counterexamples"},
-           {"simulate", "simulate", "concrete execution with edge and random inputs, for deep bugs"},
-           {"z3-spacer", "z3-spacer", "Z3's Horn engine, certified like the others"},
-           {"bit-ic3", "bit-ic3", "IC3 at the level of bits, for circuits and other finite models"},
-           {"bit-bmc", "bit-bmc", "bounded model checking at that level"},
-           {"bit-kind", "bit-kind", "k-induction at that level"},
-           {"bit-sim", "bit-sim", "a short random simulation at that level"},
-           {"mdd", "mdd", "all reachable states as a decision diagram, for finite-state models"},
-           {"zones", "zones", "a search of zones, for timed automata"}}),
-      row(Group::Search, "portfolio", "LIST",
-          "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'",
-          HONE_FIELD(portfolio), text),
-      row(Group::Search, "max-depth", "N",
-          "Give up bmc, kind, imc, accel or simulate rather than go more than N steps deep; 0 means no limit",
-          HONE_FIELD(max_depth), count),
-      one_of(Group::Search, "solver", "The solver that searches; the other one certifies", HONE_FIELD(solver),
-             solvers),
-      one_of(Group::Search, "abstraction-solver", "The solver for abstraction, if not --solver",
-             HONE_FIELD(abstraction_solver), solvers),
-      one_of(Group::Search, "refinement-solver", "The solver for refinement, if not --solver",
-             HONE_FIELD(refinement_solver), solvers),
-      row(Group::Search, "no-certify", "", "Report a verdict without checking its evidence",
-          HONE_FIELD(certify), untruth),
   };
+  std::ranges::move(part_rows(registry), std::back_inserter(table));
+  table.insert(
+      table.end(),
+      {
+          row(Group::Search, "portfolio", "LIST",
+              "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'",
+              HONE_FIELD(portfolio), text),
+          row(Group::Search, "max-depth", "N",
+              "Give up bmc, kind, imc, accel or simulate rather than go more than N steps deep; 0 means no "
+              "limit",
+              HONE_FIELD(max_depth), count),
+          one_of(Group::Search, "solver", "The solver that searches; the other one certifies",
+                 HONE_FIELD(solver), solvers),
+          one_of(Group::Search, "abstraction-solver", "The solver for abstraction, if not --solver",
+                 HONE_FIELD(abstraction_solver), solvers),
+          one_of(Group::Search, "refinement-solver", "The solver for refinement, if not --solver",
+                 HONE_FIELD(refinement_solver), solvers),
+          row(Group::Search, "no-certify", "", "Report a verdict without checking its evidence",
+              HONE_FIELD(certify), untruth),
+          row(Group::Search, "stop-on-fail", "",
+              "Look for one verdict on all properties, and stop at the first that is violated",
+              HONE_FIELD(stops_on_fail), truth),
+          one_of<bool>(Group::Search, "share-lemmas", "Let the members of a portfolio send each other lemmas",
+                       HONE_FIELD(shares_lemmas), {{"on true", true, "yes"}, {"off false", false, "no"}}),
+      });
   std::ranges::move(search_rows(), std::back_inserter(table));
   std::ranges::move(state_space_rows(), std::back_inserter(table));
   table.insert(
@@ -95,6 +83,8 @@ std::vector<OptionInfo> make_table() {
               HONE_FIELD(witness_file), text),
           row(Group::Output, "vcd", "OUT", "Write the counterexample of a circuit as a waveform",
               HONE_FIELD(waveform_file), text),
+          row(Group::Output, "save-precision", "OUT",
+              "Write what CEGAR has learnt, also if it finds no verdict", HONE_FIELD(precision_file), text),
           row(Group::Output, "cex", "OUT", "Write the counterexample as text, if there is one",
               HONE_FIELD(counterexample_file), text),
           row(Group::Output, "draw", "OUT",
@@ -127,15 +117,13 @@ std::vector<OptionInfo> make_table() {
   std::ranges::move(c_rows(), std::back_inserter(table));
   std::ranges::move(sysml_rows(), std::back_inserter(table));
   std::ranges::move(suite_rows(), std::back_inserter(table));
+  add_options_of_rows(registry, table);
   return table;
 }
 
 }  // namespace
 }  // namespace detail::rows
 
-const std::vector<OptionInfo>& option_table() {
-  static const std::vector<OptionInfo> table = detail::rows::make_table();
-  return table;
-}
+std::vector<OptionInfo> option_table(const Registry& registry) { return detail::rows::make_table(registry); }
 
 }  // namespace hone

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hone/checkers/options/settings.h"
+#include "hone/checkers/registry.h"
 
 namespace hone {
 
@@ -47,8 +48,11 @@ struct OptionInfo {
   std::vector<Choice> choices = {};
   std::string if_bare = {};  ///< If not empty, the value when the flag is given without one.
   bool adds_up = false;      ///< Each use counts, not only the last.
+  /// Only for an option that a row of the registry brings: its value unless it is set.
+  std::optional<std::string> fallback = {};
 };
 
-const std::vector<OptionInfo>& option_table();
+/// Throws as `Options(Registry)` does.
+std::vector<OptionInfo> option_table(const Registry& registry);
 
 }  // namespace hone

@@ -6,43 +6,11 @@ namespace {
 using Cegar = CegarOptions;
 
 std::vector<OptionInfo> cegar_rows() {
-  using Domain = Cegar::Domain;
-  using Refinement = Cegar::Refinement;
   return {
       one_of<Cegar::Abstractor>(
           Group::Search, "abstractor", "How the abstraction is built", HONE_FIELD(cegar.abstractor),
           {{"arg", Cegar::Abstractor::Arg, "a reachability graph over a domain"},
            {"impact", Cegar::Abstractor::Impact, "lazy abstraction with interpolants and forced covering"}}),
-      one_of<Domain>(Group::Search, "domain", "The abstract domain", HONE_FIELD(cegar.domain),
-                     {{"pred-cart predicate cartesian", Domain::Cartesian, "a conjunction of predicates"},
-                      {"pred-bool boolean", Domain::Boolean, "any Boolean combination of predicates"},
-                      {"pred-split", Domain::BooleanSplit, "one state for each combination of predicates"},
-                      {"expl explicit", Domain::Explicit, "the values of the tracked variables"},
-                      {"interval intervals", Domain::Interval,
-                       "bounds on numbers, with widening; other variables by value"},
-                      {"expl-pred-cart expl-pred-combined product", Domain::ExplicitCartesian,
-                       "expl and pred-cart, strengthening each other"},
-                      {"expl-pred-bool", Domain::ExplicitBoolean, "the same with pred-bool"},
-                      {"expl-pred-split", Domain::ExplicitBooleanSplit, "the same with pred-split"},
-                      {"unit", Domain::Unit, "no data at all"}}),
-      one_of<Refinement>(
-          Group::Search, "refinement", "How a spurious counterexample is explained",
-          HONE_FIELD(cegar.refinement),
-          {{"seq-itp", Refinement::Sequence, "sequence interpolation"},
-           {"pivot-itp", Refinement::PivotSequence, "sequence interpolation on a short infeasible suffix"},
-           {"multi-seq", Refinement::MultiSequence, "seq-itp on every counterexample of a full exploration"},
-           {"fw-bin-itp", Refinement::ForwardBinary, "one interpolant, where the feasible prefix ends"},
-           {"bw-bin-itp", Refinement::BackwardBinary, "one interpolant, where the feasible suffix begins"},
-           {"unsat-core", Refinement::UnsatCore, "the variables of an unsatisfiable core"},
-           {"ucb", Refinement::CoreOfPreconditions, "unsatisfiable cores of weakest preconditions"},
-           {"nwt-sp", Refinement::NewtonSp, "Newton: strongest postconditions"},
-           {"nwt-wp", Refinement::NewtonWp, "Newton: weakest preconditions"},
-           {"nwt-sp-lv", Refinement::NewtonSpLive, "nwt-sp over live variables"},
-           {"nwt-wp-lv", Refinement::NewtonWpLive, "nwt-wp over live variables"},
-           {"nwt-it-sp", Refinement::NewtonCoreSp, "nwt-sp without irrelevant statements"},
-           {"nwt-it-wp", Refinement::NewtonCoreWp, "nwt-wp without irrelevant statements"},
-           {"nwt-it-sp-lv", Refinement::NewtonCoreSpLive, "nwt-sp with both reductions"},
-           {"nwt-it-wp-lv", Refinement::NewtonCoreWpLive, "nwt-wp with both reductions"}}),
       one_of<Cegar::Interpolation>(
           Group::Search, "interpolation", "How interpolants are found", HONE_FIELD(cegar.interpolation),
           {{"projection", Cegar::Interpolation::Projection,
@@ -79,6 +47,9 @@ std::vector<OptionInfo> cegar_rows() {
            {"allassumes", InitialPrecision::AllAssumptions, "the atoms of every condition"},
            {"prop", InitialPrecision::Property, "the atoms of the property"},
            {"ctrl", InitialPrecision::ControlVariables, "the control variables"}}),
+      row(Group::Search, "load-precision", "FILE",
+          "Also track from the start what --save-precision wrote, for this model or an earlier version",
+          HONE_FIELD(known_precision_file), text),
       one_of<Granularity>(Group::Search, "granularity precgranularity", "Where a refinement applies",
                           HONE_FIELD(cegar.granularity),
                           {{"global", Granularity::Global, "everywhere"},

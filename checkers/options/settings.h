@@ -13,10 +13,9 @@
 #include "hone/analysis/liveness/liveness_engine.h"
 #include "hone/analysis/zones/zone_engine.h"
 #include "hone/checkers/options.h"
-#include "hone/checkers/sysml/report.h"
 #include "hone/core/passes/horn_passes.h"
-#include "hone/formalisms/c/model.h"
 #include "hone/formalisms/formats.h"
+#include "hone/formalisms/sysml/tier.h"
 
 namespace hone {
 
@@ -24,16 +23,6 @@ namespace hone {
 struct Settings {
   enum class Style : std::uint8_t { Text, ChcComp, SvComp, Hwmcc };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
-
-  struct ForC {
-    std::vector<std::string> more_files;
-    std::vector<std::string> arguments;  ///< For the compiler.
-    std::optional<c::DataModel> data_model;
-    std::optional<std::string> entry;
-    c::Semantics semantics;
-    std::optional<c::Integers> integers;
-    std::string harness_file;
-  };
 
   struct ForSysml {
     std::vector<std::string> library;
@@ -73,7 +62,7 @@ struct Settings {
   };
 
   std::string model;
-  ForC c;
+
   ForSysml sysml;
   ForSuite suite;
   ReadOptions read;
@@ -84,6 +73,11 @@ struct Settings {
 
   std::string engine = "auto";
   std::string portfolio;
+  std::string domain = "pred-cart";
+  std::string refinement = "seq-itp";
+  std::string known_precision_file;
+  bool shares_lemmas = true;
+  bool stops_on_fail = false;
   Simplification simplification = Simplification::Inlining;
   bool reverse = false;
   bool array_cells = false;
@@ -95,7 +89,7 @@ struct Settings {
   BitOptions bits;
   LivenessOptions liveness;
   MddOptions mdd;
-  std::string ctl;
+
   bool covers_locations = false;
   std::string solver = "z3";
   std::optional<std::string> abstraction_solver;
@@ -111,6 +105,8 @@ struct Settings {
   std::string evidence_drawing;
   std::string search_drawing;
   std::string witness_file;
+  std::string harness_file;
+  std::string precision_file;
   std::string waveform_file;
   std::string page_file;
   std::string sarif_file;

@@ -16,6 +16,12 @@ std::vector<OptionInfo> state_space_rows() {
           "With --ltl or --hoa, pass over runs that end, as Theta does; by default they repeat their last "
           "state",
           HONE_FIELD(read.only_infinite_runs), truth),
+      row(Group::Liveness, "ctl", "FILE-or-TEXT",
+          "Decide this formula of CTL on a decision diagram; the answer is not certified",
+          HONE_FIELD(read.ctl), text),
+      row(Group::Input, "bound", "EXPRESSION",
+          "Find the greatest value of this integer in an STS, an XSTS or a net", HONE_FIELD(read.bound),
+          text),
       one_of<Reduction>(
           Group::Liveness, "liveness", "How an engine takes a liveness property",
           HONE_FIELD(liveness.reduction),
@@ -30,9 +36,6 @@ std::vector<OptionInfo> state_space_rows() {
           Group::Liveness, "lasso-check", "What is learnt from a spurious lasso", HONE_FIELD(liveness.check),
           {{"direct", LassoCheck::Direct, "first, why its loop does not close"},
            {"unrolling", LassoCheck::Unrolling, "only why some number of rounds is impossible"}}),
-      row(Group::Liveness, "ctl", "FILE-or-TEXT",
-          "Decide this formula of CTL on a decision diagram; the answer is not certified", HONE_FIELD(ctl),
-          text),
       one_of<MddOptions::Strategy>(
           Group::Diagrams, "mdd-strategy", "How the reachable states are found", HONE_FIELD(mdd.strategy),
           {{"saturation", MddOptions::Strategy::Saturation, "each node is closed before its parent"},

@@ -44,18 +44,19 @@ std::vector<std::string> outputs_named_by(const Settings& settings) {
   std::vector<std::string> paths{settings.sarif_file, settings.tests_file, settings.sysml.individuals_file};
   // These three can go to standard output.
   std::erase(paths, "-");
-  paths.insert(paths.end(), {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
-                             settings.search_drawing, settings.page_file, settings.waveform_file,
-                             settings.witness_file, settings.c.harness_file, settings.export_file});
+  paths.insert(paths.end(),
+               {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
+                settings.search_drawing, settings.page_file, settings.waveform_file, settings.witness_file,
+                settings.harness_file, settings.precision_file, settings.export_file});
   return paths;
 }
 
 std::vector<std::string> inputs_named_by(const Settings& settings) {
   const ReadOptions& read = settings.read;
-  std::vector<std::string> paths{settings.model, read.hoa.value_or("")};
-  paths.insert(paths.end(), settings.c.more_files.begin(), settings.c.more_files.end());
+  std::vector<std::string> paths{settings.model, read.hoa.value_or(""), settings.known_precision_file};
+  paths.insert(paths.end(), read.c.more_files.begin(), read.c.more_files.end());
   // Each of these is a file or a formula. A missing file matters, as the run would go otherwise with it.
-  for (const std::string& text : {read.property.value_or(""), read.ltl.value_or(""), settings.ctl}) {
+  for (const std::string& text : {read.property.value_or(""), read.ltl.value_or(""), read.ctl.value_or("")}) {
     std::error_code ignored;
     if (text.find_first_of(" ()<>=") == std::string::npos || std::filesystem::exists(text, ignored))
       paths.push_back(text);

@@ -1,13 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <string>
-
-#include "hone/analysis/cegar_engine.h"
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/portfolio/routes.h"
-#include "hone/checkers/verifier.h"
+#include "hone/checkers/report.h"
 
 namespace hone::detail {
 
@@ -26,9 +20,11 @@ struct Attempt {
   std::function<std::string()> to_dot;
 };
 
-/// Starts the one engine that the settings name. It resumes after `Interrupted`.
-Attempt make_attempt(const Form& form, Routes& routes, const Settings& settings, const CegarParts& parts);
+/// Starts the engine that the context's options name, on the route to a form that it takes. It resumes after
+/// `Interrupted`.
+Attempt make_attempt(const Form& form, Routes& routes, EngineContext context);
+
 /// For a program with accepting edges: the engine runs on a pass that makes it a matter of safety.
-Attempt make_reduced_attempt(const Program& program, const Settings& settings, const CegarParts& parts);
+Attempt make_reduced_attempt(const Program& program, const EngineContext& context);
 
 }  // namespace hone::detail

@@ -7,11 +7,11 @@ namespace {
 /// An attempt on the result of a pass, which it owns.
 class Reduced {
  public:
-  Reduced(Transformed<Program, Program> pass, const CegarParts& parts)
-      : form_(std::move(pass.form)), lift_(std::move(pass.lift)), routes_(form_, parts.abstraction) {}
+  Reduced(Transformed<Program, Program> pass, Backend& backend)
+      : form_(std::move(pass.form)), lift_(std::move(pass.lift)), routes_(form_, backend) {}
 
-  Proposal run(const Settings& settings, const CegarParts& parts) {
-    if (!attempt_) attempt_ = make_attempt(form_, routes_, settings, parts);
+  Proposal run(const EngineContext& context) {
+    if (!attempt_) attempt_ = make_attempt(form_, routes_, context);
     Proposal proposal = attempt_->run();
     proposal.evidence = [inner = proposal.evidence,
                          lift = lift_](const Interpolate& interpolate) -> Evidence {
@@ -31,19 +31,20 @@ class Reduced {
 
 }  // namespace
 
-Attempt make_reduced_attempt(const Program& program, const Settings& settings, const CegarParts& parts) {
+Attempt make_reduced_attempt(const Program& program, const EngineContext& context) {
   struct State {
     std::optional<Reduced> reduced;
     std::uint32_t most = 0;
   };
-  const auto run = [&program, settings, parts, state = std::make_shared<State>()] {
+  const auto run = [&program, context, state = std::make_shared<State>()] {
+    const Settings& settings = context.options.settings();
     const bool counts = settings.liveness.reduction != LivenessOptions::Reduction::ToSafety;
     for (;; state->reduced.reset(), state->most += 1 + state->most / 2) {
       if (!state->reduced)
         state->reduced.emplace(
-            counts ? k_liveness(program, state->most) : liveness_to_safety(parts.abstraction.ctx(), program),
-            parts);
-      Proposal proposal = state->reduced->run(settings, parts);
+            counts ? k_liveness(program, state->most) : liveness_to_safety(context.backend.ctx(), program),
+            context.backend);
+      Proposal proposal = state->reduced->run(context);
       if (!counts && proposal.verdict == Verdict::Safe)
         return Proposal{Verdict::Unknown,
                         "no progress: no state repeats on an accepting cycle, which is no proof"};

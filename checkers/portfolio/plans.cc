@@ -1,188 +1,225 @@
+// The default portfolios. A row is: features needed, features excluded, weight, engine, options.
+
 #include "hone/checkers/portfolio/plans.h"
-
-#include <algorithm>
-#include <array>
-
-#include "hone/core/liveness.h"
-#include "hone/core/passes/horn_passes.h"
-#include "hone/core/passes/place_invariants.h"
 
 namespace hone::detail {
 namespace {
 
-// Explicit search could fill any memory on an infinite model, and take the other rungs down with it.
-constexpr auto kAllValues =
-    "engine=cegar domain=expl initprec=allvars refinement=unsat-core max-nodes=4000000";
+using namespace feature;
 
-constexpr auto kPredicates =
-    "engine=cegar domain=pred-cart refinement=pivot-itp granularity=local guess-invariants=on";
+constexpr auto kGuess = "guess-invariants=on";
+// Explicit search could fill any memory on an infinite model, and take the other members down with it.
+constexpr auto kAllValues = "domain=expl initprec=allvars refinement=unsat-core max-nodes=4000000";
+constexpr auto kPredicates = "domain=pred-cart refinement=pivot-itp granularity=local guess-invariants=on";
 constexpr auto kValuesAndPredicates =
-    "engine=cegar domain=expl-pred-cart refinement=pivot-itp granularity=local guess-invariants=on";
+    "domain=expl-pred-cart refinement=pivot-itp granularity=local guess-invariants=on";
+// hone interpolates only in arithmetic, so bit-vectors and floats are refined by cores.
+constexpr auto kPredicatesOnBits = "domain=pred-cart refinement=ucb granularity=local";
 
-constexpr auto kDefault = std::to_array<Rung>({
-    {Clocks, 0, 1, "engine=zones"},
-    {Clocks, 0, 0, "engine=cegar refinement=pivot-itp"},
-
-    {Discrete, Clocks | Clauses, 6, kAllValues},
-    {Bits, Clocks | Clauses, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
-    {0, Clocks | Clauses, 2, kPredicates},
-    {0, Clocks | Clauses, 1, kAllValues},
-    {0, Clocks | Clauses, 1, "engine=pdr guess-invariants=on"},
-    {0, Clocks | Clauses | Bits, 1, kValuesAndPredicates},
-    {Bits, Clocks | Clauses, 1, "engine=cegar domain=expl-pred-cart refinement=ucb"},
-    {0, Clocks | Clauses, 0.5, "engine=kind guess-invariants=on"},
-    {Finite, Clocks | NonLinear, 2, "engine=bit-ic3"},
-
-    {Clauses, 0, 3, "engine=pdr guess-invariants=on"},
-    {0, Clocks, 0.7, "engine=bmc"},
-    {Clauses, Bits, 1.5, "engine=z3-spacer"},
-    {0, Clocks | Bits, 1, "engine=pdr guess-invariants=cases"},
-    {Arrays, Clocks | Bits, 1, "engine=pdr guess-invariants=on array-cells=on"},
-    {0, Clocks | Bits | Discrete | Arrays | NonLinear, 1.5, "engine=accel"},
-    {Clauses, 0, 1, kPredicates},
-    {Clauses, 0, 1, "engine=pdr pdr-interpolation=off"},
-    {Clauses, Arrays, 0.5, kAllValues},
-    {Clauses | Bits, 0, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
-    {Clauses, Bits | Arrays, 0, kValuesAndPredicates},
-    {0, Clocks | Bits, 0,
-     "engine=cegar domain=pred-cart refinement=seq-itp granularity=local interpolation=farkas"},
-    {0, Clocks, 0, "engine=kind guess-invariants=on"},
-    {0, Clocks, 0, "engine=imc guess-invariants=on"},
-    {Bits, Clocks, 0, "engine=ic3ia refinement=ucb"},
-    {0, Clocks, 0, "engine=ic3ia guess-invariants=on"},
-    {0, Clocks, 0, "engine=simulate"},
-});
-
-constexpr auto kForCircuits = std::to_array<Rung>({
-    {0, 0, 4, "engine=bit-ic3"},
-    {0, 0, 1.5, "engine=bit-bmc merge-latches=off"},
-    {0, 0, 1, "engine=bit-kind"},
-    {0, 0, 1, "engine=bit-sim merge-latches=off"},
-    {0, 0, 2, "engine=bit-ic3 localise=on ic3-generalisation=ctg"},
-    // The bit-level proofs know nothing of what a large array holds.
-    {Arrays, 0, 1, "engine=pdr"},
-});
-
-constexpr auto kForNets = std::to_array<Rung>({
-    {0, 0, 4, "engine=mdd"},
-    {0, 0, 1, "engine=simulate"},
-    {0, 0, 1, "engine=kind"},
-    {0, 0, 1, "engine=pdr"},
-    {0, 0, 0.5, "engine=accel"},
-});
-
-constexpr auto kForLiveness = std::to_array<Rung>({
-    {Finite | Bits, 0, 3, "engine=bit-ic3 liveness=counting"},
-    {0, 0, 2, "engine=cegar domain=pred-cart refinement=seq-itp"},
-    {0, 0, 2, kAllValues},
-    {0, Finite, 1, "engine=bmc liveness=to-safety"},
-    {Finite, 0, 1, "engine=bit-bmc liveness=to-safety"},
-    {Finite, 0, 3, "engine=bit-ic3 liveness=counting"},
-    {Finite, 0, 1, "engine=bit-ic3 liveness=to-safety"},
-    {0, Finite, 1, "engine=pdr liveness=counting guess-invariants=on"},
-    {0, 0, 1, "engine=cegar domain=pred-split refinement=seq-itp lasso-check=unrolling"},
-    {0, 0, 0, "engine=bmc liveness=to-safety"},
-    {0, 0, 0, "engine=pdr liveness=counting guess-invariants=on"},
-    {0, 0, 0, "engine=pdr liveness=to-safety"},
-});
-
-constexpr auto kForC = std::to_array<Rung>({
-    {Arrays, Bits | BitOperations | Clauses, 4, "engine=simulate"},
-    {0, Bits | BitOperations | Clauses, 2, "engine=simulate"},
-    {Bits | BitOperations, Clauses, 1.5, "engine=simulate"},
-    {Alone, Clauses, 1.5, "engine=simulate"},
-    {Clauses, Bits, 3, "engine=pdr guess-invariants=on"},
-    {0, Bits | BitOperations | Procedures, 3, "engine=pdr guess-invariants=on"},
-    {0, Bits | BitOperations | Clauses, 1.5, "engine=bmc"},
-    {Bits | BitOperations, Clauses, 3, "engine=bmc"},
-    {Bits, Clauses, 1, "engine=bmc"},
-    {Bits | Finite, Procedures | Arrays, 2.5, "engine=bit-ic3"},
-    {Bits | Finite | BitOperations, Procedures | Arrays, 2.5, "engine=bit-kind"},
-    {0, Bits | Procedures, 1.5, kPredicates},
-    {0, Bits | Procedures, 1.5, kAllValues},
-    {0, Bits | Procedures | BitOperations, 2, "engine=pdr pdr-interpolation=off pdr-conjectures=off"},
-    {0, Bits | Procedures | BitOperations, 1, "engine=kind guess-invariants=on"},
-    {0, Bits | Procedures, 1, "engine=pdr guess-invariants=on"},
-    {0, Bits | Procedures | BitOperations | Arrays, 0.5, "engine=accel"},
-    {0, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=cases"},
-    {Arrays, Bits | Procedures | BitOperations, 1, "engine=pdr guess-invariants=on array-cells=on"},
-    {Arrays, Bits | Procedures | BitOperations, 0.7, "engine=pdr pdr-interpolation=off array-cells=on"},
-    {0, Bits | Procedures | BitOperations, 0.7, "engine=z3-spacer"},
-    {Clauses, Bits, 1, "engine=z3-spacer"},
-    {Bits | BitOperations, Procedures, 1, "engine=kind guess-invariants=on"},
-    {Bits | BitOperations, Procedures, 1, "engine=cegar domain=pred-cart refinement=ucb granularity=local"},
-    {Bits | Alone, Procedures, 1, "engine=pdr guess-invariants=on"},
-    {Bits | Clauses | BitOperations, 0, 1, "engine=pdr guess-invariants=on"},
-    {Bits | Clauses | Alone, 0, 1, "engine=pdr guess-invariants=on"},
-    {Alone, Clauses, 1, "engine=bmc"},
-});
-
-constexpr auto kRefinements = std::to_array<Rung>({
-    {Clocks, 0, 1, "engine=cegar refinement=pivot-itp"},
-    {Bits, Clocks, 1, "engine=cegar refinement=ucb"},
-    {0, Clocks, 2, "engine=cegar refinement=seq-itp"},
-    {0, Clocks, 1, "engine=cegar refinement=pivot-itp"},
-    {0, Clocks | Bits, 1, "engine=cegar refinement=ucb"},
-});
-
-bool has_bits(Sort sort) {
-  return sort.is_array() ? has_bits(sort.index()) || has_bits(sort.element())
-                         : sort.is_bit_vector() || sort.is_float();
+std::vector<PlanRow> general_plan() {
+  return {
+      // Zones need no solver. CEGAR is for data too large to list, which only the user can know.
+      {Clocks, 0, 1, "zones"},
+      {Clocks, 0, 0, "cegar", "refinement=pivot-itp"},
+      // Statecharts and protocols have few states, which are quickest listed.
+      {Discrete, Clocks | Clauses, 6, "cegar", kAllValues},
+      // Most other models that people write turn on a few predicates.
+      {Bits, Clocks | Clauses, 1, "cegar", kPredicatesOnBits},
+      {0, Clocks | Clauses, 2, "cegar", kPredicates},
+      // Counters with small bounds defeat predicates, but not values.
+      {0, Clocks | Clauses, 1, "cegar", kAllValues},
+      // PDR finds the relations that interpolants count through.
+      {0, Clocks | Clauses, 1, "pdr", kGuess},
+      // The product suits discrete control over wide data.
+      {0, Clocks | Clauses | Bits, 1, "cegar", kValuesAndPredicates},
+      {Bits, Clocks | Clauses, 1, "cegar", "domain=expl-pred-cart refinement=ucb"},
+      // Induction often closes at once under the guessed invariants.
+      {0, Clocks | Clauses, 0.5, "kind", kGuess},
+      // Whatever is finite is also a circuit.
+      {Finite, Clocks | NonLinear, 2, "bit-ic3"},
+      // On Horn clauses PDR is the strongest single engine.
+      {Clauses, 0, 3, "pdr", kGuess},
+      // Shallow bugs.
+      {0, Clocks, 0.7, "bmc"},
+      // Spacer generalises in other ways than our PDR.
+      {Clauses, Bits, 1.5, "z3-spacer"},
+      // Loops with phases need a disjunction.
+      {0, Clocks | Bits, 1, "pdr", "guess-invariants=cases"},
+      // Loops over arrays need a quantifier.
+      {Arrays, Clocks | Bits, 1, "pdr", "guess-invariants=on array-cells=on"},
+      // Bugs behind millions of rounds of a loop.
+      {0, Clocks | Bits | Discrete | Arrays | NonLinear, 1.5, "accel"},
+      // Where PDR's sums diverge, predicates or plain cubes may not.
+      {Clauses, 0, 1, "cegar", kPredicates},
+      {Clauses, 0, 1, "pdr", "pdr-interpolation=off"},
+      // Clauses that encode a program without inputs are decided by running it.
+      {Clauses, Arrays, 0.5, "cegar", kAllValues},
+      {Clauses | Bits, 0, 1, "cegar", kPredicatesOnBits},
+      // The rest are too weak for the default, and are how their engines run when they are asked for.
+      {Clauses, Bits | Arrays, 0, "cegar", kValuesAndPredicates},
+      {0, Clocks | Bits, 0, "cegar",
+       "domain=pred-cart refinement=seq-itp granularity=local interpolation=farkas"},
+      {0, Clocks, 0, "kind", kGuess},
+      {0, Clocks, 0, "imc", kGuess},
+      {Bits, Clocks, 0, "ic3ia", "refinement=ucb"},
+      {0, Clocks, 0, "ic3ia", kGuess},
+      {0, Clocks, 0, "simulate"},
+  };
 }
 
-bool is_finite(Sort sort) {
-  return sort.is_array() ? is_finite(sort.index()) && is_finite(sort.element())
-                         : !sort.is_numeric() && !sort.is_float();
+std::vector<PlanRow> plan_for_circuits() {
+  return {
+      // IC3 proves the most.
+      {0, 0, 4, "bit-ic3"},
+      // Bugs at a moderate depth; merging latches would only delay them.
+      {0, 0, 1.5, "bit-bmc", "merge-latches=off"},
+      // Pipelines and equivalence checks are often k-inductive.
+      {0, 0, 1, "bit-kind"},
+      // Deep bugs that most inputs hit. It soon gives up.
+      {0, 0, 1, "bit-sim", "merge-latches=off"},
+      // Large designs whose property rests on a few latches.
+      {0, 0, 2, "bit-ic3", "localise=on ic3-generalisation=ctg"},
+      // The bit-level proofs know nothing of what a large array holds.
+      {Arrays, 0, 1, "pdr"},
+  };
 }
 
-unsigned shape_of(const Context& /*ctx*/, const Program& program, unsigned /*features*/) {
-  return has_accepting_edges(program) ? Live : 0;
-}
-unsigned shape_of(const Context& ctx, const TransitionSystem& system, unsigned features) {
-  if ((features & Finite) == 0) return is_vector_addition_system(ctx, system) ? Counters : 0;
-  const Relation* only =
-      system.transitions.size() == 1 ? system.transitions[0].statement.as_relation() : nullptr;
-  return only != nullptr && only->guard().is_true() ? Circuit : 0;
+std::vector<PlanRow> plan_for_nets() {
+  return {
+      // Saturation lists the markings of most bounded nets.
+      {0, 0, 4, "mdd"},
+      // Deadlocks are often met by chance.
+      {0, 0, 1, "simulate"},
+      // With the place invariants, these two prove unbounded nets.
+      {0, 0, 1, "kind"},
+      {0, 0, 1, "pdr"},
+      // Markings that take many firings of one cycle.
+      {0, 0, 0.5, "accel"},
+  };
 }
 
-unsigned features_of(std::span<const Sort> sorts) {
-  const auto small = std::ranges::count_if(sorts, [](Sort sort) { return sort.is_bool() || sort.is_enum(); });
-  return (std::ranges::any_of(sorts, has_bits) ? Bits : 0) | (2 * small > std::ssize(sorts) ? Discrete : 0) |
-         (std::ranges::any_of(sorts, &Sort::is_array) ? Arrays : 0) |
-         (std::ranges::all_of(sorts, is_finite) ? Finite : 0);
+std::vector<PlanRow> plan_for_liveness() {
+  return {
+      // On words, an abstract graph has little chance, so counting goes first.
+      {Finite | Bits, 0, 3, "bit-ic3", "liveness=counting"},
+      // A search for lassos gives both answers: by predicates for wide data, by values for small models.
+      {0, 0, 2, "cegar", "domain=pred-cart refinement=seq-itp"},
+      {0, 0, 2, "cegar", kAllValues},
+      // Short lassos.
+      {0, Finite, 1, "bmc", "liveness=to-safety"},
+      {Finite, 0, 1, "bit-bmc", "liveness=to-safety"},
+      // Counting only proves, and saving a state only refutes.
+      {Finite, 0, 3, "bit-ic3", "liveness=counting"},
+      {Finite, 0, 1, "bit-ic3", "liveness=to-safety"},
+      {0, Finite, 1, "pdr", "liveness=counting guess-invariants=on"},
+      // A Cartesian state can close a cycle that no refinement opens.
+      {0, 0, 1, "cegar", "domain=pred-split refinement=seq-itp lasso-check=unrolling"},
+      // How these engines run when they are asked for.
+      {0, 0, 0, "bmc", "liveness=to-safety"},
+      {0, 0, 0, "pdr", "liveness=counting guess-invariants=on"},
+      {0, 0, 0, "pdr", "liveness=to-safety"},
+  };
+}
+
+/// A program has a form for each way to write integers. Mathematical ones go first unless it has bit
+/// operations.
+std::vector<PlanRow> plan_for_software() {
+  return {
+      // Running the program finds most bugs, and all but the smallest in arrays.
+      {Arrays, Bits | BitOperations | Clauses, 4, "simulate"},
+      {0, Bits | BitOperations | Clauses, 2, "simulate"},
+      {Bits | BitOperations, Clauses, 1.5, "simulate"},
+      {OneEncoding, Clauses, 1.5, "simulate"},
+      // PDR proves the most, with summaries where there is recursion.
+      {Clauses, Bits, 3, "pdr", kGuess},
+      {0, Bits | BitOperations | Procedures, 3, "pdr", kGuess},
+      // Rare bugs, and proofs of programs whose loops are bounded.
+      {0, Bits | BitOperations | Clauses, 1.5, "bmc"},
+      {Bits | BitOperations, Clauses, 3, "bmc"},
+      {Bits, Clauses, 1, "bmc"},
+      // A program without memory is a circuit, in which wrap-around costs nothing.
+      {Bits | Finite, Procedures | Arrays, 2.5, "bit-ic3"},
+      {Bits | Finite | BitOperations, Procedures | Arrays, 2.5, "bit-kind"},
+      // Drivers and state machines: much control, little arithmetic.
+      {0, Bits | Procedures, 1.5, "cegar", kPredicates},
+      {0, Bits | Procedures, 1.5, "cegar", kAllValues},
+      // On large programs, plain cubes are cheaper than sums.
+      {0, Bits | Procedures | BitOperations, 2, "pdr", "pdr-interpolation=off pdr-conjectures=off"},
+      // Induction often closes at once under the guessed invariants.
+      {0, Bits | Procedures | BitOperations, 1, "kind", kGuess},
+      // Bit operations may play no part in the proof.
+      {0, Bits | Procedures, 1, "pdr", kGuess},
+      // Bugs behind millions of rounds of a loop.
+      {0, Bits | Procedures | BitOperations | Arrays, 0.5, "accel"},
+      // Loops with phases need a disjunction.
+      {0, Bits | Procedures | BitOperations, 1, "pdr", "guess-invariants=cases"},
+      // Loops over arrays need a quantifier.
+      {Arrays, Bits | Procedures | BitOperations, 1, "pdr", "guess-invariants=on array-cells=on"},
+      {Arrays, Bits | Procedures | BitOperations, 0.7, "pdr", "pdr-interpolation=off array-cells=on"},
+      // Spacer generalises in other ways than our PDR.
+      {0, Bits | Procedures | BitOperations, 0.7, "z3-spacer"},
+      {Clauses, Bits, 1, "z3-spacer"},
+      // Proofs on words, where integers do not suit or the user has ruled them out.
+      {Bits | BitOperations, Procedures, 1, "kind", kGuess},
+      {Bits | BitOperations, Procedures, 1, "cegar", kPredicatesOnBits},
+      {Bits | OneEncoding, Procedures, 1, "pdr", kGuess},
+      {Bits | Clauses | BitOperations, 0, 1, "pdr", kGuess},
+      {Bits | Clauses | OneEncoding, 0, 1, "pdr", kGuess},
+      {OneEncoding, Clauses, 1, "bmc"},
+  };
+}
+
+/// For a domain that the user has chosen. No one refinement suits all models.
+std::vector<PlanRow> plan_of_refinements() {
+  return {
+      {Clocks, 0, 1, "cegar", "refinement=pivot-itp"},  {Bits, Clocks, 1, "cegar", "refinement=ucb"},
+      {0, Clocks, 2, "cegar", "refinement=seq-itp"},    {0, Clocks, 1, "cegar", "refinement=pivot-itp"},
+      {0, Clocks | Bits, 1, "cegar", "refinement=ucb"},
+  };
+}
+
+std::vector<PlanRow> builtin_plan(Features features, bool is_whole) {
+  if ((features & Live) != 0) return plan_for_liveness();
+  if (is_whole && (features & Software) != 0) return plan_for_software();
+  if (is_whole && (features & Circuit) != 0) return plan_for_circuits();
+  return is_whole && (features & Counters) != 0 ? plan_for_nets() : general_plan();
+}
+
+/// The forms that no factory of the engine can be brought to.
+PlanRow row_for(const EngineRow& engine) {
+  const bool takes_words = engine.on_blocks || engine.on_clauses || engine.on_program || engine.on_system;
+  PlanRow row{engine.needs, engine.excludes, engine.weight, engine.name};
+  if (!engine.on_timed) row.excludes |= Clocks;
+  if (!takes_words && engine.on_netlist && !engine.on_timed) row.needs |= Finite;
+  if (!takes_words && !engine.on_netlist) row.needs |= engine.on_timed ? Clocks : Live;
+  return row;
 }
 
 }  // namespace
 
-unsigned features_of(const Context& ctx, const Form& form) {
-  std::vector<Sort> sorts;
-  return std::visit(Overloaded{[](const TimedNetwork& /*network*/) -> unsigned { return Clocks; },
-                               [&](const HornSystem& system) -> unsigned {
-                                 for (const HornSystem::Predicate& predicate : system.predicates) {
-                                   for (const Term parameter : predicate.parameters)
-                                     sorts.push_back(ctx.sort(parameter));
-                                 }
-                                 return features_of(sorts) | Clauses | (is_linear(system) ? 0 : NonLinear);
-                               },
-                               [&](const auto& model) -> unsigned {
-                                 for (const Variable& variable : model.variables)
-                                   sorts.push_back(ctx.sort(variable.term));
-                                 const unsigned features = features_of(sorts);
-                                 return features | shape_of(ctx, model, features);
-                               }},
-                    form);
+std::vector<PlanRow> plan_for(Features features, bool is_whole, bool has_domain, const Registry& registry) {
+  std::vector<PlanRow> plan = has_domain ? plan_of_refinements() : builtin_plan(features, is_whole);
+  for (const EngineRow& engine : registry.engines) {
+    if (engine.weight > 0) plan.push_back(row_for(engine));
+  }
+  for (const DomainRow& domain : registry.domains) {
+    if (domain.weight <= 0 || has_domain) continue;
+    plan.push_back({domain.needs, domain.excludes | Bits, domain.weight, "cegar",
+                    "domain=" + domain.name + " refinement=seq-itp"});
+    plan.push_back({domain.needs | Bits, domain.excludes, domain.weight, "cegar",
+                    "domain=" + domain.name + " refinement=ucb"});
+  }
+  for (const RefuterRow& refuter : registry.refuters) {
+    const char* domain = refuter.gives == RefuterRow::Gives::Variables ? "domain=expl " : "";
+    if (refuter.weight > 0)
+      plan.push_back({refuter.needs, refuter.excludes, refuter.weight, "cegar",
+                      absl::StrCat(domain, "refinement=", refuter.name)});
+  }
+  // A registry need not have all of hone's own.
+  std::erase_if(plan, [&](const PlanRow& row) {
+    return std::ranges::count(registry.engines, row.engine, &EngineRow::name) == 0;
+  });
+  return plan;
 }
-
-std::span<const Rung> default_rungs() { return kDefault; }
-
-std::span<const Rung> c_rungs() { return kForC; }
-
-std::span<const Rung> circuit_rungs() { return kForCircuits; }
-
-std::span<const Rung> net_rungs() { return kForNets; }
-
-std::span<const Rung> liveness_rungs() { return kForLiveness; }
-
-std::span<const Rung> refinement_rungs() { return kRefinements; }
 
 }  // namespace hone::detail

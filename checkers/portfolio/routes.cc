@@ -73,15 +73,12 @@ const Route<HornSystem>& Routes::unguessed_horn(const Settings& settings) {
   });
 }
 
-const HornSystem::Invariant& Routes::guessed(const HornSystem& kept, Guessing kind) {
-  return guesses_.try_emplace({&kept, kind}, backend_, kept, kind).first->second.run();
-}
-
 Route<HornSystem> Routes::horn(const Settings& settings) {
   const Route<HornSystem>& route = unguessed_horn(settings);
   if (settings.guessing == Guessing::Off) return route;
   return route.then([&](const HornSystem& system) {
-    return assume_invariant(ctx_, system, guessed(system, settings.guessing), backend_.budget());
+    return assume_invariant(ctx_, system, guessed(system, name_of_horn(settings), settings.guessing),
+                            backend_.budget());
   });
 }
 
@@ -94,17 +91,16 @@ const Route<TransitionSystem>& Routes::system() {
   }));
 }
 
-const Route<bits::Netlist>& Routes::netlist(const Settings& settings) {
-  const BitOptions& options = settings.bits;
+const Route<bits::Netlist>& Routes::netlist(std::size_t array_bits, bool merges_latches) {
   const Route<TransitionSystem>& system = this->system();
-  const auto& plain = cached(netlists_, {options.array_bits, false}, backend_.stats(), [&] {
+  const auto& plain = cached(netlists_, {array_bits, false}, backend_.stats(), [&] {
     return system
         .then([&](const TransitionSystem& words) {
-          return bits::blast(ctx_, words, options.array_bits, backend_.budget());
+          return bits::blast(ctx_, words, array_bits, backend_.budget());
         })
         .then(bits::cone_of_influence);
   });
-  return cached(netlists_, {options.array_bits, options.merges_latches}, backend_.stats(), [&] {
+  return cached(netlists_, {array_bits, merges_latches}, backend_.stats(), [&] {
     return plain
         .then([&](const bits::Netlist& all) {
           return bits::merge_latches(all, bits::find_equalities(backend_.session(), all));
@@ -137,7 +133,8 @@ Route<Program> Routes::blocks(const Settings& settings) {
       return simplify(ctx_, plain, Simplification::Arguments, budget);
     });
   });
-  const Program::Invariant known = clauses.lift.invariant(guessed(clauses.form, settings.guessing), nullptr);
+  const Program::Invariant known =
+      clauses.lift.invariant(guessed(clauses.form, name_of_blocks(settings), settings.guessing), nullptr);
   return route.then([&](const Program& plain) { return assume_invariant(ctx_, plain, known); });
 }
 

@@ -5,30 +5,39 @@
 #include <tuple>
 
 #include "hone/checkers/options/settings.h"
-#include "hone/core/bits/netlist.h"
+#include "hone/checkers/process/board.h"
+#include "hone/checkers/registry.h"
 #include "hone/core/form.h"
 #include "hone/core/passes/pass.h"
 
 namespace hone::detail {
 
-/// The model as it was read, whatever its form.
-struct AsRead {
-  using Counterexample = Evidence;
-  using Invariant = Evidence;
-};
-
 /// A form for an engine, and the way back to the model as it was read.
 template <class To>
-using Route = Transformed<AsRead, To>;
+using Route = Transformed<AnyForm, To>;
 
 /// Takes a model through the passes that settings ask for. Configurations share the stages that they agree
 /// on, and a call that is interrupted keeps those that it has finished.
 class Routes {
  public:
-  /// The form outlives this. A timed network has no routes. The back end guesses invariants.
-  Routes(const Form& form, Backend& backend) : form_(form), backend_(backend), ctx_(backend.ctx()) {}
+  /// A step on the way to an engine's form.
+  struct Stage {
+    std::string name;
+    std::function<void()> run = nullptr;  ///< It uses no solver. Null for guessing invariants, which does.
+  };
 
-  bool is_horn() const { return std::holds_alternative<HornSystem>(form_); }
+  /// The form outlives this. A timed network has no routes. The back end guesses invariants. On the board,
+  /// `place` tells this form from the query's others.
+  Routes(const Form& form, Backend& backend, const process::Board* board = nullptr, std::size_t place = 0)
+      : form_(form), backend_(backend), ctx_(backend.ctx()), board_(board), place_(place) {}
+
+  /// In their order. They refer to the settings.
+  std::vector<Stage> stages(const EngineRow& engine, const Settings& settings);
+  /// Unless it is null, guessed invariants are taken from the board, or else put there, and it is called.
+  void share_guesses(std::function<void()> on_guess) { on_guess_ = std::move(on_guess); }
+  /// For an engine on a result of `horn` or `blocks`.
+  Lemmas lemmas(const std::shared_ptr<const Form>& form, const Settings& settings);
+
   /// With no pass but the conversion, and the place invariants of a net.
   const Route<Program>& program();
   Route<HornSystem> horn(const Settings& settings);
@@ -39,27 +48,37 @@ class Routes {
   /// Each statement is one relation.
   const Route<TransitionSystem>& system();
   /// Throws `Unsupported` unless the model is finite.
-  const Route<bits::Netlist>& netlist(const Settings& settings);
+  const Route<bits::Netlist>& netlist(std::size_t array_bits, bool merges_latches);
   /// Whether the way back from `blocks` leads through Horn clauses, which take only plain invariants.
   bool passes_horn(const Settings& settings) const;
 
  private:
   using HornKey = std::tuple<Encoding, Simplification, bool, bool>;
 
+  bool is_horn() const { return std::holds_alternative<HornSystem>(form_); }
+  std::string name_of_blocks(const Settings& settings) const;
+  std::string name_of_horn(const Settings& settings) const;
+  static std::string name_of_guess(const std::string& system, Guessing kind);
+
   const Route<Program>& unguessed_blocks(Encoding encoding);
   const Route<HornSystem>& unguessed_horn(const Settings& settings);
-  const HornSystem::Invariant& guessed(const HornSystem& kept, Guessing kind);
+  const HornSystem::Invariant& guessed(const HornSystem& kept, const std::string& name, Guessing kind);
 
   const Form& form_;
   Backend& backend_;
   Context& ctx_;
+  const process::Board* board_;
+  std::size_t place_;
+  std::function<void()> on_guess_;
+  std::size_t senders_ = 0;
   std::optional<Route<Program>> program_;
   std::optional<Route<TransitionSystem>> system_;
   std::map<Encoding, Route<Program>> blocks_;
   std::map<Encoding, Transformed<Program, HornSystem>> blocks_as_horn_;
   std::map<std::pair<std::size_t, bool>, Route<bits::Netlist>> netlists_;
   std::map<HornKey, Route<HornSystem>> horn_;
-  std::map<std::pair<const HornSystem*, Guessing>, InvariantSearch> guesses_;
+  std::map<std::string, InvariantSearch> searches_;
+  std::map<std::string, HornSystem::Invariant> guesses_;
 };
 
 }  // namespace hone::detail

@@ -1,6 +1,7 @@
 #include "hone/checkers/portfolio/vacuity.h"
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/scheduler.h"
+#include "hone/checkers/portfolio/searcher.h"
 #include "hone/core/timed/replay.h"
 #include "hone/solver/backends/backends.h"
 
@@ -33,11 +34,16 @@ Verdict find_start(Session& session, std::span<const Term> formulas) {
   return answer == Answer::Sat ? Verdict::Unsafe : Verdict::Safe;
 }
 
-Verdict find_run(Session& session, const Form& form) {
+Verdict find_run(Session& session, const SharedQuery& any_run) {
   return std::visit(
       Overloaded{[&](const Program& program) {
                    if (program.locations[program.initial].error) return Verdict::Unsafe;
-                   return Verifier(session).check(form).verdict;
+                   // The passes of the other engines take memory for each variable at each location.
+                   constexpr std::size_t most_cells = 10'000'000;
+                   const bool is_huge = program.locations.size() * program.variables.size() > most_cells;
+                   return Searcher(session, is_huge ? Options{{"engine", "simulate"}} : Options())
+                       .search(any_run)
+                       .verdict;
                  },
                  [&](const TransitionSystem& system) {
                    return find_start(session, std::array{session.ctx.all({system.init, system.constraint})});
@@ -53,33 +59,38 @@ Verdict find_run(Session& session, const Form& form) {
                  [&](const TimedNetwork& network) {
                    return process_that_cannot_start(session.ctx, network) ? Verdict::Safe : Verdict::Unsafe;
                  }},
-      form);
+      any_run->form(0));
+}
+
+std::optional<bool> is_vacuous(Session& session, const Query& query) try {
+  const SharedQuery any_run = query.any_run();
+  const Verdict verdict = any_run ? find_run(session, any_run) : Verdict::Unsafe;
+  return verdict == Verdict::Unknown ? std::nullopt : std::optional(verdict == Verdict::Safe);
+} catch (const Interrupted&) {
+  return std::nullopt;
+} catch (const Unsupported&) {
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<bool> is_vacuous(Session& session, Seconds time, absl::FunctionRef<Verdict()> search) {
-  const Statistics of_the_proof = session.stats;
-  Verdict verdict = Verdict::Unknown;
-  try {
-    const Budget::Narrowed share(session.budget,
-                                 std::min(time, session.budget.remaining().value_or(Seconds::max()) / 4));
-    verdict = search();
-  } catch (const Interrupted&) {
-    verdict = Verdict::Unknown;
-  } catch (const Unsupported&) {
-    verdict = Verdict::Unknown;
+void note_vacuity(Session& session, const Query& query, std::span<PropertyReport> reports, Seconds spent) {
+  const auto is_proved = [](const PropertyReport& each) { return each.report.verdict == Verdict::Safe; };
+  if (std::ranges::none_of(reports, is_proved)) return;
+  std::optional<bool> vacuous = false;
+  if (deciding(reports).report.verdict != Verdict::Unsafe) {
+    const Statistics of_the_proof = session.stats;
+    const Budget::Narrowed share(session.budget, part_of(session.budget, 0.25));
+    const Budget::Narrowed limit(session.budget, std::max(spent, Seconds(2)));
+    vacuous = is_vacuous(session, query);
+    // Engines hold references into the maps, so their entries have to stay.
+    for (auto& [name, count] : session.stats.counts) count = 0;
+    for (auto& [name, seconds] : session.stats.seconds) seconds = 0;
+    session.stats.add(of_the_proof);
   }
-  session.stats = of_the_proof;
-  return verdict == Verdict::Unknown ? std::nullopt : std::optional(verdict == Verdict::Safe);
-}
-
-std::optional<bool> has_no_run(Session& session, const Form& form, const Source& source, ReadOptions read) {
-  read.asks_for_any_run = true;
-  return is_vacuous(session, Seconds(1), [&] {
-    if (!std::holds_alternative<Program>(form)) return find_run(session, form);
-    return find_run(session, read_model(session.ctx, source, read));
-  });
+  for (PropertyReport& each : reports) {
+    if (is_proved(each)) each.vacuous = vacuous;
+  }
 }
 
 }  // namespace hone::detail

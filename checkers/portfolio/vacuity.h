@@ -1,16 +1,12 @@
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
-#include "hone/checkers/verifier.h"
+#include "hone/checkers/report.h"
+#include "hone/solver/solver.h"
 
 namespace hone::detail {
 
-/// Runs a `search` for what would show that a proof is not vacuous, for at most `time` and never long enough
-/// to put the verdict at risk. Nothing if it stays undecided. It leaves no trace in the statistics.
-std::optional<bool> is_vacuous(Session& session, Seconds time, absl::FunctionRef<Verdict()> search);
-
-/// Whether the model that `read` gave as `form` has no run of the kind that its property speaks of.
-std::optional<bool> has_no_run(Session& session, const Form& form, const Source& source, ReadOptions read);
+/// Finds out whether the proofs among the reports of one query are vacuous. It takes about as long as was
+/// `spent` on them, never long enough to put the verdict at risk, and leaves no trace in the statistics.
+void note_vacuity(Session& session, const Query& query, std::span<PropertyReport> reports, Seconds spent);
 
 }  // namespace hone::detail

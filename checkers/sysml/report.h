@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "hone/formalisms/sysml/measure.h"
+#include "hone/formalisms/sysml/tier.h"
 
 namespace hone::sysml {
 
-enum class Tier : std::uint8_t { Hunt, Sequences, Cover, Prove };
 enum class Status : std::uint8_t { Violated, Proven, Clean };
 
 /// A signal, as `go` or with its payload as `Fill(level = 3)`; a step of an action; or an advance of the

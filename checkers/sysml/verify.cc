@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/executors.h"
 #include "hone/checkers/sysml/detail/questions.h"
 #include "hone/checkers/sysml/detail/verification.h"
 #include "hone/formalisms/sysml/content.h"
@@ -12,18 +13,17 @@ namespace {
 
 using namespace detail;
 
-/// Gives each scope an equal share of the time that is left. Those that ran short start again, for as long as
-/// the others have left them clearly more.
-class Rota {
+/// The scopes share the time equally. One that ran short starts again if the others have left it clearly
+/// more.
+class ScopeChecks {
  public:
-  Rota(Session& session, const Model& model, const Options& options, const Observer& observer)
+  ScopeChecks(Session& session, const Model& model, const Options& options, const Observer& observer)
       : session_(session),
         options_(options),
         observer_(observer),
         catalogue_(model),
         questions_(questions_for(catalogue_, options)),
-        known_(questions_.size()),
-        shares_(questions_.size(), Seconds(-1)) {
+        known_(questions_.size()) {
     for (const Element* root : ModelAccess::own_roots(model)) files_.push_back(root->span.source->name());
     for (Question& question : questions_) {
       if (options.settings().sysml.scope.empty()) question.known_names = &known_[reports_.size()];
@@ -35,20 +35,18 @@ class Rota {
   }
 
   std::vector<Report> run() {
-    std::vector<std::size_t> open(questions_.size());
-    std::iota(open.begin(), open.end(), 0);
     bool has_lowered_all = true;
-    while (!open.empty()) {
-      std::vector<std::size_t> short_of_time;
-      for (std::size_t done = 0; done < open.size(); ++done) {
-        if (take_turn(open[done], open.size() - done)) short_of_time.push_back(open[done]);
-      }
-      has_lowered_all &= short_of_time.empty();
-      open = std::move(short_of_time);
-    }
+    std::size_t started = 0;
+    hone::detail::take_turns(session_.budget, questions_.size(), {}, [&](std::size_t scope) {
+      const bool needs_time = take_turn(scope);
+      has_lowered_all = has_lowered_all && !needs_time;
+      started = std::max(started, scope + 1);
+      return !needs_time;
+    });
     std::set<std::string> known;
     for (std::set<std::string>& names : known_) known.merge(names);
-    if (has_lowered_all && options_.settings().sysml.scope.empty()) require_known(known, options_);
+    if (has_lowered_all && started == questions_.size() && options_.settings().sysml.scope.empty())
+      require_known(known, options_);
     return std::move(reports_);
   }
 
@@ -73,13 +71,8 @@ class Rota {
   }
 
   /// Returns whether more time might help.
-  bool take_turn(std::size_t scope, std::size_t waiting) {
-    const std::optional<Seconds> left = session_.budget.remaining();
-    const std::optional<Seconds> share =
-        left ? std::optional(*left / static_cast<double>(waiting)) : std::nullopt;
-    if (shares_[scope] >= Seconds(0) && share.value_or(Seconds(0)) <= 1.5 * shares_[scope]) return false;
-    shares_[scope] = share.value_or(Seconds(0));
-    const Budget::Narrowed limit(session_.budget, share);
+  bool take_turn(std::size_t scope) {
+    const std::optional<Seconds> share = session_.budget.remaining();
     Verification verification(session_, catalogue_, options_, questions_[scope], [&](const Report& so_far) {
       if (observer_) tell(scope, so_far);
     });
@@ -95,7 +88,7 @@ class Rota {
   Catalogue catalogue_;
   std::vector<Question> questions_;
   std::vector<std::set<std::string>> known_;  ///< The names in the options that each scope has.
-  std::vector<Seconds> shares_;               ///< Of its last turn; negative before the first.
+
   std::vector<std::string> files_;
   std::vector<Report> reports_;
 };
@@ -105,7 +98,7 @@ class Rota {
 std::vector<Report> verify(Session& session, const Model& model, const Options& options,
                            const Observer& observer) {
   const Budget::Narrowed limits(session.budget, options.settings().timeout, options.settings().memory_bytes);
-  return Rota(session, model, options, observer).run();
+  return ScopeChecks(session, model, options, observer).run();
 }
 
 std::vector<Report> verify(Session& session, const Model& model, const Options& options) {

@@ -1,6 +1,9 @@
 #include "hone/checkers/traces.h"
 
 #include "hone/analysis/edge_cover.h"
+#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/builtins.h"
+#include "hone/checkers/portfolio/scheduler.h"
 #include "hone/checkers/portfolio/selection.h"
 #include "hone/checkers/verifier.h"
 #include "hone/core/interpreter.h"
@@ -61,13 +64,14 @@ class Generation {
  private:
   /// It leaves some of the time to the certifier.
   void search() try {
-    const Settings settings =
-        detail::settings_of({"engine=cegar granularity=local refinement=pivot-itp"}, options_);
-    if (const auto conflict = find_conflict(settings.cegar))
-      throw InputError("hone", "these options do not go together: " + *conflict);
+    const Options options =
+        detail::configure("engine=cegar granularity=local refinement=pivot-itp", options_).options;
+    const Settings& settings = options.settings();
+    if (const auto conflict = detail::find_conflict(options)) detail::refuse_conflict(*conflict);
     const std::unique_ptr<Backend> backend = make_backend(settings.solver, session_);
-    const Budget::Narrowed share(session_.budget, session_.budget.remaining().value_or(Seconds::max()) * 0.8);
-    detail::cover_edges(program_, by_locations_, settings.cegar, {*backend, *backend}, cover_);
+    const Budget::Narrowed share(session_.budget, detail::part_of(session_.budget, 0.8));
+    detail::cover_edges(program_, by_locations_, settings.cegar,
+                        detail::cegar_parts({options, *backend, *backend}), cover_);
   } catch (const Interrupted& interrupted) {
     cover_.reason = interrupted.what();
   } catch (const Unsupported& unsupported) {

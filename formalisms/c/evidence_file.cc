@@ -6,7 +6,7 @@
 
 #include "hone/core/expansion.h"
 #include "hone/formalisms/c/c_text.h"
-#include "hone/formalisms/c/commentary.h"
+#include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/faults.h"
 #include "hone/formalisms/evidence/detail/formulas.h"
@@ -211,8 +211,10 @@ EvidenceOrigin read_origin(const Source& file) {
   const std::uint32_t lowering = about->at("lowering").index();
   if (lowering == 0 || lowering > kLowering)
     throw about->at("lowering").error("is unknown; use a newer hone");
-  EvidenceOrigin origin{
-      lowering == kLowering, named<Integers>(about->at("integers"), kIntegerNames), {std::set<Check>()}};
+  EvidenceOrigin origin{lowering == kLowering,
+                        json.root().at("kind").text() == "definitions",
+                        named<Integers>(about->at("integers"), kIntegerNames),
+                        {std::set<Check>()}};
   if (const auto options = about->find("options")) read_options(*options, origin);
   return origin;
 }
@@ -231,17 +233,7 @@ std::string as_options(const Task& task, const Semantics& semantics) {
   return absl::StrJoin(words, " ");
 }
 
-std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file,
-                                        const Budget& budget) {
-  const bool of_clauses = JsonFile(file, skip_item, skip_item).root().at("kind").text() == "definitions";
-  Form form = of_clauses ? Form(model.clauses(ctx, budget)) : Form(model.program());
-  Evidence evidence = hone::read_evidence(ctx, form, file);
-  if (const auto* run = std::get_if<Run>(&evidence)) {
-    if (const auto construct = model.unsupported_at(*run))
-      throw EvidenceMismatch("the run shows no failure, since hone cannot model " + *construct);
-  }
-  return {std::move(form), std::move(evidence)};
-}
+std::string name_of(Property property) { return name_of(property, kPropertyNames); }
 
 SourceEvidence read_source_evidence(Context& ctx, const Model& model, const Source& file) {
   InputsInSteps steps;

@@ -18,6 +18,7 @@ std::string write_evidence(Context& ctx, const Model& model, const Task& task, c
 /// What an evidence file says about how it was made.
 struct EvidenceOrigin {
   bool has_this_lowering = false;
+  bool is_of_clauses = false;
   Integers integers = Integers::Mathematical;
   Semantics semantics = {};
   Task task = {};                           ///< Without files.
@@ -30,9 +31,8 @@ EvidenceOrigin read_origin(const Source& file);
 /// The options that say the same, as on the command line.
 std::string as_options(const Task& task, const Semantics& semantics);
 
-/// For evidence of this lowering. Throws as `hone::read_evidence` does.
-std::pair<Form, Evidence> read_evidence(Context& ctx, const Model& model, const Source& file,
-                                        const Budget& budget);
+/// Such as `valid-memsafety`.
+std::string name_of(Property property);
 
 /// What evidence says that does not depend on the lowering.
 struct SourceEvidence {

@@ -4,7 +4,7 @@
 
 #include "hone/core/print.h"
 #include "hone/formalisms/c/c_text.h"
-#include "hone/formalisms/c/commentary.h"
+#include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/detail/trace.h"
 #include "hone/formalisms/c/evidence.h"
 
@@ -12,7 +12,6 @@ namespace hone::c {
 namespace {
 
 using detail::Lowered;
-using hone::detail::Commentary;
 
 using detail::line_name;
 

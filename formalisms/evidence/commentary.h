@@ -6,7 +6,7 @@
 
 #include "hone/core/form.h"
 
-namespace hone::detail {
+namespace hone {
 
 /// The explanation of evidence, line by line, with the places in the source that each line is about.
 struct Commentary {
@@ -32,4 +32,4 @@ struct Commentary {
 /// What `explain` says.
 Commentary comment_on(const Context& ctx, const Form& form, const Evidence& evidence);
 
-}  // namespace hone::detail
+}  // namespace hone

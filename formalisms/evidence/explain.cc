@@ -17,8 +17,6 @@ namespace schema = detail::evidence;
 
 std::string at_line(std::uint32_t line) { return line == 0 ? "" : absl::StrCat(" (line ", line, ")"); }
 
-using detail::Commentary;
-
 std::string step_text(const schema::Story::Step& step) {
   std::string text = absl::StrCat("step ", step.number, at_line(step.line), ": ", step.action);
   if (!step.changes.empty()) absl::StrAppend(&text, ": ", absl::StrJoin(step.changes, ", "));
@@ -113,7 +111,7 @@ Commentary detail::comment_on(const Context& ctx, const Form& form, const Eviden
 }
 
 std::string explain(const Context& ctx, const Form& form, const Evidence& evidence) {
-  return detail::comment_on(ctx, form, evidence).text();
+  return comment_on(ctx, form, evidence).text();
 }
 
 }  // namespace hone

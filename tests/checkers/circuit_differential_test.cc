@@ -7,7 +7,7 @@
 
 #include "hone/checkers/options/settings.h"
 #include "hone/core/interpreter.h"
-#include "hone/formalisms/circuit/witnesses.h"
+#include "hone/formalisms/circuit/detail/witnesses.h"
 #include "hone/formalisms/horn_writer.h"
 #include "hone/tests/support/random_terms.h"
 #include "hone/tests/support/workbench.h"

@@ -7,7 +7,7 @@
 #include <gtest/gtest.h>
 
 #include "hone/core/interpreter.h"
-#include "hone/formalisms/circuit/witnesses.h"
+#include "hone/formalisms/circuit/detail/witnesses.h"
 #include "hone/tests/formalisms/support.h"
 
 namespace hone::test {

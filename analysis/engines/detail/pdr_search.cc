@@ -5,12 +5,13 @@
 
 namespace hone::detail {
 
-PdrSearch::PdrSearch(Backend& backend, Rules& rules, PdrOptions options, Describe describe)
+PdrSearch::PdrSearch(Backend& backend, Rules& rules, PdrOptions options, Describe describe, Lemmas lemmas)
     : backend_(backend),
       ctx_(backend.ctx()),
       rules_(rules),
       options_(options),
       describe_(std::move(describe)),
+      lemmas_(std::move(lemmas)),
       frames_(backend, rules),
       generaliser_(backend, rules, frames_),
       families_(rules.query() + 1, LemmaFamilies(ctx_)),
@@ -26,8 +27,39 @@ std::variant<HornSystem::Invariant, Sketch> PdrSearch::run() {
         model.definitions.push_back(frames_.summary(id, *level));
       return model;
     }
+    trade_lemmas();
     backend_.stats().counts["pdr.level"] = ++top_;
     stack_.push_back({rules_.query(), {}, top_});
+  }
+}
+
+/// Only lemmas that hold at every level are sent. Their sender may have assumed more than this search does,
+/// so each that comes is proved anew, as far as it goes.
+void PdrSearch::trade_lemmas() {
+  HornSystem::Invariant own;
+  for (PredicateId id = 0; id < rules_.query(); ++id) {
+    std::vector<Term> lemmas = conjuncts(ctx_, frames_.summary(id, kForever));
+    std::erase_if(lemmas, [&](Term lemma) { return !traded_.insert(lemma).second; });
+    own.definitions.push_back(ctx_.all(lemmas));
+  }
+  if (!std::ranges::all_of(own.definitions, &Term::is_true)) lemmas_.send(own);
+  for (const Evidence& claim : lemmas_.receive()) {
+    const std::vector<Term>& definitions = std::get<HornSystem::Invariant>(claim).definitions;
+    for (PredicateId id = 0; id < rules_.query(); ++id) {
+      for (const Term lemma : conjuncts(ctx_, definitions[id])) {
+        if (!lemma.is_true() && traded_.insert(lemma).second)
+          offered_.emplace_back(id, conjuncts(ctx_, ctx_.negate(lemma)));
+      }
+    }
+  }
+  // An older lemma may be what makes a newer one inductive.
+  for (; !offered_.empty(); offered_.erase(offered_.begin())) {
+    const auto& [predicate, cube] = offered_.front();
+    if (frames_.can_derive(predicate, cube, 1, true)) continue;
+    auto [core, level] = frames_.core(predicate, cube, 1);
+    Generaliser::Blocked blocked = generaliser_.raise(predicate, {std::move(core), level}, top_);
+    frames_.add_lemma(predicate, std::move(blocked.cube), blocked.level);
+    ++backend_.stats().counts["pdr.lemmas_taken"];
   }
 }
 

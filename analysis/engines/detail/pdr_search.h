@@ -23,7 +23,7 @@ class PdrSearch {
   using Describe = std::function<Cube(PredicateId predicate, std::span<const Term> variables,
                                       std::span<const Term> formulas, Evaluator& model)>;
 
-  PdrSearch(Backend& backend, Rules& rules, PdrOptions options, Describe describe);
+  PdrSearch(Backend& backend, Rules& rules, PdrOptions options, Describe describe, Lemmas lemmas = {});
 
   /// A model, or the facts that derive the query. It resumes after `Interrupted`, and after a sketch.
   std::variant<HornSystem::Invariant, Sketch> run();
@@ -44,12 +44,16 @@ class PdrSearch {
   Obligation child(const Obligation& goal, const Witness& witness, std::size_t premise);
   void block(const Obligation& goal);
   void pop();
+  void trade_lemmas();
 
   Backend& backend_;
   Context& ctx_;
   Rules& rules_;
   PdrOptions options_;
   Describe describe_;
+  Lemmas lemmas_;
+  TermSet traded_;
+  std::vector<std::pair<PredicateId, Cube>> offered_;  // By others, and still to be tried.
   Frames frames_;
   Generaliser generaliser_;
   std::vector<LemmaFamilies> families_;

@@ -1,7 +1,90 @@
 #include "hone/formalisms/c/detail/reader.h"
 
+#include "hone/formalisms/c/evidence.h"
+#include "hone/formalisms/c/evidence_file.h"
 #include "hone/formalisms/c/front_end.h"
-#include "hone/formalisms/c/model.h"
+#include "hone/formalisms/c/query.h"
+#include "hone/formalisms/detail/messages.h"
+
+namespace hone::c {
+namespace {
+
+/// Stored evidence is judged as it was made, as far as the user says nothing else.
+void adopt(const EvidenceOrigin& origin, bool has_own_entry, Task& task, Semantics& semantics) {
+  if (!semantics.checks) semantics.checks = origin.semantics.checks;
+  semantics.malloc_may_fail = semantics.malloc_may_fail || origin.semantics.malloc_may_fail;
+  if (!task.data_model) task.data_model = origin.task.data_model;
+  if (std::ranges::all_of(task.files, [](const Task::File& file) { return file.arguments.empty(); })) {
+    for (Task::File& file : task.files) file.arguments = origin.arguments;
+  }
+  if (task.property) return;
+  if (!has_own_entry && task.entry == Task().entry) task.entry = origin.task.entry;
+  if (!origin.task.property) return;
+  task.property = origin.task.property;
+  task.error_functions = origin.task.error_functions;
+  task.assertions = origin.task.assertions;
+}
+
+const Model& model_of(const QueryEvidence& found) {
+  return static_cast<const ProgramQuery&>(*found.query).model(found.form);
+}
+
+void add_writers(Problem& problem, Context& ctx, const std::shared_ptr<const Task>& task) {
+  using Found = std::span<const QueryEvidence>;
+  problem.writers[Problem::Output::Witness] = [&ctx, task, whole = problem.queries[0].query](
+                                                  Found found, const std::string& /*path*/,
+                                                  const Budget& /*budget*/) {
+    const auto& [query, form, evidence] = found[0];
+    if (is_invariant(evidence) && query->properties().size() < whole->properties().size())
+      throw Unsupported("a witness from proofs of single checks; see --stop-on-fail");
+    return std::optional(write_witness(ctx, model_of(found[0]), *task, query->form(form), evidence));
+  };
+  problem.writers[Problem::Output::Harness] = [&ctx, task](Found found, const std::string& /*path*/,
+                                                           const Budget& /*budget*/) {
+    const auto* run = std::get_if<Run>(&found[0].evidence);
+    return run == nullptr ? std::nullopt : std::optional(write_harness(ctx, model_of(found[0]), *task, *run));
+  };
+}
+
+}  // namespace
+
+Task task_of(const Source& first, const hone::ReadOptions& options) {
+  TaskSources sources{{{first.name(), std::string(first.text())}},
+                      options.property,
+                      options.c.arguments,
+                      options.c.data_model,
+                      options.c.entry,
+                      options.observer};
+  for (const std::string& path : options.c.more_files) {
+    const Source source = Source::from_file(path);
+    sources.files.push_back({source.name(), std::string(source.text())});
+  }
+  return make_task(sources);
+}
+
+Problem read_problem(Context& ctx, Task task, const hone::ReadOptions& options) {
+  Problem problem;
+  Semantics semantics = options.c.semantics;
+  std::vector integers{Integers::Mathematical, Integers::BitVectors};
+  if (options.evidence != nullptr) {
+    const EvidenceOrigin origin = read_origin(*options.evidence);
+    const std::string given = as_options(task, semantics);
+    adopt(origin, options.c.entry.has_value(), task, semantics);
+    if (const std::string used = as_options(task, semantics); used != given) problem.adopted_options = used;
+    if (origin.integers != integers[0]) std::swap(integers[0], integers[1]);
+  } else if (options.c.integers) {
+    integers = {*options.c.integers};
+  }
+  const auto kept = std::make_shared<const Task>(std::move(task));
+  std::vector<Model> models = Model::read(ctx, *kept, semantics, integers);
+  if (!options.needs_property) return {ctx, (models[0].needs_bits() ? models.back() : models[0]).program()};
+  problem.queries = {{std::make_shared<const ProgramQuery>(ctx, std::move(models), kept,
+                                                           kept->property ? name_of(*kept->property) : "")}};
+  add_writers(problem, ctx, kept);
+  return problem;
+}
+
+}  // namespace hone::c
 
 namespace hone::detail {
 
@@ -11,17 +94,10 @@ bool looks_like_c(const Source& source) {
   return has("#include") || has("int main(") || has("int main (") || has("void main(");
 }
 
-Form read_c(Context& ctx, const Source& source, const ReadOptions& options) {
-  const c::Task task = c::make_task({.files = {{source.name(), std::string(source.text())}},
-                                     .property = options.property,
-                                     .observer = options.observer});
-  const auto models =
-      c::Model::read(ctx, task, {}, std::array{c::Integers::Mathematical, c::Integers::BitVectors});
-  const c::Model& model = models[models[0].needs_bits() ? 1 : 0];
-  for (EdgeId edge = 0; options.needs_property && edge < model.program().edges.size(); ++edge) {
-    if (const auto construct = model.unsupported_at({{}, {{edge, {}}}})) throw Unsupported(*construct);
-  }
-  return model.program();
+Problem read_c(Context& ctx, const Source& source, const ReadOptions& options) {
+  refuse_option(options.error_location, "--error-location", "it does not apply to a C program");
+  if (options.query) throw InputError("--query", "it does not apply to a C program");
+  return c::read_problem(ctx, c::task_of(source, options), options);
 }
 
 }  // namespace hone::detail

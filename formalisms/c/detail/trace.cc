@@ -13,8 +13,6 @@
 namespace hone::c::detail {
 namespace {
 
-using hone::detail::Commentary;
-
 /// Values and places of one step, by the names of the C program.
 class Naming {
  public:

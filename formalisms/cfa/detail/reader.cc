@@ -5,7 +5,7 @@
 #include "hone/formalisms/cfa/detail/syntax.h"
 #include "hone/formalisms/detail/existentials.h"
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/temporal/detail/buchi.h"
+#include "hone/formalisms/detail/stated_properties.h"
 #include "hone/formalisms/temporal/detail/enabling.h"
 
 namespace hone::detail {
@@ -119,7 +119,7 @@ class Lowering {
 }  // namespace
 }  // namespace cfa
 
-Form read_cfa(Context& ctx, const Source& source, const ReadOptions& options) {
+Problem read_cfa(Context& ctx, const Source& source, const ReadOptions& options) {
   refuse_option(options.property, "--property",
                 "a control-flow automaton's property is its error location; see --errorloc");
   const theta::Language language = cfa::language();
@@ -128,11 +128,9 @@ Form read_cfa(Context& ctx, const Source& source, const ReadOptions& options) {
   const bool is_monitored = options.ltl || options.hoa;
   cfa::Lowering lowering(ctx, language, is_monitored);
   Program program = lowering.lower(specification, options.error_location);
-  if (is_monitored)
-    return with_monitor(
-        ctx, std::move(program), {}, [&] { return dead_ends(ctx, lowering.unsplit()); }, options);
-  if (options.asks_for_any_run) program.locations[program.initial].error = true;
-  return program;
+  if (!is_monitored) return {ctx, std::move(program), {options.error_location.value_or("")}};
+  return Problem(
+      monitored(ctx, program, {}, [&] { return dead_ends(ctx, lowering.unsplit()); }, options, nullptr));
 }
 
 bool looks_like_cfa(const Source& source) {

@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/bits/blast.h"
-#include "hone/formalisms/circuit/witnesses.h"
+#include "hone/formalisms/circuit/detail/witnesses.h"
 
 namespace hone::detail {
 namespace {

@@ -40,24 +40,18 @@ Circuit read_btor2(Context& ctx, const Source& source);
 bool looks_like_aiger(const Source& source);
 bool looks_like_btor2(const Source& source);
 
-/// Nothing if the source has another format.
-std::optional<Circuit> read_circuit(Context& ctx, const Source& source, const ReadOptions& options);
-
-/// The queries are the bad signals together, and then each justice property.
-std::optional<std::size_t> chosen_justice(const Circuit& circuit, const ReadOptions& options);
-/// The places of the bad signals that the options ask about.
-std::vector<std::size_t> chosen_bads(const Circuit& circuit, const ReadOptions& options);
-
-/// Its variables are the inputs and then the states. Each step gives the inputs any values.
-TransitionSystem lower(Context& ctx, const Circuit& circuit, const ReadOptions& options);
+/// Its variables are the inputs and then the states. Each step gives the inputs any values. No state is bad.
+TransitionSystem lower(Context& ctx, const Circuit& circuit);
+/// That one of the bad signals at these places is set.
+Term any_bad(Context& ctx, const Circuit& circuit, std::span<const std::size_t> places);
+/// It waits for one condition after another, and a step that brings the last one is accepting.
+Program with_justice(Context& ctx, const TransitionSystem& system, const std::vector<Term>& conditions);
 
 /// What a run must meet again and again to violate a justice property: its own conditions, and then fairness.
 std::vector<Term> justice_conditions(const Circuit& circuit, std::size_t justice);
 /// In a proof of such a property, the location of a run that has `met` so many of its conditions in turn.
 LocationId waiting_location(std::size_t conditions, std::size_t met);
 
-/// For `Format`.
-Form read_circuit_model(Context& ctx, const Source& source, const ReadOptions& options);
-std::vector<std::string> list_circuit_queries(const Source& source, const ReadOptions& options);
+Problem problem_of(Context& ctx, Circuit read, const Source& source, const ReadOptions& options);
 
 }  // namespace hone::detail

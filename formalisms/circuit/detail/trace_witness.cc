@@ -3,7 +3,7 @@
 
 #include "hone/core/interpreter.h"
 #include "hone/formalisms/circuit/detail/binary_text.h"
-#include "hone/formalisms/circuit/witnesses.h"
+#include "hone/formalisms/circuit/detail/witnesses.h"
 
 namespace hone::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include "hone/core/bits/words.h"
 #include "hone/core/graph.h"
 #include "hone/formalisms/circuit/detail/aiger_writer.h"
-#include "hone/formalisms/circuit/witnesses.h"
+#include "hone/formalisms/circuit/detail/witnesses.h"
 
 namespace hone::detail {
 namespace {

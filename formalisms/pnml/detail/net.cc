@@ -37,13 +37,18 @@ class NetReader {
  public:
   explicit NetReader(const Source& source) : file_(source), nets_(nets_of(file_)), labels_(file_) {}
 
+  std::vector<std::string> ids() const {
+    std::vector<std::string> names;
+    for (const Element net : nets_) names.emplace_back(net.attribute("id").value());
+    if (has_components(file_)) names.resize(1);
+    return names;
+  }
+
   Net read(std::size_t index) {
     if (has_components(file_)) {
       read_components();
-    } else if (index < nets_.size()) {
-      read_pages(nets_[index]);
     } else {
-      throw file_.tag(file_.root()).error("there are only " + std::to_string(nets_.size()) + " nets");
+      read_pages(nets_.at(index));
     }
     labels_.finish();
     return connect(graph_);
@@ -180,14 +185,19 @@ class NetReader {
 
 }  // namespace
 
-std::vector<std::string> net_names(const Source& source) {
-  XmlFile file(source);
-  std::vector<std::string> names;
-  for (const Element net : nets_of(file)) names.push_back(file.attribute(net, "id").value_or(""));
-  if (has_components(file)) names.resize(1);
-  return names;
-}
+class NetFile::Reader : public NetReader {
+ public:
+  using NetReader::NetReader;
+};
 
-Net read_net(const Source& source, std::size_t index) { return NetReader(source).read(index); }
+NetFile::NetFile(const Source& source)
+    : source_(source), unused_(std::make_unique<Reader>(source)), ids_(unused_->ids()) {}
+
+NetFile::~NetFile() = default;
+
+Net NetFile::read(std::size_t index) {
+  const std::unique_ptr<Reader> reader = unused_ ? std::move(unused_) : std::make_unique<Reader>(source_);
+  return reader->read(index);
+}
 
 }  // namespace hone::detail::pnml

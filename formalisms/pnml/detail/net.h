@@ -35,8 +35,21 @@ struct Net {
   std::vector<Transition> transitions;
 };
 
-/// The id of each net of the file. TAPAAL's components are one net.
-std::vector<std::string> net_names(const Source& source);
-Net read_net(const Source& source, std::size_t index);
+/// The nets of a file. TAPAAL's components are one net.
+class NetFile {
+ public:
+  explicit NetFile(const Source& source);
+  ~NetFile();
+
+  const std::vector<std::string>& ids() const { return ids_; }
+  Net read(std::size_t index);
+
+ private:
+  class Reader;
+
+  const Source& source_;
+  std::unique_ptr<Reader> unused_;  ///< A reader keeps track of what one net has left unread.
+  std::vector<std::string> ids_;
+};
 
 }  // namespace hone::detail::pnml

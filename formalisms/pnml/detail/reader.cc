@@ -50,32 +50,32 @@ Term violation(Context& ctx, const TransitionSystem& system, const std::string& 
   return ctx.negate(read_formula(ctx, Source(property.name(), text), system.variables, Logic::State).atom);
 }
 
-}  // namespace
-}  // namespace pnml
-
-Form read_pnml(Context& ctx, const Source& source, const ReadOptions& options) {
-  refuse_option(options.error_location, "--error-location", "a Petri net has no locations");
-  const pnml::Net net = pnml::read_net(source, options.query);
+SharedQuery query_of(Context& ctx, const Net& net, const ReadOptions& options) {
   TransitionSystem system;
   std::vector<Term> starts;
   for (const auto& [name, tokens, origin] : net.places) {
     system.variables.push_back({ctx.variable(name, Sort::integer()), origin});
     starts.push_back(ctx.eq(system.variables.back().term, ctx.integer(tokens)));
   }
-  for (const pnml::Net::Transition& transition : net.transitions)
+  for (const Net::Transition& transition : net.transitions)
     system.transitions.push_back(
-        {pnml::firing(ctx, transition, system.variables), transition.origin, transition.name});
+        {firing(ctx, transition, system.variables), transition.origin, transition.name});
   system.init = ctx.all(starts);
-  if (options.property || options.needs_property)
-    system.bad = pnml::violation(ctx, system, options.property.value_or("deadlock-free"));
-  return system;
+  const std::string property = options.property.value_or("deadlock-free");
+  if (options.property || options.needs_property) system.bad = violation(ctx, system, property);
+  return make_query(ctx, std::move(system), {property});
 }
 
-std::vector<std::string> list_pnml_queries(const Source& source, const ReadOptions& /*options*/) {
-  std::vector<std::string> names = pnml::net_names(source);
-  if (names.size() == 1) return {};
-  for (std::string& name : names) name = "the net " + in_quotes(name);
-  return names;
+}  // namespace
+}  // namespace pnml
+
+Problem read_pnml(Context& ctx, const Source& source, const ReadOptions& options) {
+  refuse_option(options.error_location, "--error-location", "a Petri net has no locations");
+  pnml::NetFile file(source);
+  std::vector<std::string> texts;
+  for (const std::string& id : file.ids()) texts.push_back("the net " + in_quotes(id));
+  return read_queries(texts, options,
+                      [&](std::size_t i) { return pnml::query_of(ctx, file.read(i), options); });
 }
 
 bool looks_like_pnml(const Source& source) {

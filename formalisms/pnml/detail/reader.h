@@ -5,9 +5,7 @@
 namespace hone::detail {
 
 /// A place/transition net, as a `TransitionSystem` with an integer for each place. See docs/formats/pnml.md.
-Form read_pnml(Context& ctx, const Source& source, const ReadOptions& options);
-/// One for each net, if the file has several.
-std::vector<std::string> list_pnml_queries(const Source& source, const ReadOptions& options);
+Problem read_pnml(Context& ctx, const Source& source, const ReadOptions& options);
 bool looks_like_pnml(const Source& source);
 
 }  // namespace hone::detail

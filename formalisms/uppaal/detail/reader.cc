@@ -38,11 +38,7 @@ class Queries {
   Queries(const Queries&) = delete;
   Queries& operator=(const Queries&) = delete;
 
-  const Excerpt& at(std::size_t index) const {
-    if (index < all_.size()) return all_[index];
-    throw InputError(all_[0].source->name(),
-                     absl::StrCat("there is no query ", index + 1, ", as the last is query ", all_.size()));
-  }
+  const Excerpt& at(std::size_t index) const { return all_.at(index); }
 
   std::vector<std::string> texts() const {
     std::vector<std::string> result;
@@ -55,7 +51,35 @@ class Queries {
   std::vector<Excerpt> all_;
 };
 
-Form read(Context& ctx, const Source& source, const ReadOptions& options, Dialect dialect) {
+/// Elaborates the model. What `ask` gives is its query.
+TimedNetwork network_of(Context& ctx, const Document& document,
+                        absl::FunctionRef<TimedNetwork::Query(System&)> ask) try {
+  TimedNetwork network(ctx);
+  System system(ctx, network, document);
+  network.query = ask(system);
+  return network;
+} catch (const std::length_error& error) {
+  throw Unsupported(std::string("a function this large: ") + error.what());
+}
+
+/// A query adds temporaries and faults to the network, and its constants refine all zones. So each has a
+/// network of its own.
+SharedQuery query_of(Context& ctx, const Document& document, const Excerpt& text) {
+  using Kind = Property::Kind;
+  TimedNetwork network = network_of(ctx, document, [&](System& system) {
+    Parser in(query_grammar(), text);
+    return system.query(parse_query(text, in));
+  });
+  TimedNetwork::Query& query = network.query;
+  query.text = query_text(text);
+  const Kind universal = query.stays ? Kind::Liveness : Kind::Safety;
+  const Kind existential = query.stays ? Kind::Persistence : Kind::Reachability;
+  Property property{query.text, query.asks_for_witness ? existential : universal, text.source->name(),
+                    Parser(query_grammar(), text).peek().position()};
+  return make_query(ctx, std::move(network), std::move(property));
+}
+
+Problem read(Context& ctx, const Source& source, const ReadOptions& options, Dialect dialect) {
   refuse_option(options.error_location, "--error-location",
                 "an UPPAAL model has none; ask 'E<> P.location' instead");
   Document document;
@@ -65,19 +89,22 @@ Form read(Context& ctx, const Source& source, const ReadOptions& options, Dialec
   if (document.old_syntax && document.rebound_word)
     unsupported(*document.rebound_word,
                 "this word beside a symbol without parentheses, which UPPAAL 3 binds otherwise,");
+  const auto without_query = [&] {
+    return network_of(ctx, document, [](System& /*system*/) { return TimedNetwork::Query(); });
+  };
+  if (!options.property && !options.needs_property) return {ctx, without_query()};
+  std::optional<Queries> queries;
   try {
-    TimedNetwork network(ctx);
-    System system(ctx, network, document);
-    if (!options.property && !options.needs_property) return network;
-    const Queries queries(source, options, dialect);
-    const Excerpt& query = queries.at(options.query);
-    Parser in(query_grammar(), query);
-    network.query = system.query(parse_query(query, in));
-    network.query.text = query_text(query);
-    return network;
-  } catch (const std::length_error& error) {
-    throw Unsupported(std::string("a function this large: ") + error.what());
+    queries.emplace(source, options, dialect);
+  } catch (const InputError&) {
+    // A fault of the model comes before one of its queries.
+    without_query();
+    throw;
   }
+  const std::vector<std::string> texts = queries->texts();
+  if (!options.needs_property && !options.query) return Problem(query_of(ctx, document, queries->at(0)));
+  if (texts.size() > 1 && !options.query) without_query();
+  return read_queries(texts, options, [&](std::size_t i) { return query_of(ctx, document, queries->at(i)); });
 }
 
 }  // namespace
@@ -87,24 +114,16 @@ bool looks_like_xta(const Source& source) {
   return first_word(source) != "<" && (has_phrase(source, "{", "state") || has_phrase(source, ";", "state"));
 }
 
-Form read_xta(Context& ctx, const Source& source, const ReadOptions& options) {
+Problem read_xta(Context& ctx, const Source& source, const ReadOptions& options) {
   return uppaal::read(ctx, source, options, uppaal::Dialect::Xta);
-}
-
-std::vector<std::string> list_xta_queries(const Source& source, const ReadOptions& options) {
-  return uppaal::Queries(source, options, uppaal::Dialect::Xta).texts();
 }
 
 bool looks_like_uppaal_xml(const Source& source) {
   return first_word(source) == "<" && source.text().find("<nta") != std::string_view::npos;
 }
 
-Form read_uppaal_xml(Context& ctx, const Source& source, const ReadOptions& options) {
+Problem read_uppaal_xml(Context& ctx, const Source& source, const ReadOptions& options) {
   return uppaal::read(ctx, source, options, uppaal::Dialect::Xml);
-}
-
-std::vector<std::string> list_uppaal_xml_queries(const Source& source, const ReadOptions& options) {
-  return uppaal::Queries(source, options, uppaal::Dialect::Xml).texts();
 }
 
 }  // namespace hone::detail

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/detail/stated_properties.h"
 #include "hone/formalisms/property_source.h"
-#include "hone/formalisms/temporal/detail/buchi.h"
 #include "hone/formalisms/xsts/detail/statements.h"
 
 namespace hone::detail {
@@ -25,6 +25,32 @@ const Syntax& parse_braced_property(Parser& parser) {
   return condition;
 }
 
+constexpr LocationId kBeforeEnv = 2;
+
+/// Its edges into the error location leave the locations between two steps.
+class XstsQuery final : public Query {
+ public:
+  XstsQuery(Context& ctx, Property property, Program program)
+      : Query(ctx, std::move(property), std::make_shared<const Form>(std::move(program))) {}
+
+  SharedQuery any_run() const override {
+    Program started = std::get<Program>(form(0));
+    std::erase_if(started.edges,
+                  [&](const Program::Edge& edge) { return started.locations[edge.target].error; });
+    started.locations[kBeforeEnv].error = true;
+    return make_query(ctx(), std::move(started));
+  }
+
+  SharedQuery reaching(Term goal, std::string name) const override {
+    Program program = std::get<Program>(form(0));
+    for (Program::Edge& edge : program.edges) {
+      if (!program.locations[edge.target].error) continue;
+      edge = {edge.source, edge.target, Stmt::assume(goal), {}, name};
+    }
+    return make_query(ctx(), std::move(program), {std::move(name), Property::Kind::Reachability});
+  }
+};
+
 class ModelReader {
  public:
   ModelReader(Context& ctx, const Source& source)
@@ -33,10 +59,10 @@ class ModelReader {
         elaborator_(ctx, language_),
         statements_(ctx, parser_, elaborator_, program_.variables) {}
 
-  Program read(const ReadOptions& options) {
+  SharedQuery read(const ReadOptions& options) {
     program_.initial = program_.add_location("start");
     const LocationId before_init = program_.add_location("before_init");
-    const LocationId before_env = program_.add_location("before_env");
+    const LocationId before_env = program_.add_location("before_env");  // kBeforeEnv
     const LocationId before_trans = program_.add_location("before_trans");
     const LocationId error = program_.add_error_location("error");
 
@@ -45,9 +71,7 @@ class ModelReader {
     read_sets({{before_trans, before_env, {}, {}, "trans"},
                {before_init, before_env, {}, {}, "init"},
                {before_env, before_trans, {}, {}, "env"}});
-    const auto [property, origin] = options.asks_for_any_run
-                                        ? read_property(std::nullopt, false)
-                                        : read_property(options.property, options.needs_property);
+    const auto [property, origin] = read_property(options.property, options.needs_property);
     elaborator_.add_unspecified(program_.variables);
     if (options.ltl || options.hoa) {
       std::vector<bool> within_step(program_.locations.size(), true);
@@ -58,16 +82,13 @@ class ModelReader {
           states[at] = ctx_->negate(Flow::choice(sets_[at]).enabling_condition(*ctx_));
         return states;
       };
-      return with_monitor(*ctx_, program_, within_step, ends, options);
-    }
-    if (options.asks_for_any_run) {
-      program_.locations[before_env].error = true;
-      return std::move(program_);
+      return monitored(*ctx_, program_, within_step, ends, options, XstsQuery(*ctx_, {}, program_).any_run());
     }
     for (const LocationId stable : {before_init, before_env, before_trans}) {
       program_.add_edge(stable, error, Stmt::assume(ctx_->negate(property)), origin, "the property fails");
     }
-    return std::move(program_);
+    return std::make_shared<const XstsQuery>(
+        *ctx_, Property{.name = options.property.value_or("prop"), .position = origin}, std::move(program_));
   }
 
  private:
@@ -160,9 +181,9 @@ class ModelReader {
 }  // namespace
 }  // namespace xsts
 
-Form read_xsts(Context& ctx, const Source& source, const ReadOptions& options) {
+Problem read_xsts(Context& ctx, const Source& source, const ReadOptions& options) {
   refuse_option(options.error_location, "--errorloc", "an XSTS model has no locations; see --property");
-  return xsts::ModelReader(ctx, source).read(options);
+  return Problem(xsts::ModelReader(ctx, source).read(options));
 }
 
 bool looks_like_xsts(const Source& source) {

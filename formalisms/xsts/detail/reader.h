@@ -5,7 +5,7 @@
 namespace hone::detail {
 
 /// An extended symbolic transition system, as a `Program`. See docs/formats/xsts.md.
-Form read_xsts(Context& ctx, const Source& source, const ReadOptions& options);
+Problem read_xsts(Context& ctx, const Source& source, const ReadOptions& options);
 bool looks_like_xsts(const Source& source);
 
 }  // namespace hone::detail

@@ -1,0 +1,224 @@
+#include "hone/checkers/portfolio/properties.h"
+
+#include <numeric>
+
+#include "hone/checkers/portfolio/executors.h"
+#include "hone/checkers/portfolio/state_space.h"
+#include "hone/checkers/portfolio/vacuity.h"
+
+namespace hone::detail {
+namespace {
+
+using Places = std::vector<std::size_t>;
+
+/// The search for the properties of one query.
+///
+/// It asks about all of them at once, and again without those that a counterexample shows to have a trace,
+/// until one proof covers the rest. If that finds no end, it asks about each by itself.
+class QuerySearch {
+ public:
+  QuerySearch(Searcher& searcher, SharedQuery query, std::span<PropertyReport> reports,
+              std::function<void()> on_violation)
+      : searcher_(searcher),
+        budget_(searcher.session().budget),
+        query_(std::move(query)),
+        reports_(reports),
+        on_violation_(std::move(on_violation)),
+        open_(reports.size()) {
+    std::iota(open_.begin(), open_.end(), 0);
+  }
+
+  void run() {
+    const Property::Kind kind = reports_[0].property.kind;
+    if (kind == Property::Kind::Ctl || kind == Property::Kind::Bound) {
+      (kind == Property::Kind::Ctl ? decide_ctl : find_bound)(searcher_, *query_, reports_[0]);
+      return;
+    }
+    const bool takes_all_as_one = searcher_.options().settings().stops_on_fail;
+    for (bool has_news = true; has_news && !open_.empty() && !(takes_all_as_one && has_violation_);) {
+      // One verdict on them all is worth more than some on single ones.
+      const double part = open_.size() == 1 || takes_all_as_one ? 1 : (has_violation_ ? 0.5 : 0.88);
+      const Budget::Narrowed share(budget_, part_of(budget_, part));
+      const Budget::Narrowed limit(budget_, patience(has_violation_));
+      has_news = ask(open_);
+    }
+    if (open_.size() < 2 || takes_all_as_one) return;
+    const Budget::Narrowed limit(budget_, patience(true));
+    const Places left = open_;
+    take_turns(budget_, left.size(), {.shortest_share = Seconds(0.1)}, [&](std::size_t i) {
+      while (std::ranges::binary_search(open_, left[i]) && ask({left[i]})) continue;
+      return !budget_.exhausted();
+    });
+  }
+
+ private:
+  /// Where no proof of the whole is possible any more, the rest must not keep the answer waiting for ever.
+  std::optional<Seconds> patience(bool is_for_the_rest) const {
+    constexpr Seconds least(10);
+    if (unsupported_) return least;
+    if (!is_for_the_rest || searcher_.options().settings().timeout) return std::nullopt;
+    return std::max<Seconds>(least, last_news_ - start_);
+  }
+
+  /// Returns whether it has learnt something that makes it worth asking about the open ones again.
+  bool ask(const Places& places) {
+    const Places asked = places;
+    const SharedQuery query = (unsupported_ ? modelled_ : query_)->only(asked);
+    Report report = searcher_.search(query);
+    const std::shared_ptr<const QueryEvidence> evidence = take_evidence(query, report);
+    if (report.verdict == Verdict::Unsafe) return take_trace(asked, *evidence, report);
+    const bool is_closed = report.verdict == Verdict::Safe;
+    if (unsupported_) give_up_for_unsupported(report);
+    for (const std::size_t place : asked) note(place, report, unsupported_ ? nullptr : evidence, is_closed);
+    return false;
+  }
+
+  bool take_trace(const Places& asked, const QueryEvidence& found, Report report) {
+    if (const auto construct = found.query->unsupported_in(found.form, found.evidence)) {
+      // No proof is possible any more, but another run may still fail.
+      const bool is_news = !unsupported_;
+      unsupported_ = "unsupported: " + *construct;
+      modelled_ = query_->without_unsupported();
+      give_up_for_unsupported(report);
+      for (const std::size_t place : open_) note(place, report, nullptr, false);
+      return is_news;
+    }
+    bool is_news = false;
+    for (auto& [place, trace] : found.query->traces_in(found.form, found.evidence)) {
+      const auto own = std::make_shared<const QueryEvidence>(QueryEvidence{
+          asked.size() == 1 ? found.query : query_->only({&asked[place], 1}), found.form, std::move(trace)});
+      if (asked.size() > 1 && !replays(*own, asked[place], report)) continue;
+      note(asked[place], report, own, true);
+      reports_[asked[place]].meets_error = reports_[asked[place]].property.holds_by_trace() &&
+                                           own->query->ends_in_error(own->form, own->evidence);
+      is_news = true;
+    }
+    has_violation_ = has_violation_ || is_news;
+    last_news_ = std::chrono::steady_clock::now();
+    if (is_news) on_violation_();
+    return is_news;
+  }
+
+  /// That a trace is one for this very property is certified too.
+  bool replays(const QueryEvidence& own, std::size_t place, Report report) {
+    const auto [status, detail] =
+        searcher_.solvers().certify(own.query->form(own.form), own.evidence, searcher_.options().settings());
+    if (status == Certification::Status::Accepted) return true;
+    if (status == Certification::Status::Rejected)
+      report.rejections.push_back(reports_[place].property.name + ": " + detail);
+    report.certified = false;
+    report.give_up(detail);
+    note(place, report, nullptr, false);
+    return false;
+  }
+
+  void give_up_for_unsupported(Report& report) const {
+    report.certified = false;
+    report.unconfirmed.reset();
+    report.give_up(unsupported_.value_or(""));
+  }
+
+  void note(std::size_t place, Report report, std::shared_ptr<const QueryEvidence> evidence, bool is_closed) {
+    for (const std::string& earlier : reports_[place].report.rejections) {
+      if (std::ranges::count(report.rejections, earlier) == 0) report.rejections.push_back(earlier);
+    }
+    reports_[place].report = std::move(report);
+    reports_[place].evidence = std::move(evidence);
+    if (is_closed) std::erase(open_, place);
+  }
+
+  Searcher& searcher_;
+  Budget& budget_;
+  SharedQuery query_;
+  std::span<PropertyReport> reports_;
+  std::function<void()> on_violation_;
+  Places open_;
+  bool has_violation_ = false;
+  std::optional<std::string>
+      unsupported_;       ///< Why nothing can be proved, once a run has come to such a construct.
+  SharedQuery modelled_;  ///< From then on, the query without such runs.
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point last_news_ = start_;
+};
+
+ProblemReport open_reports(const Problem& problem) {
+  ProblemReport all;
+  for (std::size_t i = 0; i < problem.queries.size(); ++i) {
+    const auto& [query, text, refusal, is_ill_formed] = problem.queries[i];
+    if (!query) {
+      all.properties.push_back(
+          {.property = {text}, .query = i, .report = {.reason = refusal}, .is_ill_formed = is_ill_formed});
+      continue;
+    }
+    if (query->properties().empty()) throw std::invalid_argument("a query has no property");
+    for (const Property& property : query->properties()) all.properties.push_back({property, i});
+    // The nets of one file are asked the same.
+    if (problem.queries.size() > 1 && query->properties().size() == 1 && !text.empty() &&
+        std::ranges::count(problem.queries, true, [&](const Problem::Entry& other) {
+          return other.query && other.text != text &&
+                 other.query->properties()[0].name == query->properties()[0].name;
+        }) > 0)
+      all.properties.back().property.name += " in " + text;
+  }
+  if (all.properties.empty()) throw std::invalid_argument("a problem has no query");
+  return all;
+}
+
+/// Gives a reason to those that no search has come to.
+ProblemReport explained(ProblemReport all, std::string_view why) {
+  for (PropertyReport& each : all.properties) {
+    if (each.report.verdict == Verdict::Unknown && each.report.reason.empty()) each.report.reason = why;
+  }
+  return all;
+}
+
+}  // namespace
+
+std::shared_ptr<const QueryEvidence> take_evidence(const SharedQuery& query, Report& report) {
+  std::optional<Evidence> evidence = std::exchange(report.evidence, std::nullopt);
+  return evidence
+             ? std::make_shared<const QueryEvidence>(QueryEvidence{query, report.form, std::move(*evidence)})
+             : nullptr;
+}
+
+ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
+  Budget& budget = searcher.session().budget;
+  const auto start = std::chrono::steady_clock::now();
+  ProblemReport all = open_reports(problem);
+  const auto reports_of = [&](std::size_t query) -> std::span<PropertyReport> {
+    return std::ranges::equal_range(all.properties, query, {}, &PropertyReport::query);
+  };
+  const auto is_open = [](const PropertyReport& each) { return !each.holds(); };
+  const auto on_violation = [&] {
+    if (searcher.extensions().on_violation && all.holds() == false &&
+        std::ranges::any_of(all.properties, is_open))
+      searcher.extensions().on_violation(
+          explained(all, "the check was stopped before this property had a verdict"));
+  };
+  const bool stops_on_fail = searcher.options().settings().stops_on_fail;
+  std::vector<std::optional<QuerySearch>> searches(problem.queries.size());
+  {
+    const bool has_findings_to_lose =
+        problem.queries.size() > 1 || (all.properties.size() > 1 && !stops_on_fail);
+    const Budget::Narrowed limit(budget, part_of(budget, has_findings_to_lose ? kBeforeReporting : 1));
+    take_turns(budget, searches.size(), {}, [&](std::size_t i) {
+      if (!problem.queries[i].query || (stops_on_fail && all.holds() == false)) return true;
+      if (!searches[i]) searches[i].emplace(searcher, problem.queries[i].query, reports_of(i), on_violation);
+      searches[i]->run();
+      return !budget.exhausted() || std::ranges::none_of(reports_of(i), is_open);
+    });
+    const auto limit_met = budget.exhausted();
+    all = explained(std::move(all), stops_on_fail && all.holds() == false
+                                        ? "the check stopped at the first violation"
+                                        : describe(limit_met.value_or(Limit::Time)));
+  }
+  // This comes last, since a solver in this process can keep it from forking.
+  const Seconds spent = std::chrono::steady_clock::now() - start;
+  for (std::size_t i = 0; i < problem.queries.size(); ++i) {
+    if (problem.queries[i].query)
+      note_vacuity(searcher.session(), *problem.queries[i].query, reports_of(i), spent);
+  }
+  return all;
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "hone/checkers/portfolio/searcher.h"
+
+namespace hone::detail {
+
+/// Gives each property a verdict. The queries share the time equally, and the properties of one share
+/// searches.
+ProblemReport check_properties(Searcher& searcher, const Problem& problem);
+
+/// Moves the evidence out of the report of a search. Null if there is none.
+std::shared_ptr<const QueryEvidence> take_evidence(const SharedQuery& query, Report& report);
+
+/// Finds the greatest value of the property's term, by asking whether ever larger ones are reached.
+void find_bound(Searcher& searcher, const Query& query, PropertyReport& found);
+/// The query for a state in which the term of a bound is at least so much.
+SharedQuery at_least(Context& ctx, const Query& bound, const Number& value);
+
+}  // namespace hone::detail

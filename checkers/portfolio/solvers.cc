@@ -1,0 +1,52 @@
+#include "hone/checkers/portfolio/solvers.h"
+
+#include "hone/core/features.h"
+#include "hone/core/walk.h"
+#include "hone/solver/backends/backends.h"
+#include "hone/solver/backends/z3_for_circuits.h"
+
+namespace hone::detail {
+namespace {
+
+/// Whether the proof picks single bits out of words, as those of the bit-level engines do.
+bool speaks_of_bits(const Context& ctx, const Evidence& proof) {
+  std::vector<Term> formulas;
+  if (const auto* system = std::get_if<TransitionSystem::Invariant>(&proof)) formulas = {system->formula};
+  if (const auto* horn = std::get_if<HornSystem::Invariant>(&proof)) formulas = horn->definitions;
+  if (const auto* program = std::get_if<Program::Invariant>(&proof)) {
+    for (const auto& [location, formula] : program->at) formulas.push_back(formula);
+  }
+  return std::ranges::any_of(subterms(ctx, formulas), [&](Term term) {
+    return ctx.op(term) == Op::Extract && ctx.sort(term) == Sort::bit_vector(1);
+  });
+}
+
+}  // namespace
+
+Backend& Solvers::named(const std::string& name) {
+  std::unique_ptr<Backend>& made = backends_[name];
+  if (!made) made = make_backend(name, session_);
+  return *made;
+}
+
+// A proof about gates needs a SAT solver. For any other, the solver that searches has its say last, and only
+// on what the other leaves open.
+Certification Solvers::certify(const Form& form, const Evidence& evidence, const Settings& settings) {
+  if (!is_invariant(evidence) && !std::holds_alternative<HornSystem>(form))
+    return hone::certify(session_, form, evidence, {});
+  const Features features = features_of(session_.ctx, form);
+  if ((features & feature::Circuit) != 0 ||
+      ((features & feature::Finite) != 0 && speaks_of_bits(session_.ctx, evidence))) {
+    const std::unique_ptr<Backend> z3 = make_z3_for_circuits(session_);
+    return hone::certify(session_, form, evidence, std::array{z3.get()});
+  }
+  Backend& searcher = for_abstraction(settings);
+  std::vector<Backend*> backends;
+  for (const std::string_view name : backend_names()) {
+    if (name != searcher.name()) backends.push_back(&named(std::string(name)));
+  }
+  backends.push_back(&searcher);
+  return hone::certify(session_, form, evidence, backends);
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,210 @@
+#include "hone/formalisms/c/query.h"
+
+#include <numeric>
+
+#include "hone/formalisms/c/c_text.h"
+#include "hone/formalisms/c/detail/commentary.h"
+#include "hone/formalisms/c/evidence_file.h"
+#include "hone/formalisms/c/lowered.h"
+#include "hone/formalisms/evidence/evidence.h"
+
+namespace hone::c {
+namespace {
+
+using Step = detail::Lowered::Step;
+
+std::string name_of_check(const ir::Unit& unit, const Step& step) {
+  return absl::StrCat(detail::line_name(unit, step.where), ":", step.where.column, ": ", step.text);
+}
+
+/// An edge that is closed keeps its step, but leads to no error.
+bool is_check(const detail::Lowered& lowered, EdgeId edge) {
+  return lowered.steps[edge].kind == Step::Kind::Failure &&
+         lowered.program.locations[lowered.program.edges[edge].target].error;
+}
+
+/// A check is one kind of failure at one place, in however many copies of its function. One way to write
+/// integers may fold a check away that the other keeps.
+std::vector<hone::Property> checks_of(std::span<const Model> models, const std::string& name) {
+  if (!name.empty()) return {{name}};
+  std::map<std::string, hone::Property> named;
+  for (const Model& model : models) {
+    const detail::Lowered& lowered = model.lowered();
+    for (EdgeId edge = 0; edge < lowered.steps.size(); ++edge) {
+      if (!is_check(lowered, edge)) continue;
+      const Step& step = lowered.steps[edge];
+      const std::string text = name_of_check(*lowered.unit, step);
+      named.try_emplace(text, hone::Property{.name = text,
+                                             .file = lowered.unit->files.at(step.where.file).path,
+                                             .position = {step.where.line, step.where.column}});
+    }
+  }
+  std::vector<hone::Property> checks;
+  checks.reserve(named.size());
+  for (auto& [text, check] : named) checks.push_back(std::move(check));
+  std::ranges::stable_sort(checks, {}, [](const hone::Property& check) {
+    return std::tie(check.file, check.position.line, check.position.column);
+  });
+  if (checks.empty()) checks.push_back({"safety"});
+  return checks;
+}
+
+std::size_t count_forms(std::span<const Model> models) {
+  return models.size() + static_cast<std::size_t>(std::ranges::count_if(models, &Model::has_procedures));
+}
+
+}  // namespace
+
+ProgramQuery::ProgramQuery(Context& ctx, std::vector<Model> models, std::shared_ptr<const Task> task,
+                           const std::string& name)
+    : Query(ctx, checks_of(models, name), count_forms(models)),
+      models_(std::move(models)),
+      task_(std::move(task)),
+      name_(name) {
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    forms_.push_back({i, false});
+    if (models_[i].has_procedures()) forms_.push_back({i, true});
+  }
+}
+
+Form ProgramQuery::lower(std::size_t place, const Budget& budget) const {
+  return forms_[place].is_clauses ? Form(model(place).clauses(ctx(), budget)) : Form(model(place).program());
+}
+
+Features ProgramQuery::features(std::size_t place) const {
+  using namespace feature;
+  const auto flag = [](bool is_set, Features feature) { return is_set ? feature : 0; };
+  return Software | (Query::features(place) & (Arrays | Finite | Clauses)) |
+         flag(model(place).integers() == Integers::BitVectors, Bits) |
+         flag(std::ranges::any_of(models_, &Model::needs_bits), BitOperations) |
+         flag(model(place).has_procedures(), Procedures) | flag(models_.size() == 1, OneEncoding);
+}
+
+// A plain program cannot tell a failure from a construct that is not modelled.
+Form ProgramQuery::standalone() const {
+  const Model& best = models_[0].needs_bits() ? models_.back() : models_[0];
+  for (EdgeId edge = 0; edge < best.program().edges.size(); ++edge) {
+    if (const auto construct = best.unsupported_at({{}, {{edge, {}}}})) throw Unsupported(*construct);
+  }
+  return best.program();
+}
+
+SharedQuery ProgramQuery::changed(absl::FunctionRef<Model(const Model&)> change) const {
+  std::vector<Model> models;
+  models.reserve(models_.size());
+  for (const Model& each : models_) models.push_back(change(each));
+  return std::make_shared<const ProgramQuery>(ctx(), std::move(models), task_, name_);
+}
+
+// A run ends at the first check that it fails, also if that one is not asked about.
+SharedQuery ProgramQuery::only(std::span<const std::size_t> places) const {
+  if (places.size() == properties().size()) return shared_from_this();
+  std::set<std::string> kept;
+  for (const std::size_t place : places) kept.insert(properties()[place].name);
+  return changed([&](const Model& whole) {
+    detail::Lowered copy = whole.lowered();
+    const LocationId closed =
+        copy.program.add_location(absl::StrCat("closed ", copy.program.locations.size()));
+    for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
+      if (!is_check(copy, edge) || kept.contains(name_of_check(*copy.unit, copy.steps[edge]))) continue;
+      copy.program.edges[edge].statement = Relation(kFalse);
+      copy.program.edges[edge].target = closed;
+    }
+    return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
+  });
+}
+
+std::vector<std::pair<std::size_t, Evidence>> ProgramQuery::traces_in(std::size_t place,
+                                                                      const Evidence& found) const {
+  if (properties().size() == 1) return {{0, found}};
+  const detail::Lowered& lowered = model(place).lowered();
+  const std::string name =
+      name_of_check(*lowered.unit, lowered.steps.at(std::get<Run>(found).steps.back().edge));
+  const auto check = std::ranges::find(properties(), name, &hone::Property::name);
+  if (check == properties().end()) throw std::logic_error("a run fails at no check: " + name);
+  return {{check - properties().begin(), found}};
+}
+
+std::optional<QueryEvidence> ProgramQuery::restated(std::size_t place, const Evidence& found) const {
+  if (!forms_[place].is_clauses) return std::nullopt;
+  return QueryEvidence{shared_from_this(), place - 1,
+                       model(place).to_run(ctx(), std::get<HornSystem>(form(place)),
+                                           std::get<HornSystem::Counterexample>(found))};
+}
+
+std::optional<std::string> ProgramQuery::unsupported_in(std::size_t place, const Evidence& found) const {
+  return model(place).unsupported_at(std::get<Run>(found));
+}
+
+SharedQuery ProgramQuery::without_unsupported() const {
+  return changed([](const Model& whole) { return whole.without_unsupported(); });
+}
+
+SharedQuery ProgramQuery::any_run() const {
+  if (models_[0].has_assertions())
+    return changed([](const Model& whole) { return whole.failing_at_assertions(); });
+  if (models_[0].has_checks()) return nullptr;
+  return make_query(ctx(), TransitionSystem{.init = kFalse});
+}
+
+std::string ProgramQuery::why_vacuous() const {
+  return models_[0].has_assertions() ? "no run comes to test an assertion"
+                                     : "there is no assertion, and nothing else is checked";
+}
+
+Commentary ProgramQuery::explain(std::size_t place, const Evidence& evidence) const {
+  return detail::comment_on(ctx(), model(place), form(place), evidence);
+}
+
+std::vector<std::pair<std::string, std::string_view>> ProgramQuery::files() const {
+  std::vector<std::pair<std::string, std::string_view>> files;
+  for (const auto& file : models_[0].lowered().unit->files) files.emplace_back(file.path, file.text);
+  return files;
+}
+
+std::vector<std::string> ProgramQuery::notes(const Evidence& /*evidence*/) const {
+  return models_[0].notes();
+}
+
+std::string ProgramQuery::violated(std::size_t place, const Evidence& found) const {
+  return std::string(model(place).violated_property(std::get<Run>(found)));
+}
+
+std::string ProgramQuery::write_evidence(std::size_t place, const Evidence& evidence) const {
+  return c::write_evidence(ctx(), model(place), *task_, form(place), evidence);
+}
+
+// The first model writes integers as the evidence does.
+std::variant<QueryEvidence, OutdatedEvidence> ProgramQuery::read_evidence(const Source& file,
+                                                                          const Budget& budget) const {
+  const EvidenceOrigin origin = read_origin(file);
+  const auto place = static_cast<std::size_t>(
+      std::ranges::find(forms_, origin.integers,
+                        [&](const Encoding& form) { return models_[form.model].integers(); }) -
+      forms_.begin());
+  if (place == forms_.size() ||
+      (origin.is_of_clauses && origin.has_this_lowering && !model(place).has_procedures()))
+    throw EvidenceMismatch("the evidence is for another form of the program");
+  const Model& own = model(place);
+  if (origin.has_this_lowering) {
+    const std::size_t exact = place + (origin.is_of_clauses ? 1 : 0);
+    Evidence evidence = hone::read_evidence(ctx(), form(exact, budget), file);
+    if (const auto* run = std::get_if<Run>(&evidence)) {
+      if (const auto construct = own.unsupported_at(*run))
+        throw EvidenceMismatch("the run shows no failure, since hone cannot model " + *construct);
+    }
+    return QueryEvidence{shared_from_this(), exact, std::move(evidence)};
+  }
+  SourceEvidence stored = read_source_evidence(ctx(), own, file);
+  OutdatedEvidence outdated{stored.is_proof,           std::nullopt,
+                            stored.has_all_invariants, stored.induction,
+                            own.is_in_source_terms(),  shared_from_this()};
+  if (stored.is_proof && place == 0 && !own.has_procedures())
+    outdated.invariants = std::move(stored.invariants);
+  if (stored.inputs)
+    outdated.to_search = std::make_shared<const ProgramQuery>(
+        ctx(), std::vector{own.with_inputs(ctx(), *stored.inputs)}, task_, name_);
+  return outdated;
+}
+
+}  // namespace hone::c

@@ -1,0 +1,190 @@
+#include <numeric>
+
+#include "hone/core/interpreter.h"
+#include "hone/formalisms/circuit/detail/witnesses.h"
+#include "hone/formalisms/detail/messages.h"
+#include "hone/formalisms/paths.h"
+
+namespace hone::detail {
+namespace {
+
+std::string signal_name(char letter, std::size_t place, const std::string& symbol) {
+  return absl::StrCat(std::string(1, letter), place, symbol.empty() ? "" : " ", symbol);
+}
+
+std::vector<Property> properties_of(const LoweredCircuit& model) {
+  if (model.justice)
+    return {{signal_name('j', *model.justice, model.circuit.justice[*model.justice].name),
+             Property::Kind::Liveness}};
+  std::vector<Property> properties;
+  for (const std::size_t bad : model.bads) {
+    const Circuit::Signal& signal = model.circuit.bads[bad];
+    properties.push_back({.name = signal_name('b', bad, signal.name), .position = signal.origin});
+  }
+  return properties;
+}
+
+/// Some of the bad signals, or one justice property.
+class CircuitQuery final : public Query {
+ public:
+  /// `model` refers to `circuit`.
+  CircuitQuery(Context& ctx, std::shared_ptr<const Circuit> circuit, LoweredCircuit model)
+      : Query(ctx, properties_of(model), 1), circuit_(std::move(circuit)), model_(std::move(model)) {
+    model_.system.bad = any_bad(ctx, *circuit_, model_.bads);
+  }
+
+  const LoweredCircuit& model() const { return model_; }
+
+  SharedQuery only(std::span<const std::size_t> places) const override {
+    if (places.size() == properties().size()) return shared_from_this();
+    std::vector<std::size_t> bads;
+    for (const std::size_t place : places) bads.push_back(model_.bads[place]);
+    return std::make_shared<const CircuitQuery>(ctx(), circuit_,
+                                                LoweredCircuit{*circuit_, std::move(bads), model_.system});
+  }
+
+  /// One run often sets several bad signals, at its end or on the way.
+  std::vector<std::pair<std::size_t, Evidence>> traces_in(std::size_t /*place*/,
+                                                          const Evidence& found) const override {
+    if (properties().size() == 1) return {{0, found}};
+    const Run& run = std::get<Run>(found);
+    std::vector<std::size_t> unset(model_.bads.size());
+    std::iota(unset.begin(), unset.end(), 0);
+    std::vector<std::pair<std::size_t, Evidence>> traces;
+    const auto note_set = [&](const Valuation& state, absl::FunctionRef<Run()> trace) {
+      Evaluator evaluate = Evaluator::with_zeros(ctx(), state);
+      std::erase_if(unset, [&](std::size_t place) {
+        const bool is_set = evaluate.holds(circuit_->bads[model_.bads[place]].term);
+        if (is_set) traces.emplace_back(place, trace());
+        return is_set;
+      });
+    };
+    Valuation last;
+    replay(ctx(), model_.system, run, [&](std::size_t steps, const Valuation& state) {
+      if (!run.repetitions.empty()) {
+        last = state;
+        return;
+      }
+      note_set(state, [&] {
+        return Run{run.initial, {run.steps.begin(), run.steps.begin() + static_cast<std::ptrdiff_t>(steps)}};
+      });
+    });
+    if (!run.repetitions.empty()) note_set(last, [&] { return run; });
+    return traces;
+  }
+
+  SharedQuery any_run() const override {
+    if (!model_.justice) return shared_from_this();
+    return make_query(ctx(),
+                      with_justice(ctx(), model_.system,
+                                   circuit_->fairness.empty() ? std::vector{kTrue} : circuit_->fairness));
+  }
+
+  std::vector<std::string> notes(const Evidence& evidence) const override {
+    const auto* run = std::get_if<Run>(&evidence);
+    if (run == nullptr || model_.justice) return {};
+    const std::size_t bad = violated_bad(ctx(), model_, *run);
+    const std::string& name = circuit_->bads[bad].name;
+    return {absl::StrCat("the violated property is b", bad, name.empty() ? "" : ", ", name)};
+  }
+
+ private:
+  Form lower(std::size_t /*place*/, const Budget& /*budget*/) const override {
+    if (!model_.justice) return model_.system;
+    return with_justice(ctx(), model_.system, justice_conditions(*circuit_, *model_.justice));
+  }
+
+  std::shared_ptr<const Circuit> circuit_;
+  LoweredCircuit model_;
+};
+
+const LoweredCircuit& circuit_of(const QueryEvidence& found) {
+  return static_cast<const CircuitQuery&>(*found.query).model();
+}
+
+/// A witness for BTOR2 is about what `hone export` writes, which has only the bad signals.
+std::string witness_circuit(Context& ctx, std::span<const QueryEvidence> found, std::size_t properties,
+                            bool is_binary, const Budget& budget) {
+  const LoweredCircuit& first = circuit_of(found[0]);
+  if (first.circuit.is_btor2 && first.justice)
+    throw Unsupported("a witness circuit for a justice property of BTOR2");
+  std::vector<CircuitProof> proofs;
+  std::size_t proved = 0;
+  for (const QueryEvidence& proof : found) {
+    proofs.push_back({circuit_of(proof).bads, circuit_of(proof).justice, proof.evidence});
+    proved += proof.query->properties().size();
+  }
+  if ((first.circuit.is_btor2 ? first.bads.size() : proved) < properties)
+    throw Unsupported("a witness circuit for only some of the properties; choose with --query or --property");
+  if (!first.circuit.is_btor2) return write_aiger_witness(ctx, first.circuit, proofs, is_binary, budget);
+  return write_witness_circuit(ctx, first.system, std::get<TransitionSystem::Invariant>(found[0].evidence),
+                               is_binary, budget);
+}
+
+void add_writers(Problem& problem, Context& ctx, bool is_btor2) {
+  using Found = std::span<const QueryEvidence>;
+  const auto of_trace = [&ctx](auto write) {
+    return [&ctx, write](Found found, const std::string& /*path*/,
+                         const Budget& /*budget*/) -> std::optional<std::string> {
+      const auto* run = std::get_if<Run>(&found[0].evidence);
+      if (run == nullptr) return std::nullopt;
+      return write(ctx, circuit_of(found[0]), clocked_run(ctx, circuit_of(found[0]), *run));
+    };
+  };
+  problem.writers[Problem::Output::Waveform] = of_trace(write_vcd);
+  // The witness of BTOR2 starts with the answer.
+  problem.writers[Problem::Output::CompetitionTrace] = of_trace([is_btor2](const auto&... trace) {
+    const std::string witness = write_trace_witness(trace...);
+    return is_btor2 ? witness.substr(witness.find('\n') + 1) : witness;
+  });
+  std::size_t properties = 0;
+  for (const Problem::Entry& entry : std::span(problem.queries).first(is_btor2 ? 1 : problem.queries.size()))
+    properties += entry.query->properties().size();
+  problem.writers[Problem::Output::Witness] = [&ctx, properties, trace = of_trace(write_trace_witness)](
+                                                  Found found, const std::string& path,
+                                                  const Budget& budget) {
+    if (!is_invariant(found[0].evidence)) return trace(found, path, budget);
+    return std::optional(witness_circuit(ctx, found, properties, extension_of(path) != ".aag", budget));
+  };
+}
+
+bool is_named(const ReadOptions& options, const char* letter, std::size_t place, const std::string& name) {
+  return !options.property || options.property == name || options.property == absl::StrCat(letter, place);
+}
+
+}  // namespace
+
+Problem problem_of(Context& ctx, Circuit read, const Source& source, const ReadOptions& options) {
+  refuse_option(options.error_location, "--error-location", "a circuit has no locations");
+  const auto circuit = std::make_shared<const Circuit>(std::move(read));
+  std::vector<std::size_t> bads;
+  for (std::size_t i = 0; i < circuit->bads.size(); ++i) {
+    if (is_named(options, "b", i, circuit->bads[i].name)) bads.push_back(i);
+  }
+  // The queries are the bad signals together, and then each justice property.
+  std::vector<std::optional<std::size_t>> justice(bads.empty() ? 0 : 1);
+  std::vector<std::string> texts(justice.size(), "the bad signals");
+  for (std::size_t i = 0; i < circuit->justice.size(); ++i) {
+    if (!is_named(options, "j", i, circuit->justice[i].name)) continue;
+    justice.emplace_back(i);
+    texts.push_back(signal_name('j', i, circuit->justice[i].name));
+  }
+  if (texts.empty() && options.property)
+    throw InputError("--property", "the circuit has no property " + in_quotes(*options.property) +
+                                       "; give b0, j0 or a symbol");
+  TransitionSystem system = lower(ctx, *circuit);
+  if (!options.needs_property) {
+    system.bad = any_bad(ctx, *circuit, bads);
+    return {ctx, std::move(system)};
+  }
+  if (texts.empty()) throw InputError(source.name(), "the circuit has no property");
+  Problem problem = read_queries(texts, options, [&](std::size_t i) {
+    return std::make_shared<const CircuitQuery>(
+        ctx, circuit,
+        LoweredCircuit{*circuit, justice[i] ? std::vector<std::size_t>() : bads, system, justice[i]});
+  });
+  add_writers(problem, ctx, circuit->is_btor2);
+  return problem;
+}
+
+}  // namespace hone::detail

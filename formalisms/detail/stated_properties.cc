@@ -1,0 +1,128 @@
+#include "hone/formalisms/detail/stated_properties.h"
+
+#include "hone/core/passes/conversions.h"
+#include "hone/formalisms/expression.h"
+#include "hone/formalisms/property_source.h"
+#include "hone/formalisms/temporal.h"
+#include "hone/formalisms/temporal/detail/buchi.h"
+#include "hone/formalisms/temporal/detail/enabling.h"
+
+namespace hone::detail {
+namespace {
+
+class MonitoredQuery final : public Query {
+ public:
+  MonitoredQuery(Context& ctx, std::string name, Program product, SharedQuery any_run)
+      : Query(ctx, {std::move(name), Property::Kind::Liveness},
+              std::make_shared<const Form>(std::move(product))),
+        any_run_(std::move(any_run)) {}
+
+  SharedQuery any_run() const override { return any_run_; }
+
+ private:
+  SharedQuery any_run_;
+};
+
+/// A property that is asked of the states of a model, and not built into its form.
+class StateQuery final : public Query {
+ public:
+  StateQuery(Context& ctx, Property property, const SharedQuery& model)
+      : Query(ctx, std::move(property), {model, &model->form(0)}), model_(model) {}
+
+  SharedQuery any_run() const override { return model_->any_run(); }
+  SharedQuery reaching(Term goal, std::string name) const override {
+    return model_->reaching(goal, std::move(name));
+  }
+
+ private:
+  SharedQuery model_;
+};
+
+std::span<const Variable> state_variables(const Form& form) {
+  if (const auto* system = std::get_if<TransitionSystem>(&form)) return system->variables;
+  if (const auto* program = std::get_if<Program>(&form)) return program->variables;
+  throw Unsupported("CTL or a bound, on Horn clauses or timed automata");
+}
+
+Property state_property(Context& ctx, const Form& form, const ReadOptions& options) {
+  if (options.ctl) {
+    return {.name = *options.ctl,
+            .kind = Property::Kind::Ctl,
+            .formula =
+                read_formula(ctx, property_source(*options.ctl, "--ctl"), state_variables(form), Logic::Ctl)};
+  }
+  const Source text("--bound", options.bound.value_or(""));
+  const Term term = read_expression(ctx, text, state_variables(form));
+  if (!ctx.sort(term).is_int()) throw text.error(0, "expected an integer");
+  return {.name = std::string(text.text()), .kind = Property::Kind::Bound, .term = term};
+}
+
+SharedQuery monitored_system(Context& ctx, const SharedQuery& model, const ReadOptions& options) {
+  TransitionSystem system = std::get<TransitionSystem>(model->form(0));
+  system.bad = kFalse;
+  const Budget unlimited;
+  const Program program = to_program(ctx, system, unlimited).form;
+  const auto ends = [&] {
+    std::vector<Term> states = dead_ends(ctx, program);
+    // A state that is not initial starts no run.
+    states[program.initial] = kFalse;
+    return states;
+  };
+  return monitored(ctx, program, {}, ends, options, model);
+}
+
+}  // namespace
+
+SharedQuery monitored(Context& ctx, const Program& model, const std::vector<bool>& within_step,
+                      absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options,
+                      SharedQuery any_run) {
+  Program product = with_monitor(ctx, model, within_step, ends, options);
+  if (options.only_infinite_runs)
+    any_run = make_query(
+        ctx, with_monitor(ctx, model, within_step, ends, {.ltl = "not true", .only_infinite_runs = true}));
+  return std::make_shared<const MonitoredQuery>(ctx, options.ltl.value_or(options.hoa.value_or("")),
+                                                std::move(product), std::move(any_run));
+}
+
+const Query& only_query(const Problem& problem, const Source& source) {
+  if (problem.queries.size() > 1)
+    throw InputError(source.name(),
+                     absl::StrCat("there are ", problem.queries.size(), " queries; choose one with --query"));
+  return *problem.queries.at(0).query;
+}
+
+Problem read_with_stated_property(Context& ctx, const Source& source, const Format& format,
+                                  ReadOptions options) {
+  if (options.only_infinite_runs && !options.ltl && !options.hoa)
+    throw InputError("--infinite-runs", "it applies only with --ltl or --hoa");
+  if (!options.atoms.empty() && !options.hoa) throw InputError("--atom", "it applies only with --hoa");
+  std::vector<const char*> stated;
+  for (const auto& [flag, text] : {std::pair("--ltl", options.ltl),
+                                   {"--hoa", options.hoa},
+                                   {"--ctl", options.ctl},
+                                   {"--bound", options.bound}}) {
+    if (text) stated.push_back(flag);
+  }
+  if (stated.empty()) return format.read(ctx, source, options);
+  if (stated.size() > 1 || options.property || options.error_location)
+    throw InputError(stated[0], "it goes with no other property");
+  options.needs_property = false;
+  Problem problem = format.read(ctx, source, options);
+  for (Problem::Entry& entry : problem.queries) {
+    if (!entry.query) continue;
+    const Form& form = entry.query->form(0);
+    if (options.ctl || options.bound) {
+      entry.query = std::make_shared<const StateQuery>(ctx, state_property(ctx, form, options), entry.query);
+    } else if (std::holds_alternative<TransitionSystem>(form)) {
+      entry.query = monitored_system(ctx, entry.query, options);
+    } else if (entry.query->properties()[0].kind != Property::Kind::Liveness) {
+      // Only the reader of a program knows where a step ends, so it has to add the monitor.
+      throw Unsupported("LTL on a model of the format " + format.name);
+    }
+  }
+  // They are for the reader's own queries.
+  problem.writers.clear();
+  return problem;
+}
+
+}  // namespace hone::detail
