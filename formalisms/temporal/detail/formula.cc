@@ -1,9 +1,11 @@
 #include <map>
 #include <set>
+#include <stdexcept>
 
 #include "hone/core/walk.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/term_factory.h"
+#include "hone/formalisms/expression.h"
 #include "hone/formalisms/temporal.h"
 #include "hone/formalisms/text/detail/parser.h"
 
@@ -58,8 +60,9 @@ const Grammar& grammar() {
 
 class Elaboration {
  public:
-  Elaboration(Context& ctx, std::span<const Variable> variables, Logic logic)
-      : ctx_(ctx), terms_(ctx), logic_(logic) {
+  /// The text that is read stops at the offset `end` of its source.
+  Elaboration(Context& ctx, std::span<const Variable> variables, Logic logic, std::size_t end)
+      : ctx_(ctx), terms_(ctx), logic_(logic), end_(end) {
     for (const Variable& variable : variables) {
       // A local of a block is out of scope.
       if (variable.role != Variable::Role::Temporary)
@@ -92,6 +95,17 @@ class Elaboration {
     if (!ctx_.sort(atom).is_bool())
       throw syntax.start.error("expected a condition, but this is " + ctx_.sort(atom).to_string());
     return {.atom = atom};
+  }
+
+  Term expression(const Syntax& syntax, std::optional<Sort> sort) {
+    const Term read = term(syntax, sort);
+    if (!sort) return read;
+    if (sort->is_real()) refuse_whole_division(syntax.start, read);
+    const Term result = terms_.promote(read, *sort);
+    if (ctx_.sort(result) != *sort)
+      throw syntax.start.error("expected " + sort->to_string() + ", but this is " +
+                               ctx_.sort(read).to_string());
+    return result;
   }
 
  private:
@@ -188,7 +202,7 @@ class Elaboration {
   Term named(const Token& token, std::optional<Sort> hint) const {
     const std::string name(token.text.starts_with('\'') ? token.text.substr(1, token.text.size() - 2)
                                                         : token.text);
-    const std::string_view rest = token.source->text().substr(token.offset());
+    const std::string_view rest = token.source->text().substr(token.offset(), end_ - token.offset());
     for (auto longer = variables_.lower_bound(name + "-");
          longer != variables_.end() && longer->first.starts_with(name + "-"); ++longer) {
       if (rest.starts_with(longer->first))
@@ -261,12 +275,17 @@ class Elaboration {
           (level == Sum || (level == Comparison && variables_of(ctx_, operands).empty())))
         throw start.error(
             "this is a name too; put it in single quotes, or write the number with a 0 in front");
-      if (!ctx_.sort(operands.at(i)).is_int() || !ctx_.sort(operands.at(1 - i)).is_real()) continue;
-      for (const Term part : subterms(ctx_, {&operands.at(i), 1})) {
-        if ((ctx_.op(part) == Op::IntDiv || ctx_.op(part) == Op::Mod) &&
-            ctx_.is_constant(ctx_.argument(part, 0)))
-          throw start.error("this divides whole numbers; write a fraction as 1.0/2");
-      }
+      if (ctx_.sort(operands.at(1 - i)).is_real()) refuse_whole_division(start, operands.at(i));
+    }
+  }
+
+  /// For a term that is about to be used as a real.
+  void refuse_whole_division(const Token& start, Term number) const {
+    if (!ctx_.sort(number).is_int()) return;
+    for (const Term part : subterms(ctx_, {&number, 1})) {
+      if ((ctx_.op(part) == Op::IntDiv || ctx_.op(part) == Op::Mod) &&
+          ctx_.is_constant(ctx_.argument(part, 0)))
+        throw start.error("this divides whole numbers; write a fraction as 1.0/2");
     }
   }
 
@@ -294,6 +313,7 @@ class Elaboration {
   Context& ctx_;
   TermFactory terms_;
   Logic logic_;
+  std::size_t end_;
   std::map<std::string, Term> variables_;
   std::map<std::string, std::set<Term>> literals_;
   int depth_ = 0;
@@ -307,7 +327,24 @@ Temporal read_formula(Context& ctx, const Source& source, std::span<const Variab
   detail::Parser parser(detail::grammar(), source);
   const detail::Syntax& syntax = parser.parse("formula");
   if (!parser.at_end()) throw parser.expected("the end of the formula");
-  return detail::Elaboration(ctx, variables, logic).formula(syntax);
+  return detail::Elaboration(ctx, variables, logic, source.text().size()).formula(syntax);
+}
+
+Term read_expression(Context& ctx, const Source& source, std::span<const Variable> variables,
+                     std::optional<Sort> sort) {
+  return read_expression(ctx, source, 0, source.text().size(), variables, sort);
+}
+
+Term read_expression(Context& ctx, const Source& source, std::size_t offset, std::size_t length,
+                     std::span<const Variable> variables, std::optional<Sort> sort) {
+  if (offset > source.text().size() || length > source.text().size() - offset)
+    throw std::out_of_range("an expression must lie within its source");
+  detail::Excerpt excerpt{&source, offset + length};
+  for (std::size_t at = offset; at < excerpt.end; ++at) excerpt.append(source.text().substr(at, 1), at);
+  detail::Parser parser(detail::grammar(), excerpt);
+  const detail::Syntax& syntax = parser.parse("formula");
+  if (!parser.at_end()) throw parser.expected("the end of the expression");
+  return detail::Elaboration(ctx, variables, Logic::State, excerpt.end).expression(syntax, sort);
 }
 
 }  // namespace hone
