@@ -2,10 +2,14 @@
 
 #include <concepts>
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include <absl/functional/function_ref.h>
 
+#include "hone/core/lts.h"
+#include "hone/core/member_probe.h"
 #include "hone/core/program.h"
 #include "hone/core/relation.h"
 
@@ -35,32 +39,6 @@ concept Action = std::copyable<A>;
 template <class A>
 concept SymbolicAction = Action<A> && std::convertible_to<const A&, const Relation&>;
 
-/// `init` covers every valuation, `post` covers every concrete successor, and `leq(a, b)` is a preorder
-/// that holds only if b includes a.
-template <class D, class A>
-concept Domain = State<typename D::State> && Prec<typename D::Prec> && Action<A> &&
-                 requires(D domain, const typename D::State& state, const typename D::Prec& precision,
-                          const A& action, Sink<typename D::State> out) {
-                   domain.init(precision, out);
-                   domain.post(state, action, precision, out);
-                   { domain.leq(state, state) } -> std::same_as<bool>;
-                 };
-
-/// What a spurious counterexample shows to be worth knowing at one of its states.
-struct Hint {
-  Term formula = kTrue;              ///< `true` if only the variables are known.
-  std::vector<Term> variables = {};  ///< Includes those of the formula.
-};
-
-/// A domain that SMT-based CEGAR can refine: `formula` is a state's exact meaning, and `refine` returns
-/// a precision that also tracks the hint.
-template <class D, class A = Relation>
-concept RefinableDomain = Domain<D, A> && requires(D domain, const typename D::State& state,
-                                                   const typename D::Prec& precision, const Hint& hint) {
-  { domain.formula(state) } -> std::same_as<Term>;
-  { domain.refine(precision, hint) } -> std::same_as<typename D::Prec>;
-};
-
 /// Optional: `widen(ancestor, state, precision)` includes `state`, and takes finitely many values along
 /// any path. It is applied to each state that has an ancestor at its location.
 template <class D>
@@ -76,6 +54,68 @@ concept Hashing = requires(D domain, const typename D::State& state, std::size_t
   { domain.key(state, shape) } -> std::same_as<std::size_t>;
 };
 
+/// Optional: `merge(state, other, precision)` joins two states at one location into one that is above both
+/// by `leq`, or gives nothing to keep them apart. The joined state is explored in place of `state`.
+template <class D>
+concept Merging = requires(D domain, const typename D::State& state, const typename D::Prec& precision) {
+  { domain.merge(state, state, precision) } -> std::same_as<std::optional<typename D::State>>;
+};
+
+namespace detail {
+
+HONE_MEMBER_PROBE(NamesWiden, widen);
+HONE_MEMBER_PROBE(NamesShape, shape);
+HONE_MEMBER_PROBE(NamesKey, key);
+HONE_MEMBER_PROBE(NamesMerge, merge);
+
+template <class D>
+struct OptionalDomainMembers : std::true_type {
+  static_assert(!NamesWiden<D> || Widening<D>,
+                "a domain's widen must be public, and be "
+                "State widen(const State& ancestor, const State& state, const Prec&)");
+  static_assert(!(NamesShape<D> || NamesKey<D>) || Hashing<D>,
+                "a domain's shape and key must both be public, and be std::size_t shape(const State&) and "
+                "std::size_t key(const State&, std::size_t shape)");
+  static_assert(!NamesMerge<D> || Merging<D>,
+                "a domain's merge must be public, and be "
+                "std::optional<State> merge(const State& state, const State& other, const Prec&)");
+};
+
+}  // namespace detail
+
+/// `init` covers every valuation, `post` covers every concrete successor, and `leq(a, b)` is a preorder
+/// that holds only if b includes a. An optional member with another signature is a compile error.
+template <class D, class A>
+concept Domain = State<typename D::State> && Prec<typename D::Prec> && Action<A> &&
+                 requires(D domain, const typename D::State& state, const typename D::Prec& precision,
+                          const A& action, Sink<typename D::State> out) {
+                   domain.init(precision, out);
+                   domain.post(state, action, precision, out);
+                   { domain.leq(state, state) } -> std::same_as<bool>;
+                 } &&
+                 detail::OptionalDomainMembers<D>::value;
+
+/// What a spurious counterexample shows to be worth knowing at one of its states.
+struct Hint {
+  Term formula = kTrue;              ///< `true` if only the variables are known.
+  std::vector<Term> variables = {};  ///< Includes those of the formula.
+};
+
+/// A hint with the name of the location where it was learnt. Refining by a list of them rebuilds a precision.
+struct LocatedHint {
+  std::string location;
+  Hint hint;
+};
+
+/// A domain that SMT-based CEGAR can refine: `formula` is a state's exact meaning, and `refine` returns
+/// a precision that also tracks the hint.
+template <class D, class A = Relation>
+concept RefinableDomain = Domain<D, A> && requires(D domain, const typename D::State& state,
+                                                   const typename D::Prec& precision, const Hint& hint) {
+  { domain.formula(state) } -> std::same_as<Term>;
+  { domain.refine(precision, hint) } -> std::same_as<typename D::Prec>;
+};
+
 // These give every domain the optional operations.
 
 template <class D>
@@ -86,6 +126,17 @@ typename D::State widen_in(D& domain, const typename D::State& ancestor, const t
   } else {
     return state;
   }
+}
+
+/// Equal states always merge, so a product joins two states if they agree in the parts that do not merge.
+template <class D>
+std::optional<typename D::State> merge_in(D& domain, const typename D::State& state,
+                                          const typename D::State& other, const typename D::Prec& precision) {
+  if constexpr (Merging<D>) {
+    if (auto joined = domain.merge(state, other, precision)) return joined;
+  }
+  if (domain.leq(state, other) && domain.leq(other, state)) return state;
+  return std::nullopt;
 }
 
 template <class D>
@@ -116,17 +167,14 @@ bool widens(const D& domain) {
   }
 }
 
-template <class A>
-using MoveSink = absl::FunctionRef<void(const A& action, LocationId target)>;
-
-/// The control structure of a model, which may be discovered on the fly. Locations are any numbers that it
-/// likes, and `moves` gives a location's moves in the same order each time. Data starts out arbitrary.
-template <class L>
-concept Lts =
-    Action<typename L::Action> && requires(L lts, LocationId location, MoveSink<typename L::Action> out) {
-      { lts.initial() } -> std::convertible_to<LocationId>;
-      { lts.is_error(location) } -> std::same_as<bool>;
-      lts.moves(location, out);
-    };
+/// Whether merging is worth the search for a partner. A wrapper answers for what it wraps.
+template <class D>
+bool merges(const D& domain) {
+  if constexpr (requires { domain.merges(); }) {
+    return domain.merges();
+  } else {
+    return Merging<D>;
+  }
+}
 
 }  // namespace hone

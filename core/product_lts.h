@@ -7,20 +7,9 @@
 #include <variant>
 #include <vector>
 
-#include "hone/core/program.h"
+#include "hone/core/lts.h"
 
 namespace hone {
-
-/// Whether a move of an `Lts` is accepting. An Lts may say so of its actions, of its locations, of both or of
-/// neither, by `is_accepting`. A run is a violation if it takes accepting moves for ever.
-template <class L>
-bool is_accepting_move(L& lts, const typename L::Action& action, LocationId target) {
-  if constexpr (requires { lts.is_accepting(action); }) {
-    if (lts.is_accepting(action)) return true;
-  }
-  if constexpr (requires { lts.is_accepting(target); }) return lts.is_accepting(target);
-  return false;
-}
 
 enum class Stepping : std::uint8_t {
   Alternate,   ///< A step of the first, then one of the second.
@@ -29,10 +18,14 @@ enum class Stepping : std::uint8_t {
 
 /// Two `Lts`s over shared data, as one. It is at an error where either is, and a move is accepting if it is
 /// so for the one that moves. If an Lts has `is_within_step(location)`, it keeps the turn at such a location.
-template <class First, class Second>
+/// A part with state-aware moves sees its own location, and the state and the precision of the whole search.
+template <Lts First, Lts Second>
 class ProductLts {
   static constexpr bool kIsSymbolic = std::is_convertible_v<const typename First::Action&, const Relation&> &&
                                       std::is_convertible_v<const typename Second::Action&, const Relation&>;
+  /// A near miss counts, so that `for_each_move` comes to report it.
+  template <class L, class S, class P>
+  static constexpr bool kLooksAtState = detail::HasLongerMoves<L> || HasStateAwareMoves<L, S, P>;
 
  public:
   struct Action {
@@ -43,6 +36,12 @@ class ProductLts {
       requires kIsSymbolic
     {
       return std::visit([](const auto& own) -> const Relation& { return own; }, move);
+    }
+    bool operator==(const Action& other) const
+      requires std::equality_comparable<typename First::Action> &&
+               std::equality_comparable<typename Second::Action>
+    {
+      return move == other.move;
     }
   };
 
@@ -68,21 +67,16 @@ class ProductLts {
   }
   bool is_accepting(const Action& action) const { return action.is_accepting; }
 
-  template <class Out>
-  void moves(LocationId location, Out&& out) {
-    const Place from = places_[location];
-    if (from.turn != Turn::OfSecond) {
-      first_.moves(from.first, [&](const typename First::Action& action, LocationId target) {
-        out(wrap<0>(first_, action, target),
-            number({target, from.second, turn_after(first_, target, Turn::OfFirst, Turn::OfSecond)}));
-      });
-    }
-    if (from.turn != Turn::OfFirst) {
-      second_.moves(from.second, [&](const typename Second::Action& action, LocationId target) {
-        out(wrap<1>(second_, action, target),
-            number({from.first, target, turn_after(second_, target, Turn::OfSecond, Turn::OfFirst)}));
-      });
-    }
+  void moves(LocationId location, MoveSink<Action> out)
+    requires HasFullMoves<First> && HasFullMoves<Second>
+  {
+    compose(location, out);
+  }
+
+  template <class S, class P>
+    requires kLooksAtState<First, S, P> || kLooksAtState<Second, S, P>
+  void moves(LocationId location, const S& state, const P& precision, MoveSink<Action> out) {
+    compose(location, out, state, precision);
   }
 
   /// Locations are numbered from 0, as `moves` meets them.
@@ -90,6 +84,25 @@ class ProductLts {
   Place place(LocationId location) const { return places_[location]; }
 
  private:
+  /// `view` is the abstract state and the precision, or nothing.
+  void compose(LocationId location, MoveSink<Action> out, const auto&... view) {
+    const Place from = places_[location];
+    if (from.turn != Turn::OfSecond) {
+      for_each_move(
+          first_, from.first, view..., [&](const typename First::Action& action, LocationId target) {
+            out(wrap<0>(first_, action, target),
+                number({target, from.second, turn_after(first_, target, Turn::OfFirst, Turn::OfSecond)}));
+          });
+    }
+    if (from.turn != Turn::OfFirst) {
+      for_each_move(
+          second_, from.second, view..., [&](const typename Second::Action& action, LocationId target) {
+            out(wrap<1>(second_, action, target),
+                number({from.first, target, turn_after(second_, target, Turn::OfSecond, Turn::OfFirst)}));
+          });
+    }
+  }
+
   template <std::size_t kSide, class L>
   static Action wrap(L& lts, const typename L::Action& action, LocationId target) {
     return {decltype(Action::move)(std::in_place_index<kSide>, action),
@@ -98,7 +111,7 @@ class ProductLts {
 
   template <class L>
   Turn turn_after(L& lts, LocationId target, Turn own, Turn other) const {
-    if constexpr (requires { lts.is_within_step(target); }) {
+    if constexpr (detail::MarksSteps<L>) {
       if (lts.is_within_step(target)) return own;
     }
     return stepping_ == Stepping::Alternate ? other : Turn::OfEither;
