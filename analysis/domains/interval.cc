@@ -23,52 +23,29 @@ Bound widened(const Bound& old_high, const Bound& high, const IntervalDomain::Pr
   return best;
 }
 
-}  // namespace
-
-/// An upper bound of `term` under the solver's assertions, by galloping up from a value that it attains.
-Bound IntervalDomain::greatest(Term term, Number attained) {
-  Context& ctx = backend_->ctx();
-  const auto can_exceed = [&](const Number& bound) {
-    return solver_->check({ctx.lt(ctx.constant(ctx.sort(term), bound), term)}) != Answer::Unsat;
-  };
-  if (!can_exceed(attained)) return attained;
-  Number exceeded = attained.floor();
-  if (can_exceed(exceeded + Number::power_of_two(64))) return std::nullopt;
-  Number stride = 1;
-  for (; can_exceed(exceeded + stride); stride *= 2) exceeded += stride;
-  while (stride > 1) {
-    stride = stride / 2;
-    if (can_exceed(exceeded + stride)) exceeded += stride;
-  }
-  return exceeded + 1;
+IntervalDomain::Interval between(const Optimum& least, const Optimum& most) {
+  using Interval = IntervalDomain::Interval;
+  const Number& value = most.value;
+  const bool is_single = most.is_bound() && least == most;
+  return is_single ? Interval{value, value}
+                   : Interval{least.is_bound() ? Bound(least.value.floor()) : std::nullopt,
+                              most.is_bound() ? Bound(value.ceil()) : std::nullopt};
 }
+
+}  // namespace
 
 void IntervalDomain::post(const State& state, const Relation& action, const Prec& precision,
                           Sink<State> out) {
   Context& ctx = backend_->ctx();
   const Relation step = specialise_under(ctx, action, ctx.all({formula(state), action.given()}));
   if (step.guard().is_false()) return;
-  if (!solver_) solver_ = backend_->make_solver();
-  const Scope scope(*solver_);
-  solver_->add(ctx.all({formula(state), action.given(), step.guard()}));
-  const Answer answer = solver_->check();
-  if (answer != Answer::Sat) {
-    if (answer == Answer::Unknown) out({});
-    return;
-  }
+  const Term enabled = ctx.all({formula(state), action.given(), step.guard()});
+  if (optimiser_.check(enabled) == Answer::Unsat) return;
   Substitution after = step.after(ctx);
-  Evaluator model = model_of(ctx, *solver_);
-  std::map<Term, Number> attained;
-  for (const Term variable : precision.variables) {
-    if (const auto value = model.try_evaluate(after(variable))) attained.emplace(variable, value->number());
-  }
   State successor;
-  for (const auto& [variable, value] : attained) {
+  for (const Term variable : precision.variables) {
     const Term term = after(variable);
-    const Interval range =
-        ctx.is_constant(term)
-            ? Interval{value, value}
-            : Interval{negated(greatest(ctx.make(Op::Neg, {term}), -value)), greatest(term, value)};
+    const Interval range = between(optimiser_.minimise(enabled, term), optimiser_.maximise(enabled, term));
     if (range != Interval()) successor.emplace(variable, range);
   }
   out(std::move(successor));

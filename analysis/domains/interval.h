@@ -1,13 +1,12 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <set>
 
 #include "hone/analysis/concepts.h"
 #include "hone/analysis/domains/sorted_terms.h"
-#include "hone/solver/solver.h"
+#include "hone/solver/optimiser.h"
 
 namespace hone {
 
@@ -34,7 +33,8 @@ class IntervalDomain {
     bool operator==(const Prec&) const = default;
   };
 
-  explicit IntervalDomain(Backend& backend) : backend_(&backend) {}
+  explicit IntervalDomain(Backend& backend)
+      : backend_(&backend), optimiser_(backend, Optimiser::Effort::Quick) {}
 
   static void init(const Prec& /*precision*/, Sink<State> out) { out({}); }
   void post(const State& state, const Relation& action, const Prec& precision, Sink<State> out);
@@ -44,10 +44,8 @@ class IntervalDomain {
   Prec refine(Prec precision, const Hint& hint) const;
 
  private:
-  std::optional<Number> greatest(Term term, Number attained);
-
   Backend* backend_;
-  std::unique_ptr<Solver> solver_;
+  Optimiser optimiser_;
 };
 
 }  // namespace hone

@@ -44,8 +44,6 @@ class Queries {
   Term encoded(Term formula);
   Solver& solver();
   Answer check(Term encoded_formula);
-  std::optional<Extreme> by_projection(Term formula, Term objective);
-  Extreme by_bisection(Term formula, Term objective);
 
   Session& session_;
   Context& ctx_;
