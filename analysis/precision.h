@@ -26,6 +26,12 @@ class Located {
     (granularity_ == Granularity::Global ? shared_ : own_[location]) = std::move(precision);
   }
 
+  /// Visits the shared precision, and that of each location which has its own.
+  void for_each(auto visit) const {
+    visit(shared_);
+    for (const auto& [location, precision] : own_) visit(precision);
+  }
+
   bool operator==(const Located&) const = default;
 
  private:

@@ -9,6 +9,10 @@ namespace hone {
 
 struct EdgeAction : Relation {
   EdgeId edge = 0;
+
+  bool operator==(const EdgeAction& other) const {
+    return edge == other.edge && identity() == other.identity() && given() == other.given();
+  }
 };
 
 /// The `Lts` of a program whose statements are all relations, as `to_blocks` leaves them.

@@ -40,7 +40,8 @@ class Arg {
     return node;
   }
 
-  /// For an abstractor that strengthens states in place. It must mend what the node covers.
+  /// For an abstractor that changes states in place. If it strengthens one, it must mend what the node
+  /// covers. It may weaken only a node that is waiting.
   void set_state(NodeId node, S state) { states_[node] = std::move(state); }
 
   Trace<S, A> trace_to(NodeId node) const {

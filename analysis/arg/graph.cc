@@ -87,6 +87,12 @@ void ArgGraph::set_expanded(NodeId node, std::size_t shape, std::size_t key) {
   announce(Event::Expanded, node);
 }
 
+void ArgGraph::revisit_expanded() {
+  for (NodeId node = 0; node < nodes_.size(); ++node) {
+    if (nodes_[node].status == Status::Expanded && filings_[node].ticket == 0) enqueue(node);
+  }
+}
+
 void ArgGraph::leave_reached_set(NodeId node) {
   auto& shapes = reached_[nodes_[node].location];
   const Filing& filing = filings_[node];

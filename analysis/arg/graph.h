@@ -53,10 +53,13 @@ class ArgGraph {
 
   /// Adds a root, if `parent` is `kNoNode`, or a child.
   NodeId add(NodeId parent, std::uint32_t move, LocationId location, bool is_error);
-  /// The next node that is waiting or has moves to redo. It stays next until it is dealt with.
+  /// The next node that is waiting, has moves to redo or is to be revisited. It stays next until it is dealt
+  /// with.
   std::optional<NodeId> next();
   /// Marks a node as having all its children, and enters it in the reached set.
   void set_expanded(NodeId node, std::size_t shape, std::size_t key);
+  /// Makes every expanded node come up in `next` once more, since its moves may have changed.
+  void revisit_expanded();
   /// An expanded node loses its descendants.
   void cover(NodeId node, NodeId coverer);
   void uncover(NodeId node);

@@ -106,12 +106,16 @@ class ImpactAbstractor {
     }
   }
 
+  /// A label only ever grows stronger, so the moves that sufficed for it go on sufficing. The graph changes
+  /// only after all of them are known, so an interrupt leaves it consistent.
   void expand(NodeId node) {
+    std::vector<std::pair<Action, LocationId>> moves;
+    for_each_move(lts_, graph()[node].location, arg_->state(node), Prec(),
+                  [&](const Action& action, LocationId target) { moves.emplace_back(action, target); });
     graph().set_expanded(node, 0, 0);
     std::uint32_t move = 0;
-    lts_.moves(graph()[node].location, [&](const Action& action, LocationId target) {
-      arg_->add(node, move++, action, target, lts_.is_error(target), kTrue);
-    });
+    for (auto& [action, target] : moves)
+      arg_->add(node, move++, std::move(action), target, lts_.is_error(target), kTrue);
   }
 
   L& lts_;

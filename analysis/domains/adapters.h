@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "hone/analysis/concepts.h"
@@ -36,6 +37,10 @@ class MappedPrecision {
   bool widens() const { return hone::widens(inner_); }
   State widen(const State& ancestor, const State& state, const Prec& precision) {
     return widen_in(inner_, ancestor, state, to_inner_(precision));
+  }
+  bool merges() const { return hone::merges(inner_); }
+  std::optional<State> merge(const State& state, const State& other, const Prec& precision) {
+    return merge_in(inner_, state, other, to_inner_(precision));
   }
   std::size_t shape(const State& state) { return shape_in(inner_, state); }
   std::size_t key(const State& state, std::size_t shape) { return key_in(inner_, state, shape); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -43,6 +44,10 @@ class AnyDomain {
   State widen(const State& ancestor, const State& state, const Prec& precision) {
     return self_->widen(ancestor, state, precision);
   }
+  bool merges() const { return self_->merges(); }
+  std::optional<State> merge(const State& state, const State& other, const Prec& precision) {
+    return self_->merge(state, other, precision);
+  }
   std::size_t shape(const State& state) { return self_->shape(state); }
   std::size_t key(const State& state, std::size_t shape) { return self_->key(state, shape); }
 
@@ -56,6 +61,8 @@ class AnyDomain {
     virtual Prec refine(const Prec& precision, const Hint& hint) = 0;
     virtual bool widens() const = 0;
     virtual State widen(const State& ancestor, const State& state, const Prec& precision) = 0;
+    virtual bool merges() const = 0;
+    virtual std::optional<State> merge(const State& state, const State& other, const Prec& precision) = 0;
     virtual std::size_t shape(const State& state) = 0;
     virtual std::size_t key(const State& state, std::size_t shape) = 0;
   };
@@ -88,6 +95,11 @@ class AnyDomain {
     bool widens() const override { return hone::widens(domain_); }
     State widen(const State& ancestor, const State& state, const Prec& precision) override {
       return box(widen_in(domain_, open(ancestor), open(state), open(precision)));
+    }
+    bool merges() const override { return hone::merges(domain_); }
+    std::optional<State> merge(const State& state, const State& other, const Prec& precision) override {
+      std::optional<S> joined = merge_in(domain_, open(state), open(other), open(precision));
+      return joined ? std::optional(box(std::move(*joined))) : std::nullopt;
     }
     std::size_t shape(const State& state) override { return shape_in(domain_, open(state)); }
     std::size_t key(const State& state, std::size_t shape) override {

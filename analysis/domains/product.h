@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -29,23 +30,30 @@ struct Independent {
 };
 
 /// Each component steps knowing the formulas of all old states, and of the successors found before its own.
+/// An action that only converts to a `Relation`, as that of a `ProductLts` does, reaches them as that
+/// relation.
 class Joint : public Independent {
  public:
+  template <class A>
+  using Informed = std::conditional_t<std::derived_from<A, Relation>, A, Relation>;
+
   explicit Joint(Context& ctx) : ctx_(&ctx) {}
 
-  template <std::derived_from<Relation> A>
-  A inform_before(const A& action, auto& domain, const auto& state) const {
-    return given(action, domain.formula(state));
+  template <SymbolicAction A>
+  Informed<A> inform_before(const A& action, auto& domain, const auto& state) const {
+    return given<Informed<A>>(action, domain.formula(state));
   }
-  template <std::derived_from<Relation> A>
-  A inform_after(const A& action, auto& domain, const auto& successor) const {
-    return given(action, action.after(*ctx_)(domain.formula(successor)));
+  template <SymbolicAction A>
+  Informed<A> inform_after(const A& action, auto& domain, const auto& successor) const {
+    const Relation& relation = action;
+    return given<Informed<A>>(action, relation.after(*ctx_)(domain.formula(successor)));
   }
 
  private:
   template <class A>
   A given(A action, Term fact) const {
-    static_cast<Relation&>(action) = action.with_given(*ctx_, fact);
+    Relation& relation = action;
+    relation = relation.with_given(*ctx_, fact);
     return action;
   }
 
@@ -104,6 +112,15 @@ class Product {
     });
   }
 
+  bool merges() const {
+    return std::apply([](const auto&... domain) { return (hone::merges(domain) || ...); }, domains_);
+  }
+
+  /// Joins two states if each component either joins its parts or finds them equal.
+  std::optional<State> merge(const State& state, const State& other, const Prec& precision) {
+    return merge_from<0>(state, other, precision);
+  }
+
   std::size_t shape(const State& state) {
     const Shapes parts =
         each([&](auto... i) { return Shapes{shape_in(component<i>(), std::get<i>(state))...}; });
@@ -141,6 +158,18 @@ class Product {
     } else {
       component<I>().init(std::get<I>(precision),
                           [&](const StateOf<I>& next) { init_from<I + 1>(precision, out, done..., next); });
+    }
+  }
+
+  template <std::size_t I>
+  std::optional<State> merge_from(const State& state, const State& other, const Prec& precision,
+                                  const auto&... done) {
+    if constexpr (I == sizeof...(Ds)) {
+      return State{done...};
+    } else {
+      const auto joined =
+          merge_in(component<I>(), std::get<I>(state), std::get<I>(other), std::get<I>(precision));
+      return joined ? merge_from<I + 1>(state, other, precision, done..., *joined) : std::nullopt;
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <compare>
+#include <optional>
 #include <vector>
 
 #include "hone/analysis/concepts.h"
@@ -69,6 +70,13 @@ class WriteTracking {
   bool widens() const { return hone::widens(inner_); }
   State widen(const State& ancestor, const State& state, const Prec& precision) {
     return {widen_in(inner_, ancestor.inner, state.inner, precision.inner), state.writes};
+  }
+  bool merges() const { return hone::merges(inner_); }
+  /// States that know of different writes stay apart.
+  std::optional<State> merge(const State& state, const State& other, const Prec& precision) {
+    if (state.writes != other.writes) return std::nullopt;
+    auto joined = merge_in(inner_, state.inner, other.inner, precision.inner);
+    return joined ? std::optional(State{std::move(*joined), state.writes}) : std::nullopt;
   }
   std::size_t shape(const State& state) { return shape_in(inner_, state.inner); }
   std::size_t key(const State& state, std::size_t shape) { return key_in(inner_, state.inner, shape); }

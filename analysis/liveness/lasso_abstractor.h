@@ -12,7 +12,7 @@
 namespace hone {
 
 /// An abstract state graph. Once it is complete and has no lasso, it proves that no run takes accepting moves
-/// for ever. Only equal states are merged, since a covering edge could close a cycle that no run has.
+/// for ever. Only equal states share a node, since a cover or a join could close a cycle that no run has.
 template <State S, Action A>
 struct StateGraph {
   struct Node {
@@ -82,12 +82,13 @@ class LassoAbstractor {
     const State from = graph_->nodes[node].state;
     std::vector<Action> actions;
     std::vector<std::pair<LocationId, State>> successors;
-    lts_.moves(graph_->nodes[node].location, [&](const Action& action, LocationId target) {
-      domain_.post(from, action, precision.at(target), [&](State state) {
-        actions.push_back(action);
-        successors.emplace_back(target, std::move(state));
-      });
-    });
+    for_each_move(lts_, graph_->nodes[node].location, from, precision,
+                  [&](const Action& action, LocationId target) {
+                    domain_.post(from, action, precision.at(target), [&](State state) {
+                      actions.push_back(action);
+                      successors.emplace_back(target, std::move(state));
+                    });
+                  });
     std::vector<CycleGraph::Edge> edges;
     for (auto& [target, state] : successors)
       edges.push_back(

@@ -157,7 +157,20 @@ class Examination {
         if (!entails_(domain_.formula(a), domain_.formula(domain_.widen(b, a, precision))))
           throw BrokenLaw("widen of " + show(a) + " after " + show(b) + " loses states");
         if (domain_.leq(a, b)) check_ordered(a, b);
+        if (domain_.merges()) check_merge(a, b, precision);
       }
+    }
+  }
+
+  void check_merge(const State& a, const State& b, const AnyDomain::Prec& precision) {
+    const std::optional<State> joined = domain_.merge(a, b, precision);
+    if (!joined) return;
+    const std::string merge = "merge of " + show(a) + " and " + show(b);
+    for (const State& part : {a, b}) {
+      if (!entails_(domain_.formula(part), domain_.formula(*joined)))
+        throw BrokenLaw(merge + " loses states");
+      if (!domain_.leq(part, *joined)) throw BrokenLaw(merge + " is not above both by leq");
+      check_ordered(part, *joined);
     }
   }
 

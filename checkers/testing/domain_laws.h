@@ -12,7 +12,8 @@
 ///     EXPECT_EQ(hone::broken_law<MyDomain>(), std::nullopt);
 ///
 /// The laws: `leq` is a preorder, implies entailment and agrees with `key`; `init` covers every valuation;
-/// `post` covers every concrete successor; `widen` includes its state; and once `refine` is told the exact
+/// `post` covers every concrete successor; `widen` includes its state; `merge` is above both of its
+/// states; and once `refine` is told the exact
 /// states along a spurious path, the domain cannot take that path any more.
 namespace hone {
 
