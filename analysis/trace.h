@@ -34,4 +34,10 @@ struct Execution {
   std::vector<Step> steps;
 };
 
+/// An execution whose steps from `loop_from` on lead back to the same values of the variables that matter.
+template <Action A>
+struct LassoExecution : Execution<A> {
+  std::size_t loop_from = 0;
+};
+
 }  // namespace hone

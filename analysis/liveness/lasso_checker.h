@@ -9,12 +9,6 @@ enum class LassoCheck : std::uint8_t {
   Unrolling,  ///< Learn only from why some number of rounds is impossible.
 };
 
-/// An execution whose steps from `loop_from` on lead back to the same values of the variables that matter.
-template <Action A>
-struct LassoExecution : Execution<A> {
-  std::size_t loop_from = 0;
-};
-
 /// Decides whether an abstract lasso has a run.
 class LassoChecker {
  public:

@@ -3,6 +3,7 @@
 #include "hone/analysis/detail/cegar_parts.h"
 #include "hone/analysis/edge_lts.h"
 #include "hone/analysis/liveness/lasso_refiner.h"
+#include "hone/analysis/liveness/ranked_invariant.h"
 #include "hone/core/liveness.h"
 
 namespace hone {
@@ -42,22 +43,11 @@ class LivenessEngine final : public Engine<Program> {
     return steering_variables(session_.ctx, program_, edges);
   }
 
-  /// The graph ranks its states: each can be there only up to some number of accepting steps.
   Proof invariant() {
     const auto graph = abstractor_.proof();
-    const std::vector<std::uint32_t> most = graph->shape.acceptances();
-    Proof proof{.acceptances = most.empty() ? 0 : std::ranges::max(most)};
-    const std::size_t size = program_.locations.size();
-    std::vector<std::vector<Term>> newest((proof.acceptances + 1) * size);
-    for (NodeId node = 0; node < most.size(); ++node)
-      newest[most[node] * size + graph->nodes[node].location].push_back(
-          domain_.formula(graph->nodes[node].state));
-    for (auto place = static_cast<LocationId>(newest.size()); place-- > 0;) {
-      if (place + size < newest.size())
-        newest[place].push_back(proof.at.at(static_cast<LocationId>(place + size)));
-      proof.at[place] = session_.ctx.any(newest[place]);
-    }
-    return proof;
+    return ranked_invariant(session_.ctx, graph->shape, program_.locations.size(), [&](NodeId node) {
+      return LocatedFormula{graph->nodes[node].location, domain_.formula(graph->nodes[node].state)};
+    });
   }
 
   Session& session_;
