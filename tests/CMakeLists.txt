@@ -52,6 +52,11 @@ target_link_libraries(threads_test PRIVATE hone::checkers GTest::gtest_main)
 target_compile_definitions(threads_test PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME threads COMMAND threads_test --gtest_brief=1)
 
+add_test(NAME compile_errors COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/expect_errors.py
+  ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/near_misses.cxx ${CMAKE_CXX_COMPILER} -std=c++20
+  $<$<CXX_COMPILER_ID:Clang>:-ferror-limit=0> "-I$<JOIN:$<TARGET_PROPERTY:hone_analysis,INCLUDE_DIRECTORIES>,;-I>"
+  COMMAND_EXPAND_LISTS)
+
 add_executable(random_verdicts EXCLUDE_FROM_ALL faults/verdicts.cc)
 hone_test_options(random_verdicts)
 target_link_libraries(random_verdicts PRIVATE hone_test_support)
