@@ -4,4 +4,4 @@ project(own_lts LANGUAGES CXX)
 find_package(hone 0.1 REQUIRED)
 
 add_executable(own_lts own_lts.cc)
-target_link_libraries(own_lts PRIVATE hone::analysis hone::backends)
+target_link_libraries(own_lts PRIVATE hone::checkers)

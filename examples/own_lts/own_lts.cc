@@ -1,10 +1,13 @@
 // A new formalism with its own Action and Lts: threads over shared variables. Their interleavings are
-// discovered as the search goes, and a counterexample comes back in the formalism's own terms.
+// discovered as the search goes, and a counterexample comes back in the formalism's own terms. Unfolded into
+// a program, the same Lts gets certified verdicts from all of hone's engines.
 #include <iostream>
 
 #include <hone/analysis/arg/refiner.h>
 #include <hone/analysis/domains/predicate.h>
 #include <hone/analysis/refinement/refuters.h>
+#include <hone/analysis/unfolded_lts.h>
+#include <hone/checkers/verifier.h>
 #include <hone/solver/backends/backends.h>
 
 using namespace hone;
@@ -55,8 +58,12 @@ class Interleavings {
   Instruction failure_;
 };
 
-/// Whether CEGAR finds a failing schedule, which it then prints.
-bool can_fail(Backend& z3, Interleavings lts) {
+void print(const Execution<Instruction>& schedule) {
+  for (const auto& step : schedule.steps) std::cout << "  " << step.action.text << '\n';
+}
+
+/// Runs CEGAR on the Lts itself, and has the certifier check the result on the unfolded program.
+Verdict search_on_the_fly(Backend& z3, Interleavings& lts) {
   using Explorer = ArgAbstractor<Interleavings, PredicateDomain>;
   PredicateDomain domain(z3);
   Explorer abstractor(lts, domain, z3.session());
@@ -64,11 +71,32 @@ bool can_fail(Backend& z3, Interleavings lts) {
   Explorer::Prec precision;
   const auto result = cegar(abstractor, refiner, precision, z3.session());
   if (const auto* unknown = std::get_if<Unknown>(&result)) throw std::runtime_error(unknown->reason);
+
+  const auto unfolded = unfold(lts, z3.session());
   const auto* unsafe = std::get_if<Unsafe<Execution<Instruction>>>(&result);
-  std::cout << (unsafe == nullptr ? "safe\n" : "unsafe\n");
-  if (unsafe == nullptr) return false;
-  for (const auto& step : unsafe->counterexample.steps) std::cout << "  " << step.action.text << '\n';
-  return true;
+  const auto meaning = [&](const PredicateDomain::State& state) { return domain.formula(state); };
+  const Evidence evidence = unsafe != nullptr ? Evidence(unfolded.to_run(unsafe->counterexample).value())
+                                              : unfolded.to_invariant(*abstractor.proof(), meaning);
+  const Certification certification = Verifier(z3.session()).validate(unfolded.program(), evidence);
+  if (certification.status != Certification::Status::Accepted) throw std::runtime_error(certification.detail);
+  const Verdict verdict = unsafe != nullptr ? Verdict::Unsafe : Verdict::Safe;
+  std::cout << "on the fly: " << to_string(verdict) << ", certified by " << certification.detail << '\n';
+  if (unsafe != nullptr) print(unsafe->counterexample);
+  return verdict;
+}
+
+/// Gives the unfolded program to the portfolio, and turns its run back into instructions.
+Verdict search_unfolded(Session& session, Interleavings& lts) {
+  const auto unfolded = unfold(lts, session);
+  const Report report = Verifier(session, {{"timeout", "60"}}).check(unfolded.program());
+  if (!report.certified) throw std::runtime_error(report.reason);
+  std::cout << "unfolded: " << to_string(report.verdict) << ", certified by " << report.certified_by << '\n';
+  if (report.verdict == Verdict::Unsafe) print(unfolded.to_execution(std::get<Run>(*report.evidence)));
+  return report.verdict;
+}
+
+bool both_find(Verdict expected, Backend& z3, Interleavings lts) {
+  return search_on_the_fly(z3, lts) == expected && search_unfolded(z3.session(), lts) == expected;
 }
 
 }  // namespace
@@ -90,7 +118,7 @@ int main() {
   const Instruction set_up = assign(total, ctx.integer(0), "total := 0");
   const Instruction lost{Relation(ctx.lt(total, ctx.integer(2))), "an update is lost"};
 
-  const bool atomic_fails = can_fail(*z3, {set_up, {atomic, atomic}, lost});
-  const bool racy_fails = can_fail(*z3, {set_up, {racy("a"), racy("b")}, lost});
-  return racy_fails && !atomic_fails ? 0 : 1;
+  const bool atomic_holds = both_find(Verdict::Safe, *z3, {set_up, {atomic, atomic}, lost});
+  const bool racy_fails = both_find(Verdict::Unsafe, *z3, {set_up, {racy("a"), racy("b")}, lost});
+  return atomic_holds && racy_fails ? 0 : 1;
 }
