@@ -54,7 +54,7 @@ add_test(NAME threads COMMAND threads_test --gtest_brief=1)
 
 add_test(NAME compile_errors COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/expect_errors.py
   ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/near_misses.cxx ${CMAKE_CXX_COMPILER} -std=c++20
-  $<$<CXX_COMPILER_ID:Clang>:-ferror-limit=0> "-I$<JOIN:$<TARGET_PROPERTY:hone_analysis,INCLUDE_DIRECTORIES>,;-I>"
+  $<$<STREQUAL:${CMAKE_CXX_COMPILER_ID},Clang>:-ferror-limit=0> "-I$<JOIN:$<TARGET_PROPERTY:hone_analysis,INCLUDE_DIRECTORIES>,;-I>"
   COMMAND_EXPAND_LISTS)
 
 add_executable(random_verdicts EXCLUDE_FROM_ALL faults/verdicts.cc)
