@@ -11,6 +11,12 @@
 
 namespace hone {
 
+namespace detail {
+/// A near miss counts, so that `for_each_move` comes to report it.
+template <class L, class S, class P>
+concept LooksAtState = HasStateAwareMoves<L, S, P> || HasLongerMoves<L>;
+}  // namespace detail
+
 enum class Stepping : std::uint8_t {
   Alternate,   ///< A step of the first, then one of the second.
   Interleave,  ///< A step of either.
@@ -23,9 +29,6 @@ template <Lts First, Lts Second>
 class ProductLts {
   static constexpr bool kIsSymbolic = std::is_convertible_v<const typename First::Action&, const Relation&> &&
                                       std::is_convertible_v<const typename Second::Action&, const Relation&>;
-  /// A near miss counts, so that `for_each_move` comes to report it.
-  template <class L, class S, class P>
-  static constexpr bool kLooksAtState = detail::HasLongerMoves<L> || HasStateAwareMoves<L, S, P>;
 
  public:
   struct Action {
@@ -74,7 +77,7 @@ class ProductLts {
   }
 
   template <class S, class P>
-    requires kLooksAtState<First, S, P> || kLooksAtState<Second, S, P>
+    requires detail::LooksAtState<First, S, P> || detail::LooksAtState<Second, S, P>
   void moves(LocationId location, const S& state, const P& precision, MoveSink<Action> out) {
     compose(location, out, state, precision);
   }

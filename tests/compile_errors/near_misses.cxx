@@ -51,7 +51,7 @@ template void use_domain<KeyOfOne>();            // error: a domain's shape and 
 template void use_domain<MergeAlways>();         // error: a domain's merge must
 template void use_domain<MergeOfTwo>();          // error: a domain's merge must
 
-struct SomeState {};
+struct SomeState { void use() const; };
 struct SomePrec {};
 
 struct Bare {
@@ -61,6 +61,7 @@ struct Bare {
 };
 struct Full : Bare { void moves(LocationId, MoveSink<Action>, bool sorted = false); };
 struct Aware : Bare { void moves(LocationId, const SomeState&, const SomePrec&, MoveSink<Action>); };
+struct Generic : Bare { auto moves(LocationId, const auto& state, const auto&, MoveSink<Action>) { state.use(); } };
 static_assert(Lts<Full> && Lts<Aware> && !Lts<Bare>);
 
 struct WithoutPrecision : Full { using Full::moves; void moves(LocationId, const SomeState&, MoveSink<Action>); };
@@ -81,6 +82,7 @@ void use_lts(L& lts) {
 template void use_lts(Full&);
 template void use_lts(Aware&);
 template void use_lts(ProductLts<Full, Aware>&);
+template void use_lts(ProductLts<Generic, Full>&);
 template void use_lts(WithoutPrecision&);              // error: an Lts's state-aware moves must
 template void use_lts(Swapped&);                       // error: an Lts's state-aware moves must
 template void use_lts(Changing&);                      // error: an Lts's state-aware moves must
