@@ -1,5 +1,6 @@
 #include "hone/analysis/domains/octagon.h"
 
+#include <absl/strings/substitute.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -107,13 +108,11 @@ TEST_F(Octagons, WideningStopsAtThresholdsAndThenGivesUp) {
 }
 
 TEST_F(Octagons, ProveWhatIntervalsCannot) {
-  for (const std::string sort : {"int", "rat"}) {
-    const std::string one = sort == "int" ? "1" : "1%2";
-    const Program program =
-        cfa("var x : " + sort + "  var y : " + sort + R"(  init loc a  loc head  error loc e
-        a -> head { y := x }  head -> head { y := y + )" +
-            one + " }  head -> head { assume x + " + one + " <= y  x := x + " + one +
-            " }  head -> e { assume y < x }");
+  for (const auto& [sort, step] : {std::pair("int", "1"), {"rat", "1%2"}}) {
+    const Program program = cfa(absl::Substitute(R"(var x : $0  var y : $0  init loc a  loc head  error loc e
+        a -> head { y := x }  head -> head { y := y + $1 }  head -> head { assume x + $1 <= y  x := x + $1 }
+        head -> e { assume y < x })",
+                                                 sort, step));
     EXPECT_EQ(verdict(program, AnyDomain(OctagonDomain(*z3))), "safe") << sort;
     EXPECT_THAT(verdict(program, AnyDomain(IntervalDomain(*z3))), testing::HasSubstr("no progress")) << sort;
   }
