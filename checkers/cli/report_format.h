@@ -3,11 +3,10 @@
 #include <string>
 
 #include "hone/checkers/options/settings.h"
+#include "hone/checkers/output/exit_status.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli {
-
-enum ExitStatus : std::uint8_t { Holds = 0, Violated = 1, BadInput = 2, Undecided = 3, InternalFault = 70 };
 
 ExitStatus exit_status(Verdict verdict);
 ExitStatus exit_status(const Certification& outcome);

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include "hone/checkers/cli/arguments.h"
 #include "hone/checkers/cli/commands.h"
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/process/signals.h"
@@ -14,6 +15,27 @@ namespace suite {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The one place where a suite learns of formats.
+Extensions extensions_of(const Options& /*options*/) {
+  Extensions extensions{.with_own_property = {".smt2", ".aig", ".aag", ".btor", ".btor2"}};
+  for (const Format& format : formats()) {
+    for (const std::string_view extension : format.extensions) extensions.of_models.emplace(extension);
+  }
+  // Such a file in a folder of models is more likely to be evidence or a report.
+  extensions.of_models.erase(".json");
+  return extensions;
+}
+
+/// The one place where a suite makes options of its own.
+OptionParser parser_like(const Options& /*options*/) {
+  return [](const std::vector<std::string>& words) {
+    Options fresh;
+    const std::vector<std::string> files = parse_options(commands()[0], words, fresh);
+    if (!files.empty()) throw InputError(files[0], "a configuration holds only options of 'hone check'");
+    return fresh.settings();
+  };
+}
 
 void keep_selected(auto& items, const Settings& settings, auto name) {
   if (settings.suite.only.empty()) return;
@@ -110,9 +132,11 @@ ExitStatus compare_files(std::span<const std::string> paths, const Settings& set
 }
 
 ExitStatus run(std::span<const std::string> sources, std::span<const std::string> common,
-               const Settings& settings) {
-  std::vector<Contender> contenders = contenders_of(settings.suite, common);
-  std::vector<Task> tasks = gather_tasks(sources, settings.read.property, all_outputs(contenders, settings));
+               const Options& options) {
+  const Settings& settings = options.settings();
+  std::vector<Contender> contenders = contenders_of(settings.suite, common, parser_like(options));
+  std::vector<Task> tasks = gather_tasks(sources, settings.read.property, extensions_of(options),
+                                         all_outputs(contenders, settings));
   if (tasks.empty()) throw InputError(sources[0], "there is no task here");
   keep_selected(tasks, settings, &Task::name);
   Campaign campaign(std::move(tasks), std::move(contenders), settings);
@@ -155,7 +179,7 @@ ExitStatus run_suite(const Options& options, std::span<const std::string> files,
   suite::check_usage(options, files);
   if (settings.suite.compares) return suite::compare_files(files, settings);
   if (settings.suite.only_reports) return suite::report(suite::joined(files, settings), settings, false);
-  return suite::run(files, common, settings);
+  return suite::run(files, common, options);
 } catch (const std::filesystem::filesystem_error& error) {
   throw InputError(error.path1().string(), error.code().message());
 }

@@ -7,13 +7,11 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
-#include "hone/checkers/cli/arguments.h"
 #include "hone/checkers/output/planned_outputs.h"
 #include "hone/checkers/process/program.h"
 #include "hone/checkers/suite/fingerprints.h"
 #include "hone/checkers/suite/pattern.h"
 #include "hone/formalisms/c/front_end.h"
-#include "hone/formalisms/paths.h"
 #include "hone/formalisms/shell_words.h"
 
 namespace hone::cli::suite {
@@ -48,7 +46,8 @@ void locate_program(Contender& contender, const std::string& option) {
   contender.words[0] = *program;
 }
 
-Contender configuration(const std::string& text, std::span<const std::string> common) {
+Contender configuration(const std::string& text, std::span<const std::string> common,
+                        const OptionParser& parse) {
   const auto [name, options] = name_and_value("--config", text);
   Contender contender{name, detail::split_command(options)};
   const bool is_this_build = contender.words.empty() || contender.words[0].starts_with('-');
@@ -58,12 +57,10 @@ Contender configuration(const std::string& text, std::span<const std::string> co
     return contender;
   }
   // A misspelt option should not fail once for each task.
-  Options scratch;
-  const std::vector<std::string> files = parse_options(commands()[0], contender.words, scratch);
-  if (!files.empty()) throw InputError(files[0], "a configuration holds only options of 'hone check'");
+  const Settings settings = parse(contender.words);
   contender.words.insert(contender.words.begin(), process::own_program());
-  contender.inputs = inputs_named_by(scratch.settings());
-  contender.outputs = outputs_named_by(scratch.settings());
+  contender.inputs = inputs_named_by(settings);
+  contender.outputs = outputs_named_by(settings);
   return contender;
 }
 
@@ -102,9 +99,7 @@ std::vector<std::string> hone_command(const Contender& contender, const Task& ta
   std::vector<std::string> words{contender.words[0], "check"};
   words.insert(words.end(), task.files.begin(), task.files.end());
   // A task definition gives Horn clauses and circuits a property file too, which says nothing.
-  constexpr std::array<std::string_view, 5> with_own_property{".smt2", ".aig", ".aag", ".btor", ".btor2"};
-  const bool has_its_own = std::ranges::count(with_own_property, detail::extension_of(task.files[0])) > 0;
-  const bool is_ignored = has_its_own && task.property_is_file && !task.property_is_ltl;
+  const bool is_ignored = task.has_own_property && task.property_is_file && !task.property_is_ltl;
   if (!task.property.empty() && !is_ignored)
     words.push_back((task.property_is_ltl ? "--ltl=" : "--property=") + task.property);
   if (!task.data_model.empty()) words.push_back("--data-model=" + task.data_model);
@@ -133,12 +128,13 @@ std::string for_inner_command(const std::string& text, bool is_file, Order& orde
 
 }  // namespace
 
-std::vector<Contender> contenders_of(const Settings::ForSuite& settings,
-                                     std::span<const std::string> common) {
+std::vector<Contender> contenders_of(const Settings::ForSuite& settings, std::span<const std::string> common,
+                                     const OptionParser& parse) {
   std::vector<Contender> contenders;
   if (settings.configurations.empty() && settings.tools.empty())
-    contenders.push_back(configuration("hone", common));
-  for (const std::string& text : settings.configurations) contenders.push_back(configuration(text, common));
+    contenders.push_back(configuration("hone", common, parse));
+  for (const std::string& text : settings.configurations)
+    contenders.push_back(configuration(text, common, parse));
   for (const std::string& text : settings.tools) contenders.push_back(tool(text));
   const std::span<Contender> tools = std::span(contenders).last(settings.tools.size());
   set_patterns(tools, "--safe", settings.safe_patterns, &Contender::safe);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,12 @@ struct Contender {
   bool is_hone() const { return safe.empty() && unsafe.empty(); }
 };
 
+/// Reads the options of `hone check`. Throws `InputError` on any other word.
+using OptionParser = std::function<Settings(const std::vector<std::string>& words)>;
+
 /// `common` goes to each configuration of hone. Throws `InputError` on a faulty one, or a missing program.
-std::vector<Contender> contenders_of(const Settings::ForSuite& settings, std::span<const std::string> common);
+std::vector<Contender> contenders_of(const Settings::ForSuite& settings, std::span<const std::string> common,
+                                     const OptionParser& parse);
 
 /// Its program, and the files that its words name.
 std::vector<std::string> files_of(const Contender& contender);

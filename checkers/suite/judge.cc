@@ -6,7 +6,7 @@
 #include <absl/strings/match.h>
 #include <sys/wait.h>
 
-#include "hone/checkers/cli/report_format.h"
+#include "hone/checkers/output/exit_status.h"
 #include "hone/checkers/suite/flat_json.h"
 #include "hone/checkers/suite/pattern.h"
 
@@ -30,6 +30,11 @@ bool exited_with(const Execution& execution, int status) {
   return WIFEXITED(execution.status) && WEXITSTATUS(execution.status) == status;
 }
 
+ExitStatus status_for(Verdict verdict) {
+  if (verdict == Verdict::Unknown) return Undecided;
+  return verdict == Verdict::Safe ? Holds : Violated;
+}
+
 void conclude(Record& record, Outcome outcome, std::string detail) {
   record.outcome = outcome;
   record.detail = std::move(detail);
@@ -51,7 +56,7 @@ void read_hone(const Execution& execution, Record& record) {
   const auto names = [&](Limit limit) { return absl::StrContains(reason, std::string(describe(limit))); };
   if (exited_with(execution, BadInput)) {
     conclude(record, Outcome::Rejected, first_line(execution.err));
-  } else if (!verdict || !exited_with(execution, exit_status(*verdict))) {
+  } else if (!verdict || !exited_with(execution, status_for(*verdict))) {
     conclude(record, Outcome::Crash, how_it_ended(execution));
   } else if (members["rejected_evidence"] > Scalar(0.0)) {
     conclude(record, Outcome::Crash, "evidence was rejected, which is a bug in hone");

@@ -5,11 +5,11 @@
 #include <list>
 #include <system_error>
 
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hone/checkers/cli/messenger.h"
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/process/machine.h"
 #include "hone/checkers/suite/campaign.h"
@@ -108,7 +108,7 @@ class Crew {
     if (worker.has_answered()) return true;
     const int status = worker.end();
     if (WIFEXITED(status) && WEXITSTATUS(status) == BadInput)
-      throw RelayedInputError("hone: the suite has stopped");
+      throw InputError("hone", "the suite has stopped");
     campaign_.catch_up();
     if (!campaign_.is_open(run)) return false;
     if (++losses_[run] < most_losses) {

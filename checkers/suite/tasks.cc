@@ -27,11 +27,6 @@ bool is_definition(const std::string& extension) { return extension == ".yml" ||
 bool is_table(const std::string& extension) {
   return extension == ".tsv" || extension == ".csv" || extension == ".tab" || extension == ".txt";
 }
-bool is_model(const std::string& extension) {
-  return extension != ".json" && std::ranges::any_of(formats(), [&](const Format& format) {
-           return std::ranges::count(format.extensions, extension) > 0;
-         });
-}
 
 /// A file, and what its tasks are called.
 struct Entry {
@@ -84,8 +79,9 @@ Verdict expectation(const Source& table, const Cell& cell) {
 
 class Gatherer {
  public:
-  Gatherer(const std::optional<std::string>& property, const PlannedOutputs& outputs)
-      : property_(property), outputs_(outputs) {}
+  Gatherer(const std::optional<std::string>& property, const Extensions& extensions,
+           const PlannedOutputs& outputs)
+      : property_(property), extensions_(extensions), outputs_(outputs) {}
 
   void add_source(const std::string& source) {
     std::error_code ignored;
@@ -135,7 +131,7 @@ class Gatherer {
     for (const std::string& file : files) {
       const Entry entry = folder.entry(file);
       const std::string extension = extension_of(file);
-      if (!is_model(extension) || !is_file(entry.path)) continue;
+      if (!extensions_.of_models.contains(extension) || !is_file(entry.path)) continue;
       if (!is_definition(extension)) {
         models.push_back(entry);
       } else if (const Source source = read(entry.path); detail::is_task_definition(source)) {
@@ -214,6 +210,7 @@ class Gatherer {
 
   void add(Task task) {
     if (task.property.empty() && property_) set_property(task, "", *property_);
+    task.has_own_property = extensions_.with_own_property.contains(extension_of(task.files[0]));
     for (const std::string& file : task.files) outputs_.protect(file);
     if (task.property_is_file) outputs_.protect(task.property);
     const auto [known, is_new] = owners_.try_emplace(task.name, task.files[0]);
@@ -225,6 +222,7 @@ class Gatherer {
   }
 
   const std::optional<std::string>& property_;
+  const Extensions& extensions_;
   const PlannedOutputs& outputs_;
   std::vector<Task> tasks_;
   absl::flat_hash_map<std::string, std::string> owners_;  ///< The file that has each name.
@@ -234,8 +232,9 @@ class Gatherer {
 }  // namespace
 
 std::vector<Task> gather_tasks(std::span<const std::string> sources,
-                               const std::optional<std::string>& property, const PlannedOutputs& outputs) {
-  Gatherer gatherer(property, outputs);
+                               const std::optional<std::string>& property, const Extensions& extensions,
+                               const PlannedOutputs& outputs) {
+  Gatherer gatherer(property, extensions, outputs);
   for (const std::string& source : sources) gatherer.add_source(source);
   return gatherer.finish();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/checkers/cli/report_format.h"
+#include "hone/checkers/output/exit_status.h"
 
 namespace hone::cli::suite {
 
