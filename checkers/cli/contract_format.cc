@@ -32,15 +32,19 @@ std::string details_of(const Diagnostic& diagnostic) {
 std::string lines_of(const std::vector<Diagnostic>& diagnostics, const char* kind) {
   std::string text;
   for (const Diagnostic& each : diagnostics) {
-    const auto& [file, line, column] = each.position;
-    absl::StrAppend(&text, file, ":", line, ":", column, ": ", kind, ": ", each.message, details_of(each),
-                    "\n");
+    const c::SourcePosition& at = each.position;
+    absl::StrAppend(&text, at.file, ":", at.line, ":", at.column, ": ", kind, ": ", each.message,
+                    details_of(each), "\n");
   }
   return text;
 }
 
 Json json_of(const c::SourcePosition& position) {
-  return {{"file", position.file}, {"line", position.line}, {"column", position.column}};
+  return {{"file", position.file},
+          {"line", position.line},
+          {"column", position.column},
+          {"end_line", position.end_line},
+          {"end_column", position.end_column}};
 }
 
 Json json_of(const std::vector<c::AliasUse>& uses) {
@@ -87,7 +91,11 @@ std::string uri_of(const std::string& path) {
 Json location_of(const c::SourcePosition& position) {
   return {{"physicalLocation",
            {{"artifactLocation", {{"uri", uri_of(position.file)}}},
-            {"region", {{"startLine", position.line}, {"startColumn", position.column}}}}}};
+            {"region",
+             {{"startLine", position.line},
+              {"startColumn", position.column},
+              {"endLine", position.end_line},
+              {"endColumn", position.end_column}}}}}};
 }
 
 /// `[text](target)` would be a link, and `{0}` a placeholder.

@@ -6,11 +6,13 @@
 
 namespace hone::c {
 
-/// Lines and columns count from 1, the columns in characters.
+/// Lines and columns count from 1, the columns in characters. The end is just past the last character.
 struct SourcePosition {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+  std::uint32_t end_line = 0;
+  std::uint32_t end_column = 0;
   auto operator<=>(const SourcePosition&) const = default;
 };
 

@@ -173,7 +173,7 @@ std::vector<Binding> Goal::counterexample(const Model& model, const Run& run, Sp
 }
 
 Diagnostic Goal::diagnostic(const Key& key, const std::string& reason) const {
-  Diagnostic result{.position = position_of(whole_, {key.file, key.line, key.column}),
+  Diagnostic result{.position = position_of(whole_, contracts_, {key.file, key.line, key.column}),
                     .function = subject_.name,
                     .is_undefined_behaviour = !key.obligation,
                     .message = (reason.empty() ? "undefined behaviour: " : "no ") + key.behaviour,

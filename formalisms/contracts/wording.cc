@@ -38,6 +38,17 @@ int level_needed(const Node& parent, std::size_t child) {
   return parent.level + (chains ? 0 : 1);
 }
 
+/// Clang counts bytes.
+std::uint32_t column_in_characters(const ir::Unit& unit, ir::Where where) {
+  const std::string_view before = source_line(unit, where, false).substr(0, std::max(where.column, 1U) - 1);
+  return where.column - std::ranges::count_if(before, hone::detail::continues_character);
+}
+
+SourcePosition range_of(const ir::Unit& unit, ir::Where start, ir::Where end) {
+  return {unit.files.at(start.file).path, start.line, column_in_characters(unit, start), end.line,
+          column_in_characters(unit, end)};
+}
+
 class Wording {
  public:
   Wording(const ir::Unit& unit, const ir::Contracts& contracts) : unit_(unit), contracts_(contracts) {}
@@ -53,9 +64,13 @@ class Wording {
   std::vector<AliasUse> uses(const std::vector<ir::Claim>& claims) const {
     std::vector<AliasUse> found;
     std::set<std::string> seen;
-    for (std::deque open(claims.begin(), claims.end()); !open.empty(); open.pop_front()) {
-      const ir::Claim& claim = open.front();
+    // Each comes with the aliases that it stands within, which are not expanded again.
+    std::deque<std::pair<ir::Claim, std::set<std::uint32_t>>> open;
+    for (const ir::Claim& claim : claims) open.push_back({claim, {}});
+    for (; !open.empty(); open.pop_front()) {
+      const auto& [claim, enclosing] = open.front();
       for (const auto& [call, id] : invocations(claim.predicate)) {
+        if (enclosing.contains(id)) continue;
         const ir::Phrase invocation = said(claim, *call);
         if (!seen.insert(invocation.identity).second) continue;
         const ir::Predicate& alias = contracts_.predicates[id];
@@ -63,8 +78,8 @@ class Wording {
         for (std::size_t i = 0; i < alias.parameters.size(); ++i)
           inner.names[alias.parameters[i]] = said(claim, predicate(claim).nodes[call->children[i]]);
         found.push_back({invocation.text, said(inner, root(inner)).text, alias.name, alias.parameters,
-                         definition(id), position_of(unit_, alias.where)});
-        open.push_back(std::move(inner));
+                         definition(id), position_of(unit_, contracts_, alias.where)});
+        open.emplace_back(std::move(inner), enclosing).second.insert(id);
       }
     }
     return found;
@@ -77,7 +92,7 @@ class Wording {
       const std::string line = absl::StrCat("where ", alias.name, "(", absl::StrJoin(alias.parameters, ", "),
                                             ") = ", definition(id));
       if (std::ranges::count(notes, line, &Diagnostic::Note::text) > 0) continue;
-      notes.push_back({line, position_of(unit_, alias.where)});
+      notes.push_back({line, position_of(unit_, contracts_, alias.where)});
       explain(id, notes);
     }
   }
@@ -133,10 +148,18 @@ class Wording {
 }  // namespace
 
 SourcePosition position_of(const ir::Unit& unit, ir::Where where) {
-  const std::string_view before = source_line(unit, where, false).substr(0, std::max(where.column, 1U) - 1);
-  const auto continuations = std::ranges::count_if(before, hone::detail::continues_character);
-  return {unit.files.at(where.file).path, where.line,
-          where.column - static_cast<std::uint32_t>(continuations)};
+  const std::string_view line = source_line(unit, where, false);
+  const std::string_view rest = line.substr(std::min<std::size_t>(where.column - 1, line.size()));
+  const auto is_in_name = [](unsigned char byte) {
+    return absl::ascii_isalnum(byte) || byte == '_' || byte == '$' || !absl::ascii_isascii(byte);
+  };
+  const auto length = static_cast<std::uint32_t>(std::ranges::find_if_not(rest, is_in_name) - rest.begin());
+  return range_of(unit, where, {where.file, where.line, where.column + std::max(length, 1U)});
+}
+
+SourcePosition position_of(const ir::Unit& unit, const ir::Contracts& contracts, ir::Where where) {
+  const auto end = contracts.ends.find({where.file, where.line, where.column});
+  return end == contracts.ends.end() ? position_of(unit, where) : range_of(unit, where, end->second);
 }
 
 void word(const ir::Unit& unit, const ir::Contracts& contracts, const ir::Obligation& obligation,

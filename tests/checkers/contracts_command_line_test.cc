@@ -123,7 +123,46 @@ TEST_F(ContractsCommand, PointsInsideAFaultyPredicate) {
               StartsWith("p.c:3:33: error: 'Nat' takes 1 argument, not 2"));
   EXPECT_THAT(fault(R"c(void f(void) { HONE_REFINE("Odd(_)") int n; })c"),
               StartsWith("p.c:3:29: error: unknown alias 'Odd'"));
-  EXPECT_THAT(fault(R"c(HONE_ALIAS("Loop(int x) { Loop(x) }");)c"), HasSubstr("defined by itself"));
+  EXPECT_THAT(fault(R"c(HONE_ALIAS("Loop(int x) { Loop(x, x) }");)c"),
+              HasSubstr("'Loop' takes 1 argument, not 2"));
+}
+
+TEST_F(ContractsCommand, ExplainsARecursiveAliasWithoutExpandingItAgain) {
+  const json report = json::parse(check(R"c(HONE_ALIAS("Even(int x) { x == 0 || (x > 0 && Odd(x - 1)) }");
+HONE_ALIAS("Odd(int x) { x > 0 && Even(x - 1) }");
+void pair(HONE_REFINE("Even(_)") int n);
+void below(void) { pair(-2); }
+void above(void) { pair(2); })c",
+                                        "--json")
+                                      .out);
+  const json& violation = report["diagnostics"].at(0);
+  EXPECT_THAT(column(violation["expected_aliases"], "invocation"), ElementsAre("Even(n)", "Odd(n - 1)"));
+  EXPECT_EQ(violation["notes"].size(), 2);
+  EXPECT_THAT(column(report["undecided"], "reason"), ElementsAre(HasSubstr("recursion of the alias Even")));
+}
+
+TEST_F(ContractsCommand, PositionsGiveTheirEndInCharacters) {
+  const json report = json::parse(check(R"c(HONE_ALIAS(
+  "Some(int k) { k >= 1 }");
+#define LESS(x) ((x) - 1)
+void take(HONE_REFINE("Some(_)") int slots);
+void f(short n) { /* é */ take(n +
+   /* ü */ LESS(n)); }
+int g(HONE_REFINE("_ >= 0") int n) { return 7 / n; }
+void never(HONE_REFINE("_ != _") int n) {})c",
+                                        "--json --sarif out.sarif")
+                                      .out);
+  const auto range = [](const json& at) {
+    return std::vector<int>{at["line"], at["column"], at["end_line"], at["end_column"]};
+  };
+  const json& call = report["diagnostics"].at(0);
+  EXPECT_THAT(range(call), ElementsAre(6, 32, 7, 19));
+  EXPECT_THAT(range(call["expected_aliases"].at(0)["declaration_position"]), ElementsAre(2, 1, 3, 28));
+  EXPECT_THAT(range(report["diagnostics"].at(1)), ElementsAre(8, 38, 8, 50));
+  EXPECT_THAT(range(report["vacuous"].at(0)), ElementsAre(9, 6, 9, 11));
+  const json log = json::parse(test::read_file(files.path("out.sarif")));
+  EXPECT_EQ(log["runs"][0]["results"].at(0)["locations"][0]["physicalLocation"]["region"],
+            json::parse(R"({"startLine": 6, "startColumn": 32, "endLine": 7, "endColumn": 19})"));
 }
 
 TEST_F(ContractsCommand, WritesSarifWithTheDefinitionsAsRelatedLocations) {

@@ -65,6 +65,43 @@ R("_ > n") int slip(R("_ >= 0 && _ < 100") int n) { return n == 99 ? n : slip(n 
 )");
 }
 
+TEST_F(Contracts, WhatRestsOnTheRecursionOfAnAliasIsUndecided) {
+  expect_as_marked(R"c(
+HONE_ALIAS("Even(int x) { x == 0 || (x >= 2 && Even(x - 2)) }");
+HONE_ALIAS("Implies(int a, int b) { a ? b : 1 }");
+HONE_ALIAS("Loop(int x) { Loop(x) }");
+void even(R("Even(_)") int n);
+void uneven(R("!Even(_)") int n);
+void even_if_large(R("Implies(_ > 9, Even(_))") int n);
+void natural(R("_ >= 0") int n);
+void small(R("_ != 3") int n);
+void base(void) { even(0); uneven(1); even_if_large(4); }
+void below(void) { even(1); } //!
+void deep(void) { even(4); } //?
+void deep_negated(void) { uneven(4); } //?
+void deep_argument(void) { even_if_large(10); } //?
+void known_at_once(R("Even(_)") int n) { natural(n); }
+void known_in_depth(R("Even(_)") int n) { small(n); } //?
+void endless(R("Loop(_)") int n) { natural(n); } //?
+void elsewhere(int n) { natural(n); } //!
+struct Pairs { R("Even(_)") int count; };
+void read_field(struct Pairs *p) { if (p) natural(p->count); }
+void read_in_depth(struct Pairs *p) { if (p) small(p->count); } //?
+void write_field(struct Pairs *p) { if (p) p->count = 6; } //?
+void write_through(struct Pairs *p) { if (p) { int *q = &p->count; *q = 6; } } //?
+)c");
+}
+
+TEST_F(Contracts, AnAliasWithinItselfIsTheMacroOfThatName) {
+  expect_as_marked(R"c(
+#define Fits(x) ((x) < 10)
+HONE_ALIAS("Fits(int x) { x >= 0 && Fits(x) }");
+void digit(R("Fits(_)") int n);
+void nine(void) { digit(9); }
+void ten(void) { digit(10); } //!
+)c");
+}
+
 TEST_F(Contracts, EveryViolationOfAFunctionIsReported) {
   expect_as_marked(R"(
 void positive(R("_ > 0") int n);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -118,6 +119,9 @@ struct Contracts {
   std::vector<Subject> subjects;
   std::vector<Watch> watches;
   std::map<ObjectId, Static> statics;
+  /// Just past each statement, expression or alias that a diagnostic may point to, by the file, line and
+  /// column of its start.
+  std::map<std::array<std::uint32_t, 3>, Where> ends;
   bool has_constructors = false;  ///< Something runs before `main`.
 };
 

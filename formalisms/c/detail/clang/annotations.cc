@@ -4,6 +4,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/TypeLoc.h>
+#include <clang/Lex/Lexer.h>
 
 namespace hone::c::front {
 
@@ -91,7 +92,7 @@ std::uint32_t Annotations::add_predicate(const clang::Attr& attribute, const cla
   literals_.push_back(literal);
   ir::Predicate& predicate = contracts.predicates.emplace_back(parse_(literal->getString().str(), is_alias));
   predicate.scope = file;
-  predicate.where = linker_.where(*files_[file].reading.tree, attribute.getLocation());
+  predicate.where = locate(*files_[file].reading.tree, attribute.getRange());
   if (predicate.fault) throw fault(literals_.size() - 1, predicate.fault->at, predicate.fault->message);
   return literals_.size() - 1;
 }
@@ -105,6 +106,18 @@ void Annotations::add_alias(std::uint32_t predicate) {
                 "the alias '" + alias.name + "' is already defined at " +
                     linker_.unit.files[first.where.file].path + ":" + std::to_string(first.where.line));
   }
+}
+
+ir::Where Annotations::locate(const clang::ASTContext& tree, clang::SourceRange range) {
+  const ir::Where start = linker_.where(tree, range.getBegin());
+  if (start.line == 0 || range.getEnd().isInvalid()) return start;
+  const clang::SourceManager& sources = tree.getSourceManager();
+  const clang::SourceLocation last = sources.getExpansionRange(range.getEnd()).getEnd();
+  const ir::Where end =
+      linker_.where(tree, clang::Lexer::getLocForEndOfToken(last, 0, sources, tree.getLangOpts()));
+  if (end.file == start.file && std::pair(end.line, end.column) > std::pair(start.line, start.column))
+    contracts.ends.try_emplace({start.file, start.line, start.column}, end);
+  return start;
 }
 
 Failure Annotations::fault(std::uint32_t predicate, std::uint32_t at, const std::string& message) const {

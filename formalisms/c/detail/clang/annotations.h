@@ -65,6 +65,8 @@ class Annotations {
   };
   Macro macro(std::uint32_t predicate, const std::string& name);
   const clang::ASTContext& tree_of(std::uint32_t predicate) const;
+  /// Where the range starts. Its end goes to `contracts`, unless another range has started there.
+  ir::Where locate(const clang::ASTContext& tree, clang::SourceRange range);
   /// Bad input, at a byte of a predicate.
   Failure fault(std::uint32_t predicate, std::uint32_t at, const std::string& message) const;
 

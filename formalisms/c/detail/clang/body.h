@@ -171,6 +171,9 @@ class Body : public Graph {
   };
 
   ir::Where locate(clang::SourceLocation location) { return linker_.where(*file_, location); }
+  ir::Where locate(const clang::Stmt& node) {
+    return modular_ ? notes().locate(*file_, node.getSourceRange()) : locate(node.getBeginLoc());
+  }
   bool is_competition() const { return linker_.task.property.has_value(); }
   bool is_start() const { return sets_up_statics_; }
   static Value nothing() { return integer(0, kInt); }
@@ -371,6 +374,10 @@ class Body : public Graph {
                llvm::function_ref<void()> repair = nullptr);
   void require(ir::Obligation obligation, const Value& holds, const std::vector<Operand>& shown,
                llvm::function_ref<void()> repair);
+  /// Its condition. If that may be weaker than the predicate, no later failure of the run is certain.
+  Value granted(const Assumption& assumption);
+  /// Before it is required: if that rests on an alias that is not expanded, a failure is not certain.
+  void allow_for_recursion(const Meaning& meaning);
   /// It assumes their facts.
   std::vector<Meaning> meanings(const Refinements& refinements, const Surroundings& where);
   void take_for_granted(const Refinements& refinements, const Surroundings& where);

@@ -122,7 +122,7 @@ void Body::preserve(const std::vector<Said>& predicates_at_stake, std::size_t un
     // A run looks at one of them at most, since that may follow a null pointer, which is nobody's fault.
     const ir::Where outer = std::exchange(where, {});
     when(compare(Op::Equal, chosen, integer(std::ssize(before), kInt)),
-         [&] { store(held, before.size() < unconditional ? integer(1, kBool) : meaning.holds); });
+         [&] { store(held, before.size() < unconditional ? integer(1, kBool) : granted(meaning.assumed)); });
     where = outer;
     before.emplace_back(meaning, load(held, kBool));
   }

@@ -85,7 +85,7 @@ Body::Given Body::given(const Value& value, QualType type, const Expr* source, c
   Given result{{value, type, {name, "<put in " + name + ">"}}};
   if (source == nullptr) return result;
   result.source = source;
-  result.where = locate(source->getBeginLoc());
+  result.where = locate(*source);
   const clang::VarDecl* variable = variable_in(source);
   const bool stays = variable != nullptr && variable->isLocalVarDecl() && variable->hasInit() &&
                      !changed_.contains(variable);
@@ -108,6 +108,7 @@ void Body::require(const std::vector<Meaning>& meanings, const Given& subject,
   Value holds = integer(1, kBool);
   std::vector<Operand> shown;
   for (const Meaning& each : meanings) {
+    allow_for_recursion(each);
     holds = both(holds, each.holds);
     obligation.expected.push_back(each.claim);
     llvm::append_range(shown, each.names);
@@ -146,16 +147,27 @@ void Body::require(ir::Obligation obligation, const Value& holds, const std::vec
   where = outer;
 }
 
+Value Body::granted(const Assumption& assumption) {
+  if (!assumption.unexpanded.empty())
+    emit({.kind = Kind::Excess, .text = "the recursion of the alias " + assumption.unexpanded});
+  return assumption.condition;
+}
+
+void Body::allow_for_recursion(const Meaning& meaning) {
+  if (!meaning.assumed.unexpanded.empty()) when(meaning.recurses, [&] { granted(meaning.assumed); });
+}
+
 std::vector<Meaning> Body::meanings(const Refinements& refinements, const Surroundings& where) {
   std::vector<Meaning> all;
   for (const Refinement& each : refinements) {
-    for (const Value& fact : all.emplace_back(predicates().meaning(each, where)).facts) assume(fact);
+    for (const Assumption& fact : all.emplace_back(predicates().meaning(each, where)).facts)
+      assume(granted(fact));
   }
   return all;
 }
 
 void Body::take_for_granted(const Refinements& refinements, const Surroundings& where) {
-  for (const Meaning& each : meanings(refinements, where)) assume(each.holds);
+  for (const Meaning& each : meanings(refinements, where)) assume(granted(each.assumed));
 }
 
 std::vector<Operand> Body::own_parameters() {

@@ -27,8 +27,7 @@ llvm::ArrayRef<clang::ParmVarDecl*> parameters_of(const Refinement& refinement) 
 
 Predicates::Predicates(Linker& linker, Annotations& annotations)
     : linker_(linker), annotations_(annotations) {
-  std::vector<std::uint32_t> open;
-  for (const auto& [name, id] : annotations.contracts.aliases) check_alias(id, open);
+  for (const auto& [name, id] : annotations.contracts.aliases) check_alias(id);
   for (const Refinement& refinement : annotations.all) check(refinement);
 }
 
@@ -44,12 +43,10 @@ void Predicates::check_name(std::uint32_t id, const Node& node) {
         (node.kind == Node::Kind::Call ? "unknown alias '" : "unknown name '") + node.word + "'");
 }
 
-void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open) {
-  if (!checked_aliases_.insert(id).second) return;
+void Predicates::check_alias(std::uint32_t id) {
   const ir::Contracts& contracts = annotations_.contracts;
   const ir::Predicate& alias = contracts.predicates[id];
   const auto is_sizeof = [](const Node& node) { return node.word == "sizeof"; };
-  open.push_back(id);
   for (const Node& node : alias.nodes) {
     const auto other = node.kind == Node::Kind::Call ? contracts.aliases.find({alias.scope, node.word})
                                                      : contracts.aliases.end();
@@ -57,15 +54,11 @@ void Predicates::check_alias(std::uint32_t id, std::vector<std::uint32_t>& open)
       const std::size_t wanted = contracts.predicates[other->second].parameters.size();
       if (wanted != node.children.size())
         throw annotations_.fault(id, node.word_at, wrong_arity(node, wanted));
-      if (llvm::is_contained(open, other->second))
-        throw annotations_.fault(id, node.word_at, "the alias '" + node.word + "' is defined by itself");
-      check_alias(other->second, open);
     } else if ((node.kind == Node::Kind::Call || node.kind == Node::Kind::Name) &&
                llvm::none_of(alias.nodes, is_sizeof)) {
       check_name(id, node);
     }
   }
-  open.pop_back();
 }
 
 void Predicates::check(const Refinement& refinement) {

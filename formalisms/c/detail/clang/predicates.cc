@@ -38,9 +38,12 @@ class Predicates::Translation {
     const ir::Predicate& predicate = notes_.contracts.predicates[refinement_.predicate];
     result_.claim.predicate = refinement_.predicate;
     const Frame frame{predicate, refinement_.predicate};
-    result_.holds = placed(frame, predicate.nodes.back(), [&] {
-                      return Operand{truth(scalar(frame, predicate.nodes.size() - 1))};
-                    }).value;
+    const Value holds = placed(frame, predicate.nodes.back(), [&] {
+                          return Operand{truth(scalar(frame, predicate.nodes.size() - 1))};
+                        }).value;
+    result_.holds = both(negation(recurses_), holds);
+    result_.recurses = recurses_;
+    result_.assumed.condition = either(recurses_, holds);
     return std::move(result_);
   }
 
@@ -84,6 +87,22 @@ class Predicates::Translation {
     return result.value;
   }
 
+  /// An operand that is evaluated only if `condition` holds.
+  Value guarded(const Frame& frame, std::uint32_t index, const Value& condition) {
+    const Value earlier = std::exchange(recurses_, integer(0, kBool));
+    Value value = scalar(frame, index);
+    recurses_ = is_zero(recurses_) ? earlier : either(earlier, both(condition, recurses_));
+    return value;
+  }
+
+  /// It is evaluated only where it is used.
+  Operand argument(const Frame& frame, std::uint32_t index) {
+    const Value earlier = std::exchange(recurses_, integer(0, kBool));
+    Operand result = operand(frame, index);
+    result.recurses = std::exchange(recurses_, earlier);
+    return result;
+  }
+
   Operand dispatch(const Frame& frame, const Node& node) {
     const auto child = [&](std::size_t i) { return scalar(frame, node.children[i]); };
     switch (node.kind) {
@@ -98,9 +117,16 @@ class Predicates::Translation {
                                 : Operand{exact::prefix(node.word, child(0))};
       case Node::Kind::Binary: {
         const Value left = child(0);
-        return {exact::infix(node.word, left, child(1))};
+        if (node.word != "&&" && node.word != "||") return {exact::infix(node.word, left, child(1))};
+        const Value goes_on = node.word == "&&" ? truth(left) : negation(truth(left));
+        return {exact::infix(node.word, left, guarded(frame, node.children[1], goes_on))};
       }
-      case Node::Kind::Choice: return {exact::conditional(child(0), child(1), child(2))};
+      case Node::Kind::Choice: {
+        const Value condition = child(0);
+        const Value then = guarded(frame, node.children[1], truth(condition));
+        return {exact::conditional(condition, then,
+                                   guarded(frame, node.children[2], negation(truth(condition))))};
+      }
       case Node::Kind::Member: return member(operand(frame, node.children[0]), node.word);
       case Node::Kind::Index: return element(operand(frame, node.children[0]), child(1));
     }
@@ -136,7 +162,10 @@ class Predicates::Translation {
     const Frame* outermost = &frame;
     for (; outermost->user != nullptr && !outermost->arguments.contains(word); outermost = outermost->user) {
     }
-    if (outermost->arguments.contains(word)) return outermost->arguments.at(word);
+    if (const auto given = outermost->arguments.find(word); given != outermost->arguments.end()) {
+      recurses_ = either(recurses_, given->second.recurses);
+      return given->second;
+    }
     if (const auto found = outermost->written_in == refinement_.predicate ? nearby(word) : std::nullopt) {
       result_.claim.names[word] = found->phrase;
       result_.names.push_back(*found);
@@ -175,8 +204,9 @@ class Predicates::Translation {
   void add_facts(const clang::ValueDecl& decl, const Surroundings& where, const Value& is_there) {
     if (!with_facts_ || decl.getType()->isArrayType()) return;
     for (const Refinement& each : Annotations::joined(notes_.of(decl.getType()), notes_.of(decl))) {
-      if (all_.is_stable(each))
-        result_.facts.push_back(either(negation(is_there), all_.meaning(each, where, false).holds));
+      if (!all_.is_stable(each)) continue;
+      Assumption& fact = result_.facts.emplace_back(all_.meaning(each, where, false).assumed);
+      fact.condition = either(negation(is_there), fact.condition);
     }
   }
 
@@ -263,10 +293,12 @@ class Predicates::Translation {
     if (node.word == "sizeof") return size_of(frame, node);
     const ir::Contracts& contracts = notes_.contracts;
     const auto alias = contracts.aliases.find({contracts.predicates[frame.written_in].scope, node.word});
-    const bool is_alias = alias != contracts.aliases.end();
+    const bool is_recursive = alias != contracts.aliases.end() && expanding_.contains(alias->second);
+    const bool is_alias = alias != contracts.aliases.end() && !is_recursive;
     const Annotations::Macro macro =
         is_alias ? Annotations::Macro() : notes_.macro(frame.written_in, node.word);
     if (!is_alias && !macro.text && node.word == "extent") return extent(frame, node);
+    if (is_recursive && !macro.takes_arguments) return unexpanded(frame, node);
     if (!is_alias && (!macro.text || !macro.takes_arguments))
       throw std::invalid_argument("unknown alias '" + node.word + "'");
     Frame inner = is_alias ? Frame{contracts.predicates[alias->second], alias->second}
@@ -274,8 +306,20 @@ class Predicates::Translation {
     if (inner.text.parameters.size() != node.children.size())
       throw std::invalid_argument(wrong_arity(node, inner.text.parameters.size()));
     for (std::size_t i = 0; i < node.children.size(); ++i)
-      inner.arguments[inner.text.parameters[i]] = operand(frame, node.children[i]);
-    return expand(inner);
+      inner.arguments[inner.text.parameters[i]] = argument(frame, node.children[i]);
+    if (!is_alias) return expand(inner);
+    expanding_.insert(alias->second);
+    Operand result = expand(inner);
+    expanding_.erase(alias->second);
+    return result;
+  }
+
+  /// Its value is never used. What its arguments read still belongs to the footprint.
+  Operand unexpanded(const Frame& frame, const Node& call) {
+    for (const std::uint32_t child : call.children) operand(frame, child);
+    recurses_ = integer(1, kBool);
+    result_.assumed.unexpanded = call.word;
+    return {integer(0, kInt)};
   }
 
   Operand expand(const Frame& frame) {
@@ -296,6 +340,8 @@ class Predicates::Translation {
   const Surroundings& where_;
   bool with_facts_;
   Meaning result_;
+  Value recurses_ = integer(0, kBool);  // In the operand that is being translated.
+  std::set<std::uint32_t> expanding_;
   std::size_t operations_ = 0;
   std::size_t depth_ = 0;
 };

@@ -16,6 +16,7 @@ struct Operand {
   std::size_t size = 1;                      ///< In operations.
   const clang::VarDecl* variable = nullptr;  ///< If it is a local.
   bool is_behind_pointer = false;
+  Value recurses = nullptr;  ///< Of an argument of an alias or a macro; see `Meaning`.
 };
 
 /// Where a predicate is said.
@@ -40,11 +41,21 @@ struct Footprint {
   bool has_parts = false;  ///< It has a `.`, a `->`, a `*` or a subscript.
 };
 
+/// What may be taken for granted of a predicate.
+struct Assumption {
+  Value condition;
+  std::string unexpanded = {};  ///< A recursive alias that makes the condition weaker than the predicate.
+};
+
+/// An alias is not expanded within itself. Where the evaluation comes to such an invocation, the predicate
+/// does not count as met, but it may be.
 struct Meaning {
   Value holds;
+  Value recurses;  ///< Whether the evaluation comes to one.
+  Assumption assumed;
   ir::Claim claim;
   /// What the refinements of the fields and globals that it reads say.
-  std::vector<Value> facts = {};
+  std::vector<Assumption> facts = {};
   /// The values of the names that the surroundings gave.
   std::vector<Operand> names = {};
   Footprint footprint = {};
@@ -72,14 +83,13 @@ class Predicates {
  private:
   class Translation;
 
-  void check_alias(std::uint32_t id, std::vector<std::uint32_t>& open);
+  void check_alias(std::uint32_t id);
   void check_name(std::uint32_t id, const ir::Predicate::Node& node);
   void check(const Refinement& refinement);
   void classify(const Refinement& refinement, const Footprint& found, bool is_on_array);
 
   Linker& linker_;
   Annotations& annotations_;
-  std::set<std::uint32_t> checked_aliases_;
   std::set<std::uint32_t> stable_;
   std::map<const clang::Decl*, Refinements> dependants_;
   Refinements unstable_;

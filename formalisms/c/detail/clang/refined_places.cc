@@ -68,7 +68,7 @@ std::vector<Meaning> Body::duties(const Place& place, const Surroundings& own) {
                                          (field ? place.prefix : "") + other.getNameAsString(), field);
     Meaning& meaning =
         all.emplace_back(predicates().meaning(each, {self, nullptr, place.record, place.prefix}));
-    meaning.facts.push_back(meaning.holds);
+    meaning.facts.push_back(meaning.assumed);
   }
   return all;
 }
@@ -92,7 +92,7 @@ void Body::require_of(const Place& place, const std::vector<Meaning>& all, const
     const auto type = layout_.scalar(place.type);
     if (!type) return;
     write(place, produce({Kind::Input}, *type));
-    for (const Meaning& each : all) assume(each.holds);
+    for (const Meaning& each : all) assume(granted(each.assumed));
   });
 }
 
@@ -132,7 +132,7 @@ Value Body::assign_modular(Place target, Value value, bool used, const Expr& lef
   if (right == nullptr) subject.where = locate(left.getBeginLoc());
   const std::vector<Meaning> all = duties(target, around(target, subject.operand.phrase));
   for (const Meaning& each : is_unsettled ? std::span<const Meaning>() : all)
-    llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
+    llvm::for_each(each.facts, [&](const Assumption& fact) { assume(granted(fact)); });
   preserve(at_stake, unconditional, [&] {
     if (layout_.scalar(target.type) && target.width == 0) {
       store(for_writing(target).pointer, value);
@@ -241,7 +241,7 @@ void Body::check_initial(const Place& place, const std::string& name, const Expr
     }
     // What is said of the other fields has yet to be shown.
     for (const Meaning& each : is_local(part.decl) ? std::span(all) : std::span<Meaning>())
-      llvm::for_each(each.facts, [&](const Value& fact) { assume(fact); });
+      llvm::for_each(each.facts, [&](const Assumption& fact) { assume(granted(fact)); });
     require_of(part, all, subject);
   });
 }

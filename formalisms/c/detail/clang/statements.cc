@@ -67,7 +67,7 @@ void Body::define(const clang::FunctionDecl& definition) {
 void Body::statement(const Stmt* node) {
   if (!node) return;
   const Level level(*this, *node, statement_depth_, kMaxStatementDepth);
-  where = locate(node->getBeginLoc());
+  where = locate(*node);
   if (const auto* expression = dyn_cast<Expr>(node)) {
     full_expression([&] { effect(expression); });
     return;
@@ -175,7 +175,7 @@ void Body::note_assertion() {
 }
 
 void Body::test(const Expr* condition, clang::SourceLocation keyword, NodeId then, NodeId otherwise) {
-  where = locate(condition ? condition->getBeginLoc() : keyword);
+  where = condition ? locate(*condition) : locate(keyword);
   if (!condition) {
     enter(then);
     return;
@@ -224,7 +224,7 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
 }
 
 void Body::switch_statement(const clang::SwitchStmt& node) {
-  where = locate(node.getCond()->getBeginLoc());
+  where = locate(*node.getCond());
   const Value subject = full_value([&] { return value(node.getCond()); });
   const auto bound = [&](const Expr* e) { return integer(e->EvaluateKnownConstInt(*file_), subject->type); };
   std::vector<const clang::CaseStmt*> cases;
@@ -298,7 +298,7 @@ Value Body::statement_expression(const clang::StmtExpr& node, bool used) {
         continue;
       }
       for (; isa<clang::LabelStmt>(child); child = cast<clang::LabelStmt>(child)->getSubStmt()) label(*child);
-      where = locate(child->getBeginLoc());
+      where = locate(*child);
       write(result, isa<Expr>(child) ? value(cast<Expr>(child)) : unsupported("an attribute on a result"));
     }
   });

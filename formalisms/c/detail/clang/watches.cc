@@ -54,7 +54,7 @@ void Body::watch(Place place, const std::string& name) {
     trust(place);
     for (auto& [refinement, surroundings] : enclosing(place)) {
       surroundings.names = own.names;
-      assume(all.emplace_back(predicates().meaning(refinement, surroundings, false)).holds);
+      assume(granted(all.emplace_back(predicates().meaning(refinement, surroundings, false)).assumed));
     }
     store(before, own.self.value);
   });
@@ -69,9 +69,12 @@ void Body::watch(Place place, const std::string& name) {
   const Value is_fine = either(compare(Op::Equal, own.self.value, load(before, *type)), holds);
   const auto recheck = [&](Body& body) {
     obligation.function = body.id();
+    for (const Meaning& each : all) {
+      if (!each.assumed.unexpanded.empty()) body.when(is_watched, [&] { body.allow_for_recursion(each); });
+    }
     body.require(obligation, either(negation(is_watched), is_fine), {own.self}, [&] {
       body.write(place, body.produce({Kind::Input}, *type));
-      body.assume(holds);
+      for (const Meaning& each : all) body.assume(body.granted(each.assumed));
     });
   };
   const auto kept = [&](Body& body) {
