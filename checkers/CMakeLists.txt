@@ -1,8 +1,14 @@
 hone_library(certifier FOLDERS certifier PUBLIC hone::solver)
-hone_library(process FOLDERS process PUBLIC hone::core)
+# Forking needs none of core, so that the property harness links no GMP for it.
+file(GLOB process_sources CONFIGURE_DEPENDS process/*.cc)
+set(spawn_sources ${process_sources})
+list(FILTER spawn_sources INCLUDE REGEX "/(child|descriptor|spawn)\\.cc$")
+list(REMOVE_ITEM process_sources ${spawn_sources})
+hone_library(spawn GLOB ${spawn_sources})
+hone_library(process GLOB ${process_sources} PUBLIC hone::core hone::spawn)
 hone_library(enumerator FOLDERS enumerator PUBLIC hone::core)
 hone_library(covering FOLDERS covering PUBLIC hone::core)
-hone_library(property FOLDERS property)
+hone_library(property FOLDERS property PRIVATE hone::spawn)
 hone_library(testing FOLDERS testing PUBLIC hone::analysis hone::backends)
 hone_library(checkers FOLDERS options portfolio prover traces contracts sysml
   PUBLIC hone::analysis hone::backends hone::certifier hone::covering hone::enumerator hone::formalisms

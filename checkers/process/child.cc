@@ -4,29 +4,17 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <system_error>
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hone/checkers/process/program.h"
+#include "hone/checkers/process/spawn.h"
 
 namespace hone::process {
 namespace {
 
 constexpr std::size_t kHeaderSize = 1 + sizeof(std::size_t);
-
-[[noreturn]] void become_child(pid_t parent, int pipe, const std::function<void(const Channel&)>& work) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) Channel::finish();
-  // If hone was started with a standard stream closed, the pipe may have taken its number.
-  if (pipe <= STDERR_FILENO) pipe = fcntl(pipe, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  silence(STDOUT_FILENO);
-  [&]() noexcept { work(Channel(pipe)); }();
-  Channel::finish();
-}
 
 }  // namespace
 
@@ -40,28 +28,26 @@ void Channel::send(char kind, std::string_view payload) const {
 void Channel::finish() { _exit(0); }
 
 Child::Child(const std::function<void(const Channel&)>& work) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-  const pid_t parent = getpid();
-  id_ = fork();
-  const int error = errno;
-  if (id_ <= 0) close(ends[0]);
-  if (id_ == 0) become_child(parent, ends[1], work);
-  close(ends[1]);
-  if (id_ < 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
-  pipe_ = ends[0];
+  Pipe pipe = make_pipe();
+  pipe_ = std::move(pipe.reader);
+  id_ = spawn(Grouping::Shared, [&] {
+    pipe_ = Descriptor();
+    // If hone was started with a standard stream closed, the pipe may have taken its number.
+    int writer = pipe.writer.get();
+    if (writer <= STDERR_FILENO) writer = fcntl(writer, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    silence(STDOUT_FILENO);
+    work(Channel(writer));
+  });
 }
 
 Child::~Child() {
   kill();
   reap();
-  close(pipe_);
 }
 
 bool Child::read(const Receiver& receive) {
   std::array<char, 1 << 16> chunk{};
-  const ssize_t count = ::read(pipe_, chunk.data(), chunk.size());
+  const ssize_t count = ::read(pipe_.get(), chunk.data(), chunk.size());
   if (count <= 0) return count < 0 && errno == EINTR;
   buffer_.append(chunk.data(), static_cast<std::size_t>(count));
   std::string_view rest = buffer_;
@@ -86,8 +72,9 @@ void Child::set_paused(bool paused) {
 }
 
 void Child::kill() const {
-  // Once reaped, the number may be another process's.
-  if (!status_) ::kill(id_, SIGKILL);
+  // Once reaped, also by a caller who ignores SIGCHLD, the number may be another process's.
+  if (siginfo_t ignored{}; !status_ && waitid(P_PID, id_, &ignored, WEXITED | WNOHANG | WNOWAIT) == 0)
+    ::kill(id_, SIGKILL);
 }
 
 Ending Child::wait(const Receiver& receive) {
@@ -99,12 +86,8 @@ Ending Child::wait(const Receiver& receive) {
 }
 
 int Child::reap() {
-  if (status_) return *status_;
-  int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
-  }
-  status_ = status;
-  return status;
+  if (!status_) status_ = wait_for(id_).value_or(0);
+  return *status_;
 }
 
 void silence(int descriptor) {

@@ -8,6 +8,8 @@
 #include <poll.h>
 #include <sys/types.h>
 
+#include "hone/checkers/process/descriptor.h"
+
 namespace hone::process {
 
 /// A child's way to send messages to its parent. Each arrives whole or not at all.
@@ -46,7 +48,7 @@ class Child {
 
   pid_t id() const { return id_; }
   /// Ready when `read` would not block.
-  pollfd source() const { return {pipe_, POLLIN, 0}; }
+  pollfd source() const { return {pipe_.get(), POLLIN, 0}; }
   /// Reads once, and hands on the messages that this completes. False when no more can come.
   bool read(const Receiver& receive);
 
@@ -59,7 +61,7 @@ class Child {
   int reap();
 
   pid_t id_ = 0;
-  int pipe_ = -1;
+  Descriptor pipe_;
   std::string buffer_;
   bool paused_ = false;
   std::optional<int> status_;

@@ -1,6 +1,5 @@
 #include "hone/checkers/process/program.h"
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -10,35 +9,13 @@
 #include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#include "hone/checkers/process/spawn.h"
 
 namespace hone::process {
 
 namespace fs = std::filesystem;
-
-Descriptor::~Descriptor() {
-  if (is_open()) close(number_);
-}
-
-std::string Descriptor::read_from(std::size_t offset) const {
-  std::string bytes;
-  std::array<char, 1 << 16> chunk;
-  for (ssize_t count = 0;
-       (count = pread(number_, chunk.data(), chunk.size(), static_cast<off_t>(offset + bytes.size()))) > 0;)
-    bytes.append(chunk.data(), static_cast<std::size_t>(count));
-  return bytes;
-}
-
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-  return true;
-}
 
 std::optional<std::string> find_program(const std::string& name) {
   const char* const path = std::getenv("PATH");
@@ -69,26 +46,23 @@ void become(const std::vector<std::string>& words) {
   _exit(cannot_run);
 }
 
-ProgramResult run_program(const std::vector<std::string>& words, std::string_view input, int kept) {
+ProgramResult run_program(const std::vector<std::string>& words, std::string_view input, int kept) try {
   // Files in memory, so that neither side can block the other.
   const Descriptor in(memfd_create("in", MFD_CLOEXEC));
   const Descriptor out(memfd_create("out", MFD_CLOEXEC));
   const Descriptor err(memfd_create("err", MFD_CLOEXEC));
-  const bool is_ready = err.is_open() && write_all(in.get(), input) && lseek(in.get(), 0, SEEK_SET) == 0;
-  const pid_t child = is_ready ? fork() : -1;
-  if (child < 0) return {false, "", std::strerror(errno)};
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (!err.is_open() || !write_all(in.get(), input) || lseek(in.get(), 0, SEEK_SET) != 0)
+    return {false, "", std::strerror(errno)};
+  const pid_t child = spawn(Grouping::Shared, [&] {
     dup2(in.get(), STDIN_FILENO);
     dup2(out.get(), STDOUT_FILENO);
     dup2(err.get(), STDERR_FILENO);
     if (kept >= 0) fcntl(kept, F_SETFD, 0);
     become(words);
-  }
-  int status = -1;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return {status == 0, out.read_from(0), err.read_from(0)};
+  });
+  return {wait_for(child) == 0, out.read_from(0), err.read_from(0)};
+} catch (const std::system_error& error) {
+  return {false, "", error.code().message()};
 }
 
 }  // namespace hone::process

@@ -3,34 +3,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
+
+#include "hone/checkers/process/descriptor.h"
 
 /// Running other programs. No shell ever sees the words.
 namespace hone::process {
-
-/// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  ~Descriptor();
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-
-  int get() const { return number_; }
-  bool is_open() const { return number_ >= 0; }
-  /// Up to the end of the file, without moving its position.
-  std::string read_from(std::size_t offset) const;
-
- private:
-  int number_;
-};
-
-/// False if it could not all be written; `errno` says why.
-bool write_all(int descriptor, std::string_view bytes);
 
 /// The absolute path. A name without a slash is looked for on the PATH.
 std::optional<std::string> find_program(const std::string& name);

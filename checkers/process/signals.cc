@@ -4,7 +4,6 @@
 #include <csignal>
 #include <system_error>
 
-#include <poll.h>
 #include <sys/signalfd.h>
 
 namespace hone::process {
@@ -20,11 +19,6 @@ int open_stop_signals() {
   const int signals = signalfd(-1, &stops, SFD_CLOEXEC);
   if (signals < 0) throw std::system_error(errno, std::generic_category(), "cannot watch for signals");
   return signals;
-}
-
-bool is_readable(int descriptor, int milliseconds) {
-  pollfd source{descriptor, POLLIN, 0};
-  return poll(&source, 1, milliseconds) > 0;
 }
 
 }  // namespace hone::process

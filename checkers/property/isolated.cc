@@ -3,7 +3,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "hone/checkers/property/detail/child.h"
+#include "hone/checkers/property/detail/isolation.h"
 
 namespace hone::property::detail {
 namespace {

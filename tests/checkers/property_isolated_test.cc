@@ -74,6 +74,14 @@ TEST(PropertyIsolated, SurvivesACrashAndShrinksIt) {
   EXPECT_THAT(result.violations[0].shrunk.observed, testing::HasSubstr("signal 11"));
 }
 
+TEST(PropertyIsolated, TheFunctionKeepsItsStandardOutput) {
+  testing::internal::CaptureStdout();
+  const auto result =
+      check_isolated(total_checks([](int) { std::fputs("said", stdout); }), {.trials = 1}, 60s);
+  EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::StartsWith("said"));
+  EXPECT_THAT(result.violations, testing::IsEmpty());
+}
+
 TEST(PropertyIsolated, AnExitIsNoPass) {
   const auto result = check_isolated(total_checks([](int) { std::exit(0); }), {.trials = 2}, 60s);
   ASSERT_THAT(result, violates(Kind::NoCrash));
