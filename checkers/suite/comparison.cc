@@ -33,7 +33,7 @@ bool has_one_configuration(std::span<const Record> records) {
 
 std::string result_text(const Record& record) {
   const bool has_verdict = record.is_solved() || record.outcome == Outcome::Wrong;
-  return has_verdict ? absl::StrFormat("%s in %.2f s", std::string(to_string(record.verdict)), record.cpu)
+  return has_verdict ? absl::StrFormat("%s in %.2f s", word_for(record.verdict), record.cpu)
                      : to_string(record.outcome);
 }
 

@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hone/checkers/output/files.h"
+#include "hone/checkers/process/spawn.h"
 
 namespace hone::cli::suite {
 namespace {
@@ -28,10 +28,9 @@ constexpr double kGrace = 1.5;
 class Capture {
  public:
   Capture() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
-    reader_ = process::Descriptor(ends[0]);
-    writer = process::Descriptor(ends[1]);
+    process::Pipe pipe = process::make_pipe();
+    reader_ = std::move(pipe.reader);
+    writer = std::move(pipe.writer);
     fcntl(reader_.get(), F_SETFL, O_NONBLOCK);
   }
 
@@ -67,12 +66,9 @@ class Capture {
   std::string text_;
 };
 
-[[noreturn]] void become_run(const Order& order, pid_t parent, int out, int err, int inputs) {
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(1);
+[[noreturn]] void become_run(const Request& request, int out, int err, int inputs) {
   // For a process that outlives all who watch it.
-  const auto most_cpu = static_cast<rlim_t>(std::ceil(order.record.limits.cpu + 2 * kGrace));
+  const auto most_cpu = static_cast<rlim_t>(std::ceil(request.record.limits.cpu + 2 * kGrace));
   const rlimit cpu{most_cpu, most_cpu};
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CPU, &cpu);
@@ -80,15 +76,15 @@ class Capture {
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(out, STDOUT_FILENO);
   dup2(err, STDERR_FILENO);
-  if (order.is_hone()) {
+  if (request.is_hone()) {
     constexpr int number = kLinksDescriptor + 1;
     fcntl(dup2(inputs, number), F_SETFD, 0);
     setenv(kInputListVariable, std::to_string(number).c_str(), 1);
   }
-  if (!order.links_folder.empty()) dup2(open(order.links_folder.c_str(), O_RDONLY), kLinksDescriptor);
-  if (chdir(order.folder.c_str()) != 0)
-    process::write_all(STDERR_FILENO, "cannot enter " + order.folder + "\n");
-  process::become(order.command);
+  if (!request.links_folder.empty()) dup2(open(request.links_folder.c_str(), O_RDONLY), kLinksDescriptor);
+  if (chdir(request.folder.c_str()) != 0)
+    process::write_all(STDERR_FILENO, "cannot enter " + request.folder + "\n");
+  process::become(request.command);
 }
 
 double seconds_of(timeval time) {
@@ -97,20 +93,20 @@ double seconds_of(timeval time) {
 
 class Run {
  public:
-  Run(const Order& order, Descendants& descendants)
-      : limits_(order.record.limits), grace_(order.is_hone() ? kGrace : 0), descendants_(descendants) {
-    const pid_t self = getpid();
-    leader_ = inputs_.is_open() ? fork() : -1;
-    if (leader_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a run");
-    if (leader_ == 0) become_run(order, self, out_.writer.get(), err_.writer.get(), inputs_.get());
+  Run(const Request& request, Descendants& descendants)
+      : limits_(request.record.limits), grace_(request.is_hone() ? kGrace : 0), descendants_(descendants) {
+    if (!inputs_.is_open()) throw std::system_error(errno, std::generic_category(), "cannot start a run");
+    leader_ = process::spawn(process::Grouping::OwnGroup, [&] {
+      become_run(request, out_.writer.get(), err_.writer.get(), inputs_.get());
+    });
     out_.writer = process::Descriptor();
     err_.writer = process::Descriptor();
   }
 
-  Execution watch(int child_signals, std::span<const int> alarms) {
+  Execution watch(int child_signals, std::span<const int> cancellations) {
     while (!has_ended_ && !result_.stopped_by) {
       std::vector<pollfd> sources{out_.source(), err_.source(), {child_signals, POLLIN, 0}};
-      for (const int alarm : alarms) sources.push_back({alarm, POLLIN, 0});
+      for (const int source : cancellations) sources.push_back({source, POLLIN, 0});
       poll(sources.data(), sources.size(),
            static_cast<int>(std::ceil(std::max(0.0, next_sample_ - elapsed()) * 1e3)));
       if (sources[0].revents != 0) out_.read_some();
@@ -120,7 +116,8 @@ class Run {
       reap();
       if (has_ended_) break;
       if (elapsed() >= next_sample_) sample();
-      if (std::ranges::any_of(std::span(sources).subspan(3), [](pollfd alarm) { return alarm.revents != 0; }))
+      if (std::ranges::any_of(std::span(sources).subspan(3),
+                              [](pollfd source) { return source.revents != 0; }))
         result_.stopped_by = Limit::Cancelled;
     }
     result_.wall = elapsed();
@@ -186,7 +183,7 @@ class Run {
 
 }  // namespace
 
-Executor::Executor() {
+RunExecutor::RunExecutor() {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   sigset_t children;
@@ -197,8 +194,8 @@ Executor::Executor() {
   if (!child_signals_.is_open()) throw std::system_error(errno, std::generic_category(), "cannot watch runs");
 }
 
-Execution Executor::run(const Order& order, std::span<const int> alarms) {
-  return Run(order, descendants_).watch(child_signals_.get(), alarms);
+Execution RunExecutor::run(const Request& request, std::span<const int> cancellations) {
+  return Run(request, descendants_).watch(child_signals_.get(), cancellations);
 }
 
 }  // namespace hone::cli::suite

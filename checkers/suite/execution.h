@@ -6,7 +6,7 @@
 
 #include "hone/checkers/process/program.h"
 #include "hone/checkers/suite/processes.h"
-#include "hone/checkers/suite/record.h"
+#include "hone/checkers/suite/request.h"
 
 namespace hone::cli::suite {
 
@@ -24,12 +24,12 @@ struct Execution {
 
 /// Runs one command at a time, each in a process group of its own. The process that has it adopts all
 /// orphans, and must have no other children.
-class Executor {
+class RunExecutor {
  public:
-  Executor();
+  RunExecutor();
 
-  /// Returns when every process of the run is gone. It is cancelled once one of `alarms` is readable.
-  Execution run(const Order& order, std::span<const int> alarms);
+  /// Returns when every process of the run is gone. It is cancelled once one of `cancellations` is readable.
+  Execution run(const Request& request, std::span<const int> cancellations);
 
  private:
   process::Descriptor child_signals_;

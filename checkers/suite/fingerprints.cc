@@ -59,7 +59,7 @@ const Fingerprints::Print& Fingerprints::of(const std::string& path) {
   if (SHA256File(path.c_str(), digits.data()) == nullptr) throw unreadable(path);
   const std::string digest(digits.data(), kDigits);
   if (is_settled) by_version_.emplace(version, digest);
-  has_news_ |= is_settled;
+  has_changed_ |= is_settled;
   return by_path_[path] = {digest, stamp};
 }
 
@@ -87,7 +87,7 @@ std::string Fingerprints::of_inputs(std::span<const std::string> paths, const st
 }
 
 void Fingerprints::save() const {
-  if (!has_news_) return;
+  if (!has_changed_) return;
   std::string text;
   for (const auto& [version, digest] : by_version_) absl::StrAppend(&text, version, " ", digest, "\n");
   write_file(cache_path_, text);

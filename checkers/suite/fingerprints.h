@@ -36,7 +36,7 @@ class Fingerprints {
   absl::flat_hash_map<std::string, std::string> by_version_;
   absl::flat_hash_map<std::string, Print> by_path_;
   absl::flat_hash_map<std::string, std::string> of_inputs_;
-  bool has_news_ = false;
+  bool has_changed_ = false;
 };
 
 }  // namespace hone::cli::suite

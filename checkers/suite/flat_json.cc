@@ -1,5 +1,7 @@
 #include "hone/checkers/suite/flat_json.h"
 
+#include <utility>
+
 #include <nlohmann/json.hpp>
 
 namespace hone::cli::suite {
@@ -9,7 +11,7 @@ class MemberReader final : public nlohmann::json_sax<nlohmann::json> {
  public:
   explicit MemberReader(const std::function<void(std::string_view, Scalar)>& take) : take_(take) {}
 
-  bool null() override { return depth_ > 0; }
+  bool null() override { return hand_over({}); }
   bool boolean(bool value) override { return hand_over(value); }
   bool number_integer(number_integer_t value) override { return hand_over(static_cast<double>(value)); }
   bool number_unsigned(number_unsigned_t value) override { return hand_over(static_cast<double>(value)); }
@@ -17,19 +19,29 @@ class MemberReader final : public nlohmann::json_sax<nlohmann::json> {
   bool string(string_t& value) override { return hand_over(value); }
   bool binary(binary_t& /*value*/) override { return false; }
   bool key(string_t& name) override {
-    if (depth_ == 1) name_ = name;
+    if (skipped_depth_ == 0) name_.replace(prefixes_.back(), std::string::npos, name);
     return true;
   }
   bool start_object(std::size_t /*size*/) override {
-    if (depth_ == 1) is_in_list_ = false;
-    return ++depth_ > 0;
+    if (is_in_list_) return ++skipped_depth_ > 0;
+    if (!prefixes_.empty()) name_ += '.';
+    prefixes_.push_back(name_.size());
+    return true;
   }
-  bool end_object() override { return depth_-- > 0; }
+  bool end_object() override {
+    if (is_in_list_) return skipped_depth_-- > 0;
+    prefixes_.pop_back();
+    return true;
+  }
   bool start_array(std::size_t /*size*/) override {
-    if (depth_ == 1) is_in_list_ = true;
-    return depth_++ > 0;
+    if (std::exchange(is_in_list_, true)) ++skipped_depth_;
+    return !prefixes_.empty();
   }
-  bool end_array() override { return depth_-- > 0; }
+  bool end_array() override {
+    is_in_list_ = skipped_depth_ > 0;
+    if (is_in_list_) --skipped_depth_;
+    return true;
+  }
   bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
                    const nlohmann::json::exception& /*error*/) override {
     return false;
@@ -37,13 +49,14 @@ class MemberReader final : public nlohmann::json_sax<nlohmann::json> {
 
  private:
   bool hand_over(Scalar value) {
-    if (depth_ == 1 || (depth_ == 2 && is_in_list_)) take_(name_, std::move(value));
-    return depth_ > 0;
+    if (!prefixes_.empty() && skipped_depth_ == 0) take_(name_, std::move(value));
+    return !prefixes_.empty();
   }
 
   const std::function<void(std::string_view, Scalar)>& take_;
   std::string name_;
-  std::size_t depth_ = 0;
+  std::vector<std::size_t> prefixes_;  ///< For each open object, the length of its name.
+  std::size_t skipped_depth_ = 0;
   bool is_in_list_ = false;
 };
 

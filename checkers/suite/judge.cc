@@ -30,9 +30,29 @@ bool exited_with(const Execution& execution, int status) {
   return WIFEXITED(execution.status) && WEXITSTATUS(execution.status) == status;
 }
 
-ExitStatus status_for(Verdict verdict) {
+using Members = std::map<std::string, Scalar, std::less<>>;
+
+/// The exit status follows `holds`, and in builds without it the verdict.
+ExitStatus status_for(const Members& members, Verdict verdict) {
+  if (const auto holds = members.find("holds"); holds != members.end()) {
+    const bool* answer = std::get_if<bool>(&holds->second);
+    if (answer == nullptr) return Undecided;
+    return *answer ? Holds : Violated;
+  }
   if (verdict == Verdict::Unknown) return Undecided;
   return verdict == Verdict::Safe ? Holds : Violated;
+}
+
+Members read_answer(const std::string& json, std::map<std::string, double>& stats) {
+  Members members;
+  read_members(json, [&](std::string_view name, Scalar value) {
+    for (const std::string_view group : {"stats.counts.", "stats.seconds."}) {
+      if (const double* number = std::get_if<double>(&value); number != nullptr && name.starts_with(group))
+        stats.emplace(name.substr(group.size()), *number);
+    }
+    if (name.find('.') == std::string_view::npos) members.emplace(name, std::move(value));
+  });
+  return members;
 }
 
 void conclude(Record& record, Outcome outcome, std::string detail) {
@@ -42,9 +62,7 @@ void conclude(Record& record, Outcome outcome, std::string detail) {
 
 /// The verdict comes before the evidence, so it is found also if that was cut.
 void read_hone(const Execution& execution, Record& record) {
-  std::map<std::string, Scalar, std::less<>> members;
-  read_members(execution.out,
-               [&](std::string_view name, Scalar value) { members.emplace(name, std::move(value)); });
+  Members members = read_answer(execution.out, record.stats);
   const auto text = [&](const char* name) {
     const std::string* value = std::get_if<std::string>(&members[name]);
     return value == nullptr ? "" : first_line(*value);
@@ -56,7 +74,7 @@ void read_hone(const Execution& execution, Record& record) {
   const auto names = [&](Limit limit) { return absl::StrContains(reason, std::string(describe(limit))); };
   if (exited_with(execution, BadInput)) {
     conclude(record, Outcome::Rejected, first_line(execution.err));
-  } else if (!verdict || !exited_with(execution, status_for(*verdict))) {
+  } else if (!verdict || !exited_with(execution, status_for(members, *verdict))) {
     conclude(record, Outcome::Crash, how_it_ended(execution));
   } else if (members["rejected_evidence"] > Scalar(0.0)) {
     conclude(record, Outcome::Crash, "evidence was rejected, which is a bug in hone");
@@ -71,15 +89,29 @@ void read_hone(const Execution& execution, Record& record) {
   }
 }
 
-/// Tools differ in their exit statuses, so those count only without a verdict.
-void read_tool(const Order& order, const Execution& execution, Record& record) {
-  const auto says = [&](const std::string& pattern) {
-    return !pattern.empty() && Pattern("pattern", pattern).occurs_in(execution.out + "\n" + execution.err);
+/// A line that gives up, such as `unknown`, `s UNKNOWN` or `Result: timeout (60 s)`; but not `unknown
+/// option`.
+constexpr const char* kGivesUp =
+    "^([[:alpha:] _]+[:=]|s)?[[:blank:]]*(unknown|inconclusive|undecided|gave up|time-?out|timed out|memout|"
+    "out of memory|(time|memory|resource) limit( reached| exceeded)?)[[:blank:]]*([,.:;!(].*)?$";
+
+/// Tools differ in their exit statuses, so those count only without an answer.
+void read_tool(const VerdictPatterns& patterns, const Execution& execution, Record& record) {
+  const std::string output = execution.out + "\n" + execution.err;
+  const auto says = [&](const std::string& pattern, bool ignores_case = false) {
+    return pattern.empty() ? std::nullopt : Pattern("pattern", pattern, ignores_case).find_in(output);
   };
-  const bool safe = says(order.safe);
-  const bool unsafe = says(order.unsafe);
+  const bool safe = says(patterns.safe).has_value();
+  const bool unsafe = says(patterns.unsafe).has_value();
+  const bool is_signalled = WIFSIGNALED(execution.status);
+  std::optional<std::string> gives_up;
   if (safe != unsafe) record.verdict = safe ? Verdict::Safe : Verdict::Unsafe;
-  if (WIFSIGNALED(execution.status) || (!safe && !unsafe && !exited_with(execution, 0))) {
+  // Some tools abort at their own time limit, but only the user can tell that from a fault.
+  if (!safe && !unsafe)
+    gives_up = patterns.unknown.empty() && !is_signalled ? says(kGivesUp, true) : says(patterns.unknown);
+  if (gives_up) {
+    conclude(record, Outcome::Unknown, first_line(*gives_up));
+  } else if (is_signalled || (!safe && !unsafe && !exited_with(execution, 0))) {
     conclude(record, Outcome::Crash, how_it_ended(execution));
   } else if (safe == unsafe) {
     conclude(record, Outcome::Unknown,
@@ -91,15 +123,15 @@ void read_tool(const Order& order, const Execution& execution, Record& record) {
 
 }  // namespace
 
-Record judge(const Order& order, const Execution& execution) {
-  Record record = order.record;
+Record judge(const Request& request, const Execution& execution) {
+  Record record = request.record;
   record.cpu = std::round(execution.cpu * 1e3) / 1e3;
   record.wall = std::round(execution.wall * 1e3) / 1e3;
   record.memory = std::round(execution.memory * 10) / 10;
-  if (order.is_hone()) {
+  if (request.is_hone()) {
     read_hone(execution, record);
   } else {
-    read_tool(order, execution, record);
+    read_tool(request.patterns, execution, record);
   }
   const Limits& limits = record.limits;
   const bool is_judged = record.verdict != Verdict::Unknown && record.expected != Verdict::Unknown;

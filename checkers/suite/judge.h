@@ -4,7 +4,7 @@
 
 namespace hone::cli::suite {
 
-/// The order's record, with what came of the run.
-Record judge(const Order& order, const Execution& execution);
+/// The request's record, with what came of the run.
+Record judge(const Request& request, const Execution& execution);
 
 }  // namespace hone::cli::suite

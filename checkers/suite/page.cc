@@ -2,13 +2,12 @@
 
 #include <filesystem>
 #include <fstream>
-#include <numeric>
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
 #include "hone/checkers/output/html.h"
+#include "hone/checkers/suite/summary_tables.h"
 
 namespace hone::cli::suite {
 namespace {
@@ -48,22 +47,34 @@ std::vector<std::string> excerpts_of(std::span<const Record> records) {
 std::string report_page(std::span<const Record> records, const Summary& summary, const std::string& path) {
   const fs::path folder = fs::weakly_canonical(fs::absolute(path)).parent_path();
   const std::vector<std::string> excerpts = excerpts_of(records);
+  Json tables = Json::array();
+  for (const auto& [id, caption, headings, rows] : tables_of(summary))
+    tables.push_back({{"id", id}, {"caption", caption}, {"headings", headings}, {"rows", rows}});
+  Json statistics = Json::array();
+  for (const Column& column : summary.columns) statistics.push_back(column.statistic());
   Json tasks = Json::array();
   Json runs = Json::array();
-  absl::flat_hash_map<std::string, std::size_t> places;
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    const Record& record = records[i];
-    const auto [place, is_new] = places.try_emplace(record.problem(), tasks.size());
-    if (is_new) tasks.push_back(Json::array({record.title(), to_string(record.expected)}));
-    const auto tally = std::ranges::find(summary.tallies, record.configuration, &Tally::configuration);
-    // Lists, since names would make up most of a large page. pages/suite.js has their order.
-    runs.push_back(
-        Json::array({place->second, tally - summary.tallies.begin(), to_string(record.outcome),
-                     to_string(record.verdict), record.cpu, record.wall, record.memory, record.limits.cpu,
-                     record.detail, link_to(record.output, folder), excerpts[i]}));
+  // Lists, since names would make up most of a large page. pages/suite.js has their order.
+  for (std::size_t task = 0; task < summary.tasks.size(); ++task) {
+    tasks.push_back(Json::array({summary.tasks[task]->title(), to_string(summary.tasks[task]->expected)}));
+    for (std::size_t configuration = 0; configuration < summary.configurations.size(); ++configuration) {
+      const Record* run = summary.configurations[configuration].runs[task];
+      if (run == nullptr) continue;
+      const bool is_best = summary.virtual_best && summary.virtual_best->runs[task] == run;
+      Json& row = runs.emplace_back(
+          Json::array({task, configuration, to_string(run->outcome), to_string(run->verdict), run->cpu,
+                       run->wall, run->memory, run->limits.cpu, run->detail, link_to(run->output, folder),
+                       excerpts[run - records.data()], is_best}));
+      for (const Column& column : summary.columns) {
+        const std::optional<double> value = column.of(*run);
+        row.push_back(value ? number_json(*value) : Json());
+      }
+    }
   }
   return html_page(Page::Suite, {{"summary", to_json(summary)},
+                                 {"tables", std::move(tables)},
                                  {"outcomes", kOutcomeNames},
+                                 {"statistics", std::move(statistics)},
                                  {"tasks", std::move(tasks)},
                                  {"runs", std::move(runs)}});
 }

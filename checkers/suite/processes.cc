@@ -42,26 +42,26 @@ std::optional<ProcessStatus> status_of(pid_t id) {
 }  // namespace
 
 std::vector<ProcessStatus> Descendants::list() {
-  absl::flat_hash_set<pid_t> strangers{0};
+  absl::flat_hash_set<pid_t> unrelated{0};
   std::vector<ProcessStatus> open;
   for (const pid_t id : all_processes()) {
-    if (strangers_.contains(id)) {
-      strangers.insert(id);
+    if (unrelated_.contains(id)) {
+      unrelated.insert(id);
     } else if (const auto status = id == getpid() ? std::nullopt : status_of(id)) {
       open.push_back(*status);
     }
   }
-  absl::flat_hash_set<pid_t> family{getpid()};
+  absl::flat_hash_set<pid_t> related{getpid()};
   std::vector<ProcessStatus> found;
   const auto settle = [&](const ProcessStatus& process) {
-    if (strangers.contains(process.parent)) return strangers.insert(process.id).second;
-    if (!family.contains(process.parent)) return false;
+    if (unrelated.contains(process.parent)) return unrelated.insert(process.id).second;
+    if (!related.contains(process.parent)) return false;
     found.push_back(process);
-    return family.insert(process.id).second;
+    return related.insert(process.id).second;
   };
   while (std::erase_if(open, settle) > 0) {
   }
-  strangers_ = std::move(strangers);
+  unrelated_ = std::move(unrelated);
   return found;
 }
 

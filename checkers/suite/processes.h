@@ -23,7 +23,7 @@ class Descendants {
   std::vector<ProcessStatus> list();
 
  private:
-  absl::flat_hash_set<pid_t> strangers_;  ///< So that a busy machine's other processes are read only once.
+  absl::flat_hash_set<pid_t> unrelated_;  ///< So that a busy machine's other processes are read only once.
 };
 
 void kill_session(pid_t session);

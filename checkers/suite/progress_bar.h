@@ -17,7 +17,7 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
 
   void count(Outcome outcome);
-  /// What has been counted so far took no time of this sitting.
+  /// What has been counted so far was done by an earlier command.
   void start_clock();
   void refresh();
   /// A line that stays, on a terminal or not.

@@ -1,9 +1,6 @@
 #include "hone/checkers/suite/record.h"
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/numbers.h>
-#include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
 
 #include "hone/checkers/output/json.h"
 #include "hone/checkers/suite/flat_json.h"
@@ -32,7 +29,15 @@ void for_each_field(auto& record, const auto& visit) {
   visit("cpu_limit", record.limits.cpu);
   visit("wall_limit", record.limits.wall);
   visit("memory_limit", record.limits.memory);
-  visit("host", record.host);
+  visit("cores", record.limits.cores);
+  visit("program_version", record.program.version);
+  visit("program_digest", record.program.digest);
+  visit("options", record.program.options);
+  visit("host", record.host.name);
+  visit("host_cpu", record.host.cpu);
+  visit("host_cores", record.host.cores);
+  visit("host_memory", record.host.memory);
+  visit("host_kernel", record.host.kernel);
   visit("output", record.output);
   visit("inputs_key", record.inputs_key);
   visit("inputs", record.inputs);
@@ -43,6 +48,13 @@ bool assign(T& field, Scalar& value) {
   T* given = std::get_if<T>(&value);
   if (given != nullptr) field = std::move(*given);
   return given != nullptr;
+}
+
+bool assign(std::size_t& field, Scalar& value) {
+  double number = 0;
+  const bool fits = assign(number, value) && number >= 0 && number < 1e15;
+  if (fits) field = static_cast<std::size_t>(number);
+  return fits;
 }
 
 bool assign(Verdict& field, Scalar& value) {
@@ -74,6 +86,15 @@ std::optional<Verdict> verdict_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::string fault_text(const Record& record) {
+  const auto run = [&] { return record.configuration + " on " + record.title() + ": "; };
+  if (record.outcome == Outcome::Wrong)
+    return "WRONG: " + run() + "said " + word_for(record.verdict) + ", but " + word_for(record.expected) +
+           " is expected";
+  if (record.outcome != Outcome::Crash && record.outcome != Outcome::Rejected) return "";
+  return to_string(record.outcome) + ": " + run() + record.detail;
+}
+
 std::string to_line(const Record& record) {
   Json json{{"version", kResultsVersion}};
   for_each_field(record, [&]<class T>(const char* name, const T& field) {
@@ -86,6 +107,7 @@ std::string to_line(const Record& record) {
       json[name] = field;
     }
   });
+  for (const auto& [name, value] : record.stats) json["stats"][name] = number_json(value);
   return dump(json) + "\n";
 }
 
@@ -95,6 +117,11 @@ std::optional<Record> read_record(std::string_view line) {
   bool fits = true;
   bool has_outcome = false;
   const bool is_object = read_members(line, [&](std::string_view name, Scalar value) {
+    if (std::holds_alternative<std::monostate>(value)) return;
+    if (constexpr std::string_view prefix = "stats."; name.starts_with(prefix)) {
+      fits &= assign(record.stats[std::string(name.substr(prefix.size()))], value);
+      return;
+    }
     if (name == "version") fits &= assign(version, value);
     has_outcome |= name == "outcome";
     for_each_field(record, [&](std::string_view known, auto& field) {
@@ -104,43 +131,6 @@ std::optional<Record> read_record(std::string_view line) {
   if (is_object && version > kResultsVersion) throw std::out_of_range("a later release of hone wrote this");
   if (!is_object || !fits || version != kResultsVersion || !has_outcome || record.key.empty()) return {};
   return record;
-}
-
-// Paths need not be UTF-8, so JSON cannot carry them.
-std::string to_line(const Order& order) {
-  std::vector<std::string> parts{to_line(order.record),
-                                 order.folder,
-                                 order.links_folder,
-                                 order.output_path,
-                                 order.safe,
-                                 order.unsafe,
-                                 std::to_string(order.watched.size())};
-  for (const auto& [path, stamp] : order.watched) parts.insert(parts.end(), {path, stamp});
-  parts.push_back(std::to_string(order.task_files.size()));
-  parts.insert(parts.end(), order.task_files.begin(), order.task_files.end());
-  parts.insert(parts.end(), order.command.begin(), order.command.end());
-  const auto append = [](std::string* out, const std::string& part) { *out += absl::CEscape(part); };
-  return absl::StrJoin(parts, "\t", append) + "\n";
-}
-
-Order read_order(std::string_view line) {
-  std::vector<std::string> parts = absl::StrSplit(std::string(line), '\t');
-  for (std::string& part : parts) absl::CUnescape(std::string(part), &part);
-  std::size_t taken = 0;
-  const auto next = [&] { return parts.at(taken++); };
-  Order order{.record = read_record(next()).value(),
-              .folder = next(),
-              .links_folder = next(),
-              .output_path = next(),
-              .safe = next(),
-              .unsafe = next()};
-  for (std::size_t left = std::stoul(next()); left > 0; --left) order.watched.push_back({next(), next()});
-  // A job may have been left in the queue by an earlier release, whose command starts here.
-  std::size_t files = 0;
-  if (absl::SimpleAtoi(parts.at(taken), &files)) ++taken;
-  while (order.task_files.size() < files) order.task_files.push_back(next());
-  order.command.assign(parts.begin() + static_cast<std::ptrdiff_t>(taken), parts.end());
-  return order;
 }
 
 }  // namespace hone::cli::suite

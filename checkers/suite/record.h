@@ -2,11 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "hone/checkers/output/input_list.h"
+#include "hone/checkers/suite/host.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli::suite {
@@ -30,6 +31,16 @@ struct Limits {
   double wall = 0;  ///< In seconds.
   double cpu = 0;
   double memory = 0;  ///< In MB.
+  std::size_t cores = 0;
+
+  bool operator==(const Limits&) const = default;
+};
+
+/// What a configuration ran, for the header of a report. Older results lack it.
+struct Provenance {
+  std::string version;
+  std::string digest;  ///< Of the program.
+  std::string options;
 };
 
 /// One finished run: a line of a results file, as docs/suites.md describes it.
@@ -43,6 +54,7 @@ struct Record {
   Verdict expected = Verdict::Unknown;
   Limits limits;
   std::string output;  ///< The path of what it printed, from the folder of the results.
+  Provenance program;
 
   Outcome outcome = Outcome::Crash;
   Verdict verdict = Verdict::Unknown;
@@ -51,9 +63,10 @@ struct Record {
   double cpu = 0;
   double wall = 0;
   double memory = 0;
-  std::string host;
-  std::vector<std::string> inputs;  ///< The other files that hone has looked for, found or not.
-  std::string inputs_key;           ///< A digest of those, which completes the key.
+  Host host;
+  std::map<std::string, double> stats;  ///< hone's counts and times.
+  std::vector<std::string> inputs;      ///< The other files that hone has looked for, found or not.
+  std::string inputs_key;               ///< A digest of those, which completes the key.
 
   bool is_solved() const { return outcome == Outcome::Correct || outcome == Outcome::Unjudged; }
   /// Equal for the runs of one task.
@@ -62,33 +75,15 @@ struct Record {
   std::string title() const { return property.empty() ? task : task + " [" + property + "]"; }
 };
 
+/// One line if the run shows a fault of its tool or its task.
+std::string fault_text(const Record& record);
+
 /// With its line end.
 std::string to_line(const Record& record);
 /// Nothing if the line is no record. Throws `std::out_of_range` if it is one of a later version.
 std::optional<Record> read_record(std::string_view line);
 
-/// The same as `to_string(Verdict)` reads.
+inline std::string word_for(Verdict verdict) { return std::string(to_string(verdict)); }
 std::optional<Verdict> verdict_named(std::string_view name);
-
-/// All that a worker needs for a run. Both ends are the same program, so it has no version.
-struct Order {
-  Record record;  ///< Up to its outcome.
-  std::vector<std::string> command;
-  std::string folder;        ///< To run in.
-  std::string links_folder;  ///< To be open as `kLinksDescriptor`, unless it is empty.
-  std::string output_path;
-  /// The patterns of another tool. hone has none.
-  std::string safe;
-  std::string unsafe;
-  std::vector<StampedFile> watched;  ///< The files that the key stands for.
-  std::vector<std::string> task_files;
-
-  bool is_hone() const { return safe.empty() && unsafe.empty(); }
-};
-
-inline constexpr int kLinksDescriptor = 9;
-
-std::string to_line(const Order& order);
-Order read_order(std::string_view line);
 
 }  // namespace hone::cli::suite

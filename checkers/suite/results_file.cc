@@ -6,6 +6,7 @@
 #include <iostream>
 #include <thread>
 
+#include <absl/container/flat_hash_map.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -85,7 +86,7 @@ std::vector<Record> ResultsFile::read_new() {
   return records;
 }
 
-void ResultsFile::mend_end() {
+void ResultsFile::repair_end() {
   if (!file_.read_from(offset_).empty() && ftruncate(descriptor(), static_cast<off_t>(offset_)) != 0)
     throw failure(path_, "write");
   if (offset_ > 0 && file_.read_from(offset_ - 1) != "\n" && !process::write_all(descriptor(), "\n"))
@@ -93,6 +94,26 @@ void ResultsFile::mend_end() {
 }
 
 void ResultsFile::append(const Record& record) const { append_record(descriptor(), path_, record); }
+
+std::vector<Record> current_records(const std::string& path) {
+  std::vector<Record> stored = ResultsFile::for_reading(path).read_new();
+  if (stored.empty()) throw InputError(path, "it holds no results");
+  absl::flat_hash_map<std::string, std::string> setups;
+  absl::flat_hash_map<std::string, std::size_t> places;
+  std::vector<Record> records;
+  for (Record& record : stored) {
+    setups[record.configuration] = record.setup;
+    const auto [place, is_new] =
+        places.try_emplace(record.configuration + "\n" + record.problem(), records.size());
+    (is_new ? records.emplace_back() : records[place->second]) = std::move(record);
+  }
+  const std::size_t outdated = std::erase_if(
+      records, [&](const Record& record) { return record.setup != setups[record.configuration]; });
+  if (outdated > 0)
+    std::cerr << path << ": warning: " << outdated
+              << " runs with an earlier program or options are left out\n";
+  return records;
+}
 
 void append_record(int descriptor, const std::string& name, const Record& record) {
   if (!process::write_all(descriptor, to_line(record))) throw failure(name, "write");

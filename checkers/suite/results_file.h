@@ -22,7 +22,7 @@ class ResultsFile {
   /// shows that this is no results file.
   std::vector<Record> read_new();
   /// After `read_new`, and while nobody else writes: ends the last line, or drops it if a kill has torn it.
-  void mend_end();
+  void repair_end();
   void append(const Record& record) const;
 
  private:
@@ -35,6 +35,9 @@ class ResultsFile {
   std::uint32_t lines_ = 0;
   bool has_records_ = false;
 };
+
+/// The last record of each run, for the last setup of each configuration.
+std::vector<Record> current_records(const std::string& path);
 
 /// In one write, so that several processes can share the file. Throws `InputError` about `name`.
 void append_record(int descriptor, const std::string& name, const Record& record);

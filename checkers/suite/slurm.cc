@@ -1,5 +1,5 @@
 // A suite on Slurm. All its state is on disk and in the queue, so that the same command can take over at any
-// moment: a batch is a folder with the name of its job array, and a chunk is a file of orders in it.
+// moment: a batch is a folder with the name of its job array, and a chunk is a file of requests in it.
 
 #include <csignal>
 #include <filesystem>
@@ -15,7 +15,7 @@
 
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/process/signals.h"
-#include "hone/checkers/suite/campaign.h"
+#include "hone/checkers/suite/benchmark.h"
 #include "hone/checkers/suite/slurm_client.h"
 
 namespace hone::cli::suite {
@@ -28,7 +28,7 @@ constexpr int kMostAttempts = 3;
 constexpr double kSlack = 3;
 
 struct Chunk {
-  std::vector<std::size_t> runs;  ///< Those that this campaign wants.
+  std::vector<std::size_t> runs;  ///< Those that this benchmark wants.
   std::optional<ResultsFile> results = {};
   bool has_other_runs = false;
   bool is_adopted = false;  ///< An earlier command submitted it.
@@ -37,11 +37,11 @@ struct Chunk {
 
 class Cluster {
  public:
-  Cluster(Campaign& campaign, const Settings& settings)
-      : campaign_(campaign),
+  Cluster(Benchmark& benchmark, const Settings& settings)
+      : benchmark_(benchmark),
         settings_(settings),
-        root_(campaign.folder() + "/slurm"),
-        attempts_(campaign.size()) {
+        root_(benchmark.folder() + "/slurm"),
+        attempts_(benchmark.size()) {
     fs::create_directories(root_);
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(root_)) {
       std::size_t index = 0;
@@ -73,9 +73,9 @@ class Cluster {
   void adopt(const slurm::Element& element) {
     Chunk& chunk = chunks_[element];
     chunk.is_adopted = true;
-    std::ifstream orders(file_of(element, ".runs"));
-    for (std::string line; std::getline(orders, line);) {
-      const std::optional<std::size_t> run = campaign_.run_with_key(read_order(line).record.key);
+    std::ifstream requests(file_of(element, ".runs"));
+    for (std::string line; std::getline(requests, line);) {
+      const std::optional<std::size_t> run = benchmark_.run_with_key(read_request(line).record.key);
       if (run) chunk.runs.push_back(*run);
       chunk.has_other_runs |= !run;
     }
@@ -88,20 +88,20 @@ class Cluster {
     for (auto& [element, chunk] : chunks_) collect(element, chunk);
     if (!queued) {
       if (!std::exchange(is_silent_, true))
-        campaign_.progress().say("hone: Slurm does not answer; waiting for it");
-      return !campaign_.open_runs().empty();
+        benchmark_.progress().say("hone: Slurm does not answer; waiting for it");
+      return !benchmark_.open_runs().empty();
     }
     is_silent_ = false;
     std::erase_if(chunks_, [&](const auto& entry) {
       if (!queued->contains(entry.first)) retire(entry.first, entry.second);
       return !queued->contains(entry.first);
     });
-    heed_reasons(*queued);
-    std::vector<bool> is_queued(campaign_.size());
+    check_pending_reasons(*queued);
+    std::vector<bool> is_queued(benchmark_.size());
     for (const auto& [element, chunk] : chunks_) {
       for (const std::size_t run : chunk.runs) is_queued[run] = true;
     }
-    std::vector<std::size_t> runs = campaign_.open_runs();
+    std::vector<std::size_t> runs = benchmark_.open_runs();
     const bool is_waiting = std::ranges::any_of(runs, [&](std::size_t run) { return is_queued[run]; });
     std::erase_if(runs, [&](std::size_t run) { return is_queued[run] || attempts_[run] == kMostAttempts; });
     submit_all(runs);
@@ -115,7 +115,7 @@ class Cluster {
   }
 
   /// The runs of an adopted job that cannot start are submitted again, as this command may ask for less.
-  void heed_reasons(const std::map<slurm::Element, std::string>& queued) {
+  void check_pending_reasons(const std::map<slurm::Element, std::string>& queued) {
     std::set<std::string> stuck;
     std::string fatal;
     for (const auto& [element, chunk] : chunks_) {
@@ -125,7 +125,7 @@ class Cluster {
         stuck.insert(element.first);
         if (!chunk.is_adopted) fatal = reason;
       } else if (told_reasons_.insert(reason).second) {
-        campaign_.progress().say("hone: jobs are waiting, and Slurm gives the reason " + reason);
+        benchmark_.progress().say("hone: jobs are waiting, and Slurm gives the reason " + reason);
       }
     }
     std::ranges::for_each(stuck, slurm::cancel);
@@ -139,23 +139,23 @@ class Cluster {
     if (std::error_code ignored; !chunk.results && fs::exists(path, ignored))
       chunk.results = ResultsFile::for_reading(path);
     for (const Record& record : chunk.results ? chunk.results->read_new() : std::vector<Record>()) {
-      const std::optional<std::size_t> run = campaign_.run_with_key(record.key);
-      if (!run || !campaign_.is_open(*run)) continue;
-      if (chunk.is_adopted && !campaign_.has_current_inputs(*run, record)) continue;
-      campaign_.results().append(record);
-      campaign_.catch_up();
+      const std::optional<std::size_t> run = benchmark_.run_with_key(record.key);
+      if (!run || !benchmark_.is_open(*run)) continue;
+      if (chunk.is_adopted && !benchmark_.has_current_inputs(*run, record)) continue;
+      benchmark_.results().append(record);
+      benchmark_.catch_up();
     }
-    campaign_.progress().refresh();
+    benchmark_.progress().refresh();
   }
 
   void retire(const slurm::Element& element, const Chunk& chunk) {
     const auto lost =
-        std::ranges::count_if(chunk.runs, [&](std::size_t run) { return campaign_.is_open(run); });
+        std::ranges::count_if(chunk.runs, [&](std::size_t run) { return benchmark_.is_open(run); });
     if (lost > 0) {
-      std::string complaint;
-      std::getline(std::ifstream(file_of(element, ".log")), complaint);
-      campaign_.progress().say(absl::StrCat("hone: job ", element.first, "_", element.second, " left ", lost,
-                                            " of its runs undone", complaint.empty() ? "" : ": ", complaint));
+      std::string error;
+      std::getline(std::ifstream(file_of(element, ".log")), error);
+      benchmark_.progress().say(absl::StrCat("hone: job ", element.first, "_", element.second, " left ", lost,
+                                             " of its runs undone", error.empty() ? "" : ": ", error));
     }
     // Another selection of tasks may want them.
     if (chunk.has_other_runs && chunk.results) return;
@@ -171,7 +171,7 @@ class Cluster {
     constexpr std::size_t usual_jobs = 100;
     if (settings_.suite.chunk > 0) return settings_.suite.chunk;
     const auto most =
-        static_cast<std::size_t>(std::max(1.0, usual_seconds / (campaign_.limits().wall + kSlack)));
+        static_cast<std::size_t>(std::max(1.0, usual_seconds / (benchmark_.limits().wall + kSlack)));
     return std::min(most, std::max<std::size_t>(4, runs / usual_jobs));
   }
 
@@ -180,15 +180,15 @@ class Cluster {
     while (!runs.empty()) {
       const std::span<const std::size_t> batch = runs.first(std::min(runs.size(), size * array_limit_));
       const std::size_t elements = (batch.size() + size - 1) / size;
-      const std::optional<std::string> complaint = submit(batch, size, elements);
-      if (!complaint) {
+      const std::optional<std::string> error = submit(batch, size, elements);
+      if (!error) {
         runs = runs.subspan(batch.size());
       } else if (!chunks_.empty()) {
         return;  // The queue may be full, until some of these have run.
-      } else if (elements > 1 && absl::StrContains(*complaint, "limit")) {
+      } else if (elements > 1 && absl::StrContains(*error, "limit")) {
         array_limit_ = elements / 2;
       } else {
-        throw InputError("--slurm", *complaint);
+        throw InputError("--slurm", *error);
       }
     }
   }
@@ -201,15 +201,15 @@ class Cluster {
     std::map<slurm::Element, Chunk> chunks;
     for (std::size_t i = 0; i < runs.size(); ++i) chunks[{name, i / size}].runs.push_back(runs[i]);
     for (const auto& [element, chunk] : chunks) {
-      std::string orders;
-      for (const std::size_t run : chunk.runs) orders += to_line(campaign_.order(run));
-      write_file(file_of(element, ".runs"), orders);
+      std::string requests;
+      for (const std::size_t run : chunk.runs) requests += to_line(benchmark_.request(run));
+      write_file(file_of(element, ".runs"), requests);
     }
-    auto complaint = slurm::submit(name, root_ / name, options(std::min(size, runs.size()), elements),
-                                   campaign_.results().descriptor());
-    if (complaint) {
+    auto error = slurm::submit(name, root_ / name, options(std::min(size, runs.size()), elements),
+                               benchmark_.results().descriptor());
+    if (error) {
       fs::remove_all(root_ / name);
-      return complaint;
+      return error;
     }
     for (const std::size_t run : runs) ++attempts_[run];
     chunks_.merge(chunks);
@@ -219,17 +219,18 @@ class Cluster {
   std::vector<std::string> options(std::size_t size, std::size_t elements) const {
     constexpr std::size_t worker_megabytes = 200;
     const Settings::ForSuite& suite = settings_.suite;
-    const double minutes = std::ceil(static_cast<double>(size) * (campaign_.limits().wall + kSlack) / 60) + 1;
-    const std::size_t at_once = std::max<std::size_t>(settings_.jobs / campaign_.cores(), 1);
+    const double minutes =
+        std::ceil(static_cast<double>(size) * (benchmark_.limits().wall + kSlack) / 60) + 1;
+    const std::size_t at_once = std::max<std::size_t>(settings_.jobs / benchmark_.limits().cores, 1);
     std::vector<std::string> words{
         absl::StrCat("--array=0-", elements - 1, settings_.jobs > 0 ? absl::StrCat("%", at_once) : ""),
         absl::StrCat("--time=", static_cast<std::uint64_t>(minutes)),
-        absl::StrCat("--cpus-per-task=", campaign_.cores())};
+        absl::StrCat("--cpus-per-task=", benchmark_.limits().cores)};
     // sbatch refuses `--mem` beside `--mem-per-cpu` or `--mem-per-gpu`.
     const auto asks_for_memory = [](const std::string& option) { return option.starts_with("--mem-per"); };
     if (std::ranges::none_of(suite.sbatch_options, asks_for_memory))
       words.push_back(
-          absl::StrCat("--mem=", static_cast<std::size_t>(campaign_.limits().memory) + worker_megabytes));
+          absl::StrCat("--mem=", static_cast<std::size_t>(benchmark_.limits().memory) + worker_megabytes));
     if (!suite.partition.empty()) words.push_back("--partition=" + suite.partition);
     if (!suite.account.empty()) words.push_back("--account=" + suite.account);
     words.insert(words.end(), suite.sbatch_options.begin(), suite.sbatch_options.end());
@@ -244,7 +245,7 @@ class Cluster {
     }
   }
 
-  Campaign& campaign_;
+  Benchmark& benchmark_;
   const Settings& settings_;
   std::size_t array_limit_ = slurm::array_limit();
   fs::path root_;
@@ -256,8 +257,8 @@ class Cluster {
 
 }  // namespace
 
-void run_on_slurm(Campaign& campaign, const Settings& settings, int signals) {
-  if (!campaign.open_runs().empty()) Cluster(campaign, settings).work_until(signals);
+void run_on_slurm(Benchmark& benchmark, const Settings& settings, int signals) {
+  if (!benchmark.open_runs().empty()) Cluster(benchmark, settings).work_until(signals);
 }
 
 }  // namespace hone::cli::suite

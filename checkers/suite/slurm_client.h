@@ -24,7 +24,7 @@ bool can_never_start(const std::string& reason);
 bool is_usual(const std::string& reason);
 
 /// Each element runs a worker on `INDEX.runs` in the folder, into `INDEX.results`. sbatch holds `lock`
-/// meanwhile. Returns Slurm's complaint, if it has one.
+/// meanwhile. Returns Slurm's error, if it has one.
 std::optional<std::string> submit(const std::string& name, const std::string& folder,
                                   const std::vector<std::string>& options, int lock);
 

@@ -1,13 +1,7 @@
 #include "hone/checkers/suite/summary.h"
 
-#include <iostream>
-
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
-
-#include "hone/checkers/suite/results_file.h"
-#include "hone/checkers/suite/table.h"
 
 namespace hone::cli::suite {
 namespace {
@@ -21,115 +15,145 @@ int points(const Record& record) {
   return 0;
 }
 
-std::string word(Verdict verdict) { return std::string(to_string(verdict)); }
-
-std::string aligned(const std::vector<std::vector<std::string>>& rows) {
-  std::vector<std::size_t> widths(rows[0].size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    absl::StrAppendFormat(&text, "%-*s", widths[0], row[0]);
-    for (std::size_t i = 1; i < row.size(); ++i) absl::StrAppendFormat(&text, "  %*s", widths[i], row[i]);
-    text += '\n';
-  }
-  return text;
+void add_run(Totals& totals, std::size_t task, const Record& run) {
+  totals.runs[task] = totals.last_run = &run;
+  ++totals.counts[static_cast<std::size_t>(run.outcome)];
+  totals.par2 += run.is_solved() ? run.cpu : 2 * run.limits.cpu;
+  totals.score += points(run);
+  if (!run.is_solved()) return;
+  ++(run.verdict == Verdict::Safe ? totals.safe : totals.unsafe);
+  totals.cpu += run.cpu;
 }
 
-}  // namespace
-
-std::string fault_text(const Record& record) {
-  const auto run = [&] { return record.configuration + " on " + record.title() + ": "; };
-  if (record.outcome == Outcome::Wrong)
-    return "WRONG: " + run() + "said " + word(record.verdict) + ", but " + word(record.expected) +
-           " is expected";
-  if (record.outcome != Outcome::Crash && record.outcome != Outcome::Rejected) return "";
-  return to_string(record.outcome) + ": " + run() + record.detail;
-}
-
-Summary summarise(std::span<const Record> records) {
-  Summary summary;
-  absl::flat_hash_map<std::string, const Record*> first_verdicts;
-  for (const Record& record : records) {
-    auto tally = std::ranges::find(summary.tallies, record.configuration, &Tally::configuration);
-    if (tally == summary.tallies.end()) tally = summary.tallies.insert(tally, {record.configuration});
-    ++tally->counts[static_cast<std::size_t>(record.outcome)];
-    tally->cpu += record.is_solved() ? record.cpu : 0;
-    tally->par2 += record.is_solved() ? record.cpu : 2 * record.limits.cpu;
-    tally->score += points(record);
-    if (record.outcome == Outcome::Wrong) summary.alarms.push_back(fault_text(record));
-    if (record.expected != Verdict::Unknown || record.verdict == Verdict::Unknown) continue;
-    const Record& first = *first_verdicts.try_emplace(record.problem(), &record).first->second;
-    if (first.verdict != record.verdict) {
-      summary.alarms.push_back(absl::StrCat("CONFLICT: on ", record.title(), ", ", first.configuration,
-                                            " said ", word(first.verdict), " and ", record.configuration,
-                                            " said ", word(record.verdict)));
-    }
+/// Raises an alarm for each run that contradicts the first verdict, where none is expected.
+bool find_conflicts(Summary& summary, std::size_t task) {
+  const std::size_t before = summary.alarms.size();
+  const Record* first = nullptr;
+  for (const Totals& totals : summary.configurations) {
+    const Record* run = totals.runs[task];
+    if (run == nullptr || run->expected != Verdict::Unknown || run->verdict == Verdict::Unknown) continue;
+    if (first == nullptr) first = run;
+    if (first->verdict == run->verdict) continue;
+    summary.alarms.push_back(absl::StrCat("CONFLICT: on ", run->title(), ", ", first->configuration, " said ",
+                                          word_for(first->verdict), " and ", run->configuration, " said ",
+                                          word_for(run->verdict)));
   }
-  return summary;
+  return summary.alarms.size() > before;
 }
 
-std::string to_text(const Summary& summary) {
-  std::vector<std::vector<std::string>> rows{{"configuration"}};
-  rows[0].insert(rows[0].end(), kOutcomeNames.begin(), kOutcomeNames.end());
-  rows[0].insert(rows[0].end(), {"PAR-2", "score"});
-  for (const Tally& tally : summary.tallies) {
-    std::vector<std::string>& row = rows.emplace_back(1, tally.configuration);
-    for (const std::size_t count : tally.counts) row.push_back(std::to_string(count));
-    row.insert(row.end(), {absl::StrFormat("%.1f", tally.par2), std::to_string(tally.score)});
+/// A task with a conflict counts for nobody, since it is open which side is right.
+void compare_runs(Summary& summary, std::size_t task, Totals& best) {
+  const bool has_conflict = find_conflicts(summary, task);
+  std::vector<Totals*> solvers;
+  double limit = 0;
+  for (Totals& totals : summary.configurations) {
+    const Record* run = totals.runs[task];
+    if (run == nullptr) continue;
+    limit = std::max(limit, run->limits.cpu);
+    if (run->is_solved() && !has_conflict) solvers.push_back(&totals);
   }
-  std::string text = aligned(rows);
-  for (const std::string& alarm : summary.alarms) text += alarm + "\n";
-  return text;
+  if (solvers.size() == 1) ++solvers[0]->unique;
+  if (solvers.empty()) {
+    best.par2 += 2 * limit;
+  } else {
+    const auto time = [&](const Totals* totals) { return totals->runs[task]->cpu; };
+    add_run(best, task, *std::ranges::min(solvers, {}, time)->runs[task]);
+  }
 }
 
-Json to_json(const Summary& summary) {
-  Json json{{"version", kSummaryVersion}, {"configurations", Json::array()}, {"alarms", summary.alarms}};
-  for (const Tally& tally : summary.tallies) {
-    Json one{{"name", tally.configuration}};
-    for (std::size_t i = 0; i < kOutcomeNames.size(); ++i) one[kOutcomeNames[i]] = tally.counts[i];
-    one.update(
-        {{"cpu", to_microsecond(tally.cpu)}, {"par2", to_microsecond(tally.par2)}, {"score", tally.score}});
-    json["configurations"].push_back(std::move(one));
+Json solved_json(const Totals& totals, std::span<const Column> columns) {
+  Json json{{"solved", totals.safe + totals.unsafe},
+            {"safe", totals.safe},
+            {"unsafe", totals.unsafe},
+            {"cpu", to_microsecond(totals.cpu)},
+            {"par2", to_microsecond(totals.par2)},
+            {"score", totals.score},
+            {"columns", Json::object()}};
+  for (const Column& column : columns) {
+    const std::optional<double> value = column.of(totals.runs);
+    json["columns"][column.title()] = value ? number_json(*value) : Json();
   }
   return json;
 }
 
-std::string to_csv(std::span<const Record> records) {
-  // Without the mark, Excel does not take the text for UTF-8.
-  std::string text =
-      "\xEF\xBB\xBF" + csv_line(std::vector<std::string>{"task", "property", "data_model", "expected",
-                                                         "configuration", "outcome", "verdict", "certified",
-                                                         "cpu", "wall", "memory", "detail"});
-  for (const Record& record : records) {
-    text += csv_line(std::array{record.task, record.property, record.data_model, word(record.expected),
-                                record.configuration, to_string(record.outcome), word(record.verdict),
-                                std::string(record.certified ? "yes" : "no"),
-                                absl::StrFormat("%.3f", record.cpu), absl::StrFormat("%.3f", record.wall),
-                                absl::StrFormat("%.1f", record.memory), record.detail});
-  }
-  return text;
+/// Null for what older results have not recorded.
+template <class T>
+Json if_recorded(const T& value) {
+  return value == T() ? Json() : Json(value);
 }
 
-std::vector<Record> current_records(const std::string& path) {
-  std::vector<Record> stored = ResultsFile::for_reading(path).read_new();
-  if (stored.empty()) throw InputError(path, "it holds no results");
-  absl::flat_hash_map<std::string, std::string> setups;
+Json setup_json(const Record& run) {
+  const auto& [wall, cpu, memory, cores] = run.limits;
+  return {{"program_version", if_recorded(run.program.version)},
+          {"program_digest", if_recorded(run.program.digest)},
+          {"options", run.program.digest.empty() ? Json() : Json(run.program.options)},
+          {"limits", {{"wall", wall}, {"cpu", cpu}, {"memory", memory}, {"cores", if_recorded(cores)}}}};
+}
+
+}  // namespace
+
+std::vector<const Totals*> Summary::rows() const {
+  std::vector<const Totals*> all;
+  for (const Totals& totals : configurations) all.push_back(&totals);
+  if (virtual_best) all.push_back(&*virtual_best);
+  return all;
+}
+
+std::size_t Summary::tasks_expected(Verdict verdict) const {
+  return static_cast<std::size_t>(std::ranges::count(tasks, verdict, &Record::expected));
+}
+
+Summary summarise(std::span<const Record> records, std::vector<Column> columns,
+                  std::span<const std::string> names) {
+  Summary summary{.columns = std::move(columns)};
+  std::vector<Totals>& all = summary.configurations;
+  for (const std::string& name : names) all.push_back({name});
   absl::flat_hash_map<std::string, std::size_t> places;
-  std::vector<Record> records;
-  for (Record& record : stored) {
-    setups[record.configuration] = record.setup;
-    const auto [place, is_new] =
-        places.try_emplace(record.configuration + "\n" + record.problem(), records.size());
-    (is_new ? records.emplace_back() : records[place->second]) = std::move(record);
+  for (const Record& record : records) {
+    const auto [place, is_new] = places.try_emplace(record.problem(), summary.tasks.size());
+    if (is_new) summary.tasks.push_back(&record);
+    auto totals = std::ranges::find(all, record.configuration, &Totals::name);
+    if (totals == all.end()) totals = all.insert(totals, {record.configuration});
+    totals->runs.resize(summary.tasks.size());
+    add_run(*totals, place->second, record);
+    if (!record.host.name.empty()) summary.hosts.insert(record.host);
+    if (record.outcome == Outcome::Wrong) summary.alarms.push_back(fault_text(record));
   }
-  const std::size_t outdated = std::erase_if(
-      records, [&](const Record& record) { return record.setup != setups[record.configuration]; });
-  if (outdated > 0)
-    std::cerr << path << ": warning: " << outdated
-              << " runs with an earlier program or options are left out\n";
-  return records;
+  for (Totals& totals : all) totals.runs.resize(summary.tasks.size());
+  Totals best{"virtual best", std::vector<const Record*>(summary.tasks.size())};
+  for (std::size_t task = 0; task < summary.tasks.size(); ++task) compare_runs(summary, task, best);
+  if (all.size() > 1) summary.virtual_best = std::move(best);
+  return summary;
+}
+
+Json to_json(const Summary& summary) {
+  Json json{
+      {"version", kSummaryVersion},
+      {"reported_by", "hone " HONE_VERSION},
+      {"tasks",
+       {{"total", summary.tasks.size()},
+        {"safe", summary.tasks_expected(Verdict::Safe)},
+        {"unsafe", summary.tasks_expected(Verdict::Unsafe)}}},
+      {"hosts", Json::array()},
+      {"configurations", Json::array()},
+      {"virtual_best", summary.virtual_best ? solved_json(*summary.virtual_best, summary.columns) : Json()},
+      {"alarms", summary.alarms}};
+  for (const Host& host : summary.hosts) {
+    json["hosts"].push_back({{"name", host.name},
+                             {"cpu", if_recorded(host.cpu)},
+                             {"cores", if_recorded(host.cores)},
+                             {"memory", if_recorded(host.memory)},
+                             {"kernel", if_recorded(host.kernel)}});
+  }
+  for (const Totals& totals : summary.configurations) {
+    Json one{{"name", totals.name}};
+    if (totals.last_run != nullptr) one.update(setup_json(*totals.last_run));
+    for (std::size_t i = 0; i < kOutcomeNames.size(); ++i) one[kOutcomeNames[i]] = totals.counts[i];
+    one["unique"] = totals.unique;
+    one.update(solved_json(totals, summary.columns));
+    json["configurations"].push_back(std::move(one));
+  }
+  return json;
 }
 
 }  // namespace hone::cli::suite

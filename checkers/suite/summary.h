@@ -1,40 +1,49 @@
 #pragma once
 
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "hone/checkers/output/json.h"
-#include "hone/checkers/suite/record.h"
+#include "hone/checkers/suite/column.h"
 
 namespace hone::cli::suite {
 
-/// What one configuration has come to.
-struct Tally {
-  std::string configuration;
+/// The runs of one configuration, and what they add up to.
+struct Totals {
+  std::string name;
+  std::vector<const Record*> runs = {};  ///< By task; null where there is none.
+  const Record* last_run = nullptr;      ///< It speaks for the program and the limits of all.
   std::array<std::size_t, kOutcomeNames.size()> counts{};
-  double cpu = 0;          ///< Of the solved runs.
-  double par2 = 0;         ///< The same, plus twice the limit for each other run.
+  std::size_t safe = 0;  ///< Of the solved runs, as are the next three.
+  std::size_t unsafe = 0;
+  std::size_t unique = 0;  ///< No other configuration has solved their tasks.
+  double cpu = 0;
+  double par2 = 0;         ///< `cpu`, plus twice the limit for each other run.
   std::int64_t score = 0;  ///< SV-COMP's.
-
-  std::size_t count(Outcome outcome) const { return counts[static_cast<std::size_t>(outcome)]; }
 };
 
+/// All that a report shows. It points into the records.
 struct Summary {
-  std::vector<Tally> tallies;
+  std::vector<const Record*> tasks;  ///< One run of each.
+  std::vector<Totals> configurations;
+  /// The fastest solved run of each task, if there are several configurations.
+  std::optional<Totals> virtual_best;
+  std::vector<Column> columns;
+  std::set<Host> hosts;
   std::vector<std::string> alarms;  ///< Wrong verdicts, and verdicts that contradict each other.
+
+  /// The configurations, and then the virtual best.
+  std::vector<const Totals*> rows() const;
+  std::size_t tasks_expected(Verdict verdict) const;
 };
 
-Summary summarise(std::span<const Record> records);
+/// The configurations with those `names` come first, also if they have no run.
+Summary summarise(std::span<const Record> records, std::vector<Column> columns,
+                  std::span<const std::string> names = {});
 
-std::string to_text(const Summary& summary);
 Json to_json(const Summary& summary);
-std::string to_csv(std::span<const Record> records);
-
-/// One line if the run shows a fault of its tool or its task.
-std::string fault_text(const Record& record);
-
-/// The last word of a results file on each run, for the last setup of each configuration.
-std::vector<Record> current_records(const std::string& path);
 
 }  // namespace hone::cli::suite

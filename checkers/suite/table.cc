@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
 namespace hone::cli::suite {
@@ -75,17 +74,5 @@ class TableReader {
 }  // namespace
 
 std::vector<Row> read_table(const Source& source) { return TableReader(source).rows(); }
-
-std::string csv_line(std::span<const std::string> cells) {
-  const auto append = [](std::string* out, const std::string& cell) {
-    const std::size_t first = cell.find_first_not_of(' ');
-    const bool is_formula = first != std::string::npos && cell.find_first_of("=+-@\t\r\n") == first;
-    const std::string text = is_formula ? "'" + cell : cell;
-    *out += text.find_first_of("\",;\t\r\n") == std::string::npos
-                ? text
-                : '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
-  };
-  return absl::StrJoin(cells, ",", append) + "\r\n";
-}
 
 }  // namespace hone::cli::suite

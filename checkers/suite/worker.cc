@@ -36,24 +36,24 @@ std::string next_line(std::string& buffer, int signals) {
   return line;
 }
 
-void require_unchanged(const Order& order, std::span<const StampedFile> files) {
+void require_unchanged(const Request& request, std::span<const StampedFile> files) {
   for (const auto& [path, stamp] : files) {
-    if (stamp_of(std::filesystem::path(order.folder) / path) != stamp)
+    if (stamp_of(std::filesystem::path(request.folder) / path) != stamp)
       throw InputError(path, "it changed while the suite ran; start the suite again");
   }
 }
 
-void add_inputs(const Order& order, const Execution& execution, Record& record) {
+void add_inputs(const Request& request, const Execution& execution, Record& record) {
   for (const StampedFile& input : execution.inputs) {
     std::error_code ignored;
-    if (std::filesystem::equivalent(std::filesystem::path(order.folder) / input.path, "/proc/self/fd/1",
+    if (std::filesystem::equivalent(std::filesystem::path(request.folder) / input.path, "/proc/self/fd/1",
                                     ignored))
       throw InputError(input.path, "this is an input, and cannot take the results");
-    if (std::ranges::count(order.watched, input.path, &StampedFile::path) == 0)
+    if (std::ranges::count(request.watched, input.path, &StampedFile::path) == 0)
       record.inputs.push_back(input.path);
   }
-  record.inputs_key = Fingerprints("").of_inputs(record.inputs, order.folder, order.task_files);
-  require_unchanged(order, execution.inputs);
+  record.inputs_key = Fingerprints("").of_inputs(record.inputs, request.folder, request.task_files);
+  require_unchanged(request, execution.inputs);
 }
 
 /// Runs with one key and other inputs each keep their own output.
@@ -62,20 +62,14 @@ std::string with_inputs_key(std::string path, const Record& record) {
   return path;
 }
 
-void save_output(const std::string& path, const Order& order, const Execution& execution) {
+void save_output(const std::string& path, const Request& request, const Execution& execution) {
   std::string text = "$";
-  for (const std::string& word : order.command) text += " " + detail::quote_word(word);
+  for (const std::string& word : request.command) text += " " + detail::quote_word(word);
   text += "\n" + execution.out;
   if (!execution.err.empty()) text += "\n--- standard error ---\n" + execution.err;
   std::error_code ignored;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
   write_file(path, text);
-}
-
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
 }
 
 }  // namespace
@@ -84,29 +78,30 @@ ExitStatus work() {
   // So that `killall -9 hone` leaves it to clean up.
   prctl(PR_SET_NAME, "suite-worker");
   struct stat input{};
-  const bool is_led = fstat(STDIN_FILENO, &input) == 0 && S_ISSOCK(input.st_mode);
+  const bool has_coordinator = fstat(STDIN_FILENO, &input) == 0 && S_ISSOCK(input.st_mode);
   const int signals = process::open_stop_signals();
-  const std::array alarms{signals, is_led ? STDIN_FILENO : -1};
-  Executor executor;
+  const std::array cancellations{signals, has_coordinator ? STDIN_FILENO : -1};
+  const Host host = this_host();
+  RunExecutor executor;
   for (std::string buffer, line; !(line = next_line(buffer, signals)).empty();) {
-    const Order order = read_order(line);
-    require_unchanged(order, order.watched);
-    const Execution execution = executor.run(order, alarms);
+    const Request request = read_request(line);
+    require_unchanged(request, request.watched);
+    const Execution execution = executor.run(request, cancellations);
     if (execution.stopped_by == Limit::Cancelled) return Undecided;
-    Record record = judge(order, execution);
-    record.host = host_name();
+    Record record = judge(request, execution);
+    record.host = host;
     // A batch system or a shutdown signals each process in turn, and may have reached the run first.
     const bool may_be_cancelled = !execution.stopped_by && !record.is_solved() &&
-                                  (!is_led || WIFSIGNALED(execution.status) ||
+                                  (!has_coordinator || WIFSIGNALED(execution.status) ||
                                    absl::StrContains(record.detail, std::string(describe(Limit::Cancelled))));
     if (constexpr int patience_ms = 100; may_be_cancelled && process::is_readable(signals, patience_ms))
       return Undecided;
-    require_unchanged(order, order.watched);
-    add_inputs(order, execution, record);
+    require_unchanged(request, request.watched);
+    add_inputs(request, execution, record);
     record.output = with_inputs_key(record.output, record);
-    save_output(with_inputs_key(order.output_path, record), order, execution);
+    save_output(with_inputs_key(request.output_path, record), request, execution);
     append_record(STDOUT_FILENO, "the results file", record);
-    if (is_led && !process::write_all(STDIN_FILENO, ".")) return Undecided;
+    if (has_coordinator && !process::write_all(STDIN_FILENO, ".")) return Undecided;
   }
   return Holds;
 }

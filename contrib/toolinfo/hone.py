@@ -16,6 +16,11 @@ VERDICTS = {
     "false(valid-memcleanup)": result.RESULT_FALSE_MEMCLEANUP,
     "false(no-overflow)": result.RESULT_FALSE_OVERFLOW,
     "unknown": result.RESULT_UNKNOWN,
+    # As in a table of tasks, "true" means that no trace exists. A satisfied `E<> p` has one.
+    "satisfied": result.RESULT_FALSE_PROP,
+    "not satisfied": result.RESULT_TRUE_PROP,
+    "safe": result.RESULT_TRUE_PROP,
+    "unsafe": result.RESULT_FALSE_PROP,
 }
 LIMITS = {"time limit reached": result.RESULT_TIMEOUT, "memory limit reached": "OUT OF MEMORY"}
 # Horn clauses and circuits hold their property, so the property file of such a task adds nothing.

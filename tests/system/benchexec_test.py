@@ -37,6 +37,15 @@ class BenchExec(InScratch):
         self.assertEqual(self.result(MODELS / "counter.cfa", "--timeout", "0.000001"), "TIMEOUT")
         self.assertEqual(self.result(self.folder / "missing.c"), "ERROR")
 
+    def test_true_means_that_no_trace_exists(self):
+        from benchexec import util
+        sys.path.insert(0, str(ROOT / "contrib"))
+        tool = importlib.import_module("toolinfo.hone").Tool()
+        for line, status, expected in [("satisfied", 0, "false"), ("not satisfied", 1, "true"), ("unsafe", 3, "false"),
+                                       ("satisfied", 70, "ERROR")]:
+            run = tool.Run(["hone"], util.ProcessExitCode.create(value=status), tool.RunOutput([line + "\n"]), None)
+            self.assertEqual(tool.determine_result(run), expected)
+
     def test_a_circuit_may_come_with_a_property_file(self):
         self.write("bad.prp", "CHECK( LTL(G ! bad) )")
         result = self.result(MODELS / "tickets.btor2", property_file=str(self.folder / "bad.prp"))

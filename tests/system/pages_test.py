@@ -49,12 +49,32 @@ class Pages(InScratch):
 
     def test_a_report_has_a_summary_and_plots(self):
         self.open_small_suite()
-        self.assertEqual(self.texts("#summary tbody tr:first-child td")[:5], ["script", "1", "1", "0", "1"])
+        self.assertEqual(self.texts("#outcomes tbody tr:first-child td")[:5], ["script", "1", "1", "0", "1"])
         self.assertIn("<b>.sh", self.one(".alarms").text)
-        self.assertEqual(len(self.texts("#cactus .curve")), 2)
+        self.assertEqual(len(self.texts("#cactus .curve")), 3)
         self.assertGreaterEqual(len(self.texts("#scatter circle")), 2)
         Select(self.one("#up")).select_by_visible_text("script")
         self.assertEqual(self.texts("#scatter text").count("script, CPU seconds"), 2)
+
+    def test_the_page_has_the_tables_of_the_text(self):
+        self.open("suite", MODELS / "counter.cfa", MODELS / "overflow.cfa", "--config", f"{MARKUP[:9]}=--engine cegar",
+                  "--config", "bmc=--engine bmc --max-depth 1", "--column", "cegar.iterations")
+        text = self.hone("suite", "--report", "hone-results.jsonl", "--column", "cegar.iterations").stdout
+        self.assertCountEqual(" ".join(self.texts("#setup td, #outcomes :is(th, td), #solved :is(th, td)")).split(),
+                              text.split())
+        Select(self.one("#outcome")).select_by_visible_text("solved by only one")
+        self.assertEqual(self.texts("#runs td:first-child"), [str(MODELS / "counter.cfa")])
+        self.assertEqual(self.texts("#runs th")[5], "cegar.iterations")
+        self.assertRegex(self.texts("#runs td")[5], r"^\d+$")
+
+    def test_the_plots_open_by_themselves(self):
+        self.write("<b>.sh", "echo yes")
+        self.hone("suite", "<b>.sh", *SCRIPT, "--tool", "<i>&=echo yes {task}", "--safe", "<i>&=yes",
+                  "--cactus", "cactus.svg", "--scatter", "scatter.svg")
+        for name, label in [("cactus.svg", "<i>& (1)"), ("scatter.svg", "<i>&, CPU seconds")]:
+            self.browser.get((self.folder / name).as_uri())
+            self.assertEqual(self.texts("parsererror"), [])
+            self.assertIn(label, self.texts("text"))
 
     def test_the_table_sorts_and_filters(self):
         self.open_small_suite()

@@ -8,15 +8,15 @@ const kColours = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e0
 
 const isSolved = run => run?.outcome === "correct" || run?.outcome === "unjudged";
 
-/** An axis maps a value to a share of its length. With `hasRim`, infinity gets a line of its own. */
-function timeAxis(runs, title, hasRim) {
+/** An axis maps a value to a share of its length. With `hasInfinity`, infinity gets a line of its own. */
+function timeAxis(runs, title, hasInfinity) {
   const times = runs.filter(isSolved).map(run => Math.max(run.cpu, kShortest));
   const most = runs.reduce((longest, run) => Math.max(longest, run.limit), 10 * kShortest);
   const low = Math.floor(Math.log10(times.reduce((a, b) => Math.min(a, b), most / 10)));
-  const span = (Math.log10(most) - low) / (hasRim ? 0.88 : 1);
+  const span = (Math.log10(most) - low) / (hasInfinity ? 0.88 : 1);
   const ticks = [];
   for (let power = low; 10 ** power <= most * 1.001; ++power) ticks.push([10 ** power, Number(`1e${power}`)]);
-  if (hasRim) ticks.push([Infinity, "none"]);
+  if (hasInfinity) ticks.push([Infinity, "none"]);
   return {title, ticks, at: value => Math.min((Math.log10(Math.max(value, kShortest)) - low) / span, 1)};
 }
 
@@ -47,13 +47,15 @@ function frame(id, across, up) {
 function cactusPlot(tasks, runs, names) {
   const {node, pixel} = frame("cactus", countAxis(Math.max(tasks.length, 1), "tasks solved"),
                               timeAxis(runs, "CPU seconds", false));
-  const legend = names.map((name, index) => {
-    const colour = kColours[index % kColours.length];
-    const times = Float64Array.from(tasks.map(task => task.runs[index]).filter(isSolved), run => run.cpu).sort();
+  const legend = (data.summary.virtual_best ? [...names, "virtual best"] : names).map((name, index) => {
+    const isVirtual = index === names.length;
+    const colour = isVirtual ? "currentColor" : kColours[index % kColours.length];
+    const times = Float64Array.from(tasks.map(task => isVirtual ? task.best : task.runs[index]).filter(isSolved), run => run.cpu).sort();
     const points = [...new Set(Array.from(times, (time, i) => pixel(i + 1, time)))];
     if (points.length > 0) {
-      node.append(shape("path", {class: "curve", d: `M${points.join("L")}h0`, fill: "none", stroke: colour, "stroke-width": 2.5,
-                                 "stroke-linecap": "round", "stroke-dasharray": index < kColours.length ? "" : "6 6"}));
+      node.append(shape("path", {class: "curve", d: `M${points.join("L")}h0`, fill: "none", stroke: colour,
+                                 "stroke-width": isVirtual ? 1 : 2.5, "stroke-linecap": "round",
+                                 "stroke-dasharray": index < kColours.length ? "" : "6 6"}));
     }
     return element("span", {}, element("span", {style: `color: ${colour}`}, "\u25A0 "), `${name} (${times.length})`);
   });

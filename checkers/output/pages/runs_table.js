@@ -14,7 +14,7 @@ function showOutput(task, name, run) {
 }
 
 function runCells(task, name, run) {
-  if (!run) return [element("td"), element("td"), element("td")];
+  if (!run) return Array.from({length: 3 + data.statistics.length}, () => element("td"));
   const onclick = event => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -22,7 +22,8 @@ function runCells(task, name, run) {
   };
   const text = run.verdict === "unknown" ? run.outcome : `${run.outcome} (${run.verdict})`;
   return [element("td", {}, element("a", {class: run.outcome, href: run.link, title: run.detail, onclick}, text)),
-          element("td", {class: "number"}, run.cpu.toFixed(2)), element("td", {class: "number"}, run.memory.toFixed(0))];
+          element("td", {class: "number"}, run.cpu.toFixed(2)), element("td", {class: "number"}, run.memory.toFixed(0)),
+          ...run.statistics.map(value => element("td", {class: "number"}, value ?? "-"))];
 }
 
 function columnsOf(names) {
@@ -30,12 +31,14 @@ function columnsOf(names) {
           ...names.flatMap((name, i) => [
             {title: name, key: task => task.runs[i]?.outcome ?? ""},
             {title: "CPU s", key: task => task.runs[i]?.cpu ?? Infinity, isNumber: true},
-            {title: "MB", key: task => task.runs[i]?.memory ?? Infinity, isNumber: true}])];
+            {title: "MB", key: task => task.runs[i]?.memory ?? Infinity, isNumber: true},
+            ...data.statistics.map((title, k) => ({title, key: task => task.runs[i]?.statistics[k] ?? Infinity, isNumber: true}))])];
 }
 
 function runsTable(tasks, names) {
   const differ = task => new Set(names.map((_, i) => task.runs[i]?.outcome)).size > 1;
   const kinds = [["any outcome", () => true], ["outcomes differ", differ],
+                 ["solved by only one", task => task.best && task.runs.filter(isSolved).length === 1],
                  ...data.outcomes.map(outcome => [outcome, task => task.runs.some(run => run.outcome === outcome)])];
   const search = element("input", {id: "search", type: "search", placeholder: "Filter by name", "aria-label": "Filter by name",
                                    oninput: select});

@@ -2,19 +2,22 @@
 
 const names = data.summary.configurations.map(each => each.name);
 const tasks = data.tasks.map(([name, expected]) => ({name, expected, runs: []}));
-const runs = data.runs.map(([task, configuration, outcome, verdict, cpu, wall, memory, limit, detail, link, excerpt]) => {
-  tasks[task].runs[configuration] = {outcome, verdict, cpu, wall, memory, limit, detail, link, excerpt};
-  return tasks[task].runs[configuration];
+const runs = data.runs.map(([task, configuration, outcome, verdict, cpu, wall, memory, limit, detail, link, excerpt, isBest,
+                             ...statistics]) => {
+  const run = {outcome, verdict, cpu, wall, memory, limit, detail, link, excerpt, statistics};
+  if (isBest) tasks[task].best = run;
+  tasks[task].runs[configuration] = run;
+  return run;
 });
 
-function summaryView() {
-  const number = (value, style = "") => element("td", {class: `number ${style}`}, value);
-  const headings = [...data.outcomes, "CPU s, solved", "PAR-2", "SV-COMP score"];
-  return table("summary", [element("th", {}, "Configuration"), ...headings.map(text => element("th", {class: "number"}, text))],
-               data.summary.configurations.map(each => [
-                 element("td", {}, each.name),
-                 ...data.outcomes.map(outcome => number(each[outcome], each[outcome] > 0 ? outcome : "zero")),
-                 number(each.cpu.toFixed(1)), number(each.par2.toFixed(1)), number(each.score)]));
+function summaryView({id, caption, headings, rows}) {
+  const style = (text, i) => {
+    if (i === 0 || headings.length === 0) return "";
+    return id === "outcomes" ? `number ${text === "0" ? "zero" : headings[i]}` : "number";
+  };
+  return [element("h2", {}, caption),
+          table(id, headings.map((text, i) => element("th", {class: i > 0 ? "number" : ""}, text)),
+                rows.map(row => row.map((text, i) => element("td", {class: style(text, i)}, text))))];
 }
 
 function alarmsView() {
@@ -38,7 +41,7 @@ function scatterView(onpick) {
 const allRuns = runsTable(tasks, names);
 document.title = "hone suite";
 fill(document.body, {}, [
-  element("h1", {}, `${runs.length} runs on ${tasks.length} tasks`), alarmsView(), summaryView(),
+  element("h1", {}, `${runs.length} runs on ${tasks.length} tasks`), alarmsView(), data.tables.flatMap(summaryView),
   element("div", {class: "columns"}, element("section", {}, element("h2", {}, "Cactus plot"), cactusPlot(tasks, runs, names)),
           scatterView(allRuns.focusOn)),
   element("h2", {}, "Runs"), allRuns.nodes]);

@@ -17,7 +17,12 @@ TEST_F(Suite, OpensStoredResultsOfVersionOne) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(nlohmann::json::parse(outcome.out)["configurations"], nlohmann::json::parse(R"([{"name": "hone",
       "correct": 1, "wrong": 1, "unjudged": 1, "unknown": 1, "timeout": 1, "out-of-memory": 1, "crash": 1, "rejected": 1,
-      "cpu": 3.0, "par2": 123.0, "score": -30}])"));
+      "cpu": 3.0, "par2": 123.0, "score": -30, "solved": 2, "safe": 1, "unsafe": 1, "unique": 2, "columns": {},
+      "program_version": null, "program_digest": null, "options": null,
+      "limits": {"wall": 10, "cpu": 10, "memory": 4000, "cores": null}}])"));
+  EXPECT_THAT(
+      suite(std::string("--report '") + kStored + "'").out,
+      AllOf(HasSubstr("node1: hardware not recorded\n"), HasSubstr("version and options not recorded\n")));
   EXPECT_THAT(read("out.csv"),
               HasSubstr("s/0.c,reach.prp,ILP32,safe,hone,correct,safe,yes,1.500,1.600,50.5,pdr\r\n"));
 }

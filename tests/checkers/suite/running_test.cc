@@ -61,6 +61,45 @@ TEST_F(Suite, TellsHonesOwnOutcomesApart) {
   EXPECT_THAT(sorted({"task", "outcome"}), ElementsAre("m/bad.cfa rejected", "m/endless.smt2 timeout"));
 }
 
+TEST_F(Suite, AToolThatGivesUpHasNotCrashed) {
+  write("a.sh", "echo unknown; exit 3");
+  write("b.sh", "echo 'Verification result: UNKNOWN, incomplete analysis.' >&2; exit 1");
+  write("c.sh", "echo timeout; exit 101");
+  write("d.sh", "echo 'error: unknown option -x'; exit 1");
+  write("e.sh", "echo unknown; kill -SEGV $$");
+  write("f.sh", "echo enough; kill -ABRT $$");
+  write("g.sh", "echo unknown; echo enough; echo yes");
+  scripts("*.sh");
+  EXPECT_THAT(sorted({"task", "outcome"}),
+              ElementsAre("a.sh unknown", "b.sh unknown", "c.sh unknown", "d.sh crash", "e.sh crash",
+                          "f.sh crash", "g.sh unjudged"));
+  write("hone-results.jsonl", "");
+  scripts("f.sh g.sh --unknown 'script=^enough$'");
+  EXPECT_THAT(sorted({"task", "outcome", "detail"}), ElementsAre("f.sh unknown enough", "g.sh unjudged "));
+}
+
+TEST_F(Suite, TheExitStatusOfHoneFollowsHoldsOrElseTheVerdict) {
+  write("build", "#!/bin/sh\n[ $1 = check ] && . \"$2\"");
+  std::filesystem::permissions(files.path("build"), std::filesystem::perms::owner_all);
+  std::string table = "task,expected\n";
+  for (const auto& [name, verdict, holds, status] :
+       {std::tuple("satisfied", "unsafe", R"("holds":true,)", 0),
+        std::tuple("refuted", "safe", R"("holds":false,)", 1),
+        std::tuple("partial", "unsafe", R"("holds":null,)", 3), std::tuple("older", "unsafe", "", 1),
+        std::tuple("unfit", "unsafe", R"("holds":true,)", 1), std::tuple("unfit-older", "unsafe", "", 3)}) {
+    write(name, std::string(R"(echo '{"properties":[{"verdict":"unknown","holds":false,"notes":[]}],)") +
+                    holds + R"("verdict":")" + verdict + "\"}'; exit " + std::to_string(status));
+    table += std::string(name) + "," + verdict + "\n";
+  }
+  write("t.csv", table);
+  EXPECT_EQ(suite("t.csv --config other=./build").status, 0);
+  using testing::EndsWith;
+  EXPECT_THAT(
+      sorted({"task", "outcome"}),
+      ElementsAre(EndsWith("/older correct"), EndsWith("/partial correct"), EndsWith("/refuted correct"),
+                  EndsWith("/satisfied correct"), EndsWith("/unfit crash"), EndsWith("/unfit-older crash")));
+}
+
 TEST_F(Suite, CountsAndEndsProcessesThatLeaveTheGroup) {
   write("spin.sh", "setsid sh -c 'echo $$ >> ids; while :; do :; done' & sleep 100");
   write("leave.sh", "setsid sleep 100 & echo $! >> ids; echo yes");

@@ -1,11 +1,8 @@
-#include "hone/checkers/suite/campaign.h"
+#include "hone/checkers/suite/benchmark.h"
 
 #include <filesystem>
 
 #include <absl/strings/str_cat.h>
-
-#include "hone/checkers/output/version.h"
-#include "hone/checkers/suite/summary.h"
 
 namespace hone::cli::suite {
 namespace {
@@ -21,7 +18,7 @@ Limits limits_of(const Settings& settings) {
   const Seconds wall = settings.timeout.value_or(cpu ? 2 * *cpu : usual_time);
   return {std::min(wall.count(), longest),
           std::min(cpu.value_or(wall * static_cast<double>(settings.suite.cores)).count(), longest),
-          static_cast<double>(settings.memory_bytes.value_or(usual_memory) >> 20)};
+          static_cast<double>(settings.memory_bytes.value_or(usual_memory) >> 20), settings.suite.cores};
 }
 
 std::vector<std::string> inputs_of(const Task& task) {
@@ -32,18 +29,18 @@ std::vector<std::string> inputs_of(const Task& task) {
 
 }  // namespace
 
-Campaign::Campaign(std::vector<Task> tasks, std::vector<Contender> contenders, const Settings& settings)
+Benchmark::Benchmark(std::vector<Task> tasks, std::vector<Configuration> configurations,
+                     const Settings& settings)
     : tasks_(std::move(tasks)),
-      contenders_(std::move(contenders)),
-      cores_(settings.suite.cores),
+      configurations_(std::move(configurations)),
       limits_(limits_of(settings)),
       results_(ResultsFile::for_appending(settings.suite.results_file)),
       folder_(fs::absolute(results_.path()).string() + ".d"),
       working_folder_(fs::current_path().string()),
       fingerprints_(folder_ + "/digests"),
-      records_(tasks_.size() * contenders_.size()),
+      records_(tasks_.size() * configurations_.size()),
       progress_(records_.size()) {
-  for (const Contender& contender : contenders_) setups_.push_back(setup_of(contender));
+  for (const Configuration& configuration : configurations_) setups_.push_back(setup_of(configuration));
   runs_by_key_.reserve(records_.size());
   for (const Task& task : tasks_) {
     for (const std::string& setup : setups_) {
@@ -59,18 +56,16 @@ Campaign::Campaign(std::vector<Task> tasks, std::vector<Contender> contenders, c
 }
 
 /// Programs count by their content, so that a suite can move.
-std::string Campaign::setup_of(const Contender& contender) {
+std::string Benchmark::setup_of(const Configuration& configuration) {
   std::vector<std::string> parts{
-      contender.name, contender.safe, contender.unsafe,
-      absl::StrCat(limits_.wall, " ", limits_.cpu, " ", limits_.memory, " ", cores_)};
-  parts.insert(parts.end(), contender.words.begin() + 1, contender.words.end());
-  for (const std::string& file : contender_files_.emplace_back(files_of(contender)))
+      configuration.name, configuration.patterns.safe, configuration.patterns.unsafe,
+      absl::StrCat(limits_.wall, " ", limits_.cpu, " ", limits_.memory, " ", limits_.cores)};
+  parts.insert(parts.end(), configuration.words.begin() + 1, configuration.words.end());
+  for (const std::string& file : configuration_files_.emplace_back(files_of(configuration)))
     parts.push_back(fingerprints_.of(file).digest);
   // It names the versions of the solvers, which are shared libraries.
-  if (contender.is_hone())
-    parts.push_back(contender.words[0] == process::own_program()
-                        ? version_text()
-                        : process::run_program({contender.words[0], "--version"}).out);
+  if (configuration.is_hone()) parts.push_back(configuration.version);
+  if (!configuration.patterns.unknown.empty()) parts.push_back("unknown=" + configuration.patterns.unknown);
   // These tell Clang where headers are.
   for (const char* name : {"CPATH", "C_INCLUDE_PATH"}) {
     if (const char* value = std::getenv(name)) parts.push_back(absl::StrCat(name, "=", value));
@@ -78,22 +73,23 @@ std::string Campaign::setup_of(const Contender& contender) {
   return digest_of(parts);
 }
 
-std::string Campaign::key_of(const Task& task, const std::string& setup) {
+std::string Benchmark::key_of(const Task& task, const std::string& setup) {
   std::vector<std::string> parts{setup, task.name, task.property_name, task.data_model,
-                                 std::string(to_string(task.expected))};
+                                 word_for(task.expected)};
   for (const std::string& file : inputs_of(task)) parts.push_back(fingerprints_.of(file).digest);
   return digest_of(parts);
 }
 
-bool Campaign::has_current_inputs(std::size_t run, const Record& record) {
-  const Task& task = tasks_[run / contenders_.size()];
+bool Benchmark::has_current_inputs(std::size_t run, const Record& record) {
+  const Task& task = tasks_[run / configurations_.size()];
   return fingerprints_.of_inputs(record.inputs, working_folder_, task.files) == record.inputs_key;
 }
 
-void Campaign::resume() {
+void Benchmark::resume() {
   std::vector<Record> stored = results_.read_new();
-  results_.mend_end();
-  // A reader takes the last word on each run. After a change that was undone, that must be said again.
+  results_.repair_end();
+  // A report takes the last record of each run, so after a change is undone, the earlier one is appended
+  // again.
   absl::flat_hash_map<std::string, std::size_t> last_others;
   std::vector<std::size_t> places(size());
   for (std::size_t place = 0; place < stored.size(); ++place) {
@@ -116,7 +112,7 @@ void Campaign::resume() {
   }
 }
 
-std::vector<std::size_t> Campaign::open_runs() const {
+std::vector<std::size_t> Benchmark::open_runs() const {
   std::vector<std::size_t> runs;
   for (std::size_t run = 0; run < size(); ++run) {
     if (is_open(run)) runs.push_back(run);
@@ -124,32 +120,32 @@ std::vector<std::size_t> Campaign::open_runs() const {
   return runs;
 }
 
-std::optional<std::size_t> Campaign::run_with_key(const std::string& key) const {
+std::optional<std::size_t> Benchmark::run_with_key(const std::string& key) const {
   const auto found = runs_by_key_.find(key);
   return found == runs_by_key_.end() ? std::nullopt : std::optional(found->second);
 }
 
-Order Campaign::order(std::size_t run) {
-  const Task& task = tasks_[run / contenders_.size()];
-  const std::size_t which = run % contenders_.size();
-  const Contender& contender = contenders_[which];
+Request Benchmark::request(std::size_t run) {
+  const Task& task = tasks_[run / configurations_.size()];
+  const std::size_t which = run % configurations_.size();
+  const Configuration& configuration = configurations_[which];
   const std::string output = absl::StrCat("/", keys_[run].substr(0, 2), "/", keys_[run], ".txt");
-  Order order{
-      .record = {keys_[run], setups_[which], contender.name, task.name, task.property_name, task.data_model,
-                 task.expected, limits_, fs::path(folder_).filename().string() + output},
+  Request request{
+      .record = {keys_[run], setups_[which], configuration.name, task.name, task.property_name,
+                 task.data_model, task.expected, limits_, fs::path(folder_).filename().string() + output,
+                 provenance_of(configuration, fingerprints_.of(configuration.words[0]).digest)},
       .folder = working_folder_,
       .output_path = folder_ + output,
-      .safe = contender.safe,
-      .unsafe = contender.unsafe,
+      .patterns = configuration.patterns,
       .task_files = task.files};
-  set_command(order, contender, task, cores_, folder_ + "/links");
-  for (const std::vector<std::string>& files : {contender_files_[which], inputs_of(task)}) {
-    for (const std::string& file : files) order.watched.push_back({file, fingerprints_.of(file).stamp});
+  set_command(request, configuration, task, folder_ + "/links");
+  for (const std::vector<std::string>& files : {configuration_files_[which], inputs_of(task)}) {
+    for (const std::string& file : files) request.watched.push_back({file, fingerprints_.of(file).stamp});
   }
-  return order;
+  return request;
 }
 
-void Campaign::catch_up() {
+void Benchmark::catch_up() {
   for (Record& record : results_.read_new()) {
     const std::optional<std::size_t> run = run_with_key(record.key);
     if (!run || !is_open(*run)) continue;
@@ -160,7 +156,7 @@ void Campaign::catch_up() {
   progress_.refresh();
 }
 
-std::vector<Record> Campaign::take_records() {
+std::vector<Record> Benchmark::take_records() {
   std::vector<Record> finished;
   finished.reserve(records_.size());
   for (std::optional<Record>& record : records_) {
