@@ -45,7 +45,7 @@ std::string latex_row(const std::vector<std::string>& cells) {
 std::string latex_table(const SummaryTable& table, std::size_t configurations) {
   const bool has_numbers = !table.headings.empty();
   std::string text =
-      absl::StrCat("\n\\begin{table}\n  \\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n  \\caption{",
+      absl::StrCat("\n\\begin{table}\n  \\centering\\footnotesize\\setlength{\\tabcolsep}{2pt}\n  \\caption{",
                    table.caption, "}\\label{tab:hone-", table.id, "}\n  \\begin{tabular}{l",
                    has_numbers ? std::string(table.headings.size() - 1, 'r') : R"(p{0.7\linewidth})",
                    "}\n    \\toprule\n");

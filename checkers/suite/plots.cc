@@ -52,7 +52,7 @@ std::string curve_of(const Totals& totals, const Chart& chart) {
   std::vector<std::string> points;
   for (std::size_t i = 0; i < times.size(); ++i)
     points.push_back(chart.point(static_cast<double>(i + 1), times[i]));
-  points.erase(std::unique(points.begin(), points.end()), points.end());
+  points.erase(std::ranges::unique(points).begin(), points.end());
   // The last step, of no length, makes a dot of a single point.
   return points.empty() ? "" : "M" + absl::StrJoin(points, "L") + "h0";
 }

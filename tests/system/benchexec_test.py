@@ -41,9 +41,10 @@ class BenchExec(InScratch):
         from benchexec import util
         sys.path.insert(0, str(ROOT / "contrib"))
         tool = importlib.import_module("toolinfo.hone").Tool()
-        for line, status, expected in [("satisfied", 0, "false"), ("not satisfied", 1, "true"), ("unsafe", 3, "false"),
-                                       ("satisfied", 70, "ERROR")]:
-            run = tool.Run(["hone"], util.ProcessExitCode.create(value=status), tool.RunOutput([line + "\n"]), None)
+        for line, status, expected in [("satisfied", 0, "false"), ("not satisfied", 1, "true"),
+                                       ("unsafe", 3, "false"), ("satisfied", 70, "ERROR")]:
+            ending = util.ProcessExitCode.create(value=status)
+            run = tool.Run(["hone"], ending, tool.RunOutput([line + "\n"]), None)
             self.assertEqual(tool.determine_result(run), expected)
 
     def test_a_circuit_may_come_with_a_property_file(self):

@@ -57,11 +57,11 @@ class Pages(InScratch):
         self.assertEqual(self.texts("#scatter text").count("script, CPU seconds"), 2)
 
     def test_the_page_has_the_tables_of_the_text(self):
-        self.open("suite", MODELS / "counter.cfa", MODELS / "overflow.cfa", "--config", f"{MARKUP[:9]}=--engine cegar",
-                  "--config", "bmc=--engine bmc --max-depth 1", "--column", "cegar.iterations")
+        self.open("suite", MODELS / "counter.cfa", MODELS / "overflow.cfa", "--column", "cegar.iterations",
+                  "--config", "</script>=--engine cegar", "--config", "bmc=--engine bmc --max-depth 1")
         text = self.hone("suite", "--report", "hone-results.jsonl", "--column", "cegar.iterations").stdout
-        self.assertCountEqual(" ".join(self.texts("#setup td, #outcomes :is(th, td), #solved :is(th, td)")).split(),
-                              text.split())
+        cells = self.texts(":is(#setup, #outcomes, #solved) :is(th, td)")
+        self.assertCountEqual(" ".join(cells).split(), text.split())
         Select(self.one("#outcome")).select_by_visible_text("solved by only one")
         self.assertEqual(self.texts("#runs td:first-child"), [str(MODELS / "counter.cfa")])
         self.assertEqual(self.texts("#runs th")[5], "cegar.iterations")
