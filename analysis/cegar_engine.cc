@@ -1,5 +1,7 @@
 #include "hone/analysis/cegar_engine.h"
 
+#include <set>
+
 #include "hone/analysis/arg/impact.h"
 #include "hone/analysis/detail/cegar_parts.h"
 #include "hone/analysis/program_lts.h"
@@ -8,6 +10,37 @@
 namespace hone {
 namespace {
 
+/// Keeps each hint of each refinement once, and passes all events on.
+class HintRecorder final : public Observer {
+ public:
+  HintRecorder(const Program& program, std::vector<LocatedHint>& learnt, Observer* next)
+      : program_(program), learnt_(learnt), next_(next) {}
+
+  void add(const LocatedHint& located) {
+    if (seen_.emplace(located.location, located.hint.formula, located.hint.variables).second)
+      learnt_.push_back(located);
+  }
+  void on_iteration(std::size_t number) override {
+    if (next_ != nullptr) next_->on_iteration(number);
+  }
+  void on_node(const NodeEvent& event) override {
+    if (next_ != nullptr) next_->on_node(event);
+  }
+  void on_refinement(const RefinementEvent& event) override {
+    if (next_ != nullptr) next_->on_refinement(event);
+    for (std::size_t i = 0; i < event.locations.size(); ++i) {
+      if (!event.hints[i].variables.empty())
+        add({program_.locations[event.locations[i]].name, event.hints[i]});
+    }
+  }
+
+ private:
+  const Program& program_;
+  std::vector<LocatedHint>& learnt_;
+  Observer* next_;
+  std::set<std::tuple<std::string, Term, std::vector<Term>>> seen_;
+};
+
 /// Runs the loop on whatever `Search` holds (`abstractor`, `refiner`, `precision`, and `formula` for the
 /// meaning of a state), and restates its result as evidence for the program.
 template <class Search>
@@ -15,8 +48,8 @@ class CegarEngine final : public Engine<Program> {
  public:
   CegarEngine(const Program& program, const Program& blocks, const CegarOptions& options, CegarParts& parts)
       : session_(parts.abstraction.session()),
-        observer_(parts.observer),
         lts_(blocks),
+        observer_(with_recorder(parts)),
         search_(program, lts_, options, parts) {}
 
   Result<Program> check() override {
@@ -43,6 +76,13 @@ class CegarEngine final : public Engine<Program> {
   }
 
  private:
+  Observer* with_recorder(CegarParts& parts) {
+    if (parts.learnt == nullptr) return parts.observer;
+    HintRecorder& recorder = recorder_.emplace(lts_.program(), *parts.learnt, parts.observer);
+    for (const LocatedHint& known : parts.known) recorder.add(known);
+    return parts.observer = &recorder;
+  }
+
   Term formula(NodeId node) { return search_.formula(search_.abstractor.proof()->state(node)); }
 
   static std::string abridged(const std::string& text) {
@@ -52,8 +92,9 @@ class CegarEngine final : public Engine<Program> {
   }
 
   Session& session_;
-  Observer* observer_;
   ProgramLts lts_;
+  std::optional<HintRecorder> recorder_;
+  Observer* observer_;
   Search search_;
 };
 
@@ -64,7 +105,16 @@ struct DomainSearch {
                    detail::exploration(lts.program(), options, parts)),
         refiner(abstractor, detail::trace_checker(parts), detail::refinement(options, parts)),
         precision(options.granularity,
-                  detail::initial_precision(parts.abstraction.ctx(), domain, program, options)) {}
+                  detail::initial_precision(parts.abstraction.ctx(), domain, program, options)) {
+    // A hint for a location that is gone may help at any.
+    const auto& locations = lts.program().locations;
+    for (const auto& [name, hint] : parts.known) {
+      const bool is_there = std::ranges::count(locations, name, &Program::Location::name) > 0;
+      for (LocationId at = 0; at < locations.size(); ++at) {
+        if (!is_there || locations[at].name == name) precision.set(at, domain.refine(precision.at(at), hint));
+      }
+    }
+  }
 
   Term formula(const AnyDomain::State& state) { return domain.formula(state); }
 

@@ -22,11 +22,8 @@ struct CegarParts {
   std::vector<LocatedHint> known = {};
   std::vector<LocatedHint>* learnt = nullptr;
 };
-Refuter refuter = nullptr;
-};
 
 /// CEGAR on `blocks`, which is `to_blocks` of `program`; the evidence is for `blocks`.
-
 std::unique_ptr<Engine<Program>> make_cegar_engine(const Program& program, const Program& blocks,
                                                    const CegarOptions& options, CegarParts parts);
 

@@ -19,8 +19,9 @@ class Observer {
     LocationId location;
   };
   struct RefinementEvent {
-    std::span<const Hint> hints;  ///< One for each state of the spurious path.
-    std::size_t first_wrong;      ///< The first state that lacks what its hint says.
+    std::span<const Hint> hints;                 ///< One for each state of the spurious path.
+    std::size_t first_wrong;                     ///< The first state that lacks what its hint says.
+    std::span<const LocationId> locations = {};  ///< Of each state, if a precision learns the hints.
   };
 
   virtual ~Observer() = default;

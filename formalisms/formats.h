@@ -62,6 +62,8 @@ struct Format {
   std::vector<Option> options = {};                        ///< Those that no other format takes.
   /// Whether it takes `ltl` and `hoa`. A `TransitionSystem` needs nothing more for that.
   bool takes_ltl = false;
+  /// Whether a file says all that is asked, so that a suite does not pass on the property file of its task.
+  bool states_own_property = false;
 };
 
 std::span<const Format> builtin_formats();

@@ -33,11 +33,12 @@ Execution<A> execution_along(const Arg<S, A>& arg, std::span<const NodeId> nodes
 template <class D>
 void learn_hints(D& domain, Located<typename D::Prec>& precision, const Refutation& refutation,
                  Observer* observer, auto location_of) {
-  if (observer != nullptr) observer->on_refinement({refutation.hints, refutation.first_wrong});
-  for (std::size_t i = 0; i < refutation.hints.size(); ++i) {
-    const LocationId location = location_of(i);
+  std::vector<LocationId> locations(refutation.hints.size());
+  for (std::size_t i = 0; i < locations.size(); ++i) locations[i] = location_of(i);
+  if (observer != nullptr) observer->on_refinement({refutation.hints, refutation.first_wrong, locations});
+  for (std::size_t i = 0; i < locations.size(); ++i) {
     if (!refutation.hints[i].variables.empty())
-      precision.set(location, domain.refine(precision.at(location), refutation.hints[i]));
+      precision.set(locations[i], domain.refine(precision.at(locations[i]), refutation.hints[i]));
   }
 }
 

@@ -120,7 +120,7 @@ class PdrEngine final : public Engine<HornSystem> {
 /// truth of the tracked atoms and nothing else, so the same queries now ask about the abstraction.
 class AbstractPdrEngine final : public Engine<HornSystem> {
  public:
-  AbstractPdrEngine(const HornSystem& system, const CegarOptions& options, const CegarParts& parts)
+  AbstractPdrEngine(const HornSystem& system, const CegarParts& parts)
       : backend_(parts.abstraction),
         ctx_(backend_.ctx()),
         rules_(ctx_, system),
@@ -188,9 +188,8 @@ std::unique_ptr<Engine<HornSystem>> make_pdr_engine(Backend& backend, const Horn
 }
 
 std::unique_ptr<Engine<HornSystem>> make_abstract_pdr_engine(const HornSystem& system,
-                                                             const CegarOptions& options,
                                                              const CegarParts& parts) {
-  return std::make_unique<AbstractPdrEngine>(system, options, parts);
+  return std::make_unique<AbstractPdrEngine>(system, parts);
 }
 
 }  // namespace hone

@@ -21,9 +21,9 @@ struct PdrOptions {
 std::unique_ptr<Engine<HornSystem>> make_pdr_engine(Backend& backend, const HornSystem& system,
                                                     PdrOptions options = {}, Lemmas lemmas = {});
 
-/// The same over an implicit predicate abstraction, which the refinement that the options name refines.
+/// The same over an implicit predicate abstraction, which the refuter of the parts refines.
 std::unique_ptr<Engine<HornSystem>> make_abstract_pdr_engine(const HornSystem& system,
-                                                             const CegarOptions& options,
+
                                                              const CegarParts& parts);
 
 }  // namespace hone

@@ -6,7 +6,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/checkers/options/option_table.h"
+#include "hone/checkers/portfolio/options/option_table.h"
 
 namespace hone::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hone/checkers/options/option_table.h"
+#include "hone/checkers/portfolio/options/option_table.h"
 
 namespace hone::cli {
 

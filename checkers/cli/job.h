@@ -4,7 +4,7 @@
 #include <string>
 
 #include "hone/checkers/cli/messenger.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 
 namespace hone::cli {
 

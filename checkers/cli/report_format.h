@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/output/exit_status.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/verifier.h"
 
 namespace hone::cli {

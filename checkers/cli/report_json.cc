@@ -1,3 +1,5 @@
+#include <absl/strings/str_join.h>
+
 #include "hone/checkers/cli/report_format.h"
 #include "hone/checkers/output/json.h"
 

@@ -11,9 +11,9 @@
 #include "hone/checkers/cli/commands.h"
 #include "hone/checkers/cli/manual.h"
 #include "hone/checkers/cli/messenger.h"
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/output/version.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/suite/worker.h"
 
 namespace hone::cli {

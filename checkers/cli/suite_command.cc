@@ -19,21 +19,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The one place where a suite learns of formats.
-Extensions extensions_of(const Options& /*options*/) {
-  Extensions extensions{.with_own_property = {".smt2", ".aig", ".aag", ".btor", ".btor2"}};
-  for (const Format& format : formats()) {
-    for (const std::string_view extension : format.extensions) extensions.of_models.emplace(extension);
+Extensions extensions_of(const Options& options) {
+  Extensions extensions;
+  for (const Format& format : options.registry().formats) {
+    extensions.of_models.insert(format.extensions.begin(), format.extensions.end());
+    if (format.states_own_property)
+      extensions.with_own_property.insert(format.extensions.begin(), format.extensions.end());
   }
   // Such a file in a folder of models is more likely to be evidence or a report.
   extensions.of_models.erase(".json");
   return extensions;
 }
 
-/// The one place where a suite makes options of its own.
-OptionParser parser_like(const Options& /*options*/) {
-  return [](const std::vector<std::string>& words) {
-    Options fresh;
+OptionParser parser_like(const Options& options) {
+  return [&options](const std::vector<std::string>& words) {
+    Options fresh = options.cleared();
     const std::vector<std::string> files = parse_options(commands()[0], words, fresh);
     if (!files.empty()) throw InputError(files[0], "a configuration holds only options of 'hone check'");
     return fresh.settings();

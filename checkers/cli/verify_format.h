@@ -2,7 +2,8 @@
 
 #include <span>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
+#include "hone/checkers/sysml/report.h"
 #include "hone/core/statistics.h"
 #include "hone/formalisms/sysml/model.h"
 

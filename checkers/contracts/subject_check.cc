@@ -1,7 +1,7 @@
 #include "hone/checkers/contracts/subject_check.h"
 
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/portfolio/executors.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/prover.h"
 #include "hone/core/encoding.h"
 #include "hone/formalisms/c/c_text.h"

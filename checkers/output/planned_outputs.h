@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 
 namespace hone::cli {
 

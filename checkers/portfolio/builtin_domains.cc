@@ -3,8 +3,8 @@
 #include "hone/analysis/domains/octagon.h"
 #include "hone/analysis/domains/product.h"
 #include "hone/analysis/domains/unit.h"
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/portfolio/builtins.h"
+#include "hone/checkers/portfolio/options/settings.h"
 
 namespace hone::detail {
 namespace {

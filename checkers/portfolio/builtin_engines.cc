@@ -5,8 +5,8 @@
 #include "hone/analysis/engines/imc.h"
 #include "hone/analysis/engines/simulation.h"
 #include "hone/analysis/zones/timed_cegar.h"
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/portfolio/builtins.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/portfolio/selection.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/passes/dead_variables.h"
@@ -104,7 +104,7 @@ auto pdr(const HornSystem& system, const EngineContext& context) {
 }
 
 auto abstract_pdr(const HornSystem& system, const EngineContext& context) {
-  return make_abstract_pdr_engine(system, settings_of(context).cegar, cegar_parts(context));
+  return make_abstract_pdr_engine(system, cegar_parts(context));
 }
 
 template <bool Inducts>

@@ -1,5 +1,5 @@
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/portfolio/builtins.h"
+#include "hone/checkers/portfolio/options/settings.h"
 
 namespace hone::detail {
 namespace {

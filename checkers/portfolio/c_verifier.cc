@@ -1,6 +1,6 @@
 #include "hone/checkers/c_verifier.h"
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/portfolio/searcher.h"
 #include "hone/formalisms/c/query.h"
 

@@ -2,6 +2,7 @@
 
 #include "hone/checkers/portfolio/executors.h"
 #include "hone/checkers/process/machine.h"
+#include "hone/core/diagnostics.h"
 
 namespace hone::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/report.h"
 
 namespace hone::detail {

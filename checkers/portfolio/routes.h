@@ -4,7 +4,7 @@
 #include <memory>
 #include <tuple>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/process/board.h"
 #include "hone/checkers/registry.h"
 #include "hone/core/form.h"

@@ -3,8 +3,8 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
-#include "hone/checkers/options/settings.h"
-#include "hone/checkers/options/spelling.h"
+#include "hone/checkers/portfolio/options/settings.h"
+#include "hone/checkers/portfolio/options/spelling.h"
 #include "hone/checkers/portfolio/plans.h"
 
 namespace hone::detail {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "hone/checkers/certifier/certifier.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 
 namespace hone::detail {
 

@@ -1,6 +1,6 @@
 #include "hone/checkers/verifier.h"
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/portfolio/properties.h"
 #include "hone/checkers/portfolio/reading.h"
 

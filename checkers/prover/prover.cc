@@ -1,7 +1,7 @@
 #include "hone/checkers/prover.h"
 
 #include "hone/analysis/engines/walker.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/core/interpreter.h"
 
 namespace hone {

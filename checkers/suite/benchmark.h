@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/suite/configurations.h"
 #include "hone/checkers/suite/fingerprints.h"
 #include "hone/checkers/suite/progress_bar.h"

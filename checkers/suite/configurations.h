@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/suite/request.h"
 #include "hone/checkers/suite/tasks.h"
 

@@ -7,7 +7,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
-#include "hone/checkers/options/spelling.h"
+#include "hone/checkers/portfolio/options/spelling.h"
 #include "hone/checkers/suite/table.h"
 #include "hone/formalisms/paths.h"
 #include "hone/formalisms/task_definition.h"

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/portfolio/executors.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/sysml/detail/questions.h"
 #include "hone/checkers/sysml/detail/verification.h"
 #include "hone/formalisms/sysml/content.h"

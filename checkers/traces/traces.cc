@@ -1,8 +1,8 @@
 #include "hone/checkers/traces.h"
 
 #include "hone/analysis/edge_cover.h"
-#include "hone/checkers/options/settings.h"
 #include "hone/checkers/portfolio/builtins.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/portfolio/scheduler.h"
 #include "hone/checkers/portfolio/selection.h"
 #include "hone/checkers/verifier.h"

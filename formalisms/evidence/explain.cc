@@ -84,7 +84,7 @@ void add_lines(const std::string& text, Commentary& out) {
 
 }  // namespace
 
-Commentary detail::comment_on(const Context& ctx, const Form& form, const Evidence& evidence) {
+Commentary comment_on(const Context& ctx, const Form& form, const Evidence& evidence) {
   schema::require_fit(form, evidence);
   Commentary out;
   std::visit(Overloaded{[&](const Program::Invariant& invariant) {

@@ -28,12 +28,14 @@ class CheckLayers(unittest.TestCase):
             "analysis/arg.h": '"hone/solver/solver.h"',
             "formalisms/lts.h": '"hone/analysis/concepts.h"',
             "checkers/certifier/check.cc": '"hone/solver/backends/backends.h"',
+            "checkers/cli/run.cc": '"hone/checkers/verifier.h"',
             "tests/any_test.cc": "<z3.h>",
         })
         self.assertEqual((result.returncode, result.stdout), (0, ""))
 
     def test_rejects_each_breach_with_its_place(self) -> None:
-        innocent = {"checkers/engines.h": '"hone/analysis/arg.h"',
+        innocent = {"checkers/verifier.h": '"hone/analysis/arg.h"',
+                    "docs/library.md": "<hone/solver/backends/z3.h>",
                     "solver/backends/z3.h": '"hone/solver/backends/detail/leaked.h"'}
         for file, included, reason in [
             ("core/a.cc", '"hone/solver/solver.h"', "core/ may not use solver/"),
@@ -43,16 +45,25 @@ class CheckLayers(unittest.TestCase):
             ("solver/a.cc", "<cvc5/cvc5.h>", "belongs in solver/backends/"),
             ("solver/backends/detail/leaked.h", "<z3.h>", "no library but Abseil"),
             ("analysis/a.cc", '"hone/solver/backends/z3.h"', "analysis/ may not use solver/backends/"),
-            ("analysis/a.h", '"hone/core/detail/typing.h"', "a detail of another layer"),
+            ("analysis/a.cc", '"hone/core/detail/typing.h"', "a detail of another layer"),
             ("formalisms/a.cc", '"hone/analysis/arg.h"', "formalisms/ may not use analysis/"),
             ("checkers/certifier/a.cc", '"hone/analysis/arg.h"', "the certifier may not"),
-            ("checkers/certifier/a.cc", '"hone/checkers/engines.h"', "the certifier may not"),
+            ("checkers/certifier/a.cc", '"hone/checkers/verifier.h"', "the certifier may not"),
+            ("checkers/suite/a.cc", '"hone/checkers/cli/run.h"', "suite/ may not use checkers/cli/"),
+            ("checkers/process/a.cc", '"hone/checkers/verifier.h"', "process/ may not use checkers/portfolio/"),
+            ("checkers/cli/a.cc", '"hone/checkers/sysml/detail/a.h"', "a detail of another folder"),
+            ("checkers/misc/a.cc", '"hone/checkers/verifier.h"', "has no place in the order"),
         ]:
             with self.subTest(file=file, included=included):
                 result = check({**innocent, file: included})
                 self.assertEqual(result.returncode, 1)
                 self.assertTrue(result.stdout.startswith(f"{file}:2: error: "), result.stdout)
                 self.assertIn(reason, result.stdout)
+
+    def test_rejects_a_page_that_names_a_missing_header(self) -> None:
+        result = check({"core/a.h": "<map>", "docs/page.md": "<hone/core/gone.h>"})
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(result.stdout, "docs/page.md: error: hone/core/gone.h does not exist\n")
 
     def test_rejects_an_empty_tree(self) -> None:
         self.assertEqual(check({}).returncode, 1)

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "hone/analysis/cegar_engine.h"
+#include "hone/checkers/portfolio/builtins.h"
 #include "hone/core/passes/blocks.h"
 #include "hone/tests/support/workbench.h"
 
@@ -126,6 +127,7 @@ TEST_F(Cegar, WideningEndsALoopThatValuesWouldCountThrough) {
 }
 
 TEST_F(Cegar, AnInterruptedEngineResumes) {
+  const Options defaults;
   struct Alarm : Observer {
     void on_iteration(std::size_t number) override {
       if (number == 2) throw Interrupted(Limit::Time);
@@ -133,7 +135,8 @@ TEST_F(Cegar, AnInterruptedEngineResumes) {
   } alarm;
   const Program program = twins("x = 4");
   const auto blocks = to_blocks(ctx, program, Encoding::LargeBlock, session.budget);
-  const auto engine = make_cegar_engine(program, blocks.form, {}, {*z3, *z3, &alarm});
+  const auto engine =
+      make_cegar_engine(program, blocks.form, {}, detail::cegar_parts({defaults, *z3, *z3, &alarm}));
   std::optional<Result<Program>> result;
   int turns = 1;
   while (!session.budget.within(Seconds::max(), [&] { result = engine->check(); })) ASSERT_LT(++turns, 20);

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "hone/checkers/c_verifier.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/formalisms/c/evidence.h"
 #include "hone/formalisms/c/front_end.h"
 #include "hone/formalisms/c/front_end_paths.h"

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/core/interpreter.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 #include "hone/formalisms/horn_writer.h"

@@ -102,11 +102,10 @@ TEST(DerivationTrees, VariablesAloneRefineAPremiseBesideThePath) {
 
 TEST(DerivationTrees, APortfolioThatGivesUpNamesEachReason) {
   Session session;
-  const std::array forms{two_premises(session.ctx)};
-  const std::array members{Configuration{.options = "engine=bmc"},
-                           Configuration{.options = "engine=cegar domain=unit"}};
-  const Report report =
-      Verifier(session, {{"simplify", "none"}, {"guess-invariants", "off"}}).check(forms, members);
+  const Options options{{"simplify", "none"},
+                        {"guess-invariants", "off"},
+                        {"portfolio", "engine=bmc; engine=cegar domain=unit"}};
+  const Report report = Verifier(session, options).check(two_premises(session.ctx));
   EXPECT_THAT(report.reason, testing::ContainsRegex("non-linear Horn clause.*; no progress"));
 }
 

@@ -3,7 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
+#include "hone/checkers/portfolio/selection.h"
 #include "hone/core/diagnostics.h"
 #include "hone/tests/support/workbench.h"
 
@@ -13,15 +14,19 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
+using detail::Configuration;
+
+std::vector<Configuration> portfolio(const Context& ctx, const Form& form, const Options& options) {
+  return detail::select_portfolio(std::array{features_of(ctx, form)}, options);
+}
+
 TEST(Options, ThetasSpellingsWorkInAnyLetterCase) {
   const Options theta{{"DOMAIN", "PRED_BOOL"},   {"refinement", "Nwt_It_Wp_Lv"},
                       {"search", "DFS"},         {"initprec", "ALLASSUMES"},
                       {"predsplit", "WHOLE"},    {"precgranularity", "LOCAL"},
                       {"prunestrategy", "FULL"}, {"encoding", "SBE"},
                       {"maxenum", "7"},          {"autoexpl", "NEWATOMS"}};
-  const CegarOptions expected{.domain = CegarOptions::Domain::Boolean,
-                              .refinement = CegarOptions::Refinement::NewtonCoreWpLive,
-                              .search = CegarOptions::Search::DepthFirst,
+  const CegarOptions expected{.search = CegarOptions::Search::DepthFirst,
                               .encoding = Encoding::SingleBlock,
                               .initial_precision = InitialPrecision::AllAssumptions,
                               .granularity = Granularity::Local,
@@ -30,6 +35,8 @@ TEST(Options, ThetasSpellingsWorkInAnyLetterCase) {
                               .max_successors = 7,
                               .auto_explicit = AutoExplicit::NewAtoms};
   EXPECT_TRUE(theta.settings().cegar == expected);
+  EXPECT_EQ(theta.settings().domain, "pred-bool");
+  EXPECT_EQ(theta.settings().refinement, "nwt-it-wp-lv");
 }
 
 TEST(Options, ABadValueSaysWhatWouldDo) {
@@ -68,7 +75,7 @@ TEST(Options, TheOwnPortfolioIsTheDefaultWithoutSpacer) {
   const auto listed = [&](const Form& form, const char* engine) {
     std::vector<std::string> texts;
     for (const Configuration& each : portfolio(bench.ctx, form, {{"engine", engine}}))
-      texts.push_back(each.options);
+      texts.push_back(each.text);
     return texts;
   };
   for (const Form& form :
@@ -89,8 +96,8 @@ TEST(Options, AListedPortfolioIsTakenAsItIsOrRefusedWithTheReason) {
     return [&, text] { return portfolio(bench.ctx, form, {{"portfolio", text}}); };
   };
   EXPECT_THAT(listing(" engine=pdr reverse ;; engine=bmc;")(),
-              testing::ElementsAre(testing::Field(&Configuration::options, "engine=pdr reverse"),
-                                   testing::Field(&Configuration::options, "engine=bmc")));
+              testing::ElementsAre(testing::Field(&Configuration::text, "engine=pdr reverse"),
+                                   testing::Field(&Configuration::text, "engine=bmc")));
   for (const auto& [text, reason] :
        {std::pair(" ; ", "lists no configuration"),
         {"engine=pdr; domain=expl", "'domain=expl' names no engine"},

@@ -5,7 +5,8 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
-#include "hone/checkers/options/option_table.h"
+#include "hone/checkers/portfolio/options/option_table.h"
+#include "hone/checkers/portfolio/selection.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone::test {
@@ -45,7 +46,7 @@ Options options_of(const Choices& choices) {
 
 std::vector<std::string> choices_of(const std::string& name) {
   std::vector<std::string> choices;
-  for (const OptionInfo& option : option_table()) {
+  for (const OptionInfo& option : Options().table()) {
     if (option.names[0] != name) continue;
     for (const OptionInfo::Choice& choice : option.choices) choices.push_back(choice.names[0]);
   }
@@ -61,13 +62,13 @@ std::vector<std::string> untimed_engines() {
   return engines;
 }
 
-bool is_possible(const Choices& choices) { return !find_conflict(options_of(choices).settings().cegar); }
+bool is_possible(const Choices& choices) { return !detail::find_conflict(options_of(choices)); }
 
 Choices varied(Choices base, std::mt19937_64& random) {
   // Without a limit, a step would list for ever the values of a variable that an older state did not track.
   std::map<std::string, std::vector<std::string>> open{{"stop-after", {"1", "2", "0"}},
                                                        {"maxenum", {"64", "2", "256"}}};
-  for (const OptionInfo& option : option_table()) {
+  for (const OptionInfo& option : Options().table()) {
     if (option.group == OptionInfo::Group::Search && !option.choices.empty())
       open[option.names[0]] = choices_of(option.names[0]);
   }

@@ -61,7 +61,7 @@ class Resumption : public testing::TestWithParam<const char*>, public Workbench 
     for (int calls = 0; !proposal; ++calls) {
       backend.allow(calls);
       try {
-        if (!attempt) attempt = detail::make_attempt(form, routes, options.settings(), {backend, backend});
+        if (!attempt) attempt = detail::make_attempt(form, routes, {options, backend, backend});
         proposal = attempt->run();
       } catch (const Interrupted&) {
         session.budget.poll();

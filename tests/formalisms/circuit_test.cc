@@ -1,6 +1,7 @@
 #include "hone/formalisms/circuit/detail/circuit.h"
 
 #include <bit>
+#include <numeric>
 
 #include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
@@ -23,8 +24,14 @@ constexpr const char* kTwice =
     "aag 4 1 1 0 2 1\n2\n4 9\n6\n8 5 3\n6 4 2\ni0 go now\nl0 top.seen\nb0 twice\nc\nü\n";
 
 detail::LoweredCircuit lowered(Context& ctx, const std::string& text) {
-  const detail::Circuit circuit = detail::read_circuit(ctx, Source("c", text), {}).value();
-  return {circuit, detail::chosen_bads(circuit, {}), detail::lower(ctx, circuit, {})};
+  const Source source("c", text);
+  const auto circuit = std::make_shared<const detail::Circuit>(
+      detail::looks_like_aiger(source) ? detail::read_aiger(ctx, source) : detail::read_btor2(ctx, source));
+  detail::LoweredCircuit model{circuit, std::vector<std::size_t>(circuit->bads.size()),
+                               detail::lower(ctx, *circuit)};
+  std::iota(model.bads.begin(), model.bads.end(), 0);
+  model.system.bad = detail::any_bad(ctx, *circuit, model.bads);
+  return model;
 }
 
 TEST(Aiger, BothFormsAndEveryWayOfSavingGiveOneCircuit) {
@@ -58,7 +65,8 @@ TEST(Aiger, PropertiesAreChosenByPlaceOrSymbol) {
   const std::string text = "aag 1 1 0 0 0 2 0 1 1\n2\n0\n1\n2\n2\n3\n2\nb1 always\nj0 often\n";
   EXPECT_FALSE(is_unsafe("a.AAG", text, {.property = "b0"}));
   EXPECT_TRUE(is_unsafe("a.aag", text, {.property = "always"}));
-  EXPECT_TRUE(is_unsafe("a.aag", text));
+  EXPECT_TRUE(is_unsafe("a.aag", text, {.query = 0}));
+  EXPECT_THAT(refusal("a.aag", text), HasSubstr("there are 2 queries"));
   EXPECT_THAT(refusal("a.aag", text, {.property = "b2"}), HasSubstr("no property 'b2'"));
   EXPECT_THAT(list_queries(Source("a.aag", text)), ElementsAre("the bad signals", "j0 often"));
   Context ctx;

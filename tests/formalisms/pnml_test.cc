@@ -12,7 +12,8 @@ using testing::HasSubstr;
 
 /// Such as `p=1 q=0; t: p-1 q+1`, with `?` for a test, `<` for an inhibitor and `!` for a reset.
 std::string outline(const std::string& text, std::size_t index = 0) {
-  const detail::pnml::Net net = detail::pnml::read_net(Source("n.pnml", text), index);
+  const Source source("n.pnml", text);
+  const detail::pnml::Net net = detail::pnml::NetFile(source).read(index);
   std::string result;
   for (const auto& place : net.places)
     absl::StrAppend(&result, result.empty() ? "" : " ", place.name, "=", place.tokens.to_string());
@@ -151,7 +152,7 @@ TEST(Pnml, TheComponentsOfTapaalAreOneNet) {
            "<net id='C' active='false'><transition id='idle' name='idle'/></net><query name='q'/></pnml>";
   };
   EXPECT_EQ(outline(file("[0,inf)")), "s=2 A.p=1 B.p=0; t: s-1 A.p-3 B.p<1+1");
-  EXPECT_THAT(list_queries(Source("n.pnml", file("[0,inf)"))), testing::IsEmpty());
+  EXPECT_THAT(list_queries(Source("n.pnml", file("[0,inf)"))), testing::SizeIs(1));
   EXPECT_THAT(why_refused("<pnml><net id='A' active='true'><transition id='t'/></net></pnml>"),
               HasSubstr("without arcs"));
   EXPECT_THAT(why_refused(file("[0,5]")), HasSubstr("a net with time"));

@@ -74,6 +74,13 @@ Form read_example(Context& ctx, const std::string& name) {
   return read(ctx, name, std::string(Source::from_file(HONE_SOURCE_DIR "/examples/models/" + name).text()));
 }
 
+std::vector<std::string> list_queries(const Source& source, const ReadOptions& options) {
+  Context ctx;
+  std::vector<std::string> texts;
+  for (const Problem::Entry& entry : read_problem(ctx, source, options).queries) texts.push_back(entry.text);
+  return texts;
+}
+
 std::string refusal(const std::string& name, const std::string& text, const ReadOptions& options) {
   try {
     Context ctx;

@@ -11,6 +11,9 @@ Form read(Context& ctx, const std::string& name, const std::string& text, const 
 /// Reads a file of examples/models.
 Form read_example(Context& ctx, const std::string& name);
 
+/// The text of each query that reading gives.
+std::vector<std::string> list_queries(const Source& source, const ReadOptions& options = {});
+
 /// The first line of the `InputError` or `Unsupported` that reading throws, or "accepted".
 std::string refusal(const std::string& name, const std::string& text, const ReadOptions& options = {});
 

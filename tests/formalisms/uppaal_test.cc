@@ -18,8 +18,9 @@ std::string labels_of(const TimedNetwork::Process& process) {
 TEST(Uppaal, TheExampleHasItsQueriesAndARunToTheLast) {
   const Source source = Source::from_file(HONE_SOURCE_DIR "/examples/models/gate.xta");
   const ReadOptions options{.property = HONE_SOURCE_DIR "/examples/models/gate.q", .query = 3};
-  EXPECT_THAT(list_queries(source, options), ElementsAre(HasSubstr("(j : boat_t) Boat(i).inside"), testing::_,
-                                                         "A[] not deadlock", testing::_));
+  EXPECT_THAT(
+      list_queries(source, {.property = options.property}),
+      ElementsAre(HasSubstr("(j : boat_t) Boat(i).inside"), testing::_, "A[] not deadlock", testing::_));
   Uppaal gate(std::string(source.text()), options);
   EXPECT_TRUE(gate.network().query.asks_for_witness);
   Uppaal::Steps steps{{0, {{1, 0}, {3, 1}}}, {0, {{2, 0}, {3, 2}}}, {0, {{0, 0}, {3, 0}}},

@@ -26,17 +26,14 @@ std::pair<std::string, std::optional<std::string>> split(std::string_view bytes)
 
 /// A model, and perhaps its property.
 void model(const Format& format, std::string_view bytes) {
-  constexpr std::size_t most_queries = 4;
   auto [text, property] = split(bytes);
   const Source source("input", std::move(text));
-  ReadOptions options{.format = std::string(format.name), .property = property, .needs_property = false};
-  const auto read = [&] {
-    Context ctx;
-    require_well_formed(ctx, read_model(ctx, source, options));
-  };
-  read();
-  const std::size_t queries = property ? std::min(list_queries(source, options).size(), most_queries) : 0;
-  while (++options.query < queries) read();
+  Context ctx;
+  const ReadOptions options{
+      .format = format.name, .property = property, .needs_property = property.has_value()};
+  for (const Problem::Entry& entry : read_problem(ctx, source, options).queries) {
+    if (entry.query) require_well_formed(ctx, entry.query->form(0));
+  }
 }
 
 std::vector<Variable> some_variables(Context& ctx) {
@@ -128,7 +125,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
     std::map<std::string, FuzzTarget> targets{{"c-task", c_task},       {"evidence", evidence},
                                               {"formula", formula},     {"hoa", hoa},
                                               {"predicate", predicate}, {"sysml", sysml_model}};
-    for (const Format& format : formats()) {
+    for (const Format& format : builtin_formats()) {
       // Clang parses C.
       if (format.name != "c") targets.emplace(format.name, std::bind_front(model, format));
     }

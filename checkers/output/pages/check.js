@@ -80,7 +80,7 @@ function answerView(answer) {
   const basis = answer.verdict === "unknown" ? answer.reason : `found by ${answer.engine}, ${checker}`;
   const source = sourceView(answer);
   return [
-    element("p", {}, element("strong", {id: "verdict", class: answer.verdict}, answer.verdict), `: ${basis} `,
+    element("p", {}, element("strong", {id: "verdict", class: answer.verdict === "unknown" ? "unknown" : answer.holds ? "safe" : "unsafe"}, answer.word), `: ${basis} `,
             element("code", {}, answer.configuration)),
     ...answer.notes.map(note => element("p", {}, `Note: ${note}`)),
     element("div", {class: "columns"}, data.files.length > 0 ? source.node : [],
@@ -95,7 +95,7 @@ function statisticsView() {
 }
 
 const main = element("main");
-const queries = chooser("query", "Query", data.answers.map(answer => `${answer.verdict}: ${answer.query}`),
+const queries = chooser("query", "Query", data.answers.map(answer => `${answer.word}: ${answer.query}`),
                         () => replaceAll(main, answerView(data.answers[queries.selectedIndex])));
 queries.hidden = data.answers.length === 1;
 document.title = `hone: ${data.model}`;

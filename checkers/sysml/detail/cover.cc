@@ -1,5 +1,5 @@
 #include "hone/checkers/covering/covering_array.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/sysml/detail/tiers.h"
 
 namespace hone::sysml::detail {

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "hone/checkers/enumerator/search.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/sysml/detail/tiers.h"
 
 namespace hone::sysml::detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/sysml/detail/queries.h"
 #include "hone/checkers/sysml/report.h"
 #include "hone/formalisms/sysml/catalogue.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/solver/backends/backends.h"
 
 namespace hone::sysml::detail {

@@ -1,6 +1,6 @@
 #include "hone/checkers/sysml/detail/questions.h"
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 
 namespace hone::sysml::detail {
 namespace {

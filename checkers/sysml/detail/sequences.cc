@@ -2,7 +2,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "hone/checkers/enumerator/search.h"
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/sysml/detail/machine_program.h"
 #include "hone/checkers/sysml/detail/other_runs.h"
 #include "hone/checkers/sysml/detail/runner.h"

@@ -27,10 +27,9 @@ std::vector<Property> properties_of(const LoweredCircuit& model) {
 /// Some of the bad signals, or one justice property.
 class CircuitQuery final : public Query {
  public:
-  /// `model` refers to `circuit`.
-  CircuitQuery(Context& ctx, std::shared_ptr<const Circuit> circuit, LoweredCircuit model)
-      : Query(ctx, properties_of(model), 1), circuit_(std::move(circuit)), model_(std::move(model)) {
-    model_.system.bad = any_bad(ctx, *circuit_, model_.bads);
+  CircuitQuery(Context& ctx, LoweredCircuit model)
+      : Query(ctx, properties_of(model), 1), model_(std::move(model)) {
+    model_.system.bad = any_bad(ctx, model_.circuit, model_.bads);
   }
 
   const LoweredCircuit& model() const { return model_; }
@@ -39,8 +38,8 @@ class CircuitQuery final : public Query {
     if (places.size() == properties().size()) return shared_from_this();
     std::vector<std::size_t> bads;
     for (const std::size_t place : places) bads.push_back(model_.bads[place]);
-    return std::make_shared<const CircuitQuery>(ctx(), circuit_,
-                                                LoweredCircuit{*circuit_, std::move(bads), model_.system});
+    return std::make_shared<const CircuitQuery>(
+        ctx(), LoweredCircuit{model_.shared, std::move(bads), model_.system});
   }
 
   /// One run often sets several bad signals, at its end or on the way.
@@ -54,7 +53,7 @@ class CircuitQuery final : public Query {
     const auto note_set = [&](const Valuation& state, absl::FunctionRef<Run()> trace) {
       Evaluator evaluate = Evaluator::with_zeros(ctx(), state);
       std::erase_if(unset, [&](std::size_t place) {
-        const bool is_set = evaluate.holds(circuit_->bads[model_.bads[place]].term);
+        const bool is_set = evaluate.holds(model_.circuit.bads[model_.bads[place]].term);
         if (is_set) traces.emplace_back(place, trace());
         return is_set;
       });
@@ -75,26 +74,25 @@ class CircuitQuery final : public Query {
 
   SharedQuery any_run() const override {
     if (!model_.justice) return shared_from_this();
-    return make_query(ctx(),
-                      with_justice(ctx(), model_.system,
-                                   circuit_->fairness.empty() ? std::vector{kTrue} : circuit_->fairness));
+    return make_query(
+        ctx(), with_justice(ctx(), model_.system,
+                            model_.circuit.fairness.empty() ? std::vector{kTrue} : model_.circuit.fairness));
   }
 
   std::vector<std::string> notes(const Evidence& evidence) const override {
     const auto* run = std::get_if<Run>(&evidence);
     if (run == nullptr || model_.justice) return {};
     const std::size_t bad = violated_bad(ctx(), model_, *run);
-    const std::string& name = circuit_->bads[bad].name;
+    const std::string& name = model_.circuit.bads[bad].name;
     return {absl::StrCat("the violated property is b", bad, name.empty() ? "" : ", ", name)};
   }
 
  private:
   Form lower(std::size_t /*place*/, const Budget& /*budget*/) const override {
     if (!model_.justice) return model_.system;
-    return with_justice(ctx(), model_.system, justice_conditions(*circuit_, *model_.justice));
+    return with_justice(ctx(), model_.system, justice_conditions(model_.circuit, *model_.justice));
   }
 
-  std::shared_ptr<const Circuit> circuit_;
   LoweredCircuit model_;
 };
 
@@ -180,8 +178,7 @@ Problem problem_of(Context& ctx, Circuit read, const Source& source, const ReadO
   if (texts.empty()) throw InputError(source.name(), "the circuit has no property");
   Problem problem = read_queries(texts, options, [&](std::size_t i) {
     return std::make_shared<const CircuitQuery>(
-        ctx, circuit,
-        LoweredCircuit{*circuit, justice[i] ? std::vector<std::size_t>() : bads, system, justice[i]});
+        ctx, LoweredCircuit{circuit, justice[i] ? std::vector<std::size_t>() : bads, system, justice[i]});
   });
   add_writers(problem, ctx, circuit->is_btor2);
   return problem;

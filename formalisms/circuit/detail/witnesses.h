@@ -8,10 +8,11 @@
 namespace hone::detail {
 
 struct LoweredCircuit {
-  const Circuit& circuit;
+  std::shared_ptr<const Circuit> shared;
   std::vector<std::size_t> bads;  ///< Those that are asked about.
   TransitionSystem system;
   std::optional<std::size_t> justice = {};
+  const Circuit& circuit = *shared;
 };
 
 /// A counterexample of the circuit's form as a run of `model.system`. A lasso goes round until the next clock

@@ -1,7 +1,7 @@
 #include "hone/checkers/options.h"
 
-#include "hone/checkers/options/option_table.h"
-#include "hone/checkers/options/spelling.h"
+#include "hone/checkers/portfolio/options/option_table.h"
+#include "hone/checkers/portfolio/options/spelling.h"
 #include "hone/checkers/registry.h"
 
 namespace hone {

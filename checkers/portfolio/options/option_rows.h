@@ -7,8 +7,8 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
-#include "hone/checkers/options/option_table.h"
-#include "hone/checkers/options/spelling.h"
+#include "hone/checkers/portfolio/options/option_table.h"
+#include "hone/checkers/portfolio/options/spelling.h"
 
 /// What the rows of the option table are made with.
 namespace hone::detail::rows {

@@ -1,4 +1,4 @@
-#include "hone/checkers/options/option_rows.h"
+#include "hone/checkers/portfolio/options/option_rows.h"
 
 namespace hone::detail::rows {
 namespace {

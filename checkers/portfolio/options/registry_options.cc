@@ -1,6 +1,6 @@
 // The options that follow from the rows of a registry.
 
-#include "hone/checkers/options/option_rows.h"
+#include "hone/checkers/portfolio/options/option_rows.h"
 
 namespace hone::detail::rows {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hone/checkers/options/settings.h"
+#include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/registry.h"
 
 namespace hone {
