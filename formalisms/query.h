@@ -57,6 +57,9 @@ class Query : public std::enable_shared_from_this<Query> {
   /// The properties that a counterexample shows a trace for, at least one, each with that trace.
   virtual std::vector<std::pair<std::size_t, Evidence>> traces_in(std::size_t place,
                                                                   const Evidence& found) const;
+  /// If the first form is a transition system: the bad states of each property. One search can then go on
+  /// from one violation to the next.
+  virtual std::vector<Term> bad_states() const { return {}; }
   /// A counterexample as users are to see it, if that is in another form.
   virtual std::optional<QueryEvidence> restated(std::size_t place, const Evidence& found) const;
 

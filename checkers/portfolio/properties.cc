@@ -2,9 +2,11 @@
 
 #include <numeric>
 
+#include "hone/analysis/engines/bits/goal_search.h"
 #include "hone/checkers/portfolio/executors.h"
 #include "hone/checkers/portfolio/state_space.h"
 #include "hone/checkers/portfolio/vacuity.h"
+#include "hone/solver/backends/cadical.h"
 
 namespace hone::detail {
 namespace {
@@ -40,7 +42,9 @@ class QuerySearch {
       const double part = open_.size() == 1 || takes_all_as_one ? 1 : (has_violation_ ? 0.5 : 0.88);
       const Budget::Narrowed share(budget_, part_of(budget_, part));
       const Budget::Narrowed limit(budget_, patience(has_violation_));
+      const auto asked_at = std::chrono::steady_clock::now();
       has_news = ask(open_);
+      if (has_news && !takes_all_as_one) find_more_traces(std::chrono::steady_clock::now() - asked_at);
     }
     if (open_.size() < 2 || takes_all_as_one) return;
     const Budget::Narrowed limit(budget_, patience(true));
@@ -73,6 +77,36 @@ class QuerySearch {
     return false;
   }
 
+  /// Where one property is violated others often are, and a race for each would do its passes and its
+  /// unrolling again. This search gets about as long for each of its finds as the last race took.
+  void find_more_traces(Seconds allowance) try {
+    Session& session = searcher_.session();
+    const Settings& settings = searcher_.options().settings();
+    const bool is_left_to_us = (settings.engine == "auto" || settings.engine == "own") &&
+                               settings.portfolio.empty() && settings.max_depth == 0;
+    if (open_.size() < 2 || !is_left_to_us || goals_.empty()) return;
+    if (!goal_search_) {
+      goal_search_ = std::make_unique<bits::GoalSearch>(session, std::get<TransitionSystem>(query_->form(0)),
+                                                        goals_, settings.bits.array_bits, settings.cegar.seed,
+                                                        [&session] { return bits::make_cadical(session); });
+    }
+    for (std::size_t place = 0; place < goals_.size(); ++place) {
+      if (!std::ranges::binary_search(open_, place)) goal_search_->close(place);
+    }
+    std::optional<bits::GoalSearch::Found> found;
+    while (budget_.within(std::max(allowance, Seconds(0.01)), [&] { found = goal_search_->next(); }) &&
+           found) {
+      const std::string engine = found->is_random ? "bit-sim" : "bit-bmc";
+      take_own_trace(found->goal, {query_->only({&found->goal, 1}), 0, std::move(found->run)},
+                     {.verdict = Verdict::Unsafe, .engine = engine, .configuration = "engine=" + engine});
+    }
+    on_violation_();
+  } catch (const Unsupported&) {
+    goals_.clear();
+  } catch (const Interrupted&) {
+    return;
+  }
+
   bool take_trace(const Places& asked, const QueryEvidence& found, Report report) {
     if (const auto construct = found.query->unsupported_in(found.form, found.evidence)) {
       // No proof is possible any more, but another run may still fail.
@@ -85,13 +119,10 @@ class QuerySearch {
     }
     bool is_news = false;
     for (auto& [place, trace] : found.query->traces_in(found.form, found.evidence)) {
-      const auto own = std::make_shared<const QueryEvidence>(QueryEvidence{
-          asked.size() == 1 ? found.query : query_->only({&asked[place], 1}), found.form, std::move(trace)});
-      if (asked.size() > 1 && !replays(*own, asked[place], report)) continue;
-      note(asked[place], report, own, true);
-      reports_[asked[place]].meets_error = reports_[asked[place]].property.holds_by_trace() &&
-                                           own->query->ends_in_error(own->form, own->evidence);
-      is_news = true;
+      const SharedQuery own = asked.size() == 1 ? found.query : query_->only({&asked[place], 1});
+      is_news =
+          take_own_trace(asked[place], {own, found.form, std::move(trace)}, report, asked.size() == 1) ||
+          is_news;
     }
     has_violation_ = has_violation_ || is_news;
     last_news_ = std::chrono::steady_clock::now();
@@ -99,17 +130,23 @@ class QuerySearch {
     return is_news;
   }
 
-  /// That a trace is one for this very property is certified too.
-  bool replays(const QueryEvidence& own, std::size_t place, Report report) {
-    const auto [status, detail] =
-        searcher_.solvers().certify(own.query->form(own.form), own.evidence, searcher_.options().settings());
-    if (status == Certification::Status::Accepted) return true;
-    if (status == Certification::Status::Rejected)
-      report.rejections.push_back(reports_[place].property.name + ": " + detail);
-    report.certified = false;
-    report.give_up(detail);
-    note(place, report, nullptr, false);
-    return false;
+  /// That a trace is one for this very property is certified too, unless the race has done that.
+  bool take_own_trace(std::size_t place, QueryEvidence own, Report report, bool is_checked = false) {
+    if (!is_checked) {
+      const auto [status, detail] = searcher_.solvers().certify(own.query->form(own.form), own.evidence,
+                                                                searcher_.options().settings());
+      report.certified = status == Certification::Status::Accepted;
+      report.certified_by = detail;
+      if (status == Certification::Status::Rejected)
+        report.rejections.push_back(reports_[place].property.name + ": " + detail);
+      if (!report.certified) report.give_up(detail);
+    }
+    const bool is_kept = report.verdict == Verdict::Unsafe;
+    reports_[place].meets_error = is_kept && reports_[place].property.holds_by_trace() &&
+                                  own.query->ends_in_error(own.form, own.evidence);
+    note(place, std::move(report), is_kept ? std::make_shared<const QueryEvidence>(std::move(own)) : nullptr,
+         is_kept);
+    return is_kept;
   }
 
   void give_up_for_unsupported(Report& report) const {
@@ -133,6 +170,8 @@ class QuerySearch {
   std::span<PropertyReport> reports_;
   std::function<void()> on_violation_;
   Places open_;
+  std::vector<Term> goals_ = query_->bad_states();
+  std::unique_ptr<bits::GoalSearch> goal_search_;
   bool has_violation_ = false;
   std::optional<std::string>
       unsupported_;       ///< Why nothing can be proved, once a run has come to such a construct.

@@ -67,7 +67,7 @@ TEST(Options, WhatIsLeftOpenIsChosenToFitWhatIsSet) {
   EXPECT_EQ(report.verdict, Verdict::Safe);
   EXPECT_THAT(report.configuration,
               testing::AllOf(testing::StartsWith("engine=cegar"), HasSubstr("domain=expl"),
-                             testing::Not(HasSubstr("refinement"))));
+                             HasSubstr("refinement=unsat-core")));
 }
 
 TEST(Options, TheOwnPortfolioIsTheDefaultWithoutSpacer) {

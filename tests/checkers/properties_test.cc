@@ -7,6 +7,8 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
+#include "hone/analysis/engines/bits/goal_search.h"
+#include "hone/solver/backends/cadical.h"
 #include "hone/tests/support/process.h"
 #include "hone/tests/support/workbench.h"
 
@@ -106,6 +108,7 @@ TEST_F(Properties, EachBadSignalHasTheVerdictOfASearchOfAllStatesAndItsEvidenceV
     std::vector<bool> violated;
     for (const PropertyReport& each : report.properties) {
       EXPECT_TRUE(each.report.certified && each.evidence) << each.report.reason;
+      EXPECT_THAT(each.report.rejections, testing::IsEmpty());
       violated.push_back(each.holds() == false);
     }
     EXPECT_EQ(violated, circuit.can_be_set()) << circuit.text();
@@ -118,12 +121,39 @@ TEST_F(Properties, EachBadSignalHasTheVerdictOfASearchOfAllStatesAndItsEvidenceV
   EXPECT_GT(mixed, 10);
 }
 
+TEST_F(Properties, OneSearchGoesOnFromOneViolatedSignalToTheNext) {
+  // Random runs reach the small values of the counter, and only a solver the secrets of the input.
+  std::string circuit =
+      "1 sort bitvec 32\n2 sort bitvec 1\n3 zero 1\n4 state 1\n5 init 1 4 3\n6 inc 1 4\n7 next 1 4 6\n8 "
+      "input 1\n"
+      "9 state 1\n10 init 1 9 3\n11 next 1 9 8\n";
+  for (int i = 1; i <= 8; ++i) {
+    const int node = 10 * (i + 1);
+    absl::StrAppend(&circuit, node, " constd 1 ", i % 2 == 0 ? i : i * 123'456'789, "\n", node + 1, " eq 2 ",
+                    i % 2 == 0 ? 4 : 9, " ", node, "\n", node + 2, " bad ", node + 1, "\n");
+  }
+  Session session;
+  const Problem problem = read_problem(session, Source("c.btor2", circuit));
+  const Query& query = *problem.queries[0].query;
+  bits::GoalSearch search(session, std::get<TransitionSystem>(query.form(0)), query.bad_states(), 0, 0,
+                          [&] { return bits::make_cadical(session); });
+  search.close(7);
+  std::map<std::size_t, bool> is_random;
+  while (const auto found = search.next()) {
+    EXPECT_EQ(Verifier(session).validate(query.only({&found->goal, 1})->form(0), found->run).status,
+              Certification::Status::Accepted);
+    is_random[found->goal] = found->is_random;
+  }
+  EXPECT_THAT(is_random, ElementsAre(Pair(0, false), Pair(1, true), Pair(2, false), Pair(3, true),
+                                     Pair(4, false), Pair(5, true), Pair(6, false)));
+}
+
 TEST_F(Properties, EachCheckOfAProgramHasALineAndAnEntry) {
   const Outcome json = hone({"check", three_checks(), "--json"});
   EXPECT_EQ(json.status, 1);
   EXPECT_THAT(verdicts_in(json),
               ElementsAre(Pair(StartsWith("t.c:5:"), "unsafe"), Pair(StartsWith("t.c:6:"), "safe"),
-                          Pair("t.c:7:12: signed overflow", "unsafe")));
+                          Pair("t.c:7:3: signed overflow", "unsafe")));
   const nlohmann::json report = nlohmann::json::parse(json.out);
   EXPECT_EQ(report["holds"], false);
   EXPECT_EQ(report["properties"][1]["holds"], true);

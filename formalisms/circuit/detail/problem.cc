@@ -72,6 +72,12 @@ class CircuitQuery final : public Query {
     return traces;
   }
 
+  std::vector<Term> bad_states() const override {
+    std::vector<Term> states;
+    for (const std::size_t bad : model_.bads) states.push_back(model_.circuit.bads[bad].term);
+    return states;
+  }
+
   SharedQuery any_run() const override {
     if (!model_.justice) return shared_from_this();
     return make_query(

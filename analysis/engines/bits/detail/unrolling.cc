@@ -150,10 +150,23 @@ Netlist::Counterexample Unrolling::model(std::size_t last) {
   return run;
 }
 
-std::optional<Netlist::Counterexample> Unrolling::bad_at(std::size_t time) {
-  for (; constrained_ <= time; ++constrained_) {
+void Unrolling::constrain(std::size_t last) {
+  for (; constrained_ <= last; ++constrained_) {
     for (const Lit constraint : cnf_.constraints) solver_->add({at(constrained_, constraint)});
   }
+}
+
+std::optional<std::pair<std::size_t, Netlist::Counterexample>> Unrolling::any_at(std::size_t time,
+                                                                                 const Lits& goals) {
+  constrain(time);
+  const Lits copies = at(time, goals);
+  if (!solver_->solve({}, copies)) return std::nullopt;
+  const auto reached = std::ranges::find_if(copies, [&](Lit copy) { return solver_->holds(copy); });
+  return std::pair(reached - copies.begin(), model(time));
+}
+
+std::optional<Netlist::Counterexample> Unrolling::bad_at(std::size_t time) {
+  constrain(time);
   const Lit bad = at(time, cnf_.bad);
   std::optional<Netlist::Counterexample> run;
   while (!run && solver_->solve({&bad, 1}, {})) {

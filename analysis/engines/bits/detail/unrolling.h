@@ -20,6 +20,9 @@ class Unrolling {
   /// A run that is first bad at `time`, if there is one. The calls go through the times in order; each rules
   /// out `bad` at its time for the later ones, unless it throws.
   std::optional<Netlist::Counterexample> bad_at(std::size_t time);
+  /// For a netlist without memories: a run in which one of the literals of the CNF holds at `time`, and its
+  /// place. The times of the calls must not fall.
+  std::optional<std::pair<std::size_t, Netlist::Counterexample>> any_at(std::size_t time, const Lits& goals);
 
  private:
   struct Source {
@@ -28,6 +31,7 @@ class Unrolling {
   };
 
   Lit fresh() { return lit_of(++last_); }
+  void constrain(std::size_t last);
   Lit& slot(std::size_t time, Var var);
   Lit at(std::size_t time, Lit lit);
   Lits at(std::size_t time, const Lits& lits);
