@@ -69,7 +69,8 @@ struct Validation {
   Certification outcome;
   /// What accepted evidence shows of the query. It is unknown if it proves only some of the properties.
   Verdict verdict = Verdict::Unknown;
-  std::string query = {};  ///< Its text, if the model has several.
+  bool holds_by_trace = false;  ///< As the query's properties do.
+  std::string query = {};       ///< Its text, if the model has several.
   std::vector<std::string> notes = {};
   bool is_ill_formed = false;
 };

@@ -164,15 +164,8 @@ Problem read_queries(std::span<const std::string> texts, const ReadOptions& opti
     problem.queries.push_back({read(options.query.value_or(0)), texts[options.query.value_or(0)]});
     return problem;
   }
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    try {
-      problem.queries.push_back({read(i), texts[i]});
-    } catch (const Unsupported& unsupported) {
-      problem.queries.push_back({nullptr, texts[i], unsupported.what()});
-    } catch (const InputError& error) {
-      problem.queries.push_back({nullptr, texts[i], error.what(), true});
-    }
-  }
+  for (std::size_t i = 0; i < texts.size(); ++i)
+    problem.queries.push_back(detail::entry_among_several(texts[i], [&] { return read(i); }));
   return problem;
 }
 

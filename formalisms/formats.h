@@ -32,6 +32,8 @@ struct ReadOptions {
   std::optional<std::string> error_location = {};
   /// If false, as for drawing, a model that comes without a property has no bad state.
   bool needs_property = true;
+  /// If true, as for counting states, the model's own property adds no step to it.
+  bool ignores_property = false;
   /// Where there are several queries, the index of the only one to read.
   std::optional<std::size_t> query = {};
   /// Instead of `property`, a formula of LTL or a file that holds one; or else a file with an automaton for

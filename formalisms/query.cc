@@ -32,6 +32,10 @@ std::vector<std::pair<std::size_t, Evidence>> Query::traces_in(std::size_t /*pla
   return {{0, found}};
 }
 
+std::optional<std::string> Query::hidden_by(std::size_t /*place*/, std::size_t /*violated*/) const {
+  return std::nullopt;
+}
+
 std::optional<QueryEvidence> Query::restated(std::size_t /*place*/, const Evidence& /*found*/) const {
   return std::nullopt;
 }

@@ -57,6 +57,8 @@ class Query : public std::enable_shared_from_this<Query> {
   /// The properties that a counterexample shows a trace for, at least one, each with that trace.
   virtual std::vector<std::pair<std::size_t, Evidence>> traces_in(std::size_t place,
                                                                   const Evidence& found) const;
+  /// Why a proof says nothing of a property unless it also covers another one, if that is so.
+  virtual std::optional<std::string> hidden_by(std::size_t place, std::size_t violated) const;
   /// If the first form is a transition system: the bad states of each property. One search can then go on
   /// from one violation to the next.
   virtual std::vector<Term> bad_states() const { return {}; }

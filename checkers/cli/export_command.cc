@@ -33,12 +33,13 @@ TransitionSystem finite_system(Session& session, const Form& form) {
 std::string converted(Session& session, const Messenger& messenger, const Options& options,
                       const std::string& format) {
   if (format == "horn")
-    return write_horn(session.ctx, read_form(session, messenger, options, true), session.budget);
+    return write_horn(session.ctx, read_form(session, messenger, options, PropertyUse::Needed),
+                      session.budget);
   if (format == "aiger")
     return detail::write_aiger(
-        session.ctx, finite_system(session, read_form(session, messenger, options, true)),
+        session.ctx, finite_system(session, read_form(session, messenger, options, PropertyUse::Needed)),
         detail::extension_of(options.settings().export_file) == ".aig", session.budget);
-  const std::string dot = to_dot(session.ctx, read_form(session, messenger, options, false));
+  const std::string dot = to_dot(session.ctx, read_form(session, messenger, options, PropertyUse::Shown));
   return format == "svg" ? to_svg(dot) : dot;
 }
 

@@ -29,10 +29,11 @@ const Format* other_format(const Source& source) {
 
 }  // namespace
 
-Form read_form(Session& session, const Messenger& messenger, const Options& options, bool needs_property) {
+Form read_form(Session& session, const Messenger& messenger, const Options& options, PropertyUse use) {
   const Source source = Source::from_file(options.settings().model);
   ReadOptions read = detail::read_options(source, options, messenger.observer());
-  read.needs_property = needs_property;
+  read.needs_property = use == PropertyUse::Needed;
+  read.ignores_property = use == PropertyUse::Ignored;
   return read_model(session.ctx, source, read, options.registry().formats);
 }
 

@@ -5,8 +5,11 @@
 
 namespace hone::cli {
 
-/// The model of the options as one form. Without `needs_property`, it may come without one.
-Form read_form(Session& session, const Messenger& messenger, const Options& options, bool needs_property);
+/// What a command does with the model's property.
+enum class PropertyUse : std::uint8_t { Needed, Shown, Ignored };
+
+/// The model of the options as one form.
+Form read_form(Session& session, const Messenger& messenger, const Options& options, PropertyUse use);
 
 /// The error's report, and a note if it is about a file whose content and extension disagree.
 std::string with_format_note(const InputError& error);

@@ -30,9 +30,10 @@ ExitStatus count_states(const Options& options) {
   const auto work = [&](Session& session, const Messenger& messenger) {
     const std::unique_ptr<Backend> backend = make_backend(settings.solver, session);
     const Number states =
-        ReachableStates(*backend,
-                        detail::with_all_states(session, read_form(session, messenger, options, false)),
-                        settings.mdd)
+        ReachableStates(
+            *backend,
+            detail::with_all_states(session, read_form(session, messenger, options, PropertyUse::Ignored)),
+            settings.mdd)
             .count();
     messenger.answer(Holds, states_output(settings, states, "", session.stats));
   };

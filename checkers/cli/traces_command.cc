@@ -18,7 +18,7 @@ Program program_of(Session& session, const Messenger& messenger, const Options& 
       Overloaded{
           [](const TimedNetwork& /*network*/) -> Program { throw Unsupported("traces of timed automata"); },
           [&](const auto& model) { return to_program(session.ctx, model, session.budget).form; }},
-      read_form(session, messenger, options, false));
+      read_form(session, messenger, options, PropertyUse::Shown));
 }
 
 class Listing {

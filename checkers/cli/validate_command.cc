@@ -35,9 +35,10 @@ Json validation_json(Json json, const Validation& one) {
 }
 
 std::string validation_text(const Validation& one) {
-  const std::string claim = one.verdict == Verdict::Unknown
-                                ? "the proofs are right"
-                                : "the model is " + std::string(to_string(one.verdict));
+  std::string claim = "the model is " + std::string(to_string(one.verdict));
+  if (one.holds_by_trace)
+    claim = one.verdict == Verdict::Unsafe ? "the trace is a run of the model" : "the query is not satisfied";
+  if (one.verdict == Verdict::Unknown) claim = "the proofs are right";
   return absl::StrCat(result_word(one), "\n",
                       one.outcome.status == Status::Accepted ? claim + ", checked by " : "",
                       one.outcome.detail, "\n", notes_text(one.notes));

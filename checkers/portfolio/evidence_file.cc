@@ -76,8 +76,8 @@ std::vector<StoredPart> parts_of(const Source& file, const std::string& name, St
     StoredPart& added = parts.emplace_back(StoredPart{
         Source(absl::StrCat(name, " (part ", parts.size() + 1, ")"), part.at("evidence").dump(1))});
     if (part.contains("at_least")) added.at_least = Number::parse(part["at_least"].get<std::string>());
-    if (!added.at_least || !added.at_least->is_integer())
-      added.properties = part.at("properties").get<std::vector<std::string>>();
+    if (added.at_least && !added.at_least->is_integer()) throw file.error(0, "'at_least' is no whole number");
+    if (!added.at_least) added.properties = part.at("properties").get<std::vector<std::string>>();
     if (!added.at_least && added.properties.empty())
       throw file.error(0, "a part of the evidence names no property");
   }

@@ -180,6 +180,30 @@ class QuerySearch {
   std::chrono::steady_clock::time_point last_news_ = start_;
 };
 
+void withdraw_hidden_proofs(const Query& query, std::span<PropertyReport> reports) {
+  std::set<std::size_t> proved;
+  for (std::size_t place = 0; place < reports.size(); ++place) {
+    if (reports[place].report.verdict == Verdict::Safe) proved.insert(place);
+  }
+  for (const auto& [place, why] : drop_hidden(query, proved)) {
+    reports[place].evidence = nullptr;
+    reports[place].report.certified = false;
+    reports[place].report.give_up(why);
+  }
+}
+
+/// The reports as they can be shown: those that no search has come to get a reason.
+ProblemReport explained(const Problem& problem, ProblemReport all, std::string_view why) {
+  for (PropertyReport& each : all.properties) {
+    if (each.report.verdict == Verdict::Unknown && each.report.reason.empty()) each.report.reason = why;
+  }
+  for (std::size_t i = 0; i < problem.queries.size(); ++i) {
+    if (const SharedQuery& query = problem.queries[i].query)
+      withdraw_hidden_proofs(*query, std::ranges::equal_range(all.properties, i, {}, &PropertyReport::query));
+  }
+  return all;
+}
+
 ProblemReport open_reports(const Problem& problem) {
   ProblemReport all;
   for (std::size_t i = 0; i < problem.queries.size(); ++i) {
@@ -203,15 +227,25 @@ ProblemReport open_reports(const Problem& problem) {
   return all;
 }
 
-/// Gives a reason to those that no search has come to.
-ProblemReport explained(ProblemReport all, std::string_view why) {
-  for (PropertyReport& each : all.properties) {
-    if (each.report.verdict == Verdict::Unknown && each.report.reason.empty()) each.report.reason = why;
-  }
-  return all;
-}
-
 }  // namespace
+
+std::map<std::size_t, std::string> drop_hidden(const Query& query, std::set<std::size_t>& proved) {
+  std::vector<std::size_t> unproved;
+  for (std::size_t place = 0; place < query.properties().size(); ++place) {
+    if (!proved.contains(place)) unproved.push_back(place);
+  }
+  std::map<std::size_t, std::string> reasons;
+  for (std::size_t done = 0; done < unproved.size(); ++done) {
+    for (const std::size_t place : std::vector(proved.begin(), proved.end())) {
+      const std::optional<std::string> why = query.hidden_by(place, unproved[done]);
+      if (!why) continue;
+      reasons.emplace(place, *why);
+      proved.erase(place);
+      unproved.push_back(place);
+    }
+  }
+  return reasons;
+}
 
 std::shared_ptr<const QueryEvidence> take_evidence(const SharedQuery& query, Report& report) {
   std::optional<Evidence> evidence = std::exchange(report.evidence, std::nullopt);
@@ -232,7 +266,7 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
     if (searcher.extensions().on_violation && all.holds() == false &&
         std::ranges::any_of(all.properties, is_open))
       searcher.extensions().on_violation(
-          explained(all, "the check was stopped before this property had a verdict"));
+          explained(problem, all, "the check was stopped before this property had a verdict"));
   };
   const bool stops_on_fail = searcher.options().settings().stops_on_fail;
   std::vector<std::optional<QuerySearch>> searches(problem.queries.size());
@@ -247,9 +281,9 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
       return !budget.exhausted() || std::ranges::none_of(reports_of(i), is_open);
     });
     const auto limit_met = budget.exhausted();
-    all = explained(std::move(all), stops_on_fail && all.holds() == false
-                                        ? "the check stopped at the first violation"
-                                        : describe(limit_met.value_or(Limit::Time)));
+    all = explained(problem, std::move(all),
+                    stops_on_fail && all.holds() == false ? "the check stopped at the first violation"
+                                                          : describe(limit_met.value_or(Limit::Time)));
   }
   // This comes last, since a solver in this process can keep it from forking.
   const Seconds spent = std::chrono::steady_clock::now() - start;

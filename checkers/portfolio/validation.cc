@@ -38,7 +38,7 @@ Validation validate_query(Searcher& searcher, const SharedQuery& whole,
                           std::span<const StoredPart> parts) try {
   std::optional<Validation> first;
   bool has_trace = false;
-  std::set<std::string> proved;
+  std::set<std::size_t> proved;
   std::map<Verdict, Number> values;
   for (const StoredPart& part : parts) {
     const SharedQuery query = query_of_part(searcher.session().ctx, whole, part);
@@ -46,12 +46,16 @@ Validation validate_query(Searcher& searcher, const SharedQuery& whole,
     if (one.outcome.status != Certification::Status::Accepted) return one;
     has_trace = has_trace || one.verdict == Verdict::Unsafe;
     for (const Property& property : query->properties()) {
-      if (one.verdict == Verdict::Safe) proved.insert(property.name);
+      const auto place = std::ranges::find(whole->properties(), property.name, &Property::name) -
+                         whole->properties().begin();
+      if (one.verdict == Verdict::Safe && !part.at_least) proved.insert(static_cast<std::size_t>(place));
     }
     if (part.at_least) values[one.verdict] = *part.at_least;
     if (!first) first = std::move(one);
   }
   if (!first) throw EvidenceMismatch("the evidence has no part");
+  drop_hidden(*whole, proved);
+  first->holds_by_trace = whole->properties()[0].holds_by_trace();
   first->verdict = has_trace
                        ? Verdict::Unsafe
                        : (proved.size() == whole->properties().size() ? Verdict::Safe : Verdict::Unknown);

@@ -92,6 +92,13 @@ struct Lowered {
     std::vector<Write> writes = {};
   };
 
+  /// Where two operands can fail whose order C leaves open. A failure of the one that is lowered first can
+  /// hide one of the other.
+  struct Rivals {
+    std::set<ir::Where> first;
+    std::set<ir::Where> second;
+  };
+
   struct Loop {
     LocationId head;
     InstanceId instance;
@@ -131,6 +138,7 @@ struct Lowered {
   std::vector<Checkpoint> checkpoints;
   std::vector<Procedure> procedures;
   std::vector<Call> calls;
+  std::vector<Rivals> rivals;
   std::vector<Term> stack;  ///< The variables that make up the stack.
   LocationId unsupported = 0;
   bool needs_bits = false;

@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "hone/formalisms/c/c_text.h"
 #include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/evidence_file.h"
 #include "hone/formalisms/c/lowered.h"
@@ -13,9 +12,34 @@ namespace {
 
 using Step = detail::Lowered::Step;
 
-std::string name_of_check(const ir::Unit& unit, const Step& step) {
-  return absl::StrCat(detail::line_name(unit, step.where), ":", step.where.column, ": ", step.text);
-}
+/// Names the checks. A file goes by the shortest end of its path that no other has.
+class CheckNames {
+ public:
+  explicit CheckNames(const ir::Unit& unit) {
+    for (const auto& file : unit.files) {
+      const std::string path = "/" + file.path;
+      const auto is_shared = [&](std::size_t slash) {
+        return std::ranges::any_of(unit.files, [&](const auto& other) {
+          return other.path != file.path &&
+                 ("/" + other.path).ends_with(std::string_view(path).substr(slash));
+        });
+      };
+      std::size_t slash = path.rfind('/');
+      while (slash > 0 && is_shared(slash)) slash = path.rfind('/', slash - 1);
+      files_.push_back(path.substr(slash + 1));
+    }
+  }
+
+  /// A leak is found at some later place than it happens, so all are one check.
+  std::string operator()(const Step& step) const {
+    if (step.fault == ir::Fault::Lost) return step.text;
+    return absl::StrCat(files_.at(step.where.file), ":", step.where.line, ":", step.where.column, ": ",
+                        step.text);
+  }
+
+ private:
+  std::vector<std::string> files_;
+};
 
 /// An edge that is closed keeps its step, but leads to no error.
 bool is_check(const detail::Lowered& lowered, EdgeId edge) {
@@ -27,16 +51,19 @@ bool is_check(const detail::Lowered& lowered, EdgeId edge) {
 /// integers may fold a check away that the other keeps.
 std::vector<hone::Property> checks_of(std::span<const Model> models, const std::string& name) {
   if (!name.empty()) return {{name}};
+  const CheckNames name_of_check(*models[0].lowered().unit);
   std::map<std::string, hone::Property> named;
   for (const Model& model : models) {
     const detail::Lowered& lowered = model.lowered();
     for (EdgeId edge = 0; edge < lowered.steps.size(); ++edge) {
       if (!is_check(lowered, edge)) continue;
       const Step& step = lowered.steps[edge];
-      const std::string text = name_of_check(*lowered.unit, step);
-      named.try_emplace(text, hone::Property{.name = text,
-                                             .file = lowered.unit->files.at(step.where.file).path,
-                                             .position = {step.where.line, step.where.column}});
+      hone::Property check{name_of_check(step)};
+      if (step.fault != ir::Fault::Lost) {
+        check.file = lowered.unit->files.at(step.where.file).path;
+        check.position = {step.where.line, step.where.column};
+      }
+      named.try_emplace(check.name, check);
     }
   }
   std::vector<hone::Property> checks;
@@ -99,6 +126,7 @@ SharedQuery ProgramQuery::changed(absl::FunctionRef<Model(const Model&)> change)
 // A run ends at the first check that it fails, also if that one is not asked about.
 SharedQuery ProgramQuery::only(std::span<const std::size_t> places) const {
   if (places.size() == properties().size()) return shared_from_this();
+  const CheckNames name_of_check(*models_[0].lowered().unit);
   std::set<std::string> kept;
   for (const std::size_t place : places) kept.insert(properties()[place].name);
   return changed([&](const Model& whole) {
@@ -106,7 +134,7 @@ SharedQuery ProgramQuery::only(std::span<const std::size_t> places) const {
     const LocationId closed =
         copy.program.add_location(absl::StrCat("closed ", copy.program.locations.size()));
     for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
-      if (!is_check(copy, edge) || kept.contains(name_of_check(*copy.unit, copy.steps[edge]))) continue;
+      if (!is_check(copy, edge) || kept.contains(name_of_check(copy.steps[edge]))) continue;
       copy.program.edges[edge].statement = Relation(kFalse);
       copy.program.edges[edge].target = closed;
     }
@@ -119,10 +147,29 @@ std::vector<std::pair<std::size_t, Evidence>> ProgramQuery::traces_in(std::size_
   if (properties().size() == 1) return {{0, found}};
   const detail::Lowered& lowered = model(place).lowered();
   const std::string name =
-      name_of_check(*lowered.unit, lowered.steps.at(std::get<Run>(found).steps.back().edge));
+      CheckNames(*lowered.unit)(lowered.steps.at(std::get<Run>(found).steps.back().edge));
   const auto check = std::ranges::find(properties(), name, &hone::Property::name);
   if (check == properties().end()) throw std::logic_error("a run fails at no check: " + name);
   return {{check - properties().begin(), found}};
+}
+
+// The parts of one statement have no fixed order either.
+std::optional<std::string> ProgramQuery::hidden_by(std::size_t place, std::size_t violated) const {
+  const hone::Property& own = properties()[place];
+  const hone::Property& other = properties()[violated];
+  const detail::Lowered& lowered = models_[0].lowered();
+  const auto is_among = [&](const std::set<ir::Where>& places, const hone::Property& check) {
+    return std::ranges::any_of(places, [&](ir::Where where) {
+      return Position{where.line, where.column} == check.position &&
+             lowered.unit->files.at(where.file).path == check.file;
+    });
+  };
+  const bool is_hidden = (own.file == other.file && own.position == other.position) ||
+                         std::ranges::any_of(lowered.rivals, [&](const detail::Lowered::Rivals& operands) {
+                           return is_among(operands.first, other) && is_among(operands.second, own);
+                         });
+  return is_hidden ? std::optional("in another order of evaluation, it might fail before " + other.name)
+                   : std::nullopt;
 }
 
 std::optional<QueryEvidence> ProgramQuery::restated(std::size_t place, const Evidence& found) const {

@@ -19,6 +19,7 @@ class ProgramQuery final : public Query {
   SharedQuery only(std::span<const std::size_t> places) const override;
   std::vector<std::pair<std::size_t, Evidence>> traces_in(std::size_t place,
                                                           const Evidence& found) const override;
+  std::optional<std::string> hidden_by(std::size_t place, std::size_t violated) const override;
   std::optional<QueryEvidence> restated(std::size_t place, const Evidence& found) const override;
   std::optional<std::string> unsupported_in(std::size_t place, const Evidence& found) const override;
   SharedQuery without_unsupported() const override;

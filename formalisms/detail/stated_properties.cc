@@ -71,7 +71,27 @@ SharedQuery monitored_system(Context& ctx, const SharedQuery& model, const ReadO
   return monitored(ctx, program, {}, ends, options, model);
 }
 
+SharedQuery stated_query(Context& ctx, const SharedQuery& model, const Format& format,
+                         const ReadOptions& options) {
+  const Form& form = model->form(0);
+  if (options.ctl || options.bound)
+    return std::make_shared<const StateQuery>(ctx, state_property(ctx, form, options), model);
+  if (std::holds_alternative<TransitionSystem>(form)) return monitored_system(ctx, model, options);
+  // Only the reader of a program knows where a step ends, so it has to add the monitor.
+  if (model->properties()[0].kind != Property::Kind::Liveness)
+    throw Unsupported("LTL on a model of the format " + format.name);
+  return model;
+}
+
 }  // namespace
+
+Problem::Entry entry_among_several(const std::string& text, absl::FunctionRef<SharedQuery()> read) try {
+  return {read(), text};
+} catch (const Unsupported& unsupported) {
+  return {nullptr, text, unsupported.what()};
+} catch (const InputError& error) {
+  return {nullptr, text, error.what(), true};
+}
 
 SharedQuery monitored(Context& ctx, const Program& model, const std::vector<bool>& within_step,
                       absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options,
@@ -107,18 +127,13 @@ Problem read_with_stated_property(Context& ctx, const Source& source, const Form
   if (stated.size() > 1 || options.property || options.error_location)
     throw InputError(stated[0], "it goes with no other property");
   options.needs_property = false;
+  options.ignores_property = true;
   Problem problem = format.read(ctx, source, options);
   for (Problem::Entry& entry : problem.queries) {
     if (!entry.query) continue;
-    const Form& form = entry.query->form(0);
-    if (options.ctl || options.bound) {
-      entry.query = std::make_shared<const StateQuery>(ctx, state_property(ctx, form, options), entry.query);
-    } else if (std::holds_alternative<TransitionSystem>(form)) {
-      entry.query = monitored_system(ctx, entry.query, options);
-    } else if (entry.query->properties()[0].kind != Property::Kind::Liveness) {
-      // Only the reader of a program knows where a step ends, so it has to add the monitor.
-      throw Unsupported("LTL on a model of the format " + format.name);
-    }
+    const auto ask = [&, model = entry.query] { return stated_query(ctx, model, format, options); };
+    entry = problem.queries.size() == 1 ? Problem::Entry{ask(), entry.text}
+                                        : entry_among_several(entry.text, ask);
   }
   // They are for the reader's own queries.
   problem.writers.clear();

@@ -15,6 +15,9 @@ SharedQuery monitored(Context& ctx, const Program& model, const std::vector<bool
                       absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options,
                       SharedQuery any_run);
 
+/// If `read` throws, the query is refused.
+Problem::Entry entry_among_several(const std::string& text, absl::FunctionRef<SharedQuery()> read);
+
 /// Throws `InputError` if there are several, as leaving some out would change the answer.
 const Query& only_query(const Problem& problem, const Source& source);
 

@@ -178,6 +178,59 @@ TEST_F(Properties, ACheckBehindWhatCannotBeModelledIsNotProved) {
               testing::Not(testing::Contains(Pair(testing::_, "safe"))));
 }
 
+TEST_F(Properties, AFailureInOneOperandHidesNoneInAnother) {
+  const std::string start =
+      "#include <assert.h>\nint f(int x) { assert(x != 1); return 0; }\nint g(int x) { assert(x != 1); "
+      "return 0; }\nint h(int a, int b) { return 0; }\n";
+  EXPECT_THAT(verdicts_in(hone(
+                  {"check", write("a.c", start + "int main(void) { return h(f(1), g(1)); }"), "--json"})),
+              testing::UnorderedElementsAre(Pair(testing::_, "unsafe"), Pair(testing::_, "unknown")));
+  for (const char* call : {"h(g(1), 1 / z)", "h(1 / z, g(1))"}) {
+    const std::string program =
+        write("b.c", absl::StrCat(start, "int main(void) { int z = 0; return ", call, "; }"));
+    EXPECT_NE(hone({"check", program, "--checks", "none"}).status, 0) << call;
+  }
+  EXPECT_EQ(hone({"check", write("c.c", start + "int main(void) { int z = 1; return h(g(2), 1 / z); }"),
+                  "--checks", "none"})
+                .status,
+            0);
+}
+
+TEST_F(Properties, ALeakCountsAlsoIfTheRunFailsOrIsLeftOutLater) {
+  const std::string start =
+      "#include <assert.h>\n#include <stdlib.h>\nint main(void) { char* p = malloc(1); p = 0; int big = "
+      "2147483647; ";
+  for (const auto& [rest, checks] :
+       {std::pair("assert(p); }", "all,leak"), {"return *p; }", "all,leak"}, {"return big + 1; }", "leak"}}) {
+    EXPECT_THAT(verdicts_in(hone({"check", write("l.c", start + rest), "--json", "--checks", checks})),
+                testing::Contains(Pair("memory leak", "unsafe")));
+  }
+}
+
+TEST_F(Properties, FilesOfOneNameKeepTheirChecksApart) {
+  for (const char* folder : {"a", "b"}) {
+    std::filesystem::create_directory(path(folder));
+    write(absl::StrCat(folder, "/util.c"),
+          absl::StrCat("#include <assert.h>\nvoid ", folder, "(int x) { assert(x); }\n"));
+  }
+  const std::string main = write("main.c", "void a(int), b(int); int main(void) { a(1); b(0); }");
+  EXPECT_THAT(
+      verdicts_in(hone({"check", main, path("a/util.c"), path("b/util.c"), "--json"})),
+      ElementsAre(Pair(StartsWith("a/util.c:2:"), "safe"), Pair(StartsWith("b/util.c:2:"), "unsafe")));
+}
+
+TEST_F(Properties, ThePropertyOfAnXstsAddsNoStateToIt) {
+  const std::string model = "var x : integer = 0\ntrans { x := (x + 1) % 3; }\ninit {}\nenv {}\n";
+  const std::string with_property = write("p.xsts", model + "prop { x != 1 }\n");
+  EXPECT_EQ(hone({"check", with_property, "--ctl", "AG EX true"}).status, 0);
+  EXPECT_EQ(hone({"check", with_property, "--ctl", "EF AG x = 1"}).status, 1);
+  EXPECT_EQ(hone({"states", with_property}).out, hone({"states", write("q.xsts", model)}).out);
+}
+
+TEST_F(Properties, ThePlaceOfASignalWinsOverAnotherSymbol) {
+  EXPECT_EQ(hone({"check", write("c.aag", "aag 0 0 0 0 0 2\n0\n1\nb1 b0\n"), "--property", "b0"}).status, 0);
+}
+
 TEST_F(Properties, EvidenceForOnePropertyIsNoneForAnother) {
   const std::string program = three_checks();
   ASSERT_EQ(hone({"check", program, "--evidence", path("e.json")}).status, 1);
@@ -248,6 +301,8 @@ TEST_F(Properties, ABoundIsReachedAndNotPassed) {
   nlohmann::json stored = nlohmann::json::parse(read_file(path("e.json")));
   stored["parts"][0]["at_least"] = "2";
   EXPECT_EQ(hone({"validate", model, write("gap.json", stored.dump()), "--bound", "x mod 6"}).status, 1);
+  stored["parts"][0]["at_least"] = "3/2";
+  EXPECT_EQ(hone({"validate", model, write("half.json", stored.dump()), "--bound", "x mod 6"}).status, 2);
   EXPECT_EQ(hone({"check", model, "--bound", "x > 1"}).status, 2);
 }
 

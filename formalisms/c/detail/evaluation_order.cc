@@ -21,7 +21,7 @@ struct Footprint {
   };
   std::map<ir::ObjectId, Touches> objects;
   std::vector<const Flat::Edge*> exits;
-  bool may_fail = false;
+  std::set<const Flat::Edge*> failing;
   const Flat::Edge* end = nullptr;
 
   void add(const Footprint& more) {
@@ -32,7 +32,7 @@ struct Footprint {
       own.is_scrambled = own.is_scrambled || touches.is_scrambled;
     }
     exits.insert(exits.end(), more.exits.begin(), more.exits.end());
-    may_fail = may_fail || more.may_fail;
+    failing.insert(more.failing.begin(), more.failing.end());
   }
 };
 
@@ -74,11 +74,11 @@ class Orders {
     find_spins();
   }
 
-  std::map<const Flat::Edge*, std::string> find() {
+  OpenOrders find() {
     for (const Flat::Edge& edge : flat_.edges) {
       if (edge.instruction.kind == InstructionKind::Unordered) compare_operands(edge);
     }
-    return std::move(open_);
+    return {std::move(open_), std::move(hiding_), std::move(rivals_)};
   }
 
  private:
@@ -114,9 +114,19 @@ class Orders {
     }
   }
 
+  static std::set<ir::Where> places_of(const Footprint& operand) {
+    std::set<ir::Where> places;
+    for (const Flat::Edge* edge : operand.failing) places.insert(edge->step.where);
+    return places;
+  }
+
   void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
-    for (const Flat::Edge* exit : second.may_fail ? first.exits : std::vector<const Flat::Edge*>())
+    for (const Flat::Edge* exit : second.failing.empty() ? std::vector<const Flat::Edge*>() : first.exits)
       open_[exit] = kEarlyExit;
+    if (!first.failing.empty() && !second.failing.empty()) {
+      hiding_.insert(first.failing.begin(), first.failing.end());
+      rivals_.push_back({places_of(first), places_of(second)});
+    }
     for (const auto& [id, touches] : second.objects) {
       const auto other = first.objects.find(id);
       // After two calls that may both set it, `errno` means nothing.
@@ -203,7 +213,7 @@ class Orders {
     for (const ir::Value& operand : operands) {
       for_each_part(*operand, [&](const ir::Expression& part) {
         if (part.op == ir::Expression::Op::Load) note_access(*part.operands[0], part.type, false, footprint);
-        footprint.may_fail = footprint.may_fail || can_be_undefined(part);
+        if (can_be_undefined(part)) footprint.failing.insert(&edge);
       });
     }
     // The parts of an initialiser go to different places.
@@ -217,10 +227,10 @@ class Orders {
     for (const auto& [id, offsets] :
          instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
       footprint.objects[id].is_scrambled = true;
-    footprint.may_fail = footprint.may_fail || instruction.kind == InstructionKind::Fail ||
-                         instruction.kind == InstructionKind::Require ||
-                         instruction.kind == InstructionKind::Free ||
-                         (has_destination(instruction) && operands[0]->op != ir::Expression::Op::Address);
+    if (instruction.kind == InstructionKind::Fail || instruction.kind == InstructionKind::Require ||
+        instruction.kind == InstructionKind::Free ||
+        (has_destination(instruction) && operands[0]->op != ir::Expression::Op::Address))
+      footprint.failing.insert(&edge);
   }
 
   static constexpr const char* kEarlyExit =
@@ -233,13 +243,15 @@ class Orders {
   std::vector<bool> spins_;
   std::map<ir::NodeId, Footprint> procedures_;
   std::map<const Flat::Edge*, std::string> open_;
+  std::set<const Flat::Edge*> hiding_;
+  std::vector<Lowered::Rivals> rivals_;
   bool is_in_procedure_ = false;
   bool is_direct_ = false;  // The access at hand names a local of a procedure.
 };
 
 }  // namespace
 
-std::map<const Flat::Edge*, std::string> find_open_orders(const Flat& flat, const PointsTo& points_to) {
+OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to) {
   return Orders(flat, points_to).find();
 }
 

@@ -7,8 +7,15 @@
 
 namespace hone::c::detail {
 
-/// The program is lowered in one order of evaluation. This finds the edges past which another order that C
-/// allows may give another outcome, with the reason for each.
-std::map<const Flat::Edge*, std::string> find_open_orders(const Flat& flat, const PointsTo& points_to);
+/// The program is lowered in one order of evaluation. This is what another order that C allows could change.
+struct OpenOrders {
+  /// The edges past which it may give another outcome, with the reason for each.
+  std::map<const Flat::Edge*, std::string> edges;
+  /// The edges at which a run that ends there may miss a failure in a later operand.
+  std::set<const Flat::Edge*> hiding;
+  std::vector<Lowered::Rivals> rivals;
+};
+
+OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to);
 
 }  // namespace hone::c::detail

@@ -16,7 +16,7 @@ struct Where {
   std::uint32_t file = 0;  ///< Among `Unit::files`.
   std::uint32_t line = 0;
   std::uint32_t column = 0;
-  bool operator==(const Where&) const = default;
+  auto operator<=>(const Where&) const = default;
 };
 
 /// A scalar type. An enumeration is its underlying type, and `_Bool` is `{Unsigned, 1}` and takes a byte.

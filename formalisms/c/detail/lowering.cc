@@ -48,6 +48,7 @@ class Lowering {
     bypass_idle_edges();
     result_.instances = flat_.instances;
     result_.loops = flat_.loops;
+    result_.rivals = std::move(open_orders_.rivals);
     result_.needs_bits = arithmetic_.needs_bits();
     return std::move(result_);
   }
@@ -95,6 +96,14 @@ class Lowering {
       memory_.leaks().require_none_lost(edge.source, edge.step.instance, effect);
       add_failures(edge.source, effect, edge.step);
     }
+  }
+
+  /// A run also ends where it fails or is left out. The competition's tasks violate one property only.
+  void look_for_leaks_before(const Flat::Edge& edge) {
+    if (!memory_.leaks().looks_for_lost_memory() || checks_.is_competition()) return;
+    Effect effect(ctx_);
+    memory_.leaks().require_none_lost(edge.source, edge.step.instance, effect);
+    add_failures(edge.source, effect, edge.step);
   }
 
   void bypass_idle_edges() {
@@ -149,10 +158,17 @@ class Lowering {
       const bool checked = is_fault && checks_.has(condition.fault);
       if (is_fault && !checked && (condition.fault != ir::Fault::TooLarge || checks_.is_competition()))
         result_.left_out.insert(info(condition.fault).text);
-      if (checked || condition.kind == Condition::Kind::Supported)
-        add_failure(source,
-                    Relation(ctx_.all({ctx_.all(guard), ctx_.negate(condition.holds)}), {}, effect.choices),
-                    condition, step);
+      const auto broken = [&] {
+        return Relation(ctx_.all({ctx_.all(guard), ctx_.negate(condition.holds)}), {}, effect.choices);
+      };
+      if (checked || condition.kind == Condition::Kind::Supported) {
+        add_failure(source, broken(), condition, step);
+      } else if (is_fault && hides_failures_ && condition.fault != ir::Fault::TooLarge) {
+        add_edge(
+            source, result_.unsupported, broken(),
+            as(StepKind::Unsupported, step,
+               "the order of operands, of which one has unchecked undefined behaviour and another may fail"));
+      }
       if (condition.holds.is_false()) return kFalse;
       guard.push_back(condition.holds);
     }
@@ -289,11 +305,13 @@ class Lowering {
   void lower(const Flat::Edge& edge) {
     const ir::Instruction& instruction = edge.instruction;
     Lowered::Step step = edge.step;
-    const auto open = open_orders_.find(&edge);
-    if (open != open_orders_.end())
+    hides_failures_ = !checks_.is_competition() && open_orders_.hiding.contains(&edge);
+    const auto open = open_orders_.edges.find(&edge);
+    if (open != open_orders_.edges.end())
       add_edge(edge.source, result_.unsupported, Relation(), as(StepKind::Unsupported, step, open->second));
     switch (instruction.kind) {
       case InstructionKind::Fail:
+        look_for_leaks_before(edge);
         add_edge(edge.source, failure_, Relation(), as(StepKind::Failure, step, instruction.text));
         return;
       case InstructionKind::Unsupported:
@@ -315,9 +333,14 @@ class Lowering {
     const auto matters = [&](const Condition& condition) {
       return condition.kind != Condition::Kind::Defined || checks_.stops_at(condition.fault);
     };
+    const auto ends_run = [&](const Condition& condition) {
+      return condition.kind == Condition::Kind::Defined && checks_.stops_at(condition.fault) &&
+             !condition.holds.is_true();
+    };
+    if (std::ranges::any_of(effect.conditions, ends_run)) look_for_leaks_before(edge);
     const bool is_idle = is_bookkeeping(instruction.kind) && effect.updates.empty() &&
                          std::ranges::none_of(effect.conditions, matters);
-    if (is_idle && open == open_orders_.end() && can_be_bypassed(edge.source)) {
+    if (is_idle && open == open_orders_.edges.end() && can_be_bypassed(edge.source)) {
       idle_[edge.source] = edge.target;
     } else {
       add_edge(edge.source, edge.target, effect, std::move(step));
@@ -435,7 +458,8 @@ class Lowering {
   Variables variables_;
   Memory memory_;
   Outside outside_;
-  std::map<const Flat::Edge*, std::string> open_orders_;
+  OpenOrders open_orders_;
+  bool hides_failures_ = false;                       // Of the edge that is being lowered.
   absl::flat_hash_map<LocationId, LocationId> idle_;  // Where those lead that have only an idle edge.
   std::vector<bool> is_head_;
   LocationId failure_ = 0;

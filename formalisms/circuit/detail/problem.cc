@@ -152,8 +152,16 @@ void add_writers(Problem& problem, Context& ctx, bool is_btor2) {
   };
 }
 
-bool is_named(const ReadOptions& options, const char* letter, std::size_t place, const std::string& name) {
-  return !options.property || options.property == name || options.property == absl::StrCat(letter, place);
+/// A name such as `b0` means that place, even if another signal has it as its symbol.
+bool is_named(const Circuit& circuit, const ReadOptions& options, const char* letter, std::size_t place,
+              const std::string& name) {
+  if (!options.property || options.property == absl::StrCat(letter, place)) return true;
+  if (options.property != name) return false;
+  std::size_t other = 0;
+  const bool is_place = absl::SimpleAtoi(name.substr(name.empty() ? 0 : 1), &other) &&
+                        ((name == absl::StrCat("b", other) && other < circuit.bads.size()) ||
+                         (name == absl::StrCat("j", other) && other < circuit.justice.size()));
+  return !is_place;
 }
 
 }  // namespace
@@ -163,13 +171,13 @@ Problem problem_of(Context& ctx, Circuit read, const Source& source, const ReadO
   const auto circuit = std::make_shared<const Circuit>(std::move(read));
   std::vector<std::size_t> bads;
   for (std::size_t i = 0; i < circuit->bads.size(); ++i) {
-    if (is_named(options, "b", i, circuit->bads[i].name)) bads.push_back(i);
+    if (is_named(*circuit, options, "b", i, circuit->bads[i].name)) bads.push_back(i);
   }
   // The queries are the bad signals together, and then each justice property.
   std::vector<std::optional<std::size_t>> justice(bads.empty() ? 0 : 1);
   std::vector<std::string> texts(justice.size(), "the bad signals");
   for (std::size_t i = 0; i < circuit->justice.size(); ++i) {
-    if (!is_named(options, "j", i, circuit->justice[i].name)) continue;
+    if (!is_named(*circuit, options, "j", i, circuit->justice[i].name)) continue;
     justice.emplace_back(i);
     texts.push_back(signal_name('j', i, circuit->justice[i].name));
   }

@@ -73,6 +73,7 @@ class ModelReader {
                {before_env, before_trans, {}, {}, "env"}});
     const auto [property, origin] = read_property(options.property, options.needs_property);
     elaborator_.add_unspecified(program_.variables);
+    const Term bad = options.ignores_property ? kFalse : ctx_->negate(property);
     if (options.ltl || options.hoa) {
       std::vector<bool> within_step(program_.locations.size(), true);
       within_step[before_env] = within_step[before_trans] = false;
@@ -85,7 +86,7 @@ class ModelReader {
       return monitored(*ctx_, program_, within_step, ends, options, XstsQuery(*ctx_, {}, program_).any_run());
     }
     for (const LocationId stable : {before_init, before_env, before_trans}) {
-      program_.add_edge(stable, error, Stmt::assume(ctx_->negate(property)), origin, "the property fails");
+      program_.add_edge(stable, error, Stmt::assume(bad), origin, "the property fails");
     }
     return std::make_shared<const XstsQuery>(
         *ctx_, Property{.name = options.property.value_or("prop"), .position = origin}, std::move(program_));
