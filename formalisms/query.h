@@ -78,6 +78,9 @@ class Query : public std::enable_shared_from_this<Query> {
   virtual SharedQuery any_run() const;
   virtual std::string why_vacuous() const;
 
+  /// A formula of CTL about the model's initial states, as one about those of the first form. Throws
+  /// `Unsupported` if the form has steps that the model has not.
+  virtual Temporal about_form(Temporal formula) const { return formula; }
   /// The query for reaching a state in which the formula holds. Throws `Unsupported` if there is none.
   virtual SharedQuery reaching(Term goal, std::string name) const;
 

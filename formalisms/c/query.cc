@@ -164,10 +164,12 @@ std::optional<std::string> ProgramQuery::hidden_by(std::size_t place, std::size_
              lowered.unit->files.at(where.file).path == check.file;
     });
   };
-  const bool is_hidden = (own.file == other.file && own.position == other.position) ||
-                         std::ranges::any_of(lowered.rivals, [&](const detail::Lowered::Rivals& operands) {
-                           return is_among(operands.first, other) && is_among(operands.second, own);
-                         });
+  const bool is_leak = own.file.empty();
+  const bool is_hidden =
+      (own.file == other.file && own.position == other.position) ||
+      std::ranges::any_of(lowered.rivals, [&](const detail::Lowered::Rivals& operands) {
+        return is_among(operands.first, other) && (is_leak || is_among(operands.second, own));
+      });
   return is_hidden ? std::optional("in another order of evaluation, it might fail before " + other.name)
                    : std::nullopt;
 }

@@ -44,12 +44,13 @@ std::span<const Variable> state_variables(const Form& form) {
   throw Unsupported("CTL or a bound, on Horn clauses or timed automata");
 }
 
-Property state_property(Context& ctx, const Form& form, const ReadOptions& options) {
+Property state_property(Context& ctx, const Query& model, const ReadOptions& options) {
+  const Form& form = model.form(0);
   if (options.ctl) {
     return {.name = *options.ctl,
             .kind = Property::Kind::Ctl,
-            .formula =
-                read_formula(ctx, property_source(*options.ctl, "--ctl"), state_variables(form), Logic::Ctl)};
+            .formula = model.about_form(read_formula(ctx, property_source(*options.ctl, "--ctl"),
+                                                     state_variables(form), Logic::Ctl))};
   }
   const Source text("--bound", options.bound.value_or(""));
   const Term term = read_expression(ctx, text, state_variables(form));
@@ -75,7 +76,7 @@ SharedQuery stated_query(Context& ctx, const SharedQuery& model, const Format& f
                          const ReadOptions& options) {
   const Form& form = model->form(0);
   if (options.ctl || options.bound)
-    return std::make_shared<const StateQuery>(ctx, state_property(ctx, form, options), model);
+    return std::make_shared<const StateQuery>(ctx, state_property(ctx, *model, options), model);
   if (std::holds_alternative<TransitionSystem>(form)) return monitored_system(ctx, model, options);
   // Only the reader of a program knows where a step ends, so it has to add the monitor.
   if (model->properties()[0].kind != Property::Kind::Liveness)

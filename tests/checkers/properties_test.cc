@@ -227,6 +227,38 @@ TEST_F(Properties, ThePropertyOfAnXstsAddsNoStateToIt) {
   EXPECT_EQ(hone({"states", with_property}).out, hone({"states", write("q.xsts", model)}).out);
 }
 
+TEST_F(Properties, CtlStartsInTheStatesThatTheModelStartsIn) {
+  const std::string declared =
+      write("d.xsts", "var x : integer = 5\ntrans { assume x < 7; x := x + 1; }\ninit {}\nenv {}\n");
+  for (const auto& [formula, status] : {std::pair("x = 5", 0), {"AG x >= 5", 0}, {"EF x = 0", 1}})
+    EXPECT_EQ(hone({"check", declared, "--ctl", formula}).status, status) << formula;
+  const std::string arbitrary = write(
+      "a.cfa", "main process m { var x : bool  init loc a  loc b  error loc e  a -> b { x := false } }");
+  for (const auto& [formula, status] : {std::pair("not x", 1), {"AG not x", 1}, {"AX AG not x", 0}})
+    EXPECT_EQ(hone({"check", arbitrary, "--ctl", formula}).status, status) << formula;
+}
+
+TEST_F(Properties, NoOrderOfEvaluationIsTakenForGranted) {
+  const std::string start =
+      "#include <assert.h>\n#include <stdlib.h>\nint input(void); void __VERIFIER_assume(int); int a[4];\n"
+      "int h(int u, int v) { return 0; }\nint leave(int x) { if (x < 0 || x > 3) exit(0); return x; }\n"
+      "int assumes(int x) { __VERIFIER_assume(x); return 0; }\nint asserts(int x) { assert(x); return 0; }\n"
+      "int main(void) { int x = input(); int* p = x ? a : 0; ";
+  const auto status = [&](const char* statement, const char* checks) {
+    return hone({"check", write("o.c", absl::StrCat(start, statement, " }")), "--checks", checks}).status;
+  };
+  for (const auto& [statement, checks] : {std::pair("return (x + 1) ^ (10 / (x != 2147483647));", "division"),
+                                          {"return (10 / x) ^ *p;", "null"},
+                                          {"return h(10 / x, *p);", "null"},
+                                          {"return h(*p, 10 / x);", "null"},
+                                          {"a[x] = leave(x);", "all"},
+                                          {"return h(asserts(x), assumes(x));", "all"},
+                                          {"return h(assumes(x), asserts(x));", "all"}})
+    EXPECT_THAT(status(statement, checks), testing::AnyOf(1, 3)) << statement;
+  EXPECT_EQ(status("if (p) *p = x + 1;", "null"), 0);
+  EXPECT_EQ(status("a[x & 3] = leave(x);", "all"), 0);
+}
+
 TEST_F(Properties, ThePlaceOfASignalWinsOverAnotherSymbol) {
   EXPECT_EQ(hone({"check", write("c.aag", "aag 0 0 0 0 0 2\n0\n1\nb1 b0\n"), "--property", "b0"}).status, 0);
 }

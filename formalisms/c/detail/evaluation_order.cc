@@ -22,6 +22,7 @@ struct Footprint {
   std::map<ir::ObjectId, Touches> objects;
   std::vector<const Flat::Edge*> exits;
   std::set<const Flat::Edge*> failing;
+  std::set<const Flat::Edge*> assumptions;  ///< The program's own.
   const Flat::Edge* end = nullptr;
 
   void add(const Footprint& more) {
@@ -33,6 +34,7 @@ struct Footprint {
     }
     exits.insert(exits.end(), more.exits.begin(), more.exits.end());
     failing.insert(more.failing.begin(), more.failing.end());
+    assumptions.insert(more.assumptions.begin(), more.assumptions.end());
   }
 };
 
@@ -123,6 +125,11 @@ class Orders {
   void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
     for (const Flat::Edge* exit : second.failing.empty() ? std::vector<const Flat::Edge*>() : first.exits)
       open_[exit] = kEarlyExit;
+    const auto is_assertion = [](const Flat::Edge* edge) {
+      return edge->instruction.kind == InstructionKind::Fail;
+    };
+    if (!first.assumptions.empty() && std::ranges::any_of(second.failing, is_assertion))
+      open_[&start] = "the order of operands, of which one has an assumption and another an assertion";
     if (!first.failing.empty() && !second.failing.empty()) {
       hiding_.insert(first.failing.begin(), first.failing.end());
       rivals_.push_back({places_of(first), places_of(second)});
@@ -222,6 +229,10 @@ class Orders {
                   instruction.kind == InstructionKind::Store ? operands[1]->type : instruction.type, true,
                   footprint);
     if (instruction.kind == InstructionKind::Clobber) note_call(instruction, footprint);
+    // A branch has two edges.
+    if (instruction.kind == InstructionKind::Assume && outgoing_[edge.source].size() == 1 &&
+        flat_.instances[edge.step.instance].called_as.empty())
+      footprint.assumptions.insert(&edge);
     if (instruction.kind == InstructionKind::Exit || spins_[components_[edge.source]])
       footprint.exits.push_back(&edge);
     for (const auto& [id, offsets] :

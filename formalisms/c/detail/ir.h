@@ -148,6 +148,9 @@ struct Expression {
 };
 
 struct Instruction {
+  /// The `number` of an `Evaluate` that can fail, but that every run also gets past.
+  static constexpr std::int64_t kOnlyLooksAhead = 1;
+
   enum class Kind : std::uint8_t {
     Skip,
     Assume,  ///< Blocks unless `operands[0]` holds. A branch is two edges, with a value `c` and with

@@ -151,28 +151,58 @@ class Lowering {
   /// fail. Returns when none does.
   Term add_failures(LocationId source, const Effect& effect, const Lowered::Step& step) {
     std::vector<Term> guard;
+    std::vector<Term> checked_guard;
     TermSet known;
     for (const Condition& condition : effect.conditions) {
       const bool is_fault = condition.kind == Condition::Kind::Defined;
       if ((is_fault && !checks_.stops_at(condition.fault)) || !known.insert(condition.holds).second) continue;
       const bool checked = is_fault && checks_.has(condition.fault);
-      if (is_fault && !checked && (condition.fault != ir::Fault::TooLarge || checks_.is_competition()))
-        result_.left_out.insert(info(condition.fault).text);
-      const auto broken = [&] {
-        return Relation(ctx_.all({ctx_.all(guard), ctx_.negate(condition.holds)}), {}, effect.choices);
+      const bool is_left_out =
+          is_fault && !checked && (condition.fault != ir::Fault::TooLarge || checks_.is_competition());
+      const bool can_hide = is_left_out && !checks_.is_competition();
+      const auto broken = [&](Term before) {
+        return Relation(ctx_.all({before, ctx_.negate(condition.holds)}), {}, effect.choices);
       };
-      if (checked || condition.kind == Condition::Kind::Supported) {
-        add_failure(source, broken(), condition, step);
-      } else if (is_fault && hides_failures_ && condition.fault != ir::Fault::TooLarge) {
-        add_edge(
-            source, result_.unsupported, broken(),
-            as(StepKind::Unsupported, step,
-               "the order of operands, of which one has unchecked undefined behaviour and another may fail"));
-      }
-      if (condition.holds.is_false()) return kFalse;
+      if (is_left_out) result_.left_out.insert(info(condition.fault).text);
+      if (checked || condition.kind == Condition::Kind::Supported)
+        add_failure(source, broken(ctx_.all(guard)), condition, step);
+      if (checked && checked_guard.size() < guard.size())
+        add_hidden_failure(source, broken(ctx_.all({ctx_.all(checked_guard), ctx_.negate(ctx_.all(guard))})),
+                           step);
+      if (checked && !condition.holds.is_true()) note_check(source, step);
+      if (can_hide) note_cut(source, broken(ctx_.all(guard)), step);
       guard.push_back(condition.holds);
+      if (!can_hide) checked_guard.push_back(condition.holds);
+      if (condition.holds.is_false() && !can_hide) return kFalse;
     }
     return ctx_.all(guard);
+  }
+
+  /// A run is left out at undefined behaviour that is not checked. In another order it might have failed
+  /// first.
+  void add_hidden_failure(LocationId source, const Relation& broken, const Lowered::Step& step) {
+    add_edge(
+        source, result_.unsupported, broken,
+        as(StepKind::Unsupported, step,
+           "the order of operands, of which one has unchecked undefined behaviour and another may fail"));
+  }
+
+  void note_cut(LocationId source, const Relation& broken, const Lowered::Step& step) {
+    if (hides_failures_) {
+      add_hidden_failure(source, broken, step);
+    } else if (checks_.has_any()) {
+      cuts_[{step.instance, step.where}].emplace_back(source, broken);
+    }
+  }
+
+  /// The edges of a statement are lowered in the order in which they run.
+  void note_check(LocationId source, const Lowered::Step& step) {
+    const auto earlier = cuts_.find({step.instance, step.where});
+    if (earlier == cuts_.end()) return;
+    std::erase_if(earlier->second, [&](const std::pair<LocationId, Relation>& cut) {
+      if (cut.first != source) add_hidden_failure(cut.first, cut.second, step);
+      return cut.first != source;
+    });
   }
 
   void add_edge(LocationId source, LocationId target, const Effect& effect, Lowered::Step step) {
@@ -329,7 +359,19 @@ class Lowering {
         break;
       default: break;
     }
-    const Effect effect = effect_of(instruction);
+    Effect effect = effect_of(instruction);
+    if (instruction.kind == InstructionKind::Evaluate &&
+        instruction.number == ir::Instruction::kOnlyLooksAhead) {
+      std::erase_if(effect.conditions, [&](const Condition& condition) {
+        return condition.kind == Condition::Kind::Defined && !checks_.has(condition.fault);
+      });
+      add_failures(edge.source, effect, step);
+      if (std::ranges::any_of(effect.conditions,
+                              [](const Condition& condition) { return !condition.holds.is_true(); })) {
+        add_edge(edge.source, edge.target, Relation(), std::move(step));
+        return;
+      }
+    }
     const auto matters = [&](const Condition& condition) {
       return condition.kind != Condition::Kind::Defined || checks_.stops_at(condition.fault);
     };
@@ -459,6 +501,8 @@ class Lowering {
   Memory memory_;
   Outside outside_;
   OpenOrders open_orders_;
+  /// For each statement: where runs are left out, and no later check of the statement is known yet.
+  std::map<std::pair<InstanceId, ir::Where>, std::vector<std::pair<LocationId, Relation>>> cuts_;
   bool hides_failures_ = false;                       // Of the edge that is being lowered.
   absl::flat_hash_map<LocationId, LocationId> idle_;  // Where those lead that have only an idle edge.
   std::vector<bool> is_head_;

@@ -41,6 +41,14 @@ class XstsQuery final : public Query {
     return make_query(ctx(), std::move(started));
   }
 
+  // The first step only sets the declared values.
+  Temporal about_form(Temporal formula) const override {
+    const auto& locations = std::get<Program>(form(0)).locations;
+    if (!locations.back().error)
+      throw Unsupported("CTL on a transition with a loop", locations.back().origin);
+    return {Temporal::Kind::All, {{Temporal::Kind::Next, {std::move(formula)}}}};
+  }
+
   SharedQuery reaching(Term goal, std::string name) const override {
     Program program = std::get<Program>(form(0));
     for (Program::Edge& edge : program.edges) {

@@ -236,6 +236,12 @@ std::pair<Body::Place, Value> Body::sides_of(const clang::BinaryOperator& assign
   Place target;
   std::array pieces{detached([&] { return value(right); }),
                     detached([&] { return (target = place(assignment.getLHS())).pointer; })};
+  // A compiler may work out the place first, and the right side may never come to an end.
+  if (pieces[1].empty() && !pieces[0].empty() && target.pointer->op != Op::Address && !is_competition() &&
+      !modular_)
+    emit({.kind = ir::Instruction::Kind::Evaluate,
+          .operands = {target.pointer},
+          .number = ir::Instruction::kOnlyLooksAhead});
   if (pieces[1].empty() && is_stable(target.pointer)) return {target, attach(pieces[0])};
   // As with gcc, the right side comes first unless it is just a call.
   const bool is_call = !assignment.isCompoundAssignmentOp() && isa<clang::CallExpr>(right->IgnoreParens());
