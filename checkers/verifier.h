@@ -69,7 +69,7 @@ struct Validation {
   Certification outcome;
   /// What accepted evidence shows of the query. It is unknown if it proves only some of the properties.
   Verdict verdict = Verdict::Unknown;
-  bool holds_by_trace = false;  ///< As the query's properties do.
+  bool holds_by_trace = false;  ///< Whether a trace is good news for the query.
   std::string query = {};       ///< Its text, if the model has several.
   std::vector<std::string> notes = {};
   bool is_ill_formed = false;

@@ -29,8 +29,15 @@ Validation validate_part(Searcher& searcher, const Query& query, const Source& t
   if (const auto* outdated = std::get_if<OutdatedEvidence>(&stored))
     return {carry_over(searcher, query, *outdated), outdated->is_proof ? Verdict::Safe : Verdict::Unsafe};
   const auto& [own, form, evidence] = std::get<QueryEvidence>(stored);
-  return {searcher.solvers().certify(own->form(form), evidence, searcher.options().settings()),
-          is_invariant(evidence) ? Verdict::Safe : Verdict::Unsafe};
+  Validation found{searcher.solvers().certify(own->form(form), evidence, searcher.options().settings()),
+                   is_invariant(evidence) ? Verdict::Safe : Verdict::Unsafe,
+                   query.properties()[0].holds_by_trace()};
+  if (found.holds_by_trace && found.verdict == Verdict::Unsafe &&
+      found.outcome.status == Certification::Status::Accepted && own->ends_in_error(form, evidence)) {
+    found.holds_by_trace = false;
+    found.notes.emplace_back("the trace ends in an error of the model, so it does not satisfy the query");
+  }
+  return found;
 }
 
 /// Each part must be accepted. What they show together is the verdict.
@@ -55,7 +62,7 @@ Validation validate_query(Searcher& searcher, const SharedQuery& whole,
   }
   if (!first) throw EvidenceMismatch("the evidence has no part");
   drop_hidden(*whole, proved);
-  first->holds_by_trace = whole->properties()[0].holds_by_trace();
+
   first->verdict = has_trace
                        ? Verdict::Unsafe
                        : (proved.size() == whole->properties().size() ? Verdict::Safe : Verdict::Unknown);

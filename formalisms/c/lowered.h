@@ -129,6 +129,7 @@ struct Lowered {
   Integers integers = Integers::Mathematical;
   Semantics semantics;
   std::optional<Property> property;
+  bool is_modular = false;  ///< It is one function, to be checked against its contract.
   Program program;
   std::vector<Instance> instances;
   std::vector<Object> objects;
@@ -149,7 +150,7 @@ struct Lowered {
 inline constexpr std::int64_t kMostObjects = std::int64_t{1} << 40;
 
 Lowered lower(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics,
-              std::optional<Property> property, Integers integers);
+              std::optional<Property> property, Integers integers, bool is_modular = false);
 
 /// `file:line:column`.
 std::string describe(const ir::Unit& unit, ir::Where where);

@@ -81,7 +81,7 @@ Goal::Goal(Context& ctx, const ir::Unit& whole, const ir::Contracts& contracts, 
 const Lowered& Goal::lowered(Integers integers) {
   if (const auto known = lowered_.find(integers); known != lowered_.end()) return known->second;
   const Semantics semantics{subject_.has_contract ? default_checks() : std::set<Check>()};
-  return lowered_[integers] = lower(ctx_, slice_, semantics, std::nullopt, integers);
+  return lowered_[integers] = lower(ctx_, slice_, semantics, std::nullopt, integers, true);
 }
 
 SourcePosition Goal::position() const {

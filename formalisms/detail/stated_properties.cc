@@ -29,7 +29,6 @@ class StateQuery final : public Query {
   StateQuery(Context& ctx, Property property, const SharedQuery& model)
       : Query(ctx, std::move(property), {model, &model->form(0)}), model_(model) {}
 
-  SharedQuery any_run() const override { return model_->any_run(); }
   SharedQuery reaching(Term goal, std::string name) const override {
     return model_->reaching(goal, std::move(name));
   }

@@ -243,6 +243,8 @@ TEST_F(Properties, NoOrderOfEvaluationIsTakenForGranted) {
       "#include <assert.h>\n#include <stdlib.h>\nint input(void); void __VERIFIER_assume(int); int a[4];\n"
       "int h(int u, int v) { return 0; }\nint leave(int x) { if (x < 0 || x > 3) exit(0); return x; }\n"
       "int assumes(int x) { __VERIFIER_assume(x); return 0; }\nint asserts(int x) { assert(x); return 0; }\n"
+      "int traps(int x) { if (x == 9) __asm__(\"ud2\"); return 0; }\n"
+      "int loses(int x) { if (x == 9) { void* lost = malloc(4); lost = 0; } return 0; }\n"
       "int main(void) { int x = input(); int* p = x ? a : 0; ";
   const auto status = [&](const char* statement, const char* checks) {
     return hone({"check", write("o.c", absl::StrCat(start, statement, " }")), "--checks", checks}).status;
@@ -252,6 +254,9 @@ TEST_F(Properties, NoOrderOfEvaluationIsTakenForGranted) {
                                           {"return h(10 / x, *p);", "null"},
                                           {"return h(*p, 10 / x);", "null"},
                                           {"a[x] = leave(x);", "all"},
+                                          {"return h(10 / x, assumes(x));", "all"},
+                                          {"return h(traps(x), leave(x));", "all"},
+                                          {"return h(loses(x), leave(x));", "leak"},
                                           {"return h(asserts(x), assumes(x));", "all"},
                                           {"return h(assumes(x), asserts(x));", "all"}})
     EXPECT_THAT(status(statement, checks), testing::AnyOf(1, 3)) << statement;
@@ -317,6 +322,9 @@ TEST_F(Properties, ARunTimeErrorSatisfiesNoQuery) {
   const Outcome outcome = hone({"check", model, "--property", "E<> P.b"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, StartsWith("unsafe\n"));
+  hone({"check", model, "--property", "E<> P.b", "--evidence", path("e.json")});
+  EXPECT_THAT(hone({"validate", model, path("e.json"), "--property", "E<> P.b"}).out,
+              HasSubstr("does not satisfy the query"));
 }
 
 TEST_F(Properties, ABoundIsReachedAndNotPassed) {

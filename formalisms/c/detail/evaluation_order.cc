@@ -67,9 +67,10 @@ bool can_be_undefined(const ir::Expression& part) {
 
 class Orders {
  public:
-  Orders(const Flat& flat, const PointsTo& points_to)
+  Orders(const Flat& flat, const PointsTo& points_to, OrderRules rules)
       : flat_(flat),
         points_to_(points_to),
+        rules_(rules),
         outgoing_(flat.node_count),
         components_(strong_components(flat.flow(false))) {
     for (const Flat::Edge& edge : flat.edges) outgoing_[edge.source].push_back(&edge);
@@ -84,7 +85,8 @@ class Orders {
   }
 
  private:
-  /// The loops that cannot be left, or in which nothing changes.
+  /// The loops that cannot be left, or in which nothing changes. Any other loop, and any recursion, is taken
+  /// to end.
   void find_spins() {
     std::vector<bool> is_loop(flat_.node_count);
     std::vector<bool> is_left(flat_.node_count);
@@ -125,11 +127,8 @@ class Orders {
   void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
     for (const Flat::Edge* exit : second.failing.empty() ? std::vector<const Flat::Edge*>() : first.exits)
       open_[exit] = kEarlyExit;
-    const auto is_assertion = [](const Flat::Edge* edge) {
-      return edge->instruction.kind == InstructionKind::Fail;
-    };
-    if (!first.assumptions.empty() && std::ranges::any_of(second.failing, is_assertion))
-      open_[&start] = "the order of operands, of which one has an assumption and another an assertion";
+    if (rules_.assumptions_end_runs && !first.assumptions.empty() && !second.failing.empty())
+      open_[&start] = "the order of operands, of which one has an assumption and another may fail";
     if (!first.failing.empty() && !second.failing.empty()) {
       hiding_.insert(first.failing.begin(), first.failing.end());
       rivals_.push_back({places_of(first), places_of(second)});
@@ -238,7 +237,11 @@ class Orders {
     for (const auto& [id, offsets] :
          instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
       footprint.objects[id].is_scrambled = true;
-    if (instruction.kind == InstructionKind::Fail || instruction.kind == InstructionKind::Require ||
+    const bool may_leak =
+        instruction.kind == InstructionKind::Allocate ||
+        (instruction.kind == InstructionKind::Store && operands[1]->type.kind == ir::Type::Kind::Pointer);
+    if (instruction.kind == InstructionKind::Fail || instruction.kind == InstructionKind::Unsupported ||
+        (may_leak && rules_.leaks_fail) || instruction.kind == InstructionKind::Require ||
         instruction.kind == InstructionKind::Free ||
         (has_destination(instruction) && operands[0]->op != ir::Expression::Op::Address))
       footprint.failing.insert(&edge);
@@ -249,6 +252,7 @@ class Orders {
 
   const Flat& flat_;
   const PointsTo& points_to_;
+  OrderRules rules_;
   std::vector<std::vector<const Flat::Edge*>> outgoing_;
   std::vector<std::uint32_t> components_;
   std::vector<bool> spins_;
@@ -262,8 +266,8 @@ class Orders {
 
 }  // namespace
 
-OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to) {
-  return Orders(flat, points_to).find();
+OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to, OrderRules rules) {
+  return Orders(flat, points_to, rules).find();
 }
 
 }  // namespace hone::c::detail

@@ -16,6 +16,11 @@ struct OpenOrders {
   std::vector<Lowered::Rivals> rivals;
 };
 
-OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to);
+struct OrderRules {
+  bool leaks_fail;
+  bool assumptions_end_runs;  ///< Those of contracts only say what a callee guarantees.
+};
+
+OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to, OrderRules rules);
 
 }  // namespace hone::c::detail

@@ -33,7 +33,8 @@ class Lowering {
         variables_(arithmetic_, result_),
         memory_(arithmetic_, variables_, analysed_, checks_, result_),
         outside_(arithmetic_, variables_, memory_),
-        open_orders_(find_open_orders(flat_, memory_.points_to())) {}
+        open_orders_(find_open_orders(flat_, memory_.points_to(),
+                                      {checks_.has(ir::Fault::Lost), !result_.is_modular})) {}
 
   Lowered run() {
     add_locations();
@@ -151,7 +152,10 @@ class Lowering {
   /// fail. Returns when none does.
   Term add_failures(LocationId source, const Effect& effect, const Lowered::Step& step) {
     std::vector<Term> guard;
-    std::vector<Term> checked_guard;
+    // The guard without what can hide a failure. One access has several conditions, which do not hide each
+    // other.
+    std::vector<Term> plain_guard;
+    std::vector<Term> access_guard;
     TermSet known;
     for (const Condition& condition : effect.conditions) {
       const bool is_fault = condition.kind == Condition::Kind::Defined;
@@ -159,7 +163,10 @@ class Lowering {
       const bool checked = is_fault && checks_.has(condition.fault);
       const bool is_left_out =
           is_fault && !checked && (condition.fault != ir::Fault::TooLarge || checks_.is_competition());
-      const bool can_hide = is_left_out && !checks_.is_competition();
+      const bool can_hide = is_left_out && !checks_.is_competition() && !result_.is_modular;
+      const bool is_of_access =
+          is_fault && condition.fault >= ir::Fault::Index && condition.fault <= ir::Fault::Alignment;
+      const std::vector<Term>& checked_guard = is_of_access ? access_guard : plain_guard;
       const auto broken = [&](Term before) {
         return Relation(ctx_.all({before, ctx_.negate(condition.holds)}), {}, effect.choices);
       };
@@ -172,7 +179,8 @@ class Lowering {
       if (checked && !condition.holds.is_true()) note_check(source, step);
       if (can_hide) note_cut(source, broken(ctx_.all(guard)), step);
       guard.push_back(condition.holds);
-      if (!can_hide) checked_guard.push_back(condition.holds);
+      if (!can_hide) plain_guard.push_back(condition.holds);
+      if (!can_hide || is_of_access) access_guard.push_back(condition.holds);
       if (condition.holds.is_false() && !can_hide) return kFalse;
     }
     return ctx_.all(guard);
@@ -517,10 +525,12 @@ class Lowering {
 }  // namespace
 
 Lowered lower(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics,
-              std::optional<Property> property, Integers integers) {
-  return Lowering(
-             ctx,
-             {.unit = std::move(unit), .integers = integers, .semantics = semantics, .property = property})
+              std::optional<Property> property, Integers integers, bool is_modular) {
+  return Lowering(ctx, {.unit = std::move(unit),
+                        .integers = integers,
+                        .semantics = semantics,
+                        .property = property,
+                        .is_modular = is_modular})
       .run();
 }
 
