@@ -16,6 +16,12 @@ namespace hone::detail {
 template <class To>
 using Route = Transformed<AnyForm, To>;
 
+/// Some passes take memory for each variable at each location, which for such a program can be all there is.
+inline bool is_huge(const Program& program) {
+  constexpr std::size_t most_cells = 10'000'000;
+  return program.locations.size() * program.variables.size() > most_cells;
+}
+
 /// Takes a model through the passes that settings ask for. Configurations share the stages that they agree
 /// on, and a call that is interrupted keeps those that it has finished.
 class Routes {
@@ -31,7 +37,8 @@ class Routes {
   Routes(const Form& form, Backend& backend, const process::Board* board = nullptr, std::size_t place = 0)
       : form_(form), backend_(backend), ctx_(backend.ctx()), board_(board), place_(place) {}
 
-  /// In their order. They refer to the settings.
+  /// In their order. They refer to the settings. A huge program has none, so that its passes can cost only a
+  /// member.
   std::vector<Stage> stages(const EngineRow& engine, const Settings& settings);
   /// Unless it is null, guessed invariants are taken from the board, or else put there, and it is called.
   void share_guesses(std::function<void()> on_guess) { on_guess_ = std::move(on_guess); }

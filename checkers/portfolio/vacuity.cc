@@ -1,5 +1,6 @@
 #include "hone/checkers/portfolio/vacuity.h"
 
+#include "hone/checkers/portfolio/routes.h"
 #include "hone/checkers/portfolio/scheduler.h"
 #include "hone/checkers/portfolio/searcher.h"
 #include "hone/core/timed/replay.h"
@@ -38,10 +39,7 @@ Verdict find_run(Session& session, const SharedQuery& any_run) {
   return std::visit(
       Overloaded{[&](const Program& program) {
                    if (program.locations[program.initial].error) return Verdict::Unsafe;
-                   // The passes of the other engines take memory for each variable at each location.
-                   constexpr std::size_t most_cells = 10'000'000;
-                   const bool is_huge = program.locations.size() * program.variables.size() > most_cells;
-                   return Searcher(session, is_huge ? Options{{"engine", "simulate"}} : Options())
+                   return Searcher(session, is_huge(program) ? Options{{"engine", "simulate"}} : Options())
                        .search(any_run)
                        .verdict;
                  },

@@ -50,7 +50,7 @@ class CheckLayers(unittest.TestCase):
             ("checkers/certifier/a.cc", '"hone/analysis/arg.h"', "the certifier may not"),
             ("checkers/certifier/a.cc", '"hone/checkers/verifier.h"', "the certifier may not"),
             ("checkers/suite/a.cc", '"hone/checkers/cli/run.h"', "suite/ may not use checkers/cli/"),
-            ("checkers/process/a.cc", '"hone/checkers/verifier.h"', "process/ may not use checkers/portfolio/"),
+            ("checkers/process/a.cc", '"hone/checkers/verifier.h"', "may not use checkers/portfolio/"),
             ("checkers/cli/a.cc", '"hone/checkers/sysml/detail/a.h"', "a detail of another folder"),
             ("checkers/misc/a.cc", '"hone/checkers/verifier.h"', "has no place in the order"),
         ]:

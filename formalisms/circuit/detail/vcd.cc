@@ -147,7 +147,7 @@ std::map<Path, Wave> waves_of(const Context& ctx, const LoweredCircuit& model, c
   for (const Circuit::Signal& wire : circuit.wires) {
     if (!wire.name.empty()) add_signal(ctx, circuit, wire, waves);
   }
-  for (const std::size_t place : model.bads) {
+  for (std::size_t place = 0; !model.justice && place < circuit.bads.size(); ++place) {
     const Circuit::Signal& bad = circuit.bads[place];
     // The name is often a position such as `top.v:4.9-4.30`, whose dots make no scopes.
     Path path{"bad", bad.name.empty() ? absl::StrCat("b", place) : one_word(bad.name)};
