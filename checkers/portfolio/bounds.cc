@@ -1,6 +1,76 @@
 #include "hone/checkers/portfolio/properties.h"
 
 namespace hone::detail {
+namespace {
+
+/// The steps double until one value is reached and one is not. Then it bisects.
+class BoundSearch {
+ public:
+  BoundSearch(Searcher& searcher, const Query& query, PropertyReport& found)
+      : searcher_(searcher), query_(query), found_(found) {}
+
+  void run() {
+    const std::optional<std::string> obstacle = narrow();
+    Report& report = found_.report;
+    if (!obstacle) {
+      report.verdict = Verdict::Unsafe;
+      found_.bound = reached_;
+      found_.evidence = trace_;
+      found_.proof_of_bound = proof_;
+      return;
+    }
+    report.certified = false;
+    report.verdict = Verdict::Unknown;
+    report.reason = *obstacle;
+    if (reached_) report.reason += "; " + found_.property.name + " reaches " + reached_->to_string();
+    if (beyond_) report.reason += "; it stays below " + beyond_->to_string();
+  }
+
+ private:
+  /// Returns why it could not go on, if it has not found the bound.
+  std::optional<std::string> narrow() {
+    constexpr int most_doublings = 128;
+    if (!try_value(0)) return found_.report.reason;
+    if (!reached_ && ask(query_.reaching(kTrue, "true")) != Verdict::Unsafe)
+      return found_.report.verdict == Verdict::Safe ? "the model has no state, so there is no value"
+                                                    : found_.report.reason;
+    Number step = 1;
+    for (int doublings = 0; !reached_ || !beyond_; ++doublings, step *= 2) {
+      if (doublings == most_doublings) return "there seems to be no bound";
+      if (!try_value(reached_ ? *reached_ + step : beyond_.value_or(0) - step)) return found_.report.reason;
+    }
+    while (*reached_ + 1 < *beyond_) {
+      if (!try_value(((*reached_ + *beyond_) / 2).floor())) return found_.report.reason;
+    }
+    return std::nullopt;
+  }
+
+  bool try_value(const Number& value) {
+    const Verdict verdict = ask(at_least(searcher_.session().ctx, query_, value));
+    if (verdict != Verdict::Unknown) (verdict == Verdict::Unsafe ? reached_ : beyond_) = value;
+    return verdict != Verdict::Unknown;
+  }
+
+  Verdict ask(const SharedQuery& asked) {
+    Report report = searcher_.search(asked);
+    const std::vector<std::string>& earlier = found_.report.rejections;
+    report.rejections.insert(report.rejections.begin(), earlier.begin(), earlier.end());
+    if (report.verdict != Verdict::Unknown)
+      (report.verdict == Verdict::Unsafe ? trace_ : proof_) = take_evidence(asked, report);
+    found_.report = std::move(report);
+    return found_.report.verdict;
+  }
+
+  Searcher& searcher_;
+  const Query& query_;
+  PropertyReport& found_;
+  std::optional<Number> reached_;
+  std::optional<Number> beyond_;
+  std::shared_ptr<const QueryEvidence> trace_;
+  std::shared_ptr<const QueryEvidence> proof_;
+};
+
+}  // namespace
 
 SharedQuery at_least(Context& ctx, const Query& bound, const Number& value) {
   const Property& property = bound.properties()[0];
@@ -8,53 +78,8 @@ SharedQuery at_least(Context& ctx, const Query& bound, const Number& value) {
                         property.name + " >= " + value.to_string());
 }
 
-// The steps double until one value is reached and one is not. Then it bisects.
 void find_bound(Searcher& searcher, const Query& query, PropertyReport& found) try {
-  constexpr int most_doublings = 128;
-  const Property& property = query.properties()[0];
-  std::optional<Number> reached;
-  std::optional<Number> beyond;
-  std::shared_ptr<const QueryEvidence> trace;
-  std::shared_ptr<const QueryEvidence> proof;
-  std::vector<std::string> rejections;
-  const auto ask = [&](const SharedQuery& asked) {
-    Report report = searcher.search(asked);
-    rejections.insert(rejections.end(), report.rejections.begin(), report.rejections.end());
-    report.rejections = rejections;
-    if (report.verdict != Verdict::Unknown)
-      (report.verdict == Verdict::Unsafe ? trace : proof) = take_evidence(asked, report);
-    found.report = std::move(report);
-    return found.report.verdict;
-  };
-  const auto give_up = [&](const std::string& why) {
-    found.report.certified = false;
-    found.report.verdict = Verdict::Unknown;
-    found.report.reason = why;
-    if (reached) found.report.reason += "; " + property.name + " reaches " + reached->to_string();
-    if (beyond) found.report.reason += "; it stays below " + beyond->to_string();
-  };
-  Number step = 1;
-  for (int doublings = 0; !reached || !beyond || *reached + 1 < *beyond;) {
-    if (doublings == most_doublings) return give_up("there seems to be no bound");
-    Number value = 0;
-    if (reached && beyond) {
-      value = ((*reached + *beyond) / 2).floor();
-    } else if (reached || beyond) {
-      value = reached ? *reached + step : *beyond - step;
-      step *= 2;
-      ++doublings;
-    }
-    const Verdict verdict = ask(at_least(searcher.session().ctx, query, value));
-    if (verdict == Verdict::Unknown) return give_up(found.report.reason);
-    (verdict == Verdict::Unsafe ? reached : beyond) = value;
-    if (!reached && doublings == 0 && ask(query.reaching(kTrue, "true")) != Verdict::Unsafe)
-      return give_up(found.report.verdict == Verdict::Safe ? "the model has no state, so there is no value"
-                                                           : found.report.reason);
-  }
-  found.report.verdict = Verdict::Unsafe;
-  found.bound = reached;
-  found.evidence = trace;
-  found.proof_of_bound = proof;
+  BoundSearch(searcher, query, found).run();
 } catch (const Unsupported& unsupported) {
   found.report.give_up(unsupported.what());
 }

@@ -29,7 +29,7 @@ std::optional<std::string> write_entry(std::span<const PropertyReport> reports) 
   const bool is_whole = found.size() == 1 && first.evidence && !first.bound;
   if (is_whole) return text_of(*found[0]);
   std::vector<std::string> parts;
-  const auto add = [&](StoredJson about, const QueryEvidence& part) {
+  const auto add = [&](const StoredJson& about, const QueryEvidence& part) {
     std::string text = about.dump(-1, ' ', false, StoredJson::error_handler_t::replace);
     parts.push_back(text.insert(text.size() - 1, ",\"evidence\": " + text_of(part)));
   };

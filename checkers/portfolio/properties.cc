@@ -43,7 +43,7 @@ class QuerySearch {
       const Budget::Narrowed share(budget_, part_of(budget_, part));
       const Budget::Narrowed limit(budget_, patience(has_violation_));
       const auto asked_at = std::chrono::steady_clock::now();
-      has_news = ask(open_);
+      has_news = ask(Places(open_));
       if (has_news && !takes_all_as_one) find_more_traces(std::chrono::steady_clock::now() - asked_at);
     }
     if (open_.size() < 2 || takes_all_as_one) return;
@@ -65,8 +65,7 @@ class QuerySearch {
   }
 
   /// Returns whether it has learnt something that makes it worth asking about the open ones again.
-  bool ask(const Places& places) {
-    const Places asked = places;
+  bool ask(const Places& asked) {
     const SharedQuery query = (unsupported_ ? modelled_ : query_)->only(asked);
     Report report = searcher_.search(query);
     const std::shared_ptr<const QueryEvidence> evidence = take_evidence(query, report);
@@ -280,10 +279,10 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
       searches[i]->run();
       return !budget.exhausted() || std::ranges::none_of(reports_of(i), is_open);
     });
-    const auto limit_met = budget.exhausted();
-    all = explained(problem, std::move(all),
-                    stops_on_fail && all.holds() == false ? "the check stopped at the first violation"
-                                                          : describe(limit_met.value_or(Limit::Time)));
+    const std::string_view why = stops_on_fail && all.holds() == false
+                                     ? "the check stopped at the first violation"
+                                     : describe(budget.exhausted().value_or(Limit::Time));
+    all = explained(problem, std::move(all), why);
   }
   // This comes last, since a solver in this process can keep it from forking.
   const Seconds spent = std::chrono::steady_clock::now() - start;

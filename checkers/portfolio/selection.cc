@@ -54,6 +54,11 @@ std::vector<Configuration> listed(std::size_t forms, const Options& options) {
   return chosen;
 }
 
+bool is_wanted(const PlanRow& row, const std::string& wanted, const Registry& registry) {
+  if (!is_portfolio(wanted)) return row.engine == wanted;
+  return row.weight > 0 && (wanted == "auto" || !row_named(registry.engines, row.engine).is_foreign);
+}
+
 /// Leaves out the rows that conflict with the user's options, or that these make the same as an earlier one.
 std::vector<Configuration> planned(std::span<const Features> forms, const Options& options) {
   const std::string wanted = wanted_engine(options);
@@ -61,10 +66,8 @@ std::vector<Configuration> planned(std::span<const Features> forms, const Option
   std::optional<std::string> conflict;
   const bool has_domain = wanted == "cegar" && (options.is_set("domain") || options.is_set("abstractor"));
   for (const PlanRow& row : plan_for(forms[0], is_portfolio(wanted), has_domain, options.registry())) {
-    const EngineRow& engine = row_named(options.registry().engines, row.engine);
-    const bool is_wanted = is_portfolio(wanted) ? row.weight > 0 && (wanted == "auto" || !engine.is_foreign)
-                                                : row.engine == wanted;
-    for (std::size_t form = 0; is_wanted && form < forms.size(); ++form) {
+    if (!is_wanted(row, wanted, options.registry())) continue;
+    for (std::size_t form = 0; form < forms.size(); ++form) {
       if ((forms[form] & row.needs) != row.needs || (forms[form] & row.excludes) != 0) continue;
       Configuration member = configure(absl::StrCat("engine=", row.engine, " ", row.options), options);
       member.weight = row.weight > 0 ? row.weight : 1;

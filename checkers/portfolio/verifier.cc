@@ -26,9 +26,10 @@ Options with_custom_parts(Options options, const Extensions& extensions) {
 
 }  // namespace
 
-Verifier::Verifier(Session& session, Options options, Extensions extensions)
-    : searcher_(std::make_unique<detail::Searcher>(session, with_custom_parts(std::move(options), extensions),
-                                                   extensions)) {}
+Verifier::Verifier(Session& session, Options options, Extensions extensions) {
+  options = with_custom_parts(std::move(options), extensions);
+  searcher_ = std::make_unique<detail::Searcher>(session, std::move(options), std::move(extensions));
+}
 
 Verifier::~Verifier() = default;
 

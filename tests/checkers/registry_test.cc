@@ -27,7 +27,7 @@ class Scripted final : public Engine<Model> {
 };
 
 template <class Model>
-MakeEngine<Model> scripted(std::function<Result<Model>(const Model&, const EngineContext&)> script) {
+MakeEngine<Model> scripted(const std::function<Result<Model>(const Model&, const EngineContext&)>& script) {
   return [script](const Model& model, const EngineContext& context) {
     return std::make_unique<Scripted<Model>>([&, script] { return script(model, context); });
   };

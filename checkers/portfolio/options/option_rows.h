@@ -31,7 +31,7 @@ struct Alternative {
 
 /// `value_at` gives the value for a place among the choices.
 OptionInfo choice_among(Group group, const char* names, const char* help, auto field,
-                        const std::vector<OptionInfo::Choice>& choices, auto value_at) {
+                        const std::vector<OptionInfo::Choice>& choices, const auto& value_at) {
   OptionInfo option = row(group, names, "CHOICE", help, field, [=](std::string_view word) {
     std::vector<std::string> usual;
     for (std::size_t i = 0; i < choices.size(); ++i) {

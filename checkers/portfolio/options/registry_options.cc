@@ -45,25 +45,29 @@ OptionInfo row_named(const char* names, const char* help, auto field,
                       [choices](std::size_t i) { return choices[i].names[0]; });
 }
 
+void add_option(std::vector<OptionInfo>& table, Group group, const Option& added) {
+  require_writable_name(added.name);
+  const auto known = std::ranges::find_if(
+      table, [&](const OptionInfo& option) { return is_spelled(option.names, added.name); });
+  if (known != table.end() && (added.help.empty() || known->fallback)) return;
+  if (known != table.end()) throw std::invalid_argument("hone has an option '" + added.name + "' already");
+  const bool is_switch = added.value_name.empty();
+  const auto apply = [name = added.name, is_switch](Settings& settings, std::string_view value) {
+    settings.read.values[name] = !is_switch ? text(value) : (truth(value) ? "true" : "false");
+  };
+  table.push_back({.group = group,
+                   .names = {added.name},
+                   .value_name = added.value_name,
+                   .help = added.fallback.empty()
+                               ? added.help
+                               : absl::StrCat(added.help, " (default: ", added.fallback, ")"),
+                   .apply = apply,
+                   .fallback = is_switch && added.fallback.empty() ? "false" : added.fallback});
+}
+
 void add_options(std::vector<OptionInfo>& table, Group group, const auto& rows) {
   for (const auto& row : rows) {
-    for (const auto& [name, value_name, help, fallback] : row.options) {
-      require_writable_name(name);
-      const auto known = std::ranges::find_if(
-          table, [&name = name](const OptionInfo& option) { return is_spelled(option.names, name); });
-      if (known != table.end() && (help.empty() || known->fallback)) continue;
-      if (known != table.end()) throw std::invalid_argument("hone has an option '" + name + "' already");
-      const bool is_switch = value_name.empty();
-      const auto apply = [name = name, is_switch](Settings& settings, std::string_view value) {
-        settings.read.values[name] = !is_switch ? text(value) : (truth(value) ? "true" : "false");
-      };
-      table.push_back({.group = group,
-                       .names = {name},
-                       .value_name = value_name,
-                       .help = fallback.empty() ? help : absl::StrCat(help, " (default: ", fallback, ")"),
-                       .apply = apply,
-                       .fallback = is_switch && fallback.empty() ? "false" : fallback});
-    }
+    for (const Option& option : row.options) add_option(table, group, option);
   }
 }
 

@@ -237,14 +237,19 @@ class Orders {
     for (const auto& [id, offsets] :
          instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
       footprint.objects[id].is_scrambled = true;
+    if (may_fail(instruction)) footprint.failing.insert(&edge);
+  }
+
+  /// Apart from what its operands do.
+  bool may_fail(const ir::Instruction& instruction) const {
+    const InstructionKind kind = instruction.kind;
     const bool may_leak =
-        instruction.kind == InstructionKind::Allocate ||
-        (instruction.kind == InstructionKind::Store && operands[1]->type.kind == ir::Type::Kind::Pointer);
-    if (instruction.kind == InstructionKind::Fail || instruction.kind == InstructionKind::Unsupported ||
-        (may_leak && rules_.leaks_fail) || instruction.kind == InstructionKind::Require ||
-        instruction.kind == InstructionKind::Free ||
-        (has_destination(instruction) && operands[0]->op != ir::Expression::Op::Address))
-      footprint.failing.insert(&edge);
+        kind == InstructionKind::Allocate ||
+        (kind == InstructionKind::Store && instruction.operands[1]->type.kind == ir::Type::Kind::Pointer);
+    return kind == InstructionKind::Fail || kind == InstructionKind::Unsupported ||
+           kind == InstructionKind::Require || kind == InstructionKind::Free ||
+           (may_leak && rules_.leaks_fail) ||
+           (has_destination(instruction) && instruction.operands[0]->op != ir::Expression::Op::Address);
   }
 
   static constexpr const char* kEarlyExit =

@@ -148,42 +148,60 @@ class Lowering {
     }
   }
 
+  /// The conditions of an effect so far: all of them, and those that cannot hide a failure. The conditions of
+  /// accesses to memory do not hide each other, since one access has several.
+  struct Guards {
+    std::vector<Term> whole;
+    std::vector<Term> unhiding;
+    std::vector<Term> unhiding_for_access;
+  };
+
   /// A condition that is checked or that hone needs gets an edge of its own, for when it is the first to
   /// fail. Returns when none does.
   Term add_failures(LocationId source, const Effect& effect, const Lowered::Step& step) {
-    std::vector<Term> guard;
-    // The guard without what can hide a failure. One access has several conditions, which do not hide each
-    // other.
-    std::vector<Term> plain_guard;
-    std::vector<Term> access_guard;
+    Guards guards;
     TermSet known;
     for (const Condition& condition : effect.conditions) {
       const bool is_fault = condition.kind == Condition::Kind::Defined;
       if ((is_fault && !checks_.stops_at(condition.fault)) || !known.insert(condition.holds).second) continue;
-      const bool checked = is_fault && checks_.has(condition.fault);
-      const bool is_left_out =
-          is_fault && !checked && (condition.fault != ir::Fault::TooLarge || checks_.is_competition());
-      const bool can_hide = is_left_out && !checks_.is_competition() && !result_.is_modular;
-      const bool is_of_access =
-          is_fault && condition.fault >= ir::Fault::Index && condition.fault <= ir::Fault::Alignment;
-      const std::vector<Term>& checked_guard = is_of_access ? access_guard : plain_guard;
-      const auto broken = [&](Term before) {
-        return Relation(ctx_.all({before, ctx_.negate(condition.holds)}), {}, effect.choices);
-      };
-      if (is_left_out) result_.left_out.insert(info(condition.fault).text);
-      if (checked || condition.kind == Condition::Kind::Supported)
-        add_failure(source, broken(ctx_.all(guard)), condition, step);
-      if (checked && checked_guard.size() < guard.size())
-        add_hidden_failure(source, broken(ctx_.all({ctx_.all(checked_guard), ctx_.negate(ctx_.all(guard))})),
-                           step);
-      if (checked && !condition.holds.is_true()) note_check(source, step);
-      if (can_hide) note_cut(source, broken(ctx_.all(guard)), step);
-      guard.push_back(condition.holds);
-      if (!can_hide) plain_guard.push_back(condition.holds);
-      if (!can_hide || is_of_access) access_guard.push_back(condition.holds);
+      const bool can_hide = add_condition(source, condition, guards, effect, step);
+      guards.whole.push_back(condition.holds);
+      if (!can_hide) guards.unhiding.push_back(condition.holds);
+      if (!can_hide || is_of_access(condition)) guards.unhiding_for_access.push_back(condition.holds);
       if (condition.holds.is_false() && !can_hide) return kFalse;
     }
-    return ctx_.all(guard);
+    return ctx_.all(guards.whole);
+  }
+
+  static bool is_of_access(const Condition& condition) {
+    return condition.kind == Condition::Kind::Defined && condition.fault >= ir::Fault::Index &&
+           condition.fault <= ir::Fault::Alignment;
+  }
+
+  /// Returns whether the runs that break it are left out, and so can hide a failure.
+  bool add_condition(LocationId source, const Condition& condition, const Guards& before,
+                     const Effect& effect, const Lowered::Step& step) {
+    const auto broken = [&](Term guard) {
+      return Relation(ctx_.all({guard, ctx_.negate(condition.holds)}), {}, effect.choices);
+    };
+    if (condition.kind == Condition::Kind::Supported)
+      add_failure(source, broken(ctx_.all(before.whole)), condition, step);
+    if (condition.kind != Condition::Kind::Defined) return false;
+    if (checks_.has(condition.fault)) {
+      add_failure(source, broken(ctx_.all(before.whole)), condition, step);
+      const std::vector<Term>& unhiding =
+          is_of_access(condition) ? before.unhiding_for_access : before.unhiding;
+      if (unhiding.size() < before.whole.size())
+        add_hidden_failure(source,
+                           broken(ctx_.all({ctx_.all(unhiding), ctx_.negate(ctx_.all(before.whole))})), step);
+      if (!condition.holds.is_true()) note_check(source, step);
+      return false;
+    }
+    if (condition.fault == ir::Fault::TooLarge && !checks_.is_competition()) return false;
+    result_.left_out.insert(info(condition.fault).text);
+    if (checks_.is_competition() || result_.is_modular) return false;
+    note_cut(source, broken(ctx_.all(before.whole)), step);
+    return true;
   }
 
   /// A run is left out at undefined behaviour that is not checked. In another order it might have failed
