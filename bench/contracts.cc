@@ -36,9 +36,9 @@ int push@(struct ring@ *ring, int value) {
     if (errors@ < 1000) errors@++;
     return 0;
   }
+  ring->used++;
   put@(ring->head, value);
   ring->head = next@(ring->head);
-  ring->used++;
   return 1;
 }
 
