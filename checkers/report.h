@@ -37,8 +37,11 @@ struct Report {
   /// Why evidence was rejected. Each entry is a bug in an engine, a pass or an extension.
   std::vector<std::string> rejections = {};
   std::shared_ptr<const SearchRecord> record = nullptr;
+  /// How far the search has got, such as `no failure within 12 rounds of the loop at json.c:140`.
+  std::string progress = {};
 
-  /// Makes the verdict unknown. The reason also names the unconfirmed verdict, if there is one.
+  /// Makes the verdict unknown. The reason also names the unconfirmed verdict, if there is one, and the
+  /// progress.
   void give_up(std::string_view why);
 };
 
@@ -76,8 +79,15 @@ struct ProblemReport {
   std::optional<bool> holds() const { return hone::holds(properties); }
   std::span<const PropertyReport> of_query(std::size_t query) const;
 
+  /// What `unreached` has found.
+  struct Lines {
+    std::set<SourceLine> unreached;  ///< By a certified proof.
+    std::set<SourceLine> undecided;
+  };
+
   /// In the order of their queries. A query that is refused has one, named as it is.
   std::vector<PropertyReport> properties;
+  std::optional<Lines> lines = {};
 };
 
 }  // namespace hone

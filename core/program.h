@@ -8,6 +8,7 @@
 #include "hone/core/induction.h"
 #include "hone/core/run.h"
 #include "hone/core/statement.h"
+#include "hone/core/unwinding.h"
 #include "hone/core/variable.h"
 
 namespace hone {
@@ -32,6 +33,17 @@ struct Program {
     bool accepting = false;
   };
 
+  /// These two say what the graph does not show. No verdict rests on them.
+  struct Call {
+    EdgeId enter;
+    EdgeId leave;
+  };
+  struct Loop {
+    LocationId head;                                ///< For a recursion, the entry of its procedure.
+    std::string name;                               ///< Such as `the loop at json.c:140`.
+    std::optional<std::uint32_t> most_rounds = {};  ///< That the user wants to be searched.
+  };
+
   /// Evidence for `unsafe`: a run that ends at an error location, or a lasso.
   using Counterexample = Run;
   /// Evidence for `safe`: an inductive invariant at enough locations to cut every reachable cycle.
@@ -40,12 +52,16 @@ struct Program {
     Induction induction = {};
     /// With accepting edges, the locations are those of `count_acceptances(program, acceptances)`.
     std::uint32_t acceptances = 0;
+    /// If set, it is the whole proof.
+    std::optional<Unwinding> unwinding = {};
   };
 
   std::vector<Variable> variables;
   std::vector<Location> locations;
   std::vector<Edge> edges;
   LocationId initial = 0;
+  std::vector<Call> calls = {};
+  std::vector<Loop> loops = {};
 
   Term add_variable(Context& ctx, std::string name, Sort sort, Position origin = {});
   LocationId add_location(std::string name, Position origin = {});

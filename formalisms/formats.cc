@@ -79,7 +79,14 @@ std::vector<Format> make_formats() {
         {"data-model"},
         {"checks"},
         {"malloc-may-fail"},
-        {"integers"}}},
+        {"integers"},
+        {"cflag"},
+        {"unreached"},
+        {"function"},
+        {"unwind"},
+        {"unwindset"},
+        {"stub"},
+        {"cover"}}},
   };
 }
 

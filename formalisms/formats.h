@@ -22,6 +22,14 @@ struct ReadOptions {
     std::optional<std::string> entry;
     c::Semantics semantics;
     std::optional<c::Integers> integers;  ///< By default both ways, side by side.
+    std::vector<std::string> stubs;
+    std::vector<std::string> flags;  ///< For the compiler, as in a compilation database.
+    c::Proof proof;
+    std::set<c::Check> more_checks;  ///< These two change those of `semantics`.
+    std::set<c::Check> fewer_checks;
+    bool ignores_bounds = false;  ///< Those of `semantics`.
+    bool marks_lines = false;
+    bool covers = false;  ///< Each `__CPROVER_cover` is a query.
   };
 
   /// The name of a format. If empty, the extension decides, and failing that the content.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 
 #include "hone/core/budget.h"
@@ -13,6 +14,13 @@ namespace hone {
 
 class Query;
 using SharedQuery = std::shared_ptr<const Query>;
+
+struct SourceLine {
+  std::string file;
+  std::uint32_t line = 0;
+
+  auto operator<=>(const SourceLine&) const = default;
+};
 
 /// Evidence, with the query and the form that it is for.
 struct QueryEvidence {
@@ -83,6 +91,14 @@ class Query : public std::enable_shared_from_this<Query> {
   virtual Temporal about_form(Temporal formula) const { return formula; }
   /// The query for reaching a state in which the formula holds. Throws `Unsupported` if there is none.
   virtual SharedQuery reaching(Term goal, std::string name) const;
+
+  /// The lines that have code to run. Only a query that has some needs the next two.
+  virtual std::set<SourceLine> lines() const { return {}; }
+  virtual std::set<SourceLine> lines_on(std::size_t /*place*/, const Evidence& /*found*/) const { return {}; }
+  /// The query for a run that comes to one of the lines. If that `goes_on`, it must also come to its end.
+  virtual SharedQuery reaching_lines(const std::set<SourceLine>& /*lines*/, bool /*goes_on*/) const {
+    return nullptr;
+  }
 
   /// Tells evidence to people.
   virtual Commentary explain(std::size_t place, const Evidence& evidence) const;

@@ -26,6 +26,9 @@ class SatSolver {
 
   /// A hint that the coming calls are about other variables than the earlier ones.
   virtual void change_subject() {}
+  /// Of a solver that keeps one: what it has learnt and forgotten so far, as the lemmas of a
+  /// `UnwindingProof`.
+  virtual std::vector<std::uint32_t> take_proof() { return {}; }
 };
 
 using MakeSatSolver = std::function<std::unique_ptr<SatSolver>()>;

@@ -6,6 +6,7 @@
 #include "hone/checkers/certifier/detail/diagram.h"
 #include "hone/checkers/certifier/detail/instantiation.h"
 #include "hone/checkers/certifier/detail/obligations.h"
+#include "hone/checkers/certifier/detail/unwinding_check.h"
 #include "hone/checkers/certifier/detail/zones.h"
 #include "hone/core/interpreter.h"
 #include "hone/core/liveness.h"
@@ -91,6 +92,9 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
     return by_solvers(session, detail::SymbolicNetwork(session.ctx, model, session.budget).system(), claim,
                       backends);
   } else if constexpr (std::same_as<Model, Program> && std::same_as<Claim, Program::Invariant>) {
+    if (claim.unwinding)
+      return outcome(detail::check_unwinding(session.ctx, model, *claim.unwinding, session.budget),
+                     "the proof checker");
     return by_solvers(session, count_acceptances(model, claim.acceptances), claim, backends);
   } else if constexpr (std::same_as<Model, TransitionSystem> &&
                        std::same_as<Claim, TransitionSystem::Invariant>) {

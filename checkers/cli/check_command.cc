@@ -1,6 +1,7 @@
 #include "hone/checkers/cli/check_page.h"
 #include "hone/checkers/cli/commands.h"
 #include "hone/checkers/cli/job.h"
+#include "hone/checkers/cli/sarif.h"
 #include "hone/checkers/output/graphviz.h"
 #include "hone/formalisms/drawing.h"
 
@@ -87,6 +88,8 @@ ExitStatus check(Options options) {
   if (options.settings().style != Settings::Style::Text && !options.settings().json)
     options.set("stop-on-fail");
   const Settings& settings = options.settings();
+  if (settings.sarif_file == "-" && settings.json)
+    throw InputError("hone", "only one of --json and --sarif can go to standard output; name a file");
   if (is_svg(settings.evidence_drawing) || is_svg(settings.search_drawing)) require_graphviz();
   // These outlive the work, because the worker exits without freeing them.
   Problem problem;
@@ -114,6 +117,8 @@ ExitStatus check(Options options) {
     }
     messenger.answer(exit_status(report.properties), output(report));
     send_files(session, messenger, settings, problem, report);
+    if (!settings.sarif_file.empty() && settings.sarif_file != "-")
+      messenger.file(settings.sarif_file, sarif::of_check(report, settings.model));
     if (!settings.page_file.empty())
       messenger.file(settings.page_file, check_page(source, problem, report, session.stats));
   };

@@ -6,6 +6,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
+#include "hone/checkers/cli/sarif.h"
 #include "hone/checkers/output/json.h"
 
 namespace hone::cli {
@@ -78,30 +79,8 @@ Json json_of(const std::vector<Diagnostic>& diagnostics) {
   return list;
 }
 
-std::string uri_of(const std::string& path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const char byte : path) {
-    const bool is_plain = absl::ascii_isalnum(static_cast<unsigned char>(byte)) ||
-                          std::string_view("/-._~").find(byte) != std::string_view::npos;
-    uri += is_plain ? std::string(1, byte) : "%" + absl::AsciiStrToUpper(absl::BytesToHexString({&byte, 1}));
-  }
-  return uri;
-}
-
-Json location_of(const c::SourcePosition& position) {
-  return {{"physicalLocation",
-           {{"artifactLocation", {{"uri", uri_of(position.file)}}},
-            {"region",
-             {{"startLine", position.line},
-              {"startColumn", position.column},
-              {"endLine", position.end_line},
-              {"endColumn", position.end_column}}}}}};
-}
-
-/// `[text](target)` would be a link, and `{0}` a placeholder.
-Json message_of(const std::string& text) {
-  return {{"text", absl::StrReplaceAll(text, {{"](", "] ("}, {"{", "{{"}, {"}", "}}"}})}};
-}
+using sarif::location_of;
+using sarif::message_of;
 
 Json result_of(const Diagnostic& diagnostic, const char* rule, const char* level) {
   Json result{{"ruleId", rule},
@@ -141,30 +120,18 @@ std::string contracts_json(const ContractReport& report, const Statistics& stats
 }
 
 std::string contracts_sarif(const ContractReport& report, const std::string& reason) {
-  Json rules = Json::array();
-  for (const auto& [id, text] :
-       {std::pair{"refinement", "A value can break a refinement."},
-        {"undefined-behaviour", "A function with a contract can have undefined behaviour."},
-        {"undecided", "An obligation is neither proved nor violated."},
-        {"vacuous", "No call can meet a contract."}})
-    rules.push_back({{"id", id}, {"shortDescription", {{"text", text}}}});
+  constexpr std::array rules{
+      std::pair{"refinement", "A value can break a refinement."},
+      std::pair{"undefined-behaviour", "A function with a contract can have undefined behaviour."},
+      std::pair{"undecided", "An obligation is neither proved nor violated."},
+      std::pair{"vacuous", "No call can meet a contract."}};
   Json results = Json::array();
   for (const Diagnostic& each : report.violations)
     results.push_back(
         result_of(each, each.is_undefined_behaviour ? "undefined-behaviour" : "refinement", "error"));
   for (const Diagnostic& each : report.undecided) results.push_back(result_of(each, "undecided", "warning"));
   for (const Diagnostic& each : report.vacuous) results.push_back(result_of(each, "vacuous", "warning"));
-  Json invocation{{"executionSuccessful", reason.empty()}};
-  if (!reason.empty())
-    invocation["toolExecutionNotifications"].push_back({{"level", "error"}, {"message", message_of(reason)}});
-  const Json run{{"tool", {{"driver", {{"name", "hone"}, {"version", HONE_VERSION}, {"rules", rules}}}}},
-                 {"invocations", Json::array({invocation})},
-                 {"columnKind", "unicodeCodePoints"},
-                 {"results", results}};
-  return dump({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-               {"version", "2.1.0"},
-               {"runs", Json::array({run})}}) +
-         "\n";
+  return sarif::log_of(rules, std::move(results), reason);
 }
 
 }  // namespace hone::cli

@@ -2,17 +2,13 @@
 
 #include <absl/strings/str_split.h>
 
+#include "hone/checkers/cli/sarif.h"
 #include "hone/formalisms/horn_writer.h"
 
 namespace hone::cli {
 namespace {
 
 using Reports = std::span<const PropertyReport>;
-
-std::string violated_part(const PropertyReport& found) {
-  const QueryEvidence* trace = found.report.verdict == Verdict::Unsafe ? found.evidence.get() : nullptr;
-  return trace == nullptr ? "" : trace->query->violated(trace->form, trace->evidence);
-}
 
 /// The evidence of one search, and who found and checked it; or why there is none.
 std::string search_text(const Problem& problem, const PropertyReport& found, bool names_part) {
@@ -57,6 +53,18 @@ std::string plain_text(const Problem& problem, const ProblemReport& report) {
   return text;
 }
 
+/// Each file once, with its lines.
+std::string lines_text(const char* title, const std::set<SourceLine>& lines) {
+  std::string text = absl::StrCat("\n", title, lines.empty() ? " none" : "");
+  const std::string* file = nullptr;
+  for (const SourceLine& each : lines) {
+    absl::StrAppend(&text, file != nullptr && *file == each.file ? ", " : "\n  " + each.file + ": ",
+                    each.line);
+    file = &each.file;
+  }
+  return text + "\n";
+}
+
 std::string sv_comp_text(const Problem& problem, const PropertyReport& found) {
   const std::string part = violated_part(found);
   std::string word = part.empty() ? "false" : "false(" + part + ")";
@@ -91,6 +99,11 @@ std::string satisfiability_text(const Report& report, Verdict sat, const std::st
 }
 
 }  // namespace
+
+std::string violated_part(const PropertyReport& found) {
+  const QueryEvidence* trace = found.report.verdict == Verdict::Unsafe ? found.evidence.get() : nullptr;
+  return trace == nullptr ? "" : trace->query->violated(trace->form, trace->evidence);
+}
 
 std::string verdict_word(Reports reports) {
   const std::optional<bool> all_hold = holds(reports);
@@ -158,6 +171,7 @@ std::vector<std::string> notes_on(const Problem& problem, const PropertyReport& 
 
 std::string format_report(Context& ctx, const Settings& settings, const Problem& problem,
                           const ProblemReport& report, const Statistics& stats) {
+  if (settings.sarif_file == "-") return sarif::of_check(report, settings.model);
   if (settings.json) return report_json(problem, report, stats);
   const std::string counted = settings.stats ? stats_text(stats) : "";
   const PropertyReport& found = deciding(report.properties);
@@ -171,7 +185,13 @@ std::string format_report(Context& ctx, const Settings& settings, const Problem&
     case Settings::Style::SvComp: return sv_comp_text(problem, found) + counted;
     case Settings::Style::Text: break;
   }
-  return plain_text(problem, report) + counted;
+  const std::string lines =
+      report.lines ? lines_text("lines that no run reaches:", report.lines->unreached) +
+                         (report.lines->undecided.empty()
+                              ? ""
+                              : lines_text("lines that no run was found to reach:", report.lines->undecided))
+                   : "";
+  return plain_text(problem, report) + lines + counted;
 }
 
 std::string format_unanswered(const Settings& settings, const Report& report, const Statistics& stats) {

@@ -15,6 +15,8 @@ ExitStatus exit_status(Verdict verdict);
 ExitStatus exit_status(std::span<const PropertyReport> properties);
 
 std::string stats_text(const Statistics& stats);
+/// A competition's name for what its trace violates, or empty.
+std::string violated_part(const PropertyReport& found);
 std::string notes_text(std::span<const std::string> notes);
 
 /// `unsafe` always has a trace and `safe` never, so a question for which a trace is good news has other

@@ -43,10 +43,7 @@ std::string with_verdict(Json json, const Problem& problem, std::span<const Prop
   if (!holds(reports))
     json["reason"] = std::ranges::find(reports, std::optional<bool>(), &PropertyReport::holds)->report.reason;
   json["vacuous"] = truth_or_null(found.vacuous);
-  if (const QueryEvidence* trace = report.verdict == Verdict::Unsafe ? found.evidence.get() : nullptr) {
-    if (const std::string part = trace->query->violated(trace->form, trace->evidence); !part.empty())
-      json["violated"] = part;
-  }
+  if (const std::string part = violated_part(found); !part.empty()) json["violated"] = part;
   if (const auto notes = notes_on(problem, found); !notes.empty()) json["notes"] = notes;
   std::set<std::string_view> rejections;
   for (const PropertyReport& each : reports)
@@ -61,6 +58,12 @@ void add_evidence(std::string& object, std::span<const PropertyReport> reports) 
   if (found.evidence && (found.report.verdict == Verdict::Unsafe || evidence_of(reports).size() == 1))
     add_member(object, "evidence", inline_evidence(*found.evidence));
   if (found.proof_of_bound) add_member(object, "proof_of_bound", inline_evidence(*found.proof_of_bound));
+}
+
+std::string lines_json(const std::set<SourceLine>& lines) {
+  Json list = Json::array();
+  for (const auto& [file, line] : lines) list.push_back({{"file", file}, {"line", line}});
+  return dump(list);
 }
 
 std::string properties_json(const Problem& problem, std::span<const PropertyReport> reports) {
@@ -93,6 +96,10 @@ std::string properties_json(const Problem& problem, std::span<const PropertyRepo
 std::string report_json(const Problem& problem, const ProblemReport& report, const Statistics& stats) {
   std::string whole = with_verdict({{"version", kReportVersion}}, problem, report.properties);
   add_member(whole, "stats", dump(stats_json(stats)));
+  if (report.lines) {
+    add_member(whole, "unreached_lines", lines_json(report.lines->unreached));
+    add_member(whole, "undecided_lines", lines_json(report.lines->undecided));
+  }
   add_member(whole, "properties",
              problem.queries.empty() ? "[]" : properties_json(problem, report.properties));
   if (problem.queries.size() <= 1) {

@@ -11,6 +11,7 @@
 #include "hone/checkers/cli/commands.h"
 #include "hone/checkers/cli/manual.h"
 #include "hone/checkers/cli/messenger.h"
+#include "hone/checkers/cli/proof_folder.h"
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/output/version.h"
 #include "hone/checkers/portfolio/options/settings.h"
@@ -37,6 +38,19 @@ ExitStatus run_command(const Command& command, std::vector<std::string> words, O
     words.erase(dashes, words.end());
   }
   std::vector<std::string> files = parse_options(command, words, options);
+  if (const bool checks_c = command.name == "check" || command.name == "validate";
+      checks_c && !files.empty() && is_proof_folder(files[0])) {
+    // The user's own flags come last, and so win.
+    std::vector<std::string> all = words_of_proof(files[0]);
+    words.erase(std::ranges::find(words, files[0]));
+    all.insert(all.end(), words.begin(), words.end());
+    options = options.cleared();
+    files = parse_options(command, all, options);
+  }
+  // A proof may have nothing but stubs.
+  if (const auto& stubs = options.settings().read.c.stubs;
+      !stubs.empty() && files.size() == (command.name == "validate" ? 1 : 0))
+    files.insert(files.begin(), stubs[0]);
   if (options.is_set("model")) files.insert(files.begin(), options.settings().model);
   if (files.empty() && command.arguments == "FILE" && options.is_set("format") && isatty(STDIN_FILENO) == 0)
     files.emplace_back("-");

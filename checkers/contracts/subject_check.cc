@@ -67,8 +67,8 @@ SubjectCheck::Answer SubjectCheck::ask(const Keys& asked, Effort effort, Contrac
   } else {
     models.push_back(model(Integers::BitVectors, asked));
   }
-  const auto query =
-      std::make_shared<const c::ProgramQuery>(session_.ctx, std::move(models), nullptr, goal_.subject().name);
+  const auto query = std::make_shared<const c::ProgramQuery>(session_.ctx, std::move(models), nullptr,
+                                                             Property{goal_.subject().name});
   const Report found = searcher_.search(query, options);
   std::ranges::copy(found.rejections, std::back_inserter(report.rejections));
   if (found.verdict == Verdict::Safe) return Answer::Holds;

@@ -55,6 +55,7 @@ std::vector<std::string> inputs_named_by(const Settings& settings) {
   const ReadOptions& read = settings.read;
   std::vector<std::string> paths{settings.model, read.hoa.value_or(""), settings.known_precision_file};
   paths.insert(paths.end(), read.c.more_files.begin(), read.c.more_files.end());
+  paths.insert(paths.end(), read.c.stubs.begin(), read.c.stubs.end());
   // Each of these is a file or a formula. A missing file matters, as the run would go otherwise with it.
   for (const std::string& text : {read.property.value_or(""), read.ltl.value_or(""), read.ctl.value_or("")}) {
     std::error_code ignored;

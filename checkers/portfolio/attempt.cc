@@ -77,12 +77,14 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
       program != nullptr && has_accepting_edges(*program)) {
     if (engine.on_lassos && settings.liveness.reduction == LivenessOptions::Reduction::Lassos)
       return along(engine.on_lassos, routes.program(), context);
+    context.is_as_read = false;
     return make_reduced_attempt(*program, context);
   }
   if (engine.on_blocks && (!engine.on_clauses || routes.has_blocks(settings)))
     return along(engine.on_blocks, routes.blocks(settings), routes, context);
   if (engine.on_clauses) return along(engine.on_clauses, routes.horn(settings), routes, context);
   context.lifts_to_clauses = std::holds_alternative<HornSystem>(form);
+  context.is_as_read = context.is_as_read && std::holds_alternative<Program>(form);
   if (engine.on_program) return along(engine.on_program, routes.program(), context);
   if (engine.on_system) return along(engine.on_system, routes.system(), context);
   if (!engine.on_netlist)

@@ -4,6 +4,7 @@
 #include "hone/analysis/engines/horn_cegar.h"
 #include "hone/analysis/engines/imc.h"
 #include "hone/analysis/engines/simulation.h"
+#include "hone/analysis/engines/symex/symex.h"
 #include "hone/analysis/zones/timed_cegar.h"
 #include "hone/checkers/portfolio/builtins.h"
 #include "hone/checkers/portfolio/options/settings.h"
@@ -123,6 +124,14 @@ auto acceleration(const Program& program, const EngineContext& context) {
   return make_acceleration_engine(context.backend, program, settings_of(context).max_depth);
 }
 
+auto symbolic_execution(const Program& program, const EngineContext& context) {
+  if (!context.is_as_read) throw Unsupported("a model that is no C program, in symbolic execution");
+  Session& session = context.backend.session();
+  return make_symex_engine(
+      session, program, {.on_progress = context.on_progress, .most_rounds = settings_of(context).max_depth},
+      [&session] { return bits::make_proving_cadical(session); });
+}
+
 auto simulation(const Program& program, const EngineContext& context) {
   const Settings& settings = settings_of(context);
   return make_simulation_engine(context.backend.session(), program,
@@ -199,6 +208,9 @@ std::vector<EngineRow> builtin_engines() {
       {.name = "bmc",
        .summary = "bounded model checking; it proves a model safe only if all its runs end",
        .on_blocks = bounded<false>},
+      {.name = "symex",
+       .summary = "symbolic execution of C into one SAT problem; it finds the bounds of loops by itself",
+       .on_program = symbolic_execution},
       {.name = "kind", .summary = "k-induction", .on_blocks = bounded<true>, .aliases = {"kinduction"}},
       {.name = "imc", .summary = "interpolation-based model checking", .on_blocks = imc},
       {.name = "accel",

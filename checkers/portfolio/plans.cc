@@ -64,6 +64,7 @@ std::vector<PlanRow> general_plan() {
       {Bits, Clocks, 0, "ic3ia", "refinement=ucb"},
       {0, Clocks, 0, "ic3ia", kGuess},
       {0, Clocks, 0, "simulate"},
+      {Software | Bits, Clauses, 0, "symex"},
   };
 }
 
@@ -125,6 +126,8 @@ std::vector<PlanRow> plan_for_liveness() {
 /// operations.
 std::vector<PlanRow> plan_for_software() {
   return {
+      // Most programs that people check have bounded loops, or loops that one round can stand for.
+      {Bits, Clauses, 12, "symex"},
       // Running the program finds most bugs, and all but the smallest in arrays.
       {Arrays, Bits | BitOperations | Clauses, 4, "simulate"},
       {0, Bits | BitOperations | Clauses, 2, "simulate"},

@@ -5,6 +5,7 @@
 #include "hone/analysis/engines/bits/goal_search.h"
 #include "hone/checkers/portfolio/executors.h"
 #include "hone/checkers/portfolio/state_space.h"
+#include "hone/checkers/portfolio/unreached.h"
 #include "hone/checkers/portfolio/vacuity.h"
 #include "hone/solver/backends/cadical.h"
 
@@ -268,11 +269,13 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
           explained(problem, all, "the check was stopped before this property had a verdict"));
   };
   const bool stops_on_fail = searcher.options().settings().stops_on_fail;
+  const bool lists_lines = searcher.options().settings().read.c.marks_lines && problem.queries[0].query;
   std::vector<std::optional<QuerySearch>> searches(problem.queries.size());
   {
     const bool has_findings_to_lose =
         problem.queries.size() > 1 || (all.properties.size() > 1 && !stops_on_fail);
     const Budget::Narrowed limit(budget, part_of(budget, has_findings_to_lose ? kBeforeReporting : 1));
+    const Budget::Narrowed share(budget, part_of(budget, lists_lines ? 0.6 : 1));
     take_turns(budget, searches.size(), {}, [&](std::size_t i) {
       if (!problem.queries[i].query || (stops_on_fail && all.holds() == false)) return true;
       if (!searches[i]) searches[i].emplace(searcher, problem.queries[i].query, reports_of(i), on_violation);
@@ -284,8 +287,12 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
                                      : describe(budget.exhausted().value_or(Limit::Time));
     all = explained(problem, std::move(all), why);
   }
-  // This comes last, since a solver in this process can keep it from forking.
   const Seconds spent = std::chrono::steady_clock::now() - start;
+  if (lists_lines) {
+    const Budget::Narrowed limit(budget, part_of(budget, 0.8));
+    all.lines = find_unreached(searcher, *problem.queries[0].query);
+  }
+  // This comes last, since a solver in this process can keep it from forking.
   for (std::size_t i = 0; i < problem.queries.size(); ++i) {
     if (problem.queries[i].query)
       note_vacuity(searcher.session(), *problem.queries[i].query, reports_of(i), spent);

@@ -122,7 +122,11 @@ void Race::start(std::size_t i) {
                                  .backend = searcher_.solvers().for_abstraction(settings),
                                  .refinement_backend = searcher_.solvers().for_refinement(settings),
                                  .observer = member.log ? member.log.get() : searcher_.extensions().observer,
-                                 .learnt = settings.precision_file.empty() ? nullptr : &member.learnt});
+                                 .learnt = settings.precision_file.empty() ? nullptr : &member.learnt,
+                                 .on_progress = [this, i](const std::string& progress) {
+                                   members_[i].report.progress = progress;
+                                   send_progress(i);
+                                 }});
   ++session_.stats.counts["configurations"];
   // It may have needed no guess after all.
   send(i, Message::Guessed, "");

@@ -10,6 +10,7 @@ std::string_view to_string(Verdict verdict) {
 void Report::give_up(std::string_view why) {
   verdict = Verdict::Unknown;
   reason = why;
+  if (!progress.empty() && why.find(progress) == std::string_view::npos) reason += "; " + progress;
   if (unconfirmed)
     reason += "; the verdict '" + std::string(to_string(*unconfirmed)) + "' was proposed but not confirmed";
 }

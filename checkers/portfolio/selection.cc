@@ -25,6 +25,8 @@ std::string wanted_engine(const Options& options) {
   const bool tunes_cegar = std::ranges::any_of(
       std::array{"domain", "refinement", "abstractor", "load-precision", "save-precision"},
       [&](const char* name) { return options.is_set(name); });
+  const ReadOptions::ForC& for_c = options.settings().read.c;
+  if (is_portfolio(named) && !for_c.semantics.most_rounds.empty() && !for_c.ignores_bounds) return "symex";
   if (is_portfolio(named)) return tunes_cegar ? "cegar" : named;
   if (const EngineRow& engine = engine_of(options); tunes_cegar && engine.on_timed && !engine.uses_refuter)
     refuse_conflict("the engine " + named + " keeps data explicit, and refines nothing");

@@ -1,8 +1,10 @@
 #include "hone/checkers/portfolio/solvers.h"
 
+#include "hone/analysis/engines/symex/symex.h"
 #include "hone/core/features.h"
 #include "hone/core/walk.h"
 #include "hone/solver/backends/backends.h"
+#include "hone/solver/backends/cadical.h"
 #include "hone/solver/backends/z3_for_circuits.h"
 
 namespace hone::detail {
@@ -21,6 +23,23 @@ bool speaks_of_bits(const Context& ctx, const Evidence& proof) {
   });
 }
 
+/// Stored bounds have no proof, so one is searched for within them.
+Certification certify_bounds(Session& session, const Form& form, Program::Invariant claim) try {
+  using Status = Certification::Status;
+  const Result<Program> found =
+      make_symex_engine(session, std::get<Program>(form), {.within = claim.unwinding}, [&] {
+        return bits::make_proving_cadical(session);
+      })->check();
+  const auto* safe = std::get_if<Safe<Program::Invariant>>(&found);
+  if (safe == nullptr)
+    return {Status::Rejected, std::holds_alternative<Unknown>(found) ? "the bounds do not cover every run"
+                                                                     : "a run within the bounds fails"};
+  claim.unwinding.value().proof = safe->proof.unwinding.value().proof;
+  return certify(session, form, claim, {});
+} catch (const Unsupported& unsupported) {
+  return {Certification::Status::Undecided, unsupported.what()};
+}
+
 }  // namespace
 
 Backend& Solvers::named(const std::string& name) {
@@ -34,6 +53,10 @@ Backend& Solvers::named(const std::string& name) {
 Certification Solvers::certify(const Form& form, const Evidence& evidence, const Settings& settings) {
   if (!is_invariant(evidence) && !std::holds_alternative<HornSystem>(form))
     return hone::certify(session_, form, evidence, {});
+  if (const auto* claim = std::get_if<Program::Invariant>(&evidence);
+      claim != nullptr && claim->unwinding && std::holds_alternative<Program>(form))
+    return claim->unwinding->proof ? hone::certify(session_, form, evidence, {})
+                                   : certify_bounds(session_, form, *claim);
   const Features features = features_of(session_.ctx, form);
   if ((features & feature::Circuit) != 0 ||
       ((features & feature::Finite) != 0 && speaks_of_bits(session_.ctx, evidence))) {

@@ -27,6 +27,9 @@ class Standings {
         std::ranges::find_if(reports_, [](const Report& report) { return report.unconfirmed.has_value(); });
     Report whole = proposer != reports_.end() ? *proposer : reports_.front();
     whole.rejections = rejections_;
+    for (const Report& report : reports_) {
+      if (whole.progress.empty()) whole.progress = report.progress;
+    }
     if (proposer == reports_.end()) whole.give_up(reasons());
     return whole;
   }
@@ -34,7 +37,8 @@ class Standings {
  private:
   std::string reasons() const {
     for (const Limit limit : {Limit::Cancelled, Limit::Time, Limit::Memory}) {
-      if (std::ranges::count(reports_, describe(limit), &Report::reason) > 0)
+      if (std::ranges::any_of(
+              reports_, [&](const Report& report) { return report.reason.starts_with(describe(limit)); }))
         return std::string(describe(limit));
     }
     std::vector<std::string> distinct;

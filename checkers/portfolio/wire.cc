@@ -38,9 +38,9 @@ auto fields(OneOf<Derivation, Derivation::Step, SearchRecord> auto& item) {
 
 auto fields(OneOf<Report> auto& report) {
   auto& [verdict, evidence, form, certified, certified_by, engine, configuration, reason, unconfirmed,
-         rejections, record] = report;
+         rejections, record, progress] = report;
   return std::tie(verdict, form, certified, certified_by, engine, configuration, reason, unconfirmed,
-                  rejections);
+                  rejections, progress);
 }
 
 class Packer {

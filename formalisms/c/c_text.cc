@@ -78,7 +78,14 @@ std::optional<std::pair<std::string, ir::Type>> path_to(const ir::Shape* shape, 
 }
 
 std::map<LocationId, Term> claims_of(const Lowered& lowered, const Form& form, const Evidence& proof) {
-  if (const auto* invariant = std::get_if<Program::Invariant>(&proof)) return invariant->at;
+  if (const auto* invariant = std::get_if<Program::Invariant>(&proof)) {
+    std::map<LocationId, Term> claims = invariant->at;
+    // A proof by bounds claims nothing at its loops.
+    for (const Program::Loop& loop :
+         invariant->unwinding ? std::span(lowered.program.loops) : std::span<const Program::Loop>())
+      claims.emplace(loop.head, kTrue);
+    return claims;
+  }
   std::map<std::string_view, LocationId> wanted;
   for (const Lowered::Loop& loop : lowered.loops)
     wanted.emplace(lowered.program.locations[loop.head].name, loop.head);

@@ -21,7 +21,7 @@ using hone::detail::JsonFile;
 using Json = nlohmann::ordered_json;
 
 /// Raise it whenever the edges or variables of a lowered program change.
-constexpr std::uint32_t kLowering = 2;
+constexpr std::uint32_t kLowering = 3;
 /// A run with more is stored, and carried over, without them.
 constexpr std::size_t kMostInputs = 100'000;
 
@@ -63,11 +63,55 @@ std::vector<std::string> common_arguments(const Task& task) {
                                                                           : std::vector<std::string>();
 }
 
+Json proof_json(const Proof& proof) {
+  Json json{{"removed_bodies", proof.removed_bodies},
+            {"replaced_calls", proof.replaced_calls},
+            {"enforced", proof.enforced},
+            {"replaced", proof.replaced}};
+  if (proof.is_for_cbmc) json["linking"] = "cbmc";
+  if (proof.applies_loop_contracts) json["loops"] = "by-contract";
+  if (proof.has_unknown_statics) json["statics"] = "unknown";
+  if (proof.object_bits) json["object_bits"] = *proof.object_bits;
+  return json;
+}
+
+Proof read_proof(const Field& json) {
+  Proof proof{.is_for_cbmc = json.find("linking").has_value(),
+              .applies_loop_contracts = json.find("loops").has_value(),
+              .has_unknown_statics = json.find("statics").has_value()};
+  for (const auto& [key, names] : {std::pair{"removed_bodies", &proof.removed_bodies},
+                                   {"enforced", &proof.enforced},
+                                   {"replaced", &proof.replaced}}) {
+    for (const Field& name : json.at(key).items()) names->insert(name.text());
+  }
+  for (const Field& call : json.at("replaced_calls").members())
+    proof.replaced_calls.emplace(call.key(), call.text());
+  if (const auto bits = json.find("object_bits"))
+    proof.object_bits = std::clamp<std::uint32_t>(bits->index(), 1, 30);
+  return proof;
+}
+
+/// The flags that change the program.
+void add_words(const Proof& proof, std::vector<std::string>& words) {
+  for (const auto& [flag, names] : {std::pair{"--remove-function-body ", &proof.removed_bodies},
+                                    {"--enforce-contract ", &proof.enforced},
+                                    {"--replace-call-with-contract ", &proof.replaced}}) {
+    if (!names->empty()) words.push_back(flag + absl::StrJoin(*names, ","));
+  }
+  for (const auto& [name, replacement] : proof.replaced_calls)
+    words.push_back(absl::StrCat("--replace-calls ", name, ":", replacement));
+  if (proof.applies_loop_contracts) words.emplace_back("--apply-loop-contracts");
+  if (proof.has_unknown_statics) words.emplace_back("--nondet-static");
+  if (proof.object_bits) words.push_back(absl::StrCat("--object-bits ", *proof.object_bits));
+}
+
 Json options_json(const Task& task, const Semantics& semantics) {
   Json options{{"checks", names_of_checks(task, semantics)},
                {"entry", task.entry},
                {"arguments", common_arguments(task)}};
   if (semantics.malloc_may_fail) options["malloc"] = "may-fail";
+  if (task.marks_lines) options["lines"] = "marked";
+  if (task.proof != Proof()) options["proof"] = proof_json(task.proof);
   if (task.data_model) options["data_model"] = name_of(*task.data_model, kDataModelNames);
   if (task.property) {
     options["property"] = name_of(*task.property, kPropertyNames);
@@ -82,6 +126,8 @@ void read_options(const Field& options, EvidenceOrigin& origin) {
     origin.semantics.checks->insert(named<Check>(check, detail::check_names()));
   origin.semantics.malloc_may_fail = options.find("malloc").has_value();
   origin.task.entry = options.at("entry").text();
+  origin.task.marks_lines = options.find("lines").has_value();
+  if (const auto proof = options.find("proof")) origin.task.proof = read_proof(*proof);
   for (const Field& argument : options.at("arguments").items()) {
     if (!is_macro_or_folder(argument.text()) || argument.text().size() < 3)
       throw argument.error("has more than -D and -I");
@@ -227,7 +273,9 @@ std::string as_options(const Task& task, const Semantics& semantics) {
   if (const auto checks = names_of_checks(task, semantics); checks != names_of_checks(task, {}))
     words.push_back("--checks " + (checks.empty() ? "none" : absl::StrJoin(checks, ",")));
   if (semantics.malloc_may_fail) words.emplace_back("--malloc-may-fail");
-  if (task.entry != Task().entry) words.push_back("--entry " + task.entry);
+  if (task.entry != Task().entry || task.proof.is_for_cbmc)
+    words.push_back((task.proof.is_for_cbmc ? "--function " : "--entry ") + task.entry);
+  add_words(task.proof, words);
   if (task.data_model) words.push_back("--data-model " + name_of(*task.data_model, kDataModelNames));
   std::ranges::copy(common_arguments(task), std::back_inserter(words));
   return absl::StrJoin(words, " ");
@@ -245,7 +293,7 @@ SourceEvidence read_source_evidence(Context& ctx, const Model& model, const Sour
     throw EvidenceMismatch("evidence of kind '" + kind + "' is for another kind of model");
   if (root.at("verdict").text() != (result.is_proof ? "safe" : "unsafe"))
     throw EvidenceMismatch("the verdict does not agree with the kind of the evidence");
-  if (kind == "location-invariants") read_invariants(ctx, model, root, result);
+  if (kind == "location-invariants" && !root.find("bounds")) read_invariants(ctx, model, root, result);
   if (result.is_proof) return result;
   const auto source = root.at("c").find("source");
   if (!source) {

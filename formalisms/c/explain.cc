@@ -7,6 +7,7 @@
 #include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/detail/trace.h"
 #include "hone/formalisms/c/evidence.h"
+#include "hone/formalisms/evidence/evidence.h"
 
 namespace hone::c {
 namespace {
@@ -57,6 +58,8 @@ Commentary explain_proof(Context& ctx, const Lowered& lowered, const Form& form,
 }  // namespace
 
 Commentary detail::comment_on(Context& ctx, const Model& model, const Form& form, const Evidence& evidence) {
+  if (const auto* proof = std::get_if<Program::Invariant>(&evidence); proof != nullptr && proof->unwinding)
+    return hone::comment_on(ctx, form, evidence);
   const auto* run = std::get_if<Run>(&evidence);
   return run != nullptr ? tell_run(ctx, model.lowered(), *run)
                         : explain_proof(ctx, model.lowered(), form, evidence);

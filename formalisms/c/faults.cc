@@ -30,16 +30,43 @@ constexpr auto kFaults = std::to_array<FaultInfo>({
     {"reached what is marked as unreachable", Check::Unreachable, true},
     {"bad argument", Check::Library, false},
     {"memory leak", Check::Leak, false, kMemory, "valid-memtrack"},
-    {"memory that is not freed by the end", std::nullopt, false, Property::ValidMemcleanup,
+    {"memory that is not freed by the end", Check::Cleanup, false, Property::ValidMemcleanup,
      "valid-memcleanup"},
     {"allocation past the limits", std::nullopt, true},
+    {"write that the assigns clause does not allow", std::nullopt, false},
+    {"free that the frees clause does not allow", std::nullopt, false},
+    {"invalid pointer given to a primitive of CBMC", Check::PointerPrimitive, false},
+    {"unsigned overflow", Check::UnsignedOverflow, false},
+    {"conversion that changes the value", Check::Conversion, false},
+    {"pointer arithmetic outside an object", Check::PointerOverflow, false},
+    {"float overflow", Check::FloatOverflow, false},
+    {"result that is not a number", Check::NotANumber, false},
 });
-static_assert(kFaults.size() == static_cast<std::size_t>(ir::Fault::TooLarge) + 1);
+static_assert(kFaults.size() == static_cast<std::size_t>(ir::Fault::NotANumber) + 1);
 
-constexpr auto kCheckNames = std::to_array<std::string_view>(
-    {"overflow", "division", "shift", "bounds", "null", "free", "scope", "member", "const", "alignment",
-     "overlap", "vla", "unreachable", "library", "leak"});
-static_assert(kCheckNames.size() == static_cast<std::size_t>(Check::Leak) + 1);
+constexpr auto kCheckNames = std::to_array<std::string_view>({"overflow",
+                                                              "division",
+                                                              "shift",
+                                                              "bounds",
+                                                              "null",
+                                                              "free",
+                                                              "scope",
+                                                              "member",
+                                                              "const",
+                                                              "alignment",
+                                                              "overlap",
+                                                              "vla",
+                                                              "unreachable",
+                                                              "library",
+                                                              "leak",
+                                                              "pointer-primitive",
+                                                              "unsigned-overflow",
+                                                              "conversion",
+                                                              "pointer-overflow",
+                                                              "float-overflow",
+                                                              "nan",
+                                                              "cleanup"});
+static_assert(kCheckNames.size() == static_cast<std::size_t>(Check::Cleanup) + 1);
 
 }  // namespace
 

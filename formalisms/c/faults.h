@@ -32,14 +32,20 @@ class Checks {
  public:
   Checks(const Semantics& semantics, std::optional<Property> property);
 
-  bool has(ir::Fault fault) const { return checked_[static_cast<std::size_t>(fault)]; }
+  bool has(ir::Fault fault) const {
+    return fault > ir::Fault::TooLarge || checked_[static_cast<std::size_t>(fault)];
+  }
+  /// Those that the translation has to look for.
+  ir::Faults demanded() const {
+    return checked_.to_ullong() & ~(ir::set_of(ir::Fault::PointerPrimitive) - 1);
+  }
   bool has_any() const { return checked_.any(); }
   /// Whether no run gets past it.
   bool stops_at(ir::Fault fault) const;
   bool is_competition() const { return property_.has_value(); }
 
  private:
-  std::bitset<32> checked_;
+  std::bitset<64> checked_;
   std::optional<Property> property_;
 };
 

@@ -33,6 +33,8 @@ struct TaskSources {
   std::optional<DataModel> data_model = {};  ///< These two win over what the files say.
   std::optional<std::string> entry = {};
   FileObserver observer = {};
+  std::vector<std::string> flags =
+      {};  ///< For the compiler too, but only those that a compilation database may have.
 };
 
 /// Throws `InputError`, and `Unsupported` on a property that is no `Property`.

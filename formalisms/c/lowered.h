@@ -78,6 +78,7 @@ struct Lowered {
       Leave,        ///< Back from there.
       Failure,      ///< `text` says which.
       Assertion,    ///< One is about to be tested.
+      Cover,        ///< A goal is met, as `text` says.
       Unsupported,  ///< `text` names the construct.
       Excess,       ///< It may do more than the program can, as `text` says. A run through it shows nothing.
     };

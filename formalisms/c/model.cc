@@ -14,7 +14,9 @@ namespace hone::c {
 
 std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& semantics,
                                std::span<const Integers> integers) {
-  const auto unit = std::make_shared<const ir::Unit>(parse(task));
+  Task demanding = task;
+  demanding.demanded_faults = detail::Checks(semantics, task.property).demanded();
+  const auto unit = std::make_shared<const ir::Unit>(parse(demanding));
   std::vector<Model> models;
   for (const Integers each : integers) {
     Model model(
@@ -72,14 +74,13 @@ bool Model::is_in_source_terms() const {
   });
 }
 
-Model Model::failing_at_assertions() const {
-  using Kind = detail::Lowered::Step::Kind;
+Model Model::failing_at(const std::function<bool(EdgeId)>& is_chosen) const {
   detail::Lowered copy = *lowered_;
-  const LocationId tested = copy.program.add_error_location("assertion");
+  const LocationId tested = copy.program.add_error_location("chosen");
   for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
     Program::Edge& step = copy.program.edges[edge];
     if (copy.program.locations[step.target].error) step.statement = Relation(kFalse);
-    if (copy.steps[edge].kind == Kind::Assertion) step.target = tested;
+    if (is_chosen(edge)) step.target = tested;
   }
   return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
 }
@@ -110,7 +111,7 @@ std::vector<std::string> Model::notes() const {
                     absl::StrJoin(lowered_->left_out, ", "));
   std::set<std::string> unknown;
   for (const ir::External& external : lowered_->unit->externals) {
-    if (!external.name.starts_with("__VERIFIER_") && external.name != "reach_error" &&
+    if (!external.is_input && !external.name.starts_with("__VERIFIER_") && external.name != "reach_error" &&
         external.name != "assert")
       unknown.insert(external.name);
   }

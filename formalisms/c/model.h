@@ -24,13 +24,17 @@ enum class Check : std::uint8_t {
   // clang-format off
   SignedOverflow, DivisionByZero, Shift, Bounds, Null, Free, Scope, Member, Const, Alignment, Overlap, ArraySize,
   Unreachable, Library, Leak,
+  PointerPrimitive, UnsignedOverflow, Conversion, PointerOverflow, FloatOverflow, NotANumber, Cleanup,
   // clang-format on
 };
 
 struct Semantics {
-  /// By default, all but `Leak`; or, for a task with a property, only what that asks for.
+  /// By default, all before `Leak`; or, for a task with a property, only what that asks for.
   std::optional<std::set<Check>> checks = {};
   bool malloc_may_fail = false;
+  /// How many rounds of its loops, and of its recursion, are to be searched in each function. The empty name
+  /// stands for the others.
+  std::map<std::string, std::uint32_t> most_rounds = {};
 };
 
 namespace ir {
@@ -65,8 +69,9 @@ class Model {
   bool has_assertions() const;
   /// Whether some undefined behaviour counts as a failure.
   bool has_checks() const;
-  /// The model that fails wherever a run comes to test an assertion, and nowhere else.
-  Model failing_at_assertions() const;
+
+  /// The model that fails wherever a run takes one of the chosen edges, and nowhere else.
+  Model failing_at(const std::function<bool(EdgeId)>& is_chosen) const;
   /// The model with only the runs that take, on each of these lines, these numbers as input.
   Model with_inputs(Context& ctx, const std::map<std::uint32_t, std::vector<Number>>& inputs) const;
   /// Whether each of its variables is a number of the program, with a name of its own.

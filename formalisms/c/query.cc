@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "hone/formalisms/c/detail/commentary.h"
+#include "hone/formalisms/c/detail/lines.h"
 #include "hone/formalisms/c/evidence_file.h"
 #include "hone/formalisms/c/lowered.h"
 #include "hone/formalisms/evidence/evidence.h"
@@ -49,8 +50,8 @@ bool is_check(const detail::Lowered& lowered, EdgeId edge) {
 
 /// A check is one kind of failure at one place, in however many copies of its function. One way to write
 /// integers may fold a check away that the other keeps.
-std::vector<hone::Property> checks_of(std::span<const Model> models, const std::string& name) {
-  if (!name.empty()) return {{name}};
+std::vector<hone::Property> checks_of(std::span<const Model> models, const hone::Property& whole) {
+  if (!whole.name.empty()) return {whole};
   const CheckNames name_of_check(*models[0].lowered().unit);
   std::map<std::string, hone::Property> named;
   for (const Model& model : models) {
@@ -83,11 +84,11 @@ std::size_t count_forms(std::span<const Model> models) {
 }  // namespace
 
 ProgramQuery::ProgramQuery(Context& ctx, std::vector<Model> models, std::shared_ptr<const Task> task,
-                           const std::string& name)
-    : Query(ctx, checks_of(models, name), count_forms(models)),
+                           hone::Property whole)
+    : Query(ctx, checks_of(models, whole), count_forms(models)),
       models_(std::move(models)),
       task_(std::move(task)),
-      name_(name) {
+      whole_(std::move(whole)) {
   for (std::size_t i = 0; i < models_.size(); ++i) {
     forms_.push_back({i, false});
     if (models_[i].has_procedures()) forms_.push_back({i, true});
@@ -120,7 +121,7 @@ SharedQuery ProgramQuery::changed(absl::FunctionRef<Model(const Model&)> change)
   std::vector<Model> models;
   models.reserve(models_.size());
   for (const Model& each : models_) models.push_back(change(each));
-  return std::make_shared<const ProgramQuery>(ctx(), std::move(models), task_, name_);
+  return std::make_shared<const ProgramQuery>(ctx(), std::move(models), task_, whole_);
 }
 
 // A run ends at the first check that it fails, also if that one is not asked about.
@@ -190,10 +191,54 @@ SharedQuery ProgramQuery::without_unsupported() const {
 }
 
 SharedQuery ProgramQuery::any_run() const {
+  if (whole_.holds_by_trace()) return nullptr;
   if (models_[0].has_assertions())
-    return changed([](const Model& whole) { return whole.failing_at_assertions(); });
+    return changed([](const Model& whole) {
+      return whole.failing_at(
+          [&](EdgeId edge) { return whole.lowered().steps[edge].kind == Step::Kind::Assertion; });
+    });
   if (models_[0].has_checks()) return nullptr;
   return make_query(ctx(), TransitionSystem{.init = kFalse});
+}
+
+std::vector<SharedQuery> ProgramQuery::covers() const {
+  const detail::Lowered& lowered = models_[0].lowered();
+  const CheckNames name_of_goal(*lowered.unit);
+  // The program's own graph has them all, also those that the model has found to be out of reach.
+  std::map<ir::Where, std::string> goals;
+  for (const ir::Function& function : lowered.unit->functions) {
+    for (const auto& [where, text] : function.covers) goals.emplace(where, text);
+  }
+  std::vector<SharedQuery> queries;
+  for (const auto& [where, text] : goals) {
+    std::vector<Model> models;
+    for (const Model& whole : models_) {
+      models.push_back(whole.failing_at([&, at = where](EdgeId edge) {
+        const Step& step = whole.lowered().steps[edge];
+        return step.kind == Step::Kind::Unsupported || (step.kind == Step::Kind::Cover && step.where == at);
+      }));
+    }
+    const hone::Property goal{name_of_goal({.text = text, .where = where}),
+                              hone::Property::Kind::Reachability,
+                              lowered.unit->files.at(where.file).path,
+                              {where.line, where.column}};
+    queries.push_back(std::make_shared<const ProgramQuery>(ctx(), std::move(models), task_, goal));
+  }
+  return queries;
+}
+
+std::set<SourceLine> ProgramQuery::lines() const { return detail::lines_of_code(*models_[0].lowered().unit); }
+
+std::set<SourceLine> ProgramQuery::lines_on(std::size_t place, const Evidence& found) const {
+  return detail::lines_on(model(place).lowered(), std::get<Run>(found));
+}
+
+SharedQuery ProgramQuery::reaching_lines(const std::set<SourceLine>& lines, bool goes_on) const {
+  std::vector<Model> models;
+  for (const Model& whole : models_)
+    models.emplace_back(
+        std::make_shared<const detail::Lowered>(detail::reaching(ctx(), whole.lowered(), lines, goes_on)));
+  return std::make_shared<const ProgramQuery>(ctx(), std::move(models), task_, hone::Property{"lines"});
 }
 
 std::string ProgramQuery::why_vacuous() const {
@@ -252,7 +297,7 @@ std::variant<QueryEvidence, OutdatedEvidence> ProgramQuery::read_evidence(const 
     outdated.invariants = std::move(stored.invariants);
   if (stored.inputs)
     outdated.to_search = std::make_shared<const ProgramQuery>(
-        ctx(), std::vector{own.with_inputs(ctx(), *stored.inputs)}, task_, name_);
+        ctx(), std::vector{own.with_inputs(ctx(), *stored.inputs)}, task_, whole_);
   return outdated;
 }
 

@@ -8,11 +8,15 @@ namespace hone::c {
 /// The checks of a C program. Each model gives a form, and a second one of clauses if it has procedures.
 class ProgramQuery final : public Query {
  public:
-  /// The models write integers in different ways. With a `name`, all their checks are one property.
+  /// The models write integers in different ways. If `whole` has a name, all their checks are that one
+  /// property.
   ProgramQuery(Context& ctx, std::vector<Model> models, std::shared_ptr<const Task> task,
-               const std::string& name = "");
+               hone::Property whole = {});
 
   const Model& model(std::size_t place) const { return models_[forms_[place].model]; }
+
+  /// A query for each `__CPROVER_cover`.
+  std::vector<SharedQuery> covers() const;
 
   Features features(std::size_t place) const override;
   Form standalone() const override;
@@ -25,6 +29,9 @@ class ProgramQuery final : public Query {
   SharedQuery without_unsupported() const override;
   SharedQuery any_run() const override;
   std::string why_vacuous() const override;
+  std::set<SourceLine> lines() const override;
+  std::set<SourceLine> lines_on(std::size_t place, const Evidence& found) const override;
+  SharedQuery reaching_lines(const std::set<SourceLine>& lines, bool goes_on) const override;
 
   Commentary explain(std::size_t place, const Evidence& evidence) const override;
   std::vector<std::pair<std::string, std::string_view>> files() const override;
@@ -45,7 +52,7 @@ class ProgramQuery final : public Query {
 
   std::vector<Model> models_;
   std::shared_ptr<const Task> task_;
-  std::string name_;
+  hone::Property whole_;
   std::vector<Encoding> forms_;
 };
 

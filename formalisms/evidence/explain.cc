@@ -53,8 +53,31 @@ std::string explain_induction(Induction induction) {
                       induction.step == Induction::Step::SimplePaths ? " without a repeated state" : "");
 }
 
+void explain_unwinding(const Program& program, const Unwinding& unwinding, Commentary& out) {
+  std::map<LocationId, std::string> names;
+  for (const Program::Loop& loop : program.loops) names.emplace(loop.head, loop.name);
+  // The copies of a function share their names.
+  std::map<std::string, Unwinding::Bound> joined;
+  for (const auto& [head, bound] : unwinding.bounds) {
+    Unwinding::Bound& known =
+        joined[names.contains(head) ? names.at(head) : "the loop at " + program.locations.at(head).name];
+    known = {std::max(known.rounds, bound.rounds), known.is_summarised || bound.is_summarised};
+  }
+  for (const auto& [name, bound] : joined) {
+    out.add(bound.is_summarised ? name + " is summarised, for any number of rounds"
+                                : absl::StrCat(name, " takes at most ", bound.rounds,
+                                               bound.rounds == 1 ? " round" : " rounds"));
+  }
+  out.add(joined.empty() ? "no run fails, and none that still could goes round a loop"
+                         : "no run fails, and none that still could takes more rounds");
+}
+
 void explain_invariant(const Context& ctx, const Program& model, const Program::Invariant& invariant,
                        Commentary& out) {
+  if (invariant.unwinding) {
+    explain_unwinding(model, *invariant.unwinding, out);
+    return;
+  }
   if (has_accepting_edges(model))
     out.add(absl::StrCat("no run takes more than ", invariant.acceptances,
                          " accepting steps; #n marks a location after n of them"));

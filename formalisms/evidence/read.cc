@@ -141,11 +141,24 @@ class Reader {
     detail::NameMap<LocationId> locations;
     for (LocationId id = 0; id < program.locations.size(); ++id)
       locations.emplace(program.locations[id].name, id);
-    for (const Field& field : file_->root().at("invariants").members()) {
+    const auto location_of = [&](const Field& field) {
       const auto found = locations.find(field.key());
       if (found == locations.end())
         throw EvidenceMismatch("the model has no location " + in_quotes(field.key()));
-      result.at.emplace(found->second, formulas_.formula(field));
+      return found->second;
+    };
+    for (const Field& field : file_->root().at("invariants").members()) {
+      const LocationId location = location_of(field);
+      result.at.emplace(location, formulas_.formula(field));
+    }
+    const auto bounds = file_->root().find("bounds");
+    if (!bounds) return result;
+    if (!result.at.empty() || result.acceptances > 0) throw bounds->error("cannot go with invariants");
+    Unwinding& unwinding = result.unwinding.emplace();
+    for (const Field& field : bounds->members()) {
+      const auto summarised = field.find("summarised_after");
+      unwinding.bounds[location_of(field)] = {(summarised ? *summarised : field.at("rounds")).index(),
+                                              summarised.has_value()};
     }
     return result;
   }

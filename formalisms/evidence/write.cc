@@ -102,10 +102,20 @@ class Writer {
     add_repetitions(derivation.repetitions);
   }
 
+  void add_bounds(const Program& program, const Unwinding& unwinding) {
+    auto next = unwinding.bounds.begin();
+    file_.block("bounds", "{}", unwinding.bounds.size(), [&](std::size_t /*i*/) {
+      const auto [head, bound] = *next++;
+      return absl::StrCat(json_quote(program.locations.at(head).name), R"(: {")",
+                          bound.is_summarised ? "summarised_after" : "rounds", "\": ", bound.rounds, "}");
+    });
+  }
+
   void add(const Program::Invariant& invariant) {
     add_induction(invariant.induction);
     if (invariant.acceptances > 0) file_.member("acceptances", absl::StrCat(invariant.acceptances));
     const Program program = count_acceptances(std::get<Program>(*form_), invariant.acceptances);
+    if (invariant.unwinding) add_bounds(program, *invariant.unwinding);
     auto next = invariant.at.begin();
     file_.block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
       const auto [location, formula] = *next++;

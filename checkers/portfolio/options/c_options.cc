@@ -38,17 +38,21 @@ OptionInfo list_of(const char* names, const char* value_name, const char* help, 
 }  // namespace
 
 std::vector<OptionInfo> c_rows() {
-  OptionInfo checked = row(Group::C, "checks", "[LIST]",
-                           "What fails besides assertions: all (the default), none, or some of overflow, "
-                           "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
-                           "vla, unreachable, library; and leak, which is not part of all",
-                           HONE_FIELD(read.c.semantics.checks), checks);
+  OptionInfo checked =
+      row(Group::C, "checks", "[LIST]",
+          "What fails besides assertions: all (the default), none, or some of overflow, "
+          "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
+          "vla, unreachable, library; and, which are not part of all, leak, cleanup, unsigned-overflow, "
+          "conversion, pointer-overflow, pointer-primitive, float-overflow, nan",
+          HONE_FIELD(read.c.semantics.checks), checks);
   checked.if_bare = "all";
   return {
       list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated",
               HONE_FIELD(read.c.arguments), "-I"),
       list_of("define D", "NAME[=VALUE]", "Define a macro; may be repeated", HONE_FIELD(read.c.arguments),
               "-D"),
+      list_of("cflag", "FLAG", "A flag for the compiler, as in --cflag=-std=c99; may be repeated",
+              HONE_FIELD(read.c.flags), ""),
       list_of("link", "FILE", "A further file of the program, if it is not given as an argument",
               HONE_FIELD(read.c.more_files), ""),
       row(Group::C, "entry", "FUNCTION", "Where the program starts (default: main)", HONE_FIELD(read.c.entry),
@@ -68,8 +72,10 @@ std::vector<OptionInfo> c_rows() {
       row(Group::COutput, "harness", "OUT",
           "Write a C file that, compiled with the program, runs into the failure", HONE_FIELD(harness_file),
           text),
-      optional_output(Group::Contracts, "sarif",
-                      "Write the diagnostics as SARIF 2.1.0; without OUT, to standard output",
+      row(Group::COutput, "unreached", "", "Also list the lines that no run reaches",
+          HONE_FIELD(read.c.marks_lines), truth),
+      optional_output(Group::Sarif, "sarif",
+                      "Write the results as SARIF 2.1.0; without OUT, to standard output",
                       HONE_FIELD(sarif_file), {".c", ".i", ".h", "compile_commands.json"}),
       optional_output(Group::Contracts, "emit-tests",
                       "Write C calls with each witness, and each range's edges and nominal value",

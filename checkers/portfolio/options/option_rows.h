@@ -124,6 +124,7 @@ void add_options_of_rows(const Registry& registry, std::vector<OptionInfo>& tabl
 std::vector<OptionInfo> search_rows();
 std::vector<OptionInfo> state_space_rows();
 std::vector<OptionInfo> c_rows();
+std::vector<OptionInfo> cbmc_rows();
 std::vector<OptionInfo> sysml_rows();
 std::vector<OptionInfo> suite_rows();
 

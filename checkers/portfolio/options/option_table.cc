@@ -115,6 +115,7 @@ std::vector<OptionInfo> make_table(const Registry& registry) {
               HONE_FIELD(export_file), text),
       });
   std::ranges::move(c_rows(), std::back_inserter(table));
+  std::ranges::move(cbmc_rows(), std::back_inserter(table));
   std::ranges::move(sysml_rows(), std::back_inserter(table));
   std::ranges::move(suite_rows(), std::back_inserter(table));
   add_options_of_rows(registry, table);

@@ -22,6 +22,8 @@ struct OptionInfo {
     Output,
     Export,
     C,
+    Cbmc,
+    Sarif,
     COutput,
     Compiler,
     Contracts,

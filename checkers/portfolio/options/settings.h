@@ -86,6 +86,7 @@ struct Settings {
   std::string known_precision_file;
   bool shares_lemmas = true;
   bool stops_on_fail = false;
+
   Simplification simplification = Simplification::Inlining;
   bool reverse = false;
   bool array_cells = false;

@@ -23,6 +23,7 @@ struct Footprint {
   std::vector<const Flat::Edge*> exits;
   std::set<const Flat::Edge*> failing;
   std::set<const Flat::Edge*> assumptions;  ///< The program's own.
+  bool may_not_end = false;                 ///< It has a loop or a recursion.
   const Flat::Edge* end = nullptr;
 
   void add(const Footprint& more) {
@@ -35,6 +36,7 @@ struct Footprint {
     exits.insert(exits.end(), more.exits.begin(), more.exits.end());
     failing.insert(more.failing.begin(), more.failing.end());
     assumptions.insert(more.assumptions.begin(), more.assumptions.end());
+    may_not_end = may_not_end || more.may_not_end;
   }
 };
 
@@ -59,7 +61,8 @@ bool can_be_undefined(const ir::Expression& part) {
   using Operator = ir::Expression::Op;
   if (part.op == Operator::Load) return part.operands[0]->op != Operator::Address;
   return part.op == Operator::Divide || part.op == Operator::Remainder || part.op == Operator::ShiftLeft ||
-         part.op == Operator::ShiftRight || part.op == Operator::Span ||
+         part.op == Operator::ShiftRight || part.op == Operator::Span || part.op == Operator::Inside ||
+         (part.op >= Operator::Convert && part.op <= Operator::Multiply && part.number != 0) ||
          (part.op >= Operator::Convert && part.op <= Operator::Multiply &&
           part.type.kind == ir::Type::Kind::Signed &&
           (part.op != Operator::Convert || part.operands[0]->type.kind == ir::Type::Kind::Float));
@@ -72,50 +75,34 @@ class Orders {
         points_to_(points_to),
         rules_(rules),
         outgoing_(flat.node_count),
-        components_(strong_components(flat.flow(false))) {
+        is_head_(loop_heads(flat.flow(true), 0)) {
     for (const Flat::Edge& edge : flat.edges) outgoing_[edge.source].push_back(&edge);
-    find_spins();
   }
 
   OpenOrders find() {
     for (const Flat::Edge& edge : flat_.edges) {
       if (edge.instruction.kind == InstructionKind::Unordered) compare_operands(edge);
     }
-    return {std::move(open_), std::move(hiding_), std::move(rivals_)};
+    return {std::move(open_), std::move(hiding_), std::move(rivals_), std::move(shortcuts_)};
   }
 
  private:
-  /// The loops that cannot be left, or in which nothing changes. Any other loop, and any recursion, is taken
-  /// to end.
-  void find_spins() {
-    std::vector<bool> is_loop(flat_.node_count);
-    std::vector<bool> is_left(flat_.node_count);
-    std::vector<bool> changes(flat_.node_count);
-    for (const Flat::Edge& edge : flat_.edges) {
-      const std::uint32_t own = components_[edge.source];
-      const InstructionKind kind = edge.instruction.kind;
-      (own == components_[edge.target] ? is_loop : is_left)[own] = true;
-      if (own == components_[edge.target] &&
-          (has_destination(edge.instruction) || kind == InstructionKind::Call ||
-           kind == InstructionKind::Clobber))
-        changes[own] = true;
-    }
-    for (std::size_t i = 0; i < is_loop.size(); ++i)
-      spins_.push_back(is_loop[i] && !(is_left[i] && changes[i]));
-  }
-
   void compare_operands(const Flat::Edge& start) {
     std::vector<Footprint> earlier;
     for (const Flat::Edge* from = &start; from != nullptr && from->instruction.text.empty();
          from = earlier.back().end) {
       Footprint next = footprint(&start, from->target);
       for (const Footprint& before : earlier) compare(start, before, next);
+      if (rules_.takes_shortcuts && !next.failing.empty() && std::ranges::any_of(earlier, may_stop))
+        shortcuts_.push_back({&start, from->target, next.end});
       // An operand that never ends hides the rest.
-      if (next.end == nullptr) {
-        for (const Flat::Edge* exit : next.exits) open_[exit] = kEarlyExit;
-      }
+      if (next.end == nullptr && may_stop(next)) open_[&start] = kEarlyExit;
       earlier.push_back(std::move(next));
     }
+  }
+
+  static bool may_stop(const Footprint& operand) {
+    return operand.may_not_end || !operand.exits.empty() || !operand.assumptions.empty();
   }
 
   static std::set<ir::Where> places_of(const Footprint& operand) {
@@ -125,10 +112,9 @@ class Orders {
   }
 
   void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
-    for (const Flat::Edge* exit : second.failing.empty() ? std::vector<const Flat::Edge*>() : first.exits)
+    for (const Flat::Edge* exit :
+         rules_.takes_shortcuts || second.failing.empty() ? std::vector<const Flat::Edge*>() : first.exits)
       open_[exit] = kEarlyExit;
-    if (rules_.assumptions_end_runs && !first.assumptions.empty() && !second.failing.empty())
-      open_[&start] = "the order of operands, of which one has an assumption and another may fail";
     if (!first.failing.empty() && !second.failing.empty()) {
       hiding_.insert(first.failing.begin(), first.failing.end());
       rivals_.push_back({places_of(first), places_of(second)});
@@ -232,10 +218,12 @@ class Orders {
     if (instruction.kind == InstructionKind::Assume && outgoing_[edge.source].size() == 1 &&
         flat_.instances[edge.step.instance].called_as.empty())
       footprint.assumptions.insert(&edge);
-    if (instruction.kind == InstructionKind::Exit || spins_[components_[edge.source]])
-      footprint.exits.push_back(&edge);
+    if (instruction.kind == InstructionKind::Exit) footprint.exits.push_back(&edge);
+    if (instruction.kind == InstructionKind::Call || is_head_[edge.source]) footprint.may_not_end = true;
     for (const auto& [id, offsets] :
-         instruction.kind == InstructionKind::Free ? points_to_.of(*operands[0]).objects : Targets().objects)
+         instruction.kind == InstructionKind::Free || instruction.kind == InstructionKind::Havoc
+             ? points_to_.of(*operands[0]).objects
+             : Targets().objects)
       footprint.objects[id].is_scrambled = true;
     if (may_fail(instruction)) footprint.failing.insert(&edge);
   }
@@ -259,12 +247,12 @@ class Orders {
   const PointsTo& points_to_;
   OrderRules rules_;
   std::vector<std::vector<const Flat::Edge*>> outgoing_;
-  std::vector<std::uint32_t> components_;
-  std::vector<bool> spins_;
+  std::vector<bool> is_head_;
   std::map<ir::NodeId, Footprint> procedures_;
   std::map<const Flat::Edge*, std::string> open_;
   std::set<const Flat::Edge*> hiding_;
   std::vector<Lowered::Rivals> rivals_;
+  std::vector<OpenOrders::Shortcut> shortcuts_;
   bool is_in_procedure_ = false;
   bool is_direct_ = false;  // The access at hand names a local of a procedure.
 };

@@ -14,11 +14,21 @@ struct OpenOrders {
   /// The edges at which a run that ends there may miss a failure in a later operand.
   std::set<const Flat::Edge*> hiding;
   std::vector<Lowered::Rivals> rivals;
+
+  /// An operand that may fail, after one that may never come to its end. A run may go straight to it, and
+  /// stops where it ends.
+  struct Shortcut {
+    const Flat::Edge* start;
+    ir::NodeId operand;
+    const Flat::Edge* end;  ///< Null if it has none.
+  };
+  std::vector<Shortcut> shortcuts;
 };
 
 struct OrderRules {
   bool leaks_fail;
-  bool assumptions_end_runs;  ///< Those of contracts only say what a callee guarantees.
+  bool takes_shortcuts;  ///< Not where the order is fixed, nor for contracts, whose assumptions only say what
+                         ///< a callee guarantees.
 };
 
 OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to, OrderRules rules);

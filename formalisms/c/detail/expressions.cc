@@ -43,6 +43,7 @@ Scalar Expressions::value(const ir::Value& expression) {
   if (op == Operator::Address) return memory_.objects().address(number_in_it);
   if (op == Operator::Load) return load(*expression, false);
   if (op == Operator::Convert) return convert(*expression);
+  if (op == Operator::Apply) return apply(*expression);
   if (expression->is_derived_pointer()) return derived(*expression);
   if (operands[0]->type.kind == TypeKind::Pointer) return on_pointers(*expression);
   Scalar a = value(operands[0]);
@@ -67,6 +68,12 @@ Scalar Expressions::value(const ir::Value& expression) {
   return {type, result.term, result.low, result.high, target};
 }
 
+Scalar Expressions::apply(const ir::Expression& application) {
+  std::vector<Scalar> arguments;
+  for (const ir::Value& operand : application.operands) arguments.push_back(value(operand));
+  return memory_.uninterpreted().apply(application, arguments, effect_);
+}
+
 Scalar Expressions::convert(const ir::Expression& conversion) {
   const ir::Value& operand = conversion.operands[0];
   const ir::Type type = conversion.type;
@@ -79,6 +86,9 @@ Scalar Expressions::convert(const ir::Expression& conversion) {
   }
   if (type.kind == TypeKind::Pointer)
     return memory_.addresses().look_up(from, memory_.points_to().of(*operand), effect_);
+  if (conversion.number != 0)
+    effect_.defined_if(arithmetic_.within(from, Arithmetic::least(type), Arithmetic::greatest(type)),
+                       ir::Fault::Conversion);
   const Scalar result = convert(from, type);
   return {type, result.term, result.low, result.high,
           type == ir::kBool || type.kind == TypeKind::Float ? Term() : from.target};
@@ -103,6 +113,17 @@ Scalar Expressions::convert(const Scalar& from, ir::Type type) {
   return arithmetic_.from_bits(type, bits);
 }
 
+Scalar Expressions::float_arithmetic(Op op, ir::Faults demanded, const Scalar& a, const Scalar& b) {
+  const Term result = arithmetic_.make(op, {a.term, b.term});
+  for (const auto& [fault, test] :
+       {std::pair{ir::Fault::FloatOverflow, Op::FpIsInfinite}, {ir::Fault::NotANumber, Op::FpIsNan}}) {
+    if ((demanded & ir::set_of(fault)) == 0) continue;
+    const auto is = [&, kind = test](Term term) { return arithmetic_.make(kind, {term}); };
+    effect_.defined_if(ctx_.any({is(a.term), is(b.term), ctx_.negate(is(result))}), fault);
+  }
+  return arithmetic_.any(a.type, result);
+}
+
 Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a, const Scalar& b) {
   const auto unary = [&](Op op, Rounding rounding = Rounding::NearestEven) {
     return arithmetic_.any(expression.type, arithmetic_.make(op, {a.term}, {0, 0, rounding}));
@@ -112,10 +133,10 @@ Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a,
   };
   switch (expression.op) {
     case Operator::Negate: return unary(Op::FpNeg);
-    case Operator::Add: return binary(Op::FpAdd);
-    case Operator::Subtract: return binary(Op::FpSub);
-    case Operator::Multiply: return binary(Op::FpMul);
-    case Operator::Divide: return binary(Op::FpDiv);
+    case Operator::Add: return float_arithmetic(Op::FpAdd, expression.number, a, b);
+    case Operator::Subtract: return float_arithmetic(Op::FpSub, expression.number, a, b);
+    case Operator::Multiply: return float_arithmetic(Op::FpMul, expression.number, a, b);
+    case Operator::Divide: return float_arithmetic(Op::FpDiv, expression.number, a, b);
     case Operator::Equal: return binary(Op::FpEq);
     case Operator::Less: return binary(Op::FpLt);
     case Operator::LessEqual: return binary(Op::FpLe);
@@ -136,7 +157,8 @@ Scalar Expressions::on_floats(const ir::Expression& expression, const Scalar& a,
   }
 }
 
-Scalar Expressions::sum(Sum op, const Scalar& a, const Scalar& b) {
+Scalar Expressions::sum(Sum op, ir::Faults demanded, const Scalar& a, const Scalar& b) {
+  if (demanded != 0) effect_.defined_if(arithmetic_.fits(op, a, b), ir::Fault::UnsignedOverflow);
   if (a.type.kind == TypeKind::Unsigned) return arithmetic_.wrapping(op, a, b);
   effect_.defined_if(arithmetic_.fits(op, a, b), ir::Fault::Overflow);
   return arithmetic_.fitting(op, a, b);
@@ -170,12 +192,12 @@ Scalar Expressions::shift(bool left, const Scalar& a, const Scalar& amount) {
 Scalar Expressions::on_integers(const ir::Expression& expression, const Scalar& a, const Scalar& b) {
   const Number ones = a.type.kind == TypeKind::Signed ? -1 : Arithmetic::greatest(a.type);
   switch (expression.op) {
-    case Operator::Negate: return sum(Sum::Subtract, arithmetic_.constant(a.type, 0), a);
+    case Operator::Negate: return sum(Sum::Subtract, expression.number, arithmetic_.constant(a.type, 0), a);
     case Operator::Complement:
       return arithmetic_.wrapping(Sum::Subtract, arithmetic_.constant(a.type, ones), a);
-    case Operator::Add: return sum(Sum::Add, a, b);
-    case Operator::Subtract: return sum(Sum::Subtract, a, b);
-    case Operator::Multiply: return sum(Sum::Multiply, a, b);
+    case Operator::Add: return sum(Sum::Add, expression.number, a, b);
+    case Operator::Subtract: return sum(Sum::Subtract, expression.number, a, b);
+    case Operator::Multiply: return sum(Sum::Multiply, expression.number, a, b);
     case Operator::Divide:
     case Operator::Remainder: return divide(expression.op == Operator::Divide, a, b);
     case Operator::ShiftLeft:

@@ -25,7 +25,9 @@ class Expressions {
   Term origin(const Scalar& a, const Scalar& b);
   Scalar on_floats(const ir::Expression& expression, const Scalar& a, const Scalar& b);
   Scalar on_integers(const ir::Expression& expression, const Scalar& a, const Scalar& b);
-  Scalar sum(Arithmetic::Sum op, const Scalar& a, const Scalar& b);
+  Scalar sum(Arithmetic::Sum op, ir::Faults demanded, const Scalar& a, const Scalar& b);
+  Scalar apply(const ir::Expression& application);
+  Scalar float_arithmetic(Op op, ir::Faults demanded, const Scalar& a, const Scalar& b);
   Scalar divide(bool quotient, const Scalar& a, const Scalar& b);
   Scalar shift(bool left, const Scalar& a, const Scalar& amount);
 

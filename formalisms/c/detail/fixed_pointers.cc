@@ -34,7 +34,8 @@ class FixedPointers {
       for (const ir::Value& operand : operands) count(*operand);
       if (operands.empty() || operands[0]->op != Operator::Address) continue;
       if (instruction.kind == InstructionKind::Store) written[operands[0]->number] = operands[1];
-      if (instruction.kind == InstructionKind::Allocate && !malloc_may_fail &&
+      if (instruction.kind == InstructionKind::Allocate &&
+          (!malloc_may_fail || instruction.text == ir::kSureAllocation) &&
           !flat.objects[instruction.number].is_many())
         written[operands[0]->number] = std::make_shared<const ir::Expression>(
             ir::Expression{Operator::Address, operands[0]->type, {}, instruction.number});

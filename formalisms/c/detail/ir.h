@@ -86,8 +86,21 @@ enum class Fault : std::uint8_t {
   // clang-format off
   Overflow, ShiftOverflow, FloatRange, Division, Shift, Index, Bounds, Freed, Null, SecondFree, InvalidFree, Scope,
   Member, Literal, Const, Alignment, Overlap, ArraySize, Unreachable, Library, Lost, NotFreed, TooLarge,
+  // These are failures wherever the program has been translated to look for them.
+  NotAssignable, NotFreeable, PointerPrimitive, UnsignedOverflow, Conversion, PointerOverflow, FloatOverflow, NotANumber,
   // clang-format on
 };
+
+using Faults = std::uint64_t;
+constexpr Faults set_of(auto... faults) {
+  return (Faults{0} | ... | (Faults{1} << static_cast<unsigned>(faults)));
+}
+
+/// The `text` of an `Allocate` that never fails, and of a `Store` that changes nothing.
+inline constexpr const char* kSureAllocation = "is_fresh";
+inline constexpr const char* kSameValue = "the same value";
+/// How the names of objects start that serve contracts.
+inline constexpr const char* kGhost = "__hone_";
 
 struct Expression;
 using Value = std::shared_ptr<const Expression>;
@@ -96,13 +109,18 @@ using Value = std::shared_ptr<const Expression>;
 /// arithmetic operator or a comparison have one type, except for shifts. Conditions and comparisons are
 /// `kBool`.
 struct Expression {
+  /// What `Inspect` tells of a pointer's object. The last two are conditions.
+  enum class Aspect : std::uint8_t { Identity, Offset, Size, IsAlive, IsAllocated };
+
   enum class Op : std::uint8_t {
     Constant,  ///< `digits`: an integer in decimal, or the IEEE bits of a float; for 80 bits, without the
                ///< explicit one.
     Address,   ///< Of the object `number`.
     Function,  ///< A pointer to the function `number`.
     Load,      ///< From a pointer.
-    /// Between any scalar types but a pointer and a float.
+    /// Between any scalar types but a pointer and a float. Its `number`, and that of the arithmetic
+    /// operators,
+    /// holds the `Faults` that are looked for on demand.
     Convert,
     // clang-format off
     Negate, Complement, Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
@@ -119,6 +137,8 @@ struct Expression {
                ///< and for a dead one unless `number` is 1.
     Bounded,   ///< An array subscript, unchanged. It is undefined unless it is at least 0 and below `number`.
 
+    Inspect,  ///< The `Aspect` `number` of a pointer.
+    Apply,    ///< The uninterpreted function `digits`.
     // The rest give their first operand, a pointer, with its address unchanged.
 
     /// From now on it may only reach the `number` bytes that it points to.
@@ -133,6 +153,7 @@ struct Expression {
     /// of 0, they are those of the type that it points to.
     Span,
     Writable,  ///< It is undefined if any of so many bytes is constant.
+    Inside,    ///< It is a `PointerOverflow` unless it is within a living object, or at its end.
     Volatile,  ///< The load or the store that it is the address of is volatile.
   };
   Op op;
@@ -185,6 +206,13 @@ struct Instruction {
     /// same `number`, and whose `operands` are read later. `text` is empty on all but the last.
     Unordered,
     Operand,
+    Line,   ///< A statement starts. It is there only if the task asks for lines.
+    Cover,  ///< A goal has been met, as `text` says.
+    Havoc,  ///< All of the object that `operands[0]` points into is indeterminate again.
+    /// Up to the `EndOfFrame` with the same `number`, only the targets in `operands` may be written, and what
+    /// is deeper than `depth`. A target is a pointer and a size; or a pointer twice, which may be freed.
+    Frame,
+    EndOfFrame,
     Excess,  ///< From here on the run may do more than the program can, as `text` says.
     /// Of the function `number`, with one operand for each parameter. If it has a result, one more operand
     /// may point to where that goes.
@@ -223,6 +251,7 @@ struct Instruction {
       0;  ///< Of the operands of a `Summary`, the first so many. The rest point to `const`.
   /// For the `Input` that a call returns: the parenthesis that closes the call, unless a macro hides it.
   Where call_end = {};
+  std::uint32_t depth = 0;
 };
 
 /// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer
@@ -237,6 +266,7 @@ struct Function {
     Where where;  ///< Of the statement or the call; for a branch, of its controlling expression.
     /// For a branch of `if`, `while`, `for` or `do`: where that keyword is, and whether the condition holds.
     std::optional<std::pair<Where, bool>> decision = {};
+    Faults disabled = 0;  ///< By a pragma.
   };
   struct Loop {
     NodeId head;  ///< Just before the condition of `while` or `for`, or the body of `do`.
@@ -259,7 +289,9 @@ struct Function {
   std::vector<Edge> edges;  ///< None for a function without a body, which is only ever pointed to.
   std::vector<Loop> loops;
   std::vector<Checkpoint> checkpoints;
-  bool is_library = false;   ///< hone's own model of it. Its edges are nowhere.
+  std::vector<std::pair<Where, std::string>> covers = {};  ///< Also those that cannot be reached.
+  std::vector<Where> statements = {};                      ///< The same for the statements that do something.
+  bool is_library = false;                                 ///< hone's own model of it. Its edges are nowhere.
   bool drops_const = false;  ///< It casts `const` away from the target of some pointer.
 };
 
@@ -272,6 +304,7 @@ struct External {
   /// The head of a definition that can stand in for it in a file without headers, as in `unsigned int
   /// name(void)`.
   std::string head;
+  bool is_input = false;  ///< It writes nothing, and is there to return anything.
 };
 
 struct Unit {

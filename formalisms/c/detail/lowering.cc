@@ -5,6 +5,8 @@
 #include "hone/core/diagnostics.h"
 #include "hone/formalisms/c/detail/evaluation_order.h"
 #include "hone/formalisms/c/detail/expressions.h"
+#include "hone/formalisms/c/detail/loop_names.h"
+#include "hone/formalisms/c/detail/memory/frames.h"
 #include "hone/formalisms/c/detail/memory/outside.h"
 
 namespace hone::c::detail {
@@ -33,8 +35,10 @@ class Lowering {
         variables_(arithmetic_, result_),
         memory_(arithmetic_, variables_, analysed_, checks_, result_),
         outside_(arithmetic_, variables_, memory_),
-        open_orders_(find_open_orders(flat_, memory_.points_to(),
-                                      {checks_.has(ir::Fault::Lost), !result_.is_modular})) {}
+        open_orders_(find_open_orders(
+            flat_, memory_.points_to(),
+            {checks_.has(ir::Fault::Lost), !result_.is_modular && !checks_.is_competition()})),
+        frames_(flat_) {}
 
   Lowered run() {
     add_locations();
@@ -42,6 +46,7 @@ class Lowering {
     memory_.start(start);
     outside_.start(start);
     add_procedures(start);
+    add_shortcuts();
     add_edge(result_.program.initial, place_functions(), start, {});
     if (memory_.leaks().looks_for_lost_memory()) look_for_leaks_in_loops();
     for (const Flat::Edge& edge : flat_.edges) lower(edge);
@@ -49,6 +54,7 @@ class Lowering {
     bypass_idle_edges();
     result_.instances = flat_.instances;
     result_.loops = flat_.loops;
+    result_.program.loops = name_loops(flat_, result_);
     result_.rivals = std::move(open_orders_.rivals);
     result_.needs_bits = arithmetic_.needs_bits();
     return std::move(result_);
@@ -71,6 +77,42 @@ class Lowering {
 
   LocationId add_location() {
     return result_.program.add_location(absl::StrCat("n", result_.program.locations.size()));
+  }
+
+  void add_shortcuts() {
+    for (const auto& [start, operand, end] : open_orders_.shortcuts) {
+      const auto [known, is_new] = is_ahead_.try_emplace(start);
+      if (is_new) known->second = variables_.add("@ahead", Sort::boolean());
+      const Term is_ahead = known->second;
+      if (Lowered::Procedure* owner = is_new ? procedure_of(start->step.instance) : nullptr) {
+        owner->locals.push_back(is_ahead);
+        stacks_[is_ahead] = add_stack(ctx_.name(is_ahead), Sort::boolean());
+      }
+      if (end != nullptr) is_ahead_.emplace(end, is_ahead);
+      add_edge(start->source, operand, Relation(kTrue, {{is_ahead, kTrue}}), start->step);
+    }
+  }
+
+  /// The value of an operand is used only later, so a run that has gone ahead to it evaluates that here.
+  void note_shortcut(const Flat::Edge& edge, Term is_ahead, Effect& effect) {
+    if (edge.instruction.kind == InstructionKind::Unordered) {
+      effect.updates[is_ahead] = kFalse;
+      return;
+    }
+    effect.under(is_ahead, [&] {
+      return Expressions(arithmetic_, memory_, effect).value(edge.instruction.operands[0]);
+    });
+    effect.given(ctx_.negate(is_ahead));
+  }
+
+  /// What follows such undefined behaviour is not modelled.
+  static void refuse_disabled(ir::Faults disabled, Effect& effect) {
+    for (Condition& condition : effect.conditions) {
+      if (condition.kind == Condition::Kind::Defined && (disabled & ir::set_of(condition.fault)) != 0)
+        condition = {
+            Condition::Kind::Supported, condition.holds,
+            absl::StrCat("going on after ", info(condition.fault).text, ", whose check a pragma disables")};
+    }
   }
 
   /// Gives them their addresses, on the way to node 0. Returns where that way starts.
@@ -335,6 +377,7 @@ class Lowering {
           memory_.free(in.place(operands[0]), effect);
         }
         break;
+      case InstructionKind::Havoc: memory_.havoc(in.place(operands[0]), effect); break;
       case InstructionKind::Require:
         effect.defined_if(in.value(operands[0]).term, static_cast<ir::Fault>(instruction.number), {},
                           instruction.text);
@@ -374,18 +417,36 @@ class Lowering {
         add_edge(edge.source, result_.unsupported, Relation(),
                  as(StepKind::Unsupported, step, instruction.text));
         return;
-      case InstructionKind::Call: add_call(edge); return;
-      case InstructionKind::Clobber: add_clobber(edge); return;
+      case InstructionKind::Call:
+      case InstructionKind::Clobber: {
+        Effect refusal(ctx_);
+        frames_.require(edge, arithmetic_, memory_, refusal);
+        add_failures(edge.source, refusal, step);
+        instruction.kind == InstructionKind::Call ? add_call(edge) : add_clobber(edge);
+        return;
+      }
       case InstructionKind::Exit: add_exit(edge); return;
       case InstructionKind::Excess: step = as(StepKind::Excess, step, instruction.text); break;
       case InstructionKind::Assertion: step.kind = StepKind::Assertion; break;
       case InstructionKind::Input: step.kind = StepKind::Input; break;
+      case InstructionKind::Cover: step = as(StepKind::Cover, step, instruction.text); break;
       case InstructionKind::Allocate:
-        if (result_.semantics.malloc_may_fail && instruction.text != "alloca") add_allocation_failure(edge);
+        if (result_.semantics.malloc_may_fail && instruction.text != "alloca" &&
+            instruction.text != ir::kSureAllocation)
+          add_allocation_failure(edge);
         break;
       default: break;
     }
+    add_step(edge, std::move(step), open != open_orders_.edges.end());
+  }
+
+  void add_step(const Flat::Edge& edge, Lowered::Step step, bool must_stay) {
+    const ir::Instruction& instruction = edge.instruction;
     Effect effect = effect_of(instruction);
+    frames_.require(edge, arithmetic_, memory_, effect);
+    if (const auto flag = is_ahead_.find(&edge); flag != is_ahead_.end())
+      note_shortcut(edge, flag->second, effect);
+    if (step.edge != nullptr) refuse_disabled(step.edge->disabled, effect);
     if (instruction.kind == InstructionKind::Evaluate &&
         instruction.number == ir::Instruction::kOnlyLooksAhead) {
       std::erase_if(effect.conditions, [&](const Condition& condition) {
@@ -408,7 +469,7 @@ class Lowering {
     if (std::ranges::any_of(effect.conditions, ends_run)) look_for_leaks_before(edge);
     const bool is_idle = is_bookkeeping(instruction.kind) && effect.updates.empty() &&
                          std::ranges::none_of(effect.conditions, matters);
-    if (is_idle && open == open_orders_.edges.end() && can_be_bypassed(edge.source)) {
+    if (is_idle && !must_stay && can_be_bypassed(edge.source)) {
       idle_[edge.source] = edge.target;
     } else {
       add_edge(edge.source, edge.target, effect, std::move(step));
@@ -510,6 +571,7 @@ class Lowering {
     }
     const auto first = static_cast<EdgeId>(result_.steps.size());
     result_.calls.push_back({static_cast<std::uint32_t>(edge.instruction.number), first, first + 1});
+    result_.program.calls.push_back({first, first + 1});
     Lowered::Step step = as(StepKind::Enter, edge.step, "");
     step.callee = callee.instance;
     add_edge(source, callee.entry, enter, step);
@@ -527,6 +589,9 @@ class Lowering {
   Memory memory_;
   Outside outside_;
   OpenOrders open_orders_;
+  Frames frames_;
+  std::map<const Flat::Edge*, Term>
+      is_ahead_;  // For the edges that start operands with a shortcut, or end one.
   /// For each statement: where runs are left out, and no later check of the statement is known yet.
   std::map<std::pair<InstanceId, ir::Where>, std::vector<std::pair<LocationId, Relation>>> cuts_;
   bool hides_failures_ = false;                       // Of the edge that is being lowered.

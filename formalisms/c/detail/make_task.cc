@@ -135,6 +135,17 @@ std::vector<Task::File> files_of_database(const Source& source, const FileObserv
   throw source.error(0, "this is not valid JSON");
 }
 
+void add_flags(const std::vector<std::string>& flags, Task& task) {
+  std::vector<std::string> command{"cc", "flags.c"};
+  command.insert(command.end(), flags.begin(), flags.end());
+  const nlohmann::json entry{{"directory", "."}, {"file", "flags.c"}, {"arguments", command}};
+  const std::string database =
+      nlohmann::json::array({entry}).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::vector<std::string> arguments = read_database({"--cflag", database}, nullptr).at(0).arguments;
+  for (Task::File& file : task.files)
+    file.arguments.insert(file.arguments.end(), arguments.begin(), arguments.end());
+}
+
 /// The data model is the whole task's, so `-m32` and `-m64` move there.
 void take_data_model(Task& task) {
   std::optional<DataModel> common;
@@ -167,6 +178,7 @@ Task make_task(const TaskSources& sources) {
       read_definition(source_of(file), !sources.property, task);
     }
   }
+  if (!sources.flags.empty()) add_flags(sources.flags, task);
   if (sources.property) {
     const auto property = read_property(hone::detail::property_source(*sources.property));
     if (!property) throw Unsupported(absl::StrCat("a property other than ", kProperties));

@@ -103,6 +103,14 @@ Scalar Expressions::derived(const ir::Expression& expression) {
       });
       return pointer;
     }
+    case PointerOp::Inside: {
+      const Term is_alive = memory_.inspect(here(), ir::Expression::Aspect::IsAlive, effect_).term;
+      const Scalar size = memory_.inspect(here(), ir::Expression::Aspect::Size, effect_);
+      effect_.defined_if(ctx_.all({is_alive, arithmetic_.at_most(arithmetic_.number(0), offset_of(pointer)),
+                                   arithmetic_.at_most(offset_of(pointer), size)}),
+                         ir::Fault::PointerOverflow, memory_.culprit(here(), arithmetic_.number(0), effect_));
+      return pointer;
+    }
     case PointerOp::Offset: break;
     default: return pointer;
   }
@@ -167,6 +175,8 @@ Term Expressions::may_coincide(const Memory::Place& a, const Memory::Place& b) {
 
 Scalar Expressions::on_pointers(const ir::Expression& expression) {
   const Memory::Place a = place(expression.operands[0]);
+  if (expression.op == PointerOp::Inspect)
+    return memory_.inspect(a, static_cast<ir::Expression::Aspect>(expression.number), effect_);
   if (expression.op == PointerOp::Extent)
     return arithmetic_.convert(memory_.extent(a, effect_, expression.number != 0), expression.type);
   const Memory::Place b = place(expression.operands[1]);

@@ -2,6 +2,7 @@
 
 #include "hone/formalisms/c/evidence.h"
 #include "hone/formalisms/c/evidence_file.h"
+#include "hone/formalisms/c/faults.h"
 #include "hone/formalisms/c/front_end.h"
 #include "hone/formalisms/c/query.h"
 #include "hone/formalisms/detail/messages.h"
@@ -17,12 +18,26 @@ void adopt(const EvidenceOrigin& origin, bool has_own_entry, Task& task, Semanti
   if (std::ranges::all_of(task.files, [](const Task::File& file) { return file.arguments.empty(); })) {
     for (Task::File& file : task.files) file.arguments = origin.arguments;
   }
+  task.marks_lines = origin.task.marks_lines;
+  if (task.proof == Proof()) task.proof = origin.task.proof;
   if (task.property) return;
   if (!has_own_entry && task.entry == Task().entry) task.entry = origin.task.entry;
   if (!origin.task.property) return;
   task.property = origin.task.property;
   task.error_functions = origin.task.error_functions;
   task.assertions = origin.task.assertions;
+}
+
+Semantics semantics_of(const Task& task, const hone::ReadOptions::ForC& options) {
+  Semantics semantics = options.semantics;
+  if (options.ignores_bounds) semantics.most_rounds.clear();
+  if (options.more_checks.empty() && options.fewer_checks.empty()) return semantics;
+  std::set<Check> checks =
+      semantics.checks.value_or(task.property ? std::set<Check>() : detail::default_checks());
+  std::erase_if(checks, [&](Check check) { return options.fewer_checks.contains(check); });
+  checks.insert(options.more_checks.begin(), options.more_checks.end());
+  semantics.checks = checks;
+  return semantics;
 }
 
 const Model& model_of(const QueryEvidence& found) {
@@ -54,17 +69,29 @@ Task task_of(const Source& first, const hone::ReadOptions& options) {
                       options.c.arguments,
                       options.c.data_model,
                       options.c.entry,
-                      options.observer};
+                      options.observer,
+                      options.c.flags};
   for (const std::string& path : options.c.more_files) {
     const Source source = Source::from_file(path);
     sources.files.push_back({source.name(), std::string(source.text())});
   }
-  return make_task(sources);
+  for (const std::string& path : options.c.stubs) {
+    const Source source = Source::from_file(path);
+    const auto known = std::ranges::find(sources.files, source.name(), &Task::File::path);
+    (known != sources.files.end()
+         ? *known
+         : sources.files.emplace_back(Task::File{source.name(), std::string(source.text())}))
+        .is_stub = true;
+  }
+  Task task = make_task(sources);
+  task.proof = options.c.proof;
+  task.marks_lines = options.c.marks_lines;
+  return task;
 }
 
 Problem read_problem(Context& ctx, Task task, const hone::ReadOptions& options) {
   Problem problem;
-  Semantics semantics = options.c.semantics;
+  Semantics semantics = semantics_of(task, options.c);
   std::vector integers{Integers::Mathematical, Integers::BitVectors};
   if (options.evidence != nullptr) {
     const EvidenceOrigin origin = read_origin(*options.evidence);
@@ -78,8 +105,13 @@ Problem read_problem(Context& ctx, Task task, const hone::ReadOptions& options) 
   const auto kept = std::make_shared<const Task>(std::move(task));
   std::vector<Model> models = Model::read(ctx, *kept, semantics, integers);
   if (!options.needs_property) return {ctx, (models[0].needs_bits() ? models.back() : models[0]).program()};
-  problem.queries = {{std::make_shared<const ProgramQuery>(ctx, std::move(models), kept,
-                                                           kept->property ? name_of(*kept->property) : "")}};
+  const auto query = std::make_shared<const ProgramQuery>(
+      ctx, std::move(models), kept, hone::Property{kept->property ? name_of(*kept->property) : ""});
+  problem.queries = {{query}};
+  for (const SharedQuery& cover : options.c.covers ? query->covers() : std::vector<SharedQuery>()) {
+    problem.queries[0].text = "the checks";
+    problem.queries.push_back({cover, cover->properties()[0].name});
+  }
   add_writers(problem, ctx, kept);
   return problem;
 }

@@ -213,8 +213,10 @@ Commentary tell_run(const Context& ctx, const Lowered& lowered, const Run& run) 
     return out;
   }
   const ir::Where where = lowered.steps[run.steps.back().edge].where;
-  out.add(absl::StrCat("failure at ", describe(*lowered.unit, where), ": ", failure), {where.line},
-          where.file);
+  const bool is_goal = lowered.steps[run.steps.back().edge].kind == Lowered::Step::Kind::Cover;
+  out.add(
+      absl::StrCat(is_goal ? "reached at " : "failure at ", describe(*lowered.unit, where), ": ", failure),
+      {where.line}, where.file);
   return out;
 }
 

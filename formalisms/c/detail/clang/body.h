@@ -29,14 +29,27 @@ void visit_all(const clang::Stmt* node, llvm::function_ref<void(const clang::Stm
 /// The variable that an expression just names, or null.
 const clang::VarDecl* variable_in(const Expr* node);
 
+/// The name of the function of CBMC's dialect that it calls, without `__CPROVER_`; or empty.
+llvm::StringRef builtin_called(const clang::Stmt* node);
+std::vector<const Expr*> conjuncts_of(const Expr& formula);
+/// The clauses, if the body of a loop starts with some; otherwise null.
+const clang::Stmt* contract_of_loop(const clang::Stmt* body);
+
+Value offset_in_object(const Value& pointer);
+Value size_of_object(const Value& pointer);
+Value start_of_object(const Value& pointer);
+Value same_object(const Value& a, const Value& b);
+Value is_accessible(const Value& pointer, const Value& bytes);
+Value is_freeable(const Value& pointer);
+
+/// A `FILE` or a `DIR`, which the program only hands back.
+bool is_stream(QualType target);
+
 /// Translates one function.
 ///
 /// An expression becomes instructions for its side effects, and a `Value` to be evaluated right after them.
 /// The value of an aggregate is its address. After an `Unsupported` instruction, translation goes on with
 /// made-up values of any type, which is harmless: that code cannot be reached, and is dropped.
-/// A `FILE` or a `DIR`, which the program only hands back.
-bool is_stream(QualType target);
-
 class Body : public Graph {
  public:
   /// With this, it draws the obligations of the contracts too.
@@ -158,6 +171,17 @@ class Body : public Graph {
     std::uint32_t depth;
     std::size_t tried = 0;
   };
+  enum class Claim : std::uint8_t { Asserted, Assumed };
+
+  /// What an `assigns` or a `frees` clause names.
+  struct Target {
+    enum Kind : std::uint8_t { Typed, Bytes, Whole, Freed };
+    Kind kind;
+    Value start;
+    Value bytes;
+    QualType type;  ///< Of `start`.
+  };
+
   /// Counts one level of recursion, and throws past the limit.
   class Level {
    public:
@@ -176,12 +200,16 @@ class Body : public Graph {
   }
   bool is_competition() const { return linker_.task.property.has_value(); }
   bool is_start() const { return sets_up_statics_; }
+  /// Of a fault that is looked for only on demand, in the statement at hand.
+  bool is_checked(ir::Fault fault) const { return (demanded_ & ir::set_of(fault)) != 0; }
+  std::int64_t largest_allocation() const;
   static Value nothing() { return integer(0, kInt); }
   Value unsupported(const std::string& feature);
   Value unsupported(const std::string& feature, const clang::Stmt& node);
 
   // statements.cc
   void statement(const clang::Stmt* node);
+  void obey_pragmas(const clang::Stmt& node);
   void substatement(const clang::Stmt* node);
   void statements(const clang::Stmt& compound);
   void test(const Expr* condition, clang::SourceLocation keyword, NodeId then, NodeId otherwise);
@@ -228,6 +256,9 @@ class Body : public Graph {
   Value conditional(const clang::AbstractConditionalOperator& node, bool used);
   std::pair<Value, Value> operands(const Expr* left, const Expr* right);
   Value arithmetic(clang::BinaryOperatorKind op, const Argument& left, const Argument& right);
+  Value demanding(Op op, const Value& left, const Value& right);
+  Value inside(const Value& pointer);
+  Value narrowed(const Value& value, Type type);
   Value overflowing(Op op, const Value& left, const Value& right);
   std::pair<Place, Value> sides_of(const clang::BinaryOperator& assignment);
   Value assignment(const clang::BinaryOperator& node, bool used);
@@ -359,6 +390,48 @@ class Body : public Graph {
   void fail_assertion(const std::string& text);
   void exit_program();
 
+  // cbmc_builtins.cc; a model gives null for what it is not for
+  void fail_unless(const Value& holds, const std::string& text);
+  std::string text_of(const Expr& node) const;
+  /// For those whose arguments are not just evaluated.
+  Value cbmc_statement(llvm::StringRef name, const clang::CallExpr& call);
+  Value cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
+  Value cbmc_pointer_model(llvm::StringRef name, const Call& call);
+  Value cbmc_overflow_model(llvm::StringRef name, const Call& call);
+  Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
+  Value allocate_surely(const Value& bytes, const Value& zeroed);
+
+  // quantifiers.cc
+  /// Its condition, as far as that matters where it is claimed so.
+  Value claimed(const Expr& formula, Claim claim);
+  std::pair<Value, Value> range_of(const clang::VarDecl& variable, std::span<const Expr* const> guard);
+  Value quantifier(const clang::CallExpr& call, bool is_universal);
+
+  // cbmc_contracts.cc
+  void assume_claim(const Expr& formula, bool from_elsewhere);
+  void learn_targets(const Expr& fact, bool from_elsewhere);
+  void remember_history(const clang::Stmt& clauses, llvm::StringRef marker);
+  void apply_clauses(std::span<const clang::CallExpr* const> clauses, Claim claim, const std::string& text);
+  void add_target(const clang::CallExpr& clause, const Value& applies, std::vector<Target>& targets);
+  void add_targets(const clang::Stmt& clauses, const Value& applies, std::vector<Target>& targets);
+  std::vector<Target> guess_targets(const clang::Stmt& loop);
+  void forget_targets(std::span<const Target> targets);
+  void within_frame(std::span<const Target> targets, llvm::function_ref<void()> draw);
+  void call_enforced(const clang::FunctionDecl& callee, const Value& result);
+  void define_by_contract(bool enforces);
+  void loop_by_contract(const clang::Stmt& loop, const clang::Stmt& clauses,
+                        llvm::function_ref<void()> draw_round);
+
+  // memory_predicates.cc
+  Value any_truth();
+  Value variable_behind(const Argument& argument);
+  Value memory_predicate(llvm::StringRef name, const Call& call);
+  void hand_back_pointers();
+  void take_back_pointers(const clang::FunctionDecl& callee, const Call& call);
+
+  // atomics.cc
+  Value atomic_operation(const clang::AtomicExpr& node);
+
   // program.cc
   Value entry_argument(const clang::ParmVarDecl& parameter);
   Value arguments_of_main(const Value& count);
@@ -479,6 +552,8 @@ class Body : public Graph {
   std::vector<std::pair<Point, NodeId>>
       exits_;  // Each `break` and `continue`, with the blocks that it leaves.
   bool has_labels_ = false;
+  ir::Faults demanded_ = 0;
+  std::set<const Expr*> witnessed_;  // The quantifiers for which one value is enough.
   std::set<const clang::Stmt*> tested_for_sign_;
   bool is_evaluated_again_ = false;  // In a loop, or after a label.
   Exit break_;

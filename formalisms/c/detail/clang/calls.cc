@@ -48,6 +48,9 @@ Value Body::call(const clang::CallExpr& node, bool used) {
       const Value result = evaluates && node.HasSideEffects(*file_) ? nullptr : folded(node);
       if (result) return result;
     }
+    if (const Value result =
+            defined || builtin_called(&node).empty() ? nullptr : cbmc_statement(builtin_called(&node), node))
+      return convert(result, layout_.held_as(node.getType()));
     const bool only_effects =
         is_error_function(linker_.task, callee) || (!defined && ignores_arguments(name));
     return invoke(callee, arguments(node, used, only_effects, nullptr));
@@ -120,7 +123,8 @@ bool Body::accepts(const FunctionDecl& callee, const Call& call, bool exactly) c
 }
 
 Value Body::invoke(const FunctionDecl& callee, const Call& call) {
-  return modular_ ? invoke_modular(callee, call) : invoke_plainly(callee, call);
+  return modular_ ? invoke_modular(callee, call)
+                  : invoke_plainly(linker_.called_for(callee, definition_), call);
 }
 
 Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
@@ -133,7 +137,16 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     return nothing();
   }
   require_nonnull(callee, call);
-  if (defined) return call_defined(callee, call);
+  if (linker_.is_removed(callee) || (!defined && name.starts_with("nondet_"))) {
+    for (const Argument& argument : call.arguments) discard(argument.value);
+    linker_.note_external(callee, true);
+    return finish_external(callee, call);
+  }
+  if (defined) {
+    Value result = call_defined(callee, call);
+    if (call.arguments.size() >= callee.getNumParams()) take_back_pointers(callee, call);
+    return result;
+  }
   const auto* label = callee.getAttr<clang::AsmLabelAttr>();
   if (callee.hasDefiningAttr() || (label != nullptr && !is_competition() && label->getLabel() != name &&
                                    !label->getLabel().starts_with("__") && !Linker::is_standard(callee)))

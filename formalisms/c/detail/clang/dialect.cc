@@ -58,6 +58,9 @@ class Dialect::Callbacks : public clang::PPCallbacks {
       return word.str();
     };
     const std::string first = take_word();
+    if (first == "CPROVER" &&
+        dialect_.pragmas.add(location, rest.take_until([](char each) { return each == '\n'; })))
+      return;
     const std::string second = take_word();
     const bool is_empty = first.empty() && (rest.empty() || rest[0] == '\n' || rest[0] == '\r');
     const bool keeps_precision = first == "STDC" && second == "FP_CONTRACT" && take_word() == "OFF";

@@ -4,6 +4,7 @@
 
 #include <clang/Lex/Preprocessor.h>
 
+#include "hone/formalisms/c/detail/clang/check_pragmas.h"
 #include "hone/formalisms/c/detail/front_end_module.h"
 
 namespace hone::c::front {
@@ -14,6 +15,7 @@ class Dialect {
  public:
   std::optional<Failure> first_unknown;
   bool uses_assert = false;
+  CheckPragmas pragmas;
 
   void watch(clang::Preprocessor& preprocessor);
   void see(const clang::Token& token);

@@ -87,7 +87,7 @@ Value Body::dispatch(const Expr& node, bool used) {
     case Stmt::StmtExprClass: return statement_expression(cast<clang::StmtExpr>(node), used);
     case Stmt::VAArgExprClass: return next_argument(cast<clang::VAArgExpr>(node));
     case Stmt::AddrLabelExprClass: return unsupported("the address of a label", node);
-    case Stmt::AtomicExprClass: return unsupported("an atomic operation", node);
+    case Stmt::AtomicExprClass: return atomic_operation(cast<clang::AtomicExpr>(node));
     default: break;
   }
   return unsupported(std::string("an expression of the kind ") + node.getStmtClassName(), node);
@@ -118,7 +118,9 @@ Value Body::unary_operator(const clang::UnaryOperator& node, bool used) {
     case clang::UO_Plus: return value(operand);
     case clang::UO_Minus: {
       const Value number = value(operand);
-      const bool wraps = is_integer(number->type) && file_->getLangOpts().isSignedOverflowDefined();
+      const bool wraps =
+          is_integer(number->type) && (file_->getLangOpts().isSignedOverflowDefined() || disabled != 0 ||
+                                       is_checked(ir::Fault::UnsignedOverflow));
       return wraps ? overflowing(Op::Subtract, integer(0, number->type), number) : unary(Op::Negate, number);
     }
     case clang::UO_Not: return unary(Op::Complement, value(operand));
@@ -134,10 +136,37 @@ std::pair<Value, Value> Body::operands(const Expr* left, const Expr* right) {
   return {values[0], values[1]};
 }
 
-/// With `-fwrapv`, signed integers wrap around too.
+/// The operator, with the faults that are looked for on demand.
+Value Body::demanding(Op op, const Value& left, const Value& right) {
+  ir::Faults faults = is_float(left->type) ? ir::set_of(ir::Fault::FloatOverflow, ir::Fault::NotANumber) : 0;
+  if (left->type.kind == Type::Kind::Unsigned && op <= Op::Multiply)
+    faults = ir::set_of(ir::Fault::UnsignedOverflow);
+  const Type wide{Type::Kind::Signed, (2 * left->type.bits) + 1};
+  const bool is_exact =
+      known(left) && known(right) &&
+      known(binary(op, left, right)) == known(binary(op, convert(left, wide), convert(right, wide)));
+  return (faults & demanded_) == 0 || is_exact
+             ? binary(op, left, right)
+             : make(op, left->type, {left, right}, static_cast<std::int64_t>(faults & demanded_));
+}
+
+/// A conversion that the program asks for.
+Value Body::narrowed(const Value& value, Type type) {
+  Value result = convert(value, type);
+  const bool may_change = is_integer(value->type) && is_integer(type) && type != kBool &&
+                          value->type != type && value->type != kBool &&
+                          (!known(value) || known(value) != known(result));
+  return may_change && is_checked(ir::Fault::Conversion)
+             ? make(Op::Convert, type, {value}, ir::set_of(ir::Fault::Conversion))
+             : result;
+}
+
+/// With `-fwrapv`, or where a pragma disables the check, signed integers wrap around too.
 Value Body::overflowing(Op op, const Value& left, const Value& right) {
-  if (left->type.kind != Type::Kind::Signed || !file_->getLangOpts().isSignedOverflowDefined())
-    return binary(op, left, right);
+  const bool wraps =
+      file_->getLangOpts().isSignedOverflowDefined() || (disabled & ir::set_of(ir::Fault::Overflow)) != 0;
+  if (left->type.kind != Type::Kind::Signed || !wraps)
+    return demanded_ == 0 || op == Op::ShiftLeft ? binary(op, left, right) : demanding(op, left, right);
   const Type wrapping{Type::Kind::Unsigned, left->type.bits};
   return convert(binary(op, convert(left, wrapping), op == Op::ShiftLeft ? right : convert(right, wrapping)),
                  left->type);
@@ -147,6 +176,9 @@ Value Body::binary_operator(const clang::BinaryOperator& node, bool used) {
   if (node.isAssignmentOp()) return assignment(node, used);
   if (node.isLogicalOp()) return logical(node, used);
   if (node.isCommaOp()) {
+    if (const auto earlier = evaluated_.find(&node);
+        earlier != evaluated_.end() && listed("old loop_entry", builtin_called(node.getLHS())))
+      return earlier->second;
     effect(node.getLHS());
     return evaluate(node.getRHS(), used);
   }
@@ -159,6 +191,10 @@ Value Body::binary_operator(const clang::BinaryOperator& node, bool used) {
   return convert(result, layout_.held_as(node.getType()));
 }
 
+Value Body::inside(const Value& pointer) {
+  return is_checked(ir::Fault::PointerOverflow) ? make(Op::Inside, pointer->type, {pointer}) : pointer;
+}
+
 Value Body::arithmetic(clang::BinaryOperatorKind op, const Argument& left, const Argument& right) {
   const Value& a = left.value;
   const Value& b = right.value;
@@ -166,18 +202,19 @@ Value Body::arithmetic(clang::BinaryOperatorKind op, const Argument& left, const
   const bool on_right = right.type->isPointerType();
   switch (op) {
     case clang::BO_Add:
-      if (on_left) return advance(a, left.type->getPointeeType(), b);
-      return on_right ? advance(b, right.type->getPointeeType(), a) : overflowing(Op::Add, a, b);
+      if (on_left) return inside(advance(a, left.type->getPointeeType(), b));
+      return on_right ? inside(advance(b, right.type->getPointeeType(), a)) : overflowing(Op::Add, a, b);
     case clang::BO_Sub:
       if (on_right) return distance(a, b, right.type->getPointeeType());
       // As in `container_of`, which need not go on to name the struct.
       if (on_left && left.type->getPointeeType()->isCharType() &&
           (isa<clang::CStyleCastExpr>(left.source->IgnoreParens()) ||
            isa<clang::OffsetOfExpr>(right.source->IgnoreParenCasts())))
-        return advance(marked(Op::Cast, a, -1), left.type->getPointeeType(), b, true);
-      return on_left ? advance(a, left.type->getPointeeType(), b, true) : overflowing(Op::Subtract, a, b);
+        return inside(advance(marked(Op::Cast, a, -1), left.type->getPointeeType(), b, true));
+      return on_left ? inside(advance(a, left.type->getPointeeType(), b, true))
+                     : overflowing(Op::Subtract, a, b);
     case clang::BO_Mul: return overflowing(Op::Multiply, a, b);
-    case clang::BO_Div: return binary(Op::Divide, a, b);
+    case clang::BO_Div: return is_float(a->type) ? demanding(Op::Divide, a, b) : binary(Op::Divide, a, b);
     case clang::BO_Rem: return binary(Op::Remainder, a, b);
     case clang::BO_Shl: return overflowing(Op::ShiftLeft, a, b);
     case clang::BO_Shr: return binary(Op::ShiftRight, a, b);
@@ -274,8 +311,8 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
     const auto op = clang::BinaryOperator::getOpForCompoundAssignment(node.getOpcode());
     const Value old = convert(read(target), layout_.held_as(wide));
     if (!wide->isPointerType() && !node.isShiftAssignOp()) source = convert(source, old->type);
-    source = convert(arithmetic(op, {old, wide, node.getLHS()}, {source, right->getType(), right}),
-                     layout_.held_as(target.type));
+    source = narrowed(arithmetic(op, {old, wide, node.getLHS()}, {source, right->getType(), right}),
+                      layout_.held_as(target.type));
   }
   if (target.type->isRecordType()) require_same_or_apart(target, source);
   if (modular_) return assign_modular(target, source, used, *node.getLHS(), compound ? nullptr : right);
@@ -297,7 +334,7 @@ Value Body::increment(const clang::UnaryOperator& node, bool used) {
   Value old = gives_old ? pin(read(target)) : read(target);
   Value next;
   if (target.type->isPointerType()) {
-    next = advance(old, target.type->getPointeeType(), integer(1, kInt), node.isDecrementOp());
+    next = inside(advance(old, target.type->getPointeeType(), integer(1, kInt), node.isDecrementOp()));
   } else {
     const bool narrow =
         is_integer(old->type) && (target.width > 0 ? target.width : old->type.bits) < kInt.bits;
@@ -305,7 +342,7 @@ Value Body::increment(const clang::UnaryOperator& node, bool used) {
     next = overflowing(node.isIncrementOp() ? Op::Add : Op::Subtract, convert(old, wide),
                        convert(integer(1, kInt), wide));
   }
-  next = convert(next, old->type);
+  next = narrowed(next, old->type);
   const bool gives_new = used && !gives_old;
   Value result = modular_ ? assign_modular(target, next, gives_new, *node.getSubExpr(), nullptr)
                           : assign(target, next, gives_new);

@@ -30,7 +30,7 @@ bool is_harmless(const Value& value) {
 
 void Graph::emit(ir::Instruction instruction) {
   const NodeId next = node();
-  function.edges.push_back({at, next, std::move(instruction), where});
+  function.edges.push_back({at, next, std::move(instruction), where, {}, disabled});
   at = next;
 }
 
@@ -48,7 +48,7 @@ void Graph::branch(const Value& condition, NodeId then, NodeId otherwise, Decisi
   for (const bool holds : {true, false}) {
     const Value guard = holds ? condition : negation(condition);
     if (is_zero(guard)) continue;
-    function.edges.push_back({at, holds ? then : otherwise, {Kind::Assume, {guard}}, where});
+    function.edges.push_back({at, holds ? then : otherwise, {Kind::Assume, {guard}}, where, {}, disabled});
     if (keyword) function.edges.back().decision = {*keyword, holds};
   }
   at = then;
@@ -121,7 +121,7 @@ std::vector<Value> Graph::attach_unordered(std::span<const Piece> pieces,
     return !hold && piece.empty() && piece.value->op == Op::Address;
   };
   const bool may_matter =
-      effects_end > 0 &&
+      !has_fixed_orders && effects_end > 0 &&
       std::ranges::count_if(pieces, can_interfere) - std::ranges::count_if(pieces, is_address) > 1;
   const std::int64_t group = at;
   if (may_matter) emit({Kind::Unordered, {}, group});

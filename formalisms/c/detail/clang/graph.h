@@ -36,6 +36,10 @@ class Graph {
   ir::Where where;
   std::uint32_t depth = 1;  ///< Of blocks.
 
+  ir::Faults disabled = 0;
+  /// Operands are evaluated in the order in which they are drawn.
+  bool has_fixed_orders = false;
+
   FunctionId id() const { return id_; }
   Type pointer_type() const { return {Type::Kind::Pointer, unit_.pointer_bits}; }
   Type size_type() const { return {Type::Kind::Unsigned, unit_.pointer_bits}; }

@@ -88,6 +88,8 @@ Value Body::call_library(StringRef name, std::vector<Value> operands, StringRef 
 Value Body::model(const FunctionDecl& callee, const Call& call) {
   StringRef name = callee.getName();
   if (linker_.is_library(*file_) && name.consume_front("__hone_")) return intrinsic_model(name, call);
+  if (name.consume_front("__CPROVER_")) return cbmc_model(name, callee, call);
+  if (listed("__atomic_thread_fence __atomic_signal_fence __sync_synchronize", name)) return nothing();
   const bool builtin = name.consume_front("__builtin_");
   if (listed("getc_unlocked getchar_unlocked fgetc_unlocked fgets_unlocked fputs_unlocked fread_unlocked "
              "fwrite_unlocked",
@@ -295,9 +297,7 @@ Value Body::verification_model(StringRef name, const FunctionDecl& callee, const
   } else if (name == "__VERIFIER_assume" && has_condition) {
     assume(truth(call.arguments[0].value));
   } else if (listed("assert __VERIFIER_assert", name) && has_condition) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    call.arguments[0].source->printPretty(stream, nullptr, file_->getPrintingPolicy());
+    const std::string text = text_of(*call.arguments[0].source);
     if (linker_.task.assertions) note_assertion();
     when(negation(truth(call.arguments[0].value)), [&] { fail_assertion(text); });
   } else {

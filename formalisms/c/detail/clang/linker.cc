@@ -109,6 +109,11 @@ Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, R
   }
   unit.heap_alignment = target.getSuitableAlign() / 8;
   unit.functions.emplace_back();
+  for (const clang::ASTContext* file : files) {
+    for (const char* name :
+         {"__CPROVER_is_fresh", "__CPROVER_pointer_equals", "__CPROVER_pointer_in_range_dfcc"})
+      has_memory_predicates = has_memory_predicates || file->Idents.find(name) != file->Idents.end();
+  }
   for (const Task::File& file : task.files) {
     file_numbers_.emplace(file.path, unit.files.size());
     unit.files.push_back({file.path, *file.text});
@@ -123,6 +128,7 @@ Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, R
     return each->getMostRecentDecl()->getAttr<clang::DestructorAttr>()->getPriority();
   });
   std::ranges::reverse(destructors);
+  require_parts_of_proof();
 }
 
 void Linker::scan_function(const FunctionDecl* function) {
@@ -132,7 +138,10 @@ void Linker::scan_function(const FunctionDecl* function) {
   const FunctionDecl* last = function->getMostRecentDecl();
   if (last->hasAttr<clang::ConstructorAttr>()) constructors.push_back(function);
   if (last->hasAttr<clang::DestructorAttr>()) destructors.push_back(function);
-  if (!function->hasExternalFormalLinkage()) return;
+  if (!function->hasExternalFormalLinkage()) {
+    note_static(*function);
+    return;
+  }
   const bool only_inline = function->isInlined() && !function->isInlineDefinitionExternallyVisible();
   define(*function, only_inline ? Strength::Inline : function->isWeak() ? Strength::Weak : Strength::Strong);
 }
@@ -156,6 +165,16 @@ void Linker::define(const clang::ValueDecl& decl, Strength strength) {
   const auto [place, added] = symbols_.try_emplace(link_name(decl), Symbol{&decl, strength});
   Symbol& old = place->second;
   if (added || (separate_ && old.strength >= strength)) return;
+  if (old.decl->getKind() == decl.getKind() && std::min(old.strength, strength) != Strength::Tentative) {
+    // As with `goto-cc`, the first of two wins.
+    const bool is_stub = is_in_stub(decl);
+    if (is_stub != is_in_stub(*old.decl) ||
+        (task.proof.is_for_cbmc && old.strength == Strength::Strong && strength == Strength::Strong)) {
+      replacing_.insert(place->first);
+      if (is_stub && !is_in_stub(*old.decl)) old = {&decl, strength};
+      return;
+    }
+  }
   if (old.decl->getKind() != decl.getKind() ||
       (old.strength == Strength::Strong && strength == Strength::Strong)) {
     const ir::Where first = where(*old.decl);
@@ -215,7 +234,7 @@ const FunctionDecl& Linker::resolve(const FunctionDecl& function) {
   const FunctionDecl& best = own ? *own : *function.getMostRecentDecl();
   const bool is_own = !function.hasExternalFormalLinkage() || (separate_ && own != nullptr) ||
                       is_library(function.getASTContext());
-  return is_own ? best : llvm::cast<FunctionDecl>(symbol(best));
+  return stand_in_for(is_own ? best : llvm::cast<FunctionDecl>(symbol(best)));
 }
 
 const VarDecl& Linker::resolve(const VarDecl& variable) {
@@ -289,10 +308,10 @@ FunctionId Linker::point_to(const FunctionDecl& function) {
   return id(function);
 }
 
-void Linker::note_external(const FunctionDecl& function) {
+void Linker::note_external(const FunctionDecl& function, bool is_input) {
   const std::string name = function.getNameAsString();
   if (std::ranges::find(unit.externals, name, &ir::External::name) == unit.externals.end())
-    unit.externals.push_back({name, layout.scalar(function.getReturnType()), head_of(function)});
+    unit.externals.push_back({name, layout.scalar(function.getReturnType()), head_of(function), is_input});
 }
 
 ObjectId Linker::object(std::string name, ir::Where where, QualType type,

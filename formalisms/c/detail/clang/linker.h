@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/formalisms/c/detail/clang/check_pragmas.h"
 #include "hone/formalisms/c/detail/clang/graph.h"
 #include "hone/formalisms/c/detail/clang/layout.h"
 #include "hone/formalisms/c/detail/front_end_module.h"
@@ -24,6 +25,9 @@ Failure failure_at(Failure::Kind kind, const clang::SourceManager& sources, clan
 
 /// See `ir::External::head`.
 std::string head_of(const clang::FunctionDecl& function);
+
+/// The name by which CBMC lets other files use a static function.
+std::string exported_name(const clang::FunctionDecl& function);
 
 /// Joins the files by name, and numbers functions and static objects as they come to be used. Throws
 /// `Failure`.
@@ -60,6 +64,8 @@ class Linker {
   bool calls_outside = false;
   bool reads_errno = false;
   bool asks_for_end_of_file = false;
+  bool has_memory_predicates = false;
+  std::map<const clang::ASTContext*, const CheckPragmas*> pragmas;
 
   ir::Where where(const clang::ASTContext& file, clang::SourceLocation location);
   ir::Where where(const clang::Decl& decl) { return where(decl.getASTContext(), decl.getLocation()); }
@@ -81,7 +87,7 @@ class Linker {
   FunctionId point_to(const clang::FunctionDecl& function);
   /// One that hone makes up.
   FunctionId add_function(std::string name, ir::Where where);
-  void note_external(const clang::FunctionDecl& function);
+  void note_external(const clang::FunctionDecl& function, bool is_input = false);
 
   ObjectId object(std::string name, ir::Where where, QualType type, std::optional<FunctionId> function);
   /// Nothing if its size or its identity is not known.
@@ -90,6 +96,17 @@ class Linker {
   ObjectId error_number();
   /// Marks the static objects that code outside can change by calling a function of the program.
   void find_what_callers_change();
+
+  // proof_linking.cc
+  bool is_removed(const clang::FunctionDecl& function) const;
+  /// What a call from `caller` leads to: the callee, a contract, or a replacement.
+  const clang::FunctionDecl& called_for(const clang::FunctionDecl& callee, const clang::FunctionDecl* caller);
+  /// The address of a static object that hone makes up.
+  Value ghost(const std::string& name, QualType type);
+  /// Where a function leaves the last value of a parameter.
+  Value ghost(const clang::ParmVarDecl& parameter);
+  /// Whether `is_fresh` or its kin may set it. The caller's pointer then gets that value too.
+  bool is_given_value(const clang::ParmVarDecl& parameter);
 
  private:
   /// A stronger definition replaces a weaker one, and two strong ones clash.
@@ -100,6 +117,12 @@ class Linker {
   };
 
   const clang::ValueDecl* in_library(llvm::StringRef name);
+  bool is_in_stub(const clang::Decl& decl) const;
+  void note_static(const clang::FunctionDecl& function);
+  const clang::FunctionDecl& stand_in_for(const clang::FunctionDecl& function);
+  /// Null unless it is defined.
+  const clang::FunctionDecl* function_named(const std::string& name);
+  void require_parts_of_proof();
   void scan(const clang::Decl& decl);
   void scan_function(const clang::FunctionDecl* function);
   void define(const clang::ValueDecl& decl, Strength strength);
@@ -114,6 +137,11 @@ class Linker {
   std::map<std::string, Symbol> symbols_;
   std::map<const clang::Decl*, std::uint32_t> ids_;
   std::set<FunctionId> requested_;
+  std::map<std::string, std::vector<const clang::FunctionDecl*>>
+      statics_;                      // By their names, and by their exported ones.
+  std::set<std::string> replacing_;  // Defined in several files.
+  std::map<std::string, ObjectId> ghosts_;
+  std::map<const clang::ParmVarDecl*, bool> given_values_;
   std::map<std::pair<std::string, const void*>, ObjectId> strings_;
   std::map<std::string, std::uint32_t, std::less<>> file_numbers_;
 };

@@ -122,6 +122,12 @@ void Body::fill_with_input(const Argument& target, const Value& bytes, const std
   });
 }
 
+std::int64_t Body::largest_allocation() const {
+  const std::int64_t largest = ir::largest_object(pointer_type().bits);
+  const std::optional<std::uint32_t> bits = linker_.task.proof.object_bits;
+  return bits ? std::min(largest, std::int64_t{1} << (pointer_type().bits - *bits - 1)) : largest;
+}
+
 Value Body::allocate(const std::string& function, const Value& bytes, std::int64_t alignment) {
   const auto make_one = [&] {
     return produce({.kind = Kind::Allocate,
@@ -131,8 +137,7 @@ Value Body::allocate(const std::string& function, const Value& bytes, std::int64
                     .text = function},
                    pointer_type());
   };
-  const Value fits =
-      compare(Op::LessEqual, bytes, integer(ir::largest_object(pointer_type().bits), size_type()));
+  const Value fits = compare(Op::LessEqual, bytes, integer(largest_allocation(), size_type()));
   if (function == "alloca") defined_if(fits, ir::Fault::ArraySize);
   const bool is_granted = function == "alloca" || is_competition() || (known(fits) && !is_zero(fits));
   const Value result = is_granted ? make_one()

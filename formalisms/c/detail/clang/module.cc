@@ -13,6 +13,7 @@
 #include <pthread.h>
 
 #include "hone/formalisms/c/detail/clang/body.h"
+#include "hone/formalisms/c/detail/clang/cbmc_syntax.h"
 #include "hone/formalisms/c/detail/clang/command.h"
 #include "hone/formalisms/c/detail/clang/dialect.h"
 #include "hone/formalisms/c/detail/clang/limits.h"
@@ -69,13 +70,14 @@ class Compilation {
  public:
   Errors errors;
   Dialect dialect;
+  bool needs_rewriting = false;  ///< Then it has been read only up to the first token that is not C.
 
   /// `preface` is read before the file.
-  Compilation(const Task::File& file, std::optional<DataModel> model, const std::string& preface,
-              const FileObserver& observer) {
-    if (configure(file, model)) {
-      compiler_.createFileManager(llvm::makeIntrusiveRefCnt<ObservedFiles>(observer, file.path));
-      run(preface);
+  Compilation(const Task::File& file, const Task& task, const std::string& preface, bool rewrites) {
+    action_.rewrites_for = rewrites ? &task.proof : nullptr;
+    if (configure(file, task.data_model)) {
+      compiler_.createFileManager(llvm::makeIntrusiveRefCnt<ObservedFiles>(task.observer, file.path));
+      run(cbmc_preface(task.proof) + preface);
     }
     if (!errors.first && !begun_) errors.first = Failure{Failure::Kind::Input, "Clang cannot read this file"};
     if (errors.first && errors.first->file.empty()) errors.first->file = file.path;
@@ -124,7 +126,9 @@ class Compilation {
     preprocessor.setPredefines(preprocessor.getPredefines() + preface);
     limits_.emplace(compiler_);
     dialect.watch(preprocessor);
-    preprocessor.setTokenWatcher([this](const clang::Token& token) { watch(token); });
+    action_.on_parse = [&] {
+      preprocessor.setTokenWatcher([this](const clang::Token& token) { watch(token); });
+    };
     if (llvm::Error error = action_.Execute())
       errors.first = Failure{Failure::Kind::Input, llvm::toString(std::move(error))};
     if (!errors.first) errors.first = oversized_record(tree());
@@ -140,23 +144,30 @@ class Compilation {
             failure_at(Failure::Kind::Unsupported, compiler_.getSourceManager(), token.getLocation(), excess);
     }
     dialect.see(token);
+    needs_rewriting =
+        needs_rewriting || (action_.rewrites_for == nullptr && is_cbmc_syntax(previous_, token));
+    cut_ = cut_ || needs_rewriting;
+    previous_ = token;
     if (cut_ && !token.isAnnotation()) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
   }
 
   clang::CompilerInstance compiler_;
-  clang::SyntaxOnlyAction action_;
+  ParseAction action_;
+  clang::Token previous_{};
   bool begun_ = false;
   std::optional<TokenLimits> limits_;
   bool cut_ = false;
 };
 
 std::unique_ptr<Compilation> compile(const Task::File& file, const Task& task) {
-  auto compilation = std::make_unique<Compilation>(file, task.data_model, "", task.observer);
+  auto compilation = std::make_unique<Compilation>(file, task, "", false);
+  const bool rewrites = compilation->needs_rewriting;
+  if (rewrites) compilation = std::make_unique<Compilation>(file, task, "", true);
   if (!compilation->errors.first) return compilation;
   std::string preface;
   for (const std::string& name : compilation->errors.declared_late) preface += "void " + name + "();\n";
   if (!preface.empty()) {
-    auto second = std::make_unique<Compilation>(file, task.data_model, preface, task.observer);
+    auto second = std::make_unique<Compilation>(file, task, preface, rewrites);
     if (!second->errors.first) return second;
   }
   throw Failure(*compilation->errors.first);
@@ -178,15 +189,18 @@ class Program {
   }
   /// Whatever errors it has.
   Compilation& add_leniently(Task::File file) {
-    return *compilations_.emplace_back(std::make_unique<Compilation>(files_.emplace_back(std::move(file)),
-                                                                     task_.data_model, "", task_.observer));
+    return *compilations_.emplace_back(
+        std::make_unique<Compilation>(files_.emplace_back(std::move(file)), task_, "", false));
   }
   Linker link(const std::vector<clang::ASTContext*>& trees, bool separate) {
-    return {task_, trees,
-            [this]() -> clang::ASTContext& {
-              return add({"library.c", kLibrary, library_arguments(task_.files.front())}).tree();
-            },
-            separate};
+    Linker linker{task_, trees,
+                  [this]() -> clang::ASTContext& {
+                    return add({"library.c", kLibrary, library_arguments(task_.files.front())}).tree();
+                  },
+                  separate};
+    for (const auto& compilation : compilations_)
+      linker.pragmas.emplace(&compilation->tree(), &compilation->dialect.pragmas);
+    return linker;
   }
 
  private:
@@ -245,7 +259,7 @@ void* work(void* argument) {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void hone_translate_c_4(const Task& task,
+extern "C" [[gnu::visibility("default")]] void hone_translate_c_5(const Task& task,
                                                                   const ir::ParsePredicate& parse,
                                                                   Outcome& outcome) {
   Job job{task, parse, outcome};

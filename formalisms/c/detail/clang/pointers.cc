@@ -163,6 +163,7 @@ Body::Place Body::element(const clang::ArraySubscriptExpr& node, bool accessed) 
     pointer = marked(Op::Member, pointer, bytes);
   result.pointer =
       aligned(advance(pointer, node.getType(), index), node.getType(), accessed && array == nullptr);
+  if (!accessed && array == nullptr) result.pointer = inside(result.pointer);
   result.type = node.getType();
   return result;
 }
@@ -276,13 +277,13 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
     case clang::CK_NullToPointer: return integer(0, pointer_type());
     case clang::CK_IntegralToBoolean: return condition(operand);
     case clang::CK_IntegralToPointer: return integer_as_pointer(node);
+    case clang::CK_IntegralCast: return narrowed(value(operand), layout_.held_as(node.getType()));
     case clang::CK_BitCast:
       if (!used) return evaluate(operand, false);
       if (modular_) return cast_modular(node, converted(value(operand), operand->getType(), node.getType()));
       [[fallthrough]];
     case clang::CK_PointerToIntegral:
     case clang::CK_PointerToBoolean:
-    case clang::CK_IntegralCast:
     case clang::CK_IntegralToFloating:
     case clang::CK_FloatingToIntegral:
     case clang::CK_FloatingToBoolean:

@@ -93,7 +93,7 @@ void Body::start(const clang::FunctionDecl& entry) {
     }
   }
   if (entry.isVariadic()) unsupported("an entry function with variable arguments");
-  emit({Kind::Call, std::move(operands), linker_.call(entry)});
+  emit({Kind::Call, std::move(operands), linker_.call(linker_.called_for(entry, nullptr))});
   where = linker_.where(entry.getASTContext(), entry.getBodyRBrace());
   exit_program();
   at = initialisers_ = node();
@@ -111,14 +111,19 @@ void Body::define_exit() {
 void Body::set_up(const Linker::Static& object) {
   const clang::VarDecl* variable = object.variable;
   where = linker_.unit.objects[object.object].where;
-  const bool defined =
-      variable == nullptr || variable->isThisDeclarationADefinition() != clang::VarDecl::DeclarationOnly;
+  // A contract holds in any state, not only in the first.
+  const bool is_unknown = variable != nullptr &&
+                          (linker_.task.proof.has_unknown_statics || !linker_.task.proof.enforced.empty()) &&
+                          !variable->getType().isConstant(variable->getASTContext()) &&
+                          !linker_.is_library(variable->getASTContext());
+  const bool defined = variable == nullptr || (!is_unknown && variable->isThisDeclarationADefinition() !=
+                                                                  clang::VarDecl::DeclarationOnly);
   std::swap(at, declared_);
   emit({.kind = Kind::Declare, .number = object.object, .zeroed = defined});
   std::swap(at, declared_);
   if (object.string) {
     initialise_string(address(object.object), object.string->getType(), *object.string);
-  } else if (variable && variable->hasInit()) {
+  } else if (variable && variable->hasInit() && !is_unknown) {
     file_ = &variable->getASTContext();
     initialise({address(object.object), variable->getType()}, variable->getInit());
   }

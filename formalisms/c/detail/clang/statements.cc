@@ -5,10 +5,26 @@
 #include <clang/AST/Attr.h>
 
 #include "hone/formalisms/c/detail/clang/body.h"
+#include "hone/formalisms/c/detail/clang/cbmc_syntax.h"
 
 namespace hone::c::front {
 
 using clang::Stmt;
+
+namespace {
+
+bool does_something(const Stmt& node) {
+  const auto* declarations = dyn_cast<clang::DeclStmt>(&node);
+  if (declarations == nullptr)
+    return !isa<clang::NullStmt, clang::CompoundStmt, clang::SwitchCase, clang::LabelStmt,
+                clang::AttributedStmt>(node);
+  return llvm::any_of(declarations->decls(), [](const clang::Decl* decl) {
+    return isa<clang::VarDecl>(decl) && cast<clang::VarDecl>(decl)->hasLocalStorage() &&
+           cast<clang::VarDecl>(decl)->hasInit();
+  });
+}
+
+}  // namespace
 
 void visit_all(const Stmt* node, llvm::function_ref<void(const Stmt&)> visit) {
   std::vector<const Stmt*> open{node};
@@ -57,6 +73,20 @@ void Body::define(const clang::FunctionDecl& definition) {
   if (definition.isVariadic())
     function.parameters.push_back((variadic_arguments_ = temporary(pointer_type()))->number);
   if (modular_) begin_contract();
+  if (const bool enforces = definition.getName().starts_with(kEnforcer);
+      enforces || definition.getName().starts_with(kReplacer)) {
+    define_by_contract(enforces);
+    return;
+  }
+  // CBMC takes the parts of a predicate about memory from left to right.
+  if (linker_.has_memory_predicates) {
+    has_fixed_orders = llvm::any_of(
+        definition.parameters(), [&](const auto* parameter) { return linker_.is_given_value(*parameter); });
+    visit_all(definition.getBody(), [&](const Stmt& node) {
+      has_fixed_orders =
+          has_fixed_orders || listed("is_fresh pointer_equals pointer_in_range_dfcc", builtin_called(&node));
+    });
+  }
   // The parameters and the outermost locals end together, when the function returns.
   statements(*definition.getBody());
   where = locate(definition.getBodyRBrace());
@@ -64,10 +94,23 @@ void Body::define(const clang::FunctionDecl& definition) {
   join_jumps();
 }
 
+void Body::obey_pragmas(const Stmt& node) {
+  const auto found = linker_.pragmas.find(file_);
+  if (found == linker_.pragmas.end() || modular_) return;
+  const CheckPragmas::State state = found->second->at(file_->getSourceManager(), node.getBeginLoc());
+  demanded_ = (linker_.task.demanded_faults | state.enabled) & ~state.disabled;
+  disabled = state.disabled;
+}
+
 void Body::statement(const Stmt* node) {
   if (!node) return;
   const Level level(*this, *node, statement_depth_, kMaxStatementDepth);
   where = locate(*node);
+  obey_pragmas(*node);
+  if (linker_.task.marks_lines && where.line != 0 && does_something(*node)) {
+    function.statements.push_back(where);
+    emit({Kind::Line});
+  }
   if (const auto* expression = dyn_cast<Expr>(node)) {
     full_expression([&] { effect(expression); });
     return;
@@ -180,6 +223,7 @@ void Body::test(const Expr* condition, clang::SourceLocation keyword, NodeId the
     enter(then);
     return;
   }
+  obey_pragmas(*condition);
   branch(full_value([&] { return this->condition(condition); }), then, otherwise, locate(keyword));
 }
 
@@ -200,27 +244,33 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
   const NodeId after = this->node();
   const bool tests_first = !isa<clang::DoStmt>(node);
   where = locate(node.getBeginLoc());
-  enter(head);
-  function.loops.push_back({head, where});
-  bool repeats = true;
-  if (!tests_first) condition->EvaluateAsBooleanCondition(repeats, *file_);
-  if (repeats) add_checkpoint(tests_first ? head : next, node, scope_, false);
-  // Compilers disagree on which loop a `break` in a condition or a step belongs to.
-  const Exit outer_break = std::exchange(break_, {});
-  const Exit outer_continue = std::exchange(continue_, {});
-  const bool was_again = std::exchange(is_evaluated_again_, true);
-  if (tests_first) test(condition, node.getBeginLoc(), this->node(), after);
-  break_ = {after, scope_.size(), blocks_.size()};
-  continue_ = {next, scope_.size(), blocks_.size()};
-  substatement(body);
-  break_ = continue_ = {};
-  enter(next);
-  statement(step);
-  if (!tests_first) test(condition, node.getBeginLoc(), this->node(), after);
+  const Stmt* clauses = contract_of_loop(body);
+  if (clauses == nullptr) {
+    enter(head);
+    function.loops.push_back({head, where});
+    bool repeats = true;
+    if (!tests_first) condition->EvaluateAsBooleanCondition(repeats, *file_);
+    if (repeats) add_checkpoint(tests_first ? head : next, node, scope_, false);
+  }
+  const auto draw_round = [&] {
+    // Compilers disagree on which loop a `break` in a condition or a step belongs to.
+    const Exit outer_break = std::exchange(break_, {});
+    const Exit outer_continue = std::exchange(continue_, {});
+    const bool was_again = std::exchange(is_evaluated_again_, true);
+    if (tests_first) test(condition, node.getBeginLoc(), this->node(), after);
+    break_ = {after, scope_.size(), blocks_.size()};
+    continue_ = {next, scope_.size(), blocks_.size()};
+    substatement(clauses == nullptr ? body : cast<clang::IfStmt>(body)->getElse());
+    break_ = continue_ = {};
+    enter(next);
+    statement(step);
+    if (!tests_first) test(condition, node.getBeginLoc(), this->node(), after);
+    break_ = outer_break;
+    continue_ = outer_continue;
+    is_evaluated_again_ = was_again;
+  };
+  clauses == nullptr ? draw_round() : loop_by_contract(node, *clauses, draw_round);
   jump(head, after);
-  break_ = outer_break;
-  continue_ = outer_continue;
-  is_evaluated_again_ = was_again;
 }
 
 void Body::switch_statement(const clang::SwitchStmt& node) {
@@ -271,6 +321,7 @@ void Body::return_statement(const Expr* result) {
     effect(result);
   }
   clean_up(scope_);
+  hand_back_pointers();
   // A pointer to a local has no extent for the caller.
   if (modular_ != nullptr && (type->isPointerType() || !dangling_.empty())) end_lives(scope_);
   if (modular_) check_result(result);

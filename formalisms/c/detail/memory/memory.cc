@@ -42,7 +42,8 @@ Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, 
       unit_(*lowered.unit),
       is_modular_(lowered.unit->is_modular),
       objects_(arithmetic, variables, flat_, usage_, lowered),
-      addresses_(arithmetic, variables, flat_, usage_, objects_) {
+      addresses_(arithmetic, variables, flat_, usage_, objects_),
+      uninterpreted_(arithmetic, variables, flat_) {
   storage_.reserve(flat_.objects.size());
   for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id)
     storage_.emplace_back(arithmetic, variables, objects_, flat_.objects[id], id, program.partitions[id]);
@@ -273,6 +274,26 @@ void Memory::end(const Place& place, Effect& effect) const {
     const Term when = objects_.is_in(id, place.pointer.target);
     objects_.end(id, place.pointer.target, when, effect);
     leaks_->note_death(id, place.pointer.target, when, effect);
+  }
+}
+
+void Memory::havoc(const Place& place, Effect& effect) const {
+  for (const auto& [id, offsets] : place.targets.objects) {
+    const Term when = objects_.is_in(id, place.pointer.target);
+    const Flat::Object& object = flat_.objects[id];
+    if (when.is_false() || object.kind == ObjectKind::Function) continue;
+    if (leaks_->involves(id) && !points_to_.held_by(id).empty())
+      effect.supported_if(ctx_.negate(when), "what is lost when an object with pointers gets any value");
+    if (object.is_many()) {
+      // No term changes all the elements of just one of many, so a proof covers a change of them all.
+      const Term changes_all = ctx_.all({when, effect.choose("all", Sort::boolean())});
+      storage_[id].scramble_one(place.pointer, when, effect);
+      storage_[id].scramble(changes_all, effect);
+      effect.is_real = ctx_.all({effect.is_real, ctx_.negate(changes_all)});
+      effect.excess = "what one of many objects from the same allocation holds, once it gets any value";
+    } else {
+      storage_[id].scramble(when, effect);
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include "hone/formalisms/c/detail/memory/addresses.h"
 #include "hone/formalisms/c/detail/memory/leaks.h"
 #include "hone/formalisms/c/detail/memory/storage.h"
+#include "hone/formalisms/c/detail/uninterpreted.h"
 
 namespace hone::c::detail {
 
@@ -49,6 +50,7 @@ class Memory {
   const Addresses& addresses() const { return addresses_; }
   const Storage& storage(ir::ObjectId id) const { return storage_[id]; }
   const Leaks& leaks() const { return *leaks_; }
+  const UninterpretedFunctions& uninterpreted() const { return uninterpreted_; }
 
   Scalar load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const;
   void store(const Place& place, const Scalar& value, const Manner& manner, Effect& effect) const;
@@ -60,6 +62,8 @@ class Memory {
   void require_aligned(const Place& place, std::int64_t alignment, Effect& effect) const;
   Lowered::Culprit culprit(const Place& place, const Scalar& bytes, Effect& effect) const;
   Scalar extent(const Place& place, Effect& effect, bool counts_dead = false) const;
+  Scalar inspect(const Place& place, ir::Expression::Aspect aspect, Effect& effect) const;
+
   /// Any pointer whose id is the `choice`.
   Scalar any_pointer(Term choice, Effect& effect) const;
 
@@ -69,6 +73,8 @@ class Memory {
   /// Starts the life of a variable or of an allocation, and returns its address.
   Scalar create(ir::ObjectId id, const std::optional<Scalar>& size, Contents contents, Effect& effect) const;
   void free(const Place& place, Effect& effect) const;
+  /// Makes all of the object indeterminate.
+  void havoc(const Place& place, Effect& effect) const;
   /// These two end the life of a local.
   void end(ir::ObjectId id, Effect& effect) const;
   void end(const Place& place, Effect& effect) const;
@@ -109,6 +115,7 @@ class Memory {
   Addresses addresses_;
   std::vector<Storage> storage_;
   std::optional<Leaks> leaks_;
+  UninterpretedFunctions uninterpreted_;
 };
 
 }  // namespace hone::c::detail

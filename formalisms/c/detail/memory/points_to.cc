@@ -274,7 +274,9 @@ Targets PointsTo::of(const ir::Expression& value, bool is_copied) const {
     case Operator::Load: return loaded(value, is_copied);
     case Operator::Convert: return converted(value);
     case Operator::Distance:
-    case Operator::Extent: return {.integer = true};
+    case Operator::Extent:
+    case Operator::Inspect:
+    case Operator::Apply: return {.integer = true};
     case Operator::Choose: {
       Targets result = of(*value.operands[1]);
       result.add(of(*value.operands[2]));

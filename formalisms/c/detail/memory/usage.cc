@@ -83,6 +83,12 @@ class UsageFinder {
       case Operator::Distance:
         if (on_pointers) note_comparison(value);
         break;
+      case Operator::Inspect:
+      case Operator::Inside:
+        asks_for_the_dead_ = asks_for_the_dead_ || value.op == Operator::Inside ||
+                             value.number == static_cast<int>(ir::Expression::Aspect::IsAlive);
+        is_indirect_ = true;
+        break;
       case Operator::Extent: asks_for_the_dead_ = asks_for_the_dead_ || value.number != 0; [[fallthrough]];
       case Operator::Span: is_indirect_ = true; break;
       case Operator::Aligned:

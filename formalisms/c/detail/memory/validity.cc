@@ -177,6 +177,30 @@ Scalar Memory::extent(const Place& place, Effect& effect, bool counts_dead) cons
   return result;
 }
 
+Scalar Memory::inspect(const Place& place, ir::Expression::Aspect aspect, Effect& effect) const {
+  using Aspect = ir::Expression::Aspect;
+  const Term target = place.pointer.target;
+  if (aspect == Aspect::Identity) return arithmetic_.tag(target);
+  if (aspect == Aspect::Offset) return offset_of(place.pointer);
+  std::vector<Term> is_known{is_nowhere(place.pointer)};
+  std::vector<Term> holds;
+  Scalar size = arithmetic_.number(0);
+  for (const auto& [id, offsets] : place.targets.objects) {
+    const Term when = is_known.emplace_back(objects_.is_in(id, target));
+    const Flat::Object::Kind kind = flat_.objects[id].kind;
+    if (aspect == Aspect::Size) size = arithmetic_.choose(when, objects_.size(id, target, effect), size);
+    holds.push_back(
+        ctx_.all({when, aspect == Aspect::IsAlive ? objects_.is_alive(id, target)
+                                                  : Term::truth(kind == Flat::Object::Kind::Heap)}));
+    if (aspect == Aspect::IsAllocated && id == Flat::kExternal)
+      effect.supported_if(ctx_.negate(when), "whether memory from outside was allocated");
+  }
+  // An answer would let an assumption drop the runs in which it happens to be valid.
+  effect.supported_if(ctx_.any(is_known),
+                      "asking about the object of a pointer that has not been given a value");
+  return aspect == Aspect::Size ? size : arithmetic_.truth(ctx_.any(holds));
+}
+
 void Memory::free(const Place& place, Effect& effect) const {
   const Scalar& pointer = place.pointer;
   const Lowered::Culprit freed = culprit(place, arithmetic_.number(0), effect);

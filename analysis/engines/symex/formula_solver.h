@@ -1,0 +1,50 @@
+#pragma once
+
+#include <set>
+
+#include "hone/analysis/engines/symex/model.h"
+#include "hone/core/bits/netlist.h"
+#include "hone/core/symex/encoder.h"
+#include "hone/solver/sat_solver.h"
+
+namespace hone::symex {
+
+/// Decides formulas of one execution, as one incremental SAT problem. It refines what the encoder leaves
+/// abstract only where a solution turns out to be none.
+class FormulaSolver {
+ public:
+  FormulaSolver(const Dag& dag, const Budget& budget, std::unique_ptr<bits::SatSolver> solver);
+
+  /// For good.
+  void require(Id formula);
+  /// If so, `model` satisfies them, and all that is required.
+  bool is_possible(std::span<const Id> formulas);
+  Model& model() { return model_; }
+  /// Right after `false`, of one of the formulas.
+  bool is_in_core(Id formula) { return solver_->is_in_core(encoder_.literal_of(formula)); }
+
+  /// After `false` for no formulas. The actions are left to the caller.
+  UnwindingProof take_proof();
+  std::size_t variable_count() const { return encoder_.variable_count(); }
+
+ private:
+  bits::Lit encode(Id formula);
+  void serve(const UnwindingProof::Request& request);
+  void simulate();
+  Id guess(Id node, Dag& constants) const;
+  bool refine();
+  bool is_wrong(Id node, Dag& constants) const;
+  void find_disagreements(std::span<const Id> reads, Dag& constants,
+                          std::vector<UnwindingProof::Request>& requests) const;
+
+  const Dag& dag_;
+  std::unique_ptr<bits::SatSolver> solver_;
+  Encoder encoder_;
+  Model model_;
+  bits::Bits gates_;  // Their values in the last solution.
+  std::vector<Id> required_;
+  std::vector<UnwindingProof::Request> requests_;
+  std::set<std::pair<Id, Id>> refined_;
+};
+
+}  // namespace hone::symex

@@ -1,0 +1,110 @@
+#include "hone/core/symex/paths.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace hone::symex {
+
+PathId Paths::extend(PathId path, Id fact, Id decision) {
+  if (fact == kYes) return path;
+  entries_.push_back(
+      {path, entries_[path].depth + 1, fact, decision, dag_.both(entries_[path].decided, decision)});
+  return static_cast<PathId>(entries_.size() - 1);
+}
+
+PathId Paths::ancestor(PathId a, PathId b) const {
+  while (a != b) {
+    PathId& later = a > b ? a : b;
+    later = entries_[later].parent;
+  }
+  return a;
+}
+
+std::pair<Id, Id> Paths::decisions_since(PathId ancestor, PathId path) {
+  Id first = kYes;
+  Id all = kYes;
+  for (; path != ancestor; path = entries_[path].parent) {
+    if (entries_[path].decision == kYes) continue;
+    first = entries_[path].decision;
+    all = dag_.both(first, all);
+  }
+  return {first, all};
+}
+
+Paths::Join Paths::join(PathId a, PathId b) {
+  const PathId shared = ancestor(a, b);
+  const auto [first_of_a, all_of_a] = decisions_since(shared, a);
+  const auto [first_of_b, all_of_b] = decisions_since(shared, b);
+  const Id takes_first = first_of_a == dag_.negate(first_of_b) ? first_of_a : all_of_a;
+  return {decide(shared, dag_.either(all_of_a, all_of_b)), takes_first};
+}
+
+void Paths::enter(PathId path) {
+  if (path == entered_) return;
+  const PathId shared = ancestor(path, entered_);
+  while (noted_before_.size() > entries_[shared].depth) {
+    for (; noted_.size() > noted_before_.back(); noted_.pop_back()) truths_[noted_.back()] = Truth::Open;
+    noted_before_.pop_back();
+  }
+  std::vector<Id> facts;
+  for (PathId each = path; each != shared; each = entries_[each].parent) facts.push_back(entries_[each].fact);
+  for (const Id fact : std::views::reverse(facts)) {
+    noted_before_.push_back(noted_.size());
+    note(fact);
+  }
+  entered_ = path;
+}
+
+void Paths::note(Id fact) {
+  // A conjunction can be as long as the execution, and what lies deep in it is rarely asked for.
+  constexpr std::size_t most_parts = 256;
+  truths_.resize(dag_.size());
+  std::vector open{fact};
+  for (std::size_t i = 0; i < std::min(open.size(), most_parts); ++i) {
+    const Id next = open[i];
+    const bool is_negated = dag_.is(next, Op::BvNot);
+    const Id atom = is_negated ? dag_.argument(next, 0) : next;
+    if (dag_.is_constant(atom) || truths_[atom] != Truth::Open) continue;
+    truths_[atom] = is_negated ? Truth::False : Truth::True;
+    noted_.push_back(atom);
+    if (const Id more = dag_.consequence(next); more != kYes) open.push_back(more);
+    if (dag_.is(next, Op::BvAnd)) open.insert(open.end(), {dag_.argument(next, 0), dag_.argument(next, 1)});
+  }
+}
+
+Id Paths::settled(Id formula, int depth) const {
+  if (formula < truths_.size() && truths_[formula] != Truth::Open)
+    return truths_[formula] == Truth::True ? kYes : kNo;
+  const auto part = [&](std::size_t i, int left) { return settled(dag_.argument(formula, i), left); };
+  if (dag_.is(formula, Op::BvNot)) {
+    const Id inner = part(0, depth);
+    return inner > kYes ? formula : kYes - inner;
+  }
+  if (depth == 0) return formula;
+  if (dag_.is(formula, Op::BvAnd)) {
+    const auto [least, greatest] = std::minmax({part(0, depth - 1), part(1, depth - 1)});
+    return least == kNo || greatest == kYes ? least : formula;
+  }
+  const Id condition = dag_.is(formula, Op::Ite) ? part(0, 0) : formula;
+  const Id chosen = condition > kYes ? formula : part(condition == kYes ? 1 : 2, depth - 1);
+  return chosen > kYes ? formula : chosen;
+}
+
+Id Paths::narrowed(Id value) {
+  while (dag_.is(value, Op::Ite)) {
+    const Id condition = settled(dag_.argument(value, 0));
+    if (condition > kYes) break;
+    value = dag_.argument(value, condition == kYes ? 1 : 2);
+  }
+  if (dag_.width(value) == 1) return settled(value);
+  if (dag_[value].kind != Dag::Kind::Cases) return value;
+  std::vector<Case> left;
+  for (const Case& each : dag_.cases(value)) {
+    const Id condition = settled(each.condition);
+    if (condition == kYes) return each.value;
+    if (condition != kNo) left.push_back(each);
+  }
+  return left.empty() || left.size() == dag_.cases(value).size() ? value : dag_.one_of(std::move(left));
+}
+
+}  // namespace hone::symex

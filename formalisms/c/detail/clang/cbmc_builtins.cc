@@ -1,0 +1,191 @@
+// The functions of CBMC's dialect. Quantifiers and contracts have files of their own.
+#include "hone/formalisms/c/detail/clang/body.h"
+
+namespace hone::c::front {
+namespace {
+
+using Aspect = ir::Expression::Aspect;
+constexpr Type kOffset{Type::Kind::Signed, 64};
+
+Value inspect(Aspect aspect, const Value& pointer) {
+  return make(Op::Inspect, aspect >= Aspect::IsAlive ? kBool : kOffset, {pointer},
+              static_cast<std::int64_t>(aspect));
+}
+
+}  // namespace
+
+Value offset_in_object(const Value& pointer) { return inspect(Aspect::Offset, pointer); }
+Value size_of_object(const Value& pointer) { return inspect(Aspect::Size, pointer); }
+Value start_of_object(const Value& pointer) {
+  return offset(marked(Op::Cast, pointer, -1), offset_in_object(pointer), -1);
+}
+Value same_object(const Value& a, const Value& b) {
+  return compare(Op::Equal, inspect(Aspect::Identity, a), inspect(Aspect::Identity, b));
+}
+
+Value is_accessible(const Value& pointer, const Value& bytes) {
+  const Type natural{Type::Kind::Unsigned, 64};
+  const Value place = convert(offset_in_object(pointer), natural);
+  const Value size = convert(size_of_object(pointer), natural);
+  return both(inspect(Aspect::IsAlive, pointer),
+              both(compare(Op::LessEqual, place, size),
+                   compare(Op::LessEqual, convert(bytes, natural), binary(Op::Subtract, size, place))));
+}
+
+Value is_freeable(const Value& pointer) {
+  const Value is_whole =
+      both(inspect(Aspect::IsAllocated, pointer), negation(truth(offset_in_object(pointer))));
+  return either(negation(truth(pointer)), both(is_whole, inspect(Aspect::IsAlive, pointer)));
+}
+
+llvm::StringRef builtin_called(const clang::Stmt* node) {
+  const auto* expression = llvm::dyn_cast_or_null<Expr>(node);
+  const auto* call = expression ? dyn_cast<clang::CallExpr>(expression->IgnoreParenImpCasts()) : nullptr;
+  llvm::StringRef name = call && call->getDirectCallee() ? call->getDirectCallee()->getName() : "";
+  return name.consume_front("__CPROVER_") ? name : "";
+}
+
+void Body::fail_unless(const Value& holds, const std::string& text) {
+  if (linker_.task.assertions) note_assertion();
+  when(negation(holds), [&] { linker_.task.assertions ? stop(Kind::Fail, text) : stop(Kind::Exit); });
+}
+
+Value Body::cbmc_statement(llvm::StringRef name, const clang::CallExpr& call) {
+  const unsigned count = call.getNumArgs();
+  if (count == 0 || !call.getArg(0)->getType()->isScalarType()) return nullptr;
+  if (listed("forall exists", name)) return quantifier(call, name == "forall");
+  if (name == "assume" && count == 1) {
+    assume_claim(*call.getArg(0), false);
+  } else if (name == "cover" && count == 1) {
+    const std::string text =
+        function.covers.emplace_back(where, "cover(" + text_of(*call.getArg(0)) + ")").second;
+    when(condition(call.getArg(0)), [&] { emit({.kind = Kind::Cover, .text = text}); });
+  } else if (listed("assert precondition postcondition", name) && count == 2) {
+    const auto* message = dyn_cast<clang::StringLiteral>(call.getArg(1)->IgnoreParenCasts());
+    if (message == nullptr) effect(call.getArg(1));
+    const bool has_message =
+        message != nullptr && message->getCharByteWidth() == 1 && message->getLength() > 0;
+    const std::string text =
+        has_message ? message->getString().str() : "assert(" + text_of(*call.getArg(0)) + ")";
+    for (const Expr* part : conjuncts_of(*call.getArg(0))) fail_unless(claimed(*part, Claim::Asserted), text);
+  } else {
+    return nullptr;
+  }
+  return nothing();
+}
+
+std::string Body::text_of(const Expr& node) const {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  node.printPretty(stream, nullptr, file_->getPrintingPolicy());
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
+Value Body::cbmc_pointer_model(llvm::StringRef name, const Call& call) {
+  const Value pointer = convert(call.arguments[0].value, pointer_type());
+  if (call.arguments.size() == 2 && name == "same_object")
+    return same_object(pointer, convert(call.arguments[1].value, pointer_type()));
+  const bool asks_for_room = listed("r_ok w_ok rw_ok", name) && (takes(call, "p") || takes(call, "pi"));
+  if (is_checked(ir::Fault::PointerPrimitive) &&
+      (asks_for_room || listed("OBJECT_SIZE DYNAMIC_OBJECT", name)))
+    defined_if(either(negation(truth(pointer)), is_accessible(pointer, integer(0, kInt))),
+               ir::Fault::PointerPrimitive);
+  if (asks_for_room) {
+    const QualType target = call.source->getArg(0)->getType()->getPointeeType();
+    return is_accessible(pointer, takes(call, "pi")      ? convert(call.arguments[1].value, size_type())
+                                  : target->isVoidType() ? integer(1, kInt)
+                                                         : size_of(target));
+  }
+  if (name == "havoc_slice" && takes(call, "pi")) {
+    fill_with_input(call.arguments[0], convert(call.arguments[1].value, size_type()), "system");
+    return nothing();
+  }
+  if (call.arguments.size() != 1) return nullptr;
+  if (name == "POINTER_OBJECT") return inspect(Aspect::Identity, pointer);
+  if (name == "POINTER_OFFSET") return offset_in_object(pointer);
+  if (name == "OBJECT_SIZE") return size_of_object(pointer);
+  if (name == "DYNAMIC_OBJECT") return inspect(Aspect::IsAllocated, pointer);
+  if (name == "LIVE_OBJECT") return inspect(Aspect::IsAlive, pointer);
+  if (name == "is_freeable") return is_freeable(pointer);
+  if (name != "havoc_object") return nullptr;
+  const Value held = pin(pointer);
+  require_span(start_of_object(held), choose(truth(held), size_of_object(held), integer(1, kOffset)), true);
+  emit({Kind::Havoc, {held}});
+  return nothing();
+}
+
+/// The operands have the type that C's operator would give them.
+Value Body::cbmc_overflow_model(llvm::StringRef name, const Call& call) {
+  const bool is_negation = name == "unary_minus";
+  if (!takes(call, is_negation ? "i" : "ii") || !listed("plus minus mult unary_minus", name)) return nullptr;
+  const Value second = call.arguments.back().value;
+  const Value first = is_negation ? integer(0, second->type) : call.arguments[0].value;
+  const Type type = std::max(first->type, second->type, [](Type a, Type b) {
+    return std::pair(a.bits, a.kind) < std::pair(b.bits, b.kind);
+  });
+  const Type wide{name == "mult" ? type.kind : Type::Kind::Signed,
+                  name == "mult" ? 2 * type.bits : type.bits + 2};
+  const auto widened = [&](const Value& operand) { return convert(convert(operand, type), wide); };
+  const Value exact = pin(binary(name == "mult"   ? Op::Multiply
+                                 : name == "plus" ? Op::Add
+                                                  : Op::Subtract,
+                                 widened(first), widened(second)));
+  return negation(compare(Op::Equal, widened(exact), exact));
+}
+
+Value Body::uninterpreted(const clang::FunctionDecl& callee, const Call& call) {
+  const auto result = layout_.scalar(callee.getReturnType());
+  ir::Expression application{Op::Apply, result.value_or(kInt), {}, 0, callee.getNameAsString()};
+  bool is_plain = result && !is_pointer(*result) &&
+                  (!callee.hasPrototype() || callee.getNumParams() == call.arguments.size());
+  for (unsigned i = 0; i < call.arguments.size() && is_plain; ++i) {
+    const auto type = layout_.scalar(callee.hasPrototype() ? callee.getParamDecl(i)->getType()
+                                                           : call.arguments[i].passed_as);
+    is_plain = type && !is_float(*type);
+    if (is_plain) application.operands.push_back(convert(call.arguments[i].value, *type));
+  }
+  if (!is_plain)
+    return unsupported(callee.getNameAsString() +
+                       ", which takes a float or a struct, or gives what is no number");
+  return std::make_shared<const ir::Expression>(std::move(application));
+}
+
+Value Body::cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call) {
+  if (name.starts_with("uninterpreted_")) return uninterpreted(callee, call);
+  if (name.consume_front("overflow_")) return cbmc_overflow_model(name, call);
+  if (name == "allocate" && takes(call, "ii"))
+    return allocate_surely(call.arguments[0].value, call.arguments[1].value);
+  // They speak to CBMC's traces, or to other threads.
+  if (listed("input output printf atomic_begin atomic_end fence", name)) {
+    for (const Argument& argument : call.arguments) discard(argument.value);
+    return nothing();
+  }
+  if (call.arguments.empty() || !call.arguments[0].type->isScalarType()) return nullptr;
+  const Value first = call.arguments[0].value;
+  if (!is_float(first->type)) {
+    const Value result = memory_predicate(name, call);
+    return result ? result : cbmc_pointer_model(name, call);
+  }
+  if (listed("isnanf isnand isnanld", name)) return make(Op::IsNan, kBool, {first});
+  if (listed("isinff isinfd isinfld", name)) return make(Op::IsInfinite, kBool, {first});
+  if (listed("isnormalf isnormald isnormalld", name)) return make(Op::IsNormal, kBool, {first});
+  if (!listed("isfinitef isfinited isfiniteld", name)) return nullptr;
+  return negation(either(make(Op::IsNan, kBool, {first}), make(Op::IsInfinite, kBool, {first})));
+}
+
+Value Body::allocate_surely(const Value& bytes, const Value& zeroed) {
+  const Value size = pin(convert(bytes, size_type()));
+  assume(compare(Op::LessEqual, size, integer(largest_allocation(), size_type())));
+  const auto make_one = [&](bool is_zeroed) {
+    return detached([&] {
+      return produce(
+          {.kind = Kind::Allocate, .operands = {size}, .zeroed = is_zeroed, .text = ir::kSureAllocation},
+          pointer_type());
+    });
+  };
+  const Piece with_zeros = make_one(true);
+  return select(truth(zeroed), with_zeros, make_one(false), true);
+}
+
+}  // namespace hone::c::front

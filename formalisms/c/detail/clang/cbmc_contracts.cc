@@ -1,0 +1,329 @@
+// CBMC's contracts of functions and loops, after cbmc_syntax.h has made statements of their clauses.
+#include "hone/formalisms/c/detail/clang/body.h"
+#include "hone/formalisms/c/detail/clang/cbmc_syntax.h"
+
+namespace hone::c::front {
+namespace {
+
+using clang::CallExpr;
+using clang::Stmt;
+
+std::vector<const CallExpr*> clauses_named(llvm::StringRef name, const Stmt& clauses) {
+  std::vector<const CallExpr*> found;
+  for (const Stmt* clause : clauses.children()) {
+    if (builtin_called(clause) == name)
+      found.push_back(cast<CallExpr>(cast<Expr>(clause)->IgnoreParenImpCasts()));
+  }
+  return found;
+}
+
+/// Whether each load in it has an object to read.
+Value is_readable(const Value& value) {
+  Value all = integer(1, kBool);
+  for (const Value& operand : value->operands) all = both(all, is_readable(operand));
+  if (value->op != Op::Load || value->operands[0]->op == Op::Address) return all;
+  return both(all, is_accessible(value->operands[0], integer(value->type.bytes(), kInt)));
+}
+
+/// What a statement assigns to, or else null.
+const Expr* assigned_by(const Stmt& node) {
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(&node))
+    return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+  const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
+  return unary != nullptr && (unary->isIncrementDecrementOp() || unary->getOpcode() == clang::UO_AddrOf)
+             ? unary->getSubExpr()
+             : nullptr;
+}
+
+/// The variable that an lvalue is a part of, or that points to it.
+const Expr* root_of(const Expr* part) {
+  for (part = part->IgnoreParenImpCasts();
+       isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::UnaryOperator>(part);)
+    part = cast<Expr>(*part->child_begin())->IgnoreParenImpCasts();
+  return part;
+}
+
+}  // namespace
+
+const Stmt* contract_of_loop(const Stmt* body) {
+  const auto* marker = llvm::dyn_cast_or_null<clang::IfStmt>(body);
+  const auto* inside = marker ? dyn_cast<clang::StmtExpr>(marker->getCond()->IgnoreParenImpCasts()) : nullptr;
+  return inside != nullptr && builtin_called(inside->getSubStmt()->getStmtExprResult()) == "loop_contract"
+             ? inside->getSubStmt()
+             : nullptr;
+}
+
+/// With `from_elsewhere`, the pointers in it may have been made by code that is not followed.
+void Body::assume_claim(const Expr& formula, bool from_elsewhere) {
+  for (const Expr* part : conjuncts_of(formula)) {
+    assume(claimed(*part, Claim::Assumed));
+    learn_targets(*part, from_elsewhere);
+  }
+}
+
+/// A pointer leads only where it has been made to. So one that is assumed to be in the object of another is
+/// given the value that it has, by way of the other.
+void Body::learn_targets(const Expr& fact, bool from_elsewhere) {
+  const Expr* plain = fact.IgnoreParenImpCasts();
+  const auto* equality = dyn_cast<clang::BinaryOperator>(plain);
+  std::array<const Expr*, 2> sides{};
+  if (equality != nullptr && equality->getOpcode() == clang::BO_EQ)
+    sides = {equality->getLHS(), equality->getRHS()};
+  if (builtin_called(plain) == "same_object" && cast<CallExpr>(plain)->getNumArgs() == 2)
+    sides = {cast<CallExpr>(plain)->getArg(0), cast<CallExpr>(plain)->getArg(1)};
+  for (std::size_t side = 0; side < 2 && sides[0] != nullptr; ++side) {
+    const Expr* pointer = sides.at(side)->IgnoreParenCasts();
+    const Expr* other = sides.at(1 - side);
+    const clang::VarDecl* variable = variable_in(root_of(pointer));
+    const bool is_unset =
+        from_elsewhere || (variable != nullptr && variable->isLocalVarDecl() && !variable->hasInit());
+    if (!is_unset || !pointer->isLValue() || !pointer->getType()->isPointerType() ||
+        !other->getType()->isPointerType() || pointer->HasSideEffects(*file_) ||
+        other->HasSideEffects(*file_) ||
+        other->isNullPointerConstant(const_cast<clang::ASTContext&>(*file_), Expr::NPC_NeverValueDependent) !=
+            Expr::NPCK_NotNull)
+      continue;
+    const Value held = pin(place(pointer).pointer);
+    const Value known_one = pin(value(other));
+    const Value own = load(held, pointer_type());
+    const Value same = equality != nullptr ? marked(Op::Cast, known_one, -1)
+                                           : offset(start_of_object(known_one), offset_in_object(own), 1);
+    emit({.kind = Kind::Store, .operands = {held, same}, .text = ir::kSameValue});
+  }
+}
+
+void Body::remember_history(const Stmt& clauses, llvm::StringRef marker) {
+  visit_all(&clauses, [&](const Stmt& node) {
+    const auto* comma = dyn_cast<clang::BinaryOperator>(&node);
+    if (comma == nullptr || !comma->isCommaOp() || builtin_called(comma->getLHS()) != marker) return;
+    where = locate(node);
+    const QualType type = comma->getType();
+    const ObjectId earlier = unnamed(type);
+    emit({Kind::Declare, {}, earlier});
+    // A clause may guard its use of what could not be read then.
+    const Value now = value(comma->getRHS());
+    const Value can_be_read = now->op == Op::Span ? both(is_readable(now->operands[0]),
+                                                         is_accessible(now->operands[0], now->operands[1]))
+                                                  : is_readable(now);
+    when(can_be_read, [&] { write({address(earlier), type}, now); });
+    evaluated_[comma] =
+        type->isRecordType() ? address(earlier) : load(address(earlier), layout_.held_as(type));
+  });
+}
+
+void Body::apply_clauses(std::span<const CallExpr* const> clauses, Claim claim, const std::string& text) {
+  const Value is_assuming = linker_.ghost("assuming", file_->BoolTy);
+  const bool were_fixed = std::exchange(has_fixed_orders, true);
+  if (linker_.has_memory_predicates) {
+    store(is_assuming, integer(claim == Claim::Assumed ? 1 : 0, kBool));
+    call_library("__hone_forget_fresh", {}, "is_fresh");
+  }
+  for (const CallExpr* clause : clauses) {
+    where = locate(*clause);
+    if (clause->getNumArgs() != 1) unsupported("a clause that is not one formula");
+    for (const Expr* formula : clause->arguments()) {
+      if (claim == Claim::Assumed) assume_claim(*formula, true);
+      for (const Expr* part : claim == Claim::Asserted ? conjuncts_of(*formula) : std::vector<const Expr*>())
+        fail_unless(claimed(*part, claim), text);
+    }
+  }
+  if (linker_.has_memory_predicates) store(is_assuming, integer(0, kBool));
+  has_fixed_orders = were_fixed;
+}
+
+void Body::add_target(const CallExpr& clause, const Value& applies, std::vector<Target>& targets) {
+  const llvm::StringRef kind = builtin_called(&clause);
+  if (clause.getNumArgs() == 0 || !listed("assigns frees object_*", kind)) return;
+  where = locate(clause);
+  const Expr* first = clause.getArg(0);
+  if (!listed("assigns frees object_whole object_from object_upto", kind) ||
+      !first->getType()->isPointerType() || clause.getNumArgs() != (kind == "object_upto" ? 2 : 1)) {
+    unsupported("this use of __CPROVER_" + kind.str());
+    return;
+  }
+  const Value start = temporary(pointer_type());
+  const Value bytes = temporary(size_type());
+  store(start, integer(0, pointer_type()));
+  store(bytes, integer(0, size_type()));
+  when(applies, [&] {
+    const Value pointer = pin(value(first));
+    store(start, kind == "object_whole" ? start_of_object(pointer) : pointer);
+    if (kind == "assigns") store(bytes, size_of(first->getType()->getPointeeType()));
+    if (kind == "object_upto") store(bytes, convert(value(clause.getArg(1)), size_type()));
+    if (listed("object_whole object_from", kind))
+      store(bytes, binary(Op::Subtract, convert(size_of_object(pointer), size_type()),
+                          convert(offset_in_object(load(start, pointer_type())), size_type())));
+  });
+  const Target::Kind how = kind == "frees"          ? Target::Freed
+                           : kind == "assigns"      ? Target::Typed
+                           : kind == "object_whole" ? Target::Whole
+                                                    : Target::Bytes;
+  // A variable is known to be there.
+  const auto* named =
+      kind == "assigns" && known(applies) ? dyn_cast<clang::UnaryOperator>(first->IgnoreParens()) : nullptr;
+  const bool is_variable = named != nullptr && variable_in(named->getSubExpr()) != nullptr;
+  targets.push_back({how, is_variable ? value(first) : load(start, pointer_type()), load(bytes, size_type()),
+                     first->getType()});
+}
+
+void Body::add_targets(const Stmt& clauses, const Value& applies, std::vector<Target>& targets) {
+  for (const Stmt* clause : clauses.children()) {
+    if (const auto* group = dyn_cast<clang::IfStmt>(clause)) {
+      add_targets(*group->getThen(), pin(condition(group->getCond())), targets);
+    } else if (isa<clang::CompoundStmt>(clause)) {
+      add_targets(*clause, applies, targets);
+    } else if (const auto* call = dyn_cast<CallExpr>(clause)) {
+      add_target(*call, applies, targets);
+    }
+  }
+}
+
+/// For a loop without an `assigns` clause: the variables that it names, and what the unchanged ones point to.
+std::vector<Body::Target> Body::guess_targets(const Stmt& loop) {
+  llvm::MapVector<const clang::VarDecl*, std::pair<const Expr*, bool>> roots;
+  visit_all(&loop, [&](const Stmt& node) {
+    const Expr* assigned = assigned_by(node);
+    const clang::VarDecl* variable = assigned ? variable_in(root_of(assigned)) : nullptr;
+    const bool is_visible =
+        variable != nullptr && (!variable->hasLocalStorage() || llvm::any_of(scope_, [&](const Name& name) {
+          return name.variable == variable;
+        }));
+    if (!is_visible) return;
+    auto& [root, is_changed] = roots[variable];
+    root = root_of(assigned);
+    is_changed =
+        is_changed || root == assigned->IgnoreParenImpCasts() || !variable->getType()->isPointerType();
+  });
+  std::vector<Target> targets;
+  for (const auto& [variable, use] : roots) {
+    const QualType type = variable->getType();
+    if (use.second && !type.isConstant(*file_))
+      targets.push_back({Target::Typed, place(use.first).pointer, size_of(type),
+                         const_cast<clang::ASTContext*>(file_)->getPointerType(type)});
+    if (use.second || type->getPointeeType().isConstQualified()) continue;
+    const Value pointer = pin(read(place(use.first)));
+    targets.push_back({Target::Whole, pin(start_of_object(pointer)),
+                       pin(convert(size_of_object(pointer), size_type())), type});
+  }
+  return targets;
+}
+
+void Body::forget_targets(std::span<const Target> targets) {
+  for (const Target& target : targets) {
+    if (target.kind == Target::Freed) continue;
+    const QualType type = target.type->getPointeeType().getUnqualifiedType();
+    when(target.start->op == Op::Address ? integer(1, kBool) : is_accessible(target.start, target.bytes),
+         [&] {
+           if (target.kind == Target::Whole) {
+             emit({Kind::Havoc, {target.start}});
+           } else if (target.kind == Target::Bytes || !layout_.size(type)) {
+             fill_with_input({target.start, target.type, nullptr}, target.bytes, "system");
+           } else {
+             full_expression([&] {
+               const Value any = scratch(type);
+               write({target.start, type}, layout_.scalar(type) ? load(any, layout_.held_as(type)) : any);
+             });
+           }
+         });
+  }
+}
+
+void Body::within_frame(std::span<const Target> targets, llvm::function_ref<void()> draw) {
+  ir::Instruction start{.kind = Kind::Frame, .number = at, .depth = depth};
+  for (const Target& target : targets)
+    start.operands.insert(start.operands.end(),
+                          {target.start, target.kind == Target::Freed ? target.start : target.bytes});
+  const std::int64_t number = start.number;
+  emit(std::move(start));
+  draw();
+  emit({.kind = Kind::EndOfFrame, .number = number});
+}
+
+void Body::call_enforced(const clang::FunctionDecl& callee, const Value& result) {
+  if (!linker_.is_defined(callee) || callee.isVariadic()) {
+    unsupported("enforcing the contract of " + callee.getNameAsString() +
+                ", which has no body or takes variable arguments");
+    return;
+  }
+  ir::Instruction call{.kind = Kind::Call, .number = linker_.call(callee), .text = callee.getNameAsString()};
+  if (callee.getReturnType()->isRecordType()) call.operands.push_back(result);
+  for (const clang::ParmVarDecl* parameter : definition_->parameters()) {
+    const Value place = address(locals_.at(parameter));
+    call.operands.push_back(
+        layout_.scalar(parameter->getType()) ? load(place, layout_.held_as(parameter->getType())) : place);
+  }
+  if (layout_.scalar(callee.getReturnType())) call.operands.push_back(result);
+  emit(std::move(call));
+}
+
+void Body::define_by_contract(bool enforces) {
+  const Stmt& clauses = *definition_->getBody();
+  const clang::FunctionDecl* callee = nullptr;
+  Value result;
+  for (const Stmt* part : clauses.children()) {
+    const auto* use =
+        isa<Expr>(part) ? dyn_cast<clang::DeclRefExpr>(cast<Expr>(part)->IgnoreParenImpCasts()) : nullptr;
+    if (use != nullptr) callee = &linker_.resolve(*cast<clang::FunctionDecl>(use->getDecl()));
+    if (!isa<clang::DeclStmt>(part)) continue;
+    statement(part);
+    result = address(scope_.back().object.value());
+  }
+  const std::string name = definition_->getName().drop_front(kEnforcer.size()).str();
+  function.name = "the contract of " + name;
+  const ir::Where own = where;
+  apply_clauses(clauses_named("requires", clauses), enforces ? Claim::Assumed : Claim::Asserted,
+                "precondition of " + name);
+  remember_history(clauses, "old");
+  std::vector<Target> targets;
+  add_targets(clauses, integer(1, kBool), targets);
+  where = own;
+  if (enforces) {
+    within_frame(targets, [&] { call_enforced(*callee, result); });
+  } else {
+    forget_targets(targets);
+    for (const Target& target : targets) {
+      if (target.kind == Target::Freed)
+        when(both(any_truth(), is_freeable(target.start)), [&] { emit({Kind::Free, {target.start}}); });
+    }
+  }
+  apply_clauses(clauses_named("ensures", clauses), enforces ? Claim::Asserted : Claim::Assumed,
+                "postcondition of " + name);
+  const QualType type = definition_->getReturnType();
+  if (function.result) store(address(*function.result), load(result, layout_.held_as(type)));
+  if (type->isRecordType()) copy(load(address(function.parameters.front()), pointer_type()), result, type);
+  jump(ir::Function::kExit, node());
+}
+
+/// One round, from any state that meets the invariant, stands for all.
+void Body::loop_by_contract(const Stmt& loop, const Stmt& clauses, llvm::function_ref<void()> draw_round) {
+  const ir::Where own = where;
+  const std::vector<const CallExpr*> invariants = clauses_named("loop_invariant", clauses);
+  remember_history(clauses, "loop_entry");
+  apply_clauses(invariants, Claim::Asserted, "the loop invariant holds at first");
+  std::vector<Target> targets =
+      clauses_named("assigns", clauses).empty() ? guess_targets(loop) : std::vector<Target>();
+  add_targets(clauses, integer(1, kBool), targets);
+  if (llvm::is_contained(llvm::map_range(targets, [](const Target& target) { return target.kind; }),
+                         Target::Freed))
+    unsupported("a frees clause of a loop");
+  where = own;
+  forget_targets(targets);
+  apply_clauses(invariants, Claim::Assumed, "");
+  std::vector<std::pair<const Expr*, Value>> measures;
+  for (const CallExpr* clause : clauses_named("decreases", clauses)) {
+    for (const Expr* measure : clause->arguments()) measures.emplace_back(measure, pin(value(measure)));
+  }
+  where = own;
+  within_frame(targets, draw_round);
+  apply_clauses(invariants, Claim::Asserted, "a round keeps the loop invariant");
+  Value falls = integer(0, kBool);
+  for (const auto& [measure, before] : llvm::reverse(measures)) {
+    where = locate(*measure);
+    const Value after = pin(value(measure));
+    falls = either(compare(Op::Less, after, before), both(compare(Op::Equal, after, before), falls));
+  }
+  if (!measures.empty()) fail_unless(falls, "a round lowers the measure of the loop");
+  at = node();
+}
+
+}  // namespace hone::c::front
