@@ -81,8 +81,9 @@ std::optional<Execution::Place> Execution::advance(Frame& frame, LocationId loca
       branches.push_back({&step, guard});
       continue;
     }
-    failures_.push_back({dag_.both(reached(state), guard), taken_.size()});
-    goal_ = dag_.either(goal_, failures_.back().happens);
+    const Id happens = dag_.both(reached(state), guard);
+ goal_ = dag_.either(goal_, happens);
+ failures_.push_back({happens, taken_.size(), goal_});
     record(step, state.path);
   }
   decide_among({branches.data(), branches.size()});

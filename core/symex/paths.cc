@@ -43,7 +43,13 @@ void Paths::enter(PathId path) {
   if (path == entered_) return;
   const PathId shared = ancestor(path, entered_);
   while (noted_before_.size() > entries_[shared].depth) {
-    for (; noted_.size() > noted_before_.back(); noted_.pop_back()) truths_[noted_.back()] = Truth::Open;
+    for (; noted_.size() > noted_before_.back(); noted_.pop_back()) {
+      const Id atom = noted_.back();
+      truths_[atom] = Truth::Open;
+      for (const Id side : dag_[atom].arguments) {
+        if (const auto found = replacements_.find(side); found != replacements_.end() && found->second.second == atom) replacements_.erase(found);
+      }
+    }
     noted_before_.pop_back();
   }
   std::vector<Id> facts;
@@ -67,13 +73,29 @@ void Paths::note(Id fact) {
     if (dag_.is_constant(atom) || truths_[atom] != Truth::Open) continue;
     truths_[atom] = is_negated ? Truth::False : Truth::True;
     noted_.push_back(atom);
+ if (!keeps_widths) note_bound(atom, !is_negated);
     if (const Id more = dag_.consequence(next); more != kYes) open.push_back(more);
     if (dag_.is(next, Op::BvAnd)) open.insert(open.end(), {dag_.argument(next, 0), dag_.argument(next, 1)});
   }
 }
 
+void Paths::note_bound(Id atom, bool holds) {
+  constexpr std::uint32_t most_bits = 32;
+  const Id a = dag_.argument(atom, 0);
+  const Id b = dag_.argument(atom, 1);
+  if (dag_.width(a) > kWordBits) return;
+  if (dag_.is(atom, Op::Eq) && holds && dag_.is_constant(b)) replacements_.try_emplace(a, b, atom);
+  const bool is_natural = dag_.is(atom, Op::BvSlt) && !holds && dag_.is_constant(b) && dag_[b].low <= ones(dag_.width(b) - 1);
+  if (!is_natural && !dag_.is(atom, Op::BvUlt)) return;
+  const Id bounded = holds || is_natural ? a : b;
+  const std::uint32_t bits = is_natural ? dag_.width(a) - 1 : bit_length(holds ? dag_[b].high - 1 : dag_[a].high);
+  if (bits > 0 && bits <= most_bits && bits < bit_length(dag_[bounded].high) && !dag_.is_constant(bounded) && dag_[bounded].kind != Dag::Kind::Cases)
+    replacements_.try_emplace(bounded, dag_.resize(dag_.extract(bounded, 0, bits), dag_.width(bounded)), atom);
+}
+
 Id Paths::settled(Id formula, int depth) const {
-  if (formula < truths_.size() && truths_[formula] != Truth::Open)
+  if (formula <= kYes) return formula;
+if (formula < truths_.size() && truths_[formula] != Truth::Open)
     return truths_[formula] == Truth::True ? kYes : kNo;
   const auto part = [&](std::size_t i, int left) { return settled(dag_.argument(formula, i), left); };
   if (dag_.is(formula, Op::BvNot)) {
@@ -91,10 +113,11 @@ Id Paths::settled(Id formula, int depth) const {
 }
 
 Id Paths::narrowed(Id value) {
-  while (dag_.is(value, Op::Ite)) {
-    const Id condition = settled(dag_.argument(value, 0));
-    if (condition > kYes) break;
-    value = dag_.argument(value, condition == kYes ? 1 : 2);
+  for (;;) {
+    const Id condition = dag_.is(value, Op::Ite) ? settled(dag_.argument(value, 0)) : UINT32_MAX;
+    const auto shorter = replacements_.find(value);
+    if (condition > kYes && shorter == replacements_.end()) break;
+    value = condition > kYes ? shorter->second.first : dag_.argument(value, condition == kYes ? 1 : 2);
   }
   if (dag_.width(value) == 1) return settled(value);
   if (dag_[value].kind != Dag::Kind::Cases) return value;

@@ -32,6 +32,8 @@ class Paths {
   Id settled(Id formula) const { return settled(formula, 2); }
   /// The value without what the path rules out.
   Id narrowed(Id value);
+  /// While it is set, a path that bounds a value does not replace it by a shorter one. That would hide counters.
+  bool keeps_widths = false;
 
  private:
   struct Entry {
@@ -48,6 +50,7 @@ class Paths {
   /// The first decision since an ancestor, and the conjunction of all.
   std::pair<Id, Id> decisions_since(PathId ancestor, PathId path);
   void note(Id fact);
+ void note_bound(Id atom, bool holds);
   Id settled(Id formula, int depth) const;
 
   Dag& dag_;
@@ -55,6 +58,8 @@ class Paths {
   PathId entered_ = kRoot;
   std::vector<Truth> truths_;
   std::vector<Id> noted_;
+  /// Shorter nodes for the values that the path has bounded, each with the fact that has.
+  absl::flat_hash_map<Id, std::pair<Id, Id>> replacements_;
   std::vector<std::size_t> noted_before_;  // For each entry of the entered path.
 };
 

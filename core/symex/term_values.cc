@@ -108,7 +108,8 @@ Ref TermValues::combined(Term term) {
       const std::optional<Term> guard = guard_of_store(term);
       return guard && of(*guard) == kNo ? a : arrays_.write(a, of(in[1]), last);
     }
-    case Op::ConstArray: return arrays_.filled(ctx_.sort(term), a);
+    case Op::Concat: return paths_.narrowed(dag_.apply(op, a, last));
+case Op::ConstArray: return arrays_.filled(ctx_.sort(term), a);
     case Op::Extract: return dag_.extract(a, ctx_.indices(term).second, ctx_.sort(term).width());
     case Op::ZeroExtend: return dag_.resize(a, ctx_.sort(term).width());
     case Op::SignExtend: return dag_.sign_extend(a, ctx_.sort(term).width());

@@ -1,6 +1,7 @@
 #include "hone/solver/backends/cadical.h"
 
 #include <cstdio>
+#include <sstream> //DBG
 #include <utility>
 
 #include <cadical.hpp>
@@ -62,7 +63,8 @@ class Cadical final : public SatSolver, CaDiCaL::Terminator {
     solver_.set("quiet", 1);
     // Its timers would cost two system calls in each of many small checks.
     solver_.set("profile", 0);
-    if (keeps_proof) solver_.trace_proof(proof_.emplace().file(), "proof");
+    if (const char* o = getenv("CAD"); o && keeps_proof) { std::stringstream ss(o); std::string w; while (ss >> w) solver_.set_long_option(w.c_str()); } //DBG
+if (keeps_proof) solver_.trace_proof(proof_.emplace().file(), "proof");
     solver_.connect_terminator(this);
     add({kOne});
   }

@@ -24,20 +24,21 @@ bits::Lit FormulaSolver::encode(Id formula) {
   return encoder_.literal_of(formula);
 }
 
-void FormulaSolver::require(Id formula) {
-  required_.push_back(formula);
+void FormulaSolver::refute(Id formula) {
   solver_->add({encode(formula)});
+  if (solver_->solve({}, {})) throw std::logic_error("an impossible formula has a solution");
 }
 
 bool FormulaSolver::is_possible(std::span<const Id> formulas) {
   const auto is_solved = [&] {
     const auto holds = [&](Id formula) { return model_.holds(formula); };
-    return std::ranges::all_of(formulas, holds) && std::ranges::all_of(required_, holds);
+    return std::ranges::all_of(formulas, holds) ;
   };
   if (is_solved()) return true;
   bits::Lits assumptions;
   for (const Id formula : formulas) assumptions.push_back(encode(formula));
-  while (solver_->solve(assumptions, {})) {
+  const auto dbg = [&] { auto t0=std::chrono::steady_clock::now(); bool r = solver_->solve(assumptions, {}); if (getenv("DBG")) fprintf(stderr, "  sat %d n=%zu  vars=%zu dag=%zu %.3f\n", r, assumptions.size(),  encoder_.variable_count(), dag_.size(), Seconds(std::chrono::steady_clock::now()-t0).count()); return r; }; //DBG
+while (dbg()) {
     simulate();
     model_ =
         Model(dag_, encoder_.free_nodes(), [&](Id node, Dag& constants) { return guess(node, constants); });

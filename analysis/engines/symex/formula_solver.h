@@ -15,15 +15,13 @@ class FormulaSolver {
  public:
   FormulaSolver(const Dag& dag, const Budget& budget, std::unique_ptr<bits::SatSolver> solver);
 
-  /// For good.
-  void require(Id formula);
-  /// If so, `model` satisfies them, and all that is required.
-  bool is_possible(std::span<const Id> formulas);
+  /// If so, `model` satisfies them.
+bool is_possible(std::span<const Id> formulas);
   Model& model() { return model_; }
-  /// Right after `false`, of one of the formulas.
-  bool is_in_core(Id formula) { return solver_->is_in_core(encoder_.literal_of(formula)); }
-
-  /// After `false` for no formulas. The actions are left to the caller.
+  
+/// For a formula that is impossible: it brings the proof to its end.
+ void refute(Id formula);
+/// After that. The actions are left to the caller.
   UnwindingProof take_proof();
   std::size_t variable_count() const { return encoder_.variable_count(); }
 
@@ -42,7 +40,7 @@ class FormulaSolver {
   Encoder encoder_;
   Model model_;
   bits::Bits gates_;  // Their values in the last solution.
-  std::vector<Id> required_;
+  
   std::vector<UnwindingProof::Request> requests_;
   std::set<std::pair<Id, Id>> refined_;
 };

@@ -1,203 +1,153 @@
-// Bounded model checking of programs (Clarke, Kroening and Lerda, TACAS 2004), without bounds to guess. While
-// a loop is unwound, the solver says whether any run still goes round. A loop that has used up its allowance
-// is summarised, or else cut. If no run can fail without passing such a place, and one can with, then the
-// loops in the solver's core get a larger allowance, and the program is executed again.
+// Bounded model checking of programs (Clarke, Kroening and Lerda, TACAS 2004), without bounds to guess. Exact
+// attempts unwind ever further. Where some loops outlast one, an attempt with summaries of just those loops runs
+// beside the next, and the two share the time.
 #include "hone/analysis/engines/symex/symex.h"
-
-#include <algorithm>
-#include <chrono>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <algorithm>
+#include <ranges>
 
-#include "hone/analysis/engines/symex/formula_solver.h"
+#include "hone/analysis/engines/symex/attempt.h"
 
 namespace hone {
 namespace {
 
-using symex::Execution;
-using symex::Id;
-using Action = UnwindingProof::Action;
-
-/// What one attempt hands to the next about a loop.
-struct LoopPlan {
-  std::uint64_t allowance = 2;
-  /// No attempt goes further.
-  std::uint32_t most_rounds = UINT32_MAX;
-  bool may_summarise = true;
-  /// Some run takes about so many rounds, so the solver need not be asked before.
-  std::uint32_t possible_rounds = 0;
-};
+using symex::Attempt;
+using Visit = symex::Execution::Visit;
+using Action = Attempt::Action;
 
 class SymexEngine final : public Engine<Program> {
  public:
   SymexEngine(Session& session, const Program& program, SymexOptions options, bits::MakeSatSolver make_solver)
-      : session_(session),
-        program_(program),
-        options_(std::move(options)),
-        make_solver_(std::move(make_solver)) {
+      : session_(session), program_(program), options_(std::move(options)), make_solver_(std::move(make_solver)) {
     for (const Program::Loop& loop : program.loops) named_.emplace(loop.head, &loop);
   }
 
   Result<Program> check() override {
     if (!nest_) nest_.emplace(program_, session_.budget);
+    if (options_.within) return check_within(*options_.within);
     for (;;) {
-      ++session_.stats.counts["symex.attempts"];
-      Attempt attempt(*this);
-      if (std::optional<Result<Program>> result = attempt.run()) return std::move(*result);
+      const bool has_summaries = summaries_.attempt || !to_summarise_.empty();
+      if (auto result = has_summaries && summaries_.used <= exact_.used + kHeadStart ? work_on_summaries() : work_exactly(has_summaries))
+        return std::move(*result);
     }
   }
 
  private:
-  class Attempt {
-   public:
-    explicit Attempt(SymexEngine& engine)
-        : engine_(engine),
-          budget_(engine.session_.budget),
-          execution_(engine.session_.ctx, engine.nest_.value(), budget_),
-          solver_(execution_.dag(), budget_, engine.make_solver_()) {}
+  using Outcome = std::optional<Result<Program>>;
+  static constexpr Seconds kHeadStart{0.3};
 
-    /// Nothing if another attempt is to follow.
-    std::optional<Result<Program>> run() {
-      const auto start = std::chrono::steady_clock::now();
-      execution_.run([&](const Execution::Visit& visit) { return noted(visit, action_for(visit)); });
-      if (execution_.goal() == symex::kNo) return proof();
-      solver_.require(execution_.goal());
-      engine_.session_.stats.counts["symex.values"] = execution_.dag().size();
-      engine_.session_.stats.counts["symex.variables"] = solver_.variable_count();
-
-      std::vector<Id> stays_exact;
-      for (const Execution::Departure& departure : execution_.departures())
-        stays_exact.push_back(departure.stays_exact);
-      if (solver_.is_possible(stays_exact)) return counterexample();
-      std::set<LocationId> blamed;
-      for (const auto& [formula, head] : execution_.departures()) {
-        if (solver_.is_in_core(formula)) blamed.insert(head);
-      }
-      std::erase_if(blamed, [&](LocationId head) { return !exhausted_.contains(head); });
-      const std::string progress = engine_.describe(blamed, exhausted_);
-      if (!blamed.empty() && engine_.options_.on_progress) engine_.options_.on_progress(progress);
-
-      // A proof by summaries can be harder than unwinding further.
-      const bool can_go_on = std::ranges::any_of(
-          blamed, [&](LocationId head) { return exhausted_.at(head) < engine_.plan_of(head).most_rounds; });
-      const Seconds patience =
-          can_go_on ? Seconds(1) + Seconds(4 * (std::chrono::steady_clock::now() - start)) : Seconds(1e9);
-      bool is_refuted = false;
-      if (!is_cut_short_) budget_.within(patience, [&] { is_refuted = !solver_.is_possible({}); });
-      if (is_refuted) return proof();
-      if (!can_go_on)
-        return Unknown{blamed.empty()
-                           ? "a procedure returns elsewhere than it was called from, or recurses too deep"
-                           : progress};
-      constexpr std::size_t small = 30'000;
-      for (const LocationId head : blamed)
-        engine_.plan_of(head).allowance *= execution_.dag().symbolic_size() < small ? 4 : 2;
-      return std::nullopt;
-    }
-
-   private:
-    /// Rounds that every run takes are allowed by what they add to the formula, which for concrete ones is
-    /// nothing.
-    static bool is_allowed(const Execution::Visit& visit, const LoopPlan& plan) {
-      constexpr std::uint64_t values_for_a_round = 4000;
-      constexpr std::uint64_t concrete_rounds_for_a_round = 20'000;
-      constexpr std::uint32_t most_rounds_in_summary = 16;
-      if (visit.rounds > plan.most_rounds) return false;
-      if (visit.is_in_summary) return visit.is_decided && visit.rounds <= most_rounds_in_summary;
-      return visit.rounds <= plan.allowance ||
-             (visit.is_decided && visit.growth <= plan.allowance * values_for_a_round &&
-              visit.rounds <= plan.allowance * concrete_rounds_for_a_round);
-    }
-
-    Action action_for(const Execution::Visit& visit) {
-      LoopPlan& plan = engine_.plan_of(visit.head);
-      const bool goes_on = is_allowed(visit, plan);
-      if (visit.reached == symex::kNo) return Action::Cut;
-      if (!visit.is_in_summary && (!goes_on || (!visit.is_decided && visit.rounds > plan.possible_rounds))) {
-        if (!solver_.is_possible({&visit.reached, 1})) return Action::Cut;
-        constexpr std::uint32_t share_to_skip = 8;
-        plan.possible_rounds = std::max(plan.possible_rounds, visit.rounds + (visit.rounds / share_to_skip));
-      }
-      if (goes_on) return Action::GoOn;
-      const Action action = visit.can_summarise && plan.may_summarise ? Action::Summarise : Action::Cut;
-      if (visit.is_in_summary) return action;
-      std::uint32_t& rounds = exhausted_.try_emplace(visit.head, visit.rounds - 1).first->second;
-      rounds = std::min(rounds, visit.rounds - 1);
-      is_cut_short_ = is_cut_short_ || action == Action::Cut;
-      return action;
-    }
-
-    Action noted(const Execution::Visit& visit, Action action) {
-      if (action != Action::GoOn) actions_.emplace(visits_, action);
-      ++visits_;
-      if (action == Action::Summarise) bounds_[visit.head].is_summarised = true;
-      if (action == Action::GoOn)
-        bounds_[visit.head].rounds = std::max(bounds_[visit.head].rounds, visit.rounds);
-      return action;
-    }
-
-    Result<Program> counterexample() {
-      return Unsafe<Run>{
-          solver_.model().failing_run(engine_.session_.ctx, engine_.program_, execution_).value()};
-    }
-
-    Result<Program> proof() {
-      UnwindingProof found = solver_.take_proof();
-      found.actions = std::move(actions_);
-      return Safe<Program::Invariant>{
-          {.unwinding =
-               Unwinding{std::move(bounds_), std::make_shared<const UnwindingProof>(std::move(found))}}};
-    }
-
-    SymexEngine& engine_;
-    Budget& budget_;
-    Execution execution_;
-    symex::FormulaSolver solver_;
-    std::uint64_t visits_ = 0;
-    std::map<std::uint64_t, Action> actions_;
-    std::map<LocationId, Unwinding::Bound> bounds_;
-    std::map<LocationId, std::uint32_t> exhausted_;  // The fewest rounds after which a loop was left.
-    bool is_cut_short_ = false;
+  struct Track {
+    std::optional<Attempt> attempt;
+    Seconds used{0};
   };
 
-  LoopPlan& plan_of(LocationId head) {
-    const auto [place, is_new] = plans_.try_emplace(head);
-    LoopPlan& plan = place->second;
-    if (!is_new) return plan;
-    const auto named = named_.find(head);
-    if (options_.within) {
-      const auto found = options_.within->bounds.find(head);
-      const Unwinding::Bound bound =
-          found == options_.within->bounds.end() ? Unwinding::Bound() : found->second;
-      plan = {bound.is_summarised ? plan.allowance : UINT32_MAX, bound.rounds, bound.is_summarised};
-    } else if (named != named_.end() && named->second->most_rounds) {
-      plan = {plan.allowance, *named->second->most_rounds, false};
-    } else if (options_.most_rounds > 0) {
-      plan = {plan.allowance,
-              static_cast<std::uint32_t>(std::min<std::size_t>(options_.most_rounds, UINT32_MAX - 1)), false};
-    }
-    return plan;
+  /// Returns whether the attempt has come to its end. One that is stopped before it has its formula starts over.
+  bool take_turn(Track& track, Attempt::Plan plan, Seconds slice, Outcome& outcome) {
+    const auto start = std::chrono::steady_clock::now();
+    const bool has_ended = session_.budget.within(slice, [&] {
+      if (!track.attempt) track.attempt.emplace(session_, nest_.value(), make_solver_(), &track == &exact_ ? possible_ : possible_in_summaries_, plan);
+      outcome = track.attempt->decide();
+    });
+    track.used += std::chrono::steady_clock::now() - start;
+    return has_ended;
   }
 
-  std::string describe(const std::set<LocationId>& heads,
-                       const std::map<LocationId, std::uint32_t>& rounds) const {
+  std::uint32_t most_rounds(LocationId head) const {
+    const auto named = named_.find(head);
+    if (named != named_.end() && named->second->most_rounds) return *named->second->most_rounds;
+    return options_.most_rounds == 0 ? UINT32_MAX : static_cast<std::uint32_t>(std::min<std::size_t>(options_.most_rounds, UINT32_MAX - 1));
+  }
+
+  /// Rounds that every run takes are allowed by what they add to the formula, which for concrete ones is nothing.
+  bool is_allowed(const Visit& visit) const {
+    constexpr std::uint64_t values_for_a_round = 3000;
+    constexpr std::uint64_t concrete_rounds_for_a_round = 10'000;
+    if (visit.rounds > most_rounds(visit.head)) return false;
+    return visit.rounds <= allowance_ ||
+           (visit.is_decided && visit.growth <= allowance_ * values_for_a_round && visit.rounds <= allowance_ * concrete_rounds_for_a_round);
+  }
+
+  Outcome work_exactly(bool has_rival) {
+    Outcome outcome;
+    const auto plan = [&](const Visit& visit) { return is_allowed(visit) ? Action::GoOn : Action::Cut; };
+    // Many loops end a little later, so a hard search for failures within the first few rounds can wait.
+    constexpr std::uint64_t few_rounds = 12;
+    const bool may_skip = allowance_ <= few_rounds && (!exact_.attempt || exact_.attempt->is_cut_short());
+    const Seconds slice = has_rival || may_skip ? kHeadStart + std::max(summaries_.used, exact_.used) : Seconds(1e9);
+    const bool has_ended = take_turn(exact_, plan, slice, outcome);
+    if (outcome || !exact_.attempt) return outcome;
+    const Attempt& attempt = *exact_.attempt;
+    constexpr std::size_t small = 50'000;
+    const bool is_at_limit = std::ranges::all_of(attempt.exhausted(), [&](const auto& loop) { return loop.second == most_rounds(loop.first); });
+    if (!has_ended && (!may_skip || is_at_limit || attempt.size() > small / 4)) return std::nullopt;
+    if (attempt.exhausted().empty()) return Unknown{"calls that nest more than 2000 deep, in symbolic execution"};
+    const std::string progress = describe(attempt.exhausted());
+    if (options_.on_progress && has_ended) options_.on_progress(progress);
+
+    std::set<LocationId> open;
+    for (const auto& [head, rounds] : attempt.exhausted()) {
+      if (most_rounds(head) == UINT32_MAX) open.insert(head);
+    }
+    if (is_at_limit) return Unknown{progress};
+    if (open.size() == attempt.exhausted().size() && attempt.can_summarise_all() && open != summarised_) {
+      summaries_.attempt.reset();
+      to_summarise_ = std::move(open);
+      std::ranges::copy_if(named_ | std::views::keys, std::inserter(seen_, seen_.end()), [&](LocationId head) { return attempt.has_visited(head); });
+    }
+    allowance_ *= attempt.size() < small && allowance_ < small ? 4 : 2;
+    exact_.attempt.reset();
+    return std::nullopt;
+  }
+
+  Action plan_summaries(const Visit& visit) const {
+    constexpr std::uint32_t most_decided_rounds = 16;
+    bool goes_on = !to_summarise_.contains(visit.head) && is_allowed(visit);
+    if (visit.is_in_summary) goes_on = goes_on && visit.is_decided;
+    if (visit.is_in_summary || !seen_.contains(visit.head)) goes_on = goes_on && visit.rounds <= std::max<std::uint64_t>(allowance_, most_decided_rounds);
+    if (goes_on) return Action::GoOn;
+    return most_rounds(visit.head) == UINT32_MAX || visit.is_in_summary ? Action::Summarise : Action::Cut;
+  }
+
+  Outcome work_on_summaries() {
+    Outcome outcome;
+    if (!to_summarise_.empty()) summarised_ = to_summarise_;
+    const Seconds slice = kHeadStart + std::max(summaries_.used, exact_.used);
+    if (!take_turn(summaries_, [&](const Visit& visit) { return plan_summaries(visit); }, slice, outcome)) return outcome;
+    // A loop that only the summaries lead to may end within a later allowance.
+    if (summaries_.attempt.value().exhausted().size() > summarised_.size()) summarised_.clear();
+    to_summarise_.clear();
+    summaries_.attempt.reset();
+    return outcome;
+  }
+
+  Result<Program> check_within(const Unwinding& claim) {
+    Attempt attempt(session_, nest_.value(), make_solver_(), possible_, [&](const Visit& visit) {
+      const auto found = claim.bounds.find(visit.head);
+      const Unwinding::Bound bound = found == claim.bounds.end() ? Unwinding::Bound() : found->second;
+      if (visit.rounds <= bound.rounds && (!visit.is_in_summary || visit.is_decided || !bound.is_summarised)) return Action::GoOn;
+      return bound.is_summarised ? Action::Summarise : Action::Cut;
+    });
+    return attempt.decide().value_or(Unknown{describe(attempt.exhausted())});
+  }
+
+  std::string describe(const std::map<LocationId, std::uint32_t>& exhausted) const {
     constexpr std::size_t most_named = 3;
     // The copies of a function share their names.
     std::map<std::string, std::uint32_t> fewest;
-    for (const LocationId head : heads) {
-      const std::string name =
-          named_.contains(head) ? named_.at(head)->name : "the loop at " + program_.locations[head].name;
-      std::uint32_t& known = fewest.try_emplace(name, rounds.at(head)).first->second;
-      known = std::min(known, rounds.at(head));
+    for (const auto& [head, rounds] : exhausted) {
+      const std::string name = named_.contains(head) ? named_.at(head)->name : "the loop at " + program_.locations[head].name;
+      std::uint32_t& known = fewest.try_emplace(name, rounds).first->second;
+      known = std::min(known, rounds);
     }
     std::vector<std::string> parts;
+    std::uint32_t of_the_rest = UINT32_MAX;
     for (const auto& [name, count] : fewest) {
-      if (parts.size() < most_named)
-        parts.push_back(absl::StrCat(count, count == 1 ? " round of " : " rounds of ", name));
+      if (parts.size() == most_named) of_the_rest = std::min(of_the_rest, count);
+      if (parts.size() < most_named) parts.push_back(absl::StrCat(count, count == 1 ? " round of " : " rounds of ", name));
     }
-    if (fewest.size() > most_named)
-      parts.push_back(absl::StrCat("some rounds of ", fewest.size() - most_named, " more"));
+    if (fewest.size() > most_named) parts.push_back(absl::StrCat(of_the_rest, " of each other loop"));
     return "no failure within " + absl::StrJoin(parts, " and ");
   }
 
@@ -207,13 +157,19 @@ class SymexEngine final : public Engine<Program> {
   bits::MakeSatSolver make_solver_;
   std::map<LocationId, const Program::Loop*> named_;
   std::optional<symex::LoopNest> nest_;
-  std::map<LocationId, LoopPlan> plans_;
+  std::uint64_t allowance_ = 3;
+  Attempt::PossibleRounds possible_;
+  Attempt::PossibleRounds possible_in_summaries_;
+  Track exact_;
+  Track summaries_;
+  std::set<LocationId> to_summarise_;
+  std::set<LocationId> summarised_;  // In the last attempt that did.
+  std::set<LocationId> seen_;        // The loops that an exact attempt has come to.
 };
 
 }  // namespace
 
-std::unique_ptr<Engine<Program>> make_symex_engine(Session& session, const Program& program,
-                                                   SymexOptions options, bits::MakeSatSolver make_solver) {
+std::unique_ptr<Engine<Program>> make_symex_engine(Session& session, const Program& program, SymexOptions options, bits::MakeSatSolver make_solver) {
   return std::make_unique<SymexEngine>(session, program, std::move(options), std::move(make_solver));
 }
 

@@ -249,7 +249,8 @@ class Body : public Graph {
   Value evaluate(const Expr* node, bool used);
   Value dispatch(const Expr& node, bool used);
   Value folded(const Expr& node);
-  Value size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node);
+  Value offset_of_member(const clang::OffsetOfExpr& node);
+Value size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node);
   Value unary_operator(const clang::UnaryOperator& node, bool used);
   Value binary_operator(const clang::BinaryOperator& node, bool used);
   Value logical(const clang::BinaryOperator& node, bool used);
@@ -398,7 +399,8 @@ class Body : public Graph {
   Value cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
   Value cbmc_pointer_model(llvm::StringRef name, const Call& call);
   Value cbmc_overflow_model(llvm::StringRef name, const Call& call);
-  Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
+  Value are_equal(const Argument& a, const Argument& b);
+Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
   Value allocate_surely(const Value& bytes, const Value& zeroed);
 
   // quantifiers.cc
@@ -426,7 +428,9 @@ class Body : public Graph {
   Value any_truth();
   Value variable_behind(const Argument& argument);
   Value memory_predicate(llvm::StringRef name, const Call& call);
-  void hand_back_pointers();
+  void note_required(const Expr& formula);
+ Value call_predicate(const clang::CallExpr& call, llvm::function_ref<Value()> draw);
+void hand_back_pointers();
   void take_back_pointers(const clang::FunctionDecl& callee, const Call& call);
 
   // atomics.cc
@@ -553,6 +557,7 @@ class Body : public Graph {
       exits_;  // Each `break` and `continue`, with the blocks that it leaves.
   bool has_labels_ = false;
   ir::Faults demanded_ = 0;
+ std::set<const Expr*> required_;  // The calls without whose truth a predicate is false.
   std::set<const Expr*> witnessed_;  // The quantifiers for which one value is enough.
   std::set<const clang::Stmt*> tested_for_sign_;
   bool is_evaluated_again_ = false;  // In a loop, or after a label.

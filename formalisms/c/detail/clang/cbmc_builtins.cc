@@ -151,10 +151,38 @@ Value Body::uninterpreted(const clang::FunctionDecl& callee, const Call& call) {
   return std::make_shared<const ir::Expression>(std::move(application));
 }
 
+/// Member by member, so that padding has no say.
+Value Body::are_equal(const Argument& a, const Argument& b) {
+  const clang::RecordDecl* record = a.type->getAsRecordDecl();
+  if (record == nullptr || layout_.id(a.type) != layout_.id(b.type)) return unsupported("comparing " + a.type.getAsString() + " with " + b.type.getAsString());
+  const Value result = temporary(kBool);
+  store(result, integer(1, kBool));
+  for (std::vector<std::pair<Place, Place>> open{{{pin(a.value), a.type}, {pin(b.value), a.type}}}; !open.empty();) {
+    const auto [left, right] = open.back();
+    open.pop_back();
+    const auto* array = file_->getAsConstantArrayType(left.type);
+    if (layout_.scalar(left.type)) {
+      store(result, both(load(result, kBool), compare(Op::Equal, read(left), read(right))));
+    } else if (constexpr std::uint64_t most_elements = 4096; array != nullptr && array->getZExtSize() <= most_elements) {
+      const QualType element = array->getElementType();
+      for (std::int64_t i = 0; i < array->getSExtSize(); ++i)
+        open.push_back({{advance(left.pointer, element, integer(i, kInt)), element}, {advance(right.pointer, element, integer(i, kInt)), element}});
+    } else if (const clang::RecordDecl* inner = left.type->getAsRecordDecl(); inner != nullptr && !inner->isUnion()) {
+      for (const clang::FieldDecl* field : inner->fields()) {
+        if (!field->isUnnamedBitField()) open.emplace_back(member(left.pointer, *field), member(right.pointer, *field));
+      }
+    } else {
+      unsupported("comparing structs that hold " + left.type.getAsString());
+    }
+  }
+  return load(result, kBool);
+}
+
 Value Body::cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call) {
   if (name.starts_with("uninterpreted_")) return uninterpreted(callee, call);
   if (name.consume_front("overflow_")) return cbmc_overflow_model(name, call);
-  if (name == "allocate" && takes(call, "ii"))
+  if (name == "equal" && call.arguments.size() == 2) return are_equal(call.arguments[0], call.arguments[1]);
+if (name == "allocate" && takes(call, "ii"))
     return allocate_surely(call.arguments[0].value, call.arguments[1].value);
   // They speak to CBMC's traces, or to other threads.
   if (listed("input output printf atomic_begin atomic_end fence", name)) {

@@ -122,7 +122,8 @@ void Body::apply_clauses(std::span<const CallExpr* const> clauses, Claim claim, 
     where = locate(*clause);
     if (clause->getNumArgs() != 1) unsupported("a clause that is not one formula");
     for (const Expr* formula : clause->arguments()) {
-      if (claim == Claim::Assumed) assume_claim(*formula, true);
+      note_required(*formula);
+if (claim == Claim::Assumed) assume_claim(*formula, true);
       for (const Expr* part : claim == Claim::Asserted ? conjuncts_of(*formula) : std::vector<const Expr*>())
         fail_unless(claimed(*part, claim), text);
     }
@@ -278,7 +279,10 @@ void Body::define_by_contract(bool enforces) {
   add_targets(clauses, integer(1, kBool), targets);
   where = own;
   if (enforces) {
-    within_frame(targets, [&] { call_enforced(*callee, result); });
+    const QualType type = definition_->getReturnType().getUnqualifiedType();
+    const Value returned = result ? scratch(type) : nullptr;
+    within_frame(targets, [&] { call_enforced(*callee, returned); });
+    if (result) write({result, type}, layout_.scalar(type) ? load(returned, layout_.held_as(type)) : returned);
   } else {
     forget_targets(targets);
     for (const Target& target : targets) {

@@ -51,13 +51,13 @@ Value Body::dispatch(const Expr& node, bool used) {
     case Stmt::FloatingLiteralClass:
     case Stmt::CXXBoolLiteralExprClass:
     case Stmt::DeclRefExprClass:
-    case Stmt::OffsetOfExprClass:
     case Stmt::SourceLocExprClass:
     case Stmt::TypeTraitExprClass: {
       const Value result = folded(node);
-      return result ? result : unsupported("an offset or a location that is not constant", node);
+      return result ? result : unsupported("a location that is not constant", node);
     }
-    case Stmt::CXXNullPtrLiteralExprClass:
+    case Stmt::OffsetOfExprClass: return offset_of_member(cast<clang::OffsetOfExpr>(node));
+case Stmt::CXXNullPtrLiteralExprClass:
     case Stmt::ImplicitValueInitExprClass: return integer(0, layout_.held_as(node.getType()));
     case Stmt::InitListExprClass: {
       const auto& list = cast<clang::InitListExpr>(node);
@@ -80,7 +80,7 @@ Value Body::dispatch(const Expr& node, bool used) {
     case Stmt::MemberExprClass: return read(place(&node));  // Of a struct that is itself a value.
     case Stmt::CallExprClass: {
       const ir::Where outer = std::exchange(where, locate(node.getBeginLoc()));
-      Value result = call(cast<clang::CallExpr>(node), used);
+      Value result = call_predicate(cast<clang::CallExpr>(node), [&] { return call(cast<clang::CallExpr>(node), used); });
       where = outer;
       return result;
     }
@@ -95,6 +95,27 @@ Value Body::dispatch(const Expr& node, bool used) {
 
 /// Clang's value for it, or null. Clang folds some undefined behaviour away, so this is not for operators.
 Value Body::folded(const Expr& node) { return constant_value(node, *file_, layout_); }
+
+/// gcc lets its subscripts be any expressions.
+Value Body::offset_of_member(const clang::OffsetOfExpr& node) {
+  if (Value result = folded(node)) return result;
+  Value bytes = integer(0, size_type());
+  QualType type = node.getTypeSourceInfo()->getType();
+  for (unsigned i = 0; i < node.getNumComponents(); ++i) {
+    const clang::OffsetOfNode& part = node.getComponent(i);
+    if (part.getKind() == clang::OffsetOfNode::Field) {
+      type = part.getField()->getType();
+      bytes = binary(Op::Add, bytes, integer(static_cast<std::int64_t>(bit_offset(*part.getField()) / 8), size_type()));
+    } else if (const Expr* index = node.getIndexExpr(part.getArrayExprIndex()); index->HasSideEffects(*file_)) {
+      return unsupported("a side effect in offsetof", node);
+    } else {
+      type = type->getAsArrayTypeUnsafe()->getElementType();
+      const Value count = convert(value(index), size_type());
+      bytes = binary(Op::Add, bytes, binary(Op::Multiply, count, size_of(type)));
+    }
+  }
+  return bytes;
+}
 
 Value Body::size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node) {
   const QualType type = node.getTypeOfArgument();

@@ -32,9 +32,9 @@ Value Body::memory_predicate(llvm::StringRef name, const Call& call) {
   });
   if (name == "pointer_in_range") return attach(test);
 
-  // It may also be false, so that what follows an `||` has its turn.
+  // Where a contract can hold without it, it may also be false.
   const Piece make_true = detached([&] {
-    const Value holds = any_truth();
+    const Value holds = pin(either(negation(load(linker_.ghost("optional", file_->BoolTy), kBool)), any_truth()));
     when(holds, [&] {
       const Value variable = variable_behind(call.arguments[is_range ? 1 : 0]);
       if (!variable) {
@@ -53,6 +53,29 @@ Value Body::memory_predicate(llvm::StringRef name, const Call& call) {
     return holds;
   });
   return select(load(linker_.ghost("assuming", file_->BoolTy), kBool), make_true, test, true);
+}
+
+void Body::note_required(const Expr& formula) {
+  for (std::vector open{&formula}; !open.empty();) {
+    const Expr* next = open.back()->IgnoreParenImpCasts();
+    open.pop_back();
+    required_.insert(next);
+    const auto* binary = dyn_cast<clang::BinaryOperator>(next);
+    const bool needs_both = binary != nullptr && (binary->getOpcode() == clang::BO_LAnd || binary->getOpcode() == clang::BO_And);
+    if (needs_both) open.push_back(binary->getLHS());
+    if (needs_both || (binary != nullptr && binary->getOpcode() == clang::BO_LOr)) open.push_back(binary->getRHS());
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(next)) open.insert(open.end(), {choice->getTrueExpr(), choice->getFalseExpr()});
+  }
+}
+
+Value Body::call_predicate(const clang::CallExpr& call, llvm::function_ref<Value()> draw) {
+  if (!linker_.has_memory_predicates || !has_fixed_orders || required_.contains(&call)) return draw();
+  const Value is_optional = linker_.ghost("optional", file_->BoolTy);
+  const Value was_optional = pin(load(is_optional, kBool));
+  store(is_optional, integer(1, kBool));
+  Value result = draw();
+  store(is_optional, was_optional);
+  return result;
 }
 
 void Body::hand_back_pointers() {

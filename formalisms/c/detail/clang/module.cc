@@ -42,15 +42,16 @@ constexpr const char* kLibrary =
 class Errors : public clang::DiagnosticConsumer {
  public:
   std::optional<Failure> first;
-  /// Functions that return nothing and are called before they are declared, which gcc allows.
-  std::set<std::string> declared_late;
+  Repairs repairs;
 
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     const unsigned id = diagnostic.getID();
     if (id == clang::diag::note_previous_implicit_declaration && !conflict_.empty())
-      declared_late.insert(conflict_);
+      repairs.declared_late.insert(conflict_);
+ if (id == clang::diag::note_previous_declaration && !conflict_.empty()) repairs.overruled.insert(diagnostic.getLocation().getRawEncoding());
     conflict_.clear();
-    if (level < clang::DiagnosticsEngine::Error || id == clang::diag::err_pp_linemarker_invalid_pop) return;
+    if (level < clang::DiagnosticsEngine::Error || id == clang::diag::err_pp_linemarker_invalid_pop || id == clang::diag::err_builtin_definition) return;
+ if (id == clang::diag::err_typecheck_invalid_operands && diagnostic.getNumRanges() == 2) repairs.struct_comparisons.insert(diagnostic.getLocation().getRawEncoding());
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
     if (id == clang::diag::err_conflicting_types)
@@ -73,8 +74,8 @@ class Compilation {
   bool needs_rewriting = false;  ///< Then it has been read only up to the first token that is not C.
 
   /// `preface` is read before the file.
-  Compilation(const Task::File& file, const Task& task, const std::string& preface, bool rewrites) {
-    action_.rewrites_for = rewrites ? &task.proof : nullptr;
+  Compilation(const Task::File& file, const Task& task, const std::string& preface, std::optional<Rewriting> rewriting = {}) {
+ action_.rewriting = std::move(rewriting);
     if (configure(file, task.data_model)) {
       compiler_.createFileManager(llvm::makeIntrusiveRefCnt<ObservedFiles>(task.observer, file.path));
       run(cbmc_preface(task.proof) + preface);
@@ -145,7 +146,7 @@ class Compilation {
     }
     dialect.see(token);
     needs_rewriting =
-        needs_rewriting || (action_.rewrites_for == nullptr && is_cbmc_syntax(previous_, token));
+        needs_rewriting || (!action_.rewriting && is_cbmc_syntax(previous_, token));
     cut_ = cut_ || needs_rewriting;
     previous_ = token;
     if (cut_ && !token.isAnnotation()) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
@@ -160,14 +161,24 @@ class Compilation {
 };
 
 std::unique_ptr<Compilation> compile(const Task::File& file, const Task& task) {
-  auto compilation = std::make_unique<Compilation>(file, task, "", false);
-  const bool rewrites = compilation->needs_rewriting;
-  if (rewrites) compilation = std::make_unique<Compilation>(file, task, "", true);
-  if (!compilation->errors.first) return compilation;
+  auto compilation = std::make_unique<Compilation>(file, task, "");
+  std::optional<Rewriting> rewriting;
+  if (compilation->needs_rewriting) compilation = std::make_unique<Compilation>(file, task, "", rewriting.emplace(Rewriting{&task.proof}));
+  while (task.proof.is_for_cbmc && compilation->errors.first) {
+    const Repairs before = rewriting ? rewriting->repairs : Repairs();
+    Repairs repairs = compilation->errors.repairs;
+    repairs.declared_late.insert(before.declared_late.begin(), before.declared_late.end());
+    repairs.overruled.insert(before.overruled.begin(), before.overruled.end());
+    repairs.struct_comparisons.insert(before.struct_comparisons.begin(), before.struct_comparisons.end());
+    if (repairs == before) break;
+    compilation = std::make_unique<Compilation>(file, task, "", rewriting.emplace(Rewriting{&task.proof, std::move(repairs)}));
+  }
+if (!compilation->errors.first) return compilation;
   std::string preface;
-  for (const std::string& name : compilation->errors.declared_late) preface += "void " + name + "();\n";
+  // gcc lets a function that returns nothing be called before it is declared.
+ for (const std::string& name : compilation->errors.repairs.declared_late) preface += "void " + name + "();\n";
   if (!preface.empty()) {
-    auto second = std::make_unique<Compilation>(file, task, preface, rewrites);
+    auto second = std::make_unique<Compilation>(file, task, preface, rewriting);
     if (!second->errors.first) return second;
   }
   throw Failure(*compilation->errors.first);
@@ -190,7 +201,7 @@ class Program {
   /// Whatever errors it has.
   Compilation& add_leniently(Task::File file) {
     return *compilations_.emplace_back(
-        std::make_unique<Compilation>(files_.emplace_back(std::move(file)), task_, "", false));
+        std::make_unique<Compilation>(files_.emplace_back(std::move(file)), task_, ""));
   }
   Linker link(const std::vector<clang::ASTContext*>& trees, bool separate) {
     Linker linker{task_, trees,

@@ -306,7 +306,8 @@ void Body::switch_statement(const clang::SwitchStmt& node) {
 
 void Body::return_statement(const Expr* result) {
   const QualType type = definition_->getReturnType();
-  if (!result) {
+ if (result != nullptr && has_fixed_orders) note_required(*result);
+ if (!result) {
     if (function.result && definition_->isMain()) {
       store(address(*function.result), integer(0, layout_.held_as(type)));
     } else if (function.result) {
