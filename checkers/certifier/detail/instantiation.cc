@@ -69,6 +69,8 @@ Term instantiated(Context& ctx, Term formula) {
     std::vector<Term> cases;
     for (const Term index : indices_in(ctx, witnessed, false)) {
       for (const Term pattern : indices_in(ctx, quantifier, true)) {
+        // An index that is itself read at the variable, as in `a[next[i]]`, is no shift of that.
+        if (!indices_in(ctx, pattern, true).empty()) continue;
         const Term shift = instance(ctx, quantifier, pattern, ctx.integer(0));
         const auto is_bound = [&](Term term) { return ctx.op(term) == Op::Bound; };
         if (cases.size() < most_instances && std::ranges::none_of(subterms(ctx, {&shift, 1}), is_bound))

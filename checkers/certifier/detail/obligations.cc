@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/checkers/certifier/detail/boxes.h"
 #include "hone/checkers/certifier/detail/k_induction.h"
 #include "hone/core/applications.h"
 #include "hone/core/encoding.h"
@@ -64,6 +65,7 @@ std::vector<Obligation> obligations(Context& ctx, const Program& program, const 
   std::vector<Obligation> result{
       {ctx.negate(holds_at(program.initial)),
        "the invariant at " + name(program.initial) + " does not hold at the start"}};
+  if (is_closed_union_of_boxes(ctx, program, *regions, holds_at, budget)) return result;
   for (const LocationId source : regions->order()) {
     if ((source != program.initial && !regions->is_cut_point(source)) || holds_at(source).is_false())
       continue;

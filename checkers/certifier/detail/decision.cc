@@ -1,0 +1,39 @@
+#include "hone/checkers/certifier/detail/decision.h"
+
+#include "hone/checkers/certifier/detail/instantiation.h"
+#include "hone/solver/interval_search.h"
+#include "hone/solver/linearisation.h"
+
+namespace hone::detail {
+namespace {
+
+bool is_refuted_by_intervals(Backend& backend, Term formula) {
+  constexpr std::size_t effort = 5'000'000;
+  return has_float_arithmetic(backend.ctx(), {&formula, 1}) &&
+         IntervalSearch(backend.ctx(), formula).check(effort, backend.budget()) == Answer::Unsat;
+}
+
+bool is_refuted_by_algebra(Backend& backend, Term formula) {
+  constexpr Seconds patience(2);
+  Answer answer = Answer::Unknown;
+  if (has_integer_products(backend.ctx(), {&formula, 1}))
+    backend.budget().within(patience, [&] { answer = Linearisation(backend).check(formula); });
+  return answer == Answer::Unsat;
+}
+
+}  // namespace
+
+Answer can_happen(Backend& backend, Solver& solver, Term violation) {
+  const auto check = [&](Term formula) {
+    const Scope scope(solver);
+    solver.add(formula);
+    return solver.check();
+  };
+  const Term weaker = instantiated(backend.ctx(), violation);
+  if (is_refuted_by_intervals(backend, weaker) || is_refuted_by_algebra(backend, weaker))
+    return Answer::Unsat;
+  const Answer answer = check(weaker);
+  return answer == Answer::Unsat || weaker == violation ? answer : check(violation);
+}
+
+}  // namespace hone::detail
