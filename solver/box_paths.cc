@@ -85,7 +85,8 @@ void BoxPaths::leave(LocationId location, Box box, std::size_t edges_before, std
 }
 
 bool BoxPaths::follow(LocationId source, Box box, Visitor visit) {
-  constexpr std::size_t most_steps = 200'000;
+  // Each branch copies a box.
+  const std::size_t most_steps = 200'000 / (1 + (box.size() / 500));
   constexpr std::size_t between_polls = 1024;
   std::vector<Arrival> open;
   std::vector<EdgeId> path;

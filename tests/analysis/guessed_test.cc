@@ -71,7 +71,7 @@ class GuessingEngines : public testing::Test, public Workbench {
     return cfa(R"(var mode : int  var level : int  init loc a  loc l  error loc e
         a -> l { mode := 0  level := 7 }
         l -> l { assume mode = 0 and level <= 100  level := (level * 31) mod 97 + 200  mode := 1 }
-        l -> l { assume mode = 1 and level > 100  level := level div 5 - 300  mode := 2 }
+        l -> l { assume mode = 1 and level > 100  level := level / 5 - 300  mode := 2 }
         l -> l { assume mode = 2 and level <= 0  level := (level * 13) mod 101  mode := 0 }
         l -> e { assume )" +
                bad + "}");

@@ -29,6 +29,9 @@ bool is_excused(const Report& report, Choices choices, bool unsafe) {
   if (choices["array-cells"] == "on" && says("more than one element of each array")) return true;
   // No counterexample of a random model is as long as the bound, except for that of accel.
   if (says("no verdict within")) return engine == "accel" || (!unsafe && engine != "imc");
+  // These look for one kind of invariant only.
+  if (engine == "polynomials" || engine == "shapes" || engine == "float-ranges" || engine == "boxes")
+    return !says("time limit");
   if (engine == "simulate") return says("no progress");
   if (engine == "accel") return !unsafe && says("no progress");
   return says("no progress") && may_stall(choices, report.configuration);

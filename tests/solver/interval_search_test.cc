@@ -31,6 +31,12 @@ class Intervals : public testing::Test {
             with_sorts({flag, kSingle, Sort::floating(5, 11), Sort::bit_vector(32), Sort::bit_vector(64)})};
   }
 
+  /// The evaluator reads the range too.
+  bool has(const Range& range, Sort sort, const Value& value) {
+    return !range.is_empty() &&
+           Evaluator(ctx, nullptr).holds(is_within(ctx, ctx.constant(sort, value), range));
+  }
+
   Term single(double number) { return ctx.constant(kSingle, value_of_number(kSingle, number)); }
 
   /// That `x * (1 - x)` exceeds the limit for some x between 0 and 1.
@@ -62,8 +68,7 @@ TEST_F(Intervals, TheRangeOfAnOperationHasItsValue) {
         for (int more = 0; more < round % 3; ++more)
           ranges.back() = ranges.back().join(Range::of(sort, random.value(sort)));
       }
-      ASSERT_TRUE(range_of(ctx, term, ranges).includes(Range::of(ctx.sort(term), evaluate(term))))
-          << to_smtlib(ctx, term);
+      ASSERT_TRUE(has(range_of(ctx, term, ranges), ctx.sort(term), evaluate(term))) << to_smtlib(ctx, term);
     }
   }
 }
@@ -90,8 +95,7 @@ TEST_F(Intervals, AFormulaWithASolutionIsNotRefutedAndAModelIsOne) {
           << to_smtlib(ctx, formula);
       const std::vector<Range> hull = search.hull(1000).value();
       for (std::size_t i = 0; i < variables.size(); ++i)
-        ASSERT_TRUE(hull[i].includes(Range::of(ctx.sort(variables[i]), values.at(variables[i]))))
-            << to_smtlib(ctx, formula);
+        ASSERT_TRUE(has(hull[i], ctx.sort(variables[i]), values.at(variables[i]))) << to_smtlib(ctx, formula);
     }
   }
 }

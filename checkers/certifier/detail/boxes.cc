@@ -91,8 +91,9 @@ class BoxUnion {
 
 bool is_closed_union_of_boxes(Context& ctx, const Program& program, const Regions& regions,
                               absl::FunctionRef<Term(LocationId)> claim_at, const Budget& budget) {
-  // With fewer, and without floats, a solver is as quick, and it shares no code with an engine.
+  // Below these, and without floats, a solver is as quick, and it shares no code with an engine.
   constexpr std::size_t fewest_cases = 8;
+  constexpr std::size_t fewest_edges = 2000;
   std::vector<bool> ends(program.locations.size());
   std::vector<LocationId> sources;
   std::size_t cases = 0;
@@ -100,10 +101,12 @@ bool is_closed_union_of_boxes(Context& ctx, const Program& program, const Region
     ends[location] = regions.is_cut_point(location);
     if (!ends[location] && location != program.initial) continue;
     sources.push_back(location);
-    cases += cases_of(ctx, claim_at(location)).size();
+    if (ctx.op(claim_at(location)) == Op::Or) cases += ctx.arguments(claim_at(location)).size();
   }
   const auto is_float = [&](const Variable& variable) { return ctx.sort(variable.term).is_float(); };
-  if (cases < fewest_cases && std::ranges::none_of(program.variables, is_float)) return false;
+  if (cases < fewest_cases && program.edges.size() < fewest_edges &&
+      std::ranges::none_of(program.variables, is_float))
+    return false;
 
   BoxPaths paths(ctx, program, std::move(ends), budget);
   std::map<LocationId, BoxUnion> unions;
