@@ -85,15 +85,17 @@ void BoxPaths::leave(LocationId location, Box box, std::size_t edges_before, std
 }
 
 bool BoxPaths::follow(LocationId source, Box box, Visitor visit) {
-  // Each branch copies a box.
-  const std::size_t most_steps = 200'000 / (1 + (box.size() / 500));
+  constexpr std::size_t most_effort = 400'000;
+  // A branch takes the splitting of a condition and the copy of a box, where a plain step counts as 1.
+  const std::size_t effort_of_a_branch = 20 + (box.size() / 20);
   constexpr std::size_t between_polls = 1024;
   std::vector<Arrival> open;
   std::vector<EdgeId> path;
+  std::size_t branches = 0;
   leave(source, std::move(box), 0, open);
   for (std::size_t steps = 0; !open.empty(); ++steps) {
     if (steps % between_polls == 0) budget_.poll();
-    if (steps == most_steps) return false;
+    if (steps + (branches * effort_of_a_branch) > most_effort) return false;
     Arrival arrival = std::move(open.back());
     open.pop_back();
     path.resize(arrival.edges_before);
@@ -101,6 +103,7 @@ bool BoxPaths::follow(LocationId source, Box box, Visitor visit) {
     const LocationId target = program_.edges[arrival.edge].target;
     if (!ends_[target]) {
       leave(target, std::move(arrival.box), path.size(), open);
+      if (taken_.size() > 1) branches += taken_.size() - 1;
     } else if (!visit(target, arrival.box, path)) {
       return false;
     }

@@ -35,7 +35,10 @@ std::optional<Run> run_along(Backend& backend, const Program& program, std::span
 
   const auto solver = backend.make_solver();
   solver->add(ctx.all(conjuncts(ctx, ctx.all(guards))));
-  if (solver->check() != Answer::Sat) return std::nullopt;
+  constexpr Seconds patience(2);
+  Answer answer = Answer::Unknown;
+  backend.budget().within(patience, [&] { answer = solver->check(); });
+  if (answer != Answer::Sat) return std::nullopt;
   Evaluator model = model_of(ctx, *solver);
   Run run;
   for (const Variable& variable : program.variables) run.initial.push_back(model(variable.term));

@@ -7,8 +7,8 @@
 
 namespace hone::detail {
 
-/// A run along these edges from the start, if there is one. Constants are folded on the way, so the solver
-/// sees only what depends on inputs, however long the path is.
+/// A run along these edges from the start, if one is soon found. Constants are folded on the way, so the
+/// solver sees only what depends on inputs, however long the path is.
 std::optional<Run> run_along(Backend& backend, const Program& program, std::span<const EdgeId> path);
 
 }  // namespace hone::detail

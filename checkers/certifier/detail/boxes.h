@@ -7,7 +7,7 @@
 namespace hone::detail {
 
 /// True only if no path from the start or from a cut point breaks the claims, as interval arithmetic shows.
-/// It is tried on claims that list many cases, each of which gives variables values or ranges.
+/// It is tried on claims whose cases each give variables values or ranges.
 bool is_closed_union_of_boxes(Context& ctx, const Program& program, const Regions& regions,
                               absl::FunctionRef<Term(LocationId)> claim_at, const Budget& budget);
 
