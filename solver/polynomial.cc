@@ -19,7 +19,9 @@ Polynomial Polynomial::of(Monomial monomial, const Number& factor) {
 
 void Polynomial::add(const Polynomial& other, const Number& factor) {
   for (const auto& [monomial, own] : other.coefficients) {
-    if ((coefficients[monomial] += own * factor) == 0) coefficients.erase(monomial);
+    Number& sum = coefficients[monomial];
+    sum += own * factor;
+    if (sum == 0) coefficients.erase(monomial);
   }
 }
 

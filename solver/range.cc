@@ -142,7 +142,7 @@ Range integer_range(Op op, std::span<const Range> in) {
 }
 
 Range identity_range(Sort sort, const Range& a, const Range& b) {
-  const bool is_one_value = a.is_point() && a == b && !(sort.is_float() && a.low == 0);
+  const bool is_one_value = a.is_point() && a == b && (!sort.is_float() || a.low != 0);
   return truth_range(!a.meet(b).is_empty(), !is_one_value);
 }
 

@@ -44,7 +44,7 @@ class BoxEngine final : public Engine<Program> {
         paths_(ctx_, program, ends_, backend.budget()) {}
 
   Result<Program> check() override {
-    constexpr std::size_t most_cells = 10'000'000;
+    constexpr std::size_t most_cells = 200'000'000;
     if (program_.locations.size() * program_.variables.size() > most_cells)
       return Unknown{"too large a program for boxes"};
     if (program_.locations[program_.initial].error) return Unknown{"the start is an error"};
@@ -104,8 +104,8 @@ class BoxEngine final : public Engine<Program> {
       BoxPaths::Box states = paths_.all_states();
       for (std::size_t i = 0; i < node.box.size(); ++i)
         states[paths_.place_of(live_[node.location][i])] = node.box[i];
-      has_stopped_ =
-          !paths_.follow(node.location, std::move(states), [&](auto... end) { return arrive(id, end...); });
+      has_stopped_ = !paths_.follow(node.location, std::move(states),
+                                    [&](const auto&... end) { return arrive(id, end...); });
       waiting_.pop_front();
       ++backend_.stats().counts["boxes.followed"];
     }
@@ -139,7 +139,11 @@ class BoxEngine final : public Engine<Program> {
   static void extend(std::vector<Box>& boxes, std::span<const Range> choices) {
     const std::size_t count = boxes.size();
     for (const Range& choice : choices.subspan(1)) {
-      for (std::size_t i = 0; i < count; ++i) boxes.emplace_back(Box(boxes[i])).push_back(choice);
+      for (std::size_t i = 0; i < count; ++i) {
+        Box longer = boxes[i];
+        longer.push_back(choice);
+        boxes.push_back(std::move(longer));
+      }
     }
     for (std::size_t i = 0; i < count; ++i) boxes[i].push_back(choices[0]);
   }
