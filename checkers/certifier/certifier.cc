@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "hone/checkers/certifier/detail/decision.h"
 #include "hone/checkers/certifier/detail/declared_constants.h"
 #include "hone/checkers/certifier/detail/diagram.h"
-#include "hone/checkers/certifier/detail/instantiation.h"
 #include "hone/checkers/certifier/detail/obligations.h"
 #include "hone/checkers/certifier/detail/unwinding_check.h"
 #include "hone/checkers/certifier/detail/zones.h"
@@ -22,15 +22,8 @@ using Status = Certification::Status;
 /// Takes the obligations that the back end proves out of `open`. Returns one that it refutes.
 std::optional<Obligation> discharge(Backend& backend, std::vector<Obligation>& open) {
   const auto solver = backend.make_solver();
-  const auto check = [&](Term formula) {
-    const Scope scope(*solver);
-    solver->add(formula);
-    return solver->check();
-  };
   for (std::size_t i = open.size(); i-- > 0;) {
-    const Term weaker = detail::instantiated(backend.ctx(), open[i].violation);
-    Answer answer = check(weaker);
-    if (answer != Answer::Unsat && weaker != open[i].violation) answer = check(open[i].violation);
+    const Answer answer = detail::can_happen(backend, *solver, open[i].violation);
     if (answer == Answer::Sat) return open[i];
     if (answer == Answer::Unsat) open.erase(open.begin() + static_cast<std::ptrdiff_t>(i));
   }

@@ -29,7 +29,7 @@ hone-variables:
 	$(call hone_show,entry,$(HARNESS_ENTRY))
 	$(call hone_show,removed,$(REMOVE_FUNCTION_BODY))
 	$(call hone_show,enforced,$(CHECK_FUNCTION_CONTRACTS) $(CHECK_FUNCTION_CONTRACTS_REC))
-	$(call hone_show,replaced,$(USE_FUNCTION_CONTRACTS))
+	$(call hone_show,replaced,$(USE_FUNCTION_CONTRACTS) $(CHECK_FUNCTION_CONTRACTS_REC))
 	$(call hone_show,loops,$(APPLY_LOOP_CONTRACTS))
 	$(call hone_show,flags,$(CBMCFLAGS) $(CHECKFLAGS) $(NONDET_STATIC) $(CBMC_FLAG_MALLOC_MAY_FAIL))
 )make";

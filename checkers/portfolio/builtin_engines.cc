@@ -5,6 +5,7 @@
 #include "hone/analysis/engines/imc.h"
 #include "hone/analysis/engines/simulation.h"
 #include "hone/analysis/engines/symex/symex.h"
+#include "hone/analysis/guessed/engines.h"
 #include "hone/analysis/zones/timed_cegar.h"
 #include "hone/checkers/portfolio/builtins.h"
 #include "hone/checkers/portfolio/options/settings.h"
@@ -138,6 +139,22 @@ auto simulation(const Program& program, const EngineContext& context) {
                                 {settings.cegar.seed, settings.max_depth, !context.lifts_to_clauses});
 }
 
+auto polynomials(const Program& blocks, const EngineContext& context) {
+  return make_polynomial_engine(context.backend, blocks, settings_of(context).cegar.seed);
+}
+
+auto shapes(const Program& blocks, const EngineContext& context) {
+  return make_shape_engine(context.backend, blocks, settings_of(context).cegar.seed);
+}
+
+auto float_ranges(const Program& blocks, const EngineContext& context) {
+  return make_float_range_engine(context.backend.session(), blocks);
+}
+
+auto boxes(const Program& program, const EngineContext& context) {
+  return make_box_engine(context.backend, program);
+}
+
 auto spacer(const HornSystem& system, const EngineContext& context) {
   return in_one_go<HornSystem>([&]() -> Result<HornSystem> {
     auto answer = solve_with_spacer(context.backend.session(), system);
@@ -219,6 +236,12 @@ std::vector<EngineRow> builtin_engines() {
       {.name = "simulate",
        .summary = "concrete execution with edge and random inputs, for deep bugs",
        .on_program = simulation},
+      {.name = "polynomials", .summary = "polynomial equations, guessed from runs", .on_blocks = polynomials},
+      {.name = "shapes", .summary = "claims about all cells of linked structures", .on_blocks = shapes},
+      {.name = "float-ranges", .summary = "interval arithmetic on floats", .on_blocks = float_ranges},
+      {.name = "boxes",
+       .summary = "values for control and ranges for numbers, path by path",
+       .on_program = boxes},
       {.name = "z3-spacer",
        .summary = "Z3's Horn engine, certified like the others",
        .on_clauses = spacer,

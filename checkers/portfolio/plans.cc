@@ -64,6 +64,10 @@ std::vector<PlanRow> general_plan() {
       {Bits, Clocks, 0, "ic3ia", "refinement=ucb"},
       {0, Clocks, 0, "ic3ia", kGuess},
       {0, Clocks, 0, "simulate"},
+      {0, Clocks, 0, "polynomials"},
+      {0, Clocks, 0, "shapes"},
+      {0, Clocks, 0, "float-ranges"},
+      {0, Clocks, 0, "boxes"},
       {Software | Bits, Clauses, 0, "symex"},
   };
 }
@@ -136,6 +140,12 @@ std::vector<PlanRow> plan_for_software() {
       // PDR proves the most, with summaries where there is recursion.
       {Clauses, Bits, 3, "pdr", kGuess},
       {0, Bits | BitOperations | Procedures, 3, "pdr", kGuess},
+      // Each of these proves one kind of program that the others cannot, and soon gives up on the rest.
+      {0, Bits | Procedures | BitOperations | Arrays, 3, "polynomials"},
+      {Arrays, Bits | Procedures, 6, "shapes"},
+      {Bits, Finite | Procedures, 3, "float-ranges"},
+      {0, Bits | Procedures | BitOperations, 3, "boxes"},
+      {Bits | BitOperations, Procedures, 2, "boxes"},
       // Rare bugs, and proofs of programs whose loops are bounded.
       {0, Bits | BitOperations | Clauses, 1.5, "bmc"},
       {Bits | BitOperations, Clauses, 3, "bmc"},

@@ -75,6 +75,7 @@ class Dag {
   std::size_t symbolic_size() const { return nodes_.size() - constants_.size(); }
   std::uint32_t width(Id id) const { return nodes_[id].width; }
   bool is_constant(Id id) const { return nodes_[id].kind == Kind::Constant; }
+  bool is_listed(Id id) const { return is_constant(id) || nodes_[id].kind == Kind::Cases; }
   bool is(Id id, Op op) const { return nodes_[id].op == op; }
   Id argument(Id id, std::size_t i) const { return nodes_[id].arguments.at(i); }
   Number number(Id constant) const;
@@ -118,7 +119,7 @@ class Dag {
 
   bool is_word(Id id) const { return is_constant(id) && width(id) <= kWordBits; }
   bool is_word(Id id, Word value) const { return is_word(id) && nodes_[id].low == value; }
-  bool is_listed(Id id) const { return is_constant(id) || nodes_[id].kind == Kind::Cases; }
+
   std::vector<Case> as_cases(Id listed) const;
   Id append(Node node);
   Id intern(Node node);

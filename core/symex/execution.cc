@@ -82,8 +82,8 @@ std::optional<Execution::Place> Execution::advance(Frame& frame, LocationId loca
       continue;
     }
     const Id happens = dag_.both(reached(state), guard);
- goal_ = dag_.either(goal_, happens);
- failures_.push_back({happens, taken_.size(), goal_});
+    goal_ = dag_.either(goal_, happens);
+    failures_.push_back({happens, taken_.size(), goal_});
     record(step, state.path);
   }
   decide_among({branches.data(), branches.size()});

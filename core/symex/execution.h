@@ -43,7 +43,7 @@ class Execution {
   struct Failure {
     Id happens;
     std::size_t step;  ///< Among those that are taken.
- Id goal_so_far;
+    Id goal_so_far;
   };
   /// A place at which the execution may differ from the program, because of a loop.
   struct Departure {

@@ -63,9 +63,9 @@ bool Execution::try_round(LocationId head, State& start, Round& round) {
   Frame frame{.end = nest_.loop_at(head).value().end};
   frame.waiting[nest_.place_of(head)].push_back({stores_.fork(before), start.path});
   paths_.enter(start.path);
- paths_.keeps_widths = ++summary_depth_ > 0;
- drain(frame);
- paths_.keeps_widths = --summary_depth_ > 0;
+  paths_.keeps_widths = ++summary_depth_ > 0;
+  drain(frame);
+  paths_.keeps_widths = --summary_depth_ > 0;
   const auto ended = frame.waiting.find(frame.end);
   const std::optional<State> after =
       ended == frame.waiting.end() ? std::nullopt : std::optional(joined(std::move(ended->second)));

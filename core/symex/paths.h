@@ -31,8 +31,11 @@ class Paths {
   /// A constant if the path settles the formula, and otherwise the formula.
   Id settled(Id formula) const { return settled(formula, 2); }
   /// The value without what the path rules out.
-  Id narrowed(Id value);
-  /// While it is set, a path that bounds a value does not replace it by a shorter one. That would hide counters.
+  Id narrowed(Id value) { return narrowed(value, 4); }
+  /// The same where a formula holds too.
+  Id narrowed_where(Id formula, Id value);
+  /// While it is set, a path that bounds a value does not replace it by a shorter one. That would hide
+  /// counters.
   bool keeps_widths = false;
 
  private:
@@ -50,7 +53,12 @@ class Paths {
   /// The first decision since an ancestor, and the conjunction of all.
   std::pair<Id, Id> decisions_since(PathId ancestor, PathId path);
   void note(Id fact);
- void note_bound(Id atom, bool holds);
+  void forget_since(std::size_t count);
+  Id narrowed(Id value, int depth);
+  Id narrowed_choice(Id choice, int depth);
+  /// Without the conjuncts that the path settles, looking at so many parts at most.
+  Id reduced(Id formula, int& parts);
+  void note_bound(Id atom, bool holds);
   Id settled(Id formula, int depth) const;
 
   Dag& dag_;

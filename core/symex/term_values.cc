@@ -87,6 +87,14 @@ Ref TermValues::junction(Term term) {
   return result;
 }
 
+Id TermValues::element(ArrayId array, Id index) {
+  if (dag_[index].kind != Dag::Kind::Cases) return paths_.narrowed(arrays_.read(array, index));
+  std::vector cases(dag_.cases(index).begin(), dag_.cases(index).end());
+  for (Case& each : cases)
+    each.value = paths_.narrowed_where(each.condition, arrays_.read(array, each.value));
+  return paths_.narrowed(dag_.one_of(std::move(cases)));
+}
+
 Ref TermValues::combined(Term term) {
   const auto in = ctx_.arguments(term);
   const Op op = ctx_.op(term);
@@ -100,16 +108,13 @@ Ref TermValues::combined(Term term) {
     case Op::Ite:
       if (a <= kYes) return of(in[a == kYes ? 1 : 2]);
       return ctx_.sort(term).is_array() ? arrays_.ite(a, of(in[1]), last) : dag_.ite(a, of(in[1]), last);
-    case Op::Select: {
-      const Ref element = arrays_.read(a, last);
-      return ctx_.sort(term).is_array() ? element : paths_.narrowed(element);
-    }
+    case Op::Select: return ctx_.sort(term).is_array() ? arrays_.read(a, last) : element(a, last);
     case Op::Store: {
       const std::optional<Term> guard = guard_of_store(term);
       return guard && of(*guard) == kNo ? a : arrays_.write(a, of(in[1]), last);
     }
     case Op::Concat: return paths_.narrowed(dag_.apply(op, a, last));
-case Op::ConstArray: return arrays_.filled(ctx_.sort(term), a);
+    case Op::ConstArray: return arrays_.filled(ctx_.sort(term), a);
     case Op::Extract: return dag_.extract(a, ctx_.indices(term).second, ctx_.sort(term).width());
     case Op::ZeroExtend: return dag_.resize(a, ctx_.sort(term).width());
     case Op::SignExtend: return dag_.sign_extend(a, ctx_.sort(term).width());

@@ -38,6 +38,7 @@ class TermValues {
   std::optional<Term> guard_of_store(Term store) const;
   Ref leaf(Term term);
   Ref junction(Term term);
+  Id element(ArrayId array, Id index);
   Ref combined(Term term);
 
   const Context& ctx_;

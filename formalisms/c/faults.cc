@@ -89,6 +89,15 @@ Checks::Checks(const Semantics& semantics, std::optional<Property> property) : p
   }
 }
 
+ir::Faults Checks::left_out() const {
+  ir::Faults faults = 0;
+  for (unsigned i = 0; i < static_cast<unsigned>(ir::Fault::TooLarge); ++i) {
+    if (const auto fault = static_cast<ir::Fault>(i); stops_at(fault) && !has(fault))
+      faults |= ir::set_of(fault);
+  }
+  return faults;
+}
+
 bool Checks::stops_at(ir::Fault fault) const {
   if (has(fault)) return true;
   // To `valid-deref` only the bounds of the whole object matter, so the run has to get as far as those.

@@ -35,6 +35,8 @@ class Checks {
   bool has(ir::Fault fault) const {
     return fault > ir::Fault::TooLarge || checked_[static_cast<std::size_t>(fault)];
   }
+  /// Those after which a run is left out.
+  ir::Faults left_out() const;
   /// Those that the translation has to look for.
   ir::Faults demanded() const {
     return checked_.to_ullong() & ~(ir::set_of(ir::Fault::PointerPrimitive) - 1);

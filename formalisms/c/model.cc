@@ -15,7 +15,9 @@ namespace hone::c {
 std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& semantics,
                                std::span<const Integers> integers) {
   Task demanding = task;
-  demanding.demanded_faults = detail::Checks(semantics, task.property).demanded();
+  const detail::Checks checks(semantics, task.property);
+  // CBMC goes on after what it does not check.
+  demanding.demanded_faults = checks.demanded() | (task.proof.is_for_cbmc ? checks.left_out() : 0);
   const auto unit = std::make_shared<const ir::Unit>(parse(demanding));
   std::vector<Model> models;
   for (const Integers each : integers) {

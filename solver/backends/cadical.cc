@@ -1,7 +1,6 @@
 #include "hone/solver/backends/cadical.h"
 
 #include <cstdio>
-#include <sstream> //DBG
 #include <utility>
 
 #include <cadical.hpp>
@@ -63,8 +62,7 @@ class Cadical final : public SatSolver, CaDiCaL::Terminator {
     solver_.set("quiet", 1);
     // Its timers would cost two system calls in each of many small checks.
     solver_.set("profile", 0);
-    if (const char* o = getenv("CAD"); o && keeps_proof) { std::stringstream ss(o); std::string w; while (ss >> w) solver_.set_long_option(w.c_str()); } //DBG
-if (keeps_proof) solver_.trace_proof(proof_.emplace().file(), "proof");
+    if (keeps_proof) solver_.trace_proof(proof_.emplace().file(), "proof");
     solver_.connect_terminator(this);
     add({kOne});
   }

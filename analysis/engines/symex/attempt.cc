@@ -4,8 +4,12 @@
 
 namespace hone::symex {
 
-Attempt::Attempt(Session& session, const LoopNest& nest, std::unique_ptr<bits::SatSolver> solver, PossibleRounds& possible, Plan plan)
-    : session_(session), program_(nest.program()), execution_(session.ctx, nest, session.budget), solver_(execution_.dag(), session.budget, std::move(solver)) {
+Attempt::Attempt(Session& session, const LoopNest& nest, std::unique_ptr<bits::SatSolver> solver,
+                 PossibleRounds& possible, Plan plan)
+    : session_(session),
+      program_(nest.program()),
+      execution_(session.ctx, nest, session.budget),
+      solver_(execution_.dag(), session.budget, std::move(solver)) {
   ++session.stats.counts["symex.attempts"];
   std::uint64_t visits = 0;
   execution_.run([&](const Execution::Visit& visit) {
@@ -14,10 +18,11 @@ Attempt::Attempt(Session& session, const LoopNest& nest, std::unique_ptr<bits::S
     ++visits;
     if (visit.rounds == 1) visited_.insert(visit.head);
     if (action == Action::Summarise) bounds_[visit.head].is_summarised = true;
-    if (action == Action::GoOn) bounds_[visit.head].rounds = std::max(bounds_[visit.head].rounds, visit.rounds);
+    if (action == Action::GoOn)
+      bounds_[visit.head].rounds = std::max(bounds_[visit.head].rounds, visit.rounds);
     return action;
   });
-  
+
   session.stats.counts["symex.values"] = execution_.dag().size();
   session.stats.counts["symex.variables"] = solver_.variable_count();
 }
@@ -43,10 +48,11 @@ Attempt::Action Attempt::action_for(const Execution::Visit& visit, PossibleRound
 
 std::optional<Result<Program>> Attempt::decide() {
   std::vector<Id> stays_exact;
-  for (const Execution::Departure& departure : execution_.departures()) stays_exact.push_back(departure.stays_exact);
+  for (const Execution::Departure& departure : execution_.departures())
+    stays_exact.push_back(departure.stays_exact);
   std::vector<Id> assumptions = is_cut_short_ ? stays_exact : std::vector<Id>();
   // Each part starts from what has been learnt about the earlier ones.
-  const std::size_t most_parts = getenv("PARTS") ? atoi(getenv("PARTS")) : 256; //DBG
+  constexpr std::size_t most_parts = 256;
   const std::span<const Execution::Failure> failures = execution_.failures();
   const std::size_t stride = 1 + (failures.size() / most_parts);
   assumptions.emplace_back();
@@ -56,15 +62,17 @@ std::optional<Result<Program>> Attempt::decide() {
     if (solver_.is_possible(assumptions)) break;
     if (is_last) return is_cut_short_ ? std::nullopt : std::optional(proof());
   }
-  if (!std::ranges::all_of(stays_exact, [&](Id formula) { return solver_.model().holds(formula); })) return std::nullopt;
+  if (!std::ranges::all_of(stays_exact, [&](Id formula) { return solver_.model().holds(formula); }))
+    return std::nullopt;
   return Unsafe<Run>{solver_.model().failing_run(session_.ctx, program_, execution_).value()};
 }
 
 Result<Program> Attempt::proof() {
- solver_.refute(execution_.goal());
+  solver_.refute(execution_.goal());
   UnwindingProof found = solver_.take_proof();
   found.actions = std::move(actions_);
-  return Safe<Program::Invariant>{{.unwinding = Unwinding{std::move(bounds_), std::make_shared<const UnwindingProof>(std::move(found))}}};
+  return Safe<Program::Invariant>{
+      {.unwinding = Unwinding{std::move(bounds_), std::make_shared<const UnwindingProof>(std::move(found))}}};
 }
 
 }  // namespace hone::symex

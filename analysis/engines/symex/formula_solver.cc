@@ -32,13 +32,12 @@ void FormulaSolver::refute(Id formula) {
 bool FormulaSolver::is_possible(std::span<const Id> formulas) {
   const auto is_solved = [&] {
     const auto holds = [&](Id formula) { return model_.holds(formula); };
-    return std::ranges::all_of(formulas, holds) ;
+    return std::ranges::all_of(formulas, holds);
   };
   if (is_solved()) return true;
   bits::Lits assumptions;
   for (const Id formula : formulas) assumptions.push_back(encode(formula));
-  const auto dbg = [&] { auto t0=std::chrono::steady_clock::now(); bool r = solver_->solve(assumptions, {}); if (getenv("DBG")) fprintf(stderr, "  sat %d n=%zu  vars=%zu dag=%zu %.3f\n", r, assumptions.size(),  encoder_.variable_count(), dag_.size(), Seconds(std::chrono::steady_clock::now()-t0).count()); return r; }; //DBG
-while (dbg()) {
+  while (solver_->solve(assumptions, {})) {
     simulate();
     model_ =
         Model(dag_, encoder_.free_nodes(), [&](Id node, Dag& constants) { return guess(node, constants); });

@@ -16,12 +16,12 @@ class FormulaSolver {
   FormulaSolver(const Dag& dag, const Budget& budget, std::unique_ptr<bits::SatSolver> solver);
 
   /// If so, `model` satisfies them.
-bool is_possible(std::span<const Id> formulas);
+  bool is_possible(std::span<const Id> formulas);
   Model& model() { return model_; }
-  
-/// For a formula that is impossible: it brings the proof to its end.
- void refute(Id formula);
-/// After that. The actions are left to the caller.
+
+  /// For a formula that is impossible: it brings the proof to its end.
+  void refute(Id formula);
+  /// After that. The actions are left to the caller.
   UnwindingProof take_proof();
   std::size_t variable_count() const { return encoder_.variable_count(); }
 
@@ -40,7 +40,7 @@ bool is_possible(std::span<const Id> formulas);
   Encoder encoder_;
   Model model_;
   bits::Bits gates_;  // Their values in the last solution.
-  
+
   std::vector<UnwindingProof::Request> requests_;
   std::set<std::pair<Id, Id>> refined_;
 };

@@ -116,8 +116,12 @@ std::vector<OptionInfo> cbmc_rows() {
            "Unless a stub defines it, it returns anything and writes nothing",
            add_to(&c::Proof::removed_bodies)),
       flag("replace-calls", "F:G", "Call G wherever the program calls F", add_replacements),
-      flag("enforce-contract enforce-contract-rec", "FUNCTION", "Check it against its contract",
-           add_to(&c::Proof::enforced)),
+      flag("enforce-contract", "FUNCTION", "Check it against its contract", add_to(&c::Proof::enforced)),
+      flag("enforce-contract-rec", "FUNCTION", "The same, with its contract in place of its calls of itself",
+           [](Settings& to, Text names) {
+             add_to (&c::Proof::enforced)(to, names);
+             add_to (&c::Proof::replaced)(to, names);
+           }),
       flag("replace-call-with-contract", "FUNCTION", "Use its contract in place of its body",
            add_to(&c::Proof::replaced)),
       flag("apply-loop-contracts", "", "Check and use the invariants of loops",

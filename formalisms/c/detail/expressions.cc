@@ -68,6 +68,14 @@ Scalar Expressions::value(const ir::Value& expression) {
   return {type, result.term, result.low, result.high, target};
 }
 
+/// For an integer type. A float may lose its fraction.
+Term Expressions::keeps_value(const Scalar& from, ir::Type type) {
+  if (from.type.kind != TypeKind::Float)
+    return arithmetic_.within(from, Arithmetic::least(type), Arithmetic::greatest(type));
+  return conversion_fits(ctx_, ctx_.make(type.kind == TypeKind::Signed ? Op::FpToSigned : Op::FpToUnsigned,
+                                         {from.term}, {type.bits, 0, Rounding::TowardZero}));
+}
+
 Scalar Expressions::apply(const ir::Expression& application) {
   std::vector<Scalar> arguments;
   for (const ir::Value& operand : application.operands) arguments.push_back(value(operand));
@@ -86,10 +94,13 @@ Scalar Expressions::convert(const ir::Expression& conversion) {
   }
   if (type.kind == TypeKind::Pointer)
     return memory_.addresses().look_up(from, memory_.points_to().of(*operand), effect_);
-  if (conversion.number != 0)
-    effect_.defined_if(arithmetic_.within(from, Arithmetic::least(type), Arithmetic::greatest(type)),
-                       ir::Fault::Conversion);
+  if (conversion.number != 0 && type.kind != TypeKind::Float)
+    effect_.defined_if(keeps_value(from, type), ir::Fault::Conversion);
   const Scalar result = convert(from, type);
+  if (conversion.number != 0 && type.kind == TypeKind::Float)
+    effect_.defined_if(ctx_.implies(arithmetic_.make(Op::FpIsInfinite, {result.term}),
+                                    arithmetic_.make(Op::FpIsInfinite, {from.term})),
+                       ir::Fault::FloatOverflow);
   return {type, result.term, result.low, result.high,
           type == ir::kBool || type.kind == TypeKind::Float ? Term() : from.target};
 }

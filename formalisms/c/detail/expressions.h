@@ -22,6 +22,7 @@ class Expressions {
   Scalar value_if(Term condition, const ir::Value& expression);
   Scalar convert(const ir::Expression& conversion);
   Scalar convert(const Scalar& from, ir::Type type);
+  Term keeps_value(const Scalar& from, ir::Type type);
   Term origin(const Scalar& a, const Scalar& b);
   Scalar on_floats(const ir::Expression& expression, const Scalar& a, const Scalar& b);
   Scalar on_integers(const ir::Expression& expression, const Scalar& a, const Scalar& b);

@@ -124,7 +124,9 @@ class Flattener {
                                        declared.linkage,
                                        declared.is_literal,
                                        declared.file_scope,
-                                       is_parameter || (declared.name.empty() && !is_result)});
+                                       is_parameter || (declared.name.empty() && !is_result),
+                                       false,
+                                       escapes_[id]});
   }
 
   ir::Value address(ir::ObjectId flat) const {
@@ -270,6 +272,8 @@ class Flattener {
         inner.called_as = caller.called_as.empty() ? call.text : caller.called_as;
       }
       const InstanceId callee = instantiate(id, std::move(inner), false);
+      if (call.framed == ir::Instruction::Framed::Call || enforced_.contains(step.instance))
+        enforced_.insert(callee);
       append({}, {Lowered::Step::Kind::Enter, step.instance, step.edge, "", step.where, callee});
       enter(callee, call.operands, step);
       leave(callee, step);
@@ -290,7 +294,8 @@ class Flattener {
         {.kind = on_stack ? ObjectKind::Stack : ObjectKind::Heap,
          .shown = {absl::StrCat(called_as.empty() ? instruction.text : called_as, "@", step.where.line)},
          .alignment = std::max<std::uint64_t>(unit_.heap_alignment, instruction.number),
-         .depth = {on_stack ? flat_.instances[step.instance].depth : 0, on_stack ? 1 : 0}});
+         .depth = {on_stack ? flat_.instances[step.instance].depth : 0, on_stack ? 1 : 0},
+         .is_new = !on_stack && enforced_.contains(step.instance)});
     if (on_stack) ends_[step.instance].allocated.push_back(instruction.number);
   }
 
@@ -384,7 +389,8 @@ class Flattener {
   absl::flat_hash_map<std::pair<std::optional<InstanceId>, ir::ObjectId>, ir::ObjectId> objects_;
   std::map<ir::FunctionId, ir::ObjectId> functions_;
   std::map<ir::FunctionId, Transfer> transfers_;
-  std::vector<End> ends_;  // For each instance.
+  std::set<InstanceId> enforced_;  // Those within the call of a function whose contract is enforced.
+  std::vector<End> ends_;          // For each instance.
   ir::Value null_ =
       std::make_shared<const ir::Expression>(ir::Expression{Operator::Constant, pointer_, {}, 0, "0"});
   ir::NodeId at_ = 0;

@@ -35,6 +35,9 @@ struct Flat {
     bool starts_assigned = true;  ///< No read can come before the first write or declaration.
     bool repeats = false;         ///< Its life can start more than once.
 
+    bool escapes = false;  ///< Its address is used for more than to load and store.
+    bool is_new = false;   ///< A function whose contract is enforced allocates it.
+
     /// Whether several of it can be alive at once.
     bool is_many() const { return kind >= Kind::Strings || (repeats && is_allocated()); }
     bool is_allocated() const { return kind == Kind::Heap || kind == Kind::Stack; }

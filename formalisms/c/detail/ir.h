@@ -109,8 +109,8 @@ using Value = std::shared_ptr<const Expression>;
 /// arithmetic operator or a comparison have one type, except for shifts. Conditions and comparisons are
 /// `kBool`.
 struct Expression {
-  /// What `Inspect` tells of a pointer's object. The last two are conditions.
-  enum class Aspect : std::uint8_t { Identity, Offset, Size, IsAlive, IsAllocated };
+  /// What `Inspect` tells of a pointer's object. The last three are conditions.
+  enum class Aspect : std::uint8_t { Identity, Offset, Size, IsAlive, IsAllocated, IsNew };
 
   enum class Op : std::uint8_t {
     Constant,  ///< `digits`: an integer in decimal, or the IEEE bits of a float; for 80 bits, without the
@@ -236,6 +236,8 @@ struct Instruction {
     Kept,        ///< Also what such functions were given earlier.
     Everything,  ///< Also the static objects that have linkage.
   };
+  enum class Framed : std::uint8_t { Nothing, Call, Loop, GuessedLoop };
+
   Kind kind = Kind::Skip;
   std::vector<Value> operands = {};
   std::int64_t number = 0;
@@ -252,6 +254,7 @@ struct Instruction {
   /// For the `Input` that a call returns: the parenthesis that closes the call, unless a macro hides it.
   Where call_end = {};
   std::uint32_t depth = 0;
+  Framed framed = Framed::Nothing;  ///< Of a `Frame`, and of the `Call` that it is around.
 };
 
 /// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer

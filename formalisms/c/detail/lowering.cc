@@ -111,7 +111,7 @@ class Lowering {
       if (condition.kind == Condition::Kind::Defined && (disabled & ir::set_of(condition.fault)) != 0)
         condition = {
             Condition::Kind::Supported, condition.holds,
-            absl::StrCat("going on after ", info(condition.fault).text, ", whose check a pragma disables")};
+            absl::StrCat("going on after ", info(condition.fault).text, ", whose check is disabled")};
     }
   }
 

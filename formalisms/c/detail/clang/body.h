@@ -41,6 +41,8 @@ Value start_of_object(const Value& pointer);
 Value same_object(const Value& a, const Value& b);
 Value is_accessible(const Value& pointer, const Value& bytes);
 Value is_freeable(const Value& pointer);
+/// Whether a function whose contract is enforced has allocated its object.
+Value is_new(const Value& pointer);
 
 /// A `FILE` or a `DIR`, which the program only hands back.
 bool is_stream(QualType target);
@@ -250,7 +252,7 @@ class Body : public Graph {
   Value dispatch(const Expr& node, bool used);
   Value folded(const Expr& node);
   Value offset_of_member(const clang::OffsetOfExpr& node);
-Value size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node);
+  Value size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node);
   Value unary_operator(const clang::UnaryOperator& node, bool used);
   Value binary_operator(const clang::BinaryOperator& node, bool used);
   Value logical(const clang::BinaryOperator& node, bool used);
@@ -399,8 +401,9 @@ Value size_or_alignment(const clang::UnaryExprOrTypeTraitExpr& node);
   Value cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
   Value cbmc_pointer_model(llvm::StringRef name, const Call& call);
   Value cbmc_overflow_model(llvm::StringRef name, const Call& call);
+  Value cbmc_array_model(llvm::StringRef name, const Call& call);
   Value are_equal(const Argument& a, const Argument& b);
-Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
+  Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
   Value allocate_surely(const Value& bytes, const Value& zeroed);
 
   // quantifiers.cc
@@ -418,7 +421,8 @@ Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
   void add_targets(const clang::Stmt& clauses, const Value& applies, std::vector<Target>& targets);
   std::vector<Target> guess_targets(const clang::Stmt& loop);
   void forget_targets(std::span<const Target> targets);
-  void within_frame(std::span<const Target> targets, llvm::function_ref<void()> draw);
+  void within_frame(std::span<const Target> targets, ir::Instruction::Framed framed,
+                    llvm::function_ref<void()> draw);
   void call_enforced(const clang::FunctionDecl& callee, const Value& result);
   void define_by_contract(bool enforces);
   void loop_by_contract(const clang::Stmt& loop, const clang::Stmt& clauses,
@@ -429,8 +433,8 @@ Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
   Value variable_behind(const Argument& argument);
   Value memory_predicate(llvm::StringRef name, const Call& call);
   void note_required(const Expr& formula);
- Value call_predicate(const clang::CallExpr& call, llvm::function_ref<Value()> draw);
-void hand_back_pointers();
+  Value call_predicate(const clang::CallExpr& call, llvm::function_ref<Value()> draw);
+  void hand_back_pointers();
   void take_back_pointers(const clang::FunctionDecl& callee, const Call& call);
 
   // atomics.cc
@@ -557,7 +561,7 @@ void hand_back_pointers();
       exits_;  // Each `break` and `continue`, with the blocks that it leaves.
   bool has_labels_ = false;
   ir::Faults demanded_ = 0;
- std::set<const Expr*> required_;  // The calls without whose truth a predicate is false.
+  std::set<const Expr*> required_;   // The calls without whose truth a predicate is false.
   std::set<const Expr*> witnessed_;  // The quantifiers for which one value is enough.
   std::set<const clang::Stmt*> tested_for_sign_;
   bool is_evaluated_again_ = false;  // In a loop, or after a label.

@@ -32,6 +32,8 @@ Value is_accessible(const Value& pointer, const Value& bytes) {
                    compare(Op::LessEqual, convert(bytes, natural), binary(Op::Subtract, size, place))));
 }
 
+Value is_new(const Value& pointer) { return inspect(Aspect::IsNew, pointer); }
+
 Value is_freeable(const Value& pointer) {
   const Value is_whole =
       both(inspect(Aspect::IsAllocated, pointer), negation(truth(offset_in_object(pointer))));
@@ -151,25 +153,64 @@ Value Body::uninterpreted(const clang::FunctionDecl& callee, const Call& call) {
   return std::make_shared<const ir::Expression>(std::move(application));
 }
 
+/// These go from a pointer to the end of its object.
+Value Body::cbmc_array_model(llvm::StringRef name, const Call& call) {
+  if (call.arguments.size() != 2 || !call.arguments[0].type->isPointerType()) return nullptr;
+  const auto rest_of = [&](const Value& pointer) {
+    return pin(make(Op::Extent, size_type(), {marked(Op::Cast, pointer, -1)}));
+  };
+  const QualType element = element_of(call.arguments[0].type->getPointeeType());
+  const Value target = pin(marked(Op::Cast, call.arguments[0].value, -1));
+  if (listed("copy replace", name) && takes(call, "pp")) {
+    const Value source = pin(marked(Op::Cast, call.arguments[1].value, -1));
+    const Value bytes = rest_of(name == "copy" ? target : source);
+    refuse_if(compare(Op::Less, rest_of(name == "copy" ? source : target), bytes),
+              "__CPROVER_array_" + name.str() + " between arrays of these sizes");
+    for (const Value& pointer : {source, target})
+      require_span(pointer, integer(1, size_type()), pointer == target);
+    copy_memory({call.source,
+                 {{target, call.arguments[0].type, nullptr},
+                  {source, call.arguments[1].type, nullptr},
+                  {bytes, QualType(), nullptr}},
+                 false},
+                true);
+    return nothing();
+  }
+  if (name != "set" || !layout_.scalar(element) || !call.arguments[1].type->isScalarType()) return nullptr;
+  const Value content = pin(convert(call.arguments[1].value, layout_.held_as(element)));
+  require_span(target, size_of(element), true);
+  each_scalar({target}, element, binary(Op::Divide, rest_of(target), size_of(element)),
+              [&](std::span<const Value> places, Type leaf) {
+                if (leaf == content->type) store(places[0], content);
+              });
+  return nothing();
+}
+
 /// Member by member, so that padding has no say.
 Value Body::are_equal(const Argument& a, const Argument& b) {
   const clang::RecordDecl* record = a.type->getAsRecordDecl();
-  if (record == nullptr || layout_.id(a.type) != layout_.id(b.type)) return unsupported("comparing " + a.type.getAsString() + " with " + b.type.getAsString());
+  if (record == nullptr || layout_.id(a.type) != layout_.id(b.type))
+    return unsupported("comparing " + a.type.getAsString() + " with " + b.type.getAsString());
   const Value result = temporary(kBool);
   store(result, integer(1, kBool));
-  for (std::vector<std::pair<Place, Place>> open{{{pin(a.value), a.type}, {pin(b.value), a.type}}}; !open.empty();) {
+  for (std::vector<std::pair<Place, Place>> open{{{pin(a.value), a.type}, {pin(b.value), a.type}}};
+       !open.empty();) {
     const auto [left, right] = open.back();
     open.pop_back();
     const auto* array = file_->getAsConstantArrayType(left.type);
     if (layout_.scalar(left.type)) {
       store(result, both(load(result, kBool), compare(Op::Equal, read(left), read(right))));
-    } else if (constexpr std::uint64_t most_elements = 4096; array != nullptr && array->getZExtSize() <= most_elements) {
+    } else if (constexpr std::uint64_t most_elements = 4096;
+               array != nullptr && array->getZExtSize() <= most_elements) {
       const QualType element = array->getElementType();
       for (std::int64_t i = 0; i < array->getSExtSize(); ++i)
-        open.push_back({{advance(left.pointer, element, integer(i, kInt)), element}, {advance(right.pointer, element, integer(i, kInt)), element}});
-    } else if (const clang::RecordDecl* inner = left.type->getAsRecordDecl(); inner != nullptr && !inner->isUnion()) {
+        open.push_back({{advance(left.pointer, element, integer(i, kInt)), element},
+                        {advance(right.pointer, element, integer(i, kInt)), element}});
+    } else if (const clang::RecordDecl* inner = left.type->getAsRecordDecl();
+               inner != nullptr && !inner->isUnion()) {
       for (const clang::FieldDecl* field : inner->fields()) {
-        if (!field->isUnnamedBitField()) open.emplace_back(member(left.pointer, *field), member(right.pointer, *field));
+        if (!field->isUnnamedBitField())
+          open.emplace_back(member(left.pointer, *field), member(right.pointer, *field));
       }
     } else {
       unsupported("comparing structs that hold " + left.type.getAsString());
@@ -182,7 +223,8 @@ Value Body::cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, 
   if (name.starts_with("uninterpreted_")) return uninterpreted(callee, call);
   if (name.consume_front("overflow_")) return cbmc_overflow_model(name, call);
   if (name == "equal" && call.arguments.size() == 2) return are_equal(call.arguments[0], call.arguments[1]);
-if (name == "allocate" && takes(call, "ii"))
+  if (name.consume_front("array_")) return cbmc_array_model(name, call);
+  if (name == "allocate" && takes(call, "ii"))
     return allocate_surely(call.arguments[0].value, call.arguments[1].value);
   // They speak to CBMC's traces, or to other threads.
   if (listed("input output printf atomic_begin atomic_end fence", name)) {

@@ -25,14 +25,50 @@ Value is_readable(const Value& value) {
   return both(all, is_accessible(value->operands[0], integer(value->type.bytes(), kInt)));
 }
 
+/// The variable that a target just names, which is known to be there; or null.
+const clang::VarDecl* variable_named(const Expr& target, llvm::StringRef kind) {
+  const auto* address = kind == "assigns" ? dyn_cast<clang::UnaryOperator>(target.IgnoreParens()) : nullptr;
+  return address != nullptr ? variable_in(address->getSubExpr()) : nullptr;
+}
+
 /// What a statement assigns to, or else null.
 const Expr* assigned_by(const Stmt& node) {
   if (const auto* binary = dyn_cast<clang::BinaryOperator>(&node))
     return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
   const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
-  return unary != nullptr && (unary->isIncrementDecrementOp() || unary->getOpcode() == clang::UO_AddrOf)
-             ? unary->getSubExpr()
-             : nullptr;
+  return unary != nullptr && unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
+}
+
+/// The lvalues that it writes, or gives to a callee that may.
+std::vector<const Expr*> written_in(const Stmt& loop) {
+  std::vector<const Expr*> found;
+  visit_all(&loop, [&](const Stmt& node) {
+    if (const Expr* assigned = assigned_by(node)) found.push_back(assigned);
+    const auto* call = builtin_called(&node).empty() ? dyn_cast<CallExpr>(&node) : nullptr;
+    for (unsigned i = 0; call != nullptr && i < call->getNumArgs(); ++i) {
+      const auto* address = dyn_cast<clang::UnaryOperator>(call->getArg(i)->IgnoreParenImpCasts());
+      const QualType target = call->getArg(i)->getType()->getPointeeType();
+      if (address != nullptr && address->getOpcode() == clang::UO_AddrOf && !target.isNull() &&
+          !target.isConstQualified())
+        found.push_back(address->getSubExpr());
+    }
+  });
+  return found;
+}
+
+/// An lvalue without its subscripts of arrays; or else the pointer that it is reached through.
+const Expr* fixed_part_of(const Expr* lvalue) {
+  const Expr* fixed = lvalue->IgnoreParens();
+  for (const Expr* part = fixed;
+       isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::UnaryOperator>(part);) {
+    const auto* element = dyn_cast<clang::ArraySubscriptExpr>(part);
+    const Expr* base = element != nullptr ? element->getBase() : cast<Expr>(*part->child_begin());
+    const bool is_array = base->IgnoreParenImpCasts()->getType()->isArrayType();
+    if (base->getType()->isPointerType() && !is_array) return base;
+    part = base->IgnoreParenImpCasts();
+    if (is_array) fixed = part;
+  }
+  return fixed;
 }
 
 /// The variable that an lvalue is a part of, or that points to it.
@@ -57,7 +93,12 @@ const Stmt* contract_of_loop(const Stmt* body) {
 void Body::assume_claim(const Expr& formula, bool from_elsewhere) {
   for (const Expr* part : conjuncts_of(formula)) {
     assume(claimed(*part, Claim::Assumed));
-    learn_targets(*part, from_elsewhere);
+    for (std::vector<const Stmt*> open{part}; !open.empty();) {
+      const Stmt* next = open.back();
+      open.pop_back();
+      if (isa<clang::BinaryOperator, CallExpr>(next)) learn_targets(*cast<Expr>(next), from_elsewhere);
+      if (!isa<clang::StmtExpr>(next)) open.insert(open.end(), next->child_begin(), next->child_end());
+    }
   }
 }
 
@@ -67,8 +108,7 @@ void Body::learn_targets(const Expr& fact, bool from_elsewhere) {
   const Expr* plain = fact.IgnoreParenImpCasts();
   const auto* equality = dyn_cast<clang::BinaryOperator>(plain);
   std::array<const Expr*, 2> sides{};
-  if (equality != nullptr && equality->getOpcode() == clang::BO_EQ)
-    sides = {equality->getLHS(), equality->getRHS()};
+  if (equality != nullptr && equality->isEqualityOp()) sides = {equality->getLHS(), equality->getRHS()};
   if (builtin_called(plain) == "same_object" && cast<CallExpr>(plain)->getNumArgs() == 2)
     sides = {cast<CallExpr>(plain)->getArg(0), cast<CallExpr>(plain)->getArg(1)};
   for (std::size_t side = 0; side < 2 && sides[0] != nullptr; ++side) {
@@ -83,12 +123,21 @@ void Body::learn_targets(const Expr& fact, bool from_elsewhere) {
         other->isNullPointerConstant(const_cast<clang::ASTContext&>(*file_), Expr::NPC_NeverValueDependent) !=
             Expr::NPCK_NotNull)
       continue;
-    const Value held = pin(place(pointer).pointer);
-    const Value known_one = pin(value(other));
-    const Value own = load(held, pointer_type());
-    const Value same = equality != nullptr ? marked(Op::Cast, known_one, -1)
-                                           : offset(start_of_object(known_one), offset_in_object(own), 1);
-    emit({.kind = Kind::Store, .operands = {held, same}, .text = ir::kSameValue});
+    const Piece held = detached([&] { return place(pointer).pointer; });
+    const Piece known_one = detached([&] { return value(other); });
+    if (!held.empty() || !known_one.empty()) continue;
+    const Value own = load(held.value, pointer_type());
+    const Value is_there =
+        both(both(is_readable(own), is_readable(known_one.value)),
+             equality != nullptr
+                 ? both(same_object(own, known_one.value),
+                        compare(Op::Equal, offset_in_object(own), offset_in_object(known_one.value)))
+                 : same_object(own, known_one.value));
+    const Value same = equality != nullptr
+                           ? marked(Op::Cast, known_one.value, -1)
+                           : offset(start_of_object(known_one.value), offset_in_object(own), 1);
+    when(is_there,
+         [&] { emit({.kind = Kind::Store, .operands = {held.value, same}, .text = ir::kSameValue}); });
   }
 }
 
@@ -98,6 +147,8 @@ void Body::remember_history(const Stmt& clauses, llvm::StringRef marker) {
     if (comma == nullptr || !comma->isCommaOp() || builtin_called(comma->getLHS()) != marker) return;
     where = locate(node);
     const QualType type = comma->getType();
+    if (comma->getRHS()->IgnoreParenImpCasts()->getType()->isArrayType())
+      unsupported("the earlier value of a whole array");
     const ObjectId earlier = unnamed(type);
     emit({Kind::Declare, {}, earlier});
     // A clause may guard its use of what could not be read then.
@@ -123,7 +174,7 @@ void Body::apply_clauses(std::span<const CallExpr* const> clauses, Claim claim, 
     if (clause->getNumArgs() != 1) unsupported("a clause that is not one formula");
     for (const Expr* formula : clause->arguments()) {
       note_required(*formula);
-if (claim == Claim::Assumed) assume_claim(*formula, true);
+      if (claim == Claim::Assumed) assume_claim(*formula, true);
       for (const Expr* part : claim == Claim::Asserted ? conjuncts_of(*formula) : std::vector<const Expr*>())
         fail_unless(claimed(*part, claim), text);
     }
@@ -155,14 +206,15 @@ void Body::add_target(const CallExpr& clause, const Value& applies, std::vector<
       store(bytes, binary(Op::Subtract, convert(size_of_object(pointer), size_type()),
                           convert(offset_in_object(load(start, pointer_type())), size_type())));
   });
+  const Value is_null = same_object(load(start, pointer_type()), integer(0, pointer_type()));
+  if (kind != "frees" && variable_named(*first, kind) == nullptr)
+    when(negation(either(is_null, is_accessible(load(start, pointer_type()), load(bytes, size_type())))),
+         [&] { stop(Kind::Fail, "the target of an assigns clause is valid or null"); });
   const Target::Kind how = kind == "frees"          ? Target::Freed
                            : kind == "assigns"      ? Target::Typed
                            : kind == "object_whole" ? Target::Whole
                                                     : Target::Bytes;
-  // A variable is known to be there.
-  const auto* named =
-      kind == "assigns" && known(applies) ? dyn_cast<clang::UnaryOperator>(first->IgnoreParens()) : nullptr;
-  const bool is_variable = named != nullptr && variable_in(named->getSubExpr()) != nullptr;
+  const bool is_variable = known(applies) && variable_named(*first, kind) != nullptr;
   targets.push_back({how, is_variable ? value(first) : load(start, pointer_type()), load(bytes, size_type()),
                      first->getType()});
 }
@@ -179,32 +231,31 @@ void Body::add_targets(const Stmt& clauses, const Value& applies, std::vector<Ta
   }
 }
 
-/// For a loop without an `assigns` clause: the variables that it names, and what the unchanged ones point to.
+/// For a loop without an `assigns` clause: what it assigns by name, and the objects that it writes through
+/// pointers.
 std::vector<Body::Target> Body::guess_targets(const Stmt& loop) {
-  llvm::MapVector<const clang::VarDecl*, std::pair<const Expr*, bool>> roots;
-  visit_all(&loop, [&](const Stmt& node) {
-    const Expr* assigned = assigned_by(node);
-    const clang::VarDecl* variable = assigned ? variable_in(root_of(assigned)) : nullptr;
-    const bool is_visible =
-        variable != nullptr && (!variable->hasLocalStorage() || llvm::any_of(scope_, [&](const Name& name) {
-          return name.variable == variable;
-        }));
-    if (!is_visible) return;
-    auto& [root, is_changed] = roots[variable];
-    root = root_of(assigned);
-    is_changed =
-        is_changed || root == assigned->IgnoreParenImpCasts() || !variable->getType()->isPointerType();
-  });
   std::vector<Target> targets;
-  for (const auto& [variable, use] : roots) {
-    const QualType type = variable->getType();
-    if (use.second && !type.isConstant(*file_))
-      targets.push_back({Target::Typed, place(use.first).pointer, size_of(type),
+  for (const Expr* written : written_in(loop)) {
+    const Expr* part = fixed_part_of(written);
+    bool is_visible = !part->HasSideEffects(*file_);
+    visit_all(part, [&](const Stmt& node) {
+      const clang::VarDecl* variable =
+          isa<clang::DeclRefExpr>(node) ? variable_in(cast<Expr>(&node)) : nullptr;
+      const auto is_it = [&](const Name& name) { return name.variable == variable; };
+      is_visible = is_visible && !isa<clang::CompoundLiteralExpr>(node) &&
+                   (variable == nullptr || !variable->hasLocalStorage() || llvm::any_of(scope_, is_it));
+    });
+    if (!is_visible || part->refersToBitField()) continue;
+    if (part->isLValue()) {
+      const QualType type = part->getType();
+      targets.push_back({Target::Typed, pin(place(part).pointer), size_of(type),
                          const_cast<clang::ASTContext*>(file_)->getPointerType(type)});
-    if (use.second || type->getPointeeType().isConstQualified()) continue;
-    const Value pointer = pin(read(place(use.first)));
+      continue;
+    }
+    const Value source = value(part);
+    const Value pointer = pin(choose(is_readable(source), source, integer(0, pointer_type())));
     targets.push_back({Target::Whole, pin(start_of_object(pointer)),
-                       pin(convert(size_of_object(pointer), size_type())), type});
+                       pin(convert(size_of_object(pointer), size_type())), part->getType()});
   }
   return targets;
 }
@@ -229,8 +280,9 @@ void Body::forget_targets(std::span<const Target> targets) {
   }
 }
 
-void Body::within_frame(std::span<const Target> targets, llvm::function_ref<void()> draw) {
-  ir::Instruction start{.kind = Kind::Frame, .number = at, .depth = depth};
+void Body::within_frame(std::span<const Target> targets, ir::Instruction::Framed framed,
+                        llvm::function_ref<void()> draw) {
+  ir::Instruction start{.kind = Kind::Frame, .number = at, .depth = depth, .framed = framed};
   for (const Target& target : targets)
     start.operands.insert(start.operands.end(),
                           {target.start, target.kind == Target::Freed ? target.start : target.bytes});
@@ -246,7 +298,10 @@ void Body::call_enforced(const clang::FunctionDecl& callee, const Value& result)
                 ", which has no body or takes variable arguments");
     return;
   }
-  ir::Instruction call{.kind = Kind::Call, .number = linker_.call(callee), .text = callee.getNameAsString()};
+  ir::Instruction call{.kind = Kind::Call,
+                       .number = linker_.call(callee),
+                       .text = callee.getNameAsString(),
+                       .framed = ir::Instruction::Framed::Call};
   if (callee.getReturnType()->isRecordType()) call.operands.push_back(result);
   for (const clang::ParmVarDecl* parameter : definition_->parameters()) {
     const Value place = address(locals_.at(parameter));
@@ -272,6 +327,12 @@ void Body::define_by_contract(bool enforces) {
   const std::string name = definition_->getName().drop_front(kEnforcer.size()).str();
   function.name = "the contract of " + name;
   const ir::Where own = where;
+  // An inner call would assume the precondition that the outer one is to establish.
+  const Value is_enforcing = enforces ? linker_.ghost("enforcing", file_->BoolTy) : nullptr;
+  if (enforces)
+    when(load(is_enforcing, kBool), [&] {
+      unsupported("enforcing the contract of " + name + " within a call whose contract is enforced");
+    });
   apply_clauses(clauses_named("requires", clauses), enforces ? Claim::Assumed : Claim::Asserted,
                 "precondition of " + name);
   remember_history(clauses, "old");
@@ -281,8 +342,11 @@ void Body::define_by_contract(bool enforces) {
   if (enforces) {
     const QualType type = definition_->getReturnType().getUnqualifiedType();
     const Value returned = result ? scratch(type) : nullptr;
-    within_frame(targets, [&] { call_enforced(*callee, returned); });
-    if (result) write({result, type}, layout_.scalar(type) ? load(returned, layout_.held_as(type)) : returned);
+    store(is_enforcing, integer(1, kBool));
+    within_frame(targets, ir::Instruction::Framed::Call, [&] { call_enforced(*callee, returned); });
+    store(is_enforcing, integer(0, kBool));
+    if (result)
+      write({result, type}, layout_.scalar(type) ? load(returned, layout_.held_as(type)) : returned);
   } else {
     forget_targets(targets);
     for (const Target& target : targets) {
@@ -290,8 +354,12 @@ void Body::define_by_contract(bool enforces) {
         when(both(any_truth(), is_freeable(target.start)), [&] { emit({Kind::Free, {target.start}}); });
     }
   }
+  const Value is_ensuring =
+      enforces && linker_.has_memory_predicates ? linker_.ghost("ensuring", file_->BoolTy) : nullptr;
+  if (is_ensuring) store(is_ensuring, integer(1, kBool));
   apply_clauses(clauses_named("ensures", clauses), enforces ? Claim::Asserted : Claim::Assumed,
                 "postcondition of " + name);
+  if (is_ensuring) store(is_ensuring, integer(0, kBool));
   const QualType type = definition_->getReturnType();
   if (function.result) store(address(*function.result), load(result, layout_.held_as(type)));
   if (type->isRecordType()) copy(load(address(function.parameters.front()), pointer_type()), result, type);
@@ -304,8 +372,8 @@ void Body::loop_by_contract(const Stmt& loop, const Stmt& clauses, llvm::functio
   const std::vector<const CallExpr*> invariants = clauses_named("loop_invariant", clauses);
   remember_history(clauses, "loop_entry");
   apply_clauses(invariants, Claim::Asserted, "the loop invariant holds at first");
-  std::vector<Target> targets =
-      clauses_named("assigns", clauses).empty() ? guess_targets(loop) : std::vector<Target>();
+  const bool is_guessed = clauses_named("assigns", clauses).empty();
+  std::vector<Target> targets = is_guessed ? guess_targets(loop) : std::vector<Target>();
   add_targets(clauses, integer(1, kBool), targets);
   if (llvm::is_contained(llvm::map_range(targets, [](const Target& target) { return target.kind; }),
                          Target::Freed))
@@ -318,7 +386,8 @@ void Body::loop_by_contract(const Stmt& loop, const Stmt& clauses, llvm::functio
     for (const Expr* measure : clause->arguments()) measures.emplace_back(measure, pin(value(measure)));
   }
   where = own;
-  within_frame(targets, draw_round);
+  within_frame(targets, is_guessed ? ir::Instruction::Framed::GuessedLoop : ir::Instruction::Framed::Loop,
+               draw_round);
   apply_clauses(invariants, Claim::Asserted, "a round keeps the loop invariant");
   Value falls = integer(0, kBool);
   for (const auto& [measure, before] : llvm::reverse(measures)) {

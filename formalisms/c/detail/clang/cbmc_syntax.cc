@@ -65,7 +65,7 @@ TokenSpan take_until(TokenSpan& tokens, tok::TokenKind separator) {
 
 /// Copies the prototypes of these functions to before their first uses.
 Tokens with_early_prototypes(TokenSpan in, const std::set<std::string>& names) {
- if (names.empty()) return in.vec();
+  if (names.empty()) return in.vec();
   std::vector<Tokens> declarations(1);
   llvm::StringMap<std::size_t> first_uses;
   llvm::StringRef declared;
@@ -73,13 +73,14 @@ Tokens with_early_prototypes(TokenSpan in, const std::set<std::string>& names) {
   for (const Token& token : in) {
     declarations.back().push_back(token);
     const bool is_late = names.contains(name_of(token).str());
- if (is_late) first_uses.try_emplace(name_of(token), declarations.size() - 1);
+    if (is_late) first_uses.try_emplace(name_of(token), declarations.size() - 1);
     if (depth == 0 && is_late) declared = name_of(token);
     depth += (opens(token) ? 1 : 0) - (closes(token) ? 1 : 0);
     if (depth != 0 || !token.isOneOf(tok::semi, tok::r_brace)) continue;
     const std::size_t first = first_uses.lookup(declared);
     if (token.is(tok::semi) && !declared.empty() && first + 1 < declarations.size())
-      declarations[first].insert(declarations[first].begin(), declarations.back().begin(), declarations.back().end());
+      declarations[first].insert(declarations[first].begin(), declarations.back().begin(),
+                                 declarations.back().end());
     declared = "";
     declarations.emplace_back();
   }
@@ -90,11 +91,14 @@ Tokens with_early_prototypes(TokenSpan in, const std::set<std::string>& names) {
 
 /// How many tokens make the operand that they start with, which is a struct.
 template <class Iterator>
-std::ptrdiff_t length_of_operand(Iterator first, Iterator last, bool (*starts)(const Token&), bool (*ends)(const Token&)) {
+std::ptrdiff_t length_of_operand(Iterator first, Iterator last, bool (*starts)(const Token&),
+                                 bool (*ends)(const Token&)) {
   Iterator next = first;
   for (int depth = 0; next != last; ++next) {
     depth += (starts(*next) ? 1 : 0) - (ends(*next) ? 1 : 0);
-    if (depth < 0 || (depth == 0 && !ends(*next) && !next->isOneOf(tok::identifier, tok::period, tok::arrow, tok::star))) break;
+    if (depth < 0 ||
+        (depth == 0 && !ends(*next) && !next->isOneOf(tok::identifier, tok::period, tok::arrow, tok::star)))
+      break;
   }
   return next - first;
 }
@@ -113,7 +117,8 @@ class Rewriter {
         continue;
       }
       const Tokens call = spell(in[i].is(tok::equalequal) ? "__CPROVER_equal (" : "! __CPROVER_equal (");
-      out.insert(out.end() - length_of_operand(out.rbegin(), out.rend(), closes, opens), call.begin(), call.end());
+      out.insert(out.end() - length_of_operand(out.rbegin(), out.rend(), closes, opens), call.begin(),
+                 call.end());
       const TokenSpan right = in.slice(i + 1, length_of_operand(in.begin() + i + 1, in.end(), opens, closes));
       put(out, ",", right, ")");
       i += right.size();
@@ -300,8 +305,6 @@ std::string cbmc_preface(const Proof& proof) {
          std::to_string(proof.object_bits.value_or(Proof::kUsualObjectBits) + 1) + "))\n";
 }
 
-
-
 bool is_cbmc_syntax(const Token& previous, const Token& token) {
   return is_implication(previous, token) || is_among(kClauses, token) || is_among(kQuantifiers, token);
 }
@@ -329,9 +332,11 @@ void ParseAction::ExecuteAction() {
   const Repairs& repairs = rewriting->repairs;
   for (Token& token : tokens) {
     const clang::SourceLocation::UIntTy place = token.getLocation().getRawEncoding();
-    if (token.is(tok::identifier) && repairs.overruled.contains(place)) token.setIdentifierInfo(preprocessor.getIdentifierInfo(ir::kGhost + std::to_string(place)));
+    if (token.is(tok::identifier) && repairs.overruled.contains(place))
+      token.setIdentifierInfo(preprocessor.getIdentifierInfo(ir::kGhost + std::to_string(place)));
   }
-  tokens = rewriter.with_plain_comparisons(with_early_prototypes(tokens, repairs.declared_late), repairs.struct_comparisons);
+  tokens = rewriter.with_plain_comparisons(with_early_prototypes(tokens, repairs.declared_late),
+                                           repairs.struct_comparisons);
   tokens = rewriter.with_plain_contracts(rewriter.with_plain_expressions(tokens));
   auto stream =
       std::make_unique<Token[]>(tokens.size());  // NOLINT(modernize-avoid-c-arrays): Clang takes that.

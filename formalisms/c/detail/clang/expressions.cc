@@ -57,7 +57,7 @@ Value Body::dispatch(const Expr& node, bool used) {
       return result ? result : unsupported("a location that is not constant", node);
     }
     case Stmt::OffsetOfExprClass: return offset_of_member(cast<clang::OffsetOfExpr>(node));
-case Stmt::CXXNullPtrLiteralExprClass:
+    case Stmt::CXXNullPtrLiteralExprClass:
     case Stmt::ImplicitValueInitExprClass: return integer(0, layout_.held_as(node.getType()));
     case Stmt::InitListExprClass: {
       const auto& list = cast<clang::InitListExpr>(node);
@@ -80,7 +80,8 @@ case Stmt::CXXNullPtrLiteralExprClass:
     case Stmt::MemberExprClass: return read(place(&node));  // Of a struct that is itself a value.
     case Stmt::CallExprClass: {
       const ir::Where outer = std::exchange(where, locate(node.getBeginLoc()));
-      Value result = call_predicate(cast<clang::CallExpr>(node), [&] { return call(cast<clang::CallExpr>(node), used); });
+      Value result = call_predicate(cast<clang::CallExpr>(node),
+                                    [&] { return call(cast<clang::CallExpr>(node), used); });
       where = outer;
       return result;
     }
@@ -105,8 +106,10 @@ Value Body::offset_of_member(const clang::OffsetOfExpr& node) {
     const clang::OffsetOfNode& part = node.getComponent(i);
     if (part.getKind() == clang::OffsetOfNode::Field) {
       type = part.getField()->getType();
-      bytes = binary(Op::Add, bytes, integer(static_cast<std::int64_t>(bit_offset(*part.getField()) / 8), size_type()));
-    } else if (const Expr* index = node.getIndexExpr(part.getArrayExprIndex()); index->HasSideEffects(*file_)) {
+      bytes = binary(Op::Add, bytes,
+                     integer(static_cast<std::int64_t>(bit_offset(*part.getField()) / 8), size_type()));
+    } else if (const Expr* index = node.getIndexExpr(part.getArrayExprIndex());
+               index->HasSideEffects(*file_)) {
       return unsupported("a side effect in offsetof", node);
     } else {
       type = type->getAsArrayTypeUnsafe()->getElementType();
@@ -174,11 +177,13 @@ Value Body::demanding(Op op, const Value& left, const Value& right) {
 /// A conversion that the program asks for.
 Value Body::narrowed(const Value& value, Type type) {
   Value result = convert(value, type);
-  const bool may_change = is_integer(value->type) && is_integer(type) && type != kBool &&
-                          value->type != type && value->type != kBool &&
-                          (!known(value) || known(value) != known(result));
-  return may_change && is_checked(ir::Fault::Conversion)
-             ? make(Op::Convert, type, {value}, ir::set_of(ir::Fault::Conversion))
+  const ir::Fault fault = is_float(type) ? ir::Fault::FloatOverflow : ir::Fault::Conversion;
+  const bool may_change = is_float(type) ? is_float(value->type) && type.bits < value->type.bits
+                                         : is_integer(type) && !is_pointer(value->type) && type != kBool &&
+                                               value->type != type && value->type != kBool &&
+                                               (!known(value) || known(value) != known(result));
+  return may_change && is_checked(fault)
+             ? make(Op::Convert, type, {value}, static_cast<std::int64_t>(ir::set_of(fault)))
              : result;
 }
 

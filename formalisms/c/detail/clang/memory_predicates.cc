@@ -27,14 +27,17 @@ Value Body::memory_predicate(llvm::StringRef name, const Call& call) {
     if (is_range) return both(is_in_order(given[0], given[1]), is_in_order(given[1], given[2]));
     if (!is_fresh) return both(is_in_order(given[0], given[1]), is_in_order(given[1], given[0]));
     const Piece no = detached([] { return integer(0, kBool); });
-    return select(is_accessible(given[0], convert(given[1], size_type())),
+    const Value may_be_fresh =
+        either(negation(load(linker_.ghost("ensuring", file_->BoolTy), kBool)), is_new(given[0]));
+    return select(both(is_accessible(given[0], convert(given[1], size_type())), may_be_fresh),
                   detached([&] { return call_library("__hone_note_fresh", {given[0]}, name); }), no, true);
   });
   if (name == "pointer_in_range") return attach(test);
 
   // Where a contract can hold without it, it may also be false.
   const Piece make_true = detached([&] {
-    const Value holds = pin(either(negation(load(linker_.ghost("optional", file_->BoolTy), kBool)), any_truth()));
+    const Value holds =
+        pin(either(negation(load(linker_.ghost("optional", file_->BoolTy), kBool)), any_truth()));
     when(holds, [&] {
       const Value variable = variable_behind(call.arguments[is_range ? 1 : 0]);
       if (!variable) {
@@ -61,10 +64,13 @@ void Body::note_required(const Expr& formula) {
     open.pop_back();
     required_.insert(next);
     const auto* binary = dyn_cast<clang::BinaryOperator>(next);
-    const bool needs_both = binary != nullptr && (binary->getOpcode() == clang::BO_LAnd || binary->getOpcode() == clang::BO_And);
+    const bool needs_both =
+        binary != nullptr && (binary->getOpcode() == clang::BO_LAnd || binary->getOpcode() == clang::BO_And);
     if (needs_both) open.push_back(binary->getLHS());
-    if (needs_both || (binary != nullptr && binary->getOpcode() == clang::BO_LOr)) open.push_back(binary->getRHS());
-    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(next)) open.insert(open.end(), {choice->getTrueExpr(), choice->getFalseExpr()});
+    if (needs_both || (binary != nullptr && binary->getOpcode() == clang::BO_LOr))
+      open.push_back(binary->getRHS());
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(next))
+      open.insert(open.end(), {choice->getTrueExpr(), choice->getFalseExpr()});
   }
 }
 

@@ -44,14 +44,18 @@ class Errors : public clang::DiagnosticConsumer {
   std::optional<Failure> first;
   Repairs repairs;
 
-void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     const unsigned id = diagnostic.getID();
     if (id == clang::diag::note_previous_implicit_declaration && !conflict_.empty())
       repairs.declared_late.insert(conflict_);
- if (id == clang::diag::note_previous_declaration && !conflict_.empty()) repairs.overruled.insert(diagnostic.getLocation().getRawEncoding());
+    if (id == clang::diag::note_previous_declaration && !conflict_.empty())
+      repairs.overruled.insert(diagnostic.getLocation().getRawEncoding());
     conflict_.clear();
-    if (level < clang::DiagnosticsEngine::Error || id == clang::diag::err_pp_linemarker_invalid_pop || id == clang::diag::err_builtin_definition) return;
- if (id == clang::diag::err_typecheck_invalid_operands && diagnostic.getNumRanges() == 2) repairs.struct_comparisons.insert(diagnostic.getLocation().getRawEncoding());
+    if (level < clang::DiagnosticsEngine::Error || id == clang::diag::err_pp_linemarker_invalid_pop ||
+        id == clang::diag::err_builtin_definition)
+      return;
+    if (id == clang::diag::err_typecheck_invalid_operands && diagnostic.getNumRanges() == 2)
+      repairs.struct_comparisons.insert(diagnostic.getLocation().getRawEncoding());
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
     if (id == clang::diag::err_conflicting_types)
@@ -74,8 +78,9 @@ class Compilation {
   bool needs_rewriting = false;  ///< Then it has been read only up to the first token that is not C.
 
   /// `preface` is read before the file.
-  Compilation(const Task::File& file, const Task& task, const std::string& preface, std::optional<Rewriting> rewriting = {}) {
- action_.rewriting = std::move(rewriting);
+  Compilation(const Task::File& file, const Task& task, const std::string& preface,
+              std::optional<Rewriting> rewriting = {}) {
+    action_.rewriting = std::move(rewriting);
     if (configure(file, task.data_model)) {
       compiler_.createFileManager(llvm::makeIntrusiveRefCnt<ObservedFiles>(task.observer, file.path));
       run(cbmc_preface(task.proof) + preface);
@@ -145,8 +150,7 @@ class Compilation {
             failure_at(Failure::Kind::Unsupported, compiler_.getSourceManager(), token.getLocation(), excess);
     }
     dialect.see(token);
-    needs_rewriting =
-        needs_rewriting || (!action_.rewriting && is_cbmc_syntax(previous_, token));
+    needs_rewriting = needs_rewriting || (!action_.rewriting && is_cbmc_syntax(previous_, token));
     cut_ = cut_ || needs_rewriting;
     previous_ = token;
     if (cut_ && !token.isAnnotation()) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
@@ -163,7 +167,8 @@ class Compilation {
 std::unique_ptr<Compilation> compile(const Task::File& file, const Task& task) {
   auto compilation = std::make_unique<Compilation>(file, task, "");
   std::optional<Rewriting> rewriting;
-  if (compilation->needs_rewriting) compilation = std::make_unique<Compilation>(file, task, "", rewriting.emplace(Rewriting{&task.proof}));
+  if (compilation->needs_rewriting)
+    compilation = std::make_unique<Compilation>(file, task, "", rewriting.emplace(Rewriting{&task.proof}));
   while (task.proof.is_for_cbmc && compilation->errors.first) {
     const Repairs before = rewriting ? rewriting->repairs : Repairs();
     Repairs repairs = compilation->errors.repairs;
@@ -171,12 +176,14 @@ std::unique_ptr<Compilation> compile(const Task::File& file, const Task& task) {
     repairs.overruled.insert(before.overruled.begin(), before.overruled.end());
     repairs.struct_comparisons.insert(before.struct_comparisons.begin(), before.struct_comparisons.end());
     if (repairs == before) break;
-    compilation = std::make_unique<Compilation>(file, task, "", rewriting.emplace(Rewriting{&task.proof, std::move(repairs)}));
+    compilation = std::make_unique<Compilation>(
+        file, task, "", rewriting.emplace(Rewriting{&task.proof, std::move(repairs)}));
   }
-if (!compilation->errors.first) return compilation;
+  if (!compilation->errors.first) return compilation;
   std::string preface;
   // gcc lets a function that returns nothing be called before it is declared.
- for (const std::string& name : compilation->errors.repairs.declared_late) preface += "void " + name + "();\n";
+  for (const std::string& name : compilation->errors.repairs.declared_late)
+    preface += "void " + name + "();\n";
   if (!preface.empty()) {
     auto second = std::make_unique<Compilation>(file, task, preface, rewriting);
     if (!second->errors.first) return second;

@@ -277,7 +277,9 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
     case clang::CK_NullToPointer: return integer(0, pointer_type());
     case clang::CK_IntegralToBoolean: return condition(operand);
     case clang::CK_IntegralToPointer: return integer_as_pointer(node);
-    case clang::CK_IntegralCast: return narrowed(value(operand), layout_.held_as(node.getType()));
+    case clang::CK_IntegralCast:
+    case clang::CK_FloatingToIntegral:
+    case clang::CK_FloatingCast: return narrowed(value(operand), layout_.held_as(node.getType()));
     case clang::CK_BitCast:
       if (!used) return evaluate(operand, false);
       if (modular_) return cast_modular(node, converted(value(operand), operand->getType(), node.getType()));
@@ -285,9 +287,7 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
     case clang::CK_PointerToIntegral:
     case clang::CK_PointerToBoolean:
     case clang::CK_IntegralToFloating:
-    case clang::CK_FloatingToIntegral:
-    case clang::CK_FloatingToBoolean:
-    case clang::CK_FloatingCast: return converted(value(operand), operand->getType(), node.getType());
+    case clang::CK_FloatingToBoolean: return converted(value(operand), operand->getType(), node.getType());
     default:
       return unsupported(
           "a conversion from " + operand->getType().getAsString() + " to " + node.getType().getAsString(),

@@ -139,6 +139,7 @@ ir::Unit translate(Linker& linker) {
   const clang::FunctionDecl& entry = linker.entry();
   std::deque<Body> bodies;
   Body& first = bodies.emplace_back(linker, 0, entry.getASTContext());
+  linker.unit.has_assertions = linker.unit.has_assertions || !linker.task.proof.enforced.empty();
   first.start(entry);
   const auto translate_what_is_used = [&] {
     do {

@@ -69,7 +69,7 @@ const FunctionDecl& Linker::called_for(const FunctionDecl& callee, const Functio
   const std::string name = callee.getNameAsString();
   const Proof& proof = task.proof;
   const bool is_enforced = proof.enforced.contains(name) && caller != &callee;
-  if (proof.enforced.contains(name) || proof.replaced.contains(name))
+  if (is_enforced || proof.replaced.contains(name))
     return *function_named((is_enforced ? kEnforcer : kReplacer).str() + name);
   auto replacement = proof.replaced_calls.find(name);
   if (replacement == proof.replaced_calls.end() && !proof.replaced_calls.empty() && callee.hasBody())

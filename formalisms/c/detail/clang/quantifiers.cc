@@ -45,7 +45,11 @@ bool mentions(const Expr* node, const clang::VarDecl& variable) {
 std::vector<const Expr*> conjuncts_of(const Expr& formula) {
   std::vector<const Expr*> parts;
   // Around anything but a condition, a cast reads or converts.
- add_operands(isa<clang::BinaryOperator>(formula.IgnoreParenImpCasts()) && cast<clang::BinaryOperator>(formula.IgnoreParenImpCasts())->isLogicalOp() ? formula.IgnoreParenImpCasts() : &formula, clang::BO_LAnd, parts);
+  add_operands(isa<clang::BinaryOperator>(formula.IgnoreParenImpCasts()) &&
+                       cast<clang::BinaryOperator>(formula.IgnoreParenImpCasts())->isLogicalOp()
+                   ? formula.IgnoreParenImpCasts()
+                   : &formula,
+               clang::BO_LAnd, parts);
   return parts;
 }
 

@@ -98,8 +98,9 @@ void Body::obey_pragmas(const Stmt& node) {
   const auto found = linker_.pragmas.find(file_);
   if (found == linker_.pragmas.end() || modular_) return;
   const CheckPragmas::State state = found->second->at(file_->getSourceManager(), node.getBeginLoc());
-  demanded_ = (linker_.task.demanded_faults | state.enabled) & ~state.disabled;
-  disabled = state.disabled;
+  constexpr ir::Faults usual = ir::set_of(ir::Fault::TooLarge) - 1;
+  demanded_ = (linker_.task.demanded_faults | state.enabled) & ~state.disabled & ~usual;
+  disabled = state.disabled | (linker_.task.demanded_faults & usual);
 }
 
 void Body::statement(const Stmt* node) {
@@ -306,8 +307,8 @@ void Body::switch_statement(const clang::SwitchStmt& node) {
 
 void Body::return_statement(const Expr* result) {
   const QualType type = definition_->getReturnType();
- if (result != nullptr && has_fixed_orders) note_required(*result);
- if (!result) {
+  if (result != nullptr && has_fixed_orders) note_required(*result);
+  if (!result) {
     if (function.result && definition_->isMain()) {
       store(address(*function.result), integer(0, layout_.held_as(type)));
     } else if (function.result) {

@@ -8,6 +8,7 @@ namespace hone::c::detail {
 namespace {
 
 using FramedKind = ir::Instruction::Kind;
+using Framed = ir::Instruction::Framed;
 
 /// Whether the target of a clause, as a start and a size, covers a write. A pointer for a size says it may be
 /// freed.
@@ -40,7 +41,7 @@ Frames::Frames(const Flat& flat) : flat_(flat) {
   }
 }
 
-/// What leaves a loop, or never returns, may write anything: no contract stands for it.
+/// What leaves a loop may write anything, since the invariant does not stand for it.
 void Frames::add_frame(const Flat::Edge& start, const std::vector<std::vector<const Flat::Edge*>>& outgoing) {
   absl::flat_hash_map<ir::NodeId, std::vector<const Flat::Edge*>> incoming;
   std::vector<ir::NodeId> ends;
@@ -54,6 +55,7 @@ void Frames::add_frame(const Flat::Edge& start, const std::vector<std::vector<co
       } else if (edge != &start) {
         std::vector<const Flat::Edge*>& known = incoming[edge->target];
         if (known.empty() && edge->target != start.target) open.push_back(edge->target);
+        if (start.instruction.framed == Framed::Call) ends.push_back(edge->target);
         known.push_back(edge);
       }
     }
@@ -74,8 +76,11 @@ void Frames::add_frame(const Flat::Edge& start, const std::vector<std::vector<co
 bool Frames::is_exempt(const Frame& frame, ir::ObjectId id) const {
   const Flat::Object& object = flat_.objects[id];
   if (frame.allocations.contains(id) || object.shown.name.starts_with(ir::kGhost)) return true;
-  if (!object.shown.instance) return false;
-  const bool is_deeper = object.depth.second > frame.start->instruction.depth || object.shown.name.empty();
+  // No caller can see the static locals of a function.
+  if (!object.shown.instance)
+    return frame.start->instruction.framed == Framed::Call && object.shown.declared && !object.file_scope &&
+           object.linkage != ir::Object::Linkage::ByName && !object.shown.name.empty();
+  const bool is_deeper = object.depth.second > frame.start->instruction.depth;
   return frame.callees.contains(*object.shown.instance) ||
          (object.shown.instance == frame.start->step.instance && is_deeper);
 }
@@ -92,6 +97,12 @@ void Frames::require(const Flat::Edge& edge, Arithmetic& arithmetic, const Memor
     effect.supported_if(kFalse, "what " + instruction.text + " assigns");
   const bool writes = has_destination(instruction) && instruction.text != ir::kSameValue;
   if (!writes && kind != FramedKind::Free && kind != FramedKind::Havoc) return;
+
+  const ir::Expression& base = instruction.operands[0]->base();
+  const bool is_to_temporary = writes && base.op == ir::Expression::Op::Address &&
+                               flat_.objects[base.number].shown.name.empty() &&
+                               !flat_.objects[base.number].escapes;
+  if (is_to_temporary) return;
 
   // The edge has the conditions of its operands already.
   Effect unused(arithmetic.ctx());
@@ -117,6 +128,9 @@ void Frames::require(const Flat::Edge& edge, Arithmetic& arithmetic, const Memor
     const std::span<const ir::Value> targets = frame.start->instruction.operands;
     for (std::size_t i = 0; i < targets.size(); i += 2)
       reasons.push_back(covers(targets.subspan(i, 2), place.pointer, bytes, arithmetic, in));
+    if (frame.start->instruction.framed == Framed::GuessedLoop)
+      effect.supported_if(arithmetic.ctx().any(reasons),
+                          "a write that a loop without an assigns clause does not name");
     effect.defined_if(arithmetic.ctx().any(reasons),
                       bytes ? ir::Fault::NotAssignable : ir::Fault::NotFreeable,
                       memory.culprit(place, bytes.value_or(arithmetic.number(0)), unused));

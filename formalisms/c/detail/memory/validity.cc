@@ -190,8 +190,10 @@ Scalar Memory::inspect(const Place& place, ir::Expression::Aspect aspect, Effect
     const Flat::Object::Kind kind = flat_.objects[id].kind;
     if (aspect == Aspect::Size) size = arithmetic_.choose(when, objects_.size(id, target, effect), size);
     holds.push_back(
-        ctx_.all({when, aspect == Aspect::IsAlive ? objects_.is_alive(id, target)
-                                                  : Term::truth(kind == Flat::Object::Kind::Heap)}));
+        ctx_.all({when, aspect == Aspect::IsAlive
+                            ? objects_.is_alive(id, target)
+                            : Term::truth(aspect == Aspect::IsNew ? flat_.objects[id].is_new
+                                                                  : kind == Flat::Object::Kind::Heap)}));
     if (aspect == Aspect::IsAllocated && id == Flat::kExternal)
       effect.supported_if(ctx_.negate(when), "whether memory from outside was allocated");
   }
