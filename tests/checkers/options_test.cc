@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "hone/checkers/portfolio/options/option_table.h"
 #include "hone/checkers/portfolio/options/settings.h"
 #include "hone/checkers/portfolio/selection.h"
 #include "hone/core/diagnostics.h"
@@ -18,6 +19,13 @@ using detail::Configuration;
 
 std::vector<Configuration> portfolio(const Context& ctx, const Form& form, const Options& options) {
   return detail::select_portfolio(std::array{features_of(ctx, form)}, options);
+}
+
+TEST(Options, NoTwoShareAName) {
+  std::set<std::string> seen;
+  for (const OptionInfo& option : Options().table()) {
+    for (const std::string& name : option.names) EXPECT_TRUE(seen.insert(name).second) << name;
+  }
 }
 
 TEST(Options, ThetasSpellingsWorkInAnyLetterCase) {

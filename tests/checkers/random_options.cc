@@ -60,7 +60,7 @@ std::vector<std::string> untimed_engines() {
   std::vector<std::string> engines = choices_of("engine");
   // Random programs have integers. The engines for finite models have testers of their own.
   std::erase_if(engines, [](const std::string& engine) {
-    return engine == "zones" || engine == "mdd" || engine.starts_with("bit-");
+    return engine == "zones" || engine == "mdd" || engine == "symex" || engine.starts_with("bit-");
   });
   return engines;
 }

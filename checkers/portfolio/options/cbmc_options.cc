@@ -133,12 +133,9 @@ std::vector<OptionInfo> cbmc_rows() {
            [](Settings& to, Text value) {
              to.read.c.proof.object_bits = number<std::uint32_t>(value, 1, 30, "a number from 1 to 30");
            }),
-      flag("cover", "cover", "Also ask, of each __CPROVER_cover, whether some run meets its condition",
-           [](Settings& to, Text value) {
-             if (!is_spelled({"cover"}, value))
-               throw std::invalid_argument("cover; for lines, see --unreached");
-             to.read.c.covers = true;
-           }),
+      flag("covers", "",
+           "Also ask, of each __CPROVER_cover, whether some run meets its condition; in CBMC, --cover cover",
+           [](Settings& to, Text value) { to.read.c.covers = truth(value); }),
       flag("no-malloc-may-fail", "", "Let malloc and calloc succeed, as they do by default",
            [](Settings& to, Text value) { to.read.c.semantics.malloc_may_fail = !truth(value); }),
       flag("no-standard-checks", "", "The same as --checks none", [](Settings& to, Text value) {

@@ -83,13 +83,12 @@ Task task_of(const Source& first, const hone::ReadOptions& options) {
          : sources.files.emplace_back(Task::File{source.name(), std::string(source.text())}))
         .is_stub = true;
   }
-  Task task = make_task(sources);
-  task.proof = options.c.proof;
-  task.marks_lines = options.c.marks_lines;
-  return task;
+  return make_task(sources);
 }
 
 Problem read_problem(Context& ctx, Task task, const hone::ReadOptions& options) {
+  if (options.c.proof != Proof()) task.proof = options.c.proof;
+  task.marks_lines = task.marks_lines || options.c.marks_lines;
   Problem problem;
   Semantics semantics = semantics_of(task, options.c);
   std::vector integers{Integers::Mathematical, Integers::BitVectors};

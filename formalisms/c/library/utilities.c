@@ -78,3 +78,12 @@ void __hone_run_exit_handlers(void) {
   while (exit_handler_count > 0) exit_handlers[--exit_handler_count]();
 }
 
+
+int posix_memalign(void **result, size_t alignment, size_t size) {
+  if (alignment < sizeof(void *) || (alignment & (alignment - 1)) != 0) return EINVAL;
+  void *memory = malloc(size);
+  if (!memory) return ENOMEM;
+  __hone_assume(((size_t)memory & (alignment - 1)) == 0);
+  *result = memory;
+  return 0;
+}

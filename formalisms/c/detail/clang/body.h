@@ -389,6 +389,7 @@ class Body : public Graph {
   Value input_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
   Value character_table(const clang::ArraySubscriptExpr& node);
   void note_sign_tests(const clang::Stmt& node);
+  void note_enum_conversions(const clang::Stmt& node);
   void set_errno_if(const Value& condition, std::optional<int> number = {});
   void fail_assertion(const std::string& text);
   void exit_program();
@@ -564,6 +565,7 @@ class Body : public Graph {
   std::set<const Expr*> required_;   // The calls without whose truth a predicate is false.
   std::set<const Expr*> witnessed_;  // The quantifiers for which one value is enough.
   std::set<const clang::Stmt*> tested_for_sign_;
+  std::set<const clang::Stmt*> enum_conversions_;
   bool is_evaluated_again_ = false;  // In a loop, or after a label.
   Exit break_;
   Exit continue_;

@@ -176,6 +176,13 @@ Value Body::cbmc_array_model(llvm::StringRef name, const Call& call) {
                 true);
     return nothing();
   }
+  if (name == "equal" && takes(call, "pp") && element->isIntegerType()) {
+    const Value other = pin(marked(Op::Cast, call.arguments[1].value, -1));
+    const Value bytes = rest_of(target);
+    refuse_if(negation(compare(Op::Equal, bytes, rest_of(other))),
+              "__CPROVER_array_equal of arrays of two sizes");
+    return negation(truth(call_library("memcmp", {target, other, bytes}, "array_equal")));
+  }
   if (name != "set" || !layout_.scalar(element) || !call.arguments[1].type->isScalarType()) return nullptr;
   const Value content = pin(convert(call.arguments[1].value, layout_.held_as(element)));
   require_span(target, size_of(element), true);

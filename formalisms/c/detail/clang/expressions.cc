@@ -174,6 +174,21 @@ Value Body::demanding(Op op, const Value& left, const Value& right) {
              : make(op, left->type, {left, right}, static_cast<std::int64_t>(faults & demanded_));
 }
 
+/// Whether an enumeration is signed is the compiler's choice, so CBMC's check passes over what follows from
+/// it.
+void Body::note_enum_conversions(const clang::Stmt& node) {
+  const auto is_enum = [](const clang::Stmt* part) {
+    const auto* operand = llvm::dyn_cast_or_null<Expr>(part);
+    return operand != nullptr && (operand->getType()->isEnumeralType() ||
+                                  operand->IgnoreParenImpCasts()->getType()->isEnumeralType());
+  };
+  if (isa<clang::ImplicitCastExpr>(node) && is_enum(&node)) enum_conversions_.insert(&node);
+  const auto* choice = dyn_cast<clang::ConditionalOperator>(&node);
+  if (choice == nullptr && !isa<clang::BinaryOperator>(node)) return;
+  const auto operands = llvm::drop_begin(node.children(), choice != nullptr ? 1 : 0);
+  if (llvm::any_of(operands, is_enum)) enum_conversions_.insert(operands.begin(), operands.end());
+}
+
 /// A conversion that the program asks for.
 Value Body::narrowed(const Value& value, Type type) {
   Value result = convert(value, type);

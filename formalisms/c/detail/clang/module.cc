@@ -58,7 +58,7 @@ class Errors : public clang::DiagnosticConsumer {
       repairs.struct_comparisons.insert(diagnostic.getLocation().getRawEncoding());
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
-    if (id == clang::diag::err_conflicting_types)
+    if (id == clang::diag::err_conflicting_types || id == clang::diag::err_static_non_static)
       conflict_ = message.str().split('\'').second.split('\'').first;
     if (first) return;
     first = diagnostic.hasSourceManager() ? failure_at(Failure::Kind::Input, diagnostic.getSourceManager(),

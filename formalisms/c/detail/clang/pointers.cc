@@ -279,7 +279,9 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
     case clang::CK_IntegralToPointer: return integer_as_pointer(node);
     case clang::CK_IntegralCast:
     case clang::CK_FloatingToIntegral:
-    case clang::CK_FloatingCast: return narrowed(value(operand), layout_.held_as(node.getType()));
+    case clang::CK_FloatingCast:
+      return enum_conversions_.contains(&node) ? convert(value(operand), layout_.held_as(node.getType()))
+                                               : narrowed(value(operand), layout_.held_as(node.getType()));
     case clang::CK_BitCast:
       if (!used) return evaluate(operand, false);
       if (modular_) return cast_modular(node, converted(value(operand), operand->getType(), node.getType()));

@@ -200,6 +200,7 @@ void Body::join_jumps() {
 void Body::find_addressed() {
   visit_all(definition_->getBody(), [&](const clang::Stmt& node) {
     note_sign_tests(node);
+    note_enum_conversions(node);
     has_labels_ = has_labels_ || isa<clang::LabelStmt>(node);
     const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
     if (unary && unary->getOpcode() == clang::UO_AddrOf) {
