@@ -135,12 +135,13 @@ TEST_F(CbmcDialect, ARunGoesOnAfterWhatIsNotChecked) {
 }
 
 TEST_F(CbmcDialect, TakesTheDeclarationsThatCbmcTakes) {
-  expect_twins("",
-               {{"int f(void); static int f(void) { return 1; } int main() { assert(f() == $); }", "1", "2"},
-                {"int main() { assert(f(1) == $); } long f(long); long f(long x) { return x << 40; }", "1l << 40", "0"},
-                {"int posix_memalign(void**, size_t, size_t); int main() { void* p; if (!posix_memalign(&p, "
-                 "64, 8)) assert((size_t)p % $ == 0); }",
-                 "64", "128"}});
+  expect_twins(
+      "", {{"int f(void); static int f(void) { return 1; } int main() { assert(f() == $); }", "1", "2"},
+           {"int main() { assert(f(1) == $); } long f(long); long f(long x) { return x << 40; }", "1l << 40",
+            "0"},
+           {"int posix_memalign(void**, size_t, size_t); int main() { void* p; if (!posix_memalign(&p, "
+            "64, 8)) assert((size_t)p % $ == 0); }",
+            "64", "128"}});
 }
 
 TEST_F(CbmcDialect, ReplacesAndRemovesFunctions) {
@@ -177,15 +178,22 @@ TEST_F(CbmcDialect, EnforcesAContract) {
            "malloc(4)", "p"},
           {"int f(int x) @ensures(@return_value > 0) { return $; } int main() { int (*p)(int) = f; p(1); }",
            "1", "0"},
-          });
+      });
   expect_twins("enforce-contract-rec=f", {{"int f(int n) @requires(n >= 0) @ensures(@return_value == n) { "
                                            "return n ? f(n - $) + 1 : 0; } int main() { int n; f(n); }",
                                            "1", "2"}});
 }
 
 TEST_F(CbmcDialect, AnEnforcedContractIsNotAssumedOfAnInnerCall) {
- EXPECT_THAT(cbmc_verdict("void g(int x) @requires(x > 0) { assert(x > 0); } void f(void) @assigns() { g(0); } int main() { f(); }", "enforce-contract=f,g"), HasSubstr("within a call whose contract is enforced"));
- EXPECT_THAT(cbmc_verdict("int f(int n) @ensures(@return_value == 0) { return n > 0 ? f(n - 1) : 1; } int main() { f(1); }", "enforce-contract=f"), testing::Ne("safe"));
+  EXPECT_THAT(cbmc_verdict("void g(int x) @requires(x > 0) { assert(x > 0); } void f(void) @assigns() { "
+                           "g(0); } int main() { f(); }",
+                           "enforce-contract=f,g"),
+              HasSubstr("within a call whose contract is enforced"));
+  EXPECT_THAT(
+      cbmc_verdict(
+          "int f(int n) @ensures(@return_value == 0) { return n > 0 ? f(n - 1) : 1; } int main() { f(1); }",
+          "enforce-contract=f"),
+      testing::Ne("safe"));
 }
 
 TEST_F(CbmcDialect, ReplacesACallByItsContract) {
