@@ -68,10 +68,25 @@ std::map<std::string, Words> variables_of(const std::string& path) {
 }
 
 /// The kit's paths start at the proof's folder.
-std::string rooted_flag(const fs::path& folder, const std::string& flag) {
-  return flag.starts_with("-I") && flag.size() > 2
-             ? "-I" + (folder / flag.substr(2)).lexically_normal().string()
-             : flag;
+Words rooted_flags(const fs::path& folder, const Words& flags) {
+  Words rooted;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    constexpr std::array<std::string_view, 6> takers{"-I",         "-isystem", "-iquote",
+                                                     "-idirafter", "-include", "-imacros"};
+    const auto* const taker =
+        std::ranges::find_if(takers, [&](std::string_view name) { return flags[i].starts_with(name); });
+    if (taker == takers.end() || (flags[i] == *taker && i + 1 == flags.size())) {
+      rooted.push_back(flags[i]);
+      continue;
+    }
+    const std::string path = flags[i] == *taker ? flags[++i] : flags[i].substr(taker->size());
+    // A header that is not there is looked for among the folders to include from.
+    const bool is_searched = taker - takers.begin() > 3 && !fs::exists(folder / path);
+    const std::string whole = is_searched ? path : (folder / path).lexically_normal().string();
+    if (*taker != "-I") rooted.emplace_back(*taker);
+    rooted.push_back(*taker == "-I" ? "-I" + whole : whole);
+  }
+  return rooted;
 }
 
 }  // namespace
@@ -98,8 +113,8 @@ Words words_of_proof(const std::string& path) {
       words.push_back(kind == std::string_view("harness") ? "--stub=" + file : file);
     }
   }
-  for (const std::string& flag : variables["compiler"])
-    words.push_back("--cflag=" + rooted_flag(folder, flag));
+  for (const std::string& flag : rooted_flags(folder, variables["compiler"]))
+    words.push_back("--cflag=" + flag);
   for (const auto& [variable, option] : {std::pair{"removed", "--remove-function-body="},
                                          {"enforced", "--enforce-contract="},
                                          {"replaced", "--replace-call-with-contract="}}) {

@@ -81,8 +81,11 @@ Model Model::failing_at(const std::function<bool(EdgeId)>& is_chosen) const {
   const LocationId tested = copy.program.add_error_location("chosen");
   for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
     Program::Edge& step = copy.program.edges[edge];
-    if (copy.program.locations[step.target].error) step.statement = Relation(kFalse);
-    if (is_chosen(edge)) step.target = tested;
+    if (is_chosen(edge)) {
+      step.target = tested;
+    } else if (copy.program.locations[step.target].error) {
+      step.statement = Relation(kFalse);
+    }
   }
   return Model(std::make_shared<const detail::Lowered>(std::move(copy)));
 }

@@ -42,16 +42,28 @@ TEST_F(CbmcCommandLine, AStubReplacesAFunctionOfAnotherFile) {
   EXPECT_EQ(hone("validate main.c proof.json --stub stub.c").status, 0);
 }
 
+TEST_F(CbmcCommandLine, AContractIsThatOfOneStaticFunction) {
+  files.write("a.c",
+              "static int h(void) __CPROVER_ensures(__CPROVER_return_value == 1) { return 1; } int g(void); "
+              "int main(void) { assert(h() + g() == 8); }");
+  files.write("b.c", "static int h(void) { return 7; } int g(void) { return h(); }");
+  EXPECT_EQ(hone("check a.c b.c --replace-call-with-contract h").status, 0);
+  files.write("reach.prp", "CHECK( init(main()), LTL(G ! call(reach_error())) )");
+  EXPECT_EQ(hone("check a.c b.c --replace-call-with-contract h --property reach.prp").status, 3);
+}
+
 TEST_F(CbmcCommandLine, AFolderGivesItsFilesAndFlags) {
   std::filesystem::create_directories(files.path("proofs/next"));
   files.write("next.c", "unsigned next(unsigned x) { return x + STEP; }");
   files.write("proofs/next/next_harness.c",
               "unsigned next(unsigned); void harness(void) { unsigned x; assert(next(x) - x == 2); }");
+  files.write("proofs/step.h", "#define STEP 2\n");
   const std::string makefile =
       "HARNESS_ENTRY = harness\nPROOF_SOURCES = next_harness.c\nPROJECT_SOURCES = "
       "../../next.c\nnext_harness.c:\n";
   for (const auto& [rest, status] : {std::pair{"DEFINES = -DSTEP=2", 0},
                                      {"DEFINES = -DSTEP=3", 1},
+                                     {"COMPILE_FLAGS = -include ../step.h", 0},
                                      {"DEFINES = -DSTEP=2\nCHECKFLAGS = --unsigned-overflow-check", 1},
                                      {"DEFINES = -DSTEP=2\nREMOVE_FUNCTION_BODY = next", 1},
                                      {"DEFINES = -DSTEP=2\nCBMCFLAGS = --no-such-flag", 2},
@@ -88,6 +100,8 @@ TEST_F(CbmcCommandLine, EachCoverIsAQuestion) {
   for (const json& property : report.at("properties")) holds[property.at("name")] = property.at("holds");
   EXPECT_EQ(holds["p.c:2:1: cover(x == 200)"], true);
   EXPECT_EQ(holds["p.c:3:1: cover(x == 300)"], false);
+  files.write("p.c", R"(int main(void) { asm("nop"); __CPROVER_cover(1); })");
+  EXPECT_EQ(hone("check p.c --covers").status, 3);
 }
 
 TEST_F(CbmcCommandLine, ListsTheLinesThatNoRunReaches) {

@@ -188,7 +188,7 @@ TEST_F(CbmcDialect, AnEnforcedContractIsNotAssumedOfAnInnerCall) {
   EXPECT_THAT(cbmc_verdict("void g(int x) @requires(x > 0) { assert(x > 0); } void f(void) @assigns() { "
                            "g(0); } int main() { f(); }",
                            "enforce-contract=f,g"),
-              HasSubstr("within a call whose contract is enforced"));
+              HasSubstr("a second call whose contract is enforced"));
   EXPECT_THAT(
       cbmc_verdict(
           "int f(int n) @ensures(@return_value == 0) { return n > 0 ? f(n - 1) : 1; } int main() { f(1); }",
@@ -245,6 +245,48 @@ TEST_F(CbmcDialect, AppliesTheContractOfALoop) {
       });
 }
 
+TEST_F(CbmcDialect, StaticLocalsBelongToTheContractOfTheirFunction) {
+  expect_twins("enforce-contract=f",
+               {{"void f(int* p) @assigns($) { *p = 1; } int main() { static int x; f(&x); }", "*p", ""}});
+  expect_twins("replace-call-with-contract=f",
+               {{"int* cell(void) { static int c; return &c; } void f(void) @assigns() { $; } int main() { "
+                 "*cell() = 0; f(); assert(*cell() == 0); }",
+                 "", "*cell() = 1"}});
+  expect_twins("enforce-contract-rec=f",
+               {{"int f(int n) @ensures(@return_value == 0) { $ int c; c = 0; if (n > 0) f(n - 1); int r = "
+                 "c; c = 1; return r; } int main() { int n; f(n); }",
+                 "", "static"}});
+}
+
+TEST_F(CbmcDialect, ALoopIsNotReplacedWhereOneRoundCannotStandForAll) {
+  for (const auto& [text, flags, reason] :
+       {std::tuple{"int main() { int i = 0; goto in; while (i < 9) @loop_invariant(i <= 9) { in: i++; } "
+                   "assert(i != 9); }",
+                   "", "a jump into a loop"},
+        {"int main() { for (int i = 0; i < 9; i++) @loop_invariant(i <= 9) malloc(1); }",
+         " memory-leak-check", "leaks from a loop"},
+        {"int main() { for (int k = 0; k < 2; k++) for (int i = 0; i < 9; i++) @loop_invariant(i <= 9) "
+         "malloc(1); }",
+         "", "within one without"}})
+    EXPECT_THAT(cbmc_verdict(text, std::string("apply-loop-contracts") + flags), HasSubstr(reason));
+}
+
+TEST_F(CbmcDialect, ConvertsAsCDoes) {
+  expect_twins("", {{"int main() { float x = $; assert(@isnormalf(x)); }", "1e-30f", "1e-40f"},
+                    {"int main() { int n = $, *p = 0; @assume(@forall { int i; (0 <= i && i < n && i < *p) "
+                     "==> i < 5 }); }",
+                     "0", "1"}});
+  expect_twins("conversion-check",
+               {{"int main() { int x = $; x /= 2u; }", "1", "-1"},
+                {"int main() { struct { unsigned b : 3; } s; unsigned x = $; s.b = x; }", "7", "8"}});
+  // The address 0 was taken for that of the object which `malloc` had not made.
+  EXPECT_EQ(
+      cbmc_verdict(
+          "int main() { size_t n, mask = -1; char* p = malloc(n); assert((char*)((size_t)p & mask) == p); }",
+          "malloc-may-fail"),
+      "safe");
+}
+
 TEST_F(CbmcDialect, ABoundIsNoProof) {
   const std::string text = "int main() { int n, i = 0;\nwhile (i < n) i++; assert(i < 7); }";
   EXPECT_EQ(cbmc_verdict(text, "unwind=4"), "no failure within 4 rounds of the loop at t.c:3");
@@ -254,6 +296,9 @@ TEST_F(CbmcDialect, ABoundIsNoProof) {
 }
 
 TEST_F(CbmcDialect, WhatIsNotModelledIsNamed) {
+  EXPECT_THAT(cbmc_verdict("int main() { int x;\n#pragma CPROVER check enable \"signed-overflow\"\nx++; }",
+                           "no-standard-checks"),
+              HasSubstr("a pragma that enables"));
   EXPECT_THAT(cbmc_verdict("int main() { assert(@is_zero_string(\"\")); }"),
               HasSubstr("__CPROVER_is_zero_string at t.c:2"));
 }

@@ -402,6 +402,7 @@ class Body : public Graph {
   Value cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, const Call& call);
   Value cbmc_pointer_model(llvm::StringRef name, const Call& call);
   Value cbmc_overflow_model(llvm::StringRef name, const Call& call);
+  Value cbmc_float_model(llvm::StringRef name, const Value& argument);
   Value cbmc_array_model(llvm::StringRef name, const Call& call);
   Value are_equal(const Argument& a, const Argument& b);
   Value uninterpreted(const clang::FunctionDecl& callee, const Call& call);
@@ -421,6 +422,7 @@ class Body : public Graph {
   void add_target(const clang::CallExpr& clause, const Value& applies, std::vector<Target>& targets);
   void add_targets(const clang::Stmt& clauses, const Value& applies, std::vector<Target>& targets);
   std::vector<Target> guess_targets(const clang::Stmt& loop);
+  std::vector<Target> static_locals_under(const clang::FunctionDecl& callee);
   void forget_targets(std::span<const Target> targets);
   void within_frame(std::span<const Target> targets, ir::Instruction::Framed framed,
                     llvm::function_ref<void()> draw);

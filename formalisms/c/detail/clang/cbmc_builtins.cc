@@ -244,11 +244,22 @@ Value Body::cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, 
     const Value result = memory_predicate(name, call);
     return result ? result : cbmc_pointer_model(name, call);
   }
-  if (listed("isnanf isnand isnanld", name)) return make(Op::IsNan, kBool, {first});
-  if (listed("isinff isinfd isinfld", name)) return make(Op::IsInfinite, kBool, {first});
-  if (listed("isnormalf isnormald isnormalld", name)) return make(Op::IsNormal, kBool, {first});
-  if (!listed("isfinitef isfinited isfiniteld", name)) return nullptr;
-  return negation(either(make(Op::IsNan, kBool, {first}), make(Op::IsInfinite, kBool, {first})));
+  return cbmc_float_model(name, first);
+}
+
+/// These have no prototype, so a `float` comes as a `double`.
+Value Body::cbmc_float_model(llvm::StringRef name, const Value& argument) {
+  QualType type = file_->LongDoubleTy;
+  if (!name.consume_back("ld")) {
+    type = name.ends_with("f") ? file_->FloatTy : file_->DoubleTy;
+    if (!name.consume_back("f") && !name.consume_back("d")) return nullptr;
+  }
+  const Value number = convert(argument, layout_.held_as(type));
+  if (name == "isnan") return make(Op::IsNan, kBool, {number});
+  if (name == "isinf") return make(Op::IsInfinite, kBool, {number});
+  if (name == "isnormal") return make(Op::IsNormal, kBool, {number});
+  if (name != "isfinite") return nullptr;
+  return negation(either(make(Op::IsNan, kBool, {number}), make(Op::IsInfinite, kBool, {number})));
 }
 
 Value Body::allocate_surely(const Value& bytes, const Value& zeroed) {

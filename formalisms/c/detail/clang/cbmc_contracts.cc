@@ -1,4 +1,6 @@
 // CBMC's contracts of functions and loops, after cbmc_syntax.h has made statements of their clauses.
+#include <llvm/ADT/SetVector.h>
+
 #include "hone/formalisms/c/detail/clang/body.h"
 #include "hone/formalisms/c/detail/clang/cbmc_syntax.h"
 
@@ -77,6 +79,22 @@ const Expr* root_of(const Expr* part) {
        isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::UnaryOperator>(part);)
     part = cast<Expr>(*part->child_begin())->IgnoreParenImpCasts();
   return part;
+}
+
+bool is_jumped_into(const Stmt& loop, const Stmt& function) {
+  std::set<const Stmt*> inside;
+  visit_all(&loop, [&](const Stmt& node) { inside.insert(&node); });
+  bool found = false;
+  visit_all(&function, [&](const Stmt& node) {
+    if (inside.contains(&node)) return;
+    if (const auto* jump = dyn_cast<clang::GotoStmt>(&node))
+      found = found || inside.contains(jump->getLabel()->getStmt());
+    const auto* choice = dyn_cast<clang::SwitchStmt>(&node);
+    for (const auto* each = choice ? choice->getSwitchCaseList() : nullptr; each != nullptr;
+         each = each->getNextSwitchCase())
+      found = found || inside.contains(each);
+  });
+  return found;
 }
 
 }  // namespace
@@ -260,6 +278,31 @@ std::vector<Body::Target> Body::guess_targets(const Stmt& loop) {
   return targets;
 }
 
+/// A clause cannot name the static locals of a function and its callees, so they count as listed.
+std::vector<Body::Target> Body::static_locals_under(const clang::FunctionDecl& callee) {
+  std::vector<Target> targets;
+  llvm::SetVector<const clang::FunctionDecl*> functions;
+  functions.insert(&callee);
+  const auto note = [&](const Stmt& node) {
+    const auto* use = dyn_cast<clang::DeclRefExpr>(&node);
+    if (use == nullptr) return;
+    if (const auto* called = dyn_cast<clang::FunctionDecl>(use->getDecl()))
+      functions.insert(&linker_.resolve(*called));
+    const auto* variable = dyn_cast<clang::VarDecl>(use->getDecl());
+    if (variable == nullptr || !variable->isStaticLocal() ||
+        variable->getType().isConstant(variable->getASTContext()))
+      return;
+    const std::optional<ObjectId> object = linker_.global(*variable);
+    if (object)
+      targets.push_back({Target::Typed, address(*object), size_of(variable->getType()),
+                         variable->getASTContext().getPointerType(variable->getType())});
+  };
+  for (std::size_t next = 0; next < functions.size(); ++next) {
+    if (linker_.is_defined(*functions[next])) visit_all(functions[next]->getBody(), note);
+  }
+  return targets;
+}
+
 void Body::forget_targets(std::span<const Target> targets) {
   for (const Target& target : targets) {
     if (target.kind == Target::Freed) continue;
@@ -314,12 +357,9 @@ void Body::call_enforced(const clang::FunctionDecl& callee, const Value& result)
 
 void Body::define_by_contract(bool enforces) {
   const Stmt& clauses = *definition_->getBody();
-  const clang::FunctionDecl* callee = nullptr;
+  const clang::FunctionDecl& callee = linker_.subject_of(*definition_);
   Value result;
   for (const Stmt* part : clauses.children()) {
-    const auto* use =
-        isa<Expr>(part) ? dyn_cast<clang::DeclRefExpr>(cast<Expr>(part)->IgnoreParenImpCasts()) : nullptr;
-    if (use != nullptr) callee = &linker_.resolve(*cast<clang::FunctionDecl>(use->getDecl()));
     if (!isa<clang::DeclStmt>(part)) continue;
     statement(part);
     result = address(scope_.back().object.value());
@@ -327,24 +367,26 @@ void Body::define_by_contract(bool enforces) {
   const std::string name = definition_->getName().drop_front(kEnforcer.size()).str();
   function.name = "the contract of " + name;
   const ir::Where own = where;
-  // An inner call would assume the precondition that the outer one is to establish.
-  const Value is_enforcing = enforces ? linker_.ghost("enforcing", file_->BoolTy) : nullptr;
-  if (enforces)
-    when(load(is_enforcing, kBool), [&] {
-      unsupported("enforcing the contract of " + name + " within a call whose contract is enforced");
-    });
+  if (enforces) {
+    // An inner call would assume what the outer one is to establish, and a later one would take old objects
+    // for new.
+    const Value was_called = linker_.ghost("enforcing", file_->BoolTy);
+    when(load(was_called, kBool),
+         [&] { unsupported("a second call whose contract is enforced, of " + name); });
+    store(was_called, integer(1, kBool));
+  }
   apply_clauses(clauses_named("requires", clauses), enforces ? Claim::Assumed : Claim::Asserted,
                 "precondition of " + name);
   remember_history(clauses, "old");
-  std::vector<Target> targets;
+  std::vector<Target> targets = static_locals_under(callee);
   add_targets(clauses, integer(1, kBool), targets);
   where = own;
   if (enforces) {
     const QualType type = definition_->getReturnType().getUnqualifiedType();
     const Value returned = result ? scratch(type) : nullptr;
-    store(is_enforcing, integer(1, kBool));
-    within_frame(targets, ir::Instruction::Framed::Call, [&] { call_enforced(*callee, returned); });
-    store(is_enforcing, integer(0, kBool));
+
+    within_frame(targets, ir::Instruction::Framed::Call, [&] { call_enforced(callee, returned); });
+
     if (result)
       write({result, type}, layout_.scalar(type) ? load(returned, layout_.held_as(type)) : returned);
   } else {
@@ -388,6 +430,7 @@ void Body::loop_by_contract(const Stmt& loop, const Stmt& clauses, llvm::functio
   where = own;
   within_frame(targets, is_guessed ? ir::Instruction::Framed::GuessedLoop : ir::Instruction::Framed::Loop,
                draw_round);
+  if (is_jumped_into(loop, *definition_->getBody())) unsupported("a jump into a loop with a contract");
   apply_clauses(invariants, Claim::Asserted, "a round keeps the loop invariant");
   Value falls = integer(0, kBool);
   for (const auto& [measure, before] : llvm::reverse(measures)) {

@@ -72,8 +72,10 @@ class Dialect::Callbacks : public clang::PPCallbacks {
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
                     clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
     if (name.getIdentifierInfo()->getName() == "assert" &&
-        !dialect_.preprocessor_->getSourceManager().isInSystemHeader(name.getLocation()))
+        !dialect_.preprocessor_->getSourceManager().isInSystemHeader(name.getLocation())) {
       dialect_.uses_assert = true;
+      dialect_.drops_assert = dialect_.drops_assert || dialect_.preprocessor_->isMacroDefined("NDEBUG");
+    }
   }
 
  private:

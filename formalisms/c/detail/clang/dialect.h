@@ -15,6 +15,7 @@ class Dialect {
  public:
   std::optional<Failure> first_unknown;
   bool uses_assert = false;
+  bool drops_assert = false;  ///< Under `NDEBUG`.
   CheckPragmas pragmas;
 
   void watch(clang::Preprocessor& preprocessor);

@@ -350,11 +350,15 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
     const QualType wide = compound->getComputationLHSType();
     if (!layout_.scalar(wide)) return unsupported("the type " + wide.getAsString(), node);
     const auto op = clang::BinaryOperator::getOpForCompoundAssignment(node.getOpcode());
-    const Value old = convert(read(target), layout_.held_as(wide));
+    const Value old = narrowed(read(target), layout_.held_as(wide));
     if (!wide->isPointerType() && !node.isShiftAssignOp()) source = convert(source, old->type);
     source = narrowed(arithmetic(op, {old, wide, node.getLHS()}, {source, right->getType(), right}),
                       layout_.held_as(target.type));
   }
+  if (target.width > 0 && is_checked(ir::Fault::Conversion) && !target.type->isEnumeralType() &&
+      source->type != kBool)
+    source = convert(narrowed(source, {source->type.kind, static_cast<std::uint32_t>(target.width)}),
+                     source->type);
   if (target.type->isRecordType()) require_same_or_apart(target, source);
   if (modular_) return assign_modular(target, source, used, *node.getLHS(), compound ? nullptr : right);
   std::vector<Piece> pieces;

@@ -101,6 +101,8 @@ class Linker {
   bool is_removed(const clang::FunctionDecl& function) const;
   /// What a call from `caller` leads to: the callee, a contract, or a replacement.
   const clang::FunctionDecl& called_for(const clang::FunctionDecl& callee, const clang::FunctionDecl* caller);
+  /// The function whose contract has become this one.
+  const clang::FunctionDecl& subject_of(const clang::FunctionDecl& contract);
   /// The address of a static object that hone makes up.
   Value ghost(const std::string& name, QualType type);
   /// Where a function leaves the last value of a parameter.

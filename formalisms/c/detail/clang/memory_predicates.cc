@@ -43,10 +43,10 @@ Value Body::memory_predicate(llvm::StringRef name, const Call& call) {
       if (!variable) {
         unsupported("__CPROVER_" + name.str() + " of what is no variable");
       } else if (is_range) {
-        const Value inside = pin(offset(
-            given[0],
-            produce({.kind = Kind::Input, .text = "system"}, {Type::Kind::Unsigned, size_type().bits - 8}),
-            1));
+        const Value inside = pin(offset(given[0],
+                                        produce({.kind = Kind::Input, .text = "system"},
+                                                {Type::Kind::Unsigned, std::min(size_type().bits - 1, 56U)}),
+                                        1));
         assume(both(is_in_order(given[0], inside), is_in_order(inside, given[2])));
         store(variable, inside);
       } else {

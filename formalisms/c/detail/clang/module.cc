@@ -253,7 +253,9 @@ void translate_program(const Job& job) {
   for (const Task::File& file : job.task.files) {
     Compilation& compilation = program.add(file);
     trees.push_back(&compilation.tree());
-    has_assertions = has_assertions || compilation.dialect.uses_assert;
+    // A harness uses a small part of its library, so the assertions of the rest do not count.
+    has_assertions = has_assertions || (job.task.proof.is_for_cbmc ? compilation.dialect.drops_assert
+                                                                   : compilation.dialect.uses_assert);
   }
   Linker linker = program.link(trees, false);
   linker.unit.has_assertions = has_assertions && job.task.assertions;

@@ -65,12 +65,25 @@ const FunctionDecl* Linker::function_named(const std::string& name) {
   return own == statics_.end() ? nullptr : own->second.front();
 }
 
+const FunctionDecl& Linker::subject_of(const FunctionDecl& contract) {
+  for (const clang::Stmt* part : contract.getBody()->children()) {
+    if (const auto* use =
+            isa<Expr>(part) ? dyn_cast<clang::DeclRefExpr>(cast<Expr>(part)->IgnoreParenImpCasts()) : nullptr)
+      return resolve(*cast<FunctionDecl>(use->getDecl()));
+  }
+  throw Failure{Failure::Kind::Unsupported, "the reserved name " + contract.getNameAsString()};
+}
+
 const FunctionDecl& Linker::called_for(const FunctionDecl& callee, const FunctionDecl* caller) {
   const std::string name = callee.getNameAsString();
   const Proof& proof = task.proof;
   const bool is_enforced = proof.enforced.contains(name) && caller != &callee;
-  if (is_enforced || proof.replaced.contains(name))
-    return *function_named((is_enforced ? kEnforcer : kReplacer).str() + name);
+  if (is_enforced || proof.replaced.contains(name)) {
+    // Two files may each have a static function of that name.
+    for (const FunctionDecl* contract : statics_[(is_enforced ? kEnforcer : kReplacer).str() + name]) {
+      if (&subject_of(*contract) == &callee) return *contract;
+    }
+  }
   auto replacement = proof.replaced_calls.find(name);
   if (replacement == proof.replaced_calls.end() && !proof.replaced_calls.empty() && callee.hasBody())
     replacement = proof.replaced_calls.find(exported_name(callee));
@@ -82,6 +95,10 @@ void Linker::require_parts_of_proof() {
     if (function_named(name) == nullptr)
       throw Failure{Failure::Kind::Input, otherwise, task.files.front().path};
   };
+  // A property of the competition has no failure for a broken contract.
+  if (task.property &&
+      (task.proof.applies_loop_contracts || !task.proof.enforced.empty() || !task.proof.replaced.empty()))
+    throw Failure{Failure::Kind::Unsupported, "CBMC's contracts together with a property of SV-COMP"};
   for (const std::set<std::string>* names : {&task.proof.enforced, &task.proof.replaced}) {
     for (const std::string& name : *names)
       require(kEnforcer.str() + name, "the function '" + name + "' has no contract");

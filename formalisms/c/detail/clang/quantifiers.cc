@@ -98,7 +98,12 @@ std::pair<Value, Value> Body::range_of(const clang::VarDecl& variable, std::span
       break;
     const clang::BinaryOperatorKind op =
         is_on_left ? order->getOpcode() : clang::BinaryOperator::reverseComparisonOp(order->getOpcode());
-    const Value limit = pin(binary(Op::Add, convert(value(bound), wide),
+    // `&&` evaluates it only if some value meets the bounds before it.
+    const Piece given = detached([&] { return convert(value(bound), wide); });
+    const Value reached = known(given.value) ? attach(given)
+                                             : select(compare(Op::LessEqual, low, high), given,
+                                                      detached([&] { return integer(0, wide); }), true);
+    const Value limit = pin(binary(Op::Add, reached,
                                    integer(op == clang::BO_LT   ? -1
                                            : op == clang::BO_GT ? 1
                                                                 : 0,

@@ -59,9 +59,10 @@ void Body::clean_up(std::span<const Name> names) {
                                 ? name.variable->getAttr<clang::CleanupAttr>()
                                 : nullptr;
     if (attribute == nullptr) continue;
-    const clang::FunctionDecl& callee = linker_.resolve(*attribute->getFunctionDecl());
-    if (!linker_.is_defined(callee) || callee.isVariadic() || callee.getReturnType()->isRecordType() ||
-        (modular_ != nullptr && notes().has_contract(callee))) {
+    const clang::FunctionDecl& callee =
+        linker_.called_for(linker_.resolve(*attribute->getFunctionDecl()), definition_);
+    if (!linker_.is_defined(callee) || linker_.is_removed(callee) || callee.isVariadic() ||
+        callee.getReturnType()->isRecordType() || (modular_ != nullptr && notes().has_contract(callee))) {
       const std::string feature = "this use of " + callee.getNameAsString() + " to clean up";
       modular_ ? leave_undecided(feature) : stop(Kind::Unsupported, feature);
     } else {

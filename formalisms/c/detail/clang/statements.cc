@@ -101,6 +101,8 @@ void Body::obey_pragmas(const Stmt& node) {
   constexpr ir::Faults usual = ir::set_of(ir::Fault::TooLarge) - 1;
   demanded_ = (linker_.task.demanded_faults | state.enabled) & ~state.disabled & ~usual;
   disabled = state.disabled | (linker_.task.demanded_faults & usual);
+  if ((state.enabled & disabled) != 0)
+    unsupported("a pragma that enables a standard check, which the options have turned off");
 }
 
 void Body::statement(const Stmt* node) {

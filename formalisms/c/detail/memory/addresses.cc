@@ -125,6 +125,10 @@ Scalar Addresses::look_up(const Scalar& number, const Targets& targets, Effect& 
   const auto seen_from = [&](Term target, const Targets& among) {
     return to_pointer({number.type, number.term, number.low, number.high, target}, among, effect);
   };
+  // One whose life is not recorded always exists, even before its allocation.
+  const auto is_placed = [&](ir::ObjectId id) {
+    return ctx_.negate(arithmetic_.is(arithmetic_.any(word_, bases_.at(id)), 0));
+  };
   Scalar result = seen_from({}, {});
   // The object that it was made from comes last, and so wins where one ends and the next begins.
   for (const bool is_its_own : {false, true}) {
@@ -133,10 +137,9 @@ Scalar Addresses::look_up(const Scalar& number, const Targets& targets, Effect& 
       const Term target = is_its_own ? number.target : objects_.address(id).target;
       const Scalar pointer = seen_from(target, {{{id, offsets}}});
       const Scalar size = objects_.size(id, target, effect);
-      const Term is_it =
-          is_its_own
-              ? objects_.is_in(id, target)
-              : ctx_.all({objects_.exists(id), ctx_.negate(arithmetic_.equal(offset_of(pointer), size))});
+      const Term is_it = is_its_own ? objects_.is_in(id, target)
+                                    : ctx_.all({objects_.exists(id), is_placed(id),
+                                                ctx_.negate(arithmetic_.equal(offset_of(pointer), size))});
       if (is_its_own && targets.is_computed() &&
           (targets.objects.size() > 1 || flat_.objects[id].is_many())) {
         effect.supported_if(ctx_.negate(ctx_.all({is_it, arithmetic_.equal(offset_of(pointer), size)})),

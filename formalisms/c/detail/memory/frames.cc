@@ -1,6 +1,7 @@
 #include "hone/formalisms/c/detail/memory/frames.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <absl/container/flat_hash_set.h>
 
@@ -25,6 +26,18 @@ Term covers(std::span<const ir::Value> target, const Scalar& pointer, const std:
   return arithmetic.ctx().all(
       {is_same, arithmetic.at_most(offset_of(start), offset_of(pointer)),
        arithmetic.at_most(end_of(pointer, *bytes), end_of(start, in.value(target[1])))});
+}
+
+bool is_on_cycle(const Flat::Edge& start, const std::vector<std::vector<const Flat::Edge*>>& outgoing) {
+  absl::flat_hash_set<ir::NodeId> seen;
+  for (std::vector open{start.target}; !open.empty();) {
+    const ir::NodeId node = open.back();
+    open.pop_back();
+    for (const Flat::Edge* edge : outgoing[node]) {
+      if (seen.insert(edge->target).second) open.push_back(edge->target);
+    }
+  }
+  return seen.contains(start.source);
 }
 
 }  // namespace
@@ -71,15 +84,13 @@ void Frames::add_frame(const Flat::Edge& start, const std::vector<std::vector<co
       if (edge->instruction.kind == FramedKind::Allocate) frame.allocations.insert(edge->instruction.number);
     }
   }
+  frame.is_entered_again = !frame.allocations.empty() && is_on_cycle(start, outgoing);
 }
 
 bool Frames::is_exempt(const Frame& frame, ir::ObjectId id) const {
   const Flat::Object& object = flat_.objects[id];
   if (frame.allocations.contains(id) || object.shown.name.starts_with(ir::kGhost)) return true;
-  // No caller can see the static locals of a function.
-  if (!object.shown.instance)
-    return frame.start->instruction.framed == Framed::Call && object.shown.declared && !object.file_scope &&
-           object.linkage != ir::Object::Linkage::ByName && !object.shown.name.empty();
+  if (!object.shown.instance) return false;
   const bool is_deeper = object.depth.second > frame.start->instruction.depth;
   return frame.callees.contains(*object.shown.instance) ||
          (object.shown.instance == frame.start->step.instance && is_deeper);
@@ -95,6 +106,16 @@ void Frames::require(const Flat::Edge& edge, Arithmetic& arithmetic, const Memor
     effect.supported_if(kFalse, "a recursive or very large function under an assigns clause");
   if (kind == FramedKind::Clobber && instruction.reach > ir::Instruction::Reach::Given)
     effect.supported_if(kFalse, "what " + instruction.text + " assigns");
+  const auto allocates_in_loop = [&](std::size_t index) {
+    return kind == FramedKind::Allocate && frames_[index].start->instruction.framed != Framed::Call;
+  };
+  for (const std::size_t index : frames->second | std::views::filter(allocates_in_loop)) {
+    // One round stands for all, so it does not count what the others leave behind.
+    if (memory.leaks().looks_for_any()) effect.supported_if(kFalse, "leaks from a loop with a contract");
+    // Its objects are told by their site, which would take in those of an earlier time.
+    if (frames_[index].is_entered_again)
+      effect.supported_if(kFalse, "an allocation in a loop with a contract, within one without");
+  }
   const bool writes = has_destination(instruction) && instruction.text != ir::kSameValue;
   if (!writes && kind != FramedKind::Free && kind != FramedKind::Havoc) return;
 

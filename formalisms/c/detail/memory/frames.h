@@ -18,6 +18,7 @@ class Frames {
     const Flat::Edge* start;
     std::set<InstanceId> callees = {};
     std::set<ir::ObjectId> allocations = {};
+    bool is_entered_again = false;
   };
 
   void add_frame(const Flat::Edge& start, const std::vector<std::vector<const Flat::Edge*>>& outgoing);

@@ -20,6 +20,7 @@ class Leaks {
         const Checks& checks, const Objects& objects, const std::vector<Storage>& storage);
 
   bool looks_for_lost_memory() const { return watched_.has_value(); }
+  bool looks_for_any() const { return watched_ || allocated_; }
   /// Whether an object's pointers are counted as they are stored.
   bool counts(ir::ObjectId id) const { return counts_.contains(id); }
   /// Whether it matters to what is lost that code outside can reach the object.
