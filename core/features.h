@@ -6,7 +6,7 @@ namespace hone {
 
 /// What a form is like. Engines are chosen by sets of these.
 namespace feature {
-enum : std::uint16_t {
+enum : std::int32_t {
   Bits = 1,      ///< It has bit-vectors or floats.
   Discrete = 2,  ///< Most variables are Booleans or enumerations.
   Arrays = 4,
@@ -21,6 +21,10 @@ enum : std::uint16_t {
   Circuit = 2048,       ///< It is a finite transition system with one step, which has no guard.
   Live = 4096,          ///< It has accepting edges.
   Counters = 8192,      ///< Its transitions only add constants to integers, as those of a Petri net do.
+  ManyChecks = 16384,   ///< It is a C program with many places that can fail, as one that people write has.
+  Threads = 32768,      ///< It is a concurrent program.
+  WeakMemory = 65536,   ///< That program has a memory model.
+
 };
 }  // namespace feature
 

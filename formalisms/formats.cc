@@ -86,7 +86,7 @@ std::vector<Format> make_formats() {
         {"unwind"},
         {"unwindset"},
         {"stub"},
-        {"cover"}}},
+        {"covers"}}},
   };
 }
 

@@ -131,6 +131,7 @@ std::vector<PlanRow> plan_for_liveness() {
 std::vector<PlanRow> plan_for_software() {
   return {
       // Most programs that people check have bounded loops, or loops that one round can stand for.
+      {Bits | ManyChecks, Clauses, 48, "symex"},
       {Bits, Clauses, 12, "symex"},
       // Running the program finds most bugs, and all but the smallest in arrays.
       {Arrays, Bits | BitOperations | Clauses, 4, "simulate"},

@@ -101,11 +101,13 @@ Form ProgramQuery::lower(std::size_t place, const Budget& budget) const {
 
 Features ProgramQuery::features(std::size_t place) const {
   using namespace feature;
+  constexpr std::size_t many = 20;
   const auto flag = [](bool is_set, Features feature) { return is_set ? feature : 0; };
   return Software | (Query::features(place) & (Arrays | Finite | Clauses)) |
          flag(model(place).integers() == Integers::BitVectors, Bits) |
          flag(std::ranges::any_of(models_, &Model::needs_bits), BitOperations) |
-         flag(model(place).has_procedures(), Procedures) | flag(models_.size() == 1, OneEncoding);
+         flag(model(place).has_procedures(), Procedures) | flag(models_.size() == 1, OneEncoding) |
+         flag(properties().size() >= many, ManyChecks);
 }
 
 // A plain program cannot tell a failure from a construct that is not modelled.

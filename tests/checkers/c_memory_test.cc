@@ -160,8 +160,8 @@ TEST_F(CMemory, AnOpenOrderOfEvaluationThatMattersIsUnknown) {
   const std::string heads = "static int g; int next(void) { return ++g; } int one(void) { return 1; }";
   EXPECT_THAT(answer("assert(next() - next() == -1);", {}, heads).verdict, HasSubstr("order"));
   EXPECT_EQ(answer("assert(next() + one() == 2);", {}, heads).verdict, "safe");
-  EXPECT_THAT(answer("n = wait(n) + 1 / n;", {}, "int wait(int x) { while (!x) {} return 0; }").verdict,
-              HasSubstr("order"));
+  EXPECT_EQ(answer("n = wait(n) + 1 / n;", {}, "int wait(int x) { while (!x) {} return 0; }").verdict,
+            "unsafe");
   EXPECT_THAT(answer("struct node s = {0}; s.value = s.value++;").verdict, HasSubstr("sequence point"));
 }
 

@@ -121,7 +121,7 @@ TEST_F(CVerifier, WhatCannotBeModelledIsUnknownWithItsPosition) {
            {"long b[32]; _setjmp(b);", "_setjmp"},
            {"realloc(malloc(1), 0ul);", "realloc"},
            {"double sin(double); sin(n);", "sin"},
-           {"__atomic_load_n(&n, 0);", "atomic"},
+           {"__atomic_fetch_nand(&n, 1, 0);", "atomic"},
            {"_Atomic int a = 0; a++;", "_Atomic"},
            {"double z = 0; n = __builtin_signbit(z / z);", "the sign of a NaN"},
            {"*(int*)0x10000 = 1;", "an address that was an integer"},

@@ -271,6 +271,24 @@ TEST_F(CbmcDialect, ALoopIsNotReplacedWhereOneRoundCannotStandForAll) {
     EXPECT_THAT(cbmc_verdict(text, std::string("apply-loop-contracts") + flags), HasSubstr(reason));
 }
 
+TEST_F(CbmcDialect, AClauseNeitherFailsNorDropsARunByItself) {
+  expect_twins("replace-call-with-contract=f no-signed-overflow-check",
+               {{"void f(int x) @requires(x + 1 > x); int main() { f($); }", "1", "2147483647"},
+                {"struct { char a[2], b; } s; void f(char* p) @assigns(@object_from(p)); int main() { "
+                 "f(s.a); assert($); }",
+                 "1", "s.b == 0"}});
+  expect_twins("apply-loop-contracts",
+               {{"int main() { char a[4], *p = a; while (p < a + 4) @assigns(p, @object_whole(a)) "
+                 "@loop_invariant(@same_object(p, a) && @POINTER_OFFSET(p) <= $) *p++ = 1; }",
+                 "4", "3"}});
+  expect_twins("enforce-contract=f", {{"int g[4]; void f(int i) @ensures(i >= 0 && i < 4 ==> g[i] $ "
+                                       "@old(g[i])) {} int main() { int i; f(i); }",
+                                       "==", "!="}});
+  expect_twins(
+      "", {{"int main() { int x = 0, **s = malloc(sizeof *s); @assume(*s == &x); **s = 1; assert(x == $); }",
+            "1", "0"}});
+}
+
 TEST_F(CbmcDialect, ConvertsAsCDoes) {
   expect_twins("", {{"int main() { float x = $; assert(@isnormalf(x)); }", "1e-30f", "1e-40f"},
                     {"int main() { int n = $, *p = 0; @assume(@forall { int i; (0 <= i && i < n && i < *p) "

@@ -112,8 +112,9 @@ class Orders {
   }
 
   void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
-    for (const Flat::Edge* exit :
-         rules_.takes_shortcuts || second.failing.empty() ? std::vector<const Flat::Edge*>() : first.exits)
+    for (const Flat::Edge* exit : (rules_.takes_shortcuts && !rules_.leaks_fail) || second.failing.empty()
+                                      ? std::vector<const Flat::Edge*>()
+                                      : first.exits)
       open_[exit] = kEarlyExit;
     if (!first.failing.empty() && !second.failing.empty()) {
       hiding_.insert(first.failing.begin(), first.failing.end());

@@ -23,6 +23,11 @@ std::vector<const CallExpr*> clauses_named(llvm::StringRef name, const Stmt& cla
 Value is_readable(const Value& value) {
   Value all = integer(1, kBool);
   for (const Value& operand : value->operands) all = both(all, is_readable(operand));
+  if (value->op == Op::Bounded) {
+    const Type natural{Type::Kind::Unsigned, 64};
+    return both(all,
+                compare(Op::Less, convert(value->operands[0], natural), integer(value->number, natural)));
+  }
   if (value->op != Op::Load || value->operands[0]->op == Op::Address) return all;
   return both(all, is_accessible(value->operands[0], integer(value->type.bytes(), kInt)));
 }
@@ -133,8 +138,8 @@ void Body::learn_targets(const Expr& fact, bool from_elsewhere) {
     const Expr* pointer = sides.at(side)->IgnoreParenCasts();
     const Expr* other = sides.at(1 - side);
     const clang::VarDecl* variable = variable_in(root_of(pointer));
-    const bool is_unset =
-        from_elsewhere || (variable != nullptr && variable->isLocalVarDecl() && !variable->hasInit());
+    const bool is_unset = from_elsewhere || variable_in(pointer) == nullptr ||
+                          (variable != nullptr && variable->isLocalVarDecl() && !variable->hasInit());
     if (!is_unset || !pointer->isLValue() || !pointer->getType()->isPointerType() ||
         !other->getType()->isPointerType() || pointer->HasSideEffects(*file_) ||
         other->HasSideEffects(*file_) ||
@@ -150,7 +155,9 @@ void Body::learn_targets(const Expr& fact, bool from_elsewhere) {
              equality != nullptr
                  ? both(same_object(own, known_one.value),
                         compare(Op::Equal, offset_in_object(own), offset_in_object(known_one.value)))
-                 : same_object(own, known_one.value));
+                 : both(same_object(own, known_one.value),
+                        compare(Op::LessEqual, convert(offset_in_object(own), size_type()),
+                                convert(size_of_object(known_one.value), size_type()))));
     const Value same = equality != nullptr
                            ? marked(Op::Cast, known_one.value, -1)
                            : offset(start_of_object(known_one.value), offset_in_object(own), 1);
@@ -163,6 +170,7 @@ void Body::remember_history(const Stmt& clauses, llvm::StringRef marker) {
   visit_all(&clauses, [&](const Stmt& node) {
     const auto* comma = dyn_cast<clang::BinaryOperator>(&node);
     if (comma == nullptr || !comma->isCommaOp() || builtin_called(comma->getLHS()) != marker) return;
+    obey_pragmas(node);
     where = locate(node);
     const QualType type = comma->getType();
     if (comma->getRHS()->IgnoreParenImpCasts()->getType()->isArrayType())
@@ -188,6 +196,7 @@ void Body::apply_clauses(std::span<const CallExpr* const> clauses, Claim claim, 
     call_library("__hone_forget_fresh", {}, "is_fresh");
   }
   for (const CallExpr* clause : clauses) {
+    obey_pragmas(*clause);
     where = locate(*clause);
     if (clause->getNumArgs() != 1) unsupported("a clause that is not one formula");
     for (const Expr* formula : clause->arguments()) {
@@ -204,6 +213,7 @@ void Body::apply_clauses(std::span<const CallExpr* const> clauses, Claim claim, 
 void Body::add_target(const CallExpr& clause, const Value& applies, std::vector<Target>& targets) {
   const llvm::StringRef kind = builtin_called(&clause);
   if (clause.getNumArgs() == 0 || !listed("assigns frees object_*", kind)) return;
+  obey_pragmas(clause);
   where = locate(clause);
   const Expr* first = clause.getArg(0);
   if (!listed("assigns frees object_whole object_from object_upto", kind) ||
@@ -312,7 +322,8 @@ void Body::forget_targets(std::span<const Target> targets) {
            if (target.kind == Target::Whole) {
              emit({Kind::Havoc, {target.start}});
            } else if (target.kind == Target::Bytes || !layout_.size(type)) {
-             fill_with_input({target.start, target.type, nullptr}, target.bytes, "system");
+             fill_with_input({marked(Op::Cast, target.start, -1), target.type, nullptr}, target.bytes,
+                             "system");
            } else {
              full_expression([&] {
                const Value any = scratch(type);
@@ -366,6 +377,7 @@ void Body::define_by_contract(bool enforces) {
   }
   const std::string name = definition_->getName().drop_front(kEnforcer.size()).str();
   function.name = "the contract of " + name;
+  obey_pragmas(clauses);
   const ir::Where own = where;
   if (enforces) {
     // An inner call would assume what the outer one is to establish, and a later one would take old objects
