@@ -93,7 +93,7 @@ TEST_F(CCommandLine, TellsTheStoresIntoALargeArray) {
   files.write("a.c",
               "int main(void) {\n  int a[30000];\n  for (int i = 0; i < 30000; ++i)\n    a[i] = -i;\n"
               "  a[7] = 0;\n  assert(a[7]);\n}\n");
-  EXPECT_THAT(shell("hone check a.c --engine simulate").out,
+  EXPECT_THAT(shell("hone check a.c --engine simulate --stop-on-fail").out,
               AllOf(StartsWith("unsafe\n"), HasSubstr("[a[29999] = -29999]\n"), HasSubstr("[a[7] = 0]\n")));
 }
 
