@@ -60,6 +60,8 @@ struct EngineRow {
   MakeEngine<TimedNetwork, AnyForm> on_timed = nullptr;
   /// For accepting edges. Without it, a pass makes them a matter of safety.
   MakeEngine<Program> on_lassos = nullptr;
+  /// Without it, the engine gets the interleavings of the threads, or their thread-modular clauses.
+  MakeEngine<ConcurrentProgram> on_threads = nullptr;
   std::vector<Option> options = {};
   double weight = 1;
   Features needs = 0;

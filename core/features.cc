@@ -48,6 +48,12 @@ Features features_of(const Context& ctx, const Form& form) {
                                  }
                                  return features_of(sorts) | Clauses | (is_linear(system) ? 0 : NonLinear);
                                },
+                               [&](const ConcurrentProgram& program) -> Features {
+                                 for (const Variable& variable : program.code.variables)
+                                   sorts.push_back(ctx.sort(variable.term));
+                                 return features_of(sorts) | Threads |
+                                        (program.memory_model ? WeakMemory : 0);
+                               },
                                [&](const auto& model) -> Features {
                                  for (const Variable& variable : model.variables)
                                    sorts.push_back(ctx.sort(variable.term));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "hone/core/threads/sharing.h"
+
 namespace hone {
 namespace {
 
@@ -109,6 +111,11 @@ void check(const Context& ctx, const Program& program) {
             "an edge's location does not exist");
     vocabulary.check(edge.statement);
   }
+}
+
+void check(const Context& ctx, const ConcurrentProgram& program) {
+  check(ctx, program.code);
+  const threads::Sharing checks_the_threads(ctx, program);
 }
 
 void check(const Context& ctx, const TransitionSystem& system) {

@@ -4,18 +4,20 @@
 
 #include "hone/core/horn_system.h"
 #include "hone/core/program.h"
+#include "hone/core/threads/concurrent_program.h"
 #include "hone/core/timed/network.h"
 #include "hone/core/transition_system.h"
 
 namespace hone {
 
 /// What every input lowers to.
-using Form = std::variant<Program, TransitionSystem, HornSystem, TimedNetwork>;
+using Form = std::variant<Program, TransitionSystem, HornSystem, TimedNetwork, ConcurrentProgram>;
 
 /// A counterexample or an invariant of any form.
 using Evidence =
     std::variant<Run, HornSystem::Counterexample, Program::Invariant, TransitionSystem::Invariant,
-                 HornSystem::Invariant, TimedNetwork::Counterexample, TimedNetwork::Invariant>;
+                 HornSystem::Invariant, TimedNetwork::Counterexample, TimedNetwork::Invariant,
+                 ConcurrentProgram::Invariant>;
 
 /// Whether the evidence is for `safe` rather than `unsafe`.
 inline bool is_invariant(const Evidence& evidence) {

@@ -24,6 +24,11 @@ struct Run {
   std::vector<Repetition> repetitions = {};  ///< In order, and apart.
   /// For a lasso, which has no repetitions: the steps from this one on can be taken again and again.
   std::optional<std::size_t> loop_from = {};
+  /// For threads under a memory model, where the choices of a step end with the values that it reads. It has
+  /// a number for each access to memory, in the order of the steps: for a read, 0 if it takes the initial
+  /// value, or else the place from 1 in this list of the write that it reads from; for a write, its rank in
+  /// the coherence order of its location.
+  std::vector<std::uint32_t> communication = {};
 
   bool operator==(const Run&) const = default;
 };

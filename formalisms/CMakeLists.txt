@@ -1,5 +1,5 @@
 hone_library(formalisms
-  GLOB *.cc */*.cc */detail/*.cc c/detail/memory/*.cc
+  GLOB *.cc */*.cc */detail/*.cc c/detail/memory/*.cc c/detail/threads/*.cc
   PUBLIC hone::core
   PRIVATE absl::str_format ZLIB::ZLIB pugixml::pugixml hone_external::yaml-cpp hone_external::md ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -7,8 +7,10 @@
 
 #include "hone/core/liveness.h"
 #include "hone/core/print.h"
+#include "hone/formalisms/drawing/detail/execution.h"
 #include "hone/formalisms/drawing/detail/network.h"
 #include "hone/formalisms/evidence/detail/story.h"
+#include "hone/formalisms/evidence/execution.h"
 #include "hone/formalisms/evidence/schema.h"
 
 namespace hone {
@@ -38,6 +40,11 @@ Picture draw(const Context& ctx, const Program& model, const Program::Invariant*
     picture.edge(edge.source, edge.target, stacked({edge.label, to_text(ctx, edge.statement)}),
                  edge.accepting ? kErrorStyle : "");
   return picture;
+}
+
+Picture draw(const Context& ctx, const ConcurrentProgram& program,
+             const ConcurrentProgram::Invariant* /*invariant*/) {
+  return draw(ctx, program.code, nullptr);
 }
 
 Picture draw(const Context& ctx, const TransitionSystem& system,
@@ -152,6 +159,8 @@ std::string to_dot(const Context& ctx, const Form& form, const Evidence& evidenc
         },
         form);
   }
+  if (const ConcurrentProgram* program = under_memory_model(form))
+    return detail::draw_execution(ctx, *program, std::get<Run>(evidence)).dot();
   const Story story = detail::evidence::tell(ctx, form, evidence);
   return (std::holds_alternative<HornSystem>(form) ? draw_derivation(story) : draw_run(story)).dot();
 }

@@ -8,6 +8,7 @@
 #include "hone/formalisms/circuit/detail/circuit.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/stated_properties.h"
+#include "hone/formalisms/litmus/detail/reader.h"
 #include "hone/formalisms/paths.h"
 #include "hone/formalisms/pnml/detail/reader.h"
 #include "hone/formalisms/smtlib/detail/reader.h"
@@ -61,6 +62,14 @@ std::vector<Format> make_formats() {
        {},
        false,
        true},
+      {"litmus",
+       {".litmus"},
+       read_litmus,
+       looks_like_litmus,
+       "a litmus test",
+       {{"memory-model"}},
+       false,
+       true},
       {"pnml", {".pnml"}, read_pnml, looks_like_pnml, "a Petri net", {}, true},
       {"sts", {".system"}, of_one_form(read_sts), looks_like_sts, "a symbolic transition system", {}, true},
       {"tck", {".tck"}, of_one_form(read_tchecker), looks_like_tchecker, "timed automata, for TChecker"},
@@ -86,7 +95,8 @@ std::vector<Format> make_formats() {
         {"unwind"},
         {"unwindset"},
         {"stub"},
-        {"covers"}}},
+        {"covers"},
+        {"memory-model"}}},
   };
 }
 

@@ -54,6 +54,8 @@ struct ReadOptions {
   /// Instead of `property`, a formula of CTL, or an integer expression whose greatest value is wanted.
   std::optional<std::string> ctl = {};
   std::optional<std::string> bound = {};
+  /// For threads: `sc`, `tso`, `rc11`, or a file in the cat language.
+  std::optional<std::string> memory_model = {};
   ForC c = {};
   std::map<std::string, std::string> values = {};  ///< Of the options that the format brings.
   /// Stored evidence that is to be checked. A reader may take from it what the options leave open.

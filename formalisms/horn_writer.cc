@@ -10,6 +10,7 @@
 #include "hone/core/passes/blocks.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/print.h"
+#include "hone/core/threads/interleaving.h"
 #include "hone/core/timed/symbolic_network.h"
 #include "hone/formalisms/detail/names.h"
 #include "hone/formalisms/smtlib/detail/standard_terms.h"
@@ -30,6 +31,11 @@ HornSystem clauses_of(Context& ctx, const TransitionSystem& system, const Budget
 }
 HornSystem clauses_of(Context& ctx, const TimedNetwork& network, const Budget& budget) {
   return clauses_of(ctx, detail::SymbolicNetwork(ctx, network, budget).system(), budget);
+}
+HornSystem clauses_of(Context& ctx, const ConcurrentProgram& program, const Budget& budget) {
+  if (std::ranges::any_of(program.threads, &ConcurrentProgram::Thread::is_replicated))
+    throw Unsupported("any number of threads, as Horn clauses");
+  return clauses_of(ctx, threads::interleave(ctx, program, {}, budget).program, budget);
 }
 HornSystem clauses_of(Context& /*ctx*/, const HornSystem& system, const Budget& /*budget*/) { return system; }
 

@@ -56,7 +56,9 @@ bool Query::ends_in_error(std::size_t place, const Evidence& found) const {
 }
 
 SharedQuery Query::any_run() const {
-  return std::holds_alternative<Program>(form(0)) ? nullptr : shared_from_this();
+  return std::holds_alternative<Program>(form(0)) || std::holds_alternative<ConcurrentProgram>(form(0))
+             ? nullptr
+             : shared_from_this();
 }
 
 std::string Query::why_vacuous() const {

@@ -6,10 +6,13 @@
 #include "hone/checkers/certifier/detail/declared_constants.h"
 #include "hone/checkers/certifier/detail/diagram.h"
 #include "hone/checkers/certifier/detail/obligations.h"
+#include "hone/checkers/certifier/detail/thread_checks.h"
 #include "hone/checkers/certifier/detail/unwinding_check.h"
 #include "hone/checkers/certifier/detail/zones.h"
 #include "hone/core/interpreter.h"
 #include "hone/core/liveness.h"
+#include "hone/core/threads/modular_clauses.h"
+#include "hone/core/threads/replay.h"
 #include "hone/core/timed/replay.h"
 #include "hone/core/timed/symbolic_network.h"
 
@@ -77,6 +80,30 @@ Certification for_all_constants(Session& session, const HornSystem& system,
 
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
+                    std::span<Backend* const> backends);
+
+Certification judge_threads(Session& session, const ConcurrentProgram& program,
+                            const ConcurrentProgram::Invariant& claim, std::span<Backend* const> backends) {
+  if (const auto* bounded = std::get_if<ConcurrentProgram::Bounded>(&claim.proof))
+    return outcome(detail::check_bounded(session.ctx, program, *bounded, session.budget),
+                   "the proof checker");
+  if (const auto* modular = std::get_if<ConcurrentProgram::Modular>(&claim.proof)) {
+    const HornSystem clauses = threads::modular_clauses(session.ctx, program, session.budget);
+    const std::optional<HornSystem::Invariant> solution =
+        threads::as_solution(session.ctx, clauses, *modular);
+    return solution ? by_solvers(session, clauses, *solution, backends)
+                    : Certification{Status::Rejected, "the definitions are not those of the threads"};
+  }
+  const auto& proof = std::get<ConcurrentProgram::Interleavings>(claim.proof);
+  const threads::Interleaving all = threads::interleave(session.ctx, program, proof, session.budget);
+  if (const Fault fault = detail::check_reduction(
+          session.ctx, threads::ignoring(session.ctx, program, proof.ignored), all, session.budget))
+    return {Status::Rejected, *fault};
+  return judge(session, all.program, proof.invariant, backends);
+}
+
+template <class Model, class Claim>
+Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends) {
   constexpr bool timed = std::same_as<Model, TimedNetwork>;
   if constexpr (timed && std::same_as<Claim, TimedNetwork::Invariant>) {
@@ -93,6 +120,9 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
                        std::same_as<Claim, TransitionSystem::Invariant>) {
     const std::optional<Fault> checked = detail::check_diagram(session.ctx, model, claim, session.budget);
     return checked ? outcome(*checked, "the diagram checker") : by_solvers(session, model, claim, backends);
+  } else if constexpr (std::same_as<Model, ConcurrentProgram> &&
+                       std::same_as<Claim, ConcurrentProgram::Invariant>) {
+    return judge_threads(session, model, claim, backends);
   } else if constexpr (std::same_as<Claim, typename Model::Invariant>) {
     return by_solvers(session, model, claim, backends);
   } else if constexpr (std::same_as<Claim, typename Model::Counterexample>) {

@@ -25,6 +25,7 @@ std::string target_format(const Options& options) {
 TransitionSystem finite_system(Session& session, const Form& form) {
   if (const auto* program = std::get_if<Program>(&form); program != nullptr && has_accepting_edges(*program))
     throw Unsupported("a liveness property, in AIGER");
+  if (std::holds_alternative<ConcurrentProgram>(form)) throw Unsupported("threads, in AIGER");
   if (std::holds_alternative<TimedNetwork>(form)) throw Unsupported("clocks, in AIGER");
   const std::unique_ptr<Backend> backend = make_backend(Settings().solver, session);
   return detail::Routes(form, *backend).system().form;

@@ -17,6 +17,9 @@ Program program_of(Session& session, const Messenger& messenger, const Options& 
   return std::visit(
       Overloaded{
           [](const TimedNetwork& /*network*/) -> Program { throw Unsupported("traces of timed automata"); },
+          [](const ConcurrentProgram& /*program*/) -> Program {
+            throw Unsupported("traces that cover threads");
+          },
           [&](const auto& model) { return to_program(session.ctx, model, session.budget).form; }},
       read_form(session, messenger, options, PropertyUse::Shown));
 }

@@ -73,6 +73,10 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
     if (!engine.on_timed) throw Unsupported("a model with clocks, for the engine " + engine.name);
     return start_engine(engine.on_timed, borrowed(*network), unchanged(AnyForm()).lift, context);
   }
+  if (const auto* threads = std::get_if<ConcurrentProgram>(&form))
+    return engine.on_threads ? start_engine(engine.on_threads, borrowed(*threads),
+                                            as_evidence<ConcurrentProgram>(), context)
+                             : make_sequential_attempt(*threads, context);
   if (const auto* program = std::get_if<Program>(&form);
       program != nullptr && has_accepting_edges(*program)) {
     if (engine.on_lassos && settings.liveness.reduction == LivenessOptions::Reduction::Lassos)
@@ -88,7 +92,10 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
   if (engine.on_program) return along(engine.on_program, routes.program(), context);
   if (engine.on_system) return along(engine.on_system, routes.system(), context);
   if (!engine.on_netlist)
-    throw Unsupported(absl::StrCat("a model without ", engine.on_timed ? "clocks" : "accepting edges",
+    throw Unsupported(absl::StrCat("a model without ",
+                                   engine.on_timed     ? "clocks"
+                                   : engine.on_threads ? "threads"
+                                                       : "accepting edges",
                                    ", for the engine ", engine.name));
   const Route<bits::Netlist>& route = routes.netlist(settings.bits.array_bits, settings.bits.merges_latches);
   context.backend.stats().counts["bits.latches"] = route.form.latches.size();

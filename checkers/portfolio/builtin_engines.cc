@@ -5,6 +5,8 @@
 #include "hone/analysis/engines/imc.h"
 #include "hone/analysis/engines/simulation.h"
 #include "hone/analysis/engines/symex/symex.h"
+#include "hone/analysis/engines/threads/ordering.h"
+#include "hone/analysis/engines/threads/schedules.h"
 #include "hone/analysis/guessed/engines.h"
 #include "hone/analysis/zones/timed_cegar.h"
 #include "hone/checkers/portfolio/builtins.h"
@@ -133,6 +135,17 @@ auto symbolic_execution(const Program& program, const EngineContext& context) {
       [&session] { return bits::make_proving_cadical(session); });
 }
 
+auto ordering(const ConcurrentProgram& program, const EngineContext& context) {
+  Session& session = context.backend.session();
+  return make_ordering_engine(
+      session, program, {.on_progress = context.on_progress, .most_rounds = settings_of(context).max_depth},
+      [&session] { return bits::make_proving_cadical(session); });
+}
+
+auto schedules(const ConcurrentProgram& program, const EngineContext& context) {
+  return make_scheduling_engine(context.backend.session(), program, settings_of(context).cegar.seed);
+}
+
 auto simulation(const Program& program, const EngineContext& context) {
   const Settings& settings = settings_of(context);
   return make_simulation_engine(context.backend.session(), program,
@@ -236,6 +249,12 @@ std::vector<EngineRow> builtin_engines() {
       {.name = "simulate",
        .summary = "concrete execution with edge and random inputs, for deep bugs",
        .on_program = simulation},
+      {.name = "ordering",
+       .summary = "bounded model checking of threads, under any memory model",
+       .on_threads = ordering},
+      {.name = "schedules",
+       .summary = "threads under random schedules with priorities",
+       .on_threads = schedules},
       {.name = "polynomials", .summary = "polynomial equations, guessed from runs", .on_blocks = polynomials},
       {.name = "shapes", .summary = "claims about all cells of linked structures", .on_blocks = shapes},
       {.name = "float-ranges", .summary = "interval arithmetic on floats", .on_blocks = float_ranges},

@@ -69,6 +69,8 @@ std::vector<PlanRow> general_plan() {
       {0, Clocks, 0, "float-ranges"},
       {0, Clocks, 0, "boxes"},
       {Software | Bits, Clauses, 0, "symex"},
+      {Threads | Bits, 0, 0, "ordering"},
+      {Threads, 0, 0, "schedules"},
   };
 }
 
@@ -183,6 +185,28 @@ std::vector<PlanRow> plan_for_software() {
   };
 }
 
+/// Of the two forms of a C program, the one with bit-vectors is for the engines that need them.
+std::vector<PlanRow> plan_for_threads() {
+  constexpr const char* modular = "threads=modular";
+  return {
+      // Most bugs show under some simple schedule.
+      {0, Bits | BitOperations | WeakMemory, 3, "schedules"},
+      {Bits | BitOperations, WeakMemory, 3, "schedules"},
+      {Bits | OneEncoding, WeakMemory, 3, "schedules"},
+      // Bugs that need one exact order, and proofs where the loops are bounded or only spin.
+      {Bits, 0, 6, "ordering"},
+      // Any number of threads, and locks that protect an invariant.
+      {0, Bits | BitOperations | WeakMemory, 3, "pdr", modular},
+      {Bits | BitOperations, WeakMemory, 2, "pdr", modular},
+      // Proofs that need to know where the other threads are.
+      {0, Bits | BitOperations | WeakMemory, 3, "pdr", kGuess},
+      {0, Bits | BitOperations | WeakMemory, 2, "boxes"},
+      {Bits, WeakMemory, 2, "symex"},
+      {Bits | Finite, Arrays | WeakMemory, 2, "bit-ic3"},
+      {0, Bits | WeakMemory, 1.5, "cegar", "threads=abstracted domain=pred-cart refinement=seq-itp"},
+  };
+}
+
 /// For a domain that the user has chosen. No one refinement suits all models.
 std::vector<PlanRow> plan_of_refinements() {
   return {
@@ -194,6 +218,7 @@ std::vector<PlanRow> plan_of_refinements() {
 
 std::vector<PlanRow> builtin_plan(Features features, bool is_whole) {
   if ((features & Live) != 0) return plan_for_liveness();
+  if (is_whole && (features & Threads) != 0) return plan_for_threads();
   if (is_whole && (features & Software) != 0) return plan_for_software();
   if (is_whole && (features & Circuit) != 0) return plan_for_circuits();
   return is_whole && (features & Counters) != 0 ? plan_for_nets() : general_plan();
@@ -205,7 +230,8 @@ PlanRow row_for(const EngineRow& engine) {
   PlanRow row{engine.needs, engine.excludes, engine.weight, engine.name};
   if (!engine.on_timed) row.excludes |= Clocks;
   if (!takes_words && engine.on_netlist && !engine.on_timed) row.needs |= Finite;
-  if (!takes_words && !engine.on_netlist) row.needs |= engine.on_timed ? Clocks : Live;
+  if (!takes_words && !engine.on_netlist)
+    row.needs |= engine.on_timed ? Clocks : engine.on_threads ? Threads : Live;
   return row;
 }
 

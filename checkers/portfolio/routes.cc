@@ -12,11 +12,7 @@ namespace {
 
 template <class Model>
 Route<Model> as_read(const Model& model) {
-  return {model,
-          {[](const typename Model::Counterexample& found) { return Evidence(found); },
-           [](const typename Model::Invariant& found, const Interpolate& /*interpolate*/) {
-             return Evidence(found);
-           }}};
+  return {model, as_evidence<Model>()};
 }
 
 template <class Key, class Stage>
@@ -39,9 +35,9 @@ const Route<Program>& Routes::program() {
         })
         .then([&](const TransitionSystem& known) { return to_program(ctx_, known, backend_.budget()); });
   };
-  const auto refuse = [](const TimedNetwork& /*network*/) -> Route<Program> {
-    throw std::invalid_argument("a timed network has no route");
-  };
+  const auto refuse = []<class Model>(const Model& /*model*/) -> Route<Program>
+    requires std::same_as<Model, TimedNetwork> || std::same_as<Model, ConcurrentProgram>
+  { throw std::invalid_argument("a timed network or a concurrent program has no route"); };
   if (!program_) program_ = std::visit(Overloaded{refuse, strengthen, convert}, form_);
   return *program_;
 }

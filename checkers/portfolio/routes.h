@@ -16,6 +16,15 @@ namespace hone::detail {
 template <class To>
 using Route = Transformed<AnyForm, To>;
 
+/// The lift that changes nothing.
+template <class Model>
+Lift<AnyForm, Model> as_evidence() {
+  return {[](const typename Model::Counterexample& found) { return Evidence(found); },
+          [](const typename Model::Invariant& found, const Interpolate& /*interpolate*/) {
+            return Evidence(found);
+          }};
+}
+
 /// Some passes take memory for each variable at each location, which for such a program can be all there is.
 inline bool is_huge(const Program& program) {
   constexpr std::size_t most_cells = 10'000'000;
@@ -32,8 +41,8 @@ class Routes {
     std::function<void()> run = nullptr;  ///< It uses no solver. Null for guessing invariants, which does.
   };
 
-  /// The form outlives this. A timed network has no routes. The back end guesses invariants. On the board,
-  /// `place` tells this form from the query's others.
+  /// The form outlives this. A timed network and a concurrent program have no routes. The back end guesses
+  /// invariants. On the board, `place` tells this form from the query's others.
   Routes(const Form& form, Backend& backend, const process::Board* board = nullptr, std::size_t place = 0)
       : form_(form), backend_(backend), ctx_(backend.ctx()), board_(board), place_(place) {}
 

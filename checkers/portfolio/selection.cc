@@ -20,13 +20,14 @@ const Row& row_named(const std::vector<Row>& rows, const std::string& name) {
 bool is_portfolio(const std::string& engine) { return engine == "auto" || engine == "own"; }
 
 /// The engine that the user names, or that their other choices need.
-std::string wanted_engine(const Options& options) {
+std::string wanted_engine(const Options& options, Features features) {
   const std::string& named = options.settings().engine;
   const bool tunes_cegar = std::ranges::any_of(
       std::array{"domain", "refinement", "abstractor", "load-precision", "save-precision"},
       [&](const char* name) { return options.is_set(name); });
   const ReadOptions::ForC& for_c = options.settings().read.c;
-  if (is_portfolio(named) && !for_c.semantics.most_rounds.empty() && !for_c.ignores_bounds) return "symex";
+  if (is_portfolio(named) && !for_c.semantics.most_rounds.empty() && !for_c.ignores_bounds)
+    return (features & feature::Threads) != 0 ? "ordering" : "symex";
   if (is_portfolio(named)) return tunes_cegar ? "cegar" : named;
   if (const EngineRow& engine = engine_of(options); tunes_cegar && engine.on_timed && !engine.uses_refuter)
     refuse_conflict("the engine " + named + " keeps data explicit, and refines nothing");
@@ -36,7 +37,8 @@ std::string wanted_engine(const Options& options) {
 bool search_alike(const Configuration& a, const Configuration& b) {
   const auto parts = [](const Settings& of) {
     return std::tie(of.engine, of.domain, of.refinement, of.cegar, of.pdr, of.bits, of.liveness, of.mdd,
-                    of.guessing, of.simplification, of.reverse, of.array_cells, of.max_depth, of.read.values);
+                    of.guessing, of.threads, of.simplification, of.reverse, of.array_cells, of.max_depth,
+                    of.read.values);
   };
   return a.form == b.form && parts(a.options.settings()) == parts(b.options.settings());
 }
@@ -63,7 +65,7 @@ bool is_wanted(const PlanRow& row, const std::string& wanted, const Registry& re
 
 /// Leaves out the rows that conflict with the user's options, or that these make the same as an earlier one.
 std::vector<Configuration> planned(std::span<const Features> forms, const Options& options) {
-  const std::string wanted = wanted_engine(options);
+  const std::string wanted = wanted_engine(options, forms[0]);
   std::vector<Configuration> chosen;
   std::optional<std::string> conflict;
   const bool has_domain = wanted == "cegar" && (options.is_set("domain") || options.is_set("abstractor"));

@@ -1,7 +1,9 @@
 #include "hone/checkers/portfolio/solvers.h"
 
 #include "hone/analysis/engines/symex/symex.h"
+#include "hone/analysis/engines/threads/ordering.h"
 #include "hone/core/features.h"
+#include "hone/core/threads/interleaving.h"
 #include "hone/core/walk.h"
 #include "hone/solver/backends/backends.h"
 #include "hone/solver/backends/cadical.h"
@@ -15,6 +17,10 @@ bool speaks_of_bits(const Context& ctx, const Evidence& proof) {
   std::vector<Term> formulas;
   if (const auto* system = std::get_if<TransitionSystem::Invariant>(&proof)) formulas = {system->formula};
   if (const auto* horn = std::get_if<HornSystem::Invariant>(&proof)) formulas = horn->definitions;
+  const auto* threads = std::get_if<ConcurrentProgram::Invariant>(&proof);
+  if (const auto* all =
+          threads != nullptr ? std::get_if<ConcurrentProgram::Interleavings>(&threads->proof) : nullptr)
+    return speaks_of_bits(ctx, all->invariant);
   if (const auto* program = std::get_if<Program::Invariant>(&proof)) {
     for (const auto& [location, formula] : program->at) formulas.push_back(formula);
   }
@@ -40,6 +46,34 @@ Certification certify_bounds(Session& session, const Form& form, Program::Invari
   return {Certification::Status::Undecided, unsupported.what()};
 }
 
+Certification certify_bounds(Session& session, const Form& form,
+                             const ConcurrentProgram::Bounded& claim) try {
+  const Result<ConcurrentProgram> found =
+      make_ordering_engine(session, std::get<ConcurrentProgram>(form), {.within = claim.rounds}, [&] {
+        return bits::make_proving_cadical(session);
+      })->check();
+  if (const auto* safe = std::get_if<Safe<ConcurrentProgram::Invariant>>(&found))
+    return certify(session, form, safe->proof, {});
+  return {Certification::Status::Rejected, std::holds_alternative<Unknown>(found)
+                                               ? "the bounds do not cover every execution"
+                                               : "an execution within the bounds fails"};
+} catch (const Unsupported& unsupported) {
+  return {Certification::Status::Undecided, unsupported.what()};
+}
+
+/// Gives the bounds on the loops of the interleavings their proof, if they have one.
+ConcurrentProgram::Invariant with_proof(Session& session, const ConcurrentProgram& program,
+                                        ConcurrentProgram::Interleavings claim) {
+  const Program all = threads::interleave(session.ctx, program, claim, session.budget).program;
+  const Result<Program> found = make_symex_engine(session, all, {.within = claim.invariant.unwinding}, [&] {
+                                  return bits::make_proving_cadical(session);
+                                })->check();
+  const auto* safe = std::get_if<Safe<Program::Invariant>>(&found);
+  claim.invariant.unwinding.value().proof =
+      safe != nullptr ? safe->proof.unwinding.value().proof : std::make_shared<const UnwindingProof>();
+  return {std::move(claim)};
+}
+
 }  // namespace
 
 Backend& Solvers::named(const std::string& name) {
@@ -57,6 +91,15 @@ Certification Solvers::certify(const Form& form, const Evidence& evidence, const
       claim != nullptr && claim->unwinding && std::holds_alternative<Program>(form))
     return claim->unwinding->proof ? hone::certify(session_, form, evidence, {})
                                    : certify_bounds(session_, form, *claim);
+  if (const auto* claim = std::get_if<ConcurrentProgram::Invariant>(&evidence);
+      claim != nullptr && std::holds_alternative<ConcurrentProgram>(form)) {
+    if (const auto* bounded = std::get_if<ConcurrentProgram::Bounded>(&claim->proof);
+        bounded != nullptr && !bounded->proof)
+      return certify_bounds(session_, form, *bounded);
+    const auto* all = std::get_if<ConcurrentProgram::Interleavings>(&claim->proof);
+    if (all != nullptr && all->invariant.unwinding && !all->invariant.unwinding->proof)
+      return hone::certify(session_, form, with_proof(session_, std::get<ConcurrentProgram>(form), *all), {});
+  }
   const Features features = features_of(session_.ctx, form);
   if ((features & feature::Circuit) != 0 ||
       ((features & feature::Finite) != 0 && speaks_of_bits(session_.ctx, evidence))) {

@@ -38,7 +38,7 @@ TransitionSystem with_all_states(Session& session, const Form& form) {
   if (const auto* system = std::get_if<TransitionSystem>(&form)) return *system;
   const auto* program = std::get_if<Program>(&form);
   if (program == nullptr)
-    throw Unsupported("the states of Horn clauses or of timed automata, as a decision diagram");
+    throw Unsupported("the states of Horn clauses, timed automata or threads, as a decision diagram");
   return bits::to_finite_system(session.ctx, EdgeLts(session.ctx, *program, session.budget).relations(), true)
       .form;
 }

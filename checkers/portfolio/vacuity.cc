@@ -43,6 +43,9 @@ Verdict find_run(Session& session, const SharedQuery& any_run) {
                        .search(any_run)
                        .verdict;
                  },
+                 [&](const ConcurrentProgram& /*program*/) {
+                   return Searcher(session, Options()).search(any_run).verdict;
+                 },
                  [&](const TransitionSystem& system) {
                    return find_start(session, std::array{session.ctx.all({system.init, system.constraint})});
                  },

@@ -27,8 +27,8 @@ auto fields(OneOf<Run::Step, Statistics> auto& item) {
 }
 
 auto fields(OneOf<Run> auto& run) {
-  auto& [initial, steps, repetitions, loop_from] = run;
-  return std::tie(initial, steps, repetitions, loop_from);
+  auto& [initial, steps, repetitions, loop_from, communication] = run;
+  return std::tie(initial, steps, repetitions, loop_from, communication);
 }
 
 auto fields(OneOf<Derivation, Derivation::Step, SearchRecord> auto& item) {

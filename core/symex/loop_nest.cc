@@ -36,16 +36,17 @@ std::vector<Locations> components_among(const Graph& flow, std::span<const Locat
 
 }  // namespace
 
-LoopNest::LoopNest(const Program& program, const Budget& budget)
+LoopNest::LoopNest(const Program& program, const Budget& budget, std::span<const LocationId> starts)
     : program_(program),
       steps_(program.locations.size()),
       places_(program.locations.size()),
       loops_(program.locations.size()),
       enclosing_(program.locations.size()) {
-  find_steps();
+  find_steps(!starts.empty());
   // One more vertex leads to the start and to each procedure. A call leads to where it returns.
   Graph flow(program.locations.size() + 1);
   flow.back().push_back(program.initial);
+  std::ranges::copy(starts, std::back_inserter(flow.back()));
   for (LocationId source = 0; source < steps_.size(); ++source) {
     for (const Step& step : steps_[source]) {
       if (step.call) flow.back().push_back(program.edges[step.edge].target);
@@ -58,7 +59,7 @@ LoopNest::LoopNest(const Program& program, const Budget& budget)
 }
 
 /// Their targets are still locations.
-void LoopNest::find_steps() {
+void LoopNest::find_steps(bool keeps_all) {
   Locations errors;
   for (LocationId location = 0; location < program_.locations.size(); ++location) {
     if (program_.locations[location].error) errors.push_back(location);
@@ -82,7 +83,7 @@ void LoopNest::find_steps() {
   const std::vector<std::uint32_t> distances = distances_from(backwards, errors);
   for (const Step& step : steps) {
     const Program::Edge& edge = program_.edges[step.edge];
-    if (distances[edge.target] != kUnreachable && !step.relation->guard().is_false())
+    if ((keeps_all || distances[edge.target] != kUnreachable) && !step.relation->guard().is_false())
       steps_[edge.source].push_back(step);
   }
 }

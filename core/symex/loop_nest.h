@@ -34,7 +34,8 @@ class LoopNest {
   };
 
   /// Throws `Unsupported` unless each statement is a relation. The program must outlive it.
-  LoopNest(const Program& program, const Budget& budget);
+  /// If it is made of threads with these starts, the steps after which none can fail stay.
+  LoopNest(const Program& program, const Budget& budget, std::span<const LocationId> starts = {});
 
   const Program& program() const { return program_; }
   Place place_of(LocationId location) const { return places_[location]; }
@@ -46,7 +47,7 @@ class LoopNest {
   std::span<const Step> steps_from(LocationId location) const { return steps_[location]; }
 
  private:
-  void find_steps();
+  void find_steps(bool keeps_all);
   void order(const Graph& flow, const Budget& budget);
   void aim_steps(const Graph& flow);
   void describe_loops(const Graph& flow);

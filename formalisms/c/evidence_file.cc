@@ -25,8 +25,8 @@ constexpr std::uint32_t kLowering = 3;
 /// A run with more is stored, and carried over, without them.
 constexpr std::size_t kMostInputs = 100'000;
 
-constexpr auto kPropertyNames =
-    std::to_array<std::string_view>({"unreach-call", "valid-memsafety", "valid-memcleanup", "no-overflow"});
+constexpr auto kPropertyNames = std::to_array<std::string_view>(
+    {"unreach-call", "valid-memsafety", "valid-memcleanup", "no-overflow", "no-data-race"});
 constexpr auto kDataModelNames = std::to_array<std::string_view>({"ilp32", "lp64"});
 constexpr auto kIntegerNames = std::to_array<std::string_view>({"math", "bits"});
 
@@ -111,6 +111,7 @@ Json options_json(const Task& task, const Semantics& semantics) {
                {"arguments", common_arguments(task)}};
   if (semantics.malloc_may_fail) options["malloc"] = "may-fail";
   if (task.marks_lines) options["lines"] = "marked";
+  if (!semantics.memory_model_name.empty()) options["memory_model"] = semantics.memory_model_name;
   if (task.proof != Proof()) options["proof"] = proof_json(task.proof);
   if (task.data_model) options["data_model"] = name_of(*task.data_model, kDataModelNames);
   if (task.property) {
@@ -125,6 +126,7 @@ void read_options(const Field& options, EvidenceOrigin& origin) {
   for (const Field& check : options.at("checks").items())
     origin.semantics.checks->insert(named<Check>(check, detail::check_names()));
   origin.semantics.malloc_may_fail = options.find("malloc").has_value();
+  if (const auto model = options.find("memory_model")) origin.semantics.memory_model_name = model->text();
   origin.task.entry = options.at("entry").text();
   origin.task.marks_lines = options.find("lines").has_value();
   if (const auto proof = options.find("proof")) origin.task.proof = read_proof(*proof);

@@ -58,10 +58,12 @@ Commentary explain_proof(Context& ctx, const Lowered& lowered, const Form& form,
 }  // namespace
 
 Commentary detail::comment_on(Context& ctx, const Model& model, const Form& form, const Evidence& evidence) {
-  if (const auto* proof = std::get_if<Program::Invariant>(&evidence); proof != nullptr && proof->unwinding)
+  if (const auto* proof = std::get_if<Program::Invariant>(&evidence);
+      (proof != nullptr && proof->unwinding) ||
+      std::holds_alternative<ConcurrentProgram::Invariant>(evidence))
     return hone::comment_on(ctx, form, evidence);
   const auto* run = std::get_if<Run>(&evidence);
-  return run != nullptr ? tell_run(ctx, model.lowered(), *run)
+  return run != nullptr ? tell_run(ctx, model.lowered(), form, *run)
                         : explain_proof(ctx, model.lowered(), form, evidence);
 }
 

@@ -25,6 +25,8 @@ struct Lowered {
     /// For a function of the library: where the program calls it, and by which name.
     ir::Where called_at = {};
     std::string called_as = {};
+    InstanceId caller = 0;  ///< For the first of a thread, the one that starts it.
+    ThreadId thread = 0;
   };
 
   /// Something that has an address. A pointer is the id of one, and an offset in bytes. Null has the id 0.
@@ -73,12 +75,15 @@ struct Lowered {
   struct Step {
     enum class Kind : std::uint8_t {
       Plain,
-      Input,        ///< Its first choice is the value: a Boolean, a number, bits, or the id of a pointer.
-      Enter,        ///< Into the function of its target's instance.
-      Leave,        ///< Back from there.
-      Failure,      ///< `text` says which.
-      Assertion,    ///< One is about to be tested.
-      Cover,        ///< A goal is met, as `text` says.
+      Input,      ///< Its first choice is the value: a Boolean, a number, bits, or the id of a pointer.
+      Enter,      ///< Into the function of its target's instance.
+      Leave,      ///< Back from there.
+      Failure,    ///< `text` says which.
+      Assertion,  ///< One is about to be tested.
+      Cover,      ///< A goal is met, as `text` says.
+      Load,       ///< A part of its `edge`, before which another thread may move.
+      Watch,      ///< Its thread stops for good, to show a race or a deadlock. `text` says what it would do.
+
       Unsupported,  ///< `text` names the construct.
       Excess,       ///< It may do more than the program can, as `text` says. A run through it shows nothing.
     };
@@ -132,6 +137,7 @@ struct Lowered {
   std::optional<Property> property;
   bool is_modular = false;  ///< It is one function, to be checked against its contract.
   Program program;
+  std::optional<ConcurrentProgram> threads;  ///< Without its code, which is the `program`.
   std::vector<Instance> instances;
   std::vector<Object> objects;
   std::vector<Cell> cells;  ///< For each variable.

@@ -18,17 +18,31 @@ std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& 
   const detail::Checks checks(semantics, task.property);
   // CBMC goes on after what it does not check.
   demanding.demanded_faults = checks.demanded() | (task.proof.is_for_cbmc ? checks.left_out() : 0);
+  demanding.checks_deadlock = checks.has(ir::Fault::Deadlock);
   const auto unit = std::make_shared<const ir::Unit>(parse(demanding));
   std::vector<Model> models;
   for (const Integers each : integers) {
     Model model(
         std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, task.property, each)));
-    models.push_back(std::move(model));
+    // Only bit-vectors are of use under a memory model.
+    const bool is_weak = model.has_threads() && model.lowered().threads->memory_model;
+    if (!is_weak || each == Integers::BitVectors || integers.size() == 1) models.push_back(std::move(model));
   }
+  if (task.marks_lines && models[0].has_threads())
+    throw Unsupported("the lines that no run reaches, in a program with threads");
   return models;
 }
 
 const Program& Model::program() const { return lowered_->program; }
+
+bool Model::has_threads() const { return lowered_->threads.has_value(); }
+
+Form Model::form() const {
+  if (!lowered_->threads) return lowered_->program;
+  ConcurrentProgram whole = *lowered_->threads;
+  whole.code = lowered_->program;
+  return whole;
+}
 
 Integers Model::integers() const { return lowered_->integers; }
 
@@ -114,6 +128,8 @@ std::vector<std::string> Model::notes() const {
   if (!lowered_->left_out.empty())
     notes.push_back("executions with undefined behaviour are left out: " +
                     absl::StrJoin(lowered_->left_out, ", "));
+  if (lowered_->threads && lowered_->threads->memory_model)
+    notes.push_back("the memory model is " + lowered_->threads->memory_model->name);
   std::set<std::string> unknown;
   for (const ir::External& external : lowered_->unit->externals) {
     if (!external.is_input && !external.name.starts_with("__VERIFIER_") && external.name != "reach_error" &&

@@ -23,7 +23,7 @@ enum class Integers : std::uint8_t { Mathematical, BitVectors };
 enum class Check : std::uint8_t {
   // clang-format off
   SignedOverflow, DivisionByZero, Shift, Bounds, Null, Free, Scope, Member, Const, Alignment, Overlap, ArraySize,
-  Unreachable, Library, Leak,
+  Unreachable, Library, Race, Deadlock, Leak,
   PointerPrimitive, UnsignedOverflow, Conversion, PointerOverflow, FloatOverflow, NotANumber, Cleanup,
   // clang-format on
 };
@@ -35,6 +35,10 @@ struct Semantics {
   /// How many rounds of its loops, and of its recursion, are to be searched in each function. The empty name
   /// stands for the others.
   std::map<std::string, std::uint32_t> most_rounds = {};
+  /// For threads; null is sequential consistency. By default that, or `rc11` if some atomic operation is
+  /// weaker than `seq_cst`.
+  std::optional<std::shared_ptr<const MemoryModel>> memory_model = {};
+  std::string memory_model_name = {};  ///< As the user gave it.
 };
 
 namespace ir {
@@ -53,7 +57,11 @@ class Model {
   static std::vector<Model> read(Context& ctx, const Task& task, const Semantics& semantics,
                                  std::span<const Integers> integers);
 
+  /// Of a program with threads, only their code.
   const Program& program() const;
+  bool has_threads() const;
+  /// The `program`, or a `ConcurrentProgram`.
+  Form form() const;
   Integers integers() const;
   const Semantics& semantics() const;
   /// Whether it has bit operations or floats that only bit-vectors express well.

@@ -13,6 +13,12 @@ namespace {
 
 using Step = detail::Lowered::Step;
 
+/// A leak, and a race under a memory model, are found at some later place than they happen. So all are one
+/// check.
+bool is_anywhere(const Step& step) {
+  return step.fault == ir::Fault::Lost || step.fault == ir::Fault::RaceSomewhere;
+}
+
 /// Names the checks. A file goes by the shortest end of its path that no other has.
 class CheckNames {
  public:
@@ -31,9 +37,8 @@ class CheckNames {
     }
   }
 
-  /// A leak is found at some later place than it happens, so all are one check.
   std::string operator()(const Step& step) const {
-    if (step.fault == ir::Fault::Lost) return step.text;
+    if (is_anywhere(step)) return step.text;
     return absl::StrCat(files_.at(step.where.file), ":", step.where.line, ":", step.where.column, ": ",
                         step.text);
   }
@@ -60,7 +65,7 @@ std::vector<hone::Property> checks_of(std::span<const Model> models, const hone:
       if (!is_check(lowered, edge)) continue;
       const Step& step = lowered.steps[edge];
       hone::Property check{name_of_check(step)};
-      if (step.fault != ir::Fault::Lost) {
+      if (!is_anywhere(step)) {
         check.file = lowered.unit->files.at(step.where.file).path;
         check.position = {step.where.line, step.where.column};
       }
@@ -96,14 +101,14 @@ ProgramQuery::ProgramQuery(Context& ctx, std::vector<Model> models, std::shared_
 }
 
 Form ProgramQuery::lower(std::size_t place, const Budget& budget) const {
-  return forms_[place].is_clauses ? Form(model(place).clauses(ctx(), budget)) : Form(model(place).program());
+  return forms_[place].is_clauses ? Form(model(place).clauses(ctx(), budget)) : model(place).form();
 }
 
 Features ProgramQuery::features(std::size_t place) const {
   using namespace feature;
   constexpr std::size_t many = 20;
   const auto flag = [](bool is_set, Features feature) { return is_set ? feature : 0; };
-  return Software | (Query::features(place) & (Arrays | Finite | Clauses)) |
+  return Software | (Query::features(place) & (Arrays | Finite | Clauses | Threads | WeakMemory)) |
          flag(model(place).integers() == Integers::BitVectors, Bits) |
          flag(std::ranges::any_of(models_, &Model::needs_bits), BitOperations) |
          flag(model(place).has_procedures(), Procedures) | flag(models_.size() == 1, OneEncoding) |
@@ -116,7 +121,7 @@ Form ProgramQuery::standalone() const {
   for (EdgeId edge = 0; edge < best.program().edges.size(); ++edge) {
     if (const auto construct = best.unsupported_at({{}, {{edge, {}}}})) throw Unsupported(*construct);
   }
-  return best.program();
+  return best.form();
 }
 
 SharedQuery ProgramQuery::changed(absl::FunctionRef<Model(const Model&)> change) const {
@@ -167,7 +172,7 @@ std::optional<std::string> ProgramQuery::hidden_by(std::size_t place, std::size_
              lowered.unit->files.at(where.file).path == check.file;
     });
   };
-  const bool is_leak = own.file.empty();
+  const bool is_leak = own.file.empty() && !lowered.threads;
   const bool is_hidden =
       (own.file == other.file && own.position == other.position) ||
       std::ranges::any_of(lowered.rivals, [&](const detail::Lowered::Rivals& operands) {

@@ -14,7 +14,7 @@ namespace hone::c {
 enum class DataModel : std::uint8_t { Ilp32, Lp64 };
 
 /// The properties of SV-COMP that hone checks.
-enum class Property : std::uint8_t { UnreachCall, ValidMemsafety, ValidMemcleanup, NoOverflow };
+enum class Property : std::uint8_t { UnreachCall, ValidMemsafety, ValidMemcleanup, NoOverflow, NoDataRace };
 
 /// What a proof in the style of CBMC does to the program. docs/cbmc.md has the flags.
 struct Proof {
@@ -56,6 +56,7 @@ struct Task {
   bool marks_lines = false;  ///< So that a query can ask which lines are reached.
   /// A bit for each `ir::Fault` that is looked for only on demand. `Model::read` sets them from its checks.
   std::uint64_t demanded_faults = 0;
+  bool checks_deadlock = false;  ///< It sets this too.
 };
 
 }  // namespace hone::c

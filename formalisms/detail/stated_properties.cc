@@ -40,7 +40,7 @@ class StateQuery final : public Query {
 std::span<const Variable> state_variables(const Form& form) {
   if (const auto* system = std::get_if<TransitionSystem>(&form)) return system->variables;
   if (const auto* program = std::get_if<Program>(&form)) return program->variables;
-  throw Unsupported("CTL or a bound, on Horn clauses or timed automata");
+  throw Unsupported("CTL or a bound, on Horn clauses, timed automata or threads");
 }
 
 Property state_property(Context& ctx, const Query& model, const ReadOptions& options) {

@@ -8,6 +8,7 @@
 #include "hone/formalisms/evidence/detail/story.h"
 #include "hone/formalisms/evidence/detail/timed_story.h"
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/evidence/execution.h"
 #include "hone/formalisms/evidence/schema.h"
 
 namespace hone {
@@ -101,6 +102,22 @@ void explain_definitions(const Context& ctx, const HornSystem& system, const Hor
   }
 }
 
+void explain_threads(const ConcurrentProgram& program, const ConcurrentProgram::Invariant& invariant,
+                     Commentary& out) {
+  if (const auto* bounded = std::get_if<ConcurrentProgram::Bounded>(&invariant.proof)) {
+    explain_unwinding(program.code, schema::as_unwinding(*bounded), out);
+    out.remarks.back().text =
+        absl::StrCat("no execution fails under ",
+                     program.memory_model ? program.memory_model->name : "sequential consistency",
+                     "; rounds that only wait, and loops of a fixed length, need no bound");
+  } else if (const auto* all = std::get_if<ConcurrentProgram::Interleavings>(&invariant.proof)) {
+    out.add(absl::StrCat("no interleaving fails, by ", all->invariant.unwinding ? "bounds" : "invariants",
+                         " over ", all->moving.size(), " combinations of the threads' locations"));
+  } else {
+    out.add("no interleaving fails: each thread has invariants that no step of another breaks");
+  }
+}
+
 void add_lines(const std::string& text, Commentary& out) {
   for (const auto line : absl::StrSplit(text, '\n')) out.add(std::string(line));
 }
@@ -109,6 +126,9 @@ void add_lines(const std::string& text, Commentary& out) {
 
 Commentary comment_on(const Context& ctx, const Form& form, const Evidence& evidence) {
   schema::require_fit(form, evidence);
+  if (const ConcurrentProgram* program = under_memory_model(form);
+      program != nullptr && !is_invariant(evidence))
+    return comment_on_execution(ctx, *program, std::get<Run>(evidence));
   Commentary out;
   std::visit(Overloaded{[&](const Program::Invariant& invariant) {
                           explain_invariant(ctx, std::get<Program>(form), invariant, out);
@@ -120,6 +140,9 @@ Commentary comment_on(const Context& ctx, const Form& form, const Evidence& evid
                         },
                         [&](const TimedNetwork::Invariant& zones) {
                           add_lines(schema::explain_zones(ctx, std::get<TimedNetwork>(form), zones), out);
+                        },
+                        [&](const ConcurrentProgram::Invariant& invariant) {
+                          explain_threads(std::get<ConcurrentProgram>(form), invariant, out);
                         },
                         [&](const HornSystem::Invariant& invariant) {
                           explain_definitions(ctx, std::get<HornSystem>(form), invariant, out);

@@ -1,8 +1,11 @@
 #include <algorithm>
 
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/liveness.h"
+#include "hone/core/threads/interleaving.h"
+#include "hone/core/threads/modular_clauses.h"
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/evidence/detail/formulas.h"
 #include "hone/formalisms/evidence/detail/header.h"
@@ -68,7 +71,9 @@ class Reader {
     const bool is_system = std::holds_alternative<TransitionSystem>(*form_);
     if (timed_run_ && is(TimedNetwork::Counterexample())) return timed_run_->finish(file);
     if (zones_ && is(TimedNetwork::Invariant())) return zones_->finish(*ctx_, file);
-    if ((program != nullptr || is_system) && is(Run())) return run();
+    const auto* threads = std::get_if<ConcurrentProgram>(form_);
+    if (threads != nullptr && is(ConcurrentProgram::Invariant{ConcurrentProgram::Bounded{}})) return of_threads(*threads);
+    if ((program != nullptr || threads != nullptr || is_system) && is(Run())) return run();
     if (horn != nullptr && is(HornSystem::Counterexample())) return derivation();
     if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);
     if (program != nullptr && is(Program::Invariant())) return location_invariants(*program);
@@ -124,6 +129,8 @@ class Reader {
     run_.initial = state("initial");
     run_.repetitions = repetitions_of(file_->root());
     if (const auto loop = file_->root().find("loop_from")) run_.loop_from = loop->index();
+    for (const Field& number : optional_list(file_->root(), "communication"))
+      run_.communication.push_back(number.index());
     return std::move(run_);
   }
 
@@ -147,11 +154,13 @@ class Reader {
         throw EvidenceMismatch("the model has no location " + in_quotes(field.key()));
       return found->second;
     };
-    for (const Field& field : file_->root().at("invariants").members()) {
+    const auto bounds = file_->root().find("bounds");
+    for (const Field& field : bounds && !file_->root().find("invariants")
+                                  ? std::vector<Field>()
+                                  : file_->root().at("invariants").members()) {
       const LocationId location = location_of(field);
       result.at.emplace(location, formulas_.formula(field));
     }
-    const auto bounds = file_->root().find("bounds");
     if (!bounds) return result;
     if (!result.at.empty() || result.acceptances > 0) throw bounds->error("cannot go with invariants");
     Unwinding& unwinding = result.unwinding.emplace();
@@ -181,6 +190,38 @@ class Reader {
     if (!given.empty())
       throw EvidenceMismatch("the model has no predicate " + in_quotes(given.begin()->first));
     return result;
+  }
+
+  ConcurrentProgram::Invariant of_threads(const ConcurrentProgram& program) {
+    const Field method = file_->root().at("method");
+    if (method.text() == "modular") {
+      const HornSystem clauses = threads::modular_clauses(*ctx_, program, Budget());
+      return {ConcurrentProgram::Modular{clauses.predicates, definitions(clauses).definitions}};
+    }
+    if (method.text() == "interleavings") return {interleavings(program)};
+    if (method.text() != "bounded") throw method.error("is the unknown " + in_quotes(method.text()));
+    ConcurrentProgram::Bounded proof;
+    const Unwinding unwinding = location_invariants(program.code).unwinding.value_or(Unwinding());
+    for (const auto& [head, bound] : unwinding.bounds) proof.rounds.emplace(head, bound.rounds);
+    return {proof};
+  }
+
+  ConcurrentProgram::Interleavings interleavings(const ConcurrentProgram& program) {
+    ConcurrentProgram::Interleavings proof;
+    for (const Field& name : file_->root().at("ignored").items()) {
+      const auto found =
+          std::ranges::find(program.code.variables, name.text(),
+                            [&](const Variable& variable) { return ctx_->name(variable.term); });
+      if (found == program.code.variables.end())
+        throw EvidenceMismatch("the model has no variable " + in_quotes(name.text()));
+      proof.ignored.push_back(found->term);
+    }
+    for (const Field& mask : file_->root().at("moving").items()) {
+      if (!absl::SimpleAtoi(mask.number().to_string(), &proof.moving.emplace_back()))
+        throw mask.error("holds what is no set of threads");
+    }
+    proof.invariant = location_invariants(threads::interleave(*ctx_, program, proof, Budget()).program);
+    return proof;
   }
 
   Term over_parameters(const HornSystem::Predicate& predicate, const Definition& definition) {

@@ -61,13 +61,22 @@ bool fits(const TimedNetwork& network, const TimedNetwork::Counterexample& run) 
 /// Zones are too many to pass over for this. Whatever prints one checks its indices.
 bool fits(const TimedNetwork& /*network*/, const TimedNetwork::Invariant& /*zones*/) { return true; }
 bool fits(const TimedNetwork& /*network*/, const TransitionSystem::Invariant& /*invariant*/) { return true; }
+bool fits(const ConcurrentProgram& program, const Run& run) { return fits(program.code, run); }
+bool fits(const ConcurrentProgram& /*program*/, const ConcurrentProgram::Invariant& /*invariant*/) {
+  return true;
+}
 bool fits(const auto& /*model*/, const auto& /*evidence of another form*/) { return false; }
 
 }  // namespace
 
+const Program* code_of(const Form& form) {
+  const auto* threads = std::get_if<ConcurrentProgram>(&form);
+  return threads != nullptr ? &threads->code : std::get_if<Program>(&form);
+}
+
 std::vector<StepInfo> step_infos(const Form& form) {
   std::vector<StepInfo> infos;
-  if (const auto* program = std::get_if<Program>(&form)) {
+  if (const Program* program = code_of(form)) {
     for (const Program::Edge& edge : program->edges) {
       infos.push_back({edge.origin.line, program->locations[edge.source].name,
                        program->locations[edge.target].name, edge.label});
@@ -94,7 +103,7 @@ std::vector<StepInfo> step_infos(const TimedNetwork::Process& process) {
 }
 
 std::vector<Variable> variables_of(const Form& form) {
-  if (const auto* program = std::get_if<Program>(&form)) return program->variables;
+  if (const Program* program = code_of(form)) return program->variables;
   if (const auto* system = std::get_if<TransitionSystem>(&form)) return system->variables;
   if (const auto* horn = std::get_if<HornSystem>(&form)) return horn->constants;
   const auto& network = std::get<TimedNetwork>(form);

@@ -16,14 +16,23 @@ namespace hone::detail::evidence {
 inline constexpr std::string_view kFormat = "hone-evidence";
 /// By `Induction::Step`.
 inline constexpr std::array kInductionSteps{"all-paths", "simple-paths", "no-longer-run"};
+/// By the alternatives of the proof of a `ConcurrentProgram`.
+inline constexpr std::array kThreadMethods{"interleavings", "modular", "bounded"};
 inline constexpr std::uint32_t kVersion = 1;
 /// In the order of the alternatives of `Evidence`.
-inline constexpr auto kKinds = std::to_array<std::string_view>(
-    {"run", "derivation", "location-invariants", "state-invariant", "definitions", "timed-run", "zones"});
+inline constexpr auto kKinds =
+    std::to_array<std::string_view>({"run", "derivation", "location-invariants", "state-invariant",
+                                     "definitions", "timed-run", "zones", "threads"});
 static_assert(kKinds.size() == std::variant_size_v<Evidence>);
 
 inline std::string_view verdict_of(const Evidence& evidence) {
   return is_invariant(evidence) ? "safe" : "unsafe";
+}
+
+inline Unwinding as_unwinding(const ConcurrentProgram::Bounded& proof) {
+  Unwinding unwinding;
+  for (const auto& [head, rounds] : proof.rounds) unwinding.bounds[head] = {rounds};
+  return unwinding;
 }
 
 /// How the user knows an edge, a transition or a clause. A name that does not apply is empty.
@@ -34,6 +43,9 @@ struct StepInfo {
   std::string label = {};
   std::string derives = {};
 };
+
+/// The program itself, or the code of its threads; or else null.
+const Program* code_of(const Form& form);
 
 /// One for each edge, transition or clause.
 std::vector<StepInfo> step_infos(const Form& form);

@@ -3,6 +3,7 @@
 
 #include "hone/core/liveness.h"
 #include "hone/core/print.h"
+#include "hone/core/threads/interleaving.h"
 #include "hone/formalisms/evidence/detail/json.h"
 #include "hone/formalisms/evidence/detail/steps.h"
 #include "hone/formalisms/evidence/detail/timed_run.h"
@@ -82,6 +83,8 @@ class Writer {
                           absl::StrJoin(choices, ", ", append_choice), "]}");
     });
     add_repetitions(run.repetitions);
+    if (!run.communication.empty())
+      file_.member("communication", absl::StrCat("[", absl::StrJoin(run.communication, ", "), "]"));
     if (run.loop_from) file_.member("loop_from", absl::StrCat(*run.loop_from));
   }
 
@@ -111,10 +114,12 @@ class Writer {
     });
   }
 
-  void add(const Program::Invariant& invariant) {
+  void add(const Program::Invariant& invariant) { add_invariant(std::get<Program>(*form_), invariant); }
+
+  void add_invariant(const Program& model, const Program::Invariant& invariant) {
     add_induction(invariant.induction);
     if (invariant.acceptances > 0) file_.member("acceptances", absl::StrCat(invariant.acceptances));
-    const Program program = count_acceptances(std::get<Program>(*form_), invariant.acceptances);
+    const Program program = count_acceptances(model, invariant.acceptances);
     if (invariant.unwinding) add_bounds(program, *invariant.unwinding);
     auto next = invariant.at.begin();
     file_.block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
@@ -128,11 +133,41 @@ class Writer {
     file_.member("invariant", json_quote(to_smtlib(*ctx_, invariant.formula)));
   }
 
-  void add(const HornSystem::Invariant& invariant) {
-    file_.block("definitions", "[]", invariant.definitions.size(), [&](std::size_t i) {
-      return json_quote(schema::definition_text(*ctx_, std::get<HornSystem>(*form_).predicates[i],
-                                                invariant.definitions[i]));
+  void add_definitions(std::span<const HornSystem::Predicate> predicates, std::span<const Term> definitions) {
+    file_.block("definitions", "[]", definitions.size(), [&](std::size_t i) {
+      return json_quote(schema::definition_text(*ctx_, predicates[i], definitions[i]));
     });
+  }
+
+  void add(const HornSystem::Invariant& invariant) {
+    add_definitions(std::get<HornSystem>(*form_).predicates, invariant.definitions);
+  }
+
+  void add(const ConcurrentProgram::Invariant& invariant) {
+    const auto& program = std::get<ConcurrentProgram>(*form_);
+    file_.member("method", json_quote(schema::kThreadMethods.at(invariant.proof.index())));
+    std::visit(
+        Overloaded{[&](const ConcurrentProgram::Interleavings& proof) { add_interleavings(program, proof); },
+                   [&](const ConcurrentProgram::Modular& proof) {
+                     add_definitions(proof.predicates, proof.definitions);
+                   },
+                   [&](const ConcurrentProgram::Bounded& proof) {
+                     add_bounds(program.code, schema::as_unwinding(proof));
+                   }},
+        invariant.proof);
+  }
+
+  void add_interleavings(const ConcurrentProgram& program, const ConcurrentProgram::Interleavings& proof) {
+    const auto append_mask = [](std::string* out, std::uint64_t mask) {
+      absl::StrAppend(out, mask >> 32U == 0 ? absl::StrCat(mask) : json_quote(absl::StrCat(mask)));
+    };
+    file_.block("ignored", "[]", proof.ignored.size(),
+                [&](std::size_t i) { return json_quote(ctx_->name(proof.ignored[i])); });
+    file_.member("moving", absl::StrCat("[", absl::StrJoin(proof.moving, ",", append_mask), "]"));
+    add_invariant(threads::interleave(program, threads::Sharing(*ctx_, program),
+                                      threads::as_listed(proof.moving), Budget())
+                      .program,
+                  proof.invariant);
   }
 
   void add(const TimedNetwork::Counterexample& run) {

@@ -60,7 +60,8 @@ std::vector<std::string> untimed_engines() {
   std::vector<std::string> engines = choices_of("engine");
   // Random programs have integers. The engines for finite models have testers of their own.
   std::erase_if(engines, [](const std::string& engine) {
-    return engine == "zones" || engine == "mdd" || engine == "symex" || engine.starts_with("bit-");
+    return engine == "zones" || engine == "mdd" || engine == "symex" || engine == "ordering" ||
+           engine == "schedules" || engine.starts_with("bit-");
   });
   return engines;
 }
@@ -75,7 +76,7 @@ Choices varied(Choices base, std::mt19937_64& random) {
     if (option.group == OptionInfo::Group::Search && !option.choices.empty())
       open[option.names[0]] = choices_of(option.names[0]);
   }
-  for (const char* name : {"engine", "domain", "abstractor"}) open.erase(name);
+  for (const char* name : {"engine", "domain", "abstractor", "threads"}) open.erase(name);
   // Where array cells find no proof, a portfolio would run each of its members to the end.
   if (base.contains("engine") && (base["engine"] == "auto" || base["engine"] == "own"))
     open.erase("array-cells");

@@ -29,15 +29,38 @@ void FormulaSolver::refute(Id formula) {
   if (solver_->solve({}, {})) throw std::logic_error("an impossible formula has a solution");
 }
 
+void FormulaSolver::require(Id formula) { solver_->add({encode(required_.emplace_back(formula))}); }
+
+void FormulaSolver::watch(std::span<const Id> conditions, Theory theory) {
+  for (const Id condition : conditions) encode(condition);
+  theory_ = std::move(theory);
+}
+
+bool FormulaSolver::learns_from_theory() {
+  if (!theory_) return false;
+  const Conflicts conflicts =
+      theory_([&](Id condition) { return solver_->holds(encoder_.literal_of(condition)); }, true);
+  for (const auto& conflict : conflicts) {
+    bits::Lits clause;
+    for (const auto& [condition, holds] : conflict)
+      clause.push_back(holds ? bits::negation(encoder_.literal_of(condition))
+                             : encoder_.literal_of(condition));
+    solver_->add_clause(clause);
+  }
+  return !conflicts.empty();
+}
+
 bool FormulaSolver::is_possible(std::span<const Id> formulas) {
   const auto is_solved = [&] {
     const auto holds = [&](Id formula) { return model_.holds(formula); };
-    return std::ranges::all_of(formulas, holds);
+    return std::ranges::all_of(formulas, holds) && std::ranges::all_of(required_, holds) &&
+           (!theory_ || theory_(holds, false).empty());
   };
   if (is_solved()) return true;
   bits::Lits assumptions;
   for (const Id formula : formulas) assumptions.push_back(encode(formula));
   while (solver_->solve(assumptions, {})) {
+    if (learns_from_theory()) continue;
     simulate();
     model_ =
         Model(dag_, encoder_.free_nodes(), [&](Id node, Dag& constants) { return guess(node, constants); });

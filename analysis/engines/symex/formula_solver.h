@@ -15,6 +15,15 @@ class FormulaSolver {
  public:
   FormulaSolver(const Dag& dag, const Budget& budget, std::unique_ptr<bits::SatSolver> solver);
 
+  /// Sets of conditions that cannot all have these values.
+  using Conflicts = std::vector<std::vector<std::pair<Id, bool>>>;
+  /// Gives those of an assignment. They become clauses only if it `learns`.
+  using Theory = std::function<Conflicts(const std::function<bool(Id)>& holds, bool learns)>;
+
+  void require(Id formula);
+  /// From now on, the theory has to accept what a solution makes of these conditions.
+  void watch(std::span<const Id> conditions, Theory theory);
+
   /// If so, `model` satisfies them.
   bool is_possible(std::span<const Id> formulas);
   Model& model() { return model_; }
@@ -28,6 +37,7 @@ class FormulaSolver {
  private:
   bits::Lit encode(Id formula);
   void serve(const UnwindingProof::Request& request);
+  bool learns_from_theory();
   void simulate();
   Id guess(Id node, Dag& constants) const;
   bool refine();
@@ -43,6 +53,8 @@ class FormulaSolver {
 
   std::vector<UnwindingProof::Request> requests_;
   std::set<std::pair<Id, Id>> refined_;
+  std::vector<Id> required_;
+  Theory theory_;
 };
 
 }  // namespace hone::symex

@@ -22,13 +22,14 @@ class Model {
 
   Number number(Id node) { return constants_.number(evaluate(node)); }
   bool holds(Id formula) { return evaluate(formula) == kYes; }
+  /// Of a variable or a local that had no value. Zero if nothing has needed it.
+  Value value(Sort sort, std::optional<Ref> unknown);
   /// The run into the first failure that happens; nothing if none does.
   std::optional<Run> failing_run(const Context& ctx, const Program& program, const Execution& execution);
 
  private:
   Id evaluate(Id node);
   Id compute(Id node);
-  Value value(Sort sort, std::optional<Ref> unknown);
 
   const Dag* dag_;
   Dag constants_;

@@ -38,13 +38,13 @@ OptionInfo list_of(const char* names, const char* value_name, const char* help, 
 }  // namespace
 
 std::vector<OptionInfo> c_rows() {
-  OptionInfo checked =
-      row(Group::C, "checks", "[LIST]",
-          "What fails besides assertions: all (the default), none, or some of overflow, "
-          "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
-          "vla, unreachable, library; and, which are not part of all, leak, cleanup, unsigned-overflow, "
-          "conversion, pointer-overflow, pointer-primitive, float-overflow, nan",
-          HONE_FIELD(read.c.semantics.checks), checks);
+  OptionInfo checked = row(Group::C, "checks", "[LIST]",
+                           "What fails besides assertions: all (the default), none, or some of overflow, "
+                           "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
+                           "vla, unreachable, library, race, deadlock; and, which are not part of all, leak, "
+                           "cleanup, unsigned-overflow, "
+                           "conversion, pointer-overflow, pointer-primitive, float-overflow, nan",
+                           HONE_FIELD(read.c.semantics.checks), checks);
   checked.if_bare = "all";
   return {
       list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated",
@@ -62,6 +62,10 @@ std::vector<OptionInfo> c_rows() {
                            {{"lp64", c::DataModel::Lp64, "long and pointers have 64 bits"},
                             {"ilp32", c::DataModel::Ilp32, "they have 32"}}),
       checked,
+      row(Group::C, "memory-model", "MODEL",
+          "For threads: sc, tso, rc11, or a file in the cat language. By default rc11 if some atomic "
+          "operation is weaker than seq_cst, and otherwise sc",
+          HONE_FIELD(read.memory_model), text),
       row(Group::C, "malloc-may-fail", "", "Let malloc and calloc return null",
           HONE_FIELD(read.c.semantics.malloc_may_fail), truth),
       one_of<std::optional<c::Integers>>(

@@ -16,7 +16,7 @@ void require_writable_name(const std::string& name) {
 
 bool has_factory(const EngineRow& row) {
   return row.on_blocks || row.on_clauses || row.on_program || row.on_system || row.on_netlist ||
-         row.on_timed || row.on_lassos;
+         row.on_timed || row.on_threads || row.on_lassos;
 }
 bool has_factory(const Format& row) { return row.read != nullptr; }
 bool has_factory(const auto& row) { return row.make != nullptr; }

@@ -96,6 +96,14 @@ std::vector<OptionInfo> pass_rows() {
                               {"arguments", Simplification::Arguments,
                                "slicing, constant propagation, and dropping unused arguments"},
                               {"none", Simplification::None, "each clause is only simplified"}}),
+      one_of<Settings::Threads>(
+          Group::Search, "threads", "What an engine for sequential models gets of a concurrent one",
+          HONE_FIELD(threads),
+          {{"reduced", Settings::Threads::Reduced, "the interleavings, under partial-order reduction"},
+           {"abstracted", Settings::Threads::Abstracted,
+            "the same, without the shared variables that no counterexample has needed so far"},
+           {"interleaved", Settings::Threads::Interleaved, "all interleavings"},
+           {"modular", Settings::Threads::Modular, "clauses for a thread-modular proof"}}),
       one_of<bool>(Group::Search, "reverse", "Search from the errors to the start", HONE_FIELD(reverse),
                    {{"off false", false, "no"}, {"on true", true, "for anything but non-linear clauses"}}),
       one_of<bool>(

@@ -22,6 +22,7 @@ namespace hone {
 /// The value of every option.
 struct Settings {
   enum class Style : std::uint8_t { Text, ChcComp, SvComp, Hwmcc };
+  enum class Threads : std::uint8_t { Interleaved, Reduced, Abstracted, Modular };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
 
   struct ForSysml {
@@ -88,6 +89,7 @@ struct Settings {
   bool stops_on_fail = false;
 
   Simplification simplification = Simplification::Inlining;
+  Threads threads = Threads::Reduced;
   bool reverse = false;
   bool array_cells = false;
   Guessing guessing = Guessing::Off;

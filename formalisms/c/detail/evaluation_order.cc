@@ -24,6 +24,7 @@ struct Footprint {
   std::set<const Flat::Edge*> failing;
   std::set<const Flat::Edge*> assumptions;  ///< The program's own.
   bool may_not_end = false;                 ///< It has a loop or a recursion.
+  bool synchronises = false;                ///< With another thread.
   const Flat::Edge* end = nullptr;
 
   void add(const Footprint& more) {
@@ -37,6 +38,7 @@ struct Footprint {
     failing.insert(more.failing.begin(), more.failing.end());
     assumptions.insert(more.assumptions.begin(), more.assumptions.end());
     may_not_end = may_not_end || more.may_not_end;
+    synchronises = synchronises || more.synchronises;
   }
 };
 
@@ -111,11 +113,20 @@ class Orders {
     return places;
   }
 
+  bool meet_other_threads(const Footprint& one, const Footprint& other) const {
+    return one.synchronises && rules_.orders_matter &&
+           (other.synchronises || std::ranges::any_of(other.objects, [&](const auto& each) {
+              return flat_.objects[each.first].is_contended;
+            }));
+  }
+
   void compare(const Flat::Edge& start, const Footprint& first, const Footprint& second) {
     for (const Flat::Edge* exit : (rules_.takes_shortcuts && !rules_.leaks_fail) || second.failing.empty()
                                       ? std::vector<const Flat::Edge*>()
                                       : first.exits)
       open_[exit] = kEarlyExit;
+    if (!flat_.threads.empty() && (meet_other_threads(first, second) || meet_other_threads(second, first)))
+      open_[&start] = "the order in which operands that synchronise with other threads are evaluated";
     if (!first.failing.empty() && !second.failing.empty()) {
       hiding_.insert(first.failing.begin(), first.failing.end());
       rivals_.push_back({places_of(first), places_of(second)});
@@ -202,7 +213,9 @@ class Orders {
   void note(const Flat::Edge& edge, Footprint& footprint) {
     const ir::Instruction& instruction = edge.instruction;
     const std::vector<ir::Value>& operands = instruction.operands;
-    if (instruction.kind == InstructionKind::End) return;
+    if (instruction.kind == InstructionKind::End || instruction.only_fails ||
+        edge.step.kind == Lowered::Step::Kind::Watch)
+      return;
     for (const ir::Value& operand : operands) {
       for_each_part(*operand, [&](const ir::Expression& part) {
         if (part.op == ir::Expression::Op::Load) note_access(*part.operands[0], part.type, false, footprint);
@@ -219,6 +232,9 @@ class Orders {
     if (instruction.kind == InstructionKind::Assume && outgoing_[edge.source].size() == 1 &&
         flat_.instances[edge.step.instance].called_as.empty())
       footprint.assumptions.insert(&edge);
+    footprint.synchronises = footprint.synchronises || instruction.order != ir::Order::Plain ||
+                             instruction.kind == InstructionKind::Started ||
+                             instruction.kind == InstructionKind::Joined;
     if (instruction.kind == InstructionKind::Exit) footprint.exits.push_back(&edge);
     if (instruction.kind == InstructionKind::Call || is_head_[edge.source]) footprint.may_not_end = true;
     for (const auto& [id, offsets] :

@@ -29,6 +29,7 @@ struct OrderRules {
   bool leaks_fail;
   bool takes_shortcuts;  ///< Not where the order is fixed, nor for contracts, whose assumptions only say what
                          ///< a callee guarantees.
+  bool orders_matter = true;  ///< Among operands that synchronise with other threads.
 };
 
 OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to, OrderRules rules);

@@ -35,8 +35,9 @@ struct Flat {
     bool starts_assigned = true;  ///< No read can come before the first write or declaration.
     bool repeats = false;         ///< Its life can start more than once.
 
-    bool escapes = false;  ///< Its address is used for more than to load and store.
-    bool is_new = false;   ///< A function whose contract is enforced allocates it.
+    bool escapes = false;       ///< Its address is used for more than to load and store.
+    bool is_new = false;        ///< A function whose contract is enforced allocates it.
+    bool is_contended = false;  ///< One thread may write it while another, but for locks, could use it.
 
     /// Whether several of it can be alive at once.
     bool is_many() const { return kind >= Kind::Strings || (repeats && is_allocated()); }
@@ -52,6 +53,18 @@ struct Flat {
     Lowered::Step step;
   };
 
+  /// A copy of a thread's function, for one thread; or, if it `is_replicated`, for any number.
+  struct Thread {
+    std::string name;
+    ir::NodeId start;
+    ir::NodeId end;
+    ir::ObjectId result;
+    ThreadId parent = 0;
+    std::optional<ThreadId> follows = {};
+    bool is_replicated = false;
+    std::vector<ir::ObjectId> parameters = {};  ///< The first is its handle.
+  };
+
   /// Deeper than any call that is inlined.
   static constexpr std::uint32_t kProcedureDepth = 1U << 30U;
   /// All memory that is not the program's own.
@@ -64,13 +77,19 @@ struct Flat {
   std::vector<Lowered::Loop> loops;
   std::vector<Lowered::Checkpoint> checkpoints;
   std::vector<Lowered::Procedure> procedures;
+  std::vector<Thread> threads;          ///< None unless the program starts one. It then has no procedures.
+  std::vector<ir::Instruction> ghosts;  ///< Stores that have yet to be put before the start.
 
-  /// It goes past a call of a procedure, and with `into_calls` also into it.
+  /// It goes past a call of a procedure and the start of a thread, and with `into_calls` also into them.
   Graph flow(bool into_calls) const;
 };
 
 /// Without the code that is never run. The unit must outlive the result.
 Flat flatten(const ir::Unit& unit);
+
+inline constexpr const char* kJoinOfMany = "joining one of any number of threads";
+
+bool ends_the_run(ir::Instruction::Kind kind);
 
 /// Whether an instruction writes to the pointer that is its first operand.
 bool has_destination(const ir::Instruction& instruction);

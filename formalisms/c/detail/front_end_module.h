@@ -33,7 +33,7 @@ using Translate = void(const Task& task, const ir::ParsePredicate& parse, Outcom
 /// Gives the C files of a compilation database, each with those of its arguments that bear on its meaning.
 using ReadDatabase = void(const Task::File& database, const FileObserver& observer, Outcome& outcome);
 /// The number changes with the layout of `Task`, `Outcome` or `ir::Unit`, so that a stale module is refused.
-inline constexpr const char* kTranslateSymbol = "hone_translate_c_5";
-inline constexpr const char* kReadDatabaseSymbol = "hone_read_database_5";
+inline constexpr const char* kTranslateSymbol = "hone_translate_c_6";
+inline constexpr const char* kReadDatabaseSymbol = "hone_read_database_6";
 
 }  // namespace hone::c::front

@@ -70,6 +70,7 @@ struct Object {
   bool file_scope = false;
   bool is_literal = false;
   bool has_volatile = false;
+  bool is_thread_local = false;
 };
 
 inline Object scalar_object(Type type, Where where, std::optional<FunctionId> function) {
@@ -85,7 +86,7 @@ constexpr std::int64_t largest_object(std::uint32_t pointer_bits) {
 enum class Fault : std::uint8_t {
   // clang-format off
   Overflow, ShiftOverflow, FloatRange, Division, Shift, Index, Bounds, Freed, Null, SecondFree, InvalidFree, Scope,
-  Member, Literal, Const, Alignment, Overlap, ArraySize, Unreachable, Library, Lost, NotFreed, TooLarge,
+  Member, Literal, Const, Alignment, Overlap, ArraySize, Unreachable, Library, Race, RaceSomewhere, Deadlock, Lost, NotFreed, TooLarge,
   // These are failures wherever the program has been translated to look for them.
   NotAssignable, NotFreeable, PointerPrimitive, UnsignedOverflow, Conversion, PointerOverflow, FloatOverflow, NotANumber,
   // clang-format on
@@ -101,6 +102,13 @@ inline constexpr const char* kSureAllocation = "is_fresh";
 inline constexpr const char* kSameValue = "the same value";
 /// How the names of objects start that serve contracts.
 inline constexpr const char* kGhost = "__hone_";
+
+/// The `text` of a `Store` of a new thread's handle, and of an `Assume` that waits for a lock.
+inline constexpr const char* kHandle = "the handle of a thread";
+inline constexpr const char* kForLock = "for a lock";
+
+/// Of an access or a fence.
+enum class Order : std::uint8_t { Plain, Relaxed, Acquire, Release, AcquireRelease, Sequential };
 
 struct Expression;
 using Value = std::shared_ptr<const Expression>;
@@ -222,6 +230,20 @@ struct Instruction {
     Exit,  ///< The program ends.
     Unsupported,  ///< `text` names what cannot be modelled. It matters only if it is reached.
 
+    /// Starts a thread that runs the function `number` on a number of its own and the other operands. That
+    /// number goes to the
+    /// pointer `operands[0]`, as a `type`.
+    Spawn,
+    Join,  ///< The thread with the number `operands[0]`. Its result goes to the pointer `operands[1]`, if
+           ///< there is one.
+    ExitThread,  ///< With the result `operands[0]`.
+    Started,     ///< In a flat program, these two stand for `Spawn` and `Join`, and `number` is a thread.
+    Joined,
+    Section,  ///< An atomic one begins if `number` is 1, and ends if it is -1.
+    Fence,
+    Lock,    ///< The thread now holds the lock that `operands[0]` points to; if `number` is 0, with others.
+    Unlock,  ///< It is about to release it.
+
     // The rest are for contracts, and are replaced before lowering.
     Violate,  ///< The obligation `number` does not hold. The run goes on.
     Summary,  ///< A call of the function `number` by its contract. It is given the pointers in `operands`.
@@ -255,6 +277,18 @@ struct Instruction {
   Where call_end = {};
   std::uint32_t depth = 0;
   Framed framed = Framed::Nothing;  ///< Of a `Frame`, and of the `Call` that it is around.
+
+  Order order = Order::Plain;
+  /// It is one step with the next instruction, and both are evaluated before that. All of a step have the
+  /// same `order`.
+  bool joins_next = false;
+  bool is_update = false;   ///< The step reads and writes one place.
+  bool is_store = false;    ///< It is an atomic store.
+  bool waits = false;       ///< An `Assume` that blocks until another thread makes it hold.
+  bool only_fails = false;  ///< A `Require` after which no run goes on.
+  /// Of a `Call` or a `Spawn`: how often the loops around it are likely to go round; 0 if there is no
+  /// telling.
+  std::uint32_t usual_times = 1;
 };
 
 /// An aggregate is passed as a pointer, from which the callee copies it. It is returned through a pointer

@@ -8,6 +8,7 @@
 #include "hone/formalisms/c/detail/loop_names.h"
 #include "hone/formalisms/c/detail/memory/frames.h"
 #include "hone/formalisms/c/detail/memory/outside.h"
+#include "hone/formalisms/c/detail/threads/concurrency.h"
 
 namespace hone::c::detail {
 namespace {
@@ -20,7 +21,8 @@ using Condition = Effect::Condition;
 bool is_bookkeeping(InstructionKind kind) {
   return kind == InstructionKind::Begin || kind == InstructionKind::End ||
          kind == InstructionKind::Unordered || kind == InstructionKind::Operand ||
-         kind == InstructionKind::Evaluate || kind == InstructionKind::Require;
+         kind == InstructionKind::Evaluate || kind == InstructionKind::Require ||
+         kind == InstructionKind::Lock || kind == InstructionKind::Unlock;
 }
 
 class Lowering {
@@ -29,15 +31,18 @@ class Lowering {
       : ctx_(ctx),
         result_(std::move(start)),
         checks_(result_.semantics, result_.property),
-        analysed_(*result_.unit, checks_, result_.semantics.malloc_may_fail),
+        memory_model_(memory_model_for(*result_.unit, result_.semantics, checks_.is_competition())),
+        analysed_(*result_.unit, checks_, result_.semantics.malloc_may_fail, memory_model_.get()),
         flat_(analysed_.flat),
         arithmetic_(ctx, result_.integers),
         variables_(arithmetic_, result_),
         memory_(arithmetic_, variables_, analysed_, checks_, result_),
         outside_(arithmetic_, variables_, memory_),
-        open_orders_(find_open_orders(
-            flat_, memory_.points_to(),
-            {checks_.has(ir::Fault::Lost), !result_.is_modular && !checks_.is_competition()})),
+        open_orders_(
+            find_open_orders(flat_, memory_.points_to(),
+                             {checks_.has(ir::Fault::Lost),
+                              !result_.is_modular && !checks_.is_competition() && flat_.threads.empty(),
+                              !checks_.is_competition()})),
         frames_(flat_) {}
 
   Lowered run() {
@@ -49,7 +54,16 @@ class Lowering {
     add_shortcuts();
     add_edge(result_.program.initial, place_functions(), start, {});
     if (memory_.leaks().looks_for_lost_memory()) look_for_leaks_in_loops();
-    for (const Flat::Edge& edge : flat_.edges) lower(edge);
+    for (const Flat::Edge& edge : flat_.edges) {
+      if (edge.instruction.joins_next) rest_of_step_.emplace(edge.target, nullptr);
+    }
+    for (const Flat::Edge& edge : flat_.edges) {
+      if (rest_of_step_.contains(edge.source)) rest_of_step_[edge.source] = &edge;
+    }
+    for (const Flat::Edge& edge : flat_.edges) {
+      if (!rest_of_step_.contains(edge.source)) lower(edge);
+    }
+    if (!flat_.threads.empty()) result_.threads = concurrency_of(memory_, result_, origins_, memory_model_);
     result_.checkpoints = flat_.checkpoints;
     bypass_idle_edges();
     result_.instances = flat_.instances;
@@ -155,6 +169,9 @@ class Lowering {
     };
     for (Program::Edge& edge : result_.program.edges) advance(edge.target);
     for (Lowered::Checkpoint& checkpoint : result_.checkpoints) advance(checkpoint.location);
+    if (result_.threads) {
+      for (ConcurrentProgram::Thread& thread : result_.threads->threads) advance(thread.start);
+    }
   }
 
   static Position position_of(const Lowered::Step& step) { return {step.where.line, step.where.column}; }
@@ -163,6 +180,7 @@ class Lowering {
     if (relation.guard().is_false()) return;
     result_.program.add_edge(source, target, relation, position_of(step), step.text);
     result_.steps.push_back(std::move(step));
+    origins_.push_back(origin_);
   }
 
   static Lowered::Step as(StepKind kind, const Lowered::Step& step, std::string text) {
@@ -173,7 +191,8 @@ class Lowering {
     Lowered::Step result = as(StepKind::Failure, step, info(condition.fault).text);
     if (!condition.text.empty()) absl::StrAppend(&result.text, ": ", condition.text);
     const std::string& library_function = flat_.instances[step.instance].called_as;
-    if (!library_function.empty() && condition.fault < ir::Fault::Lost)
+    if (!library_function.empty() && condition.fault < ir::Fault::Lost &&
+        condition.fault != ir::Fault::RaceSomewhere)
       absl::StrAppend(&result.text, " in ", library_function);
     result.fault = condition.fault;
     result.culprit = condition.culprit;
@@ -336,13 +355,17 @@ class Lowering {
                         "whether a number that is computed from an address keeps its object from leaking");
   }
 
-  Effect effect_of(const ir::Instruction& instruction) {
-    Effect effect(ctx_);
+  void add_effect(const ir::Instruction& instruction, Effect& effect) {
     Expressions in(arithmetic_, memory_, effect);
     const std::vector<ir::Value>& operands = instruction.operands;
     const auto first = [&] { return operands.empty() ? std::nullopt : std::optional(in.value(operands[0])); };
     switch (instruction.kind) {
-      case InstructionKind::Assume: effect.given(in.value(operands[0]).term); break;
+      case InstructionKind::Assume:
+        // No other thread can end the wait.
+        instruction.waits&& flat_.threads.empty()
+            ? effect.defined_if(in.value(operands[0]).term, ir::Fault::Deadlock)
+            : effect.given(in.value(operands[0]).term);
+        break;
       case InstructionKind::Store: {
         const ir::Value& source = operands[1];
         const Scalar value = source->op == ir::Expression::Op::Load ? in.load(*source, instruction.is_checked)
@@ -384,7 +407,6 @@ class Lowering {
         break;
       default: break;
     }
-    return effect;
   }
 
   void add_exit(const Flat::Edge& edge) {
@@ -403,6 +425,7 @@ class Lowering {
 
   void lower(const Flat::Edge& edge) {
     const ir::Instruction& instruction = edge.instruction;
+    origin_ = &edge;
     Lowered::Step step = edge.step;
     hides_failures_ = !checks_.is_competition() && open_orders_.hiding.contains(&edge);
     const auto open = open_orders_.edges.find(&edge);
@@ -442,7 +465,14 @@ class Lowering {
 
   void add_step(const Flat::Edge& edge, Lowered::Step step, bool must_stay) {
     const ir::Instruction& instruction = edge.instruction;
-    Effect effect = effect_of(instruction);
+    Effect effect(ctx_);
+    add_effect(instruction, effect);
+    while (origin_->instruction.joins_next)
+      add_effect((origin_ = rest_of_step_.at(origin_->target))->instruction, effect);
+    if (instruction.only_fails) {
+      add_failures(edge.source, effect, step);
+      return;
+    }
     frames_.require(edge, arithmetic_, memory_, effect);
     if (const auto flag = is_ahead_.find(&edge); flag != is_ahead_.end())
       note_shortcut(edge, flag->second, effect);
@@ -472,7 +502,7 @@ class Lowering {
     if (is_idle && !must_stay && can_be_bypassed(edge.source)) {
       idle_[edge.source] = edge.target;
     } else {
-      add_edge(edge.source, edge.target, effect, std::move(step));
+      add_edge(edge.source, origin_->target, effect, std::move(step));
     }
   }
 
@@ -582,6 +612,7 @@ class Lowering {
   Context& ctx_;
   Lowered result_;
   Checks checks_;
+  std::shared_ptr<const MemoryModel> memory_model_;
   Analysed analysed_;
   const Flat& flat_;
   Arithmetic arithmetic_;
@@ -594,8 +625,11 @@ class Lowering {
       is_ahead_;  // For the edges that start operands with a shortcut, or end one.
   /// For each statement: where runs are left out, and no later check of the statement is known yet.
   std::map<std::pair<InstanceId, ir::Where>, std::vector<std::pair<LocationId, Relation>>> cuts_;
-  bool hides_failures_ = false;                       // Of the edge that is being lowered.
-  absl::flat_hash_map<LocationId, LocationId> idle_;  // Where those lead that have only an idle edge.
+  std::map<ir::NodeId, const Flat::Edge*> rest_of_step_;  // From the nodes within a step.
+  const Flat::Edge* origin_ = nullptr;                    // The last one of the step at hand.
+  std::vector<const Flat::Edge*> origins_;                // For each edge.
+  bool hides_failures_ = false;                           // Of the edge that is being lowered.
+  absl::flat_hash_map<LocationId, LocationId> idle_;      // Where those lead that have only an idle edge.
   std::vector<bool> is_head_;
   LocationId failure_ = 0;
   absl::flat_hash_set<std::pair<LocationId, Term>> guarded_;

@@ -73,13 +73,15 @@ std::optional<Specification> read_property(const Source& source) {
       {{}, Property::UnreachCall},
       {{"Gvalid-deref", "Gvalid-free", "Gvalid-memtrack"}, Property::ValidMemsafety},
       {{"Gvalid-memcleanup"}, Property::ValidMemcleanup},
-      {{"G!overflow"}, Property::NoOverflow}};
+      {{"G!overflow"}, Property::NoOverflow},
+      {{"G!data-race"}, Property::NoDataRace}};
   if (!properties.contains(found.formulas)) return std::nullopt;
   found.property = properties.at(found.formulas);
   return found;
 }
 
-constexpr const char* kProperties = "unreach-call, valid-memsafety, valid-memcleanup and no-overflow";
+constexpr const char* kProperties =
+    "unreach-call, valid-memsafety, valid-memcleanup, no-overflow and no-data-race";
 
 void apply(const Specification& specification, Task& task) {
   task.entry = specification.entry;

@@ -5,6 +5,7 @@
 #include "hone/formalisms/c/faults.h"
 #include "hone/formalisms/c/front_end.h"
 #include "hone/formalisms/c/query.h"
+#include "hone/formalisms/cat/cat.h"
 #include "hone/formalisms/detail/messages.h"
 
 namespace hone::c {
@@ -14,6 +15,7 @@ namespace {
 void adopt(const EvidenceOrigin& origin, bool has_own_entry, Task& task, Semantics& semantics) {
   if (!semantics.checks) semantics.checks = origin.semantics.checks;
   semantics.malloc_may_fail = semantics.malloc_may_fail || origin.semantics.malloc_may_fail;
+  if (semantics.memory_model_name.empty()) semantics.memory_model_name = origin.semantics.memory_model_name;
   if (!task.data_model) task.data_model = origin.task.data_model;
   if (std::ranges::all_of(task.files, [](const Task::File& file) { return file.arguments.empty(); })) {
     for (Task::File& file : task.files) file.arguments = origin.arguments;
@@ -40,6 +42,16 @@ Semantics semantics_of(const Task& task, const hone::ReadOptions::ForC& options)
   return semantics;
 }
 
+/// Whoever names a machine's model, or one of their own, asks what it allows. A race is then no failure by
+/// default.
+void choose_memory_model(Semantics& semantics, const Task& task, const FileObserver& observer) {
+  if (semantics.memory_model_name.empty()) return;
+  const auto model =
+      semantics.memory_model.emplace(memory_model_named(semantics.memory_model_name, observer));
+  if (semantics.checks || task.property || !model || semantics.memory_model_name == "rc11") return;
+  semantics.checks.emplace(detail::default_checks()).erase(Check::Race);
+}
+
 const Model& model_of(const QueryEvidence& found) {
   return static_cast<const ProgramQuery&>(*found.query).model(found.form);
 }
@@ -57,6 +69,7 @@ void add_writers(Problem& problem, Context& ctx, const std::shared_ptr<const Tas
   problem.writers[Problem::Output::Harness] = [&ctx, task](Found found, const std::string& /*path*/,
                                                            const Budget& /*budget*/) {
     const auto* run = std::get_if<Run>(&found[0].evidence);
+    if (model_of(found[0]).has_threads()) throw Unsupported("a harness for a program with threads");
     return run == nullptr ? std::nullopt : std::optional(write_harness(ctx, model_of(found[0]), *task, *run));
   };
 }
@@ -91,6 +104,7 @@ Problem read_problem(Context& ctx, Task task, const hone::ReadOptions& options) 
   task.marks_lines = task.marks_lines || options.c.marks_lines;
   Problem problem;
   Semantics semantics = semantics_of(task, options.c);
+  semantics.memory_model_name = options.memory_model.value_or("");
   std::vector integers{Integers::Mathematical, Integers::BitVectors};
   if (options.evidence != nullptr) {
     const EvidenceOrigin origin = read_origin(*options.evidence);
@@ -101,9 +115,10 @@ Problem read_problem(Context& ctx, Task task, const hone::ReadOptions& options) 
   } else if (options.c.integers) {
     integers = {*options.c.integers};
   }
+  choose_memory_model(semantics, task, options.observer);
   const auto kept = std::make_shared<const Task>(std::move(task));
   std::vector<Model> models = Model::read(ctx, *kept, semantics, integers);
-  if (!options.needs_property) return {ctx, (models[0].needs_bits() ? models.back() : models[0]).program()};
+  if (!options.needs_property) return {ctx, (models[0].needs_bits() ? models.back() : models[0]).form()};
   const auto query = std::make_shared<const ProgramQuery>(
       ctx, std::move(models), kept, hone::Property{kept->property ? name_of(*kept->property) : ""});
   problem.queries = {{query}};

@@ -9,6 +9,7 @@
 #include "hone/core/passes/blocks.h"
 #include "hone/formalisms/c/arithmetic.h"
 #include "hone/formalisms/c/c_text.h"
+#include "hone/formalisms/evidence/execution.h"
 
 namespace hone::c::detail {
 namespace {
@@ -99,6 +100,7 @@ class Listing {
   void add(const Lowered::Step& step, Naming& names) {
     using Kind = Lowered::Step::Kind;
     const bool is_call = step.kind == Kind::Enter || step.kind == Kind::Leave;
+    if (step.where.line != 0 && step.edge != nullptr) switch_to(lowered_.instances[step.instance].thread);
     if (is_call && !function_of(step.callee).is_library) add_call(step);
     if (is_call || step.edge == nullptr || step.where.line == 0) return;
     const ir::Instruction& instruction = step.edge->instruction;
@@ -107,11 +109,12 @@ class Listing {
     const bool is_silent = instruction.kind == ir::Instruction::Kind::Skip ||
                            instruction.kind == ir::Instruction::Kind::End || instruction.text == "padding" ||
                            sets_up_statics;
-    if (is_silent && step.kind != Kind::Failure) return;
+    if (is_silent && step.kind != Kind::Failure && step.kind != Kind::Watch) return;
     if (step.where.file != where_.file || step.where.line != where_.line || decided_) flush();
     where_ = step.where;
     const bool in_library = function_of(step.instance).is_library;
     decided_ = step.edge->decision && step.kind == Kind::Plain && !in_library;
+    if (step.kind == Kind::Watch) changes_.push_back(step.text);
     if (decided_) changes_.emplace_back(step.edge->decision->second ? "true" : "false");
     for (const Lowered::Write& write : step.writes) {
       auto change = names.change(write, in_library);
@@ -138,13 +141,26 @@ class Listing {
     return unit_.functions[lowered_.instances[instance].function];
   }
 
+  void switch_to(ThreadId thread) {
+    if (thread == thread_) return;
+    flush();
+    thread_ = thread;
+    has_switched_ = true;
+  }
+
+  void add_line(std::string text, ir::Where where) {
+    if (std::exchange(has_switched_, false))
+      out_.add("--- " + lowered_.threads.value().threads[thread_].name);
+    out_.add(std::move(text), {where.line}, where.file);
+  }
+
   void add_call(const Lowered::Step& step) {
     if (step.instance == 0 && function_of(step.callee).where == step.where) return;
     flush();
     const bool enters = step.kind == Lowered::Step::Kind::Enter;
-    out_.add(absl::StrCat(line_name(unit_, step.where), enters ? ": call " : ": return from ",
+    add_line(absl::StrCat(line_name(unit_, step.where), enters ? ": call " : ": return from ",
                           function_of(step.callee).name),
-             {step.where.line}, step.where.file);
+             step.where);
   }
 
   void flush() {
@@ -161,7 +177,7 @@ class Listing {
     }
     if (!changes_.empty())
       absl::StrAppend(&text, "  [", absl::StrJoin(std::exchange(changes_, {}), ", "), "]");
-    out_.add(std::move(text), {where_.line}, where_.file);
+    add_line(std::move(text), where_);
     where_ = {};
   }
 
@@ -170,12 +186,14 @@ class Listing {
   Commentary out_;
   ir::Where where_;
   bool decided_ = false;
+  ThreadId thread_ = 0;
+  bool has_switched_ = false;
   std::vector<std::string> changes_;
 };
 
 }  // namespace
 
-Commentary tell_run(const Context& ctx, const Lowered& lowered, const Run& run) {
+Commentary tell_run(const Context& ctx, const Lowered& lowered, const Form& form, const Run& run) {
   constexpr std::size_t steps_at_each_end = 900;
   static_assert(steps_at_each_end < Repetition::kStepsAtEachEnd);
   const std::size_t total = hone::detail::expanded_count(run.steps.size(), run.repetitions);
@@ -193,21 +211,27 @@ Commentary tell_run(const Context& ctx, const Lowered& lowered, const Run& run) 
       [](std::size_t /*first*/, auto /*round*/, std::uint64_t most) { return most; });
   Listing listing(lowered);
   std::string failure;
-  const Fault fault = replay(ctx, lowered.program, run, [&](std::size_t done, const Valuation& state) {
+  const auto tell = [&](std::size_t done, const Valuation& state) {
     if (done == steps_at_each_end && !is_told(done)) listing.skip();
     if (!choices.contains(done)) return;
     const EdgeId edge = run.steps[hone::detail::written_index(done, run.repetitions)].edge;
     const auto locals = edge < lowered.steps.size() ? relation_of(lowered.program.edges[edge]).locals()
                                                     : std::span<const Term>();
-    if (edge >= lowered.steps.size() || locals.size() != choices.at(done).size()) return;
+    if (edge >= lowered.steps.size() || locals.size() > choices.at(done).size()) return;
     Valuation values = state;
     for (std::size_t i = 0; i < locals.size(); ++i) values[locals[i]] = choices.at(done)[i];
     Naming names(ctx, lowered, values);
     const Lowered::Step& step = lowered.steps[edge];
     listing.add(step, names);
     failure = step.text + (step.culprit ? names.culprit(*step.fault, *step.culprit) : "");
-  });
+  };
+  const auto* threads = std::get_if<ConcurrentProgram>(&form);
+  const Fault fault =
+      threads != nullptr ? replay(ctx, *threads, run, tell) : replay(ctx, lowered.program, run, tell);
   Commentary out = listing.finish();
+  if (under_memory_model(form) != nullptr && !fault)
+    std::ranges::move(comment_on_execution(ctx, *threads, run, true).remarks,
+                      std::back_inserter(out.remarks));
   if (fault) {
     out.add("this counterexample does not replay: " + *fault);
     return out;

@@ -42,3 +42,12 @@ static int fail_with_errno(void) {
   return -1;
 }
 
+/* Each waits until the int allows it, and takes its step at once, with the order `acquire`. `lock` stores the value in place of
+   0, `shared` adds it to what is not negative, and `token` to what is positive. `change` waits for another value than this, and
+   `clear` until none of these bits is set. */
+void __hone_await_lock(int *, int), __hone_await_shared(int *, int), __hone_await_token(int *, int);
+void __hone_await_change(int *, int), __hone_await_clear(int *, int);
+/* These tell the analysis of races what a thread holds. */
+void __hone_locked(void *lock, _Bool is_alone), __hone_unlocking(void *lock);
+/* These two are constants. */
+_Bool __hone_checks_deadlock(void), __hone_has_kinds_of_mutexes(void);

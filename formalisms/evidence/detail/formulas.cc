@@ -18,7 +18,7 @@ std::vector<Term> roots_of(const Form& form) {
   std::vector<Term> terms;
   StatementUses uses;
   for (const Variable& variable : variables_of(form)) terms.push_back(variable.term);
-  if (const auto* program = std::get_if<Program>(&form)) {
+  if (const Program* program = code_of(form)) {
     for (const Program::Edge& edge : program->edges) uses.add(edge.statement);
   } else if (const auto* system = std::get_if<TransitionSystem>(&form)) {
     terms.insert(terms.end(), {system->init, system->constraint, system->bad});

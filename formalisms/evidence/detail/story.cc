@@ -4,6 +4,7 @@
 
 #include "hone/core/expansion.h"
 #include "hone/core/print.h"
+#include "hone/core/threads/replay.h"
 #include "hone/formalisms/evidence/detail/timed_story.h"
 #include "hone/formalisms/evidence/schema.h"
 
@@ -51,6 +52,14 @@ Story tell_run(const Context& ctx, const Form& form, const Run& run) {
     story.fault = replay(ctx, *program, run, visit);
     if (run.loop_from)
       story.conclusion = absl::StrCat("the steps from step ", *run.loop_from + 1, " on repeat for ever");
+  } else if (const auto* threads = std::get_if<ConcurrentProgram>(&form)) {
+    story.fault = replay(ctx, *threads, run, visit);
+    const threads::Sharing sharing(ctx, *threads);
+    for (Story::Step& step : story.steps)
+      step.action =
+          threads->threads[sharing.thread_at(threads->code.edges[run.steps[step.number - 1].edge].source)]
+              .name +
+          ": " + step.action;
   } else {
     story.fault = replay(ctx, std::get<TransitionSystem>(form), run, visit);
   }

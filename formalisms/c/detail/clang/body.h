@@ -44,6 +44,9 @@ Value is_freeable(const Value& pointer);
 /// Whether a function whose contract is enforced has allocated its object.
 Value is_new(const Value& pointer);
 
+/// On integers, without overflow.
+Value wrapping(Op op, const Value& left, const Value& right);
+
 /// A `FILE` or a `DIR`, which the program only hands back.
 bool is_stream(QualType target);
 
@@ -82,6 +85,9 @@ class Body : public Graph {
   void start(const clang::FunctionDecl& entry);
   void set_up(const Linker::Static& object);
   void close_start();
+  /// These two are for the function that gives a thread its thread-local objects.
+  void open_thread_set_up();
+  void close_thread_set_up();
   void define_exit();
 
   // calls.cc
@@ -441,7 +447,38 @@ class Body : public Graph {
   void take_back_pointers(const clang::FunctionDecl& callee, const Call& call);
 
   // atomics.cc
+  struct Exchange {
+    Value pointer;
+    Value expected;
+    Value desired;
+    Value is_weak;
+    Value found;  ///< These two are where the results go.
+    Value succeeds;
+  };
+  void emit_atomic(std::vector<ir::Instruction> parts, ir::Order order, bool is_update);
+  void with_order(const Value& order, llvm::function_ref<void(ir::Order)> draw);
+  Value atomic_load(const Value& pointer, Type type, ir::Order order);
+  void atomic_store(const Value& pointer, const Value& value, ir::Order order);
+  Value atomic_update(const Value& pointer, Type type, ir::Order order,
+                      llvm::function_ref<Value(const Value&)> next);
+  void compare_and_exchange(const Exchange& exchange, ir::Order on_success, ir::Order on_failure);
+  std::pair<Value, Value> update_atomic(const Place& target, clang::BinaryOperatorKind kind,
+                                        const Argument& operand);
   Value atomic_operation(const clang::AtomicExpr& node);
+  Value fetch_and_apply(llvm::StringRef name, const Place& target, const Value& amount, const Value& order,
+                        bool gives_new);
+  Value sync_builtin(llvm::StringRef name, const Call& call);
+  Value atomic_builtin(llvm::StringRef name, const Call& call);
+
+  // threads.cc
+  std::uint32_t usual_rounds(const clang::Stmt& loop, const Expr* condition) const;
+  void define_thread(const clang::FunctionDecl* start, bool is_of_c11);
+  void stop_thread(const Value& result);
+  Value start_thread(const Call& call, bool is_of_c11);
+  Value join_thread(const Call& call);
+  Value thread_model(llvm::StringRef name, const Call& call);
+  bool mark_section(llvm::StringRef name);
+  Value thread_intrinsic(llvm::StringRef name, const Call& call);
 
   // program.cc
   Value entry_argument(const clang::ParmVarDecl& parameter);

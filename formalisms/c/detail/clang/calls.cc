@@ -136,6 +136,7 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     stop(Kind::Fail, name + "()");
     return nothing();
   }
+  if (mark_section(name)) return nothing();
   require_nonnull(callee, call);
   if (linker_.is_removed(callee) || (!defined && name.starts_with("nondet_"))) {
     for (const Argument& argument : call.arguments) discard(argument.value);
@@ -143,7 +144,14 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     return finish_external(callee, call);
   }
   if (defined) {
-    Value result = call_defined(callee, call);
+    const bool is_atomic = linker_.thread_set_up && name.starts_with("__VERIFIER_atomic_");
+    Call held = call;
+    // The arguments are read before the section.
+    for (Argument& argument : held.arguments)
+      argument.value = is_atomic ? pin(argument.value) : argument.value;
+    if (is_atomic) mark_section("__VERIFIER_atomic_begin");
+    Value result = call_defined(callee, held);
+    if (is_atomic) mark_section("__VERIFIER_atomic_end");
     if (call.arguments.size() >= callee.getNumParams()) take_back_pointers(callee, call);
     return result;
   }
@@ -153,7 +161,7 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     return unsupported("the aliased function " + name);
   if (const Value result = model(callee, call))
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;
-  if (name.starts_with("pthread_") || name.starts_with("thrd_")) return unsupported("threads (" + name + ")");
+  if (name.starts_with("pthread_") || name.starts_with("thrd_")) return unsupported("the function " + name);
   if (needs_model(callee)) return unsupported("the function " + name);
   return Linker::is_standard(callee) && !is_competition() ? call_standard(callee, call)
                                                           : call_external(callee, call);

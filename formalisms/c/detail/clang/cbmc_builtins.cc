@@ -233,8 +233,8 @@ Value Body::cbmc_model(llvm::StringRef name, const clang::FunctionDecl& callee, 
   if (name.consume_front("array_")) return cbmc_array_model(name, call);
   if (name == "allocate" && takes(call, "ii"))
     return allocate_surely(call.arguments[0].value, call.arguments[1].value);
-  // They speak to CBMC's traces, or to other threads.
-  if (listed("input output printf atomic_begin atomic_end fence", name)) {
+  // They speak to CBMC's traces.
+  if (listed("input output printf", name)) {
     for (const Argument& argument : call.arguments) discard(argument.value);
     return nothing();
   }

@@ -206,7 +206,7 @@ std::vector<Task::File> files_of(const Task::File& database, const FileObserver&
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void hone_read_database_5(const Task::File& database,
+extern "C" [[gnu::visibility("default")]] void hone_read_database_6(const Task::File& database,
                                                                     const FileObserver& observer,
                                                                     Outcome& outcome) {
   try {

@@ -346,6 +346,15 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
   if (changes_at_once(right, [&](const Expr* other) { return structure(other) == structure(node.getLHS()); }))
     return unsupported("changing a variable twice without a sequence point", node);
   auto [target, source] = sides_of(node);
+  if (target.type->isAtomicType() && layout_.scalar(target.type)) {
+    if (compound)
+      return update_atomic(target, clang::BinaryOperator::getOpForCompoundAssignment(node.getOpcode()),
+                           {source, right->getType(), right})
+          .second;
+    source = pin(source);
+    atomic_store(pin(for_writing(target).pointer), source, ir::Order::Sequential);
+    return source;
+  }
   if (compound) {
     const QualType wide = compound->getComputationLHSType();
     if (!layout_.scalar(wide)) return unsupported("the type " + wide.getAsString(), node);
@@ -376,6 +385,11 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
 Value Body::increment(const clang::UnaryOperator& node, bool used) {
   const Place target = place(node.getSubExpr());
   const bool gives_old = used && node.isPostfix();
+  if (target.type->isAtomicType()) {
+    const auto [before, after] = update_atomic(target, node.isIncrementOp() ? clang::BO_Add : clang::BO_Sub,
+                                               {integer(1, kInt), file_->IntTy, nullptr});
+    return gives_old ? before : after;
+  }
   Value old = gives_old ? pin(read(target)) : read(target);
   Value next;
   if (target.type->isPointerType()) {
@@ -398,7 +412,7 @@ Value Body::assign(Place target, Value value, bool used) {
   target = for_writing(target);
   const bool is_volatile = target.type.isVolatileQualified();
   // The store may change what the address is computed from.
-  if (used && (is_volatile || !is_stable(target.pointer))) {
+  if (used && (is_volatile || linker_.thread_set_up || !is_stable(target.pointer))) {
     if (target.width == 0 && layout_.scalar(target.type)) {
       value = pin(value);
       store(is_volatile && !is_competition() ? marked(Op::Volatile, target.pointer) : target.pointer, value);

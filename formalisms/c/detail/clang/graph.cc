@@ -29,6 +29,7 @@ bool is_harmless(const Value& value) {
 }  // namespace
 
 void Graph::emit(ir::Instruction instruction) {
+  instruction.usual_times = usual_times;
   const NodeId next = node();
   function.edges.push_back({at, next, std::move(instruction), where, {}, disabled});
   at = next;

@@ -37,6 +37,7 @@ class Graph {
   std::uint32_t depth = 1;  ///< Of blocks.
 
   ir::Faults disabled = 0;
+  std::uint32_t usual_times = 1;  ///< For the instructions that are emitted.
   /// Operands are evaluated in the order in which they are drawn.
   bool has_fixed_orders = false;
 

@@ -14,6 +14,7 @@ unsigned bit_width(const clang::FieldDecl& field) {
 
 std::optional<Type> Layout::scalar(QualType type) const {
   type = type.getCanonicalType();
+  if (const auto* atomic = type->getAs<clang::AtomicType>()) return scalar(atomic->getValueType());
   if (const auto* enumeration = type->getAs<clang::EnumType>()) {
     const QualType underlying = enumeration->getDecl()->getIntegerType();
     return underlying.isNull() ? std::nullopt : scalar(underlying);

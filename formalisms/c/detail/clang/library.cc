@@ -88,8 +88,10 @@ Value Body::call_library(StringRef name, std::vector<Value> operands, StringRef 
 Value Body::model(const FunctionDecl& callee, const Call& call) {
   StringRef name = callee.getName();
   if (linker_.is_library(*file_) && name.consume_front("__hone_")) return intrinsic_model(name, call);
+  if (Value result = atomic_builtin(name, call)) return result;
+  if (Value result = thread_model(name, call)) return result;
   if (name.consume_front("__CPROVER_")) return cbmc_model(name, callee, call);
-  if (listed("__atomic_thread_fence __atomic_signal_fence __sync_synchronize", name)) return nothing();
+
   const bool builtin = name.consume_front("__builtin_");
   if (listed("getc_unlocked getchar_unlocked fgetc_unlocked fgets_unlocked fputs_unlocked fread_unlocked "
              "fwrite_unlocked",
@@ -197,6 +199,7 @@ Value Body::overflow_model(StringRef name, const Call& call) {
 Value Body::intrinsic_model(StringRef name, const Call& call) {
   const auto operand = [&](std::size_t i) { return call.arguments[i].value; };
   const auto text = [&] { return literal_in(call.arguments.back().source)->getString().str(); };
+  if (Value result = thread_intrinsic(name, call)) return result;
   if (name.starts_with("any_"))
     return produce({.kind = Kind::Input, .text = "system"}, layout_.held_as(call.source->getType()));
   if (name == "assume") assume(truth(operand(0)));
@@ -292,6 +295,10 @@ Value Body::verification_model(StringRef name, const FunctionDecl& callee, const
   if (name == "__VERIFIER_nondet_memory") {
     if (!takes(call, "pi")) return nullptr;
     fill_with_input(call.arguments[0], convert(call.arguments[1].value, size_type()), name.str());
+  } else if (listed("__VERIFIER_loop_bound __VERIFIER_loop_begin __VERIFIER_spin_start __VERIFIER_spin_end",
+                    name)) {
+    // These are hints to other tools.
+    for (const Argument& argument : call.arguments) discard(argument.value);
   } else if (name.starts_with("__VERIFIER_nondet_")) {
     return finish_external(callee, call);
   } else if (name == "__VERIFIER_assume" && has_condition) {

@@ -6,6 +6,8 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
 
+#include "hone/formalisms/c/detail/clang/body.h"
+
 namespace hone::c::front {
 namespace {
 
@@ -110,6 +112,7 @@ Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, R
   unit.heap_alignment = target.getSuitableAlign() / 8;
   unit.functions.emplace_back();
   for (const clang::ASTContext* file : files) {
+    has_mutexes_ = has_mutexes_ || file->Idents.find("pthread_mutex_t") != file->Idents.end();
     for (const char* name :
          {"__CPROVER_is_fresh", "__CPROVER_pointer_equals", "__CPROVER_pointer_in_range_dfcc"})
       has_memory_predicates = has_memory_predicates || file->Idents.find(name) != file->Idents.end();
@@ -131,10 +134,29 @@ Linker::Linker(const Task& task, const std::vector<clang::ASTContext*>& files, R
   require_parts_of_proof();
 }
 
+/// As in `PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP`.
+void Linker::note_kinds_of_mutexes(const clang::Stmt* code) {
+  if (!has_mutexes_) return;
+  visit_all(code, [&](const clang::Stmt& node) {
+    const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(&node);
+    has_kinds_of_mutexes =
+        has_kinds_of_mutexes ||
+        (use != nullptr && use->getDecl()->getIdentifier() != nullptr &&
+         listed("PTHREAD_MUTEX_RECURSIVE* PTHREAD_MUTEX_ERRORCHECK*", use->getDecl()->getName()));
+  });
+}
+
 void Linker::scan_function(const FunctionDecl* function) {
   asks_for_end_of_file = asks_for_end_of_file || (function->isUsed() && function->getName() == "feof");
+  if (function->isUsed() && !separate_ && !thread_set_up &&
+      listed("pthread_create thrd_create", function->getName()))
+    thread_set_up = add_function("thread set-up", {});
+  has_kinds_of_mutexes =
+      has_kinds_of_mutexes ||
+      (function->isUsed() && listed("pthread_mutexattr_settype mtx_init", function->getName()));
   reads_errno = reads_errno || (function->isUsed() && function->getName() == "__errno_location");
   if (!function->doesThisDeclarationHaveABody() || function->isInlineBuiltinDeclaration()) return;
+  note_kinds_of_mutexes(function->getBody());
   const FunctionDecl* last = function->getMostRecentDecl();
   if (last->hasAttr<clang::ConstructorAttr>()) constructors.push_back(function);
   if (last->hasAttr<clang::DestructorAttr>()) destructors.push_back(function);
@@ -147,6 +169,9 @@ void Linker::scan_function(const FunctionDecl* function) {
 }
 
 void Linker::scan(const clang::Decl& decl) {
+  if (const auto* variable = llvm::dyn_cast<VarDecl>(&decl); variable != nullptr && variable->hasInit())
+    note_kinds_of_mutexes(variable->getInit());
+
   if (const auto* function = llvm::dyn_cast<FunctionDecl>(&decl)) {
     scan_function(function);
   } else if (const auto* variable = llvm::dyn_cast<VarDecl>(&decl)) {
@@ -340,6 +365,7 @@ std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   if (elusive || is_systems || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
   unit.objects[made].file_scope = !chosen->isStaticLocal();
+  unit.objects[made].is_thread_local = thread_set_up && chosen->getTLSKind() != VarDecl::TLS_None;
   unit.objects[made].alignment = chosen->getASTContext().getDeclAlign(chosen).getQuantity();
   if (chosen->hasExternalFormalLinkage() && !is_library(chosen->getASTContext()))
     unit.objects[made].linkage = ir::Object::Linkage::ByName;
@@ -367,6 +393,7 @@ ObjectId Linker::error_number() {
   if (error_number_) return *error_number_;
   error_number_ = object("errno", {}, files_.front()->IntTy, std::nullopt);
   unit.objects.back().linkage = ir::Object::Linkage::ByName;
+  unit.objects.back().is_thread_local = thread_set_up.has_value();
   statics.push_back({*error_number_, nullptr, nullptr});
   return *error_number_;
 }

@@ -60,6 +60,9 @@ class Linker {
   std::vector<const clang::FunctionDecl*> destructors;
   /// What `exit` does, once anything calls it.
   std::optional<FunctionId> exit_function;
+  /// Only if the program may start a thread. It sets up the thread-local objects.
+  std::optional<FunctionId> thread_set_up;
+  bool has_kinds_of_mutexes = false;  ///< Other than the normal one.
   bool has_exit_handlers = false;
   bool calls_outside = false;
   bool reads_errno = false;
@@ -126,6 +129,7 @@ class Linker {
   const clang::FunctionDecl* function_named(const std::string& name);
   void require_parts_of_proof();
   void scan(const clang::Decl& decl);
+  void note_kinds_of_mutexes(const clang::Stmt* code);
   void scan_function(const clang::FunctionDecl* function);
   void define(const clang::ValueDecl& decl, Strength strength);
   const clang::ValueDecl& symbol(const clang::ValueDecl& decl);
@@ -136,6 +140,7 @@ class Linker {
   llvm::StringMap<const clang::ValueDecl*> library_symbols_;
   std::optional<ObjectId> error_number_;
   bool separate_;
+  bool has_mutexes_ = false;
   std::map<std::string, Symbol> symbols_;
   std::map<const clang::Decl*, std::uint32_t> ids_;
   std::set<FunctionId> requested_;

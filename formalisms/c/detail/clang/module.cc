@@ -279,7 +279,7 @@ void* work(void* argument) {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void hone_translate_c_5(const Task& task,
+extern "C" [[gnu::visibility("default")]] void hone_translate_c_6(const Task& task,
                                                                   const ir::ParsePredicate& parse,
                                                                   Outcome& outcome) {
   Job job{task, parse, outcome};

@@ -221,6 +221,7 @@ Value Body::read(const Place& source) {
     return make(Op::Span, pointer_type(),
                 {source.pointer, integer(static_cast<std::int64_t>(*size), size_type())});
   if (!type) return source.pointer;
+  if (source.type->isAtomicType()) return atomic_load(pin(source.pointer), *type, ir::Order::Sequential);
   const auto byte_at = [&](unsigned index) { return load(byte_of(source, index), kByte); };
   const Value result = source.width > 0 ? load_bits(byte_at, source.shift, source.width, *type)
                                         : load(byte_of(source, 0), *type);
@@ -271,6 +272,9 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
         return nothing();
       return address_of(*operand);
     case clang::CK_FunctionToPointerDecay: return value(operand);
+    case clang::CK_AtomicToNonAtomic:
+    case clang::CK_NonAtomicToAtomic:
+      return layout_.scalar(node.getType()) ? value(operand) : unsupported("an atomic struct", node);
     case clang::CK_NoOp:
       return modular_ && used ? cast_modular(node, value(operand)) : evaluate(operand, used);
     case clang::CK_ToVoid: effect(operand); return nothing();

@@ -77,6 +77,7 @@ Value Body::entry_argument(const clang::ParmVarDecl& parameter) {
 
 void Body::start(const clang::FunctionDecl& entry) {
   at = run_ = node();
+  if (linker_.thread_set_up) emit({Kind::Call, {}, *linker_.thread_set_up});
   call_hooks(linker_.constructors);
   for (const clang::FunctionDecl* hook : linker_.destructors) linker_.call(*hook);
   where = linker_.where(entry);
@@ -135,19 +136,35 @@ void Body::close_start() {
   enter(initialisers_);
 }
 
+void Body::open_thread_set_up() {
+  function.is_library = sets_up_statics_ = true;
+  at = initialisers_ = node();
+}
+
+void Body::close_thread_set_up() {
+  jump(ir::Function::kExit, declared_);
+  enter(initialisers_);
+}
+
 ir::Unit translate(Linker& linker) {
   const clang::FunctionDecl& entry = linker.entry();
   std::deque<Body> bodies;
   Body& first = bodies.emplace_back(linker, 0, entry.getASTContext());
   linker.unit.has_assertions = linker.unit.has_assertions || !linker.task.proof.enforced.empty();
   first.start(entry);
+  Body& per_thread = linker.thread_set_up
+                         ? bodies.emplace_back(linker, *linker.thread_set_up, entry.getASTContext())
+                         : first;
+  if (linker.thread_set_up) per_thread.open_thread_set_up();
   const auto translate_what_is_used = [&] {
     do {
       for (; !linker.called.empty(); linker.called.pop_front()) {
         const clang::FunctionDecl& next = *linker.called.front();
         bodies.emplace_back(linker, linker.id(next), next.getASTContext()).define(next);
       }
-      for (; !linker.statics.empty(); linker.statics.pop_front()) first.set_up(linker.statics.front());
+      for (; !linker.statics.empty(); linker.statics.pop_front())
+        (linker.unit.objects[linker.statics.front().object].is_thread_local ? per_thread : first)
+            .set_up(linker.statics.front());
       for (Body& body : bodies) body.extend_indirect_calls();
     } while (!linker.called.empty() || !linker.statics.empty());
   };
@@ -156,6 +173,7 @@ ir::Unit translate(Linker& linker) {
   translate_what_is_used();
   if (linker.calls_outside) linker.find_what_callers_change();
   first.close_start();
+  if (linker.thread_set_up) per_thread.close_thread_set_up();
   for (Body& body : bodies) {
     body.close_indirect_calls();
     linker.unit.functions[body.id()] = body.finish();

@@ -255,6 +255,8 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
     if (!tests_first) condition->EvaluateAsBooleanCondition(repeats, *file_);
     if (repeats) add_checkpoint(tests_first ? head : next, node, scope_, false);
   }
+  const std::uint32_t outer_times = std::exchange(
+      usual_times, std::min<std::uint32_t>(usual_times * usual_rounds(node, condition), UINT16_MAX));
   const auto draw_round = [&] {
     // Compilers disagree on which loop a `break` in a condition or a step belongs to.
     const Exit outer_break = std::exchange(break_, {});
@@ -273,6 +275,7 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
     is_evaluated_again_ = was_again;
   };
   clauses == nullptr ? draw_round() : loop_by_contract(node, *clauses, draw_round);
+  usual_times = outer_times;
   jump(head, after);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hone/formalisms/c/detail/fixed_pointers.h"
+#include "hone/formalisms/c/detail/threads/concurrency.h"
 
 namespace hone::c::detail {
 namespace {
@@ -21,8 +22,9 @@ Scalar with_tags_of(Scalar value, const Scalar& other) {
 
 }  // namespace
 
-Analysed::Analysed(const ir::Unit& unit, const Checks& checks, bool malloc_may_fail)
+Analysed::Analysed(const ir::Unit& unit, const Checks& checks, bool malloc_may_fail, const MemoryModel* model)
     : flat(with_fixed_pointers(flatten(unit), malloc_may_fail)) {
+  if (!flat.threads.empty()) flat = with_thread_checks(std::move(flat), unit, checks, model);
   do {
     usage = find_usage(flat, points_to.emplace(unit, flat, checks), checks);
     partitions.clear();

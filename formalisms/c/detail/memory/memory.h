@@ -12,7 +12,8 @@ namespace hone::c::detail {
 
 /// A program with all that is known of its use of memory before it is lowered.
 struct Analysed {
-  Analysed(const ir::Unit& unit, const Checks& checks, bool malloc_may_fail);
+  Analysed(const ir::Unit& unit, const Checks& checks, bool malloc_may_fail,
+           const MemoryModel* model = nullptr);
   Analysed(const Analysed&) = delete;
   Analysed& operator=(const Analysed&) = delete;
 

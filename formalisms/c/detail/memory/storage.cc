@@ -234,16 +234,28 @@ std::vector<Term> Storage::targets(bool arrays) const {
   return result;
 }
 
-std::vector<Term> Storage::variables() const {
-  std::vector<Term> result;
+std::vector<std::vector<Term>> Storage::cells() const {
+  std::vector<std::vector<Term>> result;
   for (const Slot& slot : slots_) {
-    result.push_back(slot.value);
-    if (slot.written) result.push_back(*slot.written);
+    std::vector<Term>& cell = result.emplace_back(1, slot.value);
+    if (slot.written) cell.push_back(*slot.written);
     for (const std::optional<Term>& tag : slot.tags) {
-      if (tag) result.push_back(*tag);
+      if (tag) cell.push_back(*tag);
     }
   }
   return result;
+}
+
+std::vector<Term> Storage::variables() const {
+  std::vector<Term> result;
+  for (const std::vector<Term>& cell : cells()) result.insert(result.end(), cell.begin(), cell.end());
+  return result;
+}
+
+bool Storage::splits_an_access() const {
+  return std::ranges::any_of(partition_.places, [&](const auto& place) {
+    return region_of(place.first).cell.bytes() != place.first.type.bytes();
+  });
 }
 
 }  // namespace hone::c::detail

@@ -40,6 +40,10 @@ class Storage {
 
   bool is_empty() const { return slots_.empty(); }
   std::vector<Term> variables() const;
+  /// The same, with those together that one access changes at once.
+  std::vector<std::vector<Term>> cells() const;
+  /// Whether some access takes several cells.
+  bool splits_an_access() const;
   /// The variables for targets that are arrays, or those that are not.
   std::vector<Term> targets(bool arrays) const;
 

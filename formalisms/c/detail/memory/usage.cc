@@ -130,19 +130,25 @@ class UsageFinder {
     if (is_indirect_) follow_pointers_.push_back(edge.source);
   }
 
+  ThreadId thread_of(ir::ObjectId id) const {
+    return flat_.instances[flat_.objects[id].shown.instance.value_or(0)].thread;
+  }
+
   /// A local can be used after its end only if something that outlives it holds its address.
   void find_dangling() {
     std::vector<bool> is_outlived(flat_.objects.size());
     for (ir::ObjectId holder = 0; holder < flat_.objects.size(); ++holder) {
       for (const ir::ObjectId id : points_to_.held_by(holder))
-        is_outlived[id] = is_outlived[id] || flat_.objects[holder].depth < flat_.objects[id].depth;
+        is_outlived[id] = is_outlived[id] || flat_.objects[holder].depth < flat_.objects[id].depth ||
+                          thread_of(holder) != thread_of(id);
     }
     const std::vector<std::uint32_t> distances = distances_from(reversed(flat_.flow(true)), follow_pointers_);
     for (const Flat::Edge& edge : flat_.edges) {
       if (edge.instruction.kind != InstructionKind::End) continue;
       const bool in_procedure = flat_.instances[edge.step.instance].procedure != 0;
       for (const ir::ObjectId id : edge.instruction.objects) {
-        if (is_outlived[id] && (in_procedure || distances[edge.target] != kUnreachable))
+        if (is_outlived[id] &&
+            (in_procedure || !flat_.threads.empty() || distances[edge.target] != kUnreachable))
           usage_.objects[id].is_mortal = true;
       }
       for (const ir::Value& pointer : edge.instruction.operands) {

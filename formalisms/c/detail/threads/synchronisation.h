@@ -1,0 +1,67 @@
+#pragma once
+
+#include "hone/formalisms/c/detail/memory/points_to.h"
+
+namespace hone::c::detail {
+
+/// For each node, whether it is within an atomic section. Throws `Unsupported` where that depends on the
+/// path.
+std::vector<bool> find_atomic_nodes(const Flat& flat);
+
+/// What keeps threads apart, as far as the graph of a program shows: the locks that are held, and which
+/// threads have been started and not yet joined.
+class Synchronisation {
+ public:
+  /// What holds of a thread whenever it is at some node.
+  struct Context {
+    ThreadId thread = 0;
+    bool is_atomic = false;
+    std::uint64_t running =
+        0;  ///< Those that it has started, however indirectly, and that may not have ended.
+    std::map<std::uint32_t, bool> held;  ///< For each lock that it surely holds, whether it holds it alone.
+
+    auto operator<=>(const Context&) const = default;
+  };
+
+  Synchronisation(const Flat& flat, const PointsTo& points_to);
+
+  Context at(ir::NodeId node) const;
+  /// Whether two threads, or two instances of one, can be in these at once, if there were no locks.
+  bool may_overlap(const Context& a, const Context& b) const;
+  bool exclude_each_other(const Context& a, const Context& b) const;
+  /// False if each wait is for a lock or for a thread, in one order.
+  bool may_deadlock() const;
+
+ private:
+  struct Facts {
+    ThreadId thread;
+    std::uint64_t running = 0;
+    std::map<std::uint32_t, bool> held = {};
+    std::set<std::uint32_t> may_hold = {};
+
+    bool operator==(const Facts&) const = default;
+  };
+  /// Stands for any that has no number.
+  static constexpr std::uint32_t kSomeLock = 0;
+
+  std::uint32_t lock_of(const ir::Instruction& instruction);
+  void follow(ThreadId thread);
+  Facts after(const Flat::Edge& edge, Facts facts);
+  void distrust(const Flat::Edge& edge);
+  std::uint64_t family_of(ThreadId thread) const;
+  bool may_run_beside(ThreadId thread, ThreadId other) const;
+
+  const Flat& flat_;
+  const PointsTo& points_to_;
+  std::vector<bool> is_atomic_;
+  std::vector<std::vector<const Flat::Edge*>> outgoing_;
+  std::vector<std::optional<Facts>> facts_;
+  std::map<std::pair<ir::ObjectId, std::int64_t>, std::uint32_t> locks_;
+  std::set<std::uint32_t> untrusted_;  // A thread that does not hold them may release them.
+  std::vector<std::uint64_t>
+      running_at_start_;  // For each thread: what its parent may have running when it starts it.
+  Graph nesting_;         // From each lock to those that are taken under it.
+  bool waits_otherwise_ = false;
+};
+
+}  // namespace hone::c::detail

@@ -1,0 +1,325 @@
+/* <pthread.h>, <semaphore.h> and <threads.h>, but for starting, joining and ending a thread. An object of theirs is taken as an
+   array of int that starts with zeros, as in glibc. A lock is free while its first int is 0. */
+
+#define EBUSY 16
+#define EAGAIN 11
+#define EPERM 1
+#define EDEADLK 35
+#define ETIMEDOUT 110
+#define THRD_BUSY 1
+#define THRD_ERROR 2
+#define THRD_TIMEDOUT 4
+
+static _Thread_local int __hone_self = 1;
+
+void __hone_begin_thread(int number) { __hone_self = number; }
+void *__hone_run_pthread(void *(*start)(void *), void *argument) { return start(argument); }
+void *__hone_run_thrd(int (*start)(void *), void *argument) { return (void *)(ssize_t)start(argument); }
+
+unsigned long pthread_self(void) { return __hone_self; }
+unsigned long thrd_current(void) { return __hone_self; }
+int pthread_equal(unsigned long one, unsigned long other) { return one == other; }
+int thrd_equal(unsigned long one, unsigned long other) { return one == other; }
+int pthread_detach(unsigned long thread) { return 0; }
+int thrd_detach(unsigned long thread) { return 0; }
+int sched_yield(void) { return 0; }
+void thrd_yield(void) {}
+int pthread_attr_init(void *attributes) { return 0; }
+int pthread_attr_destroy(void *attributes) { return 0; }
+int pthread_attr_setdetachstate(void *attributes, int state) { return 0; }
+int pthread_attr_setstacksize(void *attributes, size_t bytes) { return 0; }
+
+static _Bool try_to_lock(int *lock, int owner) {
+  int free = 0;
+  return __atomic_compare_exchange_n(lock, &free, owner, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+}
+
+/* Mutexes. The first int is the owner, and the second how often it has locked again. */
+
+#define KIND (sizeof(void *) == 8 ? 4 : 3)
+#define RECURSIVE 1
+#define ERROR_CHECK 2
+
+int pthread_mutexattr_init(int *attributes) { return *attributes = 0; }
+int pthread_mutexattr_destroy(void *attributes) { return 0; }
+
+int pthread_mutexattr_settype(int *attributes, int kind) {
+  *attributes = kind == RECURSIVE || kind == ERROR_CHECK ? kind : 0;
+  return 0;
+}
+
+int pthread_mutex_init(int *mutex, const int *attributes) {
+  mutex[0] = 0;
+  if (__hone_has_kinds_of_mutexes()) {
+    mutex[1] = 0;
+    mutex[KIND] = attributes ? *attributes : 0;
+  }
+  return 0;
+}
+
+int pthread_mutex_destroy(int *mutex) {
+  __hone_require(*mutex == 0, "destroying a mutex that is locked");
+  return 0;
+}
+
+/* -1 unless its kind lets the owner ask for it again, and that has just happened. */
+static int lock_again(int *mutex) {
+  if (!__hone_has_kinds_of_mutexes() || !mutex[KIND] || __atomic_load_n(mutex, __ATOMIC_RELAXED) != __hone_self) return -1;
+  if (mutex[KIND] != RECURSIVE) return EDEADLK;
+  __atomic_fetch_add(mutex + 1, 1, __ATOMIC_RELAXED);
+  return 0;
+}
+
+int pthread_mutex_lock(int *mutex) {
+  int result = __hone_has_kinds_of_mutexes() ? lock_again(mutex) : -1;
+  if (!__hone_has_kinds_of_mutexes() || result < 0) __hone_await_lock(mutex, __hone_self);
+  __hone_locked(mutex, 1);
+  return __hone_has_kinds_of_mutexes() && result > 0 ? result : 0;
+}
+
+int pthread_mutex_trylock(int *mutex) {
+  if (lock_again(mutex) != 0 && !try_to_lock(mutex, __hone_self)) return EBUSY;
+  __hone_locked(mutex, 1);
+  return 0;
+}
+
+int pthread_mutex_timedlock(int *mutex, const void *time) { return pthread_mutex_trylock(mutex) ? ETIMEDOUT : 0; }
+
+static void release(int *lock) {
+  int owner = __atomic_exchange_n(lock, 0, __ATOMIC_RELEASE);
+  __hone_require(owner == __hone_self, "unlocking what the thread does not hold");
+}
+
+int pthread_mutex_unlock(int *mutex) {
+  __hone_unlocking(mutex);
+  if (__hone_has_kinds_of_mutexes() && mutex[KIND]) {
+    if (__atomic_load_n(mutex, __ATOMIC_RELAXED) != __hone_self) return EPERM;
+    if (__atomic_load_n(mutex + 1, __ATOMIC_RELAXED) > 0) return __atomic_fetch_sub(mutex + 1, 1, __ATOMIC_RELAXED), 0;
+  }
+  release(mutex);
+  return 0;
+}
+
+int mtx_init(int *mutex, int kind) {
+  int attributes = kind & 1 ? RECURSIVE : 0;
+  return pthread_mutex_init(mutex, &attributes);
+}
+
+void mtx_destroy(int *mutex) { pthread_mutex_destroy(mutex); }
+int mtx_lock(int *mutex) { return pthread_mutex_lock(mutex) ? THRD_ERROR : 0; }
+int mtx_trylock(int *mutex) { return pthread_mutex_trylock(mutex) ? THRD_BUSY : 0; }
+int mtx_timedlock(int *mutex, const void *time) { return pthread_mutex_trylock(mutex) ? THRD_TIMEDOUT : 0; }
+int mtx_unlock(int *mutex) { return pthread_mutex_unlock(mutex) ? THRD_ERROR : 0; }
+
+int pthread_spin_init(int *lock, int is_shared) { return *lock = 0; }
+int pthread_spin_destroy(int *lock) { return pthread_mutex_destroy(lock); }
+
+int pthread_spin_lock(int *lock) {
+  __hone_await_lock(lock, __hone_self);
+  __hone_locked(lock, 1);
+  return 0;
+}
+
+int pthread_spin_trylock(int *lock) {
+  if (!try_to_lock(lock, __hone_self)) return EBUSY;
+  __hone_locked(lock, 1);
+  return 0;
+}
+
+int pthread_spin_unlock(int *lock) {
+  __hone_unlocking(lock);
+  release(lock);
+  return 0;
+}
+
+/* Read-write locks. The first int counts the readers, or is minus the writer. */
+
+int pthread_rwlock_init(int *lock, const void *attributes) { return *lock = 0; }
+int pthread_rwlock_destroy(int *lock) { return pthread_mutex_destroy(lock); }
+
+int pthread_rwlock_rdlock(int *lock) {
+  __hone_await_shared(lock, 1);
+  __hone_locked(lock, 0);
+  return 0;
+}
+
+int pthread_rwlock_wrlock(int *lock) {
+  __hone_await_lock(lock, -__hone_self);
+  __hone_locked(lock, 1);
+  return 0;
+}
+
+int pthread_rwlock_tryrdlock(int *lock) {
+  if (__atomic_load_n(lock, __ATOMIC_RELAXED) < 0) return EBUSY;
+  for (int readers = 0; !__atomic_compare_exchange_n(lock, &readers, readers + 1, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);) {
+    if (readers < 0) return EBUSY;
+  }
+  __hone_locked(lock, 0);
+  return 0;
+}
+
+int pthread_rwlock_trywrlock(int *lock) {
+  if (!try_to_lock(lock, -__hone_self)) return EBUSY;
+  __hone_locked(lock, 1);
+  return 0;
+}
+
+int pthread_rwlock_unlock(int *lock) {
+  __hone_unlocking(lock);
+  int state = __atomic_load_n(lock, __ATOMIC_RELAXED);
+  __hone_require(state > 0 || state == -__hone_self, "unlocking what the thread does not hold");
+  __atomic_fetch_sub(lock, state > 0 ? 1 : state, __ATOMIC_RELEASE);
+  return 0;
+}
+
+/* Condition variables. A wait may end at any time, so that only a deadlock depends on signals. For that, the first int has a
+   bit for each thread that waits. */
+
+int pthread_cond_init(int *condition, const void *attributes) { return *condition = 0; }
+int pthread_cond_destroy(int *condition) { return 0; }
+int pthread_condattr_init(void *attributes) { return 0; }
+int pthread_condattr_destroy(void *attributes) { return 0; }
+
+int pthread_cond_wait(int *condition, int *mutex) {
+  if (__hone_checks_deadlock() && __hone_any_bool()) {
+    if (__hone_self > 30) __hone_refuse("deadlocks at a condition variable, among any number of threads");
+    int own = 1 << __hone_self;
+    __atomic_fetch_or(condition, own, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(mutex);
+    __hone_await_clear(condition, own);
+  } else {
+    pthread_mutex_unlock(mutex);
+  }
+  return pthread_mutex_lock(mutex);
+}
+
+int pthread_cond_timedwait(int *condition, int *mutex, const void *time) {
+  pthread_mutex_unlock(mutex);
+  pthread_mutex_lock(mutex);
+  return __hone_any_bool() ? ETIMEDOUT : 0;
+}
+
+int pthread_cond_signal(int *condition) {
+  if (!__hone_checks_deadlock()) return 0;
+  unsigned from = ~0u << (__hone_any_int() & 31);
+  for (unsigned waiting = __atomic_fetch_or(condition, 0, __ATOMIC_RELAXED); waiting != 0;) {
+    unsigned among = waiting & from ? waiting & from : waiting;
+    unsigned woken = among & -among;
+    waiting = __atomic_fetch_and(condition, ~woken, __ATOMIC_RELAXED);
+    if (waiting & woken) break;
+  }
+  return 0;
+}
+
+int pthread_cond_broadcast(int *condition) {
+  if (__hone_checks_deadlock()) __atomic_exchange_n(condition, 0, __ATOMIC_RELAXED);
+  return 0;
+}
+
+int cnd_init(int *condition) { return *condition = 0; }
+void cnd_destroy(int *condition) {}
+int cnd_wait(int *condition, int *mutex) { return pthread_cond_wait(condition, mutex); }
+int cnd_timedwait(int *condition, int *mutex, const void *time) { return pthread_cond_timedwait(condition, mutex, time) ? THRD_TIMEDOUT : 0; }
+int cnd_signal(int *condition) { return pthread_cond_signal(condition); }
+int cnd_broadcast(int *condition) { return pthread_cond_broadcast(condition); }
+
+/* Barriers. The ints are how many have come in all, how many of those may go on, how many make a round, and which of
+   those is told that it is the serial one. */
+
+int pthread_barrier_init(int *barrier, const void *attributes, unsigned count) {
+  if (count == 0) return EINVAL;
+  barrier[0] = barrier[1] = 0;
+  barrier[2] = count;
+  barrier[3] = any_up_to(count - 1);
+  return 0;
+}
+
+int pthread_barrier_destroy(int *barrier) { return 0; }
+
+int pthread_barrier_wait(int *barrier) {
+  unsigned count = barrier[2];
+  __hone_require(count != 0, "waiting at a barrier that is not initialised");
+  unsigned round = __atomic_load_n(barrier + 1, __ATOMIC_RELAXED);
+  unsigned turn = barrier[3];
+  unsigned earlier = __atomic_fetch_add(barrier, 1, __ATOMIC_ACQ_REL);
+  if (earlier - round >= count) __hone_refuse("more threads at a barrier than make a round");
+  if (earlier - round + 1 == count) {
+    __atomic_store_n(barrier + 1, earlier + 1, __ATOMIC_RELEASE);
+  } else {
+    __hone_await_change(barrier + 1, round);
+  }
+    return earlier - round == turn ? -1 : 0;
+}
+
+/* Semaphores. */
+
+int sem_init(int *semaphore, int is_shared, unsigned value) {
+  *semaphore = value;
+  return 0;
+}
+
+int sem_destroy(int *semaphore) { return 0; }
+
+int sem_wait(int *semaphore) {
+  __hone_await_token(semaphore, -1);
+  return 0;
+}
+
+int sem_trywait(int *semaphore) {
+  for (int value = __atomic_load_n(semaphore, __ATOMIC_RELAXED); value > 0;) {
+    if (__atomic_compare_exchange_n(semaphore, &value, value - 1, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) return 0;
+  }
+  errno = EAGAIN;
+  return -1;
+}
+
+int sem_post(int *semaphore) {
+  __atomic_fetch_add(semaphore, 1, __ATOMIC_RELEASE);
+  return 0;
+}
+
+int sem_getvalue(int *semaphore, int *value) {
+  *value = __atomic_load_n(semaphore, __ATOMIC_RELAXED);
+  return 0;
+}
+
+/* Once. The int is 1 while the function runs, and 2 after that. */
+
+int pthread_once(int *once, void (*function)(void)) {
+  if (try_to_lock(once, 1)) {
+    function();
+    __atomic_store_n(once, 2, __ATOMIC_RELEASE);
+  } else {
+    __hone_await_clear(once, 1);
+  }
+  return 0;
+}
+
+void call_once(int *once, void (*function)(void)) { pthread_once(once, function); }
+
+/* Keys. */
+
+#define MOST_KEYS 8
+
+static unsigned __hone_keys;
+static _Thread_local void *__hone_specific[MOST_KEYS];
+
+int pthread_key_create(unsigned *key, void (*destructor)(void *)) {
+  if (destructor) __hone_refuse("the destructor of a thread-specific value");
+  *key = __atomic_fetch_add(&__hone_keys, 1, __ATOMIC_RELAXED);
+  if (*key >= MOST_KEYS) __hone_refuse("more than 8 keys for thread-specific values");
+  return 0;
+}
+
+int pthread_key_delete(unsigned key) { return 0; }
+void *pthread_getspecific(unsigned key) { return __hone_specific[key]; }
+
+int pthread_setspecific(unsigned key, const void *value) {
+  __hone_specific[key] = (void *)value;
+  return 0;
+}
+
+int tss_create(unsigned *key, void (*destructor)(void *)) { return pthread_key_create(key, destructor); }
+void tss_delete(unsigned key) {}
+void *tss_get(unsigned key) { return pthread_getspecific(key); }
+int tss_set(unsigned key, void *value) { return pthread_setspecific(key, value); }
