@@ -70,6 +70,15 @@ class ProductLts {
   }
   bool is_accepting(const Action& action) const { return action.is_accepting; }
 
+  /// Whether the two are of parts that take turns freely. They are independent if they also `commute`.
+  bool are_concurrent(const Action& a, const Action& b) const {
+    if (stepping_ != Stepping::Interleave || detail::MarksSteps<First> || detail::MarksSteps<Second>)
+      return false;
+    if (a.move.index() != b.move.index()) return true;
+    return a.move.index() == 0 ? are_concurrent_in(first_, std::get<0>(a.move), std::get<0>(b.move))
+                               : are_concurrent_in(second_, std::get<1>(a.move), std::get<1>(b.move));
+  }
+
   void moves(LocationId location, MoveSink<Action> out)
     requires HasFullMoves<First> && HasFullMoves<Second>
   {
@@ -103,6 +112,14 @@ class ProductLts {
             out(wrap<1>(second_, action, target),
                 number({from.first, target, turn_after(second_, target, Turn::OfSecond, Turn::OfFirst)}));
           });
+    }
+  }
+
+  static bool are_concurrent_in(const auto& lts, const auto& a, const auto& b) {
+    if constexpr (requires { lts.are_concurrent(a, b); }) {
+      return lts.are_concurrent(a, b);
+    } else {
+      return false;
     }
   }
 

@@ -41,6 +41,7 @@ class SequentialAttempt {
                 "no progress: the threads have no invariants that speak of one thread at a time"};
       Run run = lift_.counterexample(std::get<Run>(proposal.evidence(nullptr)));
       for (Run::Step& step : run.steps) step.choices.resize(program_.relation(step.edge).locals().size());
+      if (!program_.fails(run.steps.back().edge)) return {Verdict::Unknown, threads::kTooManyThreads};
       if (!refines(run))
         return {Verdict::Unsafe, "", [run](const Interpolate& /*interpolate*/) { return run; }};
     }

@@ -41,6 +41,8 @@ Communication::Communication(const ConcurrentProgram& program, const EventProgra
       if (may_precede(earlier, i) && events_of_[earlier]) relate_within_thread(earlier, i);
     }
   }
+  if (!program.memory_model && Precedence::suits(unrolling))
+    precedence_.emplace(program, unrolling, demands_);
   for (const auto& [cell, accesses] : by_cell) {
     budget.poll();
     add_cell(cell, accesses);
@@ -148,7 +150,9 @@ void Communication::order_writes(std::span<const Write> writes) {
       // A memory model may be as odd as it likes, but sequential consistency keeps the order of a thread.
       const bool is_known =
           !a.access || (!program_.memory_model && thread_of(*a.access) == thread_of(b.access.value()));
-      const Id is_first = is_known ? kYes : dag_.symbol(1);
+      const Id is_first = is_known      ? kYes
+                          : precedence_ ? precedence_->before(*a.access, b.access.value())
+                                        : dag_.symbol(1);
       graph_.relate(Base::Coherence, a.event, b.event, dag_.both(same, is_first));
       graph_.relate(Base::Coherence, b.event, a.event, dag_.both(same, dag_.negate(is_first)));
     }
@@ -172,9 +176,27 @@ void Communication::add_sources(std::uint32_t read, std::span<const Write> write
     demand(chosen, dag_.both(none_yet, fits));
     none_yet = dag_.both(none_yet, dag_.negate(chosen));
     sources_[read].push_back({write.access, chosen});
+    if (precedence_) keep_last_write(read, write, chosen, writes);
     if (events_of_[read]) graph_.relate(Base::ReadsFrom, write.event, events_of_[read].value(), chosen);
   }
   demand(none_yet, kNo);
+}
+
+/// The source comes before the read, and no other write comes between.
+void Communication::keep_last_write(std::uint32_t read, const Write& source, Id is_read,
+                                    std::span<const Write> writes) {
+  constexpr std::size_t most_demands = 400'000;
+  const auto before = [&](std::uint32_t a, std::uint32_t b) {
+    return thread_of(a) != thread_of(b) ? precedence_.value().before(a, b) : a < b ? kYes : kNo;
+  };
+  if (source.access) demand(is_read, before(*source.access, read));
+  for (const Write& other : demands_.size() < most_demands ? writes : std::span<const Write>()) {
+    if (!other.access || other.access == source.access) continue;
+    const Id is_earlier = dag_.both(
+        dag_.both(graph_.events[other.event].happens, same_index(other.index, accesses_[read].index)),
+        before(*other.access, read));
+    demand(dag_.both(is_read, is_earlier), source.access ? before(*other.access, *source.access) : kNo);
+  }
 }
 
 void Communication::add_suspects() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hone/core/threads/unrolling.h"
+#include "hone/core/threads/precedence.h"
 #include "hone/core/unwinding.h"
 
 namespace hone {
@@ -59,6 +59,7 @@ class Communication {
   std::vector<Write> initial_writes(std::uint32_t cell, std::span<const std::uint32_t> accesses);
   void order_writes(std::span<const Write> writes);
   void add_sources(std::uint32_t read, std::span<const Write> writes);
+  void keep_last_write(std::uint32_t read, const Write& source, Id is_read, std::span<const Write> writes);
   void relate_within_thread(std::uint32_t earlier, std::uint32_t later);
   void add_suspects();
 
@@ -72,6 +73,7 @@ class Communication {
   std::vector<std::vector<Source>> sources_;
   std::vector<Id> demands_;
   Id goal_;
+  std::optional<Precedence> precedence_;
 };
 
 }  // namespace threads

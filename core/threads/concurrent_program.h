@@ -60,7 +60,8 @@ struct ConcurrentProgram {
     bool can_race = true;  ///< Otherwise it only helps to model the program.
   };
 
-  /// The edges of all threads. Under a memory model, see `Run::communication`.
+  /// The edges of all threads. A step of a replicated thread may have one more choice, which says which
+  /// instance moves, counting from 0 as they are started. Under a memory model, see `Run::communication`.
   using Counterexample = Run;
 
   /// A proof about the program that `interleave` makes with these choices.

@@ -41,6 +41,14 @@ inline void advance(const ConcurrentProgram& program, Control& control, ThreadId
   if (const auto started = program.action(edge).starts) control[*started] = program.threads[*started].start;
 }
 
+/// Which instance of its thread takes a step. A number that is none gives one that no run has.
+inline std::size_t instance_of(const ConcurrentProgram& program, const Run::Step& step) {
+  if (program.memory_model || step.choices.size() <= program.relation(step.edge).locals().size()) return 0;
+  const Value& last = step.choices.back();
+  return last.has_sort(Sort::integer()) ? static_cast<std::size_t>(last.number().to_int64().value_or(-1))
+                                        : SIZE_MAX;
+}
+
 inline constexpr const char* kTooManyThreads =
     "a run with more threads from one place than are followed one by one";
 

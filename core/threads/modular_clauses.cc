@@ -7,6 +7,7 @@
 #include "hone/core/diagnostics.h"
 #include "hone/core/threads/liveness.h"
 #include "hone/core/threads/sharing.h"
+#include "hone/core/threads/transactions.h"
 
 namespace hone::threads {
 namespace {
@@ -240,7 +241,7 @@ class ModularClauses {
 HornSystem modular_clauses(Context& ctx, const ConcurrentProgram& program, const Budget& budget) {
   if (program.memory_model)
     throw Unsupported("the memory model " + program.memory_model->name + ", in a thread-modular proof");
-  return ModularClauses(ctx, program, budget).run();
+  return ModularClauses(ctx, with_transactions(ctx, program), budget).run();
 }
 
 std::optional<HornSystem::Invariant> as_solution(Context& ctx, const HornSystem& clauses,

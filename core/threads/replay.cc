@@ -17,7 +17,13 @@ namespace {
 class Schedule {
  public:
   Schedule(const Context& ctx, const ConcurrentProgram& program)
-      : ctx_(ctx), program_(program), sharing_(ctx, program), control_(initial_control(program)) {}
+      : ctx_(ctx),
+        program_(program),
+        sharing_(ctx, program),
+        control_(initial_control(program)),
+        instances_(control_.size()) {
+    instances_[0] = {program.code.initial};
+  }
 
   const Sharing& sharing() const { return sharing_; }
 
@@ -36,25 +42,65 @@ class Schedule {
     return std::nullopt;
   }
 
-  Fault take(EdgeId edge) {
+  Fault take(const Run::Step& step) {
+    const EdgeId edge = step.edge;
     if (edge >= program_.code.edges.size()) return "there is no such edge";
-    const LocationId source = program_.code.edges[edge].source;
-    const ThreadId thread = sharing_.thread_at(source);
-    if (thread == kNobody || control_[thread] != source) return "no thread is at the source of its edge";
-    if (const ThreadId alone = thread_in_section(program_, control_); alone != kNobody && alone != thread)
+    const ThreadId thread = thread_of(step);
+    const std::size_t instance = instance_of(program_, step);
+    if (thread == kNobody || instance >= instances_[thread].size() ||
+        instances_[thread][instance] != program_.code.edges[edge].source)
+      return "no thread is at the source of its edge";
+    if (in_section_ && in_section_ != std::pair(thread, instance))
       return "another thread is in an atomic section";
     const Readiness state = readiness(program_, control_, edge);
-    if (state == Readiness::NeedsAnotherInstance) throw Unsupported(kTooManyThreads);
+    if (state == Readiness::NeedsAnotherInstance && program_.memory_model) throw Unsupported(kTooManyThreads);
     if (state == Readiness::Waits) return "it joins a thread that has not ended, or starts one out of turn";
     advance(program_, control_, thread, edge);
+    instances_[thread][instance] = control_[thread];
+    in_section_ = program_.atomic.contains(control_[thread]) ? std::optional(std::pair(thread, instance))
+                                                             : std::nullopt;
+    if (const auto started = program_.action(edge).starts) instances_[*started].push_back(control_[*started]);
     return std::nullopt;
+  }
+
+  ThreadId thread_of(const Run::Step& step) const {
+    return sharing_.thread_at(program_.code.edges[step.edge].source);
   }
 
  private:
   const Context& ctx_;
   const ConcurrentProgram& program_;
   Sharing sharing_;
-  Control control_;
+  Control control_;  // Of a replicated thread, it only says whether that has been started.
+  std::vector<std::vector<LocationId>> instances_;
+  std::optional<std::pair<ThreadId, std::size_t>> in_section_;
+};
+
+/// The locals of each instance of a replicated thread. They are in the state only while it moves.
+class InstanceLocals {
+ public:
+  explicit InstanceLocals(const ConcurrentProgram& program)
+      : program_(program), values_(program.threads.size()) {}
+
+  void swap(ThreadId thread, std::size_t instance, Valuation& state) {
+    const ConcurrentProgram::Thread& own = program_.threads[thread];
+    for (std::size_t i = 0; i < own.locals.size() && own.is_replicated; ++i)
+      std::swap(state.at(own.locals[i]), values_[thread][instance][i]);
+  }
+
+  Fault start(ThreadId thread, const Valuation& state) {
+    const ConcurrentProgram::Thread& own = program_.threads[thread];
+    if (!own.is_replicated) return std::nullopt;
+    std::vector<Value>& values = values_[thread].emplace_back();
+    for (const Term local : own.locals) values.push_back(state.at(local));
+    const bool is_new = !own.identity || identities_.emplace(thread, state.at(*own.identity).number()).second;
+    return is_new ? Fault() : "two instances of a thread have one identity";
+  }
+
+ private:
+  const ConcurrentProgram& program_;
+  std::vector<std::vector<std::vector<Value>>> values_;
+  std::set<std::pair<ThreadId, Number>> identities_;
 };
 
 Fault in_step(std::size_t index, const std::string& fault) {
@@ -67,14 +113,25 @@ Fault replay_interleaved(const Context& ctx, const ConcurrentProgram& program, c
   Valuation state;
   if (Fault fault = schedule.start(run, state)) return fault;
   if (!run.communication.empty()) return "the run is of a memory model, and the program has none";
+  InstanceLocals locals(program);
   for (std::size_t i = 0; i < run.steps.size(); ++i) {
+    const Run::Step& step = run.steps[i];
+    if (const Fault fault = schedule.take(step)) return in_step(i, *fault);
+    const ThreadId thread = schedule.thread_of(step);
+    const Relation& relation = program.relation(step.edge);
+    const bool names_instance =
+        program.threads[thread].is_replicated && step.choices.size() == relation.locals().size() + 1;
+    locals.swap(thread, instance_of(program, step), state);
     visit(i, state);
-    Fault fault = schedule.take(run.steps[i].edge);
-    if (!fault)
-      fault = execute(ctx, program.code.edges[run.steps[i].edge].statement, run.steps[i].choices, state);
+    Fault fault =
+        execute(ctx, program.code.edges[step.edge].statement,
+                std::span(step.choices).first(step.choices.size() - (names_instance ? 1 : 0)), state);
+    if (const auto started = program.action(step.edge).starts; started && !fault)
+      fault = locals.start(*started, state);
     if (fault) return in_step(i, *fault);
+    if (i + 1 == run.steps.size()) visit(i + 1, state);
+    locals.swap(thread, instance_of(program, step), state);
   }
-  visit(run.steps.size(), state);
   return std::nullopt;
 }
 
@@ -112,8 +169,8 @@ class WeakReplay {
       states_[0].emplace(variable, ctx_.value(value));
     for (std::size_t i = 0; i < run_.steps.size(); ++i) {
       const auto& [edge, choices] = run_.steps[i];
-      if (const Fault fault = schedule_.take(edge)) return in_step(i, *fault);
-      const ThreadId thread = schedule_.sharing().thread_at(program_.code.edges[edge].source);
+      if (const Fault fault = schedule_.take(run_.steps[i])) return in_step(i, *fault);
+      const ThreadId thread = schedule_.thread_of(run_.steps[i]);
       const EventProgram::Step& step = result_.events->steps[edge];
       Valuation before = states_[thread];
       if (const Fault fault = execute(ctx_, step.relation, choices, states_[thread]))

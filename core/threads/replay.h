@@ -6,8 +6,8 @@
 namespace hone {
 
 /// Replays a schedule; or, under a memory model, each thread with the values that it is said to read, and
-/// then checks the model's axioms. The state that `visit` gets is that of the thread which moves next. Throws
-/// `Unsupported` on a run with two instances of one thread.
+/// then checks the model's axioms. The state that `visit` gets is that of the thread which moves next. Under
+/// a memory model, it throws `Unsupported` on a run with two instances of one thread.
 Fault replay(const Context& ctx, const ConcurrentProgram& program, const Run& run,
              StateVisitor visit = kIgnoreStates);
 

@@ -7,9 +7,11 @@
 #include <sha2.h>
 #include <yaml-cpp/yaml.h>
 
+#include "hone/core/diagnostics.h"
 #include "hone/formalisms/c/c_text.h"
 #include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/detail/preconditions.h"
+#include "hone/formalisms/c/detail/threads/schedule_witness.h"
 #include "hone/formalisms/c/evidence.h"
 #include "hone/formalisms/c/faults.h"
 
@@ -40,7 +42,7 @@ std::string hash_of(const ir::Unit::File& file) {
 /// The property that a run violates, or without one all that the task asks for.
 std::vector<std::string> formulas_of(const Lowered& lowered, const Task& task, const Run* run) {
   const auto formula = [](std::string_view part) {
-    return part == "no-overflow" ? "G ! overflow" : "G " + std::string(part);
+    return part.starts_with("no-") ? "G ! " + std::string(part.substr(3)) : "G " + std::string(part);
   };
   if (run != nullptr) {
     const Lowered::Step& last = lowered.steps.at(run->steps.back().edge);
@@ -54,6 +56,7 @@ std::vector<std::string> formulas_of(const Lowered& lowered, const Task& task, c
     all = {formula("valid-free"), formula("valid-deref"), formula("valid-memtrack")};
   if (task.property == Property::ValidMemcleanup) all = {formula("valid-memcleanup")};
   if (task.property == Property::NoOverflow) all = {formula("no-overflow")};
+  if (task.property == Property::NoDataRace) all = {formula("no-data-race")};
   if (!task.error_functions.empty() || all.empty())
     all.push_back("G ! call(" + (task.error_functions.empty() ? "__assert_fail" : task.error_functions[0]) +
                   "())");
@@ -77,6 +80,13 @@ std::string time_now() {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
 }
 
+std::string specification_of(const Lowered& lowered, const Task& task, const Run* run) {
+  return absl::StrJoin(formulas_of(lowered, task, run), "\n",
+                       [&](std::string* text, const std::string& formula) {
+                         absl::StrAppend(text, "CHECK( init(", task.entry, "()), LTL(", formula, ") )");
+                       });
+}
+
 void emit_metadata(YAML::Emitter& out, const Lowered& lowered, const Task& task, const Run* run) {
   out << "metadata" << YAML::BeginMap << "format_version" << Quoted{"2.0"} << "uuid" << Quoted{random_uuid()};
   out << "creation_time" << Quoted{time_now()};
@@ -88,11 +98,7 @@ void emit_metadata(YAML::Emitter& out, const Lowered& lowered, const Task& task,
   for (const ir::Unit::File& file : files) out << Quoted{file.path};
   out << YAML::EndSeq << "input_file_hashes" << YAML::BeginMap;
   for (const ir::Unit::File& file : files) out << Quoted{file.path} << Quoted{hash_of(file)};
-  const auto as_check = [&](std::string* text, const std::string& formula) {
-    absl::StrAppend(text, "CHECK( init(", task.entry, "()), LTL(", formula, ") )");
-  };
-  out << YAML::EndMap << "specification"
-      << Quoted{absl::StrJoin(formulas_of(lowered, task, run), "\n", as_check)};
+  out << YAML::EndMap << "specification" << Quoted{specification_of(lowered, task, run)};
   out << "data_model" << (lowered.unit->pointer_bits == 32 ? "ILP32" : "LP64") << "language" << "C";
   out << YAML::EndMap << YAML::EndMap;
 }
@@ -170,6 +176,18 @@ std::string write_witness(Context& ctx, const Model& model, const Task& task, co
                           const Evidence& evidence) {
   const Lowered& lowered = model.lowered();
   const auto* run = std::get_if<Run>(&evidence);
+  const auto* threads = std::get_if<ConcurrentProgram>(&form);
+  if (threads != nullptr && threads->memory_model) throw Unsupported("a witness under a memory model");
+  if (threads != nullptr && run != nullptr)
+    return detail::write_schedule_witness(ctx, lowered, *threads, *run,
+                                          {{"witness-type", "violation_witness"},
+                                           {"sourcecodelang", "C"},
+                                           {"producer", "hone " HONE_VERSION},
+                                           {"specification", specification_of(lowered, task, run)},
+                                           {"programfile", lowered.unit->files.at(0).path},
+                                           {"programhash", hash_of(lowered.unit->files[0])},
+                                           {"architecture", absl::StrCat(lowered.unit->pointer_bits, "bit")},
+                                           {"creationtime", time_now()}});
   // No tree of nodes is built, as a run may read inputs by the hundred thousand.
   YAML::Emitter out;
   out << YAML::BeginSeq << YAML::BeginMap;
@@ -178,7 +196,7 @@ std::string write_witness(Context& ctx, const Model& model, const Task& task, co
   out << "content" << YAML::BeginSeq;
   if (run != nullptr) {
     emit_violation(out, ctx, lowered, *run);
-  } else {
+  } else if (threads == nullptr) {
     emit_invariants(out, ctx, lowered, detail::claims_of(lowered, form, evidence));
   }
   out << YAML::EndSeq << YAML::EndMap << YAML::EndSeq;

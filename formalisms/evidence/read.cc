@@ -72,7 +72,8 @@ class Reader {
     if (timed_run_ && is(TimedNetwork::Counterexample())) return timed_run_->finish(file);
     if (zones_ && is(TimedNetwork::Invariant())) return zones_->finish(*ctx_, file);
     const auto* threads = std::get_if<ConcurrentProgram>(form_);
-    if (threads != nullptr && is(ConcurrentProgram::Invariant{ConcurrentProgram::Bounded{}})) return of_threads(*threads);
+    if (threads != nullptr && is(ConcurrentProgram::Invariant{ConcurrentProgram::Bounded{}}))
+      return of_threads(*threads);
     if ((program != nullptr || threads != nullptr || is_system) && is(Run())) return run();
     if (horn != nullptr && is(HornSystem::Counterexample())) return derivation();
     if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hone/analysis/arg/persistent_set.h"
+#include "hone/analysis/engines/threads/persistent_set.h"
 #include "hone/core/diagnostics.h"
 #include "hone/core/expansion.h"
 #include "hone/core/graph.h"

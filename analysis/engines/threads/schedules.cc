@@ -1,11 +1,12 @@
 // The thread with the highest priority runs, and at a few random points the one that runs loses its priority
 // (Burckhardt, Kothari, Musuvathi and Nagarakatte, ASPLOS 2010). Most bugs need only one or two such points.
-// Some runs have many more, for those that need the threads in step. A run follows from its seed, so only the
-// one that fails is recorded.
+// Some runs have many more, for those that need the threads in step, and some keep one thread back. A run
+// follows from its seed, so only the one that fails is recorded.
 #include "hone/analysis/engines/threads/schedules.h"
 
 #include <algorithm>
-#include <numeric>
+#include <deque>
+#include <list>
 
 #include <absl/strings/str_cat.h>
 
@@ -34,6 +35,7 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
                                program.atomic.contains(target);
       code_[edge].only_watches = program.action(edge).only_watches;
     }
+    find_identities();
   }
 
   Result<ConcurrentProgram> check() override {
@@ -46,15 +48,14 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
         return Unsafe<Run>{std::move(run)};
       }
       usual_choices_ = std::max<std::size_t>(choices_, 2);
-      if (steps_ == most_steps_ && most_steps_ < kLongestRun && seeds_() % (most_steps_ / kShortRun) == 0)
-        most_steps_ *= 2;
+      if (steps_ == kShortRun << longest_ && longest_ < kLongest) ++longest_;
     }
     return Unknown{absl::StrCat("no progress: ", patience, " schedules found nothing new")};
   }
 
  private:
   static constexpr std::size_t kShortRun = 2000;
-  static constexpr std::size_t kLongestRun = 1'000'000;
+  static constexpr int kLongest = 9;
 
   struct Compiled {
     std::vector<std::uint32_t> reads;
@@ -67,7 +68,45 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
     bool is_visible = false;
     bool only_watches = false;
     bool was_taken = false;
+    bool draws_identity = false;
   };
+  /// A thread, or one instance of it.
+  struct Runner {
+    ThreadId thread;
+    LocationId at;
+    std::int64_t instance = 0;
+    std::vector<Value> locals = {};
+  };
+  using Runners = std::list<Runner>;
+  /// Only a few instances of a replicated thread take part at a time. The others wait for those to end.
+  struct Crowd {
+    std::deque<Runner> waiting;
+    std::size_t running = 0;
+    std::int64_t started = 0;
+    std::set<Number> identities;
+  };
+
+  void find_identities() {
+    TermSet sources;
+    for (const auto& [edge, action] : program_.actions) {
+      const std::optional<Term> identity =
+          action.starts ? program_.threads[*action.starts].identity : std::nullopt;
+      for (const auto& [variable, value] : program_.relation(edge).updates()) {
+        if (variable != identity) continue;
+        sources.insert(variable);
+        for (const Term source : variables_of(session_.ctx, value)) sources.insert(source);
+      }
+    }
+    for (EdgeId edge = 0; edge < code_.size(); ++edge)
+      code_[edge].draws_identity =
+          std::ranges::any_of(program_.relation(edge).updates(),
+                              [&](const Update& update) { return sources.contains(update.variable); });
+    for (const ConcurrentProgram::Thread& thread : program_.threads) {
+      own_variables_.emplace_back();
+      for (const Term local : thread.is_replicated ? thread.locals : std::vector<Term>())
+        own_variables_.back().push_back(sharing_.place_of(local).value());
+    }
+  }
 
   static std::vector<Term> all_terms(const ConcurrentProgram& program) {
     std::vector<Term> terms;
@@ -99,11 +138,12 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
 
   bool is_enabled(EdgeId edge) {
     constexpr int tries = 4;
-    if (threads::readiness(program_, control_, edge) != threads::Readiness::Ready) return false;
+    if (threads::readiness(program_, control_, edge) == threads::Readiness::Waits) return false;
     const Relation& relation = program_.relation(edge);
     for (int i = 0; i < (relation.locals().empty() ? 1 : tries); ++i) {
       locals_.clear();
-      for (const Term local : relation.locals()) locals_.push_back(draw(session_.ctx.sort(local)));
+      for (const Term local : relation.locals())
+        locals_.push_back(draw(session_.ctx.sort(local), code_[edge].draws_identity));
       if (relation.guard().is_true() ||
           run(code_[edge].guard, relation, [&] { return std::vector{relation.guard()}; }).output(0).is_true())
         return true;
@@ -112,19 +152,22 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
   }
 
   /// Programs test most inputs only for zero, or take them as small counts.
-  Value draw(Sort sort) {
+  Value draw(Sort sort, bool is_identity) {
     const bool is_number = sort.is_int() || (sort.is_bit_vector() && sort.width() > 2);
+    if (is_number && is_identity && Value(identities_ + 1).has_sort(sort)) return ++identities_;
     if (is_number && random_() % 4 < smallness_)
       return static_cast<std::int64_t>(random_() % (random_() % 2 == 0 ? 2 : 5));
     return sampler_.draw(sort, random_);
   }
 
-  void take(ThreadId thread, EdgeId edge, Run* record) {
+  void take(Runner& runner, EdgeId edge, Run* record) {
     const Relation& relation = program_.relation(edge);
     Code& code = code_[edge];
     if (record != nullptr) record->steps.push_back({edge, locals_});
+    if (record != nullptr && runner.instance > 0) record->steps.back().choices.emplace_back(runner.instance);
     if (!std::exchange(code.was_taken, true)) idle_runs_ = 0;
-    threads::advance(program_, control_, thread, edge);
+    threads::advance(program_, control_, runner.thread, edge);
+    runner.at = control_[runner.thread];
     if (relation.updates().empty()) return;
     const detail::Tape& tape = run(code.updates, relation, [&] {
       std::vector<Term> outputs;
@@ -148,9 +191,9 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
 
   /// An edge that fails is taken wherever it can be. A thread stops to watch now and then, or as a last
   /// resort.
-  std::optional<EdgeId> move(ThreadId thread, bool is_last_resort, Run* record) {
-    if (control_[thread] == threads::kIdle) return std::nullopt;
-    const std::span<const EdgeId> edges = sharing_.edges_from(control_[thread]);
+  std::optional<EdgeId> move(Runner& runner, bool is_last_resort, Run* record) {
+    const std::span<const EdgeId> edges = sharing_.edges_from(runner.at);
+    swap_locals(runner);
     const auto watches = [&](EdgeId edge) { return code_[edge].only_watches; };
     const auto goes_on = [&](EdgeId edge) { return !program_.fails(edge) && !watches(edge); };
     std::optional<EdgeId> edge = enabled_among(edges, [&](EdgeId each) { return program_.fails(each); });
@@ -158,48 +201,97 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
         (is_last_resort || (random_() % watching_odds_ == 0 && enabled_among(edges, goes_on))))
       edge = enabled_among(edges, watches);
     if (!edge) edge = enabled_among(edges, goes_on);
-    if (edge) take(thread, *edge, record);
+    if (edge) take(runner, *edge, record);
+    if (const auto started = edge ? program_.action(*edge).starts : std::nullopt) start(*started);
+    swap_locals(runner);
     return edge;
   }
 
+  void swap_locals(Runner& runner) {
+    for (std::size_t i = 0; i < runner.locals.size(); ++i)
+      std::swap(runner.locals[i], values_[own_variables_[runner.thread][i]]);
+  }
+
+  void start(ThreadId thread) {
+    Crowd& crowd = crowds_[thread];
+    Runner& runner =
+        crowd.waiting.emplace_back(Runner{thread, program_.threads[thread].start, crowd.started++});
+    for (const std::uint32_t variable : own_variables_[thread]) runner.locals.push_back(values_[variable]);
+    const std::optional<Term> identity = program_.threads[thread].identity;
+    if (identity && !crowd.identities.insert(values_[sharing_.place_of(*identity).value()].number()).second)
+      is_spoilt_ = true;
+    admit(crowd);
+  }
+
+  void admit(Crowd& crowd) {
+    if (crowd.waiting.empty() || crowd.running == most_running_) return;
+    ++crowd.running;
+    const auto rank = static_cast<std::ptrdiff_t>(random_() % (runners_.size() + 1));
+    runners_.insert(std::next(runners_.begin(), rank), std::move(crowd.waiting.front()));
+    crowd.waiting.pop_front();
+  }
+
   void begin(std::uint64_t seed) {
+    constexpr std::uint64_t longest_lead = 8;
     random_ = detail::Random(seed);
     control_ = threads::initial_control(program_);
     values_ = initial_;
-    priorities_.resize(control_.size());
-    std::iota(priorities_.begin(), priorities_.end(), 0);
-    for (std::size_t i = priorities_.size(); i > 1; --i)
-      std::swap(priorities_[i - 1], priorities_[random_() % i]);
-    changing_odds_ = random_() % 3 == 0 ? 1 + (random_() % 6) : 1 + (usual_choices_ / (1 + (random_() % 3)));
+    runners_ = {{0, control_[0]}};
+    crowds_.assign(control_.size(), {});
+    crowds_[0].running = 1;
+    changing_odds_ = random_() % 3 == 0 ? 1 + (random_() % 3) : 1 + (usual_choices_ / (1 + (random_() % 3)));
     watching_odds_ = std::uint64_t{1} << (random_() % 12);
     smallness_ = 1 + (random_() % 4);
-    steps_ = choices_ = 0;
+    most_running_ = 1 + (random_() % 3);
+    laggard_ = random_() % 2 == 0 ? threads::kNobody : random_() % 2 == 0 ? 0 : random_() % control_.size();
+    lead_ = random_() % longest_lead;
+    // Each length gets about the same time.
+    most_steps_ = kShortRun << std::min(std::countr_zero(random_()), longest_);
+    steps_ = choices_ = turn_ = 0;
+    identities_ = 0;
+    is_spoilt_ = false;
+  }
+
+  /// The laggard goes first for some steps, and after those only if no other can.
+  std::pair<Runners::iterator, std::optional<EdgeId>> move_first(Run* record) {
+    const std::array<std::pair<bool, bool>, 4> passes{{{lead_ > 0, false}, {lead_ == 0, false}, {false, true}, {true, true}}};
+    for (const auto& [is_of_laggard, is_last_resort] : passes) {
+      for (auto runner = runners_.begin(); runner != runners_.end(); ++runner) {
+        if ((runner->thread == laggard_) != is_of_laggard) continue;
+        if (const auto edge = move(*runner, is_last_resort, record)) return {runner, edge};
+      }
+    }
+    return {runners_.end(), std::nullopt};
+  }
+
+  void change_priorities(Runners::iterator mover) {
+    // A thread that spins has to give way in the end.
+    constexpr std::size_t longest_turn = 64;
+    ++choices_;
+    if (mover->thread == laggard_ && lead_ > 0) --lead_;
+    if (random_() % changing_odds_ != 0 && (++turn_ < longest_turn || random_() % longest_turn != 0)) return;
+    runners_.splice(runners_.end(), runners_, mover);
+    turn_ = 0;
   }
 
   bool fails(std::uint64_t seed, Run* record) {
     constexpr std::size_t between_polls = 512;
-    // A thread that spins has to give way in the end.
-    constexpr std::size_t longest_turn = 64;
     begin(seed);
-    for (std::size_t turn = 0; steps_ < most_steps_; ++steps_) {
+    auto mover = runners_.end();
+    for (bool is_in_section = false; steps_ < most_steps_; ++steps_) {
       if (steps_ % between_polls == 0 && record == nullptr) session_.budget.poll();
-      const ThreadId alone = threads::thread_in_section(program_, control_);
-      std::optional<EdgeId> edge = alone == threads::kNobody ? std::nullopt : move(alone, false, record);
-      auto mover = priorities_.begin();
-      for (const bool is_last_resort : {false, true}) {
-        if (edge || alone != threads::kNobody) break;
-        mover = std::ranges::find_if(priorities_, [&](ThreadId thread) {
-          return (edge = move(thread, is_last_resort, record)).has_value();
-        });
-      }
-      if (!edge) return false;
+      std::optional<EdgeId> edge;
+      std::tie(mover, edge) =
+          is_in_section ? std::pair(mover, move(*mover, false, record)) : move_first(record);
+      if (!edge || is_spoilt_) return false;
       if (program_.fails(*edge)) return true;
-      if (alone != threads::kNobody || !code_[*edge].is_visible) continue;
-      ++choices_;
-      if (random_() % changing_odds_ != 0 && (++turn < longest_turn || random_() % longest_turn != 0))
-        continue;
-      std::rotate(mover, mover + 1, priorities_.end());
-      turn = 0;
+      if (!is_in_section && code_[*edge].is_visible) change_priorities(mover);
+      is_in_section = program_.atomic.contains(mover->at);
+      if (is_in_section || !sharing_.edges_from(mover->at).empty()) continue;
+      Crowd& crowd = crowds_[mover->thread];
+      runners_.erase(mover);
+      --crowd.running;
+      admit(crowd);
     }
     return false;
   }
@@ -212,7 +304,8 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
   std::vector<Code> code_;
   std::vector<Value> initial_;
   std::size_t idle_runs_ = 0;
-  std::size_t most_steps_ = kShortRun;
+  int longest_ = 0;                                        // How often the length of a run may be doubled.
+  std::vector<std::vector<std::uint32_t>> own_variables_;  // Of each replicated thread.
   std::size_t usual_choices_ = 16;
 
   // Of the run at hand.
@@ -220,7 +313,15 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
   threads::Control control_;
   std::vector<Value> values_;
   std::vector<Value> locals_;
-  std::vector<ThreadId> priorities_;  // The highest first.
+  Runners runners_;  // The highest priority first.
+  std::vector<Crowd> crowds_;
+  std::size_t most_running_ = 1;
+  ThreadId laggard_ = threads::kNobody;
+  std::size_t lead_ = 0;
+  std::size_t most_steps_ = 0;
+  std::size_t turn_ = 0;
+  std::int64_t identities_ = 0;
+  bool is_spoilt_ = false;
   std::uint64_t changing_odds_ = 1;
   std::uint64_t watching_odds_ = 1;
   std::uint64_t smallness_ = 0;

@@ -194,7 +194,7 @@ Value Graph::pin(const Value& value) {
 }
 
 void Graph::discard(const Value& value) {
-  if (!is_harmless(value)) emit({Kind::Evaluate, {value}});
+  if (!is_harmless(value) || (has_threads && !is_stable(value))) emit({Kind::Evaluate, {value}});
 }
 
 void Graph::move(const Value& pointer, const Value& value) {

@@ -40,6 +40,7 @@ class Graph {
   std::uint32_t usual_times = 1;  ///< For the instructions that are emitted.
   /// Operands are evaluated in the order in which they are drawn.
   bool has_fixed_orders = false;
+  bool has_threads = false;  ///< Then a load can race, even if nothing uses its value.
 
   FunctionId id() const { return id_; }
   Type pointer_type() const { return {Type::Kind::Pointer, unit_.pointer_bits}; }

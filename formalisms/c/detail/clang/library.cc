@@ -19,7 +19,7 @@ using llvm::StringRef;
 
 constexpr StringRef kAssertionFailures =
     "__assert_fail __assert_perror_fail __assert __assert_rtn __assert_func";
-/// In SV-COMP, what these are given matters only to the safety of memory.
+/// In SV-COMP, what these are given matters only to the safety of memory, and to races.
 constexpr StringRef kOutput =
     "printf fprintf dprintf wprintf __printf_chk __fprintf_chk puts fputs putchar putc fputc _IO_putc perror "
     "fflush";
@@ -65,7 +65,8 @@ bool Body::is_assertion_failure(StringRef name) { return listed(kAssertionFailur
 bool Body::ignores_arguments(StringRef name) const {
   name.consume_front("__builtin_");
   return is_assertion_failure(name) ||
-         (is_competition() && linker_.task.property != Property::ValidMemsafety && listed(kOutput, name));
+         (is_competition() && linker_.task.property != Property::ValidMemsafety &&
+          linker_.task.property != Property::NoDataRace && listed(kOutput, name));
 }
 
 bool Body::needs_model(const FunctionDecl& callee) {

@@ -15,6 +15,7 @@ Body::Body(Linker& linker, FunctionId id, const clang::ASTContext& file, const M
       sets_up_statics_(id == 0) {
   function = linker.unit.functions[id];
   where = function.where;
+  has_threads = linker.thread_set_up.has_value();
 }
 
 Body::Level::Level(const Body& body, const clang::Stmt& node, unsigned& depth, unsigned limit)
