@@ -8,7 +8,7 @@ using symex::kNo;
 using symex::kYes;
 
 bool Precedence::suits(const Unrolling& unrolling) {
-  constexpr std::size_t most_accesses = 600;
+  constexpr std::size_t most_accesses = 300;
   return unrolling.accesses().size() <= most_accesses;
 }
 

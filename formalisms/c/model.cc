@@ -65,7 +65,8 @@ Model Model::without_unsupported() const {
   detail::Lowered copy = *lowered_;
   copy.program.locations[copy.unsupported].error = false;
   for (EdgeId edge = 0; edge < copy.steps.size(); ++edge) {
-    if (copy.steps[edge].kind == detail::Lowered::Step::Kind::Excess)
+    if (copy.steps[edge].kind == detail::Lowered::Step::Kind::Excess ||
+        (copy.threads && copy.program.edges[edge].target == copy.unsupported))
       copy.program.edges[edge].statement = Relation(kFalse);
   }
   return Model(std::make_shared<const detail::Lowered>(std::move(copy)));

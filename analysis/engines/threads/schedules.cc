@@ -14,6 +14,7 @@
 #include "hone/core/diagnostics.h"
 #include "hone/core/tape.h"
 #include "hone/core/threads/control.h"
+#include "hone/core/threads/liveness.h"
 
 namespace hone {
 namespace {
@@ -26,16 +27,19 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
         sharing_(session.ctx, program),
         sampler_(session.ctx, all_terms(program)),
         seeds_(seed),
-        code_(program.code.edges.size()) {
+        code_(program.code.edges.size()),
+        own_variables_(program.code.locations.size()) {
     for (const Variable& variable : program.code.variables)
       initial_.push_back(Value::zero(session.ctx.sort(variable.term)));
     for (EdgeId edge = 0; edge < code_.size(); ++edge) {
       const LocationId target = program.code.edges[edge].target;
       code_[edge].is_visible = !sharing_.footprint(edge).is_empty() || program.action(edge).starts ||
                                program.atomic.contains(target);
-      code_[edge].only_watches = program.action(edge).only_watches;
+
+      code_[edge].action = &program.action(edge);
     }
     find_identities();
+    find_own_variables();
   }
 
   Result<ConcurrentProgram> check() override {
@@ -65,8 +69,9 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
     std::optional<Compiled> guard = {};
     std::optional<Compiled> updates = {};
     std::vector<std::uint32_t> writes = {};
+    const ConcurrentProgram::Action* action = nullptr;
     bool is_visible = false;
-    bool only_watches = false;
+
     bool was_taken = false;
     bool draws_identity = false;
   };
@@ -82,12 +87,15 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
   struct Crowd {
     std::deque<Runner> waiting;
     std::size_t running = 0;
+    Runner* loaded = nullptr;
+    Runner unborn = {};
     std::int64_t started = 0;
     std::set<Number> identities;
   };
 
   void find_identities() {
     TermSet sources;
+
     for (const auto& [edge, action] : program_.actions) {
       const std::optional<Term> identity =
           action.starts ? program_.threads[*action.starts].identity : std::nullopt;
@@ -101,10 +109,22 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
       code_[edge].draws_identity =
           std::ranges::any_of(program_.relation(edge).updates(),
                               [&](const Update& update) { return sources.contains(update.variable); });
-    for (const ConcurrentProgram::Thread& thread : program_.threads) {
-      own_variables_.emplace_back();
-      for (const Term local : thread.is_replicated ? thread.locals : std::vector<Term>())
-        own_variables_.back().push_back(sharing_.place_of(local).value());
+  }
+
+  void find_own_variables() {
+    if (std::ranges::none_of(program_.threads, &ConcurrentProgram::Thread::is_replicated)) return;
+    const auto live =
+        threads::live_variables(session_.ctx, program_, sharing_, program_.code.variables, [&](EdgeId edge) {
+          return threads::Uses{program_.relation(edge).terms(), program_.relation(edge).updates()};
+        });
+    for (LocationId location = 0; location < live.size(); ++location) {
+      const ThreadId thread = sharing_.thread_at(location);
+      if (thread == threads::kNobody || !program_.threads[thread].is_replicated) continue;
+      std::ranges::copy_if(live[location], std::back_inserter(own_variables_[location]),
+                           [&](std::uint32_t variable) {
+                             return std::ranges::count(program_.threads[thread].locals,
+                                                       program_.code.variables[variable].term) > 0;
+                           });
     }
   }
 
@@ -138,7 +158,9 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
 
   bool is_enabled(EdgeId edge) {
     constexpr int tries = 4;
-    if (threads::readiness(program_, control_, edge) == threads::Readiness::Waits) return false;
+    if ((code_[edge].action->starts || code_[edge].action->joins) &&
+        threads::readiness(program_, control_, edge) == threads::Readiness::Waits)
+      return false;
     const Relation& relation = program_.relation(edge);
     for (int i = 0; i < (relation.locals().empty() ? 1 : tries); ++i) {
       locals_.clear();
@@ -166,8 +188,7 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
     if (record != nullptr) record->steps.push_back({edge, locals_});
     if (record != nullptr && runner.instance > 0) record->steps.back().choices.emplace_back(runner.instance);
     if (!std::exchange(code.was_taken, true)) idle_runs_ = 0;
-    threads::advance(program_, control_, runner.thread, edge);
-    runner.at = control_[runner.thread];
+    runner.at = control_[runner.thread] = program_.code.edges[edge].target;
     if (relation.updates().empty()) return;
     const detail::Tape& tape = run(code.updates, relation, [&] {
       std::vector<Term> outputs;
@@ -193,30 +214,41 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
   /// resort.
   std::optional<EdgeId> move(Runner& runner, bool is_last_resort, Run* record) {
     const std::span<const EdgeId> edges = sharing_.edges_from(runner.at);
-    swap_locals(runner);
-    const auto watches = [&](EdgeId edge) { return code_[edge].only_watches; };
+    load(runner.thread, &runner);
+    const auto watches = [&](EdgeId edge) { return code_[edge].action->only_watches; };
     const auto goes_on = [&](EdgeId edge) { return !program_.fails(edge) && !watches(edge); };
     std::optional<EdgeId> edge = enabled_among(edges, [&](EdgeId each) { return program_.fails(each); });
     if (!edge && std::ranges::any_of(edges, watches) &&
         (is_last_resort || (random_() % watching_odds_ == 0 && enabled_among(edges, goes_on))))
       edge = enabled_among(edges, watches);
     if (!edge) edge = enabled_among(edges, goes_on);
+    const auto started = edge ? code_[*edge].action->starts : std::nullopt;
+    if (started) load(*started, nullptr);
     if (edge) take(runner, *edge, record);
-    if (const auto started = edge ? program_.action(*edge).starts : std::nullopt) start(*started);
-    swap_locals(runner);
+    if (started) start(*started);
     return edge;
   }
 
-  void swap_locals(Runner& runner) {
-    for (std::size_t i = 0; i < runner.locals.size(); ++i)
-      std::swap(runner.locals[i], values_[own_variables_[runner.thread][i]]);
+  /// Puts the locals of an instance into the state; or, for null, those that a new one would get.
+  void load(ThreadId thread, Runner* runner) {
+    Crowd& crowd = crowds_[thread];
+    if (crowd.loaded == runner || !program_.threads[thread].is_replicated) return;
+    save(crowd.loaded == nullptr ? crowd.unborn : *crowd.loaded);
+    crowd.loaded = runner;
+    const Runner& next = runner == nullptr ? crowd.unborn : *runner;
+    for (std::size_t i = 0; i < next.locals.size(); ++i) values_[own_variables_[next.at][i]] = next.locals[i];
+  }
+
+  void save(Runner& runner) {
+    runner.locals.clear();
+    for (const std::uint32_t variable : own_variables_[runner.at]) runner.locals.push_back(values_[variable]);
   }
 
   void start(ThreadId thread) {
     Crowd& crowd = crowds_[thread];
-    Runner& runner =
-        crowd.waiting.emplace_back(Runner{thread, program_.threads[thread].start, crowd.started++});
-    for (const std::uint32_t variable : own_variables_[thread]) runner.locals.push_back(values_[variable]);
+    crowd.unborn = {thread, program_.threads[thread].start, crowd.started++};
+    save(crowd.waiting.emplace_back(crowd.unborn));
+    control_[thread] = crowd.unborn.at;
     const std::optional<Term> identity = program_.threads[thread].identity;
     if (identity && !crowd.identities.insert(values_[sharing_.place_of(*identity).value()].number()).second)
       is_spoilt_ = true;
@@ -254,7 +286,8 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
 
   /// The laggard goes first for some steps, and after those only if no other can.
   std::pair<Runners::iterator, std::optional<EdgeId>> move_first(Run* record) {
-    const std::array<std::pair<bool, bool>, 4> passes{{{lead_ > 0, false}, {lead_ == 0, false}, {false, true}, {true, true}}};
+    const std::array<std::pair<bool, bool>, 4> passes{
+        {{lead_ > 0, false}, {lead_ == 0, false}, {false, true}, {true, true}}};
     for (const auto& [is_of_laggard, is_last_resort] : passes) {
       for (auto runner = runners_.begin(); runner != runners_.end(); ++runner) {
         if ((runner->thread == laggard_) != is_of_laggard) continue;
@@ -289,6 +322,7 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
       is_in_section = program_.atomic.contains(mover->at);
       if (is_in_section || !sharing_.edges_from(mover->at).empty()) continue;
       Crowd& crowd = crowds_[mover->thread];
+      load(mover->thread, nullptr);
       runners_.erase(mover);
       --crowd.running;
       admit(crowd);
@@ -304,8 +338,9 @@ class SchedulingEngine final : public Engine<ConcurrentProgram> {
   std::vector<Code> code_;
   std::vector<Value> initial_;
   std::size_t idle_runs_ = 0;
-  int longest_ = 0;                                        // How often the length of a run may be doubled.
-  std::vector<std::vector<std::uint32_t>> own_variables_;  // Of each replicated thread.
+  int longest_ = 0;  // How often the length of a run may be doubled.
+  std::vector<std::vector<std::uint32_t>>
+      own_variables_;  // That a replicated thread still needs at a location.
   std::size_t usual_choices_ = 16;
 
   // Of the run at hand.

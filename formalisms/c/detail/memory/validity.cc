@@ -74,6 +74,11 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
         ctx_.implies(nowhere, arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1)),
         "an access through an address that was an integer");
   }
+  // Harnesses with threads let such a pointer stand for one to another thread's data.
+  if (checks_.is_competition() && !checks_.has(Fault::Null) && !flat_.threads.empty() &&
+      place.targets.objects.empty())
+    effect.supported_if(arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1),
+                        "an access through a pointer that was never set");
   if (!is_modular_ || !is_from_outside(place.targets)) effect.defined_if(ctx_.negate(nowhere), Fault::Null);
   std::vector<Term> valid;
   for (const auto& [id, offsets] : place.targets.objects) {
