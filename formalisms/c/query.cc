@@ -173,8 +173,13 @@ std::optional<std::string> ProgramQuery::hidden_by(std::size_t place, std::size_
     });
   };
   const bool is_leak = own.file.empty() && !lowered.threads;
+  // A race is looked for before the rest of its statement, and the run also goes on past it.
+  const auto is_race = [](const hone::Property& check) {
+    return check.name.ends_with(detail::info(ir::Fault::Race).text);
+  };
+  if (is_race(other)) return std::nullopt;
   const bool is_hidden =
-      (own.file == other.file && own.position == other.position) ||
+      (own.file == other.file && own.position == other.position && !is_race(own)) ||
       std::ranges::any_of(lowered.rivals, [&](const detail::Lowered::Rivals& operands) {
         return is_among(operands.first, other) && (is_leak || is_among(operands.second, own));
       });

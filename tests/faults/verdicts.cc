@@ -10,8 +10,10 @@
 
 #include "hone/checkers/testing/detail/random_program.h"
 #include "hone/checkers/verifier.h"
+#include "hone/formalisms/cat/cat.h"
 #include "hone/tests/support/random_horn.h"
 #include "hone/tests/support/random_networks.h"
+#include "hone/tests/support/random_threads.h"
 
 namespace hone {
 namespace {
@@ -38,6 +40,13 @@ std::string random_circuit(std::uint64_t seed) {
 
 Form random_model(Context& ctx, const std::string& kind, std::uint64_t seed) {
   if (kind == "program") return detail::random_program(ctx, detail::random_decisions(seed));
+  if (kind == "threads") return test::RandomThreads(seed, {}).form(ctx, Sort::integer());
+  if (kind == "bounded-threads") {
+    ConcurrentProgram program =
+        test::RandomThreads(seed, {.has_sections = false, .has_loops = false}).form(ctx, Sort::bit_vector(2));
+    program.memory_model = memory_model_named("tso");
+    return program;
+  }
   if (kind == "horn") return test::random_horn(ctx, seed, {});
   if (kind == "circuit") return read_model(ctx, Source("random.aag", random_circuit(seed)));
   return read_model(ctx, Source("random.tck", test::random_network(seed)), {.property = "bad"});
@@ -69,7 +78,8 @@ void print_verdicts(const std::vector<std::string>& words) {
 int main(int count, char** words) {
   try {
     if (count < 2)
-      throw std::invalid_argument("usage: random_verdicts program|horn|circuit|timed [OPTION=VALUE...]");
+      throw std::invalid_argument(
+          "usage: random_verdicts program|horn|circuit|timed|[bounded-]threads [OPTION=VALUE...]");
     hone::print_verdicts({words + 1, words + count});
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -6,6 +6,7 @@
 #include "hone/checkers/certifier/certifier.h"
 #include "hone/checkers/sysml/verify.h"
 #include "hone/formalisms/c/front_end.h"
+#include "hone/formalisms/cat/cat.h"
 #include "hone/formalisms/contracts/predicate.h"
 #include "hone/formalisms/drawing.h"
 #include "hone/formalisms/evidence/evidence.h"
@@ -52,6 +53,8 @@ void formula(std::string_view bytes) {
   if (logic == Logic::Ltl) detail::to_monitor(detail::to_automaton(ctx, read));
 }
 
+void cat(std::string_view bytes) { read_cat(Source("/nowhere/input", std::string(bytes))); }
+
 void hoa(std::string_view bytes) {
   Context ctx;
   detail::to_monitor(detail::read_hoa(ctx, Source("input", std::string(bytes)), some_variables(ctx), {}));
@@ -93,6 +96,8 @@ const std::map<std::string, Subject, std::less<>>& subjects() {
       {"mutex", {example("mutex.system")}},
       {"net", {example("mutex.pnml"), {.property = "invariant: busy <= 1"}}},
       {"sum", {example("sum.smt2")}},
+      {"buffers", {example("../threads/store_buffering.litmus")}},
+      {"interleaved", {example("../threads/store_buffering.litmus"), {.memory_model = "sc"}}},
       {"derivation",
        {Source("m.smt2",
                "(declare-fun p (Int) Bool) (assert (p 0)) (assert (forall ((x Int) (y Int)) "
@@ -122,9 +127,9 @@ void evidence(std::string_view bytes) {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const auto kTargets = [] {
-    std::map<std::string, FuzzTarget> targets{{"c-task", c_task},       {"evidence", evidence},
-                                              {"formula", formula},     {"hoa", hoa},
-                                              {"predicate", predicate}, {"sysml", sysml_model}};
+    std::map<std::string, FuzzTarget> targets{{"c-task", c_task},    {"cat", cat}, {"evidence", evidence},
+                                              {"formula", formula},  {"hoa", hoa}, {"predicate", predicate},
+                                              {"sysml", sysml_model}};
     for (const Format& format : builtin_formats()) {
       // Clang parses C.
       if (format.name != "c") targets.emplace(format.name, std::bind_front(model, format));

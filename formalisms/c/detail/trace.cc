@@ -100,6 +100,7 @@ class Listing {
   void add(const Lowered::Step& step, Naming& names) {
     using Kind = Lowered::Step::Kind;
     const bool is_call = step.kind == Kind::Enter || step.kind == Kind::Leave;
+    if (is_around_thread(step.instance) && step.kind != Kind::Failure) return;
     if (step.where.line != 0 && step.edge != nullptr) switch_to(lowered_.instances[step.instance].thread);
     if (is_call && !function_of(step.callee).is_library) add_call(step);
     if (is_call || step.edge == nullptr || step.where.line == 0) return;
@@ -139,6 +140,14 @@ class Listing {
  private:
   const ir::Function& function_of(InstanceId instance) const {
     return unit_.functions[lowered_.instances[instance].function];
+  }
+
+  /// Whether it is of the library's code that runs a thread's function.
+  bool is_around_thread(InstanceId instance) const {
+    const ThreadId thread = lowered_.instances[instance].thread;
+    while (thread != 0 && lowered_.instances[instance].thread == thread && function_of(instance).is_library)
+      instance = lowered_.instances[instance].caller;
+    return lowered_.instances[instance].thread != thread;
   }
 
   void switch_to(ThreadId thread) {

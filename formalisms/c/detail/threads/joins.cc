@@ -24,6 +24,13 @@ std::optional<std::int64_t> fixed_offset(const ir::Expression& pointer) {
              : std::nullopt;
 }
 
+/// What a declaration leaves in a variable.
+bool stores_no_handle(const ir::Instruction& instruction) {
+  if (instruction.kind == InstructionKind::Input) return true;
+  return instruction.operands.size() > 1 && instruction.operands[1]->op == Operator::Constant &&
+         instruction.operands[1]->digits == "0";
+}
+
 /// Where a variable only ever gets handles from starting threads, it names one of those.
 std::vector<ThreadId> candidates_of(const Flat& flat, const Flat::Edge& join) {
   const ir::Expression& handle = *join.instruction.operands[0];
@@ -32,7 +39,7 @@ std::vector<ThreadId> candidates_of(const Flat& flat, const Flat::Edge& join) {
       holder != nullptr && holder->op == Operator::Address && !flat.objects[holder->number].escapes;
   std::set<ThreadId> stored;
   for (const Flat::Edge& edge : flat.edges) {
-    if (!is_known || !has_destination(edge.instruction)) continue;
+    if (!is_known || !has_destination(edge.instruction) || stores_no_handle(edge.instruction)) continue;
     const ir::Expression& destination = *edge.instruction.operands[0];
     if (destination.base().op != Operator::Address || destination.base().number != holder->number) continue;
     const std::optional<std::int64_t> written = fixed_offset(destination);
