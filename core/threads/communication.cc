@@ -9,6 +9,25 @@ using symex::kNo;
 using symex::kYes;
 using Base = MemoryModel::Base;
 
+namespace {
+
+/// Whether a plain read can take its value from a later write of its own thread.
+bool allows_reading_ahead(const MemoryModel& model) {
+  static const ConcurrentProgram::Tags none;
+  ExecutionGraph graph;
+  const std::vector events{graph.add({Event::Kind::Write, kNobody, 0, 0, &none}),
+                           graph.add({Event::Kind::Read, 0, 1, 1, &none}),
+                           graph.add({Event::Kind::Write, 0, 2, 2, &none})};
+  graph.relate(Base::Coherence, events[0], events[2]);
+  graph.relate(Base::ReadsFrom, events[2], events[1]);
+  for (const EventId a : events) {
+    for (const EventId b : events) graph.relate(Base::SameLocation, a, b);
+  }
+  return Relations(model, graph, events, true, nullptr).violated() == nullptr;
+}
+
+}  // namespace
+
 Communication::Communication(const ConcurrentProgram& program, const EventProgram& events,
                              Unrolling& unrolling, const Budget& budget)
     : program_(program),
@@ -18,16 +37,18 @@ Communication::Communication(const ConcurrentProgram& program, const EventProgra
       accesses_(unrolling.accesses()),
       sources_(accesses_.size()),
       demands_(unrolling.demands().begin(), unrolling.demands().end()),
-      goal_(unrolling.fails()) {
+      goal_(unrolling.fails()),
+      may_read_ahead_(allows_reading_ahead(events.model)) {
   std::map<std::uint32_t, std::vector<std::uint32_t>> by_cell;
   for (std::uint32_t i = 0; i < accesses_.size(); ++i) {
     const Event& event = *accesses_[i].event;
-    const bool is_seen = event.kind != Event::Kind::Read ||
-                         !program.action(unrolling.steps()[accesses_[i].step].edge).reads_last;
-    events_of_.push_back(
-        is_seen ? std::optional(graph_.add({event.kind, thread_of(i), order_of(event, i), accesses_[i].step,
-                                            &event.tags, accesses_[i].happens, events.can_race(event)}))
-                : std::nullopt);
+    const bool is_hidden = program.action(unrolling.steps()[accesses_[i].step].edge).reads_last;
+    const bool is_seen = event.kind != Event::Kind::Read || !is_hidden;
+    events_of_.push_back(is_seen
+                             ? std::optional(graph_.add({event.kind, is_hidden ? kNobody : thread_of(i),
+                                                         order_of(event, i), accesses_[i].step, &event.tags,
+                                                         accesses_[i].happens, events.can_race(event)}))
+                             : std::nullopt);
     if (event.cell != Event::kHandOver) by_cell[event.cell].push_back(i);
     if (!is_seen) continue;
     const EventId own = events_of_[i].value();
@@ -37,7 +58,7 @@ Communication::Communication(const ConcurrentProgram& program, const EventProgra
       for (const auto& [a, b] : {std::pair{own, own}, {own - 1, own}, {own, own - 1}, {own - 1, own - 1}})
         graph_.relate(Base::SameLocation, a, b);
     }
-    for (std::uint32_t earlier = 0; earlier < i; ++earlier) {
+    for (std::uint32_t earlier = 0; earlier < i && !is_hidden; ++earlier) {
       if (may_precede(earlier, i) && events_of_[earlier]) relate_within_thread(earlier, i);
     }
   }
@@ -163,7 +184,8 @@ void Communication::add_sources(std::uint32_t read, std::span<const Write> write
   const Access& access = accesses_[read];
   Id none_yet = access.happens;
   for (const Write& write : writes) {
-    if (write.access && thread_of(*write.access) == thread_of(read) && !may_precede(*write.access, read))
+    if (write.access && thread_of(*write.access) == thread_of(read) && !may_precede(*write.access, read) &&
+        !(may_read_ahead_ && may_precede(read, *write.access)))
       continue;
     Id fits = dag_.both(graph_.events[write.event].happens, same_index(write.index, access.index));
     for (std::size_t i = 0; i < access.value.size() && fits != kNo; ++i)

@@ -73,6 +73,7 @@ class Communication {
   std::vector<std::vector<Source>> sources_;
   std::vector<Id> demands_;
   Id goal_;
+  bool may_read_ahead_;
   std::optional<Precedence> precedence_;
 };
 

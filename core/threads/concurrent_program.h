@@ -49,15 +49,19 @@ struct ConcurrentProgram {
     bool is_exclusive = false;      ///< Such a write is paired with the last such read.
     bool branches = false;          ///< What follows has a control dependency on its guard.
     bool depends_on_write = false;  ///< Its results do, as they otherwise do on its reads.
-    bool reads_last = false;        ///< It takes the values that are last in coherence, unseen by the model.
-    bool needs_race = false;        ///< It can be taken only in an execution that has a data race.
+    bool reads_last =
+        false;  ///< It reads what is last in coherence, unseen by the model, and writes as no thread.
+    /// It gives up a lock, or waits to take that back, and the thread does nothing else in between.
+    bool pauses = false;
+    bool needs_race = false;  ///< It can be taken only in an execution that has a data race.
   };
 
   /// Variables that make up one location of memory, or one array of locations.
   struct Cell {
     std::vector<Term> variables;
     Tags initial_tags = {};
-    bool can_race = true;  ///< Otherwise it only helps to model the program.
+    bool can_race = true;         ///< Otherwise it only helps to model the program.
+    bool is_always_seen = false;  ///< Its accesses are events even if only one thread makes them.
   };
 
   /// The edges of all threads. A step of a replicated thread may have one more choice, which says which

@@ -240,7 +240,8 @@ EventProgram::EventProgram(Context& ctx, const ConcurrentProgram& program, const
     if (!program.memory_model) drop_idle_writes(ctx, step.events);
     if (!is_alone || program.action(edge).starts)
       add_action(step.events, program.action(edge), program.memory_model != nullptr);
-    if (dependencies && !is_alone) dependencies->follow(step, program.action(edge));
+    if (dependencies && !is_alone && !program.action(edge).reads_last)
+      dependencies->follow(step, program.action(edge));
   }
 }
 

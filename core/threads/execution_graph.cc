@@ -36,8 +36,8 @@ symex::Id ExecutionGraph::condition(Base base, EventId from, EventId to) const {
 
 bool ExecutionGraph::is_in(const std::string& set, EventId event) const {
   const Node& node = events[event];
-  if (set == "R") return node.kind == Event::Kind::Read;
-  if (set == "W") return node.kind == Event::Kind::Write;
+  if ((set == "R" && node.kind == Event::Kind::Read) || (set == "W" && node.kind == Event::Kind::Write))
+    return true;
   if (set == "F" || set == "M") return (node.kind == Event::Kind::Fence) == (set == "F");
   return set == "IW" ? node.thread == kNobody : std::ranges::count(*node.tags, set) > 0;
 }

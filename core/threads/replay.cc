@@ -205,10 +205,11 @@ class WeakReplay {
       for (const Term sources : event.dependencies) now.dependencies.push_back(evaluate(sources).number());
       if (event.cell == Event::kHandOver) now.location.second = static_cast<std::int64_t>(step);
       if (!program_.action(edge).reads_last || event.kind != Event::Kind::Read)
-        now.id = add_node(
-            {event.kind, event.thread.value_or(thread), order_of(event, happened_.size()),
-             static_cast<std::uint32_t>(step), &event.tags, symex::kYes, result_.events->can_race(event)},
-            now.location, now.value, step);
+        now.id =
+            add_node({event.kind, program_.action(edge).reads_last ? kNobody : event.thread.value_or(thread),
+                      order_of(event, happened_.size()), static_cast<std::uint32_t>(step), &event.tags,
+                      symex::kYes, result_.events->can_race(event)},
+                     now.location, now.value, step);
     }
     for (const Happened& read : std::span(happened_).subspan(first)) {
       for (std::size_t k = 0; k < read.value.size() && read.event->kind == Event::Kind::Read; ++k) {
@@ -309,8 +310,6 @@ class WeakReplay {
       return "it reads another value than was written";
     if (read.id) {
       const EventId from = source == nullptr ? initial_write(read.location) : source->id.value();
-      if (result_.graph.condition(Base::ProgramOrder, *read.id, from) == symex::kYes)
-        return "it reads from a later write of its own thread";
       result_.graph.relate(Base::ReadsFrom, from, *read.id);
       return std::nullopt;
     }

@@ -118,17 +118,54 @@ Unrolling::State Unrolling::joined(std::vector<State> states) {
 
 void Unrolling::begin_round(LocationId head, State& state) {
   Loop& loop = loops_[head];
-  loop = {stores_.fork(state.store), steps_.size(), accesses_.size(), loop.rounds, false};
+  loop = {stores_.fork(state.store), steps_.size(), accesses_.size(), loop.rounds, false,
+          loop.has_only_paused,      loop.locks};
 }
 
-/// A round that only reads, and leaves its thread as it was, can be taken out of an execution. So no round
-/// follows it.
+/// An atomic update that writes what it has read does not.
+Id Unrolling::changes_memory(std::size_t access) {
+  const Access& write = accesses_[access];
+  if (write.event->kind != Event::Kind::Write || pauses(write)) return kNo;
+  Id changes = write.happens;
+  for (std::size_t i = access;
+       i-- > 0 && accesses_[i].step == write.step && program_.action(steps_[write.step].edge).is_update;) {
+    const Access& read = accesses_[i];
+    if (read.event->kind != Event::Kind::Read || read.event->cell != write.event->cell ||
+        read.index != write.index)
+      continue;
+    Id is_same = read.happens;
+    for (std::size_t part = 0; part < read.value.size(); ++part)
+      is_same = dag_.both(is_same, dag_.equal(read.value[part], write.value[part]));
+    changes = dag_.both(changes, dag_.negate(is_same));
+  }
+  return changes;
+}
+
+/// A round that leaves memory and its thread as they were can be taken out of an execution, so no round
+/// follows it. If it ends with a pause, that holds from the second such round on, since one longer pause does
+/// for both.
+Id Unrolling::needs_another_round(LocationId head, const State& state) {
+  Loop& loop = loops_.at(head);
+  Id changes = changes_anything(head, state);
+  Id has_paused = kNo;
+  for (const Access& access : std::span(accesses_).subspan(loop.first_access)) {
+    if (!pauses(access)) {
+      changes = dag_.either(changes, dag_.both(has_paused, access.happens));
+    } else if (access.event->kind == Event::Kind::Write) {
+      has_paused = dag_.either(has_paused, access.happens);
+      loop.locks.emplace(access.event->cell, access.index);
+    }
+  }
+  if (loop.locks.size() > 1) changes = dag_.either(changes, has_paused);
+  const Id earlier = std::exchange(loop.has_only_paused, dag_.both(has_paused, dag_.negate(changes)));
+  return dag_.either(changes, dag_.both(has_paused, dag_.negate(earlier)));
+}
+
 Id Unrolling::changes_anything(LocationId head, const State& state) {
   const Loop& loop = loops_.at(head);
   Id changes = kNo;
-  for (const Access& access : std::span(accesses_).subspan(loop.first_access)) {
-    if (access.event->kind == Event::Kind::Write) changes = dag_.either(changes, access.happens);
-  }
+  for (std::size_t access = loop.first_access; access < accesses_.size(); ++access)
+    changes = dag_.either(changes, changes_memory(access));
   for (const Step& step : std::span(steps_).subspan(loop.first_step)) {
     const ConcurrentProgram::Action& action = program_.action(step.edge);
     if (action.starts || action.joins) changes = dag_.either(changes, step.taken);
@@ -147,7 +184,7 @@ Id Unrolling::changes_anything(LocationId head, const State& state) {
 
 bool Unrolling::end_round(LocationId head, State& state) {
   const bool is_plain = nest_.loop_at(head).value().is_plain && loops_.contains(head);
-  const Id goes_on = is_plain && !program_.atomic.contains(head) ? changes_anything(head, state) : kYes;
+  const Id goes_on = is_plain && !program_.atomic.contains(head) ? needs_another_round(head, state) : kYes;
   paths_.enter(state.path);
   if (paths_.settled(goes_on) == kNo) return false;
   state.path = paths_.decide(state.path, paths_.settled(goes_on));

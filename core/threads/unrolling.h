@@ -69,7 +69,9 @@ class Unrolling {
     std::size_t first_step = 0;
     std::size_t first_access = 0;
     std::uint32_t rounds = 0;
-    bool is_left = false;  // By some state, in this round.
+    bool is_left = false;                               // By some state, in this round.
+    Id has_only_paused = symex::kNo;                    // In the round before.
+    std::set<std::pair<std::uint32_t, Id>> locks = {};  // The cells and indices that pauses have written.
   };
 
   void run(ThreadId thread, State start);
@@ -77,6 +79,9 @@ class Unrolling {
   void begin_round(LocationId head, State& state);
   bool end_round(LocationId head, State& state);
   Id changes_anything(LocationId head, const State& state);
+  Id needs_another_round(LocationId head, const State& state);
+  Id changes_memory(std::size_t access);
+  bool pauses(const Access& access) const { return program_.action(steps_[access.step].edge).pauses; }
   void advance(ThreadId thread, LocationId location, State& state);
   Id readiness(EdgeId edge, Id wants_to, LocationId location);
   bool are_exclusive(EdgeId first, EdgeId second) const;

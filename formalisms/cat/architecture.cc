@@ -33,6 +33,7 @@ Action in_c(Operation operation) {
   const auto tags = [&](bool is_strong, const char* strong) {
     Tags all{"A", order == Order::Sequential ? "SC" : is_strong ? strong : "RLX"};
     if (operation.kind == Operation::Kind::Update) all.emplace_back("RMW");
+    if (order == Order::AcquireRelease) all.emplace_back("ACQ_REL");
     return all;
   };
   if (operation.kind != Operation::Kind::Fence)
@@ -73,10 +74,11 @@ Action on_riscv(Operation operation) {
   if (operation.kind == Operation::Kind::Access)
     return {.fence_before = fence(order == Order::Sequential, "Fence.rw.rw"),
             .fence_after = fence(acquires(order), "Fence.r.rw")};
-  Tags tags{"AMO"};
+  // The model takes it for one event that both reads and writes.
+  Tags tags{"AMO", "R", "W"};
   if (order != Order::Relaxed)
     tags.emplace_back(order >= Order::AcquireRelease ? "AcqRel" : acquires(order) ? "Acq" : "Rel");
-  return {.read_tags = tags, .write_tags = tags};
+  return {.read_tags = tags, .write_tags = tags, .depends_on_write = true};
 }
 
 }  // namespace

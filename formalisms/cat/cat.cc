@@ -23,6 +23,7 @@ using ModelOp = MemoryModel::Op;
 using NodeId = MemoryModel::NodeId;
 
 constexpr const char* kPrelude = R"(
+let sm = si
 let rmw = amo | lxsx
 let fr = rf^-1 ; co
 let po-loc = po & loc
@@ -41,12 +42,11 @@ let kept = ([M] ; po ; [M]) \ buffered | fencerel(MFENCE)
 acyclic kept | rfe | co | fr as store-order
 )";
 
-/// Lahav, Vafeiadis, Kang, Hur and Dreyer, PLDI 2017. As since C++20, only updates go on with a release
-/// sequence.
+/// Lahav, Vafeiadis, Kang, Hur and Dreyer, PLDI 2017.
 constexpr const char* kRepairedC11 = R"(rc11
 let releases = REL | ACQ_REL | SC
 let acquires = ACQ | ACQ_REL | SC
-let sequence = [W & A] ; (rf ; rmw)*
+let sequence = [W] ; po-loc? ; [W & A] ; (rf ; rmw)*
 let synchronises = [releases] ; ([F] ; po)? ; sequence ; rf ; [R & A] ; (po ; [F])? ; [acquires]
 let before = (po | synchronises)+
 let observed = (rf | co | fr)+
@@ -103,6 +103,7 @@ class CatReader {
     Value value;
     std::vector<std::string> parameters = {};
     std::optional<Scanner> body = {};
+    std::size_t sees = 0;  // The last binding that its body sees.
   };
 
   static MemoryModel without_unused(MemoryModel model) {
@@ -155,7 +156,8 @@ class CatReader {
       return std::ranges::any_of(kStatements, [&](const char* word) { return in.is_at(word); }) ||
              in.is_at("~") || in.is_at_end();
     };
-    if (!starts_statement() && !in.is_at("\"")) in.name("the name of the model, or a definition");
+    for (int word = 0; word < 2 && !starts_statement() && !in.is_at("\""); ++word)
+      in.name("the name of the model, or a definition");
     if (in.accept("\"")) in.take_through("\"");
     while (!in.is_at_end()) statement(in);
   }
@@ -231,6 +233,7 @@ class CatReader {
       }
       // The body is read again for each call. Here it is only passed over.
       binding.body = in;
+      binding.sees = visible_;
       const bool was_skimming = std::exchange(is_skimming_, true);
       call(binding, visible_, std::vector(binding.parameters.size(), everything()), in);
       is_skimming_ = was_skimming;
@@ -244,6 +247,8 @@ class CatReader {
 
   void recursive_definitions(Scanner& in) {
     std::vector<std::string> names;
+    if (is_recursing_) throw Unsupported("one recursive definition within another", in.position());
+    is_recursing_ = true;
     const std::size_t start = in.offset();
     const bool was_skimming = std::exchange(is_skimming_, true);
     do {
@@ -264,6 +269,7 @@ class CatReader {
       model_.nodes[first + i].left = definition;
     }
     for (std::size_t i = end - names.size(); i < end; ++i) bindings_[i].value.is_open = false;
+    is_recursing_ = false;
   }
 
   Value of_kind(Scanner& in, Value value, bool is_set) const {
@@ -283,7 +289,13 @@ class CatReader {
 
   Value expression(Scanner& in) {
     const Scanner::Level level(in);
-    return binary(in, 0);
+    if (!in.accept("let")) return binary(in, 0);
+    const std::size_t outer = visible_;
+    in.accept("rec") ? recursive_definitions(in) : definitions(in);
+    in.expect("in");
+    const Value result = expression(in);
+    visible_ = outer;
+    return result;
   }
 
   /// From the operator that binds least. As in herd, `&` binds tighter than `\`.
@@ -396,7 +408,7 @@ class CatReader {
     constexpr std::size_t most_calls = 2000;
     if (++calls_ > most_calls) throw Unsupported("a memory model with over 2,000 calls of its functions");
     Scanner body = *binding.body;
-    return call(binding, binding.outer, arguments, body);
+    return call(binding, binding.sees, arguments, body);
   }
 
   static constexpr auto kStatements = std::to_array<const char*>(
@@ -412,6 +424,7 @@ class CatReader {
   std::size_t visible_ = 0;  // The last binding that is seen, counting from 1.
   std::size_t calls_ = 0;
   bool is_skimming_ = false;
+  bool is_recursing_ = false;
 };
 
 }  // namespace

@@ -119,7 +119,8 @@ TEST_F(Reduced, FollowsThePrecision) {
   ArgAbstractor abstractor(reduced, domain, session);
   ArgRefiner refiner(abstractor, TraceChecker(*z3, refuters::sequence_interpolation(Interpolator(*z3))));
   Located<SortedTerms> precision;
-  EXPECT_TRUE(std::holds_alternative<Unsafe<Execution<decltype(all)::Action>>>(cegar(abstractor, refiner, precision, session)));
+  EXPECT_TRUE(std::holds_alternative<Unsafe<Execution<decltype(all)::Action>>>(
+      cegar(abstractor, refiner, precision, session)));
   EXPECT_EQ(answers.size(), 2);
 }
 

@@ -243,6 +243,10 @@ class Flattener {
 
   void end_lives(InstanceId instance, ir::Instruction& end) {
     end.objects = ends_[instance].allocated;
+    for (ir::ObjectId id = 0; id < unit_.objects.size() && std::ranges::count(roots_, instance) > 0; ++id) {
+      if (unit_.objects[id].is_thread_local && escapes_[id] && objects_.contains({instance, id}))
+        add_to_end(end, instance, id);
+    }
     for (const ir::ObjectId id : locals_[flat_.instances[instance].function]) {
       const ir::Object& declared = unit_.objects[id];
       if (objects_.contains({instance, id}) &&
@@ -438,6 +442,10 @@ class Flattener {
     append({InstructionKind::Store, {address(flat_.threads[thread].result), exit.operands[0]}}, step);
     for (InstanceId left = step.instance; left != roots_[thread]; left = flat_.instances[left].caller) {
       ends_[left].edges.push_back(flat_.edges.size());
+      append({InstructionKind::End}, step);
+    }
+    if (thread != 0) {
+      ends_[roots_[thread]].edges.push_back(flat_.edges.size());
       append({InstructionKind::End}, step);
     }
     append({InstructionKind::ExitThread}, step, flat_.threads[thread].end);

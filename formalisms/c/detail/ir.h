@@ -106,6 +106,8 @@ inline constexpr const char* kGhost = "__hone_";
 /// The `text` of a `Store` of a new thread's handle, and of an `Assume` that waits for a lock.
 inline constexpr const char* kHandle = "the handle of a thread";
 inline constexpr const char* kForLock = "for a lock";
+/// That of an `Assume` that waits to be woken. What it reads may be freed as soon as it has been.
+inline constexpr const char* kForWaking = "to be woken";
 
 /// Of an access or a fence.
 enum class Order : std::uint8_t { Plain, Relaxed, Acquire, Release, AcquireRelease, Sequential };

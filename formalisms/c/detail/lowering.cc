@@ -362,9 +362,11 @@ class Lowering {
     switch (instruction.kind) {
       case InstructionKind::Assume:
         // No other thread can end the wait.
-        instruction.waits&& flat_.threads.empty()
-            ? effect.defined_if(in.value(operands[0]).term, ir::Fault::Deadlock)
-            : effect.given(in.value(operands[0]).term);
+        if (instruction.waits && flat_.threads.empty()) {
+          effect.defined_if(in.value(operands[0]).term, ir::Fault::Deadlock);
+        } else {
+          effect.given(in.value(operands[0]).term);
+        }
         break;
       case InstructionKind::Store: {
         const ir::Value& source = operands[1];
@@ -469,6 +471,9 @@ class Lowering {
     add_effect(instruction, effect);
     while (origin_->instruction.joins_next)
       add_effect((origin_ = rest_of_step_.at(origin_->target))->instruction, effect);
+    if (instruction.text == ir::kForWaking && !flat_.threads.empty())
+      std::erase_if(effect.conditions,
+                    [](const Condition& condition) { return condition.kind == Condition::Kind::Defined; });
     if (instruction.only_fails) {
       add_failures(edge.source, effect, step);
       return;

@@ -83,8 +83,14 @@ int pipe(int *ends) {
   return 0;
 }
 
-ssize_t write(int descriptor, const void *buffer, size_t size) {
+/* What is sent makes no difference, but reading it can race. */
+static void send_out(const void *buffer, size_t size) {
   __hone_readable(buffer, size);
+  if (__hone_has_threads() && size > 0) (void)((const char *)buffer)[any_up_to(size - 1)];
+}
+
+ssize_t write(int descriptor, const void *buffer, size_t size) {
+  send_out(buffer, size);
   return zero_or_failure() ? -1 : (ssize_t)any_up_to(size);
 }
 
@@ -132,7 +138,7 @@ static size_t bytes_of(size_t size, size_t count) {
 
 size_t fwrite(const void *buffer, size_t size, size_t count, FILE *stream) {
   __hone_use_stream(stream);
-  __hone_readable(buffer, bytes_of(size, count));
+  send_out(buffer, bytes_of(size, count));
   return size == 0 ? 0 : zero_or_failure() ? any_up_to(count) : count;
 }
 

@@ -49,5 +49,5 @@ void __hone_await_lock(int *, int), __hone_await_shared(int *, int), __hone_awai
 void __hone_await_change(int *, int), __hone_await_clear(int *, int);
 /* These tell the analysis of races what a thread holds. */
 void __hone_locked(void *lock, _Bool is_alone), __hone_unlocking(void *lock);
-/* These two are constants. */
-_Bool __hone_checks_deadlock(void), __hone_has_kinds_of_mutexes(void);
+/* These are constants. */
+_Bool __hone_has_threads(void), __hone_checks_deadlock(void), __hone_has_kinds_of_mutexes(void), __hone_marks_destroyed_mutexes(void);

@@ -191,8 +191,8 @@ char *strtok_r(char *text, const char *delimiters, char **rest) {
 }
 
 char *strtok(char *text, const char *delimiters) {
-  static char *rest;
-  return strtok_r(text, delimiters, &rest);
+  static char *strtok_position;
+  return strtok_r(text, delimiters, &strtok_position);
 }
 
 void *mempcpy(void *target, const void *source, size_t size) { return (char *)memcpy(target, source, size) + size; }

@@ -20,13 +20,31 @@ unsigned long pthread_self(void) { return __hone_self; }
 unsigned long thrd_current(void) { return __hone_self; }
 int pthread_equal(unsigned long one, unsigned long other) { return one == other; }
 int thrd_equal(unsigned long one, unsigned long other) { return one == other; }
-int pthread_detach(unsigned long thread) { return 0; }
-int thrd_detach(unsigned long thread) { return 0; }
+
+
+/* A thread can be joined or detached once. */
+void __hone_give_up_thread(size_t thread) {
+  static _Bool is_given_up[65];
+  if (thread >= sizeof is_given_up) return;
+  __hone_require(!is_given_up[thread], "a thread that is already joined or detached");
+  is_given_up[thread] = 1;
+}
+
+void __hone_apply_attributes(size_t thread, const int *attributes) {
+  if (attributes && *attributes) __hone_give_up_thread(thread);
+}
+
+int pthread_detach(unsigned long thread) {
+  __hone_give_up_thread(thread);
+  return 0;
+}
+
+int thrd_detach(unsigned long thread) { return pthread_detach(thread); }
 int sched_yield(void) { return 0; }
 void thrd_yield(void) {}
-int pthread_attr_init(void *attributes) { return 0; }
+int pthread_attr_init(int *attributes) { return *attributes = 0; }
 int pthread_attr_destroy(void *attributes) { return 0; }
-int pthread_attr_setdetachstate(void *attributes, int state) { return 0; }
+int pthread_attr_setdetachstate(int *attributes, int state) { return *attributes = state, 0; }
 int pthread_attr_setstacksize(void *attributes, size_t bytes) { return 0; }
 
 static _Bool try_to_lock(int *lock, int owner) {
@@ -57,8 +75,11 @@ int pthread_mutex_init(int *mutex, const int *attributes) {
   return 0;
 }
 
+#define DESTROYED (-2147483647 - 1)
+
 int pthread_mutex_destroy(int *mutex) {
-  __hone_require(*mutex == 0, "destroying a mutex that is locked");
+  __hone_require(*mutex == 0, "destroying a lock that is held or destroyed");
+  if (__hone_marks_destroyed_mutexes()) *mutex = DESTROYED;
   return 0;
 }
 
@@ -176,25 +197,49 @@ int pthread_rwlock_unlock(int *lock) {
    bit for each thread that waits. */
 
 int pthread_cond_init(int *condition, const void *attributes) { return *condition = 0; }
-int pthread_cond_destroy(int *condition) { return 0; }
+
+int pthread_cond_destroy(int *condition) {
+  if (__hone_checks_deadlock()) __hone_require(__atomic_load_n(condition, __ATOMIC_RELAXED) == 0, "destroying what a thread waits at");
+  return 0;
+}
+
 int pthread_condattr_init(void *attributes) { return 0; }
 int pthread_condattr_destroy(void *attributes) { return 0; }
 
-int pthread_cond_wait(int *condition, int *mutex) {
-  if (__hone_checks_deadlock() && __hone_any_bool()) {
-    if (__hone_self > 30) __hone_refuse("deadlocks at a condition variable, among any number of threads");
-    int own = 1 << __hone_self;
-    __atomic_fetch_or(condition, own, __ATOMIC_RELAXED);
-    pthread_mutex_unlock(mutex);
-    __hone_await_clear(condition, own);
-  } else {
-    pthread_mutex_unlock(mutex);
-  }
+static _Bool is_refused(int *mutex) {
+  return __hone_has_kinds_of_mutexes() && mutex[KIND] && __atomic_load_n(mutex, __ATOMIC_RELAXED) != __hone_self;
+}
+
+/* The lowering knows it by its name. */
+int __hone_pause(int *mutex) {
+  pthread_mutex_unlock(mutex);
   return pthread_mutex_lock(mutex);
 }
 
+static int begin_waiting(int *condition) {
+  if (__hone_self > 30) __hone_refuse("deadlocks at a condition variable, among any number of threads");
+  __atomic_fetch_or(condition, 1 << __hone_self, __ATOMIC_RELAXED);
+  return 1 << __hone_self;
+}
+
+int pthread_cond_wait(int *condition, int *mutex) {
+  if (is_refused(mutex)) return EPERM;
+  if (__hone_checks_deadlock() && __hone_any_bool()) {
+    int own = begin_waiting(condition);
+    pthread_mutex_unlock(mutex);
+    __hone_await_clear(condition, own);
+    return pthread_mutex_lock(mutex);
+  }
+  return __hone_pause(mutex);
+}
+
+
+
 int pthread_cond_timedwait(int *condition, int *mutex, const void *time) {
+  if (is_refused(mutex)) return EPERM;
+  int own = __hone_checks_deadlock() ? begin_waiting(condition) : 0;
   pthread_mutex_unlock(mutex);
+  if (__hone_checks_deadlock()) __atomic_fetch_and(condition, ~own, __ATOMIC_RELAXED);
   pthread_mutex_lock(mutex);
   return __hone_any_bool() ? ETIMEDOUT : 0;
 }
@@ -217,7 +262,7 @@ int pthread_cond_broadcast(int *condition) {
 }
 
 int cnd_init(int *condition) { return *condition = 0; }
-void cnd_destroy(int *condition) {}
+void cnd_destroy(int *condition) { pthread_cond_destroy(condition); }
 int cnd_wait(int *condition, int *mutex) { return pthread_cond_wait(condition, mutex); }
 int cnd_timedwait(int *condition, int *mutex, const void *time) { return pthread_cond_timedwait(condition, mutex, time) ? THRD_TIMEDOUT : 0; }
 int cnd_signal(int *condition) { return pthread_cond_signal(condition); }

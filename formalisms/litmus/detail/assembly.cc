@@ -4,6 +4,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
@@ -52,6 +53,9 @@ class Assembler {
         continue;
       }
       const std::string name = absl::AsciiStrToUpper(word);
+      if (name == "SUB") test_.note_negative();
+      if (name == "LD" || name == "SD" || absl::StrContains(name, ".D")) test_.note_width(true);
+      if (name == "LW" || name == "SW" || absl::StrContains(name, ".W")) test_.note_width(false);
       const bool is_known = test_.architecture == Architecture::X86       ? on_x86(name)
                             : test_.architecture == Architecture::AArch64 ? on_aarch64(name)
                                                                           : on_riscv(name);
@@ -96,6 +100,9 @@ class Assembler {
   /// What is written to the zero register is lost, since reading it gives 0.
   Term destination() {
     if (!is_at_register()) throw in_.error("expected a register");
+    const char first = absl::ascii_toupper(static_cast<unsigned char>(in_.peek_name()[0]));
+    if (test_.architecture != Architecture::RiscV && !is_in_address_)
+      test_.note_width(first == 'X' || first == 'R');
     return process_.variable(register_named(test_.architecture, in_.name("")));
   }
 
@@ -113,20 +120,34 @@ class Assembler {
 
   Term sum(Term a, Term b) { return ctx_.make(Op::BvAdd, {a, b}); }
 
+  /// Otherwise it would reach into a part of a location.
+  std::int64_t offset_in_array() {
+    const Position start = in_.position();
+    const std::int64_t offset = in_.number();
+    if (offset != 0 && !test_.is_whole_elements(offset))
+      throw Unsupported("an offset that is not one between the elements of an array", start);
+    return offset;
+  }
+
   /// `[x]`, `[X1]`, `[X1,#4]`, `[X1,W2,SXTW]`, `0(x5)` or `(x5)`.
   Term address() {
     if (test_.architecture == Architecture::RiscV) {
-      const Term offset = test_.word(in_.is_at_number() ? in_.number() : 0);
+      const Term offset = test_.word(in_.is_at_number() ? offset_in_array() : 0);
       in_.expect("(");
       const Term place = sum(value(), offset);
       in_.expect(")");
       return place;
     }
     in_.expect("[");
+    is_in_address_ = true;
     Term place = is_at_register() || test_.architecture != Architecture::X86
                      ? value()
                      : test_.address_of(in_.name("a location"));
-    if (in_.accept(",")) place = sum(place, extended());
+
+    if (in_.accept(","))
+      place = sum(place, in_.accept("#") || in_.is_at_number() ? test_.word(offset_in_array()) : extended());
+    is_in_address_ = false;
+
     if (!in_.accept("]")) throw Unsupported("this kind of address", in_.position());
     return place;
   }
@@ -181,7 +202,10 @@ class Assembler {
     std::vector<Update> updates = test_.store(place, op ? ctx_.make(*op, {old, operand}) : operand);
     updates.push_back({result, old});
     process_.add(Relation(kTrue, std::move(updates)),
-                 {.read_tags = std::move(read_tags), .write_tags = std::move(write_tags), .is_update = true});
+                 {.read_tags = std::move(read_tags),
+                  .write_tags = std::move(write_tags),
+                  .is_update = true,
+                  .depends_on_write = test_.architecture == Architecture::RiscV});
   }
 
   void compare(Term left, Term right) {
@@ -274,7 +298,8 @@ class Assembler {
       store_exclusive(tags);
     } else {
       if (!has_size || !take_prefix(name, "AMO") || (name != "SWAP" && !operator_named(name))) return false;
-      tags.emplace_back("AMO");
+      // The model takes it for one event that both reads and writes.
+      tags.insert(tags.end(), {"AMO", "R", "W"});
       const Term result = then_comma(destination());
       const Term operand = then_comma(value());
       update(result, operand, address(), operator_named(name), tags, tags);
@@ -298,9 +323,11 @@ class Assembler {
     } else if (name == "FENCE") {
       std::string kind = in_.peek_name().empty() ? "rw.rw" : in_.name("");
       if (in_.accept(",")) kind += "." + in_.name("r, w or rw");
-      if (kind = "Fence." + absl::AsciiStrToLower(kind); !is_known_set(kind)) return false;
+      if (kind = "Fence." + absl::StrReplaceAll(absl::AsciiStrToLower(kind), {{"iorw", "rw"}});
+          !is_known_set(kind))
+        return false;
       fence({kind});
-    } else {
+    } else if (name != "NOP") {
       return accesses_on_riscv(name);
     }
     return true;
@@ -311,6 +338,7 @@ class Assembler {
   Context& ctx_;
   Test::Process& process_;
   std::map<std::string, Label> labels_;
+  bool is_in_address_ = false;
 };
 
 std::string riscv_register_named(const std::string& name) {

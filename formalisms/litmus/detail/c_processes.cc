@@ -1,4 +1,5 @@
 // The processes of a litmus test in C. A parameter is the address of the location of its name.
+#include <absl/functional/function_ref.h>
 #include <absl/strings/str_cat.h>
 
 #include "hone/formalisms/detail/messages.h"
@@ -67,9 +68,10 @@ class ProcessReader {
         throw Unsupported("a second declaration of " + in_quotes(name), process_.position);
       if (in_.accept("=")) assign(process_.variable(name), expression());
     } else if (in_.accept("*")) {
+      const std::size_t first = temporaries_;
       const Term place = unary();
       in_.expect("=");
-      process_.add(Relation(kTrue, test_.store(place, expression())));
+      process_.add(Relation(kTrue, test_.store(place, beside(first, [&] { return expression(); }))));
     } else if (const std::string name(in_.peek_name()); declared_.contains(name)) {
       in_.expect(name);
       in_.expect("=");
@@ -105,11 +107,22 @@ class ProcessReader {
     return result;
   }
 
+  /// Reads an operand whose order C leaves open against what has been read since `first` temporaries.
+  Term beside(std::size_t first, absl::FunctionRef<Term()> operand) {
+    const std::size_t before = temporaries_;
+    const Position start = in_.position();
+    const Term value = operand();
+    if (first < before && before < temporaries_)
+      throw Unsupported("two accesses whose order C leaves open", start);
+    return value;
+  }
+
   Term expression() {
     const Scanner::Level level(in_);
+    const std::size_t first = temporaries_;
     Term left = sum();
     if (const bool is_equal = in_.accept("=="); is_equal || in_.accept("!=")) {
-      const Term same = ctx_.eq(left, sum());
+      const Term same = ctx_.eq(left, beside(first, [&] { return sum(); }));
       left = as_word(is_equal ? same : ctx_.negate(same));
     }
     if (!in_.is_at(")") && !in_.is_at(";") && !in_.is_at(","))
@@ -118,10 +131,11 @@ class ProcessReader {
   }
 
   Term sum() {
+    const std::size_t first = temporaries_;
     for (Term left = unary();;) {
       const bool adds = in_.accept("+");
       if (!adds && !in_.accept("-")) return left;
-      left = ctx_.make(adds ? Op::BvAdd : Op::BvSub, {left, unary()});
+      left = ctx_.make(adds ? Op::BvAdd : Op::BvSub, {left, beside(first, [&] { return unary(); })});
     }
   }
 
@@ -177,8 +191,9 @@ class ProcessReader {
     } else if (name == "atomic_compare_exchange_strong") {
       result = compare_and_exchange(has_order);
     } else if (name == "atomic_store" || updates.contains(name)) {
+      const std::size_t first = temporaries_;
       const Term place = argument(true);
-      const Term operand = argument();
+      const Term operand = beside(first, [&] { return argument(); });
       const std::optional<Op> op = updates.contains(name) ? updates.at(name) : std::nullopt;
       std::vector<Update> changes =
           test_.store(place, op ? ctx_.make(*op, {test_.load(place), operand}) : operand);
@@ -195,9 +210,10 @@ class ProcessReader {
   }
 
   Term compare_and_exchange(bool has_order) {
+    const std::size_t first = temporaries_;
     const Term place = argument(true);
-    const Term holder = argument();
-    const Term desired = argument();
+    const Term holder = beside(first, [&] { return argument(); });
+    const Term desired = beside(first, [&] { return argument(); });
     const Order on_success = order(has_order);
     const Order on_failure = order(has_order);
     const Term expected = loaded(holder, Order::Plain);

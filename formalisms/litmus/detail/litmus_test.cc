@@ -24,6 +24,17 @@ void Test::Process::branch(Term condition, LocationId target) {
   add(Relation(test_->ctx.negate(condition)), {.branches = true});
 }
 
+Term Test::exactly(std::int64_t value) const {
+  return ctx.bit_vector(kBits, Number(value).mod(Number::power_of_two(kBits)));
+}
+
+Term Test::word(std::int64_t value) {
+  constexpr std::int64_t large = 1 << 24;
+  has_negative_ = has_negative_ || value < 0;
+  has_large_ = has_large_ || value >= large || value <= -large;
+  return exactly(value);
+}
+
 LocationId Test::add_location() {
   constexpr std::size_t most = 100'000;
   if (program_.code.locations.size() > most) throw Unsupported("a litmus test with over 100,000 steps");
@@ -45,7 +56,7 @@ Test::Process& Test::process(Scanner& in, std::int64_t number) {
   return processes_[number];
 }
 
-Term Test::address_of(const std::string& name, std::size_t elements) {
+Term Test::address_of(const std::string& name, std::size_t elements, bool is_wide) {
   constexpr std::size_t most = 256;
   // Far from the numbers that tests compute with.
   constexpr std::int64_t first_address = 0x4000'0000;
@@ -54,9 +65,11 @@ Term Test::address_of(const std::string& name, std::size_t elements) {
   if (is_new && locations_.size() + elements > most)
     throw Unsupported("a litmus test with over 256 locations");
   for (std::size_t i = 0; i < elements && is_new; ++i) {
-    const std::int64_t offset = static_cast<std::int64_t>(i) * (architecture == Architecture::C ? 1 : 4);
+    const std::int64_t stride = architecture == Architecture::C ? 1 : is_wide ? 8 : 4;
+    if (i > 0) stride_ = std::max(stride_, stride);
+    const std::int64_t offset = static_cast<std::int64_t>(i) * stride;
     locations_.push_back(
-        {word(first_address + (spacing * std::ssize(named_)) + offset),
+        {exactly(first_address + (spacing * std::ssize(named_)) + offset),
          add_variable(elements == 1 ? name : absl::StrCat(name, "[", i, "]"), Sort::bit_vector(kBits))});
   }
   return locations_[known->second.first].address;
@@ -71,8 +84,7 @@ Term Test::variable_of(const std::string& name, std::size_t element) {
 
 void Test::mark_not_atomic(const std::string& name) {
   address_of(name);
-  for (std::size_t i = 0; i < named_.at(name).second; ++i)
-    program_.cells.push_back({{variable_of(name, i)}, {"NAL"}});
+  for (std::size_t i = 0; i < named_.at(name).second; ++i) not_atomic_.insert(variable_of(name, i));
 }
 
 Term Test::elsewhere() {
@@ -114,11 +126,20 @@ Term Test::final_value(Process& owner, const std::string& name) {
   const Term copy = finals_[variable] = add_variable("final " + ctx.name(variable), ctx.sort(variable));
   program_.cells.push_back({.variables = {copy}, .can_race = false});
   owner.position = {};
-  owner.add(Relation(kTrue, {{copy, variable}}));
+  owner.add(Relation(kTrue, {{copy, variable}}), {.reads_last = true});
   return copy;
 }
 
 ConcurrentProgram Test::finish(Term condition, Position position) {
+  if (has_wide_ && (has_large_ || (has_negative_ && has_narrow_)))
+    throw Unsupported("large numbers, or negative ones of two widths, in a litmus test with 64-bit values",
+                      position);
+  for (const Location& location : locations_)
+    program_.cells.push_back({.variables = {location.variable},
+                              .initial_tags = not_atomic_.contains(location.variable)
+                                                  ? ConcurrentProgram::Tags{"NAL"}
+                                                  : ConcurrentProgram::Tags(),
+                              .is_always_seen = true});
   Process main(*this, "the test");
   std::vector<Update> start;
   for (const auto& [variable, value] : initial_) start.push_back({variable, value});

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "hone/formalisms/cat/architecture.h"
 #include "hone/formalisms/cat/scanner.h"
@@ -42,17 +43,20 @@ class Test {
   Test(const Test&) = delete;
   Test& operator=(const Test&) = delete;
 
-  Term word(std::int64_t value) const {
-    return ctx.bit_vector(kBits, Number(value).mod(Number::power_of_two(kBits)));
-  }
+  Term word(std::int64_t value);
+  /// Its values are still those of a machine with 64 bits, as long as none is large, and none is negative
+  /// among registers of both widths. `finish` refuses any other test.
+  void note_width(bool is_wide) { (is_wide ? has_wide_ : has_narrow_) = true; }
+  void note_negative() { has_negative_ = true; }
   Process& process(Scanner& in, std::int64_t number);
   bool has_process(std::int64_t number) const { return number < std::ssize(processes_); }
   LocationId add_location();
 
   /// These make the location if it is new. An array has a location for each element, whose addresses follow
   /// each other.
-  Term address_of(const std::string& name, std::size_t elements = 1);
+  Term address_of(const std::string& name, std::size_t elements = 1, bool is_wide = false);
   Term variable_of(const std::string& name, std::size_t element = 0);
+  bool is_whole_elements(std::int64_t offset) const { return stride_ != 0 && offset % stride_ == 0; }
   void mark_not_atomic(const std::string& name);
   Term load(Term address);
   std::vector<Update> store(Term address, Term value);
@@ -76,6 +80,7 @@ class Test {
 
   Term add_variable(const std::string& name, Sort sort);
   Term elsewhere();
+  Term exactly(std::int64_t value) const;
 
   ConcurrentProgram program_;
   std::deque<Process> processes_;
@@ -84,6 +89,12 @@ class Test {
   std::optional<Term> elsewhere_;                                     // The memory at all other addresses.
   std::map<Term, Term> initial_;
   std::map<Term, Term> finals_;
+  std::set<Term> not_atomic_;
+  std::int64_t stride_ = 0;  // The greatest, of all arrays.
+  bool has_wide_ = false;
+  bool has_narrow_ = false;
+  bool has_negative_ = false;
+  bool has_large_ = false;
 };
 
 /// These read the processes, after the initial state.

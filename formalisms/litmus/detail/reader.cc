@@ -12,6 +12,10 @@ namespace {
 
 using litmus::Test;
 
+/// An interleaving would not keep exclusive pairs atomic.
+constexpr const char* kSequentialConsistency =
+    "acyclic po | rf | co | fr as sc  empty rmw & (fre ; coe) as atomicity";
+
 std::optional<Architecture> architecture_named(std::string_view name) {
   const std::map<std::string, Architecture> known{{"X86", Architecture::X86},
                                                   {"AARCH64", Architecture::AArch64},
@@ -41,10 +45,12 @@ class LitmusReader {
     Property property{.file = in_.source().name(), .position = in_.position()};
     const bool is_universal = in_.accept("forall");
     const bool is_negated = !is_universal && in_.accept("~");
-    if (!is_universal && !in_.accept("exists")) throw in_.error("expected exists, ~exists or forall");
+    const bool has_none = !is_universal && !is_negated && in_.is_at_end();
+    if (!is_universal && !has_none && !in_.accept("exists"))
+      throw in_.error("expected exists, ~exists or forall");
     property.name = is_universal ? "forall" : is_negated ? "~exists" : "exists";
     if (!is_universal && !is_negated) property.kind = Property::Kind::Reachability;
-    const Term stated = condition();
+    const Term stated = has_none ? kTrue : condition();
     in_.accept(";");
     while (in_.accept("<<")) in_.take_through(">>");
     if (!in_.is_at_end()) throw in_.error("expected the end of the test");
@@ -84,33 +90,39 @@ class LitmusReader {
     return test_.address_of(in_.name("a number or a location"));
   }
 
-  void skip_type() {
+  /// Returns whether it has 64 bits.
+  bool type() {
     const std::set<std::string_view> words{"int",     "atomic_int", "volatile", "uint32_t",
                                            "int32_t", "uint64_t",   "int64_t",  "intptr_t"};
-    while (words.contains(in_.peek_name())) in_.name("");
-    while (in_.accept("*")) {
+    bool is_wide = false;
+    while (words.contains(in_.peek_name())) {
+      const std::string word = in_.name("");
+      is_wide = is_wide || word.ends_with("64_t") || word == "intptr_t";
     }
+    if (is_wide) test_.note_width(true);
+    while (in_.accept("*")) is_wide = true;
+    return is_wide;
   }
 
   void initial_value() {
-    skip_type();
+    const bool is_wide = type();
     if (Test::Process* process = owner()) {
       const Term variable = process->variable(register_name());
       if (in_.accept("=")) test_.set_initial(variable, constant());
     } else {
-      initial_location();
+      initial_location(is_wide);
     }
     if (!in_.is_at("}") && !in_.is_at(";")) throw Unsupported("this kind of initial value", in_.position());
   }
 
-  void initial_location() {
+  void initial_location(bool is_wide) {
     const bool has_brackets = in_.accept("[");
     const std::string name = in_.name("a location or a register");
     if (has_brackets) in_.expect("]");
     if (in_.accept("[")) {
       const std::int64_t size = in_.number();
       if (size < 1) throw in_.error("an array has no element");
-      test_.address_of(name, static_cast<std::size_t>(size));
+      test_.address_of(name, static_cast<std::size_t>(size), is_wide);
       in_.expect("]");
     }
     test_.address_of(name);
@@ -194,8 +206,10 @@ Problem read_litmus(Context& ctx, const Source& source, const ReadOptions& optio
     throw InputError("--memory-model", "a test for " + name + " needs one, as a file in the cat language");
   program.memory_model = memory_model_named(
       options.memory_model.value_or(*architecture == Architecture::C ? "rc11" : "tso"), options.observer);
-  if (options.memory_model && program.memory_model &&
-      architecture_of(*program.memory_model).value_or(*architecture) != *architecture)
+  if (!program.memory_model)
+    program.memory_model =
+        std::make_shared<const MemoryModel>(read_cat(Source("sc", kSequentialConsistency)));
+  if (options.memory_model && architecture_of(*program.memory_model).value_or(*architecture) != *architecture)
     throw Unsupported("a test for " + name + " under " + program.memory_model->name +
                       ", which is for another architecture");
   return {ctx, std::move(program), std::move(property)};

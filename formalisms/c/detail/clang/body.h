@@ -288,6 +288,7 @@ class Body : public Graph {
   Place for_writing(Place target);
   Value read(const Place& source);
   void write(const Place& target, const Value& value);
+  static std::vector<std::int64_t> neighbouring_bytes(const Place& target, unsigned own_bytes);
   Value conversion(const clang::CastExpr& node, bool used);
   Value converted(const Value& value, QualType from, QualType to);
   Value recast(const Value& pointer, QualType from, QualType to);
@@ -477,6 +478,7 @@ class Body : public Graph {
   Value start_thread(const Call& call, bool is_of_c11);
   Value join_thread(const Call& call);
   Value thread_model(llvm::StringRef name, const Call& call);
+  bool marks_destroyed_mutexes() const;
   bool mark_section(llvm::StringRef name);
   Value thread_intrinsic(llvm::StringRef name, const Call& call);
 

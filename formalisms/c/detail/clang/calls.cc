@@ -57,6 +57,7 @@ Value Body::call(const clang::CallExpr& node, bool used) {
   }
   Value callee;
   Call call = arguments(node, used, false, &callee);
+  callee = pin_if_shared(callee);
   if (modular_) check_by_type(call);
   const Type type = layout_.held_as(node.getType());
   const Value result = used ? temporary(type) : nullptr;

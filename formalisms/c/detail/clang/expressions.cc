@@ -356,6 +356,7 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
     return source;
   }
   if (compound) {
+    target.pointer = pin_if_shared(target.pointer);
     const QualType wide = compound->getComputationLHSType();
     if (!layout_.scalar(wide)) return unsupported("the type " + wide.getAsString(), node);
     const auto op = clang::BinaryOperator::getOpForCompoundAssignment(node.getOpcode());
@@ -383,7 +384,8 @@ Value Body::assignment(const clang::BinaryOperator& node, bool used) {
 }
 
 Value Body::increment(const clang::UnaryOperator& node, bool used) {
-  const Place target = place(node.getSubExpr());
+  Place target = place(node.getSubExpr());
+  target.pointer = pin_if_shared(target.pointer);
   const bool gives_old = used && node.isPostfix();
   if (target.type->isAtomicType()) {
     const auto [before, after] = update_atomic(target, node.isIncrementOp() ? clang::BO_Add : clang::BO_Sub,

@@ -193,6 +193,19 @@ Value Graph::pin(const Value& value) {
   return load(copy, value->type);
 }
 
+Value Graph::pin_if_shared(const Value& value) {
+  std::vector<const ir::Expression*> open(has_threads ? 1 : 0, value.get());
+  while (!open.empty()) {
+    const ir::Expression& part = *open.back();
+    open.pop_back();
+    if (part.op == Op::Load &&
+        (part.operands[0]->op != Op::Address || !unit_.objects[part.operands[0]->number].function))
+      return pin(value);
+    for (const Value& operand : part.operands) open.push_back(operand.get());
+  }
+  return value;
+}
+
 void Graph::discard(const Value& value) {
   if (!is_harmless(value) || (has_threads && !is_stable(value))) emit({Kind::Evaluate, {value}});
 }

@@ -78,6 +78,8 @@ class Graph {
   Value temporary(Type type);
   /// The same value, safe from later side effects.
   Value pin(const Value& value);
+  /// For a value that is used twice, if another thread could change it in between.
+  Value pin_if_shared(const Value& value);
   /// Evaluates it, if that can be undefined.
   void discard(const Value& value);
   void store(const Value& pointer, const Value& value) { emit({Kind::Store, {pointer, value}}); }

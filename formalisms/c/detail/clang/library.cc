@@ -86,11 +86,13 @@ Value Body::call_library(StringRef name, std::vector<Value> operands, StringRef 
   return call_function(*linker_.library_function(name), std::move(operands), as);
 }
 
-Value Body::model(const FunctionDecl& callee, const Call& call) {
+Value Body::model(const FunctionDecl& callee, const Call& given) {
   StringRef name = callee.getName();
-  if (linker_.is_library(*file_) && name.consume_front("__hone_")) return intrinsic_model(name, call);
+  if (linker_.is_library(*file_) && name.consume_front("__hone_")) return intrinsic_model(name, given);
+  if (Value result = thread_model(name, given)) return result;
+  Call call = given;
+  for (Argument& argument : call.arguments) argument.value = pin_if_shared(argument.value);
   if (Value result = atomic_builtin(name, call)) return result;
-  if (Value result = thread_model(name, call)) return result;
   if (name.consume_front("__CPROVER_")) return cbmc_model(name, callee, call);
 
   const bool builtin = name.consume_front("__builtin_");

@@ -154,6 +154,8 @@ void Linker::scan_function(const FunctionDecl* function) {
   has_kinds_of_mutexes =
       has_kinds_of_mutexes ||
       (function->isUsed() && listed("pthread_mutexattr_settype mtx_init", function->getName()));
+  destroys_mutexes = destroys_mutexes ||
+                     (function->isUsed() && listed("pthread_mutex_destroy mtx_destroy", function->getName()));
   reads_errno = reads_errno || (function->isUsed() && function->getName() == "__errno_location");
   if (!function->doesThisDeclarationHaveABody() || function->isInlineBuiltinDeclaration()) return;
   note_kinds_of_mutexes(function->getBody());
@@ -365,6 +367,8 @@ std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   if (elusive || is_systems || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
   unit.objects[made].file_scope = !chosen->isStaticLocal();
+  // With threads, the `volatile` of a variable that the program defines is there for those.
+  if (thread_set_up && definition_of(*chosen) != nullptr) unit.objects[made].has_volatile = false;
   unit.objects[made].is_thread_local = thread_set_up && chosen->getTLSKind() != VarDecl::TLS_None;
   unit.objects[made].alignment = chosen->getASTContext().getDeclAlign(chosen).getQuantity();
   if (chosen->hasExternalFormalLinkage() && !is_library(chosen->getASTContext()))

@@ -62,6 +62,7 @@ class Linker {
   std::optional<FunctionId> exit_function;
   /// Only if the program may start a thread. It sets up the thread-local objects.
   std::optional<FunctionId> thread_set_up;
+  bool destroys_mutexes = false;
   bool has_kinds_of_mutexes = false;  ///< Other than the normal one.
   bool has_exit_handlers = false;
   bool calls_outside = false;

@@ -222,10 +222,29 @@ Value Body::read(const Place& source) {
                 {source.pointer, integer(static_cast<std::int64_t>(*size), size_type())});
   if (!type) return source.pointer;
   if (source.type->isAtomicType()) return atomic_load(pin(source.pointer), *type, ir::Order::Sequential);
-  const auto byte_at = [&](unsigned index) { return load(byte_of(source, index), kByte); };
+  Place held = source;
+  if (source.width > 0) held.pointer = pin_if_shared(source.pointer);
+  const auto byte_at = [&](unsigned index) { return load(byte_of(held, index), kByte); };
   const Value result = source.width > 0 ? load_bits(byte_at, source.shift, source.width, *type)
                                         : load(byte_of(source, 0), *type);
   return is_volatile ? pin(result) : result;
+}
+
+/// Adjacent bit-fields are one location of memory, so a write to one may write all back. These are the
+/// distances of the other bytes.
+std::vector<std::int64_t> Body::neighbouring_bytes(const Place& target, unsigned own_bytes) {
+  const auto* own = llvm::dyn_cast_or_null<clang::FieldDecl>(target.decl);
+  if (own == nullptr || own->getParent()->isUnion()) return {};
+  const auto first = static_cast<std::int64_t>(bit_offset(*own) / 8);
+  std::set<std::int64_t> distances;
+  for (const clang::FieldDecl* field : own->getParent()->fields()) {
+    if (bit_width(*field) == 0 && field->getFieldIndex() > own->getFieldIndex()) break;
+    if (bit_width(*field) == 0) distances.clear();
+    for (unsigned bit = 0; bit < bit_width(*field); ++bit)
+      distances.insert(static_cast<std::int64_t>((bit_offset(*field) + bit) / 8) - first);
+  }
+  std::erase_if(distances, [&](std::int64_t distance) { return distance >= 0 && distance < own_bytes; });
+  return {distances.begin(), distances.end()};
 }
 
 void Body::write(const Place& target, const Value& value) {
@@ -240,11 +259,18 @@ void Body::write(const Place& target, const Value& value) {
   } else {
     const unsigned bytes = (target.shift + target.width + 7) / 8;
     Place held = target;
-    if (bytes > 1) held.pointer = pin(target.pointer);
+    if (bytes > 1 || has_threads) held.pointer = pin(target.pointer);
     const Value bits = bytes > 1 ? pin(value) : value;
     const auto byte_at = [&](unsigned index) { return load(byte_of(held, index), kByte); };
+    std::vector<std::pair<Value, Value>> kept;
+    for (const std::int64_t distance :
+         has_threads ? neighbouring_bytes(target, bytes) : std::vector<std::int64_t>()) {
+      const Value neighbour = advance(held.pointer, file_->CharTy, integer(distance, kInt), false);
+      kept.emplace_back(neighbour, pin(load(neighbour, kByte)));
+    }
     for (unsigned i = 0; i < bytes; ++i)
       store(byte_of(held, i), byte_with_bits(byte_at, target.shift, target.width, i, bits));
+    for (const auto& [neighbour, byte] : kept) store(neighbour, byte);
   }
 }
 

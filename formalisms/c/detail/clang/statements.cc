@@ -281,7 +281,8 @@ void Body::loop(const Stmt& node, const Expr* condition, const Stmt* body, const
 
 void Body::switch_statement(const clang::SwitchStmt& node) {
   where = locate(*node.getCond());
-  const Value subject = full_value([&] { return value(node.getCond()); });
+  const Value subject =
+      full_value([&] { return has_threads ? pin(value(node.getCond())) : value(node.getCond()); });
   const auto bound = [&](const Expr* e) { return integer(e->EvaluateKnownConstInt(*file_), subject->type); };
   std::vector<const clang::CaseStmt*> cases;
   const Stmt* fallback = nullptr;

@@ -13,6 +13,13 @@ const clang::FunctionDecl* function_in(const Expr* node) {
   return use != nullptr ? dyn_cast<clang::FunctionDecl>(use->getDecl()) : nullptr;
 }
 
+const Expr* initialiser_or_itself(const Expr* node) {
+  const auto* use = dyn_cast<clang::DeclRefExpr>(node->IgnoreParenImpCasts());
+  const auto* variable = use != nullptr ? dyn_cast<clang::VarDecl>(use->getDecl()) : nullptr;
+  return variable != nullptr && variable->getAnyInitializer() != nullptr ? variable->getAnyInitializer()
+                                                                         : node;
+}
+
 /// The first value of a loop's counter, if it is a constant.
 std::optional<std::int64_t> first_value(const clang::Stmt* start, const clang::ASTContext& file) {
   const auto* declared = llvm::dyn_cast_or_null<clang::DeclStmt>(start);
@@ -39,7 +46,9 @@ std::uint32_t Body::usual_rounds(const clang::Stmt& loop, const Expr* condition)
   Expr::EvalResult limit;
   if (isa<clang::DoStmt>(loop) && condition->EvaluateAsInt(limit, *file_) && limit.Val.getInt() == 0)
     return 1;
-  if (test == nullptr || !test->isComparisonOp() || !test->getRHS()->EvaluateAsInt(limit, *file_)) return 0;
+  if (test == nullptr || !test->isComparisonOp() ||
+      !initialiser_or_itself(test->getRHS())->EvaluateAsInt(limit, *file_))
+    return 0;
   const std::int64_t first = std::clamp(
       counted != nullptr ? first_value(counted->getInit(), *file_).value_or(most) : 0, -most, most);
   const std::int64_t last = std::clamp(limit.Val.getInt().tryExtValue().value_or(most), -most, most);
@@ -97,11 +106,17 @@ Value Body::start_thread(const Call& call, bool is_of_c11) {
         .operands = {holder, function_pointer, argument},
         .number = thread,
         .type = layout_.held_as(handle)});
+  if (!is_of_c11 && !is_competition() && !is_zero(call.arguments[1].value))
+    call_library("__hone_apply_attributes",
+                 {convert(load(holder, layout_.held_as(handle)), size_type()), call.arguments[1].value},
+                 "pthread_create");
   return nothing();
 }
 
 Value Body::join_thread(const Call& call) {
   const Argument& holder = call.arguments[1];
+  if (!is_competition())
+    call_library("__hone_give_up_thread", {convert(call.arguments[0].value, size_type())}, "pthread_join");
   if (is_zero(holder.value)) {
     emit({Kind::Join, {call.arguments[0].value}});
     return nothing();
@@ -140,10 +155,14 @@ bool Body::mark_section(llvm::StringRef name) {
   return true;
 }
 
+bool Body::marks_destroyed_mutexes() const { return linker_.destroys_mutexes && !is_competition(); }
+
 /// The intrinsics of the library's locks. See `intrinsics.inc`.
 Value Body::thread_intrinsic(llvm::StringRef name, const Call& call) {
   const auto operand = [&](std::size_t i) { return call.arguments[i].value; };
   if (name == "has_kinds_of_mutexes") return integer(linker_.has_kinds_of_mutexes ? 1 : 0, kBool);
+  if (name == "has_threads") return integer(has_threads ? 1 : 0, kBool);
+  if (name == "marks_destroyed_mutexes") return integer(marks_destroyed_mutexes() ? 1 : 0, kBool);
   if (name == "checks_deadlock")
     return integer(linker_.task.checks_deadlock && linker_.thread_set_up ? 1 : 0, kBool);
   if (name == "locked") emit({Kind::Lock, {operand(0)}, is_zero(operand(1)) ? 0 : 1});
@@ -152,18 +171,27 @@ Value Body::thread_intrinsic(llvm::StringRef name, const Call& call) {
   const Value place = pin(operand(0));
   const Value now = load(place, kInt);
   const Value first = pin(operand(1));
+  const bool may_be_destroyed = name == "lock" && marks_destroyed_mutexes();
+  const Value is_destroyed =
+      may_be_destroyed ? compare(Op::Equal, now, integer(INT32_MIN, kInt)) : integer(0, kBool);
   const Value condition =
       name == "change"  ? negation(compare(Op::Equal, now, first))
       : name == "clear" ? negation(truth(binary(Op::BitAnd, now, first)))
-      : name == "lock"  ? negation(truth(now))
+      : name == "lock"  ? either(negation(truth(now)), is_destroyed)
                         : compare(Op::LessEqual, name == "shared" ? integer(0, kInt) : integer(1, kInt), now);
   std::vector<ir::Instruction> parts{{.kind = Kind::Assume,
                                       .operands = {condition},
-                                      .text = listed("lock shared", name) ? ir::kForLock : "",
+                                      .text = listed("lock shared", name) ? ir::kForLock
+                                              : name == "token"           ? ""
+                                                                          : ir::kForWaking,
                                       .waits = true}};
   if (!listed("change clear", name))
     parts.push_back({Kind::Store, {place, name == "lock" ? first : wrapping(Op::Add, now, first)}});
+  const Value was_destroyed = may_be_destroyed ? temporary(kBool) : nullptr;
+  if (may_be_destroyed) parts.push_back({Kind::Store, {was_destroyed, is_destroyed}});
   emit_atomic(std::move(parts), ir::Order::Acquire, !listed("change clear", name));
+  if (may_be_destroyed)
+    defined_if(negation(load(was_destroyed, kBool)), ir::Fault::Library, "locking a mutex that is destroyed");
   return nothing();
 }
 

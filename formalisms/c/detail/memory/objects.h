@@ -33,6 +33,7 @@ class Objects {
 
   /// Whether an object, of which there is at most one at a time, is alive.
   Term exists(ir::ObjectId id) const { return entries_[id].alive.value_or(kTrue); }
+  std::optional<Term> life_of(ir::ObjectId id) const { return entries_[id].alive; }
   bool is_mortal(ir::ObjectId id) const { return entries_[id].alive.has_value(); }
   /// Whether something has been made since something else died, so that they may have one address.
   Term may_have_reused() const { return reuse_ ? reuse_->made_since : kFalse; }

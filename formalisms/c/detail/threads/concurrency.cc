@@ -57,6 +57,14 @@ Action action_of(const Flat::Edge& origin, const Lowered::Step& step, bool fails
   return action;
 }
 
+bool is_in_pause(const ir::Unit& unit, const Flat& flat, InstanceId instance) {
+  for (; instance != 0; instance = flat.instances[instance].caller) {
+    const ir::Function& function = unit.functions[flat.instances[instance].function];
+    if (!function.is_library || function.name == "__hone_pause") return function.is_library;
+  }
+  return false;
+}
+
 void add_threads(const Memory& memory, ConcurrentProgram& program) {
   const Flat& flat = memory.flat();
   for (const Flat::Thread& thread : flat.threads) {
@@ -75,15 +83,42 @@ void add_threads(const Memory& memory, ConcurrentProgram& program) {
   }
 }
 
+/// Even where only one thread uses them, these operations can order others.
+std::set<ir::ObjectId> used_atomically(const Memory& memory) {
+  std::set<ir::ObjectId> objects;
+  const auto add = [&](const ir::Expression& pointer) {
+    for (const auto& [id, offsets] : memory.points_to().of(pointer).objects) {
+      const Lowered::Object& shown = memory.flat().objects[id].shown;
+      if (!shown.name.empty() && !shown.is_hidden) objects.insert(id);
+    }
+  };
+  for (const Flat::Edge& edge : memory.flat().edges) {
+    if (edge.instruction.order == ir::Order::Plain) continue;
+    if (edge.instruction.is_store) add(*edge.instruction.operands[0]);
+    for (const ir::Value& operand : edge.instruction.operands) {
+      for_each_part(*operand, [&](const ir::Expression& part) {
+        if (part.op == ir::Expression::Op::Load) add(*part.operands[0]);
+      });
+    }
+  }
+  return objects;
+}
+
 void add_cells(const Memory& memory, const Lowered& lowered, ConcurrentProgram& program) {
   const Flat& flat = memory.flat();
+  const std::set<ir::ObjectId> atomics = used_atomically(memory);
   TermSet contents;
   for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) {
+    const bool races = can_race(flat.objects[id]) && flat.objects[id].shown.name != "errno";
     for (std::vector<Term>& variables : memory.storage(id).cells()) {
       contents.insert(variables.begin(), variables.end());
       program.cells.push_back(
-          {.variables = std::move(variables),
-           .can_race = !flat.objects[id].shown.is_hidden && flat.objects[id].shown.name != "errno"});
+          {.variables = std::move(variables), .can_race = races, .is_always_seen = atomics.contains(id)});
+    }
+    // Each access reads this, so the end of a life races with one that is not ordered before it.
+    if (const std::optional<Term> life = memory.objects().life_of(id)) {
+      contents.insert(*life);
+      program.cells.push_back({.variables = {*life}, .can_race = races});
     }
   }
   for (const Variable& variable : lowered.program.variables) {
@@ -152,10 +187,11 @@ ConcurrentProgram concurrency_of(const Memory& memory, const Lowered& lowered,
                                         ? architecture_of(*program.memory_model).value_or(Architecture::C)
                                         : Architecture::C;
   for (EdgeId edge = 0; edge < origins.size(); ++edge) {
-    if (origins[edge] != nullptr)
-      program.actions.emplace(
-          edge, action_of(*origins[edge], lowered.steps[edge],
-                          lowered.program.locations[lowered.program.edges[edge].target].error, architecture));
+    if (origins[edge] == nullptr) continue;
+    const bool fails = lowered.program.locations[lowered.program.edges[edge].target].error;
+    Action& action = program.actions[edge] =
+        action_of(*origins[edge], lowered.steps[edge], fails, architecture);
+    action.pauses = is_in_pause(*lowered.unit, memory.flat(), origins[edge]->step.instance);
   }
   return program;
 }

@@ -52,7 +52,9 @@ class DeadlockWatch {
   }
 
   void add_stop(const ir::Value& can_go_on) {
-    const ir::Instruction has_to_wait = FlatBuilder::assume(FlatBuilder::negation(can_go_on));
+    ir::Instruction has_to_wait = FlatBuilder::assume(FlatBuilder::negation(can_go_on));
+    // The step that waits has the checks.
+    has_to_wait.text = ir::kForWaking;
     const Lowered::Step step = out_.step;
     out_.step.kind = Lowered::Step::Kind::Watch;
     out_.step.text = "waits";

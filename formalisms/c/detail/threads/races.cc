@@ -56,6 +56,26 @@ class Conflicts {
     return found;
   }
 
+  bool ends_shared(const ir::Instruction& end) const {
+    return std::ranges::any_of(end.objects, [&](ir::ObjectId id) { return reachable_.contains(id); });
+  }
+
+  /// For a function without a body, which may use any part of what it is given.
+  bool may_race_outside(const Flat::Edge& edge) {
+    bool found = false;
+    const std::vector<ir::Value>& operands = edge.instruction.operands;
+    for (std::size_t i = 0; i < operands.size() && edge.instruction.kind == InstructionKind::Clobber; ++i) {
+      for (const auto& [id, offsets] : points_to_.of(*operands[i]).objects) {
+        const bool writes = std::cmp_less(i, edge.instruction.number) && !flat_.objects[id].is_constant();
+        if (reachable_.contains(id) && id != Flat::kExternal && can_race(flat_.objects[id]))
+          found = kinds_[id][{synchronisation_.at(edge.source),
+                              Access({ir::Type::Kind::Unsigned, 8}, {.at = kAnyNumber}), writes, false}] ||
+                  found;
+      }
+    }
+    return found;
+  }
+
  private:
   struct Kind {
     Synchronisation::Context context;
@@ -69,7 +89,7 @@ class Conflicts {
   void for_each_kind(const Flat::Edge& edge, const ir::Expression& pointer, ir::Type type, bool writes,
                      auto visit) {
     for (const auto& [id, offsets] : points_to_.of(pointer).objects) {
-      const bool is_atomic = edge.instruction.order != ir::Order::Plain || flat_.objects[id].shown.is_hidden;
+      const bool is_atomic = edge.instruction.order != ir::Order::Plain || !can_race(flat_.objects[id]);
       if (reachable_.contains(id))
         visit(kinds_[id][{synchronisation_.at(edge.source), Access(type, offsets), writes, is_atomic}]);
     }
@@ -85,6 +105,7 @@ class Conflicts {
     }
     if (has_destination(instruction))
       may_race(edge, *instruction.operands[0], type_written_by(instruction), true);
+    may_race_outside(edge);
   }
 
   void compare(Flat::Object& object, std::map<Kind, bool>& kinds) const {
@@ -157,6 +178,7 @@ class Separator {
 
   void find_racing(const Flat::Edge& edge) {
     const ir::Instruction& instruction = edge.instruction;
+    if (check_ != RaceCheck::None && conflicts_.may_race_outside(edge)) racing_outside_.insert(&edge);
     if (!evaluates_operands(instruction)) return;
     for (const ir::Value& operand : instruction.operands) {
       for_each_part(*operand, [&](const ir::Expression& part) {
@@ -204,6 +226,17 @@ class Separator {
       instruction.operands[0] = condition_of_branch(instruction.operands[0]);
     } else if (evaluates_operands(instruction)) {
       for (ir::Value& operand : instruction.operands) operand = loaded_before(operand, nullptr);
+    }
+    if (racing_outside_.contains(&edge))
+      instruction = {
+          .kind = InstructionKind::Unsupported,
+          .text = "whether " + instruction.text + ", which has no body, races on what it is given"};
+    const bool ends_a_life =
+        instruction.kind == InstructionKind::Free ||
+        (instruction.kind == InstructionKind::End && conflicts_.ends_shared(instruction));
+    if (ends_a_life && check_ == RaceCheck::ByMemoryModel) {
+      out_.append(std::exchange(instruction, {}));
+      check_afterwards();
     }
     if (!racing_stores_.contains(&edge)) {
       out_.append(std::move(instruction), edge.target);
@@ -342,12 +375,17 @@ class Separator {
   Builder out_;
   std::set<std::pair<const Flat::Edge*, const ir::Expression*>> racing_loads_;
   std::set<const Flat::Edge*> racing_stores_;
+  std::set<const Flat::Edge*> racing_outside_;
   const Flat::Edge* edge_ = nullptr;
   std::map<ir::NodeId, Branch> branches_;
   std::optional<Watch> watch_;
 };
 
 }  // namespace
+
+bool can_race(const Flat::Object& object) {
+  return !object.shown.is_hidden || object.shown.name == "strtok_position";
+}
 
 void separate_racing_accesses(Flat& flat, const PointsTo& points_to, const Synchronisation& synchronisation,
                               RaceCheck check, std::uint32_t pointer_bits) {

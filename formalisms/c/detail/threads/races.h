@@ -16,4 +16,7 @@ enum class RaceCheck : std::uint8_t {
 void separate_racing_accesses(Flat& flat, const PointsTo& points_to, const Synchronisation& synchronisation,
                               RaceCheck check, std::uint32_t pointer_bits);
 
+/// The library keeps its own state under locks, but for that of `strtok`.
+bool can_race(const Flat::Object& object);
+
 }  // namespace hone::c::detail
