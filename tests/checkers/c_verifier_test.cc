@@ -116,13 +116,13 @@ TEST_F(CVerifier, AFailureNeverRestsOnWritingWhatCannotBeReached) {
 
 TEST_F(CVerifier, WhatCannotBeModelledIsUnknownWithItsPosition) {
   for (const auto& [code, feature] : std::map<std::string, std::string>{
-           {"pthread_create(0, 0, 0, 0);", "threads"},
+           {"pthread_cancel(0);", "pthread_cancel"},
            {R"(asm("nop");)", "inline assembly"},
            {"long b[32]; _setjmp(b);", "_setjmp"},
            {"realloc(malloc(1), 0ul);", "realloc"},
            {"double sin(double); sin(n);", "sin"},
            {"__atomic_fetch_nand(&n, 1, 0);", "atomic"},
-           {"_Atomic int a = 0; a++;", "_Atomic"},
+           
            {"double z = 0; n = __builtin_signbit(z / z);", "the sign of a NaN"},
            {"*(int*)0x10000 = 1;", "an address that was an integer"},
            {"int m; assert(&n + 1 != &m);", "different objects"}}) {

@@ -172,7 +172,7 @@ Term Memory::has_changed(const Place& place, std::span<const Hit> all, Effect& e
     const Flat::Object& object = flat_.objects[hit.id];
     const bool is_volatile = object.shown.declared && unit_.objects[*object.shown.declared].has_volatile;
     if (!usage_.objects[hit.id].is_shared || (object.is_constant() && !is_volatile)) continue;
-    if (!flat_.threads.empty() && !is_volatile && !points_to_.is_known_outside(hit.id)) continue;
+    if (!flat_.threads.empty() && !is_volatile && !points_to_.is_handed_out(hit.id)) continue;
     (is_volatile || points_to_.is_known_outside(hit.id) ? surely : perhaps).push_back(hit.when);
   }
   if (!perhaps.empty()) {

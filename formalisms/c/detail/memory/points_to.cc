@@ -131,8 +131,9 @@ bool PointsTo::spread_outside() {
     }
   }
   bool grown = false;
-  for (const ir::ObjectId id : closure(std::move(reached))) {
-    grown = known_.objects.emplace(id, kForeign).second || grown;
+  handed_out_ = closure(std::move(reached));
+  for (const ir::ObjectId id : handed_out_) {
+ grown = known_.objects.emplace(id, kForeign).second || grown;
     if (!flat_.objects[id].is_constant())
       grown = std::exchange(contents_[id].from_outside, &known_) != &known_ || grown;
   }

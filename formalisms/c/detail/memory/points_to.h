@@ -37,6 +37,10 @@ class PointsTo {
   const Targets& known() const { return known_; }
   /// Whether code outside the program may have its address.
   bool is_known_outside(ir::ObjectId object) const { return known_.objects.contains(object); }
+  /// Whether some call of a function without a body can reach it.
+  bool is_handed_out(ir::ObjectId object) const {
+    return object == Flat::kExternal || handed_out_.contains(object);
+  }
 
  private:
   struct Contents {
@@ -64,6 +68,7 @@ class PointsTo {
   std::vector<Contents> contents_;
   Targets given_;
   Targets known_;  // Where a pointer from a function without a body may lead.
+  std::set<ir::ObjectId> handed_out_;
 
   // While it is being solved.
   std::optional<std::size_t> at_edge_;

@@ -10,13 +10,16 @@ namespace {
 using InstructionKind = ir::Instruction::Kind;
 using Operator = ir::Expression::Op;
 
+/// Enough to count threads that run once each.
+constexpr ir::Type kFew{ir::Type::Kind::Signed, 8};
+
 class DeadlockWatch {
  public:
   DeadlockWatch(Flat& flat, std::uint32_t pointer_bits)
       : flat_(flat),
         out_(flat, pointer_bits),
-        running_(out_.add_ghost("running", kCount, 1)),
-        stopped_(out_.add_ghost("stopped", kCount)) {
+        count_(std::ranges::any_of(flat.threads, &Flat::Thread::is_replicated) ? kCount : kFew),
+ running_(out_.add_ghost("running", count_, 1)), stopped_(out_.add_ghost("stopped", count_)) {
     for (ThreadId thread = 0; thread < flat.threads.size(); ++thread)
       ended_.push_back(out_.add_ghost(absl::StrCat("ended", thread), ir::kBool));
   }
@@ -48,7 +51,7 @@ class DeadlockWatch {
     return out_.store(counter, FlatBuilder::plus(out_.load(counter), amount));
   }
   ir::Value is(ir::ObjectId counter, std::int64_t value) const {
-    return FlatBuilder::test(Operator::Equal, out_.load(counter), FlatBuilder::constant(value));
+    return FlatBuilder::test(Operator::Equal, out_.load(counter), FlatBuilder::constant(value, count_));
   }
 
   void add_stop(const ir::Value& can_go_on) {
@@ -63,7 +66,7 @@ class DeadlockWatch {
     out_.append_at_once({changed(running_, -1)}, ir::Order::Release);
     out_.append_at_once({FlatBuilder::assume(is(running_, 0))}, ir::Order::Acquire);
     out_.append_at_once({has_to_wait}, ir::Order::Relaxed);
-    const ir::ObjectId others = out_.add_temporary(kCount, step.instance);
+    const ir::ObjectId others = out_.add_temporary(count_, step.instance);
     out_.append_at_once(
         {out_.store(others, FlatBuilder::plus(out_.load(stopped_), -1)), changed(stopped_, -1)},
         ir::Order::Relaxed);
@@ -76,7 +79,8 @@ class DeadlockWatch {
 
   Flat& flat_;
   FlatBuilder out_;
-  ir::ObjectId running_;
+  ir::Type count_;
+ir::ObjectId running_;
   ir::ObjectId stopped_;
   std::vector<ir::ObjectId> ended_;
 };
