@@ -1,6 +1,7 @@
 #include "hone/core/threads/precedence.h"
 
 #include <algorithm>
+#include <set>
 
 namespace hone::threads {
 
@@ -8,8 +9,10 @@ using symex::kNo;
 using symex::kYes;
 
 bool Precedence::suits(const Unrolling& unrolling) {
-  constexpr std::size_t most_accesses = 300;
-  return unrolling.accesses().size() <= most_accesses;
+  std::set<ThreadId> threads;
+  for (const Unrolling::Step& step : unrolling.steps()) threads.insert(step.thread);
+  // Two threads make no triangles, so the clauses then rule out every cycle.
+  return unrolling.accesses().size() <= (threads.size() <= 2 ? 900 : 300);
 }
 
 Precedence::Precedence(const ConcurrentProgram& program, Unrolling& unrolling, std::vector<Id>& demands)

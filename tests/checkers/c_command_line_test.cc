@@ -49,6 +49,18 @@ class CCommandLine : public testing::Test {
   test::Scratch files;
 };
 
+TEST_F(CCommandLine, AWitnessOfThreadsSaysWhichOneMoves) {
+  files.write("p.prp", kUnreachCall);
+  files.write("p.c",
+              "#include <pthread.h>\nvoid reach_error(void); int x;\n"
+              "void* run(void* given) { x = 1; return 0; }\n"
+              "int main(void) { pthread_t t; pthread_create(&t, 0, run, 0);\nif (x) reach_error(); }\n");
+  EXPECT_EQ(status("check p.c --property p.prp --witness w.graphml"), 1);
+  EXPECT_THAT(read("w.graphml"), AllOf(HasSubstr(R"(<data key="createThread">1</data>)"),
+                                       HasSubstr(R"(<data key="threadId">1</data>)"),
+                                       HasSubstr(R"(<data key="violation">true</data>)")));
+}
+
 TEST_F(CCommandLine, ReadsSeveralFilesWithTheirHeadersAndMacros) {
   std::filesystem::create_directory(files.path("inc"));
   files.write("inc/get.h", "int get(void);\n");

@@ -122,7 +122,7 @@ TEST_F(CVerifier, WhatCannotBeModelledIsUnknownWithItsPosition) {
            {"realloc(malloc(1), 0ul);", "realloc"},
            {"double sin(double); sin(n);", "sin"},
            {"__atomic_fetch_nand(&n, 1, 0);", "atomic"},
-           
+
            {"double z = 0; n = __builtin_signbit(z / z);", "the sign of a NaN"},
            {"*(int*)0x10000 = 1;", "an address that was an integer"},
            {"int m; assert(&n + 1 != &m);", "different objects"}}) {

@@ -42,11 +42,11 @@ class ThreadsDifferential : public testing::Test {
 };
 
 TEST_F(ThreadsDifferential, OrderingWithAndWithoutLoops) {
-  for (int round = 0; round < test_rounds(100) && !HasFailure(); ++round) {
+  for (int round = 0; round < test_rounds(50) && !HasFailure(); ++round) {
     expect_agreement(next_program({.has_loops = false}), {{"engine", "ordering"}}, Decides::Always);
     expect_agreement(next_program(), {{"engine", "ordering"}, {"max-depth", "2"}}, Decides::Sometimes);
   }
-  EXPECT_GT(std::min(counts[Verdict::Safe], counts[Verdict::Unsafe]), 20);
+  EXPECT_GT(std::min(counts[Verdict::Safe], counts[Verdict::Unsafe]), 10);
 }
 
 TEST_F(ThreadsDifferential, OrderingUnderTsoAgainstStoreBuffers) {

@@ -26,9 +26,9 @@ class BoundedProblem {
   BoundedProblem(Session& session, const ConcurrentProgram& program, const threads::Sharing& sharing,
                  const threads::EventProgram& events, const Rounds& rounds,
                  std::unique_ptr<bits::SatSolver> solver)
-      : session_(session),
-        unrolling(session.ctx, program, sharing, events, rounds, session.budget),
+      : unrolling(session.ctx, program, sharing, events, rounds, session.budget),
         communication(program, events, unrolling, session.budget),
+        session_(session),
         solver_(unrolling.dag(), session.budget, std::move(solver)),
         reasons_(events.model, communication.graph()) {
     session.stats.counts["ordering.events"] = communication.graph().events.size();
@@ -48,10 +48,6 @@ class BoundedProblem {
         ConcurrentProgram::Bounded::Proof{std::move(lemmas_), solver_.take_proof()});
   }
 
- private:
-  Session& session_;
-
- public:
   Unrolling unrolling;
   threads::Communication communication;
 
@@ -69,6 +65,7 @@ class BoundedProblem {
     return conflicts;
   }
 
+  Session& session_;
   symex::FormulaSolver solver_;
   threads::Reasons reasons_;
   std::vector<threads::Lemma> lemmas_;

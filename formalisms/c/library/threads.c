@@ -21,7 +21,6 @@ unsigned long thrd_current(void) { return __hone_self; }
 int pthread_equal(unsigned long one, unsigned long other) { return one == other; }
 int thrd_equal(unsigned long one, unsigned long other) { return one == other; }
 
-
 /* A thread can be joined or detached once. */
 void __hone_give_up_thread(size_t thread) {
   static _Bool is_given_up[65];
@@ -233,8 +232,6 @@ int pthread_cond_wait(int *condition, int *mutex) {
   return __hone_pause(mutex);
 }
 
-
-
 int pthread_cond_timedwait(int *condition, int *mutex, const void *time) {
   if (is_refused(mutex)) return EPERM;
   int own = __hone_checks_deadlock() ? begin_waiting(condition) : 0;
@@ -246,13 +243,11 @@ int pthread_cond_timedwait(int *condition, int *mutex, const void *time) {
 
 int pthread_cond_signal(int *condition) {
   if (!__hone_checks_deadlock()) return 0;
-  unsigned from = ~0u << (__hone_any_int() & 31);
-  for (unsigned waiting = __atomic_fetch_or(condition, 0, __ATOMIC_RELAXED); waiting != 0;) {
-    unsigned among = waiting & from ? waiting & from : waiting;
-    unsigned woken = among & -among;
+  unsigned woken, waiting;
+  do {
+    woken = 1u << (__hone_any_int() & 31);
     waiting = __atomic_fetch_and(condition, ~woken, __ATOMIC_RELAXED);
-    if (waiting & woken) break;
-  }
+  } while (waiting != 0 && !(waiting & woken));
   return 0;
 }
 
@@ -293,7 +288,7 @@ int pthread_barrier_wait(int *barrier) {
   } else {
     __hone_await_change(barrier + 1, round);
   }
-    return earlier - round == turn ? -1 : 0;
+  return earlier - round == turn ? -1 : 0;
 }
 
 /* Semaphores. */

@@ -133,7 +133,7 @@ bool PointsTo::spread_outside() {
   bool grown = false;
   handed_out_ = closure(std::move(reached));
   for (const ir::ObjectId id : handed_out_) {
- grown = known_.objects.emplace(id, kForeign).second || grown;
+    grown = known_.objects.emplace(id, kForeign).second || grown;
     if (!flat_.objects[id].is_constant())
       grown = std::exchange(contents_[id].from_outside, &known_) != &known_ || grown;
   }

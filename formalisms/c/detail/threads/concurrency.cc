@@ -191,7 +191,8 @@ ConcurrentProgram concurrency_of(const Memory& memory, const Lowered& lowered,
     const bool fails = lowered.program.locations[lowered.program.edges[edge].target].error;
     Action& action = program.actions[edge] =
         action_of(*origins[edge], lowered.steps[edge], fails, architecture);
-    action.pauses = is_in_pause(*lowered.unit, memory.flat(), origins[edge]->step.instance);
+    action.pauses = origins[edge]->step.kind != Lowered::Step::Kind::Watch &&
+                    is_in_pause(*lowered.unit, memory.flat(), origins[edge]->step.instance);
   }
   return program;
 }

@@ -19,7 +19,8 @@ class DeadlockWatch {
       : flat_(flat),
         out_(flat, pointer_bits),
         count_(std::ranges::any_of(flat.threads, &Flat::Thread::is_replicated) ? kCount : kFew),
- running_(out_.add_ghost("running", count_, 1)), stopped_(out_.add_ghost("stopped", count_)) {
+        running_(out_.add_ghost("running", count_, 1)),
+        stopped_(out_.add_ghost("stopped", count_)) {
     for (ThreadId thread = 0; thread < flat.threads.size(); ++thread)
       ended_.push_back(out_.add_ghost(absl::StrCat("ended", thread), ir::kBool));
   }
@@ -61,8 +62,9 @@ class DeadlockWatch {
     const Lowered::Step step = out_.step;
     out_.step.kind = Lowered::Step::Kind::Watch;
     out_.step.text = "waits";
-    out_.append_at_once({has_to_wait, changed(stopped_, 1)}, ir::Order::Relaxed);
+    out_.append_at_once({has_to_wait}, ir::Order::Relaxed);
     out_.step = {.instance = step.instance};
+    out_.append_at_once({changed(stopped_, 1)}, ir::Order::Relaxed);
     out_.append_at_once({changed(running_, -1)}, ir::Order::Release);
     out_.append_at_once({FlatBuilder::assume(is(running_, 0))}, ir::Order::Acquire);
     out_.append_at_once({has_to_wait}, ir::Order::Relaxed);
@@ -80,7 +82,7 @@ class DeadlockWatch {
   Flat& flat_;
   FlatBuilder out_;
   ir::Type count_;
-ir::ObjectId running_;
+  ir::ObjectId running_;
   ir::ObjectId stopped_;
   std::vector<ir::ObjectId> ended_;
 };

@@ -1,0 +1,129 @@
+// C programs with threads. The verdicts are those of C11 and POSIX.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "hone/tests/checkers/c_programs.h"
+
+namespace hone {
+namespace {
+
+using testing::HasSubstr;
+
+class CThreads : public test::CPrograms {
+ public:
+  /// `main` runs `own` beside a thread `t` that runs `other`, and `after` when that has been joined.
+  struct Pair {
+    std::string shared;
+    std::string other;
+    std::string own = {};
+    std::string after = {};
+    std::string before = {};
+  };
+
+  static std::string verdict(const Pair& program, Options options = {}) {
+    return test::answer_for(
+               "#include <assert.h>\n#include <errno.h>\n#include <pthread.h>\n#include <stdatomic.h>\n"
+               "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n"
+               "#define LOCKED(code) pthread_mutex_lock(&m); code; pthread_mutex_unlock(&m);\n"
+               "pthread_mutex_t m; pthread_cond_t c; " +
+                   program.shared + "\nvoid* run(void* given) { " + program.other +
+                   " return 0; }\nint main(void) { pthread_t t; void* result; " + program.before +
+                   " pthread_create(&t, 0, run, 0); " + program.own + " pthread_join(t, &result); " +
+                   program.after + " }\n",
+               std::move(options))
+        .verdict;
+  }
+  static Options checking(const std::string& checks) { return {{"checks", checks}, {"engine", "ordering"}}; }
+};
+
+TEST_F(CThreads, AVolatileVariableChangesOnlyIfItIsHandedOut) {
+  const Pair counter{"volatile int n;", "LOCKED(n++)", "LOCKED(n++)", "assert(n == 2);"};
+  EXPECT_EQ(verdict(counter), "safe");
+  EXPECT_EQ(verdict({"extern volatile int n;", "", "", "n = 2; assert(n == 2);"}), "unsafe");
+}
+
+TEST_F(CThreads, AdjacentBitFieldsAreOneLocation) {
+  EXPECT_EQ(verdict({"struct { unsigned a : 8, b : 8; } g;", "g.a = 1;", "g.b = 1;"}, checking("race")),
+            "unsafe");
+  EXPECT_EQ(verdict({"struct { unsigned a : 8, : 0, b : 8; } g;", "g.a = 1;", "g.b = 1;"}, checking("race")),
+            "safe");
+}
+
+TEST_F(CThreads, LibraryCallsRaceWithWhatTheyTouch) {
+  for (const char* call : {"fwrite(text, 1, 2, stdout);", "write(1, text, 2);", "read(0, text, 2);",
+                           "memset(text, 0, 2);", "snprintf(text, 2, \"b\");"})
+    EXPECT_EQ(verdict({"char text[4] = \"a\";", call, "text[0] = 'c';"}, {{"checks", "race"}}), "unsafe")
+        << call;
+  EXPECT_EQ(verdict({"char a[] = \"x y\", b[] = \"x y\";", "strtok(a, \" \");", "strtok(b, \" \");"},
+                    {{"checks", "race"}}),
+            "unsafe");
+}
+
+TEST_F(CThreads, AFreeNeedsOrderUnderRc11) {
+  for (const auto& [order, expected] : {std::pair{"relaxed", "unsafe"}, {"acq_rel", "safe"}}) {
+    const std::string drop =
+        std::string("int v = p->v; if (atomic_fetch_sub_explicit(&p->users, 1, memory_order_") + order +
+        ") == 1) free(p);";
+    EXPECT_EQ(verdict({"struct { atomic_int users; int v; }* p;", drop, drop, "",
+                       "p = malloc(sizeof *p); atomic_init(&p->users, 2); p->v = 1;"}),
+              expected)
+        << order;
+  }
+}
+
+TEST_F(CThreads, MisuseOfThreadsAndLocksFails) {
+  const Options library = checking("library");
+  EXPECT_EQ(verdict({"", ""}, library), "safe");
+  EXPECT_EQ(verdict({"", "", "pthread_join(t, 0);"}, library), "unsafe");
+  EXPECT_EQ(verdict({"", "", "pthread_detach(t);"}, library), "unsafe");
+  EXPECT_EQ(verdict({"", "", "", "pthread_mutex_destroy(&m); pthread_mutex_lock(&m);"}, library), "unsafe");
+  EXPECT_EQ(verdict({"", "LOCKED()", "pthread_mutex_destroy(&m);"}, library), "unsafe");
+}
+
+TEST_F(CThreads, ThreadLocalStorageEndsWithItsThread) {
+  EXPECT_EQ(verdict({"_Thread_local int own;", "own = 5; return &own;", "", "return *(int*)result;"}),
+            "unsafe");
+}
+
+TEST_F(CThreads, ASharedOperandIsReadOnce) {
+  EXPECT_EQ(verdict({"int x = 1;", "x = 2;", "switch (x) { case 2: case 1: break; default: assert(0); }"},
+                    checking("none")),
+            "safe");
+  EXPECT_EQ(verdict({"int a, b = 2, *p = &a;", "p = &b;", "*p += 10;",
+                     "assert(a == 10 && b == 2 || a == 0 && b == 12);"},
+                    checking("none")),
+            "safe");
+}
+
+TEST_F(CThreads, AWaitInALoopNeedsNoBound) {
+  const std::string wait = "LOCKED(while (!go) pthread_cond_wait(&c, &m))";
+  EXPECT_EQ(verdict({"int go;", wait, "LOCKED(go = 1; pthread_cond_signal(&c))"}, checking("all")), "safe");
+  EXPECT_EQ(verdict({"int go;", wait, "LOCKED(go = 1)"}, checking("deadlock")), "unsafe");
+  EXPECT_EQ(verdict({"int go;", "LOCKED(if (!go) pthread_cond_wait(&c, &m); assert(go))",
+                     "LOCKED(go = 1; pthread_cond_signal(&c))"},
+                    checking("none")),
+            "unsafe");
+}
+
+TEST_F(CThreads, ASignalWakesOnlyOneWaiter) {
+  const std::string wait = "LOCKED(while (!go) pthread_cond_wait(&c, &m))";
+  for (const auto& [wake, expected] : {std::pair{"signal", "unsafe"}, {"broadcast", "safe"}}) {
+    EXPECT_EQ(
+        verdict({"int go;", wait,
+                 std::string("pthread_t u; pthread_create(&u, 0, run, 0); LOCKED(go = 1; pthread_cond_") +
+                     wake + "(&c))",
+                 "pthread_join(u, 0);"},
+                checking("deadlock")),
+        expected)
+        << wake;
+  }
+}
+
+TEST_F(CThreads, WhatAFunctionWithoutABodyMayRaceWithIsUnknown) {
+  EXPECT_THAT(verdict({"int n; void touch(int*);", "touch(&n);", "n = 1;"}, checking("race")),
+              HasSubstr("touch"));
+}
+
+}  // namespace
+}  // namespace hone
