@@ -201,6 +201,9 @@ std::vector<PlanRow> plan_for_threads() {
       // Proofs that need to know where the other threads are.
       {0, Bits | BitOperations | WeakMemory, 3, "pdr", kGuess},
       {0, Bits | BitOperations | WeakMemory, 2, "boxes"},
+      // Small programs whose threads wait for each other have few states.
+      {0, Bits | BitOperations | WeakMemory, 2, "cegar", kAllValues},
+      {Bits | BitOperations, WeakMemory, 3, "cegar", kAllValues},
       {Bits, WeakMemory, 2, "symex"},
       {Bits | Finite, Arrays | WeakMemory, 2, "bit-ic3"},
       {0, Bits | WeakMemory, 1.5, "cegar", "threads=abstracted domain=pred-cart refinement=seq-itp"},

@@ -25,7 +25,7 @@ symex::Id ExecutionGraph::condition(Base base, EventId from, EventId to) const {
     case Base::Identity: return as_id(from == to);
     case Base::ProgramOrder: return as_id(is_internal && a.order < b.order);
     case Base::SameThread: return as_id(is_internal);
-    case Base::OtherThread: return as_id(!is_internal);
+    case Base::OtherThread: return as_id(a.thread != b.thread);
     case Base::SameStep: return as_id(from == to || (is_internal && a.step == b.step && a.kind == b.kind));
     default: break;
   }

@@ -79,6 +79,12 @@ TEST_F(CThreads, MisuseOfThreadsAndLocksFails) {
   EXPECT_EQ(verdict({"", "", "pthread_detach(t);"}, library), "unsafe");
   EXPECT_EQ(verdict({"", "", "", "pthread_mutex_destroy(&m); pthread_mutex_lock(&m);"}, library), "unsafe");
   EXPECT_EQ(verdict({"", "LOCKED()", "pthread_mutex_destroy(&m);"}, library), "unsafe");
+  EXPECT_EQ(verdict({"", "", "", "pthread_mutex_destroy(&m); pthread_mutex_trylock(&m);"}, library),
+            "unsafe");
+  EXPECT_EQ(verdict({"pthread_barrier_t b;", "pthread_barrier_wait(&b);", "pthread_barrier_destroy(&b);", "",
+                     "pthread_barrier_init(&b, 0, 2);"},
+                    library),
+            "unsafe");
 }
 
 TEST_F(CThreads, ThreadLocalStorageEndsWithItsThread) {
@@ -107,10 +113,9 @@ TEST_F(CThreads, AWaitInALoopNeedsNoBound) {
 }
 
 TEST_F(CThreads, ASignalWakesOnlyOneWaiter) {
-  const std::string wait = "LOCKED(while (!go) pthread_cond_wait(&c, &m))";
   for (const auto& [wake, expected] : {std::pair{"signal", "unsafe"}, {"broadcast", "safe"}}) {
     EXPECT_EQ(
-        verdict({"int go;", wait,
+        verdict({"int go;", "LOCKED(if (!go) pthread_cond_wait(&c, &m))",
                  std::string("pthread_t u; pthread_create(&u, 0, run, 0); LOCKED(go = 1; pthread_cond_") +
                      wake + "(&c))",
                  "pthread_join(u, 0);"},
@@ -118,6 +123,45 @@ TEST_F(CThreads, ASignalWakesOnlyOneWaiter) {
         expected)
         << wake;
   }
+}
+
+TEST_F(CThreads, ALockThatDoesNotStartFreeCanDeadlock) {
+  const auto taking = [](const char* before) {
+    return verdict(
+        {"pthread_mutex_t* p, copy;", "pthread_mutex_lock(p); pthread_mutex_unlock(p);", "", "", before},
+        checking("deadlock"));
+  };
+  EXPECT_EQ(taking("p = malloc(sizeof *p);"), "unsafe");
+  EXPECT_EQ(taking("p = malloc(sizeof *p); pthread_mutex_init(p, 0);"), "safe");
+  EXPECT_EQ(taking("p = &copy; LOCKED(copy = m)"), "unsafe");
+}
+
+TEST_F(CThreads, ASpinLockMustBeInitialised) {
+  const std::string count = "pthread_spin_lock(&s); n++; pthread_spin_unlock(&s);";
+  EXPECT_EQ(verdict({"pthread_spinlock_t s; int n;", count, count}), "unsafe");
+  EXPECT_EQ(verdict({"pthread_spinlock_t s; int n;", count, count,
+                     "assert(n == 2); pthread_spin_destroy(&s);", "pthread_spin_init(&s, 0);"}),
+            "safe");
+}
+
+TEST_F(CThreads, AConditionVariableMayGoOnceItsWaitersAreWoken) {
+  EXPECT_EQ(verdict({"pthread_cond_t* p; int go; struct timespec end;",
+                     "LOCKED(if (!go) pthread_cond_timedwait(p, &m, &end))",
+                     "LOCKED(go = 1; pthread_cond_broadcast(p)) pthread_cond_destroy(p); free(p);", "",
+                     "p = malloc(sizeof *p); pthread_cond_init(p, 0);"}),
+            "safe");
+}
+
+TEST_F(CThreads, ATryThatFailsOrdersNothing) {
+  EXPECT_EQ(verdict({"int x;", "x = 1; LOCKED()",
+                     "if (pthread_mutex_trylock(&m)) x = 2; else pthread_mutex_unlock(&m);"},
+                    {{"checks", "race"}}),
+            "unsafe");
+}
+
+TEST_F(CThreads, ExitHandlersAfterTheEndOfTheFirstThreadAreUnknown) {
+  EXPECT_THAT(verdict({"void last(void) { assert(0); }", "", "atexit(last); pthread_exit(0);"}),
+              HasSubstr("exit handlers"));
 }
 
 TEST_F(CThreads, WhatAFunctionWithoutABodyMayRaceWithIsUnknown) {

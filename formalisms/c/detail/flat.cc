@@ -596,6 +596,12 @@ bool has_destination(const ir::Instruction& instruction) {
          instruction.kind == InstructionKind::Allocate;
 }
 
+ir::Type type_written_by(const ir::Instruction& instruction) {
+  return instruction.kind == InstructionKind::Store   ? instruction.operands[1]->type
+         : instruction.kind == InstructionKind::Input ? instruction.type
+                                                      : instruction.operands[0]->type;
+}
+
 void for_each_part(const ir::Expression& expression,
                    const std::function<void(const ir::Expression&)>& visit) {
   for (const ir::Value& operand : expression.operands) for_each_part(*operand, visit);

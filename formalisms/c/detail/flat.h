@@ -93,6 +93,8 @@ bool ends_the_run(ir::Instruction::Kind kind);
 
 /// Whether an instruction writes to the pointer that is its first operand.
 bool has_destination(const ir::Instruction& instruction);
+/// For one that has a destination.
+ir::Type type_written_by(const ir::Instruction& instruction);
 
 /// Calls `visit` on each part of an expression.
 void for_each_part(const ir::Expression& expression, const std::function<void(const ir::Expression&)>& visit);

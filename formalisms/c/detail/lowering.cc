@@ -31,7 +31,7 @@ class Lowering {
       : ctx_(ctx),
         result_(std::move(start)),
         checks_(result_.semantics, result_.property),
-        memory_model_(memory_model_for(*result_.unit, result_.semantics, checks_.is_competition())),
+        memory_model_(memory_model_for(*result_.unit, result_.semantics, checks_)),
         analysed_(*result_.unit, checks_, result_.semantics.malloc_may_fail, memory_model_.get()),
         flat_(analysed_.flat),
         arithmetic_(ctx, result_.integers),

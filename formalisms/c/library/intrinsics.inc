@@ -43,10 +43,11 @@ static int fail_with_errno(void) {
 }
 
 /* Each waits until the int allows it, and takes its step at once, with the order `acquire`. `lock` stores the value in place of
-   0, `shared` adds it to what is not negative, and `token` to what is positive. `change` waits for another value than this, and
-   `clear` until none of these bits is set. */
-void __hone_await_lock(int *, int), __hone_await_shared(int *, int), __hone_await_token(int *, int);
-void __hone_await_change(int *, int), __hone_await_clear(int *, int);
+   0, and `spin` in place of 1. `shared` adds it to what is not negative, and `token` to what is positive. `change` waits for another
+   value than this, and `clear` until none of these bits is set. A wait `in_time` is never part of a deadlock. */
+void __hone_await_lock(int *, int), __hone_await_spin(int *, int), __hone_await_shared(int *, int), __hone_await_token(int *, int);
+void __hone_await_change(int *, int), __hone_await_clear(int *, int), __hone_await_clear_in_time(int *, int);
+_Bool __hone_has_exit_handlers(void);
 /* These tell the analysis of races what a thread holds. */
 void __hone_locked(void *lock, _Bool is_alone), __hone_unlocking(void *lock);
 /* These are constants. */

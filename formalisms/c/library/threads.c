@@ -21,6 +21,10 @@ unsigned long thrd_current(void) { return __hone_self; }
 int pthread_equal(unsigned long one, unsigned long other) { return one == other; }
 int thrd_equal(unsigned long one, unsigned long other) { return one == other; }
 
+void __hone_leave_thread(_Bool has_destructors) {
+  if (__hone_self == 1 && (has_destructors || __hone_has_exit_handlers())) __hone_refuse("exit handlers or destructors, after main has ended only its own thread");
+}
+
 /* A thread can be joined or detached once. */
 void __hone_give_up_thread(size_t thread) {
   static _Bool is_given_up[65];
@@ -98,6 +102,7 @@ int pthread_mutex_lock(int *mutex) {
 }
 
 int pthread_mutex_trylock(int *mutex) {
+  if (__hone_marks_destroyed_mutexes()) __hone_require(__atomic_load_n(mutex, __ATOMIC_RELAXED) != DESTROYED, "locking what is destroyed or not initialised");
   if (lock_again(mutex) != 0 && !try_to_lock(mutex, __hone_self)) return EBUSY;
   __hone_locked(mutex, 1);
   return 0;
@@ -131,24 +136,35 @@ int mtx_trylock(int *mutex) { return pthread_mutex_trylock(mutex) ? THRD_BUSY : 
 int mtx_timedlock(int *mutex, const void *time) { return pthread_mutex_trylock(mutex) ? THRD_TIMEDOUT : 0; }
 int mtx_unlock(int *mutex) { return pthread_mutex_unlock(mutex) ? THRD_ERROR : 0; }
 
-int pthread_spin_init(int *lock, int is_shared) { return *lock = 0; }
-int pthread_spin_destroy(int *lock) { return pthread_mutex_destroy(lock); }
+/* Spin locks have no static initialiser, so 0 is no valid state. The int is 1, or minus the owner. */
+
+int pthread_spin_init(int *lock, int is_shared) { return *lock = 1, 0; }
+
+int pthread_spin_destroy(int *lock) {
+  __hone_require(*lock == 1, "destroying a lock that is held or destroyed");
+  return *lock = 0;
+}
 
 int pthread_spin_lock(int *lock) {
-  __hone_await_lock(lock, __hone_self);
+  __hone_await_spin(lock, -__hone_self);
   __hone_locked(lock, 1);
   return 0;
 }
 
 int pthread_spin_trylock(int *lock) {
-  if (!try_to_lock(lock, __hone_self)) return EBUSY;
+  int state = 1;
+  if (!__atomic_compare_exchange_n(lock, &state, -__hone_self, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+    __hone_require(state != 0, "locking what is destroyed or not initialised");
+    return EBUSY;
+  }
   __hone_locked(lock, 1);
   return 0;
 }
 
 int pthread_spin_unlock(int *lock) {
   __hone_unlocking(lock);
-  release(lock);
+  int owner = __atomic_exchange_n(lock, 1, __ATOMIC_RELEASE);
+  __hone_require(owner == -__hone_self, "unlocking what the thread does not hold");
   return 0;
 }
 
@@ -195,7 +211,11 @@ int pthread_rwlock_unlock(int *lock) {
 /* Condition variables. A wait may end at any time, so that only a deadlock depends on signals. For that, the first int has a
    bit for each thread that waits. */
 
-int pthread_cond_init(int *condition, const void *attributes) { return *condition = 0; }
+/* A thread that has been woken may still look at its bit, which is no race. */
+int pthread_cond_init(int *condition, const void *attributes) {
+  __atomic_store_n(condition, 0, __ATOMIC_RELAXED);
+  return 0;
+}
 
 int pthread_cond_destroy(int *condition) {
   if (__hone_checks_deadlock()) __hone_require(__atomic_load_n(condition, __ATOMIC_RELAXED) == 0, "destroying what a thread waits at");
@@ -232,11 +252,12 @@ int pthread_cond_wait(int *condition, int *mutex) {
   return __hone_pause(mutex);
 }
 
+/* A wait that times out has taken no signal. One that is woken is no deadlock, since it could have timed out. */
 int pthread_cond_timedwait(int *condition, int *mutex, const void *time) {
   if (is_refused(mutex)) return EPERM;
-  int own = __hone_checks_deadlock() ? begin_waiting(condition) : 0;
+  int own = __hone_checks_deadlock() && __hone_any_bool() ? begin_waiting(condition) : 0;
   pthread_mutex_unlock(mutex);
-  if (__hone_checks_deadlock()) __atomic_fetch_and(condition, ~own, __ATOMIC_RELAXED);
+  if (__hone_checks_deadlock() && own) __hone_await_clear_in_time(condition, own);
   pthread_mutex_lock(mutex);
   return __hone_any_bool() ? ETIMEDOUT : 0;
 }
@@ -256,7 +277,7 @@ int pthread_cond_broadcast(int *condition) {
   return 0;
 }
 
-int cnd_init(int *condition) { return *condition = 0; }
+int cnd_init(int *condition) { return pthread_cond_init(condition, 0); }
 void cnd_destroy(int *condition) { pthread_cond_destroy(condition); }
 int cnd_wait(int *condition, int *mutex) { return pthread_cond_wait(condition, mutex); }
 int cnd_timedwait(int *condition, int *mutex, const void *time) { return pthread_cond_timedwait(condition, mutex, time) ? THRD_TIMEDOUT : 0; }
@@ -274,7 +295,10 @@ int pthread_barrier_init(int *barrier, const void *attributes, unsigned count) {
   return 0;
 }
 
-int pthread_barrier_destroy(int *barrier) { return 0; }
+int pthread_barrier_destroy(int *barrier) {
+  __hone_require(__atomic_load_n(barrier, __ATOMIC_RELAXED) == __atomic_load_n(barrier + 1, __ATOMIC_RELAXED), "destroying what a thread waits at");
+  return 0;
+}
 
 int pthread_barrier_wait(int *barrier) {
   unsigned count = barrier[2];

@@ -68,6 +68,8 @@ void srand(unsigned seed) {
 static void (*exit_handlers[32])(void);
 static int exit_handler_count;
 
+_Bool __hone_has_exit_handlers(void) { return exit_handler_count != 0; }
+
 int atexit(void (*handler)(void)) {
   if (exit_handler_count == sizeof exit_handlers / sizeof *exit_handlers) __hone_refuse("more than 32 calls of atexit");
   exit_handlers[exit_handler_count++] = handler;

@@ -479,6 +479,7 @@ class Body : public Graph {
   Value join_thread(const Call& call);
   Value thread_model(llvm::StringRef name, const Call& call);
   bool marks_destroyed_mutexes() const;
+  void await(llvm::StringRef name, const Value& place, const Value& given);
   bool mark_section(llvm::StringRef name);
   Value thread_intrinsic(llvm::StringRef name, const Call& call);
 

@@ -143,7 +143,11 @@ Value Body::thread_model(llvm::StringRef name, const Call& call) {
     return start_thread(call, is_of_c11);
   if (name == "join" && linker_.thread_set_up && count == 2 && has_handle) return join_thread(call);
   if (name != "exit" || count != 1 || !linker_.thread_set_up) return nullptr;
-  stop_thread(call.arguments[0].value);
+  const Value result = pin(call.arguments[0].value);
+  if (!is_competition())
+    call_library("__hone_leave_thread", {integer(linker_.destructors.empty() ? 0 : 1, kBool)},
+                 "pthread_exit");
+  stop_thread(result);
   return nothing();
 }
 
@@ -167,32 +171,43 @@ Value Body::thread_intrinsic(llvm::StringRef name, const Call& call) {
     return integer(linker_.task.checks_deadlock && linker_.thread_set_up ? 1 : 0, kBool);
   if (name == "locked") emit({Kind::Lock, {operand(0)}, is_zero(operand(1)) ? 0 : 1});
   if (name == "unlocking") emit({Kind::Unlock, {operand(0)}});
-  if (!name.consume_front("await_")) return listed("locked unlocking", name) ? nothing() : nullptr;
-  const Value place = pin(operand(0));
-  const Value now = load(place, kInt);
-  const Value first = pin(operand(1));
-  const bool may_be_destroyed = name == "lock" && marks_destroyed_mutexes();
-  const Value is_destroyed =
-      may_be_destroyed ? compare(Op::Equal, now, integer(INT32_MIN, kInt)) : integer(0, kBool);
-  const Value condition =
-      name == "change"  ? negation(compare(Op::Equal, now, first))
-      : name == "clear" ? negation(truth(binary(Op::BitAnd, now, first)))
-      : name == "lock"  ? either(negation(truth(now)), is_destroyed)
-                        : compare(Op::LessEqual, name == "shared" ? integer(0, kInt) : integer(1, kInt), now);
-  std::vector<ir::Instruction> parts{{.kind = Kind::Assume,
-                                      .operands = {condition},
-                                      .text = listed("lock shared", name) ? ir::kForLock
-                                              : name == "token"           ? ""
-                                                                          : ir::kForWaking,
-                                      .waits = true}};
-  if (!listed("change clear", name))
-    parts.push_back({Kind::Store, {place, name == "lock" ? first : wrapping(Op::Add, now, first)}});
-  const Value was_destroyed = may_be_destroyed ? temporary(kBool) : nullptr;
-  if (may_be_destroyed) parts.push_back({Kind::Store, {was_destroyed, is_destroyed}});
-  emit_atomic(std::move(parts), ir::Order::Acquire, !listed("change clear", name));
-  if (may_be_destroyed)
-    defined_if(negation(load(was_destroyed, kBool)), ir::Fault::Library, "locking a mutex that is destroyed");
+  if (name.consume_front("await_"))
+    await(name, pin(operand(0)), pin(operand(1)));
+  else if (!listed("locked unlocking", name))
+    return nullptr;
   return nothing();
+}
+
+/// A lock that is not valid does not make its thread wait, so that the fault shows.
+void Body::await(llvm::StringRef name, const Value& place, const Value& given) {
+  const bool may_last = !name.consume_back("_in_time");
+  const Value now = load(place, kInt);
+  const auto is = [&](std::int32_t state) { return compare(Op::Equal, now, integer(state, kInt)); };
+  if (listed("change clear", name)) {
+    const Value is_woken =
+        negation(name == "change" ? compare(Op::Equal, now, given) : truth(binary(Op::BitAnd, now, given)));
+    emit_atomic({{.kind = Kind::Assume, .operands = {is_woken}, .text = ir::kForWaking, .waits = may_last}},
+                ir::Order::Acquire, false);
+    return;
+  }
+  const bool is_exclusive = listed("lock spin", name);
+  const Value is_invalid = name == "spin"                                ? is(0)
+                           : name == "lock" && marks_destroyed_mutexes() ? is(INT32_MIN)
+                                                                         : nullptr;
+  const Value is_free = is_exclusive ? is(name == "spin" ? 1 : 0)
+                                     : compare(Op::LessEqual, integer(name == "shared" ? 0 : 1, kInt), now);
+  std::vector<ir::Instruction> parts{
+      {.kind = Kind::Assume,
+       .operands = {is_invalid ? either(is_free, is_invalid) : is_free},
+       .text = name == "token" ? "" : ir::kForLock,
+       .waits = true},
+      {Kind::Store, {place, is_exclusive ? given : wrapping(Op::Add, now, given)}}};
+  const Value was_invalid = is_invalid ? temporary(kBool) : nullptr;
+  if (is_invalid) parts.push_back({Kind::Store, {was_invalid, is_invalid}});
+  emit_atomic(std::move(parts), ir::Order::Acquire, true);
+  if (is_invalid)
+    defined_if(negation(load(was_invalid, kBool)), ir::Fault::Library,
+               "locking what is destroyed or not initialised");
 }
 
 }  // namespace hone::c::front

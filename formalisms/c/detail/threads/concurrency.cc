@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/strings/match.h>
+
 #include "hone/core/diagnostics.h"
 #include "hone/formalisms/c/detail/threads/deadlocks.h"
 #include "hone/formalisms/c/detail/threads/flat_builder.h"
@@ -140,7 +142,7 @@ void require_whole_accesses(const Memory& memory) {
 }  // namespace
 
 std::shared_ptr<const MemoryModel> memory_model_for(const ir::Unit& unit, const Semantics& semantics,
-                                                    bool is_competition) {
+                                                    const Checks& checks) {
   if (semantics.memory_model) return *semantics.memory_model;
   const auto is_weak = [](const ir::Function::Edge& edge) {
     return edge.instruction.order != ir::Order::Plain && edge.instruction.order != ir::Order::Sequential &&
@@ -149,8 +151,20 @@ std::shared_ptr<const MemoryModel> memory_model_for(const ir::Unit& unit, const 
   const auto has_weak = [&](const ir::Function& function) {
     return !function.is_library && std::ranges::any_of(function.edges, is_weak);
   };
-  return !is_competition && std::ranges::any_of(unit.functions, has_weak) ? memory_model_named("rc11")
-                                                                          : nullptr;
+  // A try that fails orders nothing, yet tells its thread how far another has come.
+  const auto tries = [](const ir::Function& function) {
+    return function.is_library &&
+           (absl::StrContains(function.name, "_try") || function.name == "sem_getvalue");
+  };
+  const auto has_section = [](const ir::Function& function) {
+    return std::ranges::any_of(function.edges, [](const ir::Function::Edge& edge) {
+      return edge.instruction.kind == InstructionKind::Section;
+    });
+  };
+  const bool is_needed = std::ranges::any_of(unit.functions, has_weak) ||
+                         (checks.has(ir::Fault::Race) && std::ranges::any_of(unit.functions, tries) &&
+                          std::ranges::none_of(unit.functions, has_section));
+  return is_needed && !checks.is_competition() ? memory_model_named("rc11") : nullptr;
 }
 
 Flat with_thread_checks(Flat flat, const ir::Unit& unit, const Checks& checks, const MemoryModel* model) {
@@ -158,7 +172,7 @@ Flat with_thread_checks(Flat flat, const ir::Unit& unit, const Checks& checks, c
     throw Unsupported("leaks, in a program with threads");
   const Flat plain = flat;
   const PointsTo points_to(unit, plain, checks);
-  const Synchronisation synchronisation(plain, points_to);
+  const Synchronisation synchronisation(unit, plain, points_to);
   const RaceCheck check = !checks.has(ir::Fault::Race)       ? RaceCheck::None
                           : model != nullptr && model->races ? RaceCheck::ByMemoryModel
                                                              : RaceCheck::ByWatching;

@@ -7,7 +7,7 @@ namespace hone::c::detail {
 /// The one that the user has named; or else, for a program with atomic operations weaker than `seq_cst`,
 /// `rc11`. Null for sequential consistency.
 std::shared_ptr<const MemoryModel> memory_model_for(const ir::Unit& unit, const Semantics& semantics,
-                                                    bool is_competition);
+                                                    const Checks& checks);
 
 /// A flat program with threads, with the steps at which they can take turns, and with the checks for races
 /// and deadlocks.

@@ -19,12 +19,6 @@ bool is_same(const ir::Expression& a, const ir::Expression& b) {
                             [](const ir::Value& x, const ir::Value& y) { return is_same(*x, *y); });
 }
 
-ir::Type type_written_by(const ir::Instruction& instruction) {
-  return instruction.kind == InstructionKind::Store   ? instruction.operands[1]->type
-         : instruction.kind == InstructionKind::Input ? instruction.type
-                                                      : instruction.operands[0]->type;
-}
-
 bool evaluates_operands(const ir::Instruction& instruction) {
   return instruction.kind != InstructionKind::Operand && instruction.kind != InstructionKind::Lock &&
          instruction.kind != InstructionKind::Unlock;

@@ -48,8 +48,9 @@ std::vector<bool> find_atomic_nodes(const Flat& flat) {
   return is_atomic;
 }
 
-Synchronisation::Synchronisation(const Flat& flat, const PointsTo& points_to)
-    : flat_(flat),
+Synchronisation::Synchronisation(const ir::Unit& unit, const Flat& flat, const PointsTo& points_to)
+    : unit_(unit),
+      flat_(flat),
       points_to_(points_to),
       is_atomic_(find_atomic_nodes(flat)),
       outgoing_(edges_by_source(flat)),
@@ -78,13 +79,20 @@ Synchronisation::Synchronisation(const Flat& flat, const PointsTo& points_to)
   }
 }
 
-std::uint32_t Synchronisation::lock_of(const ir::Instruction& instruction) {
+std::optional<Synchronisation::LockPlace> Synchronisation::place_of(
+    const ir::Instruction& instruction) const {
   const Targets targets = points_to_.of(*instruction.operands[0]);
-  if (targets.objects.size() != 1 || targets.is_computed()) return kSomeLock;
+  if (targets.objects.size() != 1 || targets.is_computed()) return std::nullopt;
   const auto& [id, offsets] = *targets.objects.begin();
   if (flat_.objects[id].is_many() || flat_.objects[id].repeats || offsets.foreign || offsets.at.period != 0)
-    return kSomeLock;
-  const auto [known, is_new] = locks_.try_emplace({id, offsets.at.first}, nesting_.size());
+    return std::nullopt;
+  return LockPlace{id, offsets.at.first};
+}
+
+std::uint32_t Synchronisation::lock_of(const ir::Instruction& instruction) {
+  const std::optional<LockPlace> place = place_of(instruction);
+  if (!place) return kSomeLock;
+  const auto [known, is_new] = locks_.try_emplace(*place, nesting_.size());
   if (is_new) nesting_.emplace_back();
   return known->second;
 }
@@ -173,6 +181,51 @@ bool Synchronisation::exclude_each_other(const Context& a, const Context& b) con
          });
 }
 
-bool Synchronisation::may_deadlock() const { return waits_otherwise_ || !topological_order(nesting_); }
+bool Synchronisation::may_write(const ir::Instruction& instruction, const LockPlace& lock) const {
+  if (!has_destination(instruction)) return false;
+  const Targets targets = points_to_.of(*instruction.operands[0]);
+  const auto found = targets.objects.find(lock.first);
+  return found != targets.objects.end() &&
+         Access(type_written_by(instruction), found->second)
+             .may_overlap(Access({ir::Type::Kind::Signed, 32}, {.at = {lock.second}}));
+}
+
+/// On every path, while the first thread is alone.
+bool Synchronisation::is_set_before_use(const Flat::Edge& birth, const LockPlace& lock) const {
+  std::set seen{birth.target};
+  for (std::vector open{birth.target}; !open.empty();) {
+    const ir::NodeId node = open.back();
+    open.pop_back();
+    if (const Context context = at(node); context.thread != 0 || context.running != 0) return false;
+    for (const Flat::Edge* edge : outgoing_[node]) {
+      if (edge->instruction.waits) return false;
+      const bool sets = may_write(edge->instruction, lock) && place_of(edge->instruction) == lock;
+      if (!sets && seen.insert(edge->target).second) open.push_back(edge->target);
+    }
+  }
+  return true;
+}
+
+/// Whether only taking the lock can make a thread wait for it: no copy or indeterminate value gets there.
+bool Synchronisation::starts_free(const LockPlace& lock) const {
+  return std::ranges::all_of(flat_.edges, [&](const Flat::Edge& edge) {
+    const ir::Instruction& instruction = edge.instruction;
+    const bool is_birth =
+        (instruction.kind == InstructionKind::Declare || instruction.kind == InstructionKind::Allocate) &&
+        std::cmp_equal(instruction.number, lock.first);
+    if (is_birth) return instruction.zeroed || instruction.text == "calloc" || is_set_before_use(edge, lock);
+    if (!may_write(instruction, lock)) return true;
+    const bool is_of_library = unit_.functions[flat_.instances[edge.step.instance].function].is_library;
+    const bool is_constant = instruction.kind == InstructionKind::Store &&
+                             instruction.operands[1]->op == ir::Expression::Op::Constant;
+    return is_of_library ? is_constant || instruction.order != ir::Order::Plain
+                         : is_constant && instruction.operands[1]->digits == "0";
+  });
+}
+
+bool Synchronisation::may_deadlock() const {
+  return waits_otherwise_ || !topological_order(nesting_) ||
+         !std::ranges::all_of(locks_, [&](const auto& lock) { return starts_free(lock.first); });
+}
 
 }  // namespace hone::c::detail

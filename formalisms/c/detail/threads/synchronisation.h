@@ -23,13 +23,13 @@ class Synchronisation {
     auto operator<=>(const Context&) const = default;
   };
 
-  Synchronisation(const Flat& flat, const PointsTo& points_to);
+  Synchronisation(const ir::Unit& unit, const Flat& flat, const PointsTo& points_to);
 
   Context at(ir::NodeId node) const;
   /// Whether two threads, or two instances of one, can be in these at once, if there were no locks.
   bool may_overlap(const Context& a, const Context& b) const;
   bool exclude_each_other(const Context& a, const Context& b) const;
-  /// False if each wait is for a lock or for a thread, in one order.
+  /// False if each wait is for a lock that starts free or for a thread, in one order.
   bool may_deadlock() const;
 
  private:
@@ -41,22 +41,29 @@ class Synchronisation {
 
     bool operator==(const Facts&) const = default;
   };
+  using LockPlace = std::pair<ir::ObjectId, std::int64_t>;
   /// Stands for any that has no number.
   static constexpr std::uint32_t kSomeLock = 0;
 
+  /// Where its first operand points, if that is one place in one object.
+  std::optional<LockPlace> place_of(const ir::Instruction& instruction) const;
   std::uint32_t lock_of(const ir::Instruction& instruction);
   void follow(ThreadId thread);
   Facts after(const Flat::Edge& edge, Facts facts);
   void distrust(const Flat::Edge& edge);
+  bool may_write(const ir::Instruction& instruction, const LockPlace& lock) const;
+  bool starts_free(const LockPlace& lock) const;
+  bool is_set_before_use(const Flat::Edge& birth, const LockPlace& lock) const;
   std::uint64_t family_of(ThreadId thread) const;
   bool may_run_beside(ThreadId thread, ThreadId other) const;
 
+  const ir::Unit& unit_;
   const Flat& flat_;
   const PointsTo& points_to_;
   std::vector<bool> is_atomic_;
   std::vector<std::vector<const Flat::Edge*>> outgoing_;
   std::vector<std::optional<Facts>> facts_;
-  std::map<std::pair<ir::ObjectId, std::int64_t>, std::uint32_t> locks_;
+  std::map<LockPlace, std::uint32_t> locks_;
   std::set<std::uint32_t> untrusted_;  // A thread that does not hold them may release them.
   std::vector<std::uint64_t>
       running_at_start_;  // For each thread: what its parent may have running when it starts it.
