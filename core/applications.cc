@@ -37,4 +37,19 @@ HornSystem::Clause renamed(Context& ctx, const HornSystem::Clause& clause, TermM
   return copy;
 }
 
+std::vector<Term> all_terms(const Context& ctx, const HornSystem& system) {
+  std::vector<Term> roots;
+  const auto add = [&](std::span<const Term> terms) {
+    roots.insert(roots.end(), terms.begin(), terms.end());
+  };
+  for (const HornSystem::Predicate& predicate : system.predicates) add(predicate.parameters);
+  for (const HornSystem::Clause& clause : system.clauses) {
+    add(clause.variables);
+    roots.push_back(clause.constraint);
+    for (const HornSystem::Application& premise : clause.body) add(premise.arguments);
+    if (clause.head) add(clause.head->arguments);
+  }
+  return subterms(ctx, roots);
+}
+
 }  // namespace hone

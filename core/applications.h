@@ -16,4 +16,7 @@ Term equated(Context& ctx, std::span<const Term> variables, const HornSystem::Ap
 /// A copy of the clause with other variables, in the same order: the `fixed` ones, and else new ones.
 HornSystem::Clause renamed(Context& ctx, const HornSystem::Clause& clause, TermMap<Term> fixed = {});
 
+/// The parameters, the variables, and each subterm of a clause.
+std::vector<Term> all_terms(const Context& ctx, const HornSystem& system);
+
 }  // namespace hone

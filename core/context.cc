@@ -95,6 +95,20 @@ Sort Context::enum_sort(std::string name, std::vector<std::string> literals) {
                                     detail::CompoundSort{{}, {}, 0, std::move(name), std::move(literals)}));
 }
 
+Sort Context::datatype_sort(std::string name, std::vector<Sort> arguments) {
+  return Sort(Sort::Kind::Datatype, &tables_->compounds.emplace_back(detail::CompoundSort{
+                                        {}, {}, 0, std::move(name), {}, std::move(arguments)}));
+}
+
+detail::CompoundSort& Context::undefined_datatype(Sort sort) {
+  const auto found =
+      std::find_if(tables_->compounds.rbegin(), tables_->compounds.rend(),
+                   [&](const detail::CompoundSort& compound) { return &compound == sort.compound_; });
+  if (!sort.is_datatype() || found == tables_->compounds.rend() || !found->constructors.empty())
+    throw SortError(sort.to_string() + " is no datatype that waits for its definition");
+  return *found;
+}
+
 std::uint32_t Context::sort_id(Sort sort) {
   if (sort.kind() <= Sort::Kind::Real) return static_cast<std::uint32_t>(sort.kind());
   const auto [place, added] = tables_->sort_ids.try_emplace(sort, sorts_.size());
@@ -198,9 +212,22 @@ Term Context::constant_array(Sort array_sort, Term fill) {
   return intern(Op::ConstArray, sort_id(array_sort), {&fill, 1}, {});
 }
 
+Term Context::construct(Sort datatype, std::uint32_t constructor, std::span<const Term> fields) {
+  if (!datatype.is_datatype() || constructor >= datatype.constructors().size() ||
+      !std::ranges::equal(datatype.constructors()[constructor].selectors, fields, {}, &Selector::sort,
+                          [&](Term field) { return sort(field); }))
+    throw SortError("these are not the fields of a constructor of " + datatype.to_string());
+  if (!std::ranges::all_of(fields, [&](Term field) { return is_constant(field); }))
+    return intern(Op::Construct, sort_id(datatype), fields, {constructor});
+  std::vector<Value> values;
+  for (const Term field : fields) values.push_back(value(field));
+  return constant(datatype, Value::constructed(constructor, std::move(values)));
+}
+
 Term Context::with_arguments(Term term, std::span<const Term> arguments) {
   if (std::ranges::equal(arguments, this->arguments(term))) return term;
   if (op(term) == Op::ConstArray) return constant_array(sort(term), arguments[0]);
+  if (op(term) == Op::Construct) return construct(sort(term), indices(term).first, arguments);
   return make(op(term), arguments, indices(term));
 }
 

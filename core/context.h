@@ -25,6 +25,10 @@ class Context {
   Sort array_sort(Sort index, Sort element);
   /// Every call makes a new sort.
   Sort enum_sort(std::string name, std::vector<std::string> literals);
+  /// Every call makes a new sort, which may only be a part of other sorts until it is defined.
+  Sort datatype_sort(std::string name, std::vector<Sort> arguments = {});
+  /// Datatypes that hold each other are defined together. Throws `Unsupported` past the limits of `Sort`.
+  void define_datatypes(std::vector<std::pair<Sort, std::vector<Constructor>>> definitions);
 
   /// Every call makes a new variable; the name is only for printing.
   Term variable(std::string name, Sort sort);
@@ -42,6 +46,7 @@ class Context {
     return make(op, std::span(arguments.begin(), arguments.size()), indices);
   }
   Term constant_array(Sort array_sort, Term fill);
+  Term construct(Sort datatype, std::uint32_t constructor, std::span<const Term> fields = {});
   /// `term` with other arguments of the same sorts.
   Term with_arguments(Term term, std::span<const Term> arguments);
 
@@ -94,6 +99,7 @@ class Context {
   };
   struct Tables;
 
+  detail::CompoundSort& undefined_datatype(Sort sort);
   std::uint32_t sort_id(Sort sort);
   Term append(const Node& node);
   Term named_leaf(Op op, std::string name, Sort sort);

@@ -45,6 +45,7 @@ InputError::InputError(std::string_view subject, std::string_view message)
 Unsupported::Unsupported(std::string_view feature, Position position)
     : std::runtime_error("unsupported: " + std::string(feature) +
                          (position.line > 0 ? " at " + spell(position) : "")),
-      position_(position) {}
+      position_(position),
+      feature_(std::make_shared<const std::string>(feature)) {}
 
 }  // namespace hone

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -34,10 +35,13 @@ class Unsupported : public std::runtime_error {
  public:
   explicit Unsupported(std::string_view feature, Position position = {});
 
+  const std::string& feature() const { return *feature_; }
+
   Position position() const { return position_; }
 
  private:
   Position position_;
+  std::shared_ptr<const std::string> feature_;  // Copying an exception must not throw.
 };
 
 }  // namespace hone

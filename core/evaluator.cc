@@ -1,5 +1,6 @@
 #include "hone/core/evaluator.h"
 
+#include "hone/core/detail/sweep.h"
 #include "hone/core/diagnostics.h"
 
 namespace hone {
@@ -38,9 +39,12 @@ Value Evaluator::operator()(Term term) {
   const auto done = [&](Term next) {
     if (ctx_->is_constant(next) || results_.contains(next)) return true;
     if (ctx_->is_quantifier(next)) {
-      require_small_range(*ctx_, next);
+      const bool is_swept = ctx_->arguments(next).size() == 2 && ctx_->sort(ctx_->argument(next, 0)).is_int();
+      if (!is_swept) require_small_range(*ctx_, next);
       Valuation bound;
-      results_.emplace(next, Value::boolean(quantifier_holds(next, 0, bound)));
+      const bool holds =
+          is_swept ? detail::holds_by_sweep(*ctx_, next, *this) : quantifier_holds(next, 0, bound);
+      results_.emplace(next, Value::boolean(holds));
       return true;
     }
     if (!ctx_->arguments(next).empty()) return false;

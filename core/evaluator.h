@@ -11,7 +11,8 @@ namespace hone {
 using Valuation = TermMap<Value>;
 
 /// Evaluates terms exactly and without a solver, under one assignment. It remembers its results.
-/// A quantifier is evaluated by trying every value; over more than 2^16 of them it throws `Unsupported`.
+/// A quantifier is evaluated by trying up to 2^16 values, or for one integer each value at which its body can
+/// change. Past that it throws `Unsupported`.
 class Evaluator {
  public:
   /// `lookup` is asked once for each free variable that is met.

@@ -33,7 +33,7 @@ class Extrapolation {
     for (std::size_t i = 0; i < latest_.size(); ++i) {
       const std::vector<Number>& table = differences_[i];
       if (std::ranges::any_of(table | std::views::drop(2), &Number::sign)) return std::nullopt;
-      const bool moves = table.size() > 1 && !latest_[i].is_array();
+      const bool moves = table.size() > 1 && latest_[i].is_scalar();
       result.push_back(moves ? Line{table[0] + table[1], table[1]} : Line{latest_[i]});
     }
     return result;
@@ -43,7 +43,7 @@ class Extrapolation {
   void skip(std::uint64_t rounds) {
     for (std::size_t i = 0; i < latest_.size(); ++i) {
       std::vector<Number>& table = differences_[i];
-      if (table.size() > 1 && !latest_[i].is_array())
+      if (table.size() > 1 && latest_[i].is_scalar())
         latest_[i] = table[0] += table[1] * static_cast<std::int64_t>(rounds);
     }
   }
@@ -52,7 +52,7 @@ class Extrapolation {
     for (std::size_t i = 0; i < latest_.size(); ++i) {
       std::vector<Number>& table = differences_[i];
       while (table.size() > 1 && table.back().sign() == 0) table.pop_back();
-      if (table.size() == 1 || latest_[i].is_array()) continue;
+      if (table.size() == 1 || !latest_[i].is_scalar()) continue;
       for (std::size_t order = table.size() - 1; order-- > 0;) table[order] += table[order + 1];
       latest_[i] = table[0];
     }

@@ -9,14 +9,19 @@ namespace {
 
 using namespace feature;
 
-bool has_bits(Sort sort) {
-  return sort.is_array() ? has_bits(sort.index()) || has_bits(sort.element())
-                         : sort.is_bit_vector() || sort.is_float();
-}
-
-bool is_finite(Sort sort) {
-  return sort.is_array() ? is_finite(sort.index()) && is_finite(sort.element())
-                         : !sort.is_numeric() && !sort.is_float();
+/// Those of a sort, without its parts. `Finite` stands for its opposite here.
+Features own_features(Sort sort) {
+  switch (sort.kind()) {
+    case Sort::Kind::Bool:
+    case Sort::Kind::Enum: return 0;
+    case Sort::Kind::Int:
+    case Sort::Kind::Real: return Finite;
+    case Sort::Kind::BitVector: return Bits;
+    case Sort::Kind::Float: return Bits | Finite;
+    case Sort::Kind::Array: return Arrays;
+    case Sort::Kind::Datatype: break;
+  }
+  return Datatypes | (sort.is_recursive() ? Recursive | Finite : 0);
 }
 
 Features shape_of(const Context& /*ctx*/, const Program& program, Features /*features*/) {
@@ -31,9 +36,11 @@ Features shape_of(const Context& ctx, const TransitionSystem& system, Features f
 
 Features features_of(std::span<const Sort> sorts) {
   const auto small = std::ranges::count_if(sorts, [](Sort sort) { return sort.is_bool() || sort.is_enum(); });
-  return (std::ranges::any_of(sorts, has_bits) ? Bits : 0) | (2 * small > std::ssize(sorts) ? Discrete : 0) |
-         (std::ranges::any_of(sorts, &Sort::is_array) ? Arrays : 0) |
-         (std::ranges::all_of(sorts, is_finite) ? Finite : 0);
+  Features features = 2 * small > std::ssize(sorts) ? Discrete : 0;
+  for (const Sort sort : absl::flat_hash_set<Sort>(sorts.begin(), sorts.end())) {
+    for (const Sort part : sort.parts()) features |= own_features(part);
+  }
+  return features ^ Finite;
 }
 
 }  // namespace

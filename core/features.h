@@ -24,6 +24,8 @@ enum : std::int32_t {
   ManyChecks = 16384,   ///< It is a C program with many places that can fail, as one that people write has.
   Threads = 32768,      ///< It is a concurrent program.
   WeakMemory = 65536,   ///< That program has a memory model.
+  Datatypes = 131072,
+  Recursive = 262144,  ///< Some datatype is.
 
 };
 }  // namespace feature

@@ -161,13 +161,18 @@ constexpr auto kOperators = std::to_array<OperatorInfo>({
     {Op::Select, "select", 2, rule::select, [](In in) { return in.values[0].select(in.values[1]); }},
     {Op::Store, "store", 3, rule::store, [](In in) { return in.values[0].store(in.result, in.values[1], in.values[2]); }},
     {Op::ConstArray, "const", 1, nullptr, [](In in) { return Value::filled(in.values[0]); }},
+
+    {Op::Construct, "construct", kMany, nullptr, [](In in) { return Value::constructed(in.indices.first, {in.values.begin(), in.values.end()}); }, 1},
+    {Op::Field, "field", 1, rule::field, [](In in) { return in.values[0].constructor() == in.indices.first ? in.values[0].fields()[in.indices.second] : Value::zero(in.result); }, 2},
+    {Op::Is, "is", 1, rule::tester, [](In in) { return truth(in.values[0].constructor() == in.indices.first); }, 1},
+    {Op::Measure, "measure", 1, rule::measure, [](In in) { return exactly(measure_of(in.argument, in.values[0], static_cast<Measure>(in.indices.first))); }, 1},
 });
 
 consteval bool rows_follow_the_enumeration() {
   for (std::size_t i = 0; i < kOperators.size(); ++i) {
     if (kOperators[i].op != static_cast<Op>(i)) return false;
   }
-  return kOperators.back().op == Op::ConstArray;
+  return kOperators.back().op == Op::Measure;
 }
 static_assert(rows_follow_the_enumeration());
 

@@ -14,6 +14,8 @@ namespace hone {
 /// Every operator is total and means what it does in SMT-LIB. Where SMT-LIB leaves a result open:
 /// `IntDiv` and `RealDiv` by zero give 0; `Mod` by zero gives the dividend; `FpMin` and `FpMax` put
 /// -0 below +0; `FpToSigned` and `FpToUnsigned` give 0 when the rounded value does not fit.
+/// `Field` of another constructor gives `Value::zero`. Its indices are the constructor and the field; that of
+/// `Construct` and `Is` is the constructor, and that of `Measure` is a `Measure`.
 /// `Eq` is identity, on floats too; `FpEq` is the IEEE comparison.
 enum class Op : std::uint8_t {
   // clang-format off
@@ -27,6 +29,7 @@ enum class Op : std::uint8_t {
   FpEq, FpLe, FpLt, FpIsNan, FpIsInfinite, FpIsZero, FpIsNegative, FpIsNormal, FpIsSubnormal,
   FpToFp, FpFromSigned, FpFromUnsigned, FpFromBits, FpToSigned, FpToUnsigned,
   Select, Store, ConstArray,
+  Construct, Field, Is, Measure,
   // clang-format on
 };
 
@@ -55,7 +58,7 @@ struct OperatorInfo {
   Op op;
   std::string_view name;  ///< In SMT-LIB. Several operators share `-` and `to_fp`.
   std::uint8_t arity;
-  /// The result sort, or nothing if the arguments do not fit. Null for leaves and `ConstArray`.
+  /// The result sort, or nothing if the arguments do not fit. Null for leaves, `ConstArray` and `Construct`.
   std::optional<Sort> (*type)(std::span<const Sort> arguments, Indices indices);
   /// Null for leaves and quantifiers.
   Value (*evaluate)(const Operands& operands);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "hone/core/context.h"
+#include "hone/core/datatypes.h"
 #include "hone/core/statement.h"
 
 namespace hone {
@@ -11,6 +12,10 @@ namespace hone {
 /// `name` as an SMT-LIB symbol, in bars where it needs them. No symbol can hold `|` or `\`, so these
 /// two and `%` are written `%7C`, `%5C` and `%25`.
 std::string smtlib_symbol(std::string_view name);
+/// The very symbol that an SMT-LIB file has declared, which `smtlib_symbol` would change if it holds a `%`.
+std::string declared_symbol(const std::string& name);
+/// The function that a measure of a datatype is printed as.
+std::string measure_symbol(Sort sort, Measure measure);
 std::string smtlib_sort(Sort sort);
 
 /// SMT-LIB text, of a size linear in the term's graph: large shared subterms are bound by `let`.

@@ -33,6 +33,19 @@ std::string array_literal(Sort sort, const Value& array) {
   return text;
 }
 
+/// Its name alone could be that of a variable, or of a constructor of another sort.
+std::string constructor_symbol(Sort sort, std::uint32_t constructor) {
+  return "(as " + declared_symbol(sort.constructors()[constructor].name) + " " + smtlib_sort(sort) + ")";
+}
+
+std::string construction_literal(Sort sort, const Value& value) {
+  std::string text = constructor_symbol(sort, value.constructor());
+  for (std::size_t i = 0; i < value.fields().size(); ++i)
+    absl::StrAppend(&text, " ",
+                    to_smtlib(sort.constructors()[value.constructor()].selectors[i].sort, value.fields()[i]));
+  return value.fields().empty() ? text : "(" + text + ")";
+}
+
 // The names that we make up hold a bare `%`, so they never clash with a user's.
 std::string bound_name(Term bound) { return absl::StrCat("%b", bound.id()); }
 
@@ -40,6 +53,15 @@ std::string head(const Context& ctx, Term term) {
   if (ctx.op(term) == Op::ConstArray) return "(as const " + smtlib_sort(ctx.sort(term)) + ")";
   const OperatorInfo& row = info(ctx.op(term));
   const Indices indices = ctx.indices(term);
+  const Sort operand = ctx.sort(ctx.argument(term, 0));
+  switch (ctx.op(term)) {
+    case Op::Construct: return constructor_symbol(ctx.sort(term), indices.first);
+    case Op::Field:
+      return declared_symbol(operand.constructors()[indices.first].selectors[indices.second].name);
+    case Op::Is: return "(_ is " + declared_symbol(operand.constructors()[indices.first].name) + ")";
+    case Op::Measure: return measure_symbol(operand, static_cast<Measure>(indices.first));
+    default: break;
+  }
   std::string text(row.name);
   if (row.index_count == 1) text = absl::StrCat("(_ ", text, " ", indices.first, ")");
   if (row.index_count == 2) text = absl::StrCat("(_ ", text, " ", indices.first, " ", indices.second, ")");
@@ -80,7 +102,23 @@ std::string smtlib_symbol(std::string_view name) {
   return bare ? text : "|" + text + "|";
 }
 
+std::string declared_symbol(const std::string& name) {
+  constexpr auto commands =
+      std::to_array<std::string_view>({"assert", "echo", "exit", "pop", "push", "reset"});
+  const bool reserved = std::ranges::count(commands, name) > 0 || name.find('-') != std::string::npos;
+  return !reserved && smtlib_symbol(name) == name ? name : "|" + name + "|";
+}
+
+std::string measure_symbol(Sort sort, Measure measure) {
+  return "|%" + std::string(measure_name(measure)) + " " + sort.to_string() + "|";
+}
+
 std::string smtlib_sort(Sort sort) {
+  if (sort.is_datatype()) {
+    std::string text = declared_symbol(sort.name());
+    for (const Sort argument : sort.arguments()) absl::StrAppend(&text, " ", smtlib_sort(argument));
+    return sort.arguments().empty() ? text : "(" + text + ")";
+  }
   if (sort.is_array()) return "(Array " + smtlib_sort(sort.index()) + " " + smtlib_sort(sort.element()) + ")";
   return sort.is_enum() ? smtlib_symbol(sort.enum_name()) : sort.to_string();
 }
@@ -101,6 +139,7 @@ std::string to_smtlib(Sort sort, const Value& value) {
     case Sort::Kind::Enum:
       return "(as " + smtlib_symbol(sort.literals()[number.to_int64().value_or(0)]) + " " +
              smtlib_sort(sort) + ")";
+    case Sort::Kind::Datatype: return construction_literal(sort, value);
     case Sort::Kind::Array: break;
   }
   return array_literal(sort, value);

@@ -122,14 +122,25 @@ class TextLayout {
     return true;
   }
 
-  void call(Term term) {
+  std::string function_name(Term term) const {
     const OperatorInfo& row = info(ctx_.op(term));
     const Indices indices = ctx_.indices(term);
-    std::string before(row.name);
-    if (row.index_count == 1) absl::StrAppend(&before, "[", indices.first, "]");
-    if (row.index_count == 2) absl::StrAppend(&before, "[", indices.first, ",", indices.second, "]");
-    if (row.rounds) before += "[" + std::string(rounding_name(indices.rounding)) + "]";
-    before += "(";
+    const Sort operand = ctx_.sort(ctx_.argument(term, 0));
+    switch (row.op) {
+      case Op::Construct: return ctx_.sort(term).constructors()[indices.first].name;
+      case Op::Field: return operand.constructors()[indices.first].selectors[indices.second].name;
+      case Op::Is: return "is_" + operand.constructors()[indices.first].name;
+      case Op::Measure: return std::string(measure_name(static_cast<Measure>(indices.first)));
+      default: break;
+    }
+    std::string name(row.name);
+    if (row.index_count == 1) absl::StrAppend(&name, "[", indices.first, "]");
+    if (row.index_count == 2) absl::StrAppend(&name, "[", indices.first, ",", indices.second, "]");
+    return row.rounds ? name + "[" + std::string(rounding_name(indices.rounding)) + "]" : name;
+  }
+
+  void call(Term term) {
+    std::string before = function_name(term) + "(";
     for (const Term argument : ctx_.arguments(term)) put(std::exchange(before, ", "), argument, Loosest);
     pieces_.emplace_back(")");
   }
@@ -162,6 +173,13 @@ std::string float_text(Sort sort, const Float& value) {
   return (value.is_negative() ? "-" : "") + std::string(digits.begin(), written.ptr);
 }
 
+std::string construction_text(const Constructor& constructor, std::span<const Value> fields) {
+  std::string text = constructor.name;
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    absl::StrAppend(&text, i == 0 ? "(" : ", ", to_text(constructor.selectors[i].sort, fields[i]));
+  return fields.empty() ? text : text + ")";
+}
+
 std::string relation_text(const Context& ctx, const Relation& relation) {
   std::vector<std::string> locals;
   for (const Term local : relation.locals()) locals.push_back(ctx.name(local));
@@ -185,6 +203,8 @@ std::string to_text(Sort sort, const Value& value) {
     case Sort::Kind::BitVector: return absl::StrCat(sort.width(), "'d", value.number().to_string());
     case Sort::Kind::Float: return float_text(sort, Float(sort, value.number()));
     case Sort::Kind::Enum: return sort.literals()[value.number().to_int64().value_or(0)];
+    case Sort::Kind::Datatype:
+      return construction_text(sort.constructors()[value.constructor()], value.fields());
     case Sort::Kind::Array: break;
   }
   std::string text = "[";

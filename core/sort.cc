@@ -1,8 +1,30 @@
 #include "hone/core/sort.h"
 
+#include <algorithm>
+
 #include <absl/strings/str_cat.h>
 
 namespace hone {
+namespace {
+
+constexpr std::uint32_t kMostCountedBits = 32;
+
+std::optional<std::uint64_t> count_constructions(Sort datatype) {
+  if (datatype.is_recursive()) return std::nullopt;
+  std::uint64_t total = 0;
+  for (const Constructor& constructor : datatype.constructors()) {
+    std::uint64_t count = 1;
+    for (const Selector& selector : constructor.selectors) {
+      const auto values = selector.sort.cardinality();
+      if (!values || count > (std::uint64_t{1} << kMostCountedBits) / *values) return std::nullopt;
+      count *= *values;
+    }
+    total += count;
+  }
+  return total >> kMostCountedBits > 0 ? std::nullopt : std::optional(total);
+}
+
+}  // namespace
 
 Sort Sort::bit_vector(std::uint64_t width) {
   if (width < 1 || width > kMaxWidth) {
@@ -31,16 +53,43 @@ Sort Sort::element() const { return compound_->element; }
 const std::string& Sort::enum_name() const { return compound_->name; }
 std::span<const std::string> Sort::literals() const { return compound_->literals; }
 
+std::span<const Sort> Sort::arguments() const { return compound_->arguments; }
+std::span<const Constructor> Sort::constructors() const { return compound_->constructors; }
+std::uint32_t Sort::simplest_constructor() const { return compound_->simplest; }
+std::span<const Sort> Sort::family() const {
+  return is_datatype() ? compound_->family : std::span<const Sort>();
+}
+bool Sort::has_in_family(Sort other) const { return std::ranges::count(family(), other) > 0; }
+
+std::vector<Sort> Sort::parts() const {
+  std::vector<Sort> found{*this};
+  const auto add = [&](Sort part) {
+    if (std::ranges::count(found, part) == 0) found.push_back(part);
+  };
+  for (std::size_t next = 0; next < found.size();) {
+    const Sort sort = found[next++];
+    if (sort.is_array()) {
+      add(sort.index());
+      add(sort.element());
+    }
+    for (const Constructor& constructor :
+         sort.is_datatype() ? sort.constructors() : std::span<const Constructor>()) {
+      for (const Selector& selector : constructor.selectors) add(selector.sort);
+    }
+  }
+  return found;
+}
+
 std::optional<std::uint64_t> Sort::cardinality() const {
-  constexpr std::uint32_t most_bits = 32;
   switch (kind_) {
     case Kind::Bool: return 2;
     case Kind::Enum: return literals().size();
+    case Kind::Datatype: return count_constructions(*this);
     case Kind::Int:
     case Kind::Real: return std::nullopt;
     case Kind::BitVector:
     case Kind::Float: {
-      if (width_ > most_bits) return std::nullopt;
+      if (width_ > kMostCountedBits) return std::nullopt;
       const std::uint64_t surplus_nans = is_float() ? (std::uint64_t{1} << significand_bits()) - 3 : 0;
       return (std::uint64_t{1} << width_) - surplus_nans;
     }
@@ -52,7 +101,7 @@ std::optional<std::uint64_t> Sort::cardinality() const {
   if (!elements || !indices) return std::nullopt;
   std::uint64_t count = 1;
   for (std::uint64_t i = 0; i < *indices; ++i) {
-    if (count > (std::uint64_t{1} << most_bits) / *elements) return std::nullopt;
+    if (count > (std::uint64_t{1} << kMostCountedBits) / *elements) return std::nullopt;
     count *= *elements;
   }
   return count;
@@ -66,9 +115,12 @@ std::string Sort::to_string() const {
     case Kind::BitVector: return absl::StrCat("(_ BitVec ", width_, ")");
     case Kind::Float: return absl::StrCat("(_ FloatingPoint ", exponent_bits(), " ", significand_bits(), ")");
     case Kind::Array: return absl::StrCat("(Array ", index().to_string(), " ", element().to_string(), ")");
-    case Kind::Enum: break;
+    case Kind::Enum:
+    case Kind::Datatype: break;
   }
-  return enum_name();
+  std::string text = name();
+  for (const Sort argument : arguments()) absl::StrAppend(&text, " ", argument.to_string());
+  return arguments().empty() ? text : "(" + text + ")";
 }
 
 }  // namespace hone

@@ -18,16 +18,18 @@ class SortError : public std::invalid_argument {
 namespace detail {
 struct CompoundSort;
 }
+struct Constructor;
 
-/// The type of a term. Array and enumeration sorts are made by, and live as long as, a `Context`.
+/// The type of a term. Array, enumeration and datatype sorts are made by, and live as long as, a `Context`.
 class Sort {
  public:
-  enum class Kind : std::uint8_t { Bool, Int, Real, BitVector, Float, Array, Enum };
+  enum class Kind : std::uint8_t { Bool, Int, Real, BitVector, Float, Array, Enum, Datatype };
 
   static constexpr std::uint32_t kMaxWidth = 1 << 16;
   static constexpr std::uint32_t kMaxExponentBits = 19;
   static constexpr std::uint32_t kMaxSignificandBits = 1024;
   static constexpr std::uint32_t kMaxArrayNesting = 32;
+  static constexpr std::uint32_t kMaxDatatypeParts = 2000;
 
   constexpr Sort() = default;
   static constexpr Sort boolean() { return {}; }
@@ -46,6 +48,9 @@ class Sort {
   bool is_float() const { return kind_ == Kind::Float; }
   bool is_array() const { return kind_ == Kind::Array; }
   bool is_enum() const { return kind_ == Kind::Enum; }
+  bool is_datatype() const { return kind_ == Kind::Datatype; }
+  /// Whether each value is one number.
+  bool is_scalar() const { return !is_array() && !is_datatype(); }
 
   /// The number of bits of a bit-vector or a float.
   std::uint32_t width() const { return width_; }
@@ -56,9 +61,22 @@ class Sort {
   const std::string& enum_name() const;
   std::span<const std::string> literals() const;
 
+  /// Of a datatype, and the sorts that its declaration was given if it has parameters.
+  const std::string& name() const { return enum_name(); }
+  std::span<const Sort> arguments() const;
+  std::span<const Constructor> constructors() const;
+  /// The one that `Value::zero` has.
+  std::uint32_t simplest_constructor() const;
+  /// The datatypes that can hold this one and that it can hold. Empty unless it is one of them.
+  std::span<const Sort> family() const;
+  bool is_recursive() const { return !family().empty(); }
+  bool has_in_family(Sort other) const;
+  /// This sort, and each that its values can hold or be indexed by.
+  std::vector<Sort> parts() const;
+
   /// The number of values, unless it is infinite or above 2^32.
   std::optional<std::uint64_t> cardinality() const;
-  /// The SMT-LIB spelling; an enumeration is its bare name.
+  /// The SMT-LIB spelling; an enumeration or a datatype is its bare name.
   std::string to_string() const;
 
   bool operator==(const Sort&) const = default;
@@ -78,6 +96,16 @@ class Sort {
   const detail::CompoundSort* compound_ = nullptr;
 };
 
+struct Selector {
+  std::string name;
+  Sort sort;
+};
+
+struct Constructor {
+  std::string name;
+  std::vector<Selector> selectors = {};
+};
+
 namespace detail {
 struct CompoundSort {
   Sort index;
@@ -85,6 +113,10 @@ struct CompoundSort {
   std::uint32_t nesting = 0;
   std::string name;
   std::vector<std::string> literals;
+  std::vector<Sort> arguments = {};
+  std::vector<Constructor> constructors = {};
+  std::vector<Sort> family = {};
+  std::uint32_t simplest = 0;
 };
 }  // namespace detail
 

@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/datatypes.h"
+
 namespace hone {
 
 Term conversion_fits(Context& ctx, Term conversion) {
@@ -47,12 +49,16 @@ Term UnspecifiedResults::is_open(Term total) {
                       ctx.negate(ctx.eq(arguments[0], arguments[1]))});
     case Op::FpToSigned:
     case Op::FpToUnsigned: return ctx.negate(conversion_fits(ctx, total));
+    case Op::Field: return ctx.negate(test_of(ctx, arguments[0], ctx.indices(total).first));
     default: return kFalse;
   }
 }
 
 Term UnspecifiedResults::arbitrary(const std::string& name, Term argument, Sort result) {
   auto [place, added] = by_name_.try_emplace(name);
+  // Odd names of datatypes can read alike.
+  if (!added && ctx_->sort(place->second).index() != ctx_->sort(argument))
+    return arbitrary(name + "'", argument, result);
   if (added) {
     place->second = ctx_->variable(name, ctx_->array_sort(ctx_->sort(argument), result));
     variables_.push_back({place->second});
@@ -67,6 +73,11 @@ Term UnspecifiedResults::make(Op op, std::span<const Term> arguments, Indices in
   if (open.is_false()) return total;
   const Term first = arguments[0];
   const Sort sort = ctx.sort(first);
+  if (op == Op::Field) {
+    const std::string& selector = sort.constructors()[indices.first].selectors[indices.second].name;
+    return ctx.ite(ctx.negate(open), total,
+                   arbitrary(absl::StrCat("@", selector, " of ", sort.to_string()), first, ctx.sort(total)));
+  }
   std::string name = "@" + std::string(info(op).name);
   if (!sort.is_float()) return ctx.ite(open, arbitrary(name + "0", first, sort), total);
   absl::StrAppend(&name, ".", sort.exponent_bits(), ".", sort.significand_bits());

@@ -10,7 +10,8 @@
 namespace hone {
 
 /// Gives operators the meaning they have in SMT-LIB, where some results are an arbitrary function of
-/// the arguments: division by zero, the minimum of opposite zeros, a float that fits no bit-vector.
+/// the arguments: division by zero, the minimum of opposite zeros, a float that fits no bit-vector,
+/// a selector of another constructor.
 /// Each such function is an array variable that the reader must add to its model and never assign.
 class UnspecifiedResults {
  public:

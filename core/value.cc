@@ -6,6 +6,7 @@
 
 #include <absl/hash/hash.h>
 
+#include "hone/core/diagnostics.h"
 #include "hone/core/floating.h"
 
 namespace hone {
@@ -122,21 +123,59 @@ struct Contents {
   }
 };
 
+std::vector<Value> all_constructions(Sort datatype) {
+  std::vector<Value> values;
+  for (std::uint32_t constructor = 0; constructor < datatype.constructors().size(); ++constructor) {
+    std::vector<std::vector<Value>> tuples(1);
+    for (const Selector& selector : datatype.constructors()[constructor].selectors) {
+      const std::vector<Value> choices = Value::all(selector.sort);
+      for (const std::vector<Value>& start : std::exchange(tuples, {})) {
+        for (const Value& choice : choices) tuples.emplace_back(start).push_back(choice);
+      }
+    }
+    for (std::vector<Value>& fields : tuples)
+      values.push_back(Value::constructed(constructor, std::move(fields)));
+  }
+  return values;
+}
+
 }  // namespace
 
-struct Value::Array {
-  explicit Array(Contents from) : contents(std::move(from)) {}
+struct Value::Compound {
+  explicit Compound(Contents from) : contents(std::move(from)) {}
+
+  Compound(std::vector<Value> parts, std::size_t count) : fields(std::move(parts)), nodes(count) {}
 
   Contents contents;
+  std::vector<Value> fields;
+  std::size_t nodes = 1;
   mutable std::once_flag flattened;
   mutable std::vector<Entry> entries;  // Made when they are first asked for.
 };
 
-Value Value::zero(Sort sort) { return sort.is_array() ? filled(zero(sort.element())) : Value(); }
+Value Value::zero(Sort sort) {
+  if (!sort.is_datatype()) return sort.is_array() ? filled(zero(sort.element())) : Value();
+  std::vector<Value> fields;
+  for (const Selector& selector : sort.constructors()[sort.simplest_constructor()].selectors)
+    fields.push_back(zero(selector.sort));
+  return constructed(sort.simplest_constructor(), std::move(fields));
+}
+
+Value Value::constructed(std::uint32_t constructor, std::vector<Value> fields) {
+  std::size_t nodes = 1;
+  for (const Value& field : fields) nodes += field.compound_ ? field.compound_->nodes : 0;
+  if (nodes > kMaxNodes)
+    throw Unsupported("a value of a datatype with over " + std::to_string(kMaxNodes) + " constructors");
+  Value result(std::int64_t{constructor} + 1);
+  result.compound_ = std::make_shared<const Compound>(std::move(fields), nodes);
+  return result;
+}
+
+std::span<const Value> Value::fields() const { return compound_->fields; }
 
 Value Value::filled(Value fill) {
   Value result;
-  result.array_ = std::make_shared<const Array>(Contents{std::move(fill)});
+  result.compound_ = std::make_shared<const Compound>(Contents{std::move(fill)});
   return result;
 }
 
@@ -144,6 +183,7 @@ std::vector<Value> Value::all(Sort sort) {
   const auto count = sort.cardinality();
   if (!count) throw SortError("cannot list the values of " + sort.to_string());
   if (*count == 1) return {zero(sort)};
+  if (sort.is_datatype()) return all_constructions(sort);
   std::vector<Value> values;
   if (!sort.is_array()) {
     for (std::int64_t i = 0; values.size() < *count; ++i) {
@@ -162,7 +202,7 @@ std::vector<Value> Value::all(Sort sort) {
 }
 
 bool Value::has_sort(Sort sort) const {
-  if (is_array() != sort.is_array()) return false;
+  if (is_array() != sort.is_array() || is_scalar() != sort.is_scalar()) return false;
   const auto below = [&](const Number& end) { return number_.is_integer() && number_ >= 0 && number_ < end; };
   switch (sort.kind()) {
     case Sort::Kind::Bool: return below(2);
@@ -172,6 +212,10 @@ bool Value::has_sort(Sort sort) const {
     case Sort::Kind::BitVector: return below(Number::power_of_two(sort.width()));
     case Sort::Kind::Float:
       return below(Number::power_of_two(sort.width())) && Float(sort, number_).bits() == number_;
+    case Sort::Kind::Datatype:
+      return constructor() < sort.constructors().size() &&
+             std::ranges::equal(fields(), sort.constructors()[constructor()].selectors, &Value::has_sort, {},
+                                &Selector::sort);
     case Sort::Kind::Array: break;
   }
   const auto fits = [&](const Entry& entry) {
@@ -179,34 +223,38 @@ bool Value::has_sort(Sort sort) const {
   };
   if (!fill().has_sort(sort.element()) || !std::ranges::all_of(entries(), fits)) return false;
   // An array that was built for another index sort could compare unequal to itself in our spelling.
-  Contents canonical = array_->contents;
+  Contents canonical = compound_->contents;
   canonical.canonicalise(sort.index());
   return canonical.fill == fill();
 }
 
-const Value& Value::fill() const { return array_->contents.fill; }
-const Value& Value::select(const Value& index) const { return array_->contents.at(index); }
+const Value& Value::fill() const { return compound_->contents.fill; }
+const Value& Value::select(const Value& index) const { return compound_->contents.at(index); }
 
 std::span<const Value::Entry> Value::entries() const {
-  std::call_once(array_->flattened, [&] { array_->entries = array_->contents.entries(); });
-  return array_->entries;
+  std::call_once(compound_->flattened, [&] { compound_->entries = compound_->contents.entries(); });
+  return compound_->entries;
 }
 
 Value Value::store(Sort array_sort, const Value& index, const Value& element) const {
   const Value& old = select(index);
   if (old == element) return *this;
-  Contents contents = array_->contents;
+  Contents contents = compound_->contents;
   contents.set(index, old, element);
   contents.canonicalise(array_sort.index());
   Value result;
-  result.array_ = std::make_shared<const Array>(std::move(contents));
+  result.compound_ = std::make_shared<const Compound>(std::move(contents));
   return result;
 }
 
 std::strong_ordering operator<=>(const Value& a, const Value& b) {
-  if (a.array_ == b.array_) return a.number_ <=> b.number_;
-  if (!a.array_ || !b.array_)
-    return a.is_array() ? std::strong_ordering::greater : std::strong_ordering::less;
+  if (a.compound_ == b.compound_) return a.number_ <=> b.number_;
+  if (!a.compound_ || !b.compound_)
+    return a.compound_ ? std::strong_ordering::greater : std::strong_ordering::less;
+  if (const auto order = a.number_ <=> b.number_; order != 0) return order;
+  if (!a.is_array())
+    return std::lexicographical_compare_three_way(a.fields().begin(), a.fields().end(), b.fields().begin(),
+                                                  b.fields().end());
   if (const auto order = a.fill() <=> b.fill(); order != 0) return order;
   const auto ours = a.entries();
   const auto theirs = b.entries();
@@ -214,9 +262,10 @@ std::strong_ordering operator<=>(const Value& a, const Value& b) {
 }
 
 std::size_t Value::hash() const {
-  if (!array_) return number_.hash();
+  if (!compound_) return number_.hash();
   constexpr std::size_t multiplier = 0x9e3779b97f4a7c15UL;
-  std::size_t result = fill().hash();
+  std::size_t result = fill().hash() + number_.hash();
+  for (const Value& field : fields()) result = (result * multiplier) + field.hash();
   for (const auto& [index, element] : entries())
     result = (((result * multiplier) + index.hash()) * multiplier) + element.hash();
   return result;

@@ -6,6 +6,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "hone/core/applications.h"
 #include "hone/core/liveness.h"
 #include "hone/core/passes/blocks.h"
 #include "hone/core/passes/conversions.h"
@@ -13,6 +14,7 @@
 #include "hone/core/threads/interleaving.h"
 #include "hone/core/timed/symbolic_network.h"
 #include "hone/formalisms/detail/names.h"
+#include "hone/formalisms/smtlib/detail/datatype_text.h"
 #include "hone/formalisms/smtlib/detail/standard_terms.h"
 
 namespace hone {
@@ -160,6 +162,14 @@ std::string signature(Context& ctx, const HornSystem& system, PredicateId predic
   });
 }
 
+std::vector<Sort> sorts_in(const Context& ctx, const HornSystem& system) {
+  std::vector<Sort> sorts;
+  for (const Term term : all_terms(ctx, system)) {
+    if (std::ranges::count(sorts, ctx.sort(term)) == 0) sorts.push_back(ctx.sort(term));
+  }
+  return sorts;
+}
+
 }  // namespace
 
 std::string write_horn(Context& ctx, const Form& form, const Budget& budget) {
@@ -172,7 +182,7 @@ std::string write_horn(Context& ctx, const Form& form, const Budget& budget) {
   }
   HornSystem system = std::visit([&](const auto& model) { return clauses_of(ctx, model, budget); }, form);
   join_queries(system);
-  std::string text = "(set-logic HORN)\n";
+  std::string text = "(set-logic HORN)\n" + detail::smtlib::datatype_declarations(sorts_in(ctx, system));
   detail::UniqueNames unique;
   std::vector<std::string> names(system.predicates.size());
   const std::vector<bool> used = used_predicates(system);

@@ -1,2 +1,2 @@
-hone_library(solver GLOB *.cc detail/*.cc PUBLIC hone::core)
+hone_library(solver GLOB *.cc detail/*.cc arithmetic/*.cc PUBLIC hone::core)
 add_subdirectory(backends)

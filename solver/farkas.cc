@@ -1,6 +1,10 @@
 #include "hone/solver/farkas.h"
 
+#include <deque>
 #include <map>
+
+#include "hone/core/walk.h"
+#include "hone/solver/arithmetic/simplex.h"
 
 namespace hone::detail {
 namespace {
@@ -26,48 +30,50 @@ void collect_constraints(Context& ctx, Term formula, std::vector<LinearConstrain
   }
 }
 
-}  // namespace
-
-std::optional<std::vector<Number>> Farkas::weights(std::span<const LinearConstraint> constraints) {
-  while (multipliers_.size() < constraints.size())
-    multipliers_.push_back(ctx_.variable("weight", Sort::real()));
-  std::map<Term, LinearSum> columns;
-  LinearSum constants;
-  LinearSum strict;
-  std::vector<Term> program;
-  const Term zero = ctx_.real(0);
-  for (std::size_t i = 0; i < constraints.size(); ++i) {
-    const Term weight = multipliers_[i];
-    for (const auto& [term, coefficient] : constraints[i].sum.coefficients)
-      columns[term].add(weight, coefficient);
-    constants.add(weight, constraints[i].sum.constant);
-    if (constraints[i].kind == Kind::Below) strict.add(weight, 1);
-    if (constraints[i].kind != Kind::Equal) program.push_back(ctx_.le(zero, weight));
+/// From the conflict that the simplex method ends with.
+std::optional<std::vector<Number>> weights(std::span<const LinearConstraint> constraints,
+                                           const Budget& budget) {
+  using namespace arithmetic;
+  Simplex simplex;
+  std::map<Term, Quantity> variables;
+  for (const LinearConstraint& constraint : constraints) {
+    for (const auto& [term, coefficient] : constraint.sum.coefficients) variables.try_emplace(term);
   }
-  strict.add(constants, 1);
-  if (strict.coefficients.empty()) return std::nullopt;
-  for (const auto& [term, column] : columns)
-    program.push_back(ctx_.eq(column.to_term(ctx_, Sort::real()), zero));
-  program.push_back(ctx_.le(zero, constants.to_term(ctx_, Sort::real())));
-  program.push_back(ctx_.le(ctx_.real(1), strict.to_term(ctx_, Sort::real())));
-
-  const Scope scope(solver_);
-  solver_.add(ctx_.all(program));
-  if (solver_.check() != Answer::Sat) return std::nullopt;
-  std::vector<Number> found;
-  for (std::size_t i = 0; i < constraints.size(); ++i)
-    found.push_back(solver_.value(multipliers_[i]).number());
+  for (auto& [term, variable] : variables) variable = simplex.add_variable();
+  std::vector<Number> found(constraints.size());
+  std::deque<Bound> bounds;
+  for (std::uint32_t i = 0; i < constraints.size(); ++i) {
+    const auto& [coefficients, constant] = constraints[i].sum;
+    const Amount limit{Rational(-constant), constraints[i].kind == Kind::Below ? -1 : 0};
+    if (coefficients.empty() && (limit < Amount() || (constraints[i].kind == Kind::Equal && constant != 0))) {
+      found[i] = constant < 0 ? -1 : 1;
+      return found;
+    }
+    if (coefficients.empty()) continue;
+    Sum sum;
+    for (const auto& [term, coefficient] : coefficients)
+      sum.push_back({variables.at(term), Rational(coefficient)});
+    const Quantity name = simplex.add_sum(std::move(sum));
+    simplex.impose(bounds.emplace_back(Bound{name, true, limit, i}));
+    if (constraints[i].kind == Kind::Equal) simplex.impose(bounds.emplace_back(Bound{name, false, limit, i}));
+  }
+  if (simplex.check(budget)) return std::nullopt;
+  for (const auto& [bound, weight] : simplex.conflict())
+    found[bound->reason] += (bound->is_upper ? weight : -weight).number();
   return found;
 }
 
-std::optional<std::vector<Term>> Farkas::interpolate(std::span<const Term> parts) {
+}  // namespace
+
+std::optional<std::vector<Term>> farkas_interpolants(Context& ctx, std::span<const Term> parts,
+                                                     const Budget& budget) {
   std::vector<LinearConstraint> constraints;
   std::vector<std::size_t> ends;
   for (const Term part : parts) {
-    collect_constraints(ctx_, part, constraints);
+    collect_constraints(ctx, part, constraints);
     ends.push_back(constraints.size());
   }
-  const auto found = weights(constraints);
+  const auto found = weights(constraints, budget);
   if (!found) return std::nullopt;
 
   std::vector<Term> interpolants;
@@ -82,7 +88,7 @@ std::optional<std::vector<Term>> Farkas::interpolate(std::span<const Term> parts
       partial.sum.add(constraints[i].sum, (*found)[i]);
       if (constraints[i].kind == Kind::Below) partial.kind = Kind::Below;
     }
-    interpolants.push_back(partial.to_term(ctx_));
+    interpolants.push_back(partial.to_term(ctx));
   }
   return interpolants;
 }

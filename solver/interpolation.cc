@@ -34,9 +34,9 @@ Interpolator::Interpolator(Backend& backend, std::vector<InterpolationMethod> me
 
 std::optional<std::vector<Term>> Interpolator::attempt(InterpolationMethod method,
                                                        std::span<const Term> parts, Vocabularies shared) {
-  detail::Farkas farkas(backend_->ctx(), *solver_, multipliers_);
   switch (method) {
-    case InterpolationMethod::Farkas: return farkas.interpolate(parts);
+    case InterpolationMethod::Farkas:
+      return detail::farkas_interpolants(backend_->ctx(), parts, backend_->budget());
     case InterpolationMethod::HornEngine: {
       // The engine is quadratic in the length of the path, and must leave time for the next method.
       constexpr Seconds patience(1);
@@ -47,7 +47,7 @@ std::optional<std::vector<Term>> Interpolator::attempt(InterpolationMethod metho
     case InterpolationMethod::Projection: break;
   }
   try {
-    return detail::interpolate_backward(*backend_, farkas, parts, shared);
+    return detail::interpolate_backward(*backend_, parts, shared);
   } catch (const Unsupported&) {
     return std::nullopt;
   }

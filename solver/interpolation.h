@@ -40,7 +40,6 @@ class Interpolator {
   Backend* backend_;
   std::vector<InterpolationMethod> methods_;
   std::unique_ptr<Solver> solver_;
-  std::vector<Term> multipliers_;
 };
 
 }  // namespace hone

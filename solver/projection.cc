@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "hone/core/datatypes.h"
 #include "hone/core/linear.h"
 #include "hone/core/simplifier.h"
 #include "hone/core/specialise.h"
+#include "hone/solver/detail/datatype_projection.h"
 #include "hone/solver/detail/linear_projection.h"
 
 namespace hone {
@@ -21,7 +23,8 @@ class Projection {
 
   std::vector<Term> of(std::span<const Term> formulas) {
     literals_ = implicant(ctx_, formulas, model_);
-    while (apply_definitions() || replace_reads() || replace_division() || fix_stuck_variables()) {
+    while (apply_definitions() || open_equations() || open_variables() || replace_reads() ||
+           replace_division() || fix_stuck_variables()) {
     }
     return detail::project_linear(ctx_, literals_, doomed(literals_), model_);
   }
@@ -50,6 +53,34 @@ class Projection {
     const Specialised reduced = specialise(ctx_, Relation(ctx_.all(literals_), {}, doomed(literals_)));
     if (!reduced.definitions.empty()) restate(reduced.relation.guard());
     return !reduced.definitions.empty();
+  }
+
+  bool open_equations() {
+    bool has_opened = false;
+    for (Term& literal : literals_) {
+      const std::optional<Term> opened = detail::in_terms_of_fields(ctx_, literal, model_);
+      has_opened = has_opened || opened;
+      literal = opened.value_or(literal);
+    }
+    if (has_opened) restate(simplify(ctx_, ctx_.all(literals_)));
+    return has_opened;
+  }
+
+  /// A datatype that is looked into becomes its constructor, with a variable for each field.
+  bool open_variables() {
+    for (const Term term : subterms(ctx_, literals_)) {
+      if (ctx_.op(term) != Op::Field && ctx_.op(term) != Op::Is) continue;
+      const Term whole = ctx_.argument(term, 0);
+      if (!ctx_.is_variable(whole) || keep_.contains(whole)) continue;
+      const Value value = model_(whole);
+      std::vector<Term> fields;
+      for (std::uint32_t i = 0; i < value.fields().size(); ++i)
+        fields.push_back(stand_in(field_of(ctx_, whole, value.constructor(), i)));
+      restate(Simplifier(ctx_, {{whole, ctx_.construct(ctx_.sort(whole), value.constructor(), fields)}})(
+          ctx_.all(literals_)));
+      return true;
+    }
+    return false;
   }
 
   /// An array that is only read goes away: each read becomes a variable, one for each index value.

@@ -126,7 +126,7 @@ Candidates<Value> unfiltered(Context& ctx, const Input& input, Term assumptions,
                              std::span<const Term> obligation) {
   const Sort sort = ctx.sort(input.variable);
   if (sort.is_bool()) return {{False, 0}, {True, 1}};
-  if (sort.is_array()) return {{Zero, Value::zero(sort)}};
+  if (!sort.is_scalar()) return {{Zero, Value::zero(sort)}};
   Candidates<Value> found;
   if (sort.is_enum()) {
     for (const Value& literal : Value::all(sort)) found.push_back({Literal, literal});

@@ -54,12 +54,14 @@ Attempt along(const MakeEngine<To>& make, Route<To> route, Routes& routes, Engin
   if constexpr (std::is_same_v<To, Program>)
     context.unmerged = context.lifts_to_clauses ? input.get() : &routes.program().form;
   Attempt attempt = start_engine(make, input, std::move(route.lift), context);
-  if (!settings.array_cells) return attempt;
-  // A derivation over cells says nothing about the model, so it must not count as a proposed verdict.
-  attempt.run = [search = attempt.run] {
+  if (!settings.array_cells && settings.measures == Measures::Off) return attempt;
+  // A derivation over cells or measures says nothing about the model, so it must not count as a proposed
+  // verdict.
+  attempt.run = [search = attempt.run, needs = settings.array_cells ? "one element of each array"
+                                                                    : "the measures of each datatype"] {
     Proposal proposal = search();
     if (proposal.verdict != Verdict::Unsafe) return proposal;
-    return Proposal{Verdict::Unknown, "the property is false, or needs more than one element of each array"};
+    return Proposal{Verdict::Unknown, std::string("the property is false, or needs more than ") + needs};
   };
   return attempt;
 }

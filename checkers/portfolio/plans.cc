@@ -39,6 +39,13 @@ std::vector<PlanRow> general_plan() {
       {Finite, Clocks | NonLinear, 2, "bit-ic3"},
       // On Horn clauses PDR is the strongest single engine.
       {Clauses, 0, 3, "pdr", kGuess},
+      // What lists and trees keep is mostly a matter of their lengths and sums.
+      {Clauses | Recursive, 0, 3, "pdr", "guess-invariants=on measures=size"},
+      {Clauses | Recursive, 0, 1, "pdr", "guess-invariants=on measures=depth"},
+      // Words that rarely wrap around are easier as numbers, whose lemmas are inequalities.
+      {Clauses | Bits, Arrays, 4, "pdr", "words-as-integers=on"},
+      {Clauses | Bits, Arrays | NonLinear, 1, "bmc", "words-as-integers=on"},
+      {Clauses | Finite, NonLinear, 1, "bit-bmc"},
       // Shallow bugs.
       {0, Clocks, 0.7, "bmc"},
       // Spacer generalises in other ways than our PDR.
@@ -48,7 +55,7 @@ std::vector<PlanRow> general_plan() {
       // Loops over arrays need a quantifier.
       {Arrays, Clocks | Bits, 1, "pdr", "guess-invariants=on array-cells=on"},
       // Bugs behind millions of rounds of a loop.
-      {0, Clocks | Bits | Discrete | Arrays | NonLinear, 1.5, "accel"},
+      {0, Clocks | Bits | Discrete | Arrays | NonLinear | Datatypes, 1.5, "accel"},
       // Where PDR's sums diverge, predicates or plain cubes may not.
       {Clauses, 0, 1, "cegar", kPredicates},
       {Clauses, 0, 1, "pdr", "pdr-interpolation=off"},

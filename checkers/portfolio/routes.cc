@@ -6,6 +6,7 @@
 #include "hone/core/passes/array_cells.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/passes/place_invariants.h"
+#include "hone/core/passes/words_as_integers.h"
 
 namespace hone::detail {
 namespace {
@@ -24,9 +25,20 @@ const Stage& cached(std::map<Key, Stage>& stages, const Key& key, Statistics& st
 
 }  // namespace
 
+Route<HornSystem> Routes::split(const HornSystem& system, Measures measures) {
+  return as_read(system).then(
+      [&](const HornSystem& same) { return split_datatypes(ctx_, same, measures, backend_.budget()); });
+}
+
 const Route<Program>& Routes::program() {
-  const auto convert = [&](const auto& model) {
-    return as_read(model).then([&](const auto& same) { return to_program(ctx_, same, backend_.budget()); });
+  const auto keep = [&](const Program& model) {
+    return as_read(model).then(
+        [&](const Program& same) { return to_program(ctx_, same, backend_.budget()); });
+  };
+  const auto convert = [&](const HornSystem& system) {
+    return split(system, Measures::Off).then([&](const HornSystem& flat) {
+      return to_program(ctx_, flat, backend_.budget());
+    });
   };
   const auto strengthen = [&](const TransitionSystem& system) {
     return as_read(system)
@@ -38,7 +50,7 @@ const Route<Program>& Routes::program() {
   const auto refuse = []<class Model>(const Model& /*model*/) -> Route<Program>
     requires std::same_as<Model, TimedNetwork> || std::same_as<Model, ConcurrentProgram>
   { throw std::invalid_argument("a timed network or a concurrent program has no route"); };
-  if (!program_) program_ = std::visit(Overloaded{refuse, strengthen, convert}, form_);
+  if (!program_) program_ = std::visit(Overloaded{refuse, strengthen, keep, convert}, form_);
   return *program_;
 }
 
@@ -54,13 +66,16 @@ const Route<HornSystem>& Routes::unguessed_horn(const Settings& settings) {
   const auto* given = std::get_if<HornSystem>(&form_);
   const Encoding encoding = given != nullptr ? Encoding::LargeBlock : settings.cegar.encoding;
   const Route<Program>* blocks = given != nullptr ? nullptr : &unguessed_blocks(encoding);
-  const HornKey key{encoding, settings.simplification, settings.reverse, settings.array_cells};
+  const HornKey key{encoding,          settings.simplification,   settings.reverse, settings.array_cells,
+                    settings.measures, settings.words_as_integers};
   return cached(horn_, key, backend_.stats(), [&] {
     const auto convert = [&](const Program& program) { return to_horn_system(ctx_, program, budget); };
-    Route<HornSystem> route =
-        (given != nullptr ? as_read(*given) : blocks->then(convert)).then([&](const HornSystem& plain) {
-          return simplify(ctx_, plain, settings.simplification, budget);
-        });
+    Route<HornSystem> route = (given != nullptr ? split(*given, settings.measures) : blocks->then(convert))
+                                  .then([&](const HornSystem& plain) {
+                                    return simplify(ctx_, plain, settings.simplification, budget);
+                                  });
+    if (settings.words_as_integers)
+      route = route.then([&](const HornSystem& system) { return words_as_integers(ctx_, system, budget); });
     if (settings.reverse)
       route = route.then([&](const HornSystem& system) { return reverse(ctx_, system, budget); });
     if (settings.array_cells)
@@ -106,7 +121,7 @@ const Route<bits::Netlist>& Routes::netlist(std::size_t array_bits, bool merges_
 }
 
 bool Routes::passes_horn(const Settings& settings) const {
-  return is_horn() || settings.reverse || settings.array_cells;
+  return is_horn() || settings.reverse || settings.array_cells || settings.words_as_integers;
 }
 
 bool Routes::has_blocks(const Settings& settings) {

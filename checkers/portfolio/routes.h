@@ -69,13 +69,14 @@ class Routes {
   bool passes_horn(const Settings& settings) const;
 
  private:
-  using HornKey = std::tuple<Encoding, Simplification, bool, bool>;
+  using HornKey = std::tuple<Encoding, Simplification, bool, bool, Measures, bool>;
 
   bool is_horn() const { return std::holds_alternative<HornSystem>(form_); }
   std::string name_of_blocks(const Settings& settings) const;
   std::string name_of_horn(const Settings& settings) const;
   static std::string name_of_guess(const std::string& system, Guessing kind);
 
+  Route<HornSystem> split(const HornSystem& system, Measures measures);
   const Route<Program>& unguessed_blocks(Encoding encoding);
   const Route<HornSystem>& unguessed_horn(const Settings& settings);
   const HornSystem::Invariant& guessed(const HornSystem& kept, const std::string& name, Guessing kind);

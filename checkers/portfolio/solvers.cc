@@ -106,12 +106,17 @@ Certification Solvers::certify(const Form& form, const Evidence& evidence, const
     const std::unique_ptr<Backend> z3 = make_z3_for_circuits(session_);
     return hone::certify(session_, form, evidence, std::array{z3.get()});
   }
-  Backend& searcher = for_abstraction(settings);
+  // hone's own solver is never trusted. What it cannot do itself, it has asked Z3.
+  const std::string searcher = settings.abstraction_solver.value_or(settings.solver);
+  const bool is_own = searcher == "simplex";
+  const bool was_alone = is_own && (features & (feature::Bits | feature::Arrays | feature::Recursive)) == 0 &&
+                         !std::getenv("CV");
+  const std::string last = was_alone ? std::string(backend_names().back()) : is_own ? "z3" : searcher;
   std::vector<Backend*> backends;
   for (const std::string_view name : backend_names()) {
-    if (name != searcher.name()) backends.push_back(&named(std::string(name)));
+    if (name != last) backends.push_back(&named(std::string(name)));
   }
-  backends.push_back(&searcher);
+  backends.push_back(&named(last));
   return hone::certify(session_, form, evidence, backends);
 }
 

@@ -13,7 +13,7 @@ namespace {
 using Derivation = HornSystem::Counterexample;
 
 enum class Cargo : std::uint8_t { Nothing, Run, Derivation, File };
-enum class Shape : std::uint8_t { Word, Digits, Array };
+enum class Shape : std::uint8_t { Word, Digits, Array, Construction };
 
 constexpr int kBase = 16;
 
@@ -76,6 +76,10 @@ class Packer {
       put(value.fill());
       put(value.entries().size());
       for (const Value::Entry& entry : value.entries()) put(entry);
+    } else if (!value.is_scalar()) {
+      put(Shape::Construction);
+      put(value.constructor());
+      put(std::vector(value.fields().begin(), value.fields().end()));
     } else if (const auto word = value.number().to_int64()) {
       put(Shape::Word);
       put(*word);
@@ -130,6 +134,11 @@ class Unpacker {
     switch (next<Shape>()) {
       case Shape::Word: value = next<std::int64_t>(); return;
       case Shape::Digits: value = Number::parse(next<std::string>(), kBase).value(); return;
+      case Shape::Construction: {
+        const auto constructor = next<std::uint32_t>();
+        value = Value::constructed(constructor, next<std::vector<Value>>());
+        return;
+      }
       case Shape::Array: break;
     }
     // Over an infinite index sort, `store` keeps the spelling that it is given.

@@ -5,6 +5,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "hone/core/datatypes.h"
 #include "hone/core/evaluator.h"
 #include "hone/core/linear.h"
 
@@ -45,6 +46,8 @@ class Rewriter {
         return ctx_.is_constant(in[1]) ? bit_sum(in[0], bits_like(in[1], -number(in[1]))) : ctx_.make(op, in);
       case Op::Select: return select(in[0], in[1]);
       case Op::Store: return store(in[0], in[1], in[2]);
+      case Op::Field:
+      case Op::Is: return inspection(term, in[0]);
       default: return ctx_.with_arguments(term, in);
     }
   }
@@ -109,11 +112,38 @@ class Rewriter {
     if (a == b || (ctx_.is_constant(a) && ctx_.is_constant(b))) return Term::truth(a == b);
     if (ctx_.sort(a).is_bool()) return equivalence(a, b);
     if (ctx_.sort(a).is_numeric()) return comparison(ctx_.eq(a, b));
+    if (ctx_.op(a) == Op::Construct || ctx_.op(b) == Op::Construct) {
+      if (const auto left = as_construction(ctx_, a), right = as_construction(ctx_, b); left && right)
+        return equality(*left, *right);
+    }
     if (ctx_.is_constant(a) || (b < a && !ctx_.is_constant(b))) std::swap(a, b);
     if (ctx_.is_constant(b) && has_offset(a)) {
       return ctx_.eq(ctx_.argument(a, 0), bits_like(b, number(b) - number(ctx_.argument(a, 1))));
     }
     return split_constant_choice(ctx_.eq(a, b));
+  }
+
+  /// Only one level deep, since terms may be of any depth.
+  Term equality(const Construction& a, const Construction& b) {
+    if (a.constructor != b.constructor) return kFalse;
+    std::vector<Term> equations;
+    std::ranges::transform(a.fields, b.fields, std::back_inserter(equations), [&](Term x, Term y) {
+      return ctx_.op(x) == Op::Construct && ctx_.op(y) == Op::Construct && x != y
+                 ? ctx_.eq(std::min(x, y), std::max(x, y))
+                 : equality(x, y);
+    });
+    return junction(Op::And, equations);
+  }
+
+  Term inspection(Term term, Term whole) {
+    const Indices place = ctx_.indices(term);
+    const bool is_test = ctx_.op(term) == Op::Is;
+    if (ctx_.op(whole) != Op::Construct)
+      return is_test ? test_of(ctx_, whole, place.first) : ctx_.make(Op::Field, {whole}, place);
+    const bool fits = ctx_.indices(whole).first == place.first;
+    return is_test ? Term::truth(fits)
+           : fits  ? ctx_.argument(whole, place.second)
+                   : ctx_.constant(ctx_.sort(term), Value::zero(ctx_.sort(term)));
   }
 
   Term comparison(Term atom) {

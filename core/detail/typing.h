@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "hone/core/operators.h"
+#include "hone/core/datatypes.h"
 
 /// The typing rules that the operator table names. The arity has been checked before a rule runs.
 namespace hone::detail::typing {
@@ -77,6 +77,21 @@ inline Result select(Sorts sorts, Indices /*indices*/) {
 
 inline Result store(Sorts sorts, Indices indices) {
   return when(select(sorts, indices) == sorts[2], sorts[0]);
+}
+
+inline Result tester(Sorts sorts, Indices indices) {
+  return when(sorts[0].is_datatype() && indices.first < sorts[0].constructors().size(), Sort::boolean());
+}
+
+inline Result field(Sorts sorts, Indices indices) {
+  if (!tester(sorts, indices)) return std::nullopt;
+  const std::vector<Selector>& selectors = sorts[0].constructors()[indices.first].selectors;
+  return indices.second < selectors.size() ? Result(selectors[indices.second].sort) : std::nullopt;
+}
+
+inline Result measure(Sorts sorts, Indices indices) {
+  return when(sorts[0].is_recursive() && indices.first <= static_cast<std::uint32_t>(Measure::Depth),
+              Sort::integer());
 }
 
 }  // namespace hone::detail::typing

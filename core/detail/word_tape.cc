@@ -47,8 +47,8 @@ std::optional<WordTape> WordTape::of(const Context& ctx, std::span<const Term> t
 bool WordTape::add(const Context& ctx, Term term, const TermMap<std::uint32_t>& places) {
   const Op op = ctx.op(term);
   const auto in = ctx.arguments(term);
-  if (std::ranges::count(kWordOperators, op) == 0 || ctx.sort(term).is_array() ||
-      ctx.sort(in.back()).is_array())
+  if (std::ranges::count(kWordOperators, op) == 0 || !ctx.sort(term).is_scalar() ||
+      !ctx.sort(in.back()).is_scalar())
     return false;
   const std::uint32_t result = places.at(term);
   is_result_[result] = true;

@@ -19,6 +19,7 @@ class TermFactory {
       : ctx_(&ctx), open_results_(open_results), unspecified_(ctx) {}
 
   Context& ctx() const { return *ctx_; }
+  OpenResults open_results() const { return open_results_; }
   /// The model must hold these and never assign them.
   const std::vector<Variable>& unspecified() const { return unspecified_.variables(); }
 

@@ -21,6 +21,8 @@ namespace schema = detail::evidence;
 void append_choice(std::string* out, const Value& value) {
   // Many JSON tools keep no more bits than this.
   constexpr std::int64_t exact_bits = 53;
+  if (!value.is_scalar() && !value.is_array())
+    throw Unsupported("storing a run that chooses a value of a datatype");
   if (value.is_array()) {
     *out += '[';
     append_choice(out, value.fill());

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "hone/core/diagnostics.h"
+#include "hone/solver/arithmetic/backend.h"
 #include "hone/solver/backends/cvc5.h"
 #include "hone/solver/backends/detail/versions.h"
 #include "hone/solver/backends/z3.h"
@@ -27,11 +28,12 @@ std::string backend_version(std::string_view name) {
 }
 
 std::unique_ptr<Backend> make_backend(std::string_view name, Session& session) {
+  if (name == "simplex") return make_simplex(make_z3(session));
   if (name == "z3") return make_z3(session);
 #ifdef HONE_HAS_CVC5
   if (name == "cvc5") return make_cvc5(session);
 #endif
-  std::string message = "this build has no solver '" + std::string(name) + "'; it has";
+  std::string message = "this build has no solver '" + std::string(name) + "'; it has simplex";
   for (const std::string_view known : backend_names()) message.append(" ").append(known);
   throw InputError("solver", message);
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "hone/core/simplifier.h"
+#include "hone/solver/farkas.h"
 #include "hone/solver/projection.h"
 
 namespace hone::detail {
@@ -13,11 +14,10 @@ using Cube = std::vector<Term>;
 
 class BackwardSearch {
  public:
-  BackwardSearch(Backend& backend, Farkas& farkas, std::span<const Term> parts,
-                 std::span<const std::vector<Term>> shared)
+  BackwardSearch(Backend& backend, std::span<const Term> parts, std::span<const std::vector<Term>> shared)
       : backend_(backend),
         ctx_(backend.ctx()),
-        farkas_(farkas),
+
         parts_(parts),
         shared_(shared),
         solvers_(parts.size()),
@@ -89,8 +89,8 @@ class BackwardSearch {
       const Answer answer = solver(part).check();
       if (answer != Answer::Sat || added == most_half_spaces) return answer == Answer::Unsat;
       Evaluator model = model_of(ctx_, solver(part));
-      const auto opposite =
-          farkas_.interpolate(std::array{ctx_.all(linear), ctx_.all(implicant(ctx_, premises, model))});
+      const auto opposite = farkas_interpolants(
+          ctx_, std::array{ctx_.all(linear), ctx_.all(implicant(ctx_, premises, model))}, backend_.budget());
       if (!opposite || opposite->front().is_true()) return false;
       lemma.push_back(ctx_.negate(opposite->front()));
     }
@@ -98,7 +98,7 @@ class BackwardSearch {
 
   Backend& backend_;
   Context& ctx_;
-  Farkas& farkas_;
+
   std::span<const Term> parts_;
   std::span<const std::vector<Term>> shared_;
   std::vector<std::unique_ptr<Solver>> solvers_;
@@ -107,10 +107,9 @@ class BackwardSearch {
 
 }  // namespace
 
-std::optional<std::vector<Term>> interpolate_backward(Backend& backend, Farkas& farkas,
-                                                      std::span<const Term> parts,
+std::optional<std::vector<Term>> interpolate_backward(Backend& backend, std::span<const Term> parts,
                                                       std::span<const std::vector<Term>> shared) {
-  return BackwardSearch(backend, farkas, parts, shared).run();
+  return BackwardSearch(backend, parts, shared).run();
 }
 
 }  // namespace hone::detail

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "hone/solver/farkas.h"
+#include "hone/solver/solver.h"
 
 namespace hone::detail {
 
@@ -14,8 +14,7 @@ namespace hone::detail {
 /// whether the part before it can reach the cube from the previous cut's lemmas. If so, the model is
 /// projected to a cube at the previous cut, which is excluded first. If not, the reason is generalised
 /// to a lemma. Excluding `true` after the last part finishes the job.
-std::optional<std::vector<Term>> interpolate_backward(Backend& backend, Farkas& farkas,
-                                                      std::span<const Term> parts,
+std::optional<std::vector<Term>> interpolate_backward(Backend& backend, std::span<const Term> parts,
                                                       std::span<const std::vector<Term>> shared);
 
 }  // namespace hone::detail

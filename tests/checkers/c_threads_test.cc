@@ -85,6 +85,11 @@ TEST_F(CThreads, MisuseOfThreadsAndLocksFails) {
                      "pthread_barrier_init(&b, 0, 2);"},
                     library),
             "unsafe");
+  EXPECT_EQ(verdict({"pthread_barrier_t b;", "pthread_barrier_wait(&b);",
+                     "pthread_barrier_wait(&b); pthread_barrier_destroy(&b);", "",
+                     "pthread_barrier_init(&b, 0, 2);"},
+                    library),
+            "safe");
 }
 
 TEST_F(CThreads, ThreadLocalStorageEndsWithItsThread) {
@@ -162,6 +167,48 @@ TEST_F(CThreads, ATryThatFailsOrdersNothing) {
 TEST_F(CThreads, ExitHandlersAfterTheEndOfTheFirstThreadAreUnknown) {
   EXPECT_THAT(verdict({"void last(void) { assert(0); }", "", "atexit(last); pthread_exit(0);"}),
               HasSubstr("exit handlers"));
+}
+
+TEST_F(CThreads, ATimedWaitRefusesWhatIsNoTime) {
+  const std::string wait = "LOCKED(assert(pthread_cond_timedwait(&c, &m, &end) != EINVAL))";
+  const std::string now = "clock_gettime(CLOCK_REALTIME, &end); ";
+  EXPECT_EQ(verdict({"struct timespec end;", now + "end.tv_sec++; " + wait}, checking("none")), "safe");
+  EXPECT_EQ(verdict({"struct timespec end;", now + "end.tv_nsec += 1000; " + wait}, checking("none")),
+            "unsafe");
+}
+
+TEST_F(CThreads, ASignalNeedsItsConditionVariable) {
+  EXPECT_EQ(
+      verdict({"pthread_cond_t* p;", "pthread_cond_signal(p);", "free(p);", "", "p = calloc(1, sizeof *p);"},
+              checking("free")),
+      "unsafe");
+}
+
+TEST_F(CThreads, OnlyAReaderGivesUpAReadLock) {
+  const std::string take = "pthread_rwlock_rdlock(&l);";
+  const std::string give = "pthread_rwlock_unlock(&l);";
+  EXPECT_EQ(verdict({"pthread_rwlock_t l;", give, "", "", take}, checking("library")), "unsafe");
+  EXPECT_EQ(verdict({"pthread_rwlock_t l;", take + give, give, "", take}, checking("library")), "safe");
+}
+
+TEST_F(CThreads, ADroppedVolatileReadRaces) {
+  EXPECT_EQ(verdict({"volatile int n;", "(void)n;", "n = 1;"}, checking("race")), "unsafe");
+}
+
+TEST_F(CThreads, TheOlderBuiltinsAreFullBarriers) {
+  const auto side = [](const std::string& own, const std::string& other) {
+    return "atomic_store_explicit(&" + own + ", 1, memory_order_relaxed); __sync_fetch_and_add(&count_" +
+           own + ", 1); saw_" + other + " = atomic_load_explicit(&" + other + ", memory_order_relaxed);";
+  };
+  EXPECT_EQ(verdict({"atomic_int x, y; int count_x, count_y, saw_x, saw_y;", side("x", "y"), side("y", "x"),
+                     "assert(saw_x || saw_y);"}),
+            "safe");
+}
+
+TEST_F(CThreads, WhatIsNotModelledIsUnknown) {
+  EXPECT_THAT(verdict({"_Atomic double d;", "double e = 0; atomic_compare_exchange_strong(&d, &e, 1);"}),
+              HasSubstr("compares their bits"));
+  EXPECT_THAT(verdict({"", "flockfile(stdout);"}), HasSubstr("flockfile"));
 }
 
 TEST_F(CThreads, WhatAFunctionWithoutABodyMayRaceWithIsUnknown) {

@@ -33,7 +33,6 @@ std::optional<Cube> Generaliser::interpolate(PredicateId predicate, const Cube& 
   for (const Term literal : cube) (LinearConstraint::of(ctx_, literal) ? linear : wider).push_back(literal);
   if (linear.size() < 2) return std::nullopt;
 
-  Farkas farkas(ctx_, *linear_solver_, multipliers_);
   for (std::size_t added = 0;; ++added) {
     std::vector<Term> assumed = frames_.assumptions(predicate, cube, level, true);
     assumed.insert(assumed.end(), wider.begin(), wider.end());
@@ -52,8 +51,8 @@ std::optional<Cube> Generaliser::interpolate(PredicateId predicate, const Cube& 
         premises.push_back(ctx_.negate(premise.from_parameters(ctx_.all(cube))));
     }
     Evaluator model = model_of(ctx_, frames_.solver(predicate));
-    const auto sums =
-        farkas.interpolate(std::array{ctx_.all(linear), ctx_.all(implicant(ctx_, premises, model))});
+    const auto sums = farkas_interpolants(
+        ctx_, std::array{ctx_.all(linear), ctx_.all(implicant(ctx_, premises, model))}, budget_);
     if (!sums || ctx_.is_constant(sums->front())) return std::nullopt;
     wider.push_back(simplify(ctx_, sums->front()));
   }

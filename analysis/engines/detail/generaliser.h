@@ -10,7 +10,7 @@ namespace hone::detail {
 class Generaliser {
  public:
   Generaliser(Backend& backend, Rules& rules, Frames& frames)
-      : ctx_(backend.ctx()), rules_(rules), frames_(frames), linear_solver_(backend.make_solver()) {}
+      : ctx_(backend.ctx()), rules_(rules), frames_(frames), budget_(backend.budget()) {}
 
   struct Blocked {
     Cube cube;
@@ -28,8 +28,7 @@ class Generaliser {
   Context& ctx_;
   Rules& rules_;
   Frames& frames_;
-  std::unique_ptr<Solver> linear_solver_;
-  std::vector<Term> multipliers_;
+  const Budget& budget_;
 };
 
 }  // namespace hone::detail

@@ -92,6 +92,17 @@ Value Sampler::draw_float(Sort sort, Random& random) const {
   }
 }
 
+Value Sampler::draw_construction(Sort sort, Random& random, int depth) const {
+  constexpr int deepest = 4;
+  if (depth == deepest) return Value::zero(sort);
+  const auto constructor = static_cast<std::uint32_t>(below(sort.constructors().size(), random));
+  std::vector<Value> fields;
+  for (const Selector& selector : sort.constructors()[constructor].selectors)
+    fields.push_back(selector.sort.is_datatype() ? draw_construction(selector.sort, random, depth + 1)
+                                                 : draw(selector.sort, random));
+  return Value::constructed(constructor, std::move(fields));
+}
+
 Value Sampler::draw(Sort sort, Random& random) const {
   switch (sort.kind()) {
     case Sort::Kind::Bool: return below(2, random);
@@ -100,6 +111,7 @@ Value Sampler::draw(Sort sort, Random& random) const {
     case Sort::Kind::Real: return fraction(random);
     case Sort::Kind::BitVector: return draw_bits(sort, random);
     case Sort::Kind::Float: return draw_float(sort, random);
+    case Sort::Kind::Datatype: return draw_construction(sort, random, 0);
     case Sort::Kind::Array: break;
   }
   Value array = Value::filled(draw(sort.element(), random));

@@ -36,6 +36,7 @@ class Sampler {
   Number whole_number(Random& random) const;
   Number fraction(Random& random) const;
   Value draw_bits(Sort sort, Random& random) const;
+  Value draw_construction(Sort sort, Random& random, int depth) const;
   Value draw_float(Sort sort, Random& random) const;
 
   std::vector<Number> whole_numbers_{0};

@@ -1,6 +1,7 @@
 #include "hone/checkers/certifier/detail/decision.h"
 
 #include "hone/checkers/certifier/detail/instantiation.h"
+#include "hone/checkers/certifier/detail/measures.h"
 #include "hone/solver/interval_search.h"
 #include "hone/solver/linearisation.h"
 
@@ -24,16 +25,21 @@ bool is_refuted_by_algebra(Backend& backend, Term formula) {
 }  // namespace
 
 Answer can_happen(Backend& backend, Solver& solver, Term violation) {
-  const auto check = [&](Term formula) {
-    const Scope scope(solver);
-    solver.add(formula);
-    return solver.check();
-  };
-  const Term weaker = instantiated(backend.ctx(), violation);
+  const Term weaker = with_measures_unfolded(backend.ctx(), instantiated(backend.ctx(), violation));
   if (is_refuted_by_intervals(backend, weaker) || is_refuted_by_algebra(backend, weaker))
     return Answer::Unsat;
-  const Answer answer = check(weaker);
-  return answer == Answer::Unsat || weaker == violation ? answer : check(violation);
+  {
+    const Scope scope(solver);
+    solver.add(weaker);
+    const Answer answer = solver.check();
+    if (answer == Answer::Unsat || weaker == violation) return answer;
+    if (answer == Answer::Sat &&
+        model_of(backend.ctx(), solver).try_evaluate(violation) == Value::boolean(true))
+      return answer;
+  }
+  const Scope scope(solver);
+  solver.add(violation);
+  return solver.check();
 }
 
 }  // namespace hone::detail

@@ -6,8 +6,10 @@ namespace {
 
 std::vector<OptionInfo> make_table(const Registry& registry) {
   using Log = Settings::LogLevel;
-  const std::vector<Alternative<const char*>> solvers{{"z3", "z3", "Z3"},
-                                                      {"cvc5", "cvc5", "cvc5, if this build has it"}};
+  const std::vector<Alternative<const char*>> solvers{
+      {"simplex", "simplex", "hone's own for linear arithmetic, and Z3 for the rest"},
+      {"z3", "z3", "Z3"},
+      {"cvc5", "cvc5", "cvc5, if this build has it"}};
   std::vector<OptionInfo> table{
       row(Group::Input, "model", "FILE", "The model, if it is not given as an argument", HONE_FIELD(model),
           text),
@@ -45,8 +47,8 @@ std::vector<OptionInfo> make_table(const Registry& registry) {
               "Give up bmc, kind, imc, accel or simulate rather than go more than N steps deep; 0 means no "
               "limit",
               HONE_FIELD(max_depth), count),
-          one_of(Group::Search, "solver", "The solver that searches; the other one certifies",
-                 HONE_FIELD(solver), solvers),
+          one_of(Group::Search, "solver", "The solver that searches; the others certify", HONE_FIELD(solver),
+                 solvers),
           one_of(Group::Search, "abstraction-solver", "The solver for abstraction, if not --solver",
                  HONE_FIELD(abstraction_solver), solvers),
           one_of(Group::Search, "refinement-solver", "The solver for refinement, if not --solver",

@@ -111,6 +111,18 @@ std::vector<OptionInfo> pass_rows() {
           HONE_FIELD(array_cells),
           {{"off false", false, "no"},
            {"on true", true, "by tracking one arbitrary element of each array; it finds no counterexample"}}),
+      one_of<Measures>(Group::Search, "measures",
+                       "Prove clauses over recursive datatypes by numbers that stand for each value; it "
+                       "finds no counterexample",
+                       HONE_FIELD(measures),
+                       {{"off false", Measures::Off, "no"},
+                        {"size", Measures::Size, "its constructor, its size, and the sum of its integers"},
+                        {"depth", Measures::Depth, "those and its depth"}}),
+      one_of<bool>(
+          Group::Search, "words-as-integers",
+          "Search over integers that wrap around, in place of bit-vectors", HONE_FIELD(words_as_integers),
+          {{"off false", false, "no"},
+           {"on true", true, "for models with few operations on bits, and no arrays of bit-vectors"}}),
       one_of<Guessing>(
           Group::Search, "guess-invariants", "Prove cheap facts first, and let the engine assume them",
           HONE_FIELD(guessing),

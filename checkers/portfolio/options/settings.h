@@ -14,6 +14,7 @@
 #include "hone/analysis/zones/zone_engine.h"
 #include "hone/checkers/options.h"
 #include "hone/core/passes/horn_passes.h"
+#include "hone/core/passes/split_datatypes.h"
 #include "hone/formalisms/formats.h"
 #include "hone/formalisms/sysml/tier.h"
 
@@ -92,6 +93,8 @@ struct Settings {
   Threads threads = Threads::Reduced;
   bool reverse = false;
   bool array_cells = false;
+  Measures measures = Measures::Off;
+  bool words_as_integers = false;
   Guessing guessing = Guessing::Off;
   std::size_t max_depth = 0;
   CegarOptions cegar;
@@ -102,7 +105,7 @@ struct Settings {
   MddOptions mdd;
 
   bool covers_locations = false;
-  std::string solver = "z3";
+  std::string solver = "simplex";
   std::optional<std::string> abstraction_solver;
   std::optional<std::string> refinement_solver;
   bool certify = true;

@@ -51,4 +51,4 @@ _Bool __hone_has_exit_handlers(void);
 /* These tell the analysis of races what a thread holds. */
 void __hone_locked(void *lock, _Bool is_alone), __hone_unlocking(void *lock);
 /* These are constants. */
-_Bool __hone_has_threads(void), __hone_checks_deadlock(void), __hone_has_kinds_of_mutexes(void), __hone_marks_destroyed_mutexes(void);
+_Bool __hone_is_competition(void), __hone_has_threads(void), __hone_checks_deadlock(void), __hone_has_kinds_of_mutexes(void), __hone_marks_destroyed_mutexes(void);

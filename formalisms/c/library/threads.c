@@ -108,7 +108,15 @@ int pthread_mutex_trylock(int *mutex) {
   return 0;
 }
 
-int pthread_mutex_timedlock(int *mutex, const void *time) { return pthread_mutex_trylock(mutex) ? ETIMEDOUT : 0; }
+static _Bool is_no_time(const long *time) { return !__hone_is_competition() && (time[1] < 0 || time[1] > 999999999); }
+
+int pthread_mutex_timedlock(int *mutex, const void *time) {
+  int again = lock_again(mutex);
+  if (again > 0) return again;
+  if (again == 0) return __hone_locked(mutex, 1), 0;
+  if (pthread_mutex_trylock(mutex) == 0) return 0;
+  return is_no_time(time) ? EINVAL : ETIMEDOUT;
+}
 
 static void release(int *lock) {
   int owner = __atomic_exchange_n(lock, 0, __ATOMIC_RELEASE);
@@ -133,7 +141,8 @@ int mtx_init(int *mutex, int kind) {
 void mtx_destroy(int *mutex) { pthread_mutex_destroy(mutex); }
 int mtx_lock(int *mutex) { return pthread_mutex_lock(mutex) ? THRD_ERROR : 0; }
 int mtx_trylock(int *mutex) { return pthread_mutex_trylock(mutex) ? THRD_BUSY : 0; }
-int mtx_timedlock(int *mutex, const void *time) { return pthread_mutex_trylock(mutex) ? THRD_TIMEDOUT : 0; }
+static int as_in_c11(int error) { return error == 0 ? 0 : error == ETIMEDOUT ? THRD_TIMEDOUT : THRD_ERROR; }
+int mtx_timedlock(int *mutex, const void *time) { return as_in_c11(pthread_mutex_timedlock(mutex, time)); }
 int mtx_unlock(int *mutex) { return pthread_mutex_unlock(mutex) ? THRD_ERROR : 0; }
 
 /* Spin locks have no static initialiser, so 0 is no valid state. The int is 1, or minus the owner. */
@@ -170,11 +179,14 @@ int pthread_spin_unlock(int *lock) {
 
 /* Read-write locks. The first int counts the readers, or is minus the writer. */
 
+static _Thread_local unsigned __hone_read_locks;
+
 int pthread_rwlock_init(int *lock, const void *attributes) { return *lock = 0; }
 int pthread_rwlock_destroy(int *lock) { return pthread_mutex_destroy(lock); }
 
 int pthread_rwlock_rdlock(int *lock) {
   __hone_await_shared(lock, 1);
+  if (!__hone_is_competition()) __hone_read_locks++;
   __hone_locked(lock, 0);
   return 0;
 }
@@ -190,6 +202,7 @@ int pthread_rwlock_tryrdlock(int *lock) {
   for (int readers = 0; !__atomic_compare_exchange_n(lock, &readers, readers + 1, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);) {
     if (readers < 0) return EBUSY;
   }
+  if (!__hone_is_competition()) __hone_read_locks++;
   __hone_locked(lock, 0);
   return 0;
 }
@@ -203,7 +216,8 @@ int pthread_rwlock_trywrlock(int *lock) {
 int pthread_rwlock_unlock(int *lock) {
   __hone_unlocking(lock);
   int state = __atomic_load_n(lock, __ATOMIC_RELAXED);
-  __hone_require(state > 0 || state == -__hone_self, "unlocking what the thread does not hold");
+  _Bool reads = state > 0 && (__hone_is_competition() || __hone_read_locks-- > 0);
+  __hone_require(reads || state == -__hone_self, "unlocking what the thread does not hold");
   __atomic_fetch_sub(lock, state > 0 ? 1 : state, __ATOMIC_RELEASE);
   return 0;
 }
@@ -217,7 +231,12 @@ int pthread_cond_init(int *condition, const void *attributes) {
   return 0;
 }
 
+static void use(int *condition) {
+  if (!__hone_is_competition()) __hone_writable(condition, sizeof *condition);
+}
+
 int pthread_cond_destroy(int *condition) {
+  use(condition);
   if (__hone_checks_deadlock()) __hone_require(__atomic_load_n(condition, __ATOMIC_RELAXED) == 0, "destroying what a thread waits at");
   return 0;
 }
@@ -242,6 +261,7 @@ static int begin_waiting(int *condition) {
 }
 
 int pthread_cond_wait(int *condition, int *mutex) {
+  use(condition);
   if (is_refused(mutex)) return EPERM;
   if (__hone_checks_deadlock() && __hone_any_bool()) {
     int own = begin_waiting(condition);
@@ -254,6 +274,8 @@ int pthread_cond_wait(int *condition, int *mutex) {
 
 /* A wait that times out has taken no signal. One that is woken is no deadlock, since it could have timed out. */
 int pthread_cond_timedwait(int *condition, int *mutex, const void *time) {
+  use(condition);
+  if (is_no_time(time)) return EINVAL;
   if (is_refused(mutex)) return EPERM;
   int own = __hone_checks_deadlock() && __hone_any_bool() ? begin_waiting(condition) : 0;
   pthread_mutex_unlock(mutex);
@@ -263,6 +285,7 @@ int pthread_cond_timedwait(int *condition, int *mutex, const void *time) {
 }
 
 int pthread_cond_signal(int *condition) {
+  use(condition);
   if (!__hone_checks_deadlock()) return 0;
   unsigned woken, waiting;
   do {
@@ -273,6 +296,7 @@ int pthread_cond_signal(int *condition) {
 }
 
 int pthread_cond_broadcast(int *condition) {
+  use(condition);
   if (__hone_checks_deadlock()) __atomic_exchange_n(condition, 0, __ATOMIC_RELAXED);
   return 0;
 }
@@ -280,7 +304,7 @@ int pthread_cond_broadcast(int *condition) {
 int cnd_init(int *condition) { return pthread_cond_init(condition, 0); }
 void cnd_destroy(int *condition) { pthread_cond_destroy(condition); }
 int cnd_wait(int *condition, int *mutex) { return pthread_cond_wait(condition, mutex); }
-int cnd_timedwait(int *condition, int *mutex, const void *time) { return pthread_cond_timedwait(condition, mutex, time) ? THRD_TIMEDOUT : 0; }
+int cnd_timedwait(int *condition, int *mutex, const void *time) { return as_in_c11(pthread_cond_timedwait(condition, mutex, time)); }
 int cnd_signal(int *condition) { return pthread_cond_signal(condition); }
 int cnd_broadcast(int *condition) { return pthread_cond_broadcast(condition); }
 
@@ -296,7 +320,8 @@ int pthread_barrier_init(int *barrier, const void *attributes, unsigned count) {
 }
 
 int pthread_barrier_destroy(int *barrier) {
-  __hone_require(__atomic_load_n(barrier, __ATOMIC_RELAXED) == __atomic_load_n(barrier + 1, __ATOMIC_RELAXED), "destroying what a thread waits at");
+  int arrived = __atomic_load_n(barrier, __ATOMIC_RELAXED);
+  __hone_require(arrived == __atomic_load_n(barrier + 1, __ATOMIC_RELAXED), "destroying what a thread waits at");
   return 0;
 }
 
@@ -360,6 +385,18 @@ int pthread_once(int *once, void (*function)(void)) {
 }
 
 void call_once(int *once, void (*function)(void)) { pthread_once(once, function); }
+
+/* Clocks, whose fractions a timed wait needs to be in range. */
+
+static int tell_time(long *time, long fractions) {
+  time[0] = any_up_to(2000000000);
+  time[1] = any_up_to(fractions - 1);
+  return 0;
+}
+
+int clock_gettime(int clock, void *time) { return tell_time(time, 1000000000); }
+int timespec_get(void *time, int base) { return tell_time(time, 1000000000), base; }
+int gettimeofday(void *time, void *zone) { return time ? tell_time(time, 1000000) : 0; }
 
 /* Keys. */
 

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "hone/core/applications.h"
 #include "hone/core/evaluator.h"
 #include "hone/core/print.h"
 #include "hone/core/statement_uses.h"
@@ -14,7 +15,7 @@ namespace {
 using smtlib::SExpr;
 
 /// Terms among whose subterms every sort of the model occurs.
-std::vector<Term> roots_of(const Form& form) {
+std::vector<Term> roots_of(const Context& ctx, const Form& form) {
   std::vector<Term> terms;
   StatementUses uses;
   for (const Variable& variable : variables_of(form)) terms.push_back(variable.term);
@@ -24,12 +25,7 @@ std::vector<Term> roots_of(const Form& form) {
     terms.insert(terms.end(), {system->init, system->constraint, system->bad});
     for (const auto& transition : system->transitions) uses.add(transition.statement);
   } else if (const auto* horn = std::get_if<HornSystem>(&form)) {
-    for (const auto& predicate : horn->predicates)
-      std::ranges::copy(predicate.parameters, std::back_inserter(terms));
-    for (const auto& clause : horn->clauses) {
-      std::ranges::copy(clause.variables, std::back_inserter(terms));
-      terms.push_back(clause.constraint);
-    }
+    std::ranges::copy(all_terms(ctx, *horn), std::back_inserter(terms));
   }
   std::ranges::copy(uses.conditions, std::back_inserter(terms));
   for (const Update& assignment : uses.assignments) terms.push_back(assignment.value);
@@ -71,15 +67,18 @@ FormulaReader::FormulaReader(Context& ctx, const Form& form)
   for (const Variable& variable : variables_of(form)) {
     terms_.variables().declare(symbols_.emplace_back(symbol_text(ctx.name(variable.term))), variable.term);
   }
-  for (const Term term : subterms(ctx, roots_of(form))) name_enumerations(ctx.sort(term));
+  for (const Term term : subterms(ctx, roots_of(ctx, form))) name_sorts(ctx.sort(term));
 }
 
-void FormulaReader::name_enumerations(Sort sort) {
-  if (!known_sorts_.insert(sort).second) return;
-  if (sort.is_enum()) terms_.sorts().name(symbols_.emplace_back(symbol_text(sort.enum_name())), sort);
-  if (!sort.is_array()) return;
-  name_enumerations(sort.index());
-  name_enumerations(sort.element());
+void FormulaReader::name_sorts(Sort sort) {
+  if (known_sorts_.contains(sort)) return;
+  for (const Sort part : sort.parts()) {
+    if (!known_sorts_.insert(part).second) continue;
+    if (part.is_enum()) terms_.sorts().name(symbols_.emplace_back(symbol_text(part.enum_name())), part);
+    if (!part.is_datatype()) continue;
+    terms_.sorts().know(part);
+    for (const Sort argument : part.arguments()) name_sorts(argument);
+  }
 }
 
 template <class Read>

@@ -24,7 +24,7 @@ class FormulaReader {
   std::pair<std::string, smtlib::Definition> definition(const Field& field);
 
  private:
-  void name_enumerations(Sort sort);
+  void name_sorts(Sort sort);
   template <class Read>
   auto parse(const Field& field, Read read);
 

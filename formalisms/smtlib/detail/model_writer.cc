@@ -7,18 +7,11 @@
 
 #include "hone/core/print.h"
 #include "hone/formalisms/horn_writer.h"
+#include "hone/formalisms/smtlib/detail/datatype_text.h"
 #include "hone/formalisms/smtlib/detail/standard_terms.h"
 
 namespace hone {
 namespace {
-
-/// The very symbol that was declared, which `smtlib_symbol` would change if it holds a `%`.
-std::string declared_symbol(const std::string& name) {
-  constexpr auto commands =
-      std::to_array<std::string_view>({"assert", "echo", "exit", "pop", "push", "reset"});
-  const bool reserved = std::ranges::count(commands, name) > 0 || name.find('-') != std::string::npos;
-  return !reserved && smtlib_symbol(name) == name ? name : "|" + name + "|";
-}
 
 /// The term of SMT-LIB that `array[index]` stands for, if `UnspecifiedResults` made the array.
 Term open_result(Context& ctx, Term array, Term index) {
@@ -67,7 +60,7 @@ Term without_constants(Context& ctx, Term formula, const TermSet& constants) {
 }  // namespace
 
 std::string write_horn_model(Context& ctx, const HornSystem& system, const HornSystem::Invariant& invariant) {
-  std::string text = "(\n";
+  std::string text = "(\n" + detail::smtlib::measure_definitions(ctx, invariant.definitions);
   // The invariant holds whatever the declared constants are, so any values will do.
   TermMap<Term> values;
   for (const auto& [name, term] : system.declared_constants) {

@@ -17,8 +17,7 @@ struct UnsupportedCommand {
 };
 
 constexpr auto kUnsupportedCommands = std::to_array<UnsupportedCommand>({
-    {"declare-datatype", "datatypes"},
-    {"declare-datatypes", "datatypes"},
+
     {"declare-sort", "uninterpreted sorts"},
     {"define-fun-rec", "recursive functions"},
     {"define-funs-rec", "recursive functions"},
@@ -92,6 +91,12 @@ class ScriptReader {
     } else if (name == "define-sort") {
       require(3, " name (parameters) sort");
       terms_.sorts().define(*source_, command[1], command[2], command[3]);
+    } else if (name == "declare-datatype") {
+      require(2, " name (constructors)");
+      terms_.sorts().declare_datatype(*source_, command[1], command[2]);
+    } else if (name == "declare-datatypes") {
+      require(2, " ((name arity) ...) ((constructors) ...)");
+      terms_.sorts().declare_datatypes(*source_, command[1], command[2]);
     } else if (name == "check-sat" || name == "check-sat-using") {
       if (name == "check-sat" && command.size > 1)
         throw Unsupported("assumptions in check-sat", source_->position(command[1].offset));

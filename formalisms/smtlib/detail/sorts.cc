@@ -54,6 +54,12 @@ std::vector<Sort> SortReader::read_list(const Source& source, const SExpr& sorts
 }
 
 void SortReader::define(const Source& source, const SExpr& name, const SExpr& parameters, const SExpr& body) {
+  add_family(source, name, {parameters, body});
+  complete(source, {&name, 1});
+}
+
+void SortReader::add_family(const Source& source, const SExpr& name, Family family) {
+  const SExpr parameters = family.parameters;
   if (!name.is_symbol()) throw source.error(name.offset, "expected the name of a sort");
   if (named_.contains(name.text) || families_.contains(name.text) || name.text == "Array") {
     throw source.error(name.offset, "the sort " + in_quotes(name.text) + " exists already");
@@ -61,18 +67,14 @@ void SortReader::define(const Source& source, const SExpr& name, const SExpr& pa
   if (!parameters.is_list() || !std::ranges::all_of(parameters.items(), &SExpr::is_symbol)) {
     throw source.error(parameters.offset, "expected a list of parameter names");
   }
-  if (parameters.size == 0) {
-    named_.emplace(name.text, read(source, body));
-  } else {
-    families_.emplace(name.text, Family{parameters, body});
-  }
+  families_.emplace(name.text, std::move(family));
 }
 
 Sort SortReader::read(const Source& source, const SExpr& sort, const NameMap<Sort>& parameters, int depth) {
   if (depth > kMaxDepth)
     throw source.error(sort.offset, absl::StrCat("sorts nest at most ", kMaxDepth, " deep"));
   if (sort.is_symbol())
-    return parameters.contains(sort.text) ? parameters.at(sort.text) : read_name(source, sort);
+    return parameters.contains(sort.text) ? parameters.at(sort.text) : read_name(source, sort, depth);
   if (sort.starts_with("_")) return located(source, sort.offset, [&] { return read_indexed(source, sort); });
   if (sort.size < 2) refuse(source, sort);
   std::vector<Sort> arguments;
@@ -81,10 +83,11 @@ Sort SortReader::read(const Source& source, const SExpr& sort, const NameMap<Sor
   return instantiate(source, sort[0], arguments, depth);
 }
 
-Sort SortReader::read_name(const Source& source, const SExpr& name) const {
-  const auto found = named_.find(name.text);
-  if (found == named_.end()) refuse(source, name);
-  return found->second;
+Sort SortReader::read_name(const Source& source, const SExpr& name, int depth) {
+  if (const auto found = named_.find(name.text); found != named_.end()) return found->second;
+  const bool is_of_group = std::ranges::any_of(
+      older_group_.items(), [&](const SExpr& member) { return member[0].text == name.text; });
+  return instantiate(source, name, is_of_group ? older_arguments_ : std::vector<Sort>(), depth);
 }
 
 Sort SortReader::instantiate(const Source& source, const SExpr& name, const std::vector<Sort>& arguments,
@@ -98,15 +101,16 @@ Sort SortReader::instantiate(const Source& source, const SExpr& name, const std:
   const auto found = families_.find(name.text);
   if (!name.is_symbol() || found == families_.end()) refuse(source, name);
   Family& family = found->second;
+  if (const auto known = family.instances.find(arguments); known != family.instances.end())
+    return known->second;
   if (family.parameters.size != arguments.size()) {
     throw source.error(name.offset,
                        absl::StrCat(in_quotes(name.text), " takes ", family.parameters.size, " sorts"));
   }
-  if (const auto known = family.instances.find(arguments); known != family.instances.end())
-    return known->second;
   NameMap<Sort> parameters;
   for (std::size_t i = 0; i < arguments.size(); ++i)
     parameters.emplace(family.parameters[i].text, arguments[i]);
+  if (family.is_datatype) return make_datatype(source, name, std::vector(arguments), parameters, depth);
   const Sort instance = read(source, family.body, parameters, depth + 1);
   family.instances.emplace(arguments, instance);
   return instance;

@@ -6,6 +6,7 @@
 
 #include "hone/core/context.h"
 #include "hone/formalisms/detail/names.h"
+#include "hone/formalisms/smtlib/detail/datatypes.h"
 #include "hone/formalisms/smtlib/detail/sexpr.h"
 
 namespace hone::detail::smtlib {
@@ -24,17 +25,31 @@ class SortReader {
   void name(std::string_view name, Sort sort) { named_.insert_or_assign(name, sort); }
   /// Carries out a `define-sort`, whose parts must outlive the reader.
   void define(const Source& source, const SExpr& name, const SExpr& parameters, const SExpr& body);
+  /// These two carry out the commands of their names, likewise.
+  void declare_datatype(const Source& source, const SExpr& name, const SExpr& declaration);
+  void declare_datatypes(const Source& source, const SExpr& heads, const SExpr& declarations);
+  /// Makes a datatype of the context readable.
+  void know(Sort datatype);
+  const DatatypeFunctions& functions() const { return functions_; }
 
  private:
   struct Family {
-    SExpr parameters;
-    SExpr body;
+    SExpr parameters = {};
+    SExpr body = {};
+    bool is_datatype = false;
+    SExpr older_group = {};  ///< In the older syntax, these are named without their arguments.
     absl::flat_hash_map<std::vector<Sort>, Sort> instances = {};
   };
 
   Sort read(const Source& source, const SExpr& sort, const NameMap<Sort>& parameters, int depth);
-  Sort read_name(const Source& source, const SExpr& name) const;
+  Sort read_name(const Source& source, const SExpr& name, int depth);
   Sort instantiate(const Source& source, const SExpr& name, const std::vector<Sort>& arguments, int depth);
+
+  void add_family(const Source& source, const SExpr& name, Family family);
+  void add_datatype(const Source& source, const SExpr& name, const SExpr& declaration);
+  void complete(const Source& source, std::span<const SExpr> names);
+  Sort make_datatype(const Source& source, const SExpr& name, const std::vector<Sort>& arguments,
+                     const NameMap<Sort>& parameters, int depth);
 
   Context* ctx_;
   NameMap<Sort> named_{{"Bool", Sort::boolean()},
@@ -45,6 +60,10 @@ class SortReader {
                        {"Float64", Sort::floating(11, 53)},
                        {"Float128", Sort::floating(15, 113)}};
   NameMap<Family> families_;
+  DatatypeFunctions functions_;
+  std::vector<std::pair<Sort, std::vector<Constructor>>> undefined_;
+  SExpr older_group_;
+  std::vector<Sort> older_arguments_;
 };
 
 }  // namespace hone::detail::smtlib

@@ -1,5 +1,6 @@
 #include "hone/formalisms/smtlib/detail/standard_terms.h"
 
+#include "hone/core/datatypes.h"
 #include "hone/core/unspecified.h"
 
 namespace hone::detail::smtlib {
@@ -29,6 +30,9 @@ Term total(Context& ctx, Term term) {
     case Op::FpMax: return total_extremum(ctx, term);
     case Op::FpToSigned:
     case Op::FpToUnsigned: return ctx.ite(conversion_fits(ctx, term), term, ctx.constant(ctx.sort(term), 0));
+    case Op::Field:
+      return ctx.ite(test_of(ctx, ctx.argument(term, 0), ctx.indices(term).first), term,
+                     ctx.constant(ctx.sort(term), Value::zero(ctx.sort(term))));
     default: return term;
   }
 }
@@ -68,6 +72,7 @@ Term StandardTerms::rewrite(Term term, std::vector<Term> arguments) {
     case Op::Variable: return ctx.variable(ctx.name(term), sort(ctx.sort(term)));
     case Op::Bound: return ctx.bound_variable(ctx.name(term), sort(ctx.sort(term)));
     case Op::ConstArray: return ctx.constant_array(sort(ctx.sort(term)), arguments[0]);
+    case Op::Construct: return ctx.with_arguments(term, arguments);
     case Op::Select: return element(arguments[0], arguments[1], ctx.sort(term));
     case Op::Eq: return equal(arguments[0], arguments[1], ctx.sort(ctx.argument(term, 0)));
     case Op::Forall:

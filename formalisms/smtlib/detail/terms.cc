@@ -5,6 +5,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "hone/core/datatypes.h"
 #include "hone/core/print.h"
 #include "hone/core/walk.h"
 #include "hone/formalisms/detail/messages.h"
@@ -15,8 +16,7 @@ namespace {
 
 /// Valid SMT-LIB, or Z3's additions to it, that core has no operator for.
 bool is_unsupported(std::string_view name) {
-  constexpr auto names = std::to_array<std::string_view>({"match",
-                                                          "lambda",
+  constexpr auto names = std::to_array<std::string_view>({"lambda",
                                                           "^",
                                                           "fp.to_real",
                                                           "fp.to_ieee_bv",
@@ -134,6 +134,8 @@ void TermReader::enter(const SExpr& term) {
   } else {
     frames_.push_back({&term, values_.size()});
     if (is_unsupported(term[0].text) && !definitions_.contains(term[0].text)) refuse_name(term[0]);
+    if (term.starts_with("match") && (term.size != 3 || term[2].size == 0))
+      throw source_->error(term.offset, "expected (match term ((pattern term) ...))");
     if (!term.starts_with("let") && !is_quantifier(term)) return;
     if (term.size != 3)
       throw source_->error(term.offset, in_quotes(term[0].text) + " takes a list of variables and one term");
@@ -149,6 +151,7 @@ const SExpr* TermReader::next_subterm(Frame& frame) {
   const SExpr& list = *frame.list;
   const std::size_t step = frame.next++;
   if (list.starts_with("let")) return next_of_let(frame, step);
+  if (list.starts_with("match")) return next_of_match(frame, step);
   if (is_quantifier(list)) return step == 0 ? &list[2] : nullptr;
   if (list.starts_with("!")) return step == 0 ? &list[1] : nullptr;
   if (step == 0 && rounding_of(list)) ++frame.next;
@@ -165,7 +168,60 @@ const SExpr* TermReader::next_of_let(const Frame& frame, std::size_t step) {
   return &(*frame.list)[2];
 }
 
+/// Each case has a scope, with the fields that its pattern names, or with the whole.
+const SExpr* TermReader::next_of_match(const Frame& frame, std::size_t step) {
+  const SExpr& cases = (*frame.list)[2];
+  if (step == 0) return &(*frame.list)[1];
+  if (step > 1) variables_.close();
+  if (step > cases.size) return nullptr;
+  const SExpr& one = cases[step - 1];
+  const Term whole = values_[frame.first_value];
+  const Sort sort = ctx_->sort(whole);
+  if (!sort.is_datatype())
+    throw source_->error((*frame.list)[1].offset,
+                         "expected a term of a datatype, not of " + sort.to_string());
+  if (one.size != 2) throw source_->error(one.offset, "expected (pattern term)");
+  const SExpr& pattern = one[0];
+  const std::span<const SExpr> words = pattern.is_list() ? pattern.items() : std::span(&pattern, 1);
+  const auto constructor = words.empty() ? std::nullopt : constructor_named(sort, words[0].text);
+  variables_.open();
+  if (pattern.is_symbol() && !constructor) {
+    declare(pattern, whole);
+    return &one[1];
+  }
+  if (!constructor || words.size() != sort.constructors()[*constructor].selectors.size() + 1 ||
+      !std::ranges::all_of(words, &SExpr::is_symbol))
+    throw source_->error(pattern.offset,
+                         "expected a constructor of " + sort.to_string() + " with a name for each field");
+  for (std::uint32_t field = 0; field + 1 < words.size(); ++field) {
+    if (!words[field + 1].is("_")) declare(words[field + 1], field_of(*ctx_, whole, *constructor, field));
+  }
+  return &one[1];
+}
+
+Term TermReader::finish_match(const SExpr& list, std::span<Term> values) {
+  const Sort sort = ctx_->sort(values[0]);
+  terms_->promote_alike(values.subspan(1));
+  std::vector<bool> is_covered(sort.constructors().size());
+  Term result = values.back();
+  for (std::size_t i = list[2].size; i-- > 0;) {
+    const SExpr& pattern = list[2][i][0];
+    const auto constructor = constructor_named(sort, (pattern.is_list() ? pattern[0] : pattern).text);
+    if (constructor)
+      is_covered[*constructor] = true;
+    else
+      is_covered.assign(is_covered.size(), true);
+    result = ctx_->ite(constructor ? test_of(*ctx_, values[0], *constructor) : kTrue, values[i + 1], result);
+  }
+  if (const auto missing = std::find(is_covered.begin(), is_covered.end(), false);
+      missing != is_covered.end())
+    throw source_->error(
+        list.offset, "no case matches " + in_quotes(sort.constructors()[missing - is_covered.begin()].name));
+  return result;
+}
+
 Term TermReader::finish(const SExpr& list, std::span<Term> values) {
+  if (list.starts_with("match")) return finish_match(list, values);
   if (list.starts_with("!")) {
     name_term(list, values[0]);
     return values[0];
@@ -198,6 +254,9 @@ Term TermReader::read_symbol(const SExpr& symbol) {
   if (const Term* variable = variables_.find(symbol.text)) return *variable;
   if (const auto found = definitions_.find(symbol.text); found != definitions_.end())
     return expand(symbol, found->second, {});
+  if (const auto constructed = located(*source_, symbol.offset,
+                                       [&] { return sorts_.functions().apply(*terms_, symbol.text, {}); }))
+    return *constructed;
   if (symbol.text == "true" || symbol.text == "false") return Term::truth(symbol.text == "true");
   // Strictly `-1` is a symbol, but Z3 reads it as a number and people rely on that.
   if (const auto number = Number::parse(symbol.text); number && symbol.kind == SExpr::Kind::Symbol) {
@@ -210,6 +269,7 @@ Term TermReader::read_symbol(const SExpr& symbol) {
 Term TermReader::read_qualified(const SExpr& term) {
   if (term.size != 3 || !term[1].is_symbol()) throw source_->error(term.offset, "expected (as name sort)");
   const Sort sort = sorts_.read(*source_, term[2]);
+  if (const auto constructed = sorts_.functions().apply(*terms_, term[1].text, {}, sort)) return *constructed;
   if (!sort.is_enum()) return require_sort(term[1], read_symbol(term[1]), sort);
   const auto literals = sort.literals();
   const std::string quoted_name = "|" + std::string(term[1].text) + "|";
@@ -258,8 +318,35 @@ Term TermReader::apply(const SExpr& application, std::span<Term> operands) {
   }
   if (!head.starts_with("as")) return apply_named(application, head, operands);
   if (head.size != 3) throw source_->error(head.offset, "expected (as name sort)");
-  return require_sort(application, apply_named(application, head[1], operands),
-                      sorts_.read(*source_, head[2]));
+  const Sort sort = sorts_.read(*source_, head[2]);
+  if (const auto applied = sorts_.functions().apply(*terms_, head[1].text, operands, sort)) return *applied;
+  return require_sort(application, apply_named(application, head[1], operands), sort);
+}
+
+std::optional<Term> TermReader::apply_on_datatype(const SExpr& head, std::span<const Term> operands) {
+  if (const auto applied =
+          head.is_symbol() ? sorts_.functions().apply(*terms_, head.text, operands) : std::nullopt)
+    return applied;
+  if (operands.size() != 1 || !ctx_->sort(operands[0]).is_datatype()) return std::nullopt;
+  const Sort sort = ctx_->sort(operands[0]);
+  const bool is_tester = head.starts_with("_") && head.size == 3 && head[1].is("is");
+  if (is_tester || head.text.starts_with("is-")) {
+    // Z3 writes the constructor with its signature.
+    const std::string_view name = !is_tester ? head.text.substr(3)
+                                  : head[2].size > 0
+                                      ? head[2][head[2].starts_with("as") && head[2].size > 1 ? 1 : 0].text
+                                      : head[2].text;
+    if (const auto constructor = constructor_named(sort, name))
+      return test_of(*ctx_, operands[0], *constructor);
+    throw SortError(sort.to_string() + " has no constructor " + in_quotes(name));
+  }
+  // Only evidence speaks of measures.
+  for (const Measure measure : {Measure::Size, Measure::Sum, Measure::Depth}) {
+    if (terms_->open_results() == TermFactory::OpenResults::AsInCore &&
+        measure_symbol(sort, measure) == "|" + std::string(head.text) + "|")
+      return measure_of(*ctx_, operands[0], measure);
+  }
+  return std::nullopt;
 }
 
 /// `head` is a name, or an indexed one.
@@ -267,8 +354,13 @@ Term TermReader::apply_named(const SExpr& application, const SExpr& head, std::s
   const SExpr& name = function_name(application);
   if (!name.is_symbol()) throw source_->error(head.offset, "expected the name of a function");
   if (const auto found = definitions_.find(name.text); found != definitions_.end() && head.is_symbol()) {
-    return expand(name, found->second, operands);
+    // A selector may have the name of a predicate, but not its sorts.
+    const auto sort_of = [&](Term term) { return ctx_->sort(term); };
+    if (!sorts_.functions().has(name.text) ||
+        std::ranges::equal(found->second.parameters, operands, {}, sort_of, sort_of))
+      return expand(name, found->second, operands);
   }
+  if (const auto applied = apply_on_datatype(head, operands)) return *applied;
   if (!theories_.has(name.text) || unsupported_.contains(name.text)) refuse_name(name);
   Call call{.name = name.text, .rounding = rounding_of(application), .operands = operands};
   for (std::size_t i = 2; i < head.size; ++i) call.indices.push_back(read_index(*source_, head[i]));
@@ -322,6 +414,11 @@ void TermReader::refuse_name(const SExpr& name) const {
   if (is_unsupported(name.text)) throw Unsupported(in_quotes(name.text), source_->position(name.offset));
   if (rounding_named(name.text))
     throw Unsupported("a rounding mode as a value", source_->position(name.offset));
+  if (sorts_.functions().has(name.text))
+    throw source_->error(
+        name.offset,
+        in_quotes(name.text) +
+            " does not apply to these arguments; a datatype with parameters may need (as name sort)");
   if (variables_.find(name.text) != nullptr)
     throw source_->error(name.offset, in_quotes(name.text) + " is no function");
   throw source_->error(name.offset, theories_.has(name.text) ? in_quotes(name.text) + " needs arguments"

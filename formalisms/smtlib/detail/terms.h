@@ -48,6 +48,8 @@ class TermReader {
   void enter(const SExpr& term);
   const SExpr* next_subterm(Frame& frame);
   const SExpr* next_of_let(const Frame& frame, std::size_t step);
+  const SExpr* next_of_match(const Frame& frame, std::size_t step);
+  Term finish_match(const SExpr& list, std::span<Term> values);
   Term finish(const SExpr& list, std::span<Term> values);
 
   void name_term(const SExpr& annotated, Term term);
@@ -58,6 +60,7 @@ class TermReader {
   std::optional<Rounding> rounding_of(const SExpr& application) const;
   Term apply(const SExpr& application, std::span<Term> operands);
   Term apply_named(const SExpr& application, const SExpr& head, std::span<Term> operands);
+  std::optional<Term> apply_on_datatype(const SExpr& head, std::span<const Term> operands);
   Term expand(const SExpr& name, const Definition& definition, std::span<const Term> operands);
   Term require_sort(const SExpr& term, Term value, Sort sort);
   [[noreturn]] void refuse_name(const SExpr& name) const;

@@ -194,6 +194,7 @@ std::string Language::type_name(Sort sort) const {
       return absl::StrCat("fp[", sort.exponent_bits(), ",", sort.significand_bits(), "]");
     case Sort::Kind::Array:
       return absl::StrCat("[", type_name(sort.index()), "] -> ", type_name(sort.element()));
+    case Sort::Kind::Datatype:
     case Sort::Kind::Enum: break;
   }
   return sort.enum_name();

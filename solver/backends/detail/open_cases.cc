@@ -2,13 +2,14 @@
 
 #include <vector>
 
+#include "hone/core/datatypes.h"
 #include "hone/core/evaluator.h"
 #include "hone/core/unspecified.h"
 
 namespace hone::detail {
 namespace {
 
-Term zero_like(Context& ctx, Term term) { return ctx.constant(ctx.sort(term), 0); }
+Term zero_like(Context& ctx, Term term) { return ctx.constant(ctx.sort(term), Value::zero(ctx.sort(term))); }
 
 OpenCase zero_divisor(Context& ctx, Term division) {
   const Term zero = zero_like(ctx, division);
@@ -34,6 +35,11 @@ std::optional<OpenCase> open_case(Context& ctx, Term application) {
     case Op::FpToSigned:
     case Op::FpToUnsigned:
       return OpenCase{ctx.negate(conversion_fits(ctx, application)), zero_like(ctx, application)};
+    case Op::Field: {
+      const Term fits = test_of(ctx, ctx.argument(application, 0), ctx.indices(application).first);
+      return fits.is_true() ? std::nullopt
+                            : std::optional(OpenCase{ctx.negate(fits), zero_like(ctx, application)});
+    }
     default: return std::nullopt;
   }
 }

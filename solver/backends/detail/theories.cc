@@ -14,14 +14,23 @@ Theories theories_of_sort(Sort sort) {
     case Sort::Kind::Real: return kReals;
     case Sort::Kind::BitVector: return kBitVectors;
     case Sort::Kind::Float: return kFloats;
-    case Sort::Kind::Enum: return kEnumerations;
-    case Sort::Kind::Array: break;
+    case Sort::Kind::Enum: return kDatatypes;
+    case Sort::Kind::Array:
+      return kArrays | theories_of_sort(sort.index()) | theories_of_sort(sort.element());
+    case Sort::Kind::Datatype: break;
   }
-  return kArrays | theories_of_sort(sort.index()) | theories_of_sort(sort.element());
+  Theories all = kDatatypes;
+  for (const Sort part : sort.parts())
+    all |= part.is_scalar() ? theories_of_sort(part) : part.is_array() ? kArrays : 0;
+  return all;
 }
 
 bool has_few_indices(Sort sort) {
   constexpr std::uint64_t few = 1 << 16;
+  if (sort.is_datatype())
+    return std::ranges::any_of(sort.parts(), [](Sort part) {
+      return part.is_array() && part.index().cardinality().value_or(few + 1) <= few;
+    });
   if (!sort.is_array()) return false;
   return sort.index().is_array() || sort.index().cardinality().value_or(few + 1) <= few ||
          has_few_indices(sort.element());

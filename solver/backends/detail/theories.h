@@ -14,7 +14,7 @@ inline constexpr Theories kReals = 1U << 1U;
 inline constexpr Theories kBitVectors = 1U << 2U;
 inline constexpr Theories kFloats = 1U << 3U;
 inline constexpr Theories kArrays = 1U << 4U;
-inline constexpr Theories kEnumerations = 1U << 5U;
+inline constexpr Theories kDatatypes = 1U << 5U;  ///< Enumerations too.
 inline constexpr Theories kQuantifiers = 1U << 6U;
 /// A product of two unknowns, or a division by anything but a non-zero constant.
 inline constexpr Theories kNonlinear = 1U << 7U;

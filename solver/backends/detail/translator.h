@@ -49,7 +49,13 @@ class Translator {
   }
 
   Native constant(Sort sort, const Value& value) {
-    if (!sort.is_array()) return builder_->scalar(sort, value.number());
+    if (sort.is_scalar()) return builder_->scalar(sort, value.number());
+    if (sort.is_datatype()) {
+      std::vector<Native> fields;
+      for (const Selector& selector : sort.constructors()[value.constructor()].selectors)
+        fields.push_back(constant(selector.sort, value.fields()[fields.size()]));
+      return builder_->apply(Op::Construct, fields, sort, {value.constructor()});
+    }
     Native array =
         builder_->apply(Op::ConstArray, std::array{constant(sort.element(), value.fill())}, sort, {});
     for (const auto& [index, element] : value.entries()) {

@@ -77,6 +77,10 @@ Value Body::atomic_update(const Value& pointer, Type type, Order order,
 void Body::compare_and_exchange(const Exchange& exchange, Order on_success, Order on_failure) {
   const auto& [pointer, expected, desired, is_weak, found, succeeds] = exchange;
   const Value now = load(pointer, expected->type);
+  if (is_float(expected->type)) {
+    unsupported("a compare-and-exchange of floats, which compares their bits");
+    return;
+  }
   const Value is_expected = compare(Op::Equal, now, expected);
   const NodeId source = at;
   emit_atomic({{Kind::Assume, {is_expected}}, {Kind::Store, {found, now}}, {Kind::Store, {pointer, desired}}},
@@ -209,15 +213,21 @@ Value Body::sync_builtin(llvm::StringRef name, const Call& call) {
   const Value operand = pin(convert(call.arguments[1].value, *held));
   if (name == "lock_test_and_set")
     return atomic_update(pointer, *held, Order::Acquire, [&](const Value& /*old*/) { return operand; });
+  // The rest are full barriers, which is more than `seq_cst`.
+  emit({.kind = Kind::Fence, .order = Order::Sequential});
+  Value result;
   if (name.ends_with("_compare_and_swap") && call.arguments.size() > 2) {
     const Exchange exchange{pointer,           operand,          pin(convert(call.arguments[2].value, *held)),
                             integer(0, kBool), temporary(*held), temporary(kBool)};
     compare_and_exchange(exchange, Order::Sequential, Order::Sequential);
-    return name.starts_with("bool") ? load(exchange.succeeds, kBool) : load(exchange.found, *held);
+    result = name.starts_with("bool") ? load(exchange.succeeds, kBool) : load(exchange.found, *held);
+  } else {
+    const bool gives_new = name.consume_back("_and_fetch");
+    name.consume_front("fetch_and_");
+    result = fetch_and_apply(name, {pointer, type}, operand, integer(kOrders.size() - 1, kInt), gives_new);
   }
-  const bool gives_new = name.consume_back("_and_fetch");
-  name.consume_front("fetch_and_");
-  return fetch_and_apply(name, {pointer, type}, operand, integer(kOrders.size() - 1, kInt), gives_new);
+  emit({.kind = Kind::Fence, .order = Order::Sequential});
+  return result;
 }
 
 Value Body::atomic_builtin(llvm::StringRef name, const Call& call) {

@@ -162,7 +162,9 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     return unsupported("the aliased function " + name);
   if (const Value result = model(callee, call))
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;
-  if (name.starts_with("pthread_") || name.starts_with("thrd_")) return unsupported("the function " + name);
+  if (name.starts_with("pthread_") || name.starts_with("thrd_") ||
+      (linker_.thread_set_up && listed("flockfile ftrylockfile", name)))
+    return unsupported("the function " + name);
   if (needs_model(callee)) return unsupported("the function " + name);
   return Linker::is_standard(callee) && !is_competition() ? call_standard(callee, call)
                                                           : call_external(callee, call);

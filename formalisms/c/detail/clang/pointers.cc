@@ -303,7 +303,15 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
       return layout_.scalar(node.getType()) ? value(operand) : unsupported("an atomic struct", node);
     case clang::CK_NoOp:
       return modular_ && used ? cast_modular(node, value(operand)) : evaluate(operand, used);
-    case clang::CK_ToVoid: effect(operand); return nothing();
+    case clang::CK_ToVoid:
+      // A volatile read takes place though its value is dropped, and so it can race.
+      if (linker_.thread_set_up && operand->IgnoreParenImpCasts()->getType().isVolatileQualified() &&
+          layout_.scalar(operand->getType())) {
+        pin(value(operand));
+      } else {
+        effect(operand);
+      }
+      return nothing();
     case clang::CK_NullToPointer: return integer(0, pointer_type());
     case clang::CK_IntegralToBoolean: return condition(operand);
     case clang::CK_IntegralToPointer: return integer_as_pointer(node);

@@ -165,6 +165,7 @@ bool Body::marks_destroyed_mutexes() const { return linker_.destroys_mutexes && 
 Value Body::thread_intrinsic(llvm::StringRef name, const Call& call) {
   const auto operand = [&](std::size_t i) { return call.arguments[i].value; };
   if (name == "has_kinds_of_mutexes") return integer(linker_.has_kinds_of_mutexes ? 1 : 0, kBool);
+  if (name == "is_competition") return integer(is_competition() ? 1 : 0, kBool);
   if (name == "has_threads") return integer(has_threads ? 1 : 0, kBool);
   if (name == "marks_destroyed_mutexes") return integer(marks_destroyed_mutexes() ? 1 : 0, kBool);
   if (name == "checks_deadlock")

@@ -42,7 +42,7 @@ std::string logic_for(Theories theories) {
   };
   std::string logic =
       absl::StrCat(has_any(theories, kQuantifiers) ? "" : "QF_", part(kArrays, "A"), "UF",
-                   part(kBitVectors | kFloats, "BV"), part(kFloats, "FP"), part(kEnumerations, "DT"));
+                   part(kBitVectors | kFloats, "BV"), part(kFloats, "FP"), part(kDatatypes, "DT"));
   if (has_any(theories, kIntegers | kReals)) {
     absl::StrAppend(&logic, has_any(theories, kNonlinear) ? "N" : "L", part(kIntegers, "I"),
                     part(kReals, "R"), "A");

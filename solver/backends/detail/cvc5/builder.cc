@@ -1,5 +1,6 @@
 #include "hone/solver/backends/detail/cvc5/builder.h"
 
+#include <algorithm>
 #include <ranges>
 #include <stdexcept>
 #include <string>
@@ -89,6 +90,10 @@ Kind kind_for(Op op) {
     case Op::Select: return Kind::SELECT;
     case Op::Store: return Kind::STORE;
     case Op::ConstArray: return Kind::CONST_ARRAY;
+    case Op::Construct: return Kind::APPLY_CONSTRUCTOR;
+    case Op::Field: return Kind::APPLY_SELECTOR;
+    case Op::Is: return Kind::APPLY_TESTER;
+    case Op::Measure: throw Unsupported("a measure in cvc5");
     case Op::Constant:
     case Op::Variable:
     case Op::Bound: break;
@@ -117,6 +122,7 @@ cvc5::Sort Builder::sort(Sort sort) {
     case Sort::Kind::BitVector: return factory_.mkBitVectorSort(sort.width());
     case Sort::Kind::Float: return float_format(sort);
     case Sort::Kind::Array: return factory_.mkArraySort(this->sort(sort.index()), this->sort(sort.element()));
+    case Sort::Kind::Datatype: return datatype(sort);
     case Sort::Kind::Enum: break;
   }
   return enumeration(sort);
@@ -131,12 +137,50 @@ cvc5::Sort Builder::float_format(Sort sort) {
 }
 
 cvc5::Sort Builder::enumeration(Sort sort) {
-  if (const auto known = enumerations_.find(sort); known != enumerations_.end()) return known->second;
-  cvc5::DatatypeDecl declaration = factory_.mkDatatypeDecl("enum" + std::to_string(enumerations_.size()));
+  if (const auto known = declared_.find(sort); known != declared_.end()) return known->second;
+  cvc5::DatatypeDecl declaration = factory_.mkDatatypeDecl("enum" + std::to_string(declared_.size()));
   for (std::size_t i = 0; i < sort.literals().size(); ++i) {
     declaration.addConstructor(factory_.mkDatatypeConstructorDecl(std::to_string(i)));
   }
-  return enumerations_.emplace(sort, factory_.mkDatatypeSort(declaration)).first->second;
+  return declared_.emplace(sort, factory_.mkDatatypeSort(declaration)).first->second;
+}
+
+cvc5::Sort Builder::datatype(Sort sort) {
+  if (const auto known = declared_.find(sort); known != declared_.end()) return known->second;
+  const std::span<const Sort> family = sort.is_recursive() ? sort.family() : std::span(&sort, 1);
+  for (const Sort part : sort.parts()) {
+    if (std::ranges::count(family, part) == 0) this->sort(part);
+  }
+  const auto name_of = [&](Sort member) {
+    return "datatype" +
+           std::to_string(declared_.size() + (std::ranges::find(family, member) - family.begin()));
+  };
+  std::vector<cvc5::DatatypeDecl> declarations;
+  for (const Sort member : family) {
+    cvc5::DatatypeDecl& declaration = declarations.emplace_back(factory_.mkDatatypeDecl(name_of(member)));
+    for (const Constructor& constructor : member.constructors()) {
+      cvc5::DatatypeConstructorDecl made =
+          factory_.mkDatatypeConstructorDecl(std::to_string(declaration.getNumConstructors()));
+      for (const auto& [name, held] : constructor.selectors)
+        sort.has_in_family(held) ? made.addSelectorUnresolved(name, name_of(held))
+                                 : made.addSelector(name, this->sort(held));
+      declaration.addConstructor(made);
+    }
+  }
+  const std::vector<cvc5::Sort> made = factory_.mkDatatypeSorts(declarations);
+  for (std::size_t i = 0; i < family.size(); ++i) declared_.emplace(family[i], made[i]);
+  return declared_.at(sort);
+}
+
+cvc5::Term Builder::on_datatype(Op op, std::span<const cvc5::Term> arguments, const cvc5::Sort& result,
+                                Indices indices) {
+  const cvc5::DatatypeConstructor constructor =
+      (op == Op::Construct ? result : arguments[0].getSort()).getDatatype()[indices.first];
+  std::vector<cvc5::Term> operands{op == Op::Construct ? constructor.getTerm()
+                                   : op == Op::Is      ? constructor.getTesterTerm()
+                                                       : constructor[indices.second].getTerm()};
+  operands.insert(operands.end(), arguments.begin(), arguments.end());
+  return factory_.mkTerm(kind_for(op), operands);
 }
 
 cvc5::Term Builder::variable(Term /*variable*/, Sort sort, bool bound) {
@@ -162,6 +206,8 @@ cvc5::Term Builder::scalar(Sort sort, const Number& number) {
 cvc5::Term Builder::apply(Op op, std::span<const cvc5::Term> arguments, Sort result, Indices indices) {
   const cvc5::Sort result_sort = sort(result);
   if (op == Op::ConstArray) return factory_.mkConstArray(result_sort, arguments[0]);
+  if (op == Op::Construct || op == Op::Field || op == Op::Is)
+    return on_datatype(op, arguments, result_sort, indices);
   if (op == Op::Forall || op == Op::Exists) {
     const cvc5::Term binders = factory_.mkTerm(Kind::VARIABLE_LIST, {arguments.begin(), arguments.end() - 1});
     return factory_.mkTerm(kind_for(op), {binders, arguments.back()});
@@ -201,6 +247,13 @@ Value read_value(cvc5::Term value, Sort sort) {
     case Sort::Kind::Float:
       return Float(sort, parsed(std::get<2>(value.getFloatingPointValue()).getBitVectorValue(10))).bits();
     case Sort::Kind::Enum: return parsed(value[0].getSymbol());
+    case Sort::Kind::Datatype: {
+      const auto constructor = static_cast<std::uint32_t>(std::stoul(value[0].getSymbol()));
+      std::vector<Value> fields;
+      for (const Selector& selector : sort.constructors()[constructor].selectors)
+        fields.push_back(read_value(value[fields.size() + 1], selector.sort));
+      return Value::constructed(constructor, std::move(fields));
+    }
     case Sort::Kind::Array: break;
   }
   std::vector<cvc5::Term> stores;

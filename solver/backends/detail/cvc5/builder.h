@@ -10,7 +10,7 @@
 namespace hone::detail::cvc {
 
 /// Makes cvc5's sorts and terms, for `Translator`. They serve every solver of the thread.
-/// An enumeration's literals are named by their index.
+/// Literals and constructors are named by their index.
 class Builder {
  public:
   using Native = cvc5::Term;
@@ -24,9 +24,12 @@ class Builder {
   cvc5::Sort sort(Sort sort);
   cvc5::Sort float_format(Sort sort);
   cvc5::Sort enumeration(Sort sort);
+  cvc5::Sort datatype(Sort sort);
+  cvc5::Term on_datatype(Op op, std::span<const cvc5::Term> arguments, const cvc5::Sort& result,
+                         Indices indices);
 
   cvc5::Solver factory_;  // It never solves, and so never pays for starting its engines.
-  absl::flat_hash_map<Sort, cvc5::Sort> enumerations_;
+  absl::flat_hash_map<Sort, cvc5::Sort> declared_;
 };
 
 /// Core's form of a value from a model.

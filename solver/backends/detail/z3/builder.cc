@@ -1,5 +1,6 @@
 #include "hone/solver/backends/detail/z3/builder.h"
 
+#include <algorithm>
 #include <bit>
 #include <stdexcept>
 #include <string>
@@ -66,6 +67,7 @@ SortHandle Builder::new_sort(Sort sort) {
     case Sort::Kind::Float: return {z3_, Z3_mk_fpa_sort(z3_, sort.exponent_bits(), sort.significand_bits())};
     case Sort::Kind::Array:
       return {z3_, Z3_mk_array_sort(z3_, this->sort(sort.index()), this->sort(sort.element()))};
+    case Sort::Kind::Datatype: return new_family(sort);
     case Sort::Kind::Enum: break;
   }
   return new_enumeration(sort);
@@ -80,6 +82,43 @@ SortHandle Builder::new_enumeration(Sort sort) {
   Z3_symbol name = Z3_mk_string_symbol(z3_, ("enum" + std::to_string(sorts_.size())).c_str());
   return {z3_, Z3_mk_enumeration_sort(z3_, name, static_cast<unsigned>(count), literals.data(),
                                       constructors.data(), testers.data())};
+}
+
+/// Makes the whole family, and keeps all of it.
+SortHandle Builder::new_family(Sort sort) {
+  const std::span<const Sort> family = sort.is_recursive() ? sort.family() : std::span(&sort, 1);
+  std::vector<Z3_constructor> made;
+  std::vector<Z3_constructor_list> lists;
+  std::vector<Z3_symbol> names;
+  for (const Sort part : sort.parts()) {
+    if (std::ranges::count(family, part) == 0) this->sort(part);
+  }
+  for (const Sort member : family) {
+    const auto count = static_cast<unsigned>(member.constructors().size());
+    for (unsigned index = 0; index < count; ++index) {
+      std::vector<Z3_symbol> selectors;
+      std::vector<Z3_sort> sorts;
+      std::vector<unsigned> places;
+      for (const Selector& selector : member.constructors()[index].selectors) {
+        selectors.push_back(Z3_mk_string_symbol(
+            z3_, (std::to_string(index) + " " + std::to_string(selectors.size())).c_str()));
+        places.push_back(std::ranges::find(family, selector.sort) - family.begin());
+        sorts.push_back(places.back() < family.size() ? nullptr : this->sort(selector.sort));
+      }
+      made.push_back(Z3_mk_constructor(z3_, Z3_mk_int_symbol(z3_, static_cast<int>(index)),
+                                       Z3_mk_string_symbol(z3_, ("is" + std::to_string(index)).c_str()),
+                                       selectors.size(), selectors.data(), sorts.data(), places.data()));
+    }
+    lists.push_back(Z3_mk_constructor_list(z3_, count, &made[made.size() - count]));
+    names.push_back(
+        Z3_mk_string_symbol(z3_, ("datatype" + std::to_string(sorts_.size() + names.size())).c_str()));
+  }
+  std::vector<Z3_sort> results(family.size());
+  Z3_mk_datatypes(z3_, family.size(), names.data(), results.data(), lists.data());
+  for (std::size_t i = 0; i < family.size(); ++i) sorts_.emplace(family[i], SortHandle(z3_, results[i]));
+  for (Z3_constructor_list list : lists) Z3_del_constructor_list(z3_, list);
+  for (Z3_constructor constructor : made) Z3_del_constructor(z3_, constructor);
+  return sorts_.at(sort);
 }
 
 Ast Builder::variable(Term variable, Sort sort, bool /*bound*/) {
@@ -191,6 +230,20 @@ Ast Builder::apply(Op op, std::span<const Ast> arguments, Sort result, Indices i
     case Op::Select: return call(Z3_mk_select, a[0], a[1]);
     case Op::Store: return call(Z3_mk_store, a[0], a[1], a[2]);
     case Op::ConstArray: return call(Z3_mk_const_array, sort(result.index()), a[0]);
+    case Op::Construct:
+      return call(Z3_mk_app,
+                  Function(z3_, Z3_get_datatype_sort_constructor(z3_, sort(result), indices.first)), count,
+                  a.data());
+    case Op::Field:
+      return call(Z3_mk_app,
+                  Function(z3_, Z3_get_datatype_sort_constructor_accessor(z3_, Z3_get_sort(z3_, a[0]),
+                                                                          indices.first, indices.second)),
+                  count, a.data());
+    case Op::Is:
+      return call(Z3_mk_app,
+                  Function(z3_, Z3_get_datatype_sort_recognizer(z3_, Z3_get_sort(z3_, a[0]), indices.first)),
+                  count, a.data());
+    case Op::Measure: throw Unsupported("a measure in Z3");
     case Op::Forall:
     case Op::Exists: return quantified(z3_, op == Op::Forall, arguments.first(count - 1), a.back());
     case Op::Constant:

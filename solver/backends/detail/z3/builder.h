@@ -9,7 +9,8 @@
 
 namespace hone::detail::z3 {
 
-/// Makes Z3's sorts and terms, for `Translator`. An enumeration's literals are named by their index.
+/// Makes Z3's sorts and terms, for `Translator`. Literals and constructors are named by their index, and
+/// selectors by two.
 class Builder {
  public:
   using Native = Ast;
@@ -27,6 +28,7 @@ class Builder {
  private:
   SortHandle new_sort(Sort sort);
   SortHandle new_enumeration(Sort sort);
+  SortHandle new_family(Sort sort);
   Ast rounding_mode(Rounding rounding);
 
   Z3_context z3_;

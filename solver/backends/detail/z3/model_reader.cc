@@ -54,7 +54,14 @@ std::optional<Value> ModelReader::read_literal(Z3_ast ast, Sort sort) {
     case Z3_OP_FALSE: return Value::boolean(false);
     case Z3_OP_ANUM:
     case Z3_OP_BNUM: return read_numeral(z3_, ast);
-    case Z3_OP_DT_CONSTRUCTOR: return Z3_get_symbol_int(z3_, Z3_get_decl_name(z3_, function_of(z3_, ast)));
+    case Z3_OP_DT_CONSTRUCTOR: {
+      const int index = Z3_get_symbol_int(z3_, Z3_get_decl_name(z3_, function_of(z3_, ast)));
+      if (sort.is_enum()) return index;
+      std::vector<Value> fields;
+      for (Z3_ast field : arguments_of(z3_, ast))
+        fields.push_back(read(field, sort.constructors()[index].selectors[fields.size()].sort));
+      return Value::constructed(index, std::move(fields));
+    }
     case Z3_OP_FPA_NAN: return Float::nan(sort).bits();
     case Z3_OP_FPA_PLUS_INF:
     case Z3_OP_FPA_MINUS_INF:

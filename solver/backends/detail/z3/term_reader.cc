@@ -5,6 +5,7 @@
 #include <ranges>
 #include <vector>
 
+#include "hone/core/datatypes.h"
 #include "hone/core/diagnostics.h"
 #include "hone/solver/backends/detail/z3/model_reader.h"
 
@@ -86,8 +87,18 @@ class TermReader {
   }
 
   Sort sort_of(Z3_ast ast) const { return library_.builder.core_sort(Z3_get_sort(z3_, ast)); }
-  Term literal(Sort enumeration, Z3_func_decl constructor) {
-    return ctx_.constant(enumeration, Z3_get_symbol_int(z3_, Z3_get_decl_name(z3_, constructor)));
+  Term construction(Sort sort, Z3_func_decl constructor, std::span<const Term> fields) {
+    const int index = Z3_get_symbol_int(z3_, Z3_get_decl_name(z3_, constructor));
+    return sort.is_enum() ? ctx_.constant(sort, index) : ctx_.construct(sort, index, fields);
+  }
+  Term test(Term operand, Z3_func_decl constructor) {
+    if (ctx_.sort(operand).is_enum())
+      return ctx_.eq(operand, construction(ctx_.sort(operand), constructor, {}));
+    return test_of(ctx_, operand, Z3_get_symbol_int(z3_, Z3_get_decl_name(z3_, constructor)));
+  }
+  Term field(Term operand, Z3_func_decl selector) {
+    const std::string name = Z3_get_symbol_string(z3_, Z3_get_decl_name(z3_, selector));
+    return field_of(ctx_, operand, std::stoul(name), std::stoul(name.substr(name.find(' '))));
   }
   std::uint32_t index(Z3_ast ast, unsigned i) const {
     return static_cast<std::uint32_t>(Z3_get_decl_int_parameter(z3_, function_of(z3_, ast), i));
@@ -106,11 +117,11 @@ class TermReader {
       case Z3_OP_ANUM:
       case Z3_OP_BNUM: return ctx_.constant(sort_of(ast), read_numeral(z3_, ast));
       case Z3_OP_CONST_ARRAY: return ctx_.constant_array(sort_of(ast), a[0]);
-      case Z3_OP_DT_CONSTRUCTOR: return literal(sort_of(ast), function_of(z3_, ast));
+      case Z3_OP_DT_CONSTRUCTOR: return construction(sort_of(ast), function_of(z3_, ast), a);
+      case Z3_OP_DT_ACCESSOR: return field(a[0], function_of(z3_, ast));
       case Z3_OP_DT_IS:
       case Z3_OP_DT_RECOGNISER:
-        return ctx_.eq(
-            a[0], literal(ctx_.sort(a[0]), Z3_get_decl_func_decl_parameter(z3_, function_of(z3_, ast), 0)));
+        return test(a[0], Z3_get_decl_func_decl_parameter(z3_, function_of(z3_, ast), 0));
       default: return from_table(ast, std::move(a));
     }
   }
