@@ -5,3 +5,8 @@ hone_join_sources(hone_bench)
 set_target_properties(hone_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(hone_bench PRIVATE hone::checkers hone::property benchmark::benchmark_main)
 set_source_files_properties(sessions.cc sysml.cc PROPERTIES COMPILE_DEFINITIONS HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_executable(hone_queries queries/queries.cc)
+hone_compile_options(hone_queries)
+set_target_properties(hone_queries PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(hone_queries PRIVATE hone::checkers)

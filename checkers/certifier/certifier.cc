@@ -1,6 +1,9 @@
 #include "hone/checkers/certifier/certifier.h"
 
 #include <algorithm>
+#include <deque>
+
+#include <absl/strings/str_join.h>
 
 #include "hone/checkers/certifier/detail/decision.h"
 #include "hone/checkers/certifier/detail/declared_constants.h"
@@ -33,24 +36,22 @@ std::optional<Obligation> discharge(Backend& backend, std::vector<Obligation>& o
   return std::nullopt;
 }
 
+/// The back ends take turns, which grow longer, since either may be the only one that can do it in time.
 Certification prove(Budget& budget, std::vector<Obligation> open, std::span<Backend* const> backends) {
-  constexpr Seconds longest_share(10);
   std::erase_if(open, [](const Obligation& obligation) { return obligation.violation.is_false(); });
   if (open.empty()) return {Status::Accepted, "inspection"};
   std::ranges::reverse(open);
-  std::string provers;
-  for (Backend* const backend : backends) {
+  std::vector<std::string> provers;
+  std::deque<Backend*> waiting(backends.begin(), backends.end());
+  for (Seconds turn(0.3); !waiting.empty(); turn *= 1.7) {
+    Backend& backend = *waiting.front();
+    waiting.pop_front();
     const std::size_t before = open.size();
     std::optional<Obligation> refuted;
-    const auto work = [&] { refuted = discharge(*backend, open); };
-    if (backend == backends.back()) {
-      work();
-    } else {
-      budget.within(std::min(longest_share, budget.remaining().value_or(Seconds::max()) / 4), work);
-    }
+    if (!budget.within(waiting.empty() ? Seconds::max() : turn, [&] { refuted = discharge(backend, open); })) waiting.push_back(&backend);
     if (refuted) return {Status::Rejected, refuted->failure};
-    if (open.size() < before) provers += (provers.empty() ? "" : " and ") + std::string(backend->name());
-    if (open.empty()) return {Status::Accepted, provers};
+    if (open.size() < before && std::ranges::count(provers, backend.name()) == 0) provers.emplace_back(backend.name());
+    if (open.empty()) return {Status::Accepted, absl::StrJoin(provers, " and ")};
   }
   return {Status::Undecided, "no solver can tell whether " + open.back().failure};
 }

@@ -72,51 +72,6 @@ bool Atoms::holds_now(const Bound& bound) const {
   return bound.is_upper ? value <= bound.limit : value >= bound.limit;
 }
 
-void Atoms::propagate(Quantity quantity, std::span<const std::int8_t> truths, Explain explain) {
-  constexpr std::size_t longest = 4;
-  const bool is_sum = !simplex.definition(quantity).empty();
-  for (const Quantity sum : is_sum ? std::span<const Quantity>(&quantity, 1) : simplex.uses(quantity)) {
-    if (simplex.definition(sum).size() > longest) continue;
-    for (const bool from_below : {false, true}) propagate_in(sum, from_below, truths, explain);
-  }
-}
-
-/// The summands and the negated name add up to zero, so bounds on all but one of them bound that one.
-void Atoms::propagate_in(Quantity sum, bool from_below, std::span<const std::int8_t> truths,
-                         Explain explain) {
-  const Sum& definition = simplex.definition(sum);
-  const Summand name{sum, -1};
-  const auto part = [&](std::size_t i) -> const Summand& {
-    return i < definition.size() ? definition[i] : name;
-  };
-  const auto given = [&](std::size_t i) {
-    return simplex.bound(part(i).quantity, (part(i).factor.sign() > 0) != from_below);
-  };
-  std::optional<std::size_t> unbounded;
-  for (std::size_t i = 0; i <= definition.size(); ++i) {
-    if (given(i) == nullptr && std::exchange(unbounded, i)) return;
-  }
-  for (std::size_t target = unbounded.value_or(0); target <= unbounded.value_or(definition.size());
-       ++target) {
-    const auto& [quantity, factor] = part(target);
-    Amount others;
-    premises_.clear();
-    for (std::size_t i = 0; i <= definition.size(); ++i) {
-      if (i == target) continue;
-      others.add_product(part(i).factor, given(i)->limit);
-      premises_.push_back(given(i)->reason);
-    }
-    Amount limit = others / -factor;
-    const bool is_upper = (factor.sign() > 0) == from_below;
-    if (is_upper && is_integer_[quantity]) limit = {limit.floor()};
-    const std::size_t place = rank(quantity, limit);
-    if (place == (is_upper ? by_quantity_[quantity].size() : 0)) continue;
-    const Lit implied =
-        bits::negated_if(bits::lit_of(by_quantity_[quantity][is_upper ? place : place - 1]), !is_upper);
-    if (truths[implied] == 0) explain(implied, premises_);
-  }
-}
-
 std::optional<Sum> Atoms::cut_for(Quantity variable) const {
   const Rational largest_factor = 10'000;
   Sum cut{{variable, 1}};

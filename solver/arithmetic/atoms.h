@@ -3,7 +3,7 @@
 #include <deque>
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/functional/function_ref.h>
+
 
 #include "hone/core/bits/aig.h"
 #include "hone/solver/arithmetic/simplex.h"
@@ -23,9 +23,8 @@ class Atoms {
     Amount limit;
     bool is_negated;
   };
-  using Explain = absl::FunctionRef<void(Lit implied, std::span<const Lit> premises)>;
-
-  Simplex simplex;
+  
+Simplex simplex;
 
   Quantity add_variable(bool is_integer);
   /// For `sum <= limit` or `sum < limit`, where the sum is not empty.
@@ -39,9 +38,6 @@ class Atoms {
   const Bound* bound(Lit lit) const { return lit < bounds_.size() ? bounds_[lit] : nullptr; }
   bool holds_now(const Bound& bound) const;
 
-  /// Tells of open atoms that follow from the bounds on the other parts of a short sum with this quantity.
-  void propagate(Quantity quantity, std::span<const std::int8_t> truths, Explain explain);
-
   /// The plain integer variables.
   std::span<const Quantity> integers() const { return integers_; }
   bool is_integer(Quantity quantity) const { return is_integer_[quantity]; }
@@ -51,15 +47,14 @@ class Atoms {
 
  private:
   Quantity name_of(Sum sum, bool is_integer);
-  void propagate_in(Quantity sum, bool from_below, std::span<const std::int8_t> truths, Explain explain);
-
-  std::vector<bool> is_integer_;
+  
+std::vector<bool> is_integer_;
   std::vector<Quantity> integers_;
   absl::flat_hash_map<Sum, Quantity> names_;
   std::vector<std::vector<Var>> by_quantity_;
   std::deque<Bound> storage_;
   std::vector<const Bound*> bounds_;  // By literal.
-  Lits premises_;
+  
 };
 
 }  // namespace hone::arithmetic

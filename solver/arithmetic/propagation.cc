@@ -36,7 +36,7 @@ bool Search::visit_watches(Lit failed) {
       *kept++ = *next;
       continue;
     }
-    const std::span<Lit> clause(&arena_[next->clause + kHeader], arena_[next->clause]);
+    const std::span<Lit> clause = literals(next->clause);
     const Lit other = clause[0] ^ clause[1] ^ failed;
     const auto spare =
         truths_[other] == kHolds
@@ -59,35 +59,17 @@ bool Search::visit_watches(Lit failed) {
   return true;
 }
 
-bool Search::propagate_clauses() {
+/// On a conflict it is false, and leaves the literals that all fail in `conflict_`.
+bool Search::propagate(bool checks_sums) {
   while (propagated_ < trail_.size()) {
     if (!visit_watches(negation(trail_[propagated_++]))) return false;
   }
-  return true;
-}
-
-/// On a conflict it is false, and leaves the literals that all fail in `conflict_`.
-bool Search::propagate(bool checks_sums) {
-  const auto explain = [&](Lit implied, std::span<const Lit> premises) {
-    assign(implied, kExplained | static_cast<ClauseId>(explanations_.size()));
-    explanations_.insert(explanations_.end(), {static_cast<Lit>(premises.size() + 1), 0, implied});
-    std::ranges::transform(premises, std::back_inserter(explanations_), negation);
-  };
   Simplex& simplex = atoms_.simplex;
-  do {
-    if (!propagate_clauses()) return false;
-    const std::size_t first = imposed_;
-    for (; imposed_ < propagated_; ++imposed_) {
-      const Bound* bound = atoms_.bound(trail_[imposed_]);
-      if (bound != nullptr && !simplex.impose(*bound)) return take_conflict_of_sums();
-    }
-    for (std::size_t place = first; place < imposed_ && propagates_bounds_; ++place) {
-      const Bound* bound = atoms_.bound(trail_[place]);
-      if (bound != nullptr && simplex.bound(bound->quantity, bound->is_upper) == bound)
-        atoms_.propagate(bound->quantity, truths_, explain);
-    }
-  } while (propagated_ < trail_.size());
-  return !checks_sums || simplex.check(*budget_) || take_conflict_of_sums();
+  for (; imposed_ < propagated_; ++imposed_) {
+    const Bound* bound = atoms_.bound(trail_[imposed_]);
+    if (bound != nullptr && !simplex.impose(*bound)) return take_conflict_of_sums();
+  }
+return !checks_sums || simplex.check(*budget_) || take_conflict_of_sums();
 }
 
 /// Gives false.
@@ -107,7 +89,7 @@ bool Search::take_conflict_of_sums() {
 
 void Search::begin_level() {
   levels_.push_back(
-      {trail_.size(), atoms_.simplex.mark(), explanations_.size(), needed_.size(), justified_, next_root_});
+      {trail_.size(), atoms_.simplex.mark(),  needed_.size(), justified_, next_root_});
 }
 
 void Search::backtrack(std::uint32_t target) {
@@ -122,7 +104,7 @@ void Search::backtrack(std::uint32_t target) {
   trail_.resize(start.trail);
   propagated_ = imposed_ = start.trail;
   atoms_.simplex.undo(start.bounds);
-  explanations_.resize(start.explanations);
+  
   for (const Lit lit : std::span(needed_).subspan(start.needed)) is_needed_[var_of(lit)] = 0;
   needed_.resize(start.needed);
   justified_ = start.justified;

@@ -45,8 +45,6 @@ class Search {
   static constexpr std::int8_t kOpen = 0;
   static constexpr std::int8_t kHolds = 1;
   static constexpr ClauseId kNoClause = UINT32_MAX;
-  /// A reason with this bit is a place among the `explanations_`.
-  static constexpr ClauseId kExplained = 1U << 31U;
   /// The size; and for a learnt clause the number of conflicts when it was last of use, or else 0.
   static constexpr std::uint32_t kHeader = 2;
 
@@ -64,7 +62,7 @@ class Search {
   struct Level {
     std::size_t trail;
     std::size_t bounds;
-    std::size_t explanations;
+    
     std::size_t needed;
     std::size_t justified;
     std::size_t roots;
@@ -72,10 +70,8 @@ class Search {
 
   std::uint32_t level() const { return static_cast<std::uint32_t>(levels_.size()); }
   std::span<Lit> literals(ClauseId clause) {
-    Lits& store = (clause & kExplained) != 0 ? explanations_ : arena_;
-    return {&store[(clause & ~kExplained) + kHeader], store[clause & ~kExplained]};
-  }
-  std::span<const Lit> operands(const Node& node) const {
+    return {&arena_[clause + kHeader], arena_[clause]}; }
+std::span<const Lit> operands(const Node& node) const {
     return std::span(operands_).subspan(node.first, node.count);
   }
 
@@ -88,7 +84,7 @@ class Search {
   // propagation.cc
   ClauseId store(std::span<const Lit> clause, bool is_learnt);
   void assign(Lit lit, ClauseId reason);
-  bool propagate_clauses();
+  
   bool visit_watches(Lit failed);
   bool propagate(bool checks_sums);
   bool take_conflict_of_sums();
@@ -121,7 +117,7 @@ class Search {
   bool is_contradictory_ = false;
 
   Lits arena_;
-  Lits explanations_;
+  
   std::vector<std::vector<Watch>> watches_;
   std::size_t learnt_count_ = 0;
   std::size_t most_learnt_ = 3000;
@@ -145,7 +141,7 @@ class Search {
   std::uint64_t query_ = 0;
   std::uint64_t conflicts_ = 0;
   std::uint64_t splits_ = 0;
-  bool propagates_bounds_ = false;
+  
   Lits conflict_;
   Lits learnt_;
   Lits core_;

@@ -23,7 +23,31 @@ class LinearProjection {
     }
   }
 
-  void eliminate(Term variable) {
+  /// First, since they need no case and no divisibility constraint.
+  void apply_definitions(const TermSet& variables) {
+    for (std::size_t i = 0; i < constraints_.size(); ++i) {
+      if (constraints_[i].kind != Kind::Equal) continue;
+      const auto& coefficients = constraints_[i].sum.coefficients;
+      const auto defined = std::find_if(coefficients.rbegin(), coefficients.rend(), [&](const auto& entry) {
+        return variables.contains(entry.first) && (constraints_[i].sort.is_real() || entry.second.abs() == 1);
+      });
+      if (defined == coefficients.rend()) continue;
+      x_ = defined->first;
+      const Number scale = -1 / defined->second;
+      const LinearSum definition = std::exchange(constraints_[i].sum, {});
+      for (LinearConstraint& constraint : constraints_) {
+        if (const Number weight = factor(constraint); weight != 0) constraint.sum.add(definition, weight * scale);
+      }
+    }
+    std::erase_if(constraints_, [](const LinearConstraint& constraint) { return constraint.sum.coefficients.empty(); });
+  }
+
+  bool mentions(Term variable) const {
+    return std::ranges::any_of(constraints_, [&](const auto& constraint) { return constraint.sum.coefficients.contains(variable); }) ||
+           std::ranges::any_of(multiples_, [&](const Multiple& multiple) { return multiple.sum.coefficients.contains(variable); });
+  }
+
+void eliminate(Term variable) {
     x_ = variable;
     x_value_ = model_(variable).number();
     const auto split = std::ranges::stable_partition(
@@ -141,7 +165,10 @@ class LinearProjection {
 std::vector<Term> project_linear(Context& ctx, std::span<const Term> literals,
                                  std::span<const Term> variables, Evaluator& model) {
   LinearProjection projection(ctx, literals, model);
-  for (const Term variable : variables) projection.eliminate(variable);
+  projection.apply_definitions({variables.begin(), variables.end()});
+  for (const Term variable : variables) {
+    if (projection.mentions(variable)) projection.eliminate(variable);
+  }
   return projection.literals();
 }
 
