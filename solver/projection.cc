@@ -23,22 +23,29 @@ class Projection {
 
   std::vector<Term> of(std::span<const Term> formulas) {
     literals_ = implicant(ctx_, formulas, model_);
-    while (!is_linear() && (apply_definitions() || open_equations() || open_variables() || replace_reads() || replace_division() || fix_stuck_variables())) {
+    while (!is_linear() && (apply_definitions() || open_equations() || open_variables() || replace_reads() ||
+                            replace_division() || fix_stuck_variables())) {
     }
     // A Boolean that is a literal by itself can be given the value that this needs.
-    std::erase_if(literals_, [&](Term literal) { return ctx_.is_variable(atom_of(literal)) && !keep_.contains(atom_of(literal)); });
+    std::erase_if(literals_, [&](Term literal) {
+      return ctx_.is_variable(atom_of(literal)) && !keep_.contains(atom_of(literal));
+    });
     return detail::project_linear(ctx_, literals_, doomed(literals_), model_);
   }
 
  private:
-  Term atom_of(Term literal) const { return ctx_.op(literal) == Op::Not ? ctx_.argument(literal, 0) : literal; }
+  Term atom_of(Term literal) const {
+    return ctx_.op(literal) == Op::Not ? ctx_.argument(literal, 0) : literal;
+  }
 
   bool is_linear(Term term) const {
     const auto in = ctx_.arguments(term);
     switch (ctx_.op(term)) {
       case Op::Mul: return in.size() == 2 && ctx_.is_constant(in[0]) && ctx_.is_variable(in[1]);
       case Op::Neg: return ctx_.is_variable(in[0]);
-      case Op::Add: return std::ranges::all_of(in, [&](Term part) { return ctx_.op(part) != Op::Add && is_linear(part); });
+      case Op::Add:
+        return std::ranges::all_of(in,
+                                   [&](Term part) { return ctx_.op(part) != Op::Add && is_linear(part); });
       default: return in.empty() && ctx_.sort(term).is_numeric();
     }
   }
@@ -48,11 +55,12 @@ class Projection {
     return std::ranges::all_of(literals_, [&](Term literal) {
       const Term atom = atom_of(literal);
       const Op op = ctx_.op(atom);
-      return op == Op::Variable || ((op == Op::Le || op == Op::Lt || (op == Op::Eq && atom == literal)) && is_linear(ctx_.argument(atom, 0)) && is_linear(ctx_.argument(atom, 1)));
+      return op == Op::Variable || ((op == Op::Le || op == Op::Lt || (op == Op::Eq && atom == literal)) &&
+                                    is_linear(ctx_.argument(atom, 0)) && is_linear(ctx_.argument(atom, 1)));
     });
   }
 
-std::vector<Term> doomed(std::span<const Term> terms) const {
+  std::vector<Term> doomed(std::span<const Term> terms) const {
     std::vector<Term> variables = variables_of(ctx_, terms);
     std::erase_if(variables, [&](Term variable) { return keep_.contains(variable); });
     return variables;

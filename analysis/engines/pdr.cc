@@ -6,8 +6,7 @@
 #include "hone/analysis/engines/detail/decide.h"
 #include "hone/analysis/engines/detail/pdr_search.h"
 #include "hone/analysis/engines/detail/sketch_checker.h"
-#include "hone/core/simplifier.h"
-#include "hone/solver/projection.h"
+#include "hone/analysis/engines/detail/trimming.h"
 
 namespace hone {
 namespace {
@@ -92,28 +91,20 @@ class PdrEngine final : public Engine<HornSystem> {
   PdrEngine(Backend& backend, const HornSystem& system, PdrOptions options, Lemmas lemmas)
       : backend_(backend),
         rules_(backend.ctx(), system),
-        search_(backend, rules_, options, std::bind_front(&PdrEngine::projected, this), std::move(lemmas)) {}
+        search_(backend, rules_, options, detail::by_projection(backend, rules_), std::move(lemmas)) {}
 
   Result<HornSystem> check() override {
-    auto outcome = search_.run();
-    if (auto* model = std::get_if<HornSystem::Invariant>(&outcome))
-      return Safe<HornSystem::Invariant>{std::move(*model)};
-    return Unsafe<Derivation>{Instantiation(backend_, rules_, std::get<Sketch>(outcome)).run()};
+    if (!outcome_) outcome_ = search_.run();
+    if (const auto* model = std::get_if<HornSystem::Invariant>(&*outcome_))
+      return Safe<HornSystem::Invariant>{detail::trimmed(backend_, rules_.system(), *model)};
+    return Unsafe<Derivation>{Instantiation(backend_, rules_, std::get<Sketch>(*outcome_)).run()};
   }
 
  private:
-  Cube projected(PredicateId predicate, std::span<const Term> variables, std::span<const Term> formulas,
-                 Evaluator& model) {
-    Context& ctx = backend_.ctx();
-    const Stopwatch stopwatch(backend_.stats().seconds["pdr.projection"]);
-    const Cube cube = project(ctx, formulas, TermSet(variables.begin(), variables.end()), model);
-    Simplifier over_parameters(ctx, pairs(variables, rules_.parameters(predicate)));
-    return as_bounds(ctx, conjuncts(ctx, over_parameters(ctx.all(cube))));
-  }
-
   Backend& backend_;
   Rules rules_;
   detail::PdrSearch search_;
+  std::optional<std::variant<HornSystem::Invariant, Sketch>> outcome_;
 };
 
 /// Cimatti et al., "IC3 modulo theories via implicit predicate abstraction" (TACAS 2014). Cubes give the

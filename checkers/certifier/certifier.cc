@@ -48,9 +48,11 @@ Certification prove(Budget& budget, std::vector<Obligation> open, std::span<Back
     waiting.pop_front();
     const std::size_t before = open.size();
     std::optional<Obligation> refuted;
-    if (!budget.within(waiting.empty() ? Seconds::max() : turn, [&] { refuted = discharge(backend, open); })) waiting.push_back(&backend);
+    if (!budget.within(waiting.empty() ? Seconds::max() : turn, [&] { refuted = discharge(backend, open); }))
+      waiting.push_back(&backend);
     if (refuted) return {Status::Rejected, refuted->failure};
-    if (open.size() < before && std::ranges::count(provers, backend.name()) == 0) provers.emplace_back(backend.name());
+    if (open.size() < before && std::ranges::count(provers, backend.name()) == 0)
+      provers.emplace_back(backend.name());
     if (open.empty()) return {Status::Accepted, absl::StrJoin(provers, " and ")};
   }
   return {Status::Undecided, "no solver can tell whether " + open.back().failure};

@@ -3,6 +3,7 @@
 #include "hone/analysis/engines/bounded.h"
 #include "hone/analysis/engines/horn_cegar.h"
 #include "hone/analysis/engines/imc.h"
+#include "hone/analysis/engines/pd_kind.h"
 #include "hone/analysis/engines/simulation.h"
 #include "hone/analysis/engines/symex/symex.h"
 #include "hone/analysis/engines/threads/ordering.h"
@@ -105,6 +106,10 @@ auto cegar_on_lassos(const Program& program, const EngineContext& context) {
 
 auto pdr(const HornSystem& system, const EngineContext& context) {
   return make_pdr_engine(context.backend, system, settings_of(context).pdr, context.lemmas);
+}
+
+auto pd_kind(const HornSystem& system, const EngineContext& context) {
+  return make_pd_kind_engine(context.backend, system, settings_of(context).pdr);
 }
 
 auto abstract_pdr(const HornSystem& system, const EngineContext& context) {
@@ -235,6 +240,9 @@ std::vector<EngineRow> builtin_engines() {
        .summary = "the same over an implicit predicate abstraction, refined as --refinement says",
        .on_clauses = abstract_pdr,
        .uses_refuter = true},
+      {.name = "pd-kind",
+       .summary = "property-directed k-induction, for models with one loop head",
+       .on_clauses = pd_kind},
       {.name = "bmc",
        .summary = "bounded model checking; it proves a model safe only if all its runs end",
        .on_blocks = bounded<false>},

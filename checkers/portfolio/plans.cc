@@ -68,6 +68,7 @@ std::vector<PlanRow> general_plan() {
        "domain=pred-cart refinement=seq-itp granularity=local interpolation=farkas"},
       {0, Clocks, 0, "kind", kGuess},
       {0, Clocks, 0, "imc", kGuess},
+      {0, Clocks, 0, "pd-kind", kGuess},
       {Bits, Clocks, 0, "ic3ia", "refinement=ucb"},
       {0, Clocks, 0, "ic3ia", kGuess},
       {0, Clocks, 0, "simulate"},

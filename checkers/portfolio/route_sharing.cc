@@ -36,8 +36,8 @@ std::string Routes::name_of_blocks(const Settings& settings) const {
 std::string Routes::name_of_horn(const Settings& settings) const {
   return absl::StrCat(is_horn() ? std::to_string(place_) : name_of_blocks(settings), "/clauses ",
                       static_cast<int>(settings.simplification), settings.reverse ? " reversed" : "",
-                      settings.array_cells ? " cells" : "", settings.words_as_integers ? " integers " : " ",
-                      static_cast<int>(settings.measures));
+                      settings.array_cells ? " cells" : "", settings.loop_powers ? " powers" : "",
+                      settings.words_as_integers ? " integers " : " ", static_cast<int>(settings.measures));
 }
 
 std::vector<Routes::Stage> Routes::stages(const EngineRow& engine, const Settings& settings) {

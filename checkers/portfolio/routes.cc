@@ -5,6 +5,7 @@
 #include "hone/core/bits/finite_system.h"
 #include "hone/core/passes/array_cells.h"
 #include "hone/core/passes/conversions.h"
+#include "hone/core/passes/loop_powers.h"
 #include "hone/core/passes/place_invariants.h"
 #include "hone/core/passes/words_as_integers.h"
 
@@ -66,8 +67,8 @@ const Route<HornSystem>& Routes::unguessed_horn(const Settings& settings) {
   const auto* given = std::get_if<HornSystem>(&form_);
   const Encoding encoding = given != nullptr ? Encoding::LargeBlock : settings.cegar.encoding;
   const Route<Program>* blocks = given != nullptr ? nullptr : &unguessed_blocks(encoding);
-  const HornKey key{encoding,          settings.simplification,   settings.reverse, settings.array_cells,
-                    settings.measures, settings.words_as_integers};
+  const HornKey key{encoding,          settings.simplification,    settings.reverse,    settings.array_cells,
+                    settings.measures, settings.words_as_integers, settings.loop_powers};
   return cached(horn_, key, backend_.stats(), [&] {
     const auto convert = [&](const Program& program) { return to_horn_system(ctx_, program, budget); };
     Route<HornSystem> route = (given != nullptr ? split(*given, settings.measures) : blocks->then(convert))
@@ -80,6 +81,8 @@ const Route<HornSystem>& Routes::unguessed_horn(const Settings& settings) {
       route = route.then([&](const HornSystem& system) { return reverse(ctx_, system, budget); });
     if (settings.array_cells)
       route = route.then([&](const HornSystem& system) { return abstract_arrays(ctx_, system, budget); });
+    if (settings.loop_powers)
+      route = route.then([&](const HornSystem& system) { return loop_powers(ctx_, system, budget); });
     return route;
   });
 }
@@ -121,7 +124,8 @@ const Route<bits::Netlist>& Routes::netlist(std::size_t array_bits, bool merges_
 }
 
 bool Routes::passes_horn(const Settings& settings) const {
-  return is_horn() || settings.reverse || settings.array_cells || settings.words_as_integers;
+  return is_horn() || settings.reverse || settings.array_cells || settings.words_as_integers ||
+         settings.loop_powers;
 }
 
 bool Routes::has_blocks(const Settings& settings) {

@@ -69,7 +69,7 @@ class Routes {
   bool passes_horn(const Settings& settings) const;
 
  private:
-  using HornKey = std::tuple<Encoding, Simplification, bool, bool, Measures, bool>;
+  using HornKey = std::tuple<Encoding, Simplification, bool, bool, Measures, bool, bool>;
 
   bool is_horn() const { return std::holds_alternative<HornSystem>(form_); }
   std::string name_of_blocks(const Settings& settings) const;

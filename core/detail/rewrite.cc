@@ -146,23 +146,25 @@ class Rewriter {
                    : ctx_.constant(ctx_.sort(term), Value::zero(ctx_.sort(term)));
   }
 
-  /// Whether `LinearSum::to_term` would give this term again, for variables with factors of 1 or -1. Most sums
-  /// are such, and looking is much cheaper than making them anew.
+  /// Whether `LinearSum::to_term` would give this term again, for variables with factors of 1 or -1. Most
+  /// sums are such, and looking is much cheaper than making them anew.
   bool is_plain_sum(Term term) const {
     Term last = kTrue;
-    return std::ranges::all_of(ctx_.op(term) == Op::Add ? ctx_.arguments(term) : std::span<const Term>(&term, 1), [&](Term part) {
-      const Term variable = ctx_.op(part) == Op::Neg ? ctx_.argument(part, 0) : part;
-      return ctx_.is_variable(variable) && std::exchange(last, variable) < variable;
-    });
+    return std::ranges::all_of(
+        ctx_.op(term) == Op::Add ? ctx_.arguments(term) : std::span<const Term>(&term, 1), [&](Term part) {
+          const Term variable = ctx_.op(part) == Op::Neg ? ctx_.argument(part, 0) : part;
+          return ctx_.is_variable(variable) && std::exchange(last, variable) < variable;
+        });
   }
 
   bool is_plain_comparison(Term atom) const {
     const Term side = ctx_.argument(atom, 0);
-    return ctx_.is_constant(ctx_.argument(atom, 1)) && (ctx_.op(atom) != Op::Lt || ctx_.sort(side).is_real()) &&
+    return ctx_.is_constant(ctx_.argument(atom, 1)) &&
+           (ctx_.op(atom) != Op::Lt || ctx_.sort(side).is_real()) &&
            ctx_.is_variable(ctx_.op(side) == Op::Add ? ctx_.argument(side, 0) : side) && is_plain_sum(side);
   }
 
-Term comparison(Term atom) {
+  Term comparison(Term atom) {
     if (is_plain_comparison(atom)) return atom;
     const auto constraint = LinearConstraint::of(ctx_, atom);
     const Term literal = constraint ? constraint->to_term(ctx_) : atom;
@@ -182,7 +184,7 @@ Term comparison(Term atom) {
   }
 
   Term sum(Term term) {
- if (is_plain_sum(term)) return term;
+    if (is_plain_sum(term)) return term;
     const auto linear = LinearSum::of_at_most(ctx_, term, 4 * kWidestFlattened);
     return linear ? linear->to_term(ctx_, ctx_.sort(term)) : term;
   }

@@ -4,7 +4,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-
 #include "hone/core/bits/aig.h"
 #include "hone/solver/arithmetic/simplex.h"
 
@@ -23,8 +22,8 @@ class Atoms {
     Amount limit;
     bool is_negated;
   };
-  
-Simplex simplex;
+
+  Simplex simplex;
 
   Quantity add_variable(bool is_integer);
   /// For `sum <= limit` or `sum < limit`, where the sum is not empty.
@@ -47,14 +46,13 @@ Simplex simplex;
 
  private:
   Quantity name_of(Sum sum, bool is_integer);
-  
-std::vector<bool> is_integer_;
+
+  std::vector<bool> is_integer_;
   std::vector<Quantity> integers_;
   absl::flat_hash_map<Sum, Quantity> names_;
   std::vector<std::vector<Var>> by_quantity_;
   std::deque<Bound> storage_;
   std::vector<const Bound*> bounds_;  // By literal.
-  
 };
 
 }  // namespace hone::arithmetic

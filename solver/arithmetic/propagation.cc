@@ -69,7 +69,7 @@ bool Search::propagate(bool checks_sums) {
     const Bound* bound = atoms_.bound(trail_[imposed_]);
     if (bound != nullptr && !simplex.impose(*bound)) return take_conflict_of_sums();
   }
-return !checks_sums || simplex.check(*budget_) || take_conflict_of_sums();
+  return !checks_sums || simplex.check(*budget_) || take_conflict_of_sums();
 }
 
 /// Gives false.
@@ -88,8 +88,7 @@ bool Search::take_conflict_of_sums() {
 }
 
 void Search::begin_level() {
-  levels_.push_back(
-      {trail_.size(), atoms_.simplex.mark(),  needed_.size(), justified_, next_root_});
+  levels_.push_back({trail_.size(), atoms_.simplex.mark(), needed_.size(), justified_, next_root_});
 }
 
 void Search::backtrack(std::uint32_t target) {
@@ -104,7 +103,7 @@ void Search::backtrack(std::uint32_t target) {
   trail_.resize(start.trail);
   propagated_ = imposed_ = start.trail;
   atoms_.simplex.undo(start.bounds);
-  
+
   for (const Lit lit : std::span(needed_).subspan(start.needed)) is_needed_[var_of(lit)] = 0;
   needed_.resize(start.needed);
   justified_ = start.justified;

@@ -29,7 +29,7 @@ Answer Search::solve(std::span<const Lit> assumptions) {
   tiny_size_.reset();
   splits_ = 0;
   const std::uint64_t first_conflict = conflicts_;
-  
+
   std::uint64_t restarts = 1;
   for (std::uint64_t next_restart = conflicts_ + restart_unit; !is_contradictory_;) {
     if (!propagate(level() >= assumptions.size())) {
@@ -103,8 +103,7 @@ void Search::analyse() {
     }
     if (--open == 0) break;
     const ClauseId reason = reasons_[var_of(trail_[place])];
-    if ( arena_[reason + 1] != 0)
-      arena_[reason + 1] = static_cast<Lit>(conflicts_);
+    if (arena_[reason + 1] != 0) arena_[reason + 1] = static_cast<Lit>(conflicts_);
     clause = literals(reason);
   }
   learnt_[0] = negation(trail_[place]);

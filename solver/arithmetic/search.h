@@ -62,16 +62,15 @@ class Search {
   struct Level {
     std::size_t trail;
     std::size_t bounds;
-    
+
     std::size_t needed;
     std::size_t justified;
     std::size_t roots;
   };
 
   std::uint32_t level() const { return static_cast<std::uint32_t>(levels_.size()); }
-  std::span<Lit> literals(ClauseId clause) {
-    return {&arena_[clause + kHeader], arena_[clause]}; }
-std::span<const Lit> operands(const Node& node) const {
+  std::span<Lit> literals(ClauseId clause) { return {&arena_[clause + kHeader], arena_[clause]}; }
+  std::span<const Lit> operands(const Node& node) const {
     return std::span(operands_).subspan(node.first, node.count);
   }
 
@@ -84,7 +83,7 @@ std::span<const Lit> operands(const Node& node) const {
   // propagation.cc
   ClauseId store(std::span<const Lit> clause, bool is_learnt);
   void assign(Lit lit, ClauseId reason);
-  
+
   bool visit_watches(Lit failed);
   bool propagate(bool checks_sums);
   bool take_conflict_of_sums();
@@ -117,7 +116,7 @@ std::span<const Lit> operands(const Node& node) const {
   bool is_contradictory_ = false;
 
   Lits arena_;
-  
+
   std::vector<std::vector<Watch>> watches_;
   std::size_t learnt_count_ = 0;
   std::size_t most_learnt_ = 3000;
@@ -141,7 +140,7 @@ std::span<const Lit> operands(const Node& node) const {
   std::uint64_t query_ = 0;
   std::uint64_t conflicts_ = 0;
   std::uint64_t splits_ = 0;
-  
+
   Lits conflict_;
   Lits learnt_;
   Lits core_;

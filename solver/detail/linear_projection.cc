@@ -36,18 +36,24 @@ class LinearProjection {
       const Number scale = -1 / defined->second;
       const LinearSum definition = std::exchange(constraints_[i].sum, {});
       for (LinearConstraint& constraint : constraints_) {
-        if (const Number weight = factor(constraint); weight != 0) constraint.sum.add(definition, weight * scale);
+        if (const Number weight = factor(constraint); weight != 0)
+          constraint.sum.add(definition, weight * scale);
       }
     }
-    std::erase_if(constraints_, [](const LinearConstraint& constraint) { return constraint.sum.coefficients.empty(); });
+    std::erase_if(constraints_,
+                  [](const LinearConstraint& constraint) { return constraint.sum.coefficients.empty(); });
   }
 
   bool mentions(Term variable) const {
-    return std::ranges::any_of(constraints_, [&](const auto& constraint) { return constraint.sum.coefficients.contains(variable); }) ||
-           std::ranges::any_of(multiples_, [&](const Multiple& multiple) { return multiple.sum.coefficients.contains(variable); });
+    return std::ranges::any_of(
+               constraints_,
+               [&](const auto& constraint) { return constraint.sum.coefficients.contains(variable); }) ||
+           std::ranges::any_of(multiples_, [&](const Multiple& multiple) {
+             return multiple.sum.coefficients.contains(variable);
+           });
   }
 
-void eliminate(Term variable) {
+  void eliminate(Term variable) {
     x_ = variable;
     x_value_ = model_(variable).number();
     const auto split = std::ranges::stable_partition(

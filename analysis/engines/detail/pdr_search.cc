@@ -2,6 +2,7 @@
 
 #include "hone/analysis/engines/detail/sketch_checker.h"
 #include "hone/core/simplifier.h"
+#include "hone/solver/projection.h"
 
 namespace hone::detail {
 
@@ -61,6 +62,15 @@ void PdrSearch::trade_lemmas() {
     frames_.add_lemma(predicate, std::move(blocked.cube), blocked.level);
     ++backend_.stats().counts["pdr.lemmas_taken"];
   }
+}
+
+std::optional<Cube> PdrSearch::exclude(PredicateId predicate, Cube cube, Level level) {
+  top_ = std::max(top_, level);
+  stack_ = {{predicate, std::move(cube), level}};
+  conjecture_base_.reset();
+  excluded_.reset();
+  while (!stack_.empty()) step();
+  return excluded_;
 }
 
 void PdrSearch::forget_facts() {
@@ -157,6 +167,7 @@ void PdrSearch::block(const Obligation& goal) {
       wider = generaliser_.raise(
           predicate, generaliser_.drop_literals(predicate, {std::move(*cube), goal.level}, goal.level), top_);
   }
+  if (stack_.size() == 1 && !conjecture_base_) excluded_ = wider.value_or(blocked).cube;
   pop();
   if (!wider || wider->level < blocked.level) frames_.add_lemma(predicate, blocked.cube, blocked.level);
   if (wider) frames_.add_lemma(predicate, wider->cube, wider->level);
@@ -168,6 +179,19 @@ void PdrSearch::block(const Obligation& goal) {
     stack_.push_back({predicate, std::move(*cube), std::min(top_, goal.level + 1)});
     ++backend_.stats().counts["pdr.conjectures"];
   }
+}
+
+PdrSearch::Describe by_projection(Backend& backend, const Rules& rules) {
+  return [&backend, &rules](PredicateId predicate, std::span<const Term> variables,
+                            std::span<const Term> formulas, Evaluator& model) {
+    Context& ctx = backend.ctx();
+    const Stopwatch stopwatch(backend.stats().seconds["pdr.projection"]);
+    const Cube cube = project(ctx, formulas, TermSet(variables.begin(), variables.end()), model);
+    TermMap<Term> parameters;
+    for (std::size_t i = 0; i < variables.size(); ++i)
+      parameters.emplace(variables[i], rules.parameters(predicate)[i]);
+    return as_bounds(ctx, conjuncts(ctx, Simplifier(ctx, std::move(parameters))(ctx.all(cube))));
+  };
 }
 
 }  // namespace hone::detail

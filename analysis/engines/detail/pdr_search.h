@@ -27,6 +27,9 @@ class PdrSearch {
 
   /// A model, or the facts that derive the query. It resumes after `Interrupted`, and after a sketch.
   std::variant<HornSystem::Invariant, Sketch> run();
+  /// In place of `run`: a cube around this one that has no derivation of that height. Nothing if some of it
+  /// has one, of whatever height.
+  std::optional<Cube> exclude(PredicateId predicate, Cube cube, Level level);
   /// For when `describe` has become finer.
   void forget_facts();
 
@@ -60,9 +63,13 @@ class PdrSearch {
   Level top_ = 1;
   std::vector<Obligation> stack_;
   std::optional<std::uint32_t> refutation_;
+  std::optional<Cube> excluded_;  // For the obligation at the bottom of the stack.
   /// The height of the stack below a conjecture that is being tried, and the steps that it has left.
   std::optional<std::size_t> conjecture_base_;
   std::size_t conjecture_steps_ = 0;
 };
+
+/// Describes states by model-based projection. The arguments outlive it.
+PdrSearch::Describe by_projection(Backend& backend, const Rules& rules);
 
 }  // namespace hone::detail

@@ -123,6 +123,11 @@ std::vector<OptionInfo> pass_rows() {
           "Search over integers that wrap around, in place of bit-vectors", HONE_FIELD(words_as_integers),
           {{"off false", false, "no"},
            {"on true", true, "for models with few operations on bits, and no arrays of bit-vectors"}}),
+      one_of<bool>(
+          Group::Search, "loop-powers", "Double the rounds of a loop with each level of the search",
+          HONE_FIELD(loop_powers),
+          {{"off false", false, "no"},
+           {"on true", true, "for deep counterexamples and proofs; it makes the clauses non-linear"}}),
       one_of<Guessing>(
           Group::Search, "guess-invariants", "Prove cheap facts first, and let the engine assume them",
           HONE_FIELD(guessing),

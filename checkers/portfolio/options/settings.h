@@ -95,6 +95,7 @@ struct Settings {
   bool array_cells = false;
   Measures measures = Measures::Off;
   bool words_as_integers = false;
+  bool loop_powers = false;
   Guessing guessing = Guessing::Off;
   std::size_t max_depth = 0;
   CegarOptions cegar;
