@@ -109,8 +109,8 @@ Certification Solvers::certify(const Form& form, const Evidence& evidence, const
   // hone's own solver is never trusted. What it cannot do itself, it has asked Z3.
   const std::string searcher = settings.abstraction_solver.value_or(settings.solver);
   const bool is_own = searcher == "simplex";
-  const bool was_alone = is_own && (features & (feature::Bits | feature::Arrays | feature::Recursive)) == 0 &&
-                         !std::getenv("CV");
+  const bool was_alone =
+      is_own && (features & (feature::Bits | feature::Recursive)) == 0 && !std::getenv("CV");
   const std::string last = was_alone ? std::string(backend_names().back()) : is_own ? "z3" : searcher;
   std::vector<Backend*> backends;
   for (const std::string_view name : backend_names()) {

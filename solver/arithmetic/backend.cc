@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "hone/solver/arithmetic/encoder.h"
+#include "hone/solver/arithmetic/array_check.h"
 
 namespace hone {
 namespace arithmetic {
@@ -44,9 +44,8 @@ class SimplexSolver final : public Solver {
   Value value(Term term) override {
     if (!answer_) return other_->value(term);
     if (answer_ != Answer::Sat) throw std::logic_error("a solver has values only right after Sat");
-    if (backend_.ctx().is_variable(term)) return replica_->encoder.value(term);
-    if (!model_)
-      model_.emplace(backend_.ctx(), [this](Term variable) { return replica_->encoder.value(variable); });
+    if (backend_.ctx().is_variable(term)) return value_of(term);
+    if (!model_) model_.emplace(backend_.ctx(), [this](Term variable) { return value_of(variable); });
     return (*model_)(term);
   }
 
@@ -69,7 +68,7 @@ class SimplexSolver final : public Solver {
     std::size_t size = 0;
   };
   struct Replica {
-    Replica(const Context& ctx, const Budget& budget) : search(budget), encoder(ctx, search) {}
+    Replica(Context& ctx, const Budget& budget) : search(budget), encoder(ctx, search) {}
 
     Search search;
     Encoder encoder;
@@ -78,17 +77,21 @@ class SimplexSolver final : public Solver {
   };
 
   Answer solve(std::span<const Term> assumptions) override {
-    // Where integers are hard for it, trying first would only add to the time.
+    // Where integers or arrays are hard for it, trying first would only add to the time.
     constexpr std::size_t successes_for_a_failure = 20;
     answer_.reset();
     model_.reset();
+    arrays_.reset();
     backend_.budget().poll();
     if (!foreign_ && (failures_ * successes_for_a_failure <= successes_ + (5 * successes_for_a_failure))) {
       ++calls_;
       const Stopwatch stopwatch(seconds_);
       const std::optional<Answer> answer = solve_alone(assumptions);
       if (answer) ++(answer == Answer::Unknown ? failures_ : successes_);
-      if (answer == Answer::Unknown) replica_.reset();
+      if (answer == Answer::Unknown) {
+        ++backend_.stats().counts["solver.simplex.given_up"];
+        replica_.reset();
+      }
       if (answer && answer != Answer::Unknown) return *(answer_ = answer);
     }
     return other_->check(assumptions);
@@ -115,11 +118,28 @@ class SimplexSolver final : public Solver {
       if (!lit) return std::nullopt;
       assumed_.emplace_back(assumption, literals.emplace_back(*lit));
     }
-    const std::size_t added = search.size() - before;
-    const Answer answer = search.solve(literals);
+    const Answer answer = solve_with_arrays(literals);
     // Not before, since a check that is interrupted should go on with what it has learnt.
-    replica_->garbage += added;
+    replica_->garbage += search.size() - before;
     return answer;
+  }
+
+  Answer solve_with_arrays(std::span<const Lit> assumptions) {
+    constexpr int most_rounds = 300;
+    for (int round = 0; round < most_rounds; ++round) {
+      const Answer answer = replica_->search.solve(assumptions);
+      if (answer != Answer::Sat || !replica_->encoder.has_arrays() ||
+          arrays_.emplace(backend_.ctx(), replica_->encoder).lemmas().empty())
+        return answer;
+      for (const Term lemma : arrays_.value().lemmas()) replica_->encoder.require(lemma, bits::kOne);
+      backend_.stats().counts["solver.simplex.array_lemmas"] += arrays_.value().lemmas().size();
+      backend_.budget().poll();
+    }
+    return Answer::Unknown;
+  }
+
+  Value value_of(Term variable) {
+    return arrays_ ? arrays_->value(variable) : replica_->encoder.value(variable);
   }
 
   bool send_formulas() {
@@ -150,6 +170,7 @@ class SimplexSolver final : public Solver {
 
   std::optional<Answer> answer_;  // Of the last check, if that was its own.
   std::vector<std::pair<Term, Lit>> assumed_;
+  std::optional<ArrayCheck> arrays_;
   std::optional<Evaluator> model_;
 };
 

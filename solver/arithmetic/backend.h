@@ -6,8 +6,9 @@
 
 namespace hone {
 
-/// hone's own solver for Booleans, enumerations and linear arithmetic, which is made for many small and
-/// similar checks. Those of other theories, and those that it cannot finish, go to the other back end.
+/// hone's own solver for Booleans, enumerations, linear arithmetic and arrays over integers, which is made
+/// for many small and similar checks. Those of other theories, and those that it cannot finish, go to the
+/// other back end.
 std::unique_ptr<Backend> make_simplex(std::unique_ptr<Backend> other);
 
 }  // namespace hone

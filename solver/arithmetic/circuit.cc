@@ -124,6 +124,30 @@ Lit Search::required(Lits options) {
   return root;
 }
 
+Lit Search::holding(Node::Kind kind, std::span<const Lit> operands) {
+  backtrack(0);
+  const Lit marker = add_node(kind, operands);
+  assign(marker, kNoClause);
+  return marker;
+}
+
+Lit Search::add_marker(const Lits& markers) { return holding(Node::Kind::And, markers); }
+Lit Search::add_marker(Lit condition, Lit then, Lit otherwise) {
+  return holding(Node::Kind::Choice, std::array{condition, then, otherwise});
+}
+
+Lit Search::add_marker(const Sum& variables) {
+  std::vector<Quantity> quantities;
+  std::ranges::transform(variables, std::back_inserter(quantities), &Summand::quantity);
+  return variables.empty() ? kOne : holding(Node::Kind::Variables, quantities);
+}
+
+void Search::attach(Lit input, Lit marker, Lits options) {
+  const Lit root = required(std::move(options));
+  nodes_[bits::var_of(input)] = {Node::Kind::Input, static_cast<std::uint32_t>(operands_.size()), 2};
+  operands_.insert(operands_.end(), {marker, root});
+}
+
 void Search::require_any(Lits options) { roots_.push_back(required(std::move(options))); }
 
 void Search::define(Quantity variable, Lits options) {

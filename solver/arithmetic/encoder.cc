@@ -14,15 +14,19 @@ void Encoder::Linear::add(const Rational& factor, const Linear& other) {
 
 std::optional<Lit> Encoder::literal(Term formula) {
   if (const auto known = literals_.find(formula); known != literals_.end()) return known->second;
+  return take_in(formula) ? std::optional(literals_.at(formula)) : std::nullopt;
+}
+
+bool Encoder::take_in(Term root) {
   bool is_foreign = false;
   const auto done = [&](Term term) {
-    const Sort sort = ctx_.sort(term);
-    is_foreign =
-        is_foreign || !(sort.is_bool() || sort.is_numeric() || sort.is_enum()) || ctx_.is_quantifier(term);
+    is_foreign = is_foreign || !is_supported(ctx_.sort(term)) || ctx_.is_quantifier(term);
     return is_foreign || is_known(term);
   };
-  post_order(ctx_, formula, done, [&](Term term) { is_foreign = is_foreign || !encode(term); });
-  return is_foreign ? std::nullopt : std::optional(literals_.at(formula));
+  // What is made along the way may have come first.
+  post_order(ctx_, root, done,
+             [&](Term term) { is_foreign = is_foreign || (!is_known(term) && !encode(term)); });
+  return !is_foreign;
 }
 
 bool Encoder::require(Term formula, Lit condition) {
@@ -49,6 +53,9 @@ bool Encoder::require(Term formula, Lit condition) {
 }
 
 bool Encoder::encode(Term term) {
+  if (ctx_.sort(term).is_array() ||
+      (!ctx_.arguments(term).empty() && ctx_.sort(ctx_.argument(term, 0)).is_array()))
+    return encode_on_arrays(term);
   if (ctx_.sort(term).is_bool()) {
     const std::optional<Lit> lit = encode_formula(term);
     return lit && literals_.emplace(term, *lit).second;
@@ -176,12 +183,15 @@ std::optional<Encoder::Linear> Encoder::encode_number(Term term) {
   return result;
 }
 
-Value Encoder::value(Term variable) {
-  if (const auto lit = literals_.find(variable); lit != literals_.end())
+Value Encoder::value(Term term) {
+  if (const auto lit = literals_.find(term); lit != literals_.end())
     return Value::boolean(search_.holds(lit->second));
-  const auto number = numbers_.find(variable);
-  return number == numbers_.end() ? Value::zero(ctx_.sort(variable))
-                                  : search_.value(number->second.sum[0].quantity).number();
+  const auto number = numbers_.find(term);
+  if (number == numbers_.end()) return Value::zero(ctx_.sort(term));
+  Rational total = number->second.constant;
+  for (const Summand& summand : number->second.sum)
+    total.add_product(summand.factor, search_.value(summand.quantity));
+  return total.number();
 }
 
 }  // namespace hone::arithmetic

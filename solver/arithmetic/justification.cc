@@ -29,7 +29,14 @@ Lit Search::justify(Lit lit) {
   const Node& node = nodes_[var_of(lit)];
   const std::span<const Lit> in = operands(node);
   switch (node.kind) {
-    case Node::Kind::Input: break;
+    case Node::Kind::Input:
+      for (const Lit operand : in) need(operand);
+      break;
+    case Node::Kind::Variables:
+      for (const Quantity variable : in) {
+        for (const Lit definition : definitions_[variable]) need(definition);
+      }
+      break;
     case Node::Kind::Atom:
       for (const Lit definition : definitions_[atoms_.bound(lit)->quantity]) need(definition);
       break;
@@ -83,6 +90,8 @@ std::optional<Quantity> Search::fractional_variable() const {
   if (std::ranges::none_of(atoms_.integers(), is_fractional)) return std::nullopt;
   std::vector<Quantity> found;
   for (const Lit lit : needed_) {
+    if (const Node& node = nodes_[var_of(lit)]; node.kind == Node::Kind::Variables)
+      std::ranges::copy_if(operands(node), std::back_inserter(found), is_fractional);
     const Bound* bound = atoms_.bound(lit);
     if (bound == nullptr) continue;
     const Sum& sum = simplex.definition(bound->quantity);

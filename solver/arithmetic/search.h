@@ -26,12 +26,20 @@ class Search {
   /// The same, but a query looks at it only if it needs an atom on the variable. Whatever values the earlier
   /// variables have, some value of this one must meet all its definitions.
   void define(Quantity variable, Lits options);
+  /// A marker always holds. A query that needs it also needs these markers; or the condition and the marker
+  /// of its branch; or proper values for these variables.
+  Lit add_marker(const Lits& markers);
+  Lit add_marker(Lit condition, Lit then, Lit otherwise);
+  Lit add_marker(const Sum& variables);
+  /// A query that needs the input also needs the marker, and one of the options, which must always hold.
+  void attach(Lit input, Lit marker, Lits options);
 
   /// `Unknown` if it finds no end of splitting on integers.
   Answer solve(std::span<const Lit> assumptions);
   /// After `Sat`.
   bool holds(Lit lit) const { return truths_[lit] == kHolds; }
   Rational value(Quantity variable);
+  bool is_needed(Lit lit) const { return is_needed_[bits::var_of(lit)] != 0; }
   /// After `Unsat`.
   bool is_in_core(Lit assumption) const { return std::ranges::binary_search(core_, assumption); }
 
@@ -49,9 +57,9 @@ class Search {
   static constexpr std::uint32_t kHeader = 2;
 
   struct Node {
-    enum class Kind : std::uint8_t { Input, Atom, And, Choice };
+    enum class Kind : std::uint8_t { Input, Atom, And, Choice, Variables };
     Kind kind;
-    std::uint32_t first = 0;  ///< Among the `operands_`.
+    std::uint32_t first = 0;  ///< Among the `operands_`, which for `Variables` are no literals.
     std::uint32_t count = 0;
   };
   struct Watch {
@@ -79,6 +87,7 @@ class Search {
   Lit atom(const Atoms::Normal& normal);
   void add_clause(Lits clause);
   Lit required(Lits options);
+  Lit holding(Node::Kind kind, std::span<const Lit> operands);
 
   // propagation.cc
   ClauseId store(std::span<const Lit> clause, bool is_learnt);
