@@ -86,6 +86,20 @@ class AccelerationEngine final : public Engine<Program> {
     while (unfolding_->depth() < depth_) solver_->add(unfolding_->extend());
   }
 
+  /// The rounds of a loop can multiply variables, and a solver may then never answer.
+  Answer check_in_time(Term formula) {
+    constexpr double patience = 4;
+    std::optional<Answer> answer;
+    // A worker that waits for its turn uses up the slice, but none of the patience.
+    for (double spent = 0; !answer;) {
+      if (spent > patience) throw Unsupported("accelerated loops that the solver takes too long over");
+      const Stopwatch stopwatch(spent);
+      backend_.budget().within(loops_.empty() ? Seconds::max() : Seconds(patience + 1),
+                               [&] { answer = solver_->check({formula}); });
+    }
+    return *answer;
+  }
+
   /// A run of `steps` or more moves that ends at a wanted location.
   std::optional<Run> find(std::size_t steps, absl::FunctionRef<bool(LocationId)> wanted) {
     std::vector<Term> elsewhere;
@@ -93,7 +107,7 @@ class AccelerationEngine final : public Engine<Program> {
     std::vector<Term> ends;
     for (std::size_t layer = steps; layer <= depth_; ++layer)
       ends.push_back(unfolding_.value().violates(layer, elsewhere));
-    if (solver_->check({ctx_.any(ends)}) != Answer::Sat) return std::nullopt;
+    if (check_in_time(ctx_.any(ends)) != Answer::Sat) return std::nullopt;
     Evaluator model = model_of(ctx_, *solver_);
     const auto first = std::ranges::find_if(ends, [&](Term end) { return model.holds(end); });
     return unfolding_.value().run_to(steps + (first - ends.begin()), model);

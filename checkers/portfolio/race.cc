@@ -285,7 +285,8 @@ void Race::receive(std::size_t i, char kind, std::string_view payload) {
 }
 
 void Race::lose(std::size_t i, const std::string& how, bool has_crashed) {
-  members_[i].has_crashed = has_crashed && !members_[i].has_ended;
+  members_[i].has_crashed =
+      has_crashed && !members_[i].has_ended && !uses_spacer(members_[i].configuration.options);
   if (const auto& log = searcher_.extensions().on_log)
     log(absl::StrCat("hone: worker ", i + 1, " (", members_[i].configuration.text, ") ", how));
 }

@@ -27,7 +27,8 @@ Report Searcher::search(const SharedQuery& query, const Options& options) {
     return {.reason = unsupported.what()};
   }
   std::vector<Configuration> members = select_portfolio(features, options);
-  bool forks = extensions_.executor == Executor::Forked && members.size() > 1;
+  bool forks =
+      extensions_.executor == Executor::Forked && (members.size() > 1 || uses_spacer(members[0].options));
   if (forks) {
     // A child would have a solver's locks, but not the threads that hold them.
     solvers_.clear();

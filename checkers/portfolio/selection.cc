@@ -124,6 +124,12 @@ const RefuterRow& refuter_of(const Options& options) {
   return row_named(options.registry().refuters, options.settings().refinement);
 }
 
+bool uses_spacer(const Options& options) {
+  const CegarOptions::Interpolation method = options.settings().cegar.interpolation;
+  return engine_of(options).is_foreign || method == CegarOptions::Interpolation::HornEngine ||
+         method == CegarOptions::Interpolation::Chain;
+}
+
 Configuration configure(std::string_view text, const Options& options) {
   Options member = options.cleared();
   std::vector<std::string> kept;

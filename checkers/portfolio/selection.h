@@ -14,6 +14,9 @@ struct Configuration {
 
 /// The configurations for the forms of a query, best first, that agree with all that the user has set. It
 /// uses no solver. Throws `InputError` if the options conflict.
+/// Whether it runs Z3's Horn engine, which can end its process.
+bool uses_spacer(const Options& options);
+
 std::vector<Configuration> select_portfolio(std::span<const Features> forms, const Options& options);
 
 /// The configuration that a text such as `engine=pdr` gives. What the user has set wins over it. Throws

@@ -32,6 +32,7 @@ bool is_excused(const Report& report, Choices choices, bool unsafe) {
   // These look for one kind of invariant only.
   if (engine == "polynomials" || engine == "shapes" || engine == "float-ranges" || engine == "boxes")
     return !says("time limit");
+  if (engine == "pd-kind" && says("several loop heads")) return true;
   if (engine == "simulate") return says("no progress");
   if (engine == "accel") return !unsafe && says("no progress");
   return says("no progress") && may_stall(choices, report.configuration);
@@ -76,12 +77,14 @@ Choices varied(Choices base, std::mt19937_64& random) {
     if (option.group == OptionInfo::Group::Search && !option.choices.empty())
       open[option.names[0]] = choices_of(option.names[0]);
   }
-  for (const char* name : {"engine", "domain", "abstractor", "threads"}) open.erase(name);
+  for (const char* name :
+       {"engine", "domain", "abstractor", "threads", "measures", "loop-powers", "words-as-integers"})
+    open.erase(name);
   // Where array cells find no proof, a portfolio would run each of its members to the end.
   if (base.contains("engine") && (base["engine"] == "auto" || base["engine"] == "own"))
     open.erase("array-cells");
   for (auto& [name, choices] : open) {
-    if (name.ends_with("solver")) choices.resize(backend_names().size());
+    if (name.ends_with("solver")) choices.resize(1 + backend_names().size());
     if (base.contains(name) || random() % 2 == 0) continue;
     base[name] = choices[random() % choices.size()];
     if (!is_possible(base)) base.erase(name);

@@ -198,7 +198,7 @@ TEST(Horn, NamesWhatItDoesNotSupport) {
   EXPECT_EQ(refused_clauses("(declare-fun f (Int) Int) (assert (P (f 1)))"),
             "unsupported: the uninterpreted function 'f' at 2:39");
   EXPECT_EQ(refused_clauses("(declare-fun S (String) Bool)"), "unsupported: the sort String at 2:17");
-  EXPECT_THAT(refused_clauses("(declare-datatypes () ())"), HasSubstr("unsupported: datatypes"));
+  EXPECT_THAT(refused_clauses("(declare-sort U 0)"), HasSubstr("unsupported: uninterpreted sorts"));
   EXPECT_THAT(refused_clauses("(check-sat) (assert R)"),
               HasSubstr("unsupported: an assertion after check-sat"));
   EXPECT_EQ(refused_clauses("(set-info :a \"x\"\")\") (check-sat) (get-model) (exit) ((("), "accepted");

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include "hone/core/datatypes.h"
 #include "hone/core/print.h"
 #include "hone/core/simplifier.h"
 #include "hone/solver/backends/backends.h"
@@ -71,6 +72,24 @@ TEST(Agreement, SimplifyingKeepsTheValue) {
   }
 }
 
+TEST(Agreement, AMeasureIsWhatItsFieldsGive) {
+  Context ctx;
+  RandomTerms random(ctx, test_seed(), {RandomTerms::varied_sorts(ctx)});
+  const Valuation none;
+  for (int round = 0; round < test_rounds(300); ++round) {
+    const Sort sort = random.sort();
+    if (!sort.is_recursive()) continue;
+    const auto measure = static_cast<Measure>(round % 3);
+    const Value value = random.value(sort);
+    const Term unfolded = measure_from_fields(
+        ctx, measure, sort, value.constructor(), [&](std::uint32_t field, std::optional<Measure> inner) {
+          const Term held = field_of(ctx, ctx.constant(sort, value), value.constructor(), field);
+          return inner ? measure_of(ctx, held, *inner) : held;
+        });
+    EXPECT_EQ(Evaluator(ctx, none)(unfolded), Value(measure_of(sort, value, measure)));
+  }
+}
+
 class AgreementWith : public testing::TestWithParam<std::string_view> {
  protected:
   Answer answer(Solver& solver, std::span<const Term> assumptions) {
@@ -123,7 +142,8 @@ INSTANTIATE_TEST_SUITE_P(Backends, AgreementWith,
 TEST_P(AgreementWith, EveryOperator) {
   RandomTerms random(ctx, test_seed(), {RandomTerms::varied_sorts(ctx)});
   for (const OperatorInfo& row : operators()) {
-    const bool declined = GetParam() == "z3" && (row.op == Op::FpRem || row.op == Op::FpFma);
+    const bool declined =
+        row.op == Op::Measure || (GetParam() == "z3" && (row.op == Op::FpRem || row.op == Op::FpFma));
     if (declined || !random.can_apply(row.op)) continue;
     bool answered = false;
     for (int round = 0; round < test_rounds(2) || (!answered && round < 50); ++round) {

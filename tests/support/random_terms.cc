@@ -41,6 +41,13 @@ RandomTerms::RandomTerms(Context& ctx, std::uint64_t seed, Options options)
       signatures_[static_cast<std::size_t>(Op::ConstArray)].push_back(
           {Op::ConstArray, {sort.element()}, {}, sort});
     }
+    for (std::uint32_t index = 0; sort.is_datatype() && index < sort.constructors().size(); ++index) {
+      std::vector<Sort> fields;
+      for (const Selector& selector : sort.constructors()[index].selectors) fields.push_back(selector.sort);
+      if (!fields.empty() && options_.allows(Op::Construct))
+        signatures_[static_cast<std::size_t>(Op::Construct)].push_back(
+            {Op::Construct, fields, {index}, sort});
+    }
   }
   const std::vector<std::uint32_t> numerals = useful_numerals(options_.sorts);
   for (const OperatorInfo& row : operators()) {
@@ -49,7 +56,20 @@ RandomTerms::RandomTerms(Context& ctx, std::uint64_t seed, Options options)
   }
 }
 
+std::vector<Sort> RandomTerms::datatypes(Context& ctx) {
+  const std::vector sorts{ctx.datatype_sort("Entry"), ctx.datatype_sort("Slot"), ctx.datatype_sort("Slots"),
+                          ctx.datatype_sort("Tree")};
+  ctx.define_datatypes(
+      {{sorts[0], {{"entry", {{"key", Sort::integer()}, {"is-set", Sort::boolean()}}}}},
+       {sorts[1], {{"full", {{"content", sorts[0]}}}, {"empty"}, {"moved", {{"to", Sort::integer()}}}}},
+       {sorts[2], {{"more", {{"first", sorts[1]}, {"rest", sorts[2]}}}, {"end"}}},
+       {sorts[3],
+        {{"leaf", {{"weight", Sort::integer()}}}, {"fork", {{"left", sorts[3]}, {"right", sorts[3]}}}}}});
+  return sorts;
+}
+
 std::vector<Sort> RandomTerms::varied_sorts(Context& ctx) {
+  const std::vector<Sort> declared = datatypes(ctx);
   const Sort light = ctx.enum_sort("Light", {"red", "amber", "green"});
   const Sort row = ctx.array_sort(Sort::integer(), Sort::integer());
   const Sort pair = Sort::bit_vector(2);
@@ -68,7 +88,11 @@ std::vector<Sort> RandomTerms::varied_sorts(Context& ctx) {
           ctx.array_sort(pair, Sort::boolean()),
           ctx.array_sort(light, row),
           ctx.array_sort(byte, half),
-          ctx.array_sort(half, byte)};
+          ctx.array_sort(half, byte),
+          declared[0],
+          declared[1],
+          declared[2],
+          declared[3]};
 }
 
 /// Tries every way to complete `arguments`.
@@ -135,6 +159,7 @@ Term RandomTerms::apply(const Signature& signature, int depth) {
     arguments.push_back(scales && !arguments.empty() ? ctx_.constant(sort, below(9) - 4) : term(sort, depth));
   }
   if (op == Op::ConstArray) return ctx_.constant_array(signature.result, arguments[0]);
+  if (op == Op::Construct) return ctx_.construct(signature.result, signature.indices.first, arguments);
   if (op == Op::Forall || op == Op::Exists) {
     TermMap<Term> binders;
     for (Term& binder : std::span(arguments).first(arguments.size() - 1)) {
@@ -155,6 +180,16 @@ Term RandomTerms::leaf(Sort sort) {
   return first[below(3)];
 }
 
+Value RandomTerms::construction(Sort sort, int depth) {
+  if (depth == 0) return Value::zero(sort);
+  const auto constructor = static_cast<std::uint32_t>(below(sort.constructors().size()));
+  std::vector<Value> fields;
+  for (const Selector& selector : sort.constructors()[constructor].selectors)
+    fields.push_back(selector.sort.is_recursive() ? construction(selector.sort, depth - 1)
+                                                  : value(selector.sort));
+  return Value::constructed(constructor, std::move(fields));
+}
+
 Value RandomTerms::value(Sort sort) {
   switch (sort.kind()) {
     case Sort::Kind::Bool: return below(2);
@@ -166,6 +201,7 @@ Value RandomTerms::value(Sort sort) {
     }
     case Sort::Kind::BitVector: return bits(sort.width());
     case Sort::Kind::Float: return float_bits(sort);
+    case Sort::Kind::Datatype: return construction(sort, 3);
     case Sort::Kind::Array: break;
   }
   Value array = Value::filled(value(sort.element()));

@@ -29,6 +29,8 @@ class RandomTerms {
   RandomTerms(Context& ctx, std::uint64_t seed, Options options);
   /// Some sorts of every kind, small enough for a solver to be quick.
   static std::vector<Sort> varied_sorts(Context& ctx);
+  /// A record, a choice that holds it, a list of those, and a tree. Their fields need Bool and Int.
+  static std::vector<Sort> datatypes(Context& ctx);
 
   Sort sort() { return pick(options_.sorts); }
   Term term(Sort sort, int depth);
@@ -52,6 +54,7 @@ class RandomTerms {
   void consider(const OperatorInfo& row, const std::vector<Sort>& arguments, Indices indices);
   Term apply(const Signature& signature, int depth);
   Term leaf(Sort sort);
+  Value construction(Sort sort, int depth);
   Number bits(std::uint32_t width);
   Number integer();
   Number float_bits(Sort format);

@@ -29,6 +29,24 @@ Term breaks(Context& ctx, Term before, const Relation& step, Term after) {
   return ctx.all({before, step.guard(), ctx.negate(step.after(ctx)(after))});
 }
 
+/// Puts `t` for `x` where the constraint says `x = t`. A solver then meets the same sums before and after a
+/// step.
+Substitution equals_for_equals(Context& ctx, const HornSystem::Clause& clause) {
+  TermSet open;
+  if (clause.head) open.insert(clause.head->arguments.begin(), clause.head->arguments.end());
+  for (const HornSystem::Application& premise : clause.body) {
+    for (const Term argument : premise.arguments) open.erase(argument);
+  }
+  TermMap<Term> equals;
+  for (const Term part : conjuncts(ctx, clause.constraint)) {
+    for (std::size_t side = 0; side < 2 && ctx.op(part) == Op::Eq; ++side) {
+      if (const Term one = ctx.argument(part, side); ctx.is_variable(one) && open.contains(one))
+        equals.emplace(one, ctx.argument(part, 1 - side));
+    }
+  }
+  return {ctx, std::move(equals)};
+}
+
 std::string numbered(const char* what, std::size_t index, Position origin) {
   return origin.line > 0 ? absl::StrCat("the ", what, " at line ", origin.line)
                          : absl::StrCat(what, " ", index + 1);
@@ -119,7 +137,9 @@ std::vector<Obligation> obligations(Context& ctx, const HornSystem& system,
   for (std::size_t i = 0; i < system.clauses.size(); ++i) {
     budget.poll();
     const HornSystem::Clause& clause = system.clauses[i];
-    std::vector<Term> parts{clause.constraint, clause.head ? ctx.negate(meaning(*clause.head)) : kTrue};
+    std::vector<Term> parts{
+        clause.constraint,
+        clause.head ? equals_for_equals(ctx, clause)(ctx.negate(meaning(*clause.head))) : kTrue};
     for (const HornSystem::Application& application : clause.body) parts.push_back(meaning(application));
     result.push_back(
         {ctx.all(parts), numbered("clause", i, clause.origin) + " does not hold under the definitions"});

@@ -231,8 +231,9 @@ int pthread_cond_init(int *condition, const void *attributes) {
   return 0;
 }
 
+/* It must be alive, even where nothing depends on its value. */
 static void use(int *condition) {
-  if (!__hone_is_competition()) __hone_writable(condition, sizeof *condition);
+  if (!__hone_is_competition() && !__hone_checks_deadlock()) __atomic_load_n(condition, __ATOMIC_RELAXED);
 }
 
 int pthread_cond_destroy(int *condition) {

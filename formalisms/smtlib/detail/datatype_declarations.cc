@@ -48,7 +48,51 @@ void SortReader::add_datatype(const Source& source, const SExpr& name, const SEx
 
 void SortReader::complete(const Source& source, std::span<const SExpr> names) {
   for (const SExpr& name : names) {
-    if (families_.at(name.text).parameters.size == 0) instantiate(source, name, {}, 0);
+    const Family& family = families_.at(name.text);
+    if (family.parameters.size == 0) instantiate(source, name, {}, 0);
+    for (const SExpr& constructor :
+         family.is_datatype&& family.parameters.size > 0 ? family.body.items() : std::span<const SExpr>()) {
+      if (constructor.size > 1) generic_[constructor[0].text].emplace_back(name, constructor);
+    }
+  }
+}
+
+void SortReader::infer(const SExpr& pattern, Sort given, const Family& family,
+                       std::vector<std::optional<Sort>>& arguments) const {
+  const std::vector<Sort> inner = given.is_array() ? std::vector{given.index(), given.element()}
+                                  : given.is_datatype()
+                                      ? std::vector(given.arguments().begin(), given.arguments().end())
+                                      : std::vector<Sort>();
+  const bool is_of_group =
+      pattern.is_symbol() && std::ranges::any_of(family.older_group.items(), [&](const SExpr& member) {
+        return member[0].text == pattern.text;
+      });
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    // Of an integer and a real, the real is what both can be.
+    if (pattern.is_symbol() && pattern.text == family.parameters[i].text &&
+        (!arguments[i] || given.is_real()))
+      arguments[i] = given;
+    if (is_of_group && i < inner.size()) arguments[i] = inner[i];
+  }
+  for (std::size_t i = 0; i < inner.size() && pattern.size == inner.size() + 1; ++i)
+    infer(pattern[i + 1], inner[i], family, arguments);
+}
+
+void SortReader::instantiate_for(const Source& source, std::string_view constructor,
+                                 std::span<const Sort> operands) {
+  const auto known = generic_.find(constructor);
+  if (known == generic_.end()) return;
+  for (const auto& [name, declaration] : known->second) {
+    const Family& family = families_.at(name.text);
+    std::vector<std::optional<Sort>> found(family.parameters.size);
+    for (std::size_t i = 0; i < operands.size() && declaration.size == operands.size() + 1; ++i) {
+      if (declaration[i + 1].size == 2) infer(declaration[i + 1][1], operands[i], family, found);
+    }
+    std::vector<Sort> arguments;
+    for (const std::optional<Sort>& argument : found) {
+      if (argument) arguments.push_back(*argument);
+    }
+    if (arguments.size() == found.size()) instantiate(source, name, arguments, 0);
   }
 }
 

@@ -12,6 +12,12 @@
 namespace hone::detail::smtlib {
 namespace {
 
+std::string unlike_exported_names(const std::string& name) {
+  if (name.starts_with("v_") || name.starts_with("p_"))
+    throw Unsupported("the function '" + name + "' of a datatype, which an export could hide");
+  return declared_symbol(name);
+}
+
 void declare_within(Sort sort, absl::flat_hash_set<Sort>& declared, std::string& text) {
   if (sort.is_enum()) throw Unsupported("an enumeration beside a datatype, in an export");
   if (sort.is_scalar() || declared.contains(sort)) return;
@@ -20,19 +26,21 @@ void declare_within(Sort sort, absl::flat_hash_set<Sort>& declared, std::string&
     declare_within(sort.element(), declared, text);
     return;
   }
-  if (!sort.arguments().empty()) throw Unsupported("a datatype with parameters, in an export");
+
   const std::span<const Sort> family = sort.is_recursive() ? sort.family() : std::span(&sort, 1);
   declared.insert(family.begin(), family.end());
   std::string heads;
   std::string bodies;
   for (const Sort member : family) {
+    if (!member.arguments().empty()) throw Unsupported("a datatype with parameters, in an export");
     absl::StrAppend(&heads, "(", smtlib_sort(member), " 0)");
     bodies += "(";
     for (const Constructor& constructor : member.constructors()) {
-      absl::StrAppend(&bodies, "(", declared_symbol(constructor.name));
+      absl::StrAppend(&bodies, "(", unlike_exported_names(constructor.name));
       for (const Selector& selector : constructor.selectors) {
         declare_within(selector.sort, declared, text);
-        absl::StrAppend(&bodies, " (", declared_symbol(selector.name), " ", smtlib_sort(selector.sort), ")");
+        absl::StrAppend(&bodies, " (", unlike_exported_names(selector.name), " ", smtlib_sort(selector.sort),
+                        ")");
       }
       bodies += ")";
     }
@@ -68,7 +76,7 @@ std::string measure_definitions(Context& ctx, std::span<const Term> terms) {
   std::string bodies;
   for (std::size_t next = 0; next < needed.size(); ++next) {
     const auto [sort, measure] = needed[next];
-    const Term value = ctx.variable("value", sort);
+    const Term value = ctx.variable("the value", sort);
     std::optional<Term> body;
     for (std::uint32_t constructor = 0; constructor < sort.constructors().size(); ++constructor) {
       const Term own = measure_from_fields(ctx, measure, sort, constructor,
@@ -79,7 +87,8 @@ std::string measure_definitions(Context& ctx, std::span<const Term> terms) {
       body = body ? ctx.ite(test_of(ctx, value, constructor), own, *body) : own;
     }
     need_those_in({&body.value(), 1});
-    absl::StrAppend(&heads, "(", measure_symbol(sort, measure), " ((value ", smtlib_sort(sort), ")) Int)");
+    absl::StrAppend(&heads, "(", measure_symbol(sort, measure), " ((|the value| ", smtlib_sort(sort),
+                    ")) Int)");
     absl::StrAppend(&bodies, next == 0 ? "" : " ", to_smtlib(ctx, body.value()));
   }
   return needed.empty() ? "" : absl::StrCat("  (define-funs-rec (", heads, ")\n    (", bodies, "))\n");

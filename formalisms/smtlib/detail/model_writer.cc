@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <array>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
+#include "hone/core/applications.h"
 #include "hone/core/print.h"
 #include "hone/formalisms/horn_writer.h"
 #include "hone/formalisms/smtlib/detail/datatype_text.h"
@@ -19,6 +21,15 @@ Term open_result(Context& ctx, Term array, Term index) {
   for (const Op op : {Op::IntDiv, Op::Mod, Op::RealDiv}) {
     if (name == "@" + std::string(info(op).name) + "0")
       return ctx.make(op, {index, ctx.constant(ctx.sort(index), 0)});
+  }
+  const Sort sort = ctx.sort(index);
+  for (std::uint32_t constructor = 0; sort.is_datatype() && constructor < sort.constructors().size();
+       ++constructor) {
+    const std::vector<Selector>& selectors = sort.constructors()[constructor].selectors;
+    const auto found = std::ranges::find_if(selectors, [&](const Selector& selector) {
+      return name == "@" + selector.name + " of " + sort.to_string();
+    });
+    if (found != selectors.end()) return field_of(ctx, index, constructor, found - selectors.begin());
   }
   const auto is_of = [&](Op op) { return name.starts_with("@" + std::string(info(op).name) + "."); };
   const std::vector<std::string> parts = absl::StrSplit(name, '.');
@@ -57,6 +68,20 @@ Term without_constants(Context& ctx, Term formula, const TermSet& constants) {
   return result;
 }
 
+bool has_function_like_a_parameter(const Context& ctx, const HornSystem& system) {
+  const auto is_like = [](const std::string& name) {
+    return name.starts_with('x') && std::ranges::all_of(name.substr(1), absl::ascii_isdigit);
+  };
+  const auto has_one = [&](const Constructor& constructor) {
+    return is_like(constructor.name) || std::ranges::any_of(constructor.selectors, is_like, &Selector::name);
+  };
+  return std::ranges::any_of(all_terms(ctx, system), [&](Term term) {
+    return ctx.is_variable(term) && std::ranges::any_of(ctx.sort(term).parts(), [&](Sort part) {
+             return part.is_datatype() && std::ranges::any_of(part.constructors(), has_one);
+           });
+  });
+}
+
 }  // namespace
 
 std::string write_horn_model(Context& ctx, const HornSystem& system, const HornSystem::Invariant& invariant) {
@@ -71,12 +96,13 @@ std::string write_horn_model(Context& ctx, const HornSystem& system, const HornS
                     to_smtlib(ctx, detail::smtlib::StandardTerms(ctx)(value)), ")\n");
   }
   Substitution chosen(ctx, std::move(values));
+  const char* const prefix = has_function_like_a_parameter(ctx, system) ? "parameter " : "x";
   for (PredicateId id = 0; id < system.predicates.size(); ++id) {
     detail::smtlib::StandardTerms standard(ctx);
     std::vector<std::string> parameters;
     for (const Term parameter : system.predicates[id].parameters) {
-      const Term renamed = standard.rename(parameter, absl::StrCat("x", parameters.size() + 1));
-      parameters.push_back("(" + ctx.name(renamed) + " " + smtlib_sort(ctx.sort(renamed)) + ")");
+      const Term renamed = standard.rename(parameter, absl::StrCat(prefix, parameters.size() + 1));
+      parameters.push_back("(" + to_smtlib(ctx, renamed) + " " + smtlib_sort(ctx.sort(renamed)) + ")");
     }
     TermSet constants;
     for (const Variable& constant : system.constants) constants.insert(standard(constant.term));

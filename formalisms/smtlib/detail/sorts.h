@@ -28,6 +28,8 @@ class SortReader {
   /// These two carry out the commands of their names, likewise.
   void declare_datatype(const Source& source, const SExpr& name, const SExpr& declaration);
   void declare_datatypes(const Source& source, const SExpr& heads, const SExpr& declarations);
+  /// Makes the datatypes with parameters that have this constructor, where its operands say which.
+  void instantiate_for(const Source& source, std::string_view constructor, std::span<const Sort> operands);
   /// Makes a datatype of the context readable.
   void know(Sort datatype);
   const DatatypeFunctions& functions() const { return functions_; }
@@ -47,6 +49,8 @@ class SortReader {
 
   void add_family(const Source& source, const SExpr& name, Family family);
   void add_datatype(const Source& source, const SExpr& name, const SExpr& declaration);
+  void infer(const SExpr& pattern, Sort given, const Family& family,
+             std::vector<std::optional<Sort>>& arguments) const;
   void complete(const Source& source, std::span<const SExpr> names);
   Sort make_datatype(const Source& source, const SExpr& name, const std::vector<Sort>& arguments,
                      const NameMap<Sort>& parameters, int depth);
@@ -62,6 +66,8 @@ class SortReader {
   NameMap<Family> families_;
   DatatypeFunctions functions_;
   std::vector<std::pair<Sort, std::vector<Constructor>>> undefined_;
+  /// For each constructor of a datatype with parameters, the name of that and its own declaration.
+  NameMap<std::vector<std::pair<SExpr, SExpr>>> generic_;
   SExpr older_group_;
   std::vector<Sort> older_arguments_;
 };

@@ -269,7 +269,12 @@ Term TermReader::read_symbol(const SExpr& symbol) {
 Term TermReader::read_qualified(const SExpr& term) {
   if (term.size != 3 || !term[1].is_symbol()) throw source_->error(term.offset, "expected (as name sort)");
   const Sort sort = sorts_.read(*source_, term[2]);
-  if (const auto constructed = sorts_.functions().apply(*terms_, term[1].text, {}, sort)) return *constructed;
+  // Evidence writes each constructor so, whatever its variables are called.
+  const bool is_hidden = terms_->open_results() != TermFactory::OpenResults::AsInCore &&
+                         variables_.find(term[1].text) != nullptr;
+  if (const auto constructed =
+          is_hidden ? std::nullopt : sorts_.functions().apply(*terms_, term[1].text, {}, sort))
+    return *constructed;
   if (!sort.is_enum()) return require_sort(term[1], read_symbol(term[1]), sort);
   const auto literals = sort.literals();
   const std::string quoted_name = "|" + std::string(term[1].text) + "|";
@@ -324,6 +329,9 @@ Term TermReader::apply(const SExpr& application, std::span<Term> operands) {
 }
 
 std::optional<Term> TermReader::apply_on_datatype(const SExpr& head, std::span<const Term> operands) {
+  std::vector<Sort> given;
+  for (const Term operand : operands) given.push_back(ctx_->sort(operand));
+  if (head.is_symbol()) sorts_.instantiate_for(*source_, head.text, given);
   if (const auto applied =
           head.is_symbol() ? sorts_.functions().apply(*terms_, head.text, operands) : std::nullopt)
     return applied;
