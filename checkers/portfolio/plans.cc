@@ -37,7 +37,9 @@ std::vector<PlanRow> general_plan() {
       {0, Clocks | Clauses, 0.5, "kind", kGuess},
       // Whatever is finite is also a circuit.
       {Finite, Clocks | NonLinear, 2, "bit-ic3"},
-      // On Horn clauses PDR is the strongest single engine.
+      // On Horn clauses PDR is the strongest single engine. Most small systems are decided before a guess
+      // would be made.
+      {Clauses, Bits, 1, "pdr"},
       {Clauses, 0, 3, "pdr", kGuess},
       // What lists and trees keep is mostly a matter of their lengths and sums.
       {Clauses | Recursive, 0, 3, "pdr", "guess-invariants=on measures=size"},
@@ -58,7 +60,7 @@ std::vector<PlanRow> general_plan() {
       {0, Clocks | Bits | Discrete | Arrays | NonLinear | Datatypes, 1.5, "accel"},
       // Where PDR's sums diverge, predicates or plain cubes may not.
       {Clauses, 0, 1, "cegar", kPredicates},
-      {Clauses, 0, 1, "pdr", "pdr-interpolation=off"},
+      {Clauses, 0, 0.7, "pdr", "pdr-interpolation=off"},
       // Clauses that encode a program without inputs are decided by running it.
       {Clauses, Arrays, 0.5, "cegar", kAllValues},
       {Clauses | Bits, 0, 1, "cegar", kPredicatesOnBits},

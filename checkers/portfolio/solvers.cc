@@ -82,8 +82,7 @@ Backend& Solvers::named(const std::string& name) {
   return *made;
 }
 
-// A proof about gates needs a SAT solver. For any other, the solver that searches has its say last, and only
-// on what the other leaves open.
+// A proof about gates needs a SAT solver. For any other, the solver that searches has its say last.
 Certification Solvers::certify(const Form& form, const Evidence& evidence, const Settings& settings) {
   if (!is_invariant(evidence) && !std::holds_alternative<HornSystem>(form))
     return hone::certify(session_, form, evidence, {});
@@ -106,12 +105,17 @@ Certification Solvers::certify(const Form& form, const Evidence& evidence, const
     const std::unique_ptr<Backend> z3 = make_z3_for_circuits(session_);
     return hone::certify(session_, form, evidence, std::array{z3.get()});
   }
-  // hone's own solver is never trusted. What it cannot do itself, it has asked Z3.
+  // hone's own solver is never trusted. It leaves bit-vectors and datatypes to Z3, so cvc5 checks those. That
+  // also starts sooner, but takes longer over arrays and over each clause.
+  constexpr std::size_t few_clauses = 10;
+  const auto* horn = std::get_if<HornSystem>(&form);
   const std::string searcher = settings.abstraction_solver.value_or(settings.solver);
-  const bool is_own = searcher == "simplex";
-  const bool was_alone =
-      is_own && (features & (feature::Bits | feature::Recursive)) == 0 && !std::getenv("CV");
-  const std::string last = was_alone ? std::string(backend_names().back()) : is_own ? "z3" : searcher;
+  const bool suits_z3 =
+      (features & (feature::Bits | feature::Recursive)) == 0 &&
+      ((features & feature::Arrays) != 0 || (horn != nullptr && horn->clauses.size() > few_clauses));
+  const std::string last = searcher != "simplex" ? searcher
+                           : suits_z3            ? std::string(backend_names().back())
+                                                 : "z3";
   std::vector<Backend*> backends;
   for (const std::string_view name : backend_names()) {
     if (name != last) backends.push_back(&named(std::string(name)));

@@ -107,9 +107,8 @@ void ArrayCheck::compare(const Cell& first, const Cell& other) {
 
 Value ArrayCheck::value(Term term) {
   const Sort sort = ctx_.sort(term);
-  if (!sort.is_array()) return encoder_.value(term);
   const auto place = places_.find(term);
-  if (place == places_.end()) return Value::zero(sort);
+  if (place == places_.end()) return encoder_.value(term);
   const Array& array = arrays_[place->second];
   Value result = array.usual ? Value::filled(value(*array.usual)) : Value::zero(sort);
   for (const auto& [index, element] : array.elements) result = result.store(sort, index, value(element));

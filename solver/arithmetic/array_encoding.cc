@@ -12,6 +12,10 @@ bool Encoder::is_supported(Sort sort) {
   return sort.is_bool() || sort.is_numeric() || sort.is_enum();
 }
 
+bool Encoder::is_opaque(Sort sort) {
+  return sort.is_array() && !sort.index().is_int() && sort.element().is_numeric();
+}
+
 Lit Encoder::marker_of(Term term) {
   if (ctx_.sort(term).is_array()) return arrays_.at(term);
   if (ctx_.sort(term).is_bool()) return search_.add_marker(literals_.at(term), bits::kOne, bits::kOne);

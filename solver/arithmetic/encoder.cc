@@ -20,7 +20,8 @@ std::optional<Lit> Encoder::literal(Term formula) {
 bool Encoder::take_in(Term root) {
   bool is_foreign = false;
   const auto done = [&](Term term) {
-    is_foreign = is_foreign || !is_supported(ctx_.sort(term)) || ctx_.is_quantifier(term);
+    is_foreign = is_foreign || !(is_supported(ctx_.sort(term)) || is_opaque(ctx_.sort(term))) ||
+                 ctx_.is_quantifier(term);
     return is_foreign || is_known(term);
   };
   // What is made along the way may have come first.
@@ -53,9 +54,13 @@ bool Encoder::require(Term formula, Lit condition) {
 }
 
 bool Encoder::encode(Term term) {
-  if (ctx_.sort(term).is_array() ||
-      (!ctx_.arguments(term).empty() && ctx_.sort(ctx_.argument(term, 0)).is_array()))
+  const Sort sort = ctx_.sort(term);
+  const Sort operand = ctx_.arguments(term).empty() ? sort : ctx_.sort(ctx_.argument(term, 0));
+  if (is_opaque(sort) || is_opaque(operand)) {
+    if (!ctx_.is_variable(term) && ctx_.op(term) != Op::Ite && ctx_.op(term) != Op::Eq) return false;
+  } else if (sort.is_array() || operand.is_array()) {
     return encode_on_arrays(term);
+  }
   if (ctx_.sort(term).is_bool()) {
     const std::optional<Lit> lit = encode_formula(term);
     return lit && literals_.emplace(term, *lit).second;
@@ -191,7 +196,7 @@ Value Encoder::value(Term term) {
   Rational total = number->second.constant;
   for (const Summand& summand : number->second.sum)
     total.add_product(summand.factor, search_.value(summand.quantity));
-  return total.number();
+  return is_opaque(ctx_.sort(term)) ? Value::filled(total.number()) : total.number();
 }
 
 }  // namespace hone::arithmetic

@@ -35,6 +35,8 @@ class Encoder {
     return literals_.contains(term) || numbers_.contains(term) || arrays_.contains(term);
   }
   static bool is_supported(Sort sort);
+  /// Arrays of numbers with other indices, if they are only compared, are as good as integers.
+  static bool is_opaque(Sort sort);
   bool take_in(Term root);
   bool encode_on_arrays(Term term);
   Lit marker_of(Term term);

@@ -136,6 +136,7 @@ TEST_F(Certifier, AcceptsNoInvariantOfAnUnsafeProgram) {
 TEST_F(Certifier, TheSolverThatDidNotSearchChecks) {
   if (backend_names().size() < 2) GTEST_SKIP() << "this build has one solver";
   EXPECT_EQ(verify(example("counter.cfa")).certified_by, "cvc5");
+  EXPECT_EQ(verify(example("counter.cfa"), {{"solver", "z3"}}).certified_by, "cvc5");
   EXPECT_EQ(verify(example("counter.cfa"), {{"solver", "cvc5"}}).certified_by, "z3");
 }
 

@@ -109,6 +109,17 @@ TEST_P(SimplexAgainst, Arrays) {
                3);
 }
 
+TEST_P(SimplexAgainst, ArraysWithOtherIndices) {
+  const Sort table = ctx.array_sort(Sort::real(), Sort::integer());
+  const std::array tables{ctx.variable("a", table), ctx.variable("b", table), ctx.variable("c", table)};
+  const auto own = simplex->make_solver();
+  std::vector assumptions{ctx.eq(tables[0], tables[1]), ctx.negate(ctx.eq(tables[1], tables[2]))};
+  EXPECT_TRUE(compare(*own, kTrue, assumptions));
+  assumptions.push_back(ctx.eq(tables[0], tables[2]));
+  EXPECT_FALSE(compare(*own, kTrue, assumptions));
+  EXPECT_EQ(session.stats.counts["solver.simplex.given_up"], 0);
+}
+
 TEST_P(SimplexAgainst, DenseInequalities) {
   std::vector<Term> variables;
   for (const char* name : {"a", "b", "c", "d", "e"}) variables.push_back(ctx.variable(name, Sort::integer()));
