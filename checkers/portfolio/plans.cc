@@ -58,6 +58,7 @@ std::vector<PlanRow> general_plan() {
       {Arrays, Clocks | Bits, 1, "pdr", "guess-invariants=on array-cells=on"},
       // Bugs behind millions of rounds of a loop.
       {0, Clocks | Bits | Discrete | Arrays | NonLinear | Datatypes, 1.5, "accel"},
+      {Clauses, Bits | Arrays | NonLinear | Datatypes, 0.4, "pdr", "loop-powers=on"},
       // Where PDR's sums diverge, predicates or plain cubes may not.
       {Clauses, 0, 1, "cegar", kPredicates},
       {Clauses, 0, 0.7, "pdr", "pdr-interpolation=off"},

@@ -12,21 +12,36 @@
 namespace hone::detail {
 namespace {
 
-/// Whether the proof picks single bits out of words, as those of the bit-level engines do.
-bool speaks_of_bits(const Context& ctx, const Evidence& proof) {
+std::vector<Term> terms_in(const Context& ctx, const Evidence& proof) {
   std::vector<Term> formulas;
   if (const auto* system = std::get_if<TransitionSystem::Invariant>(&proof)) formulas = {system->formula};
   if (const auto* horn = std::get_if<HornSystem::Invariant>(&proof)) formulas = horn->definitions;
   const auto* threads = std::get_if<ConcurrentProgram::Invariant>(&proof);
   if (const auto* all =
           threads != nullptr ? std::get_if<ConcurrentProgram::Interleavings>(&threads->proof) : nullptr)
-    return speaks_of_bits(ctx, all->invariant);
+    return terms_in(ctx, all->invariant);
   if (const auto* program = std::get_if<Program::Invariant>(&proof)) {
     for (const auto& [location, formula] : program->at) formulas.push_back(formula);
   }
-  return std::ranges::any_of(subterms(ctx, formulas), [&](Term term) {
+  return subterms(ctx, formulas);
+}
+
+/// Whether the proof picks single bits out of words, as those of the bit-level engines do.
+bool speaks_of_bits(const Context& ctx, const Evidence& proof) {
+  return std::ranges::any_of(terms_in(ctx, proof), [&](Term term) {
     return ctx.op(term) == Op::Extract && ctx.sort(term) == Sort::bit_vector(1);
   });
+}
+
+/// After a search by hone's own solver. That leaves bit-vectors and datatypes to Z3, so cvc5 checks those. It
+/// also starts sooner, but takes longer over arrays, many clauses and large proofs.
+bool suits_z3(const Context& ctx, const Form& form, Features features, const Evidence& proof) {
+  constexpr std::size_t few_clauses = 10;
+  constexpr std::size_t few_terms = 300;
+  const auto* horn = std::get_if<HornSystem>(&form);
+  return (features & (feature::Bits | feature::Recursive)) == 0 &&
+         ((features & feature::Arrays) != 0 || (horn != nullptr && horn->clauses.size() > few_clauses) ||
+          terms_in(ctx, proof).size() > few_terms);
 }
 
 /// Stored bounds have no proof, so one is searched for within them.
@@ -105,17 +120,12 @@ Certification Solvers::certify(const Form& form, const Evidence& evidence, const
     const std::unique_ptr<Backend> z3 = make_z3_for_circuits(session_);
     return hone::certify(session_, form, evidence, std::array{z3.get()});
   }
-  // hone's own solver is never trusted. It leaves bit-vectors and datatypes to Z3, so cvc5 checks those. That
-  // also starts sooner, but takes longer over arrays and over each clause.
-  constexpr std::size_t few_clauses = 10;
-  const auto* horn = std::get_if<HornSystem>(&form);
+  // hone's own solver is never trusted.
   const std::string searcher = settings.abstraction_solver.value_or(settings.solver);
-  const bool suits_z3 =
-      (features & (feature::Bits | feature::Recursive)) == 0 &&
-      ((features & feature::Arrays) != 0 || (horn != nullptr && horn->clauses.size() > few_clauses));
   const std::string last = searcher != "simplex" ? searcher
-                           : suits_z3            ? std::string(backend_names().back())
-                                                 : "z3";
+                           : suits_z3(session_.ctx, form, features, evidence)
+                               ? std::string(backend_names().back())
+                               : "z3";
   std::vector<Backend*> backends;
   for (const std::string_view name : backend_names()) {
     if (name != last) backends.push_back(&named(std::string(name)));
