@@ -48,6 +48,8 @@ FAULTS = [
     Fault("an axiom is never checked", "analysis/engines/threads/reasons.cc",
           "if (reach.has(a, a)) paths", "if (reach.has(a, a) && axiom.name != \"store-order\") paths",
           "bounded-threads engine=ordering"),
+    Fault("the solver forgets a cause of a conflict", "solver/arithmetic/simplex.cc",
+          "conflict_ = {{&broken, 1}};", "conflict_ = {};", "horn engine=pdr simplify=none"),
     Fault("large blocks skip an edge", "core/passes/blocks.cc",
           "if (simplified.relation.guard().is_false()) return;",
           "if (simplified.relation.guard().is_false() || block.source() == block.target()) return;",

@@ -1,0 +1,6 @@
+(declare-datatypes ((Seq 1) (Cell 0)) ((par (T) ((end) (more (first T) (rest (Seq T))))) ((free) (used (keys (Seq Int))))))
+(declare-datatypes (A) ((Box empty (box (inside A)))))
+(declare-fun p ((Array Int Cell) (Box Bool)) Bool)
+(assert (p ((as const (Array Int Cell)) (used (more 1 (as end (Seq Int))))) (box true)))
+(assert (forall ((h (Array Int Cell)) (b (Box Bool)))
+  (=> (p h b) (match (select h 0) ((free false) ((used s) (and (is-more s) ((_ is box) b) (> (first s) 0))))))))
