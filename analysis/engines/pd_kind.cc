@@ -126,7 +126,10 @@ class PdKindEngine final : public Engine<HornSystem> {
 
   void begin_round() {
     constexpr std::size_t longest_path = 8;
-    if (depth_ == 0 && !exclude_errors()) return leave_to_pdr(system_);
+    if (depth_ == 0 && !exclude_errors()) {
+      leave_to_pdr(system_);
+      return;
+    }
     while (steps_.size() < std::min<std::size_t>(depth_ + 1, longest_path))
       steps_.push_back(instances(true, steps_.size()));
     paths_ = backend_.make_solver();
@@ -146,7 +149,10 @@ class PdKindEngine final : public Engine<HornSystem> {
     const std::optional<detail::Cube> breaking = start_of_path_to(ctx_.negate(claim.formula));
     const std::optional<detail::Cube> failing = breaking ? start_of_path_to(claim.danger) : std::nullopt;
     const std::optional<Term> lemma = breaking ? lemma_against(failing.value_or(*breaking)) : std::nullopt;
-    if (failing && !lemma) return leave_to_pdr(system_);
+    if (failing && !lemma) {
+      leave_to_pdr(system_);
+      return;
+    }
     open_.pop_front();
     if (!lemma) {
       has_weakened_ = has_weakened_ || breaking;
@@ -175,11 +181,11 @@ class PdKindEngine final : public Engine<HornSystem> {
     strengthened.clauses.push_back(
         {state(0).arguments, {state(0)}, ctx_.negate(at(0, ctx_.all(claims))), std::nullopt});
     proved_ = ctx_.all(claims);
-    leave_to_pdr(std::move(strengthened));
+    leave_to_pdr(strengthened);
   }
 
-  void leave_to_pdr(HornSystem system) {
-    rest_system_ = std::move(system);
+  void leave_to_pdr(const HornSystem& system) {
+    rest_system_ = system;
     rest_ = make_pdr_engine(backend_, rest_system_, options_);
   }
 

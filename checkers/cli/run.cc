@@ -27,16 +27,9 @@ void check_standard_input(const std::vector<std::string>& files) {
   if (readers == 1 && fcntl(STDIN_FILENO, F_GETFD) < 0) throw InputError("<stdin>", "it is closed");
 }
 
-ExitStatus run_command(const Command& command, std::vector<std::string> words, Options options) {
-  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
-    print(command_help(command, options.table()));
-    return Holds;
-  }
-  std::vector<std::string> for_each_run;
-  if (const auto dashes = std::ranges::find(words, "--"); command.name == "suite" && dashes != words.end()) {
-    for_each_run.assign(dashes + 1, words.end());
-    words.erase(dashes, words.end());
-  }
+/// Sets the options that the words give.
+std::vector<std::string> files_among(std::vector<std::string> words, const Command& command,
+                                     Options& options) {
   std::vector<std::string> files = parse_options(command, words, options);
   if (const bool checks_c = command.name == "check" || command.name == "validate";
       checks_c && !files.empty() && is_proof_folder(files[0])) {
@@ -61,6 +54,20 @@ ExitStatus run_command(const Command& command, std::vector<std::string> words, O
     files.push_back(output);
     options.set(name, "-");
   }
+  return files;
+}
+
+ExitStatus run_command(const Command& command, std::vector<std::string> words, Options options) {
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
+    print(command_help(command, options.table()));
+    return Holds;
+  }
+  std::vector<std::string> for_each_run;
+  if (const auto dashes = std::ranges::find(words, "--"); command.name == "suite" && dashes != words.end()) {
+    for_each_run.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+  const std::vector<std::string> files = files_among(std::move(words), command, options);
   const std::ptrdiff_t after_the_model = std::ranges::count(command.arguments, ' ');
   const bool takes_one_file = command.arguments == "FILE" && command.name != "check";
   if (std::ssize(files) <= after_the_model || (takes_one_file && files.size() > 1)) {

@@ -30,7 +30,7 @@ class SequentialAttempt {
     for (;; inner_.reset()) {
       if (!inner_) inner_ = std::make_unique<Inner>(sequential_form(), context_.backend);
       if (!inner_->attempt) inner_->attempt = make_attempt(inner_->form, inner_->routes, context_);
-      const Proposal proposal = inner_->attempt.value().run();
+      Proposal proposal = inner_->attempt.value().run();
       if (proposal.verdict == Verdict::Unknown) return proposal;
       if (proposal.verdict == Verdict::Safe)
         return {Verdict::Safe, "", [this, proposal](const Interpolate& interpolate) {

@@ -28,7 +28,7 @@ void Execution::run(Policy policy) {
 void Execution::drain(Frame& frame) {
   while (!frame.waiting.empty() && frame.waiting.begin()->first < frame.end) {
     auto next = frame.waiting.extract(frame.waiting.begin());
-    State state = joined(std::move(next.mapped()));
+    State state = joined(next.mapped());
     for (std::optional<Place> place = next.key(); place;) {
       const LocationId location = nest_.location_at(*place);
       if (nest_.is_end(*place)) {
@@ -42,7 +42,7 @@ void Execution::drain(Frame& frame) {
 }
 
 // Neighbours that parted last are joined first, so that their decisions cancel.
-Execution::State Execution::joined(std::vector<State> states) {
+Execution::State Execution::joined(const std::vector<State>& states) {
   std::vector<State> stack;
   const auto join_last = [&] {
     const State last = stack.back();

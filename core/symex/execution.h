@@ -99,7 +99,7 @@ class Execution {
   };
 
   void drain(Frame& frame);
-  State joined(std::vector<State> states);
+  State joined(const std::vector<State>& states);
   State joined(State first, State second);
   /// Returns the place at which this state can go on at once, since no other waits before that.
   std::optional<Place> advance(Frame& frame, LocationId location, State& state);

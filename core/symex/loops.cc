@@ -68,7 +68,7 @@ bool Execution::try_round(LocationId head, State& start, Round& round) {
   paths_.keeps_widths = --summary_depth_ > 0;
   const auto ended = frame.waiting.find(frame.end);
   const std::optional<State> after =
-      ended == frame.waiting.end() ? std::nullopt : std::optional(joined(std::move(ended->second)));
+      ended == frame.waiting.end() ? std::nullopt : std::optional(joined(ended->second));
   round.completes = after ? reached(*after) : kNo;
   assumed_ = assumed;
   if (!after) return false;

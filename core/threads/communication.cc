@@ -53,11 +53,7 @@ Communication::Communication(const ConcurrentProgram& program, const EventProgra
     if (!is_seen) continue;
     const EventId own = events_of_[i].value();
     graph_.relate(Base::SameSection, own, own);
-    if (event.cell == Event::kHandOver && event.kind == Event::Kind::Read) {
-      graph_.relate(Base::ReadsFrom, own - 1, own);
-      for (const auto& [a, b] : {std::pair{own, own}, {own - 1, own}, {own, own - 1}, {own - 1, own - 1}})
-        graph_.relate(Base::SameLocation, a, b);
-    }
+    if (event.cell == Event::kHandOver && event.kind == Event::Kind::Read) hand_over(own - 1, own);
     for (std::uint32_t earlier = 0; earlier < i && !is_hidden; ++earlier) {
       if (may_precede(earlier, i) && events_of_[earlier]) relate_within_thread(earlier, i);
     }
@@ -218,6 +214,13 @@ void Communication::keep_last_write(std::uint32_t read, const Write& source, Id 
         dag_.both(graph_.events[other.event].happens, same_index(other.index, accesses_[read].index)),
         before(*other.access, read));
     demand(dag_.both(is_read, is_earlier), source.access ? before(*other.access, *source.access) : kNo);
+  }
+}
+
+void Communication::hand_over(EventId write, EventId read) {
+  graph_.relate(Base::ReadsFrom, write, read);
+  for (const EventId a : {write, read}) {
+    for (const EventId b : {write, read}) graph_.relate(Base::SameLocation, a, b);
   }
 }
 

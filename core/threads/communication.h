@@ -61,6 +61,7 @@ class Communication {
   void add_sources(std::uint32_t read, std::span<const Write> writes);
   void keep_last_write(std::uint32_t read, const Write& source, Id is_read, std::span<const Write> writes);
   void relate_within_thread(std::uint32_t earlier, std::uint32_t later);
+  void hand_over(EventId write, EventId read);
   void add_suspects();
 
   const ConcurrentProgram& program_;

@@ -90,6 +90,12 @@ class ModularClauses {
       if (is_fixed || is_read[i]) (is_fixed ? fixed_ : shared_).push_back(code_.variables[i].term);
       is_common_[i] = is_fixed || is_read[i];
     }
+    add_phases();
+    for (const Term variable : shared_)
+      before_.push_back(ctx_.variable("earlier " + ctx_.name(variable), ctx_.sort(variable)));
+  }
+
+  void add_phases() {
     for (ThreadId thread = 0; thread < program_.threads.size(); ++thread) {
       phases_.push_back({ctx_.variable(absl::StrCat("started ", thread), Sort::boolean()),
                          ctx_.variable(absl::StrCat("ended ", thread), Sort::boolean())});
@@ -97,8 +103,6 @@ class ModularClauses {
       const auto joins_it = [&](const auto& entry) { return entry.second.joins == thread; };
       if (std::ranges::any_of(program_.actions, joins_it)) shared_.push_back(phases_.back().ended);
     }
-    for (const Term variable : shared_)
-      before_.push_back(ctx_.variable("earlier " + ctx_.name(variable), ctx_.sort(variable)));
   }
 
   bool is_in_section(LocationId location) const { return program_.atomic.contains(location); }
@@ -117,8 +121,8 @@ class ModularClauses {
 
   PredicateId add_predicate(std::string name, const Terms& like) {
     constexpr std::size_t most = 3'000'000;
-    if ((parameter_count_ += like.size()) > most)
-      throw Unsupported("thread-modular clauses with over 3 million parameters");
+    parameter_count_ += like.size();
+    if (parameter_count_ > most) throw Unsupported("thread-modular clauses with over 3 million parameters");
     Terms parameters;
     for (const Term variable : like)
       parameters.push_back(
@@ -133,7 +137,7 @@ class ModularClauses {
     return {thread, concatenated({identity ? Terms{*identity} : Terms(), fixed_, before_, shared_})};
   }
 
-  Application changed(Application application, Substitution& change) const {
+  static Application changed(Application application, Substitution& change) {
     for (Term& argument : application.arguments) argument = change(argument);
     return application;
   }

@@ -211,13 +211,17 @@ class WeakReplay {
                       symex::kYes, result_.events->can_race(event)},
                      now.location, now.value, step);
     }
-    for (const Happened& read : std::span(happened_).subspan(first)) {
-      for (std::size_t k = 0; k < read.value.size() && read.event->kind == Event::Kind::Read; ++k) {
-        const Term variable = result_.events->cells[read.event->cell].variables[k];
-        state[variable] = read.event->index ? state[variable].store(ctx_.sort(variable), read.location.second,
-                                                                    read.value[k])
-                                            : read.value[k];
-      }
+    for (const Happened& each : std::span(happened_).subspan(first)) {
+      if (each.event->kind == Event::Kind::Read) show_to_step(each, state);
+    }
+  }
+
+  void show_to_step(const Happened& read, Valuation& state) const {
+    for (std::size_t k = 0; k < read.value.size(); ++k) {
+      const Term variable = result_.events->cells[read.event->cell].variables[k];
+      state[variable] = read.event->index
+                            ? state[variable].store(ctx_.sort(variable), read.location.second, read.value[k])
+                            : read.value[k];
     }
   }
 
@@ -273,13 +277,8 @@ class WeakReplay {
         for (const EventId b : events) result_.graph.relate(Base::SameLocation, a, b);
       }
     }
-    for (const Happened* later : accesses) {
-      for (const Happened* earlier : accesses) add_dependencies(*earlier, *later);
-    }
-    for (const Happened& fence : happened_) {
-      for (const Happened* earlier :
-           fence.event->cell == Event::kHandOver ? accesses : std::vector<const Happened*>())
-        add_dependencies(*earlier, fence);
+    for (const Happened& later : happened_) {
+      for (const Happened* earlier : accesses) add_dependencies(*earlier, later);
     }
     return std::nullopt;
   }

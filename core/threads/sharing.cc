@@ -154,10 +154,13 @@ void Sharing::find_shared(const ConcurrentProgram& program) {
     is_shared_[i] = writers[i] != 0 && (!std::has_single_bit(all) || (all & replicated) != 0);
   }
   for (const ConcurrentProgram::Cell& cell : program.cells) {
-    for (const Term variable :
-         cell.is_always_seen&& program.memory_model ? cell.variables : std::vector<Term>())
-      is_shared_[places_.at(variable)] = true;
+    if (!cell.is_always_seen || !program.memory_model) continue;
+    for (const Term variable : cell.variables) is_shared_[places_.at(variable)] = true;
   }
+  drop_unshared();
+}
+
+void Sharing::drop_unshared() {
   for (Footprint& footprint : footprints_) {
     for (auto* variables : {&footprint.reads, &footprint.writes})
       std::erase_if(*variables, [&](std::uint32_t variable) { return !is_shared_[variable]; });

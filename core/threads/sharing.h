@@ -36,6 +36,7 @@ class Sharing {
   void find_threads(const ConcurrentProgram& program);
   void require_well_formed_actions(const ConcurrentProgram& program) const;
   void find_shared(const ConcurrentProgram& program);
+  void drop_unshared();
 
   std::vector<std::vector<EdgeId>> outgoing_;
   std::vector<ThreadId> threads_;

@@ -127,9 +127,9 @@ Id Unrolling::changes_memory(std::size_t access) {
   const Access& write = accesses_[access];
   if (write.event->kind != Event::Kind::Write || pauses(write)) return kNo;
   Id changes = write.happens;
-  for (std::size_t i = access;
-       i-- > 0 && accesses_[i].step == write.step && program_.action(steps_[write.step].edge).is_update;) {
-    const Access& read = accesses_[i];
+  if (!program_.action(steps_[write.step].edge).is_update) return changes;
+  for (std::size_t after = access; after > 0 && accesses_[after - 1].step == write.step; --after) {
+    const Access& read = accesses_[after - 1];
     if (read.event->kind != Event::Kind::Read || read.event->cell != write.event->cell ||
         read.index != write.index)
       continue;

@@ -320,7 +320,7 @@ class CatReader {
     return apply(op, left, right, left.is_set);
   }
 
-  bool is_at_operand(Scanner& in) {
+  static bool is_at_operand(Scanner& in) {
     const std::string_view word = in.peek_name();
     const bool is_reserved =
         word == "as" || word == "and" || word == "in" || std::ranges::count(kStatements, word) > 0;

@@ -19,6 +19,12 @@ using bits::kNoLit;
 using bits::negation;
 using bits::var_of;
 
+void Search::restart(std::uint32_t assumed) {
+  // Garbage is collected only where nothing is decided.
+  backtrack(learnt_count_ > most_learnt_ ? 0 : assumed);
+  budget_->poll();
+}
+
 Answer Search::solve(std::span<const Lit> assumptions) {
   constexpr std::uint64_t restart_unit = 100;
   constexpr std::uint64_t free_splits = 120;
@@ -36,8 +42,7 @@ Answer Search::solve(std::span<const Lit> assumptions) {
       is_contradictory_ = !resolve();
       if (conflicts_ < next_restart) continue;
       next_restart = conflicts_ + (restart_unit * luby(++restarts));
-      backtrack(learnt_count_ > most_learnt_ ? 0 : static_cast<std::uint32_t>(assumptions.size()));
-      budget_->poll();
+      restart(static_cast<std::uint32_t>(assumptions.size()));
       continue;
     }
     if (level() == 0 && learnt_count_ > most_learnt_) collect_garbage();

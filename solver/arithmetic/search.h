@@ -98,6 +98,7 @@ class Search {
   bool take_conflict_of_sums();
   void begin_level();
   void backtrack(std::uint32_t target);
+  void restart(std::uint32_t assumed);
   void collect_garbage();
 
   // search.cc

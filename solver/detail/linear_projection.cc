@@ -1,6 +1,7 @@
 #include "hone/solver/detail/linear_projection.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "hone/core/linear.h"
 #include "hone/core/simplifier.h"
@@ -25,16 +26,16 @@ class LinearProjection {
 
   /// First, since they need no case and no divisibility constraint.
   void apply_definitions(const TermSet& variables) {
-    for (std::size_t i = 0; i < constraints_.size(); ++i) {
-      if (constraints_[i].kind != Kind::Equal) continue;
-      const auto& coefficients = constraints_[i].sum.coefficients;
-      const auto defined = std::find_if(coefficients.rbegin(), coefficients.rend(), [&](const auto& entry) {
-        return variables.contains(entry.first) && (constraints_[i].sort.is_real() || entry.second.abs() == 1);
+    for (LinearConstraint& equation : constraints_) {
+      if (equation.kind != Kind::Equal) continue;
+      const auto latest_first = equation.sum.coefficients | std::views::reverse;
+      const auto defined = std::ranges::find_if(latest_first, [&](const auto& entry) {
+        return variables.contains(entry.first) && (equation.sort.is_real() || entry.second.abs() == 1);
       });
-      if (defined == coefficients.rend()) continue;
+      if (defined == latest_first.end()) continue;
       x_ = defined->first;
       const Number scale = -1 / defined->second;
-      const LinearSum definition = std::exchange(constraints_[i].sum, {});
+      const LinearSum definition = std::exchange(equation.sum, {});
       for (LinearConstraint& constraint : constraints_) {
         if (const Number weight = factor(constraint); weight != 0)
           constraint.sum.add(definition, weight * scale);

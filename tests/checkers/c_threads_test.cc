@@ -180,7 +180,7 @@ TEST_F(CThreads, ATimedWaitRefusesWhatIsNoTime) {
 TEST_F(CThreads, ASignalNeedsItsConditionVariable) {
   EXPECT_EQ(
       verdict({"pthread_cond_t* p;", "pthread_cond_signal(p);", "free(p);", "", "p = calloc(1, sizeof *p);"},
-              checking("free")),
+              checking("bounds")),
       "unsafe");
 }
 

@@ -86,7 +86,7 @@ TEST_F(CommandLine, JsonIsOneObjectWithTheEvidenceAndStatistics) {
   EXPECT_EQ(report["certified"], true);
   EXPECT_EQ(report["engine"], "cegar");
   EXPECT_EQ(report["rejected_evidence"], 0);
-  EXPECT_GT(report["stats"]["counts"]["solver.z3.calls"], 0);
+  EXPECT_GT(report["stats"]["counts"]["solver.simplex.calls"], 0);
   EXPECT_EQ(
       hone({"validate", example("counter.cfa"), files.write("inline", report["evidence"].dump())}).status, 0);
   EXPECT_EQ(nlohmann::json::parse(

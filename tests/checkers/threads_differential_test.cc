@@ -91,15 +91,20 @@ TEST_F(ThreadsDifferential, SchedulesFindOnlyRealBugs) {
 }
 
 TEST_F(ThreadsDifferential, EveryEngineWithAndWithoutReduction) {
+  const auto next_small_program = [&] {
+    for (;;) {
+      RandomThreads program = next_program();
+      const auto& threads = program.threads;
+      if (threads.size() <= 3 && threads[0].size() * threads[1].size() * threads[2].size() <= 100)
+        return program;
+    }
+  };
+
   for (const std::string& engine : test::choices_of("engine")) {
     if (engine == "zones" || engine == "ordering" || engine == "schedules") continue;
     const bool is_complete = engine == "bit-ic3" || engine == "pdr" || engine == "auto";
     for (int round = 0; round < test_rounds(1) && !HasFailure(); ++round) {
-      RandomThreads program = next_program();
-      const auto size = [&] {
-        return program.threads[0].size() * program.threads[1].size() * program.threads[2].size();
-      };
-      while (program.threads.size() > 3 || size() > 100) program = next_program();
+      const RandomThreads program = next_small_program();
       for (const char* threads : {"interleaved", "reduced", "abstracted"})
         expect_agreement(
             program, {{"engine", engine}, {"threads", threads}, {"max-depth", is_complete ? "0" : "8"}},

@@ -127,17 +127,20 @@ class FormWriter {
     const ConcurrentProgram::Action locked{.read_tags = {"A"}, .write_tags = {"A"}, .is_update = true};
     const auto other = static_cast<ThreadId>(place);
     switch (kind) {
-      case Load: return add(kTrue, {{reg, variable}});
-      case Store: return add(kTrue, {{variable, plus(reg, value)}});
-      case Exchange: return add(kTrue, {{reg, variable}, {variable, number(value)}}, locked);
-      case Fence: return add(kTrue, {}, {.fence_before = {"MFENCE"}});
-      case Lock: return add(ctx_.eq(variable, number(0)), {{variable, number(1)}}, locked);
-      case Unlock: return add(kTrue, {{variable, number(0)}});
-      case Start: return add(kTrue, {}, {.starts = other, .read_tags = {"A"}, .write_tags = {"A"}});
-      case Join: return add(kTrue, {}, {.joins = other, .read_tags = {"A"}, .write_tags = {"A"}});
+      case Load: add(kTrue, {{reg, variable}}); return;
+      case Store: add(kTrue, {{variable, plus(reg, value)}}); return;
+      case Exchange: add(kTrue, {{reg, variable}, {variable, number(value)}}, locked); return;
+      case Fence: add(kTrue, {}, {.fence_before = {"MFENCE"}}); return;
+      case Lock: add(ctx_.eq(variable, number(0)), {{variable, number(1)}}, locked); return;
+      case Unlock: add(kTrue, {{variable, number(0)}}); return;
+      case Start: add(kTrue, {}, {.starts = other, .read_tags = {"A"}, .write_tags = {"A"}}); return;
+      case Join: add(kTrue, {}, {.joins = other, .read_tags = {"A"}, .write_tags = {"A"}}); return;
       case Begin:
-      case End: return add(kTrue, {});
-      case Await: add(test, {}); return add(ctx_.negate(test), {}, {}, at);
+      case End: add(kTrue, {}); return;
+      case Await:
+        add(test, {});
+        add(ctx_.negate(test), {}, {}, at);
+        return;
       case Branch: add(test, {}, {}, first_ + other); break;
       case Fail: add(test, {}, {}, error_); break;
     }

@@ -32,8 +32,8 @@ class Trimming {
       deriving.emplace(head ? std::optional(head->predicate) : std::nullopt, id);
     }
     HornSystem::Invariant result{std::vector(switches_.size(), kTrue)};
-    for (std::size_t next = 0; next < goals_.size(); ++next) {
-      const Lemma goal = goals_[next];
+    for (std::size_t next = 0; next < goals_.size();) {
+      const Lemma goal = goals_[next++];
       for (auto [clause, end] = deriving.equal_range(goal.predicate); clause != end; ++clause) {
         if (!note_premises(clause->second, goal.formula)) return std::nullopt;
       }

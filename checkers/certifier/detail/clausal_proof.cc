@@ -89,7 +89,7 @@ void ClausalProof::forget(std::span<const Lit> clause) {
 void ClausalProof::insert(Clause clause) {
   const std::span<Lit> lits = literals(clause);
   const auto open =
-      std::partition(lits.begin(), lits.end(), [&](Lit lit) { return !is_false(lit); }) - lits.begin();
+      std::ranges::partition(lits, [&](Lit lit) { return !is_false(lit); }).begin() - lits.begin();
   watch(clause, Kept);
   if (open == 0) conflict_ = clause;
   if (open != 1 || is_true_[lits[0]] != 0) return;

@@ -6,23 +6,28 @@
 
 namespace hone::c::detail {
 
+namespace {
+
+std::optional<std::uint32_t> bound_for(const ir::Function& function,
+                                       const std::map<std::string, std::uint32_t>& given) {
+  if (function.is_library) return std::nullopt;
+  if (given.contains(function.name)) return given.at(function.name);
+  for (const auto& [name, bound] : given) {
+    // CBMC's name for a static function.
+    if (name.starts_with("__CPROVER_file_local_") && name.ends_with("_" + function.name)) return bound;
+  }
+  return given.contains("") ? std::optional(given.at("")) : std::nullopt;
+}
+
+}  // namespace
+
 std::vector<Program::Loop> name_loops(const Flat& flat, const Lowered& lowered) {
   const ir::Unit& unit = *lowered.unit;
   const auto function_of = [&](InstanceId instance) -> const ir::Function& {
     return unit.functions[flat.instances[instance].function];
   };
-  const auto most_rounds = [&](InstanceId instance) -> std::optional<std::uint32_t> {
-    const std::map<std::string, std::uint32_t>& given = lowered.semantics.most_rounds;
-    auto found = given.find(function_of(instance).name);
-    // CBMC's name for a static function.
-    for (auto other = given.begin(); other != given.end() && found == given.end(); ++other) {
-      if (other->first.starts_with("__CPROVER_file_local_") &&
-          other->first.ends_with("_" + function_of(instance).name))
-        found = other;
-    }
-    if (found == given.end()) found = given.find("");
-    return found == given.end() || function_of(instance).is_library ? std::nullopt
-                                                                    : std::optional(found->second);
+  const auto most_rounds = [&](InstanceId instance) {
+    return bound_for(function_of(instance), lowered.semantics.most_rounds);
   };
   std::map<LocationId, Program::Loop> loops;
   const auto add = [&](LocationId head, InstanceId instance, ir::Where where, bool is_written) {

@@ -42,6 +42,14 @@ class Assembler {
   Assembler(Scanner& in, Test& test, Test::Process& process)
       : in_(in), test_(test), ctx_(test.ctx), process_(process) {}
 
+  void note_values_of(const std::string& instruction) {
+    if (instruction == "SUB") test_.note_negative();
+    if (instruction == "LD" || instruction == "SD" || absl::StrContains(instruction, ".D"))
+      test_.note_width(true);
+    if (instruction == "LW" || instruction == "SW" || absl::StrContains(instruction, ".W"))
+      test_.note_width(false);
+  }
+
   void read_cell() {
     while (!in_.is_at("|") && !in_.is_at(";")) {
       process_.position = in_.position();
@@ -53,9 +61,7 @@ class Assembler {
         continue;
       }
       const std::string name = absl::AsciiStrToUpper(word);
-      if (name == "SUB") test_.note_negative();
-      if (name == "LD" || name == "SD" || absl::StrContains(name, ".D")) test_.note_width(true);
-      if (name == "LW" || name == "SW" || absl::StrContains(name, ".W")) test_.note_width(false);
+      note_values_of(name);
       const bool is_known = test_.architecture == Architecture::X86       ? on_x86(name)
                             : test_.architecture == Architecture::AArch64 ? on_aarch64(name)
                                                                           : on_riscv(name);

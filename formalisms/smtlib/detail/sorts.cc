@@ -58,7 +58,7 @@ void SortReader::define(const Source& source, const SExpr& name, const SExpr& pa
   complete(source, {&name, 1});
 }
 
-void SortReader::add_family(const Source& source, const SExpr& name, Family family) {
+void SortReader::add_family(const Source& source, const SExpr& name, const Family& family) {
   const SExpr parameters = family.parameters;
   if (!name.is_symbol()) throw source.error(name.offset, "expected the name of a sort");
   if (named_.contains(name.text) || families_.contains(name.text) || name.text == "Array") {
@@ -67,7 +67,7 @@ void SortReader::add_family(const Source& source, const SExpr& name, Family fami
   if (!parameters.is_list() || !std::ranges::all_of(parameters.items(), &SExpr::is_symbol)) {
     throw source.error(parameters.offset, "expected a list of parameter names");
   }
-  families_.emplace(name.text, std::move(family));
+  families_.emplace(name.text, family);
 }
 
 Sort SortReader::read(const Source& source, const SExpr& sort, const NameMap<Sort>& parameters, int depth) {

@@ -47,7 +47,7 @@ class SortReader {
   Sort read_name(const Source& source, const SExpr& name, int depth);
   Sort instantiate(const Source& source, const SExpr& name, const std::vector<Sort>& arguments, int depth);
 
-  void add_family(const Source& source, const SExpr& name, Family family);
+  void add_family(const Source& source, const SExpr& name, const Family& family);
   void add_datatype(const Source& source, const SExpr& name, const SExpr& declaration);
   void infer(const SExpr& pattern, Sort given, const Family& family,
              std::vector<std::optional<Sort>>& arguments) const;

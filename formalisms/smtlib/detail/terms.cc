@@ -132,18 +132,22 @@ void TermReader::enter(const SExpr& term) {
   } else if (term.size == 0 || (term.starts_with("!") && term.size < 2)) {
     throw source_->error(term.offset, "expected a term");
   } else {
-    frames_.push_back({&term, values_.size()});
-    if (is_unsupported(term[0].text) && !definitions_.contains(term[0].text)) refuse_name(term[0]);
-    if (term.starts_with("match") && (term.size != 3 || term[2].size == 0))
-      throw source_->error(term.offset, "expected (match term ((pattern term) ...))");
-    if (!term.starts_with("let") && !is_quantifier(term)) return;
-    if (term.size != 3)
-      throw source_->error(term.offset, in_quotes(term[0].text) + " takes a list of variables and one term");
-    if (is_quantifier(term)) {
-      std::ranges::copy(bind(term[1], &Context::bound_variable), std::back_inserter(values_));
-    } else {
-      require_pairs(*source_, term[1], "(name term)");
-    }
+    open_list(term);
+  }
+}
+
+void TermReader::open_list(const SExpr& term) {
+  frames_.push_back({&term, values_.size()});
+  if (is_unsupported(term[0].text) && !definitions_.contains(term[0].text)) refuse_name(term[0]);
+  if (term.starts_with("match") && (term.size != 3 || term[2].size == 0))
+    throw source_->error(term.offset, "expected (match term ((pattern term) ...))");
+  if (!term.starts_with("let") && !is_quantifier(term)) return;
+  if (term.size != 3)
+    throw source_->error(term.offset, in_quotes(term[0].text) + " takes a list of variables and one term");
+  if (is_quantifier(term)) {
+    std::ranges::copy(bind(term[1], &Context::bound_variable), std::back_inserter(values_));
+  } else {
+    require_pairs(*source_, term[1], "(name term)");
   }
 }
 
@@ -213,8 +217,7 @@ Term TermReader::finish_match(const SExpr& list, std::span<Term> values) {
       is_covered.assign(is_covered.size(), true);
     result = ctx_->ite(constructor ? test_of(*ctx_, values[0], *constructor) : kTrue, values[i + 1], result);
   }
-  if (const auto missing = std::find(is_covered.begin(), is_covered.end(), false);
-      missing != is_covered.end())
+  if (const auto missing = std::ranges::find(is_covered, false); missing != is_covered.end())
     throw source_->error(
         list.offset, "no case matches " + in_quotes(sort.constructors()[missing - is_covered.begin()].name));
   return result;

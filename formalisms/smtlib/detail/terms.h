@@ -46,6 +46,7 @@ class TermReader {
   };
 
   void enter(const SExpr& term);
+  void open_list(const SExpr& term);
   const SExpr* next_subterm(Frame& frame);
   const SExpr* next_of_let(const Frame& frame, std::size_t step);
   const SExpr* next_of_match(const Frame& frame, std::size_t step);

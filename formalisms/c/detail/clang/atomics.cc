@@ -116,6 +116,14 @@ std::pair<Value, Value> Body::update_atomic(const Place& target, clang::BinaryOp
   return {old, next(old)};
 }
 
+/// What the operation reads: stored through `holder` if there is one, and otherwise returned.
+Value Body::atomic_result(const Value& holder, Type held, const Value& order,
+                          llvm::function_ref<Value(Order)> operation) {
+  const Value result = holder ? holder : temporary(held);
+  with_order(order, [&](Order each) { store(result, operation(each)); });
+  return holder ? nothing() : load(result, held);
+}
+
 Value Body::atomic_operation(const clang::AtomicExpr& node) {
   llvm::StringRef name = node.getOpAsString();
   const bool is_of_c11 = name.consume_front("__c11_atomic_");
@@ -143,11 +151,11 @@ Value Body::atomic_operation(const clang::AtomicExpr& node) {
     return nothing();
   }
   const Value order = operand(node.getOrder());
-  const Value result = temporary(held);
   if (node.isCmpXChg()) {
+    const Value result = temporary(held);
     const Value holder = aligned(operand(node.getVal1()), type, true);
     const Value is_weak =
-        is_of_c11 ? integer(name.ends_with("weak") ? 1 : 0, kBool) : truth(operand(node.getWeak()));
+        is_of_c11 ? integer(static_cast<int>(name.ends_with("weak")), kBool) : truth(operand(node.getWeak()));
     const Exchange exchange{pointer, pin(load(holder, held)), given(node.getVal2()), is_weak,
                             result,  temporary(kBool)};
     with_order(order, [&](Order on_success) {
@@ -159,20 +167,19 @@ Value Body::atomic_operation(const clang::AtomicExpr& node) {
     return load(exchange.succeeds, kBool);
   }
   if (name == "load") {
-    with_order(order, [&](Order each) {
-      store(is_indirect ? operand(node.getVal1()) : result, atomic_load(pointer, held, each));
-    });
-    return is_indirect ? nothing() : load(result, held);
+    return atomic_result(is_indirect ? operand(node.getVal1()) : nullptr, held, order,
+                         [&](Order each) { return atomic_load(pointer, held, each); });
   }
-  if (name == "store" || name == "exchange") {
+  if (name == "store") {
     const Value stored = given(node.getVal1());
-    const Value holder = is_indirect && name == "exchange" ? operand(node.getVal2()) : result;
-    with_order(order, [&](Order each) {
-      name == "store"
-          ? atomic_store(pointer, stored, each)
-          : store(holder, atomic_update(pointer, held, each, [&](const Value& /*old*/) { return stored; }));
+    with_order(order, [&](Order each) { atomic_store(pointer, stored, each); });
+    return nothing();
+  }
+  if (name == "exchange") {
+    const Value stored = given(node.getVal1());
+    return atomic_result(is_indirect ? operand(node.getVal2()) : nullptr, held, order, [&](Order each) {
+      return atomic_update(pointer, held, each, [&](const Value& /*old*/) -> const Value& { return stored; });
     });
-    return name == "store" || is_indirect ? nothing() : load(result, held);
   }
   const bool gives_new = name.consume_back("_fetch");
   name.consume_front("fetch_");
@@ -212,7 +219,8 @@ Value Body::sync_builtin(llvm::StringRef name, const Call& call) {
   if (call.arguments.size() < 2) return nullptr;
   const Value operand = pin(convert(call.arguments[1].value, *held));
   if (name == "lock_test_and_set")
-    return atomic_update(pointer, *held, Order::Acquire, [&](const Value& /*old*/) { return operand; });
+    return atomic_update(pointer, *held, Order::Acquire,
+                         [&](const Value& /*old*/) -> const Value& { return operand; });
   // The rest are full barriers, which is more than `seq_cst`.
   emit({.kind = Kind::Fence, .order = Order::Sequential});
   Value result;

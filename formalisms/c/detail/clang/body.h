@@ -265,7 +265,7 @@ class Body : public Graph {
   Value conditional(const clang::AbstractConditionalOperator& node, bool used);
   std::pair<Value, Value> operands(const Expr* left, const Expr* right);
   Value arithmetic(clang::BinaryOperatorKind op, const Argument& left, const Argument& right);
-  Value demanding(Op op, const Value& left, const Value& right);
+  Value demanding(Op op, const Value& left, const Value& right) const;
   Value inside(const Value& pointer);
   Value narrowed(const Value& value, Type type);
   Value overflowing(Op op, const Value& left, const Value& right);
@@ -290,6 +290,8 @@ class Body : public Graph {
   void write(const Place& target, const Value& value);
   static std::vector<std::int64_t> neighbouring_bytes(const Place& target, unsigned own_bytes);
   Value conversion(const clang::CastExpr& node, bool used);
+  Value loaded_by(const clang::CastExpr& node, bool used);
+  void drop(const Expr& operand);
   Value converted(const Value& value, QualType from, QualType to);
   Value recast(const Value& pointer, QualType from, QualType to);
   Value advance(const Value& pointer, QualType target, const Value& count, bool backwards = false);
@@ -362,6 +364,7 @@ class Body : public Graph {
   bool accepts(const clang::FunctionDecl& callee, const Call& call, bool exactly) const;
   Value invoke(const clang::FunctionDecl& callee, const Call& call);
   Value invoke_plainly(const clang::FunctionDecl& callee, const Call& call);
+  Value call_in_section(const clang::FunctionDecl& callee, Call call);
   static bool is_read_only(const clang::FunctionDecl& callee, unsigned index);
   Value call_defined(const clang::FunctionDecl& callee, const Call& call);
   /// With operands that are as its parameters are held. Gives the result if that is a scalar.
@@ -386,7 +389,8 @@ class Body : public Graph {
   /// Whether the arguments are of the kinds that `kinds` spells: `p` for a pointer and `i` for an integer.
   static bool takes(const Call& call, llvm::StringRef kinds);
   Value call_library(llvm::StringRef name, std::vector<Value> operands, llvm::StringRef as);
-  Value model(const clang::FunctionDecl& callee, const Call& call);
+  Value model(const clang::FunctionDecl& callee, const Call& given);
+  Value math_model(llvm::StringRef name, const Call& call);
   Value model_in_c(llvm::StringRef name, const Call& call);
   Value builtin_model(llvm::StringRef name, const Call& call);
   Value overflow_model(llvm::StringRef name, const Call& call);
@@ -465,6 +469,8 @@ class Body : public Graph {
   void compare_and_exchange(const Exchange& exchange, ir::Order on_success, ir::Order on_failure);
   std::pair<Value, Value> update_atomic(const Place& target, clang::BinaryOperatorKind kind,
                                         const Argument& operand);
+  Value atomic_result(const Value& holder, Type held, const Value& order,
+                      llvm::function_ref<Value(ir::Order)> operation);
   Value atomic_operation(const clang::AtomicExpr& node);
   Value fetch_and_apply(llvm::StringRef name, const Place& target, const Value& amount, const Value& order,
                         bool gives_new);

@@ -128,6 +128,15 @@ Value Body::invoke(const FunctionDecl& callee, const Call& call) {
                   : invoke_plainly(linker_.called_for(callee, definition_), call);
 }
 
+Value Body::call_in_section(const FunctionDecl& callee, Call call) {
+  // The arguments are read before the section.
+  for (Argument& argument : call.arguments) argument.value = pin(argument.value);
+  mark_section("__VERIFIER_atomic_begin");
+  Value result = call_defined(callee, call);
+  mark_section("__VERIFIER_atomic_end");
+  return result;
+}
+
 Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
   const bool defined = linker_.is_defined(callee);
@@ -146,13 +155,7 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
   }
   if (defined) {
     const bool is_atomic = linker_.thread_set_up && name.starts_with("__VERIFIER_atomic_");
-    Call held = call;
-    // The arguments are read before the section.
-    for (Argument& argument : held.arguments)
-      argument.value = is_atomic ? pin(argument.value) : argument.value;
-    if (is_atomic) mark_section("__VERIFIER_atomic_begin");
-    Value result = call_defined(callee, held);
-    if (is_atomic) mark_section("__VERIFIER_atomic_end");
+    Value result = is_atomic ? call_in_section(callee, call) : call_defined(callee, call);
     if (call.arguments.size() >= callee.getNumParams()) take_back_pointers(callee, call);
     return result;
   }
@@ -162,10 +165,9 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     return unsupported("the aliased function " + name);
   if (const Value result = model(callee, call))
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;
-  if (name.starts_with("pthread_") || name.starts_with("thrd_") ||
+  if (name.starts_with("pthread_") || name.starts_with("thrd_") || needs_model(callee) ||
       (linker_.thread_set_up && listed("flockfile ftrylockfile", name)))
     return unsupported("the function " + name);
-  if (needs_model(callee)) return unsupported("the function " + name);
   return Linker::is_standard(callee) && !is_competition() ? call_standard(callee, call)
                                                           : call_external(callee, call);
 }

@@ -307,8 +307,9 @@ std::vector<Body::Target> Body::static_locals_under(const clang::FunctionDecl& c
       targets.push_back({Target::Typed, address(*object), size_of(variable->getType()),
                          variable->getASTContext().getPointerType(variable->getType())});
   };
-  for (std::size_t next = 0; next < functions.size(); ++next) {
-    if (linker_.is_defined(*functions[next])) visit_all(functions[next]->getBody(), note);
+  for (std::size_t next = 0; next < functions.size();) {
+    const clang::FunctionDecl& reached = *functions[next++];
+    if (linker_.is_defined(reached)) visit_all(reached.getBody(), note);
   }
   return targets;
 }
@@ -387,8 +388,9 @@ void Body::define_by_contract(bool enforces) {
          [&] { unsupported("a second call whose contract is enforced, of " + name); });
     store(was_called, integer(1, kBool));
   }
-  apply_clauses(clauses_named("requires", clauses), enforces ? Claim::Assumed : Claim::Asserted,
-                "precondition of " + name);
+  const auto [before, after] =
+      enforces ? std::pair(Claim::Assumed, Claim::Asserted) : std::pair(Claim::Asserted, Claim::Assumed);
+  apply_clauses(clauses_named("requires", clauses), before, "precondition of " + name);
   remember_history(clauses, "old");
   std::vector<Target> targets = static_locals_under(callee);
   add_targets(clauses, integer(1, kBool), targets);
@@ -411,8 +413,7 @@ void Body::define_by_contract(bool enforces) {
   const Value is_ensuring =
       enforces && linker_.has_memory_predicates ? linker_.ghost("ensuring", file_->BoolTy) : nullptr;
   if (is_ensuring) store(is_ensuring, integer(1, kBool));
-  apply_clauses(clauses_named("ensures", clauses), enforces ? Claim::Asserted : Claim::Assumed,
-                "postcondition of " + name);
+  apply_clauses(clauses_named("ensures", clauses), after, "postcondition of " + name);
   if (is_ensuring) store(is_ensuring, integer(0, kBool));
   const QualType type = definition_->getReturnType();
   if (function.result) store(address(*function.result), load(result, layout_.held_as(type)));

@@ -91,7 +91,7 @@ Tokens with_early_prototypes(TokenSpan in, const std::set<std::string>& names) {
 
 /// How many tokens make the operand that they start with, which is a struct.
 template <class Iterator>
-std::ptrdiff_t length_of_operand(Iterator first, Iterator last, bool (*starts)(const Token&),
+std::ptrdiff_t length_of_operand(const Iterator& first, const Iterator& last, bool (*starts)(const Token&),
                                  bool (*ends)(const Token&)) {
   Iterator next = first;
   for (int depth = 0; next != last; ++next) {

@@ -32,7 +32,7 @@ bool CheckPragmas::add(clang::SourceLocation location, llvm::StringRef text) {
   const auto take = [&](llvm::StringRef word) { return (text = text.ltrim()).consume_front(word); };
   if (!take("check")) return false;
   if (take("push")) {
-    stack_.push_back(State(stack_.back()));
+    stack_.push_back(stack_.back());
   } else if (take("pop")) {
     if (stack_.size() == 1) return false;
     stack_.pop_back();

@@ -161,7 +161,7 @@ std::pair<Value, Value> Body::operands(const Expr* left, const Expr* right) {
 }
 
 /// The operator, with the faults that are looked for on demand.
-Value Body::demanding(Op op, const Value& left, const Value& right) {
+Value Body::demanding(Op op, const Value& left, const Value& right) const {
   ir::Faults faults = is_float(left->type) ? ir::set_of(ir::Fault::FloatOverflow, ir::Fault::NotANumber) : 0;
   if (left->type.kind == Type::Kind::Unsigned && op <= Op::Multiply)
     faults = ir::set_of(ir::Fault::UnsignedOverflow);

@@ -107,6 +107,14 @@ Value Body::model(const FunctionDecl& callee, const Call& given) {
   if (ignores_arguments(name)) return call.used ? finish_external(callee, call) : nothing();
   if (Value result = memory_model(name, call)) return result;
   if (name == "__errno_location") return address(linker_.error_number());
+  if (Value result = math_model(name, call)) return result;
+  if (Value result = input_model(name, callee, call)) return result;
+  if (Value result = format_model(name, call)) return result;
+  Value result = builtin ? model_in_c("__hone_builtin_" + name.str(), call) : nullptr;
+  return result || name.starts_with("__hone_") ? result : model_in_c(name, call);
+}
+
+Value Body::math_model(StringRef name, const Call& call) {
   if (const auto type = layout_.scalar(call.source->getType());
       type && is_float(*type) && listed("nan nanf nanl", name))
     return floating(llvm::APFloat::getQNaN(file_->getFloatTypeSemantics(call.source->getType())), *type);
@@ -115,11 +123,7 @@ Value Body::model(const FunctionDecl& callee, const Call& given) {
   if (listed("sqrt sqrtf sqrtl", name) && file_->getLangOpts().MathErrno && values.size() == 1 &&
       is_float(values[0]->type))
     set_errno_if(compare(Op::Less, values[0], integer(0, values[0]->type)), EDOM);
-  if (Value result = numeric_model(*this, name, values)) return result;
-  if (Value result = input_model(name, callee, call)) return result;
-  if (Value result = format_model(name, call)) return result;
-  Value result = builtin ? model_in_c("__hone_builtin_" + name.str(), call) : nullptr;
-  return result || name.starts_with("__hone_") ? result : model_in_c(name, call);
+  return numeric_model(*this, name, values);
 }
 
 /// A program may give one of these names to an outside function of its own, with other parameters.

@@ -261,7 +261,7 @@ const FunctionDecl& Linker::resolve(const FunctionDecl& function) {
   const FunctionDecl& best = own ? *own : *function.getMostRecentDecl();
   const bool is_own = !function.hasExternalFormalLinkage() || (separate_ && own != nullptr) ||
                       is_library(function.getASTContext());
-  return stand_in_for(is_own ? best : llvm::cast<FunctionDecl>(symbol(best)));
+  return *stand_in_for(is_own ? &best : &llvm::cast<FunctionDecl>(symbol(best)));
 }
 
 const VarDecl& Linker::resolve(const VarDecl& variable) {

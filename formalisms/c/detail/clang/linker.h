@@ -125,7 +125,7 @@ class Linker {
   const clang::ValueDecl* in_library(llvm::StringRef name);
   bool is_in_stub(const clang::Decl& decl) const;
   void note_static(const clang::FunctionDecl& function);
-  const clang::FunctionDecl& stand_in_for(const clang::FunctionDecl& function);
+  const clang::FunctionDecl* stand_in_for(const clang::FunctionDecl* function);
   /// Null unless it is defined.
   const clang::FunctionDecl* function_named(const std::string& name);
   void require_parts_of_proof();

@@ -274,6 +274,27 @@ void Body::write(const Place& target, const Value& value) {
   }
 }
 
+Value Body::loaded_by(const clang::CastExpr& node, bool used) {
+  const Expr* operand = node.getSubExpr();
+  // Static objects are initialised in no particular order, so one must not read another.
+  if (is_start() && !isa<clang::CompoundLiteralExpr>(operand->IgnoreParens())) {
+    const Value result = folded(node);
+    return result ? result : unsupported("a static initialiser that reads an object", node);
+  }
+  if (!used && isa<clang::DeclRefExpr>(operand->IgnoreParens())) return nothing();
+  return read(place(operand));
+}
+
+void Body::drop(const Expr& operand) {
+  // A volatile read takes place though its value is dropped, and so it can race.
+  if (linker_.thread_set_up && operand.IgnoreParenImpCasts()->getType().isVolatileQualified() &&
+      layout_.scalar(operand.getType())) {
+    pin(value(&operand));
+  } else {
+    effect(&operand);
+  }
+}
+
 Value Body::conversion(const clang::CastExpr& node, bool used) {
   const Expr* operand = node.getSubExpr();
   if (isa<clang::CStyleCastExpr>(node)) evaluate_lengths(node.getType());
@@ -285,14 +306,7 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
   }
   function.drops_const = function.drops_const || drops_const(node);
   switch (node.getCastKind()) {
-    case clang::CK_LValueToRValue:
-      // Static objects are initialised in no particular order, so one must not read another.
-      if (is_start() && !isa<clang::CompoundLiteralExpr>(operand->IgnoreParens())) {
-        const Value result = folded(node);
-        return result ? result : unsupported("a static initialiser that reads an object", node);
-      }
-      if (!used && isa<clang::DeclRefExpr>(operand->IgnoreParens())) return nothing();
-      return read(place(operand));
+    case clang::CK_LValueToRValue: return loaded_by(node, used);
     case clang::CK_ArrayToPointerDecay:
       if (!used && isa<clang::StringLiteral, clang::PredefinedExpr>(operand->IgnoreParens()))
         return nothing();
@@ -303,15 +317,7 @@ Value Body::conversion(const clang::CastExpr& node, bool used) {
       return layout_.scalar(node.getType()) ? value(operand) : unsupported("an atomic struct", node);
     case clang::CK_NoOp:
       return modular_ && used ? cast_modular(node, value(operand)) : evaluate(operand, used);
-    case clang::CK_ToVoid:
-      // A volatile read takes place though its value is dropped, and so it can race.
-      if (linker_.thread_set_up && operand->IgnoreParenImpCasts()->getType().isVolatileQualified() &&
-          layout_.scalar(operand->getType())) {
-        pin(value(operand));
-      } else {
-        effect(operand);
-      }
-      return nothing();
+    case clang::CK_ToVoid: drop(*operand); return nothing();
     case clang::CK_NullToPointer: return integer(0, pointer_type());
     case clang::CK_IntegralToBoolean: return condition(operand);
     case clang::CK_IntegralToPointer: return integer_as_pointer(node);

@@ -41,20 +41,20 @@ void Linker::note_static(const FunctionDecl& function) {
     statics_[name].push_back(&function);
 }
 
-const FunctionDecl& Linker::stand_in_for(const FunctionDecl& function) {
-  std::string name = function.getNameAsString();
-  if (is_library(function.getASTContext())) return function;
-  if (!function.hasExternalFormalLinkage()) {
-    const auto stub = function.hasBody() ? symbols_.find(exported_name(function)) : symbols_.end();
+const FunctionDecl* Linker::stand_in_for(const FunctionDecl* function) {
+  const std::string name = function->getNameAsString();
+  if (is_library(function->getASTContext())) return function;
+  if (!function->hasExternalFormalLinkage()) {
+    const auto stub = function->hasBody() ? symbols_.find(exported_name(*function)) : symbols_.end();
     const auto* found = stub == symbols_.end() ? nullptr : dyn_cast<FunctionDecl>(stub->second.decl);
-    return found != nullptr && found->hasBody() ? *found : function;
+    return found != nullptr && found->hasBody() ? found : function;
   }
   const auto own = statics_.find(name);
-  if (is_defined(function) || own == statics_.end()) return function;
+  if (is_defined(*function) || own == statics_.end()) return function;
   // Proofs have a tool take `static` away from the function that they check.
   const bool is_meant =
       name.starts_with("__CPROVER_file_local_") || (task.proof.is_for_cbmc && own->second.size() == 1);
-  return is_meant ? stand_in_for(*own->second.front()) : function;
+  return is_meant ? stand_in_for(own->second.front()) : function;
 }
 
 const FunctionDecl* Linker::function_named(const std::string& name) {

@@ -103,11 +103,8 @@ std::pair<Value, Value> Body::range_of(const clang::VarDecl& variable, std::span
     const Value reached = known(given.value) ? attach(given)
                                              : select(compare(Op::LessEqual, low, high), given,
                                                       detached([&] { return integer(0, wide); }), true);
-    const Value limit = pin(binary(Op::Add, reached,
-                                   integer(op == clang::BO_LT   ? -1
-                                           : op == clang::BO_GT ? 1
-                                                                : 0,
-                                           wide)));
+    const int inward = static_cast<int>(op == clang::BO_GT) - static_cast<int>(op == clang::BO_LT);
+    const Value limit = pin(binary(Op::Add, reached, integer(inward, wide)));
     if (op == clang::BO_LT || op == clang::BO_LE) {
       high = choose(compare(Op::Less, limit, high), limit, high);
     } else {

@@ -96,7 +96,7 @@ void Body::define(const clang::FunctionDecl& definition) {
 
 void Body::obey_pragmas(const Stmt& node) {
   const auto found = linker_.pragmas.find(file_);
-  if (found == linker_.pragmas.end() || modular_) return;
+  if (found == linker_.pragmas.end() || modular_ != nullptr) return;
   const CheckPragmas::State state = found->second->at(file_->getSourceManager(), node.getBeginLoc());
   constexpr ir::Faults usual = ir::set_of(ir::Fault::TooLarge) - 1;
   demanded_ = (linker_.task.demanded_faults | state.enabled) & ~state.disabled & ~usual;

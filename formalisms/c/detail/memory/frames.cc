@@ -65,12 +65,13 @@ void Frames::add_frame(const Flat::Edge& start, const std::vector<std::vector<co
       if (edge->instruction.kind == FramedKind::EndOfFrame && edge->step.instance == start.step.instance &&
           edge->instruction.number == start.instruction.number) {
         ends.push_back(node);
-      } else if (edge != &start) {
-        std::vector<const Flat::Edge*>& known = incoming[edge->target];
-        if (known.empty() && edge->target != start.target) open.push_back(edge->target);
-        if (start.instruction.framed == Framed::Call) ends.push_back(edge->target);
-        known.push_back(edge);
+        continue;
       }
+      if (edge == &start) continue;
+      std::vector<const Flat::Edge*>& known = incoming[edge->target];
+      if (known.empty() && edge->target != start.target) open.push_back(edge->target);
+      if (start.instruction.framed == Framed::Call) ends.push_back(edge->target);
+      known.push_back(edge);
     }
   }
   Frame& frame = frames_.emplace_back(Frame{&start});
@@ -96,11 +97,8 @@ bool Frames::is_exempt(const Frame& frame, ir::ObjectId id) const {
          (object.shown.instance == frame.start->step.instance && is_deeper);
 }
 
-void Frames::require(const Flat::Edge& edge, Arithmetic& arithmetic, const Memory& memory,
-                     Effect& effect) const {
-  const auto frames = around_.find(&edge);
-  if (frames == around_.end()) return;
-  const ir::Instruction& instruction = edge.instruction;
+void Frames::require_support(const ir::Instruction& instruction, std::span<const std::size_t> frames,
+                             const Memory& memory, Effect& effect) const {
   const FramedKind kind = instruction.kind;
   if (kind == FramedKind::Call)
     effect.supported_if(kFalse, "a recursive or very large function under an assigns clause");
@@ -109,13 +107,22 @@ void Frames::require(const Flat::Edge& edge, Arithmetic& arithmetic, const Memor
   const auto allocates_in_loop = [&](std::size_t index) {
     return kind == FramedKind::Allocate && frames_[index].start->instruction.framed != Framed::Call;
   };
-  for (const std::size_t index : frames->second | std::views::filter(allocates_in_loop)) {
+  for (const std::size_t index : frames | std::views::filter(allocates_in_loop)) {
     // One round stands for all, so it does not count what the others leave behind.
     if (memory.leaks().looks_for_any()) effect.supported_if(kFalse, "leaks from a loop with a contract");
     // Its objects are told by their site, which would take in those of an earlier time.
     if (frames_[index].is_entered_again)
       effect.supported_if(kFalse, "an allocation in a loop with a contract, within one without");
   }
+}
+
+void Frames::require(const Flat::Edge& edge, Arithmetic& arithmetic, const Memory& memory,
+                     Effect& effect) const {
+  const auto frames = around_.find(&edge);
+  if (frames == around_.end()) return;
+  const ir::Instruction& instruction = edge.instruction;
+  const FramedKind kind = instruction.kind;
+  require_support(instruction, frames->second, memory, effect);
   const bool writes = has_destination(instruction) && instruction.text != ir::kSameValue;
   if (!writes && kind != FramedKind::Free && kind != FramedKind::Havoc) return;
 

@@ -22,6 +22,8 @@ class Frames {
   };
 
   void add_frame(const Flat::Edge& start, const std::vector<std::vector<const Flat::Edge*>>& outgoing);
+  void require_support(const ir::Instruction& instruction, std::span<const std::size_t> frames,
+                       const Memory& memory, Effect& effect) const;
   bool is_exempt(const Frame& frame, ir::ObjectId id) const;
 
   const Flat& flat_;

@@ -1,5 +1,7 @@
 #include "hone/formalisms/c/detail/threads/deadlocks.h"
 
+#include <ranges>
+
 #include <absl/strings/str_cat.h>
 
 #include "hone/formalisms/c/detail/threads/flat_builder.h"
@@ -26,7 +28,8 @@ class DeadlockWatch {
   }
 
   void run() {
-    for (std::size_t i = 0, count = flat_.edges.size(); i < count; ++i) {
+    // The edges that this adds need no stops.
+    for (const std::size_t i : std::views::iota(std::size_t{0}, flat_.edges.size())) {
       const Flat::Edge edge = flat_.edges[i];
       const ir::Instruction& instruction = edge.instruction;
       out_.at = edge.source;

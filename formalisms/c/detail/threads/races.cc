@@ -109,7 +109,7 @@ class Conflicts {
             !synchronisation_.may_overlap(a.context, b.context))
           continue;
         object.is_contended = true;
-        if (!(a.is_atomic && b.is_atomic) && !synchronisation_.exclude_each_other(a.context, b.context))
+        if (!(a.is_atomic && b.is_atomic) && !Synchronisation::exclude_each_other(a.context, b.context))
           a_races = b_races = true;
       }
     }

@@ -175,7 +175,7 @@ bool Synchronisation::may_overlap(const Context& a, const Context& b) const {
   return may_run_beside(a.thread, b.thread) || may_run_beside(b.thread, a.thread);
 }
 
-bool Synchronisation::exclude_each_other(const Context& a, const Context& b) const {
+bool Synchronisation::exclude_each_other(const Context& a, const Context& b) {
   return (a.is_atomic && b.is_atomic) || std::ranges::any_of(a.held, [&](const auto& lock) {
            return b.held.contains(lock.first) && (lock.second || b.held.at(lock.first));
          });

@@ -28,7 +28,7 @@ class Synchronisation {
   Context at(ir::NodeId node) const;
   /// Whether two threads, or two instances of one, can be in these at once, if there were no locks.
   bool may_overlap(const Context& a, const Context& b) const;
-  bool exclude_each_other(const Context& a, const Context& b) const;
+  static bool exclude_each_other(const Context& a, const Context& b);
   /// False if each wait is for a lock that starts free or for a thread, in one order.
   bool may_deadlock() const;
 
