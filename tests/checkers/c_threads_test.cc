@@ -177,6 +177,57 @@ TEST_F(CThreads, ATimedWaitRefusesWhatIsNoTime) {
             "unsafe");
 }
 
+TEST_F(CThreads, ACycleOfLocksIsADeadlockWhileOthersGoOn) {
+  const auto beside_polling_main = [](const std::string& locking) {
+    return verdict({"pthread_mutex_t n; pthread_t u; atomic_int done; void* rival(void* p) { " + locking +
+                        " done++; return 0; }",
+                    "pthread_mutex_lock(&n); LOCKED(); pthread_mutex_unlock(&n); done++;",
+                    "while (done < 2) continue;", "", "pthread_create(&u, 0, rival, 0);"},
+                   checking("deadlock"));
+  };
+  EXPECT_EQ(beside_polling_main("LOCKED(pthread_mutex_lock(&n); pthread_mutex_unlock(&n))"), "unsafe");
+  EXPECT_EQ(beside_polling_main("LOCKED(pthread_mutex_trylock(&n) || pthread_mutex_unlock(&n))"), "safe");
+}
+
+TEST_F(CThreads, AThreadThatIdlesForEverWakesNobody) {
+  EXPECT_EQ(verdict({"int ready;", "for (;;) continue;", "LOCKED(while (!ready) pthread_cond_wait(&c, &m))"},
+                    checking("deadlock")),
+            "unsafe");
+  EXPECT_EQ(verdict({"", "for (;;) continue;"}, checking("deadlock")), "safe");
+}
+
+TEST_F(CThreads, ConditionVariablesAndSemaphoresLiveFromInitToDestroy) {
+  const std::string allocate = "p = malloc(sizeof *p);";
+  EXPECT_EQ(verdict({"pthread_cond_t* p;", "pthread_cond_signal(p);", "", "", allocate}), "unsafe");
+  EXPECT_EQ(verdict({"pthread_cond_t* p;", "pthread_cond_signal(p);", "", "pthread_cond_destroy(p);",
+                     allocate + "pthread_cond_init(p, 0);"}),
+            "safe");
+  EXPECT_EQ(verdict({"", "pthread_cond_signal(&c);", "pthread_cond_destroy(&c);"}), "unsafe");
+  const std::string semaphore = "\n#include <semaphore.h>\nsem_t s;";
+  EXPECT_EQ(verdict({semaphore, "sem_post(&s);", "sem_destroy(&s);", "", "sem_init(&s, 0, 0);"}), "unsafe");
+  EXPECT_EQ(
+      verdict({semaphore, "sem_post(&s);", "sem_wait(&s); sem_destroy(&s);", "", "sem_init(&s, 0, 0);"}),
+      "safe");
+}
+
+TEST_F(CThreads, FunctionsThatAreNotThreadSafeRace) {
+  EXPECT_EQ(verdict({"", "lrand48();", "lrand48();"}, {{"checks", "race"}}), "unsafe");
+  EXPECT_EQ(verdict({"", "getenv(\"A\");", "unsetenv(\"A\");"}, {{"checks", "race"}}), "unsafe");
+  EXPECT_EQ(verdict({"", "getenv(\"A\");", "getenv(\"A\");"}, {{"checks", "race"}}), "safe");
+  EXPECT_THAT(verdict({"", "putchar_unlocked(1);", "putchar_unlocked(1);"}), HasSubstr("putchar_unlocked"));
+}
+
+TEST_F(CThreads, TheMonotonicClockAndExitHandlersHoldAmongThreads) {
+  EXPECT_EQ(verdict({"struct timespec a, b;", "clock_gettime(CLOCK_MONOTONIC, &b);", "",
+                     "assert(a.tv_sec <= b.tv_sec);", "clock_gettime(CLOCK_MONOTONIC, &a);"},
+                    {{"checks", "none"}}),
+            "safe");
+  EXPECT_EQ(verdict({"int n; void count(void) { n++; } void last(void) { assert(n == 2); }", "atexit(count);",
+                     "atexit(count);", "", "atexit(last);"},
+                    checking("none")),
+            "safe");
+}
+
 TEST_F(CThreads, ASignalNeedsItsConditionVariable) {
   EXPECT_EQ(
       verdict({"pthread_cond_t* p;", "pthread_cond_signal(p);", "free(p);", "", "p = calloc(1, sizeof *p);"},

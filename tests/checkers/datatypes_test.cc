@@ -135,6 +135,26 @@ TEST_F(DatatypeClauses, BadDeclarationsAreRefusedWithTheirPlace) {
               ThrowsMessage<Unsupported>(HasSubstr("in an array at 1:19")));
 }
 
+TEST_F(DatatypeClauses, FunctionsMayHaveTheNamesOfOtherTheories) {
+  EXPECT_EQ(
+      decide(
+          "(declare-datatype T ((const (exp Int)) (map (default Int))))"
+          "(assert (forall ((t T)) (=> (and (= t ((as const T) 3)) (= (exp t) (default (map 3)))) false)))",
+          {}),
+      Verdict::Unsafe);
+}
+
+TEST_F(DatatypeClauses, StoresCanOverwriteEveryCellOfAFilledArray) {
+  const std::string sort = "(Array (_ FloatingPoint 2 3) Int)";
+  std::string array = "((as const " + sort + ") 0)";
+  for (unsigned bits = 0; bits < 32; ++bits)
+    array = absl::StrCat("(store ", array, " ((_ to_fp 2 3) (_ bv", bits, " 5)) x)");
+  EXPECT_NE(decide("(assert (forall ((x Int) (y Int)) (=> (and (= (+ (* 7 x) y) 100000) (< 5000 y 6000) (= " +
+                       array + " ((as const " + sort + ") 13500))) false)))",
+                   {{"engine", "pdr"}}),
+            Verdict::Safe);
+}
+
 TEST_F(DatatypeClauses, AnExportKeepsTheVerdict) {
   const Form form = script(test::read_file(HONE_SOURCE_DIR "/examples/models/append.smt2"));
   EXPECT_EQ(decide(write_horn(ctx, form, session.budget), {{"engine", "pdr"}, {"measures", "size"}}),

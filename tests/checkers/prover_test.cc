@@ -30,7 +30,7 @@ TEST_F(ProverTest, TheEnumeratorComesFirstAndNeedsNoSolver) {
   EXPECT_EQ(finding.status, Status::Violated);
   EXPECT_EQ(finding.witness.at(n), 199);
   EXPECT_EQ(finding.classes.at(n), witness::ValueClass::NearMax);
-  EXPECT_EQ(session.stats.counts["solver.z3.calls"], 0);
+  EXPECT_EQ(session.stats.counts["solver.simplex.calls"] + session.stats.counts["solver.z3.calls"], 0);
 }
 
 TEST_F(ProverTest, TheSolverFindsWhatIsNoEdge) {

@@ -102,6 +102,8 @@ inline constexpr const char* kSureAllocation = "is_fresh";
 inline constexpr const char* kSameValue = "the same value";
 /// How the names of objects start that serve contracts.
 inline constexpr const char* kGhost = "__hone_";
+/// The start of the name of a ghost for what some library functions share without a lock.
+inline constexpr const char* kLibraryState = "__hone_state of ";
 
 /// The `text` of a `Store` of a new thread's handle, and of an `Assume` that waits for a lock.
 inline constexpr const char* kHandle = "the handle of a thread";

@@ -76,6 +76,7 @@ void perror(const char *text) {
 }
 
 int pipe(int *ends) {
+  if (__hone_has_threads()) __hone_approximate("what threads send each other through a pipe");
   __hone_writable(ends, 2 * sizeof *ends);
   if (zero_or_failure()) return -1;
   ends[0] = any_positive() - 1;

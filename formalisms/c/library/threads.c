@@ -223,23 +223,27 @@ int pthread_rwlock_unlock(int *lock) {
 }
 
 /* Condition variables. A wait may end at any time, so that only a deadlock depends on signals. For that, the first int has a
-   bit for each thread that waits. */
+   bit for each thread that waits. The second is 0 from the init to the destroy. */
 
 /* A thread that has been woken may still look at its bit, which is no race. */
 int pthread_cond_init(int *condition, const void *attributes) {
   __atomic_store_n(condition, 0, __ATOMIC_RELAXED);
-  return 0;
+  return __hone_is_competition() ? 0 : (condition[1] = 0);
 }
 
-/* It must be alive, even where nothing depends on its value. */
-static void use(int *condition) {
-  if (!__hone_is_competition() && !__hone_checks_deadlock()) __atomic_load_n(condition, __ATOMIC_RELAXED);
+static void use(int *object) {
+  if (!__hone_is_competition()) __hone_require(object[1] == 0, "using what is destroyed or not initialised");
+}
+
+static int destroy(int *object) {
+  use(object);
+  if (!__hone_is_competition()) object[1] = 1;
+  return 0;
 }
 
 int pthread_cond_destroy(int *condition) {
-  use(condition);
   if (__hone_checks_deadlock()) __hone_require(__atomic_load_n(condition, __ATOMIC_RELAXED) == 0, "destroying what a thread waits at");
-  return 0;
+  return destroy(condition);
 }
 
 int pthread_condattr_init(void *attributes) { return 0; }
@@ -341,21 +345,23 @@ int pthread_barrier_wait(int *barrier) {
   return earlier - round == turn ? -1 : 0;
 }
 
-/* Semaphores. */
+/* Semaphores. The second int is as for a condition variable. */
 
 int sem_init(int *semaphore, int is_shared, unsigned value) {
   *semaphore = value;
-  return 0;
+  return __hone_is_competition() ? 0 : (semaphore[1] = 0);
 }
 
-int sem_destroy(int *semaphore) { return 0; }
+int sem_destroy(int *semaphore) { return destroy(semaphore); }
 
 int sem_wait(int *semaphore) {
+  use(semaphore);
   __hone_await_token(semaphore, -1);
   return 0;
 }
 
 int sem_trywait(int *semaphore) {
+  use(semaphore);
   for (int value = __atomic_load_n(semaphore, __ATOMIC_RELAXED); value > 0;) {
     if (__atomic_compare_exchange_n(semaphore, &value, value - 1, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) return 0;
   }
@@ -364,6 +370,7 @@ int sem_trywait(int *semaphore) {
 }
 
 int sem_post(int *semaphore) {
+  use(semaphore);
   __atomic_fetch_add(semaphore, 1, __ATOMIC_RELEASE);
   return 0;
 }
@@ -395,7 +402,18 @@ static int tell_time(long *time, long fractions) {
   return 0;
 }
 
-int clock_gettime(int clock, void *time) { return tell_time(time, 1000000000); }
+static long long __hone_last_times[8];
+
+int clock_gettime(int clock, long *time) {
+  tell_time(time, 1000000000);
+  /* On Linux, these are the monotonic clocks and the time of the process. */
+  if (clock == 1 || clock == 2 || clock == 4 || clock == 6 || clock == 7) {
+    long long now = time[0] * 1000000000LL + time[1];
+    __hone_assume(__atomic_exchange_n(&__hone_last_times[clock], now, __ATOMIC_RELAXED) <= now);
+  }
+  return 0;
+}
+
 int timespec_get(void *time, int base) { return tell_time(time, 1000000000), base; }
 int gettimeofday(void *time, void *zone) { return time ? tell_time(time, 1000000) : 0; }
 

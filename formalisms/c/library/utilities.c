@@ -71,13 +71,18 @@ static int exit_handler_count;
 _Bool __hone_has_exit_handlers(void) { return exit_handler_count != 0; }
 
 int atexit(void (*handler)(void)) {
-  if (exit_handler_count == sizeof exit_handlers / sizeof *exit_handlers) __hone_refuse("more than 32 calls of atexit");
-  exit_handlers[exit_handler_count++] = handler;
+  int place = __hone_has_threads() ? __atomic_fetch_add(&exit_handler_count, 1, __ATOMIC_RELAXED) : exit_handler_count++;
+  if (place >= 32) __hone_refuse("more than 32 calls of atexit");
+  exit_handlers[place] = handler;
   return 0;
 }
 
 void __hone_run_exit_handlers(void) {
-  while (exit_handler_count > 0) exit_handlers[--exit_handler_count]();
+  while (exit_handler_count > 0) {
+    void (*handler)(void) = exit_handlers[--exit_handler_count];
+    /* Another thread may be about to store it. */
+    if (handler || !__hone_has_threads()) handler();
+  }
 }
 
 

@@ -33,6 +33,7 @@ class SortReader {
   /// Makes a datatype of the context readable.
   void know(Sort datatype);
   const DatatypeFunctions& functions() const { return functions_; }
+  bool has_function(std::string_view name) const { return functions_.has(name) || generic_.contains(name); }
 
  private:
   struct Family {

@@ -17,6 +17,7 @@ namespace {
 /// Valid SMT-LIB, or Z3's additions to it, that core has no operator for.
 bool is_unsupported(std::string_view name) {
   constexpr auto names = std::to_array<std::string_view>({"lambda",
+                                                          "update-field",
                                                           "^",
                                                           "fp.to_real",
                                                           "fp.to_ieee_bv",
@@ -138,7 +139,9 @@ void TermReader::enter(const SExpr& term) {
 
 void TermReader::open_list(const SExpr& term) {
   frames_.push_back({&term, values_.size()});
-  if (is_unsupported(term[0].text) && !definitions_.contains(term[0].text)) refuse_name(term[0]);
+  if (is_unsupported(term[0].text) && !definitions_.contains(term[0].text) &&
+      !sorts_.has_function(term[0].text))
+    refuse_name(term[0]);
   if (term.starts_with("match") && (term.size != 3 || term[2].size == 0))
     throw source_->error(term.offset, "expected (match term ((pattern term) ...))");
   if (!term.starts_with("let") && !is_quantifier(term)) return;
@@ -319,7 +322,8 @@ std::optional<Rounding> TermReader::rounding_of(const SExpr& application) const 
 
 Term TermReader::apply(const SExpr& application, std::span<Term> operands) {
   const SExpr& head = application[0];
-  if (head.starts_with("as") && head.size == 3 && head[1].is("const") && operands.size() == 1) {
+  if (head.starts_with("as") && head.size == 3 && head[1].is("const") && operands.size() == 1 &&
+      !sorts_.read(*source_, head[2]).is_datatype()) {
     const Sort array = sorts_.read(*source_, head[2]);
     return ctx_->constant_array(
         array, array.is_array() ? terms_->promote(operands[0], array.element()) : operands[0]);

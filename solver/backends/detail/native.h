@@ -43,6 +43,7 @@ class NativeBackend : public Backend {
   virtual std::unique_ptr<NativeSolver> make_native(Theories theories) = 0;
 
   Theories theories(Term term) { return scanner_(term); }
+  bool may_overwrite_large_fill() const { return scanner_.may_overwrite_large_fill(); }
   Term shallow(Term formula) { return limiter_(formula); }
   /// The Boolean variable that stands for `formula` in the assumptions of every solver.
   Term indicator(Term formula);

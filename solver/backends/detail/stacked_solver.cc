@@ -78,6 +78,9 @@ Answer StackedSolver::solve_natively() {
   literals_.clear();
   for (const Term assumption : assumptions_) literals_.push_back(literal_for(assumption));
   answer_ = replica_.solver->check(literals_);
+  // Z3 takes it that stores never change what most cells of such an array hold.
+  if (answer_ == Answer::Unsat && has_any(replica_.theories, kArrays) && backend_.may_overwrite_large_fill())
+    return Answer::Unknown;
   // Z3 4.8.12 can take two different arrays of this kind to be equal.
   const bool doubtful = answer_ == Answer::Sat && has_any(replica_.theories, kSmallFill);
   return doubtful && !model_holds() ? Answer::Unknown : answer_;

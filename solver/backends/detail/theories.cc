@@ -51,6 +51,19 @@ bool is_sum_or_product(Op op) {
 
 }  // namespace
 
+void TheoryScanner::count_stores(Term term) {
+  constexpr std::uint64_t large = 1 << 14;
+  const Sort sort = ctx_->sort(term);
+  if (!sort.is_array()) return;
+  stores_ += ctx_->is_constant(term)       ? ctx_->value(term).entries().size()
+             : ctx_->op(term) == Op::Store ? 1
+                                           : 0;
+  const std::uint64_t indices = sort.index().cardinality().value_or(UINT64_MAX);
+  const bool is_filled = ctx_->is_constant(term) || ctx_->op(term) == Op::ConstArray;
+  if (is_filled && (indices >= large || has_any(theories_of_sort(sort.index()), kFloats)))
+    fewest_indices_ = std::min(fewest_indices_, indices);
+}
+
 Theories TheoryScanner::operator()(Term term) {
   constexpr std::uint32_t vast = 1'000'000;
   const auto done = [&](Term next) { return results_.contains(next); };
@@ -64,6 +77,7 @@ Theories TheoryScanner::operator()(Term term) {
         found.merged_operands = std::min(vast, found.merged_operands + below.merged_operands + 1);
     }
     found.theories |= theories_of_operator(*ctx_, next);
+    count_stores(next);
     if (found.depth > kDeepNesting || found.merged_operands == vast) found.theories |= kDeep;
     results_.emplace(next, found);
   });

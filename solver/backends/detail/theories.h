@@ -33,6 +33,9 @@ class TheoryScanner {
  public:
   explicit TheoryScanner(const Context& ctx) : ctx_(&ctx) {}
   Theories operator()(Term term);
+  /// Whether the terms so far have enough stores to overwrite an array whose indices Z3 takes to be too many
+  /// for that.
+  bool may_overwrite_large_fill() const { return stores_ >= fewest_indices_; }
 
  private:
   struct Found {
@@ -41,8 +44,12 @@ class TheoryScanner {
     std::uint32_t merged_operands = 0;
   };
 
+  void count_stores(Term term);
+
   const Context* ctx_;
   TermMap<Found> results_;
+  std::uint64_t stores_ = 0;
+  std::uint64_t fewest_indices_ = UINT64_MAX;
 };
 
 }  // namespace hone::detail

@@ -390,6 +390,7 @@ class Body : public Graph {
   static bool takes(const Call& call, llvm::StringRef kinds);
   Value call_library(llvm::StringRef name, std::vector<Value> operands, llvm::StringRef as);
   Value model(const clang::FunctionDecl& callee, const Call& given);
+  Value heed_thread_safety(llvm::StringRef name);
   Value math_model(llvm::StringRef name, const Call& call);
   Value model_in_c(llvm::StringRef name, const Call& call);
   Value builtin_model(llvm::StringRef name, const Call& call);

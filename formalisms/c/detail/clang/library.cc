@@ -90,6 +90,7 @@ Value Body::model(const FunctionDecl& callee, const Call& given) {
   StringRef name = callee.getName();
   if (linker_.is_library(*file_) && name.consume_front("__hone_")) return intrinsic_model(name, given);
   if (Value result = thread_model(name, given)) return result;
+  if (Value refusal = heed_thread_safety(name)) return refusal;
   Call call = given;
   for (Argument& argument : call.arguments) argument.value = pin_if_shared(argument.value);
   if (Value result = atomic_builtin(name, call)) return result;
@@ -112,6 +113,24 @@ Value Body::model(const FunctionDecl& callee, const Call& given) {
   if (Value result = format_model(name, call)) return result;
   Value result = builtin ? model_in_c("__hone_builtin_" + name.str(), call) : nullptr;
   return result || name.starts_with("__hone_") ? result : model_in_c(name, call);
+}
+
+/// Null unless the call cannot be modelled among threads.
+Value Body::heed_thread_safety(StringRef name) {
+  if (!linker_.thread_set_up || is_competition() || linker_.is_library(*file_)) return nullptr;
+  if (linker_.prefers_writers && listed("pthread_rwlock_rdlock pthread_rwlock_tryrdlock", name))
+    return unsupported("a read-write lock that prefers writers");
+  if (name.ends_with("_unlocked"))
+    return unsupported("the function " + name.str() + ", in a program with threads");
+  const auto state_of = [&](const std::string& what) {
+    return linker_.ghost(StringRef(ir::kLibraryState).drop_front(std::strlen(ir::kGhost)).str() + what,
+                         file_->BoolTy);
+  };
+  if (listed("getenv secure_getenv", name)) pin(load(state_of("the environment"), kBool));
+  if (listed("setenv unsetenv putenv clearenv", name)) store(state_of("the environment"), integer(1, kBool));
+  if (listed("drand48 lrand48 mrand48 srand48 seed48 lcong48", name))
+    store(state_of("drand48"), integer(1, kBool));
+  return nullptr;
 }
 
 Value Body::math_model(StringRef name, const Call& call) {

@@ -139,10 +139,10 @@ void Linker::note_kinds_of_mutexes(const clang::Stmt* code) {
   if (!has_mutexes_) return;
   visit_all(code, [&](const clang::Stmt& node) {
     const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(&node);
-    has_kinds_of_mutexes =
-        has_kinds_of_mutexes ||
-        (use != nullptr && use->getDecl()->getIdentifier() != nullptr &&
-         listed("PTHREAD_MUTEX_RECURSIVE* PTHREAD_MUTEX_ERRORCHECK*", use->getDecl()->getName()));
+    if (use == nullptr || use->getDecl()->getIdentifier() == nullptr) return;
+    has_kinds_of_mutexes |=
+        listed("PTHREAD_MUTEX_RECURSIVE* PTHREAD_MUTEX_ERRORCHECK*", use->getDecl()->getName());
+    prefers_writers |= use->getDecl()->getName() == "PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP";
   });
 }
 

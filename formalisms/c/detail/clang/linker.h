@@ -64,6 +64,7 @@ class Linker {
   std::optional<FunctionId> thread_set_up;
   bool destroys_mutexes = false;
   bool has_kinds_of_mutexes = false;  ///< Other than the normal one.
+  bool prefers_writers = false;       ///< Some read-write lock may.
   bool has_exit_handlers = false;
   bool calls_outside = false;
   bool reads_errno = false;

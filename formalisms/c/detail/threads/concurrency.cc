@@ -178,7 +178,7 @@ Flat with_thread_checks(Flat flat, const ir::Unit& unit, const Checks& checks, c
                                                              : RaceCheck::ByWatching;
   separate_racing_accesses(flat, points_to, synchronisation, check, unit.pointer_bits);
   if (checks.has(ir::Fault::Deadlock) && synchronisation.may_deadlock())
-    watch_for_deadlocks(flat, unit.pointer_bits);
+    watch_for_deadlocks(flat, synchronisation.may_wait_in_cycle(), unit.pointer_bits);
   initialise_ghosts(flat, unit.pointer_bits);
   return flat;
 }

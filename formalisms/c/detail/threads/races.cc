@@ -378,7 +378,8 @@ class Separator {
 }  // namespace
 
 bool can_race(const Flat::Object& object) {
-  return !object.shown.is_hidden || object.shown.name == "strtok_position";
+  return !object.shown.is_hidden || object.shown.name == "strtok_position" ||
+         object.shown.name.starts_with(ir::kLibraryState);
 }
 
 void separate_racing_accesses(Flat& flat, const PointsTo& points_to, const Synchronisation& synchronisation,

@@ -69,8 +69,11 @@ Synchronisation::Synchronisation(const ir::Unit& unit, const Flat& flat, const P
       const std::uint32_t taken = lock_of(instruction);
       for (const std::uint32_t outer : facts.may_hold) nesting_[outer].push_back(taken);
       waits_otherwise_ = waits_otherwise_ || taken == kSomeLock;
+      nests_otherwise_ |=
+          !facts.may_hold.empty() && (taken == kSomeLock || facts.may_hold.contains(kSomeLock));
     }
     const bool joins = instruction.kind == InstructionKind::Joined || instruction.text == kJoinOfMany;
+    nests_otherwise_ |= joins && !facts.may_hold.empty();
     const bool joins_elder = instruction.kind == InstructionKind::Joined && instruction.number < facts.thread;
     const bool waits_under_lock =
         !facts.may_hold.empty() && (joins || instruction.kind == InstructionKind::ExitThread);

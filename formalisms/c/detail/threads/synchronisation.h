@@ -31,6 +31,8 @@ class Synchronisation {
   static bool exclude_each_other(const Context& a, const Context& b);
   /// False if each wait is for a lock that starts free or for a thread, in one order.
   bool may_deadlock() const;
+  /// Whether some threads might each hold what the next one waits for.
+  bool may_wait_in_cycle() const { return nests_otherwise_ || !topological_order(nesting_); }
 
  private:
   struct Facts {
@@ -69,6 +71,7 @@ class Synchronisation {
       running_at_start_;  // For each thread: what its parent may have running when it starts it.
   Graph nesting_;         // From each lock to those that are taken under it.
   bool waits_otherwise_ = false;
+  bool nests_otherwise_ = false;  ///< In ways that `nesting_` does not show.
 };
 
 }  // namespace hone::c::detail
