@@ -192,8 +192,10 @@ auto bit_ic3(const Netlist& netlist, const EngineContext& context) {
 
 template <bool Inducts>
 auto bit_bounded(const Netlist& netlist, const EngineContext& context) {
-  return bits::make_bounded(context.backend.session(), netlist, Inducts, settings_of(context).max_depth,
-                            cadical_for(context));
+  Session& session = context.backend.session();
+  return bits::make_bounded(session, netlist, Inducts, settings_of(context).max_depth, [&session] {
+    return Inducts ? bits::make_cadical(session) : bits::make_cadical_for_models(session);
+  });
 }
 
 auto bit_simulation(const Netlist& netlist, const EngineContext& context) {

@@ -90,15 +90,15 @@ std::vector<PlanRow> plan_for_circuits() {
       // IC3 proves the most.
       {0, 0, 4, "bit-ic3"},
       // Bugs at a moderate depth; merging latches would only delay them.
-      {0, 0, 1.5, "bit-bmc", "merge-latches=off"},
+      {0, 0, 2, "bit-bmc", "merge-latches=off"},
       // Pipelines and equivalence checks are often k-inductive.
       {0, 0, 1, "bit-kind"},
       // Deep bugs that most inputs hit. It soon gives up.
       {0, 0, 1, "bit-sim", "merge-latches=off"},
       // Large designs whose property rests on a few latches.
-      {0, 0, 2, "bit-ic3", "localise=on ic3-generalisation=ctg"},
+      {0, 0, 1.5, "bit-ic3", "localise=on ic3-generalisation=ctg"},
       // The bit-level proofs know nothing of what a large array holds.
-      {Arrays, 0, 1, "pdr"},
+      {Arrays, 0, 0.3, "pdr"},
   };
 }
 

@@ -3,6 +3,7 @@
 #include "hone/analysis/engines/bits/engines.h"
 #include "hone/core/bits/blast.h"
 #include "hone/core/bits/finite_system.h"
+#include "hone/core/bits/large_arrays.h"
 #include "hone/core/passes/array_cells.h"
 #include "hone/core/passes/conversions.h"
 #include "hone/core/passes/loop_powers.h"
@@ -22,6 +23,31 @@ const Stage& cached(std::map<Key, Stage>& stages, const Key& key, Statistics& st
   if (const auto found = stages.find(key); found != stages.end()) return found->second;
   const Stopwatch stopwatch(stats.seconds["passes"]);
   return stages.emplace(key, make()).first->second;
+}
+
+Route<bits::Netlist> merged(Session& session, const Route<bits::Netlist>& plain) {
+  const auto corresponding = [&](const Route<bits::Netlist>& route, bool with_gates) {
+    return route
+        .then([&](const bits::Netlist& all) {
+          return bits::merge_signals(all, bits::find_equalities(session, all, with_gates));
+        })
+        .then(bits::cone_of_influence);
+  };
+  const auto swept = [&](const Route<bits::Netlist>& route) {
+    return route
+        .then([&](const bits::Netlist& all) {
+          return bits::merge_gates(all, bits::find_equal_gates(session, all));
+        })
+        .then(bits::cone_of_influence);
+  };
+  const Route<bits::Netlist> by_latches = swept(corresponding(plain, false));
+  const Route<bits::Netlist> by_gates = corresponding(by_latches, true);
+  // The certifier has to prove each claim about a gate, which pays only if latches go.
+  constexpr double most_left = 0.97;
+  return static_cast<double>(by_gates.form.latches.size()) <
+                 most_left * static_cast<double>(by_latches.form.latches.size())
+             ? by_gates
+             : by_latches;
 }
 
 }  // namespace
@@ -109,18 +135,16 @@ const Route<bits::Netlist>& Routes::netlist(std::size_t array_bits, bool merges_
   const Route<TransitionSystem>& system = this->system();
   const auto& plain = cached(netlists_, {array_bits, false}, backend_.stats(), [&] {
     return system
+        .then(
+            [&](const TransitionSystem& words) { return bits::define_array_inputs(ctx_, words, array_bits); })
+        .then([&](const TransitionSystem& words) { return bits::track_cells(ctx_, words, array_bits); })
         .then([&](const TransitionSystem& words) {
           return bits::blast(ctx_, words, array_bits, backend_.budget());
         })
         .then(bits::cone_of_influence);
   });
-  return cached(netlists_, {array_bits, merges_latches}, backend_.stats(), [&] {
-    return plain
-        .then([&](const bits::Netlist& all) {
-          return bits::merge_latches(all, bits::find_equalities(backend_.session(), all));
-        })
-        .then(bits::cone_of_influence);
-  });
+  return cached(netlists_, {array_bits, merges_latches}, backend_.stats(),
+                [&] { return merged(backend_.session(), plain); });
 }
 
 bool Routes::passes_horn(const Settings& settings) const {

@@ -75,11 +75,15 @@ struct Netlist : Pins {
     std::vector<Contents> contents;  ///< For each memory: the cells that are read before they are set.
   };
   struct Invariant {
-    /// No reachable state is in one of these. A literal's variable is the place of a latch.
+    /// A variable below this is the place of a latch. From here on, it is one of `gates`.
+    static constexpr Var kFirstGate = Aig::kMaxSize;
+
+    /// No reachable state is in one of these.
     std::vector<Lits> cubes;
     /// If not 0, the cubes are inductive but do not exclude `bad`. That follows by induction over so many
     /// steps.
     std::uint32_t depth = 0;
+    std::vector<Aig::Gate> gates = {};  ///< Each comes after its operands.
   };
 
   Aig aig;

@@ -43,9 +43,14 @@ Items spread(const Items& few, const Places& places, Items all) {
   return all;
 }
 
-/// `known` are cubes of the old netlist.
+void change_each_literal(Netlist::Invariant& invariant, auto change) {
+  for (Lits& cube : invariant.cubes) std::ranges::transform(cube, cube.begin(), change);
+  for (Aig::Gate& gate : invariant.gates) gate = {change(gate.left), change(gate.right)};
+}
+
+/// `known` is about the old netlist.
 Transformed<Netlist, Netlist> restricted(const Netlist& old, Aig aig, const Lits& copies, auto stays,
-                                         std::vector<Lits> known) {
+                                         Netlist::Invariant known) {
   Netlist netlist{static_cast<const Pins&>(old), std::move(aig)};
   const Places inputs = keep(netlist.inputs, [&](std::size_t i) { return stays(old.inputs[i]); });
   const Places latches = keep(netlist.latches, [&](std::size_t i) { return stays(old.latches[i].lit); });
@@ -68,10 +73,14 @@ Transformed<Netlist, Netlist> restricted(const Netlist& old, Aig aig, const Lits
   };
   const auto lift_invariant = [latches, known = std::move(known)](Netlist::Invariant found,
                                                                   const Interpolate& /*interpolate*/) {
-    for (Lits& cube : found.cubes) {
-      for (Lit& lit : cube) lit = negated_if(lit_of(static_cast<Var>(latches[var_of(lit)])), is_negated(lit));
-    }
-    found.cubes.insert(found.cubes.end(), known.begin(), known.end());
+    change_each_literal(found, [&](Lit lit) {
+      const bool is_gate = var_of(lit) >= Netlist::Invariant::kFirstGate;
+      return negated_if(
+          lit_of(static_cast<Var>(is_gate ? var_of(lit) + known.gates.size() : latches[var_of(lit)])),
+          is_negated(lit));
+    });
+    found.cubes.insert(found.cubes.end(), known.cubes.begin(), known.cubes.end());
+    found.gates.insert(found.gates.begin(), known.gates.begin(), known.gates.end());
     return found;
   };
   return {std::move(netlist), {lift_run, lift_invariant}};
@@ -125,36 +134,68 @@ class Influence {
   std::size_t count_ = 0;
 };
 
-}  // namespace
-
-Aig merged_gates(const Netlist& netlist, const Equalities& equalities, Lits& copies) {
-  copies.assign(netlist.aig.size(), kNoLit);
-  for (std::size_t i = 0; i < equalities.size(); ++i) {
-    if (equalities[i] != netlist.latches[i].lit) copies[var_of(netlist.latches[i].lit)] = equalities[i];
+/// Says that the nodes equal what they are merged with.
+Netlist::Invariant claims_of(const Netlist& netlist, const Equalities& equalities) {
+  const Aig& aig = netlist.aig;
+  const auto operands_of = [&](Var var) {
+    return std::minmax({mapped(equalities, aig.gate(var).left), mapped(equalities, aig.gate(var).right)});
+  };
+  // Gates that are alike once their operands are merged need no claim.
+  const auto is_claimed = [&](Var var) {
+    const Lit equal = equalities[var];
+    return equal != lit_of(var) &&
+           (!aig.is_gate(var) || is_negated(equal) || operands_of(var) != operands_of(var_of(equal)));
+  };
+  Bits is_needed(aig.size());
+  for (auto var = static_cast<Var>(aig.size()); var-- > 0;) {
+    if (is_claimed(var)) is_needed[var] = is_needed[var_of(equalities[var])] = true;
+    if (!is_needed[var] || !aig.is_gate(var)) continue;
+    const auto [left, right] = operands_of(var);
+    is_needed[var_of(left)] = is_needed[var_of(right)] = true;
   }
-  return copy_gates(netlist.aig, copies);
-}
-
-Transformed<Netlist, Netlist> merge_latches(const Netlist& netlist, const Equalities& equalities) {
-  Lits places(netlist.aig.size());
-  Bits is_merged(netlist.aig.size());
-  std::vector<Lits> known;
-  for (Var i = 0; i < equalities.size(); ++i) {
-    const Lit own = netlist.latches[i].lit;
-    places[var_of(own)] = lit_of(i);
-    if (equalities[i] == own) continue;
-    is_merged[var_of(own)] = true;
-    if (var_of(equalities[i]) == 0) {
-      known.push_back({negated_if(lit_of(i), equalities[i] == kOne)});
+  Netlist::Invariant claims;
+  Lits places(aig.size());
+  for (Var i = 0; i < netlist.latches.size(); ++i) places[var_of(netlist.latches[i].lit)] = lit_of(i);
+  const auto operand = [&](Lit lit) {
+    const Lit equal = mapped(equalities, lit);
+    return mapped(places, var_of(equal) == 0 ? lit : equal);
+  };
+  for (Var var = 1; var < aig.size(); ++var) {
+    if (is_needed[var] && aig.is_gate(var)) {
+      places[var] = lit_of(Netlist::Invariant::kFirstGate + static_cast<Var>(claims.gates.size()));
+      claims.gates.push_back({operand(aig.gate(var).left), operand(aig.gate(var).right)});
+    }
+    if (!is_claimed(var)) continue;
+    const Lit own = places[var];
+    if (var_of(equalities[var]) == 0) {
+      claims.cubes.push_back({negated_if(own, equalities[var] == kOne)});
     } else {
-      const Lit other = mapped(places, equalities[i]);
-      known.insert(known.end(), {{negation(other), lit_of(i)}, {other, negation(lit_of(i))}});
+      const Lit other = mapped(places, equalities[var]);
+      claims.cubes.insert(claims.cubes.end(), {{negation(other), own}, {other, negation(own)}});
     }
   }
-  Lits copies;
-  Aig aig = merged_gates(netlist, equalities, copies);
+  return claims;
+}
+
+Transformed<Netlist, Netlist> merged(const Netlist& netlist, const Equalities& equalities,
+                                     Netlist::Invariant known) {
+  Lits copies = equalities;
+  for (Var var = 0; var < copies.size(); ++var)
+    copies[var] = copies[var] == lit_of(var) ? kNoLit : copies[var];
+  Aig aig = copy_gates(netlist.aig, copies);
   return restricted(
-      netlist, std::move(aig), copies, [&](Lit lit) { return !is_merged[var_of(lit)]; }, std::move(known));
+      netlist, std::move(aig), copies, [&](Lit lit) { return mapped(equalities, lit) == lit; },
+      std::move(known));
+}
+
+}  // namespace
+
+Transformed<Netlist, Netlist> merge_signals(const Netlist& netlist, const Equalities& equalities) {
+  return merged(netlist, equalities, claims_of(netlist, equalities));
+}
+
+Transformed<Netlist, Netlist> merge_gates(const Netlist& netlist, const Equalities& equalities) {
+  return merged(netlist, equalities, {});
 }
 
 Transformed<Netlist, Netlist> cone_of_influence(const Netlist& netlist) {

@@ -53,16 +53,19 @@ class ProofStream {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
+enum class Purpose : std::uint8_t { General, Proof, Models };
+
 class Cadical final : public SatSolver, CaDiCaL::Terminator {
  public:
-  Cadical(Session& session, bool keeps_proof)
+  Cadical(Session& session, Purpose purpose)
       : budget_(session.budget),
         calls_(session.stats.counts["solver.cadical.calls"]),
         seconds_(session.stats.seconds["solver.cadical"]) {
     solver_.set("quiet", 1);
     // Its timers would cost two system calls in each of many small checks.
     solver_.set("profile", 0);
-    if (keeps_proof) solver_.trace_proof(proof_.emplace().file(), "proof");
+    if (purpose == Purpose::Models) solver_.set("stabilizeonly", 1);
+    if (purpose == Purpose::Proof) solver_.trace_proof(proof_.emplace().file(), "proof");
     solver_.connect_terminator(this);
     add({kOne});
   }
@@ -112,11 +115,15 @@ class Cadical final : public SatSolver, CaDiCaL::Terminator {
 }  // namespace
 
 std::unique_ptr<SatSolver> make_cadical(Session& session) {
-  return std::make_unique<Cadical>(session, false);
+  return std::make_unique<Cadical>(session, Purpose::General);
+}
+
+std::unique_ptr<SatSolver> make_cadical_for_models(Session& session) {
+  return std::make_unique<Cadical>(session, Purpose::Models);
 }
 
 std::unique_ptr<SatSolver> make_proving_cadical(Session& session) {
-  return std::make_unique<Cadical>(session, true);
+  return std::make_unique<Cadical>(session, Purpose::Proof);
 }
 
 std::string cadical_version() { return CaDiCaL::Solver::version(); }

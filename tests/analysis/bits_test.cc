@@ -144,7 +144,8 @@ TEST(BitEqualities, AreFoundOnlyIfInductive) {
   latches[1].next = aig.either(aig.both(latches[1].lit, negation(input)), aig.both(latches[0].lit, input));
   latches[2].next = aig.both(latches[0].lit, latches[1].lit);
   latches[3].next = aig.all(netlist.inputs);
-  EXPECT_THAT(find_equalities(session, netlist),
+  const Equalities found = find_equalities(session, netlist);
+  EXPECT_THAT(Lits(found.begin() + var_of(latches[0].lit), found.begin() + var_of(latches[3].lit) + 1),
               testing::ElementsAre(latches[0].lit, negation(latches[0].lit), kZero, latches[3].lit));
 }
 

@@ -21,8 +21,11 @@ std::unique_ptr<Engine<Netlist>> make_bounded(Session& session, Netlist netlist,
 /// Random simulation, which soon gives up.
 std::unique_ptr<Engine<Netlist>> make_random(Session& session, Netlist netlist, std::uint64_t seed);
 
-/// The latches that are constant, or equal or opposite to another, by induction. If that proves too costly,
-/// only those for which the structure shows it.
-Equalities find_equalities(Session& session, const Netlist& netlist);
+/// The latches that are constant, or equal or opposite to another, by induction; `with_gates` adds the
+/// functions of latches that equal a latch. If that proves too costly, only those for which the structure
+/// shows it.
+Equalities find_equalities(Session& session, const Netlist& netlist, bool with_gates = false);
+/// Gates that equal an earlier node for all values of the leaves, as far as a short search shows.
+Equalities find_equal_gates(Session& session, const Netlist& netlist);
 
 }  // namespace hone::bits

@@ -60,17 +60,22 @@ Run lift(const Context& ctx, const BlastRecord& record, const Netlist::Counterex
 
 // Each state of the system is alive, and is either a first state or one for which the cubes speak.
 TransitionSystem::Invariant lift(Context& ctx, const BlastRecord& record, const Netlist::Invariant& found) {
-  const auto formula_of = [&](Var latch) {
-    if (latch >= record.latch_bits.size()) return Term::truth(latch == record.alive);
-    return record.layout.bit(ctx, record.latch_bits[latch].first, record.latch_bits[latch].second);
+  std::vector<Term> gates;
+  const auto formula_of = [&](Lit lit) {
+    const Var var = var_of(lit);
+    const Term signal =
+        var >= Netlist::Invariant::kFirstGate ? gates[var - Netlist::Invariant::kFirstGate]
+        : var >= record.latch_bits.size()
+            ? Term::truth(var == record.alive)
+            : record.layout.bit(ctx, record.latch_bits[var].first, record.latch_bits[var].second);
+    return is_negated(lit) ? ctx.negate(signal) : signal;
   };
+  for (const auto& [left, right] : found.gates)
+    gates.push_back(ctx.all({formula_of(left), formula_of(right)}));
   std::vector<Term> clauses;
   for (const Lits& cube : found.cubes) {
     std::vector<Term> literals;
-    for (const Lit lit : cube) {
-      const Term bit = formula_of(var_of(lit));
-      literals.push_back(is_negated(lit) ? bit : ctx.negate(bit));
-    }
+    for (const Lit lit : cube) literals.push_back(formula_of(negation(lit)));
     clauses.push_back(ctx.any(literals));
   }
   const Term formula = ctx.any({ctx.all(clauses), record.first ? record.system.init : kFalse});

@@ -136,7 +136,7 @@ class Ic3 final : public Engine<Netlist> {
     return proof;
   }
 
-  /// Nothing if the run was spurious, and latches have been revealed.
+  /// Nothing if the run was spurious, and latches or constraints have been revealed.
   std::optional<Result<Netlist>> follow(const Obligation& start) {
     Counterexample run;
     for (const Latch& latch : cnf_.latches) run.start.push_back(latch.reset.value_or(false));
@@ -155,7 +155,11 @@ class Ic3 final : public Engine<Netlist> {
       }
     }
     Lits wrong;
+    Lits broken;
     const auto compare = [&](std::size_t time, const Simulator& simulator) {
+      for (std::size_t i = 0; i < cnf_.constraints.size(); ++i) {
+        if (!simulator.bit(netlist_.constraints[i])) broken.push_back(cnf_.constraints[i]);
+      }
       std::ranges::copy_if(*given[time], std::back_inserter(wrong), [&](Lit lit) {
         return cnf_.is_latch(var_of(lit)) &&
                simulator.bit(netlist_.latches[var_of(lit) - 1].lit) == is_negated(lit);
@@ -165,7 +169,8 @@ class Ic3 final : public Engine<Netlist> {
             netlist_, run, true, [](std::size_t /*time*/, std::size_t /*input*/) { return false; }, compare)
             .reaches_bad)
       return Unsafe<Counterexample>{std::move(run)};
-    const auto revealed = std::ranges::count_if(wrong, [&](Lit lit) { return frames_.reveal(var_of(lit)); });
+    const auto revealed = std::ranges::count_if(wrong, [&](Lit lit) { return frames_.reveal(var_of(lit)); }) +
+                          std::ranges::count_if(broken, [&](Lit lit) { return frames_.assume(lit); });
     if (revealed == 0) return Unknown{"no progress: the property depends on the contents of a large array"};
     session_.stats.counts["bits.revealed"] += revealed;
     queue_.clear();

@@ -15,6 +15,8 @@ Lits negations(Lits lits) {
 Frames::Lemma::Lemma(Cube literals) : cube(std::move(literals)) {
   std::ranges::sort(cube);
   for (const Lit lit : cube) signature |= std::uint64_t{1} << (lit * 0x9e3779b1U >> 26U);
+  for (std::size_t i = 0; i < samples.size() && !cube.empty(); ++i)
+    samples[i] = cube[(cube.size() - 1) * i / (samples.size() - 1)];
 }
 
 bool Frames::Lemma::subsumes(const Lemma& other) const {
@@ -28,9 +30,20 @@ Frames::Frames(Session& session, const Cnf& cnf, MakeSatSolver general_solver, b
       blank_(lifter_),
       frames_(1),
       is_hidden_(cnf.latches.size() + 1, localises ? 1 : 0),
+      is_wanted_(2 * (cnf.latches.size() + 1)),
       activity_(cnf.latches.size() + 1),
       queries_(session.stats.counts["bits.queries"]) {
-  for (const Lit constraint : cnf.constraints) blank_.add({constraint});
+  is_wanted_[kZero] = 1;
+  for (const Lit constraint : localises ? Lits() : cnf.constraints) assume(constraint);
+}
+
+bool Frames::assume(Lit constraint) {
+  if (!constraints_.insert(constraint).second) return false;
+  blank_.add({constraint});
+  for (const Frame& frame : frames_) {
+    if (frame.solver) frame.solver->add({constraint});
+  }
+  return true;
 }
 
 void Frames::add_frame() { frames_.emplace_back(); }
@@ -47,7 +60,7 @@ SatSolver& Frames::solver(std::size_t frame) {
   own.solver = general_solver_ ? general_solver_() : std::make_unique<ConeSolver>(blank_);
   for (std::size_t i = 0; general_solver_ && i < cnf_.clauses.size(); ++i)
     own.solver->add_clause(cnf_.clauses[i]);
-  for (const Lit constraint : cnf_.constraints) own.solver->add({constraint});
+  for (const Lit constraint : constraints_) own.solver->add({constraint});
   for (const Latch& latch : cnf_.latches) {
     if (frame == 0 && latch.reset) own.solver->add({negated_if(latch.lit, !*latch.reset)});
   }
@@ -80,12 +93,18 @@ void Frames::add(std::size_t frame, Cube cube) {
 }
 
 std::optional<std::size_t> Frames::excluding(std::size_t frame, const Cube& cube) const {
-  const Lemma wanted(cube);
-  for (std::size_t above = top() + 1; above-- > frame;) {
-    if (std::ranges::any_of(lemmas(above), [&](const Lemma& lemma) { return lemma.subsumes(wanted); }))
-      return above;
-  }
-  return std::nullopt;
+  for (const Lit lit : cube) is_wanted_[lit] = 1;
+  const auto is_wanted = [&](Lit lit) { return is_wanted_[lit] != 0; };
+  const auto excludes = [&](const Lemma& lemma) {
+    // Most lemmas are ruled out without a look at their cubes.
+    return (is_wanted_[lemma.samples[0]] & is_wanted_[lemma.samples[1]] & is_wanted_[lemma.samples[2]] &
+            is_wanted_[lemma.samples[3]]) != 0 &&
+           std::ranges::all_of(lemma.cube, is_wanted);
+  };
+  std::size_t above = top() + 1;
+  while (above > frame && std::ranges::none_of(lemmas(above - 1), excludes)) --above;
+  for (const Lit lit : cube) is_wanted_[lit] = 0;
+  return above > frame ? std::optional(above - 1) : std::nullopt;
 }
 
 bool Frames::is_initial(const Cube& cube) const {
@@ -131,7 +150,7 @@ Step Frames::predecessor(const Cube& cube) {
 
 /// Keeps the values that force the targets. Each order of the latches drops others.
 Step Frames::lift(Lits targets) {
-  targets.insert(targets.end(), cnf_.constraints.begin(), cnf_.constraints.end());
+  targets.insert(targets.end(), constraints_.begin(), constraints_.end());
   lifter_.change_subject();
   lifter_.include(targets);
   Lits inputs;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <set>
 
 #include "hone/analysis/engines/bits/detail/cone_solver.h"
 #include "hone/solver/solver.h"
@@ -23,13 +25,14 @@ class Frames {
   struct Lemma {
     Cube cube;  ///< Sorted.
     std::uint64_t signature = 0;
+    std::array<Lit, 4> samples = {};  ///< Some of its literals.
 
     explicit Lemma(Cube literals);
     bool subsumes(const Lemma& other) const;
   };
 
-  /// Without a `general_solver`, it uses a `ConeSolver`. With `localises`, all latches start hidden: they
-  /// count as inputs.
+  /// Without a `general_solver`, it uses a `ConeSolver`. With `localises`, all latches and constraints start
+  /// hidden. Such a latch counts as an input.
   Frames(Session& session, const Cnf& cnf, MakeSatSolver general_solver, bool localises);
 
   std::size_t top() const { return frames_.size() - 1; }
@@ -56,6 +59,9 @@ class Frames {
   /// False if it was not hidden.
   bool reveal(Var latch) { return std::exchange(is_hidden_[latch], 0) != 0; }
 
+  /// False if the constraint was not hidden.
+  bool assume(Lit constraint);
+
   /// Literals that have been in many lemmas lately are assumed first, and dropped last.
   void bump(const Cube& cube);
   void sort_by_activity(Lits& lits) const;
@@ -80,6 +86,8 @@ class Frames {
   std::size_t lowest_changed_ = 1;
   SatSolver* asked_ = nullptr;
   std::vector<std::uint8_t> is_hidden_;
+  std::set<Lit> constraints_;                    ///< Those that are not hidden.
+  mutable std::vector<std::uint8_t> is_wanted_;  ///< By literal, within `excluding`.
   std::vector<double> activity_;
   double increment_ = 1;
   Lits assumptions_;

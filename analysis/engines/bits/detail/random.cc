@@ -19,8 +19,8 @@ class RandomEngine final : public Engine<Netlist> {
   }
 
  private:
-  /// In gates. It takes some hundredths of a second.
-  static constexpr std::uint64_t kMostWork = 20'000'000;
+  /// In gates. It takes about a tenth of a second.
+  static constexpr std::uint64_t kMostWork = 100'000'000;
 
   std::optional<Counterexample> try_round() {
     const std::size_t steps = std::size_t{16} << std::min<std::uint64_t>(round_ / 2, 10);

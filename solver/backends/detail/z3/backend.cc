@@ -28,18 +28,25 @@ Profile profile_for(Theories theories, bool is_for_circuits) {
   return theories != 0 && has_only(theories, kBitVectors | kFloats) ? Profile::Bits : Profile::Linear;
 }
 
-Z3_solver solver_of_tactic(Z3_context z3, const char* name) {
-  Z3_tactic tactic = Z3_mk_tactic(z3, name);
-  Z3_tactic_inc_ref(z3, tactic);
-  Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
-  Z3_tactic_dec_ref(z3, tactic);
+Z3_solver solver_of_tactics(Z3_context z3, std::initializer_list<const char*> names) {
+  std::vector<Z3_tactic> made;
+  const auto keep = [&](Z3_tactic tactic) {
+    Z3_tactic_inc_ref(z3, tactic);
+    return made.emplace_back(tactic);
+  };
+  Z3_tactic chain = keep(Z3_tactic_skip(z3));
+  for (const char* name : names) chain = keep(Z3_tactic_and_then(z3, chain, keep(Z3_mk_tactic(z3, name))));
+  Z3_solver solver = Z3_mk_solver_from_tactic(z3, chain);
+  for (Z3_tactic tactic : made) Z3_tactic_dec_ref(z3, tactic);
   return solver;
 }
 
 SolverHandle make_solver(Z3_context z3, Profile profile) {
-  SolverHandle solver(z3, profile < Profile::Circuit
-                              ? Z3_mk_simple_solver(z3)
-                              : solver_of_tactic(z3, profile == Profile::Circuit ? "qfbv" : "qfaufbv"));
+  // On the invariants of circuits, `qfbv` takes two to four times as long as its plain steps.
+  SolverHandle solver(z3, profile < Profile::Circuit ? Z3_mk_simple_solver(z3)
+                          : profile == Profile::Circuit
+                              ? solver_of_tactics(z3, {"simplify", "solve-eqs", "bit-blast", "sat"})
+                              : solver_of_tactics(z3, {"qfaufbv"}));
   Settings settings(z3);
   // Otherwise Z3 takes over the program's SIGINT during each check.
   settings.flag("ctrl_c", false);
