@@ -10,7 +10,7 @@ hone_library(enumerator FOLDERS enumerator PUBLIC hone::core)
 hone_library(covering FOLDERS covering PUBLIC hone::core)
 hone_library(property FOLDERS property PRIVATE hone::spawn)
 hone_library(testing FOLDERS testing PUBLIC hone::analysis hone::backends)
-hone_library(checkers FOLDERS portfolio prover traces contracts sysml
+hone_library(checkers FOLDERS verilog portfolio prover traces contracts sysml
   PUBLIC hone::analysis hone::backends hone::certifier hone::covering hone::enumerator hone::formalisms
   PRIVATE hone::process $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 hone_library(cli FOLDERS output suite cli PUBLIC hone::checkers

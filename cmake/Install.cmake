@@ -26,6 +26,7 @@ endif()
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/contrib/toolinfo/hone.py DESTINATION ${CMAKE_INSTALL_DATADIR}/hone/toolinfo)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/contrib/sby/hone-sby DESTINATION ${CMAKE_INSTALL_BINDIR})
 
 # The package looks first where this build found each library, so that it gets the same version.
 set(HONE_IMPORTS "")

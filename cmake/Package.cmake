@@ -13,7 +13,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "graphviz, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "graphviz, python3, slurm-client, yosys")
 
 # dpkg-shlibdeps finds the shared libraries. These are for linking hone's static ones, and for reading C.
 set(depends libabsl-dev libcadical-dev libgmp-dev libmd-dev libpugixml-dev libyaml-cpp-dev libz3-dev zlib1g-dev)

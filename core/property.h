@@ -30,6 +30,8 @@ struct Property {
   Position position = {};
   Temporal formula = {};
   Term term = {};
+  /// It gets a verdict, but that counts for the whole check only if there is no other kind.
+  bool is_advisory = false;
 };
 
 }  // namespace hone

@@ -32,6 +32,12 @@ struct ReadOptions {
     bool covers = false;  ///< Each `__CPROVER_cover` is a query.
   };
 
+  struct ForCircuits {
+    std::optional<std::string> top;  ///< Of Verilog, like the next, whose entries are `NAME=NUMBER`.
+    std::vector<std::string> parameters;
+    std::optional<std::uint32_t> depth;  ///< Only so many states of each run count.
+  };
+
   /// The name of a format. If empty, the extension decides, and failing that the content.
   std::string format = {};
   /// A file name, or the property itself. It wins over one inside the model.
@@ -61,6 +67,7 @@ struct ReadOptions {
   /// Stored evidence that is to be checked. A reader may take from it what the options leave open.
   const Source* evidence = nullptr;
   FileObserver observer = {};  ///< For the files that none of the options above names.
+  ForCircuits circuit = {};
 };
 
 /// An input language.

@@ -15,7 +15,7 @@ struct Problem {
     bool is_ill_formed = false;  ///< It is refused as bad input, and not as something that hone lacks.
   };
 
-  enum class Output : std::uint8_t { Witness, Waveform, Harness, CompetitionTrace };
+  enum class Output : std::uint8_t { Witness, Waveform, Harness, CompetitionTrace, LivenessCircuit };
   /// It gets one counterexample, or else all the proofs that were found, and the name of the file. It returns
   /// nothing where there is nothing to write, and throws `Unsupported` where the format cannot hold it.
   using Writer = std::function<std::optional<std::string>(std::span<const QueryEvidence> evidence,

@@ -1,3 +1,8 @@
+#include <filesystem>
+#include <set>
+
+#include <absl/strings/ascii.h>
+
 #include "hone/checkers/cli/check_page.h"
 #include "hone/checkers/cli/commands.h"
 #include "hone/checkers/cli/job.h"
@@ -21,6 +26,8 @@ constexpr std::array kWrittenOutputs{
     WrittenOutput{Problem::Output::Harness, "--harness", &Settings::harness_file, "a C program"}};
 
 void require_writers(const Settings& settings, const Problem& problem) {
+  if (!settings.traces_folder.empty() && !problem.writers.contains(Problem::Output::Waveform))
+    throw InputError("--traces", "it applies only to a circuit");
   for (const auto& [output, flag, path, takers] : kWrittenOutputs) {
     if (!(settings.*path).empty() && !problem.writers.contains(output))
       throw InputError(flag, absl::StrCat("it applies only to ", takers));
@@ -28,6 +35,20 @@ void require_writers(const Settings& settings, const Problem& problem) {
 }
 
 /// The verdict stands also if a format cannot hold its evidence.
+void send_output(Session& session, const Messenger& messenger, const Problem::Writer& write,
+                 std::span<const QueryEvidence> found, const std::string& path) {
+  const auto excuse = [&](const std::exception& reason) {
+    messenger.log(absl::StrCat("note: ", path, " is not written (", reason.what(), ")"));
+  };
+  try {
+    if (const auto text = write(found, path, session.budget)) messenger.file(path, *text);
+  } catch (const Unsupported& unsupported) {
+    excuse(unsupported);
+  } catch (const Interrupted& interrupted) {
+    excuse(interrupted);
+  }
+}
+
 void send_witnesses(Session& session, const Messenger& messenger, const Settings& settings,
                     const Problem& problem, const ProblemReport& report) {
   std::vector<QueryEvidence> found;
@@ -40,18 +61,31 @@ void send_witnesses(Session& session, const Messenger& messenger, const Settings
            has_trace ? std::vector{deciding(report.properties).evidence} : evidence_of(report.properties))
         found.push_back(*each);
     }
-    const auto excuse = [&](const std::exception& reason) {
-      messenger.log(absl::StrCat("note: ", path, " is not written (", reason.what(), ")"));
-    };
-    try {
-      if (const auto text =
-              found.empty() ? std::nullopt : problem.writers.at(output)(found, path, session.budget))
-        messenger.file(path, *text);
-    } catch (const Unsupported& unsupported) {
-      excuse(unsupported);
-    } catch (const Interrupted& interrupted) {
-      excuse(interrupted);
-    }
+    if (!found.empty()) send_output(session, messenger, problem.writers.at(output), found, path);
+  }
+}
+
+/// The last word of a property is its own name.
+std::string file_stem(const std::string& property) {
+  std::string stem = property.substr(property.rfind(' ') + 1);
+  std::ranges::replace_if(
+      stem, [](char c) { return absl::ascii_isascii(c) && !absl::ascii_isalnum(c) && c != '.'; }, '_');
+  constexpr std::size_t longest = 200;
+  return stem.substr(0, longest);
+}
+
+void send_traces(Session& session, const Messenger& messenger, const std::string& folder,
+                 const Problem& problem, const ProblemReport& report) {
+  std::set<std::string> stems;
+  for (const PropertyReport& each : report.properties) {
+    std::string stem = file_stem(each.property.name);
+    for (int copy = 2; !stems.insert(stem).second; ++copy)
+      stem = absl::StrCat(file_stem(each.property.name), "-", copy);
+    if (each.report.verdict != Verdict::Unsafe) continue;
+    for (const auto& [output, extension] :
+         {std::pair(Problem::Output::Waveform, ".vcd"), std::pair(Problem::Output::Witness, ".wit")})
+      send_output(session, messenger, problem.writers.at(output), {each.evidence.get(), 1},
+                  std::filesystem::path(folder) / (stem + extension));
   }
 }
 
@@ -71,6 +105,8 @@ void send_files(Session& session, const Messenger& messenger, const Settings& se
       send_drawing(settings.evidence_drawing, to_dot(session.ctx, query->form(form), evidence));
   }
   send_witnesses(session, messenger, settings, problem, report);
+  if (!settings.traces_folder.empty())
+    send_traces(session, messenger, settings.traces_folder, problem, report);
   if (const auto& record = first.report.record) {
     send_drawing(settings.search_drawing, record->drawing);
     if (!record->precision.empty()) messenger.file(settings.precision_file, record->precision);
@@ -80,7 +116,7 @@ void send_files(Session& session, const Messenger& messenger, const Settings& se
 }  // namespace
 
 ExitStatus check(Options options) {
-  for (const char* name : {"evidence", "witness", "vcd", "cex", "draw", "draw-arg", "html"}) {
+  for (const char* name : {"evidence", "witness", "vcd", "traces", "cex", "draw", "draw-arg", "html"}) {
     if (options.is_set("ctl") && options.is_set(name))
       throw InputError(std::string("--") + name, "it does not go with --ctl");
   }

@@ -23,12 +23,20 @@ std::string target_format(const Options& options) {
 }
 
 TransitionSystem finite_system(Session& session, const Form& form) {
-  if (const auto* program = std::get_if<Program>(&form); program != nullptr && has_accepting_edges(*program))
-    throw Unsupported("a liveness property, in AIGER");
   if (std::holds_alternative<ConcurrentProgram>(form)) throw Unsupported("threads, in AIGER");
   if (std::holds_alternative<TimedNetwork>(form)) throw Unsupported("clocks, in AIGER");
   const std::unique_ptr<Backend> backend = make_backend(Settings().solver, session);
   return detail::Routes(form, *backend).system().form;
+}
+
+/// A form has accepting edges in place of justice, so only a circuit's reader can write that.
+std::string liveness_circuit(Session& session, const Messenger& messenger, const Options& options) {
+  const Problem problem =
+      read_problem(session, Source::from_file(options.settings().model), options, messenger.observer());
+  const auto writer = problem.writers.find(Problem::Output::LivenessCircuit);
+  const QueryEvidence subject{problem.queries[0].query, 0, {}};
+  if (writer == problem.writers.end()) throw Unsupported("a liveness property, in AIGER");
+  return writer->second({&subject, 1}, options.settings().export_file, session.budget).value();
 }
 
 std::string converted(Session& session, const Messenger& messenger, const Options& options,
@@ -36,10 +44,15 @@ std::string converted(Session& session, const Messenger& messenger, const Option
   if (format == "horn")
     return write_horn(session.ctx, read_form(session, messenger, options, PropertyUse::Needed),
                       session.budget);
-  if (format == "aiger")
-    return detail::write_aiger(
-        session.ctx, finite_system(session, read_form(session, messenger, options, PropertyUse::Needed)),
-        detail::extension_of(options.settings().export_file) == ".aig", session.budget);
+  if (format == "aiger") {
+    const Form form = read_form(session, messenger, options, PropertyUse::Needed);
+    if (const auto* program = std::get_if<Program>(&form);
+        program != nullptr && has_accepting_edges(*program))
+      return liveness_circuit(session, messenger, options);
+    return detail::write_aiger(session.ctx, finite_system(session, form),
+                               detail::extension_of(options.settings().export_file) == ".aig",
+                               session.budget);
+  }
   const std::string dot = to_dot(session.ctx, read_form(session, messenger, options, PropertyUse::Shown));
   return format == "svg" ? to_svg(dot) : dot;
 }

@@ -1,6 +1,7 @@
 #include "hone/checkers/cli/report_format.h"
 
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
 #include "hone/checkers/cli/sarif.h"
 #include "hone/formalisms/horn_writer.h"
@@ -182,6 +183,11 @@ std::string format_report(Context& ctx, const Settings& settings, const Problem&
     case Settings::Style::Hwmcc:
       return satisfiability_text(found.report, Verdict::Unsafe,
                                  found.evidence ? competition_trace(problem, *found.evidence) : "", counted);
+    case Settings::Style::Aiger:
+      if (found.report.verdict == Verdict::Unsafe)
+        return "1\n" + std::string(absl::StripPrefix(competition_trace(problem, *found.evidence), "1\n"));
+      return absl::StrCat(found.report.verdict == Verdict::Safe && !settings.read.circuit.depth ? "0" : "2",
+                          "\nb0\n.\n");
     case Settings::Style::SvComp: return sv_comp_text(problem, found) + counted;
     case Settings::Style::Text: break;
   }

@@ -13,8 +13,18 @@ namespace hone::cli {
 PlannedOutputs::PlannedOutputs(std::vector<std::string> paths) : paths_(std::move(paths)) {
   std::erase(paths_, "");
   for (const std::string& path : paths_) {
-    require_writable(path);
-    add_foreign(path);
+    if (!path.ends_with('/')) {
+      require_writable(path);
+      add_foreign(path);
+      continue;
+    }
+    std::error_code error;
+    std::filesystem::create_directories(path, error);
+    if (error) throw InputError(path, "cannot make this folder: " + error.message());
+    require_writable(path + "trace.vcd");
+    for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
+      if (entry.path().extension() == ".vcd" || entry.path().extension() == ".wit") add_foreign(entry.path());
+    }
   }
 }
 
@@ -35,7 +45,10 @@ void PlannedOutputs::protect(const std::string& input) const {
 }
 
 void PlannedOutputs::write(const std::string& path, std::string_view content) const {
-  if (std::ranges::count(paths_, path) == 0)
+  const auto has_it = [&](const std::string& planned) {
+    return planned.ends_with('/') ? path.starts_with(planned) : path == planned;
+  };
+  if (std::ranges::none_of(paths_, has_it))
     throw std::logic_error(path + " is not among the planned outputs");
   write_file(path, content);
 }
@@ -48,6 +61,7 @@ std::vector<std::string> outputs_named_by(const Settings& settings) {
                {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
                 settings.search_drawing, settings.page_file, settings.waveform_file, settings.witness_file,
                 settings.harness_file, settings.precision_file, settings.export_file});
+  if (!settings.traces_folder.empty()) paths.push_back(std::filesystem::path(settings.traces_folder) / "");
   return paths;
 }
 

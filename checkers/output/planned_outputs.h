@@ -15,7 +15,7 @@ namespace hone::cli {
 class PlannedOutputs {
  public:
   /// A long search must not end in finding that its result cannot be saved, so that is tried here. An empty
-  /// path is no output.
+  /// path is no output, and one that ends in a slash is a folder for traces.
   explicit PlannedOutputs(std::vector<std::string> paths);
 
   /// Also keeps the inputs from what another process is going to write.

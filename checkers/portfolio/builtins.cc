@@ -1,6 +1,7 @@
 #include "hone/checkers/portfolio/builtins.h"
 
 #include "hone/checkers/portfolio/selection.h"
+#include "hone/checkers/verilog/yosys.h"
 
 namespace hone {
 
@@ -10,6 +11,7 @@ Registry builtin_registry() {
                     detail::builtin_domains(),
                     detail::builtin_refuters(),
                     {builtin_formats().begin(), builtin_formats().end()}};
+  registry.formats.push_back(detail::verilog_format());
   for (EngineRow& row : registry.engines) row.weight = 0;
   for (DomainRow& row : registry.domains) row.weight = 0;
   for (RefuterRow& row : registry.refuters) row.weight = 0;

@@ -42,7 +42,7 @@ class QuerySearch {
       // One verdict on them all is worth more than some on single ones.
       const double part = open_.size() == 1 || takes_all_as_one ? 1 : (has_violation_ ? 0.5 : 0.88);
       const Budget::Narrowed share(budget_, part_of(budget_, part));
-      const Budget::Narrowed limit(budget_, patience(has_violation_));
+      const Budget::Narrowed limit(budget_, patience(has_violation_ || reports_[0].property.is_advisory));
       const auto asked_at = std::chrono::steady_clock::now();
       has_news = ask(Places(open_));
       if (has_news && !takes_all_as_one) find_more_traces(std::chrono::steady_clock::now() - asked_at);
@@ -278,12 +278,15 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
     const Budget::Narrowed share(budget, part_of(budget, lists_lines ? 0.6 : 1));
     take_turns(budget, searches.size(), {}, [&](std::size_t i) {
       if (!problem.queries[i].query || (stops_on_fail && all.holds() == false)) return true;
+      if (stops_on_fail && i > 0 && reports_of(i)[0].property.is_advisory) return true;
       if (!searches[i]) searches[i].emplace(searcher, problem.queries[i].query, reports_of(i), on_violation);
       searches[i]->run();
       return !budget.exhausted() || std::ranges::none_of(reports_of(i), is_open);
     });
     const std::string_view why = stops_on_fail && all.holds() == false
                                      ? "the check stopped at the first violation"
+                                 : stops_on_fail && !budget.exhausted() && all.holds()
+                                     ? "it is not checked with --stop-on-fail"
                                      : describe(budget.exhausted().value_or(Limit::Time));
     all = explained(problem, std::move(all), why);
   }

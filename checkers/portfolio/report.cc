@@ -21,9 +21,15 @@ std::optional<bool> PropertyReport::holds() const {
 }
 
 std::optional<bool> holds(std::span<const PropertyReport> properties) {
-  if (std::ranges::count(properties, std::optional(false), &PropertyReport::holds) > 0) return false;
-  if (std::ranges::count(properties, std::optional<bool>(), &PropertyReport::holds) > 0) return std::nullopt;
-  return true;
+  const bool all_advise =
+      std::ranges::all_of(properties, [](const PropertyReport& each) { return each.property.is_advisory; });
+  const auto has = [&](std::optional<bool> answer) {
+    return std::ranges::any_of(properties, [&](const PropertyReport& each) {
+      return each.holds() == answer && each.property.is_advisory == all_advise;
+    });
+  };
+  if (has(false)) return false;
+  return has(std::nullopt) ? std::nullopt : std::optional(true);
 }
 
 const PropertyReport& deciding(std::span<const PropertyReport> properties) {
@@ -32,7 +38,9 @@ const PropertyReport& deciding(std::span<const PropertyReport> properties) {
     if (each.report.verdict == Verdict::Unknown) return each.is_ill_formed ? 2 : 3;
     return each.holds() == false ? 4 : 5;
   };
-  return *std::ranges::min_element(properties, {}, rank);
+  return *std::ranges::min_element(properties, {}, [&](const PropertyReport& each) {
+    return std::pair(each.property.is_advisory, rank(each));
+  });
 }
 
 std::vector<std::shared_ptr<const QueryEvidence>> evidence_of(std::span<const PropertyReport> properties) {

@@ -79,11 +79,12 @@ struct Netlist : Pins {
     static constexpr Var kFirstGate = Aig::kMaxSize;
 
     /// No reachable state is in one of these.
-    std::vector<Lits> cubes;
+    std::vector<Lits> cubes = {};
     /// If not 0, the cubes are inductive but do not exclude `bad`. That follows by induction over so many
     /// steps.
     std::uint32_t depth = 0;
     std::vector<Aig::Gate> gates = {};  ///< Each comes after its operands.
+    bool runs_end = false;              ///< The induction is that no run takes `depth` steps.
   };
 
   Aig aig;

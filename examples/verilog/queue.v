@@ -16,5 +16,9 @@ module queue #(parameter FIXED = 0) (input clk, push, pop, input [7:0] in, outpu
     count <= count + takes - gives;
   end
 
-  always @* assert (count <= 4 && tail - head == count[1:0]);
+  always @* begin
+    never_overfull: assert (count <= 4);
+    count_agrees: assert (tail - head == count[1:0]);
+    gets_full: cover (full);
+  end
 endmodule

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "hone/analysis/engines/bits/detail/cone_solver.h"
+#include "hone/analysis/engines/bits/detail/random_runs.h"
 #include "hone/analysis/engines/bits/detail/simulator.h"
 #include "hone/analysis/engines/bits/engines.h"
 #include "hone/core/bits/term_blaster.h"
@@ -130,6 +131,39 @@ TEST_F(RandomNetlists, TheConeSolverAgreesWithCadical) {
     }
   }
   EXPECT_THAT(satisfiable, testing::AllOf(testing::Gt(queries / 10), testing::Lt(queries * 9 / 10)));
+}
+
+TEST(BitEqualities, SweepingMergesExactlyTheGatesWithOneFunction) {
+  constexpr std::array<Simulator::Lanes, 6> columns{0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
+                                                    0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
+                                                    0xffff0000ffff0000, 0xffffffff00000000};
+  std::mt19937_64 random(test_seed());
+  Session session;
+  for (int round = 0; round < 30; ++round) {
+    Netlist netlist;
+    for (std::size_t i = 0; i < columns.size(); ++i) netlist.inputs.push_back(netlist.aig.leaf());
+    const auto any = [&] { return static_cast<Lit>(random() % (2 * netlist.aig.size())); };
+    while (netlist.aig.size() < 200) {
+      const Lit left = any();
+      netlist.aig.both(left, any());
+    }
+    Simulator tables(netlist);
+    for (std::size_t i = 0; i < columns.size(); ++i) tables.set(netlist.inputs[i], columns[i]);
+    tables.evaluate();
+    const Equalities found = find_equal_gates(session, netlist);
+    std::map<Simulator::Lanes, Lit> first;
+    for (Lit lit = 0; lit < 2 * netlist.aig.size(); ++lit)
+      ASSERT_EQ(mapped(found, lit), first.try_emplace(tables[lit], lit).first->second);
+  }
+}
+
+TEST(RandomRuns, KeepManyConstraintsAtOnce) {
+  Netlist netlist;
+  for (int i = 0; i < 100; ++i)
+    netlist.constraints.push_back(netlist.inputs.emplace_back(netlist.aig.leaf()));
+  RandomRuns runs(netlist, 1);
+  for (int step = 0; step < 20; ++step) runs.evaluate();
+  EXPECT_GT(std::popcount(runs.alive()), 32);
 }
 
 TEST(BitEqualities, AreFoundOnlyIfInductive) {

@@ -144,6 +144,63 @@ TEST_F(CircuitDifferential, EveryEngine) {
   EXPECT_THAT(unsafe_systems, testing::AllOf(testing::Gt(rounds / 8), testing::Lt(rounds * 7 / 8)));
 }
 
+TEST_F(CircuitDifferential, ADepthCountsStatesExactly) {
+  const Source counter("m.btor2",
+                       "1 sort bitvec 3\n2 sort bitvec 1\n3 zero 1\n4 state 1\n5 init 1 4 3\n6 inc 1 4\n7 "
+                       "next 1 4 6\n8 constd 1 5\n9 eq 2 4 8\n10 bad 9\n");
+  for (const char* engine : {"bit-bmc", "bit-kind", "bit-ic3"}) {
+    for (const std::uint32_t depth : {1, 4, 5, 6, 8}) {
+      const Report report =
+          verify(read_model(ctx, counter, {.circuit = {.depth = depth}}), {{"engine", engine}});
+      EXPECT_EQ(report.verdict, depth > 5 ? Verdict::Unsafe : Verdict::Safe) << engine << " " << depth;
+      EXPECT_TRUE(report.certified);
+    }
+  }
+}
+
+const std::string kWordsAndMemory =
+    "1 sort bitvec 1\n2 sort bitvec 16\n3 sort array 2 2\n4 zero 2\n5 state 3 memory\n6 input 2 address\n7 "
+    "input 2 value\n8 write 3 5 6 7\n";
+
+TEST_F(CircuitDifferential, Ic3KnowsTheCellAtAnAddressThatNeverChanges) {
+  const auto decide = [&](const char* shadow_takes) {
+    const std::string text =
+        kWordsAndMemory +
+        "9 next 3 5 8\n10 init 3 5 4\n11 state 2 watched\n12 next 2 11 11\n13 state 2 shadow\n14 init 2 13 "
+        "4\n15 eq 1 6 11\n16 ite 2 15 " +
+        shadow_takes + " 13\n17 next 2 13 16\n18 read 2 5 6\n19 neq 1 18 13\n20 and 1 15 19\n21 bad 20\n";
+    return verify(read_model(ctx, Source("m.btor2", text)), {{"engine", "bit-ic3"}}).verdict;
+  };
+  EXPECT_EQ(decide("7"), Verdict::Safe);
+  EXPECT_EQ(decide("-7"), Verdict::Unsafe);
+}
+
+TEST_F(CircuitDifferential, AnArrayThatIsAnInputGivesTracesButNoProofs) {
+  const auto check = [&](const char* comparison, const char* bad, const char* engine) {
+    const std::string text =
+        kWordsAndMemory +
+        "9 input 3 next\n10 next 3 5 9\n11 init 3 5 4\n12 state 1 valid\n13 one 1\n14 init 1 12 13\n15 " +
+        comparison +
+        " 1 9 8\n16 and 1 12 15\n17 next 1 12 16\n18 read 2 5 4\n19 redand 1 18\n20 and 1 12 19\n21 and 1 20 "
+        "-19\n22 bad " +
+        bad + "\n";
+    return verify(read_model(ctx, Source("m.btor2", text)), {{"engine", engine}});
+  };
+  EXPECT_TRUE(check("eq", "20", "bit-bmc").certified);
+  EXPECT_THAT(check("neq", "20", "bit-bmc").reason, testing::HasSubstr("a comparison of large arrays"));
+  EXPECT_THAT(check("eq", "21", "bit-ic3").reason, testing::HasSubstr("a proof with a comparison"));
+}
+
+// One side keeps two operands, and the other keeps their sum.
+TEST_F(CircuitDifferential, ALatchThatEqualsAGateIsMergedWithIt) {
+  const Source retimed("m.btor2",
+                       "1 sort bitvec 1\n2 sort bitvec 12\n3 zero 2\n4 input 2\n5 input 2\n6 state 2\n7 "
+                       "state 2\n8 state 2\n9 init 2 6 3\n10 init 2 7 3\n11 init 2 8 3\n12 next 2 6 4\n13 "
+                       "next 2 7 5\n14 add 2 4 5\n15 next 2 8 14\n16 add 2 6 7\n17 neq 1 8 16\n18 bad 17\n");
+  EXPECT_TRUE(verify(read_model(ctx, retimed), {{"engine", "bit-ic3"}}).certified);
+  EXPECT_EQ(session.stats.counts.at("bits.latches"), 0);
+}
+
 TEST_F(CircuitDifferential, AProgramOverBitsTakesThisPathToo) {
   for (const auto& [limit, verdict] :
        {std::pair("4'd14", Verdict::Unsafe), std::pair("4'd13", Verdict::Safe)}) {

@@ -1,32 +1,142 @@
-"""Runs the example that goes through Yosys, and lets Yosys and ABC judge the witnesses."""
+"""Designs in Verilog, with Yosys's simulator and ABC as judges; and the wrapper for SymbiYosys."""
 
+import json
+import os
 import re
 import subprocess
 
-from support import ROOT, InScratch
+from support import HONE, ROOT, InScratch
 
-EXAMPLE = ROOT / "examples/verilog"
+QUEUE = ROOT / "examples/verilog/queue.v"
+WRAPPER = ROOT / "contrib/sby/hone-sby"
 
 
-class Verilog(InScratch):
-    def run_here(self, *words):
-        return subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+class WithYosys(InScratch):
+    def run_here(self, *words, **environment):
+        return subprocess.run(words, cwd=self.folder, capture_output=True, text=True,
+                              env={**os.environ, **environment})
 
-    def test_the_waveform_shows_the_fifth_entry(self):
-        self.assertEqual(self.run_here(EXAMPLE / "check").returncode, 1)
-        waves = (self.folder / "queue.vcd").read_text()
-        code = re.search(r"\$var wire 3 (\S+) count ", waves)[1]
-        self.assertEqual(re.findall(rf"^b(\d+) {code}$", waves, re.MULTILINE)[-1], "101")
-        simulated = self.run_here("yosys", "-f", "verilog -formal", EXAMPLE / "queue.v", "-p",
-                                  "prep -flatten -top queue; async2sync; dffunmap; "
-                                  "sim -clock clk -r queue.wit")
-        self.assertRegex(simulated.stdout, "Assert .* failed")
-        answer = self.hone("check", "queue.btor2", "--output", "hwmcc").stdout
-        self.assertTrue(answer.startswith("sat\nb0\n#0\n"))
+    def yosys(self, fixed, then):
+        return self.run_here("yosys", "-f", "verilog -formal", QUEUE, "-p",
+                             f"chparam -set FIXED {fixed} queue; prep -flatten -top queue; async2sync; "
+                             f"dffunmap; {then}")
+
+
+class Verilog(WithYosys):
+    def verdicts(self, body, *options, ports="input clk, a, b"):
+        self.write("top.sv", f"module top({ports});\n{body}\nendmodule\n")
+        done = self.hone("check", "top.sv", "--json", *options)
+        self.assertLess(done.returncode, 2, done.stdout + done.stderr)
+        self.report = json.loads(done.stdout)
+        return {each["name"].split()[-1]: each["holds"] for each in self.report["properties"]}
+
+    def test_the_waveform_ticks_and_shows_the_fifth_entry(self):
+        self.assertEqual(self.hone("check", QUEUE, "--traces", "out").returncode, 1)
+        waves = (self.folder / "out/never_overfull.vcd").read_text()
+        count, clock = (re.search(rf"\$var wire \d (\S+) {name} ", waves)[1] for name in ("count", "clk"))
+        self.assertEqual(re.findall(rf"^b(\d+) {count}$", waves, re.MULTILINE)[-1], "101")
+        self.assertRegex("".join(re.findall(rf"^(\d){clock}$", waves, re.MULTILINE)), "^(10){6,}$")
+
+    def test_yosys_replays_a_witness(self):
+        self.yosys(0, "write_btor queue.btor2")
+        self.assertEqual(self.hone("check", "queue.btor2", "--witness", "queue.wit").returncode, 1)
+        self.assertRegex(self.yosys(0, "sim -clock clk -r queue.wit").stdout, "Assert .* failed")
+        self.assertRegex(self.hone("check", "queue.btor2", "--output", "hwmcc").stdout, r"^sat\nb\d\n#0\n")
 
     def test_the_mended_queue_has_an_inductive_witness_circuit(self):
-        self.assertEqual(self.run_here(EXAMPLE / "check", "1").returncode, 0)
-        self.assertEqual(self.hone("check", "queue.btor2", "--output", "hwmcc").stdout, "unsat\n")
-        (self.folder / "queue.wit").rename(self.folder / "witness.aig")
-        judged = self.run_here("berkeley-abc", "-c", "read witness.aig; logic; undc; strash; zero; fold; pdr")
+        self.assertEqual(self.hone("check", QUEUE, "--param", "FIXED=1", "--witness", "w.aig").returncode, 0)
+        judged = self.run_here("berkeley-abc", "-c", "read w.aig; logic; undc; strash; zero; fold; pdr")
         self.assertIn("Property proved", judged.stdout)
+
+    def test_evidence_validates(self):
+        for fixed, status in (("FIXED=0", 1), ("FIXED=1", 0)):
+            done = self.hone("check", QUEUE, "--param", fixed, "--evidence", "e.json")
+            self.assertEqual(done.returncode, status)
+            self.assertIn("accepted", self.hone("validate", QUEUE, "e.json", "--param", fixed).stdout)
+
+    def test_each_check_has_its_name_and_line(self):
+        self.write("part.sv", "module part(input x);\n  always @* begin\n\n assert (x);\nend endmodule")
+        found = self.verdicts("part one(1'b1), two(a);\nalways @* same: assert (a == a);", "part.sv")
+        self.assertEqual(found, {"one.assert_1": True, "two.assert_1": False, "same": True})
+        self.assertEqual([(each["file"], each["line"]) for each in self.report["properties"]],
+                         [("part.sv", 4), ("part.sv", 4), ("top.sv", 3)])
+
+    def test_a_missed_cover_fails_only_if_asked(self):
+        body = "always @* begin p: assert (1); met: cover (a); missed: cover (a && !a); end"
+        self.assertEqual(self.verdicts(body), {"p": True, "met": True, "missed": False})
+        self.assertEqual((self.report["verdict"], self.report["holds"]), ("safe", True))
+        self.assertEqual(self.hone("check", "top.sv", "--covers").returncode, 1)
+        self.assertEqual(self.hone("check", "top.sv", "--stop-on-fail").returncode, 0)
+
+    def test_liveness_needs_its_fairness(self):
+        body = ("reg done = 0; always @(posedge clk) done <= a;\n"
+                "always @* if (b) p: assert property (s_eventually done);\n")
+        self.assertEqual(self.verdicts(body), {"p": False})
+        self.assertEqual(self.verdicts(body + "always @* assume property (s_eventually a);"), {"p": True})
+
+    def test_other_clocks_and_edges_do_not_tick_together(self):
+        body = ("reg x = 0, y = 0; always @(posedge clk) x <= !x; always @({}) y <= !y;\n"
+                "always @* p: assert (x == y);")
+        self.assertEqual(self.verdicts(body.format("posedge clk")), {"p": True})
+        for edge in ("posedge a", "negedge clk"):
+            self.assertEqual(self.verdicts(body.format(edge)), {"p": False})
+
+    def test_addresses_do_not_wrap_around(self):
+        for first in (0, 1):
+            found = self.verdicts(
+                f"reg [1:0] m [{first}:{first + 3}]; initial m[1] = 2;\n"
+                "always @(posedge clk) if (at != 1) m[at] <= 0;\n"
+                "always @* p: assert (m[1] == 2);", ports="input clk, input [3:0] at")
+            self.assertEqual(found, {"p": True})
+
+    def test_includes_and_macros_stay_text(self):
+        (self.folder / "a b; c").mkdir()
+        self.write("a b; c/limit.vh", "`define LIMIT 1\n")
+        body = '`include "limit.vh"\nalways @* p: assert (a <= `LIMIT - `LESS);'
+        self.assertEqual(self.verdicts(body, "-I", "a b; c", "-D", "LESS=(0 + 0)"), {"p": True})
+        self.assertIn("a b; c/limit.vh", self.report["inputs"])
+        self.assertEqual(self.hone("check", "top.sv", "--top", "top; !touch x").returncode, 2)
+
+    def test_files_as_people_save_them(self):
+        (self.folder / "ü x.SV").write_bytes(QUEUE.read_text().replace("\n", "\r\n").encode("utf-16"))
+        self.assertIn("unsafe     ü x.SV:20: never", self.hone("check", "ü x.SV", "--top", "queue").stdout)
+
+    def test_what_yosys_cannot_take(self):
+        for text, status, message in [("module top;\n wire = ;\nendmodule", 2, "top.sv:2: error: syntax"),
+                                      ("module other; endmodule", 2, "give --top"),
+                                      ("module top; endmodule\nbind top other o();", 3, "'bind'")]:
+            self.write("top.sv", text)
+            done = self.hone("check", "top.sv")
+            self.assertEqual(done.returncode, status)
+            self.assertIn(message, done.stdout + done.stderr)
+
+
+class Wrapper(WithYosys):
+    def as_solver(self, command, **environment):
+        """A script stands in for SymbiYosys, and runs the solver as that does."""
+        self.write("sby", f"#!/bin/sh\neval {command}\n")
+        (self.folder / "sby").chmod(0o755)
+        return self.run_here(WRAPPER, "-f", "x.sby", HONE=HONE, SBY="./sby", **environment)
+
+    def setUp(self):
+        super().setUp()
+        # A one moves along three latches, and the third is bad.
+        self.write("m.aag", "aag 3 0 3 0 0 1\n2 1\n4 2\n6 4\n6\n")
+
+    def test_a_bounded_run_passes_exactly_below_the_failure(self):
+        self.assertEqual(self.as_solver("$AIGBMC 2 m.aag").stdout, "0\nb0\n.\n")
+        self.assertEqual(self.as_solver("$AIGBMC 3 m.aag").stdout, "1\nb0\n000\n\n\n\n\n.\n")
+        self.assertEqual(self.as_solver("$SUPROVE m.aag").stdout[0], "1")
+        for depth, answer in (("3", "2\nb0\n."), ("4", "1\nb0\n000")):
+            done = self.hone("check", "m.aag", "--output", "aiger", "--depth", depth)
+            self.assertTrue(done.stdout.startswith(answer), done.stdout)
+
+    def test_no_verdict_is_no_pass(self):
+        done = self.as_solver("$AIGBMC 2 m.aag", HONE_OPTIONS="--engine bit-bmc --max-depth 1")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+
+    def test_each_cover_that_is_met_gets_a_witness(self):
+        self.write("m.btor", "1 sort bitvec 1\n2 input 1\n3 zero 1\n4 bad 2\n5 bad -2\n6 bad 3\n")
+        lines = self.as_solver("$BTORMC --stop-first 0 -v 1 -kmax 4 m.btor").stdout.splitlines()
+        self.assertIn("calling BMC on 3 properties", lines[0])
+        self.assertEqual((lines.count("sat"), lines.count(".")), (2, 2))

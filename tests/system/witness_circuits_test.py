@@ -154,6 +154,13 @@ class WitnessCircuits(InScratch):
             self.assertEqual(self.check(text, *options).returncode, 0)
             self.expect_sound_witness(text)
 
+    def test_justice_over_words(self):
+        climbs = ("1 sort bitvec 1\n2 sort bitvec 2\n3 zero 2\n4 state 2\n5 init 2 4 3\n6 redand 1 4\n"
+                  "7 state 1\n8 and 1 7 -6\n9 inc 2 4\n10 ite 2 8 9 4\n11 next 2 4 10\n12 justice 1 -6\n")
+        self.assertEqual(self.check(climbs, name="m.btor2").returncode, 1)
+        self.assertEqual(self.check(climbs + "13 fair 7\n", name="m.btor2").returncode, 0)
+        self.expect_sound_witness(self.hone("export", "m.btor2", "--to", "aiger").stdout)
+
     def test_a_model_is_no_witness_of_itself(self):
         self.assertEqual(broken_conditions(Circuit(PIPELINE), Circuit(PIPELINE)), ["inductive"])
         toggling = Circuit(JUSTICE.replace("2 1\n", "2 3\n"))

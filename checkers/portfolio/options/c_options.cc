@@ -22,19 +22,6 @@ std::set<c::Check> checks(std::string_view list) {
   return chosen;
 }
 
-OptionInfo list_of(const char* names, const char* value_name, const char* help, auto field,
-                   const std::string& prefix) {
-  return {
-      Group::Compiler,
-      absl::StrSplit(names, ' '),
-      value_name,
-      help,
-      [=](Settings& settings, std::string_view value) { field(settings).push_back(prefix + text(value)); },
-      {},
-      "",
-      true};
-}
-
 }  // namespace
 
 std::vector<OptionInfo> c_rows() {

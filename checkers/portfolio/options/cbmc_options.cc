@@ -134,7 +134,8 @@ std::vector<OptionInfo> cbmc_rows() {
              to.read.c.proof.object_bits = number<std::uint32_t>(value, 1, 30, "a number from 1 to 30");
            }),
       flag("covers", "",
-           "Also ask, of each __CPROVER_cover, whether some run meets its condition; in CBMC, --cover cover",
+           "Also ask, of each __CPROVER_cover, whether some run meets its condition; in CBMC, --cover cover. "
+           "In Verilog, let a cover that no run meets fail the check",
            [](Settings& to, Text value) { to.read.c.covers = truth(value); }),
       flag("no-malloc-may-fail", "", "Let malloc and calloc succeed, as they do by default",
            [](Settings& to, Text value) { to.read.c.semantics.malloc_may_fail = !truth(value); }),

@@ -128,4 +128,17 @@ std::vector<OptionInfo> cbmc_rows();
 std::vector<OptionInfo> sysml_rows();
 std::vector<OptionInfo> suite_rows();
 
+OptionInfo list_of(const char* names, const char* value_name, const char* help, auto field,
+                   const std::string& prefix, Group group = Group::Compiler) {
+  return {
+      group,
+      absl::StrSplit(names, ' '),
+      value_name,
+      help,
+      [=](Settings& settings, std::string_view value) { field(settings).push_back(prefix + text(value)); },
+      {},
+      "",
+      true};
+}
+
 }  // namespace hone::detail::rows

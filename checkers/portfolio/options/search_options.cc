@@ -148,24 +148,25 @@ std::vector<OptionInfo> pdr_rows() {
 
 std::vector<OptionInfo> bit_rows() {
   using Kind = BitOptions::Generalisation;
-  return {
-      one_of<Kind>(Group::Bits, "ic3-generalisation",
-                   "What bit-ic3 does about a state that keeps a lemma from shrinking",
-                   HONE_FIELD(bits.generalisation),
-                   {{"adaptive", Kind::Adaptive, "more, the more often an obligation has come back"},
-                    {"ctg", Kind::Blocking, "it tries to block up to three"},
-                    {"plain", Kind::Plain, "nothing"}}),
-      one_of<bool>(
-          Group::Bits, "ic3-solver", "The SAT solver of bit-ic3", HONE_FIELD(bits.ic3_uses_cadical),
-          {{"own", false, "one that assigns only the cone of each query"}, {"cadical", true, "CaDiCaL"}}),
-      one_of<bool>(Group::Bits, "localise",
-                   "Let bit-ic3 take a latch as an input until a spurious run needs it",
-                   HONE_FIELD(bits.localises), {{"off false", false, "no"}, {"on true", true, "yes"}}),
-      one_of<bool>(Group::Bits, "merge-latches", "First find the constant and the equivalent latches",
-                   HONE_FIELD(bits.merges_latches), {{"on true", true, "yes"}, {"off false", false, "no"}}),
-      row(Group::Bits, "array-bits", "N", "Turn an array of at most N bits into latches (default: 4096)",
-          HONE_FIELD(bits.array_bits),
-          [](std::string_view value) { return number<std::size_t>(value, 0, 1U << 20U, "0 to 1048576"); })};
+  return {one_of<Kind>(Group::Bits, "ic3-generalisation",
+                       "What bit-ic3 does about a state that keeps a lemma from shrinking",
+                       HONE_FIELD(bits.generalisation),
+                       {{"adaptive", Kind::Adaptive, "more, the more often an obligation has come back"},
+                        {"ctg", Kind::Blocking, "it tries to block up to three"},
+                        {"plain", Kind::Plain, "nothing"}}),
+          one_of<bool>(
+              Group::Bits, "ic3-solver", "The SAT solver of bit-ic3", HONE_FIELD(bits.ic3_uses_cadical),
+              {{"own", false, "one that assigns only the cone of each query"}, {"cadical", true, "CaDiCaL"}}),
+          one_of<bool>(Group::Bits, "localise",
+                       "Let bit-ic3 take a latch as an input until a spurious run needs it",
+                       HONE_FIELD(bits.localises), {{"off false", false, "no"}, {"on true", true, "yes"}}),
+          one_of<bool>(
+              Group::Bits, "merge-latches", "First merge the latches and gates that are constant or equal",
+              HONE_FIELD(bits.merges_latches), {{"on true", true, "yes"}, {"off false", false, "no"}}),
+          row(Group::Bits, "array-bits", "N", "Turn an array of at most N bits into latches (default: 4096)",
+              HONE_FIELD(bits.array_bits), [](std::string_view value) {
+                return number<std::size_t>(value, 0, 1U << 20U, "0 to 1048576");
+              })};
 }
 
 std::vector<OptionInfo> zone_rows() {

@@ -22,7 +22,7 @@ namespace hone {
 
 /// The value of every option.
 struct Settings {
-  enum class Style : std::uint8_t { Text, ChcComp, SvComp, Hwmcc };
+  enum class Style : std::uint8_t { Text, ChcComp, SvComp, Hwmcc, Aiger };
   enum class Threads : std::uint8_t { Interleaved, Reduced, Abstracted, Modular };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
 
@@ -123,6 +123,7 @@ struct Settings {
   std::string harness_file;
   std::string precision_file;
   std::string waveform_file;
+  std::string traces_folder;
   std::string page_file;
   std::string sarif_file;
   std::string tests_file;

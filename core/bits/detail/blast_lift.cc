@@ -80,7 +80,8 @@ TransitionSystem::Invariant lift(Context& ctx, const BlastRecord& record, const 
   }
   const Term formula = ctx.any({ctx.all(clauses), record.first ? record.system.init : kFalse});
   if (found.depth == 0) return {formula};
-  return {ctx.all({formula, ctx.negate(record.system.bad)}), {found.depth}};
+  return {ctx.all({formula, ctx.negate(record.system.bad)}),
+          {found.depth, found.runs_end ? Induction::Step::NoLongerRun : Induction::Step::AllPaths}};
 }
 
 }  // namespace hone::bits

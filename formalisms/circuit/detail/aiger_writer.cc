@@ -43,10 +43,9 @@ Lit reset_of(const AigerNetlist& netlist, std::size_t place) {
 }  // namespace
 
 AigerNetlist to_aiger_netlist(Context& ctx, const TransitionSystem& system, const Budget& budget) {
-  constexpr std::size_t most_array_bits = std::size_t{1} << 20U;
-  AigerNetlist netlist{blast(ctx, system, most_array_bits, budget).form};
+  AigerNetlist netlist{blast(ctx, system, kMostArrayBits, budget).form};
   if (!netlist.memories.empty())
-    throw Unsupported(absl::StrCat("an array of more than ", most_array_bits, " bits, in AIGER"));
+    throw Unsupported(absl::StrCat("an array of more than ", kMostArrayBits, " bits, in AIGER"));
   return netlist;
 }
 

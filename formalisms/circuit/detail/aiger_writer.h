@@ -9,6 +9,8 @@
 
 namespace hone::detail {
 
+inline constexpr std::size_t kMostArrayBits = std::size_t{1} << 20U;
+
 /// A netlist, with the parts of AIGER that only a witness circuit needs.
 struct AigerNetlist : bits::Netlist {
   /// By the place of a latch that has no constant reset: the literal that it equals at the start.

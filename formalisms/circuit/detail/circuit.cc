@@ -1,5 +1,7 @@
 #include "hone/formalisms/circuit/detail/circuit.h"
 
+#include <bit>
+
 #include <absl/strings/str_cat.h>
 
 namespace hone::detail {
@@ -56,6 +58,21 @@ TransitionSystem lower(Context& ctx, const Circuit& circuit) {
   }
   system.init = ctx.all(inits);
   system.transitions.push_back({Relation(kTrue, std::move(updates), std::move(locals)), {}, "clock"});
+  return system;
+}
+
+TransitionSystem within_depth(Context& ctx, TransitionSystem system, std::uint32_t depth) {
+  const auto width = static_cast<std::uint32_t>(std::bit_width(depth));
+  const Term steps =
+      system.variables.emplace_back(Variable{ctx.variable("$steps", Sort::bit_vector(width))}).term;
+  system.init = ctx.all({system.init, ctx.eq(steps, ctx.bit_vector(width, 0))});
+  system.constraint =
+      ctx.all({system.constraint, ctx.make(Op::BvUlt, {steps, ctx.bit_vector(width, depth)})});
+  const Relation step = *system.transitions[0].statement.as_relation();
+  std::vector<Update> updates(step.updates().begin(), step.updates().end());
+  updates.push_back({steps, ctx.make(Op::BvAdd, {steps, ctx.bit_vector(width, 1)})});
+  system.transitions[0].statement =
+      Relation(kTrue, std::move(updates), {step.locals().begin(), step.locals().end()});
   return system;
 }
 

@@ -14,6 +14,8 @@ struct Circuit {
     Term term;
     std::string name = {};  ///< Empty if the file gives none.
     Position origin = {};
+    std::string file = {};  ///< Where `origin` is, if not in the circuit's own file.
+    bool is_cover = false;  ///< A bad signal that some run should set.
   };
   struct State : Signal {
     std::optional<Term> init = {};
@@ -22,10 +24,19 @@ struct Circuit {
   struct Justice {
     std::vector<Term> conditions;
     std::string name = {};
+    Position origin = {};
+    std::string file = {};
+  };
+  struct Clock {
+    Term input;
+    bool rises;  ///< At the start of each step.
   };
 
   bool is_btor2 = false;
   bool is_from_yosys = false;  ///< As the comments of an AIGER file say.
+  bool is_design = false;      ///< It was made from Verilog, so all that matters to its user has a name.
+  std::optional<Clock> clock = {};
+  std::vector<std::string> notes = {};
   std::vector<Signal> inputs;
   std::vector<State> states;
   std::vector<Signal> wires;  ///< Outputs, and other nodes that have a name.
@@ -42,6 +53,9 @@ bool looks_like_btor2(const Source& source);
 
 /// Its variables are the inputs and then the states. Each step gives the inputs any values. No state is bad.
 TransitionSystem lower(Context& ctx, const Circuit& circuit);
+/// Only the first `depth` states of each run exist.
+TransitionSystem within_depth(Context& ctx, TransitionSystem system, std::uint32_t depth);
+
 /// That one of the bad signals at these places is set.
 Term any_bad(Context& ctx, const Circuit& circuit, std::span<const std::size_t> places);
 /// It waits for one condition after another, and a step that brings the last one is accepting.

@@ -140,6 +140,7 @@ std::map<Path, Wave> waves_of(const Context& ctx, const LoweredCircuit& model, c
   const Circuit& circuit = model.circuit;
   std::map<Path, Wave> waves;
   const auto add_variable = [&](const Circuit::Signal& own) {
+    if (circuit.is_design && own.name.empty()) return;
     add_signal(ctx, circuit, {own.term, own.name.empty() ? ctx.name(own.term) : own.name}, waves);
   };
   std::ranges::for_each(circuit.inputs, add_variable);
@@ -150,7 +151,8 @@ std::map<Path, Wave> waves_of(const Context& ctx, const LoweredCircuit& model, c
   for (std::size_t place = 0; !model.justice && place < circuit.bads.size(); ++place) {
     const Circuit::Signal& bad = circuit.bads[place];
     // The name is often a position such as `top.v:4.9-4.30`, whose dots make no scopes.
-    Path path{"bad", bad.name.empty() ? absl::StrCat("b", place) : one_word(bad.name)};
+    Path path{bad.is_cover ? "cover" : "bad",
+              bad.name.empty() ? absl::StrCat("b", place) : one_word(bad.name)};
     while (!waves.emplace(path, Wave{bad.term, {}, Sort::boolean()}).second)
       absl::StrAppend(&path[1], "_b", place);
   }
@@ -181,8 +183,7 @@ std::string declarations(std::map<Path, Wave>& waves) {
 std::string write_vcd(const Context& ctx, const LoweredCircuit& model, const Run& run) {
   std::map<Path, Wave> waves = waves_of(ctx, model, run);
   std::string text = declarations(waves);
-  std::size_t end = 0;
-  replay(ctx, model.system, run, [&](std::size_t time, const Valuation& state) {
+  const auto add_moment = [&](std::size_t time, const Valuation& state) {
     absl::StrAppend(&text, "#", time, "\n");
     Evaluator evaluate(ctx, state);
     for (auto& [path, wave] : waves) {
@@ -193,7 +194,17 @@ std::string write_vcd(const Context& ctx, const LoweredCircuit& model, const Run
       absl::StrAppend(&text, is_bit ? "" : "b", binary_text(wave.sort, value), is_bit ? "" : " ", wave.code,
                       "\n");
     }
-    end = time + 1;
+  };
+  const std::optional<Circuit::Clock>& clock = model.circuit.clock;
+  const std::size_t period = clock ? 10 : 1;
+  std::size_t end = 0;
+  replay(ctx, model.system, run, [&](std::size_t step, Valuation state) {
+    if (clock) state[clock->input] = Value::boolean(clock->rises);
+    add_moment(step * period, state);
+    end = (step + 1) * period;
+    if (!clock) return;
+    state[clock->input] = Value::boolean(!clock->rises);
+    add_moment(end - (period / 2), state);
   });
   return absl::StrCat(text, "#", end, "\n");
 }

@@ -3,6 +3,8 @@
 
 #include <bit>
 
+#include <absl/strings/str_cat.h>
+
 #include "hone/core/bits/term_blaster.h"
 #include "hone/core/bits/words.h"
 #include "hone/core/graph.h"
@@ -84,24 +86,28 @@ Induction for_both(Induction a, Induction b) {
   return {std::max(a.depth, b.depth), a.step == Induction::Step::AllPaths ? b.step : a.step};
 }
 
-/// Keeps the inputs, the latches and the resets of an AIGER circuit as they are, which `blast` does not.
+/// Keeps the inputs, the latches and the resets of a circuit as they are, which `blast` does not.
 class AigerWitness {
  public:
   AigerWitness(const Context& ctx, const Circuit& circuit, const Budget& budget)
       : circuit_(circuit), budget_(budget), blast_(ctx, layout_, netlist_, budget) {
     for (const Circuit::Signal& input : circuit.inputs)
-      netlist_.inputs.push_back(blast_.declare(input.term)[0]);
-    for (const Circuit::State& state : circuit.states)
-      netlist_.latches.push_back({blast_.declare(state.term)[0]});
-    for (std::size_t place = 0; place < circuit.states.size(); ++place) {
-      const Circuit::State& state = circuit.states[place];
-      Latch& latch = netlist_.latches[place];
-      latch.next = blast_.formula(state.next.value());
-      const Lit reset = state.init ? blast_.formula(*state.init) : latch.lit;
-      if (reset <= kOne) {
-        latch.reset = reset == kOne;
-      } else if (reset != latch.lit) {
-        netlist_.reset_functions[place] = reset;
+      std::ranges::copy(declare(input.term), std::back_inserter(netlist_.inputs));
+    for (const Circuit::State& state : circuit.states) {
+      for (const Lit bit : declare(state.term)) netlist_.latches.push_back({bit});
+    }
+    std::size_t place = 0;
+    for (const Circuit::State& state : circuit.states) {
+      const Lits start = blast_(state.init.value_or(state.term));
+      const Lits next = state.next ? blast_(*state.next) : Lits();
+      for (std::size_t bit = 0; bit < start.size(); ++bit, ++place) {
+        Latch& latch = netlist_.latches[place];
+        latch.next = state.next ? next[bit] : netlist_.inputs.emplace_back(aig_.leaf());
+        if (start[bit] <= kOne) {
+          latch.reset = start[bit] == kOne;
+        } else if (start[bit] != latch.lit) {
+          netlist_.reset_functions[place] = start[bit];
+        }
       }
     }
     for (const Term constraint : circuit.constraints)
@@ -119,6 +125,16 @@ class AigerWitness {
     claim(blast_.formula(invariant.formula));
     for (const std::size_t bad : proof.bads) claim(negation(blast_.formula(circuit_.bads[bad].term)));
     induction_ = for_both(induction_, invariant.induction);
+  }
+
+  /// The circuit itself, with one justice property.
+  AigerNetlist model(std::size_t justice) {
+    Lits& conditions = netlist_.justice.emplace_back();
+    for (const Term condition : circuit_.justice[justice].conditions)
+      conditions.push_back(blast_.formula(condition));
+    std::ranges::transform(circuit_.fairness, netlist_.fairness.begin(),
+                           [&](Term each) { return blast_.formula(each); });
+    return netlist_;
   }
 
   AigerNetlist finish() {
@@ -143,6 +159,13 @@ class AigerWitness {
   }
 
  private:
+  Lits declare(Term variable) {
+    Lits word = blast_.declare(variable);
+    if (word.empty())
+      throw Unsupported(absl::StrCat("an array of more than ", kMostArrayBits, " bits, in AIGER"));
+    return word;
+  }
+
   void claim(Lit holds) { netlist_.bad = aig_.either(netlist_.bad, negation(holds)); }
 
   void require_stratified_resets() const {
@@ -197,7 +220,7 @@ class AigerWitness {
   const Budget& budget_;
   AigerNetlist netlist_;
   Aig& aig_ = netlist_.aig;
-  Layout layout_{0};
+  Layout layout_{kMostArrayBits};
   TermBlaster blast_;
   std::vector<Lits> counts_;
   Induction induction_;
@@ -211,6 +234,11 @@ std::string write_witness_circuit(Context& ctx, TransitionSystem system,
   system.bad = ctx.any({system.bad, ctx.negate(invariant.formula)});
   return aiger_bytes(with_history(to_aiger_netlist(ctx, system, budget), invariant.induction, budget),
                      is_binary);
+}
+
+std::string write_justice_model(const Context& ctx, const LoweredCircuit& model, bool is_binary,
+                                const Budget& budget) {
+  return aiger_bytes(AigerWitness(ctx, model.circuit, budget).model(model.justice.value()), is_binary);
 }
 
 std::string write_aiger_witness(const Context& ctx, const Circuit& circuit,

@@ -1,5 +1,6 @@
 #include "hone/analysis/engines/bits/detail/unrolling.h"
 #include "hone/analysis/engines/bits/engines.h"
+#include "hone/core/induction.h"
 
 namespace hone::bits {
 namespace {
@@ -20,6 +21,8 @@ class BoundedEngine final : public Engine<Netlist> {
     while (true) {
       session_.budget.poll();
       if (is_inductive_ && safe_states_ >= depth_) return Safe<Proof>{{{}, std::max(depth_, 1U)}};
+      if (safe_states_ > 0 && safe_states_ <= Induction::kMaxDepth && base_.has_ended_at(safe_states_))
+        return Safe<Proof>{{.depth = static_cast<std::uint32_t>(safe_states_), .runs_end = true}};
       // The base lags behind, since most systems that come here are safe.
       if (step_ && !is_inductive_ && depth_ <= max_depth_ && depth_ <= 2 * safe_states_) {
         is_inductive_ = !step_->bad_at(depth_);

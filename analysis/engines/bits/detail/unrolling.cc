@@ -150,6 +150,10 @@ Netlist::Counterexample Unrolling::model(std::size_t last) {
   return run;
 }
 
+bool Unrolling::has_ended_at(std::size_t time) {
+  return std::ranges::count(at(time, cnf_.constraints), kZero) > 0;
+}
+
 void Unrolling::constrain(std::size_t last) {
   for (; constrained_ <= last; ++constrained_) {
     for (const Lit constraint : cnf_.constraints) solver_->add({at(constrained_, constraint)});

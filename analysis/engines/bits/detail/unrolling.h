@@ -20,6 +20,9 @@ class Unrolling {
   /// A run that is first bad at `time`, if there is one. The calls go through the times in order; each rules
   /// out `bad` at its time for the later ones, unless it throws.
   std::optional<Netlist::Counterexample> bad_at(std::size_t time);
+  /// Whether the constraints plainly rule out a state at `time`.
+  bool has_ended_at(std::size_t time);
+
   /// For a netlist without memories: a run in which one of the literals of the CNF holds at `time`, and its
   /// place. The times of the calls must not fall.
   std::optional<std::pair<std::size_t, Netlist::Counterexample>> any_at(std::size_t time, const Lits& goals);
