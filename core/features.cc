@@ -3,6 +3,7 @@
 #include "hone/core/liveness.h"
 #include "hone/core/passes/horn_passes.h"
 #include "hone/core/passes/place_invariants.h"
+#include "hone/core/products.h"
 
 namespace hone {
 namespace {
@@ -31,7 +32,8 @@ Features shape_of(const Context& ctx, const TransitionSystem& system, Features f
   if ((features & Finite) == 0) return is_vector_addition_system(ctx, system) ? Counters : 0;
   const Relation* only =
       system.transitions.size() == 1 ? system.transitions[0].statement.as_relation() : nullptr;
-  return only != nullptr && only->guard().is_true() ? Circuit : 0;
+  if (only == nullptr || !only->guard().is_true()) return 0;
+  return (features & Bits) != 0 && !rival_products(ctx, system).empty() ? Circuit | Products : Circuit;
 }
 
 Features features_of(std::span<const Sort> sorts) {

@@ -26,6 +26,7 @@ enum : std::int32_t {
   WeakMemory = 65536,   ///< That program has a memory model.
   Datatypes = 131072,
   Recursive = 262144,  ///< Some datatype is.
+  Products = 524288,   ///< It is a circuit with several wide multipliers or dividers of one kind.
 
 };
 }  // namespace feature

@@ -86,6 +86,8 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
     context.is_as_read = false;
     return make_reduced_attempt(*program, context);
   }
+  if (settings.bits.abstracts_products && (features_of(context.backend.ctx(), form) & feature::Products) != 0)
+    return make_product_attempt(std::get<TransitionSystem>(form), context);
   if (engine.on_blocks && (!engine.on_clauses || routes.has_blocks(settings)))
     return along(engine.on_blocks, routes.blocks(settings), routes, context);
   if (engine.on_clauses) return along(engine.on_clauses, routes.horn(settings), routes, context);
@@ -101,6 +103,7 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
                                    ", for the engine ", engine.name));
   const Route<bits::Netlist>& route = routes.netlist(settings.bits.array_bits, settings.bits.merges_latches);
   context.backend.stats().counts["bits.latches"] = route.form.latches.size();
+  context.lemmas = routes.netlist_lemmas(settings);
   return along(engine.on_netlist, route, context);
 }
 

@@ -27,6 +27,9 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context);
 /// For threads: the engine runs on the sequential form that the settings ask for.
 Attempt make_sequential_attempt(const ConcurrentProgram& program, const EngineContext& context);
 
+/// For a circuit with `feature::Products`.
+Attempt make_product_attempt(const TransitionSystem& circuit, const EngineContext& context);
+
 /// For a program with accepting edges: the engine runs on a pass that makes it a matter of safety.
 Attempt make_reduced_attempt(const Program& program, const EngineContext& context);
 

@@ -187,7 +187,8 @@ bits::MakeSatSolver cadical_for(const EngineContext& context) {
 }
 
 auto bit_ic3(const Netlist& netlist, const EngineContext& context) {
-  return bits::make_ic3(context.backend.session(), netlist, settings_of(context).bits, cadical_for(context));
+  return bits::make_ic3(context.backend.session(), netlist, settings_of(context).bits, cadical_for(context),
+                        context.lemmas);
 }
 
 template <bool Inducts>

@@ -88,7 +88,10 @@ std::vector<PlanRow> general_plan() {
 std::vector<PlanRow> plan_for_circuits() {
   return {
       // IC3 proves the most.
-      {0, 0, 4, "bit-ic3"},
+      {0, Products, 4, "bit-ic3"},
+      {Products, 0, 1.5, "bit-ic3"},
+      // Two designs that share their arithmetic are equal whatever it computes.
+      {Products, 0, 10, "bit-ic3", "abstract-products=on"},
       // Bugs at a moderate depth; merging latches would only delay them.
       {0, 0, 2, "bit-bmc", "merge-latches=off"},
       // Pipelines and equivalence checks are often k-inductive.

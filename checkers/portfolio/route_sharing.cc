@@ -1,5 +1,9 @@
 // What members in different processes share of their routes.
 
+#include <iterator>
+#include <sstream>
+
+#include <absl/strings/str_join.h>
 #include <unistd.h>
 
 #include "hone/checkers/portfolio/routes.h"
@@ -120,6 +124,28 @@ Lemmas Routes::lemmas(const std::shared_ptr<const Form>& form, const Settings& s
     return claims;
   };
   return {send, receive};
+}
+
+Lemmas Routes::netlist_lemmas(const Settings& settings) {
+  // On one core, proving what comes in costs as much as it saves.
+  if (board_ == nullptr || !settings.shares_lemmas || settings.jobs == 1) return {};
+  const std::string topic = absl::StrCat(place_, "/netlist ", settings.bits.array_bits, " ",
+                                         settings.bits.merges_latches, "/lemmas");
+  const std::string sender = absl::StrCat(getpid(), ".", senders_++, " ");
+  Lemmas lemmas;
+  lemmas.send_numbers = [this, topic, sender](const std::vector<std::uint32_t>& numbers) {
+    board_->post(topic, sender + absl::StrJoin(numbers, " "));
+  };
+  lemmas.receive_numbers = [this, topic, sender, offset = std::make_shared<std::size_t>()] {
+    std::vector<std::uint32_t> numbers;
+    for (const std::string& text : board_->read(topic, *offset)) {
+      if (text.starts_with(sender)) continue;
+      std::istringstream in(text.substr(text.find(' ')));
+      numbers.insert(numbers.end(), std::istream_iterator<std::uint32_t>(in), {});
+    }
+    return numbers;
+  };
+  return lemmas;
 }
 
 }  // namespace hone::detail

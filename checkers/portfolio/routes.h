@@ -54,6 +54,9 @@ class Routes {
   /// For an engine on a result of `horn` or `blocks`.
   Lemmas lemmas(const std::shared_ptr<const Form>& form, const Settings& settings);
 
+  /// For an engine on a result of `netlist`.
+  Lemmas netlist_lemmas(const Settings& settings);
+
   /// With no pass but the conversion, and the place invariants of a net.
   const Route<Program>& program();
   Route<HornSystem> horn(const Settings& settings);

@@ -17,41 +17,34 @@
 
 #include "hone/checkers/process/descriptor.h"
 #include "hone/checkers/process/program.h"
-#include "hone/formalisms/circuit/design.h"
+#include "hone/checkers/verilog/ignored_checks.h"
+#include "hone/checkers/verilog/script.h"
 
 namespace hone::detail {
 namespace {
 
-/// `write_btor` keeps only assertions. An assertion fails where it is enabled and its operand is false.
-std::string mapping_to_assertions() {
-  return absl::StrCat(R"(
-(* techmap_celltype = "$cover" *) module cover_as_assertion(input A, EN);
-  \$assert _TECHMAP_REPLACE_ (.A(!A), .EN(EN));
-endmodule
-(* techmap_celltype = "$live $fair" *) module eventuality_as_assertions(input A, EN);
-  \$assert _TECHMAP_REPLACE_ (.A(!A), .EN(1'b1));
-  \$assert \_TECHMAP_REPLACE_)",
-                      YosysExport::kEnabled, R"( (.A(!EN), .EN(1'b1));
-endmodule
-)");
-}
-
 /// Yosys's scripts have no way to quote, so only such words go into one.
-const std::string& plain_word(const std::string& word, const char* option, const char* what) {
-  const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '\''; };
+std::string plain_word(const std::string& word, const char* option, const char* what) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '\'' || c == '-';
+  };
   if (word.empty() || !std::ranges::all_of(word, is_plain))
     throw InputError(option, absl::StrCat("expected ", what));
   return word;
 }
 
-/// Yosys reads it and then leaves it out, with the assertions that it was to bring.
-void refuse_bind(const Source& source) {
-  const absl::string_view text(source.text().data(), source.text().size());
-  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
-    const absl::string_view code = absl::StripLeadingAsciiWhitespace(line);
-    if (absl::StartsWith(code, "bind ") || absl::StartsWith(code, "bind\t"))
-      throw Unsupported("'bind', which Yosys ignores,",
-                        source.position(static_cast<std::size_t>(code.data() - text.data())));
+/// Yosys takes a name in another module for a new wire of one bit.
+void refuse_hierarchical_names(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    const std::size_t start = warning.find("Identifier `\\");
+    const std::size_t end = warning.find("' is implicitly declared");
+    if (start == std::string::npos || end == std::string::npos) continue;
+    const std::string name = warning.substr(0, end).substr(warning.find('\\', start) + 1);
+    const auto has_no_driver = [&](const std::string& other) {
+      return absl::StrContains(other, name + " ") && absl::StrContains(other, "has no driver");
+    };
+    if (absl::StrContains(name, '.') && std::ranges::any_of(warnings, has_no_driver))
+      throw Unsupported(absl::StrCat("the hierarchical name '", name, "', which Yosys does not resolve"));
   }
 }
 
@@ -63,36 +56,34 @@ class YosysRun {
       : sources_(sources), options_(options) {}
 
   YosysExport translate(Clocking clocking) {
-    // Each of these adds a file, so their order is fixed here.
-    const std::string reading = read_command();
-    const std::string mapping = path_of(add_file(mapping_to_assertions()));
-    const auto& [btor2, info, covers, liveness, fairness, inputs] =
-        std::array{&add_file(), &add_file(), &add_file(), &add_file(), &add_file(), &add_file()};
-    const std::string script = absl::StrCat(
-        reading, "\n", hierarchy_command(), "\nproc -noopt\n",
-        // A check is to have its own place, and not that of its instance.
-        "setattr -unset src c:* t:$* %d t:$paramod*\n", "rename -enumerate -pattern ", YosysExport::kUnnamed,
-        "% t:$check t:$assert t:$cover t:$live t:$fair\n",
-        "setattr -mod -unset keep_hierarchy\nsetattr -unset keep_hierarchy\nflatten\ndelete "
-        "t:$print\nopt_clean\n",
-        // BTOR2's arrays start at 0, and would let an address past the end wrap around.
-        "memory_collect\nmemory_memx\nmemory_map t:$mem_v2 r:OFFSET!=0 %i\n",
-        clocking == Clocking::OneEdge ? "async2sync" : "clk2fflogic",
-        "\nopt_clean\nsetundef -undriven -anyseq\ncheck -assert\n", "tee -q -o ", path_of(*covers),
-        " select -list t:$cover\ntee -q -o ", path_of(*liveness), " select -list t:$live\ntee -q -o ",
-        path_of(*fairness), " select -list t:$fair\ntechmap -map ", mapping, "\ndffunmap\nwrite_btor -i ",
-        path_of(*info), " ", path_of(*btor2), "\n");
+    const auto new_file = [&] { return path_of(add_file()); };
+    const YosysFiles files{path_of(add_file(yosys_mappings())),
+                           new_file(),
+                           new_file(),
+                           new_file(),
+                           new_file(),
+                           new_file(),
+                           new_file()};
+    const std::string inputs = new_file();
+    const std::string script = elaboration() + yosys_script(files, clocking);
     const process::ProgramResult result =
-        process::run_program({program(), "-q", "-E", path_of(*inputs), "-s", path_of(add_file(script))});
-    if (!result.succeeded) throw error_in(result.err);
-    report_inputs(inputs->read_from(0));
-    YosysExport design{btor2->read_from(0),    info->read_from(0),     covers->read_from(0),
-                       liveness->read_from(0), fairness->read_from(0), {}};
+        process::run_program({program(), "-q", "-E", inputs, "-s", path_of(add_file(script))});
+    // Newer releases cannot give a check with an asynchronous reset a single clock.
+    if (!result.succeeded && clocking == Clocking::OneEdge && absl::StrContains(result.err, "TRG_WIDTH"))
+      return {};
+    if (!result.succeeded) fail(result.err);
+    report_inputs(text_at(inputs));
+    YosysExport design{with_folders(text_at(files.btor2)),
+                       text_at(files.info),
+                       text_at(files.covers),
+                       text_at(files.liveness),
+                       text_at(files.fairness),
+                       text_at(files.global_registers)};
     for (const absl::string_view line : absl::StrSplit(result.err, '\n')) {
       if (absl::StrContains(line, "Warning: ") && !absl::StrContains(line, "Replacing memory"))
         design.warnings.push_back("Yosys: " + absl::StrReplaceAll(with_folders(line), {{"Warning: ", ""}}));
     }
-    design.btor2 = with_folders(design.btor2);
+    refuse_hierarchical_names(design.warnings);
     return design;
   }
 
@@ -116,7 +107,11 @@ class YosysRun {
     return file;
   }
 
-  std::string read_command() {
+  std::string text_at(const std::string& path) const {
+    return std::ranges::find(files_, path, path_of)->read_from(0);
+  }
+
+  std::string elaboration() {
     std::string command = "read_verilog -defer -sv -formal";
     std::string text;
     for (const std::string& argument : options_.c.arguments) {
@@ -137,22 +132,36 @@ class YosysRun {
       absl::StrAppend(&text, "`file_push \"",
                       absl::StrReplaceAll(source.name(), {{"\"", "_"}, {"\n", "_"}, {"\\", "_"}}), "\"\n",
                       std::string(source.text()), "\n`file_pop\n");
-    return absl::StrCat(command, " ", path_of(add_file(text)));
+    const std::string top =
+        plain_word(options_.circuit.top.value_or(std::filesystem::path(sources_[0].name()).stem()), "--top",
+                   "the name of the top module");
+    const std::string hierarchy = "\nhierarchy -check -simcheck -top ";
+    if (options_.circuit.parameters.empty())
+      return absl::StrCat(command, " ", path_of(add_file(text)), hierarchy, top);
+    // `-chparam` would make each value unsigned.
+    absl::StrAppend(&text, "module hone_around; (* keep *) ", top, " #(", parameter_list(),
+                    ") top(); endmodule\n");
+    return absl::StrCat(command, " ", path_of(add_file(text)), hierarchy,
+                        "hone_around\ndelete hone_around\nhierarchy -auto-top\nrename -top ", top);
   }
 
-  std::string hierarchy_command() const {
-    const std::string top = options_.circuit.top.value_or(std::filesystem::path(sources_[0].name()).stem());
-    std::string command =
-        "hierarchy -check -simcheck -top " + plain_word(top, "--top", "the name of the top module");
+  std::string parameter_list() const {
+    std::string list;
     for (const std::string& setting : options_.circuit.parameters) {
       const std::pair<std::string, std::string> parts = absl::StrSplit(setting, absl::MaxSplits('=', 1));
-      absl::StrAppend(&command, " -chparam ", plain_word(parts.first, "--param", "NAME=NUMBER"), " ",
-                      plain_word(parts.second, "--param", "NAME=NUMBER"));
+      absl::StrAppend(&list, list.empty() ? "." : ", .", plain_word(parts.first, "--param", "NAME=NUMBER"),
+                      "(", plain_word(parts.second, "--param", "NAME=NUMBER"), ")");
     }
-    return command;
+    return list;
   }
 
   std::string with_folders(absl::string_view text) const { return absl::StrReplaceAll(text, folders_); }
+
+  [[noreturn]] void fail(const std::string& log) const {
+    if (absl::StrContains(log, kComparesWithX)) throw Unsupported("a comparison with x or z");
+    if (absl::StrContains(log, kNegativeAddresses)) throw Unsupported("a memory with negative addresses");
+    throw error_in(log);
+  }
 
   /// Yosys puts the place, if it has one, before the word.
   InputError error_in(const std::string& log) const {
@@ -164,7 +173,8 @@ class YosysRun {
     const std::string message = text.substr(mark + word.size());
     if (mark > line + 2) return {text.substr(line, mark - line - 2), message};
     const bool lacks_top =
-        !options_.circuit.top && message.starts_with("Module") && absl::StrContains(message, "not found");
+        !options_.circuit.top && message.starts_with("Module") &&
+        (absl::StrContains(message, "not found") || absl::StrContains(message, "hone_around"));
     return {sources_[0].name(), lacks_top ? "no module has the name of the file; give --top"
                                 : absl::StrContains(message, "check -assert")
                                     ? text.substr(0, line) + "the design is not sound"
@@ -176,7 +186,16 @@ class YosysRun {
     const std::string list = absl::StrReplaceAll(rule.substr(rule.find(": ") + 1), {{"\\ ", "\t"}});
     for (const absl::string_view word : absl::StrSplit(list, absl::ByAnyChar(" \n"), absl::SkipEmpty())) {
       const std::string path = with_folders(absl::StrReplaceAll(word, {{"\t", " "}}));
-      if (options_.observer && !path.starts_with("/proc/")) options_.observer(path);
+      if (path.starts_with("/proc/")) continue;
+      if (options_.observer) options_.observer(path);
+      // A file of data or a blank one has no checks.
+      std::optional<Source> included;
+      try {
+        included = Source::from_file(path);
+      } catch (const InputError&) {
+        continue;
+      }
+      refuse_ignored_checks(*included);
     }
   }
 
@@ -189,7 +208,7 @@ class YosysRun {
 Problem read_verilog(Context& ctx, const Source& first, const ReadOptions& options) {
   std::vector<Source> sources{first};
   for (const std::string& path : options.c.more_files) sources.push_back(Source::from_file(path));
-  std::ranges::for_each(sources, refuse_bind);
+  std::ranges::for_each(sources, refuse_ignored_checks);
   return read_design(ctx, sources, options,
                      [&](Clocking clocking) { return YosysRun(sources, options).translate(clocking); });
 }

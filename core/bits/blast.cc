@@ -26,7 +26,7 @@ class Blasting {
     find_inputs();
     declare_variables();
     netlist_.bad = blast_.formula(system_.bad);
-    add_constraint(blast_.formula(system_.constraint));
+    for (const Term part : conjuncts(ctx_, system_.constraint)) add_constraint(blast_.formula(part));
     add_steps();
     add_init();
     add_memories();

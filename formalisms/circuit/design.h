@@ -16,13 +16,17 @@ struct YosysExport {
   /// A liveness or fairness check fails where its goal holds, and one with this suffix where it is enabled.
   static constexpr const char* kEnabled = ".hone_enabled";
 
-  std::string btor2;
-  std::string info;  ///< As from `write_btor -i`.
+  /// The start of the name of a signal that is not the user's.
+  static constexpr const char* kHelper = "hone_helper_";
+
+  std::string btor2;  ///< Empty if the design cannot have the clocking that was asked for.
+  std::string info;   ///< As from `write_btor -i`.
   /// The checks that were no assertions, as from `select -list`.
   std::string covers;
   std::string liveness;
   std::string fairness;
-  std::vector<std::string> warnings;
+  std::string global_registers;  ///< Those of `$global_clock`.
+  std::vector<std::string> warnings = {};
 };
 
 enum class Clocking : std::uint8_t {

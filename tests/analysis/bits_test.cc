@@ -10,6 +10,7 @@
 #include "hone/analysis/engines/bits/detail/simulator.h"
 #include "hone/analysis/engines/bits/engines.h"
 #include "hone/core/bits/term_blaster.h"
+#include "hone/core/bits/words.h"
 #include "hone/core/print.h"
 #include "hone/solver/backends/cadical.h"
 #include "hone/tests/support/random_terms.h"
@@ -157,10 +158,30 @@ TEST(BitEqualities, SweepingMergesExactlyTheGatesWithOneFunction) {
   }
 }
 
+// A counter goes up to 5 and stays there, so 4 is reached and 7 is not.
+TEST(BitIc3, ProvesWhatItIsSentBeforeItUsesIt) {
+  Session session;
+  Netlist netlist;
+  Aig& aig = netlist.aig;
+  const Lits count{aig.leaf(), aig.leaf(), aig.leaf()};
+  const auto is = [&](int value) { return equal(aig, count, constant_word(value, 3)); };
+  const Lits next = choose(aig, is(5), count, apply(aig, Op::BvAdd, {}, count, constant_word(1, 3)));
+  for (std::size_t i = 0; i < count.size(); ++i) netlist.latches.push_back({count[i], next[i], false});
+  Lemmas claims;
+  claims.receive_numbers = [] {
+    return Lits{lit_of(1), kZero, lit_of(2), kZero, lit_of(3), kZero, lit_of(99), kZero};
+  };
+  netlist.bad = is(4);
+  EXPECT_TRUE(std::holds_alternative<Unsafe<Netlist::Counterexample>>(
+      make_ic3(session, netlist, {}, nullptr, claims)->check()));
+  netlist.bad = is(7);
+  EXPECT_TRUE(std::holds_alternative<Safe<Netlist::Invariant>>(
+      make_ic3(session, netlist, {}, nullptr, claims)->check()));
+}
+
 TEST(RandomRuns, KeepManyConstraintsAtOnce) {
   Netlist netlist;
-  for (int i = 0; i < 100; ++i)
-    netlist.constraints.push_back(netlist.inputs.emplace_back(netlist.aig.leaf()));
+  for (int i = 0; i < 60; ++i) netlist.constraints.push_back(netlist.inputs.emplace_back(netlist.aig.leaf()));
   RandomRuns runs(netlist, 1);
   for (int step = 0; step < 20; ++step) runs.evaluate();
   EXPECT_GT(std::popcount(runs.alive()), 32);

@@ -7,6 +7,7 @@
 
 #include "hone/checkers/portfolio/options/settings.h"
 #include "hone/core/interpreter.h"
+#include "hone/core/products.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 #include "hone/formalisms/horn_writer.h"
 #include "hone/tests/support/random_terms.h"
@@ -189,6 +190,45 @@ TEST_F(CircuitDifferential, AnArrayThatIsAnInputGivesTracesButNoProofs) {
   EXPECT_TRUE(check("eq", "20", "bit-bmc").certified);
   EXPECT_THAT(check("neq", "20", "bit-bmc").reason, testing::HasSubstr("a comparison of large arrays"));
   EXPECT_THAT(check("eq", "21", "bit-ic3").reason, testing::HasSubstr("a proof with a comparison"));
+}
+
+TEST_F(CircuitDifferential, AbstractedProductsKeepTheirTrueValues) {
+  const Sort word = Sort::bit_vector(8);
+  const std::array leaves{ctx.variable("x", word), ctx.variable("y", word), ctx.variable("z", word)};
+  std::vector<Term> terms(leaves.begin(), leaves.end());
+  while (terms.size() < 24) {
+    const Term left = terms[random() % terms.size()];
+    const Term right = terms[random() % terms.size()];
+    terms.push_back(ctx.make(std::array{Op::BvMul, Op::BvUdiv, Op::BvSrem}[terms.size() % 3], {left, right}));
+  }
+  const std::vector<Term> products = rival_products(ctx, terms);
+  ASSERT_GT(products.size(), 10);
+  ProductAbstraction abstracted(ctx, products);
+  for (int round = 0; round < 200; ++round) {
+    Valuation values;
+    for (const Term leaf : leaves) values[leaf] = static_cast<std::int64_t>(random() % 4 * 85);
+    for (std::size_t i = 0; i < products.size(); ++i) {
+      const Value value = Evaluator(ctx, values)(products[i]);
+      values[abstracted.variables()[i]] = value;
+    }
+    for (const Term term : terms)
+      ASSERT_EQ(Evaluator(ctx, values)(abstracted(term)), Evaluator(ctx, values)(term));
+  }
+}
+
+TEST_F(CircuitDifferential, ProductsAreMadeExactOnlyWhereARunNeedsThem) {
+  const auto check = [&](const char* width, const char* bad) {
+    const std::string text = std::string("1 sort bitvec 1\n2 sort bitvec ") + width +
+                             "\n3 zero 2\n4 input 2\n5 input 2\n6 input 2\n7 mul 2 4 5\n8 mul 2 6 4\n9 eq 1 "
+                             "5 6\n10 neq 1 7 8\n11 and 1 9 10\n12 state 1\n13 zero 1\n14 init 1 12 13\n15 "
+                             "next 1 12 11\n16 eq 1 4 3\n17 and 1 16 10\n18 bad " +
+                             bad + "\n";
+    return verify(read_model(ctx, Source("m.btor2", text)),
+                  {{"engine", "bit-ic3"}, {"abstract-products", "on"}, {"timeout", "60"}});
+  };
+  EXPECT_EQ(check("48", "12").verdict, Verdict::Safe);
+  EXPECT_EQ(check("8", "10").verdict, Verdict::Unsafe);
+  EXPECT_THAT(check("8", "17").reason, testing::HasSubstr("every product"));
 }
 
 // One side keeps two operands, and the other keeps their sum.

@@ -81,6 +81,46 @@ class Verilog(WithYosys):
         for edge in ("posedge a", "negedge clk"):
             self.assertEqual(self.verdicts(body.format(edge)), {"p": False})
 
+    def test_a_memory_and_the_global_clock_have_their_own_edges(self):
+        counts = "reg x = 0; always @(posedge clk) x <= 1;\n"
+        written = "reg m [0:1]; initial m[0] = 0; always @(posedge {}) m[b] <= 1; assume property (!b);\n"
+        for clock, holds in (("clk", True), ("a", False)):
+            found = self.verdicts(counts + written.format(clock) + "always @* p: assert (m[0] == x);")
+            self.assertEqual(found, {"p": holds})
+        found = self.verdicts(counts + "reg y = 0; always @($global_clock) y <= 1;\n"
+                              "always @* p: assert (x == y);")
+        self.assertEqual(found, {"p": False})
+
+    def test_what_verilog_leaves_open_has_any_value(self):
+        found = self.verdicts("wire [1:0] bus = i[0] ? v : 2'bz;\n"
+                              "always @* begin past: assert (i < 2 || !v[i]);\n"
+                              "here: assert (i || v[i] == v[0]);\n"
+                              "zero: assert (v % i <= v); one: assert (i != 1 || v / i == v);\n"
+                              "floats: assert (i[0] || bus == 0); end", ports="input [1:0] i, v")
+        self.assertEqual(found, {"past": False, "here": True, "zero": False, "one": True, "floats": False})
+
+    def test_a_parameter_keeps_its_sign(self):
+        body = "parameter N = 0; always @* p: assert (N - 5 < 0);"
+        for value, holds in (("4", True), ("-1", True), ("5", False)):
+            self.assertEqual(self.verdicts(body, "--param", f"N={value}"), {"p": holds})
+
+    def test_what_yosys_would_get_wrong_is_unknown(self):
+        self.write("bound.vh", "bind top other o();")
+        part = "module part; reg n = 1; endmodule\n"
+        for text, reason in [
+                ('`include "bound.vh"\nmodule top; endmodule', "'bind'"),
+                ("module top;\n// synthesis translate_off\nassert property (0);\n"
+                 "// synthesis translate_on\nendmodule", "translate_off"),
+                ("interface bus; assert property (0); endinterface module top; endmodule", "interface"),
+                (part + "module top; part u(); assert property (u.n < 2); endmodule", "'u.n'"),
+                ("module top(input a); assert property (a !== 1'bx); endmodule", "x or z"),
+                ("module top(input [1:0] c); reg r = 0; always @(posedge c[0]) r <= 1;\n"
+                 "always @* assert property (s_eventually r); endmodule", "not a whole input")]:
+            self.write("top.sv", text)
+            done = self.hone("check", "top.sv")
+            self.assertEqual(done.returncode, 3, done.stderr)
+            self.assertIn(reason, done.stdout)
+
     def test_addresses_do_not_wrap_around(self):
         for first in (0, 1):
             found = self.verdicts(
@@ -102,13 +142,13 @@ class Verilog(WithYosys):
         self.assertIn("unsafe     ü x.SV:20: never", self.hone("check", "ü x.SV", "--top", "queue").stdout)
 
     def test_what_yosys_cannot_take(self):
-        for text, status, message in [("module top;\n wire = ;\nendmodule", 2, "top.sv:2: error: syntax"),
-                                      ("module other; endmodule", 2, "give --top"),
-                                      ("module top; endmodule\nbind top other o();", 3, "'bind'")]:
+        two_drivers = "module top(input c, output reg r); assign r = 0; always @(posedge c) r <= 1; endmodule"
+        for text, message in [("module top;\n wire = ;\nendmodule", "top.sv:2: error: syntax"),
+                              ("module other; endmodule", "give --top"), (two_drivers, "conflict")]:
             self.write("top.sv", text)
             done = self.hone("check", "top.sv")
-            self.assertEqual(done.returncode, status)
-            self.assertIn(message, done.stdout + done.stderr)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(message, done.stderr)
 
 
 class Wrapper(WithYosys):

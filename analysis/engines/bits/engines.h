@@ -4,6 +4,7 @@
 
 #include "hone/analysis/engine.h"
 #include "hone/analysis/engines/bits/options.h"
+#include "hone/analysis/lemmas.h"
 #include "hone/core/bits/reduce.h"
 #include "hone/solver/sat_solver.h"
 #include "hone/solver/solver.h"
@@ -12,7 +13,7 @@
 namespace hone::bits {
 
 std::unique_ptr<Engine<Netlist>> make_ic3(Session& session, Netlist netlist, const BitOptions& options,
-                                          MakeSatSolver general_solver);
+                                          MakeSatSolver general_solver, Lemmas lemmas = {});
 
 /// Bounded model checking, and with `inducts` k-induction. A `max_depth` of 0 is no limit.
 std::unique_ptr<Engine<Netlist>> make_bounded(Session& session, Netlist netlist, bool inducts,

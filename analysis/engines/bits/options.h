@@ -12,6 +12,7 @@ struct BitOptions {
 
   Generalisation generalisation = Generalisation::Adaptive;
   bool localises = false;
+  bool abstracts_products = false;
   bool ic3_uses_cadical = false;
   bool merges_latches = true;
   /// An array of more bits is not turned into latches.

@@ -2,6 +2,7 @@
 
 #include "hone/checkers/certifier/detail/instantiation.h"
 #include "hone/checkers/certifier/detail/measures.h"
+#include "hone/core/products.h"
 #include "hone/solver/interval_search.h"
 #include "hone/solver/linearisation.h"
 
@@ -25,7 +26,9 @@ bool is_refuted_by_algebra(Backend& backend, Term formula) {
 }  // namespace
 
 Answer can_happen(Backend& backend, Solver& solver, Term violation) {
-  const Term weaker = with_measures_unfolded(backend.ctx(), instantiated(backend.ctx(), violation));
+  Context& ctx = backend.ctx();
+  const Term unfolded = with_measures_unfolded(ctx, instantiated(ctx, violation));
+  const Term weaker = ProductAbstraction(ctx, rival_products(ctx, {&unfolded, 1}))(unfolded);
   if (is_refuted_by_intervals(backend, weaker) || is_refuted_by_algebra(backend, weaker))
     return Answer::Unsat;
   {

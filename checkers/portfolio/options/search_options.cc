@@ -163,6 +163,11 @@ std::vector<OptionInfo> bit_rows() {
           one_of<bool>(
               Group::Bits, "merge-latches", "First merge the latches and gates that are constant or equal",
               HONE_FIELD(bits.merges_latches), {{"on true", true, "yes"}, {"off false", false, "no"}}),
+          one_of<bool>(Group::Bits, "abstract-products",
+                       "Take the wide multipliers and dividers of a circuit as arbitrary functions, until a "
+                       "spurious run needs them",
+                       HONE_FIELD(bits.abstracts_products),
+                       {{"off false", false, "no"}, {"on true", true, "yes"}}),
           row(Group::Bits, "array-bits", "N", "Turn an array of at most N bits into latches (default: 4096)",
               HONE_FIELD(bits.array_bits), [](std::string_view value) {
                 return number<std::size_t>(value, 0, 1U << 20U, "0 to 1048576");

@@ -36,6 +36,7 @@ struct Circuit {
   bool is_from_yosys = false;  ///< As the comments of an AIGER file say.
   bool is_design = false;      ///< It was made from Verilog, so all that matters to its user has a name.
   std::optional<Clock> clock = {};
+  bool has_unfair_clock = false;  ///< It might stop for ever, which no user means.
   std::vector<std::string> notes = {};
   std::vector<Signal> inputs;
   std::vector<State> states;

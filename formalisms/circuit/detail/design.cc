@@ -5,6 +5,7 @@
 #include <set>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
@@ -40,6 +41,26 @@ std::set<std::pair<std::string, std::string>> clock_edges(const YosysExport& des
   return edges;
 }
 
+/// A signal that nothing drives can have any value.
+Circuit circuit_of(Context& ctx, const YosysExport& design) {
+  std::string text;
+  for (const std::string& line : lines_in(design.btor2)) {
+    const bool may_float = absl::StrContains(line, " const ") && absl::StrContains(line, 'z');
+    const std::vector<std::string> words = may_float ? words_in(line) : std::vector<std::string>();
+    const bool floats = words.size() > 3 && words[1] == "const" && absl::StrContains(words[3], 'z');
+    if (floats && words[3].find_first_not_of('z') != std::string::npos)
+      throw Unsupported("a constant in which only some bits are z");
+    absl::StrAppend(&text, floats ? absl::StrCat(words[0], " input ", words[2]) : line, "\n");
+  }
+  Circuit circuit = read_btor2(ctx, Source("Yosys's output", text));
+  const auto is_helper = [](const Circuit::Signal& signal) {
+    return signal.name.starts_with(YosysExport::kHelper);
+  };
+  std::erase_if(circuit.wires, is_helper);
+  for (Circuit::State& state : circuit.states) state.name = is_helper(state) ? "" : state.name;
+  return circuit;
+}
+
 bool is_read_as_data(const Context& ctx, const Circuit& circuit, Term clock) {
   std::vector<Term> roots = circuit.constraints;
   for (const Circuit::Signal& bad : circuit.bads) roots.push_back(bad.term);
@@ -50,6 +71,34 @@ bool is_read_as_data(const Context& ctx, const Circuit& circuit, Term clock) {
 std::optional<Term> input_named(const Circuit& circuit, const std::string& name) {
   const auto found = std::ranges::find(circuit.inputs, name, &Circuit::Signal::name);
   return name.empty() || found == circuit.inputs.end() ? std::nullopt : std::optional(found->term);
+}
+
+using ClockEdges = std::set<std::pair<std::string, std::string>>;
+
+/// Nothing if the design needs its clocks sampled.
+std::optional<Circuit> with_one_edge(Context& ctx, const YosysExport& design, const ClockEdges& edges) {
+  if (design.btor2.empty() || edges.size() > 1) return std::nullopt;
+  Circuit circuit = circuit_of(ctx, design);
+  if (edges.empty()) return circuit;
+  const auto& [name, edge] = *edges.begin();
+  const std::optional<Term> clock = input_named(circuit, name);
+  if (!clock || edge == "event" || !design.global_registers.empty() || is_read_as_data(ctx, circuit, *clock))
+    return std::nullopt;
+  circuit.clock = Circuit::Clock{*clock, edge == "posedge"};
+  return circuit;
+}
+
+Circuit with_sampled_clocks(Context& ctx, const YosysExport& design, const ClockEdges& edges) {
+  Circuit circuit = circuit_of(ctx, design);
+  circuit.notes.emplace_back("the design has no single clock, so in each step any of its clocks may change");
+  // For liveness, no clock may stop for ever.
+  circuit.has_unfair_clock = edges.empty();
+  for (const auto& [name, edge] : edges) {
+    const std::optional<Term> input = input_named(circuit, name);
+    if (input) circuit.fairness.insert(circuit.fairness.end(), {*input, ctx.negate(*input)});
+    circuit.has_unfair_clock = circuit.has_unfair_clock || !input;
+  }
+  return circuit;
 }
 
 /// Gives the checks their kinds, names and places back.
@@ -180,25 +229,10 @@ Problem read_design(Context& ctx, std::span<const Source> sources, const ReadOpt
                     absl::FunctionRef<YosysExport(Clocking)> translate) {
   using detail::Circuit;
   YosysExport design = translate(Clocking::OneEdge);
-  const auto read = [&] { return detail::read_btor2(ctx, Source("Yosys's output", design.btor2)); };
-  Circuit circuit = read();
-  const auto edges = detail::clock_edges(design);
-  const std::optional<Term> clock = edges.size() == 1 && edges.begin()->second != "event"
-                                        ? detail::input_named(circuit, edges.begin()->first)
-                                        : std::nullopt;
-  if (clock && !detail::is_read_as_data(ctx, circuit, *clock)) {
-    circuit.clock = Circuit::Clock{*clock, edges.begin()->second == "posedge"};
-  } else if (!edges.empty()) {
-    design = translate(Clocking::Sampled);
-    circuit = read();
-    circuit.notes.emplace_back(
-        "the design has no single clock, so in each step any of its clocks may change");
-    // No clock stops for ever.
-    for (const auto& [name, edge] : edges) {
-      if (const std::optional<Term> input = detail::input_named(circuit, name))
-        circuit.fairness.insert(circuit.fairness.end(), {*input, ctx.negate(*input)});
-    }
-  }
+  const detail::ClockEdges edges = detail::clock_edges(design);
+  std::optional<Circuit> clocked = detail::with_one_edge(ctx, design, edges);
+  if (!clocked) design = translate(Clocking::Sampled);
+  Circuit circuit = clocked ? std::move(*clocked) : detail::with_sampled_clocks(ctx, design, edges);
   circuit.is_design = true;
   circuit.notes.insert(circuit.notes.end(), design.warnings.begin(), design.warnings.end());
   detail::CheckSorter(ctx, sources, design, circuit).run();

@@ -252,6 +252,8 @@ Problem problem_of(Context& ctx, Circuit read, const Source& source, const ReadO
   Problem problem = read_queries(texts, options, [&](std::size_t i) {
     const Part& part = parts[i];
     if (part.justice && depth) throw Unsupported("liveness, within a depth");
+    if (part.justice && circuit->has_unfair_clock)
+      throw Unsupported("liveness, with a clock that is not a whole input");
     const bool is_advisory = !part.justice && circuit->bads[part.bads[0]].is_cover && !options.c.covers;
     return std::make_shared<const CircuitQuery>(
         ctx, LoweredCircuit{circuit, part.bads, system, part.justice, depth, is_advisory});

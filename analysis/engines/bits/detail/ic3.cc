@@ -7,6 +7,8 @@
 #include <deque>
 #include <set>
 
+#include <absl/container/flat_hash_set.h>
+
 #include "hone/analysis/engines/bits/detail/ic3_generaliser.h"
 #include "hone/analysis/engines/bits/detail/simulator.h"
 #include "hone/analysis/engines/bits/engines.h"
@@ -32,8 +34,10 @@ struct ByUrgency {
 
 class Ic3 final : public Engine<Netlist> {
  public:
-  Ic3(Session& session, Netlist netlist, const BitOptions& options, MakeSatSolver general_solver)
+  Ic3(Session& session, Netlist netlist, const BitOptions& options, MakeSatSolver general_solver,
+      Lemmas lemmas)
       : session_(session),
+        lemmas_(std::move(lemmas)),
         netlist_(std::move(netlist)),
         options_(options),
         cnf_(netlist_, netlist_.aig, true, session.budget),
@@ -44,6 +48,8 @@ class Ic3 final : public Engine<Netlist> {
     while (true) {
       if (is_propagating_) {
         if (const std::optional<std::size_t> closed = propagate()) return Safe<Proof>{invariant(*closed)};
+      } else if (!offered_.empty()) {
+        try_offer();
       } else if (const Obligation* start = block_all()) {
         if (std::optional<Result<Netlist>> result = follow(*start)) return std::move(*result);
       } else if (std::optional<Step> bad = frames_.find_bad()) {
@@ -122,7 +128,37 @@ class Ic3 final : public Engine<Netlist> {
     }
     frames_.take_lowest_changed();
     is_propagating_ = false;
+    trade_lemmas();
     return std::nullopt;
+  }
+
+  /// Those that have come up to the top are the likeliest to hold for ever. Each is sent with a zero after
+  /// it.
+  void trade_lemmas() {
+    Lits numbers;
+    for (const Frames::Lemma& lemma : frames_.lemmas(frames_.top())) {
+      if (!traded_.insert(lemma.cube).second) continue;
+      numbers.insert(numbers.end(), lemma.cube.begin(), lemma.cube.end());
+      numbers.push_back(kZero);
+    }
+    if (!numbers.empty()) lemmas_.send_numbers(numbers);
+    Cube cube;
+    for (const Lit lit : lemmas_.receive_numbers()) {
+      if (cnf_.is_latch(var_of(lit))) cube.push_back(lit);
+      if (lit != kZero) continue;
+      if (traded_.insert(cube).second) offered_.push_back(cube);
+      cube.clear();
+    }
+  }
+
+  void try_offer() {
+    const Cube& cube = offered_.front();
+    const std::size_t top = frames_.top();
+    if (!frames_.is_initial(cube) && !frames_.excluding(top, cube) && frames_.is_blocked(top, cube, true)) {
+      frames_.add(top, frames_.core(cube));
+      ++session_.stats.counts["lemmas.received"];
+    }
+    offered_.pop_front();
   }
 
   Proof invariant(std::size_t frame) {
@@ -179,6 +215,9 @@ class Ic3 final : public Engine<Netlist> {
   }
 
   Session& session_;
+  Lemmas lemmas_;
+  absl::flat_hash_set<Cube> traded_;
+  std::deque<Cube> offered_;
   Netlist netlist_;
   BitOptions options_;
   Cnf cnf_;
@@ -193,8 +232,9 @@ class Ic3 final : public Engine<Netlist> {
 }  // namespace
 
 std::unique_ptr<Engine<Netlist>> make_ic3(Session& session, Netlist netlist, const BitOptions& options,
-                                          MakeSatSolver general_solver) {
-  return std::make_unique<Ic3>(session, std::move(netlist), options, std::move(general_solver));
+                                          MakeSatSolver general_solver, Lemmas lemmas) {
+  return std::make_unique<Ic3>(session, std::move(netlist), options, std::move(general_solver),
+                               std::move(lemmas));
 }
 
 }  // namespace hone::bits
