@@ -112,7 +112,7 @@ class YosysRun {
   }
 
   std::string elaboration() {
-    std::string command = "read_verilog -defer -sv -formal";
+    std::string command = "read_verilog -defer -sv -formal -noblackbox";
     std::string text;
     for (const std::string& argument : options_.c.arguments) {
       const std::string value = argument.substr(2);

@@ -40,7 +40,7 @@ class Verilog(WithYosys):
     def test_yosys_replays_a_witness(self):
         self.yosys(0, "write_btor queue.btor2")
         self.assertEqual(self.hone("check", "queue.btor2", "--witness", "queue.wit").returncode, 1)
-        self.assertRegex(self.yosys(0, "sim -clock clk -r queue.wit").stdout, "Assert .* failed")
+        self.assertRegex(self.yosys(0, "sim -clock clk -r queue.wit").stdout, "Assert.* failed")
         self.assertRegex(self.hone("check", "queue.btor2", "--output", "hwmcc").stdout, r"^sat\nb\d\n#0\n")
 
     def test_the_mended_queue_has_an_inductive_witness_circuit(self):
