@@ -24,12 +24,41 @@ std::string_view first_token(std::string_view text) {
   return text.substr(0, end + 1);
 }
 
+bool is_one_of(std::string_view token, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, token) > 0;
+}
+
+/// The last three tokens, the newest last.
+struct Recent {
+  std::string_view first = ";";
+  std::string_view second = ";";
+  std::string_view third = ";";
+
+  bool is_check() const { return is_one_of(third, {"assert", "assume", "cover"}); }
+
+  /// As `fifo checker (` or `fifo #(` do.
+  bool begins_instance() const {
+    const auto is_name = [](std::string_view token) {
+      return (absl::ascii_isalpha(token[0]) || token[0] == '_') &&
+             !is_one_of(token,
+                        {"if", "else", "for", "while", "repeat", "wait", "case", "casez", "casex", "begin",
+                         "end", "initial", "task", "function", "automatic", "void", "return"});
+    };
+    return is_name(first) && (second == "#" || is_name(second)) && third == "(";
+  }
+
+  /// One within an assignment, as in `q <= #1 d`, changes no cycle.
+  bool delays_statement() const {
+    return third == "#" && is_one_of(second, {";", "begin", "end", "initial", "always", "forever", "else"});
+  }
+};
+
 }  // namespace
 
 void refuse_ignored_checks(const Source& source) {
   bool is_switched_off = false;
   bool is_in_interface = false;
-  std::string_view previous = ";";
+  Recent recent;
   for (std::size_t offset = 0; offset < source.text().size();) {
     const std::string_view token = first_token(source.text().substr(offset));
     const std::size_t start = std::exchange(offset, offset + token.size());
@@ -39,16 +68,18 @@ void refuse_ignored_checks(const Source& source) {
       continue;
     }
     if (absl::ascii_isspace(token[0])) continue;
+    recent = {recent.second, recent.third, token};
     // Among ports, the keyword stands for any interface.
-    is_in_interface = (token == "interface" && previous != "(" && previous != ",") ||
+    is_in_interface = (token == "interface" && !is_one_of(recent.second, {"(", ","})) ||
                       (is_in_interface && token != "endinterface");
-    previous = token;
-    const bool is_check = token == "assert" || token == "assume" || token == "cover";
-    if (token == "bind") throw Unsupported("'bind', which Yosys ignores,", source.position(start));
-    if (is_check && (is_switched_off || is_in_interface))
-      throw Unsupported(is_in_interface ? "a check within an interface"
-                                        : "a check after 'translate_off', which Yosys ignores,",
-                        source.position(start));
+    const auto refuse_if = [&](bool applies, const char* what) {
+      if (applies) throw Unsupported(what, source.position(start));
+    };
+    refuse_if(token == "bind", "'bind', which Yosys ignores,");
+    refuse_if(is_in_interface && recent.is_check(), "a check within an interface");
+    refuse_if(is_switched_off && (recent.is_check() || recent.begins_instance() || token == "`include"),
+              "a check, an instance or an include after 'translate_off', which Yosys ignores,");
+    refuse_if(!is_switched_off && recent.delays_statement(), "a delay, which Yosys ignores,");
   }
 }
 

@@ -5,7 +5,7 @@
 namespace hone::detail {
 
 // `write_btor` keeps only assertions, and gives a fixed value where Verilog has `x`.
-std::string yosys_mappings() {
+std::string yosys_mappings(Clocking clocking) {
   constexpr const char* mappings = R"(
 (* techmap_celltype = "$cover" *) module cover_as_assertion(input A, EN);
   \$assert _TECHMAP_REPLACE_ (.A(!A), .EN(EN));
@@ -39,10 +39,49 @@ endmodule
   wire _TECHMAP_FAIL_ = ^{_TECHMAP_CONSTMSK_A_ & _TECHMAP_CONSTVAL_A_, _TECHMAP_CONSTMSK_B_ & _TECHMAP_CONSTVAL_B_} !== 1'bx;
   (* keep *) @REFUSAL refusal();
 endmodule
+(* techmap_celltype = "$check" *) module clocked_check_as_in_older_releases(A, EN, TRG, ARGS);
+  parameter FLAVOR = "", FORMAT = "", PRIORITY = 0, ARGS_WIDTH = 0, TRG_ENABLE = 0, TRG_WIDTH = 0, TRG_POLARITY = 0;
+  input A, EN; input [TRG_WIDTH-1:0] TRG; input [ARGS_WIDTH-1:0] ARGS;
+  wire _TECHMAP_FAIL_ = !TRG_ENABLE || TRG_WIDTH == 0;
+  (* hone_sample, init = 2'b0 *) wire [1:0] sample;
+  \$dff #(.WIDTH(2), .CLK_POLARITY(TRG_POLARITY[0])) sampler(.CLK(TRG[0]), .D({A, EN}), .Q(sample));
+  generate
+    if (TRG_WIDTH > 1) begin
+      (* hone_enable *) wire enable = EN;
+      (* hone_clock *) wire clock = TRG[0];
+      (* hone_reset *) wire [TRG_WIDTH-1:1] reset = TRG[TRG_WIDTH-1:1];
+    end
+    if (FLAVOR == "assert") \$assert @SAMPLED
+    else if (FLAVOR == "assume") \$assume @SAMPLED
+    else if (FLAVOR == "cover") \$cover @SAMPLED
+    else if (FLAVOR == "live") \$live @SAMPLED
+    else \$fair @SAMPLED
+  endgenerate
+endmodule
+(* techmap_celltype = "$ff $dff $adff $aldff" *) module register_of_a_check(CLK, ARST, ALOAD, AD, D, Q);
+  parameter _TECHMAP_CELLTYPE_ = "", WIDTH = 1, CLK_POLARITY = 1, ARST_POLARITY = 1, ALOAD_POLARITY = 1, ARST_VALUE = 0;
+  input CLK, ARST, ALOAD; input [WIDTH-1:0] AD, D; output [WIDTH-1:0] Q;
+  wire [WIDTH-1:0] now;
+  localparam WAITS = @WAITS && _TECHMAP_CELLTYPE_ != "$ff";
+  wire [WIDTH-1:0] _TECHMAP_REMOVEINIT_Q_ = {WIDTH{!WAITS}};
+  generate
+    if (_TECHMAP_CELLTYPE_ == "$adff") assign now = ARST == ARST_POLARITY[0] ? ARST_VALUE : D;
+    else if (_TECHMAP_CELLTYPE_ == "$aldff") assign now = ALOAD == ALOAD_POLARITY[0] ? AD : D;
+    else assign now = D;
+    if (WAITS) \$dff #(.WIDTH(WIDTH), .CLK_POLARITY(CLK_POLARITY)) _TECHMAP_REPLACE_ (.CLK(CLK), .D(now), .Q(Q));
+    else assign Q = now;
+    if (!WAITS && _TECHMAP_CELLTYPE_ != "$ff") begin
+      (* hone_helper, keep, init = 1'b0 *) wire listed;
+      \$dff #(.WIDTH(1), .CLK_POLARITY(CLK_POLARITY)) list(.CLK(CLK), .D(1'b0), .Q(listed));
+    end
+  endgenerate
+endmodule
 )";
   return absl::StrReplaceAll(mappings,
                              {{"@ENABLED", YosysExport::kEnabled},
                               {"@REFUSAL", kComparesWithX},
+                              {"@SAMPLED", "_TECHMAP_REPLACE_ (.A(sample[1]), .EN(sample[0]));"},
+                              {"@WAITS", clocking == Clocking::Sampled ? "1" : "0"},
                               {"@WIDTHS", ".A_WIDTH(A_WIDTH), .B_WIDTH(B_WIDTH), .Y_WIDTH(Y_WIDTH)"},
                               {"@BINARY",
                                "parameter A_SIGNED = 0, B_SIGNED = 0, A_WIDTH = 1, B_WIDTH = 1, Y_WIDTH = 1; "
@@ -60,9 +99,15 @@ setattr -mod -unset keep_hierarchy
 setattr -unset keep_hierarchy
 flatten
 delete t:$print
-# Only the clocks of registers are listed, so each write port of a memory keeps one.
+techmap -max_iter 1 -map @MAPPINGS t:$check
+# Of several edges, the first must be the clock and the rest resets.
+select -assert-none @ENABLES %cie* a:hone_clock %cie* %i
+select -assert-none @ENABLES a:hone_reset %cie* %coe* %d
+# With one clock, a check speaks of the cycle that it samples. No later reset takes it back.
+techmap -max_iter 1 -map @MAPPINGS w:*$formal$* a:hone_sample %u %ci1:+[Q] t:$*ff %i
+# Only the clocks of registers are listed, so each such check and each write port of a memory keeps one.
 setattr -set keep 1 w:*$memwr$*_EN* t:$dff %x:+[Q] w:* %i %i
-rename -enumerate -pattern @HELPER% w:*$memwr$*_EN* a:keep %i
+rename -enumerate -pattern @HELPER% w:*$memwr$*_EN* a:keep %i a:hone_helper
 opt_clean
 techmap -max_iter 1 -map @MAPPINGS t:$shiftx t:$div t:$mod t:$eqx t:$nex
 hierarchy -check
@@ -89,6 +134,7 @@ write_btor -i @INFO @BTOR2
                               {"@HELPER", YosysExport::kHelper},
                               {"@MAPPINGS", files.mappings},
                               {"@NEGATIVE", kNegativeAddresses},
+                              {"@ENABLES", kSeveralEdges},
                               {"@GLOBAL", files.global_registers},
                               {"@CLOCKING", clocking == Clocking::OneEdge ? "async2sync" : "clk2fflogic"},
                               {"@COVERS", files.covers},

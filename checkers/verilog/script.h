@@ -8,7 +8,7 @@ namespace hone::detail {
 
 /// The paths of the files that the script uses. None needs quotes.
 struct YosysFiles {
-  std::string mappings;  ///< It holds `yosys_mappings()`.
+  std::string mappings;  ///< It holds `yosys_mappings`.
   /// The rest get the parts of a `YosysExport`.
   std::string btor2;
   std::string info;
@@ -21,8 +21,9 @@ struct YosysFiles {
 /// Errors that name these are about what hone cannot model.
 inline constexpr const char* kComparesWithX = "hone_compares_with_x";
 inline constexpr const char* kNegativeAddresses = "r:OFFSET<0";
+inline constexpr const char* kSeveralEdges = "a:hone_enable";
 
-std::string yosys_mappings();
+std::string yosys_mappings(Clocking clocking);
 /// The commands from an elaborated design to its export.
 std::string yosys_script(const YosysFiles& files, Clocking clocking);
 

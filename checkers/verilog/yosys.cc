@@ -18,6 +18,7 @@
 #include "hone/checkers/process/descriptor.h"
 #include "hone/checkers/process/program.h"
 #include "hone/checkers/verilog/ignored_checks.h"
+#include "hone/checkers/verilog/preprocessed.h"
 #include "hone/checkers/verilog/script.h"
 
 namespace hone::detail {
@@ -34,16 +35,22 @@ std::string plain_word(const std::string& word, const char* option, const char* 
 }
 
 /// Yosys takes a name in another module for a new wire of one bit.
-void refuse_hierarchical_names(const std::vector<std::string>& warnings) {
+void refuse_hierarchical_names(const YosysExport& design) {
+  const std::vector<std::string>& warnings = design.warnings;
+  // It says the same of a signal in an interface, which it resolves later.
+  const bool has_interfaces = std::ranges::any_of(design.preprocessed, [](const Source& source) {
+    return source.text().find("endinterface") != std::string_view::npos;
+  });
   for (const std::string& warning : warnings) {
     const std::size_t start = warning.find("Identifier `\\");
     const std::size_t end = warning.find("' is implicitly declared");
     if (start == std::string::npos || end == std::string::npos) continue;
     const std::string name = warning.substr(0, end).substr(warning.find('\\', start) + 1);
     const auto has_no_driver = [&](const std::string& other) {
-      return absl::StrContains(other, name + " ") && absl::StrContains(other, "has no driver");
+      return (absl::StrContains(other, name + " ") && absl::StrContains(other, "has no driver")) ||
+             absl::StrContains(other, name + "': Setting");
     };
-    if (absl::StrContains(name, '.') && std::ranges::any_of(warnings, has_no_driver))
+    if (absl::StrContains(name, '.') && (!has_interfaces || std::ranges::any_of(warnings, has_no_driver)))
       throw Unsupported(absl::StrCat("the hierarchical name '", name, "', which Yosys does not resolve"));
   }
 }
@@ -57,7 +64,7 @@ class YosysRun {
 
   YosysExport translate(Clocking clocking) {
     const auto new_file = [&] { return path_of(add_file()); };
-    const YosysFiles files{path_of(add_file(yosys_mappings())),
+    const YosysFiles files{path_of(add_file(yosys_mappings(clocking))),
                            new_file(),
                            new_file(),
                            new_file(),
@@ -65,12 +72,13 @@ class YosysRun {
                            new_file(),
                            new_file()};
     const std::string inputs = new_file();
-    const std::string script = elaboration() + yosys_script(files, clocking);
+    const std::string dump = new_file();
+    const std::string script =
+        absl::StrCat("tee -o ", dump, " ", elaboration()) + yosys_script(files, clocking);
     const process::ProgramResult result =
         process::run_program({program(), "-q", "-E", inputs, "-s", path_of(add_file(script))});
-    // Newer releases cannot give a check with an asynchronous reset a single clock.
-    if (!result.succeeded && clocking == Clocking::OneEdge && absl::StrContains(result.err, "TRG_WIDTH"))
-      return {};
+    std::vector<Source> preprocessed = preprocessed_files(with_folders(text_at(dump)));
+    std::ranges::for_each(preprocessed, refuse_ignored_checks);
     if (!result.succeeded) fail(result.err);
     report_inputs(text_at(inputs));
     YosysExport design{with_folders(text_at(files.btor2)),
@@ -78,12 +86,13 @@ class YosysRun {
                        text_at(files.covers),
                        text_at(files.liveness),
                        text_at(files.fairness),
-                       text_at(files.global_registers)};
+                       text_at(files.global_registers),
+                       std::move(preprocessed)};
     for (const absl::string_view line : absl::StrSplit(result.err, '\n')) {
       if (absl::StrContains(line, "Warning: ") && !absl::StrContains(line, "Replacing memory"))
         design.warnings.push_back("Yosys: " + absl::StrReplaceAll(with_folders(line), {{"Warning: ", ""}}));
     }
-    refuse_hierarchical_names(design.warnings);
+    refuse_hierarchical_names(design);
     return design;
   }
 
@@ -112,7 +121,7 @@ class YosysRun {
   }
 
   std::string elaboration() {
-    std::string command = "read_verilog -defer -sv -formal -noblackbox";
+    std::string command = "read_verilog -defer -sv -formal -noblackbox -ppdump";
     std::string text;
     for (const std::string& argument : options_.c.arguments) {
       const std::string value = argument.substr(2);
@@ -149,6 +158,9 @@ class YosysRun {
     std::string list;
     for (const std::string& setting : options_.circuit.parameters) {
       const std::pair<std::string, std::string> parts = absl::StrSplit(setting, absl::MaxSplits('=', 1));
+      // Such a number takes its width from where it is used, which older releases get wrong here.
+      if (parts.second.size() == 2 && parts.second[0] == '\'')
+        throw InputError("--param", "expected a number with its width, such as 8'hff");
       absl::StrAppend(&list, list.empty() ? "." : ", .", plain_word(parts.first, "--param", "NAME=NUMBER"),
                       "(", plain_word(parts.second, "--param", "NAME=NUMBER"), ")");
     }
@@ -160,6 +172,8 @@ class YosysRun {
   [[noreturn]] void fail(const std::string& log) const {
     if (absl::StrContains(log, kComparesWithX)) throw Unsupported("a comparison with x or z");
     if (absl::StrContains(log, kNegativeAddresses)) throw Unsupported("a memory with negative addresses");
+    if (absl::StrContains(log, kSeveralEdges))
+      throw Unsupported("a check that waits for several edges, other than a clock and then its resets");
     throw error_in(log);
   }
 
@@ -186,16 +200,7 @@ class YosysRun {
     const std::string list = absl::StrReplaceAll(rule.substr(rule.find(": ") + 1), {{"\\ ", "\t"}});
     for (const absl::string_view word : absl::StrSplit(list, absl::ByAnyChar(" \n"), absl::SkipEmpty())) {
       const std::string path = with_folders(absl::StrReplaceAll(word, {{"\t", " "}}));
-      if (path.starts_with("/proc/")) continue;
-      if (options_.observer) options_.observer(path);
-      // A file of data or a blank one has no checks.
-      std::optional<Source> included;
-      try {
-        included = Source::from_file(path);
-      } catch (const InputError&) {
-        continue;
-      }
-      refuse_ignored_checks(*included);
+      if (options_.observer && !path.starts_with("/proc/")) options_.observer(path);
     }
   }
 
@@ -208,8 +213,8 @@ class YosysRun {
 Problem read_verilog(Context& ctx, const Source& first, const ReadOptions& options) {
   std::vector<Source> sources{first};
   for (const std::string& path : options.c.more_files) sources.push_back(Source::from_file(path));
-  std::ranges::for_each(sources, refuse_ignored_checks);
-  return read_design(ctx, sources, options,
+
+  return read_design(ctx, first, options,
                      [&](Clocking clocking) { return YosysRun(sources, options).translate(clocking); });
 }
 

@@ -19,13 +19,14 @@ struct YosysExport {
   /// The start of the name of a signal that is not the user's.
   static constexpr const char* kHelper = "hone_helper_";
 
-  std::string btor2;  ///< Empty if the design cannot have the clocking that was asked for.
-  std::string info;   ///< As from `write_btor -i`.
+  std::string btor2;
+  std::string info;  ///< As from `write_btor -i`.
   /// The checks that were no assertions, as from `select -list`.
   std::string covers;
   std::string liveness;
   std::string fairness;
-  std::string global_registers;  ///< Those of `$global_clock`.
+  std::string global_registers;           ///< Those of `$global_clock`.
+  std::vector<Source> preprocessed = {};  ///< The files, as Yosys counts their lines.
   std::vector<std::string> warnings = {};
 };
 
@@ -36,7 +37,7 @@ enum class Clocking : std::uint8_t {
 };
 
 /// It asks for `Sampled` only if `OneEdge` would not be true to the design.
-Problem read_design(Context& ctx, std::span<const Source> sources, const ReadOptions& options,
+Problem read_design(Context& ctx, const Source& first, const ReadOptions& options,
                     absl::FunctionRef<YosysExport(Clocking)> translate);
 
 }  // namespace hone

@@ -100,6 +100,7 @@ class CircuitDifferential : public testing::Test, public Workbench {
             {"array-bits", one_of({"0", "64"})},
             {"merge-latches", one_of({"on", "off"})},
             {"localise", one_of({"on", "off"})},
+            {"internal-signals", one_of({"on", "off"})},
             {"ic3-solver", one_of({"own", "own", "cadical"})},
             {"ic3-generalisation", one_of({"adaptive", "ctg", "plain"})}};
   }

@@ -12,6 +12,7 @@ struct BitOptions {
 
   Generalisation generalisation = Generalisation::Adaptive;
   bool localises = false;
+  bool uses_signals = false;
   bool abstracts_products = false;
   bool ic3_uses_cadical = false;
   bool merges_latches = true;

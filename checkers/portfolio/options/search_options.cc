@@ -160,6 +160,9 @@ std::vector<OptionInfo> bit_rows() {
           one_of<bool>(Group::Bits, "localise",
                        "Let bit-ic3 take a latch as an input until a spurious run needs it",
                        HONE_FIELD(bits.localises), {{"off false", false, "no"}, {"on true", true, "yes"}}),
+          one_of<bool>(Group::Bits, "internal-signals",
+                       "Let the lemmas of bit-ic3 speak of gates too; it then does not localise",
+                       HONE_FIELD(bits.uses_signals), {{"off false", false, "no"}, {"on true", true, "yes"}}),
           one_of<bool>(
               Group::Bits, "merge-latches", "First merge the latches and gates that are constant or equal",
               HONE_FIELD(bits.merges_latches), {{"on true", true, "yes"}, {"off false", false, "no"}}),

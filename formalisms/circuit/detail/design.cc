@@ -8,6 +8,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
 #include "hone/core/walk.h"
@@ -41,18 +42,46 @@ std::set<std::pair<std::string, std::string>> clock_edges(const YosysExport& des
   return edges;
 }
 
-/// A signal that nothing drives can have any value.
-Circuit circuit_of(Context& ctx, const YosysExport& design) {
+/// The words of a line of BTOR2 that may name other nodes.
+std::span<std::string> operands_in(std::span<std::string> words) {
+  if (words.size() < 3 || words[0] == ";") return {};
+  const std::string& keyword = words[1];
+  if (keyword == "bad" || keyword == "constraint" || keyword == "output") return words.subspan(2, 1);
+  if (keyword == "sort" || keyword.starts_with("const")) return {};
+  return keyword == "slice" || keyword.ends_with("ext") ? words.subspan(3, 1) : words.subspan(3);
+}
+
+/// Yosys writes `z` as a constant. Each use of one gets an input of its own.
+std::string with_floating_inputs(const std::string& btor2) {
+  const std::vector<std::string> lines = lines_in(btor2);
+  std::size_t next_id = lines.size();
+  std::map<std::string, std::string> floating;  // Their sorts.
   std::string text;
-  for (const std::string& line : lines_in(design.btor2)) {
-    const bool may_float = absl::StrContains(line, " const ") && absl::StrContains(line, 'z');
-    const std::vector<std::string> words = may_float ? words_in(line) : std::vector<std::string>();
-    const bool floats = words.size() > 3 && words[1] == "const" && absl::StrContains(words[3], 'z');
-    if (floats && words[3].find_first_not_of('z') != std::string::npos)
-      throw Unsupported("a constant in which only some bits are z");
-    absl::StrAppend(&text, floats ? absl::StrCat(words[0], " input ", words[2]) : line, "\n");
+  for (const std::string& line : lines) {
+    if (floating.empty() && !absl::StrContains(line, " const ")) {
+      absl::StrAppend(&text, line, "\n");
+      continue;
+    }
+    std::vector<std::string> words = words_in(line);
+    if (words.size() > 3 && words[1] == "const" && absl::StrContains(words[3], 'z')) {
+      if (words[3].find_first_not_of('z') != std::string::npos)
+        throw Unsupported("a constant in which only some bits are z");
+      floating.emplace(words[0], words[2]);
+      continue;
+    }
+    for (std::string& operand : operands_in(words)) {
+      const auto sort = floating.find(operand);
+      if (sort == floating.end()) continue;
+      operand = absl::StrCat(++next_id);
+      absl::StrAppend(&text, operand, " input ", sort->second, "\n");
+    }
+    absl::StrAppend(&text, absl::StrJoin(words, " "), "\n");
   }
-  Circuit circuit = read_btor2(ctx, Source("Yosys's output", text));
+  return text;
+}
+
+Circuit circuit_of(Context& ctx, const YosysExport& design) {
+  Circuit circuit = read_btor2(ctx, Source("Yosys's output", with_floating_inputs(design.btor2)));
   const auto is_helper = [](const Circuit::Signal& signal) {
     return signal.name.starts_with(YosysExport::kHelper);
   };
@@ -77,7 +106,7 @@ using ClockEdges = std::set<std::pair<std::string, std::string>>;
 
 /// Nothing if the design needs its clocks sampled.
 std::optional<Circuit> with_one_edge(Context& ctx, const YosysExport& design, const ClockEdges& edges) {
-  if (design.btor2.empty() || edges.size() > 1) return std::nullopt;
+  if (edges.size() > 1) return std::nullopt;
   Circuit circuit = circuit_of(ctx, design);
   if (edges.empty()) return circuit;
   const auto& [name, edge] = *edges.begin();
@@ -104,8 +133,8 @@ Circuit with_sampled_clocks(Context& ctx, const YosysExport& design, const Clock
 /// Gives the checks their kinds, names and places back.
 class CheckSorter {
  public:
-  CheckSorter(Context& ctx, std::span<const Source> sources, const YosysExport& design, Circuit& circuit)
-      : ctx_(ctx), sources_(sources), design_(design), circuit_(circuit) {}
+  CheckSorter(Context& ctx, const YosysExport& design, Circuit& circuit)
+      : ctx_(ctx), sources_(design.preprocessed), design_(design), circuit_(circuit) {}
 
   void run() {
     std::vector<Circuit::Signal> checks = std::exchange(circuit_.bads, {});
@@ -115,8 +144,7 @@ class CheckSorter {
       if (words.size() > 1 && words[1] == "bad" && words[0] != ";")
         locate(*next++, line.substr(line.find(" ; ") + 3));
     }
-    std::map<std::string, Term> by_name;
-    for (const Circuit::Signal& check : checks) by_name.emplace(check.name, check.term);
+    for (const Circuit::Signal& check : checks) by_name_.emplace(check.name, check.term);
     std::ranges::sort(checks, {}, [](const Circuit::Signal& check) {
       return std::tie(check.file, check.origin.line, check.origin.column, check.name);
     });
@@ -126,10 +154,10 @@ class CheckSorter {
     for (Circuit::Signal& check : checks) {
       if (check.name.ends_with(YosysExport::kEnabled)) continue;
       if (fairness.contains(check.name)) {
-        add_fairness(by_name.at(check.name + YosysExport::kEnabled), check.term);
+        add_fairness(by_name_.at(check.name + YosysExport::kEnabled), check.term);
       } else if (liveness.contains(check.name)) {
         circuit_.justice.push_back(
-            {{waits_for_ever(by_name.at(check.name + YosysExport::kEnabled), check.term)},
+            {{waits_for_ever(by_name_.at(check.name + YosysExport::kEnabled), check.term)},
              label(check.name, "s_eventually"),
              check.origin,
              check.file});
@@ -153,7 +181,9 @@ class CheckSorter {
     const std::size_t mark = name.rfind(YosysExport::kUnnamed);
     if (mark == std::string::npos) return name;
     const std::string path = name.substr(0, mark) + keyword;
-    return absl::StrCat(path, "_", ++unnamed_[path]);
+    while (by_name_.contains(absl::StrCat(path, "_", ++unnamed_[path]))) {
+    }
+    return absl::StrCat(path, "_", unnamed_[path]);
   }
 
   /// From `file:line.column-line.column`, which a place in the mapping to assertions may follow after `|`.
@@ -182,10 +212,7 @@ class CheckSorter {
     offset += std::max(start.column, 1U) - 1;
     while (offset < text.size()) {
       const std::string_view rest = text.substr(offset);
-      const std::string_view end = rest.starts_with("//") || rest.starts_with("`if") || rest.starts_with("`e")
-                                       ? "\n"
-                                   : rest.starts_with("/*") ? "*/"
-                                                            : "";
+      const std::string_view end = rest.starts_with("`include") ? " " : rest.starts_with("/*") ? "*/" : "";
       if (end.empty() && !absl::ascii_isspace(rest[0])) return source.position(offset);
       offset += end.empty() ? 1 : std::min(rest.find(end), rest.size()) + end.size();
     }
@@ -219,13 +246,14 @@ class CheckSorter {
   std::span<const Source> sources_;
   const YosysExport& design_;
   Circuit& circuit_;
+  std::map<std::string, Term> by_name_;
   std::map<std::string, int> unnamed_;
 };
 
 }  // namespace
 }  // namespace detail
 
-Problem read_design(Context& ctx, std::span<const Source> sources, const ReadOptions& options,
+Problem read_design(Context& ctx, const Source& first, const ReadOptions& options,
                     absl::FunctionRef<YosysExport(Clocking)> translate) {
   using detail::Circuit;
   YosysExport design = translate(Clocking::OneEdge);
@@ -235,8 +263,8 @@ Problem read_design(Context& ctx, std::span<const Source> sources, const ReadOpt
   Circuit circuit = clocked ? std::move(*clocked) : detail::with_sampled_clocks(ctx, design, edges);
   circuit.is_design = true;
   circuit.notes.insert(circuit.notes.end(), design.warnings.begin(), design.warnings.end());
-  detail::CheckSorter(ctx, sources, design, circuit).run();
-  return detail::problem_of(ctx, std::move(circuit), sources[0], options);
+  detail::CheckSorter(ctx, design, circuit).run();
+  return detail::problem_of(ctx, std::move(circuit), first, options);
 }
 
 }  // namespace hone

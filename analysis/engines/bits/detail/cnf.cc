@@ -29,9 +29,12 @@ void define(Cnf& cnf, const Cut& cut, const Lits& numbers, Covers& covers) {
 
 }  // namespace
 
-Cnf::Cnf(const Pins& pins, const Aig& aig, bool is_compact, const Budget& budget) : Pins(pins) {
+Cnf::Cnf(const Pins& pins, const Aig& aig, bool is_compact, const Budget& budget,
+         const std::vector<Latch>& signals)
+    : Pins(pins) {
   Lits roots;
   change_each_literal([&](Lit lit) { return roots.emplace_back(lit); });
+  for (const Latch& signal : signals) roots.insert(roots.end(), {signal.lit, signal.next});
   Covers covers;
   const std::vector<Cut> cuts = choose_cuts(aig, roots, is_compact, covers, budget);
   Bits is_needed(aig.size());
@@ -43,6 +46,7 @@ Cnf::Cnf(const Pins& pins, const Aig& aig, bool is_compact, const Budget& budget
   Lits numbers(aig.size());
   const auto add_leaf = [&](Lit leaf) {
     numbers[var_of(leaf)] = lit_of(static_cast<Var>(size()));
+    nodes.push_back(var_of(leaf));
     operands.add({});
   };
   add_leaf(kZero);
@@ -52,9 +56,17 @@ Cnf::Cnf(const Pins& pins, const Aig& aig, bool is_compact, const Budget& budget
   for (Var var = 0; var < aig.size(); ++var) {
     if (!is_needed[var] || !aig.is_gate(var)) continue;
     numbers[var] = lit_of(static_cast<Var>(size()));
+    nodes.push_back(var);
     define(*this, cuts[var], numbers, covers);
   }
   change_each_literal([&](Lit lit) { return mapped(numbers, lit); });
+  states.resize(1);
+  states.insert(states.end(), latches.begin(), latches.end());
+  for (const Latch& signal : signals) {
+    const Lit own = mapped(numbers, signal.lit);
+    states.resize(std::max<std::size_t>(states.size(), var_of(own) + 1));
+    states[var_of(own)] = {own, mapped(numbers, signal.next), signal.reset};
+  }
 }
 
 }  // namespace hone::bits

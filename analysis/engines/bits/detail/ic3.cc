@@ -10,6 +10,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "hone/analysis/engines/bits/detail/ic3_generaliser.h"
+#include "hone/analysis/engines/bits/detail/internal_signals.h"
 #include "hone/analysis/engines/bits/detail/simulator.h"
 #include "hone/analysis/engines/bits/engines.h"
 
@@ -40,9 +41,10 @@ class Ic3 final : public Engine<Netlist> {
         lemmas_(std::move(lemmas)),
         netlist_(std::move(netlist)),
         options_(options),
-        cnf_(netlist_, netlist_.aig, true, session.budget),
+        cnf_(netlist_, netlist_.aig, true, session.budget,
+             options.uses_signals ? add_internal_signals(netlist_, session.budget) : std::vector<Latch>()),
         frames_(session, cnf_, options.ic3_uses_cadical ? std::move(general_solver) : nullptr,
-                options.localises) {}
+                options.localises && !options.uses_signals) {}
 
   Result<Netlist> check() override {
     while (true) {
@@ -137,7 +139,9 @@ class Ic3 final : public Engine<Netlist> {
   void trade_lemmas() {
     Lits numbers;
     for (const Frames::Lemma& lemma : frames_.lemmas(frames_.top())) {
-      if (!traded_.insert(lemma.cube).second) continue;
+      if (lemma.cube.empty() || !cnf_.is_latch(var_of(lemma.cube.back())) ||
+          !traded_.insert(lemma.cube).second)
+        continue;
       numbers.insert(numbers.end(), lemma.cube.begin(), lemma.cube.end());
       numbers.push_back(kZero);
     }
@@ -162,14 +166,12 @@ class Ic3 final : public Engine<Netlist> {
   }
 
   Proof invariant(std::size_t frame) {
-    Proof proof;
+    std::vector<Cube> cubes;
     for (; frame <= frames_.top(); ++frame) {
-      for (const Frames::Lemma& lemma : frames_.lemmas(frame)) {
-        for (Lit& lit : proof.cubes.emplace_back(lemma.cube)) lit -= lit_of(1);
-      }
+      for (const Frames::Lemma& lemma : frames_.lemmas(frame)) cubes.push_back(lemma.cube);
     }
-    session_.stats.counts["bits.invariant"] = proof.cubes.size();
-    return proof;
+    session_.stats.counts["bits.invariant"] = cubes.size();
+    return invariant_of(std::move(cubes), cnf_, netlist_);
   }
 
   /// Nothing if the run was spurious, and latches or constraints have been revealed.

@@ -29,11 +29,12 @@ Frames::Frames(Session& session, const Cnf& cnf, MakeSatSolver general_solver, b
       lifter_(cnf, session.budget),
       blank_(lifter_),
       frames_(1),
-      is_hidden_(cnf.latches.size() + 1, localises ? 1 : 0),
-      is_wanted_(2 * (cnf.latches.size() + 1)),
-      activity_(cnf.latches.size() + 1),
+      is_hidden_(cnf.states.size()),
+      is_wanted_(2 * cnf.states.size()),
+      activity_(cnf.states.size()),
       queries_(session.stats.counts["bits.queries"]) {
   is_wanted_[kZero] = 1;
+  std::fill_n(is_hidden_.begin(), cnf.latches.size() + 1, localises ? 1 : 0);
   for (const Lit constraint : localises ? Lits() : cnf.constraints) assume(constraint);
 }
 
@@ -157,13 +158,17 @@ Step Frames::lift(Lits targets) {
   Lits hidden;
   Step step;
   for (const Var var : lifter_.domain()) {
-    if (!cnf_.is_input(var) && !cnf_.is_latch(var)) continue;
+    if (!cnf_.is_input(var) && !cnf_.is_state(var)) continue;
     (cnf_.is_input(var)     ? inputs
      : is_hidden_[var] != 0 ? hidden
                             : step.cube)
         .push_back(negated_if(lit_of(var), !asked_->holds(lit_of(var))));
   }
   sort_by_activity(step.cube);
+  // The core takes what is assumed first, and a signal says more than what it is made of.
+  const auto latches =
+      std::ranges::stable_partition(step.cube, [&](Lit lit) { return !cnf_.is_latch(var_of(lit)); });
+  std::sort(step.cube.begin(), latches.begin(), std::greater());
   const Lits missed = targets.empty() ? Lits{kZero} : negations(std::move(targets));
   const auto is_spare = [&](Lit lit) { return !lifter_.is_in_core(lit); };
   for (int round = 0; round < 2; ++round) {

@@ -9,7 +9,7 @@
 
 namespace hone::bits {
 
-/// A set of states, as literals of latches.
+/// A set of states, as literals of latches and internal signals.
 using Cube = Lits;
 
 /// A step that every state of `cube` can take.
