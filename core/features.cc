@@ -55,7 +55,8 @@ Features features_of(const Context& ctx, const Form& form) {
                                    for (const Term parameter : predicate.parameters)
                                      sorts.push_back(ctx.sort(parameter));
                                  }
-                                 return features_of(sorts) | Clauses | (is_linear(system) ? 0 : NonLinear);
+                                 return features_of(sorts) | Clauses | (is_linear(system) ? 0 : NonLinear) |
+                                        (has_accepting_clauses(system) ? Live : 0);
                                },
                                [&](const ConcurrentProgram& program) -> Features {
                                  for (const Variable& variable : program.code.variables)

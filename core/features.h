@@ -19,7 +19,7 @@ enum : std::int32_t {
   OneEncoding = 512,    ///< Its integers are written in only one way.
   Finite = 1024,        ///< It has only Booleans, enumerations, bit-vectors and arrays of them.
   Circuit = 2048,       ///< It is a finite transition system with one step, which has no guard.
-  Live = 4096,          ///< It has accepting edges.
+  Live = 4096,          ///< It has accepting edges or clauses.
   Counters = 8192,      ///< Its transitions only add constants to integers, as those of a Petri net do.
   ManyChecks = 16384,   ///< It is a C program with many places that can fail, as one that people write has.
   Threads = 32768,      ///< It is a concurrent program.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hone/core/ranking.h"
 #include "hone/core/repetition.h"
 #include "hone/core/value.h"
 #include "hone/core/variable.h"
@@ -13,7 +14,8 @@ namespace hone {
 
 using PredicateId = std::uint32_t;
 
-/// Constrained Horn clauses. The system is safe if `false` cannot be derived.
+/// Constrained Horn clauses. The system is safe if `false` cannot be derived, and if no endless chain of
+/// facts, each the first premise of the next, uses accepting clauses for ever.
 struct HornSystem {
   struct Predicate {
     std::string name;              ///< Unique within the system.
@@ -31,6 +33,9 @@ struct HornSystem {
     Term constraint;
     std::optional<Application> head;
     Position origin = {};
+    bool accepting = false;
+
+    bool is_accepting() const { return accepting && head && !body.empty(); }
   };
 
   /// A symbol of the input whose value a solution may choose.
@@ -59,6 +64,8 @@ struct HornSystem {
   /// Evidence for `safe`: for each predicate, a formula over its parameters and the constants.
   struct Invariant {
     std::vector<Term> definitions;
+    /// With accepting clauses, the predicates are those of `with_ranks(ctx, system, *ranking)`.
+    std::optional<Ranking> ranking = {};
   };
 
   std::vector<Predicate> predicates;

@@ -212,6 +212,16 @@ Fault check_loop(const Context& ctx, const Program& program, const Run& run, con
     return "the loop does not end at the location where it began";
   if (std::ranges::none_of(loop, [&](EdgeId edge) { return program.edges[edge].accepting; }))
     return "the loop has no accepting step";
+  if (run.recurrent_set) {
+    const auto is_known = [&](Term variable) {
+      return std::ranges::count(program.variables, variable, &Variable::term) > 0;
+    };
+    if (!ctx.sort(*run.recurrent_set).is_bool() ||
+        !std::ranges::all_of(variables_of(ctx, *run.recurrent_set), is_known))
+      return "the recurrent set is no formula about a state";
+    return Evaluator(ctx, before).holds(*run.recurrent_set) ? Fault()
+                                                            : "the loop does not start in its recurrent set";
+  }
   for (const Term variable : steering_variables(ctx, program, loop)) {
     if (before.at(variable) != after.at(variable))
       return "the loop does not give back the value of '" + ctx.name(variable) + "'";

@@ -22,7 +22,8 @@ using StateVisitor = absl::FunctionRef<void(std::size_t steps_done, const Valuat
 inline constexpr auto kIgnoreStates = [](std::size_t /*steps_done*/, const Valuation& /*state*/) {};
 
 /// Replays a counterexample, without a solver. It has no fault only if every step is possible and the
-/// last one violates the property. Any input is safe to pass: indices and sorts are checked.
+/// last one violates the property. Any input is safe to pass: indices and sorts are checked. That a lasso
+/// stays in its recurrent set is left to the certifier.
 Fault replay(const Context& ctx, const Program& program, const Run& run, StateVisitor visit = kIgnoreStates);
 Fault replay(const Context& ctx, const TransitionSystem& system, const Run& run,
              StateVisitor visit = kIgnoreStates);

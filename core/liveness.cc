@@ -10,6 +10,10 @@ bool has_accepting_edges(const Program& program) {
   return std::ranges::any_of(program.edges, &Program::Edge::accepting);
 }
 
+bool has_accepting_clauses(const HornSystem& system) {
+  return std::ranges::any_of(system.clauses, &HornSystem::Clause::is_accepting);
+}
+
 Program count_acceptances(const Program& program, std::uint32_t most) {
   if (!has_accepting_edges(program)) return program;
   constexpr std::uint64_t largest = 2'000'000;

@@ -2,12 +2,14 @@
 
 #include <span>
 
+#include "hone/core/horn_system.h"
 #include "hone/core/program.h"
 
 /// What the evidence about a program's accepting edges means.
 namespace hone {
 
 bool has_accepting_edges(const Program& program);
+bool has_accepting_clauses(const HornSystem& system);
 
 /// A program without accepting edges that fails where this one does, and on taking more than `most` of
 /// them. Location `l` after `n` of them is `n * program.locations.size() + l`; edges are numbered likewise.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hone/core/induction.h"
+#include "hone/core/ranking.h"
 #include "hone/core/run.h"
 #include "hone/core/statement.h"
 #include "hone/core/unwinding.h"
@@ -54,6 +55,8 @@ struct Program {
     std::uint32_t acceptances = 0;
     /// If set, it is the whole proof.
     std::optional<Unwinding> unwinding = {};
+    /// If set, the locations and variables are those of `with_ranks(ctx, program, *ranking)`.
+    std::optional<Ranking> ranking = {};
   };
 
   std::vector<Variable> variables;

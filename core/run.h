@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "hone/core/repetition.h"
+#include "hone/core/term.h"
 #include "hone/core/value.h"
 
 namespace hone {
@@ -29,6 +30,9 @@ struct Run {
   /// value, or else the place from 1 in this list of the write that it reads from; for a write, its rank in
   /// the coherence order of its location.
   std::vector<std::uint32_t> communication = {};
+  /// For a lasso that does not give back its state: a formula that holds where the loop starts. From any
+  /// such state the loop can be taken with the same choices, and leads to another.
+  std::optional<Term> recurrent_set = {};
 
   bool operator==(const Run&) const = default;
 };

@@ -5,8 +5,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/core/liveness.h"
 #include "hone/core/print.h"
+#include "hone/core/rank_monitor.h"
 #include "hone/formalisms/drawing/detail/execution.h"
 #include "hone/formalisms/drawing/detail/network.h"
 #include "hone/formalisms/evidence/detail/story.h"
@@ -26,7 +26,7 @@ constexpr const char* kErrorStyle = ", color=red";
 std::string line_text(std::uint32_t line) { return line == 0 ? "" : absl::StrCat("line ", line); }
 
 Picture draw(const Context& ctx, const Program& model, const Program::Invariant* invariant) {
-  const Program program = invariant != nullptr ? count_acceptances(model, invariant->acceptances) : model;
+  const Program program = invariant != nullptr ? outline_for(model, *invariant) : model;
   Picture picture;
   for (LocationId id = 0; id < program.locations.size(); ++id) {
     const bool annotated = invariant != nullptr && invariant->at.contains(id);

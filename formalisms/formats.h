@@ -68,6 +68,8 @@ struct ReadOptions {
   const Source* evidence = nullptr;
   FileObserver observer = {};  ///< For the files that none of the options above names.
   ForCircuits circuit = {};
+  /// Formulas of LTL. For `ltl` and `hoa`, only runs count on which each of them holds again and again.
+  std::vector<std::string> fairness = {};
 };
 
 /// An input language.

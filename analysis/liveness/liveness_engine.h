@@ -8,7 +8,7 @@ namespace hone {
 
 struct LivenessOptions {
   /// How an engine other than CEGAR takes a program with accepting edges; and CEGAR, unless it is `Lassos`.
-  enum class Reduction : std::uint8_t { Lassos, Counting, ToSafety };
+  enum class Reduction : std::uint8_t { Lassos, Counting, ToSafety, Ranking };
 
   Reduction reduction = Reduction::Lassos;
   CycleSearch search = CycleSearch::OnePass;

@@ -14,6 +14,8 @@
 #include "hone/checkers/certifier/detail/zones.h"
 #include "hone/core/interpreter.h"
 #include "hone/core/liveness.h"
+#include "hone/core/rank_monitor.h"
+#include "hone/core/round.h"
 #include "hone/core/threads/modular_clauses.h"
 #include "hone/core/threads/replay.h"
 #include "hone/core/timed/replay.h"
@@ -81,6 +83,40 @@ Certification for_all_constants(Session& session, const HornSystem& system,
   throw Unsupported(open[0].failure);
 }
 
+/// The lasso has been replayed, and its loop starts in the recurrent set.
+Certification for_ever(Session& session, const Program& program, const Run& lasso,
+                       std::span<Backend* const> backends) {
+  Context& ctx = session.ctx;
+  const Term set = lasso.recurrent_set.value();
+  const Relation round = round_of(ctx, program, lasso).with_same_choices(ctx);
+  Certification proof =
+      prove(session.budget,
+            {{ctx.all({set, ctx.negate(round.guard())}),
+              "the loop cannot be taken from some state of its recurrent set"},
+             {ctx.all({set, ctx.negate(round.after(ctx)(set))}), "the loop leaves its recurrent set"}},
+            backends);
+  if (proof.status == Status::Accepted) proof.detail = "the interpreter and " + proof.detail;
+  return proof;
+}
+
+template <class Model>
+Model ranked(Context& ctx, const Model& model, const std::optional<Ranking>& ranking) try {
+  return with_ranks(ctx, model, ranking.value_or(Ranking()));
+} catch (const std::invalid_argument& fault) {
+  throw detail::MalformedInvariant(fault.what());
+}
+
+Certification judge_program(Session& session, const Program& program, const Program::Invariant& claim,
+                            std::span<Backend* const> backends) {
+  if (claim.unwinding)
+    return outcome(detail::check_unwinding(session.ctx, program, *claim.unwinding, session.budget),
+                   "the proof checker");
+  return by_solvers(session,
+                    claim.ranking ? ranked(session.ctx, program, claim.ranking)
+                                  : count_acceptances(program, claim.acceptances),
+                    claim, backends);
+}
+
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends);
@@ -115,10 +151,11 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
     return by_solvers(session, detail::SymbolicNetwork(session.ctx, model, session.budget).system(), claim,
                       backends);
   } else if constexpr (std::same_as<Model, Program> && std::same_as<Claim, Program::Invariant>) {
-    if (claim.unwinding)
-      return outcome(detail::check_unwinding(session.ctx, model, *claim.unwinding, session.budget),
-                     "the proof checker");
-    return by_solvers(session, count_acceptances(model, claim.acceptances), claim, backends);
+    return judge_program(session, model, claim, backends);
+  } else if constexpr (std::same_as<Model, HornSystem> && std::same_as<Claim, HornSystem::Invariant>) {
+    return claim.ranking || has_accepting_clauses(model)
+               ? by_solvers(session, ranked(session.ctx, model, claim.ranking), claim, backends)
+               : by_solvers(session, model, claim, backends);
   } else if constexpr (std::same_as<Model, TransitionSystem> &&
                        std::same_as<Claim, TransitionSystem::Invariant>) {
     const std::optional<Fault> checked = detail::check_diagram(session.ctx, model, claim, session.budget);
@@ -135,6 +172,9 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
     });
     if constexpr (std::same_as<Model, HornSystem>) {
       if (!fault) return for_all_constants(session, model, claim, backends);
+    }
+    if constexpr (std::same_as<Model, Program>) {
+      if (!fault && claim.loop_from && claim.recurrent_set) return for_ever(session, model, claim, backends);
     }
     return outcome(fault, "the interpreter");
   } else {

@@ -17,7 +17,8 @@ struct Certification {
   std::string detail;
 };
 
-/// Checks evidence against a model as it was read. A counterexample is replayed, with no solver. An
+/// Checks evidence against a model as it was read. A counterexample is replayed, with no solver unless
+/// it has a recurrent set. An
 /// invariant goes to fresh solvers of the given back ends, in order: each but the last has only a share of
 /// the time. Zones are checked by plain matrix code of its own. It uses no engine, no pass and no simplifier.
 Certification certify(Session& session, const Form& form, const Evidence& evidence,

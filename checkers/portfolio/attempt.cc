@@ -79,12 +79,19 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
     return engine.on_threads ? start_engine(engine.on_threads, borrowed(*threads),
                                             as_evidence<ConcurrentProgram>(), context)
                              : make_sequential_attempt(*threads, context);
+  if (const auto* system = std::get_if<HornSystem>(&form);
+      system != nullptr && has_accepting_clauses(*system))
+    return make_ranking_attempt(form, context);
   if (const auto* program = std::get_if<Program>(&form);
       program != nullptr && has_accepting_edges(*program)) {
     if (engine.on_lassos && settings.liveness.reduction == LivenessOptions::Reduction::Lassos)
       return along(engine.on_lassos, routes.program(), context);
-    context.is_as_read = false;
-    return make_reduced_attempt(*program, context);
+    // Bounds on loops are no proof for another program, but a search for a repeated state proves nothing.
+    context.is_as_read =
+        context.is_as_read && settings.liveness.reduction == LivenessOptions::Reduction::ToSafety;
+    return settings.liveness.reduction == LivenessOptions::Reduction::Ranking
+               ? make_ranking_attempt(form, context)
+               : make_reduced_attempt(*program, context);
   }
   if (settings.bits.abstracts_products && (features_of(context.backend.ctx(), form) & feature::Products) != 0)
     return make_product_attempt(std::get<TransitionSystem>(form), context);

@@ -33,4 +33,7 @@ Attempt make_product_attempt(const TransitionSystem& circuit, const EngineContex
 /// For a program with accepting edges: the engine runs on a pass that makes it a matter of safety.
 Attempt make_reduced_attempt(const Program& program, const EngineContext& context);
 
+/// For accepting edges or clauses: the engine checks ranks, which are refined by its counterexamples.
+Attempt make_ranking_attempt(const Form& form, const EngineContext& context);
+
 }  // namespace hone::detail

@@ -16,6 +16,8 @@ constexpr auto kValuesAndPredicates =
 // hone interpolates only in arithmetic, so bit-vectors and floats are refined by cores.
 constexpr auto kPredicatesOnBits = "domain=pred-cart refinement=ucb granularity=local";
 
+constexpr auto kRanks = "liveness=ranking guess-invariants=on";
+
 std::vector<PlanRow> general_plan() {
   return {
       // Zones need no solver. CEGAR is for data too large to list, which only the user can know.
@@ -133,12 +135,16 @@ std::vector<PlanRow> plan_for_liveness() {
       {Finite, 0, 3, "bit-ic3", "liveness=counting"},
       {Finite, 0, 1, "bit-ic3", "liveness=to-safety"},
       {0, Finite, 1, "pdr", "liveness=counting guess-invariants=on"},
+      // Counters that no number bounds need ranks, and a run along which they grow needs a recurrent set.
+      {0, Finite, 2, "pdr", kRanks},
+      {Finite | Bits, 0, 1, "bit-ic3", "liveness=ranking"},
       // A Cartesian state can close a cycle that no refinement opens.
       {0, 0, 1, "cegar", "domain=pred-split refinement=seq-itp lasso-check=unrolling"},
       // How these engines run when they are asked for.
       {0, 0, 0, "bmc", "liveness=to-safety"},
       {0, 0, 0, "pdr", "liveness=counting guess-invariants=on"},
       {0, 0, 0, "pdr", "liveness=to-safety"},
+      {0, 0, 0, "pdr", kRanks},
   };
 }
 
@@ -199,6 +205,27 @@ std::vector<PlanRow> plan_for_software() {
   };
 }
 
+std::vector<PlanRow> plan_for_termination() {
+  return {
+      // Ranks give both answers, with summaries where there is recursion.
+      {0, Bits | Procedures, 6, "pdr", kRanks},
+      {Clauses, Bits, 6, "pdr", kRanks},
+      {Bits | OneEncoding, 0, 3, "pdr", kRanks},
+      // A state that comes again, by chance or within a few rounds.
+      {0, Bits | Clauses, 2, "simulate", "liveness=to-safety"},
+      {Bits, Clauses, 3, "symex", "liveness=to-safety"},
+      // Recursion that does not end needs the stack.
+      {Procedures, Bits | Clauses, 2, "bmc", "liveness=ranking"},
+      // Other ways to find the supporting invariants.
+      {0, Bits | Procedures, 1.5, "z3-spacer", "liveness=ranking"},
+      {Clauses, Bits, 1.5, "z3-spacer", "liveness=ranking"},
+      {0, Bits | Procedures, 1.5, "kind", kRanks},
+      // Bit operations.
+      {Bits | Finite | BitOperations, Procedures | Arrays, 3, "bit-ic3", "liveness=ranking"},
+      {Bits | BitOperations, Procedures, 2, "kind", "liveness=ranking"},
+  };
+}
+
 /// Of the two forms of a C program, the one with bit-vectors is for the engines that need them.
 std::vector<PlanRow> plan_for_threads() {
   constexpr const char* modular = "threads=modular";
@@ -234,7 +261,8 @@ std::vector<PlanRow> plan_of_refinements() {
 }
 
 std::vector<PlanRow> builtin_plan(Features features, bool is_whole) {
-  if ((features & Live) != 0) return plan_for_liveness();
+  if ((features & Live) != 0)
+    return is_whole && (features & Software) != 0 ? plan_for_termination() : plan_for_liveness();
   if (is_whole && (features & Threads) != 0) return plan_for_threads();
   if (is_whole && (features & Software) != 0) return plan_for_software();
   if (is_whole && (features & Circuit) != 0) return plan_for_circuits();

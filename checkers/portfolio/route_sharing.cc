@@ -47,7 +47,8 @@ std::string Routes::name_of_horn(const Settings& settings) const {
 std::vector<Routes::Stage> Routes::stages(const EngineRow& engine, const Settings& settings) {
   const auto* given = std::get_if<Program>(&form_);
   if (std::holds_alternative<TimedNetwork>(form_) || std::holds_alternative<ConcurrentProgram>(form_) ||
-      (given != nullptr && (has_accepting_edges(*given) || is_huge(*given))))
+      (given != nullptr && (has_accepting_edges(*given) || is_huge(*given))) ||
+      (is_horn() && has_accepting_clauses(std::get<HornSystem>(form_))))
     return {};
   std::vector<Stage> list;
   const auto add_program = [&] { list.push_back({absl::StrCat(place_, "/program"), [this] { program(); }}); };

@@ -99,7 +99,9 @@ Backend& Solvers::named(const std::string& name) {
 
 // A proof about gates needs a SAT solver. For any other, the solver that searches has its say last.
 Certification Solvers::certify(const Form& form, const Evidence& evidence, const Settings& settings) {
-  if (!is_invariant(evidence) && !std::holds_alternative<HornSystem>(form))
+  const auto* run = std::get_if<Run>(&evidence);
+  if (!is_invariant(evidence) && !std::holds_alternative<HornSystem>(form) &&
+      (run == nullptr || !run->recurrent_set))
     return hone::certify(session_, form, evidence, {});
   if (const auto* claim = std::get_if<Program::Invariant>(&evidence);
       claim != nullptr && claim->unwinding && std::holds_alternative<Program>(form))

@@ -88,7 +88,9 @@ std::vector<Validation> validate(Session& session, const Source& model, const So
   const auto limits = detail::within_limits(session, options);
   const detail::StoredEvidence stored = detail::split_evidence(evidence);
   ReadOptions read = detail::read_options(model, options, std::move(observer));
-  if (!stored.parts.empty() && !stored.parts[0].empty()) read.evidence = &stored.parts[0][0].text;
+  if (const auto first = std::ranges::find_if(stored.parts, [](const auto& parts) { return !parts.empty(); });
+      first != stored.parts.end())
+    read.evidence = &first->front().text;
   const Problem problem = [&] {
     const Stopwatch stopwatch(session.stats.seconds["reading"], CLOCK_MONOTONIC);
     return read_problem(session.ctx, model, read, options.registry().formats);

@@ -27,7 +27,7 @@ auto fields(OneOf<Run::Step, Statistics> auto& item) {
 }
 
 auto fields(OneOf<Run> auto& run) {
-  auto& [initial, steps, repetitions, loop_from, communication] = run;
+  auto& [initial, steps, repetitions, loop_from, communication, recurrent_set] = run;
   return std::tie(initial, steps, repetitions, loop_from, communication);
 }
 
@@ -178,7 +178,7 @@ std::string pack_result(const Session& session, const Query& query, const Report
   out.put(session.stats);
   if (!report.evidence) {
     out.put(Cargo::Nothing);
-  } else if (const auto* run = std::get_if<Run>(&*report.evidence)) {
+  } else if (const auto* run = std::get_if<Run>(&*report.evidence); run != nullptr && !run->recurrent_set) {
     out.put(Cargo::Run);
     out.put(*run);
   } else if (const auto* derivation = std::get_if<Derivation>(&*report.evidence)) {

@@ -12,7 +12,7 @@ namespace hone::c {
 /// each loop.
 std::string explain(Context& ctx, const Model& model, const Form& form, const Evidence& evidence);
 
-/// A violation or correctness witness in SV-COMP's YAML format 2.0.
+/// A violation or correctness witness in SV-COMP's YAML format 2.0; for termination, 2.1.
 std::string write_witness(Context& ctx, const Model& model, const Task& task, const Form& form,
                           const Evidence& evidence);
 

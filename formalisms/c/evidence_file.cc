@@ -26,7 +26,7 @@ constexpr std::uint32_t kLowering = 3;
 constexpr std::size_t kMostInputs = 100'000;
 
 constexpr auto kPropertyNames = std::to_array<std::string_view>(
-    {"unreach-call", "valid-memsafety", "valid-memcleanup", "no-overflow", "no-data-race"});
+    {"unreach-call", "valid-memsafety", "valid-memcleanup", "no-overflow", "no-data-race", "termination"});
 constexpr auto kDataModelNames = std::to_array<std::string_view>({"ilp32", "lp64"});
 constexpr auto kIntegerNames = std::to_array<std::string_view>({"math", "bits"});
 

@@ -5,6 +5,7 @@
 #include "hone/core/print.h"
 #include "hone/formalisms/c/c_text.h"
 #include "hone/formalisms/c/detail/commentary.h"
+#include "hone/formalisms/c/detail/endings.h"
 #include "hone/formalisms/c/detail/trace.h"
 #include "hone/formalisms/c/evidence.h"
 #include "hone/formalisms/evidence/evidence.h"
@@ -62,9 +63,20 @@ Commentary detail::comment_on(Context& ctx, const Model& model, const Form& form
       (proof != nullptr && proof->unwinding) ||
       std::holds_alternative<ConcurrentProgram::Invariant>(evidence))
     return hone::comment_on(ctx, form, evidence);
+  const Lowered& lowered = model.lowered();
   const auto* run = std::get_if<Run>(&evidence);
-  return run != nullptr ? tell_run(ctx, model.lowered(), form, *run)
-                        : explain_proof(ctx, model.lowered(), form, evidence);
+  if (run == nullptr)
+    return lowered.is_for_termination ? explain_endings(ctx, lowered, form, evidence)
+                                      : explain_proof(ctx, lowered, form, evidence);
+  Commentary out = tell_run(ctx, lowered, form, *run);
+  if (run->recurrent_set) {
+    const auto [written, whole] =
+        to_c(ctx, lowered, *run->recurrent_set, [](const Lowered::Object& /*object*/) { return true; });
+    if (written != "1")
+      absl::StrAppend(&out.remarks.back().text, ": each round keeps `", written, "`",
+                      whole ? "" : " and more that C cannot say", ", which allows the next");
+  }
+  return out;
 }
 
 std::string explain(Context& ctx, const Model& model, const Form& form, const Evidence& evidence) {

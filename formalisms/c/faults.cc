@@ -70,8 +70,9 @@ constexpr auto kCheckNames = std::to_array<std::string_view>({"overflow",
                                                               "pointer-overflow",
                                                               "float-overflow",
                                                               "nan",
-                                                              "cleanup"});
-static_assert(kCheckNames.size() == static_cast<std::size_t>(Check::Cleanup) + 1);
+                                                              "cleanup",
+                                                              "termination"});
+static_assert(kCheckNames.size() == static_cast<std::size_t>(Check::Termination) + 1);
 
 }  // namespace
 

@@ -38,8 +38,9 @@ struct Lowered {
     std::int64_t id = 0;
     bool many = false;       ///< It stands for all that an allocation makes, which have the ids from `id` on.
     bool has_lives = false;  ///< Each time that it is made, it has the next id.
-    bool is_argument = false;  ///< It stands for the strings of `argv`.
-    bool is_hidden = false;    ///< It belongs to the library.
+    bool is_argument = false;          ///< It stands for the strings of `argv`.
+    bool is_hidden = false;            ///< It belongs to the library.
+    std::optional<Term> next_id = {};  ///< Of many.
   };
 
   /// What a variable of the program holds. A `kBool` is a Boolean.
@@ -136,6 +137,8 @@ struct Lowered {
   Semantics semantics;
   std::optional<Property> property;
   bool is_modular = false;  ///< It is one function, to be checked against its contract.
+  /// Its runs are not cut short by what only bounds the model, and some edges come to be accepting.
+  bool is_for_termination = false;
   Program program;
   std::optional<ConcurrentProgram> threads;  ///< Without its code, which is the `program`.
   std::vector<Instance> instances;
@@ -157,7 +160,8 @@ struct Lowered {
 inline constexpr std::int64_t kMostObjects = std::int64_t{1} << 40;
 
 Lowered lower(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics,
-              std::optional<Property> property, Integers integers, bool is_modular = false);
+              std::optional<Property> property, Integers integers, bool is_modular = false,
+              bool is_for_termination = false);
 
 /// `file:line:column`.
 std::string describe(const ir::Unit& unit, ir::Where where);

@@ -13,7 +13,7 @@
 namespace hone::c {
 
 std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& semantics,
-                               std::span<const Integers> integers) {
+                               std::span<const Integers> integers, bool is_for_termination) {
   Task demanding = task;
   const detail::Checks checks(semantics, task.property);
   // CBMC goes on after what it does not check.
@@ -22,14 +22,16 @@ std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& 
   const auto unit = std::make_shared<const ir::Unit>(parse(demanding));
   std::vector<Model> models;
   for (const Integers each : integers) {
-    Model model(
-        std::make_shared<const detail::Lowered>(detail::lower(ctx, unit, semantics, task.property, each)));
+    Model model(std::make_shared<const detail::Lowered>(
+        detail::lower(ctx, unit, semantics, task.property, each, false, is_for_termination)));
     // Only bit-vectors are of use under a memory model.
     const bool is_weak = model.has_threads() && model.lowered().threads->memory_model;
     if (!is_weak || each == Integers::BitVectors || integers.size() == 1) models.push_back(std::move(model));
   }
   if (task.marks_lines && models[0].has_threads())
     throw Unsupported("the lines that no run reaches, in a program with threads");
+  if (is_for_termination && models[0].has_threads())
+    throw Unsupported("the termination of a program with threads");
   return models;
 }
 
@@ -106,6 +108,7 @@ Model Model::failing_at(const std::function<bool(EdgeId)>& is_chosen) const {
 }
 
 std::string_view Model::violated_property(const Run& run) const {
+  if (run.loop_from) return lowered_->property ? "termination" : "";
   const detail::Lowered::Step& last = lowered_->steps.at(run.steps.back().edge);
   if (!last.fault) return lowered_->property ? "unreach-call" : "";
   return lowered_->property && detail::info(*last.fault).property == lowered_->property

@@ -24,7 +24,7 @@ enum class Check : std::uint8_t {
   // clang-format off
   SignedOverflow, DivisionByZero, Shift, Bounds, Null, Free, Scope, Member, Const, Alignment, Overlap, ArraySize,
   Unreachable, Library, Race, Deadlock, Leak,
-  PointerPrimitive, UnsignedOverflow, Conversion, PointerOverflow, FloatOverflow, NotANumber, Cleanup,
+  PointerPrimitive, UnsignedOverflow, Conversion, PointerOverflow, FloatOverflow, NotANumber, Cleanup, Termination,
   // clang-format on
 };
 
@@ -53,9 +53,9 @@ struct Lowered;
 class Model {
  public:
   /// One model for each way to write integers. Throws `InputError` with Clang's diagnostics, and
-  /// `Unsupported`.
+  /// `Unsupported`. Models for termination are to be passed to `ProgramQuery::of_termination`.
   static std::vector<Model> read(Context& ctx, const Task& task, const Semantics& semantics,
-                                 std::span<const Integers> integers);
+                                 std::span<const Integers> integers, bool is_for_termination = false);
 
   /// Of a program with threads, only their code.
   const Program& program() const;

@@ -4,6 +4,7 @@
 
 #include "hone/formalisms/c/detail/commentary.h"
 #include "hone/formalisms/c/detail/lines.h"
+#include "hone/formalisms/c/detail/termination.h"
 #include "hone/formalisms/c/evidence_file.h"
 #include "hone/formalisms/c/lowered.h"
 #include "hone/formalisms/evidence/evidence.h"
@@ -108,7 +109,7 @@ Features ProgramQuery::features(std::size_t place) const {
   using namespace feature;
   constexpr std::size_t many = 20;
   const auto flag = [](bool is_set, Features feature) { return is_set ? feature : 0; };
-  return Software | (Query::features(place) & (Arrays | Finite | Clauses | Threads | WeakMemory)) |
+  return Software | (Query::features(place) & (Arrays | Finite | Clauses | Threads | WeakMemory | Live)) |
          flag(model(place).integers() == Integers::BitVectors, Bits) |
          flag(std::ranges::any_of(models_, &Model::needs_bits), BitOperations) |
          flag(model(place).has_procedures(), Procedures) | flag(models_.size() == 1, OneEncoding) |
@@ -203,7 +204,7 @@ SharedQuery ProgramQuery::without_unsupported() const {
 }
 
 SharedQuery ProgramQuery::any_run() const {
-  if (whole_.holds_by_trace()) return nullptr;
+  if (whole_.kind != hone::Property::Kind::Safety) return nullptr;
   if (models_[0].has_assertions())
     return changed([](const Model& whole) {
       return whole.failing_at(
@@ -235,6 +236,40 @@ std::vector<SharedQuery> ProgramQuery::covers() const {
                               lowered.unit->files.at(where.file).path,
                               {where.line, where.column}};
     queries.push_back(std::make_shared<const ProgramQuery>(ctx(), std::move(models), task_, goal));
+  }
+  return queries;
+}
+
+std::vector<SharedQuery> ProgramQuery::of_termination(Context& ctx, std::span<const Model> models,
+                                                      const std::shared_ptr<const Task>& task,
+                                                      bool is_whole) {
+  std::vector<detail::Cycles> graphs;
+  std::vector<detail::Cycle> cycles;
+  for (const Model& model : models) {
+    // One way to write integers may fold a loop away that the other keeps.
+    for (const detail::Cycle& cycle : graphs.emplace_back(model.lowered()).all()) {
+      if (std::ranges::count(cycles, cycle.name, &detail::Cycle::name) == 0) cycles.push_back(cycle);
+    }
+  }
+  std::vector<SharedQuery> queries;
+  const auto add = [&](hone::Property property, auto watch) {
+    std::vector<Model> watching;
+    watching.reserve(graphs.size());
+    for (const detail::Cycles& graph : graphs)
+      watching.emplace_back(std::make_shared<const detail::Lowered>(watch(graph)));
+    property.kind = hone::Property::Kind::Liveness;
+    queries.push_back(
+        std::make_shared<const ProgramQuery>(ctx, std::move(watching), task, std::move(property)));
+  };
+  if (is_whole || cycles.empty()) {
+    add({"termination"}, [&](const detail::Cycles& graph) { return graph.watching_all(ctx); });
+    return queries;
+  }
+  for (const detail::Cycle& cycle : cycles) {
+    add({.name = cycle.name + " ends",
+         .file = models[0].lowered().unit->files.at(cycle.where.file).path,
+         .position = {cycle.where.line, cycle.where.column}},
+        [&](const detail::Cycles& graph) { return graph.watching(ctx, cycle); });
   }
   return queries;
 }

@@ -18,6 +18,10 @@ class ProgramQuery final : public Query {
   /// A query for each `__CPROVER_cover`.
   std::vector<SharedQuery> covers() const;
 
+  /// For models that are read for termination: a query for each loop and each recursion, or else one for all.
+  static std::vector<SharedQuery> of_termination(Context& ctx, std::span<const Model> models,
+                                                 const std::shared_ptr<const Task>& task, bool is_whole);
+
   Features features(std::size_t place) const override;
   Form standalone() const override;
   SharedQuery only(std::span<const std::size_t> places) const override;

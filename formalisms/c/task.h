@@ -14,7 +14,14 @@ namespace hone::c {
 enum class DataModel : std::uint8_t { Ilp32, Lp64 };
 
 /// The properties of SV-COMP that hone checks.
-enum class Property : std::uint8_t { UnreachCall, ValidMemsafety, ValidMemcleanup, NoOverflow, NoDataRace };
+enum class Property : std::uint8_t {
+  UnreachCall,
+  ValidMemsafety,
+  ValidMemcleanup,
+  NoOverflow,
+  NoDataRace,
+  Termination
+};
 
 /// What a proof in the style of CBMC does to the program. docs/cbmc.md has the flags.
 struct Proof {

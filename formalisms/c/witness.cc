@@ -1,5 +1,6 @@
 #include <array>
 #include <ctime>
+#include <deque>
 #include <random>
 
 #include <absl/strings/str_cat.h>
@@ -8,7 +9,9 @@
 #include <yaml-cpp/yaml.h>
 
 #include "hone/core/diagnostics.h"
+#include "hone/core/graph.h"
 #include "hone/formalisms/c/c_text.h"
+#include "hone/formalisms/c/detail/endings.h"
 #include "hone/formalisms/c/detail/inputs.h"
 #include "hone/formalisms/c/detail/preconditions.h"
 #include "hone/formalisms/c/detail/threads/schedule_witness.h"
@@ -44,6 +47,7 @@ std::vector<std::string> formulas_of(const Lowered& lowered, const Task& task, c
   const auto formula = [](std::string_view part) {
     return part.starts_with("no-") ? "G ! " + std::string(part.substr(3)) : "G " + std::string(part);
   };
+  if (lowered.is_for_termination) return {"F end"};
   if (run != nullptr) {
     const Lowered::Step& last = lowered.steps.at(run->steps.back().edge);
     if (last.fault == ir::Fault::Index) return {formula("valid-deref")};
@@ -88,7 +92,8 @@ std::string specification_of(const Lowered& lowered, const Task& task, const Run
 }
 
 void emit_metadata(YAML::Emitter& out, const Lowered& lowered, const Task& task, const Run* run) {
-  out << "metadata" << YAML::BeginMap << "format_version" << Quoted{"2.0"} << "uuid" << Quoted{random_uuid()};
+  out << "metadata" << YAML::BeginMap << "format_version"
+      << Quoted{lowered.is_for_termination ? "2.1" : "2.0"} << "uuid" << Quoted{random_uuid()};
   out << "creation_time" << Quoted{time_now()};
   out << "producer" << YAML::BeginMap << "name" << "hone" << "version" << Quoted{HONE_VERSION}
       << YAML::EndMap;
@@ -110,28 +115,64 @@ void emit_location(YAML::Emitter& out, const ir::Unit& unit, ir::Where where) {
   out << YAML::EndMap;
 }
 
+struct Waypoint {
+  const char* type;
+  ir::Where where;
+  std::string constraint = {};
+  const char* format = nullptr;
+};
+
+void emit_waypoint(YAML::Emitter& out, const ir::Unit& unit, const Waypoint& waypoint, const char* action) {
+  out << YAML::BeginMap << "segment" << YAML::BeginSeq << YAML::BeginMap << "waypoint" << YAML::BeginMap;
+  out << "type" << waypoint.type << "action" << action;
+  if (!waypoint.constraint.empty()) {
+    out << "constraint" << YAML::BeginMap << "value" << Quoted{waypoint.constraint};
+    if (waypoint.format != nullptr) out << "format" << waypoint.format;
+    out << YAML::EndMap;
+  }
+  emit_location(out, unit, waypoint.where);
+  out << YAML::EndMap << YAML::EndMap << YAML::EndSeq << YAML::EndMap;
+}
+
+/// A waypoint can only speak of a result, at the parenthesis that closes the call.
+std::optional<Waypoint> waypoint_of(const detail::Input& input, const char* format) {
+  const ir::Instruction& call = input.edge->instruction;
+  if (!call.text.starts_with("__VERIFIER_nondet") || call.call_end.line == 0) return std::nullopt;
+  const bool has_no_literal = input.text.empty() || input.text == "(0.0 / 0.0)";
+  return Waypoint{"function_return", call.call_end,
+                  has_no_literal ? "\\result != 0" : "\\result == " + input.text, format};
+}
+
 void emit_violation(YAML::Emitter& out, const Context& ctx, const Lowered& lowered, const Run& run) {
-  const auto add = [&](const char* type, ir::Where where, const std::string& constraint) {
-    out << YAML::BeginMap << "segment" << YAML::BeginSeq << YAML::BeginMap << "waypoint" << YAML::BeginMap;
-    out << "type" << type << "action" << "follow";
-    if (!constraint.empty()) {
-      out << "constraint" << YAML::BeginMap << "value" << Quoted{constraint};
-      out << "format" << "acsl_expression" << YAML::EndMap;
-    }
-    emit_location(out, *lowered.unit, where);
-    out << YAML::EndMap << YAML::EndMap << YAML::EndSeq << YAML::EndMap;
-  };
   detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) {
-    const ir::Function::Edge& edge = *input.edge;
-    const std::string& value = input.text;
-    // A waypoint can only speak of a result, at the parenthesis that closes the call.
-    if (!edge.instruction.text.starts_with("__VERIFIER_nondet") || edge.instruction.call_end.line == 0)
-      return;
-    const char* const test = value.empty() || value == "(0.0 / 0.0)" ? "\\result != 0" : "\\result == ";
-    add("function_return", edge.instruction.call_end,
-        test + (std::string_view(test).ends_with(" ") ? value : ""));
+    if (const auto waypoint = waypoint_of(input, "acsl_expression"))
+      emit_waypoint(out, *lowered.unit, *waypoint, "follow");
   });
-  add("target", lowered.steps.at(run.steps.back().edge).where, "");
+  emit_waypoint(out, *lowered.unit, {"target", lowered.steps.at(run.steps.back().edge).where}, "follow");
+}
+
+/// The branches tell where the stem ends.
+void emit_lasso(YAML::Emitter& out, const Context& ctx, const Lowered& lowered, const Run& run) {
+  std::deque<detail::Input> inputs;
+  detail::for_each_input(ctx, lowered, run, [&](const detail::Input& input) { inputs.push_back(input); });
+  ir::Where in_cycle;
+  bool has_cycle = false;
+  for (std::size_t i = 0; i < run.steps.size(); ++i) {
+    const Lowered::Step& step = lowered.steps.at(run.steps[i].edge);
+    std::optional<Waypoint> waypoint;
+    if (step.kind == Lowered::Step::Kind::Input) {
+      waypoint = waypoint_of(inputs.front(), "ext_c_expression");
+      inputs.pop_front();
+    } else if (step.edge != nullptr && step.edge->decision &&
+               lowered.instances[step.instance].called_as.empty()) {
+      waypoint = {"branching", step.edge->decision->first, step.edge->decision->second ? "true" : "false"};
+    }
+    const bool repeats = i >= run.loop_from;
+    if (repeats && step.edge != nullptr && step.where.line != 0) in_cycle = step.where;
+    has_cycle = has_cycle || (repeats && waypoint);
+    if (waypoint) emit_waypoint(out, *lowered.unit, *waypoint, repeats ? "cycle" : "follow");
+  }
+  if (!has_cycle) emit_waypoint(out, *lowered.unit, {"assumption", in_cycle, "1", "c_expression"}, "cycle");
 }
 
 bool is_in_scope(const ir::Unit& unit, const Lowered::Checkpoint& copy, const Lowered::Object& object) {
@@ -142,6 +183,36 @@ bool is_in_scope(const ir::Unit& unit, const Lowered::Checkpoint& copy, const Lo
   const auto hides_it = [&](ir::ObjectId id) { return unit.objects[id].name == object.name; };
   return global.file_scope && global.where.file == where.file && global.where.line < where.line &&
          std::ranges::none_of(visible, hides_it);
+}
+
+void emit_invariant(YAML::Emitter& out, const ir::Unit& unit, const Waypoint& claim) {
+  out << YAML::BeginMap << "invariant" << YAML::BeginMap << "type" << claim.type;
+  emit_location(out, unit, claim.where);
+  out << "value" << Quoted{claim.constraint} << "format" << claim.format << YAML::EndMap << YAML::EndMap;
+}
+
+/// A transition invariant speaks of all earlier visits, so it is given only for a loop that no run comes back
+/// to.
+void emit_endings(YAML::Emitter& out, const Context& ctx, const Lowered& lowered,
+                  const std::vector<detail::Ending>& endings) {
+  Graph graph(lowered.program.locations.size());
+  for (const Program::Edge& edge : lowered.program.edges) graph[edge.source].push_back(edge.target);
+  const std::vector<std::uint32_t> components = strong_components(graph);
+  std::set<std::uint32_t> entered;
+  for (const auto& [round, point] : endings) {
+    const LocationId head = lowered.program.edges[round].source;
+    const auto copy = std::ranges::find(lowered.checkpoints, head, &Lowered::Checkpoint::location);
+    if (!entered.insert(components[head]).second || copy == lowered.checkpoints.end() ||
+        copy->original->is_label || lowered.instances[copy->instance].procedure != 0 ||
+        std::ranges::count(lowered.checkpoints, copy->original, &Lowered::Checkpoint::original) > 1)
+      continue;
+    const auto in_scope = [&](const Lowered::Object& object) {
+      return object.declared && is_in_scope(*lowered.unit, *copy, object);
+    };
+    if (const auto text = detail::transition_invariant(ctx, lowered, point, in_scope))
+      emit_invariant(out, *lowered.unit,
+                     {"loop_transition_invariant", copy->original->where, *text, "ext_c_expression"});
+  }
 }
 
 /// A loop has a copy for each call of its function, and its invariant has to hold in all of them.
@@ -162,11 +233,11 @@ void emit_invariants(YAML::Emitter& out, Context& ctx, const Lowered& lowered,
   for (const auto& [place, texts] : cases) {
     if (texts.contains("1")) continue;
     const auto& [file, line, column, is_label] = place;
-    out << YAML::BeginMap << "invariant" << YAML::BeginMap;
-    out << "type" << (is_label ? "location_invariant" : "loop_invariant");
-    emit_location(out, *lowered.unit, {file, line, column});
-    out << "value" << Quoted{texts.size() == 1 ? *texts.begin() : "(" + absl::StrJoin(texts, ") || (") + ")"};
-    out << "format" << "c_expression" << YAML::EndMap << YAML::EndMap;
+    emit_invariant(out, *lowered.unit,
+                   {is_label ? "location_invariant" : "loop_invariant",
+                    {file, line, column},
+                    texts.size() == 1 ? *texts.begin() : "(" + absl::StrJoin(texts, ") || (") + ")",
+                    "c_expression"});
   }
 }
 
@@ -195,7 +266,9 @@ std::string write_witness(Context& ctx, const Model& model, const Task& task, co
   emit_metadata(out, lowered, task, run);
   out << "content" << YAML::BeginSeq;
   if (run != nullptr) {
-    emit_violation(out, ctx, lowered, *run);
+    (run->loop_from ? emit_lasso : emit_violation)(out, ctx, lowered, *run);
+  } else if (lowered.is_for_termination) {
+    emit_endings(out, ctx, lowered, detail::endings_of(lowered, form, evidence));
   } else if (threads == nullptr) {
     emit_invariants(out, ctx, lowered, detail::claims_of(lowered, form, evidence));
   }

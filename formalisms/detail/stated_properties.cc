@@ -95,13 +95,17 @@ Problem::Entry entry_among_several(const std::string& text, absl::FunctionRef<Sh
 
 SharedQuery monitored(Context& ctx, const Program& model, const std::vector<bool>& within_step,
                       absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options,
-                      SharedQuery any_run) {
-  Program product = with_monitor(ctx, model, within_step, ends, options);
-  if (options.only_infinite_runs)
-    any_run = make_query(
-        ctx, with_monitor(ctx, model, within_step, ends, {.ltl = "not true", .only_infinite_runs = true}));
-  return std::make_shared<const MonitoredQuery>(ctx, options.ltl.value_or(options.hoa.value_or("")),
-                                                std::move(product), std::move(any_run));
+                      SharedQuery any_run, const std::optional<Temporal>& own) {
+  const Program monitor = monitor_for(ctx, model.variables, options, own);
+  const std::vector<Term> endings = options.only_infinite_runs ? std::vector<Term>() : ends();
+  if (options.only_infinite_runs || !options.fairness.empty()) {
+    const Program every_run =
+        monitor_for(ctx, model.variables, {.ltl = "not true", .fairness = options.fairness}, {});
+    any_run = make_query(ctx, with_monitor(model, within_step, endings, every_run));
+  }
+  return std::make_shared<const MonitoredQuery>(ctx, options.ltl.value_or(options.hoa.value_or("ltl")),
+                                                with_monitor(model, within_step, endings, monitor),
+                                                std::move(any_run));
 }
 
 const Query& only_query(const Problem& problem, const Source& source) {
@@ -113,8 +117,6 @@ const Query& only_query(const Problem& problem, const Source& source) {
 
 Problem read_with_stated_property(Context& ctx, const Source& source, const Format& format,
                                   ReadOptions options) {
-  if (options.only_infinite_runs && !options.ltl && !options.hoa)
-    throw InputError("--infinite-runs", "it applies only with --ltl or --hoa");
   if (!options.atoms.empty() && !options.hoa) throw InputError("--atom", "it applies only with --hoa");
   std::vector<const char*> stated;
   for (const auto& [flag, text] : {std::pair("--ltl", options.ltl),
@@ -123,7 +125,18 @@ Problem read_with_stated_property(Context& ctx, const Source& source, const Form
                                    {"--bound", options.bound}}) {
     if (text) stated.push_back(flag);
   }
-  if (stated.empty()) return format.read(ctx, source, options);
+  const auto refuse_without_ltl = [&] {
+    if (options.only_infinite_runs || !options.fairness.empty())
+      throw InputError(options.only_infinite_runs ? "--infinite-runs" : "--fair",
+                       "it applies only with --ltl or --hoa, or to an 'ltl' block");
+  };
+  if (options.ctl || options.bound) refuse_without_ltl();
+  if (stated.empty()) {
+    Problem own = format.read(ctx, source, options);
+    if (own.queries.empty() || dynamic_cast<const MonitoredQuery*>(own.queries[0].query.get()) == nullptr)
+      refuse_without_ltl();
+    return own;
+  }
   if (stated.size() > 1 || options.property || options.error_location)
     throw InputError(stated[0], "it goes with no other property");
   options.needs_property = false;

@@ -10,10 +10,11 @@ namespace hone::detail {
 Problem read_with_stated_property(Context& ctx, const Source& source, const Format& format,
                                   ReadOptions options);
 
-/// The query of `options.ltl` or `options.hoa`; see `with_monitor`. `any_run` is that of the model itself.
+/// The query of `options.ltl`, `options.hoa`, or else the model's `own` formula; see
+/// `with_monitor`. `any_run` is that of the model itself.
 SharedQuery monitored(Context& ctx, const Program& model, const std::vector<bool>& within_step,
                       absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options,
-                      SharedQuery any_run);
+                      SharedQuery any_run, const std::optional<Temporal>& own = {});
 
 /// If `read` throws, the query is refused.
 Problem::Entry entry_among_several(const std::string& text, absl::FunctionRef<SharedQuery()> read);

@@ -4,11 +4,13 @@
 
 #include "hone/core/liveness.h"
 #include "hone/core/print.h"
+#include "hone/core/rank_monitor.h"
 #include "hone/formalisms/evidence/commentary.h"
 #include "hone/formalisms/evidence/detail/story.h"
 #include "hone/formalisms/evidence/detail/timed_story.h"
 #include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/evidence/execution.h"
+#include "hone/formalisms/evidence/ranks.h"
 #include "hone/formalisms/evidence/schema.h"
 
 namespace hone {
@@ -79,10 +81,18 @@ void explain_invariant(const Context& ctx, const Program& model, const Program::
     explain_unwinding(model, *invariant.unwinding, out);
     return;
   }
-  if (has_accepting_edges(model))
+  const Ranking ranking = invariant.ranking.value_or(Ranking());
+  for (const Ranking::Point& point : ranking.points) {
+    const Program::Location& location = model.locations[point.at];
+    out.add(
+        absl::StrCat("the accepting steps to ", location.name, at_line(location.origin.line), " end because ",
+                     schema::why_it_ends(ctx, point, [&](Term term) { return to_text(ctx, term); })),
+        {location.origin.line});
+  }
+  if (has_accepting_edges(model) && !invariant.ranking)
     out.add(absl::StrCat("no run takes more than ", invariant.acceptances,
                          " accepting steps; #n marks a location after n of them"));
-  const Program program = count_acceptances(model, invariant.acceptances);
+  const Program program = outline_for(model, invariant);
   for (const auto& [id, formula] : invariant.at) {
     const Program::Location& location = program.locations[id];
     out.add(absl::StrCat("invariant at ", location.name, at_line(location.origin.line), ": ",
@@ -96,8 +106,9 @@ void explain_invariant(const Context& ctx, const Program& model, const Program::
 void explain_definitions(const Context& ctx, const HornSystem& system, const HornSystem::Invariant& invariant,
                          Commentary& out) {
   if (system.predicates.empty()) out.add("the clauses have no predicates, and each of them holds");
-  for (std::size_t i = 0; i < system.predicates.size(); ++i) {
-    const HornSystem::Predicate& predicate = system.predicates[i];
+  const std::vector<HornSystem::Predicate> predicates = schema::predicates_for(system, invariant.ranking);
+  for (std::size_t i = 0; i < predicates.size(); ++i) {
+    const HornSystem::Predicate& predicate = predicates[i];
     out.add(schema::definition_text(ctx, predicate, invariant.definitions[i]), {predicate.origin.line});
   }
 }

@@ -3,7 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/liveness.h"
+#include "hone/core/rank_monitor.h"
 #include "hone/core/threads/interleaving.h"
 #include "hone/core/threads/modular_clauses.h"
 #include "hone/formalisms/detail/messages.h"
@@ -130,6 +130,11 @@ class Reader {
     run_.initial = state("initial");
     run_.repetitions = repetitions_of(file_->root());
     if (const auto loop = file_->root().find("loop_from")) run_.loop_from = loop->index();
+    if (const auto set = file_->root().find("recurrent_set")) {
+      if (!run_.loop_from || !std::holds_alternative<Program>(*form_))
+        throw set->error("goes only with the lasso of a program");
+      run_.recurrent_set = formulas_.formula(*set);
+    }
     for (const Field& number : optional_list(file_->root(), "communication"))
       run_.communication.push_back(number.index());
     return std::move(run_);
@@ -142,10 +147,45 @@ class Reader {
     return std::move(derivation_);
   }
 
+  /// The `places` are locations or predicates.
+  std::optional<Ranking> ranking(const auto& places,
+                                 absl::FunctionRef<std::vector<Term>(std::uint32_t)> parameters_of) {
+    const auto points = file_->root().find("ranking");
+    if (!points) return std::nullopt;
+    detail::NameMap<std::uint32_t> numbers;
+    for (std::uint32_t at = 0; at < places.size(); ++at) numbers.emplace(places[at].name, at);
+    Ranking result;
+    for (const Field& point : points->items()) {
+      const std::string& name = point.at("at").text();
+      const auto place = numbers.extract(name);
+      if (place.empty())
+        throw EvidenceMismatch("ranks are given twice for " + in_quotes(name) +
+                               ", or the model has no such place");
+      const Field order = point.at("order");
+      if (std::ranges::count(schema::kRankOrders, order.text()) == 0)
+        throw order.error("is the unknown " + in_quotes(order.text()));
+      std::vector<Term> ranks;
+      for (const Field& rank : point.at("ranks").items())
+        ranks.push_back(
+            over_parameters({name, parameters_of(place.mapped())}, formulas_.definition(rank, false).second));
+      result.points.push_back(
+          make_point(*ctx_, place.mapped(), ranks, order.text() == schema::kRankOrders[1]));
+    }
+    return result;
+  }
+
+  static Program outline(const Program& model, const Program::Invariant& proof) try {
+    return outline_for(model, proof);
+  } catch (const std::invalid_argument& fault) {
+    throw EvidenceMismatch(fault.what());
+  }
+
   Program::Invariant location_invariants(const Program& model) {
     Program::Invariant result{.induction = induction_of(file_->root())};
     if (const auto most = file_->root().find("acceptances")) result.acceptances = most->index();
-    const Program program = count_acceptances(model, result.acceptances);
+    result.ranking = ranking(model.locations, [](LocationId /*at*/) { return std::vector<Term>(); });
+    for (const Term variable : variables_of(result.ranking.value_or(Ranking()))) formulas_.declare(variable);
+    const Program program = outline(model, result);
     detail::NameMap<LocationId> locations;
     for (LocationId id = 0; id < program.locations.size(); ++id)
       locations.emplace(program.locations[id].name, id);
@@ -163,7 +203,8 @@ class Reader {
       result.at.emplace(location, formulas_.formula(field));
     }
     if (!bounds) return result;
-    if (!result.at.empty() || result.acceptances > 0) throw bounds->error("cannot go with invariants");
+    if (!result.at.empty() || result.acceptances > 0 || result.ranking)
+      throw bounds->error("cannot go with invariants");
     Unwinding& unwinding = result.unwinding.emplace();
     for (const Field& field : bounds->members()) {
       const auto summarised = field.find("summarised_after");
@@ -181,8 +222,9 @@ class Reader {
       const auto [place, added] = given.insert(formulas_.definition(field));
       if (!added) throw EvidenceMismatch(in_quotes(place->first) + " is defined twice");
     }
-    HornSystem::Invariant result;
-    for (const HornSystem::Predicate& predicate : system.predicates) {
+    HornSystem::Invariant result{
+        {}, ranking(system.predicates, [&](PredicateId at) { return system.predicates[at].parameters; })};
+    for (const HornSystem::Predicate& predicate : schema::predicates_for(system, result.ranking)) {
       const auto entry = given.extract(schema::symbol_text(predicate.name));
       if (entry.empty())
         throw EvidenceMismatch("the predicate " + in_quotes(predicate.name) + " has no definition");

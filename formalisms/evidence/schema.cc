@@ -5,9 +5,9 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "hone/core/liveness.h"
 #include "hone/core/mdd/diagram_formula.h"
 #include "hone/core/print.h"
+#include "hone/core/rank_monitor.h"
 #include "hone/formalisms/detail/names.h"
 
 namespace hone::detail::evidence {
@@ -35,7 +35,7 @@ bool fits(const HornSystem& system, const HornSystem::Counterexample& derivation
 
 bool fits(const Program& program, const Program::Invariant& invariant) {
   return invariant.at.empty() ||
-         invariant.at.rbegin()->first < count_acceptances(program, invariant.acceptances).locations.size();
+         invariant.at.rbegin()->first < outline_for(program, invariant).locations.size();
 }
 
 bool fits(const TransitionSystem& /*system*/, const TransitionSystem::Invariant& /*invariant*/) {
@@ -133,14 +133,23 @@ Named named(const Context& ctx, std::span<const Variable> variables) {
   return named(ctx, terms);
 }
 
+std::vector<HornSystem::Predicate> predicates_for(const HornSystem& system,
+                                                  const std::optional<Ranking>& ranking) {
+  std::vector<HornSystem::Predicate> predicates = system.predicates;
+  const std::vector<Term> added = hone::variables_of(ranking.value_or(Ranking()));
+  for (HornSystem::Predicate& predicate : predicates)
+    std::ranges::copy(added, std::back_inserter(predicate.parameters));
+  return predicates;
+}
+
 std::string definition_text(const Context& ctx, const HornSystem::Predicate& predicate, Term definition) {
   std::string parameters;
   for (const Term parameter : predicate.parameters) {
     absl::StrAppend(&parameters, parameters.empty() ? "(" : " (", smtlib_symbol(ctx.name(parameter)), " ",
                     smtlib_sort(ctx.sort(parameter)), ")");
   }
-  return absl::StrCat("(define-fun ", smtlib_symbol(predicate.name), " (", parameters, ") Bool ",
-                      to_smtlib(ctx, definition), ")");
+  return absl::StrCat("(define-fun ", smtlib_symbol(predicate.name), " (", parameters, ") ",
+                      smtlib_sort(ctx.sort(definition)), " ", to_smtlib(ctx, definition), ")");
 }
 
 std::string invariant_text(const Context& ctx, std::span<const Variable> variables, Term formula) {

@@ -18,6 +18,8 @@ inline constexpr std::string_view kFormat = "hone-evidence";
 inline constexpr std::array kInductionSteps{"all-paths", "simple-paths", "no-longer-run"};
 /// By the alternatives of the proof of a `ConcurrentProgram`.
 inline constexpr std::array kThreadMethods{"interleavings", "modular", "bounded"};
+/// By `Ranking::Point::is_disjunctive`.
+inline constexpr std::array kRankOrders{"lexicographic", "disjunctive"};
 inline constexpr std::uint32_t kVersion = 1;
 /// In the order of the alternatives of `Evidence`.
 inline constexpr auto kKinds =
@@ -61,6 +63,10 @@ struct Named {
 };
 Named named(const Context& ctx, std::span<const Term> variables);
 Named named(const Context& ctx, std::span<const Variable> variables);
+
+/// With the parameters that a ranking adds.
+std::vector<HornSystem::Predicate> predicates_for(const HornSystem& system,
+                                                  const std::optional<Ranking>& ranking);
 
 /// `(define-fun ...)`.
 std::string definition_text(const Context& ctx, const HornSystem::Predicate& predicate, Term definition);

@@ -1,8 +1,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "hone/core/liveness.h"
 #include "hone/core/print.h"
+#include "hone/core/rank_monitor.h"
 #include "hone/core/threads/interleaving.h"
 #include "hone/formalisms/evidence/detail/json.h"
 #include "hone/formalisms/evidence/detail/steps.h"
@@ -88,6 +88,7 @@ class Writer {
     if (!run.communication.empty())
       file_.member("communication", absl::StrCat("[", absl::StrJoin(run.communication, ", "), "]"));
     if (run.loop_from) file_.member("loop_from", absl::StrCat(*run.loop_from));
+    if (run.recurrent_set) file_.member("recurrent_set", json_quote(to_smtlib(*ctx_, *run.recurrent_set)));
   }
 
   void add(const HornSystem::Counterexample& derivation) {
@@ -116,12 +117,29 @@ class Writer {
     });
   }
 
+  /// `place_of` gives the name of a point, and the parameters that its ranks speak of.
+  void add_ranking(const Ranking& ranking, absl::FunctionRef<HornSystem::Predicate(std::uint32_t)> place_of) {
+    file_.block("ranking", "[]", ranking.points.size(), [&](std::size_t i) {
+      const Ranking::Point& point = ranking.points[i];
+      const HornSystem::Predicate place = place_of(point.at);
+      const auto append_rank = [&](std::string* out, const Ranking::Rank& rank) {
+        *out += json_quote(schema::definition_text(*ctx_, {"rank", place.parameters}, rank.value));
+      };
+      return absl::StrCat(R"({"at": )", json_quote(place.name), R"(, "order": ")",
+                          schema::kRankOrders.at(point.is_disjunctive ? 1 : 0), R"(", "ranks": [)",
+                          absl::StrJoin(point.ranks, ", ", append_rank), "]}");
+    });
+  }
+
   void add(const Program::Invariant& invariant) { add_invariant(std::get<Program>(*form_), invariant); }
 
   void add_invariant(const Program& model, const Program::Invariant& invariant) {
     add_induction(invariant.induction);
     if (invariant.acceptances > 0) file_.member("acceptances", absl::StrCat(invariant.acceptances));
-    const Program program = count_acceptances(model, invariant.acceptances);
+    if (invariant.ranking)
+      add_ranking(*invariant.ranking,
+                  [&](LocationId at) { return HornSystem::Predicate{model.locations.at(at).name, {}}; });
+    const Program program = outline_for(model, invariant);
     if (invariant.unwinding) add_bounds(program, *invariant.unwinding);
     auto next = invariant.at.begin();
     file_.block("invariants", "{}", invariant.at.size(), [&](std::size_t /*i*/) {
@@ -142,7 +160,10 @@ class Writer {
   }
 
   void add(const HornSystem::Invariant& invariant) {
-    add_definitions(std::get<HornSystem>(*form_).predicates, invariant.definitions);
+    const auto& system = std::get<HornSystem>(*form_);
+    if (invariant.ranking)
+      add_ranking(*invariant.ranking, [&](PredicateId at) { return system.predicates.at(at); });
+    add_definitions(schema::predicates_for(system, invariant.ranking), invariant.definitions);
   }
 
   void add(const ConcurrentProgram::Invariant& invariant) {

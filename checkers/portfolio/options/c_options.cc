@@ -25,13 +25,14 @@ std::set<c::Check> checks(std::string_view list) {
 }  // namespace
 
 std::vector<OptionInfo> c_rows() {
-  OptionInfo checked = row(Group::C, "checks", "[LIST]",
-                           "What fails besides assertions: all (the default), none, or some of overflow, "
-                           "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
-                           "vla, unreachable, library, race, deadlock; and, which are not part of all, leak, "
-                           "cleanup, unsigned-overflow, "
-                           "conversion, pointer-overflow, pointer-primitive, float-overflow, nan",
-                           HONE_FIELD(read.c.semantics.checks), checks);
+  OptionInfo checked =
+      row(Group::C, "checks", "[LIST]",
+          "What fails besides assertions: all (the default), none, or some of overflow, "
+          "division, shift, bounds, null, free, scope, member, const, alignment, overlap, "
+          "vla, unreachable, library, race, deadlock; and, which are not part of all, leak, "
+          "cleanup, unsigned-overflow, "
+          "conversion, pointer-overflow, pointer-primitive, float-overflow, nan, termination",
+          HONE_FIELD(read.c.semantics.checks), checks);
   checked.if_bare = "all";
   return {
       list_of("include-dir I", "FOLDER", "Search it for headers; may be repeated",

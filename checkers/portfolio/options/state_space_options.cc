@@ -12,6 +12,10 @@ std::vector<OptionInfo> state_space_rows() {
           HONE_FIELD(read.hoa), text),
       repeated(Group::Input, "atom", "NAME=FORMULA", "What a proposition of --hoa stands for",
                HONE_FIELD(read.atoms)),
+      repeated(
+          Group::Input, "fair", "FORMULA",
+          "With a liveness property, count only the runs on which this formula of LTL holds again and again",
+          HONE_FIELD(read.fairness)),
       row(Group::Input, "infinite-runs", "",
           "With --ltl or --hoa, pass over runs that end, as Theta does; by default they repeat their last "
           "state",
@@ -27,7 +31,9 @@ std::vector<OptionInfo> state_space_rows() {
           HONE_FIELD(liveness.reduction),
           {{"lassos", Reduction::Lassos, "cegar searches for cycles; any other engine counts"},
            {"counting", Reduction::Counting, "k-liveness, which only proves"},
-           {"to-safety", Reduction::ToSafety, "a state is saved and must come again, which only refutes"}}),
+           {"to-safety", Reduction::ToSafety, "a state is saved and must come again, which only refutes"},
+           {"ranking", Reduction::Ranking,
+            "the engine checks ranks, and its counterexamples refine them or have a recurrent set"}}),
       one_of<CycleSearch>(Group::Liveness, "cycle-search", "How an abstract lasso is found",
                           HONE_FIELD(liveness.search),
                           {{"one-pass", CycleSearch::OnePass, "by merging components"},

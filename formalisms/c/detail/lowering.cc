@@ -292,6 +292,17 @@ class Lowering {
     });
   }
 
+  /// A loop does not count as ending if only an overflow stops it, and a run that has one shows nothing.
+  Effect past_overflows(Effect effect) {
+    std::erase_if(effect.conditions, [&](const Condition& condition) {
+      if (condition.kind != Condition::Kind::Defined || condition.fault != ir::Fault::Overflow) return false;
+      if (effect.is_real.is_true()) effect.excess = "a run that goes on past a signed overflow";
+      effect.is_real = ctx_.all({effect.is_real, condition.holds});
+      return true;
+    });
+    return effect;
+  }
+
   void add_edge(LocationId source, LocationId target, const Effect& effect, Lowered::Step step) {
     const Term guard = add_failures(source, effect, step);
     std::vector<Update> updates;
@@ -507,6 +518,8 @@ class Lowering {
     if (is_idle && !must_stay && can_be_bypassed(edge.source)) {
       idle_[edge.source] = edge.target;
     } else {
+      if (result_.is_for_termination && result_.integers == Integers::Mathematical)
+        effect = past_overflows(std::move(effect));
       add_edge(edge.source, origin_->target, effect, std::move(step));
     }
   }
@@ -647,12 +660,13 @@ class Lowering {
 }  // namespace
 
 Lowered lower(Context& ctx, std::shared_ptr<const ir::Unit> unit, const Semantics& semantics,
-              std::optional<Property> property, Integers integers, bool is_modular) {
+              std::optional<Property> property, Integers integers, bool is_modular, bool is_for_termination) {
   return Lowering(ctx, {.unit = std::move(unit),
                         .integers = integers,
                         .semantics = semantics,
                         .property = property,
-                        .is_modular = is_modular})
+                        .is_modular = is_modular,
+                        .is_for_termination = is_for_termination})
       .run();
 }
 

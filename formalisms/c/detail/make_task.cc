@@ -74,14 +74,15 @@ std::optional<Specification> read_property(const Source& source) {
       {{"Gvalid-deref", "Gvalid-free", "Gvalid-memtrack"}, Property::ValidMemsafety},
       {{"Gvalid-memcleanup"}, Property::ValidMemcleanup},
       {{"G!overflow"}, Property::NoOverflow},
-      {{"G!data-race"}, Property::NoDataRace}};
+      {{"G!data-race"}, Property::NoDataRace},
+      {{"Fend"}, Property::Termination}};
   if (!properties.contains(found.formulas)) return std::nullopt;
   found.property = properties.at(found.formulas);
   return found;
 }
 
 constexpr const char* kProperties =
-    "unreach-call, valid-memsafety, valid-memcleanup, no-overflow and no-data-race";
+    "unreach-call, valid-memsafety, valid-memcleanup, no-overflow, no-data-race and termination";
 
 void apply(const Specification& specification, Task& task) {
   task.entry = specification.entry;

@@ -69,9 +69,42 @@ void add_writers(Problem& problem, Context& ctx, const std::shared_ptr<const Tas
   problem.writers[Problem::Output::Harness] = [&ctx, task](Found found, const std::string& /*path*/,
                                                            const Budget& /*budget*/) {
     const auto* run = std::get_if<Run>(&found[0].evidence);
+    if (run != nullptr && run->loop_from) throw Unsupported("a harness for a run that does not end");
     if (model_of(found[0]).has_threads()) throw Unsupported("a harness for a program with threads");
     return run == nullptr ? std::nullopt : std::optional(write_harness(ctx, model_of(found[0]), *task, *run));
   };
+}
+
+constexpr const char* kChecks = "the checks";
+
+std::vector<Problem::Entry> queries_of_checks(Context& ctx, const std::shared_ptr<const Task>& task,
+                                              const Semantics& semantics, std::span<const Integers> integers,
+                                              const hone::ReadOptions& options) {
+  std::vector<Model> models = Model::read(ctx, *task, semantics, integers);
+  if (!options.needs_property)
+    return {{make_query(ctx, (models[0].needs_bits() ? models.back() : models[0]).form())}};
+  const auto query = std::make_shared<const ProgramQuery>(
+      ctx, std::move(models), task, hone::Property{task->property ? name_of(*task->property) : ""});
+  std::vector<Problem::Entry> entries{{query}};
+  for (const SharedQuery& cover : options.c.covers ? query->covers() : std::vector<SharedQuery>()) {
+    entries[0].text = kChecks;
+    entries.push_back({cover, cover->properties()[0].name});
+  }
+  return entries;
+}
+
+std::vector<Problem::Entry> queries_of_termination(Context& ctx, const std::shared_ptr<const Task>& task,
+                                                   const Semantics& semantics,
+                                                   std::span<const Integers> integers) try {
+  const bool is_whole = task->property == Property::Termination;
+  std::vector<Problem::Entry> entries;
+  for (const SharedQuery& query :
+       ProgramQuery::of_termination(ctx, Model::read(ctx, *task, semantics, integers, true), task, is_whole))
+    entries.push_back({query, is_whole ? "" : query->properties()[0].name});
+  return entries;
+} catch (const Unsupported& unsupported) {
+  if (task->property == Property::Termination) throw;
+  return {{nullptr, "termination", unsupported.what()}};
 }
 
 }  // namespace
@@ -117,15 +150,17 @@ Problem read_problem(Context& ctx, Task task, const hone::ReadOptions& options) 
   }
   choose_memory_model(semantics, task, options.observer);
   const auto kept = std::make_shared<const Task>(std::move(task));
-  std::vector<Model> models = Model::read(ctx, *kept, semantics, integers);
-  if (!options.needs_property) return {ctx, (models[0].needs_bits() ? models.back() : models[0]).form()};
-  const auto query = std::make_shared<const ProgramQuery>(
-      ctx, std::move(models), kept, hone::Property{kept->property ? name_of(*kept->property) : ""});
-  problem.queries = {{query}};
-  for (const SharedQuery& cover : options.c.covers ? query->covers() : std::vector<SharedQuery>()) {
-    problem.queries[0].text = "the checks";
-    problem.queries.push_back({cover, cover->properties()[0].name});
+  problem.queries = kept->property == Property::Termination
+                        ? queries_of_termination(ctx, kept, semantics, integers)
+                        : queries_of_checks(ctx, kept, semantics, integers, options);
+  if (!options.needs_property) return problem;
+  if (kept->property != Property::Termination && semantics.checks &&
+      semantics.checks->contains(Check::Termination)) {
+    problem.queries[0].text = kChecks;
+    std::ranges::move(queries_of_termination(ctx, kept, semantics, integers),
+                      std::back_inserter(problem.queries));
   }
+
   add_writers(problem, ctx, kept);
   return problem;
 }

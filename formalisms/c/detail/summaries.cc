@@ -24,7 +24,8 @@ struct Routine {
 };
 
 /// Routine 0 is the program, and routine i + 1 is procedure i. For each routine in turn there is a clause
-/// that starts it, and then one for each edge, with a second one for a call: that it fails inside.
+/// that starts it, and then one for each edge, with a second one for a call: that it fails inside. For
+/// termination, a call has a third one, which alone starts its procedure.
 class Routines {
  public:
   Routines(const Context& ctx, const Lowered& lowered) : lowered_(lowered), program_(lowered.program) {
@@ -131,7 +132,7 @@ class ClauseWriter {
       const Routine& routine = routines_.all()[id];
       system_.clauses.push_back({routine.state,
                                  {},
-                                 kTrue,
+                                 id != 0 && lowered_.is_for_termination ? kFalse : kTrue,
                                  {{predicate(id, routine.entry), joined(routine.state, routine.inputs)}}});
       for (const EdgeId edge : routine.edges) {
         budget.poll();
@@ -176,7 +177,8 @@ class ClauseWriter {
                               std::move(body),
                               step.guard(),
                               {},
-                              original.origin};
+                              original.origin,
+                              original.accepting};
     if (id != 0 || (target && !lowered_.program.locations[*target].error)) {
       clause.head = {predicate(id, target), parameters(id)};
       std::ranges::transform(clause.head->arguments, clause.head->arguments.begin(), step.after(ctx_));
@@ -200,6 +202,16 @@ class ClauseWriter {
     add(id, edge, routines_.target(edge), Relation(kTrue, std::move(updates), after),
         {{predicate(inner, lowered_.procedures[call->procedure].exit), arguments}});
     add(id, edge, std::nullopt, Relation(kTrue, {}, after), {{predicate(inner, std::nullopt), arguments}});
+    if (!lowered_.is_for_termination) return;
+    std::vector<Term> start = after;
+    for (const Term input : callee.inputs)
+      start[std::ranges::find(callee.state, input) - callee.state.begin()] = input;
+    const Program::Edge& original = lowered_.program.edges[edge];
+    system_.clauses.push_back({joined(after, parameters(id)),
+                               {{predicate(id, original.source), parameters(id)}},
+                               kTrue,
+                               {{predicate(inner, callee.entry), joined(start, callee.inputs)}},
+                               original.origin});
   }
 
   Context& ctx_;
@@ -217,7 +229,7 @@ struct Meaning {
   std::uint32_t subject;  ///< A routine for `Start`, and else an edge.
 };
 
-std::vector<Meaning> meanings_of(const Routines& routines) {
+std::vector<Meaning> meanings_of(const Routines& routines, bool calls_start) {
   std::vector<Meaning> meanings;
   for (std::uint32_t id = 0; id < routines.all().size(); ++id) {
     meanings.push_back({Meaning::Kind::Start, id});
@@ -225,6 +237,8 @@ std::vector<Meaning> meanings_of(const Routines& routines) {
       const bool is_call = routines.call(edge) != nullptr;
       meanings.push_back({is_call ? Meaning::Kind::Return : Meaning::Kind::Edge, edge});
       if (is_call) meanings.push_back({Meaning::Kind::FailInside, edge});
+      if (is_call && calls_start)
+        meanings.push_back({Meaning::Kind::Start, routines.call(edge)->procedure + 1});
     }
   }
   return meanings;
@@ -240,7 +254,7 @@ Run to_run(const Context& ctx, const Lowered& lowered, const HornSystem& clauses
            const Derivation& derivation) {
   constexpr std::size_t most_steps = 10'000'000;
   const Routines routines(ctx, lowered);
-  const std::vector<Meaning> meanings = meanings_of(routines);
+  const std::vector<Meaning> meanings = meanings_of(routines, lowered.is_for_termination);
   Run run;
   // Backwards: each open step is the last one of a routine that has not been written yet, with the call that
   // led there.

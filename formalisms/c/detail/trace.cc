@@ -127,9 +127,9 @@ class Listing {
     }
   }
 
-  void skip() {
+  void interject(std::string text) {
     flush();
-    out_.add("... steps are left out here; the evidence file has them");
+    out_.add(std::move(text));
   }
 
   Commentary finish() {
@@ -200,6 +200,17 @@ class Listing {
   std::vector<std::string> changes_;
 };
 
+/// Of the accepting edges in the loop of a lasso, the one that the run took first.
+EdgeId outermost_round(const Program& program, const Run& lasso) {
+  std::set<EdgeId> repeated;
+  for (const Run::Step& step : std::span(lasso.steps).subspan(lasso.loop_from.value_or(0))) {
+    if (program.edges[step.edge].accepting) repeated.insert(step.edge);
+  }
+  return std::ranges::find_if(lasso.steps,
+                              [&](const Run::Step& step) { return repeated.contains(step.edge); })
+      ->edge;
+}
+
 }  // namespace
 
 Commentary tell_run(const Context& ctx, const Lowered& lowered, const Form& form, const Run& run) {
@@ -221,7 +232,9 @@ Commentary tell_run(const Context& ctx, const Lowered& lowered, const Form& form
   Listing listing(lowered);
   std::string failure;
   const auto tell = [&](std::size_t done, const Valuation& state) {
-    if (done == steps_at_each_end && !is_told(done)) listing.skip();
+    if (done == steps_at_each_end && !is_told(done))
+      listing.interject("... steps are left out here; the evidence file has them");
+    if (done == run.loop_from) listing.interject("--- these steps repeat for ever");
     if (!choices.contains(done)) return;
     const EdgeId edge = run.steps[hone::detail::written_index(done, run.repetitions)].edge;
     const auto locals = edge < lowered.steps.size() ? relation_of(lowered.program.edges[edge]).locals()
@@ -243,6 +256,11 @@ Commentary tell_run(const Context& ctx, const Lowered& lowered, const Form& form
                       std::back_inserter(out.remarks));
   if (fault) {
     out.add("this counterexample does not replay: " + *fault);
+    return out;
+  }
+  if (run.loop_from) {
+    const Lowered::Step& round = lowered.steps[outermost_round(lowered.program, run)];
+    out.add(round.text + " does not end", {round.where.line}, round.where.file);
     return out;
   }
   const ir::Where where = lowered.steps[run.steps.back().edge].where;

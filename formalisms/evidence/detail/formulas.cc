@@ -64,10 +64,12 @@ std::string symbol_text(std::string_view name) {
 
 FormulaReader::FormulaReader(Context& ctx, const Form& form)
     : ctx_(&ctx), factory_(ctx, TermFactory::OpenResults::AsInCore), terms_(factory_) {
-  for (const Variable& variable : variables_of(form)) {
-    terms_.variables().declare(symbols_.emplace_back(symbol_text(ctx.name(variable.term))), variable.term);
-  }
+  for (const Variable& variable : variables_of(form)) declare(variable.term);
   for (const Term term : subterms(ctx, roots_of(ctx, form))) name_sorts(ctx.sort(term));
+}
+
+void FormulaReader::declare(Term variable) {
+  terms_.variables().declare(symbols_.emplace_back(symbol_text(ctx_->name(variable))), variable);
 }
 
 void FormulaReader::name_sorts(Sort sort) {
@@ -114,11 +116,12 @@ Value FormulaReader::value(const Field& field, Sort sort) {
   });
 }
 
-std::pair<std::string, smtlib::Definition> FormulaReader::definition(const Field& field) {
+std::pair<std::string, smtlib::Definition> FormulaReader::definition(const Field& field, bool is_formula) {
   return parse(field, [&](const Source& source, const SExpr& command) {
     if (!command.starts_with("define-fun") || command.size != 5 || !command[1].is_symbol() ||
-        !command[3].is("Bool")) {
-      throw source.error(0, "expected (define-fun name (parameters) Bool formula)");
+        command[3].is("Bool") != is_formula) {
+      throw source.error(0, is_formula ? "expected (define-fun name (parameters) Bool formula)"
+                                       : "expected (define-fun name (parameters) sort number)");
     }
     return std::pair(std::string(command[1].text),
                      terms_.read_definition(source, command[2], command[3], command[4]));

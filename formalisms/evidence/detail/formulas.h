@@ -21,7 +21,9 @@ class FormulaReader {
   Term formula(const Field& field);
   Value value(const Field& field, Sort sort);
   /// Reads a `(define-fun ...)`, and gives the `symbol_text` of its name too.
-  std::pair<std::string, smtlib::Definition> definition(const Field& field);
+  std::pair<std::string, smtlib::Definition> definition(const Field& field, bool is_formula = true);
+  /// From now on, texts may speak of it.
+  void declare(Term variable);
 
  private:
   void name_sorts(Sort sort);

@@ -52,6 +52,9 @@ Story tell_run(const Context& ctx, const Form& form, const Run& run) {
     story.fault = replay(ctx, *program, run, visit);
     if (run.loop_from)
       story.conclusion = absl::StrCat("the steps from step ", *run.loop_from + 1, " on repeat for ever");
+    if (run.recurrent_set)
+      story.conclusion +=
+          ", as they can be taken whenever " + to_text(ctx, *run.recurrent_set) + ", and keep that so";
   } else if (const auto* threads = std::get_if<ConcurrentProgram>(&form)) {
     story.fault = replay(ctx, *threads, run, visit);
     const threads::Sharing sharing(ctx, *threads);

@@ -35,10 +35,15 @@ MarkedAutomaton read_hoa(Context& ctx, const Source& source, std::span<const Var
 /// accepted.
 Program to_monitor(const MarkedAutomaton& automaton);
 
-/// The product of a model with the monitor of `options.ltl` or `options.hoa`, which reads the state after
-/// each step. At a location that is `within_step`, a step is not over. The model's errors count for nothing.
-/// `ends` gives for the first locations the states in which a run ends, and which then repeat for ever.
-Program with_monitor(Context& ctx, Program model, const std::vector<bool>& within_step,
-                     absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options);
+/// Accepts the runs that are fair by `options.fairness` and violate `options.ltl`, `options.hoa`, or else the
+/// model's `own` formula.
+Program monitor_for(Context& ctx, std::span<const Variable> variables, const ReadOptions& options,
+                    const std::optional<Temporal>& own);
+
+/// The product of a model with a monitor, which reads the state after each step. At a location that is
+/// `within_step`, a step is not over. The model's errors count for nothing. `ends` gives for the first
+/// locations the states in which a run ends, and which then repeat for ever.
+Program with_monitor(Program model, const std::vector<bool>& within_step, const std::vector<Term>& ends,
+                     const Program& monitor);
 
 }  // namespace hone::detail

@@ -320,14 +320,28 @@ class Elaboration {
   int size_ = 0;
 };
 
+Excerpt excerpt_at(const Source& source, std::size_t offset, std::size_t length) {
+  if (offset > source.text().size() || length > source.text().size() - offset)
+    throw std::out_of_range("an expression must lie within its source");
+  Excerpt excerpt{&source, offset + length};
+  for (std::size_t at = offset; at < excerpt.end; ++at) excerpt.append(source.text().substr(at, 1), at);
+  return excerpt;
+}
+
 }  // namespace
 }  // namespace detail
 
 Temporal read_formula(Context& ctx, const Source& source, std::span<const Variable> variables, Logic logic) {
-  detail::Parser parser(detail::grammar(), source);
+  return read_formula(ctx, source, 0, source.text().size(), variables, logic);
+}
+
+Temporal read_formula(Context& ctx, const Source& source, std::size_t offset, std::size_t length,
+                      std::span<const Variable> variables, Logic logic) {
+  const detail::Excerpt excerpt = detail::excerpt_at(source, offset, length);
+  detail::Parser parser(detail::grammar(), excerpt);
   const detail::Syntax& syntax = parser.parse("formula");
   if (!parser.at_end()) throw parser.expected("the end of the formula");
-  return detail::Elaboration(ctx, variables, logic, source.text().size()).formula(syntax);
+  return detail::Elaboration(ctx, variables, logic, length).formula(syntax);
 }
 
 Term read_expression(Context& ctx, const Source& source, std::span<const Variable> variables,
@@ -337,10 +351,7 @@ Term read_expression(Context& ctx, const Source& source, std::span<const Variabl
 
 Term read_expression(Context& ctx, const Source& source, std::size_t offset, std::size_t length,
                      std::span<const Variable> variables, std::optional<Sort> sort) {
-  if (offset > source.text().size() || length > source.text().size() - offset)
-    throw std::out_of_range("an expression must lie within its source");
-  detail::Excerpt excerpt{&source, offset + length};
-  for (std::size_t at = offset; at < excerpt.end; ++at) excerpt.append(source.text().substr(at, 1), at);
+  const detail::Excerpt excerpt = detail::excerpt_at(source, offset, length);
   detail::Parser parser(detail::grammar(), excerpt);
   const detail::Syntax& syntax = parser.parse("formula");
   if (!parser.at_end()) throw parser.expected("the end of the expression");

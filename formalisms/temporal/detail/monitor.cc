@@ -53,6 +53,32 @@ void trim(Program& monitor) {
                 [&](const Program::Edge& edge) { return distances[edge.target] == kUnreachable; });
 }
 
+/// The marks of the second automaton come after those of the first.
+MarkedAutomaton intersection(Context& ctx, const MarkedAutomaton& first, const MarkedAutomaton& second) {
+  constexpr std::size_t most_edges = 1'000'000;
+  const std::uint32_t shift = first.marks.empty() ? 0 : std::ranges::max(first.marks) + 1;
+  MarkedAutomaton both{{}, first.marks};
+  for (const std::uint32_t mark : second.marks) both.marks.push_back(mark + shift);
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> states{{0, 0}};
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> numbers{{states[0], 0}};
+  for (std::size_t edges = 0; both.edges.size() < states.size(); edges += both.edges.back().size()) {
+    if (edges > most_edges) throw Unsupported("so many fairness assumptions");
+    const auto [own, other] = states[both.edges.size()];
+    both.edges.emplace_back();
+    for (const MarkedAutomaton::Edge& a : first.edges[own]) {
+      for (const MarkedAutomaton::Edge& b : second.edges[other]) {
+        const auto [known, is_new] = numbers.try_emplace({a.target, b.target}, states.size());
+        if (is_new) states.push_back(known->first);
+        MarkedAutomaton::Edge edge{ctx.all({a.guard, b.guard}), known->second, a.lacks};
+        std::erase_if(edge.lacks, [&](std::uint32_t mark) { return mark >= shift; });
+        for (const std::uint32_t mark : b.lacks) edge.lacks.insert(mark + shift);
+        both.edges.back().push_back(std::move(edge));
+      }
+    }
+  }
+  return both;
+}
+
 }  // namespace
 
 // Each state remembers the mark that it waits for, and an edge that brings the last one is accepting.
@@ -84,18 +110,31 @@ Program to_monitor(const MarkedAutomaton& automaton) {
   return monitor;
 }
 
-Program with_monitor(Context& ctx, Program model, const std::vector<bool>& within_step,
-                     absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options) {
-  const Program monitor =
-      to_monitor(options.hoa ? read_hoa(ctx, Source::from_file(*options.hoa), model.variables, options.atoms)
-                             : to_automaton(ctx, {Temporal::Kind::Not,
-                                                  {read_formula(ctx, property_source(*options.ltl, "--ltl"),
-                                                                model.variables, Logic::Ltl)}}));
+Program monitor_for(Context& ctx, std::span<const Variable> variables, const ReadOptions& options,
+                    const std::optional<Temporal>& own) {
+  const auto negation = [](Temporal formula) { return Temporal{Temporal::Kind::Not, {std::move(formula)}}; };
+  const auto finally = [](Temporal formula) {
+    return Temporal{Temporal::Kind::Until, {Temporal(), std::move(formula)}};
+  };
+  const auto read = [&](const std::string& text, const char* option) {
+    return read_formula(ctx, property_source(text, option), variables, Logic::Ltl);
+  };
+  MarkedAutomaton violations =
+      options.hoa ? read_hoa(ctx, Source::from_file(*options.hoa), variables, options.atoms)
+                  : to_automaton(ctx, negation(options.ltl ? read(*options.ltl, "--ltl") : own.value()));
+  for (const std::string& fair : options.fairness)
+    violations = intersection(ctx, violations,
+                              to_automaton(ctx, negation(finally(negation(finally(read(fair, "--fair")))))));
+  return to_monitor(violations);
+}
+
+Program with_monitor(Program model, const std::vector<bool>& within_step, const std::vector<Term>& ends,
+                     const Program& monitor) {
   const std::size_t own_edges = model.edges.size();
-  const std::vector<Term> endings = options.only_infinite_runs ? std::vector<Term>() : ends();
-  for (LocationId at = 0; at < endings.size(); ++at) {
-    if (!endings[at].is_false())
-      model.add_edge(at, at, Stmt::assume(endings[at]), model.locations[at].origin, "the run has ended");
+
+  for (LocationId at = 0; at < ends.size(); ++at) {
+    if (!ends[at].is_false())
+      model.add_edge(at, at, Stmt::assume(ends[at]), model.locations[at].origin, "the run has ended");
   }
 
   Edges first(model, within_step);

@@ -7,6 +7,7 @@
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/stated_properties.h"
 #include "hone/formalisms/property_source.h"
+#include "hone/formalisms/temporal.h"
 #include "hone/formalisms/xsts/detail/statements.h"
 
 namespace hone::detail {
@@ -79,10 +80,12 @@ class ModelReader {
     read_sets({{before_trans, before_env, {}, {}, "trans"},
                {before_init, before_env, {}, {}, "init"},
                {before_env, before_trans, {}, {}, "env"}});
-    const auto [property, origin] = read_property(options.property, options.needs_property);
+    const bool is_asked_otherwise = options.property || options.ignores_property || !options.needs_property;
+    const std::optional<Temporal> own = read_ltl_block();
+    const auto [property, origin] = read_property(options.property, options.needs_property && !own);
     elaborator_.add_unspecified(program_.variables);
     const Term bad = options.ignores_property ? kFalse : ctx_->negate(property);
-    if (options.ltl || options.hoa) {
+    if (options.ltl || options.hoa || (own && !is_asked_otherwise)) {
       std::vector<bool> within_step(program_.locations.size(), true);
       within_step[before_env] = within_step[before_trans] = false;
       const auto ends = [&] {
@@ -91,7 +94,8 @@ class ModelReader {
           states[at] = ctx_->negate(Flow::choice(sets_[at]).enabling_condition(*ctx_));
         return states;
       };
-      return monitored(*ctx_, program_, within_step, ends, options, XstsQuery(*ctx_, {}, program_).any_run());
+      return monitored(*ctx_, program_, within_step, ends, options, XstsQuery(*ctx_, {}, program_).any_run(),
+                       own);
     }
     for (const LocationId stable : {before_init, before_env, before_trans}) {
       program_.add_edge(stable, error, Stmt::assume(bad), origin, "the property fails");
@@ -155,12 +159,23 @@ class ModelReader {
     }
   }
 
+  /// The formula is in a language of its own, so its end is found by the brace.
+  std::optional<Temporal> read_ltl_block() {
+    if (!parser_.accept("ltl")) return std::nullopt;
+    const Token brace = parser_.expect("{");
+    while (!parser_.at("}") && !parser_.at_end()) parser_.take();
+    const std::size_t start = brace.offset() + 1;
+    const std::size_t length = parser_.expect("}").offset() - start;
+    if (!parser_.at_end()) throw parser_.expected("the end of the text");
+    return read_formula(*ctx_, *brace.source, start, length, program_.variables, Logic::Ltl);
+  }
+
   std::pair<Term, Position> read_property(const std::optional<std::string>& given, bool needed) {
     const Syntax* inline_property = parser_.at("prop") ? &parse_braced_property(parser_) : nullptr;
-    if (parser_.at("ltl"))
-      throw Unsupported("an 'ltl' block (give the formula with --ltl)", parser_.peek().position());
+    if (inline_property != nullptr && parser_.at("ltl"))
+      throw parser_.peek().error("a model has either 'prop' or 'ltl'");
     if (!parser_.at_end())
-      throw parser_.expected(inline_property == nullptr ? "'prop' or the end of the text"
+      throw parser_.expected(inline_property == nullptr ? "'prop', 'ltl' or the end of the text"
                                                         : "the end of the text");
     if (!given) {
       if (inline_property == nullptr && !needed) return {kTrue, Position()};

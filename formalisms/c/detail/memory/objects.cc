@@ -8,7 +8,8 @@ Objects::Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat,
       ctx_(arithmetic.ctx()),
       flat_(flat),
       pointer_type_{ir::Type::Kind::Pointer, lowered.unit->pointer_bits},
-      largest_(ir::largest_object(pointer_type_.bits)) {
+      largest_(ir::largest_object(pointer_type_.bits)),
+      is_for_termination_(lowered.is_for_termination) {
   std::int64_t ranges = 0;
   for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) {
     const Flat::Object& object = flat.objects[id];
@@ -25,6 +26,7 @@ Objects::Objects(Arithmetic& arithmetic, Variables& variables, const Flat& flat,
     if (is_mortal) entry.alive = variables.add_for(id, "@alive", ir::kBool);
     if (has_lives)
       entry.next = variables.add(object.shown.name + "@id", arithmetic.sort(kAddress), {.object = id});
+    if (object.is_many()) lowered.objects.back().next_id = entry.next;
   }
   if (usage.compares_the_dead)
     reuse_ = {variables.add("@died", Sort::boolean()), variables.add("@reused", Sort::boolean())};
@@ -95,8 +97,12 @@ void Objects::start(Effect& effect) const {
 
 void Objects::advance(const Entry& entry, Effect& effect) const {
   const Scalar next = arithmetic_.any(kAddress, *entry.next);
-  effect.given(arithmetic_.within(next, entry.id, entry.id + kMostObjects - 2));
-  effect.updates[next.term] = arithmetic_.plus(next, arithmetic_.number(1)).term;
+  const std::int64_t last = entry.id + kMostObjects - 2;
+  effect.given(arithmetic_.within(next, entry.id, last));
+  const Term following = arithmetic_.plus(next, arithmetic_.number(1)).term;
+  // No loop ends for lack of ids.
+  effect.updates[next.term] =
+      is_for_termination_ ? ctx_.ite(arithmetic_.is(next, last), next.term, following) : following;
 }
 
 Scalar Objects::create(ir::ObjectId id, const std::optional<Scalar>& size, Effect& effect) const {

@@ -66,6 +66,7 @@ class Objects {
   const Flat& flat_;
   ir::Type pointer_type_;
   std::int64_t largest_;
+  bool is_for_termination_;
   std::vector<Entry> entries_;
   std::optional<Reuse> reuse_;
 };
