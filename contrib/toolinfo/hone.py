@@ -15,6 +15,7 @@ VERDICTS = {
     "false(valid-memtrack)": result.RESULT_FALSE_MEMTRACK,
     "false(valid-memcleanup)": result.RESULT_FALSE_MEMCLEANUP,
     "false(no-overflow)": result.RESULT_FALSE_OVERFLOW,
+    "false(termination)": result.RESULT_FALSE_TERMINATION,
     "unknown": result.RESULT_UNKNOWN,
     # As in a table of tasks, "true" means that no trace exists. A satisfied `E<> p` has one.
     "satisfied": result.RESULT_FALSE_PROP,

@@ -162,6 +162,36 @@ TEST_F(CCommandLine, SaysWhatIsVacuousAndWhichPartIsViolated) {
             "valid-free");
 }
 
+TEST_F(CCommandLine, EachLoopHasItsOwnVerdictOnTermination) {
+  files.write("p.c",
+              "int main(void) {\n int n = __VERIFIER_nondet_int();\n while (1) {\n"
+              "  for (int i = 0; i < n; i++) {}\n } }\n");
+  const Outcome outcome = shell("hone check p.c --checks termination --evidence e.json");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("the loop at p.c:3 does not end"),
+                                 HasSubstr("the loop at p.c:4 ends because `n - i` falls")));
+  EXPECT_THAT(shell("hone validate p.c e.json").out, StartsWith("accepted"));
+}
+
+TEST_F(CCommandLine, TerminationIsAPropertyOfTheCompetition) {
+  files.write("end.prp", "CHECK( init(main()), LTL(F end) )");
+  const auto answer = [&](const std::string& text) {
+    files.write("p.c", "int __VERIFIER_nondet_int(void); void* malloc(unsigned long);\n" + text);
+    const std::string out =
+        shell("hone check p.c --property end.prp --output sv-comp --witness w.yml --evidence e.json").out;
+    EXPECT_THAT(shell("hone validate p.c e.json").out, StartsWith("accepted")) << text;
+    return out.substr(0, out.find('\n'));
+  };
+  const std::string start = "int main(void) { int n = __VERIFIER_nondet_int(); ";
+  EXPECT_EQ(answer(start + "while (n > 0) n--; }"), "true");
+  EXPECT_THAT(read("w.yml"), AllOf(HasSubstr("loop_transition_invariant"), HasSubstr("AnyPrev")));
+  EXPECT_EQ(answer(start + "unsigned u = n; while (u != 0) u -= 2; }"), "false(termination)");
+  EXPECT_THAT(read("w.yml"), AllOf(HasSubstr("F end"), HasSubstr("cycle")));
+  EXPECT_EQ(answer("int f(int n) { return n <= 0 ? 0 : f(n - 1) + f(n - 2); }\n" + start + "f(n); }"), "true");
+  EXPECT_EQ(answer("void f(int n) { if (n == 3) f(n); }\n" + start + "f(n); }"), "false(termination)");
+  EXPECT_EQ(answer(start + "if (n < 1) return 0; char* s = malloc(n); s[n - 1] = 0; while (*s) s++; }"), "true");
+}
+
 TEST_F(CCommandLine, ObeysADatabaseOrRefusesIt) {
   files.write("t.c", "enum e { A }; int main(void) { assert(TEST); }");
   files.write("flags.rsp", "-funsigned-char");

@@ -99,6 +99,25 @@ class Verilog(WithYosys):
                               "floats: assert (i[0] || bus == 0); end", ports="input [1:0] i, v")
         self.assertEqual(found, {"past": False, "here": True, "zero": False, "one": True, "floats": False})
 
+    def test_a_clocked_check_speaks_of_the_cycle_that_it_samples(self):
+        # The assumption rules out each run that goes on after the failure.
+        body = ("reg [1:0] n = 0; always @(posedge clk) begin n <= n + 1; p: assert (n != 1); end\n"
+                "always @* assume (n < 2);")
+        self.assertEqual(self.verdicts(body), {"p": False})
+        body = "always @(posedge clk) assume (a); always @* p: assert (a);"
+        self.assertEqual(self.verdicts(body), {"p": True})
+
+    def test_a_later_reset_takes_no_failure_back(self):
+        body = ("reg was = 0; always @(posedge clk) was <= 1; always @* assume (a == was);\n"
+                "reg r = 0; always @(posedge clk or posedge a)\n"
+                "if (a) r <= 0; else begin r <= 1; p: assert (r); end")
+        self.assertEqual(self.verdicts(body), {"p": False})
+
+    def test_a_parameter_needs_its_width(self):
+        self.write("top.sv", "module top; parameter [3:0] N = 0; assert property (N == 15); endmodule")
+        self.assertEqual(self.hone("check", "top.sv", "--param", "N='1").returncode, 2)
+        self.assertEqual(self.hone("check", "top.sv", "--param", "N=4'hf").returncode, 0)
+
     def test_a_parameter_keeps_its_sign(self):
         body = "parameter N = 0; always @* p: assert (N - 5 < 0);"
         for value, holds in (("4", True), ("-1", True), ("5", False)):
@@ -114,6 +133,11 @@ class Verilog(WithYosys):
                 ("interface bus; assert property (0); endinterface module top; endmodule", "interface"),
                 (part + "module top; part u(); assert property (u.n < 2); endmodule", "'u.n'"),
                 ("module top(input a); assert property (a !== 1'bx); endmodule", "x or z"),
+                ("module top; reg r = 0; initial #5 r = 1; assert property (!r); endmodule", "a delay"),
+                (part + "module top;\n// synthesis translate_off\npart u();\n"
+                 "// synthesis translate_on\nendmodule", "translate_off"),
+                ("`define CHECK assert property (0);\nmodule top;\n// synthesis translate_off\n`CHECK\n"
+                 "// synthesis translate_on\nendmodule", "translate_off"),
                 ("module top(input [1:0] c); reg r = 0; always @(posedge c[0]) r <= 1;\n"
                  "always @* assert property (s_eventually r); endmodule", "not a whole input")]:
             self.write("top.sv", text)
