@@ -187,9 +187,11 @@ TEST_F(CCommandLine, TerminationIsAPropertyOfTheCompetition) {
   EXPECT_THAT(read("w.yml"), AllOf(HasSubstr("loop_transition_invariant"), HasSubstr("AnyPrev")));
   EXPECT_EQ(answer(start + "unsigned u = n; while (u != 0) u -= 2; }"), "false(termination)");
   EXPECT_THAT(read("w.yml"), AllOf(HasSubstr("F end"), HasSubstr("cycle")));
-  EXPECT_EQ(answer("int f(int n) { return n <= 0 ? 0 : f(n - 1) + f(n - 2); }\n" + start + "f(n); }"), "true");
+  EXPECT_EQ(answer("int f(int n) { return n <= 0 ? 0 : f(n - 1) + f(n - 2); }\n" + start + "f(n); }"),
+            "true");
   EXPECT_EQ(answer("void f(int n) { if (n == 3) f(n); }\n" + start + "f(n); }"), "false(termination)");
-  EXPECT_EQ(answer(start + "if (n < 1) return 0; char* s = malloc(n); s[n - 1] = 0; while (*s) s++; }"), "true");
+  EXPECT_EQ(answer(start + "if (n < 1) return 0; char* s = malloc(n); s[n - 1] = 0; while (*s) s++; }"),
+            "true");
 }
 
 TEST_F(CCommandLine, ObeysADatabaseOrRefusesIt) {

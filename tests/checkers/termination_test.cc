@@ -55,8 +55,8 @@ class Termination : public testing::Test, public test::Workbench {
   /// Each of the rounds is an accepting edge from one location to itself.
   Program looping(const std::vector<std::string>& rounds, const std::string& start = "",
                   const std::string& sort = "int") {
-    std::string text =
-        "var x : " + sort + " var y : " + sort + " var z : " + sort + " init loc a loc l a -> l {" + start + "}";
+    std::string text = "var x : " + sort + " var y : " + sort + " var z : " + sort +
+                       " init loc a loc l a -> l {" + start + "}";
     for (const std::string& round : rounds) text += " l -> l { " + round + " }";
     Program program = cfa(text);
     for (Program::Edge& edge : program.edges) edge.accepting = edge.source == edge.target;
@@ -175,7 +175,8 @@ TEST_F(Termination, LtlHoldsOfUnboundedData) {
 TEST_F(Termination, FairnessLeavesOutTheRunsThatIdle) {
   const Source model("m.xsts", drain("or { }"));
   const auto with = [&](std::vector<std::string> fairness) {
-    return stored_verdict(*this, read_model(ctx, model, {.ltl = "G F !busy", .fairness = std::move(fairness)}));
+    return stored_verdict(*this,
+                          read_model(ctx, model, {.ltl = "G F !busy", .fairness = std::move(fairness)}));
   };
   EXPECT_EQ(with({}), Verdict::Unsafe);
   EXPECT_EQ(with({"n <= 0"}), Verdict::Unsafe);

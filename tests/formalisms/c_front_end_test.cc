@@ -45,7 +45,8 @@ TEST_F(CTasks, APropertyNamesTheEntryAndTheErrorFunction) {
   EXPECT_THAT(task.error_functions, ElementsAre("fail"));
   EXPECT_FALSE(task.assertions);
   EXPECT_EQ(make_task({.files = {{"a.c"}}, .property = kTermination}).property, c::Property::Termination);
-  EXPECT_THROW(make_task({.files = {{"a.c"}}, .property = "CHECK( init(main()), LTL(G def-behavior) )"}), Unsupported);
+  EXPECT_THROW(make_task({.files = {{"a.c"}}, .property = "CHECK( init(main()), LTL(G def-behavior) )"}),
+               Unsupported);
   EXPECT_THROW(make_task({.files = {{"a.c"}}, .property = "x > 0"}), InputError);
 }
 

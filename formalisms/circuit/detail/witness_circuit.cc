@@ -184,7 +184,7 @@ class AigerWitness {
   /// New latches count them. Until `finish`, a condition's literal says whether it is the awaited one.
   void add_justice(std::size_t justice, const Program::Invariant& invariant) {
     if (invariant.ranking) throw Unsupported("a witness circuit for a proof by ranks");
-const std::vector<Term> conditions = justice_conditions(circuit_, justice);
+    const std::vector<Term> conditions = justice_conditions(circuit_, justice);
     const std::size_t most = (invariant.acceptances + std::size_t{1}) * conditions.size();
     Lits count(std::bit_width(most));
     for (Lit& bit : count) bit = aig_.leaf();
