@@ -20,6 +20,18 @@ void add_bounds(Context& ctx, Term term, const Value& value, bool is_signed, std
   }
 }
 
+/// A counter that moves in strides keeps its remainder. Where it wraps around, it keeps that by a power of two.
+void add_remainders(Context& ctx, Term term, const Number& now, const Number& later, std::vector<Term>& out) {
+  constexpr std::int64_t widest = 64;
+  const Sort sort = ctx.sort(term);
+  if (now == later || (!sort.is_int() && !sort.is_bit_vector())) return;
+  const Number stride = (later - now).abs();
+  for (const Number& divisor : {stride.gcd(Number::power_of_two(widest)), stride}) {
+    const Term rest = ctx.make(sort.is_int() ? Op::Mod : Op::BvUrem, {term, ctx.constant(sort, divisor)});
+    if (divisor > 1) out.push_back(ctx.eq(rest, ctx.constant(sort, now.mod(divisor))));
+  }
+}
+
 /// The general ones come first. Not all of them hold.
 std::vector<Term> candidates_for(Context& ctx, const Round& round, Evaluator& model) {
   Substitution after = round.relation.after(ctx);
@@ -33,7 +45,8 @@ std::vector<Term> candidates_for(Context& ctx, const Round& round, Evaluator& mo
   }
   for (const auto& [term, is_signed] : detail::quantities_of(ctx, round)) {
     if (!ctx.sort(term).is_bool()) add_bounds(ctx, term, model(term), is_signed, found);
-    found.push_back(ctx.eq(term, ctx.constant(ctx.sort(term), model(term))));
+    if (!ctx.sort(term).is_bool()) add_remainders(ctx, term, model(term).number(), model(after(term)).number(), found);
+found.push_back(ctx.eq(term, ctx.constant(ctx.sort(term), model(term))));
   }
   for (const Term variable : detail::steering_state(ctx, round))
     found.push_back(ctx.eq(variable, ctx.constant(ctx.sort(variable), model(variable))));
