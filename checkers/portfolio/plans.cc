@@ -214,6 +214,7 @@ std::vector<PlanRow> plan_for_termination() {
       // A state that comes again, by chance or within a few rounds.
       {0, Bits | Clauses, 2, "simulate", "liveness=to-safety"},
       {Bits, Clauses, 3, "symex", "liveness=to-safety"},
+{0, Bits | Procedures, 1.5, "bmc", "liveness=to-safety"},
       // Recursion that does not end needs the stack.
       {Procedures, Bits | Clauses, 2, "bmc", "liveness=ranking"},
       // Other ways to find the supporting invariants.
