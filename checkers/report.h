@@ -58,10 +58,11 @@ struct PropertyReport {
   /// The trace ends in an error of the model itself, so it is no good news for any property.
   bool meets_error = false;
   bool is_ill_formed = false;  ///< Its query is bad input, as the reason says.
-  /// For a bound: the greatest value. `evidence` reaches it, and `proof_of_bound` shows that no run passes
-  /// it.
+  /// For a bound: the greatest value, or the least for `inf`. `evidence` reaches it, and `proof_of_bound`
+  /// shows that no run passes it.
   std::optional<Number> bound = {};
   std::shared_ptr<const QueryEvidence> proof_of_bound = nullptr;
+  Number level = {};  ///< That of the bound, for `Query::extreme_at`.
 };
 
 /// False if one is violated, true if all hold, and otherwise nothing.

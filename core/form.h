@@ -17,10 +17,11 @@ using Form = std::variant<Program, TransitionSystem, HornSystem, TimedNetwork, C
 using Evidence =
     std::variant<Run, HornSystem::Counterexample, Program::Invariant, TransitionSystem::Invariant,
                  HornSystem::Invariant, TimedNetwork::Counterexample, TimedNetwork::Invariant,
-                 ConcurrentProgram::Invariant>;
+                 ConcurrentProgram::Invariant, TransitionSystem::Labelling>;
 
 /// Whether the evidence is for `safe` rather than `unsafe`.
 inline bool is_invariant(const Evidence& evidence) {
+  if (const auto* labelling = std::get_if<TransitionSystem::Labelling>(&evidence)) return labelling->holds;
   return !std::holds_alternative<Run>(evidence) &&
          !std::holds_alternative<HornSystem::Counterexample>(evidence) &&
          !std::holds_alternative<TimedNetwork::Counterexample>(evidence);

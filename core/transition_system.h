@@ -1,11 +1,14 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "hone/core/induction.h"
 #include "hone/core/run.h"
 #include "hone/core/statement.h"
+#include "hone/core/temporal.h"
 #include "hone/core/variable.h"
 
 namespace hone {
@@ -27,11 +30,30 @@ struct TransitionSystem {
     Induction induction = {};
   };
 
+  /// Evidence for either answer to `ctl`. The certifier labels the states that it gives with the parts of the
+  /// formula that hold in them.
+  struct Labelling {
+    /// States are numbered as the steps come to them, and the only initial one is 0.
+    struct Step {
+      std::uint32_t from = 0;
+      std::uint32_t transition = 0;
+    };
+
+    bool holds = false;
+    /// It is inductive. If it is a decision diagram, all its states are labelled and the rest is not needed.
+    Term invariant = kTrue;
+    /// The atoms whose truth follows from the invariant, by their places in `existential_form`.
+    std::map<std::uint32_t, bool> constants = {};
+    std::vector<Step> steps = {};
+  };
+
   std::vector<Variable> variables;
   Term init = kTrue;
   std::vector<Transition> transitions;
   Term constraint = kTrue;
   Term bad = kFalse;
+  /// If there is one, it is the property instead, and only a `Labelling` is evidence.
+  std::optional<Temporal> ctl = {};
 };
 
 }  // namespace hone

@@ -152,7 +152,7 @@ std::string to_dot(const Context& ctx, const Form& form, const Evidence& evidenc
     picture.caption("invariant: " + to_text(ctx, invariant->formula));
     return picture.dot();
   }
-  if (is_invariant(evidence)) {
+  if (is_invariant(evidence) || std::holds_alternative<TransitionSystem::Labelling>(evidence)) {
     return std::visit(
         [&]<class Model>(const Model& model) {
           return draw(ctx, model, std::get_if<typename Model::Invariant>(&evidence)).dot();

@@ -73,6 +73,11 @@ SharedQuery Query::reaching(Term goal, std::string name) const {
   return make_query(ctx(), std::move(system), {std::move(name), Property::Kind::Reachability});
 }
 
+SharedQuery Query::at_least(const Number& level) const {
+  const Property& property = properties()[0];
+  return reaching(ctx().le(ctx().integer(level), property.term), property.name + " >= " + level.to_string());
+}
+
 Commentary Query::explain(std::size_t place, const Evidence& evidence) const {
   return comment_on(ctx(), form(place), evidence);
 }

@@ -42,6 +42,13 @@ struct OutdatedEvidence {
   SharedQuery to_search = nullptr;
 };
 
+/// The answer to a bound.
+struct Extreme {
+  Number value;
+  bool is_least = false;
+  bool is_attained = true;  ///< Or else states only come arbitrarily close to it.
+};
+
 /// Properties that can share a search, as forms that have a counterexample exactly if one of the properties
 /// has a trace. The forms say the same in different ways, so a verdict on one is the verdict.
 ///
@@ -91,6 +98,10 @@ class Query : public std::enable_shared_from_this<Query> {
   virtual Temporal about_form(Temporal formula) const { return formula; }
   /// The query for reaching a state in which the formula holds. Throws `Unsupported` if there is none.
   virtual SharedQuery reaching(Term goal, std::string name) const;
+  /// A bound is found as the greatest level that some state reaches. Unless a reader says otherwise, a level
+  /// is a value of the property's `term`.
+  virtual SharedQuery at_least(const Number& level) const;
+  virtual Extreme extreme_at(const Number& level) const { return {level}; }
 
   /// The lines that have code to run. Only a query that has some needs the next two.
   virtual std::set<SourceLine> lines() const { return {}; }

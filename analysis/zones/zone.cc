@@ -99,6 +99,15 @@ void BasicZone<B>::up() {
 }
 
 template <class B>
+void BasicZone<B>::up(std::span<const Clock> stopped) {
+  for (std::size_t i = 1; i < size_; ++i) {
+    if (std::ranges::count(stopped, Clock(i - 1)) > 0) continue;
+    at(i, 0) = kInfinity<B>;
+    for (const Clock clock : stopped) at(i, index(clock)) = kInfinity<B>;
+  }
+}
+
+template <class B>
 void BasicZone<B>::down() {
   for (std::size_t j = 1; j < size_; ++j) {
     at(0, j) = kAtMostZero;

@@ -58,6 +58,8 @@ class BasicZone {
   [[nodiscard]] bool constrain(std::span<const ClockConstraint> constraints);
   /// Lets any time pass.
   void up();
+  /// The same while some clocks stand still. It gives the least zone that has all such valuations.
+  void up(std::span<const Clock> stopped);
   /// Adds the valuations from which some delay leads into the zone.
   void down();
   /// The value or offset must not be negative.

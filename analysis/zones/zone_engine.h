@@ -26,6 +26,8 @@ struct ZoneOptions {
   Order order = Order::LargerFirst;  ///< Abstraction by interpolants is always breadth first.
   Observer* observer =
       nullptr;  ///< Told of each expansion, with a number for its discrete state as the location.
+  /// It finds the delays of a run with stopwatches. Without one, such a run gives `Unknown`.
+  Backend* backend = nullptr;
 };
 
 /// Explores the zones of a network, with its data explicit and no solver. The network must outlive it.

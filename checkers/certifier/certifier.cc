@@ -7,11 +7,12 @@
 
 #include "hone/checkers/certifier/detail/decision.h"
 #include "hone/checkers/certifier/detail/declared_constants.h"
-#include "hone/checkers/certifier/detail/diagram.h"
+#include "hone/checkers/certifier/detail/explored_states.h"
 #include "hone/checkers/certifier/detail/obligations.h"
 #include "hone/checkers/certifier/detail/thread_checks.h"
 #include "hone/checkers/certifier/detail/unwinding_check.h"
 #include "hone/checkers/certifier/detail/zones.h"
+#include "hone/checkers/certifier/diagram_checker.h"
 #include "hone/core/interpreter.h"
 #include "hone/core/liveness.h"
 #include "hone/core/rank_monitor.h"
@@ -20,6 +21,7 @@
 #include "hone/core/threads/replay.h"
 #include "hone/core/timed/replay.h"
 #include "hone/core/timed/symbolic_network.h"
+#include "hone/solver/all_solutions.h"
 
 namespace hone {
 namespace {
@@ -117,6 +119,42 @@ Certification judge_program(Session& session, const Program& program, const Prog
                     claim, backends);
 }
 
+Certification judge_system(Session& session, const TransitionSystem& system,
+                           const TransitionSystem::Invariant& claim, std::span<Backend* const> backends) {
+  try {
+    if (const auto diagram =
+            claim.induction.is_plain() && !claim.formula.is_false()
+                ? detail::DiagramChecker::of(session.ctx, system, claim.formula, session.budget)
+                : nullptr)
+      return outcome(
+          diagram->excludes(system.bad) ? diagram->fault() : "the invariant does not imply the property",
+          "the diagram checker");
+  } catch (const Unsupported&) {
+    // Its steps have too many choices to try.
+    return by_solvers(session, system, claim, backends);
+  }
+  return by_solvers(session, system, claim, backends);
+}
+
+Certification judge_system(Session& session, const TransitionSystem& system,
+                           const TransitionSystem::Labelling& claim, std::span<Backend* const> backends) {
+  const Temporal& ctl = system.ctl.value();
+  if (const auto diagram =
+          detail::DiagramChecker::of(session.ctx, system, claim.invariant, session.budget,
+                                     backends.empty() ? nullptr : all_solutions_by(*backends.back()))) {
+    Fault fault = diagram->fault();
+    if (!fault && diagram->satisfies(ctl) != claim.holds) fault = "the formula has the other answer";
+    return outcome(fault, "the diagram checker");
+  }
+  TransitionSystem watched = system;
+  watched.bad = detail::against_constants(session.ctx, ctl, claim);
+  const Fault fault = detail::check_explored_states(session.ctx, system, ctl, claim, session.budget);
+  if (fault || claim.constants.empty()) return outcome(fault, "the state checker");
+  Certification proof = by_solvers(session, watched, {claim.invariant}, backends);
+  if (proof.status == Status::Accepted) proof.detail = "the state checker and " + proof.detail;
+  return proof;
+}
+
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends);
@@ -157,9 +195,9 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
                ? by_solvers(session, ranked(session.ctx, model, claim.ranking), claim, backends)
                : by_solvers(session, model, claim, backends);
   } else if constexpr (std::same_as<Model, TransitionSystem> &&
-                       std::same_as<Claim, TransitionSystem::Invariant>) {
-    const std::optional<Fault> checked = detail::check_diagram(session.ctx, model, claim, session.budget);
-    return checked ? outcome(*checked, "the diagram checker") : by_solvers(session, model, claim, backends);
+                       (std::same_as<Claim, TransitionSystem::Invariant> ||
+                        std::same_as<Claim, TransitionSystem::Labelling>)) {
+    return judge_system(session, model, claim, backends);
   } else if constexpr (std::same_as<Model, ConcurrentProgram> &&
                        std::same_as<Claim, ConcurrentProgram::Invariant>) {
     return judge_threads(session, model, claim, backends);
@@ -187,6 +225,9 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
 Certification certify(Session& session, const Form& form, const Evidence& evidence,
                       std::span<Backend* const> backends) {
   const Stopwatch stopwatch(session.stats.seconds["certification"]);
+  const auto* system = std::get_if<TransitionSystem>(&form);
+  if ((system != nullptr && system->ctl) != std::holds_alternative<TransitionSystem::Labelling>(evidence))
+    return {Status::Rejected, "the evidence is for another kind of property"};
   try {
     return std::visit(
         [&](const auto& model, const auto& claim) { return judge(session, model, claim, backends); }, form,

@@ -116,12 +116,9 @@ void send_files(Session& session, const Messenger& messenger, const Settings& se
 }  // namespace
 
 ExitStatus check(Options options) {
-  for (const char* name : {"evidence", "witness", "vcd", "traces", "cex", "draw", "draw-arg", "html"}) {
-    if (options.is_set("ctl") && options.is_set(name))
-      throw InputError(std::string("--") + name, "it does not go with --ctl");
-  }
-  // A competition takes one answer.
-  if (options.settings().style != Settings::Style::Text && !options.settings().json)
+  // Most competitions take one answer.
+  if (options.settings().style != Settings::Style::Text && options.settings().style != Settings::Style::Mcc &&
+      !options.settings().json)
     options.set("stop-on-fail");
   const Settings& settings = options.settings();
   if (settings.sarif_file == "-" && settings.json)

@@ -12,6 +12,30 @@ Json file_json(const std::string& name, std::string_view text) {
   return {{"name", name}, {"text", is_shown ? Json(text) : Json()}};
 }
 
+/// For a timed run: its processes, and where its first steps take them.
+Json chart_json(const QueryEvidence& found) {
+  constexpr std::size_t most_steps = 200;
+  const auto* run = std::get_if<TimedNetwork::Counterexample>(&found.evidence);
+  if (run == nullptr) return {};
+  const auto& processes = std::get<TimedNetwork>(found.query->form(found.form)).processes;
+  Json lanes = Json::array();
+  for (std::size_t i = 0; i < processes.size(); ++i)
+    lanes.push_back({{"name", processes[i].name}, {"start", processes[i].locations[run->start[i]].name}});
+  Json steps = Json::array();
+  Number time;
+  for (const auto& [delay, moves] : std::span(run->steps).first(std::min(most_steps, run->steps.size()))) {
+    Json taken = Json::array();
+    for (const auto [process, id] : moves) {
+      const TimedNetwork::Edge& edge = processes[process].edges[id];
+      taken.push_back({{"lane", process},
+                       {"target", processes[process].locations[edge.target].name},
+                       {"label", edge.label}});
+    }
+    steps.push_back({{"time", (time += delay).to_string()}, {"moves", std::move(taken)}});
+  }
+  return {{"lanes", std::move(lanes)}, {"steps", std::move(steps)}, {"length", run->steps.size()}};
+}
+
 Json answer_json(const std::string& title, const Problem& problem, const PropertyReport& found,
                  std::set<std::size_t>& files) {
   const Report& report = found.report;
@@ -33,6 +57,7 @@ Json answer_json(const std::string& title, const Problem& problem, const Propert
           {"reason", report.reason},
           {"notes", notes_on(problem, found)},
           {"remarks", std::move(remarks)},
+          {"chart", found.evidence ? chart_json(*found.evidence) : Json()},
           {"history", has_history ? Json::parse(report.record->refinements) : Json()}};
 }
 

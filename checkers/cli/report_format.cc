@@ -1,5 +1,7 @@
 #include "hone/checkers/cli/report_format.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
@@ -11,10 +13,23 @@ namespace {
 
 using Reports = std::span<const PropertyReport>;
 
+std::string bound_text(const Problem& problem, const PropertyReport& found) {
+  const auto [value, is_least, is_attained] = problem.queries[found.query].query->extreme_at(found.level);
+  return is_attained ? absl::StrCat("the ", is_least ? "least" : "greatest", " value is ", value.to_string())
+                     : absl::StrCat("the ", is_least ? "infimum" : "supremum", " is ", value.to_string(),
+                                    ", which no state attains");
+}
+
+/// Zones tell a reader nothing that the verdict does not.
+bool is_told_by_its_line(const Problem& problem, const PropertyReport& found) {
+  return found.evidence && std::holds_alternative<TimedNetwork::Invariant>(found.evidence->evidence) &&
+         notes_on(problem, found).empty();
+}
+
 /// The evidence of one search, and who found and checked it; or why there is none.
 std::string search_text(const Problem& problem, const PropertyReport& found, bool names_part) {
   const Report& report = found.report;
-  std::string text = found.bound ? "the greatest value is " + found.bound->to_string() + "\n" : "";
+  std::string text = found.bound ? bound_text(problem, found) + "\n" : "";
   for (const auto& shown : {found.evidence, found.proof_of_bound}) {
     if (shown) text += shown->query->explain(shown->form, shown->evidence).text();
   }
@@ -44,10 +59,12 @@ std::string plain_text(const Problem& problem, const ProblemReport& report) {
     column = std::max(column, verdict_word({&each, 1}).size() + 2);
   for (const PropertyReport& each : report.properties) {
     const std::string word = verdict_word({&each, 1});
-    absl::StrAppend(&text, "  ", word, std::string(column - word.size(), ' '), each.property.name, "\n");
+    absl::StrAppend(&text, "  ", word, std::string(column - word.size(), ' '), each.property.name,
+                    each.bound ? ": " + bound_text(problem, each) : "", "\n");
   }
   if (problem.queries.size() == 1) return text + "\n" + query_text(problem, report.properties);
   for (std::size_t i = 0; i < problem.queries.size(); ++i) {
+    if (is_told_by_its_line(problem, report.of_query(i)[0])) continue;
     absl::StrAppend(&text, "\nquery: ", problem.queries[i].text, "\n", verdict_word(report.of_query(i)), "\n",
                     query_text(problem, report.of_query(i)));
   }
@@ -72,6 +89,24 @@ std::string sv_comp_text(const Problem& problem, const PropertyReport& found) {
   if (found.report.verdict != Verdict::Unsafe)
     word = found.report.verdict == Verdict::Safe ? "true" : "unknown";
   return word + "\n" + search_text(problem, found, false);
+}
+
+/// A name is one word, so that it cannot pass for an answer or for another line.
+std::string contest_text(Reports reports) {
+  std::string text;
+  for (const PropertyReport& each : reports) {
+    std::string name = each.property.name;
+    std::ranges::replace_if(name, [](unsigned char byte) { return byte <= ' '; }, '_');
+    if (!name.empty()) absl::StrAppend(&text, "FORMULA ", name, " ");
+    if (!each.holds()) {
+      text += "CANNOT_COMPUTE\n";
+      continue;
+    }
+    const std::string answer = each.bound ? each.bound->to_string() : each.holds() == true ? "TRUE" : "FALSE";
+    absl::StrAppend(&text, answer, " TECHNIQUES ",
+                    absl::AsciiStrToUpper(absl::StrReplaceAll(each.report.engine, {{"-", "_"}})), "\n");
+  }
+  return text;
 }
 
 std::string horn_model(Context& ctx, const QueryEvidence& found) {
@@ -165,8 +200,6 @@ std::vector<std::string> notes_on(const Problem& problem, const PropertyReport& 
   if (found.evidence) notes = found.evidence->query->notes(found.evidence->evidence);
   if (found.vacuous.value_or(false))
     notes.insert(notes.begin(), "vacuous: " + problem.queries[found.query].query->why_vacuous());
-  if (found.property.kind == Property::Kind::Ctl && found.holds())
-    notes.emplace_back("an answer for CTL has no evidence, and is not certified");
   return notes;
 }
 
@@ -189,6 +222,7 @@ std::string format_report(Context& ctx, const Settings& settings, const Problem&
       return absl::StrCat(found.report.verdict == Verdict::Safe && !settings.read.circuit.depth ? "0" : "2",
                           "\nb0\n.\n");
     case Settings::Style::SvComp: return sv_comp_text(problem, found) + counted;
+    case Settings::Style::Mcc: return contest_text(report.properties) + counted;
     case Settings::Style::Text: break;
   }
   const std::string lines =

@@ -35,7 +35,10 @@ std::string with_verdict(Json json, const Problem& problem, std::span<const Prop
   const Report& report = found.report;
   json["verdict"] = to_string(report.verdict);
   json["holds"] = truth_or_null(holds(reports));
-  if (found.bound && reports.size() == 1) json["bound"] = found.bound->to_string();
+  if (found.bound && reports.size() == 1) {
+    json["bound"] = found.bound->to_string();
+    json["attained"] = problem.queries[found.query].query->extreme_at(found.level).is_attained;
+  }
   json["certified"] = report.certified;
   if (report.certified) json["certified_by"] = report.certified_by;
   json["engine"] = report.engine.empty() ? "none" : report.engine;

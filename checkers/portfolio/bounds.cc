@@ -14,7 +14,8 @@ class BoundSearch {
     Report& report = found_.report;
     if (!obstacle) {
       report.verdict = Verdict::Unsafe;
-      found_.bound = reached_;
+      found_.level = reached_.value_or(0);
+      found_.bound = query_.extreme_at(found_.level).value;
       found_.evidence = trace_;
       found_.proof_of_bound = proof_;
       return;
@@ -22,8 +23,8 @@ class BoundSearch {
     report.certified = false;
     report.verdict = Verdict::Unknown;
     report.reason = *obstacle;
-    if (reached_) report.reason += "; " + found_.property.name + " reaches " + reached_->to_string();
-    if (beyond_) report.reason += "; it stays below " + beyond_->to_string();
+    if (trace_ && reached_) report.reason += "; a run comes to " + trace_->query->properties()[0].name;
+    if (proof_ && beyond_) report.reason += "; none comes to " + proof_->query->properties()[0].name;
   }
 
  private:
@@ -32,11 +33,10 @@ class BoundSearch {
     constexpr int most_doublings = 128;
     if (!try_value(0)) return found_.report.reason;
     if (!reached_ && ask(query_.reaching(kTrue, "true")) != Verdict::Unsafe)
-      return found_.report.verdict == Verdict::Safe ? "the model has no state, so there is no value"
-                                                    : found_.report.reason;
+      return found_.report.verdict == Verdict::Safe ? "no reachable state has a value" : found_.report.reason;
     Number step = 1;
     for (int doublings = 0; !reached_ || !beyond_; ++doublings, step *= 2) {
-      if (doublings == most_doublings) return "there seems to be no bound";
+      if (doublings == most_doublings || has_long_trace()) return "there seems to be no bound";
       if (!try_value(reached_ ? *reached_ + step : beyond_.value_or(0) - step)) return found_.report.reason;
     }
     while (*reached_ + 1 < *beyond_) {
@@ -45,8 +45,15 @@ class BoundSearch {
     return std::nullopt;
   }
 
+  /// A clock that nothing bounds would take ever longer runs to show it.
+  bool has_long_trace() const {
+    constexpr std::size_t longest = 5000;
+    const auto* run = trace_ ? std::get_if<TimedNetwork::Counterexample>(&trace_->evidence) : nullptr;
+    return run != nullptr && run->steps.size() > longest;
+  }
+
   bool try_value(const Number& value) {
-    const Verdict verdict = ask(at_least(searcher_.session().ctx, query_, value));
+    const Verdict verdict = ask(query_.at_least(value));
     if (verdict != Verdict::Unknown) (verdict == Verdict::Unsafe ? reached_ : beyond_) = value;
     return verdict != Verdict::Unknown;
   }
@@ -57,6 +64,10 @@ class BoundSearch {
     report.rejections.insert(report.rejections.begin(), earlier.begin(), earlier.end());
     if (report.verdict != Verdict::Unknown)
       (report.verdict == Verdict::Unsafe ? trace_ : proof_) = take_evidence(asked, report);
+    if (report.verdict == Verdict::Unsafe && trace_ && asked->ends_in_error(trace_->form, trace_->evidence)) {
+      trace_ = nullptr;
+      report.give_up("a run ends in an error of the model, which 'A[] true' shows");
+    }
     found_.report = std::move(report);
     return found_.report.verdict;
   }
@@ -71,12 +82,6 @@ class BoundSearch {
 };
 
 }  // namespace
-
-SharedQuery at_least(Context& ctx, const Query& bound, const Number& value) {
-  const Property& property = bound.properties()[0];
-  return bound.reaching(ctx.le(ctx.integer(value), property.term),
-                        property.name + " >= " + value.to_string());
-}
 
 void find_bound(Searcher& searcher, const Query& query, PropertyReport& found) try {
   BoundSearch(searcher, query, found).run();

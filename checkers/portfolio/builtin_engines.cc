@@ -3,6 +3,7 @@
 #include "hone/analysis/engines/bounded.h"
 #include "hone/analysis/engines/horn_cegar.h"
 #include "hone/analysis/engines/imc.h"
+#include "hone/analysis/engines/nets/engines.h"
 #include "hone/analysis/engines/pd_kind.h"
 #include "hone/analysis/engines/simulation.h"
 #include "hone/analysis/engines/symex/symex.h"
@@ -207,9 +208,18 @@ auto diagrams(const TransitionSystem& system, const EngineContext& context) {
   return make_mdd_engine(context.backend, system, settings_of(context).mdd);
 }
 
+auto net_walks(const TransitionSystem& system, const EngineContext& context) {
+  return nets::make_walk_engine(context.backend.session(), system, settings_of(context).cegar.seed);
+}
+
+auto state_equation(const TransitionSystem& system, const EngineContext& context) {
+  return nets::make_state_equation_engine(context.backend, system, settings_of(context).cegar.seed);
+}
+
 auto zones(const TimedNetwork& network, const EngineContext& context) {
   ZoneOptions options = settings_of(context).zones;
   options.observer = context.observer;
+  options.backend = &context.backend;
   // `--search` orders zones too.
   if (context.options.is_set("search") && !context.options.is_set("zone-order")) {
     const CegarOptions::Search search = settings_of(context).cegar.search;
@@ -287,6 +297,10 @@ std::vector<EngineRow> builtin_engines() {
       {.name = "mdd",
        .summary = "all reachable states as a decision diagram, for finite-state models",
        .on_system = diagrams},
+      {.name = "walk", .summary = "random and guided runs of a Petri net", .on_system = net_walks},
+      {.name = "state-equation",
+       .summary = "the state equation of a Petri net, with traps",
+       .on_system = state_equation},
       {.name = "zones", .summary = "a search of zones, for timed automata", .on_timed = zones},
   };
 }

@@ -35,8 +35,8 @@ std::optional<std::string> write_entry(std::span<const PropertyReport> reports) 
   };
   for (const auto& part : found) {
     if (first.bound) {
-      add({{"at_least", first.bound->to_string()}}, *part);
-      add({{"at_least", (*first.bound + 1).to_string()}}, *first.proof_of_bound);
+      add({{"at_least", first.level.to_string()}}, *part);
+      add({{"at_least", (first.level + 1).to_string()}}, *first.proof_of_bound);
       continue;
     }
     StoredJson names = StoredJson::array();

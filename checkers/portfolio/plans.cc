@@ -112,7 +112,10 @@ std::vector<PlanRow> plan_for_nets() {
       // Saturation lists the markings of most bounded nets.
       {0, 0, 4, "mdd"},
       // Deadlocks are often met by chance.
-      {0, 0, 1, "simulate"},
+      {0, 0, 1, "walk"},
+      {0, 0, 0.5, "simulate"},
+      // Most claims that hold follow from linear invariants.
+      {0, 0, 1, "state-equation"},
       // With the place invariants, these two prove unbounded nets.
       {0, 0, 1, "kind"},
       {0, 0, 1, "pdr"},
@@ -214,7 +217,7 @@ std::vector<PlanRow> plan_for_termination() {
       // A state that comes again, by chance or within a few rounds.
       {0, Bits | Clauses, 2, "simulate", "liveness=to-safety"},
       {Bits, Clauses, 3, "symex", "liveness=to-safety"},
-{0, Bits | Procedures, 1.5, "bmc", "liveness=to-safety"},
+      {0, Bits | Procedures, 1.5, "bmc", "liveness=to-safety"},
       // Recursion that does not end needs the stack.
       {Procedures, Bits | Clauses, 2, "bmc", "liveness=ranking"},
       // Other ways to find the supporting invariants.

@@ -4,6 +4,7 @@
 
 #include "hone/analysis/engines/bits/goal_search.h"
 #include "hone/checkers/portfolio/executors.h"
+#include "hone/checkers/portfolio/net_survey.h"
 #include "hone/checkers/portfolio/state_space.h"
 #include "hone/checkers/portfolio/unreached.h"
 #include "hone/checkers/portfolio/vacuity.h"
@@ -33,8 +34,12 @@ class QuerySearch {
 
   void run() {
     const Property::Kind kind = reports_[0].property.kind;
-    if (kind == Property::Kind::Ctl || kind == Property::Kind::Bound) {
-      (kind == Property::Kind::Ctl ? decide_ctl : find_bound)(searcher_, *query_, reports_[0]);
+    if (kind == Property::Kind::Ctl) {
+      decide_ctl(searcher_, query_, reports_[0]);
+      return;
+    }
+    if (kind == Property::Kind::Bound) {
+      find_bound(searcher_, *query_, reports_[0]);
       return;
     }
     const bool takes_all_as_one = searcher_.options().settings().stops_on_fail;
@@ -276,7 +281,9 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
         problem.queries.size() > 1 || (all.properties.size() > 1 && !stops_on_fail);
     const Budget::Narrowed limit(budget, part_of(budget, has_findings_to_lose ? kBeforeReporting : 1));
     const Budget::Narrowed share(budget, part_of(budget, lists_lines ? 0.6 : 1));
+    survey_nets(searcher, problem, all.properties);
     take_turns(budget, searches.size(), {}, [&](std::size_t i) {
+      if (!searches[i] && std::ranges::none_of(reports_of(i), is_open)) return true;
       if (!problem.queries[i].query || (stops_on_fail && all.holds() == false)) return true;
       if (stops_on_fail && i > 0 && reports_of(i)[0].property.is_advisory) return true;
       if (!searches[i]) searches[i].emplace(searcher, problem.queries[i].query, reports_of(i), on_violation);

@@ -16,7 +16,5 @@ std::map<std::size_t, std::string> drop_hidden(const Query& query, std::set<std:
 
 /// Finds the greatest value of the property's term, by asking whether ever larger ones are reached.
 void find_bound(Searcher& searcher, const Query& query, PropertyReport& found);
-/// The query for a state in which the term of a bound is at least so much.
-SharedQuery at_least(Context& ctx, const Query& bound, const Number& value);
 
 }  // namespace hone::detail

@@ -15,6 +15,8 @@ namespace {
 std::vector<Term> terms_in(const Context& ctx, const Evidence& proof) {
   std::vector<Term> formulas;
   if (const auto* system = std::get_if<TransitionSystem::Invariant>(&proof)) formulas = {system->formula};
+  if (const auto* labelling = std::get_if<TransitionSystem::Labelling>(&proof))
+    formulas = {labelling->invariant};
   if (const auto* horn = std::get_if<HornSystem::Invariant>(&proof)) formulas = horn->definitions;
   const auto* threads = std::get_if<ConcurrentProgram::Invariant>(&proof);
   if (const auto* all =
@@ -101,6 +103,7 @@ Backend& Solvers::named(const std::string& name) {
 Certification Solvers::certify(const Form& form, const Evidence& evidence, const Settings& settings) {
   const auto* run = std::get_if<Run>(&evidence);
   if (!is_invariant(evidence) && !std::holds_alternative<HornSystem>(form) &&
+      !std::holds_alternative<TransitionSystem::Labelling>(evidence) &&
       (run == nullptr || !run->recurrent_set))
     return hone::certify(session_, form, evidence, {});
   if (const auto* claim = std::get_if<Program::Invariant>(&evidence);

@@ -1,8 +1,10 @@
 #include "hone/checkers/portfolio/state_space.h"
 
 #include "hone/analysis/edge_lts.h"
+#include "hone/checkers/certifier/diagram_checker.h"
 #include "hone/core/bits/finite_system.h"
 #include "hone/core/walk.h"
+#include "hone/solver/all_solutions.h"
 
 namespace hone::detail {
 
@@ -43,14 +45,37 @@ TransitionSystem with_all_states(Session& session, const Form& form) {
       .form;
 }
 
-void decide_ctl(Searcher& searcher, const Query& query, PropertyReport& found) {
+SharedQuery with_ctl_form(Session& session, const SharedQuery& query) {
+  const Property& property = query->properties()[0];
+  TransitionSystem system = states_for(session, query->form(0), property.formula);
+  system.ctl = property.formula;
+  return make_query(session.ctx, std::move(system), property);
+}
+
+// Saturation finds the states. The certifier checks that they are all, and labelling them is its own work.
+void decide_ctl(Searcher& searcher, const SharedQuery& query, PropertyReport& found) {
   const Settings& settings = searcher.options().settings();
+  Session& session = searcher.session();
   found.report = {.engine = "mdd"};
   try {
-    ReachableStates states(searcher.solvers().named(settings.solver),
-                           states_for(searcher.session(), query.form(0), found.property.formula),
-                           settings.mdd);
-    found.report.verdict = states.satisfies(found.property.formula) ? Verdict::Safe : Verdict::Unsafe;
+    const SharedQuery asked = with_ctl_form(session, query);
+    const auto& system = std::get<TransitionSystem>(asked->form(0));
+    const Term states =
+        ReachableStates(searcher.solvers().named(settings.solver), system, settings.mdd).invariant();
+    const auto checker = DiagramChecker::of(session.ctx, system, states, session.budget,
+                                            all_solutions_by(searcher.solvers().named("z3")));
+    if (const Fault fault = checker ? checker->fault() : "it is no decision diagram") {
+      found.report.rejections.push_back("mdd: " + *fault);
+      found.report.give_up("evidence rejected: " + *fault);
+      return;
+    }
+    const bool holds = checker->satisfies(found.property.formula);
+    found.report = {.verdict = holds ? Verdict::Safe : Verdict::Unsafe,
+                    .certified = true,
+                    .certified_by = "the diagram checker",
+                    .engine = "mdd"};
+    found.evidence = std::make_shared<const QueryEvidence>(
+        QueryEvidence{asked, 0, TransitionSystem::Labelling{holds, states}});
   } catch (const Unsupported& unsupported) {
     found.report.give_up(unsupported.what());
   }

@@ -9,7 +9,10 @@ namespace hone::detail {
 /// forms.
 TransitionSystem with_all_states(Session& session, const Form& form);
 
-/// The answer has no evidence.
-void decide_ctl(Searcher& searcher, const Query& query, PropertyReport& found);
+/// For a query of CTL: the one whose form is a transition system with that formula, which its evidence is
+/// for.
+SharedQuery with_ctl_form(Session& session, const SharedQuery& query);
+
+void decide_ctl(Searcher& searcher, const SharedQuery& query, PropertyReport& found);
 
 }  // namespace hone::detail

@@ -2,19 +2,21 @@
 #include "hone/checkers/portfolio/evidence_file.h"
 #include "hone/checkers/portfolio/properties.h"
 #include "hone/checkers/portfolio/reading.h"
+#include "hone/checkers/portfolio/state_space.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone {
 namespace detail {
 namespace {
 
-SharedQuery query_of_part(Context& ctx, const SharedQuery& whole, const StoredPart& part) {
+SharedQuery query_of_part(Session& session, const SharedQuery& whole, const StoredPart& part) {
   const std::span<const Property> properties = whole->properties();
-  if (properties[0].kind == Property::Kind::Ctl) throw EvidenceMismatch("an answer for CTL has no evidence");
+
   if (part.at_least.has_value() != (properties[0].kind == Property::Kind::Bound))
     throw EvidenceMismatch(part.at_least ? "the evidence is for a bound; see --bound"
                                          : "the evidence is for no bound");
-  if (part.at_least) return at_least(ctx, *whole, *part.at_least);
+  if (part.at_least) return whole->at_least(*part.at_least);
+  if (properties[0].kind == Property::Kind::Ctl) return with_ctl_form(session, whole);
   std::set<std::size_t> places;
   for (const std::string& name : part.properties) {
     const auto found = std::ranges::find(properties, name, &Property::name);
@@ -48,7 +50,7 @@ Validation validate_query(Searcher& searcher, const SharedQuery& whole,
   std::set<std::size_t> proved;
   std::map<Verdict, Number> values;
   for (const StoredPart& part : parts) {
-    const SharedQuery query = query_of_part(searcher.session().ctx, whole, part);
+    const SharedQuery query = query_of_part(searcher.session(), whole, part);
     Validation one = validate_part(searcher, *query, part.text);
     if (one.outcome.status != Certification::Status::Accepted) return one;
     has_trace = has_trace || one.verdict == Verdict::Unsafe;
@@ -70,7 +72,7 @@ Validation validate_query(Searcher& searcher, const SharedQuery& whole,
     throw EvidenceMismatch(
         "a bound needs a run that reaches it, and a proof that none reaches the next value");
   if (!values.empty()) {
-    first->notes.push_back("the bound is " + values[Verdict::Unsafe].to_string());
+    first->notes.push_back("the bound is " + whole->extreme_at(values[Verdict::Unsafe]).value.to_string());
   } else if (parts[0].properties.size() + parts.size() > 1) {
     first->notes.push_back(
         absl::StrCat("it proves ", proved.size(), " of the ", whole->properties().size(), " properties"));

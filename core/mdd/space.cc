@@ -1,6 +1,7 @@
 #include "hone/core/mdd/space.h"
 
 #include "hone/core/encoding.h"
+#include "hone/core/mdd/sum_of_levels.h"
 
 namespace hone::mdd {
 
@@ -18,7 +19,8 @@ Space::Space(Context& ctx, const TransitionSystem& system, std::vector<Term> ord
     const Relation constrained(ctx.all({step.guard(), step.after(ctx)(system.constraint)}),
                                {step.updates().begin(), step.updates().end()},
                                {step.locals().begin(), step.locals().end()});
-    events_.emplace_back(ctx, levels_, forest_, constrained, solve_);
+    Event& event = events_.emplace_back(ctx, levels_, forest_, constrained, solve_);
+    if (!event.is_dead()) events_at_[event.top()].push_back(&event);
   }
 }
 
@@ -81,6 +83,49 @@ Set Space::preimage(Event& event, NodeId from, NodeId to, std::size_t level, std
   });
 }
 
+Set Space::successors(NodeId node, std::size_t level) {
+  if (node <= Forest::kUnit) return {};
+  return forest_.cached({successors_, node, 0}, [&] {
+    Forest::Branches branches;
+    for (const auto [value, child] : forest_.edges(node))
+      branches.emplace_back(value, successors(child, level + 1));
+    Set found = forest_.make(std::move(branches));
+    for (Event* event : events_at_[level])
+      found = forest_.unite(found.node(), image(*event, node, level, 0).node());
+    return found;
+  });
+}
+
+Set Space::predecessors(NodeId from, NodeId to, std::size_t level) {
+  if (from <= Forest::kUnit || to == Forest::kEmpty) return {};
+  return forest_.cached({predecessors_, from, to}, [&] {
+    Forest::Branches branches;
+    for (const auto [value, child] : forest_.edges(from))
+      branches.emplace_back(value, predecessors(child, forest_.child(to, value), level + 1));
+    Set found = forest_.make(std::move(branches));
+    for (Event* event : events_at_[level])
+      found = forest_.unite(found.node(), preimage(*event, from, to, level, 0).node());
+    return found;
+  });
+}
+
+/// The levels below are closed first, and again whenever the events of this one have added to them.
+Set Space::leading_to(NodeId through, NodeId goal, std::size_t level) {
+  if (through <= Forest::kUnit || goal == Forest::kEmpty || through == goal) return forest_.set(goal);
+  return forest_.cached({leading_to_, through, goal}, [&] {
+    Set found = forest_.set(goal);
+    for (Set closed; closed != found;) {
+      Forest::Branches branches;
+      for (const auto [value, child] : forest_.edges(found.node()))
+        branches.emplace_back(value, leading_to(forest_.child(through, value), child, level + 1));
+      found = closed = forest_.make(std::move(branches));
+      for (Event* event : events_at_[level])
+        found = forest_.unite(found.node(), preimage(*event, through, found.node(), level, 0).node());
+    }
+    return found;
+  });
+}
+
 /// Connectives become operations on sets, so that an atom alone ties variables together.
 Set Space::where(const Set& states, Term formula, int depth) {
   constexpr int deepest = 100;
@@ -88,6 +133,9 @@ Set Space::where(const Set& states, Term formula, int depth) {
   if (states.is_empty()) return states;
   if (op == Op::Not)
     return forest_.subtract(states.node(), where(states, ctx_.argument(formula, 0), depth + 1).node());
+  if (const auto bound = op == Op::Le || op == Op::Lt ? LinearConstraint::of(ctx_, formula) : std::nullopt;
+      bound && SumOfLevels::suits(ctx_, bound->sum))
+    return SumOfLevels(*this, bound->sum).at_most_zero(states);
   const auto is_atom = [&](Term part) {
     return !is_connective(ctx_, part) && variables_of(ctx_, part).size() <= 1;
   };

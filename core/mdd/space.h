@@ -99,6 +99,8 @@ class Space {
   Levels& levels() { return levels_; }
   /// One for each transition.
   std::deque<Event>& events() { return events_; }
+  /// Those that can fire, and whose top is this level.
+  std::span<Event* const> events_at(std::size_t level) const { return events_at_[level]; }
 
   Set initial();
   Set image(Event& event, const Set& from) { return image(event, from.node(), 0, 0); }
@@ -108,6 +110,11 @@ class Space {
   Set preimage(Event& event, const Set& from, const Set& to) {
     return preimage(event, from.node(), to.node(), 0, 0);
   }
+  /// The same two for all events at once.
+  Set successors(const Set& from) { return successors(from.node(), 0); }
+  Set predecessors(const Set& from, const Set& to) { return predecessors(from.node(), to.node(), 0); }
+  /// The goal, and the states with a path into it that stays within `through` until then.
+  Set leading_to(const Set& through, const Set& goal) { return leading_to(through.node(), goal.node(), 0); }
   Set where(const Set& states, Term formula, int depth = 0);
 
   /// The step on the branches of one node. `below` does it for a child and its rest.
@@ -132,6 +139,9 @@ class Space {
  private:
   Set image(Event& event, NodeId node, std::size_t level, std::uint32_t rest);
   Set with_image(Event& event, NodeId node, std::size_t level);
+  Set successors(NodeId node, std::size_t level);
+  Set predecessors(NodeId from, NodeId to, std::size_t level);
+  Set leading_to(NodeId through, NodeId goal, std::size_t level);
   Set preimage(Event& event, NodeId from, NodeId to, std::size_t level, std::uint32_t rest);
 
   Context& ctx_;
@@ -140,6 +150,10 @@ class Space {
   Forest forest_;
   Levels levels_;
   std::deque<Event> events_;
+  std::vector<std::vector<Event*>> events_at_{levels_.size()};
+  std::uint32_t successors_ = forest_.new_operation();
+  std::uint32_t predecessors_ = forest_.new_operation();
+  std::uint32_t leading_to_ = forest_.new_operation();
   std::map<Term, Event> tests_;
   absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> backward_operations_;
 };

@@ -51,7 +51,9 @@ bool guard_covers(Context& ctx, Term guard, Term variable, const Number& taken) 
   });
 }
 
-Term invariant_of(Context& ctx, const TransitionSystem& system, const Budget& budget) {
+}  // namespace
+
+std::vector<Term> place_invariants(Context& ctx, const TransitionSystem& system, const Budget& budget) {
   std::map<Term, Number> starts;
   for (const Term part : conjuncts(ctx, system.init)) {
     if (ctx.op(part) == Op::Eq && ctx.is_variable(ctx.argument(part, 0)) &&
@@ -78,10 +80,8 @@ Term invariant_of(Context& ctx, const TransitionSystem& system, const Budget& bu
     for (const auto& [variable, weight] : sum.coefficients) scale = scale.lcm(weight.denominator());
     facts.push_back(LinearConstraint{sum.times(scale), LinearConstraint::Kind::Equal}.to_term(ctx));
   }
-  return ctx.all(facts);
+  return facts;
 }
-
-}  // namespace
 
 bool is_vector_addition_system(const Context& ctx, const TransitionSystem& system) {
   return std::ranges::all_of(system.variables,
@@ -100,7 +100,7 @@ Transformed<TransitionSystem, TransitionSystem> assume_place_invariants(Context&
   if (system.variables.size() * system.transitions.size() > largest ||
       !is_vector_addition_system(ctx, system))
     return result;
-  const Term known = invariant_of(ctx, system, budget);
+  const Term known = ctx.all(place_invariants(ctx, system, budget));
   result.form.constraint = ctx.all({system.constraint, known});
   result.lift.invariant = [&ctx, known](TransitionSystem::Invariant found,
                                         const Interpolate& /*interpolate*/) {

@@ -1,5 +1,7 @@
 #include "hone/core/timed/network.h"
 
+#include <algorithm>
+
 namespace hone {
 
 TimedNetwork::TimedNetwork(Context& ctx)
@@ -32,6 +34,20 @@ Stmt TimedNetwork::require(Context& ctx, Term condition, std::string message, Po
   faults.push_back({std::move(message), origin});
   return Stmt::branch(ctx.all({ctx.negate(condition), no_fault(ctx)}),
                       Stmt::assign(fault, ctx.integer(std::ssize(faults))));
+}
+
+bool TimedNetwork::has_priorities() const {
+  return std::ranges::any_of(processes, [](const Process& process) {
+    return process.priority > 0 || std::ranges::any_of(process.edges, &Edge::priority);
+  });
+}
+
+std::pair<std::uint32_t, std::uint32_t> TimedNetwork::priority_of(std::span<const Move> moves) const {
+  std::pair<std::uint32_t, std::uint32_t> highest;
+  for (const auto [process, edge] : moves)
+    highest = {std::max(highest.first, processes[process].edges[edge].priority),
+               std::max(highest.second, processes[process].priority)};
+  return highest;
 }
 
 std::vector<std::string> TimedNetwork::state_names() const {

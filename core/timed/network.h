@@ -39,7 +39,8 @@ struct ClockConstraint {
 /// A step checks the guards of all its edges, runs their effects in order, and must end within the
 /// invariants. While a process is at a committed location, each step must move such a process. Time passes
 /// within the invariants, unless a location is urgent or committed, or an urgent synchronisation has its
-/// guards true. The network is safe if no reachable state has a fault or makes `query.bad` true.
+/// guards true. A step is possible only if none of a higher priority is. The network is safe if no reachable
+/// state has a fault or makes `query.bad` true.
 ///
 /// Clocks are real variables. A comparison of reals must come to `x ~ e` or `x - y ~ e`, and a clock may be
 /// assigned `e` or `y + e`, where `e` is `to_real` of an integer term without clocks, or a whole constant.
@@ -70,6 +71,15 @@ struct TimedNetwork {
     Stmt prelude = {};
   };
 
+  /// The clock runs at the integer `value` while `applies` holds. Both are read after the invariant's
+  /// prelude. A clock that anything compares must have the rate 0 or 1, and any clock has 1 unless it is
+  /// given one.
+  struct Rate {
+    Term clock;
+    Term value;
+    Term applies = kTrue;
+  };
+
   struct Location {
     enum class Kind : std::uint8_t { Normal, Urgent, Committed };
 
@@ -78,6 +88,7 @@ struct TimedNetwork {
     bool initial = false;
     Kind kind = Kind::Normal;
     Condition invariant = {};
+    std::vector<Rate> rates = {};
   };
 
   using Event = std::uint32_t;
@@ -93,6 +104,8 @@ struct TimedNetwork {
     Stmt effect = {};
     Position origin = {};
     std::string label = {};  ///< What a trace adds to `source -> target`, such as `go[2]!`.
+    /// A step has the highest priority among its edges. Where those are equal, that of its processes decides.
+    std::uint32_t priority = 0;
   };
 
   struct Process {
@@ -100,6 +113,7 @@ struct TimedNetwork {
     Term location;     ///< An integer variable that holds the index of the current location. Only read it.
     std::vector<Location> locations;
     std::vector<Edge> edges;
+    std::uint32_t priority = 0;
   };
 
   /// Each participant takes one edge with its event. A weak one stays out if, and only if, none of its
@@ -127,8 +141,8 @@ struct TimedNetwork {
     std::string text = {};
     bool asks_for_witness = false;  ///< It reads `E<> bad`, so a trace satisfies it.
     /// For liveness. Then a bad state is one where `bad` holds, and from which this holds along a whole run:
-    /// one with infinitely many steps, or that ends in a deadlock or in waiting for ever. Neither reads a
-    /// clock.
+    /// one with infinitely many steps, or that ends in a deadlock or in waiting for ever. `bad` then reads no
+    /// clock, and this comes to one conjunction in each discrete state.
     std::optional<Condition> stays = {};
     bool only_at_start = false;               ///< With `stays`: only an initial state can be bad.
     std::vector<HeldFault> held_faults = {};  ///< The cases of `bad` that are errors.
@@ -195,11 +209,16 @@ struct TimedNetwork {
   Term no_fault(Context& ctx) const { return ctx.eq(fault, ctx.integer(0)); }
   /// The names of what a state of an `Invariant` lists.
   std::vector<std::string> state_names() const;
+  bool has_priorities() const;
+  std::pair<std::uint32_t, std::uint32_t> priority_of(std::span<const Move> moves) const;
 
   std::vector<Term> clocks;
   std::vector<Data> data;
   std::vector<Process> processes;
   std::vector<Synchronisation> synchronisations;
+  /// Each step runs these before and after its effects. They may set a clock only to 0.
+  Stmt before_effects = {};
+  Stmt after_effects = {};
   std::vector<Fault> faults;
   Query query;
   Term fault;     ///< An integer variable: 0, or 1 more than an index into `faults`.

@@ -34,11 +34,22 @@ class Replay {
   Fault wait(const Number& delay) {
     if (delay == 0) return {};
     if (delay < 0 || has_fault() || !can_wait()) return "time cannot pass";
-    for (const Term clock : network_.clocks) state_[clock] = state_[clock].number() + delay;
+    const TermMap<Number> given = rates();
+    for (const Term clock : network_.clocks)
+      state_[clock] = state_[clock].number() + (given.contains(clock) ? given.at(clock) * delay : delay);
     return check_invariants();
   }
 
   Fault step(std::span<const Network::Move> moves) {
+    if (!has_priorities_) return take(moves);
+    Replay earlier = *this;
+    if (Fault fault = take(moves)) return fault;
+    return earlier.can_outrank(network_.priority_of(moves)) ? "a step of a higher priority is possible"
+                                                            : Fault();
+  }
+
+  /// Whatever its priority.
+  Fault take(std::span<const Network::Move> moves) {
     if (has_fault()) return "it comes after a fault";
     const auto leaves_here = [&](Network::Move move) {
       return move.process < network_.processes.size() &&
@@ -55,9 +66,12 @@ class Replay {
     if (!std::ranges::all_of(moves, [&](Network::Move move) { return would_hold(edge(move).guard); }))
       return "a guard does not hold";
     for (const Network::Move move : moves) holds(edge(move).guard);
-    for (const Network::Move move : moves) {
+    std::vector effects{&network_.before_effects};
+    for (const Network::Move move : moves) effects.push_back(&edge(move).effect);
+    effects.push_back(&network_.after_effects);
+    for (const Stmt* effect : effects) {
       if (has_fault()) break;
-      if (Fault fault = execute(ctx_, edge(move).effect, {}, state_); fault && !has_fault()) return fault;
+      if (Fault fault = execute(ctx_, *effect, {}, state_); fault && !has_fault()) return fault;
     }
     for (const Network::Move move : moves)
       state_[network_.processes[move.process].location] = edge(move).target;
@@ -96,8 +110,13 @@ class Replay {
            holds(*query.stays);
   }
 
+  /// Only while the query is pending.
   bool can_end() const {
-    return is_deadlock() || detail::TimedSemantics(ctx_, network_).can_wait_for_ever(discrete());
+    const auto is_met = [&](const detail::Conjunction& constraints) { return meets(constraints); };
+    return std::ranges::any_of(detail::TimedSemantics(ctx_, network_).endings(discrete()),
+                               [&](const detail::Region& region) {
+                                 return is_met(region.within) && std::ranges::none_of(region.outside, is_met);
+                               });
   }
 
  private:
@@ -125,12 +144,54 @@ class Replay {
     return has_fault() || Evaluator(ctx_, state_).holds(condition.formula);
   }
 
+  TermMap<Number> rates() const {
+    TermMap<Number> given;
+    Evaluator value_of(ctx_, state_);
+    for (std::uint32_t process = 0; process < network_.processes.size(); ++process) {
+      for (const auto& [clock, value, applies] : location(process).rates) {
+        if (!value_of.holds(applies)) continue;
+        const Number rate = value_of(value).number();
+        if (given.try_emplace(clock, rate).first->second != rate)
+          throw Unsupported("two different rates for one clock", location(process).origin);
+      }
+    }
+    return given;
+  }
+
+  /// The edges here with the event whose guards hold.
+  std::vector<Network::Move> ready_moves(std::uint32_t process, std::optional<Network::Event> event) {
+    std::vector<Network::Move> found;
+    for (EdgeId id = 0; id < network_.processes[process].edges.size(); ++id) {
+      const Network::Edge& candidate = edge({process, id});
+      if (candidate.source == at(process) && candidate.event == event && would_hold(candidate.guard))
+        found.push_back({process, id});
+    }
+    return found;
+  }
+
+  bool can_outrank(std::pair<std::uint32_t, std::uint32_t> priority) {
+    std::vector<std::vector<Network::Move>> candidates;
+    for (std::uint32_t process = 0; process < network_.processes.size(); ++process) {
+      for (const Network::Move move : ready_moves(process, {})) candidates.push_back({move});
+    }
+    for (const Network::Synchronisation& synchronisation : network_.synchronisations) {
+      std::vector<std::vector<Network::Move>> starts(1);
+      for (const auto& [process, event, weak] : synchronisation.participants) {
+        const std::vector<Network::Move> ready = ready_moves(process, event);
+        if (ready.empty() && weak) continue;
+        for (const std::vector<Network::Move>& start : std::exchange(starts, {})) {
+          for (const Network::Move move : ready) starts.emplace_back(start).push_back(move);
+        }
+      }
+      candidates.insert(candidates.end(), starts.begin(), starts.end());
+    }
+    return std::ranges::any_of(candidates, [&](const std::vector<Network::Move>& moves) {
+      return network_.priority_of(moves) > priority && !Replay(*this).take(moves);
+    });
+  }
+
   bool is_ready(const Participant& participant) {
-    return std::ranges::any_of(network_.processes[participant.process].edges,
-                               [&](const Network::Edge& candidate) {
-                                 return candidate.source == at(participant.process) &&
-                                        candidate.event == participant.event && would_hold(candidate.guard);
-                               });
+    return !ready_moves(participant.process, participant.event).empty();
   }
 
   bool is_step(std::span<const Network::Move> moves) {
@@ -168,7 +229,7 @@ class Replay {
     return numbers;
   }
 
-  bool is_deadlock() const {
+  bool meets(const detail::Conjunction& constraints) const {
     const auto value = [&](std::optional<Clock> clock) {
       return clock ? state_.at(network_.clocks[static_cast<std::size_t>(*clock)]).number() : Number();
     };
@@ -176,14 +237,18 @@ class Replay {
       const Number difference = value(constraint.left) - value(constraint.right);
       return constraint.strict ? difference < constraint.bound : difference <= constraint.bound;
     };
-    return std::ranges::none_of(
-        detail::TimedSemantics(ctx_, network_).live_regions(discrete()),
-        [&](const detail::Conjunction& region) { return std::ranges::all_of(region, is_met); });
+    return std::ranges::all_of(constraints, is_met);
+  }
+
+  bool is_deadlock() const {
+    return std::ranges::none_of(detail::TimedSemantics(ctx_, network_).live_regions(discrete()),
+                                [&](const detail::Conjunction& region) { return meets(region); });
   }
 
   const Context& ctx_;
   const Network& network_;
   Valuation state_;
+  bool has_priorities_ = network_.has_priorities();
 };
 
 /// `loop_head` is the state where the loop begins, if the query has been pending ever since.
@@ -255,17 +320,23 @@ Fault replay(const Context& ctx, const Network& network, const Network::Countere
   visit(0, now.state());
   bool pending = now.is_pending(false, true);
   std::optional<Valuation> loop_head;
+  // What is pending at both ends of a delay is so throughout, as `stays` is convex.
+  const auto follow_query = [&] {
+    pending = now.is_pending(pending, false);
+    if (!pending) loop_head.reset();
+  };
   for (std::size_t i = 0; i < run.steps.size(); ++i) {
     if (run.loop_from == i && pending) loop_head = now.state();
     Fault fault = now.wait(run.steps[i].delay);
+    follow_query();
     if (!fault) fault = now.step(run.steps[i].moves);
     if (fault) return absl::StrCat("step ", i + 1, ": ", *fault);
     visit(i + 1, now.state());
-    pending = now.is_pending(pending, false);
-    if (!pending) loop_head.reset();
+    follow_query();
   }
   if (const Fault fault = now.wait(run.last_delay)) return "in the last delay, " + *fault;
-  const bool bad = network.query.stays && !now.has_fault() ? now.can_end() && pending : now.is_bad();
+  follow_query();
+  const bool bad = network.query.stays && !now.has_fault() ? pending && now.can_end() : now.is_bad();
   now.refuse_open_fault();
   visit(run.steps.size() + 1, now.state());
   if (run.loop_from)

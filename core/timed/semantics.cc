@@ -7,6 +7,16 @@ namespace hone::detail {
 using Kind = TimedNetwork::Location::Kind;
 using Participant = TimedNetwork::Synchronisation::Participant;
 
+KeptStep::KeptStep(const TimedStep& step)
+    : moves(step.moves.begin(), step.moves.end()),
+      guard(step.guard.begin(), step.guard.end()),
+      updates(step.updates.begin(), step.updates.end()),
+      target(step.target.begin(), step.target.end()),
+      invariant(step.invariant.begin(), step.invariant.end()),
+      can_wait(step.can_wait),
+      fault(step.fault),
+      stopped(step.stopped.begin(), step.stopped.end()) {}
+
 TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
     : ctx_(ctx),
       network_(network),
@@ -19,9 +29,10 @@ TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
       source_(machine_.state().begin(), machine_.state().end()),
       target_(source_.size()) {
   if (network.query.stays) {
-    if (asks_for_deadlock_ || !query_.formula.atoms().empty() || !stays_.formula.atoms().empty() ||
-        std::ranges::count(variables_of(ctx, network.query.stays->formula), network.deadlock) > 0)
-      throw Unsupported("a clock or 'deadlock' in a liveness query");
+    if (asks_for_deadlock_ || !query_.formula.atoms().empty())
+      throw Unsupported("a clock or 'deadlock' on the left of '-->'");
+    if (!stays_.formula.is_conjunctive() || !network.query.held_faults.empty())
+      throw Unsupported("a liveness query in which time can lead from one clock constraint to another");
     // A run may end in one.
     asks_for_deadlock_ = true;
   }
@@ -37,6 +48,12 @@ TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
     }
   }
   for (const Synchronisation& synchronisation : network.synchronisations) index(synchronisation);
+  for (const Stmt& around : {network.before_effects, network.after_effects}) {
+    const ClockEffects effects(ctx, network, ranges_, around);
+    if (effects.greatest_offset > 0 || std::ranges::count(effects.copied, true) > 0)
+      throw Unsupported("setting a clock to other than 0, around each step");
+  }
+  compile_rates();
 }
 
 TimedSemantics::Condition TimedSemantics::compile(const TimedNetwork::Condition& condition) {
@@ -161,7 +178,7 @@ bool TimedSemantics::may_synchronise(const Synchronisation& synchronisation) {
   });
 }
 
-void TimedSemantics::steps(Discrete source, Visitor visit) {
+void TimedSemantics::steps_of_any_priority(Discrete source, Visitor visit) {
   source_.assign(source.begin(), source.end());
   load(source);
   ++state_count_;
@@ -189,8 +206,12 @@ void TimedSemantics::fire(Visitor visit) {
   const auto edge = [&](Move move) -> const Edge& { return processes_[move.process].edges[move.edge]; };
   for (const Move move : moves_) machine_.fault() = std::max(machine_.fault(), edge(move).enabling.fault);
   updates_.clear();
-  const bool completed = std::ranges::all_of(
-      moves_, [&](Move move) { return machine_.fault() == 0 && machine_.run(edge(move).effect, &updates_); });
+  const auto runs = [&](const Machine::Code& code) {
+    return machine_.fault() == 0 && (code.begin == code.end || machine_.run(code, &updates_));
+  };
+  const bool completed = runs(before_effects_) &&
+                         std::ranges::all_of(moves_, [&](Move move) { return runs(edge(move).effect); }) &&
+                         runs(after_effects_);
   if (completed || machine_.fault() != 0) {
     for (const Move move : moves_) machine_.state()[move.process] = edge(move).target;
     arrive(visit);
@@ -220,7 +241,8 @@ void TimedSemantics::arrive(Visitor visit) {
   if (!enter()) return;
   const bool fault = machine_.fault() != 0;
   std::ranges::copy(machine_.state(), target_.begin());
-  visit({moves_, guard_, updates_, target_, invariant_, !fault && !is_urgent(), fault});
+  if (has_stopwatches_ && !fault) find_stopped();
+  visit({moves_, guard_, updates_, target_, invariant_, !fault && !is_urgent(), fault, stopped_});
 }
 
 bool TimedSemantics::is_ready(const Participant& participant) {
@@ -241,6 +263,17 @@ bool TimedSemantics::is_urgent() {
     return std::ranges::all_of(all, [&](const Participant& one) { return one.weak || is_ready(one); }) &&
            std::ranges::any_of(all, [&](const Participant& one) { return !one.weak || is_ready(one); });
   });
+}
+
+std::vector<KeptStep> TimedSemantics::kept_steps(std::optional<Discrete> source) {
+  std::vector<KeptStep> kept;
+  const auto keep = [&](const TimedStep& step) { kept.emplace_back(step); };
+  if (source) {
+    steps(*source, keep);
+  } else {
+    initial_steps(keep);
+  }
+  return kept;
 }
 
 void TimedSemantics::initial_steps(Visitor visit) {

@@ -20,6 +20,23 @@ struct TimedStep {
   std::span<const ClockConstraint> invariant;  ///< Of the target.
   bool can_wait = false;                       ///< Whether time passes at the target.
   bool fault = false;                          ///< If so, only the moves and the guard count.
+  std::span<const Clock> stopped = {};         ///< They stand still at the target.
+};
+
+/// A `TimedStep` that owns what it refers to.
+struct KeptStep {
+  explicit KeptStep(const TimedStep& step);
+
+  TimedStep view() const { return {moves, guard, updates, target, invariant, can_wait, fault, stopped}; }
+
+  std::vector<TimedNetwork::Move> moves;
+  Conjunction guard;
+  std::vector<ClockUpdate> updates;
+  std::vector<std::int32_t> target;
+  Conjunction invariant;
+  bool can_wait;
+  bool fault;
+  std::vector<Clock> stopped;
 };
 
 /// Where `within` holds and none of `outside` does.
@@ -44,25 +61,32 @@ class TimedSemantics {
   void initial_steps(Visitor visit);
   /// In the same order each time.
   void steps(Discrete source, Visitor visit);
+  /// The same, or the initial steps if there is no source.
+  std::vector<KeptStep> kept_steps(std::optional<Discrete> source);
   /// Where the query's `bad` holds; nowhere if it asks about liveness.
   std::vector<Region> bad_regions(Discrete state);
   /// Within the invariant: where a step is possible, now or after a delay.
   std::vector<Conjunction> live_regions(Discrete state);
-  /// For a liveness query: whether its `bad` holds, and whether its `stays` does.
-  bool is_trigger(Discrete state) { return holds(query_, state); }
-  bool stays(Discrete state) { return holds(stays_, state); }
-  bool can_wait_for_ever(Discrete state);
+  /// For a liveness query: whether its `bad` holds, and where its `stays` does, short of a deadlock.
+  bool is_trigger(Discrete state) { return where(query_, state, false).has_value(); }
+  std::optional<Conjunction> stays(Discrete state);
+  /// Makes `stays` a part of the target's invariant. False if it cannot hold there.
+  bool keep_within(KeptStep& step);
+  /// Within `stays`: where a run can end, by waiting for as long as it can without leaving it.
+  std::vector<Region> endings(Discrete state);
   /// The most that any clock is compared with. Throws `Unsupported` if two are compared.
   std::int32_t greatest_constant() const;
 
-  bool asks_for_deadlock() const { return asks_for_deadlock_; }
+  /// Whether it matters that a step is not possible, as it does for a deadlock or for priorities.
+  bool negations_matter() const { return asks_for_deadlock_ || has_priorities_; }
+  bool has_stopwatches() const { return has_stopwatches_; }
   const ClockFormula& guard(TimedNetwork::Move move) const {
     return processes_[move.process].edges[move.edge].guard.formula;
   }
   const ClockFormula& invariant(std::uint32_t process, LocationId location) const {
     return processes_[process].locations[location].invariant.formula;
   }
-  const ClockFormula& query() const { return query_.formula; }
+  const ClockFormula& query() const { return (network_.query.stays ? stays_ : query_).formula; }
   ClockEffects effects(const TimedNetwork::Edge& edge) { return {ctx_, network_, ranges_, edge.effect}; }
   /// Whether a synchronisation can depend on the edge's guard being false.
   bool is_weak(TimedNetwork::Move move) const;
@@ -93,6 +117,11 @@ class TimedSemantics {
     std::optional<TimedNetwork::Event> event;
     Enabling enabling = {};
   };
+  struct Rate {
+    Clock clock;
+    Machine::Code value;
+    Machine::Code applies;
+  };
   struct Location {
     Condition invariant;
     TimedNetwork::Location::Kind kind;
@@ -100,6 +129,7 @@ class TimedSemantics {
     std::vector<EdgeId> lone_edges = {};
     /// The synchronisations whose first strong participant has an edge here.
     std::vector<const Synchronisation*> led = {};
+    std::vector<Rate> rates = {};  ///< Of the clocks that are read.
   };
   struct Process {
     std::vector<Location> locations;
@@ -107,7 +137,10 @@ class TimedSemantics {
   };
 
   Condition compile(const TimedNetwork::Condition& condition);
-  bool holds(const Condition& condition, Discrete state);
+  std::optional<Conjunction> where(const Condition& condition, Discrete state, bool in_deadlock);
+  void compile_rates();
+  void find_stopped();
+  void steps_of_any_priority(Discrete source, Visitor visit);
   std::vector<ClockFormula::Atom> atoms() const;
   void index(const Synchronisation& synchronisation);
   void load(Discrete state);
@@ -133,6 +166,10 @@ class TimedSemantics {
   Condition query_;
   Condition stays_;
   bool asks_for_deadlock_;
+  bool has_priorities_ = network_.has_priorities();
+  bool has_stopwatches_ = false;
+  Machine::Code before_effects_ = machine_.compile(network_.before_effects);
+  Machine::Code after_effects_ = machine_.compile(network_.after_effects);
   std::vector<Process> processes_;
   std::vector<const Synchronisation*> leaderless_;
   std::vector<const Synchronisation*> urgent_;
@@ -150,6 +187,7 @@ class TimedSemantics {
   std::vector<ClockUpdate> updates_;
   Conjunction invariant_;
   Conjunction unused_;
+  std::vector<Clock> stopped_;
 };
 
 }  // namespace hone::detail

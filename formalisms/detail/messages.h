@@ -26,6 +26,16 @@ inline std::string in_quotes(std::string_view text) {
   return result + (shown < text.size() ? "...'" : "'");
 }
 
+/// Whether `word` is one of the `words`, which have spaces between them.
+inline bool is_listed(std::string_view word, std::string_view words) {
+  for (std::size_t start = 0; start < words.size();) {
+    const std::size_t end = std::min(words.find(' ', start), words.size());
+    if (words.substr(start, end - start) == word) return true;
+    start = end + 1;
+  }
+  return false;
+}
+
 /// Calls `build`, and reports what core refuses to build as bad input at `offset`.
 template <class Build>
 decltype(auto) located(const Source& source, std::size_t offset, Build build) {

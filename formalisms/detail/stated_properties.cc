@@ -1,11 +1,11 @@
 #include "hone/formalisms/detail/stated_properties.h"
 
-#include "hone/core/passes/conversions.h"
+#include "hone/core/encoding.h"
 #include "hone/formalisms/expression.h"
 #include "hone/formalisms/property_source.h"
+#include "hone/formalisms/system_query.h"
 #include "hone/formalisms/temporal.h"
 #include "hone/formalisms/temporal/detail/buchi.h"
-#include "hone/formalisms/temporal/detail/enabling.h"
 
 namespace hone::detail {
 namespace {
@@ -43,40 +43,52 @@ std::span<const Variable> state_variables(const Form& form) {
   throw Unsupported("CTL or a bound, on Horn clauses, timed automata or threads");
 }
 
-Property state_property(Context& ctx, const Query& model, const ReadOptions& options) {
-  const Form& form = model.form(0);
-  if (options.ctl) {
-    return {.name = *options.ctl,
-            .kind = Property::Kind::Ctl,
-            .formula = model.about_form(read_formula(ctx, property_source(*options.ctl, "--ctl"),
-                                                     state_variables(form), Logic::Ctl))};
+Property state_property(Context& ctx, std::span<const Variable> names, const ReadOptions& options) {
+  if (options.ctl || options.ltl) {
+    const std::string& text = options.ctl ? *options.ctl : *options.ltl;
+    return {.name = text,
+            .kind = options.ctl ? Property::Kind::Ctl : Property::Kind::Liveness,
+            .formula = read_formula(ctx, property_source(text, options.ctl ? "--ctl" : "--ltl"), names,
+                                    options.ctl ? Logic::Ctl : Logic::Ltl)};
   }
   const Source text("--bound", options.bound.value_or(""));
-  const Term term = read_expression(ctx, text, state_variables(form));
+  const Term term = read_expression(ctx, text, names);
   if (!ctx.sort(term).is_int()) throw text.error(0, "expected an integer");
   return {.name = std::string(text.text()), .kind = Property::Kind::Bound, .term = term};
 }
 
-SharedQuery monitored_system(Context& ctx, const SharedQuery& model, const ReadOptions& options) {
-  TransitionSystem system = std::get<TransitionSystem>(model->form(0));
-  system.bad = kFalse;
-  const Budget unlimited;
-  const Program program = to_program(ctx, system, unlimited).form;
-  const auto ends = [&] {
-    std::vector<Term> states = dead_ends(ctx, program);
-    // A state that is not initial starts no run.
-    states[program.initial] = kFalse;
-    return states;
-  };
-  return monitored(ctx, program, {}, ends, options, model);
+void expand_atoms(Temporal& formula, Substitution& expand) {
+  formula.atom = expand(formula.atom);
+  for (Temporal& operand : formula.operands) expand_atoms(operand, expand);
+}
+
+SharedQuery system_query(Context& ctx, const std::shared_ptr<const SharedSystem>& model,
+                         const ReadOptions& options) {
+  Property property = state_property(ctx, model->names(), options);
+  Substitution expand = model->expansion(ctx);
+  expand_atoms(property.formula, expand);
+  if (property.kind == Property::Kind::Bound) property.term = expand(property.term);
+  return std::make_shared<const SystemQuery>(ctx, model, std::move(property));
 }
 
 SharedQuery stated_query(Context& ctx, const SharedQuery& model, const Format& format,
                          const ReadOptions& options) {
   const Form& form = model->form(0);
-  if (options.ctl || options.bound)
-    return std::make_shared<const StateQuery>(ctx, state_property(ctx, *model, options), model);
-  if (std::holds_alternative<TransitionSystem>(form)) return monitored_system(ctx, model, options);
+  const auto* shared = dynamic_cast<const SystemQuery*>(model.get());
+  const bool is_plain_ltl = options.ltl && options.fairness.empty() && !options.only_infinite_runs;
+  if (shared != nullptr && (options.ctl || options.bound || is_plain_ltl))
+    return system_query(ctx, shared->model(), options);
+  if (options.ctl || options.bound) {
+    Property property = state_property(ctx, state_variables(form), options);
+    if (options.ctl) property.formula = model->about_form(std::move(property.formula));
+    return std::make_shared<const StateQuery>(ctx, std::move(property), model);
+  }
+  if (const auto* system = std::get_if<TransitionSystem>(&form)) {
+    const SharedSystem whole = shared != nullptr ? *shared->model() : SharedSystem{*system};
+    return monitored(
+        ctx, whole.program(ctx).first, {}, [&] { return whole.program(ctx).second; }, options, model, {},
+        whole.abbreviations);
+  }
   // Only the reader of a program knows where a step ends, so it has to add the monitor.
   if (model->properties()[0].kind != Property::Kind::Liveness)
     throw Unsupported("LTL on a model of the format " + format.name);
@@ -95,12 +107,20 @@ Problem::Entry entry_among_several(const std::string& text, absl::FunctionRef<Sh
 
 SharedQuery monitored(Context& ctx, const Program& model, const std::vector<bool>& within_step,
                       absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options,
-                      SharedQuery any_run, const std::optional<Temporal>& own) {
-  const Program monitor = monitor_for(ctx, model.variables, options, own);
+                      SharedQuery any_run, const std::optional<Temporal>& own,
+                      const std::vector<Update>& abbreviations) {
+  const SharedSystem vocabulary{{model.variables}, abbreviations};
+  const auto expanded = [&](Program monitor) {
+    Substitution expand = vocabulary.expansion(ctx);
+    for (Program::Edge& edge : abbreviations.empty() ? std::span<Program::Edge>() : monitor.edges)
+      edge.statement = Stmt::assume(expand(to_relation(ctx, edge.statement, Budget()).guard()));
+    return monitor;
+  };
+  const Program monitor = expanded(monitor_for(ctx, vocabulary.names(), options, own));
   const std::vector<Term> endings = options.only_infinite_runs ? std::vector<Term>() : ends();
   if (options.only_infinite_runs || !options.fairness.empty()) {
     const Program every_run =
-        monitor_for(ctx, model.variables, {.ltl = "not true", .fairness = options.fairness}, {});
+        expanded(monitor_for(ctx, vocabulary.names(), {.ltl = "not true", .fairness = options.fairness}, {}));
     any_run = make_query(ctx, with_monitor(model, within_step, endings, every_run));
   }
   return std::make_shared<const MonitoredQuery>(ctx, options.ltl.value_or(options.hoa.value_or("ltl")),

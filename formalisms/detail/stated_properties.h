@@ -14,7 +14,8 @@ Problem read_with_stated_property(Context& ctx, const Source& source, const Form
 /// `with_monitor`. `any_run` is that of the model itself.
 SharedQuery monitored(Context& ctx, const Program& model, const std::vector<bool>& within_step,
                       absl::FunctionRef<std::vector<Term>()> ends, const ReadOptions& options,
-                      SharedQuery any_run, const std::optional<Temporal>& own = {});
+                      SharedQuery any_run, const std::optional<Temporal>& own = {},
+                      const std::vector<Update>& abbreviations = {});
 
 /// If `read` throws, the query is refused.
 Problem::Entry entry_among_several(const std::string& text, absl::FunctionRef<SharedQuery()> read);

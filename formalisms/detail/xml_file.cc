@@ -42,15 +42,6 @@ void walk(pugi::xml_node top, absl::FunctionRef<bool(pugi::xml_node)> visit) {
 
 }  // namespace
 
-bool is_listed(std::string_view word, std::string_view words) {
-  for (std::size_t start = 0; start < words.size();) {
-    const std::size_t end = std::min(words.find(' ', start), words.size());
-    if (words.substr(start, end - start) == word) return true;
-    start = end + 1;
-  }
-  return false;
-}
-
 XmlFile::XmlFile(const Source& source) : source_(&source) {
   // References stay as they are, so that each byte of a text keeps its offset.
   const pugi::xml_parse_result result =

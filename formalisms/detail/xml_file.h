@@ -55,7 +55,4 @@ class XmlFile {
   UnreadParts parts_;
 };
 
-/// Whether `word` is one of the `words`, which have spaces between them.
-bool is_listed(std::string_view word, std::string_view words);
-
 }  // namespace hone::detail

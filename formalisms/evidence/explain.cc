@@ -2,6 +2,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
+#include "hone/core/ctl.h"
 #include "hone/core/liveness.h"
 #include "hone/core/print.h"
 #include "hone/core/rank_monitor.h"
@@ -129,6 +130,26 @@ void explain_threads(const ConcurrentProgram& program, const ConcurrentProgram::
   }
 }
 
+void explain_labelling(const Context& ctx, const TransitionSystem& system,
+                       const TransitionSystem::Labelling& labelling, Commentary& out) {
+  if (!labelling.invariant.is_true())
+    out.add("invariant: " + schema::invariant_text(ctx, system.variables, labelling.invariant));
+  const std::vector<CtlPart> parts = existential_form(system.ctl.value());
+  for (const auto& [place, value] : labelling.constants)
+    out.add((value ? "always: " : "never: ") + to_text(ctx, parts.at(place).atom));
+  constexpr std::size_t most_told = 20;
+  std::vector<std::string> names;
+  for (const auto& [from, transition] :
+       std::span(labelling.steps).first(std::min(most_told, labelling.steps.size())))
+    names.push_back(absl::StrCat(system.transitions.at(transition).label, " from state ", from));
+  if (!names.empty())
+    out.add(absl::StrCat("explored: ", absl::StrJoin(names, ", "),
+                         labelling.steps.size() > most_told
+                             ? absl::StrCat(", and ", labelling.steps.size() - most_told, " more steps")
+                             : ""));
+  out.add(labelling.holds ? "the formula holds at the start" : "the formula fails at the start");
+}
+
 void add_lines(const std::string& text, Commentary& out) {
   for (const auto line : absl::StrSplit(text, '\n')) out.add(std::string(line));
 }
@@ -148,6 +169,9 @@ Commentary comment_on(const Context& ctx, const Form& form, const Evidence& evid
                           out.add("invariant: " +
                                   schema::invariant_text(ctx, schema::variables_of(form), invariant.formula));
                           out.add(explain_induction(invariant.induction));
+                        },
+                        [&](const TransitionSystem::Labelling& labelling) {
+                          explain_labelling(ctx, std::get<TransitionSystem>(form), labelling, out);
                         },
                         [&](const TimedNetwork::Invariant& zones) {
                           add_lines(schema::explain_zones(ctx, std::get<TimedNetwork>(form), zones), out);

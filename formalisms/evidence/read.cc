@@ -75,6 +75,7 @@ class Reader {
     if (threads != nullptr && is(ConcurrentProgram::Invariant{ConcurrentProgram::Bounded{}}))
       return of_threads(*threads);
     if ((program != nullptr || threads != nullptr || is_system) && is(Run())) return run();
+    if (is_system && is(TransitionSystem::Labelling())) return labelling();
     if (horn != nullptr && is(HornSystem::Counterexample())) return derivation();
     if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);
     if (program != nullptr && is(Program::Invariant())) return location_invariants(*program);
@@ -138,6 +139,20 @@ class Reader {
     for (const Field& number : optional_list(file_->root(), "communication"))
       run_.communication.push_back(number.index());
     return std::move(run_);
+  }
+
+  TransitionSystem::Labelling labelling() {
+    const Field root = file_->root();
+    TransitionSystem::Labelling result{root.at("verdict").text() == "safe",
+                                       formulas_.formula(root.at("invariant"))};
+    for (const Field& place : optional_list(root, "always")) result.constants[place.index()] = true;
+    for (const Field& place : optional_list(root, "never")) result.constants[place.index()] = false;
+    for (const Field& step : optional_list(root, "explored")) {
+      const std::vector<Field> ends = step.items();
+      if (ends.size() != 2) throw step.error("holds what is no state with a transition");
+      result.steps.push_back({ends[0].index(), ends[1].index()});
+    }
+    return result;
   }
 
   HornSystem::Counterexample derivation() {

@@ -41,6 +41,9 @@ bool fits(const Program& program, const Program::Invariant& invariant) {
 bool fits(const TransitionSystem& /*system*/, const TransitionSystem::Invariant& /*invariant*/) {
   return true;
 }
+bool fits(const TransitionSystem& system, const TransitionSystem::Labelling& /*labelling*/) {
+  return system.ctl.has_value();
+}
 bool fits(const HornSystem& system, const HornSystem::Invariant& invariant) {
   return invariant.definitions.size() == system.predicates.size();
 }

@@ -24,7 +24,7 @@ inline constexpr std::uint32_t kVersion = 1;
 /// In the order of the alternatives of `Evidence`.
 inline constexpr auto kKinds =
     std::to_array<std::string_view>({"run", "derivation", "location-invariants", "state-invariant",
-                                     "definitions", "timed-run", "zones", "threads"});
+                                     "definitions", "timed-run", "zones", "threads", "labelling"});
 static_assert(kKinds.size() == std::variant_size_v<Evidence>);
 
 inline std::string_view verdict_of(const Evidence& evidence) {

@@ -153,6 +153,17 @@ class Writer {
     file_.member("invariant", json_quote(to_smtlib(*ctx_, invariant.formula)));
   }
 
+  void add(const TransitionSystem::Labelling& labelling) {
+    file_.member("invariant", json_quote(to_smtlib(*ctx_, labelling.invariant)));
+    std::array<std::vector<std::uint32_t>, 2> constants;
+    for (const auto& [place, value] : labelling.constants) constants.at(value ? 1 : 0).push_back(place);
+    file_.member("always", absl::StrCat("[", absl::StrJoin(constants[1], ", "), "]"));
+    file_.member("never", absl::StrCat("[", absl::StrJoin(constants[0], ", "), "]"));
+    file_.block("explored", "[]", labelling.steps.size(), [&](std::size_t i) {
+      return absl::StrCat("[", labelling.steps[i].from, ", ", labelling.steps[i].transition, "]");
+    });
+  }
+
   void add_definitions(std::span<const HornSystem::Predicate> predicates, std::span<const Term> definitions) {
     file_.block("definitions", "[]", definitions.size(), [&](std::size_t i) {
       return json_quote(schema::definition_text(*ctx_, predicates[i], definitions[i]));

@@ -1,14 +1,14 @@
 // Petri nets and decision diagrams, against a search of all markings.
 
-#include <set>
-
 #include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "hone/analysis/engines/mdd/mdd.h"
+#include "hone/checkers/certifier/diagram_checker.h"
 #include "hone/formalisms/evidence/evidence.h"
 #include "hone/formalisms/temporal.h"
+#include "hone/tests/checkers/random_net.h"
 #include "hone/tests/support/printers.h"
 #include "hone/tests/support/process.h"
 #include "hone/tests/support/random_terms.h"
@@ -17,103 +17,11 @@
 namespace hone {
 namespace {
 
+using test::arc;
+using test::place;
+using test::pnml;
+using test::RandomNet;
 using testing::HasSubstr;
-using Marking = std::vector<std::uint64_t>;
-using Markings = std::set<Marking>;
-
-std::string pnml(const std::string& nodes) {
-  return "<pnml><net id='n'><page id='g'>" + nodes + "</page></net></pnml>";
-}
-std::string place(std::size_t id, std::uint64_t tokens) {
-  return absl::StrCat("<place id='p", id, "'><initialMarking><text>", tokens,
-                      "</text></initialMarking></place>\n");
-}
-std::string arc(const std::string& source, const std::string& target, std::uint64_t weight = 1,
-                const std::string& more = "") {
-  return absl::StrCat("<arc source='", source, "' target='", target, "'><inscription><text>", weight,
-                      "</text></inscription>", more, "</arc>\n");
-}
-
-/// Each transition moves tokens, so the net is bounded.
-class RandomNet {
- public:
-  explicit RandomNet(std::mt19937_64& random) : start(2 + random() % 5) {
-    for (std::uint64_t& tokens : start) tokens = random() % 3;
-    const auto any = [&] { return random() % start.size(); };
-    for (std::size_t left = 2 + random() % 7; left > 0; --left)
-      moves_.push_back({any(), any(), 1 + random() % 4 / 3, any(), random() % 3 == 0 ? 1 + random() % 2 : 0,
-                        random() % 8 == 0 ? std::optional(any()) : std::nullopt});
-    for (std::vector<Marking> open{start}; !open.empty();) {
-      const Marking marking = open.back();
-      open.pop_back();
-      if (reached.insert(marking).second) std::ranges::copy(successors(marking), std::back_inserter(open));
-    }
-  }
-
-  std::string text() const {
-    std::string nodes;
-    for (std::size_t i = 0; i < start.size(); ++i) nodes += place(i, start[i]);
-    for (std::size_t i = 0; i < moves_.size(); ++i) {
-      const auto& [from, to, weight, inhibitor, limit, reset] = moves_[i];
-      const std::string id = absl::StrCat("t", i);
-      absl::StrAppend(
-          &nodes, "<transition id='", id, "'/>", arc(absl::StrCat("p", from), id, weight),
-          arc(id, absl::StrCat("p", to), weight),
-          limit == 0 ? "" : arc(absl::StrCat("p", inhibitor), id, limit, "<type value='inhibitor'/>"),
-          reset ? arc(absl::StrCat("p", *reset), id, 1, "<type value='reset'/>") : "");
-    }
-    return pnml(nodes);
-  }
-
-  Markings successors(const Marking& marking) const {
-    Markings all;
-    for (const auto& [from, to, weight, inhibitor, limit, reset] : moves_) {
-      if (marking[from] < weight || (limit > 0 && marking[inhibitor] >= limit)) continue;
-      Marking next = marking;
-      next[from] -= weight;
-      if (reset) next[*reset] = 0;
-      next[to] += weight;
-      all.insert(next);
-    }
-    return all;
-  }
-
-  /// The markings from which some path, or each, comes to one with a token in `p0`.
-  Markings leading_to_token(bool each) const {
-    Markings found;
-    const auto is_found = [&](const Marking& marking) { return found.contains(marking); };
-    for (std::size_t before = 1; std::exchange(before, found.size()) != found.size();) {
-      for (const Marking& marking : reached) {
-        const Markings next = successors(marking);
-        if (marking[0] > 0 ||
-            (std::ranges::any_of(next, is_found) && (!each || std::ranges::all_of(next, is_found))))
-          found.insert(marking);
-      }
-    }
-    return found;
-  }
-
-  bool violates(const std::string& property) const {
-    return std::ranges::any_of(reached, [&](const Marking& marking) {
-      if (property == "deadlock-free") return successors(marking).empty();
-      return property == "1-safe" ? std::ranges::max(marking) > 1 : marking[0] + 2 * marking[1] > 5;
-    });
-  }
-
-  Marking start;
-  Markings reached;
-
- private:
-  struct Move {
-    std::size_t from;
-    std::size_t to;
-    std::uint64_t weight;
-    std::size_t inhibitor;
-    std::uint64_t limit;
-    std::optional<std::size_t> reset;
-  };
-  std::vector<Move> moves_;
-};
 
 class Nets : public testing::Test, public test::Workbench {
  public:
@@ -132,8 +40,10 @@ TEST_F(Nets, CountsAndCtlAgreeWithBruteForce) {
     ReachableStates states(*z3, system,
                            {static_cast<MddOptions::Strategy>(round % 2),
                             static_cast<MddOptions::Order>(round / 2 % 2), round % 3 == 0 ? 1U : 0U});
+    const auto checker = detail::DiagramChecker::of(ctx, system, states.invariant(), session.budget);
+    ASSERT_EQ(checker->fault(), std::nullopt);
     const auto holds = [&](const char* text) {
-      return states.satisfies(read_formula(ctx, Source("f", text), system.variables, Logic::Ctl));
+      return checker->satisfies(read_formula(ctx, Source("f", text), system.variables, Logic::Ctl));
     };
     ASSERT_EQ(states.count(), std::ssize(model.reached));
     EXPECT_EQ(holds("AG EF p0 > 0"), model.leading_to_token(false) == model.reached);
@@ -158,6 +68,20 @@ TEST_F(Nets, VerdictsAgreeWithBruteForce) {
     EXPECT_EQ(judge(form, read_evidence(ctx, form, Source("e", write_evidence(ctx, form, *report.evidence)))),
               "accepted");
   }
+}
+
+TEST_F(Nets, WalksAndTheStateEquationAreRightWhereTheyAnswer) {
+  std::set<std::pair<int, Verdict>> answers;
+  for (int round = 0; round < test_rounds(80); ++round) {
+    const RandomNet model(random);
+    const std::string property = round % 4 < 2 ? "deadlock-free" : "1-safe";
+    const Report report =
+        verify(net(model.text(), property), {{"engine", round % 2 == 0 ? "walk" : "state-equation"}});
+    EXPECT_THAT(report.rejections, testing::IsEmpty());
+    EXPECT_NE(report.verdict, model.violates(property) ? Verdict::Safe : Verdict::Unsafe) << model.text();
+    answers.emplace(round % 2, report.verdict);
+  }
+  EXPECT_THAT(answers, testing::IsSupersetOf({std::pair(0, Verdict::Unsafe), std::pair(1, Verdict::Safe)}));
 }
 
 TEST_F(Nets, ADiagramOfAnotherNetIsRejected) {
@@ -209,11 +133,8 @@ TEST_F(Nets, WhatOtherKindsOfNetAddIsNotPassedOver) {
         "<transition id='t'/><inputArc source='p0' target='t' inscription='[1,2]'/>",
         "<place id='q'><initialMarking><token><value>1</value></token></initialMarking></place>",
         "<transition id='t'><delay><interval><cn>2</cn><cn>3</cn></interval></delay></transition>",
-        ("<transition id='t'><timed><value>true</value></timed></transition>"
-         "<transition id='u'><timed><value>false</value></timed></transition>")})
+        "<transition id='t'><priority><value>1</value></priority></transition><transition id='u'/>"})
     EXPECT_THROW(net(pnml(place(0, 1) + addition)), Unsupported) << addition;
-  EXPECT_THROW(net("<pnml><net type='http://www.pnml.org/version-2009/grammar/symmetricnet'/></pnml>"),
-               Unsupported);
 }
 
 TEST_F(Nets, TheCommandCountsPastSixtyFourBits) {
@@ -226,7 +147,7 @@ TEST_F(Nets, TheCommandCountsPastSixtyFourBits) {
   EXPECT_THAT(test::Process({HONE_BINARY, "states", file, "--json", "--timeout", "60"}).wait().out,
               HasSubstr("\"1180591620717411303424\""));
   EXPECT_THAT(test::Process({HONE_BINARY, "check", file, "--ctl", "AF p3 = 0", "--timeout", "60"}).wait().out,
-              testing::AllOf(testing::StartsWith("safe\n"), HasSubstr("not certified")));
+              testing::AllOf(testing::StartsWith("safe\n"), HasSubstr("checked by")));
 }
 
 }  // namespace

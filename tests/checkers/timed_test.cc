@@ -81,6 +81,13 @@ TEST_F(Timed, EverySearchAgreesWithCegarOnRandomNetworks) {
     const Report deadlock = verify(stuck);
     ASSERT_TRUE(deadlock.certified) << deadlock.reason;
     expect_verdict(stuck, {{"zone-abstraction", "lazy"}}, deadlock.verdict);
+
+    TimedNetwork ranked = network;
+    for (TimedNetwork::Edge& edge : ranked.processes[0].edges) edge.priority = edge.target % 2;
+    const Report with_priorities = verify(ranked);
+    ASSERT_TRUE(with_priorities.certified) << with_priorities.reason;
+    EXPECT_TRUE(report.verdict == Verdict::Unsafe || with_priorities.verdict == Verdict::Safe);
+    expect_verdict(ranked, {{"zone-abstraction", "lazy"}}, with_priorities.verdict);
   }
   EXPECT_GT(std::min(counts[Verdict::Safe], counts[Verdict::Unsafe]), 10);
 }

@@ -101,7 +101,7 @@ TEST_F(TimedEvidenceTest, ExplainsZones) {
             "zone 3: P.b, Q.q, n = 3: any clock values\n");
 }
 
-TEST_F(TimedEvidenceTest, ManyZonesAreKeptWholeButOnlyTheFirstExplained) {
+TEST_F(TimedEvidenceTest, ManyZonesAreKeptWholeButOnlyCounted) {
   constexpr std::int32_t count = 50'000;
   constexpr std::int32_t most = ClockConstraint::kMaxBound;
   std::int32_t visits = 0;
@@ -114,8 +114,8 @@ TEST_F(TimedEvidenceTest, ManyZonesAreKeptWholeButOnlyTheFirstExplained) {
           visit(std::array{i % 2, 0, i % 4}, std::span(zone).first(i % 3));
         }
       }};
-  EXPECT_THAT(explain(ctx(), form(), zones), AllOf(StartsWith("50000 zones"), HasSubstr("\n... 49980 more")));
-  EXPECT_EQ(visits, 21);
+  EXPECT_EQ(explain(ctx(), form(), zones), "50000 zones cover every reachable state\n");
+  EXPECT_EQ(visits, 0);
   const auto copy = std::get<Zones>(parsed(write_evidence(ctx(), form(), zones)));
   EXPECT_EQ(copy.size, count);
   EXPECT_TRUE(rows_of(copy) == rows_of(zones));

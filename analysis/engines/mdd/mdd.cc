@@ -2,33 +2,11 @@
 
 #include "hone/analysis/engines/mdd/detail/parts.h"
 #include "hone/core/mdd/diagram_formula.h"
+#include "hone/core/mdd/sum_of_levels.h"
+#include "hone/solver/all_solutions.h"
 
 namespace hone {
 namespace {
-
-std::vector<std::vector<Value>> all_solutions(Context& ctx, Solver& solver, Term formula,
-                                              std::span<const Term> unknowns) {
-  constexpr std::size_t most = 2000;
-  const std::vector<Term> bound = variables_of(ctx, formula);
-  const Scope scope(solver);
-  solver.add(formula);
-  std::vector<std::vector<Value>> solutions;
-  for (Answer answer = solver.check(); answer != Answer::Unsat; answer = solver.check()) {
-    const bool is_endless = std::ranges::any_of(unknowns, [&](Term unknown) {
-      return ctx.sort(unknown).is_numeric() && !std::ranges::binary_search(bound, unknown);
-    });
-    if (answer == Answer::Unknown || is_endless || solutions.size() == most)
-      throw Unsupported("a start or a step with more than " + std::to_string(most) +
-                        " choices, in a decision diagram");
-    std::vector<Term> sames;
-    std::vector<Value>& values = solutions.emplace_back();
-    for (const Term unknown : unknowns)
-      sames.push_back(
-          ctx.eq(unknown, ctx.constant(ctx.sort(unknown), values.emplace_back(solver.value(unknown)))));
-    solver.add(ctx.negate(ctx.all(sames)));
-  }
-  return solutions;
-}
 
 std::vector<Term> order_of(Backend& backend, const TransitionSystem& system, MddOptions::Order order) {
   if (order == MddOptions::Order::Structure)
@@ -56,13 +34,8 @@ class ReachableStates::Implementation {
       : backend_(backend),
         strategy_(options.strategy),
         system_(std::move(system)),
-        space_(
-            backend.ctx(), system_, order_of(backend, system_, options.order), backend.budget(),
-            [this](Term formula, std::span<const Term> unknowns) {
-              if (!solver_) solver_ = backend_.make_solver();
-              return all_solutions(backend_.ctx(), *solver_, formula, unknowns);
-            },
-            options.memory_bytes),
+        space_(backend.ctx(), system_, order_of(backend, system_, options.order), backend.budget(),
+               all_solutions_by(backend), options.memory_bytes),
         start_(space_.initial()) {}
 
   const mdd::Set& reached() {
@@ -76,29 +49,40 @@ class ReachableStates::Implementation {
     return *reached_;
   }
 
-  Result<TransitionSystem> check() {
-    mdd::Set bad = space_.where(start_, system_.bad);
-    if (bad.is_empty()) bad = space_.where(reached(), system_.bad);
-    if (!bad.is_empty()) return Unsafe<Run>{mdd::find_run(space_, system_.variables, start_, bad)};
-    return Safe<TransitionSystem::Invariant>{{mdd::formula_of(backend_.ctx(), space_, reached())}};
+  Term invariant() {
+    if (!invariant_) invariant_ = mdd::formula_of(backend_.ctx(), space_, reached());
+    return *invariant_;
   }
 
-  bool satisfies(const Temporal& formula) {
-    return space_.forest()
-        .subtract(start_.node(), mdd::satisfying(space_, reached(), formula).node())
-        .is_empty();
+  std::optional<Run> run_to(Term goal) {
+    mdd::Set found = space_.where(start_, goal);
+    if (found.is_empty()) found = space_.where(reached(), goal);
+    if (found.is_empty()) return std::nullopt;
+    return mdd::find_run(space_, system_.variables, start_, found);
+  }
+
+  Result<TransitionSystem> check() {
+    if (std::optional<Run> run = run_to(system_.bad)) return Unsafe<Run>{std::move(*run)};
+    return Safe<TransitionSystem::Invariant>{{invariant()}};
+  }
+
+  std::optional<Number> greatest(Term term) {
+    const LinearSum sum = LinearSum::of(backend_.ctx(), term);
+    if (!mdd::SumOfLevels::suits(backend_.ctx(), sum) || reached().is_empty()) return std::nullopt;
+    return mdd::SumOfLevels(space_, sum).greatest(reached());
   }
 
   Number count() { return space_.forest().count(reached().node()); }
 
  private:
   Backend& backend_;
-  std::unique_ptr<Solver> solver_;
+
   MddOptions::Strategy strategy_;
   TransitionSystem system_;
   mdd::Space space_;
   mdd::Set start_;
   std::optional<mdd::Set> reached_;
+  std::optional<Term> invariant_;
 };
 
 ReachableStates::ReachableStates(Backend& backend, TransitionSystem system, const MddOptions& options)
@@ -107,7 +91,9 @@ ReachableStates::~ReachableStates() = default;
 
 Number ReachableStates::count() { return self_->count(); }
 Result<TransitionSystem> ReachableStates::check() { return self_->check(); }
-bool ReachableStates::satisfies(const Temporal& formula) { return self_->satisfies(formula); }
+Term ReachableStates::invariant() { return self_->invariant(); }
+std::optional<Run> ReachableStates::run_to(Term goal) { return self_->run_to(goal); }
+std::optional<Number> ReachableStates::greatest(Term term) { return self_->greatest(term); }
 
 std::unique_ptr<Engine<TransitionSystem>> make_mdd_engine(Backend& backend, TransitionSystem system,
                                                           const MddOptions& options) {

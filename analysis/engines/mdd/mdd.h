@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "hone/analysis/engine.h"
-#include "hone/core/temporal.h"
 #include "hone/core/transition_system.h"
 #include "hone/solver/solver.h"
 
@@ -31,8 +30,10 @@ class ReachableStates {
   Number count();
   /// A run needs each statement to be a `Relation`. The invariant is the set itself.
   Result<TransitionSystem> check();
-  /// Whether each initial state satisfies a formula of CTL. Paths are maximal: they may end in a deadlock.
-  bool satisfies(const Temporal& formula);
+  Term invariant();
+  std::optional<Run> run_to(Term goal);
+  /// Nothing unless the term is a weighted sum of variables, and there is a state.
+  std::optional<Number> greatest(Term term);
 
  private:
   class Implementation;

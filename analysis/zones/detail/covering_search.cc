@@ -12,6 +12,7 @@
 #include "hone/analysis/zones/detail/location_bounds.h"
 #include "hone/analysis/zones/detail/searches.h"
 #include "hone/analysis/zones/detail/state_table.h"
+#include "hone/analysis/zones/detail/stopwatch_run.h"
 #include "hone/analysis/zones/detail/successors.h"
 #include "hone/analysis/zones/detail/timed_path.h"
 #include "hone/analysis/zones/detail/waitlist.h"
@@ -50,10 +51,12 @@ struct Store {
 template <class B>
 class CoveringSearch final : public Engine<TimedNetwork> {
  public:
-  CoveringSearch(Session& session, const TimedNetwork& network, const ZoneOptions& options)
+  CoveringSearch(Session& session, const TimedNetwork& network, const ZoneOptions& options,
+                 ZoneWatcher watcher)
       : session_(session),
         network_(network),
         options_(options),
+        watcher_(std::move(watcher)),
         semantics_(session.ctx, network),
         location_bounds_(network, semantics_),
         store_(std::make_shared<Store<B>>(network, location_bounds_.diagonals().size())),
@@ -68,20 +71,41 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     const auto is_open = [&](std::uint32_t id) {
       return store_->nodes[id].zone != kNone && store_->nodes[id].expanded == 0;
     };
-    while (violation_.empty()) {
+    while (!has_run()) {
       if (expansions_ % nodes_between_polls == 0) session_.budget.poll();
-      const auto node = waiting_.pop(is_open);
-      if (!node) break;
-      expand(*node);
+      if (!next_ && !(next_ = waiting_.pop(is_open))) break;
+      const std::uint32_t id = next_.value_or(0);
+      if (watcher_) {
+        load(store_->nodes[id]);
+        run_ = watcher_(
+            state_, [&] { return source_.constraints(); }, [&] { return path_to(store_->nodes[id]); });
+      }
+      next_.reset();
+      if (!run_) expand(id);
     }
     session_.stats.counts["zones.stored"] = store_->alive;
     session_.stats.counts["zones.distinct"] = store_->zones.size();
     session_.stats.counts["zones.discrete_states"] = store_->states.size();
-    if (violation_.empty()) return Safe<TimedNetwork::Invariant>{invariant()};
-    return Unsafe<TimedNetwork::Counterexample>{timed_run(network_, semantics_, violation_, session_.budget)};
+    if (run_) return Unsafe<TimedNetwork::Counterexample>{*run_};
+    if (has_spurious_path_)
+      return Unknown{"no progress: the zones of stopwatches have a bad state, to which no run was found"};
+    return Safe<TimedNetwork::Invariant>{invariant()};
   }
 
  private:
+  /// Zones have more than stopwatches can reach, so a path of theirs may have no run.
+  bool has_run() {
+    if (violation_.empty()) return run_.has_value();
+    if (!semantics_.has_stopwatches()) {
+      run_ = timed_run(network_, semantics_, violation_, session_.budget);
+    } else if (options_.backend != nullptr) {
+      run_ = stopwatch_run(*options_.backend, network_, semantics_, violation_);
+    }
+    has_spurious_path_ = has_spurious_path_ || !run_;
+    violation_.clear();
+    return run_.has_value();
+  }
+
   void expand(std::uint32_t parent) {
     const std::size_t known = store_->nodes.size();
     std::uint32_t place = 0;
@@ -112,16 +136,17 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     const std::vector<Region> regions = semantics_.bad_regions(state_);
     if (regions.empty()) return;
     store_->zones.read(node.zone, source_);
-    if (part_within(source_, regions)) report(node);
+    if (part_within(source_, regions)) violation_ = path_to(node);
   }
 
-  void report(Node node) {
-    violation_ = {node.step};
+  std::vector<std::uint32_t> path_to(Node node) const {
+    std::vector<std::uint32_t> path{node.step};
     while (node.parent != kNone) {
       node = store_->nodes[node.parent];
-      violation_.push_back(node.step);
+      path.push_back(node.step);
     }
-    std::ranges::reverse(violation_);
+    std::ranges::reverse(path);
+    return path;
   }
 
   void arrive(const TimedStep& step, const Node& node) {
@@ -131,7 +156,7 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     zone_ = source_;
     if (!zone_.constrain(step.guard)) return;
     if (step.fault) {
-      report(node);
+      violation_ = path_to(node);
     } else if (finish_step(zone_, step)) {
       bounds_ = no_bounds_;
       location_bounds_.raise(step.target, bounds_);
@@ -210,12 +235,16 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   Session& session_;
   const TimedNetwork& network_;
   ZoneOptions options_;
+  ZoneWatcher watcher_;
   TimedSemantics semantics_;
   LocationBounds location_bounds_;
   std::shared_ptr<Store<B>> store_;
   std::deque<Entries> by_state_;
   Waitlist waiting_{network_, options_.order};
+  std::optional<std::uint32_t> next_;  ///< It has left the waitlist, but the watcher was interrupted.
   std::vector<std::uint32_t> violation_;
+  std::optional<TimedNetwork::Counterexample> run_;
+  bool has_spurious_path_ = false;
   std::uint64_t& expansions_ = session_.stats.counts["zones.expanded"];
 
   // Reused, so that a step allocates nothing.
@@ -231,15 +260,17 @@ class CoveringSearch final : public Engine<TimedNetwork> {
 
 template <class B>
 std::unique_ptr<Engine<TimedNetwork>> make_covering_search(Session& session, const TimedNetwork& network,
-                                                           const ZoneOptions& options) {
-  return std::make_unique<CoveringSearch<B>>(session, network, options);
+                                                           const ZoneOptions& options, ZoneWatcher watcher) {
+  return std::make_unique<CoveringSearch<B>>(session, network, options, std::move(watcher));
 }
 
 template std::unique_ptr<Engine<TimedNetwork>> make_covering_search<std::int16_t>(Session&,
                                                                                   const TimedNetwork&,
-                                                                                  const ZoneOptions&);
+                                                                                  const ZoneOptions&,
+                                                                                  ZoneWatcher);
 template std::unique_ptr<Engine<TimedNetwork>> make_covering_search<std::int32_t>(Session&,
                                                                                   const TimedNetwork&,
-                                                                                  const ZoneOptions&);
+                                                                                  const ZoneOptions&,
+                                                                                  ZoneWatcher);
 
 }  // namespace hone::detail

@@ -43,8 +43,8 @@ class LazySearch final : public Engine<TimedNetwork> {
         location_bounds_(network, semantics_),
         states_(network, 0),
         universe_(Zone::universe(network.clocks.size())) {
-    if (!location_bounds_.diagonals().empty())
-      throw Unsupported("a diagonal constraint under lazy abstraction of zones");
+    if (!location_bounds_.diagonals().empty() || semantics_.has_stopwatches())
+      throw Unsupported("a diagonal constraint or a stopwatch under lazy abstraction of zones");
   }
 
   Result<TimedNetwork> check() override {

@@ -1,7 +1,7 @@
-// Looks for a maximal run that stays within the query's `stays`. One search finds the reachable zones, with
-// subsumption. From each that is bad, a second goes depth first. There a zone may be subsumed only by one
-// that is finished, from which no such run exists; subsumption by any other could hide a cycle or make one
-// up.
+// Looks for a maximal run that stays within the query's `stays`. The search for reachability finds the zones
+// at which the query starts. From each, a second search goes depth first. There a zone may be subsumed only
+// by one that is finished, from which no such run exists; subsumption by any other could hide a cycle or make
+// one up.
 
 #include <deque>
 
@@ -15,145 +15,186 @@ namespace {
 
 class LivenessSearch final : public Engine<TimedNetwork> {
  public:
-  LivenessSearch(Session& session, const TimedNetwork& network)
-      : session_(session), network_(network), semantics_(session.ctx, network), bounds_(network, semantics_) {
+  LivenessSearch(Session& session, const TimedNetwork& network, const ZoneOptions& options)
+      : session_(session),
+        network_(network),
+        semantics_(session.ctx, network),
+        bounds_(network, semantics_),
+        kept_(std::make_shared<Kept>(Kept{network})) {
     if (!bounds_.diagonals().empty()) throw Unsupported("a constraint on two clocks, with a liveness query");
+    ZoneWatcher watcher = [this](Discrete state, auto zone, auto path) {
+      return watch_reached(state, zone, path);
+    };
+    if (network.query.only_at_start) {
+      // That search then has only errors to find, for which coarser zones do.
+      kept_->searched.query = {};
+      watcher = nullptr;
+    }
+    reachability_ = make_reachability_search(session, kept_->searched, options, std::move(watcher));
   }
 
   Result<TimedNetwork> check() override {
-    groups_ = std::make_shared<Groups>();
-    nodes_ = std::make_shared<std::deque<Node>>();
-    finished_.clear();
-    fault_ = nullptr;
-    std::vector<const Node*> reached = successors(nullptr);
-    for (const Node* start : reached) start->group->second.reached.push_back(start);
-    for (std::size_t next = 0; next < reached.size() && fault_ == nullptr; ++next) {
-      const Node& node = *reached[next];
-      const bool is_trigger =
-          (node.parent == nullptr || !network_.query.only_at_start) && semantics_.is_trigger(node.state());
-      if (std::optional<Counterexample> run = is_trigger ? watch(node) : std::nullopt)
-        return Unsafe<Counterexample>{std::move(*run)};
-      for (const Node* successor : successors(&node)) {
-        std::vector<const Node*>& known = successor->group->second.reached;
-        if (is_covered(*successor, known)) continue;
-        known.push_back(reached.emplace_back(successor));
-      }
-    }
-    if (fault_ != nullptr)
-      return Unsafe<Counterexample>{timed_run(network_, semantics_, path_to(*fault_), session_.budget)};
-    reached.insert(reached.end(), finished_.begin(), finished_.end());
-    const auto for_each = [reached, groups = groups_, nodes = nodes_](Proof::Visitor visit) {
-      for (const Node* node : reached) visit(node->state(), node->zone.constraints());
+    if (std::optional<Counterexample> run = network_.query.only_at_start ? watch_start() : std::nullopt)
+      return Unsafe<Counterexample>{std::move(*run)};
+    Result<TimedNetwork> result = reachability_->check();
+    const auto* safe = std::get_if<Safe<Proof>>(&result);
+    if (safe == nullptr) return result;
+    const auto for_each = [reached = safe->proof, kept = kept_](Proof::Visitor visit) {
+      reached.for_each(visit);
+      for (const Node& node : kept->finished) visit(node.state(), node.zone.constraints());
     };
-    return Safe<Proof>{{reached.size(), for_each, finished_.size()}};
+    return Safe<Proof>{{safe->proof.size + kept_->finished.size(), for_each, kept_->finished.size()}};
   }
 
  private:
+  using Path = std::vector<std::uint32_t>;
   struct Node;
   struct Group {
     LuBounds bounds;
-    std::vector<const Node*> reached = {};
-    std::vector<const Node*> finished = {};
-    std::vector<const Node*> on_path = {};
+    std::vector<const Node*> finished = {};  ///< Those that no later one simulates.
+    std::vector<std::size_t> depths = {};    ///< Of its zones on the current path.
   };
   using Groups = std::map<std::vector<std::int32_t>, Group>;
   struct Node {
     Groups::value_type* group;
     Zone zone;
-    const Node* parent;
     std::uint32_t step;  ///< Its place among the parent's.
 
     Discrete state() const { return group->first; }
   };
+  struct Frame {
+    Node node;
+    std::vector<Node> untried = {};
+  };
+  /// The current path ends in `end`, or goes round from `loop_depth`.
+  struct Finding {
+    std::optional<Conjunction> end;
+    std::size_t loop_depth = 0;
+  };
+  /// What a proof refers to.
+  struct Kept {
+    TimedNetwork searched;
+    Groups groups = {};
+    std::deque<Node> finished = {};
+  };
 
-  std::vector<const Node*> successors(const Node* from) {
+  Node node_at(Discrete state, Zone zone, std::uint32_t step) {
+    const auto [group, is_new] =
+        kept_->groups.try_emplace({state.begin(), state.end()}, Group{LuBounds(zone.clocks())});
+    if (is_new) bounds_.raise(state, group->second.bounds);
+    return {&*group, std::move(zone), step};
+  }
+
+  /// The other search finds the faults.
+  std::vector<Node> successors(const Zone& source, std::optional<Discrete> state) {
     session_.budget.poll();
-    ++session_.stats.counts["zones.expanded"];
-    std::vector<const Node*> found;
-    std::uint32_t place = 0;
-    const auto follow = [&](const TimedStep& step) {
-      Zone zone = from != nullptr ? from->zone : Zone::zero(network_.clocks.size());
-      if (++place; !zone.constrain(step.guard) || (!step.fault && !finish_step(zone, step))) return;
-      if (step.fault) {
-        fault_ = &nodes_->emplace_back(Node{nullptr, zone, from, place - 1});
-        return;
-      }
-      const auto [group, is_new] =
-          groups_->try_emplace({step.target.begin(), step.target.end()}, Group{LuBounds(zone.clocks())});
-      if (is_new) bounds_.raise(step.target, group->second.bounds);
-      found.push_back(&nodes_->emplace_back(Node{&*group, std::move(zone), from, place - 1}));
-    };
-    if (from == nullptr) {
-      semantics_.initial_steps(follow);
-    } else {
-      semantics_.steps(from->state(), follow);
+    ++session_.stats.counts["zones.watched"];
+    std::vector<Node> found;
+    std::vector<KeptStep> steps = semantics_.kept_steps(state);
+    for (std::uint32_t place = 0; place < steps.size(); ++place) {
+      KeptStep& step = steps[place];
+      Zone zone = source;
+      if (step.fault || !zone.constrain(step.guard)) continue;
+      if (Zone anywhere = zone; !finish_step(anywhere, step.view())) continue;
+      if (semantics_.keep_within(step) && finish_step(zone, step.view()))
+        found.push_back(node_at(step.target, std::move(zone), place));
     }
     return found;
   }
 
-  static bool is_covered(const Node& node, std::span<const Node* const> others) {
-    return std::ranges::any_of(others, [&](const Node* other) {
-      return node.zone.is_simulated_by(other->zone, node.group->second.bounds);
+  std::optional<Counterexample> watch_start() {
+    for (const Node& start : successors(Zone::zero(network_.clocks.size()), {})) {
+      if (const auto found = semantics_.is_trigger(start.state()) ? watch(start) : std::nullopt)
+        return run_for(*found, {start.step}, 0);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Counterexample> watch_reached(Discrete state, absl::FunctionRef<Conjunction()> constraints,
+                                              absl::FunctionRef<Path()> path) {
+    const std::optional<Conjunction> within =
+        semantics_.is_trigger(state) ? semantics_.stays(state) : std::nullopt;
+    Zone zone = Zone::universe(network_.clocks.size());
+    if (!within || !zone.constrain(constraints()) || !zone.constrain(*within) ||
+        !watch(node_at(state, zone, 0)))
+      return std::nullopt;
+    // That zone was extrapolated, and a run needs the one that the path really reaches.
+    const Path stem = path();
+    zone = Zone::zero(network_.clocks.size());
+    const bool is_reached = std::ranges::all_of(steps_along(semantics_, stem), [&](const KeptStep& step) {
+      return zone.constrain(step.guard) && finish_step(zone, step.view());
     });
+    const auto found = is_reached && zone.constrain(*within) ? watch(node_at(state, zone, 0)) : std::nullopt;
+    if (!found) throw std::logic_error("an extrapolated zone has a run that the zone has not");
+    return run_for(*found, stem, stem.size());
   }
 
-  static std::vector<std::uint32_t> path_to(const Node& node) {
-    std::vector<std::uint32_t> path;
-    for (const Node* at = &node; at != nullptr; at = at->parent) path.push_back(at->step);
-    std::ranges::reverse(path);
-    return path;
+  Counterexample run_for(const Finding& found, Path path, std::size_t watched_from) {
+    const std::size_t stem = path.size() + found.loop_depth;
+    for (const Frame& frame : std::span(path_).subspan(1)) path.push_back(frame.node.step);
+    return found.end
+               ? timed_run(network_, semantics_, path, session_.budget, found.end, watched_from)
+               : timed_lasso(session_.ctx, network_, semantics_, path, stem, watched_from, session_.budget);
   }
 
-  /// A run that ends here, or that goes round from a zone on the path which this one simulates.
-  std::optional<Counterexample> run_at(const Node& node) {
-    const Region stuck{{}, semantics_.live_regions(node.state())};
-    if (const std::optional<Zone> end =
-            semantics_.can_wait_for_ever(node.state()) ? node.zone : part_within(node.zone, {&stuck, 1}))
-      return timed_run(network_, semantics_, path_to(node), session_.budget, end->constraints());
-    for (const Node* earlier : node.group->second.on_path) {
-      if (earlier->zone.is_simulated_by(node.zone, node.group->second.bounds))
-        return timed_lasso(session_.ctx, network_, semantics_, path_to(node), path_to(*earlier).size(),
-                           session_.budget);
+  static bool simulates(const Node& node, const Node& other) {
+    return other.zone.is_simulated_by(node.zone, node.group->second.bounds);
+  }
+
+  /// Puts it on the path, unless it is known to have no such run.
+  std::optional<Finding> enter(Node node) {
+    Group& group = node.group->second;
+    if (std::ranges::any_of(group.finished, [&](const Node* other) { return simulates(*other, node); }))
+      return std::nullopt;
+    const Node& own = path_.emplace_back(Frame{std::move(node)}).node;
+    for (const std::size_t depth : group.depths) {
+      if (simulates(own, path_[depth].node)) return Finding{std::nullopt, depth};
     }
+    group.depths.push_back(path_.size() - 1);
+    if (const std::optional<Zone> end = part_within(own.zone, semantics_.endings(own.state())))
+      return Finding{end->constraints()};
+    path_.back().untried = successors(own.zone, own.state());
     return std::nullopt;
   }
 
-  std::optional<Counterexample> watch(const Node& start) {
-    // A null entry finishes the one below it.
-    for (std::vector open{&start}; !open.empty() && fault_ == nullptr;) {
-      const Node* node = open.back();
-      if (node == nullptr) {
-        Group& group = open.rbegin()[1]->group->second;
-        group.finished.push_back(finished_.emplace_back(group.on_path.back()));
-        group.on_path.pop_back();
-        open.resize(open.size() - 2);
-      } else if (!semantics_.stays(node->state()) || is_covered(*node, node->group->second.finished)) {
-        open.pop_back();
-      } else if (std::optional<Counterexample> run = run_at(*node)) {
-        return run;
-      } else {
-        node->group->second.on_path.push_back(node);
-        open.push_back(nullptr);
-        std::ranges::copy(successors(node), std::back_inserter(open));
+  void finish() {
+    const Node& node = kept_->finished.emplace_back(std::move(path_.back().node));
+    path_.pop_back();
+    Group& group = node.group->second;
+    group.depths.pop_back();
+    std::erase_if(group.finished, [&](const Node* other) { return simulates(node, *other); });
+    group.finished.push_back(&node);
+  }
+
+  std::optional<Finding> watch(const Node& start) {
+    for (const Frame& frame : std::exchange(path_, {})) frame.node.group->second.depths.clear();
+    std::optional<Finding> found = enter(start);
+    while (!found && !path_.empty()) {
+      if (path_.back().untried.empty()) {
+        finish();
+        continue;
       }
+      Node next = std::move(path_.back().untried.back());
+      path_.back().untried.pop_back();
+      found = enter(std::move(next));
     }
-    return std::nullopt;
+    return found;
   }
 
   Session& session_;
   const TimedNetwork& network_;
   TimedSemantics semantics_;
   LocationBounds bounds_;
-  std::shared_ptr<Groups> groups_;
-  std::shared_ptr<std::deque<Node>> nodes_;
-  std::vector<const Node*> finished_;
-  const Node* fault_ = nullptr;
+  std::shared_ptr<Kept> kept_;
+  std::unique_ptr<Engine<TimedNetwork>> reachability_;
+  std::vector<Frame> path_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine<TimedNetwork>> make_liveness_search(Session& session, const TimedNetwork& network) {
-  return std::make_unique<LivenessSearch>(session, network);
+std::unique_ptr<Engine<TimedNetwork>> make_liveness_search(Session& session, const TimedNetwork& network,
+                                                           const ZoneOptions& options) {
+  return std::make_unique<LivenessSearch>(session, network, options);
 }
 
 }  // namespace hone::detail

@@ -48,13 +48,13 @@ class LocationBounds::Table {
   static std::vector<Table> direct(const TimedNetwork& network, const TimedSemantics& semantics,
                                    std::uint32_t process) {
     const TimedNetwork::Process& automaton = network.processes[process];
-    const bool deadlock = semantics.asks_for_deadlock();
+    const bool both_ways = semantics.negations_matter();
     std::vector<Table> tables(automaton.locations.size());
     for (LocationId id = 0; id < tables.size(); ++id)
-      tables[id].add(semantics.invariant(process, id), deadlock);
+      tables[id].add(semantics.invariant(process, id), both_ways);
     for (EdgeId id = 0; id < automaton.edges.size(); ++id)
       tables[automaton.edges[id].source].add(semantics.guard({process, id}),
-                                             deadlock || semantics.is_weak({process, id}));
+                                             both_ways || semantics.is_weak({process, id}));
     return tables;
   }
 
@@ -95,7 +95,7 @@ LocationBounds::LocationBounds(const TimedNetwork& network, TimedSemantics& sema
           std::max(greatest_offset, effects[process].emplace_back(semantics.effects(edge)).greatest_offset);
   }
   Table global;
-  global.add(semantics.query(), semantics.asks_for_deadlock());
+  global.add(semantics.query(), semantics.negations_matter());
   // Once one of its clocks is set, a diagonal constraint compares the other with a constant.
   for (const ClockConstraint& diagonal : diagonals_) {
     const std::int32_t bound = std::abs(diagonal.bound) + greatest_offset;

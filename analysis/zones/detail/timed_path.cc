@@ -83,21 +83,6 @@ class Schedule {
   std::vector<Gap> gaps_;
 };
 
-std::vector<KeptStep> steps_along(TimedSemantics& semantics, std::span<const std::uint32_t> path) {
-  std::vector<KeptStep> steps;
-  for (std::uint32_t place : path) {
-    const auto keep = [&](const TimedStep& step) {
-      if (place-- == 0) steps.emplace_back(step);
-    };
-    if (steps.empty()) {
-      semantics.initial_steps(keep);
-    } else {
-      semantics.steps(steps.back().target, keep);
-    }
-  }
-  return steps;
-}
-
 /// A convex part of the bad states that the steps really reach.
 Conjunction bad_end(std::size_t clocks, TimedSemantics& semantics, const std::vector<KeptStep>& steps) {
   const std::vector<Region> regions = semantics.bad_regions(steps.back().target);
@@ -114,19 +99,32 @@ Conjunction bad_end(std::size_t clocks, TimedSemantics& semantics, const std::ve
 
 }  // namespace
 
-KeptStep::KeptStep(const TimedStep& step)
-    : moves(step.moves.begin(), step.moves.end()),
-      guard(step.guard.begin(), step.guard.end()),
-      updates(step.updates.begin(), step.updates.end()),
-      target(step.target.begin(), step.target.end()),
-      invariant(step.invariant.begin(), step.invariant.end()),
-      can_wait(step.can_wait),
-      fault(step.fault) {}
+std::vector<KeptStep> steps_along(TimedSemantics& semantics, std::span<const std::uint32_t> path,
+                                  std::size_t watched_from) {
+  std::vector<KeptStep> steps;
+  for (const std::uint32_t place : path) {
+    const std::optional<Discrete> source = steps.empty() ? std::optional<Discrete>() : steps.back().target;
+    KeptStep step = std::move(semantics.kept_steps(source).at(place));
+    if (steps.size() == watched_from && source)
+      std::ranges::copy(semantics.stays(*source).value(), std::back_inserter(step.guard));
+    if (steps.size() >= watched_from) semantics.keep_within(step);
+    steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
+TimedNetwork::Counterexample run_of(const TimedNetwork& network, std::span<const KeptStep> steps,
+                                    std::span<const Number> delays) {
+  TimedNetwork::Counterexample run{
+      {steps[0].target.begin(), steps[0].target.begin() + std::ssize(network.processes)}, {}, delays.back()};
+  for (std::size_t i = 1; i < steps.size(); ++i) run.steps.push_back({delays[i - 1], steps[i].moves});
+  return run;
+}
 
 TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemantics& semantics,
                                        std::span<const std::uint32_t> path, const Budget& budget,
-                                       const std::optional<Conjunction>& end) {
-  const std::vector<KeptStep> steps = steps_along(semantics, path);
+                                       const std::optional<Conjunction>& end, std::size_t watched_from) {
+  const std::vector<KeptStep> steps = steps_along(semantics, path, watched_from);
   Schedule schedule(network.clocks.size());
   for (const KeptStep& step : steps) {
     const Conjunction invariant = step.fault ? Conjunction() : step.invariant;
@@ -137,22 +135,18 @@ TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemanti
     schedule.require(invariant);
   }
   if (!steps.back().fault) schedule.require(end ? *end : bad_end(network.clocks.size(), semantics, steps));
-  const std::vector<Number> delays = schedule.delays(budget);
-
-  TimedNetwork::Counterexample run{
-      {steps[0].target.begin(), steps[0].target.begin() + std::ssize(network.processes)}, {}, delays.back()};
-  for (std::size_t i = 1; i < steps.size(); ++i) run.steps.push_back({delays[i - 1], steps[i].moves});
-  return run;
+  return run_of(network, steps, schedule.delays(budget));
 }
 
 // Regions are finitely many, so enough rounds pass one twice.
 TimedNetwork::Counterexample timed_lasso(const Context& ctx, const TimedNetwork& network,
                                          TimedSemantics& semantics, std::vector<std::uint32_t> path,
-                                         std::size_t stem, const Budget& budget) {
+                                         std::size_t stem, std::size_t watched_from, const Budget& budget) {
   constexpr std::size_t longest = 1'000'000;
   const std::int32_t greatest = semantics.greatest_constant();
   while (path.size() < longest) {
-    TimedNetwork::Counterexample run = timed_run(network, semantics, path, budget, Conjunction());
+    TimedNetwork::Counterexample run =
+        timed_run(network, semantics, path, budget, Conjunction(), watched_from);
     std::map<std::vector<Number>, std::size_t> seen;
     std::size_t length = 0;
     replay(ctx, network, run, [&](std::size_t done, const Valuation& state) {

@@ -5,30 +5,24 @@
 
 namespace hone::detail {
 
-/// A `TimedStep` that owns what it refers to.
-struct KeptStep {
-  explicit KeptStep(const TimedStep& step);
+/// A path is the place of each step among those that the semantics visits, the initial one first. From the
+/// step at `watched_from` on, the steps keep within a liveness query's `stays`.
+std::vector<KeptStep> steps_along(TimedSemantics& semantics, std::span<const std::uint32_t> path,
+                                  std::size_t watched_from = SIZE_MAX);
 
-  TimedStep view() const { return {moves, guard, updates, target, invariant, can_wait, fault}; }
+/// With the delay after each step.
+TimedNetwork::Counterexample run_of(const TimedNetwork& network, std::span<const KeptStep> steps,
+                                    std::span<const Number> delays);
 
-  std::vector<TimedNetwork::Move> moves;
-  Conjunction guard;
-  std::vector<ClockUpdate> updates;
-  std::vector<std::int32_t> target;
-  Conjunction invariant;
-  bool can_wait;
-  bool fault;
-};
-
-/// Exact delays, as early as can be, for a path to a fault, to `end` or else to a bad state. It is given as
-/// the place of each step among those that the semantics visits, the initial one first.
+/// Exact delays, as early as can be, for a path to a fault, to `end` or else to a bad state.
 TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemantics& semantics,
                                        std::span<const std::uint32_t> path, const Budget& budget,
-                                       const std::optional<Conjunction>& end = {});
+                                       const std::optional<Conjunction>& end = {},
+                                       std::size_t watched_from = SIZE_MAX);
 
 /// For a path whose steps after the first `stem` can be taken for ever.
 TimedNetwork::Counterexample timed_lasso(const Context& ctx, const TimedNetwork& network,
                                          TimedSemantics& semantics, std::vector<std::uint32_t> path,
-                                         std::size_t stem, const Budget& budget);
+                                         std::size_t stem, std::size_t watched_from, const Budget& budget);
 
 }  // namespace hone::detail

@@ -4,6 +4,7 @@
 
 #include "hone/checkers/certifier/detail/boxes.h"
 #include "hone/checkers/certifier/detail/k_induction.h"
+#include "hone/checkers/certifier/detail/linear_invariant.h"
 #include "hone/core/applications.h"
 #include "hone/core/encoding.h"
 
@@ -113,6 +114,7 @@ std::vector<Obligation> obligations(Context& ctx, const TransitionSystem& system
   std::vector<Obligation> result{{ctx.all({system.init, system.constraint, ctx.negate(invariant.formula)}),
                                   "the invariant does not hold at the start"},
                                  implies_property};
+  if (is_plainly_inductive(ctx, system, invariant.formula, budget)) return result;
   for (std::size_t i = 0; i < system.transitions.size(); ++i) {
     const Relation step = to_relation(ctx, system.transitions[i].statement, budget);
     result.push_back({breaks(ctx, inside, step, ctx.implies(system.constraint, invariant.formula)),

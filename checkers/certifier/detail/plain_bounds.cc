@@ -4,7 +4,7 @@ namespace hone::detail {
 
 BoundTable::BoundTable(const TimedNetwork& network, TimedSemantics& semantics,
                        std::span<const ClockConstraint> diagonals)
-    : clocks_(network.clocks.size()), deadlock_(semantics.asks_for_deadlock()), everywhere_(clocks_) {
+    : clocks_(network.clocks.size()), negations_matter_(semantics.negations_matter()), everywhere_(clocks_) {
   count(everywhere_, semantics.query(), false);
   std::int64_t greatest_offset = 0;
   for (std::uint32_t id = 0; id < network.processes.size(); ++id) {
@@ -28,13 +28,12 @@ BoundTable::BoundTable(const TimedNetwork& network, TimedSemantics& semantics,
     propagate(network.processes[id], semantics, by_location_[id]);
 }
 
-/// A deadlock is a matter of guards being false, so then every negation matters.
 void BoundTable::count(PlainBounds& bounds, const ClockFormula& formula, bool negation_matters) {
   for (const ClockFormula::Atom& atom : formula.atoms()) {
     const bool from_above = atom.shape.left.has_value();
     if (from_above == atom.shape.right.has_value()) continue;
     const std::int64_t constant = from_above ? atom.bounds.high : -atom.bounds.low;
-    const std::int64_t opposite = negation_matters || deadlock_ ? constant : -1;
+    const std::int64_t opposite = negation_matters || negations_matter_ ? constant : -1;
     bounds.raise(PlainZone::index(from_above ? atom.shape.left : atom.shape.right),
                  from_above ? opposite : constant, from_above ? constant : opposite);
     greatest_ = std::max(greatest_, constant);

@@ -19,7 +19,7 @@ class BoundTable {
                  std::vector<PlainBounds>& bounds) const;
 
   std::size_t clocks_;
-  bool deadlock_;
+  bool negations_matter_;
   std::int64_t greatest_ = 0;
   PlainBounds everywhere_;
   std::vector<std::vector<PlainBounds>> by_location_;

@@ -85,12 +85,17 @@ void PlainZone::update(const ClockUpdate& update) {
 bool PlainZone::finish(const TimedStep& step) {
   for (const ClockUpdate& one : step.updates) update(one);
   if (!constrain(step.invariant)) return false;
-  if (step.can_wait) let_time_pass();
+  if (step.can_wait) let_time_pass(step.stopped);
   return !step.can_wait || constrain(step.invariant);
 }
 
-void PlainZone::let_time_pass() {
-  for (std::size_t i = 1; i < size_; ++i) at(i, 0) = kUnbounded;
+/// With a clock that stands still, the result has more valuations than a delay can give.
+void PlainZone::let_time_pass(std::span<const Clock> stopped) {
+  for (std::size_t i = 1; i < size_; ++i) {
+    if (std::ranges::count(stopped, i, [](Clock clock) { return index(clock); }) > 0) continue;
+    at(i, 0) = kUnbounded;
+    for (const Clock clock : stopped) at(i, index(clock)) = kUnbounded;
+  }
 }
 
 /// The test of Herbreteau, Srivathsan and Walukiewicz, "Better abstractions for timed automata" (2012).

@@ -45,7 +45,7 @@ class PlainZone {
   Bound& at(std::size_t i, std::size_t j) { return entries_[(i * size_) + j]; }
   Bound at(std::size_t i, std::size_t j) const { return entries_[(i * size_) + j]; }
   void update(const ClockUpdate& update);
-  void let_time_pass();
+  void let_time_pass(std::span<const Clock> stopped);
   void shorten_through(std::size_t i, Bound link, std::size_t j);
   bool avoids(std::span<const Conjunction> others) const;
 

@@ -25,38 +25,41 @@ class RankingChecker {
   }
 
   Fault watch(const Place& place) {
-    if (semantics_.can_wait_for_ever(place.state) ||
-        place.zone.meets({{}, semantics_.live_regions(place.state)}))
+    if (!semantics_.stays(place.state)) return "a watched zone is outside what the query speaks of";
+    if (std::ranges::any_of(semantics_.endings(place.state),
+                            [&](const Region& region) { return place.zone.meets(region); }))
       return "a run can end in a watched zone";
-    std::vector<Place> next;
-    semantics_.steps(place.state, [&](const TimedStep& step) { follow(place.zone, step, next); });
-    if (!std::ranges::all_of(next, [&](const Place& successor) { return must_leave(successor); }))
+    if (!are_watched(place.zone, semantics_.kept_steps(place.state)))
       return "a step from a watched zone leads to no earlier one";
     watched_[place.state].push_back(place.zone);
     return {};
   }
 
-  Fault check_triggers(std::vector<Place> reached) {
-    if (network_.query.only_at_start) {
-      reached.clear();
-      semantics_.initial_steps(
-          [&](const TimedStep& step) { follow(PlainZone::zero(network_.clocks.size()), step, reached); });
-    }
-    const auto is_settled = [&](const Place& place) {
-      return !semantics_.is_trigger(place.state) || must_leave(place);
+  Fault check_triggers(const std::vector<Place>& reached) {
+    const auto is_settled = [&](Place place) {
+      const std::optional<Conjunction> within =
+          semantics_.is_trigger(place.state) ? semantics_.stays(place.state) : std::nullopt;
+      return !within || !place.zone.constrain(*within) || is_watched(place);
     };
-    return std::ranges::all_of(reached, is_settled) ? Fault()
-                                                    : "a zone that the query speaks of is not watched";
+    const bool holds = network_.query.only_at_start
+                           ? are_watched(PlainZone::zero(network_.clocks.size()), semantics_.kept_steps({}))
+                           : std::ranges::all_of(reached, is_settled);
+    return holds ? Fault() : "a zone that the query speaks of is not watched";
   }
 
  private:
-  static void follow(PlainZone zone, const TimedStep& step, std::vector<Place>& into) {
-    if (!step.fault && zone.constrain(step.guard) && zone.finish(step))
-      into.push_back({{step.target.begin(), step.target.end()}, std::move(zone)});
+  /// Of the states that the steps, and the delays after them, lead to within `stays`.
+  bool are_watched(const PlainZone& source, std::vector<KeptStep> steps) {
+    return std::ranges::all_of(steps, [&](KeptStep& step) {
+      PlainZone zone = source;
+      const bool starts_nothing = step.moves.empty() && !step.fault && !semantics_.is_trigger(step.target);
+      return starts_nothing || !zone.constrain(step.guard) || step.fault ||
+             !PlainZone(zone).finish(step.view()) || !semantics_.keep_within(step) ||
+             !zone.finish(step.view()) || is_watched({step.target, zone});
+    });
   }
 
-  bool must_leave(const Place& place) {
-    if (!semantics_.stays(place.state)) return true;
+  bool is_watched(const Place& place) {
     const PlainBounds bounds = bounds_.at(place.state);
     return std::ranges::any_of(watched_[place.state], [&](const PlainZone& zone) {
       return place.zone.is_simulated_by(zone, bounds);
@@ -84,7 +87,7 @@ Fault check_ranking(const Context& ctx, const TimedNetwork& network, const Timed
     budget.poll();
     if (Fault fault = checker.watch(place)) return fault;
   }
-  return checker.check_triggers(std::move(places));
+  return checker.check_triggers(places);
 }
 
 }  // namespace hone::detail

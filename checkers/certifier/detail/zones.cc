@@ -145,7 +145,10 @@ class ZoneChecker {
 
 Fault check_zones(const Context& ctx, const TimedNetwork& network, const TimedNetwork::Invariant& invariant,
                   const Budget& budget) {
-  ZoneChecker checker(ctx, network, budget);
+  // Where a query is only about runs from the start, these zones have only errors to exclude.
+  TimedNetwork asked = network;
+  if (network.query.stays && network.query.only_at_start) asked.query = {};
+  ZoneChecker checker(ctx, asked, budget);
   invariant.for_each(
       [&](Discrete state, std::span<const ClockConstraint> zone) { checker.add(state, zone); });
   const Fault fault = checker.check();

@@ -63,6 +63,32 @@ function remarksView(answer, source) {
                  element("div", {class: "controls"}, buttons, place), list);
 }
 
+/** A line for each process, on which time runs down. An arrow leads from a sender to each receiver. */
+function chartView(chart) {
+  if (!chart) return [];
+  const [laneWidth, rowHeight, margin] = [150, 46, 90];
+  const x = lane => margin + laneWidth * (lane + 0.5);
+  const y = row => rowHeight * (row + 1);
+  const [width, height] = [margin + laneWidth * chart.lanes.length, y(chart.steps.length + 1)];
+  const text = (left, top, words, kind) => shape("text", {x: left, y: top, class: kind}, words);
+  const location = (lane, row, name) => [
+    shape("circle", {cx: x(lane), cy: y(row), r: 4}), text(x(lane) + 8, y(row) + 14, name, "location")];
+  const arrow = (from, to, row) => {
+    const side = Math.sign(to - from);
+    return shape("path", {class: "message", d: `M${x(from)} ${y(row)}H${x(to) - 4 * side}m${-8 * side} -4l${8 * side} 4l${-8 * side} 4`});
+  };
+  const lanes = chart.lanes.flatMap((lane, i) => [
+    shape("line", {class: "grid", x1: x(i), x2: x(i), y1: y(0), y2: height}), text(x(i), 20, lane.name, "lane"),
+    ...location(i, 0, lane.start)]);
+  const steps = chart.steps.flatMap(({time, moves}, i) => [
+    text(0, y(i + 1) + 4, `${i + 1}: at ${time}`, "time"), text(x(moves[0].lane) + 8, y(i + 1) - 5, moves[0].label, "label"),
+    ...moves.slice(1).map(move => arrow(moves[0].lane, move.lane, i + 1)),
+    ...moves.flatMap(move => location(move.lane, i + 1, move.target))]);
+  const more = chart.length - chart.steps.length;
+  return [element("h2", {}, "Sequence chart"), element("div", {class: "chart"}, shape("svg", {id: "chart", width, height}, lanes, steps)),
+          element("p", {}, more > 0 ? `${more} more steps are left out.` : "")];
+}
+
 function historyView(history) {
   if (!history) return [element("p", {}, "There was no refinement by CEGAR.")];
   const headings = ["Refinement", "Seconds", "Search", "Spurious path", "Learnt, by state of the path"];
@@ -85,6 +111,7 @@ function answerView(answer) {
     ...answer.notes.map(note => element("p", {}, `Note: ${note}`)),
     element("div", {class: "columns"}, data.files.length > 0 ? source.node : [],
             answer.remarks.length > 0 ? remarksView(answer, source) : []),
+    ...chartView(answer.chart),
     element("h2", {}, "Refinement history"), ...historyView(answer.history)];
 }
 

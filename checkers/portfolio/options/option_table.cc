@@ -88,6 +88,7 @@ std::vector<OptionInfo> make_table(const Registry& registry) {
                {"hwmcc", Settings::Style::Hwmcc, "sat with a witness if unsafe, unsat or unknown"},
                {"aiger", Settings::Style::Aiger,
                 "1 with a witness if unsafe, 0 if safe at any depth, or else 2"},
+               {"mcc", Settings::Style::Mcc, "a line for each formula, as in the Model Checking Contest"},
                {"sv-comp", Settings::Style::SvComp,
                 "true, false(unreach-call), false or unknown, and an explanation"}}),
           row(Group::Output, "evidence", "OUT", "Write the evidence, for hone validate",

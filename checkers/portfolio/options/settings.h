@@ -22,7 +22,7 @@ namespace hone {
 
 /// The value of every option.
 struct Settings {
-  enum class Style : std::uint8_t { Text, ChcComp, SvComp, Hwmcc, Aiger };
+  enum class Style : std::uint8_t { Text, ChcComp, SvComp, Hwmcc, Aiger, Mcc };
   enum class Threads : std::uint8_t { Interleaved, Reduced, Abstracted, Modular };
   enum class LogLevel : std::uint8_t { Result, Iterations, Refinements, Hints, Nodes };
 

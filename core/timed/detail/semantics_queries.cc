@@ -24,6 +24,8 @@ Conjunction past(const Conjunction& constraints) {
   return result;
 }
 
+bool is_upper_bound(const ClockConstraint& constraint) { return constraint.left && !constraint.right; }
+
 }  // namespace
 
 ClockConstraint before(std::span<const ClockUpdate> updates, ClockConstraint constraint) {
@@ -45,7 +47,7 @@ std::vector<Conjunction> TimedSemantics::live_regions(Discrete state) {
   const Conjunction invariant = invariant_;
   const bool can_wait = !is_urgent();
   std::vector<Conjunction> regions;
-  steps(state, [&](const TimedStep& step) {
+  steps_of_any_priority(state, [&](const TimedStep& step) {
     Conjunction possible = invariant;
     possible.insert(possible.end(), step.guard.begin(), step.guard.end());
     if (!step.fault) {
@@ -85,21 +87,55 @@ bool TimedSemantics::is_weak(Move move) const {
   return event && weak_.contains({move.process, *event});
 }
 
-bool TimedSemantics::holds(const Condition& condition, Discrete state) {
+std::optional<Conjunction> TimedSemantics::where(const Condition& condition, Discrete state,
+                                                 bool in_deadlock) {
   load(state);
   machine_.run(condition.prelude);
   if (machine_.fault() != 0) throw Unsupported("an error at run time in a liveness query");
-  std::vector<Conjunction> cases;
-  condition.formula.expand(machine_, cases);
-  return !cases.empty();
+  machine_.deadlock() = in_deadlock ? 1 : 0;
+  Conjunction constraints;
+  return condition.formula.append(machine_, constraints) ? std::optional(constraints) : std::nullopt;
 }
 
-bool TimedSemantics::can_wait_for_ever(Discrete state) {
+// A state from which a run goes on is no deadlock, so the query's `deadlock` matters only for its end.
+std::optional<Conjunction> TimedSemantics::stays(Discrete state) {
+  std::optional<Conjunction> moving = where(stays_, state, false);
+  if (const std::optional<Conjunction> stuck = where(stays_, state, true); stuck && stuck != moving)
+    throw Unsupported("a liveness query that a run can keep to only by being in a deadlock");
+  return moving;
+}
+
+bool TimedSemantics::keep_within(KeptStep& step) {
+  const std::optional<Conjunction> within = step.fault ? std::nullopt : stays(step.target);
+  if (within) step.invariant.insert(step.invariant.end(), within->begin(), within->end());
+  return within.has_value();
+}
+
+std::vector<Region> TimedSemantics::endings(Discrete state) {
+  const Conjunction within = stays(state).value();
+  const bool may_be_stuck = where(stays_, state, true).has_value();
   load(state);
   enter();
-  return std::ranges::none_of(invariant_,
-                              [](const ClockConstraint& bound) { return bound.left && !bound.right; }) &&
-         !is_urgent();
+  const Conjunction invariant = invariant_;
+  const bool can_wait = !is_urgent();
+  const auto is_endless = [](const Conjunction& where) {
+    return std::ranges::none_of(where, is_upper_bound);
+  };
+  const bool can_wait_for_ever = can_wait && is_endless(invariant) && is_endless(within);
+  if (can_wait_for_ever && may_be_stuck) return {Region()};
+  std::vector<Conjunction> going_on = live_regions(state);
+  std::vector<Region> regions;
+  for (const Conjunction& live : going_on) {
+    if (can_wait_for_ever && is_endless(live)) regions.push_back({live});
+  }
+  if (!may_be_stuck) return regions;
+  for (const ClockConstraint& bound : within) {
+    if (!can_wait || !is_upper_bound(bound)) continue;
+    Conjunction beyond = invariant;
+    beyond.push_back(bound.negated());
+    going_on.push_back(past(beyond));
+  }
+  return {{{}, std::move(going_on)}};
 }
 
 std::vector<ClockFormula::Atom> TimedSemantics::atoms() const {

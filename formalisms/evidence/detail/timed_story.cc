@@ -14,7 +14,7 @@ namespace {
 using Network = TimedNetwork;
 using Texts = std::vector<std::string>;
 
-constexpr std::size_t kZonesShown = 20;
+constexpr std::size_t kMostZonesShown = 4;
 /// A state can have thousands of cells, and a zone as many constraints.
 constexpr std::size_t kItemsShown = 40;
 
@@ -158,21 +158,15 @@ Story tell_timed_run(const Context& ctx, const Network& network, const Network::
 }
 
 std::string explain_zones(const Context& ctx, const Network& network, const Network::Invariant& zones) {
-  // The view has no other way to stop early.
-  struct Enough : std::exception {};
   const StateSpeller spell(network);
   std::string text =
       absl::StrCat(zones.size, zones.size == 1 ? " zone covers" : " zones cover", " every reachable state\n");
+  if (zones.size > kMostZonesShown) return text;
   std::size_t shown = 0;
-  try {
-    zones.for_each([&](std::span<const std::int32_t> state, std::span<const ClockConstraint> zone) {
-      if (shown == kZonesShown) throw Enough();
-      absl::StrAppend(&text, "zone ", ++shown, ": ", absl::StrJoin(spell.all(state), ", "), ": ",
-                      zone_text(ctx, network, zone), "\n");
-    });
-  } catch (const Enough&) {
-    absl::StrAppend(&text, "... ", zones.size - shown, " more are left out; the evidence file has them\n");
-  }
+  zones.for_each([&](std::span<const std::int32_t> state, std::span<const ClockConstraint> zone) {
+    absl::StrAppend(&text, "zone ", ++shown, ": ", absl::StrJoin(spell.all(state), ", "), ": ",
+                    zone_text(ctx, network, zone), "\n");
+  });
   return text;
 }
 

@@ -57,11 +57,11 @@ void Labels::enter(Element net) {
   const std::string given = file_.attribute(net, "type").value_or("");
   const std::string type = squeezed(given);
   const auto is = [&](const char* kind) { return absl::StrContains(type, kind); };
-  if (is("symmetricnet") || is("highlevelnet") || is("hlpng")) refuse(net, "a coloured net");
+  is_coloured_ = is("symmetricnet") || is("highlevelnet") || is("hlpng");
   is_reference_net_ = is("refnet");
   is_yasper_ = is("epnml");
-  if (!type.empty() && !is_reference_net_ && !is_yasper_ && !is("ptnet") && !is("p/t") && !is("pt-net") &&
-      !is("pnmlcoremodel") && !is("placetransition"))
+  if (!type.empty() && !is_coloured_ && !is_reference_net_ && !is_yasper_ && !is("ptnet") && !is("p/t") &&
+      !is("pt-net") && !is("pnmlcoremodel") && !is("placetransition"))
     refuse(net, "a net of the type " + in_quotes(given));
   for (const Element token : file_.children(net, {"token"})) {
     const std::string colour = file_.attribute(token, "id").value_or("");
@@ -173,12 +173,20 @@ void Labels::refuse_colours(Element element) {
 }
 
 void Labels::read_place(Element element, Graph::Node& place) {
+  if (is_coloured_) {
+    open_tools(element);
+    return;
+  }
   refuse_colours(element);
   place.tokens = agreed_count(find(element, "initialMarking")).value_or(0);
   place.tells_cases_apart = is_set(element, "tokenCaseSensitive", "Yasper");
   if (is_set(element, "tagged")) refuse(element, "a tagged token");
   for (const auto& [text, where] : find(element, "capacity", "Petri.NET")) {
-    if (!is_listed(squeezed(text), "0 unlimited")) refuse(where, "a place with a capacity");
+    if (is_listed(squeezed(text), "0 unlimited")) continue;
+    const std::optional<Number> most = whole_number(text);
+    if (!most || *most == 0 || place.capacity.value_or(*most) != *most)
+      refuse(where, "the capacity " + in_quotes(text));
+    place.capacity = most;
   }
   for (const auto& [text, where] : find(element, "invariant")) {
     if (squeezed(text) != "<inf") refuse(where, "a net with time");
@@ -190,8 +198,16 @@ void Labels::read_place(Element element, Graph::Node& place) {
   }
 }
 
+/// That of an immediate transition, which goes before each timed one.
+std::int64_t Labels::priority_in(const Label& label) {
+  std::int32_t priority = 0;
+  if (!absl::SimpleAtoi(label.text, &priority) || priority < 0)
+    refuse(label.element, "the priority " + in_quotes(label.text));
+  return std::int64_t{priority} + 1;
+}
+
 /// Of ProM and pm4py. Only these two distributions leave each order of firing possible.
-std::string Labels::stochastic_priority(Element tool) {
+std::optional<std::int64_t> Labels::stochastic_priority(Element tool) {
   std::map<std::string, Label> values;
   for (const Element property : file_.children(tool, {"property"})) {
     const std::string key = file_.attribute(property, "key").value_or("");
@@ -206,10 +222,43 @@ std::string Labels::stochastic_priority(Element tool) {
     refuse(tool, "a delay with the distribution " + in_quotes(distribution));
   const auto rate = values.find(distribution == "exponential" ? "distributionParameters" : "weight");
   if (rate != values.end()) require_positive(rate->second);
-  return distribution + values["priority"].text;
+  if (distribution.empty() && !values["priority"].text.empty())
+    refuse(tool, "a priority without a distribution");
+  if (distribution.empty()) return std::nullopt;
+  const std::int64_t priority = values["priority"].text.empty() ? 1 : priority_in(values["priority"]);
+  if (distribution == "exponential" && priority > 1 &&
+      std::exchange(timed_priority_, priority).value_or(priority) != priority)
+    refuse(tool, "timed transitions of different priorities");
+  return distribution == "immediate" ? priority : 0;
+}
+
+// Only in a stochastic net is it known that a greater number goes first, and before all other transitions.
+void Labels::read_priority(Element element, Graph::Node& transition) {
+  const std::vector<Label> given = find(element, "priority", "Petri.NET");
+  std::string kind;
+  if (!find(element, "timed").empty() && given.size() <= 1) {
+    kind = "PIPE";
+    is_of_pipe_ = true;
+    if (!is_set(element, "timed")) transition.priority = given.empty() ? 2 : priority_in(given[0]);
+  } else {
+    for (const Label& label : given) kind += "/" + label.text;
+  }
+  for (const Element tool : tools(element)) {
+    const auto priority =
+        file_.attribute(tool, "tool") == "StochasticPetriNet" ? stochastic_priority(tool) : std::nullopt;
+    if (priority && !std::exchange(kind, "ProM").empty()) refuse(tool, "a transition with two priorities");
+    transition.priority = priority.value_or(transition.priority);
+  }
+  // A shared transition has its priority where the components show it.
+  if (file_.name(element) != "shared-transition" && std::exchange(priority_, kind).value_or(kind) != kind)
+    refuse(element, "transitions of different priorities, in a net that is not stochastic throughout");
 }
 
 void Labels::read_transition(Element element, Graph::Node& transition) {
+  if (is_coloured_) {
+    open_tools(element);
+    return;
+  }
   for (const Element delay : file_.children(element, {"delay"})) refuse(delay, "a net with time");
   for (const char* name : {"guard", "condition"}) {
     for (const auto& [text, where] : find(element, name, "Petri.NET")) {
@@ -218,16 +267,7 @@ void Labels::read_transition(Element element, Graph::Node& transition) {
   }
   for (const Label& rate : find(element, "rate")) require_positive(rate);
 
-  // In a stochastic net, immediate transitions go before timed ones.
-  std::string priority = is_set(element, "timed") ? "timed" : "";
-  for (const Label& given : find(element, "priority", "Petri.NET")) priority += "/" + given.text;
-  for (const Element tool : tools(element)) {
-    if (file_.attribute(tool, "tool") == "StochasticPetriNet") priority += stochastic_priority(tool);
-  }
-  // A shared transition has its priority where the components show it.
-  if (file_.name(element) != "shared-transition" &&
-      std::exchange(priority_, priority).value_or(priority) != priority)
-    refuse(element, "transitions of different priorities");
+  read_priority(element, transition);
 
   if (is_set(element, "subprocess", "WoPeD")) transition.kind = Graph::Node::Kind::Subprocess;
   for (const auto& [text, where] : find(element, "type")) {
@@ -259,6 +299,10 @@ ArcKind Labels::arc_kind(Element arc) {
 }
 
 Graph::Arc Labels::read_arc(Element element) {
+  if (is_coloured_) {
+    if (arc_kind(element) != ArcKind::Plain) refuse(element, "an arc of this type in a coloured net");
+    return {ArcKind::Plain, "", "", 1, file_.tag(element), false, element};
+  }
   refuse_colours(element);
   if (is_set(element, "tagged")) refuse(element, "a tagged token");
   std::vector<Label> weights = find(element, "weight", "Petri.NET");
@@ -287,6 +331,9 @@ void Labels::finish() {
     const bool is_tool = file_.name(owner) == "toolspecific";
     return is_harmless(is_tool ? owner.attribute("tool").value() : file_.name(owner), part) ||
            (restates_plain_tokens_ && is_listed(part, "type hlinitialMarking hlinscription")) ||
+           (is_coloured_ &&
+            is_listed(absl::StrCat(std::string(file_.name(owner)), "/", std::string(part)),
+                      "place/type place/hlinitialMarking transition/condition arc/hlinscription")) ||
            (owner == file_.root() && part == "net");
   });
 }

@@ -15,6 +15,8 @@ class Labels {
 
   /// Reads the type of a net, and what it declares.
   void enter(Element net);
+  bool is_coloured() const { return is_coloured_; }
+  bool is_of_pipe() const { return is_of_pipe_; }
   void read_place(Element element, Graph::Node& place);
   void read_transition(Element element, Graph::Node& transition);
   /// All but its ends.
@@ -43,7 +45,9 @@ class Labels {
   std::optional<Number> agreed_count(std::span<const Label> labels);
   void require_positive(const Label& label);
   void refuse_colours(Element element);
-  std::string stochastic_priority(Element tool);
+  std::optional<std::int64_t> stochastic_priority(Element tool);
+  std::int64_t priority_in(const Label& label);
+  void read_priority(Element element, Graph::Node& transition);
   Graph::Arc::Kind arc_kind(Element arc);
 
   XmlFile& file_;
@@ -51,9 +55,12 @@ class Labels {
   std::set<std::string> disabled_colours_;
   std::optional<std::string> colour_;
   std::optional<std::string> priority_;
+  std::optional<std::int64_t> timed_priority_;
   bool restates_plain_tokens_ = false;  // TAPAAL writes a net without colours as a coloured one too.
   bool is_reference_net_ = false;       // Renew's, in which a number is one token with that value.
   bool is_yasper_ = false;
+  bool is_of_pipe_ = false;
+  bool is_coloured_ = false;  // Then `Colours` reads the labels.
 };
 
 }  // namespace hone::detail::pnml

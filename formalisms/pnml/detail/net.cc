@@ -4,6 +4,7 @@
 
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/pnml/detail/labels.h"
+#include "hone/formalisms/pnml/detail/unfolding.h"
 
 namespace hone::detail::pnml {
 namespace {
@@ -51,7 +52,11 @@ class NetReader {
       read_pages(nets_.at(index));
     }
     labels_.finish();
-    return connect(graph_);
+    graph_.frees_room_first = labels_.is_of_pipe();
+    if (!labels_.is_coloured()) return connect(graph_);
+    if (has_components(file_)) labels_.refuse(nets_[0], "a coloured net of TAPAAL's");
+    Colours colours(file_, nets_.at(index));
+    return unfold(file_, colours, skeleton_of(graph_));
   }
 
  private:
@@ -123,7 +128,7 @@ class NetReader {
 
   Graph::Node node_of(Element element, std::string id) {
     const std::string_view kind = file_.name(element);
-    Graph::Node node{NodeKind::Transition, std::move(id), file_.tag(element)};
+    Graph::Node node{NodeKind::Transition, std::move(id), file_.tag(element), element};
     if (kind.starts_with("reference")) {
       node.kind = NodeKind::Reference;
       node.referent = prefix_ + required(element, "ref");

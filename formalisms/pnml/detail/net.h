@@ -16,6 +16,7 @@ struct Net {
     std::string name;
     Number tokens;
     Position origin;
+    std::optional<Number> capacity = {};
   };
   /// What a transition asks of one place, and does to it.
   struct Effect {
@@ -29,10 +30,15 @@ struct Net {
     std::string name;
     Position origin;
     std::map<std::size_t, Effect> effects = {};  ///< By place.
+    /// It can fire only while none of a greater priority can.
+    std::int64_t priority = 0;
   };
 
   std::vector<Place> places;
   std::vector<Transition> transitions;
+  /// If it was unfolded: what each place and each transition has become.
+  std::map<std::string, std::vector<std::size_t>> coloured_places;
+  std::map<std::string, std::vector<std::size_t>> coloured_transitions;
 };
 
 /// The nets of a file. TAPAAL's components are one net.

@@ -3,7 +3,8 @@
 #include <absl/strings/match.h>
 
 #include "hone/formalisms/detail/messages.h"
-#include "hone/formalisms/pnml/detail/net.h"
+#include "hone/formalisms/pnml/detail/contest.h"
+#include "hone/formalisms/pnml/detail/workflow.h"
 #include "hone/formalisms/property_source.h"
 #include "hone/formalisms/temporal.h"
 #include "hone/formalisms/text/detail/lexer.h"
@@ -12,58 +13,27 @@ namespace hone::detail {
 namespace pnml {
 namespace {
 
-Relation firing(Context& ctx, const Net::Transition& transition, std::span<const Variable> places) {
-  std::vector<Term> needs;
-  std::vector<Update> updates;
-  for (const auto& [index, effect] : transition.effects) {
-    const Term place = places[index].term;
-    if (const Number least = effect.taken + effect.tested; least > 0)
-      needs.push_back(ctx.le(ctx.integer(least), place));
-    if (effect.inhibited_from) needs.push_back(ctx.lt(place, ctx.integer(*effect.inhibited_from)));
-    if (effect.resets) {
-      updates.push_back({place, ctx.integer(effect.given)});
-    } else if (effect.given != effect.taken) {
-      updates.push_back({place, ctx.add(place, ctx.integer(effect.given - effect.taken))});
-    }
-  }
-  return Relation(ctx.all(needs), updates);
-}
-
-Term violation(Context& ctx, const TransitionSystem& system, const std::string& given) {
+Term violation(Context& ctx, const LoweredNet& net, const Source& property) {
   constexpr std::string_view prefix = "invariant:";
-  const Source property = property_source(given);
   std::string text(property.text());
   const auto word = absl::StripAsciiWhitespace(text);
   std::vector<Term> parts;
   if (word == "deadlock-free") {
-    for (const auto& transition : system.transitions)
-      parts.push_back(ctx.negate(transition.statement.as_relation()->guard()));
+    for (std::size_t i = 0; i < net.model->system.transitions.size(); ++i)
+      parts.push_back(ctx.negate(net.guard(i)));
     return ctx.all(parts);
   }
   if (word == "1-safe") {
-    for (const Variable& place : system.variables) parts.push_back(ctx.lt(ctx.integer(1), place.term));
+    for (const auto& [id, tokens] : net.tokens) parts.push_back(ctx.lt(ctx.integer(1), tokens));
     return ctx.any(parts);
   }
   if (!absl::StartsWith(word, std::string(prefix)))
-    throw property.error(0, "expected 'deadlock-free', '1-safe' or 'invariant: CONDITION'");
+    throw property.error(0,
+                         "expected 'deadlock-free', '1-safe', 'sound', 'invariant: CONDITION' or a file of "
+                         "the contest's formulas");
   text.replace(text.find(prefix), prefix.size(), prefix.size(), ' ');
-  return ctx.negate(read_formula(ctx, Source(property.name(), text), system.variables, Logic::State).atom);
-}
-
-SharedQuery query_of(Context& ctx, const Net& net, const ReadOptions& options) {
-  TransitionSystem system;
-  std::vector<Term> starts;
-  for (const auto& [name, tokens, origin] : net.places) {
-    system.variables.push_back({ctx.variable(name, Sort::integer()), origin});
-    starts.push_back(ctx.eq(system.variables.back().term, ctx.integer(tokens)));
-  }
-  for (const Net::Transition& transition : net.transitions)
-    system.transitions.push_back(
-        {firing(ctx, transition, system.variables), transition.origin, transition.name});
-  system.init = ctx.all(starts);
-  const std::string property = options.property.value_or("deadlock-free");
-  if (options.property || options.needs_property) system.bad = violation(ctx, system, property);
-  return make_query(ctx, std::move(system), {property});
+  return ctx.negate(net.model->expansion(ctx)(
+      read_formula(ctx, Source(property.name(), text), net.model->names(), Logic::State).atom));
 }
 
 }  // namespace
@@ -72,10 +42,23 @@ SharedQuery query_of(Context& ctx, const Net& net, const ReadOptions& options) {
 Problem read_pnml(Context& ctx, const Source& source, const ReadOptions& options) {
   refuse_option(options.error_location, "--error-location", "a Petri net has no locations");
   pnml::NetFile file(source);
+  const std::string name = options.property.value_or("deadlock-free");
+  const Source property = options.property ? property_source(name) : Source("--property", name);
+  const bool has_formulas = first_word(property) == "<";
+  if (has_formulas || absl::StripAsciiWhitespace(std::string(property.text())) == "sound") {
+    if (file.ids().size() > 1) throw InputError("--property", "this property needs a file with one net");
+    return has_formulas
+               ? pnml::read_contest_formulas(ctx, property, pnml::LoweredNet(ctx, file.read(0)), options)
+               : pnml::soundness_of(ctx, source, file.read(0), options);
+  }
   std::vector<std::string> texts;
   for (const std::string& id : file.ids()) texts.push_back("the net " + in_quotes(id));
-  return read_queries(texts, options,
-                      [&](std::size_t i) { return pnml::query_of(ctx, file.read(i), options); });
+  return read_queries(texts, options, [&](std::size_t i) {
+    const pnml::LoweredNet net(ctx, file.read(i));
+    const Term bad =
+        options.property || options.needs_property ? pnml::violation(ctx, net, property) : kFalse;
+    return std::make_shared<const SystemQuery>(ctx, net.model, Property{.name = name, .term = bad});
+  });
 }
 
 bool looks_like_pnml(const Source& source) {

@@ -28,29 +28,51 @@ void for_each_choice(std::span<const Range> ranges, const Token& at,
   }
 }
 
-TimedNetwork::Condition Automata::invariant(const Template::Location& location, const Scope& scope) {
+void Automata::rank_channels(std::span<const ChannelPriority> priorities, const Scope& globals) {
+  for (const auto [phrase, level] : priorities) {
+    if (phrase == nullptr) {
+      default_priority_ = level;
+      continue;
+    }
+    Operand given;
+    if (!code_->collect([&] { given = elaborator_->value(*phrase, globals); }).empty())
+      throw phrase->start.error("expected a channel, with constant indices within its array");
+    if (!std::holds_alternative<Place>(given)) throw phrase->start.error("expected a channel");
+    for (const Place& cell : storage_->cells(std::get<Place>(given), phrase->start)) {
+      if (cell.type->kind != Type::Kind::Channel || !cell.row.is_constant())
+        throw phrase->start.error("expected a channel, with constant indices");
+      if (!priorities_.emplace(cell.column().first_channel + cell.row.range.low, level).second)
+        throw phrase->start.error("a channel has only one priority");
+    }
+  }
+}
+
+void Automata::add_location(const Template::Location& location, bool is_initial, const Scope& scope) {
+  code_->spend(location.name, kEdgeSteps);
+  std::vector<TimedNetwork::Rate> rates;
   std::vector<HeldFault> held;
   Formula formula;
   Code::Block prelude =
-      code_->collect([&] { formula = elaborator_->invariant(location.invariant, scope, held); });
+      code_->collect([&] { formula = elaborator_->invariant(location.invariant, scope, held, rates); });
   if (!formula.convex)
     throw location.invariant[0]->start.error("an invariant cannot have a disjunction of clock constraints");
-  const std::vector<TimedNetwork::Process>& processes = code_->network().processes;
+  std::vector<TimedNetwork::Process>& processes = code_->network().processes;
   if (!held.empty())
     shielded_.push_back(
         {processes.size() - 1, processes.back().locations.size(), std::move(held), location.name});
-  return {formula.term, Stmt::sequence(std::move(prelude))};
+  processes.back().locations.push_back({"",
+                                        location.name.position(),
+                                        is_initial,
+                                        location.kind,
+                                        {formula.term, Stmt::sequence(std::move(prelude))},
+                                        std::move(rates)});
 }
 
 void Automata::add_process(const std::string& name, const Template& body, Scope& scope) {
   Context& ctx = code_->ctx();
   TimedNetwork::Process& process = code_->network().add_process(ctx, name);
-  for (const Template::Location& location : body.locations) {
-    code_->spend(location.name, kEdgeSteps);
-
-    process.locations.push_back({"", location.name.position(), process.locations.size() == body.initial,
-                                 location.kind, invariant(location, scope)});
-  }
+  for (const Template::Location& location : body.locations)
+    add_location(location, process.locations.size() == body.initial, scope);
   for (const Template::Edge& edge : body.edges) add_selections(edge, scope);
   UniqueNames names;
   for (const bool is_named : {true, false}) {
@@ -75,7 +97,7 @@ void Automata::add_selections(const Template::Edge& edge, const Scope& scope) {
       absl::StrAppend(&selection, i == 0 ? "" : ", ", std::string(edge.selects[i].name.text), " = ",
                       values[i]);
     }
-    add_edge(edge, inner, selection);
+    add_edge(edge, inner, scope, selection);
   });
 }
 
@@ -93,7 +115,8 @@ Place Automata::channel_of(const Template::Edge& edge, const Scope& scope, std::
   return channel;
 }
 
-void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const std::string& selection) {
+void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const Scope& outer,
+                        const std::string& selection) {
   Context& ctx = code_->ctx();
   std::vector<HeldFault> held;
   std::optional<Place> channel;
@@ -112,15 +135,18 @@ void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const st
     throw edge.guard[0]->start.error("an edge on an urgent channel cannot have a clock in its guard");
 
   const auto add_with = [&](Term formula, const Stmt& effect, bool alone) {
-    TimedNetwork::Edge lowered{edge.source, edge.target,           {},       {formula, prelude},
-                               effect,      edge.start.position(), selection};
+    TimedNetwork::Edge lowered{edge.source, edge.target,           {},        {formula, prelude},
+                               effect,      edge.start.position(), selection, default_priority_};
     if (alone || !channel) {
       add(std::move(lowered), edge.start);
     } else {
       add_on_channel(edge, std::move(lowered), *channel);
     }
   };
-  add_with(guard.term, Stmt::sequence(code_->collect([&] { elaborator_->evaluate(edge.updates, scope); })),
+  add_with(guard.term, Stmt::sequence(code_->collect([&] {
+             elaborator_->evaluate(edge.updates, scope);
+             elaborator_->evaluate(edge.branch_updates, outer);
+           })),
            false);
   for (const auto& [condition, number, is_conjunct] : held) {
     for (std::int64_t fault = number.range.low; fault <= number.range.high; ++fault) {
@@ -137,6 +163,7 @@ void Automata::add_on_channel(const Template::Edge& edge, TimedNetwork::Edge low
   for (std::int64_t row = channel.row.range.low; row <= channel.row.range.high; ++row) {
     const auto id = static_cast<std::uint32_t>(channel.column().first_channel + row);
     lowered.event = event_of(id, edge.sends);
+    lowered.priority = priorities_.contains(id) ? priorities_.at(id) : default_priority_;
     lowered.guard.formula =
         code_->ctx().all({compare(*code_, "==", channel.row, code_->constant(row)), guard});
     lowered.label = selection + storage_->channels()[id].name + (edge.sends ? "!" : "?");

@@ -17,6 +17,8 @@ class Automata {
   /// Also declares the locations in `scope`, for queries.
   void add_process(const std::string& name, const Template& body, Scope& scope);
   void add_synchronisations(const Token& at);
+  /// Before any process is added.
+  void rank_channels(std::span<const ChannelPriority> priorities, const Scope& globals);
 
   /// An invariant with faults behind clock constraints. It holds where one of them counts, and leaves it to
   /// the query to report that.
@@ -35,9 +37,10 @@ class Automata {
     std::vector<std::uint32_t> receivers;
   };
 
-  TimedNetwork::Condition invariant(const Template::Location& location, const Scope& scope);
+  void add_location(const Template::Location& location, bool is_initial, const Scope& scope);
   void add_selections(const Template::Edge& edge, const Scope& scope);
-  void add_edge(const Template::Edge& edge, const Scope& scope, const std::string& selection);
+  void add_edge(const Template::Edge& edge, const Scope& scope, const Scope& outer,
+                const std::string& selection);
   Place channel_of(const Template::Edge& edge, const Scope& scope, std::vector<HeldFault>& held);
   void add_on_channel(const Template::Edge& edge, TimedNetwork::Edge lowered, const Place& channel);
   /// False if the edge is left out, as its guard is never true.
@@ -48,6 +51,8 @@ class Automata {
   Elaborator* elaborator_;
   std::map<std::uint32_t, Users> users_;  // By channel.
   std::vector<Shielded> shielded_;
+  std::map<std::uint32_t, std::uint32_t> priorities_;  // By channel.
+  std::uint32_t default_priority_ = 0;
 };
 
 }  // namespace hone::detail::uppaal

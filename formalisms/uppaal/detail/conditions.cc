@@ -57,12 +57,14 @@ Formula Elaborator::condition(std::span<const Syntax* const> phrases, const Scop
 }
 
 Formula Elaborator::invariant(std::span<const Syntax* const> phrases, const Scope& scope,
-                              std::vector<HeldFault>& held) {
+                              std::vector<HeldFault>& held, std::vector<TimedNetwork::Rate>& rates) {
+  rates_ = &rates;
   polarity_ = 1;
   Formula result;
   const Code::Block block =
       code_->collect([&] { result = condition(phrases, scope, "an invariant", &held); });
   polarity_ = 0;
+  rates_ = nullptr;
   // The code that meets a fault may be passed over.
   for (const HeldFault& fault : held) code_->assign(fault.number.term, code_->constant(0).term);
   code_->emit(block);
@@ -107,7 +109,21 @@ Operand Elaborator::quantified(const Syntax& phrase, const Scope& scope) {
   return word == "forall" ? build() : opposite(build);
 }
 
+void Elaborator::add_rate(const Syntax& equation, const Scope& scope) {
+  const Operand clock = value(*equation.children[0]->children[0], scope);
+  const Syntax& rate = *equation.children[1];
+  if (is_untracked(clock) && !may_assign(rate, scope)) return;
+  const Place place = storage_->pinned(referent(clock, {Type::Kind::Clock}, equation.start));
+  const Integer given = code_->snapshot(integer(rate, scope));
+  for (const auto& [applies, term] : storage_->read_clock(place).cases)
+    rates_->push_back({term, given.term, applies});
+}
+
 Formula Elaborator::comparison(const Syntax& phrase, const Scope& scope) {
+  if (rates_ != nullptr && shape(*phrase.children[0]) == Shape::Rate && phrase.sign.text == "==") {
+    add_rate(phrase, scope);
+    return {};
+  }
   Context& ctx = code_->ctx();
   Token sign = phrase.sign;
   // UPPAAL 3 has these spellings too.
@@ -129,6 +145,7 @@ Formula Elaborator::comparison(const Syntax& phrase, const Scope& scope) {
   const Place* whole = compound(left);
   if (whole == nullptr || (sign.text != "==" && sign.text != "!="))
     return {compare(*code_, sign.text, integer(left, first), integer(right, second))};
+  if (has_double(*whole->type)) refuse_double(first);
   const std::vector<Integer> a = numbers(left, *whole->type, first);
   const std::vector<Integer> b = numbers(right, *whole->type, second);
   std::vector<Term> equations;
@@ -140,6 +157,7 @@ Operand Elaborator::either(Term condition, const Operand& then, const Operand& o
   Context& ctx = code_->ctx();
   if (std::holds_alternative<std::monostate>(then) && std::holds_alternative<std::monostate>(otherwise))
     return {};
+  if (is_untracked(then) || is_untracked(otherwise)) return Untracked();
   if (is_timed(then) || is_timed(otherwise)) {
     const Formula a = formula(then, at);
     const Formula b = formula(otherwise, at);
@@ -170,6 +188,7 @@ Operand Elaborator::either(Term condition, const Operand& then, const Operand& o
 
 Operand Elaborator::conditional(const Syntax& phrase, const Scope& scope) {
   Context& ctx = code_->ctx();
+  if (tests_double({phrase.children[0]}, scope)) return chosen_by_double(phrase, scope);
   Term condition = test(*phrase.children[0], scope);
   if (may_assign(*phrase.children[1], scope) || may_assign(*phrase.children[2], scope))
     condition = is_nonzero(*code_, code_->snapshot(as_integer(*code_, condition)));

@@ -45,6 +45,7 @@ void Elaborator::declare_built_ins(Scope& scope) {
                                                 {"int16_t", "INT16_MIN", "INT16_MAX", kIntRange},
                                                 {"uint16_t", "", "UINT16_MAX", {0, 65535}},
                                                 {"int32_t", "INT32_MIN", "INT32_MAX", kWordRange}});
+  scope.declare({.text = "double"}, share({TypeKind::Double}));
   for (const auto& [type, least, most, range] : widths) {
     scope.declare({.text = type}, range_type(range));
     if (!least.empty()) bind({.text = least}, range, range.low, scope);
@@ -115,6 +116,7 @@ TypeRef Elaborator::type_of(const TypeSyntax& syntax, const Scope& scope) {
   } else if (syntax.base != nullptr && (!syntax.constant || shape(*syntax.base) != Shape::IntType)) {
     type = *base_type(*syntax.base, scope);
   }
+  if (syntax.hybrid) type = {TypeKind::Double};
   if ((syntax.urgent || syntax.broadcast) && type.kind != TypeKind::Channel)
     throw syntax.start.error("only a channel can be urgent or broadcast");
   if (syntax.constant && !type.only_numbers) throw syntax.start.error(describe(type) + " cannot be constant");

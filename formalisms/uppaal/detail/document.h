@@ -29,6 +29,7 @@ struct TypeSyntax {
   bool constant = false;
   bool urgent = false;
   bool broadcast = false;
+  bool hybrid = false;
   const Syntax* base = nullptr;  ///< Null for a struct, and for the `const N` of the 3.x syntax.
   std::vector<Declarator> fields = {};
 };
@@ -40,7 +41,18 @@ struct Binder {
 };
 
 struct Statement {
-  enum class Kind : std::uint8_t { Evaluate, Declare, Block, If, While, Do, ForEach, Return };
+  enum class Kind : std::uint8_t {
+    Evaluate,
+    Declare,
+    Block,
+    If,
+    While,
+    Do,
+    ForEach,
+    Return,
+    Break,
+    Continue
+  };
 
   Kind kind = Kind::Block;
   Token start = {};
@@ -56,6 +68,7 @@ struct Function {
   Statement body = {};
   Names written = {};  ///< Every name that the body may assign to.
   std::size_t returns = 0;
+  bool has_breaks = false;  ///< Or a `continue`.
 };
 
 using Declaration = std::variant<Declarator, Function>;
@@ -65,6 +78,7 @@ struct Template {
     Token name;
     Phrases invariant = {};
     TimedNetwork::Location::Kind kind = TimedNetwork::Location::Kind::Normal;
+    bool is_branch_point = false;
   };
   struct Edge {
     Token start;
@@ -75,6 +89,8 @@ struct Template {
     const Syntax* channel = nullptr;
     bool sends = false;
     Phrases updates = {};
+    Phrases branch_updates =
+        {};  ///< Those of the branch that it goes on with, which do not see its `select`.
   };
 
   Token name;
@@ -89,9 +105,21 @@ struct Template {
   Phrases arguments = {};
 };
 
+/// Replaces each branch point by an edge for each way through it.
+void join_branches(Template& automaton);
+
+struct ChannelPriority {
+  const Syntax* channels;  ///< Null for `default`.
+  std::uint32_t level;
+};
+
 struct Document {
   std::vector<std::variant<Declaration, Template>> items;
   std::vector<Token> system;
+  std::vector<std::uint32_t> system_priorities;
+  std::vector<ChannelPriority> channel_priorities;
+  Phrases before_update;
+  Phrases after_update;
   /// It has something that only the 3.x syntax allows, where parameters are references without a `&`.
   bool old_syntax = false;
   /// The first `not` or `and` whose operands were others before UPPAAL 4.1.

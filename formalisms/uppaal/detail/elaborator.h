@@ -5,8 +5,11 @@
 
 namespace hone::detail::uppaal {
 
+/// A value that hone does not follow: a double, or what was chosen by one.
+struct Untracked {};
+
 /// What an expression comes to. The first is what a `void` function gives.
-using Operand = std::variant<std::monostate, Integer, Formula, ClockSum, Place>;
+using Operand = std::variant<std::monostate, Integer, Formula, ClockSum, Place, Untracked>;
 
 /// Checks declarations, expressions and statements, and lowers them in the same walk, with calls inlined.
 ///
@@ -30,6 +33,8 @@ class Elaborator {
 
   // expressions.cc
   Operand value(const Syntax& phrase, const Scope& scope);
+  /// An integer or clocks, with a value that the code after it leaves alone.
+  ClockSum quantity(const Syntax& phrase, const Scope& scope);
   /// For its effects alone.
   void evaluate(std::span<const Syntax* const> phrases, const Scope& scope);
   /// What a reference of the type may stand for.
@@ -43,7 +48,8 @@ class Elaborator {
       std::vector<HeldFault>* held, absl::FunctionRef<Formula()> last = [] { return Formula(); });
   /// It holds where a fault that it holds counts, so that the state exists in which the fault can be
   /// reported.
-  Formula invariant(std::span<const Syntax* const> phrases, const Scope& scope, std::vector<HeldFault>& held);
+  Formula invariant(std::span<const Syntax* const> phrases, const Scope& scope, std::vector<HeldFault>& held,
+                    std::vector<TimedNetwork::Rate>& rates);
   void allow_deadlock() { allows_deadlock_ = true; }
 
   // functions.cc
@@ -51,12 +57,16 @@ class Elaborator {
   void call_plain(const Callable& callable);
 
  private:
+  enum class Jump : std::uint8_t { None, Return, Break, Continue };
+
   /// A call that is being inlined.
   struct Frame {
     const Callable* callable = nullptr;
     Operand result = {};
-    std::optional<Integer> returned = {};  ///< A flag, unless the only `return` is the last statement.
-    std::size_t returns = 0;               ///< How many have been lowered.
+    /// The `Jump` that is under way, unless the only one is a `return` at the end.
+    std::optional<Integer> jump = {};
+    std::size_t jumps = 0;                     ///< How many have been lowered.
+    std::optional<Token> test_of_double = {};  ///< The first that code depends on.
   };
 
   // declarations.cc
@@ -105,9 +115,19 @@ class Elaborator {
   void add_operand(Conjunction& chain, const Syntax& phrase, const Scope& scope, bool positive);
   Formula junction(const Syntax& phrase, const Scope& scope);
   Formula comparison(const Syntax& phrase, const Scope& scope);
+  void add_rate(const Syntax& equation, const Scope& scope);
   Operand quantified(const Syntax& phrase, const Scope& scope);
   Operand conditional(const Syntax& phrase, const Scope& scope);
   Operand either(Term condition, const Operand& then, const Operand& otherwise, const Token& at);
+
+  // doubles.cc
+  static bool is_untracked(const Operand& operand);
+  [[noreturn]] static void refuse_double(const Token& at);
+  /// Whether it names a built-in constant or function of doubles.
+  static bool is_floating(const Token& name, const Scope& scope);
+  bool tests_double(const Phrases& test, const Scope& scope);
+  Operand chosen_by_double(const Syntax& conditional, const Scope& scope);
+  void lower_on_double(const Statement& statement, const Scope& scope);
 
   // functions.cc
   void declare_function(const Function& function, Scope& scope);
@@ -117,6 +137,7 @@ class Elaborator {
   Place local(const TypeRef& type, const Token& name, const Operand& initial, const Token& at,
               bool is_stable);
   Operand inline_body(const Callable& callable, Scope& scope, const Token& at);
+  void lower_body(const Callable& callable, Scope& scope);
 
   // statements.cc
   void lower(const Statement& statement, Scope& scope);
@@ -126,13 +147,17 @@ class Elaborator {
   void lower_loop(const Statement& loop, const Scope& scope);
   void lower_for_each(const Statement& loop, const Scope& scope);
   void lower_return(const Statement& statement, const Scope& scope);
-  /// True if no `return` was lowered after the first `known`.
+  void start_jump(Jump jump);
+  /// Where a jump of this kind comes to rest.
+  void end_jump(Jump jump, std::size_t known);
+  /// True if no jump was lowered after the first `known`.
   Term still_runs(std::size_t known) const;
 
   Code* code_;
   Storage* storage_;
   std::deque<Frame> frames_;
   std::vector<HeldFault>* held_ = nullptr;
+  std::vector<TimedNetwork::Rate>* rates_ = nullptr;  // Within an invariant.
   int depth_ = 0;
   bool is_dead_ = false;  // Constants have decided that what is being lowered never runs.
   bool allows_deadlock_ = false;

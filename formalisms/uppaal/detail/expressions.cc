@@ -20,6 +20,7 @@ InputError Elaborator::mismatch(const Token& at, const std::string& wanted, cons
                               return formula.timed ? "a clock constraint" : "a Boolean value";
                             },
                             [](const ClockSum& /*sum*/) -> std::string { return "a value of clocks"; },
+                            [](Untracked /*value*/) -> std::string { return "a double"; },
                             [](const Place& place) { return describe(*place.type); }},
                  found);
   return at.error("expected " + wanted + ", found " + name + (name == wanted ? " of another type" : ""));
@@ -52,6 +53,7 @@ Place Elaborator::referent(const Operand& operand, const Type& type, const Token
 
 Integer Elaborator::integer(const Operand& operand, const Token& at) {
   if (const auto* number = std::get_if<Integer>(&operand)) return *number;
+  if (is_untracked(operand)) refuse_double(at);
   if (const auto* truth = std::get_if<Formula>(&operand)) {
     if (truth->timed) unsupported(at, "a clock constraint as a value");
     return as_integer(*code_, truth->term);
@@ -69,6 +71,7 @@ ClockSum Elaborator::clock_sum(const Operand& operand, const Token& at) {
 
 std::vector<Integer> Elaborator::numbers(const Operand& operand, const Type& type, const Token& at) {
   if (type.is_number()) return {integer(operand, at)};
+  if (type.kind == Type::Kind::Double && compound(operand) == nullptr) return {};
   if (!type.only_numbers) throw at.error(describe(type) + " cannot be copied or compared here");
   const Place* place = compound(operand);
   if (place == nullptr || !same_shape(*place->type, type)) throw mismatch(at, describe(type), operand);
@@ -78,6 +81,7 @@ std::vector<Integer> Elaborator::numbers(const Operand& operand, const Type& typ
 }
 
 Operand Elaborator::snapshot(const Operand& operand, const Token& at) {
+  if (is_untracked(operand)) return Untracked();
   if (is_clock(operand)) unsupported(at, "reading a clock beside a side effect");
   if (const Place* place = compound(operand)) return local(place->type, at, operand, at, false);
   return code_->snapshot(integer(operand, at));
@@ -85,6 +89,7 @@ Operand Elaborator::snapshot(const Operand& operand, const Token& at) {
 
 Operand Elaborator::combine(std::string_view sign, const Token& at, const Operand& left,
                             const Operand& right) {
+  if (is_untracked(left) || is_untracked(right)) return Untracked();
   if (!is_clock(left) && !is_clock(right))
     return apply(*code_, sign, at, integer(left, at), integer(right, at));
   if (sign != "+" && sign != "-") unsupported(at, "arithmetic on clocks other than a difference");
@@ -109,6 +114,7 @@ Operand Elaborator::with_sign(const Syntax& phrase, const Scope& scope) {
 }
 
 void Elaborator::assign(const Place& target, const Operand& source, const Token& at) {
+  if (target.type->kind == Type::Kind::Double && compound(source) == nullptr) return;
   if (target.type->kind == Type::Kind::Clock) {
     if (!is_clock(source)) {
       code_->require(compare(*code_, ">=", integer(source, at), code_->constant(0)), at,
@@ -159,13 +165,26 @@ void Elaborator::evaluate(std::span<const Syntax* const> phrases, const Scope& s
   }
 }
 
+ClockSum Elaborator::quantity(const Syntax& phrase, const Scope& scope) {
+  const Operand given = value(phrase, scope);
+  ClockSum sum =
+      clock_sum(is_clock(given) ? given : snapshot(integer(given, phrase.start), phrase.start), phrase.start);
+  if (sum.added > 1 || sum.subtracted > 1)
+    unsupported(phrase.start, "arithmetic on clocks other than a difference");
+  return sum;
+}
+
 Operand Elaborator::value(const Syntax& phrase, const Scope& scope) {
   const Nesting nesting(depth_, phrase.start);
   code_->spend(phrase.start);
   const std::size_t known = held_ == nullptr ? 0 : held_->size();
+  const std::size_t known_rates = rates_ == nullptr ? 0 : rates_->size();
   Operand result = value_by_shape(phrase, scope);
   const bool conjoins = shape(phrase) == Shape::And || shape(phrase) == Shape::Parentheses ||
                         (shape(phrase) == Shape::Quantifier && phrase.start.text == "forall");
+  const bool is_rate = shape(phrase) == Shape::Comparison && shape(*phrase.children[0]) == Shape::Rate;
+  if (rates_ != nullptr && rates_->size() > known_rates && !conjoins && !is_rate)
+    unsupported(phrase.start, "a clock rate under an operator other than 'and' and 'forall'");
   for (std::size_t i = known; !conjoins && held_ != nullptr && i < held_->size(); ++i)
     (*held_)[i].is_conjunct = false;
   return result;
@@ -196,8 +215,8 @@ Operand Elaborator::value_by_shape(const Syntax& phrase, const Scope& scope) {
     case Shape::Deadlock:
       if (!allows_deadlock_) throw phrase.start.error("only a query can ask for 'deadlock'");
       return Formula{code_->network().deadlock, true};
-    case Shape::Rate: unsupported(phrase.start, "a stopwatch or a clock rate");
-    case Shape::Fraction: unsupported(phrase.start, "the type double");
+    case Shape::Rate: unsupported(phrase.start, "a clock rate other than in \"x' == e\" in an invariant");
+    case Shape::Fraction: return Untracked();
     default: throw phrase.start.error("expected an expression");
   }
 }

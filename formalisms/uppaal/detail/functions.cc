@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include <absl/strings/str_cat.h>
 
@@ -9,17 +8,6 @@ namespace hone::detail::uppaal {
 namespace {
 
 using Role = Column::Role;
-
-bool is_floating_function(std::string_view name) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"acos",     "acosh",    "asin",  "asinh", "atan",     "atan2",       "atanh",  "cbrt",       "ceil",
-       "copysign", "cos",      "cosh",  "erf",   "erfc",     "exp",         "exp2",   "expm1",      "fabs",
-       "fdim",     "fint",     "floor", "fma",   "fmax",     "fmin",        "fmod",   "fpclassify", "hypot",
-       "ilogb",    "isfinite", "isinf", "isnan", "isnormal", "isunordered", "ldexp",  "lgamma",     "ln",
-       "log",      "log10",    "log1p", "log2",  "logb",     "nextafter",   "pow",    "random",     "round",
-       "signbit",  "sin",      "sinh",  "sqrt",  "tan",      "tanh",        "tgamma", "trunc"});
-  return name.starts_with("random_") || std::ranges::find(names, name) != names.end();
-}
 
 bool is_reference(const Declarator& parameter, const Type& type) {
   return parameter.reference || !type.only_numbers;
@@ -100,7 +88,10 @@ Operand Elaborator::call(const Syntax& phrase, const Scope& scope) {
   const Token& at = phrase.start;
   const Phrases arguments = items(phrase);
   if (shape(callee) == Shape::Name && scope.find(at.text) == nullptr) {
-    if (is_floating_function(at.text)) unsupported(at, "the floating-point function " + in_quotes(at.text));
+    if (is_floating(at, scope) || (at.text == "abs" && tests_double(arguments, scope))) {
+      evaluate(arguments, scope);
+      return Untracked();
+    }
     if (at.text == "abs" && arguments.size() == 1) {
       const Integer number = integer(*arguments[0], scope);
       const Integer larger =
@@ -136,6 +127,34 @@ void Elaborator::call_plain(const Callable& callable) {
   inline_body(callable, inner, name);
 }
 
+// What a function does under a test of a double is not known, so it must change nothing that is followed.
+void Elaborator::lower_body(const Callable& callable, Scope& scope) {
+  const Function& function = *callable.function;
+  const Token& name = function.result.name;
+  const Frame& frame = frames_.back();
+  const std::size_t writes = storage_->accesses().writes;
+  const Code::Block code = code_->collect([&] {
+    lower_block(function.body, scope);
+    if (callable.result->kind != Type::Kind::Void &&
+        function.body.parts.back().kind != Statement::Kind::Return)
+      code_->require(is_nonzero(*code_, frame.jump.value()), name,
+                     in_quotes(name.text) + " ends without a value");
+  });
+  if (!frame.test_of_double) {
+    code_->emit(code);
+    return;
+  }
+  const auto is_followed = [](const Type& type) {
+    return type.kind != Type::Kind::Void && type.kind != Type::Kind::Double;
+  };
+  bool matters = is_followed(*callable.result) || storage_->accesses().writes != writes;
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    const Type& type = *callable.parameters[i];
+    matters = matters || (function.parameters[i].reference && is_followed(type) && !type.constant);
+  }
+  if (matters) refuse_double(*frame.test_of_double);
+}
+
 Operand Elaborator::inline_body(const Callable& callable, Scope& scope, const Token& at) {
   const Nesting nesting(depth_, at);
   const Function& function = *callable.function;
@@ -146,15 +165,13 @@ Operand Elaborator::inline_body(const Callable& callable, Scope& scope, const To
   const bool ends_in_return =
       function.returns > 0 && function.body.parts.back().kind == Statement::Kind::Return;
   Frame& frame = frames_.emplace_back(Frame{&callable});
-  if (function.returns > (ends_in_return ? 1 : 0)) {
-    frame.returned = code_->temporary(kBoolRange);
-    code_->assign(frame.returned->term, code_->constant(0).term);
+  if (function.returns > (ends_in_return ? 1 : 0) || function.has_breaks) {
+    frame.jump = code_->temporary({0, static_cast<int>(function.has_breaks ? Jump::Continue : Jump::Return)});
+    code_->assign(frame.jump->term, code_->constant(0).term);
   }
-  if (has_result && (frame.returned || type->is_compound()))
+  if (has_result && (frame.jump || !type->is_number()))
     frame.result = storage_->create(type, std::string(name.text) + "()", Role::Local, at);
-  lower_block(function.body, scope);
-  if (has_result && !ends_in_return)
-    code_->require(is_nonzero(*code_, *frame.returned), name, in_quotes(name.text) + " ends without a value");
+  lower_body(callable, scope);
   Operand result = std::move(frame.result);
   frames_.pop_back();
   if (auto* place = std::get_if<Place>(&result)) place->read_only = true;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include <absl/strings/str_cat.h>
 
@@ -7,13 +6,6 @@
 
 namespace hone::detail::uppaal {
 namespace {
-
-bool is_floating_constant(std::string_view name) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"M_PI", "M_PI_2", "M_PI_4", "M_E", "M_LOG2E", "M_LOG10E", "M_LN2", "M_LN10", "M_1_PI", "M_2_PI",
-       "M_2_SQRTPI", "M_SQRT2", "M_SQRT1_2", "FLT_MIN", "FLT_MAX", "DBL_MIN", "DBL_MAX"});
-  return std::ranges::count(names, name) > 0;
-}
 
 Token member_name(const Syntax& member) {
   Token name = member.tokens.empty() ? member.sign : member.tokens[0];
@@ -54,8 +46,7 @@ const Scope* Elaborator::process(const Syntax& phrase, const Scope& scope) {
 const Symbol* Elaborator::symbol(const Syntax& phrase, const Scope& scope) {
   if (shape(phrase) == Shape::Name) {
     const Symbol* found = scope.find(phrase.start.text);
-    if (found == nullptr && is_floating_constant(phrase.start.text))
-      unsupported(phrase.start, "the type double");
+
     if (found == nullptr) throw phrase.start.error("unknown name " + in_quotes(phrase.start.text));
     return found;
   }
@@ -69,6 +60,7 @@ const Symbol* Elaborator::symbol(const Syntax& phrase, const Scope& scope) {
 }
 
 Operand Elaborator::named(const Syntax& phrase, const Scope& scope) {
+  if (shape(phrase) == Shape::Name && is_floating(phrase.start, scope)) return Untracked();
   if (const Symbol* found = symbol(phrase, scope)) {
     if (const auto* place = std::get_if<Place>(found)) return *place;
     if (const auto* location = std::get_if<Formula>(found)) return *location;

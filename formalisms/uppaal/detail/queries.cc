@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "hone/formalisms/detail/messages.h"
+
 namespace hone::detail::uppaal {
 namespace {
 
@@ -42,14 +44,12 @@ void refuse_other_queries(std::span<const Token> tokens) {
       {{"maxE"}, "a control query"},
       {{"Pr"}, "a statistical query"},
       {{"simulate"}, "a statistical query"},
-      {{"sup"}, "a sup query"},
-      {{"inf"}, "an inf query"},
-      {{"bounds"}, "a bounds query"},
+
       {{"sat", ":"}, "a scenario query"},
       {{"and", "A", "<", ">"}, "a nested query", true},
       {{"&&", "A", "<", ">"}, "a nested query", true},
   });
-  // These words are names too, as in `sup > 0 --> inf > 0`.
+  // These words are names too, as in `Pr > 0 --> strategy > 0`.
   const bool leads_to = std::ranges::count(tokens, "-->", &Token::text) > 0;
   for (std::size_t start = 0; start < tokens.size(); ++start) {
     for (const auto& [words, feature, anywhere] : others) {
@@ -61,7 +61,49 @@ void refuse_other_queries(std::span<const Token> tokens) {
   }
 }
 
+bool asks_for_extreme(std::span<const Token> tokens) {
+  return tokens.size() > 1 && is_listed(tokens[0].text, "sup inf bounds") && is_listed(tokens[1].text, "{ :");
+}
+
+/// The first of the tokens from `from` on that has this text and stands in no brackets.
+std::size_t find_outside(std::span<const Token> tokens, std::size_t from, std::string_view text) {
+  for (int depth = 0; from < tokens.size() && (depth != 0 || tokens[from].text != text); ++from)
+    depth += static_cast<int>(is_listed(tokens[from].text, "( [ {")) -
+             static_cast<int>(is_listed(tokens[from].text, ") ] }"));
+  return from;
+}
+
+void append_tokens(std::span<const Token> tokens, Excerpt& into) {
+  for (const Token& token : tokens) {
+    if (&token != tokens.data() && token.text.data() != (&token - 1)->text.data() + (&token - 1)->text.size())
+      into.append(" ", token.offset());
+    into.append(token.text, token.offset());
+  }
+}
+
 }  // namespace
+
+std::vector<Excerpt> single_queries(const Excerpt& query) {
+  const std::vector<Token> all = tokens_of(query);
+  const std::span tokens(all);
+  const std::size_t colon = find_outside(tokens, 0, ":");
+  if (!asks_for_extreme(tokens) || colon + 1 >= tokens.size() ||
+      find_outside(tokens, 0, "under") < tokens.size())
+    return {query};
+  std::vector<Excerpt> singles;
+  for (std::size_t start = colon + 1, end = 0; start <= tokens.size(); start = end + 1) {
+    end = find_outside(tokens, start, ",");
+    for (const std::string_view word : {"inf", "sup"}) {
+      if (tokens[0].text != word && tokens[0].text != "bounds") continue;
+      Excerpt& single = singles.emplace_back(Excerpt{query.source, query.end});
+      single.append(word, tokens[0].offset());
+      append_tokens(tokens.subspan(1, colon), single);
+      single.append(" ", tokens[colon].offset());
+      append_tokens(tokens.subspan(start, end - start), single);
+    }
+  }
+  return singles;
+}
 
 std::vector<Excerpt> split_queries(const Source& source) {
   std::vector<Excerpt> result;
@@ -97,7 +139,14 @@ QuerySyntax parse_query(const Excerpt& query, Parser& in) {
   const std::vector<Token> tokens = tokens_of(query);
   refuse_other_queries(tokens);
   QuerySyntax syntax;
-  if (std::ranges::count(tokens, "-->", &Token::text) > 0) {
+  if (asks_for_extreme(tokens)) {
+    syntax.extreme = in.take().text == "inf" ? QuerySyntax::Extreme::Least : QuerySyntax::Extreme::Greatest;
+    if (in.accept("{")) {
+      syntax.trigger = &in.parse("expression");
+      in.expect("}");
+    }
+    in.expect(":");
+  } else if (std::ranges::count(tokens, "-->", &Token::text) > 0) {
     syntax = {.is_liveness = true, .trigger = &in.parse("expression")};
     in.expect("-->");
   } else {

@@ -29,6 +29,8 @@ class Queries {
       all_ = embedded_queries(model);
     }
     std::erase_if(all_, [](const Excerpt& query) { return query_text(query).empty(); });
+    for (const Excerpt& query : std::exchange(all_, {}))
+      std::ranges::move(single_queries(query), std::back_inserter(all_));
     if (!all_.empty()) return;
     if (property_) throw property_->error(0, "the property holds no query");
     throw model.error(
@@ -66,9 +68,14 @@ TimedNetwork network_of(Context& ctx, const Document& document,
 /// network of its own.
 SharedQuery query_of(Context& ctx, const Document& document, const Excerpt& text) {
   using Kind = Property::Kind;
+  std::optional<Measure> measure;
   TimedNetwork network = network_of(ctx, document, [&](System& system) {
     Parser in(query_grammar(), text);
-    return system.query(parse_query(text, in));
+    const QuerySyntax syntax = parse_query(text, in);
+    if (syntax.extreme == QuerySyntax::Extreme::None) return system.query(syntax);
+    TimedNetwork::Query query{.asks_for_witness = true};
+    measure = system.measure(syntax, query);
+    return query;
   });
   TimedNetwork::Query& query = network.query;
   query.text = query_text(text);
@@ -76,7 +83,11 @@ SharedQuery query_of(Context& ctx, const Document& document, const Excerpt& text
   const Kind existential = query.stays ? Kind::Persistence : Kind::Reachability;
   Property property{query.text, query.asks_for_witness ? existential : universal, text.source->name(),
                     Parser(query_grammar(), text).peek().position()};
-  return make_query(ctx, std::move(network), std::move(property));
+  if (!measure) return make_query(ctx, std::move(network), std::move(property));
+  property.kind = Kind::Bound;
+  const std::size_t brace = query.text.find('}');
+  measure->text = query.text.substr(query.text.find(':', brace == std::string::npos ? 0 : brace) + 2);
+  return extreme_query(ctx, std::move(network), std::move(*measure), std::move(property));
 }
 
 Problem read(Context& ctx, const Source& source, const ReadOptions& options, Dialect dialect) {

@@ -6,11 +6,25 @@ using StatementKind = Statement::Kind;
 
 Term Elaborator::still_runs(std::size_t known) const {
   const Frame& frame = frames_.back();
-  return frame.returns == known ? kTrue : compare(*code_, "==", *frame.returned, code_->constant(0));
+  return frame.jumps == known ? kTrue : compare(*code_, "==", frame.jump.value(), code_->constant(0));
+}
+
+void Elaborator::start_jump(Jump jump) {
+  Frame& frame = frames_.back();
+  if (!frame.jump) return;
+  code_->assign(frame.jump->term, code_->constant(static_cast<int>(jump)).term);
+  ++frame.jumps;
+}
+
+void Elaborator::end_jump(Jump jump, std::size_t known) {
+  const Frame& frame = frames_.back();
+  if (frame.jumps == known || !frame.jump) return;
+  code_->branch(compare(*code_, "==", *frame.jump, code_->constant(static_cast<int>(jump))),
+                {Stmt::assign(frame.jump->term, code_->constant(0).term)});
 }
 
 void Elaborator::lower_block(const Statement& block, Scope& scope) {
-  const std::size_t known = frames_.back().returns;
+  const std::size_t known = frames_.back().jumps;
   for (const Statement& part : block.parts) {
     const Term runs = still_runs(known);
     code_->branch(runs, code_->collect([&] { lower(part, scope); }));
@@ -30,7 +44,7 @@ Term Elaborator::test_last(const Phrases& phrases, const Scope& scope) {
 
 void Elaborator::lower_loop(const Statement& loop, const Scope& scope) {
   Context& ctx = code_->ctx();
-  const std::size_t known = frames_.back().returns;
+  const std::size_t known = frames_.back().jumps;
   Term goes_on;
   Code::Block before_test = code_->collect([&] { goes_on = test_last(loop.expressions, scope); });
   if (loop.kind == StatementKind::Do) {
@@ -43,16 +57,18 @@ void Elaborator::lower_loop(const Statement& loop, const Scope& scope) {
   }
   Code::Block round = code_->collect([&] {
     code_->emit(lower_apart(loop.parts[0], scope));
+    end_jump(Jump::Continue, known);
     Code::Block rest = loop.parts.size() > 1 ? lower_apart(loop.parts[1], scope) : Code::Block();
     rest.insert(rest.end(), before_test.begin(), before_test.end());
     code_->branch(still_runs(known), std::move(rest));
   });
   code_->emit(Stmt::loop_while(ctx.all({goes_on, still_runs(known), code_->network().no_fault(ctx)}),
                                Stmt::sequence(std::move(round))));
+  end_jump(Jump::Break, known);
 }
 
 void Elaborator::lower_for_each(const Statement& loop, const Scope& scope) {
-  const std::size_t known = frames_.back().returns;
+  const std::size_t known = frames_.back().jumps;
   const Token& name = loop.binder.name;
   const Range range = values_of(*loop.binder.type, scope);
   if (range.count() == 0) return;
@@ -60,9 +76,13 @@ void Elaborator::lower_for_each(const Statement& loop, const Scope& scope) {
   counter.read_only = true;
   Scope inner(scope.view());
   inner.declare(name, counter);
-  const Code::Block body = lower_apart(loop.parts[0], inner);
+  const Code::Block body = code_->collect([&] {
+    code_->emit(lower_apart(loop.parts[0], inner));
+    end_jump(Jump::Continue, known);
+  });
   code_->emit(Stmt::loop(counter.column().value->term, range.low, range.high + 1,
                          Stmt::sequence(code_->collect([&] { code_->branch(still_runs(known), body); }))));
+  end_jump(Jump::Break, known);
 }
 
 void Elaborator::lower_return(const Statement& statement, const Scope& scope) {
@@ -80,14 +100,17 @@ void Elaborator::lower_return(const Statement& statement, const Scope& scope) {
                                        "the result of " + in_quotes(name));
     }
   }
-  if (!frame.returned) return;
-  code_->assign(frame.returned->term, code_->constant(1).term);
-  ++frame.returns;
+  start_jump(Jump::Return);
 }
 
 void Elaborator::lower(const Statement& statement, Scope& scope) {
   const Nesting nesting(depth_, statement.start);
   code_->spend(statement.start);
+  const bool has_test = statement.kind == StatementKind::If || statement.kind == StatementKind::While;
+  if (has_test && tests_double(statement.expressions, scope)) {
+    lower_on_double(statement, scope);
+    return;
+  }
   switch (statement.kind) {
     case StatementKind::Evaluate: evaluate(statement.expressions, scope); break;
     case StatementKind::Declare:
@@ -108,6 +131,8 @@ void Elaborator::lower(const Statement& statement, Scope& scope) {
     case StatementKind::While:
     case StatementKind::Do: lower_loop(statement, scope); break;
     case StatementKind::ForEach: lower_for_each(statement, scope); break;
+    case StatementKind::Break: start_jump(Jump::Break); break;
+    case StatementKind::Continue: start_jump(Jump::Continue); break;
     case StatementKind::Return: lower_return(statement, scope); break;
   }
 }

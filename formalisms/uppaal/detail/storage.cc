@@ -106,7 +106,7 @@ void Storage::allocate(Column& column, const Token& at) {
       unsupported(at, absl::StrCat("more than ", TimedNetwork::kMaxClocks, " clocks"));
     for (const Cell& cell : column.cells)
       column.clocks.push_back(network.add_clock(ctx, code_->unique_name(cell.name)));
-  } else if (column.role != Role::Table) {
+  } else if (column.role != Role::Table && column.type->kind != TypeKind::Double) {
     const bool temporary = column.role != Role::State;
     std::vector<Cell> cells = column.cells;
     for (Cell& cell : cells) {
@@ -146,6 +146,7 @@ Place Storage::field(const Place& record, std::size_t index) {
 
 std::vector<Place> Storage::cells(const Place& place, const Token& at) {
   code_->spend(at);
+  if (place.type->kind == TypeKind::Double) return {};
   if (!place.type->is_compound()) return {place};
   const bool is_array = place.type->kind == TypeKind::Array;
   std::vector<Place> result;

@@ -72,7 +72,7 @@ class Storage {
 
   Place element(const Place& array, const Integer& index, const Token& at);
   static Place field(const Place& record, std::size_t index);
-  /// Each number, clock and channel within, in the order of the declaration.
+  /// Each integer, clock and channel within, in the order of the declaration.
   std::vector<Place> cells(const Place& place, const Token& at);
   /// The same place, whatever is assigned later to the variables in its indices.
   Place pinned(Place place);

@@ -20,11 +20,19 @@ System::System(Context& ctx, TimedNetwork& network, const Document& document)
                    [&](const Template& syntax) { declare(syntax); }},
         item);
   }
+  automata_.rank_channels(document.channel_priorities, *globals_);
+  for (const auto& [phrases, effects] : {std::pair(&document.before_update, &network.before_effects),
+                                         std::pair(&document.after_update, &network.after_effects)})
+    *effects = Stmt::sequence(code_.collect([&, own = phrases] { elaborator_.evaluate(*own, *globals_); }));
   families_ = &scopes_.emplace_back(globals_->view());
-  for (const Token& name : document.system) {
+  for (std::size_t i = 0; i < document.system.size(); ++i) {
+    const Token& name = document.system[i];
+    const std::size_t known = network.processes.size();
     if (families_->find_own(name.text) != nullptr)
       throw name.error(in_quotes(name.text) + " is in the system twice");
     families_->declare(name, instantiate_all(name));
+    for (TimedNetwork::Process& process : std::span(network.processes).subspan(known))
+      process.priority = document.system_priorities[i];
   }
   if (network.processes.empty()) throw document.system[0].error("the system has no process");
   automata_.add_synchronisations(document.system[0]);
@@ -186,6 +194,27 @@ TimedNetwork::Condition System::states_where(const Syntax& phrase, bool holds, T
   std::vector<Term> cases{holds ? formula : ctx.negate(formula)};
   for (const TimedNetwork::HeldFault& fault : query.held_faults) cases.push_back(fault.condition);
   return {ctx.any(cases), Stmt::sequence(std::move(prelude))};
+}
+
+Measure System::measure(const QuerySyntax& syntax, TimedNetwork::Query& query) {
+  elaborator_.allow_deadlock();
+  Measure measure{.is_least = syntax.extreme == QuerySyntax::Extreme::Least};
+  std::vector<HeldFault> held;
+  const Code::Block first = report_shielded_faults(query);
+  query.bad.prelude = Stmt::sequence(code_.collect([&] {
+    code_.emit(first);
+    const Phrases where = syntax.trigger == nullptr ? Phrases() : Phrases{syntax.trigger};
+    measure.where = elaborator_
+                        .condition(where, *families_, "a query", &held,
+                                   [&] {
+                                     measure.value = elaborator_.quantity(*syntax.formula, *families_);
+                                     return Formula();
+                                   })
+                        .term;
+  }));
+  for (const HeldFault& fault : held) query.held_faults.push_back({fault.condition, fault.number.term});
+  query.bad.formula = measure.where;
+  return measure;
 }
 
 TimedNetwork::Query System::query(const QuerySyntax& syntax) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hone/formalisms/uppaal/detail/automata.h"
+#include "hone/formalisms/uppaal/detail/extreme_query.h"
 #include "hone/formalisms/uppaal/detail/queries.h"
 
 namespace hone::detail::uppaal {
@@ -11,6 +12,8 @@ class System {
   System(Context& ctx, TimedNetwork& network, const Document& document);
 
   TimedNetwork::Query query(const QuerySyntax& syntax);
+  /// For `sup` and `inf`. It gives the query its code and its faults.
+  Measure measure(const QuerySyntax& syntax, TimedNetwork::Query& query);
 
  private:
   struct Known {

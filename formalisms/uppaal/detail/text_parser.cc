@@ -79,6 +79,7 @@ void TextParser::synchronisation(Template::Edge& edge) {
 }
 
 bool TextParser::at_declaration() const {
+  if (in_->at("hybrid") && in_->peek_second().text == "clock") return true;
   if (in_->at_name()) return in_->peek_second().kind == Token::Kind::Name || in_->peek_second().text == "sum";
   return is_one_of(in_->peek().text, {"const", "urgent", "broadcast", "meta", "struct", "typedef", "int",
                                       "bool", "clock", "chan", "scalar", "void"});
@@ -91,12 +92,9 @@ void TextParser::refuse_extensions() const {
     std::string_view feature;
   };
   constexpr auto extensions = std::to_array<Extension>({
-      {"double", "", "the type double"},
-      {"hybrid", "clock", "a hybrid clock"},
+
       {"import", "\"", "an external function"},
-      {"before_update", "{", "before_update"},
-      {"after_update", "{", "after_update"},
-      {"chan", "priority", "a channel priority"},
+      {"chan", "priority", "a channel priority within a template"},
       {"dynamic", "", "a dynamic template"},
   });
   for (const auto& [word, next, feature] : extensions) {
@@ -111,6 +109,7 @@ const TypeSyntax* TextParser::type() {
   in_->accept("meta");
   result.urgent = in_->accept("urgent");
   result.broadcast = in_->accept("broadcast");
+  result.hybrid = in_->peek_second().text == "clock" && in_->accept("hybrid");
   refuse_extensions();
   if (in_->at("string") && at_declaration()) unsupported(in_->peek(), "the type string");
   if (in_->accept("struct")) {
@@ -184,8 +183,8 @@ std::vector<Declarator> TextParser::parameters() {
     result.back().reference = reference;
     const bool starts_group = in_->accept(";");
     if (!starts_group && !in_->accept(",")) return result;
-    const bool shares_type = !starts_group && in_->at_name() && !at_declaration() && !in_->at("hybrid") &&
-                             in_->peek_second().text != "&";
+    const bool shares_type =
+        !starts_group && in_->at_name() && !at_declaration() && in_->peek_second().text != "&";
     if (starts_group || shares_type) document_->old_syntax = true;
     if (!shares_type) current = type();
   }
@@ -205,6 +204,7 @@ Function TextParser::function(Declarator result) {
   Names* const outer = std::exchange(written_, &function.written);
   function.body = block();
   function.returns = std::exchange(returns_, 0);
+  function.has_breaks = std::exchange(has_breaks_, false);
   written_ = outer;
   if (outer != nullptr) outer->insert(function.written.begin(), function.written.end());
   return function;
@@ -214,7 +214,7 @@ Statement TextParser::block() {
   Statement result{StatementKind::Block, in_->expect("{")};
   while (!in_->accept("}")) {
     if (at_end()) throw in_->expected("'}'");
-    if (at_declaration() || in_->at("hybrid")) {
+    if (at_declaration()) {
       result.parts.push_back(
           {.kind = StatementKind::Declare, .start = in_->peek(), .declarators = local_declaration()});
     } else {
@@ -231,13 +231,20 @@ Phrases TextParser::condition() {
   return result;
 }
 
+Statement TextParser::loop_body() {
+  ++loops_;
+  Statement body = statement();
+  --loops_;
+  return body;
+}
+
 Statement TextParser::for_loop() {
   const Token start = in_->take();
   in_->expect("(");
   if (in_->peek_second().text == ":") {
     Statement result{.kind = StatementKind::ForEach, .start = start, .binder = binder()};
     in_->expect(")");
-    result.parts.push_back(statement());
+    result.parts.push_back(loop_body());
     return result;
   }
   const auto until = [&](std::string_view end) {
@@ -249,7 +256,7 @@ Statement TextParser::for_loop() {
   result.parts.push_back({StatementKind::Evaluate, start, until(";")});
   Statement loop{StatementKind::While, start, until(";")};
   Statement step{StatementKind::Evaluate, start, until(")")};
-  loop.parts.push_back(statement());
+  loop.parts.push_back(loop_body());
   loop.parts.push_back(std::move(step));
   result.parts.push_back(std::move(loop));
   return result;
@@ -260,20 +267,24 @@ Statement TextParser::statement() {
   const Nesting nesting(depth_, start);
   if (in_->at("{")) return block();
   if (in_->at("for")) return for_loop();
-  if (is_one_of(start.text, {"break", "continue", "switch", "assert"}))
+  if (is_one_of(start.text, {"switch", "assert"}))
     unsupported(start, "the statement '" + std::string(start.text) + "'");
   if (in_->accept("if") || in_->accept("while")) {
     Statement result{start.text == "if" ? StatementKind::If : StatementKind::While, start, condition()};
-    result.parts.push_back(statement());
+    result.parts.push_back(result.kind == StatementKind::If ? statement() : loop_body());
     if (result.kind == StatementKind::If && in_->accept("else")) result.parts.push_back(statement());
     return result;
   }
   Statement result{StatementKind::Evaluate, start};
   if (in_->accept("do")) {
     result.kind = StatementKind::Do;
-    result.parts.push_back(statement());
+    result.parts.push_back(loop_body());
     in_->expect("while");
     result.expressions = condition();
+  } else if (in_->accept("break") || in_->accept("continue")) {
+    if (loops_ == 0) throw start.error("this stands outside a loop");
+    result.kind = start.text == "break" ? StatementKind::Break : StatementKind::Continue;
+    has_breaks_ = true;
   } else if (in_->accept("return")) {
     result.kind = StatementKind::Return;
     ++returns_;

@@ -39,6 +39,7 @@ class TextParser {
   Statement statement();
   Statement block();
   Statement for_loop();
+  Statement loop_body();
   Phrases condition();
 
   Template process();
@@ -46,12 +47,17 @@ class TextParser {
   void edges(Template& result);
   void labels(Template::Edge& edge);
   Template instantiation();
+  bool goes_on_to_priority(std::uint32_t& level);
+  void channel_priorities();
+  void update_hook(Phrases& into);
   void system();
 
   Document* document_;
   Parser* in_;
   Names* written_;
   std::size_t returns_ = 0;
+  bool has_breaks_ = false;
+  int loops_ = 0;
   int depth_ = 0;
 };
 

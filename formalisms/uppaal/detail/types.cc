@@ -55,6 +55,11 @@ const Range* empty_range_in(const Type& type) {
   return nullptr;
 }
 
+bool has_double(const Type& type) {
+  return type.kind == Type::Kind::Double || (type.element && has_double(*type.element)) ||
+         std::ranges::any_of(type.fields, [](const Type::Field& field) { return has_double(*field.type); });
+}
+
 bool same_shape(const Type& a, const Type& b) {
   if (a.kind != b.kind) return false;
   if (a.kind == Type::Kind::Array) return a.range == b.range && same_shape(*a.element, *b.element);
@@ -67,6 +72,7 @@ std::string describe(const Type& type) {
   switch (type.kind) {
     case Type::Kind::Int: return "an integer";
     case Type::Kind::Bool: return "a Boolean";
+    case Type::Kind::Double: return "a double";
     case Type::Kind::Clock: return "a clock";
     case Type::Kind::Channel: return "a channel";
     case Type::Kind::Array:

@@ -12,8 +12,9 @@ inline constexpr std::int64_t kMaxCount = 65536;
 struct Type;
 using TypeRef = std::shared_ptr<const Type>;
 
+/// hone keeps no value for a `Double`, which stands for a hybrid clock too.
 struct Type {
-  enum class Kind : std::uint8_t { Void, Int, Bool, Clock, Channel, Array, Struct };
+  enum class Kind : std::uint8_t { Void, Int, Bool, Double, Clock, Channel, Array, Struct };
   struct Field {
     std::string_view name;
     TypeRef type;
@@ -30,7 +31,7 @@ struct Type {
   bool broadcast = false;
   TypeRef element = {};
   std::vector<Field> fields = {};
-  bool only_numbers = is_number();
+  bool only_numbers = is_number() || kind == Kind::Double;
   std::int64_t cells = 1;
   std::size_t columns = 1;  ///< The cells that are left if each array counts as one element.
   int depth = 0;
@@ -43,6 +44,7 @@ TypeRef struct_type(std::vector<Type::Field> fields, const Token& at);
 
 /// A range without values that is part of the type, or null. Nothing can be of such a type.
 const Range* empty_range_in(const Type& type);
+bool has_double(const Type& type);
 /// Whether they differ at most in the ranges of their numbers and the kinds of their channels.
 bool same_shape(const Type& a, const Type& b);
 /// "an integer", "a clock" and so on.

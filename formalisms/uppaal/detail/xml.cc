@@ -85,15 +85,15 @@ class XmlParser {
     std::set<std::string> seen;
     for (const Node label : file_.children(element, {"label"})) {
       const std::string kind = file_.attribute(label, "kind").value_or("");
-      // An exponential rate only weighs the delays, and rules none out.
-      if (kind == "comments" || kind == "exponentialrate" || kind.starts_with("testcode")) {
+      // Rates and weights say how likely delays and branches are, and rule none out.
+      if (is_listed(kind, "comments exponentialrate probability") || kind.starts_with("testcode")) {
         file_.content(label);
         continue;
       }
       TextParser in = text(label, &written);
       if (in.at_end()) continue;
       const Token tag = file_.tag(label);
-      if (kind == "probability") unsupported(tag, "a probability");
+
       if (!seen.insert(kind).second) throw tag.error("a second label of the kind " + in_quotes(kind));
       if (!read(kind, in))
         unsupported(tag,
@@ -144,8 +144,6 @@ class XmlParser {
   }
 
   Template process(Node element) {
-    if (const Node point = element.child("branchpoint"); !point.empty())
-      unsupported(file_.tag(point), "a branch point");
     const std::optional<Token> name = name_of(element);
     if (!name) throw file_.tag(element).error("a template needs a name");
     Template result{*name};
@@ -157,9 +155,16 @@ class XmlParser {
     ids_.clear();
     for (const Node child : file_.children(element, {"location"}))
       result.locations.push_back(location(child, result.written));
+    for (const Node child : file_.children(element, {"branchpoint"})) {
+      Template::Location& point = result.locations.emplace_back(location(child, result.written));
+      if (!point.invariant.empty() || point.kind != TimedNetwork::Location::Kind::Normal)
+        unsupported(file_.tag(child), "a branch point with an invariant or a kind");
+      point.is_branch_point = true;
+    }
     result.initial = referent(element, "init");
     for (const Node child : file_.children(element, {"transition"}))
       result.edges.push_back(edge(child, result.written));
+    join_branches(result);
     return result;
   }
 

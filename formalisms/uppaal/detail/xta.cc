@@ -42,6 +42,12 @@ void TextParser::locations(Template& result) {
   } while (in_->accept(","));
   in_->expect(";");
 
+  if (in_->accept("branchpoint")) {
+    do result.locations.push_back({.name = name(), .is_branch_point = true});
+    while (in_->accept(","));
+    in_->expect(";");
+  }
+
   using Kind = TimedNetwork::Location::Kind;
   const LocationIds id(result);
   while (in_->at("commit") || in_->at("urgent")) {
@@ -52,7 +58,7 @@ void TextParser::locations(Template& result) {
     } while (in_->accept(","));
     in_->expect(";");
   }
-  if (in_->at("branchpoint")) unsupported(in_->peek(), "a branch point");
+
   in_->expect("init");
   result.initial = id(name());
   in_->expect(";");
@@ -69,7 +75,7 @@ void TextParser::labels(Template::Edge& edge) {
   label("guard", [&] { edge.guard = expressions(); });
   label("sync", [&] { synchronisation(edge); });
   label("assign", [&] { edge.updates = expressions(); });
-  if (in_->at("probability")) unsupported(in_->peek(), "a probability");
+  label("probability", [&] { phrase("expression"); });
   if (!in_->accept("}")) throw in_->expected("'select', 'guard', 'sync' and 'assign' in this order, or '}'");
 }
 
@@ -96,6 +102,7 @@ Template TextParser::process() {
   while (!in_->at("state")) declaration(result.declarations);
   locations(result);
   edges(result);
+  join_branches(result);
   in_->expect("}");
   written_ = nullptr;
   return result;
@@ -116,10 +123,41 @@ Template TextParser::instantiation() {
   return result;
 }
 
+bool TextParser::goes_on_to_priority(std::uint32_t& level) {
+  if (!in_->accept("<")) return in_->accept(",");
+  ++level;
+  return true;
+}
+
+void TextParser::channel_priorities() {
+  if (!document_->channel_priorities.empty())
+    throw in_->peek().error("a model declares the priorities of channels only once");
+  in_->take();
+  in_->take();
+  std::uint32_t level = 0;
+  bool has_default = false;
+  do {
+    const bool is_default = in_->at("default");
+    if (is_default && std::exchange(has_default, true)) throw in_->peek().error("'default' is listed twice");
+    document_->channel_priorities.push_back({in_->accept("default") ? nullptr : phrase("channel"), level});
+  } while (goes_on_to_priority(level));
+  in_->expect(";");
+}
+
+void TextParser::update_hook(Phrases& into) {
+  const Token start = in_->take();
+  if (!into.empty()) throw start.error(in_quotes(start.text) + " is declared twice");
+  in_->expect("{");
+  if (!in_->at("}")) into = expressions();
+  in_->expect("}");
+}
+
 void TextParser::system() {
-  do document_->system.push_back(name());
-  while (in_->accept(","));
-  if (in_->at("<")) unsupported(in_->peek(), "a process priority");
+  std::uint32_t level = 0;
+  do {
+    document_->system.push_back(name());
+    document_->system_priorities.push_back(level);
+  } while (goes_on_to_priority(level));
   in_->expect(";");
   // Neither a measure of progress nor a chart changes what is reachable.
   while (in_->accept("progress") || in_->accept("gantt")) {
@@ -138,6 +176,10 @@ void TextParser::top_level() {
       document_->items.emplace_back(process());
     } else if (in_->accept("system")) {
       system();
+    } else if (in_->at("chan") && in_->peek_second().text == "priority") {
+      channel_priorities();
+    } else if ((in_->at("before_update") || in_->at("after_update")) && in_->peek_second().text == "{") {
+      update_hook(in_->at("before_update") ? document_->before_update : document_->after_update);
     } else if (in_->at_name() && !at_declaration()) {
       document_->items.emplace_back(instantiation());
     } else {

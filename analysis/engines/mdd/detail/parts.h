@@ -1,7 +1,6 @@
 #pragma once
 
 #include "hone/core/mdd/space.h"
-#include "hone/core/temporal.h"
 
 namespace hone::mdd {
 
@@ -14,8 +13,5 @@ Set breadth_first(Space& space, const Set& start);
 
 /// A run from `start` into `goal`, which must be reachable.
 Run find_run(Space& space, std::span<const Variable> variables, const Set& start, const Set& goal);
-
-/// The states of `reached`, which is closed under steps, that satisfy the formula.
-Set satisfying(Space& space, const Set& reached, const Temporal& formula);
 
 }  // namespace hone::mdd

@@ -13,14 +13,7 @@ namespace {
 class Saturation {
  public:
   explicit Saturation(Space& space)
-      : space_(space),
-        forest_(space.forest()),
-        events_at_(space.levels().size()),
-        operation_(forest_.new_operation()) {
-    for (Event& event : space.events()) {
-      if (!event.is_dead()) events_at_[event.top()].push_back(&event);
-    }
-  }
+      : space_(space), forest_(space.forest()), operation_(forest_.new_operation()) {}
 
   Set saturate(NodeId node, std::size_t level) {
     if (node <= Forest::kUnit) return forest_.set(node);
@@ -35,7 +28,7 @@ class Saturation {
  private:
   /// The children are saturated. Only branches that have grown are fired again.
   Set close(const Set& start, std::size_t level) {
-    if (start.is_empty() || events_at_[level].empty()) return start;
+    if (start.is_empty() || space_.events_at(level).empty()) return start;
     return forest_.cached({operation_, start.node(), 1}, [&] {
       std::map<Index, Set> branches;
       std::set<Index> grown;
@@ -45,7 +38,7 @@ class Saturation {
       }
       while (!grown.empty()) {
         const Index value = grown.extract(grown.begin()).value();
-        for (Event* event : events_at_[level]) {
+        for (Event* event : space_.events_at(level)) {
           const Set found =
               fire_through(*event, forest_.make({{value, branches.at(value)}}).node(), level, 0);
           for (const auto [to, child] : forest_.edges(found.node())) {
@@ -69,7 +62,7 @@ class Saturation {
 
   Space& space_;
   Forest& forest_;
-  std::vector<std::vector<Event*>> events_at_;
+
   std::uint32_t operation_;
 };
 
