@@ -104,7 +104,8 @@ TEST_F(UppaalFeatures, AStepGivesWayOnlyToOneThatIsPossible) {
 TEST_F(UppaalFeatures, ABranchPointIsAChoiceWithinOneStep) {
   const std::string model =
       "int n; process P() { state a, b, c; branchpoint p; init a; trans a -> p { assign n = 1; }, "
-      "p -> b { assign n += 1; probability 3; }, p -> c { assign n *= 5; probability 0.5; }; } system P;";
+      "p -> b { select k : int[1,1]; assign n += k; probability 3; }, p -> c { assign n *= 5; probability "
+      "0.5; }; } system P;";
   EXPECT_TRUE(reaches(model, "P.b && n == 2"));
   EXPECT_TRUE(reaches(model, "P.c && n == 5"));
   EXPECT_FALSE(reaches(model, "n == 1"));
@@ -118,6 +119,7 @@ TEST_F(UppaalFeatures, BreakAndContinueLeaveTheInnermostLoop) {
       "-1; break; } "
       "s += 1000; } return s; }";
   EXPECT_TRUE(reaches(one_step(code, "n = f()"), "n == 3309"));
+  EXPECT_TRUE(reaches(one_step("int n; void f() { assert(n > 0); }", "f()"), "false"));
   EXPECT_THROW(read(one_step("void f() { break; }", "f()"), "E<> true"), InputError);
 }
 
@@ -132,7 +134,7 @@ TEST_F(UppaalFeatures, HooksRunOnceAroundEachStep) {
 
 TEST_F(UppaalFeatures, DoublesMatterOnlyIfSomethingDependsOnThem) {
   const std::string data =
-      "double d = 0.5, e[2] = {1.0, M_PI}; int n; hybrid clock h; "
+      "double d = 0.5, e[2] = {1.0, -1e-5 * M_PI}; int n; hybrid clock h; "
       "double clip(double v) { if (v > 1.0 && v < 3) return 1.0; else return v; } "
       "void tick() { n++; if (d > 2) d = 0; } ";
   EXPECT_TRUE(reaches(one_step(data, "d = clip(d * 2) + sin(e[n]), tick(), h = d > 0 ? d : -d"), "n == 1"));

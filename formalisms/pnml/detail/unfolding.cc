@@ -57,6 +57,7 @@ class Unfolder {
     }
     binding_.resize(colours_.variables().size());
     net_.coloured_transitions.try_emplace(folded.node.id);
+    effects_.clear();
     bind(folded, 0);
   }
 
@@ -144,16 +145,23 @@ class Unfolder {
           const std::string colour = sort->name_of(binding_[variable]);
           absl::StrAppend(out, name, "=", sort->parts.empty() ? colour : "(" + colour + ")");
         });
-    net_.coloured_transitions[folded.node.id].push_back(net_.transitions.size());
-    Net::Transition& mode = net_.transitions.emplace_back(Net::Transition{
-        values.empty() ? folded.node.id : folded.node.id + "(" + values + ")", folded.node.tag.position()});
+    Net::Transition mode{values.empty() ? folded.node.id : folded.node.id + "(" + values + ")",
+                         folded.node.tag.position()};
     for (const auto& [tokens, first_place, takes] : folded.arcs) {
       for (const auto& [colour, count] : tokens.bag(binding_)) {
         Net::Effect& effect = mode.effects[first_place + colour];
         (takes ? effect.taken : effect.given) += count;
-        require_few(++arcs_, kMostArcs, "arcs", folded.node);
+        require_few(++bindings_, kMostBindings, "bindings to try", folded.node);
       }
     }
+    // Where variables play the same part, many bindings do the same.
+    std::string effects;
+    for (const auto& [place, effect] : mode.effects)
+      absl::StrAppend(&effects, place, "-", effect.taken.to_string(), "+", effect.given.to_string(), " ");
+    if (!effects_.insert(std::move(effects)).second) return;
+    require_few(arcs_ += mode.effects.size(), kMostArcs, "arcs", folded.node);
+    net_.coloured_transitions[folded.node.id].push_back(net_.transitions.size());
+    net_.transitions.push_back(std::move(mode));
     require_few(net_.transitions.size(), kMostNodes, "transitions", folded.node);
   }
 
@@ -162,6 +170,7 @@ class Unfolder {
   Net net_;
   std::vector<std::pair<std::size_t, const ColourSort*>> places_;  ///< Where each starts in the net.
   absl::flat_hash_set<std::string> names_;
+  absl::flat_hash_set<std::string> effects_;  ///< Of the bindings of one transition.
   std::vector<std::int64_t> binding_;
   std::size_t bindings_ = 0;
   std::size_t arcs_ = 0;

@@ -97,6 +97,9 @@ Token Lexer::number() {
   if (after.starts_with("'b") || after.starts_with("'d") || after.starts_with("'x")) {
     return take(Token::Kind::Bits, end_of_word(digits + 2));
   }
+  const std::size_t exponent = digits + (is_one_of(digits + 1, "+-") ? 2 : 1);
+  if (lexicon_->has_exponents && is_one_of(digits, "eE") && is_one_of(exponent, kDigits))
+    return take(Token::Kind::Integer, std::min(rest_.find_first_not_of(kDigits, exponent), rest_.size()));
   return take(Token::Kind::Integer, digits);
 }
 

@@ -62,6 +62,7 @@ struct Lexicon {
   bool kerml_tokens = false;
   bool joins_lines = false;  ///< A backslash at the end of a line is a blank.
   bool nests_comments = false;
+  bool has_exponents = false;  ///< An `Integer` may end in one, as in `1e-5`.
 };
 
 /// Splits a text into tokens, passing over blanks, `// ...` and `/* ... */`. It never fails: what is no

@@ -87,17 +87,20 @@ void Automata::add_process(const std::string& name, const Template& body, Scope&
 }
 
 void Automata::add_selections(const Template::Edge& edge, const Scope& scope) {
+  std::vector<Binder> selects = edge.selects;
+  selects.insert(selects.end(), edge.branch_selects.begin(), edge.branch_selects.end());
   std::vector<Range> ranges;
-  for (const Binder& select : edge.selects) ranges.push_back(elaborator_->values_of(*select.type, scope));
+  ranges.reserve(selects.size());
+  for (const Binder& select : selects) ranges.push_back(elaborator_->values_of(*select.type, scope));
   for_each_choice(ranges, edge.start, [&](std::span<const std::int64_t> values) {
     Scope inner(scope.view());
+    Scope of_branch(scope.view());
     std::string selection;
     for (std::size_t i = 0; i < values.size(); ++i) {
-      elaborator_->bind(edge.selects[i].name, ranges[i], values[i], inner);
-      absl::StrAppend(&selection, i == 0 ? "" : ", ", std::string(edge.selects[i].name.text), " = ",
-                      values[i]);
+      elaborator_->bind(selects[i].name, ranges[i], values[i], i < edge.selects.size() ? inner : of_branch);
+      absl::StrAppend(&selection, i == 0 ? "" : ", ", std::string(selects[i].name.text), " = ", values[i]);
     }
-    add_edge(edge, inner, scope, selection);
+    add_edge(edge, inner, of_branch, selection);
   });
 }
 
@@ -115,7 +118,7 @@ Place Automata::channel_of(const Template::Edge& edge, const Scope& scope, std::
   return channel;
 }
 
-void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const Scope& outer,
+void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const Scope& of_branch,
                         const std::string& selection) {
   Context& ctx = code_->ctx();
   std::vector<HeldFault> held;
@@ -145,7 +148,7 @@ void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const Sc
   };
   add_with(guard.term, Stmt::sequence(code_->collect([&] {
              elaborator_->evaluate(edge.updates, scope);
-             elaborator_->evaluate(edge.branch_updates, outer);
+             elaborator_->evaluate(edge.branch_updates, of_branch);
            })),
            false);
   for (const auto& [condition, number, is_conjunct] : held) {

@@ -39,7 +39,7 @@ class Automata {
 
   void add_location(const Template::Location& location, bool is_initial, const Scope& scope);
   void add_selections(const Template::Edge& edge, const Scope& scope);
-  void add_edge(const Template::Edge& edge, const Scope& scope, const Scope& outer,
+  void add_edge(const Template::Edge& edge, const Scope& scope, const Scope& of_branch,
                 const std::string& selection);
   Place channel_of(const Template::Edge& edge, const Scope& scope, std::vector<HeldFault>& held);
   void add_on_channel(const Template::Edge& edge, TimedNetwork::Edge lowered, const Place& channel);

@@ -7,10 +7,8 @@ void join_branches(Template& automaton) {
   std::vector<std::vector<const Template::Edge*>> branches(locations.size());
   for (const Template::Edge& edge : automaton.edges) {
     if (!locations[edge.source].is_branch_point) continue;
-    if (!edge.selects.empty() || !edge.guard.empty() || edge.channel != nullptr ||
-        locations[edge.target].is_branch_point)
-      unsupported(edge.start,
-                  "a branch that has more than a weight and updates, or leads to a branch point,");
+    if (!edge.guard.empty() || edge.channel != nullptr || locations[edge.target].is_branch_point)
+      unsupported(edge.start, "a branch that has a guard or a channel, or leads to a branch point,");
     branches[edge.source].push_back(&edge);
   }
   if (locations[automaton.initial].is_branch_point)
@@ -25,6 +23,7 @@ void join_branches(Template& automaton) {
     }
     for (const Template::Edge* branch : branches[edge.target]) {
       edges.emplace_back(edge).target = branch->target;
+      edges.back().branch_selects = branch->selects;
       edges.back().branch_updates = branch->updates;
     }
     if (constexpr std::size_t most = 1'000'000; edges.size() > most)

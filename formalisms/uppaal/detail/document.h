@@ -51,7 +51,8 @@ struct Statement {
     ForEach,
     Return,
     Break,
-    Continue
+    Continue,
+    Assert
   };
 
   Kind kind = Kind::Block;
@@ -89,8 +90,9 @@ struct Template {
     const Syntax* channel = nullptr;
     bool sends = false;
     Phrases updates = {};
-    Phrases branch_updates =
-        {};  ///< Those of the branch that it goes on with, which do not see its `select`.
+    /// Of the branch that it goes on with, which does not see the names of `selects`.
+    std::vector<Binder> branch_selects = {};
+    Phrases branch_updates = {};
   };
 
   Token name;

@@ -126,8 +126,10 @@ Grammar grammar_with(std::vector<std::string_view> fixed) {
   for (const Construct& construct : kConstructs) rules.push_back(construct.rule);
   fixed.insert(fixed.end(), {"->", ";", "const", "urgent", "broadcast", "meta", "struct", "typedef", "if",
                              "else", "for", "while", "do", "return"});
-  return Grammar(std::move(rules),
-                 {.fixed = {fixed.begin(), fixed.end()}, .name_characters = "$#", .joins_lines = true});
+  return Grammar(std::move(rules), {.fixed = {fixed.begin(), fixed.end()},
+                                    .name_characters = "$#",
+                                    .joins_lines = true,
+                                    .has_exponents = true});
 }
 
 }  // namespace
@@ -142,7 +144,12 @@ const Grammar& query_grammar() {
   return instance;
 }
 
-Shape shape(const Syntax& phrase) { return kConstructs.at(phrase.rule).shape; }
+Shape shape(const Syntax& phrase) {
+  const Shape own = kConstructs.at(phrase.rule).shape;
+  return own == Shape::Number && phrase.start.text.find_first_of("eE") != std::string_view::npos
+             ? Shape::Fraction
+             : own;
+}
 
 std::vector<const Syntax*> items(const Syntax& phrase) {
   if (phrase.children.size() == 1) return {};

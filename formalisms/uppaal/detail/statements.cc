@@ -131,6 +131,9 @@ void Elaborator::lower(const Statement& statement, Scope& scope) {
     case StatementKind::While:
     case StatementKind::Do: lower_loop(statement, scope); break;
     case StatementKind::ForEach: lower_for_each(statement, scope); break;
+    case StatementKind::Assert:
+      code_->require(test_last(statement.expressions, scope), statement.start, "an assertion fails");
+      break;
     case StatementKind::Break: start_jump(Jump::Break); break;
     case StatementKind::Continue: start_jump(Jump::Continue); break;
     case StatementKind::Return: lower_return(statement, scope); break;

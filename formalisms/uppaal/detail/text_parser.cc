@@ -267,8 +267,7 @@ Statement TextParser::statement() {
   const Nesting nesting(depth_, start);
   if (in_->at("{")) return block();
   if (in_->at("for")) return for_loop();
-  if (is_one_of(start.text, {"switch", "assert"}))
-    unsupported(start, "the statement '" + std::string(start.text) + "'");
+  if (in_->at("switch")) unsupported(start, "the statement 'switch'");
   if (in_->accept("if") || in_->accept("while")) {
     Statement result{start.text == "if" ? StatementKind::If : StatementKind::While, start, condition()};
     result.parts.push_back(result.kind == StatementKind::If ? statement() : loop_body());
@@ -285,6 +284,8 @@ Statement TextParser::statement() {
     if (loops_ == 0) throw start.error("this stands outside a loop");
     result.kind = start.text == "break" ? StatementKind::Break : StatementKind::Continue;
     has_breaks_ = true;
+  } else if (in_->accept("assert")) {
+    result = {StatementKind::Assert, start, {phrase("expression")}};
   } else if (in_->accept("return")) {
     result.kind = StatementKind::Return;
     ++returns_;

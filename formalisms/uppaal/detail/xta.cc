@@ -171,7 +171,6 @@ void TextParser::system() {
 
 void TextParser::top_level() {
   while (!at_end()) {
-    refuse_extensions();
     if (in_->accept("process")) {
       document_->items.emplace_back(process());
     } else if (in_->accept("system")) {
@@ -181,6 +180,7 @@ void TextParser::top_level() {
     } else if ((in_->at("before_update") || in_->at("after_update")) && in_->peek_second().text == "{") {
       update_hook(in_->at("before_update") ? document_->before_update : document_->after_update);
     } else if (in_->at_name() && !at_declaration()) {
+      refuse_extensions();
       document_->items.emplace_back(instantiation());
     } else {
       std::vector<Declaration> declared;
