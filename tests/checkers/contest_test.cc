@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "hone/formalisms/evidence/evidence.h"
+#include "hone/formalisms/temporal.h"
 #include "hone/tests/checkers/random_net.h"
 #include "hone/tests/support/process.h"
 #include "hone/tests/support/random_terms.h"
@@ -154,10 +155,9 @@ std::string transition(const std::string& id, const std::string& from, const std
 
 TEST_F(Contest, ALabellingMustSettleTheFormula) {
   auto system = std::get<TransitionSystem>(
-      read_model(ctx,
-                 Source("n.pnml", pnml(place(0, 1) + place(1, 0) + place(2, 0) + transition("t", "p0", "p1") +
-                                       transition("u", "p0", "p2"))),
-                 {.ctl = "AX p1 = 1"}));
+      read_model(ctx, Source("n.pnml", pnml(place(0, 1) + place(1, 0) + place(2, 0) +
+                                            transition("t", "p0", "p1") + transition("u", "p0", "p2")))));
+  system.ctl = read_formula(ctx, Source("f", "AX p1 = 1"), system.variables, Logic::Ctl);
   using Labelling = TransitionSystem::Labelling;
   EXPECT_EQ(judge(system, Labelling{.holds = false, .steps = {{0, 1}}}), "accepted");
   for (const Labelling& forged :

@@ -313,7 +313,7 @@ TEST_F(Properties, ATraceIsGoodNewsForAnExistentialQuery) {
   EXPECT_EQ(answer("A[] n < 3\nE<> P.b"), "satisfied 0 unsafe true");
   EXPECT_EQ(answer("E<> P.b\nE<> P.c"), "not satisfied 1 unsafe false");
   EXPECT_EQ(answer("E<> P.b\nA[] n < 2"), "unsafe 1 unsafe false");
-  EXPECT_EQ(answer("E<> P.b\nsup: n"), "unknown 3 unsafe null");
+  EXPECT_EQ(answer("E<> P.b\nPr[<=1](<> P.b)"), "unknown 3 unsafe null");
 }
 
 TEST_F(Properties, ARunTimeErrorSatisfiesNoQuery) {

@@ -149,7 +149,7 @@ TEST_F(UppaalVerdicts, ABadQueryDoesNotStopTheOthers) {
   };
   const test::Outcome mixed = run("int n;", "A[] n ==\nA[] n == 0\n");
   EXPECT_EQ(mixed.status, 2);
-  EXPECT_THAT(mixed.out, testing::AllOf(HasSubstr("m.q:1:9: error"), HasSubstr("n == 0\nsafe\n")));
+  EXPECT_THAT(mixed.out, testing::AllOf(HasSubstr("m.q:1:9: error"), HasSubstr("safe     A[] n == 0\n")));
   EXPECT_EQ(run("int n;", "A[] m == 0\nA[] n == 1\n").status, 1);
   const test::Outcome broken = run("int n = m;", "A[] true\nA[] true\nA[] true\n");
   EXPECT_EQ(broken.out, "");

@@ -54,16 +54,13 @@ class ReachableStates::Implementation {
     return *invariant_;
   }
 
+  bool starts_in(Term goal) { return !space_.where(start_, goal).is_empty(); }
+
   std::optional<Run> run_to(Term goal) {
     mdd::Set found = space_.where(start_, goal);
     if (found.is_empty()) found = space_.where(reached(), goal);
     if (found.is_empty()) return std::nullopt;
     return mdd::find_run(space_, system_.variables, start_, found);
-  }
-
-  Result<TransitionSystem> check() {
-    if (std::optional<Run> run = run_to(system_.bad)) return Unsafe<Run>{std::move(*run)};
-    return Safe<TransitionSystem::Invariant>{{invariant()}};
   }
 
   std::optional<Number> greatest(Term term) {
@@ -85,15 +82,64 @@ class ReachableStates::Implementation {
   std::optional<Term> invariant_;
 };
 
+/// No measure foretells which order is best, and a model's own is often good. So that one gets a third of the
+/// time, once the structural one has had a start.
+class ReachableStates::Contest {
+ public:
+  Contest(Backend& backend, TransitionSystem system, const MddOptions& options)
+      : backend_(backend),
+        system_(std::move(system)),
+        options_(options),
+        first_(std::make_unique<Implementation>(backend, system_, options)),
+        is_decided_(options.order == MddOptions::Order::Declared) {}
+
+  Term bad() const { return system_.bad; }
+  Implementation& first() { return *first_; }
+
+  Implementation& winner() {
+    constexpr double head_start = 0.1;
+    while (!is_decided_) {
+      const bool is_second = spent_[0] > head_start + (2 * spent_[1]);
+      double& spent = spent_.at(is_second ? 1 : 0);
+      const Stopwatch stopwatch(spent);
+      if (is_second && !second_)
+        second_ = std::make_unique<Implementation>(
+            backend_, system_,
+            MddOptions{options_.strategy, MddOptions::Order::Declared, options_.memory_bytes});
+      is_decided_ = backend_.budget().within(Seconds(std::max(head_start, spent / 2)),
+                                             [&] { (is_second ? second_ : first_)->reached(); });
+      if (is_decided_ && is_second) std::swap(first_, second_);
+    }
+    second_.reset();
+    return *first_;
+  }
+
+ private:
+  Backend& backend_;
+  TransitionSystem system_;
+  MddOptions options_;
+  std::unique_ptr<Implementation> first_;
+  std::unique_ptr<Implementation> second_;
+  std::array<double, 2> spent_{};
+  bool is_decided_;
+};
+
 ReachableStates::ReachableStates(Backend& backend, TransitionSystem system, const MddOptions& options)
-    : self_(std::make_unique<Implementation>(backend, std::move(system), options)) {}
+    : contest_(std::make_unique<Contest>(backend, std::move(system), options)) {}
 ReachableStates::~ReachableStates() = default;
 
-Number ReachableStates::count() { return self_->count(); }
-Result<TransitionSystem> ReachableStates::check() { return self_->check(); }
-Term ReachableStates::invariant() { return self_->invariant(); }
-std::optional<Run> ReachableStates::run_to(Term goal) { return self_->run_to(goal); }
-std::optional<Number> ReachableStates::greatest(Term term) { return self_->greatest(term); }
+Number ReachableStates::count() { return contest_->winner().count(); }
+Term ReachableStates::invariant() { return contest_->winner().invariant(); }
+std::optional<Number> ReachableStates::greatest(Term term) { return contest_->winner().greatest(term); }
+
+std::optional<Run> ReachableStates::run_to(Term goal) {
+  return (contest_->first().starts_in(goal) ? contest_->first() : contest_->winner()).run_to(goal);
+}
+
+Result<TransitionSystem> ReachableStates::check() {
+  if (std::optional<Run> run = run_to(contest_->bad())) return Unsafe<Run>{std::move(*run)};
+  return Safe<TransitionSystem::Invariant>{{invariant()}};
+}
 
 std::unique_ptr<Engine<TransitionSystem>> make_mdd_engine(Backend& backend, TransitionSystem system,
                                                           const MddOptions& options) {

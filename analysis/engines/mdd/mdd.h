@@ -37,7 +37,8 @@ class ReachableStates {
 
  private:
   class Implementation;
-  std::unique_ptr<Implementation> self_;
+  class Contest;
+  std::unique_ptr<Contest> contest_;
 };
 
 std::unique_ptr<Engine<TransitionSystem>> make_mdd_engine(Backend& backend, TransitionSystem system,

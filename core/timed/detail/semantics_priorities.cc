@@ -7,17 +7,33 @@
 namespace hone::detail {
 namespace {
 
-/// Each way in which the step is not possible, where all of `known` holds.
-std::vector<Conjunction> ways_to_fail(const KeptStep& step, const Conjunction& known) {
-  Conjunction needs = step.guard;
-  for (const ClockConstraint& constraint : step.fault ? Conjunction() : step.invariant)
-    needs.push_back(before(step.updates, constraint));
-  std::vector<Conjunction> ways;
-  for (const ClockConstraint& need : needs) {
-    if (need.left == need.right && need.bound < (need.strict ? 1 : 0)) return {Conjunction()};
-    if (need.left != need.right && std::ranges::count(known, need) == 0) ways.push_back({need.negated()});
+/// As far as single constraints show it.
+bool entails(const Conjunction& known, const ClockConstraint& claim) {
+  const auto height = [](const ClockConstraint& one) { return std::pair(one.bound, !one.strict); };
+  if (claim.left == claim.right) return height(claim) >= std::pair(0, true);
+  return std::ranges::any_of(known, [&](const ClockConstraint& one) {
+    return one.left == claim.left && one.right == claim.right && height(one) <= height(claim);
+  });
+}
+
+/// Cuts the guard into parts in which the other step is not possible.
+void add_parts_without(const KeptStep& other, Conjunction guard, const Conjunction& invariant,
+                       std::vector<Conjunction>& parts) {
+  Conjunction needs = other.guard;
+  for (const ClockConstraint& constraint : other.fault ? Conjunction() : other.invariant)
+    needs.push_back(before(other.updates, constraint));
+  if (std::ranges::any_of(needs,
+                          [&](const ClockConstraint& need) { return entails(guard, need.negated()); })) {
+    parts.push_back(std::move(guard));
+    return;
   }
-  return ways;
+  for (const ClockConstraint& need : needs) {
+    if (entails(guard, need) || entails(invariant, need)) continue;
+    parts.emplace_back(guard).push_back(need.negated());
+    guard.push_back(need);
+  }
+  if (constexpr std::size_t most = 1 << 16; parts.size() > most)
+    throw Unsupported("priorities that cut a guard into more than " + std::to_string(most) + " parts");
 }
 
 }  // namespace
@@ -33,12 +49,11 @@ void TimedSemantics::steps(Discrete source, Visitor visit) {
   std::vector<KeptStep> all;
   steps_of_any_priority(source, [&](const TimedStep& step) { all.emplace_back(step); });
   for (const KeptStep& step : all) {
-    Conjunction known = invariant;
-    known.insert(known.end(), step.guard.begin(), step.guard.end());
     std::vector<Conjunction> guards{step.guard};
     for (const KeptStep& other : all) {
-      if (!guards.empty() && network_.priority_of(other.moves) > network_.priority_of(step.moves))
-        guards = combined(guards, ways_to_fail(other, known));
+      if (network_.priority_of(other.moves) <= network_.priority_of(step.moves)) continue;
+      for (Conjunction& guard : std::exchange(guards, {}))
+        add_parts_without(other, std::move(guard), invariant, guards);
     }
     for (const Conjunction& guard : guards) {
       TimedStep narrowed = step.view();

@@ -1,5 +1,5 @@
 // FORCE, by Aloul, Markov and Sakallah: each variable moves to the mean centre of its transitions. It starts
-// from several orders, and the least sum of spans wins.
+// from several orders, and the least sum of spans wins. Sifting then lowers that sum further.
 
 #include <numeric>
 #include <random>
@@ -11,6 +11,62 @@ namespace hone::mdd {
 namespace {
 
 using Numbers = std::vector<std::uint32_t>;
+
+/// Lowers the sum of spans by moving one variable at a time to its best place nearby.
+class Sifter {
+ public:
+  Sifter(Numbers& order, const std::vector<Numbers>& supports, const std::vector<Numbers>& users)
+      : order_(order), users_(users), extents_(supports.size(), {UINT32_MAX, 0}), marks_(supports.size()) {
+    for (std::uint32_t level = 0; level < order.size(); ++level) {
+      for (const std::uint32_t event : users[order[level]])
+        extents_[event] = {std::min(extents_[event].first, level), level};
+    }
+  }
+
+  /// Returns the gain.
+  std::int64_t sift(std::uint32_t level, std::uint32_t reach) {
+    const std::uint32_t lowest = std::min<std::size_t>(level + reach, order_.size() - 1);
+    const std::uint32_t highest = level - std::min(level, reach);
+    std::int64_t change = 0;
+    std::pair best(change, level);
+    while (level < lowest) {
+      change += swap_below(level++);
+      if (change < best.first) best = {change, level};
+    }
+    while (level > highest) {
+      change += swap_below(--level);
+      if (change < best.first) best = {change, level};
+    }
+    while (level < best.second) swap_below(level++);
+    return -best.first;
+  }
+
+ private:
+  /// Returns by how much the spans grow.
+  std::int64_t swap_below(std::uint32_t level) {
+    std::swap(order_[level], order_[level + 1]);
+    for (const std::uint32_t at : {level, level + 1}) {
+      for (const std::uint32_t event : users_[order_[at]]) ++marks_[event];
+    }
+    std::int64_t growth = 0;
+    for (const auto& [from, to] : {std::pair(level, level + 1), std::pair(level + 1, level)}) {
+      for (const std::uint32_t event : users_[order_[to]]) {
+        if (std::exchange(marks_[event], 0) != 1) continue;
+        auto& [top, bottom] = extents_[event];
+        growth -= bottom - top;
+        if (top == from) top = to;
+        if (bottom == from) bottom = to;
+        growth += bottom - top;
+      }
+    }
+    return growth;
+  }
+
+  Numbers& order_;
+  const std::vector<Numbers>& users_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> extents_;
+  std::vector<std::uint8_t> marks_;
+};
 
 class Ordering {
  public:
@@ -28,6 +84,7 @@ class Ordering {
     std::mt19937 random(1);
     for (int restart = 0; restart < restarts; ++restart)
       improve(breadth_first(static_cast<std::uint32_t>(random() % users_.size())), budget);
+    sift(budget);
     // Saturation does best with most transitions near the leaves.
     const Numbers levels = levels_of(best_);
     std::int64_t lean = 0;
@@ -40,6 +97,23 @@ class Ordering {
   }
 
  private:
+  void sift(const Budget& budget) {
+    constexpr std::uint32_t reach = 64;
+    constexpr std::size_t most_work = 200'000;
+    constexpr std::size_t most_passes = 8;
+    std::size_t work = 1;
+    for (const Numbers& support : supports_) work += support.size();
+    Sifter sifter(best_, supports_, users_);
+    std::int64_t gain = 1;
+    for (std::size_t pass = 0; pass < std::min(most_passes, most_work / work) && std::exchange(gain, 0) > 0;
+         ++pass) {
+      for (std::uint32_t level = 0; level < best_.size(); ++level) {
+        budget.poll();
+        gain += sifter.sift(level, reach);
+      }
+    }
+  }
+
   static Numbers levels_of(const Numbers& order) {
     Numbers levels(order.size());
     for (std::uint32_t level = 0; level < order.size(); ++level) levels[order[level]] = level;
@@ -114,6 +188,7 @@ std::vector<Term> structural_order(Context& ctx, const TransitionSystem& system,
     }
     if (!support.empty()) supports.push_back(std::move(support));
   }
+
   std::vector<Term> order;
   for (const std::uint32_t place : Ordering(places.size(), std::move(supports)).best(budget))
     order.push_back(system.variables[place].term);
