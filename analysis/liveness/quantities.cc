@@ -70,12 +70,12 @@ Term without_stores(Context& ctx, Term term) {
 
 std::vector<Term> steering_state(const Context& ctx, const Round& round) {
   std::vector<Term> terms{round.relation.guard()};
-  std::vector<Term> variables;
-  for (std::size_t before = 1;
-       std::exchange(before, variables.size()) != (variables = variables_of(ctx, terms)).size();) {
+  std::vector<Term> variables = variables_of(ctx, terms);
+  for (std::size_t known = 0; std::exchange(known, variables.size()) != variables.size();) {
     for (const auto& [variable, value] : round.relation.updates()) {
       if (std::ranges::binary_search(variables, variable)) terms.push_back(value);
     }
+    variables = variables_of(ctx, terms);
   }
   std::erase_if(variables,
                 [&](Term variable) { return std::ranges::count(round.relation.locals(), variable) > 0; });

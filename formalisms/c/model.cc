@@ -14,6 +14,10 @@ namespace hone::c {
 
 std::vector<Model> Model::read(Context& ctx, const Task& task, const Semantics& semantics,
                                std::span<const Integers> integers, bool is_for_termination) {
+  const Proof& proof = task.proof;
+  if (is_for_termination &&
+      (proof.applies_loop_contracts || !proof.enforced.empty() || !proof.replaced.empty()))
+    throw Unsupported("termination, where contracts stand for loops or calls");
   Task demanding = task;
   const detail::Checks checks(semantics, task.property);
   // CBMC goes on after what it does not check.

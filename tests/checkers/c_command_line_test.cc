@@ -173,6 +173,27 @@ TEST_F(CCommandLine, EachLoopHasItsOwnVerdictOnTermination) {
   EXPECT_THAT(shell("hone validate p.c e.json").out, StartsWith("accepted"));
 }
 
+TEST_F(CCommandLine, TheLoopThatARunStaysInIsBlamed) {
+  const auto answer = [&](const std::string& text, const std::string& options = "--checks termination") {
+    files.write("p.c", text);
+    return shell("hone check p.c --timeout 60 " + options).out;
+  };
+  EXPECT_THAT(
+      answer("int main(void) { int x = 0; goto in;\n while (1) { x = 0;\n while (x < 3) { x++; in:; } } }"),
+      AllOf(HasSubstr("unsafe  the loop at p.c:2"), HasSubstr(" safe    the loop at p.c:3")));
+  EXPECT_THAT(answer("int main(void) { int x = 0;\n again: while (x < 3) x++;\n x = 0; goto again; }"),
+              HasSubstr("unsafe  the loop at p.c:2 with the goto"));
+  EXPECT_THAT(answer("void f(int n) {\n while (n == 2) {}\n if (n > 0) f(n - 1); } int main(void) { f(3); }"),
+              AllOf(HasSubstr(" safe    the recursion of f"), HasSubstr("unsafe  the loop at p.c:2")));
+  EXPECT_THAT(answer("int main(void) { unsigned u = 0; u--;\n for (;;) {} }",
+                     "--checks unsigned-overflow,termination"),
+              HasSubstr("unsafe  the loop at p.c:2"));
+  EXPECT_THAT(
+      answer("int main(void) { int i = 0; while (i < 3) __CPROVER_loop_invariant(i >= 0) { i = 0; } }",
+             "--checks termination --apply-loop-contracts"),
+      StartsWith("unknown"));
+}
+
 TEST_F(CCommandLine, TerminationIsAPropertyOfTheCompetition) {
   files.write("end.prp", "CHECK( init(main()), LTL(F end) )");
   const auto answer = [&](const std::string& text) {

@@ -232,10 +232,13 @@ TEST_F(Contest, SoundnessNamesWhatAWorkflowLacks) {
 
 TEST_F(Contest, ABadFormulaLosesNoOther) {
   const std::string file = files.write(
-      "f.xml", tag("property-set", property("a b", tag("place-bound", tag("place", "p0"))) +
-                                       property("c", tag("place-bound", tag("place", "nowhere")))));
+      "f.xml",
+      tag("property-set", property("a b", tag("place-bound", tag("place", "p0"))) +
+                              property("c", tag("place-bound", tag("place", "nowhere"))) +
+                              property("CTL", tag("all-paths", tag("next", tag("next", "<false/>"))))));
   EXPECT_THAT(check(pnml(place(0, 3)), {"--property", file, "--output", "mcc"}),
-              AllOf(HasSubstr("FORMULA a_b 3 "), HasSubstr("FORMULA c CANNOT_COMPUTE")));
+              AllOf(HasSubstr("FORMULA a_b 3 "), HasSubstr("FORMULA c CANNOT_COMPUTE"),
+                    HasSubstr("FORMULA CTL CANNOT_COMPUTE")));
 }
 
 }  // namespace

@@ -108,7 +108,7 @@ TEST(Pnml, GuardsAndPrioritiesAreRefusedWhereverTheyStand) {
                                           "</property><property key='weight'>" + weight + "</property>"));
   };
   EXPECT_EQ(outline(in_net(stochastic("t", "IMMEDIATE") + stochastic("u", "IMMEDIATE", "0.5"))), "; t:; u:");
-  EXPECT_THAT(why_refused(in_net(stochastic("t", "IMMEDIATE") + stochastic("u", "EXPONENTIAL"))),
+  EXPECT_THAT(why_refused(in_net(stochastic("t", "IMMEDIATE") + node("transition", "u", ""))),
               HasSubstr("different priorities"));
   EXPECT_THAT(why_refused(in_net(stochastic("t", "DETERMINISTIC"))), HasSubstr("distribution"));
   EXPECT_THAT(why_refused(in_net(stochastic("t", "IMMEDIATE", "0.0"))), HasSubstr("no positive number"));

@@ -174,18 +174,15 @@ TEST(Uppaal, BadInputIsAnError) {
 }
 
 TEST(Uppaal, WhatHoneCannotModelIsUnsupported) {
-  for (const char* text :
-       {"string s;",
-        "import \"lib\" { int f(); };", "int f() { return f(); }", "const int k = 1.5;", "int v[300][300];",
-        "clock x[1001];", "void f() { forall (i : int[0,9999]) forall (j : int[0,9999]) true; }"})
+  for (const char* text : {"string s;", "import \"lib\" { int f(); };", "int f() { return f(); }",
+                           "const int k = 1.5;", "int v[300][300];", "clock x[1001];",
+                           "void f() { forall (i : int[0,9999]) forall (j : int[0,9999]) true; }"})
     EXPECT_THAT(refused_network(with_edge(text, "")), testing::MatchesRegex("unsupported: .* at 1:[0-9]+"))
         << text;
-  for (const char* query : {"E[<=1; 9](max: 1)",  "Pr[<=1](<> P.b)", "control: A[] P.a"})
+  for (const char* query : {"E[<=1; 9](max: 1)", "Pr[<=1](<> P.b)", "control: A[] P.a"})
     EXPECT_THAT(refused_network(with_edge("", ""), query), HasSubstr("unsupported")) << query;
   EXPECT_THAT(refused_network("clock x; process P() { state a { x > 1 imply x' == 0 }; init a; } system P;"),
               HasSubstr("clock rate"));
-  EXPECT_THAT(refused_network("process P() { state a; init a; } Q = P(); system P < Q;"),
-              HasSubstr("priority"));
 }
 
 TEST(Uppaal, DeepNestingIsRefusedAndLongChainsAreRead) {

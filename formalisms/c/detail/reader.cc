@@ -94,8 +94,13 @@ std::vector<Problem::Entry> queries_of_checks(Context& ctx, const std::shared_pt
 }
 
 std::vector<Problem::Entry> queries_of_termination(Context& ctx, const std::shared_ptr<const Task>& task,
-                                                   const Semantics& semantics,
+                                                   Semantics semantics,
                                                    std::span<const Integers> integers) try {
+  // A run goes on after what these checks report.
+  for (const Check defined : {Check::Leak, Check::PointerPrimitive, Check::UnsignedOverflow,
+                              Check::Conversion, Check::FloatOverflow, Check::NotANumber, Check::Cleanup}) {
+    if (semantics.checks) semantics.checks->erase(defined);
+  }
   const bool is_whole = task->property == Property::Termination;
   std::vector<Problem::Entry> entries;
   for (const SharedQuery& query :

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include "hone/core/graph.h"
 #include "hone/formalisms/c/arithmetic.h"
@@ -36,19 +37,76 @@ LocationId after_parameters(const Lowered& lowered, const std::vector<std::vecto
   return at;
 }
 
-Cycle loop_at(const Lowered& lowered, std::span<const EdgeId> outgoing, LocationId head) {
-  const auto written = std::ranges::find(lowered.loops, head, &Lowered::Loop::head);
-  const Lowered::Step& first = lowered.steps[outgoing[0]];
-  const Lowered::Instance& instance =
-      lowered.instances[written != lowered.loops.end() ? written->instance : first.instance];
+/// A loop statement, or a label that a `goto` leads back to.
+struct WrittenLoop {
+  std::uint32_t instance;
+  ir::Where where;
+  bool is_label = false;
+
+  auto operator<=>(const WrittenLoop&) const = default;
+};
+using WrittenLoops = std::map<LocationId, std::set<WrittenLoop>>;
+
+WrittenLoops written_loops(const Lowered& lowered) {
+  WrittenLoops all;
+  for (const auto& [head, instance, loop] : lowered.loops) all[head].insert({instance, loop->where});
+  for (const auto& [location, instance, original] : lowered.checkpoints) {
+    if (original->is_label) all[location].insert({instance, original->where, true});
+  }
+  return all;
+}
+
+Cycle cycle_of(const Lowered& lowered, const std::set<WrittenLoop>& loops) {
+  const auto& [owner, where, is_label] = *loops.begin();
+  const Lowered::Instance& instance = lowered.instances[owner];
   if (!instance.called_as.empty())
     return {absl::StrCat(instance.called_as, " at ", line_name(*lowered.unit, instance.called_at)),
             instance.called_at};
-  const auto label = std::ranges::find(lowered.checkpoints, head, &Lowered::Checkpoint::location);
-  const ir::Where where = written != lowered.loops.end()       ? written->loop->where
-                          : label != lowered.checkpoints.end() ? label->original->where
-                                                               : first.where;
-  return {"the loop at " + line_name(*lowered.unit, where), where};
+  std::vector<std::string> lines;
+  for (const WrittenLoop& loop : loops) {
+    if (const std::string line = line_name(*lowered.unit, loop.where); lines.empty() || lines.back() != line)
+      lines.push_back(line);
+  }
+  const bool has_label_too = loops.size() > 1 && std::ranges::any_of(loops, &WrittenLoop::is_label);
+  return {absl::StrCat("the loop at ", absl::StrJoin(lines, " with that at "),
+                       has_label_too ? " with the goto to its label" : ""),
+          where};
+}
+
+/// A set of locations that a run can stay in.
+struct LoopNest {
+  LocationId head;
+  std::vector<LocationId> members;
+  std::pair<std::uint32_t, std::uint32_t> order;  ///< The first rank of a member, and how many are around it.
+};
+
+/// Each strong component is cut at its head, until none is left. A `goto` can enter a loop anywhere, so the
+/// head is the one that comes first in the source, and not where the graph leads in.
+std::vector<LoopNest> nests_of(Graph graph, std::span<const std::uint32_t> ranks,
+                               const WrittenLoops& written) {
+  const auto source_order = [&](LocationId at) {
+    const auto found = written.find(at);
+    return std::tuple(found == written.end(), found == written.end() ? WrittenLoop() : *found->second.begin(),
+                      ranks[at]);
+  };
+  std::vector<LoopNest> nests;
+  for (std::uint32_t depth = 1, known = UINT32_MAX; std::exchange(known, nests.size()) != nests.size();
+       ++depth) {
+    const std::vector<std::uint32_t> components = strong_components(graph);
+    std::map<std::uint32_t, std::vector<LocationId>> cyclic;
+    for (LocationId at = 0; at < graph.size(); ++at) {
+      if (std::ranges::count(graph[at], components[at], [&](LocationId to) { return components[to]; }) > 0)
+        cyclic[components[at]].push_back(at);
+    }
+    for (auto& [component, members] : cyclic) {
+      const LocationId head = std::ranges::min(members, {}, source_order);
+      const std::uint32_t first =
+          ranks[std::ranges::min(members, {}, [&](LocationId at) { return ranks[at]; })];
+      graph[head].clear();
+      nests.push_back({head, std::move(members), {first, depth}});
+    }
+  }
+  return nests;
 }
 
 void add_made_up(Lowered& lowered, Program::Edge edge, Lowered::Step step) {
@@ -73,13 +131,18 @@ LocationId split_head(Lowered& lowered, LocationId head) {
 
 Cycles::Cycles(const Lowered& lowered) : lowered_(lowered) {
   const Program& program = lowered.program;
-  const Graph graph = flow_into_calls(lowered);
+  Graph graph = flow_into_calls(lowered);
+  const std::vector<std::uint32_t> distances = distances_from(graph, {&program.initial, 1});
+  for (LocationId at = 0; at < graph.size(); ++at) {
+    if (distances[at] == kUnreachable) graph[at].clear();
+  }
   const std::vector<std::uint32_t> components = strong_components(graph);
   const std::vector<std::uint32_t> ranks = topological_ranks(graph, program.initial);
   const std::vector<std::vector<EdgeId>> outgoing = program.outgoing();
-  std::vector<bool> is_head = loop_heads(graph, program.initial);
-  std::map<std::uint32_t, Head> recursions;
+  using Order = std::pair<std::uint32_t, std::uint32_t>;
+  std::map<std::uint32_t, std::pair<Order, Cycle>> recursions;
   std::set<LocationId> entries;
+  std::set<LocationId> recursive_calls;
   for (const Lowered::Call& call : lowered.calls) {
     const Lowered::Procedure& callee = lowered.procedures[call.procedure];
     const std::uint32_t component = components[callee.entry];
@@ -88,21 +151,37 @@ Cycles::Cycles(const Lowered& lowered) : lowered_(lowered) {
     const Cycle cycle{
         absl::StrCat("the recursion of ", function.name, " at ", line_name(*lowered.unit, function.where)),
         function.where};
-    recursions.try_emplace(component, Head{0, cycle, ranks[callee.entry] + 1});
+    Order& order =
+        recursions.try_emplace(component, Order(ranks[callee.entry], 0), cycle).first->second.first;
+    order.first = std::min(order.first, ranks[callee.entry]);
     entries.insert(callee.entry);
+    recursive_calls.insert(program.edges[call.enter].source);
   }
-  for (const LocationId entry : entries) {
-    is_head[entry] = false;
-    is_head[after_parameters(lowered, outgoing, is_head, entry)] = true;
+  for (const LocationId entry : entries) graph[entry].clear();
+
+  const WrittenLoops written = written_loops(lowered);
+  std::map<LocationId, std::pair<Order, Cycle>> found;
+  std::vector<bool> is_head(graph.size());
+  for (const auto& [head, members, order] : nests_of(std::move(graph), ranks, written)) {
+    is_head[head] = true;
+    const Lowered::Step& first = lowered.steps[outgoing[head][0]];
+    // A run that stays in a loop around a recursive call also comes to the function's start again and again.
+    const bool recurses =
+        std::ranges::any_of(members, [&](LocationId at) { return recursive_calls.contains(at); });
+    const std::set<WrittenLoop> loops =
+        written.contains(head) ? written.at(head) : std::set{WrittenLoop{first.instance, first.where}};
+    found.emplace(head,
+                  recurses ? recursions.at(components[head]) : std::pair(order, cycle_of(lowered, loops)));
   }
-  for (LocationId at = 0; at < is_head.size(); ++at) {
-    if (!is_head[at]) continue;
-    const auto recursion = recursions.find(components[at]);
-    Head& head = heads_.emplace_back(recursion != recursions.end()
-                                         ? recursion->second
-                                         : Head{at, loop_at(lowered, outgoing[at], at), ranks[at] + 1});
-    head.location = at;
-    if (std::ranges::count(cycles_, head.cycle.name, &Cycle::name) == 0) cycles_.push_back(head.cycle);
+  for (const LocationId entry : entries)
+    found.emplace(after_parameters(lowered, outgoing, is_head, entry), recursions.at(components[entry]));
+
+  std::map<Order, std::uint32_t> numbers;
+  for (const auto& [at, own] : found) numbers.try_emplace(own.first);
+  for (std::uint32_t count = 0; auto& [order, number] : numbers) number = ++count;
+  for (const auto& [at, own] : found) {
+    heads_.push_back({at, own.second, numbers.at(own.first)});
+    if (std::ranges::count(cycles_, own.second.name, &Cycle::name) == 0) cycles_.push_back(own.second);
   }
   std::ranges::stable_sort(cycles_, {}, &Cycle::where);
 }

@@ -5,7 +5,7 @@
 namespace hone::c::detail {
 
 /// What a run can stay in for ever: a loop, in all copies of its function, or functions that call each other,
-/// with the loops that such calls can follow.
+/// with the loops that such calls are in.
 struct Cycle {
   std::string name;
   ir::Where where;

@@ -52,9 +52,11 @@ class ContestReader {
     const bool fits_ltl = whole.kind == Kind::All && is_ltl(whole.operands[0]);
     if (fits_ltl && is_ctl(whole) && whole.operands[0].kind == Kind::Next && !logic)
       throw Unsupported("'next' in a formula whose id says neither CTL nor LTL", file_.tag(root).position());
-    if (fits_ltl && (!is_ctl(whole) || logic == Logic::Ltl))
+    if (fits_ltl && (is_ctl(whole) ? logic == Logic::Ltl : logic != Logic::Ctl))
       return {.name = std::move(name), .kind = Property::Kind::Liveness, .formula = whole.operands[0]};
-    if (!is_ctl(whole)) throw Unsupported("a formula of neither CTL nor LTL", file_.tag(root).position());
+    if (!is_ctl(whole))
+      throw Unsupported("a formula of neither CTL nor LTL, or not of the one that its id names,",
+                        file_.tag(root).position());
     return {.name = std::move(name), .kind = Property::Kind::Ctl, .formula = whole};
   }
 

@@ -112,7 +112,10 @@ Operand Elaborator::quantified(const Syntax& phrase, const Scope& scope) {
 void Elaborator::add_rate(const Syntax& equation, const Scope& scope) {
   const Operand clock = value(*equation.children[0]->children[0], scope);
   const Syntax& rate = *equation.children[1];
-  if (is_untracked(clock) && !may_assign(rate, scope)) return;
+  if (is_untracked(clock)) {
+    pass_over(rate, scope);
+    return;
+  }
   const Place place = storage_->pinned(referent(clock, {Type::Kind::Clock}, equation.start));
   const Integer given = code_->snapshot(integer(rate, scope));
   for (const auto& [applies, term] : storage_->read_clock(place).cases)

@@ -42,13 +42,32 @@ bool Elaborator::tests_double(const Phrases& test, const Scope& scope) {
   return found && !may_assign(*test[0], scope);
 }
 
+void Elaborator::lower_operands(const Syntax& phrase, const Scope& scope) {
+  const Nesting nesting(depth_, phrase.start);
+  const bool only_combines = shape(phrase) == Shape::Parentheses ||
+                             (shape(phrase) >= Shape::Not && shape(phrase) <= Shape::Conditional &&
+                              shape(phrase) != Shape::Arithmetic);
+  if (!only_combines) {
+    value(phrase, scope);
+    return;
+  }
+  for (const Syntax* operand : phrase.children) lower_operands(*operand, scope);
+}
+
+void Elaborator::pass_over(const Syntax& phrase, const Scope& scope) {
+  const std::size_t faults = code_->network().faults.size();
+  code_->collect([&] { lower_operands(phrase, scope); });
+  if (may_assign(phrase, scope) || code_->network().faults.size() != faults) refuse_double(phrase.start);
+}
+
 Operand Elaborator::chosen_by_double(const Syntax& conditional, const Scope& scope) {
-  if (may_assign(conditional, scope)) refuse_double(conditional.start);
+  pass_over(conditional, scope);
   return Untracked();
 }
 
 // `lower_body` drops all code of the function, or refuses it.
 void Elaborator::lower_on_double(const Statement& statement, const Scope& scope) {
+  pass_over(*statement.expressions[0], scope);
   for (const Statement& part : statement.parts) {
     if (!lower_apart(part, scope).empty() && !frames_.back().test_of_double)
       frames_.back().test_of_double = statement.expressions[0]->start;

@@ -126,6 +126,9 @@ class Elaborator {
   /// Whether it names a built-in constant or function of doubles.
   static bool is_floating(const Token& name, const Scope& scope);
   bool tests_double(const Phrases& test, const Scope& scope);
+  /// Refuses a phrase that is not evaluated, if evaluating it could fail or assign.
+  void pass_over(const Syntax& phrase, const Scope& scope);
+  void lower_operands(const Syntax& phrase, const Scope& scope);
   Operand chosen_by_double(const Syntax& conditional, const Scope& scope);
   void lower_on_double(const Statement& statement, const Scope& scope);
 

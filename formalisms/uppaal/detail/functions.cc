@@ -9,6 +9,13 @@ namespace {
 
 using Role = Column::Role;
 
+bool always_returns(const Statement& statement) {
+  if (statement.kind == Statement::Kind::Block) return std::ranges::any_of(statement.parts, always_returns);
+  return statement.kind == Statement::Kind::Return ||
+         (statement.kind == Statement::Kind::If &&
+          std::ranges::count_if(statement.parts, always_returns) == 2);
+}
+
 bool is_reference(const Declarator& parameter, const Type& type) {
   return parameter.reference || !type.only_numbers;
 }
@@ -127,27 +134,29 @@ void Elaborator::call_plain(const Callable& callable) {
   inline_body(callable, inner, name);
 }
 
-// What a function does under a test of a double is not known, so it must change nothing that is followed.
+// What a function does under a test of a double is not known, so it must neither fail nor change what is
+// followed.
 void Elaborator::lower_body(const Callable& callable, Scope& scope) {
   const Function& function = *callable.function;
   const Token& name = function.result.name;
   const Frame& frame = frames_.back();
   const std::size_t writes = storage_->accesses().writes;
-  const Code::Block code = code_->collect([&] {
-    lower_block(function.body, scope);
+  const std::size_t faults = code_->network().faults.size();
+  const Code::Block code = code_->collect([&] { lower_block(function.body, scope); });
+  if (!frame.test_of_double) {
+    code_->emit(code);
     if (callable.result->kind != Type::Kind::Void &&
         function.body.parts.back().kind != Statement::Kind::Return)
       code_->require(is_nonzero(*code_, frame.jump.value()), name,
                      in_quotes(name.text) + " ends without a value");
-  });
-  if (!frame.test_of_double) {
-    code_->emit(code);
     return;
   }
   const auto is_followed = [](const Type& type) {
     return type.kind != Type::Kind::Void && type.kind != Type::Kind::Double;
   };
-  bool matters = is_followed(*callable.result) || storage_->accesses().writes != writes;
+  bool matters = is_followed(*callable.result) || storage_->accesses().writes != writes ||
+                 code_->network().faults.size() != faults ||
+                 (callable.result->kind != Type::Kind::Void && !always_returns(function.body));
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     const Type& type = *callable.parameters[i];
     matters = matters || (function.parameters[i].reference && is_followed(type) && !type.constant);

@@ -106,8 +106,7 @@ void Elaborator::lower_return(const Statement& statement, const Scope& scope) {
 void Elaborator::lower(const Statement& statement, Scope& scope) {
   const Nesting nesting(depth_, statement.start);
   code_->spend(statement.start);
-  const bool has_test = statement.kind == StatementKind::If || statement.kind == StatementKind::While;
-  if (has_test && tests_double(statement.expressions, scope)) {
+  if (statement.kind == StatementKind::If && tests_double(statement.expressions, scope)) {
     lower_on_double(statement, scope);
     return;
   }
