@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/container/inlined_vector.h>
+
 namespace hone::detail {
 namespace {
 
@@ -15,8 +17,10 @@ std::int64_t bound_of(const ClockConstraint& constraint) {
 }
 
 /// Strict if either is.
+std::int64_t finite_sum(std::int64_t a, std::int64_t b) { return a + b - ((a | b) & 1); }
+
 std::int64_t plus(std::int64_t a, std::int64_t b) {
-  return a == kUnbounded || b == kUnbounded ? kUnbounded : (a & ~1) + (b & ~1) + (a & b & 1);
+  return a == kUnbounded || b == kUnbounded ? kUnbounded : finite_sum(a, b);
 }
 
 }  // namespace
@@ -35,6 +39,11 @@ bool PlainBounds::raise(std::size_t index, std::int64_t below, std::int64_t abov
 PlainZone::PlainZone(std::size_t size) : size_(size), entries_(size * size, at_most(0)) {}
 
 std::optional<PlainZone> PlainZone::of(std::size_t clocks, std::span<const ClockConstraint> constraints) {
+  PlainZone zone = unclosed(clocks, constraints);
+  return zone.close() ? std::optional(std::move(zone)) : std::nullopt;
+}
+
+PlainZone PlainZone::unclosed(std::size_t clocks, std::span<const ClockConstraint> constraints) {
   PlainZone zone(clocks + 1);
   for (std::size_t i = 1; i <= clocks; ++i) {
     for (std::size_t j = 0; j <= clocks; ++j) zone.at(i, j) = i == j ? at_most(0) : kUnbounded;
@@ -43,21 +52,29 @@ std::optional<PlainZone> PlainZone::of(std::size_t clocks, std::span<const Clock
     Bound& entry = zone.at(index(constraint.left), index(constraint.right));
     entry = std::min(entry, bound_of(constraint));
   }
-  for (std::size_t k = 0; k <= clocks; ++k) {
-    if (zone.at(k, k) < at_most(0)) return std::nullopt;
-    zone.shorten_through(k, at_most(0), k);
-  }
   return zone;
+}
+
+bool PlainZone::close() {
+  for (std::size_t k = 0; k < size_; ++k) {
+    if (at(k, k) < at_most(0)) return false;
+    shorten_through(k, at_most(0), k);
+  }
+  return true;
 }
 
 void PlainZone::shorten_through(std::size_t i, Bound link, std::size_t j) {
   const std::size_t size = size_;
-  const Bound* const onward = &at(j, 0);
+  constexpr std::size_t usual_size = 32;
+  absl::InlinedVector<std::pair<std::size_t, Bound>, usual_size> onward;
+  for (std::size_t to = 0; to < size; ++to) {
+    if (at(j, to) != kUnbounded) onward.emplace_back(to, at(j, to));
+  }
   for (std::size_t from = 0; from < size; ++from) {
     Bound* const row = &at(from, 0);
     const Bound to_j = plus(row[i], link);
     if (to_j == kUnbounded || to_j > row[j]) continue;
-    for (std::size_t to = 0; to < size; ++to) row[to] = std::min(row[to], plus(to_j, onward[to]));
+    for (const auto& [to, bound] : onward) row[to] = std::min(row[to], finite_sum(to_j, bound));
   }
 }
 

@@ -13,6 +13,12 @@ struct PlainBounds {
   /// Whether anything rose.
   bool raise(std::size_t index, std::int64_t below, std::int64_t above);
 
+  bool operator==(const PlainBounds&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const PlainBounds& bounds) {
+    return H::combine(std::move(state), bounds.lower, bounds.upper);
+  }
+
   std::vector<std::int64_t> lower;
   std::vector<std::int64_t> upper;
 };
@@ -23,6 +29,9 @@ class PlainZone {
   static PlainZone zero(std::size_t clocks) { return PlainZone(clocks + 1); }
   /// Nothing if the constraints contradict each other.
   static std::optional<PlainZone> of(std::size_t clocks, std::span<const ClockConstraint> constraints);
+  /// The same in two steps. Before `close` has returned true, it can only be compared.
+  static PlainZone unclosed(std::size_t clocks, std::span<const ClockConstraint> constraints);
+  bool close();
   static std::size_t index(std::optional<Clock> clock) {
     return clock ? static_cast<std::size_t>(*clock) + 1 : 0;
   }
@@ -36,6 +45,12 @@ class PlainZone {
   /// w(x) > v(x) only if v(x) > U(x).
   bool is_simulated_by(const PlainZone& other, const PlainBounds& bounds) const;
   bool meets(const Region& region) const;
+
+  bool operator==(const PlainZone&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const PlainZone& zone) {
+    return H::combine(std::move(state), zone.entries_);
+  }
 
  private:
   /// 2c for `< c`, and 2c + 1 for `<= c`.

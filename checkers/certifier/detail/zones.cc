@@ -3,6 +3,10 @@
 
 #include "hone/checkers/certifier/detail/zones.h"
 
+#include <deque>
+
+#include <absl/container/inlined_vector.h>
+#include <absl/container/node_hash_set.h>
 #include <absl/strings/str_cat.h>
 
 #include "hone/checkers/certifier/detail/obligations.h"
@@ -41,13 +45,17 @@ class ZoneChecker {
           network_.clocks.size())
         throw MalformedInvariant("a zone constrains a clock that does not exist");
     }
-    const auto zone = PlainZone::of(network_.clocks.size(), constraints);
+    PlainZone zone = PlainZone::unclosed(network_.clocks.size(), constraints);
+    // Many states have the same zone, and one that is kept is closed.
+    if (!zones_.contains(zone) && !zone.close()) return;
     key_.assign(state.begin(), state.end());
-    if (!zone) return;
-    for_each_side(*zone, [&](const PlainZone& part) {
-      const auto [place, added] = places_.try_emplace(key_, groups_.size());
-      if (added) groups_.push_back({{state.begin(), state.end()}, bounds_.at(state)});
-      groups_[place->second].zones.push_back(part);
+    for_each_side(zone, [&](const PlainZone& part) {
+      Group* group = group_here();
+      if (group == nullptr) {
+        group = &groups_.emplace_back(Group{key_, &*distinct_bounds_.insert(bounds_.at(state)).first});
+        places_.emplace(group->key, group);
+      }
+      group->zones.push_back(&*zones_.insert(part).first);
     });
   }
 
@@ -56,14 +64,15 @@ class ZoneChecker {
         [&](const TimedStep& step) { follow(PlainZone::zero(network_.clocks.size()), step); });
     if (fault_) return "the start " + *fault_;
     for (const Group& group : groups_) {
-      for (const Region& region : semantics_.bad_regions(group.state)) {
-        if (std::ranges::any_of(group.zones, [&](const PlainZone& zone) { return zone.meets(region); }))
-          return "a zone at " + name(group.state) + " has a bad state";
+      const Discrete state = Discrete(group.key).first(ranges_.size());
+      for (const Region& region : semantics_.bad_regions(state)) {
+        if (std::ranges::any_of(group.zones, [&](const PlainZone* zone) { return zone->meets(region); }))
+          return "a zone at " + name(state) + " has a bad state";
       }
-      semantics_.steps(group.state, [&](const TimedStep& step) {
-        for (const PlainZone& zone : group.zones) follow(zone, step);
+      semantics_.steps(state, [&](const TimedStep& step) {
+        for (const PlainZone* zone : group.zones) follow(*zone, step);
       });
-      if (fault_) return "a step from " + name(group.state) + " " + *fault_;
+      if (fault_) return "a step from " + name(state) + " " + *fault_;
     }
     return {};
   }
@@ -71,11 +80,16 @@ class ZoneChecker {
  private:
   /// The zones of one discrete state that lie on the same sides of the diagonal constraints.
   struct Group {
-    std::vector<std::int32_t> state;
-    PlainBounds bounds;
-    std::vector<PlainZone> zones = {};
+    std::vector<std::int32_t> key;  ///< The state, and then the sides.
+    const PlainBounds* bounds;
+    absl::InlinedVector<const PlainZone*, 1> zones = {};
     std::size_t last_hit = 0;
   };
+
+  Group* group_here() {
+    const auto place = places_.find(absl::MakeConstSpan(key_));
+    return place == places_.end() ? nullptr : place->second;
+  }
 
   std::string name(Discrete state) const {
     std::string text;
@@ -112,8 +126,8 @@ class ZoneChecker {
     if (!zone_.finish(step)) return;
     key_.assign(step.target.begin(), step.target.end());
     for_each_side(zone_, [&](const PlainZone& part) {
-      const auto place = places_.find(key_);
-      if (place == places_.end() || !is_simulated(part, groups_[place->second]))
+      Group* group = group_here();
+      if (group == nullptr || !is_simulated(part, *group))
         fault_ = "leaves the zones at " + name(step.target);
     });
   }
@@ -121,7 +135,7 @@ class ZoneChecker {
   /// Neighbouring zones tend to lead to neighbouring zones, so the search goes on where the last one ended.
   static bool is_simulated(const PlainZone& zone, Group& group) {
     for (std::size_t tried = 0; tried < group.zones.size(); ++tried) {
-      if (zone.is_simulated_by(group.zones[group.last_hit], group.bounds)) return true;
+      if (zone.is_simulated_by(*group.zones[group.last_hit], *group.bounds)) return true;
       if (++group.last_hit == group.zones.size()) group.last_hit = 0;
     }
     return false;
@@ -133,8 +147,10 @@ class ZoneChecker {
   std::vector<ClockConstraint> diagonals_;
   BoundTable bounds_;
   std::vector<Range> ranges_;
-  std::vector<Group> groups_;
-  absl::flat_hash_map<std::vector<std::int32_t>, std::size_t> places_;
+  absl::node_hash_set<PlainZone> zones_;
+  absl::node_hash_set<PlainBounds> distinct_bounds_;
+  std::deque<Group> groups_;
+  absl::flat_hash_map<absl::Span<const std::int32_t>, Group*> places_;
   std::vector<std::int32_t> key_;
   PlainZone zone_ = PlainZone::zero(0);
   std::size_t follows_ = 0;
