@@ -6,6 +6,8 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hone)
 get_property(libraries GLOBAL PROPERTY HONE_LIBRARIES)
 get_property(programs GLOBAL PROPERTY HONE_PROGRAMS)
 install(TARGETS ${libraries} ${programs} EXPORT hone)
+add_custom_target(hone_installable)
+add_dependencies(hone_installable ${libraries} ${programs})
 install(EXPORT hone NAMESPACE hone:: FILE honeTargets.cmake DESTINATION ${package_dir})
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/InstallHeaders.cmake.in InstallHeaders.cmake @ONLY)
@@ -20,11 +22,14 @@ if(NOT CMAKE_CROSSCOMPILING)
     COMMAND ${hone} --man > hone.1
     COMMAND ${hone} --completion > hone.bash)
   add_custom_target(hone_manual ALL DEPENDS hone.1 hone.bash)
+  add_dependencies(hone_installable hone_manual)
   install(FILES ${PROJECT_BINARY_DIR}/hone.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${PROJECT_BINARY_DIR}/hone.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME hone)
 endif()
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# With all that the pages link to.
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/AGENTS.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+  DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/contrib/toolinfo/hone.py DESTINATION ${CMAKE_INSTALL_DATADIR}/hone/toolinfo)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/contrib/sby/hone-sby DESTINATION ${CMAKE_INSTALL_BINDIR})
 

@@ -35,6 +35,11 @@ Fault DiagramChecker::fault() {
   return "transition " + std::to_string(breaking - space_.events().begin() + 1) + " breaks the invariant";
 }
 
+std::optional<Number> DiagramChecker::exact_count() {
+  if (space_.reached_from(initial_) != inside_) return std::nullopt;
+  return space_.forest().count(inside_.node());
+}
+
 /// Those from which some path never leaves them.
 mdd::Set DiagramChecker::staying_in(mdd::Set states) {
   mdd::Forest& forest = space_.forest();

@@ -13,9 +13,11 @@ class DiagramChecker {
   static std::unique_ptr<DiagramChecker> of(Context& ctx, const TransitionSystem& system, Term formula,
                                             const Budget& budget, mdd::AllSolutions solve = nullptr);
 
-  /// Why the set is no inductive invariant. The other two say nothing about the system unless it is one.
+  /// Why the set is no inductive invariant. The others say nothing about the system unless it is one.
   Fault fault();
   bool excludes(Term bad) { return space_.where(inside_, bad).is_empty(); }
+  /// The number of its states. Nothing if one of them cannot be reached.
+  std::optional<Number> exact_count();
   /// Whether each initial state satisfies the formula.
   bool satisfies(const Temporal& ctl);
 

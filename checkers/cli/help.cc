@@ -109,7 +109,7 @@ std::vector<Command> commands() {
        "FILE",
        "Count the reachable states of a finite-state model",
        {Group::Limits, Group::Diagrams, Group::Report},
-       {"format"}},
+       {"format", "no-certify"}},
       {"traces",
        "FILE",
        "List runs that cover a model, and what no run reaches",
@@ -135,6 +135,14 @@ std::string general_help() {
   return text + exit_statuses();
 }
 
+namespace {
+
+std::string usage_line(const OptionInfo& option) {
+  return two_columns("  " + absl::StrJoin(flags_of(option), ", ") + " " + option.value_name, option.help);
+}
+
+}  // namespace
+
 std::string command_help(const Command& command, OptionTable table) {
   std::string text = absl::StrCat(
       "Usage: hone ", command.name, " ", command.arguments, " [OPTIONS]\n", command.summary, "\n",
@@ -143,12 +151,19 @@ std::string command_help(const Command& command, OptionTable table) {
             "What follows -- goes to each run of hone.\n"
           : "If FILE is -, the model is read from standard input. A C program or a SysML model may be "
             "several files.\n");
+  if (command.name == "check") {
+    text += "\nWhat most runs need:\n";
+    for (const std::string_view name : {"property", "timeout", "jobs", "json", "evidence", "html"}) {
+      const OptionInfo& option = *std::ranges::find(
+          table, name, [](const OptionInfo& each) -> std::string_view { return each.names[0]; });
+      text += usage_line(option);
+    }
+  }
   for (const auto& [group, title] : kGroups) {
     std::string section;
     for (const OptionInfo& option : table) {
       if (option.group != group || !command.takes(option)) continue;
-      section +=
-          two_columns("  " + absl::StrJoin(flags_of(option), ", ") + " " + option.value_name, option.help);
+      section += usage_line(option);
       for (const OptionInfo::Choice& choice : option.choices)
         section += two_columns("      " + choice.names[0], "  " + choice.help);
     }

@@ -126,6 +126,21 @@ Set Space::leading_to(NodeId through, NodeId goal, std::size_t level) {
   });
 }
 
+Set Space::reached_from(NodeId start, std::size_t level) {
+  if (start <= Forest::kUnit) return forest_.set(start);
+  return forest_.cached({reached_from_, start, 0}, [&] {
+    Set found = forest_.set(start);
+    for (Set closed; closed != found;) {
+      Forest::Branches branches;
+      for (const auto [value, child] : forest_.edges(found.node()))
+        branches.emplace_back(value, reached_from(child, level + 1));
+      found = closed = forest_.make(std::move(branches));
+      for (Event* event : events_at_[level]) found = with_image(*event, found.node(), level);
+    }
+    return found;
+  });
+}
+
 /// Connectives become operations on sets, so that an atom alone ties variables together.
 Set Space::where(const Set& states, Term formula, int depth) {
   constexpr int deepest = 100;

@@ -115,6 +115,8 @@ class Space {
   Set predecessors(const Set& from, const Set& to) { return predecessors(from.node(), to.node(), 0); }
   /// The goal, and the states with a path into it that stays within `through` until then.
   Set leading_to(const Set& through, const Set& goal) { return leading_to(through.node(), goal.node(), 0); }
+  /// The states that any number of steps lead to. It returns only if they are finitely many.
+  Set reached_from(const Set& start) { return reached_from(start.node(), 0); }
   Set where(const Set& states, Term formula, int depth = 0);
 
   /// The step on the branches of one node. `below` does it for a child and its rest.
@@ -142,6 +144,7 @@ class Space {
   Set successors(NodeId node, std::size_t level);
   Set predecessors(NodeId from, NodeId to, std::size_t level);
   Set leading_to(NodeId through, NodeId goal, std::size_t level);
+  Set reached_from(NodeId start, std::size_t level);
   Set preimage(Event& event, NodeId from, NodeId to, std::size_t level, std::uint32_t rest);
 
   Context& ctx_;
@@ -154,6 +157,7 @@ class Space {
   std::uint32_t successors_ = forest_.new_operation();
   std::uint32_t predecessors_ = forest_.new_operation();
   std::uint32_t leading_to_ = forest_.new_operation();
+  std::uint32_t reached_from_ = forest_.new_operation();
   std::map<Term, Event> tests_;
   absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> backward_operations_;
 };

@@ -247,7 +247,8 @@ TEST_F(CommandLine, EveryKindOfTimedEvidenceValidates) {
 TEST_F(CommandLine, TheReferencePageIsUpToDate) {
   EXPECT_EQ(hone({"--reference"}).out, read_file(HONE_SOURCE_DIR "/docs/options.md"))
       << "run: build/bin/hone --reference > docs/options.md";
-  EXPECT_THAT(hone({"check", "--help"}).out, HasSubstr("--maxenum"));
+  EXPECT_THAT(hone({"check", "--help"}).out,
+              testing::ContainsRegex("most runs need.*--html.*Input:.*--maxenum"));
 }
 
 }  // namespace

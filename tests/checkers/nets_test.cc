@@ -46,6 +46,7 @@ TEST_F(Nets, CountsAndCtlAgreeWithBruteForce) {
       return checker->satisfies(read_formula(ctx, Source("f", text), system.variables, Logic::Ctl));
     };
     ASSERT_EQ(states.count(), std::ssize(model.reached));
+    EXPECT_EQ(checker->exact_count(), states.count());
     EXPECT_EQ(holds("AG EF p0 > 0"), model.leading_to_token(false) == model.reached);
     EXPECT_EQ(holds("A[true U p0 > 0]"), model.leading_to_token(true).contains(model.start));
     EXPECT_EQ(holds("EF EG p0 = 0"), model.leading_to_token(true) != model.reached);
@@ -98,6 +99,17 @@ TEST_F(Nets, ADiagramOfAnotherNetIsRejected) {
               HasSubstr("transition 2 breaks"));
   EXPECT_THAT(against(net(pnml(place(0, 1) + place(1, 0) + ring + arc("u", "p0")), "invariant: p1 = 0")),
               HasSubstr("does not imply"));
+}
+
+TEST_F(Nets, ADiagramWithAStateTooManyGivesNoCount) {
+  const TransitionSystem system = net(pnml(place(0, 2) + "<transition id='t'/>" + arc("p0", "t")));
+  const Term tokens = system.variables[0].term;
+  TransitionSystem fuller = system;
+  fuller.init = ctx.eq(tokens, ctx.integer(3));
+  const auto checker =
+      detail::DiagramChecker::of(ctx, system, ReachableStates(*z3, fuller).invariant(), session.budget);
+  EXPECT_EQ(checker->fault(), std::nullopt);
+  EXPECT_EQ(checker->exact_count(), std::nullopt);
 }
 
 TEST_F(Nets, PlaceInvariantsDecideAnUnboundedNet) {
