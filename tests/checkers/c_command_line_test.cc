@@ -96,7 +96,7 @@ TEST_F(CCommandLine, FollowsTheDataModelAndTheProperty) {
   EXPECT_EQ(status("check m.c --data-model LP64"), 1);
   EXPECT_EQ(status("check m.c --data-model LP64 --property reach.prp"), 0);
   EXPECT_EQ(status("check m.c --data-model ILP32 --property reach.prp"), 1);
-  EXPECT_EQ(status("check m.c --property end.prp"), 3);
+  EXPECT_EQ(status("check m.c --property end.prp"), 0);
   EXPECT_EQ(status("check m.yml"), 1);
   EXPECT_EQ(status("check m.yml --data-model LP64"), 0);
 }
@@ -182,7 +182,14 @@ TEST_F(CCommandLine, TheLoopThatARunStaysInIsBlamed) {
       answer("int main(void) { int x = 0; goto in;\n while (1) { x = 0;\n while (x < 3) { x++; in:; } } }"),
       AllOf(HasSubstr("unsafe  the loop at p.c:2"), HasSubstr(" safe    the loop at p.c:3")));
   EXPECT_THAT(answer("int main(void) { int x = 0;\n again: while (x < 3) x++;\n x = 0; goto again; }"),
-              HasSubstr("unsafe  the loop at p.c:2 with the goto"));
+              HasSubstr("unsafe  the loop at p.c:2 with its goto"));
+  EXPECT_THAT(answer("int main(void) { int i;\n for (i = 0; i < 2; i++) {\n retry:; } i = 0; goto retry; }"),
+              HasSubstr("unsafe  the loop at p.c:2 and p.c:3 with its goto"));
+  EXPECT_THAT(answer("#include <assert.h>\nint f(int x) { while (x); return 0; } int e(int x) { assert(x); "
+                     "return 0; }\n int main(void) { return -e(0) + f(1); }"),
+              testing::ContainsRegex("unknown +the loop at p.c:2"));
+  EXPECT_THAT(answer("#include <semaphore.h>\nint main(void) { sem_t s; sem_init(&s, 0, 0); sem_wait(&s); }"),
+              StartsWith("unknown"));
   EXPECT_THAT(answer("void f(int n) {\n while (n == 2) {}\n if (n > 0) f(n - 1); } int main(void) { f(3); }"),
               AllOf(HasSubstr(" safe    the recursion of f"), HasSubstr("unsafe  the loop at p.c:2")));
   EXPECT_THAT(answer("int main(void) { unsigned u = 0; u--;\n for (;;) {} }",

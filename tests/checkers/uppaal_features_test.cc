@@ -143,9 +143,9 @@ TEST_F(UppaalFeatures, DoublesMatterOnlyIfSomethingDependsOnThem) {
   for (const char* function :
        {"void f() { if (d > 0) n++; }", "int f() { if (d > 0) return 1; return 0; }",
         "void g(int &r) { if (d > 0) r++; } void f() { int k; g(k); n = k; }",
-        "void f() { while (d > 0) {} }", "void f() { assert(n == 1); if (d < 1) return; }",
-        "void f() { if (e[n + 5] > 0) d = 1; }", "double f() { if (d > 0) return d; }",
-        "void f() { d = d > 0 ? e[n] : 0; }",
+        "void f() { while (d > 0) {} }", "void f() { if (d > 0) { while (true) {} } }",
+        "void f() { assert(n == 1); if (d < 1) return; }", "void f() { if (e[n + 5] > 0) d = 1; }",
+        "double f() { if (d > 0) return d; }", "void f() { d = d > 0 ? e[n] : 0; }",
         "void f() { if (exists (d : int[0,1]) d == 1) assert(false); }"})
     EXPECT_THROW(read(one_step(data + function, "f()"), "E<> true"), Unsupported) << function;
   EXPECT_THROW(read(one_step(data, "d = 1"), "E<> d > 0"), Unsupported);

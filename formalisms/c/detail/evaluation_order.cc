@@ -125,6 +125,12 @@ class Orders {
                                       ? std::vector<const Flat::Edge*>()
                                       : first.exits)
       open_[exit] = kEarlyExit;
+    if (rules_.is_for_termination && second.may_not_end) {
+      for (const Flat::Edge* exit : first.exits) open_[exit] = kEarlyEnd;
+      for (const Flat::Edge* edge : first.failing) {
+        if (edge->instruction.kind == InstructionKind::Fail) open_[edge] = kEarlyEnd;
+      }
+    }
     if (!flat_.threads.empty() && (meet_other_threads(first, second) || meet_other_threads(second, first)))
       open_[&start] = "the order in which operands that synchronise with other threads are evaluated";
     if (!first.failing.empty() && !second.failing.empty()) {
@@ -257,6 +263,8 @@ class Orders {
            (has_destination(instruction) && instruction.operands[0]->op != ir::Expression::Op::Address);
   }
 
+  static constexpr const char* kEarlyEnd =
+      "the order of operands, of which one ends the run and another may not end";
   static constexpr const char* kEarlyExit =
       "the order of operands, of which one never returns and another may fail";
 

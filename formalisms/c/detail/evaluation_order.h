@@ -30,6 +30,7 @@ struct OrderRules {
   bool takes_shortcuts;  ///< Not where the order is fixed, nor for contracts, whose assumptions only say what
                          ///< a callee guarantees.
   bool orders_matter = true;  ///< Among operands that synchronise with other threads.
+  bool is_for_termination = false;
 };
 
 OpenOrders find_open_orders(const Flat& flat, const PointsTo& points_to, OrderRules rules);

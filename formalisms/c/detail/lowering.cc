@@ -42,7 +42,7 @@ class Lowering {
             find_open_orders(flat_, memory_.points_to(),
                              {checks_.has(ir::Fault::Lost),
                               !result_.is_modular && !checks_.is_competition() && flat_.threads.empty(),
-                              !checks_.is_competition()})),
+                              !checks_.is_competition(), result_.is_for_termination})),
         frames_(flat_) {}
 
   Lowered run() {
@@ -373,7 +373,10 @@ class Lowering {
     switch (instruction.kind) {
       case InstructionKind::Assume:
         // No other thread can end the wait.
-        if (instruction.waits && flat_.threads.empty()) {
+        if (instruction.waits && result_.is_for_termination) {
+          effect.supported_if(in.value(operands[0]).term,
+                              "termination, where the only thread waits for ever,");
+        } else if (instruction.waits && flat_.threads.empty()) {
           effect.defined_if(in.value(operands[0]).term, ir::Fault::Deadlock);
         } else {
           effect.given(in.value(operands[0]).term);

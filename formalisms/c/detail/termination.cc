@@ -1,6 +1,7 @@
 #include "hone/formalisms/c/detail/termination.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -56,20 +57,27 @@ WrittenLoops written_loops(const Lowered& lowered) {
   return all;
 }
 
+/// Cycles are told apart by their names, so a file that shares its name with another has its whole path.
+std::string place_name(const ir::Unit& unit, ir::Where where) {
+  const auto short_name = [](const auto& file) { return std::filesystem::path(file.path).filename(); };
+  return std::ranges::count(unit.files, short_name(unit.files.at(where.file)), short_name) > 1
+             ? absl::StrCat(unit.files[where.file].path, ":", where.line)
+             : line_name(unit, where);
+}
+
 Cycle cycle_of(const Lowered& lowered, const std::set<WrittenLoop>& loops) {
   const auto& [owner, where, is_label] = *loops.begin();
   const Lowered::Instance& instance = lowered.instances[owner];
   if (!instance.called_as.empty())
-    return {absl::StrCat(instance.called_as, " at ", line_name(*lowered.unit, instance.called_at)),
+    return {absl::StrCat(instance.called_as, " at ", place_name(*lowered.unit, instance.called_at)),
             instance.called_at};
   std::vector<std::string> lines;
   for (const WrittenLoop& loop : loops) {
-    if (const std::string line = line_name(*lowered.unit, loop.where); lines.empty() || lines.back() != line)
+    if (const std::string line = place_name(*lowered.unit, loop.where); lines.empty() || lines.back() != line)
       lines.push_back(line);
   }
   const bool has_label_too = loops.size() > 1 && std::ranges::any_of(loops, &WrittenLoop::is_label);
-  return {absl::StrCat("the loop at ", absl::StrJoin(lines, " with that at "),
-                       has_label_too ? " with the goto to its label" : ""),
+  return {absl::StrCat("the loop at ", absl::StrJoin(lines, " and "), has_label_too ? " with its goto" : ""),
           where};
 }
 
@@ -149,7 +157,7 @@ Cycles::Cycles(const Lowered& lowered) : lowered_(lowered) {
     if (components[program.edges[call.enter].source] != component) continue;
     const ir::Function& function = lowered.unit->functions[lowered.instances[callee.instance].function];
     const Cycle cycle{
-        absl::StrCat("the recursion of ", function.name, " at ", line_name(*lowered.unit, function.where)),
+        absl::StrCat("the recursion of ", function.name, " at ", place_name(*lowered.unit, function.where)),
         function.where};
     Order& order =
         recursions.try_emplace(component, Order(ranks[callee.entry], 0), cycle).first->second.first;
@@ -162,14 +170,24 @@ Cycles::Cycles(const Lowered& lowered) : lowered_(lowered) {
   const WrittenLoops written = written_loops(lowered);
   std::map<LocationId, std::pair<Order, Cycle>> found;
   std::vector<bool> is_head(graph.size());
-  for (const auto& [head, members, order] : nests_of(std::move(graph), ranks, written)) {
+  const std::vector<LoopNest> nests = nests_of(std::move(graph), ranks, written);
+  std::map<LocationId, LocationId> innermost;
+  for (const LoopNest& nest : nests) {
+    for (const LocationId at : nest.members) innermost[at] = nest.head;
+  }
+  for (const auto& [head, members, order] : nests) {
     is_head[head] = true;
     const Lowered::Step& first = lowered.steps[outgoing[head][0]];
     // A run that stays in a loop around a recursive call also comes to the function's start again and again.
     const bool recurses =
         std::ranges::any_of(members, [&](LocationId at) { return recursive_calls.contains(at); });
-    const std::set<WrittenLoop> loops =
+    std::set<WrittenLoop> loops =
         written.contains(head) ? written.at(head) : std::set{WrittenLoop{first.instance, first.where}};
+    // A goto from outside a loop back into it makes a cycle through that loop's head.
+    for (const LocationId at : members) {
+      if (innermost.at(at) == head && written.contains(at))
+        std::ranges::copy_if(written.at(at), std::inserter(loops, loops.end()), &WrittenLoop::is_label);
+    }
     found.emplace(head,
                   recurses ? recursions.at(components[head]) : std::pair(order, cycle_of(lowered, loops)));
   }

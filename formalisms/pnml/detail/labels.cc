@@ -226,7 +226,7 @@ std::optional<std::int64_t> Labels::stochastic_priority(Element tool) {
     refuse(tool, "a priority without a distribution");
   if (distribution.empty()) return std::nullopt;
   const std::int64_t priority = values["priority"].text.empty() ? 1 : priority_in(values["priority"]);
-  if (distribution == "exponential" && priority > 1 &&
+  if (distribution == "exponential" &&
       std::exchange(timed_priority_, priority).value_or(priority) != priority)
     refuse(tool, "timed transitions of different priorities");
   return distribution == "immediate" ? priority : 0;

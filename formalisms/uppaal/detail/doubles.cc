@@ -55,9 +55,9 @@ void Elaborator::lower_operands(const Syntax& phrase, const Scope& scope) {
 }
 
 void Elaborator::pass_over(const Syntax& phrase, const Scope& scope) {
-  const std::size_t faults = code_->network().faults.size();
+  const std::size_t known = hazards();
   code_->collect([&] { lower_operands(phrase, scope); });
-  if (may_assign(phrase, scope) || code_->network().faults.size() != faults) refuse_double(phrase.start);
+  if (may_assign(phrase, scope) || hazards() != known) refuse_double(phrase.start);
 }
 
 Operand Elaborator::chosen_by_double(const Syntax& conditional, const Scope& scope) {

@@ -125,6 +125,8 @@ class Elaborator {
   [[noreturn]] static void refuse_double(const Token& at);
   /// Whether it names a built-in constant or function of doubles.
   static bool is_floating(const Token& name, const Scope& scope);
+  /// It grows with each piece of code that is lowered and may fail or not end.
+  std::size_t hazards() const { return code_->network().faults.size() + loops_; }
   bool tests_double(const Phrases& test, const Scope& scope);
   /// Refuses a phrase that is not evaluated, if evaluating it could fail or assign.
   void pass_over(const Syntax& phrase, const Scope& scope);
@@ -162,7 +164,8 @@ class Elaborator {
   std::vector<HeldFault>* held_ = nullptr;
   std::vector<TimedNetwork::Rate>* rates_ = nullptr;  // Within an invariant.
   int depth_ = 0;
-  bool is_dead_ = false;  // Constants have decided that what is being lowered never runs.
+  std::size_t loops_ = 0;  // Those that have been lowered, and may not end.
+  bool is_dead_ = false;   // Constants have decided that what is being lowered never runs.
   bool allows_deadlock_ = false;
   int polarity_ = 0;  // Within an invariant: 1 under an even number of negations, and -1 under an odd one.
 };

@@ -141,7 +141,7 @@ void Elaborator::lower_body(const Callable& callable, Scope& scope) {
   const Token& name = function.result.name;
   const Frame& frame = frames_.back();
   const std::size_t writes = storage_->accesses().writes;
-  const std::size_t faults = code_->network().faults.size();
+  const std::size_t known = hazards();
   const Code::Block code = code_->collect([&] { lower_block(function.body, scope); });
   if (!frame.test_of_double) {
     code_->emit(code);
@@ -155,7 +155,7 @@ void Elaborator::lower_body(const Callable& callable, Scope& scope) {
     return type.kind != Type::Kind::Void && type.kind != Type::Kind::Double;
   };
   bool matters = is_followed(*callable.result) || storage_->accesses().writes != writes ||
-                 code_->network().faults.size() != faults ||
+                 hazards() != known ||
                  (callable.result->kind != Type::Kind::Void && !always_returns(function.body));
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     const Type& type = *callable.parameters[i];

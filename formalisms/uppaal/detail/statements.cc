@@ -45,6 +45,7 @@ Term Elaborator::test_last(const Phrases& phrases, const Scope& scope) {
 void Elaborator::lower_loop(const Statement& loop, const Scope& scope) {
   Context& ctx = code_->ctx();
   const std::size_t known = frames_.back().jumps;
+  ++loops_;
   Term goes_on;
   Code::Block before_test = code_->collect([&] { goes_on = test_last(loop.expressions, scope); });
   if (loop.kind == StatementKind::Do) {
