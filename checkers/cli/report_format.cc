@@ -100,6 +100,8 @@ std::string contest_text(Reports reports) {
     if (!name.empty()) absl::StrAppend(&text, "FORMULA ", name, " ");
     if (!each.holds()) {
       text += "CANNOT_COMPUTE\n";
+      if (each.is_ill_formed)
+        absl::StrAppend(&text, "  ", absl::StrReplaceAll(each.report.reason, {{"\n", "\n  "}}), "\n");
       continue;
     }
     const std::string answer = each.bound ? each.bound->to_string() : each.holds() == true ? "TRUE" : "FALSE";

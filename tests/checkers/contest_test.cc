@@ -238,7 +238,7 @@ TEST_F(Contest, ABadFormulaLosesNoOther) {
                               property("CTL", tag("all-paths", tag("next", tag("next", "<false/>"))))));
   EXPECT_THAT(check(pnml(place(0, 3)), {"--property", file, "--output", "mcc"}),
               AllOf(HasSubstr("FORMULA a_b 3 "), HasSubstr("FORMULA c CANNOT_COMPUTE"),
-                    HasSubstr("FORMULA CTL CANNOT_COMPUTE")));
+                    HasSubstr("has no place 'nowhere'"), HasSubstr("FORMULA CTL CANNOT_COMPUTE")));
 }
 
 }  // namespace
