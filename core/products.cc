@@ -51,7 +51,7 @@ std::vector<Term> rival_products(const Context& ctx, std::span<const Term> roots
     ++counts[kind_of(products.emplace_back(term))];
   }
   std::erase_if(products, [&](Term product) { return counts[kind_of(product)] < 2; });
-  std::sort(products.begin(), products.end());
+  std::ranges::sort(products);
   return products.size() <= most ? products : std::vector<Term>();
 }
 

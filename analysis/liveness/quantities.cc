@@ -32,6 +32,13 @@ TermSet read_as_signed(const Context& ctx, std::span<const Term> terms) {
   return {uses.begin(), uses.end()};
 }
 
+Term widened(Context& ctx, const Quantity& quantity, std::uint32_t width) {
+  const auto& [term, is_signed] = quantity;
+  return ctx.sort(term).is_bool() ? ctx.ite(term, ctx.bit_vector(width, 1), ctx.bit_vector(width, 0))
+                                  : ctx.make(is_signed ? Op::SignExtend : Op::ZeroExtend, {term},
+                                             {width - ctx.sort(term).width()});
+}
+
 }  // namespace
 
 Term Quantity::number(Context& ctx) const {
@@ -126,13 +133,11 @@ Term as_rank(Context& ctx, std::span<const Quantity> quantities, std::span<const
   Term word = ctx.bit_vector(width, constant);
   for (std::size_t i = 0; i < quantities.size(); ++i) {
     if (factors[i] == 0) continue;
-    const auto& [term, is_signed] = quantities[i];
+
     const Term number = quantities[i].number(ctx);
     sum.add(ctx.sort(number) == sort ? number : ctx.make(Op::ToReal, {number}), factors[i]);
     if (!is_finite) continue;
-    Term wide = ctx.sort(term).is_bool() ? ctx.ite(term, ctx.bit_vector(width, 1), ctx.bit_vector(width, 0))
-                                         : ctx.make(is_signed ? Op::SignExtend : Op::ZeroExtend, {term},
-                                                    {width - ctx.sort(term).width()});
+    Term wide = widened(ctx, quantities[i], width);
     if (factors[i].abs() != 1) wide = ctx.make(Op::BvMul, {ctx.bit_vector(width, factors[i].abs()), wide});
     word = ctx.make(factors[i] > 0 ? Op::BvAdd : Op::BvSub, {word, wide});
   }

@@ -20,7 +20,8 @@ void add_bounds(Context& ctx, Term term, const Value& value, bool is_signed, std
   }
 }
 
-/// A counter that moves in strides keeps its remainder. Where it wraps around, it keeps that by a power of two.
+/// A counter that moves in strides keeps its remainder. Where it wraps around, it keeps that by a power of
+/// two.
 void add_remainders(Context& ctx, Term term, const Number& now, const Number& later, std::vector<Term>& out) {
   constexpr std::int64_t widest = 64;
   const Sort sort = ctx.sort(term);
@@ -45,8 +46,9 @@ std::vector<Term> candidates_for(Context& ctx, const Round& round, Evaluator& mo
   }
   for (const auto& [term, is_signed] : detail::quantities_of(ctx, round)) {
     if (!ctx.sort(term).is_bool()) add_bounds(ctx, term, model(term), is_signed, found);
-    if (!ctx.sort(term).is_bool()) add_remainders(ctx, term, model(term).number(), model(after(term)).number(), found);
-found.push_back(ctx.eq(term, ctx.constant(ctx.sort(term), model(term))));
+    if (!ctx.sort(term).is_bool())
+      add_remainders(ctx, term, model(term).number(), model(after(term)).number(), found);
+    found.push_back(ctx.eq(term, ctx.constant(ctx.sort(term), model(term))));
   }
   for (const Term variable : detail::steering_state(ctx, round))
     found.push_back(ctx.eq(variable, ctx.constant(ctx.sort(variable), model(variable))));

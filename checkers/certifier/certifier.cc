@@ -179,6 +179,23 @@ Certification judge_threads(Session& session, const ConcurrentProgram& program,
   return judge(session, all.program, proof.invariant, backends);
 }
 
+template <class Model>
+Certification judge_counterexample(Session& session, const Model& model,
+                                   const typename Model::Counterexample& claim,
+                                   std::span<Backend* const> backends) {
+  constexpr std::size_t steps_between_polls = 64;
+  const Fault fault = replay(session.ctx, model, claim, [&](std::size_t step, const auto& /*values*/) {
+    if (step % steps_between_polls == 0) session.budget.poll();
+  });
+  if constexpr (std::same_as<Model, HornSystem>) {
+    if (!fault) return for_all_constants(session, model, claim, backends);
+  }
+  if constexpr (std::same_as<Model, Program>) {
+    if (!fault && claim.loop_from && claim.recurrent_set) return for_ever(session, model, claim, backends);
+  }
+  return outcome(fault, "the interpreter");
+}
+
 template <class Model, class Claim>
 Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends) {
@@ -204,17 +221,7 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
   } else if constexpr (std::same_as<Claim, typename Model::Invariant>) {
     return by_solvers(session, model, claim, backends);
   } else if constexpr (std::same_as<Claim, typename Model::Counterexample>) {
-    constexpr std::size_t steps_between_polls = 64;
-    const Fault fault = replay(session.ctx, model, claim, [&](std::size_t step, const auto& /*values*/) {
-      if (step % steps_between_polls == 0) session.budget.poll();
-    });
-    if constexpr (std::same_as<Model, HornSystem>) {
-      if (!fault) return for_all_constants(session, model, claim, backends);
-    }
-    if constexpr (std::same_as<Model, Program>) {
-      if (!fault && claim.loop_from && claim.recurrent_set) return for_ever(session, model, claim, backends);
-    }
-    return outcome(fault, "the interpreter");
+    return judge_counterexample(session, model, claim, backends);
   } else {
     return {Status::Rejected, "the evidence is for another kind of model"};
   }

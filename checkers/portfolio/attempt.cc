@@ -68,6 +68,27 @@ Attempt along(const MakeEngine<To>& make, Route<To> route, Routes& routes, Engin
 
 }  // namespace
 
+namespace {
+
+Attempt make_liveness_attempt(const Form& program, Routes& routes, EngineContext context) {
+  using Reduction = LivenessOptions::Reduction;
+  const Reduction reduction = context.options.settings().liveness.reduction;
+  const EngineRow& engine = engine_of(context.options);
+  if (engine.on_lassos && reduction == Reduction::Lassos)
+    return along(engine.on_lassos, routes.program(), context);
+  // Bounds on loops are no proof for another program, but a search for a repeated state proves nothing.
+  context.is_as_read = context.is_as_read && reduction == Reduction::ToSafety;
+  return reduction == Reduction::Ranking ? make_ranking_attempt(program, context)
+                                         : make_reduced_attempt(std::get<Program>(program), context);
+}
+
+const char* what_it_needs(const EngineRow& engine) {
+  if (engine.on_timed) return "clocks";
+  return engine.on_threads ? "threads" : "accepting edges";
+}
+
+}  // namespace
+
 Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
   const Settings& settings = context.options.settings();
   const EngineRow& engine = engine_of(context.options);
@@ -82,17 +103,8 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
   if (const auto* system = std::get_if<HornSystem>(&form);
       system != nullptr && has_accepting_clauses(*system))
     return make_ranking_attempt(form, context);
-  if (const auto* program = std::get_if<Program>(&form);
-      program != nullptr && has_accepting_edges(*program)) {
-    if (engine.on_lassos && settings.liveness.reduction == LivenessOptions::Reduction::Lassos)
-      return along(engine.on_lassos, routes.program(), context);
-    // Bounds on loops are no proof for another program, but a search for a repeated state proves nothing.
-    context.is_as_read =
-        context.is_as_read && settings.liveness.reduction == LivenessOptions::Reduction::ToSafety;
-    return settings.liveness.reduction == LivenessOptions::Reduction::Ranking
-               ? make_ranking_attempt(form, context)
-               : make_reduced_attempt(*program, context);
-  }
+  if (const auto* program = std::get_if<Program>(&form); program != nullptr && has_accepting_edges(*program))
+    return make_liveness_attempt(form, routes, context);
   if (settings.bits.abstracts_products && (features_of(context.backend.ctx(), form) & feature::Products) != 0)
     return make_product_attempt(std::get<TransitionSystem>(form), context);
   if (engine.on_blocks && (!engine.on_clauses || routes.has_blocks(settings)))
@@ -103,11 +115,8 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
   if (engine.on_program) return along(engine.on_program, routes.program(), context);
   if (engine.on_system) return along(engine.on_system, routes.system(), context);
   if (!engine.on_netlist)
-    throw Unsupported(absl::StrCat("a model without ",
-                                   engine.on_timed     ? "clocks"
-                                   : engine.on_threads ? "threads"
-                                                       : "accepting edges",
-                                   ", for the engine ", engine.name));
+    throw Unsupported(
+        absl::StrCat("a model without ", what_it_needs(engine), ", for the engine ", engine.name));
   const Route<bits::Netlist>& route = routes.netlist(settings.bits.array_bits, settings.bits.merges_latches);
   context.backend.stats().counts["bits.latches"] = route.form.latches.size();
   context.lemmas = routes.netlist_lemmas(settings);

@@ -209,6 +209,12 @@ ProblemReport explained(const Problem& problem, ProblemReport all, std::string_v
   return all;
 }
 
+std::string_view why_open(const ProblemReport& all, const Budget& budget, bool stops_on_fail) {
+  if (stops_on_fail && all.holds() == false) return "the check stopped at the first violation";
+  if (stops_on_fail && !budget.exhausted() && all.holds()) return "it is not checked with --stop-on-fail";
+  return describe(budget.exhausted().value_or(Limit::Time));
+}
+
 ProblemReport open_reports(const Problem& problem) {
   ProblemReport all;
   for (std::size_t i = 0; i < problem.queries.size(); ++i) {
@@ -290,11 +296,7 @@ ProblemReport check_properties(Searcher& searcher, const Problem& problem) {
       searches[i]->run();
       return !budget.exhausted() || std::ranges::none_of(reports_of(i), is_open);
     });
-    const std::string_view why = stops_on_fail && all.holds() == false
-                                     ? "the check stopped at the first violation"
-                                 : stops_on_fail && !budget.exhausted() && all.holds()
-                                     ? "it is not checked with --stop-on-fail"
-                                     : describe(budget.exhausted().value_or(Limit::Time));
+    const std::string_view why = why_open(all, budget, stops_on_fail);
     all = explained(problem, std::move(all), why);
   }
   const Seconds spent = std::chrono::steady_clock::now() - start;

@@ -175,9 +175,9 @@ class RankRefiner {
     if (!point || !round) return Unsafe<Evidence>{std::move(found)};
     if constexpr (std::same_as<Model, Program>) {
       Run* lasso = &std::get<Run>(found);
-      if (!replay(backend_.ctx(), model_, *lasso) ||
-          (lasso->recurrent_set = find_recurrent_set(backend_, *round)))
-        return Unsafe<Evidence>{std::move(found)};
+      if (!replay(backend_.ctx(), model_, *lasso)) return Unsafe<Evidence>{std::move(found)};
+      lasso->recurrent_set = find_recurrent_set(backend_, *round);
+      if (lasso->recurrent_set) return Unsafe<Evidence>{std::move(found)};
     }
     std::optional<Ranking::Point> better = search_.refine(ranking.points[*point], std::move(*round));
     if (!better) return Unknown{"no progress: a loop has neither a linear rank nor a recurrent set"};

@@ -131,7 +131,7 @@ Lemmas Routes::netlist_lemmas(const Settings& settings) {
   // On one core, proving what comes in costs as much as it saves.
   if (board_ == nullptr || !settings.shares_lemmas || settings.jobs == 1) return {};
   const std::string topic = absl::StrCat(place_, "/netlist ", settings.bits.array_bits, " ",
-                                         settings.bits.merges_latches, "/lemmas");
+                                         settings.bits.merges_latches ? 1 : 0, "/lemmas");
   const std::string sender = absl::StrCat(getpid(), ".", senders_++, " ");
   Lemmas lemmas;
   lemmas.send_numbers = [this, topic, sender](const std::vector<std::uint32_t>& numbers) {

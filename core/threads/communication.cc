@@ -44,17 +44,17 @@ Communication::Communication(const ConcurrentProgram& program, const EventProgra
     const Event& event = *accesses_[i].event;
     const bool is_hidden = program.action(unrolling.steps()[accesses_[i].step].edge).reads_last;
     const bool is_seen = event.kind != Event::Kind::Read || !is_hidden;
-    events_of_.push_back(is_seen
-                             ? std::optional(graph_.add({event.kind, is_hidden ? kNobody : thread_of(i),
-                                                         order_of(event, i), accesses_[i].step, &event.tags,
-                                                         accesses_[i].happens, events.can_race(event)}))
-                             : std::nullopt);
+    events_of_.emplace_back();
     if (event.cell != Event::kHandOver) by_cell[event.cell].push_back(i);
     if (!is_seen) continue;
-    const EventId own = events_of_[i].value();
+    const EventId own =
+        graph_.add({event.kind, is_hidden ? kNobody : thread_of(i), order_of(event, i), accesses_[i].step,
+                    &event.tags, accesses_[i].happens, events.can_race(event)});
+    events_of_[i] = own;
     graph_.relate(Base::SameSection, own, own);
     if (event.cell == Event::kHandOver && event.kind == Event::Kind::Read) hand_over(own - 1, own);
-    for (std::uint32_t earlier = 0; earlier < i && !is_hidden; ++earlier) {
+    const std::uint32_t before = is_hidden ? 0 : i;
+    for (std::uint32_t earlier = 0; earlier < before; ++earlier) {
       if (may_precede(earlier, i) && events_of_[earlier]) relate_within_thread(earlier, i);
     }
   }

@@ -334,7 +334,7 @@ class CatReader {
     return apply(ModelOp::Product, left, of_kind(in, unary(in), true), false);
   }
 
-  bool accept_star(Scanner& in) {
+  static bool accept_star(Scanner& in) {
     const std::size_t start = in.offset();
     if (in.accept("^*") || (in.accept("*") && !is_at_operand(in))) return true;
     in.move_to(start);

@@ -109,7 +109,7 @@ class FormulaMaker {
 
 class Contest : public testing::Test, public Workbench {
  public:
-  std::string check(const std::string& net, std::vector<std::string> options) {
+  std::string check(const std::string& net, std::vector<std::string> options) const {
     options.insert(options.begin(), {HONE_BINARY, "check", files.write("n.pnml", net), "--timeout", "60"});
     const auto done = Process(options).wait();
     return done.out + done.err;

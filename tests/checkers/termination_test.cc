@@ -46,7 +46,7 @@ bool accepts_for_ever(const Context& ctx, const Program& program) {
       if (!is_met[at]) std::ranges::copy(successors[at], std::back_inserter(open));
       is_met[at] = true;
     }
-    return is_met[step.first] == true;
+    return static_cast<bool>(is_met[step.first]);
   });
 }
 

@@ -103,14 +103,15 @@ TEST_F(ThreadsDifferential, EveryEngineWithAndWithoutReduction) {
   for (const std::string& engine : test::choices_of("engine")) {
     if (engine == "zones" || engine == "ordering" || engine == "schedules") continue;
     const bool is_complete = engine == "bit-ic3" || engine == "pdr" || engine == "auto";
+    const Decides decides = is_complete ? Decides::Always : Decides::Sometimes;
+    const Sort sort = engine.starts_with("bit-") || engine == "symex" || engine == "mdd" ? Sort::bit_vector(2)
+                                                                                         : Sort::integer();
     for (int round = 0; round < test_rounds(1) && !HasFailure(); ++round) {
       const RandomThreads program = next_small_program();
       for (const char* threads : {"interleaved", "reduced", "abstracted"})
-        expect_agreement(
-            program, {{"engine", engine}, {"threads", threads}, {"max-depth", is_complete ? "0" : "8"}},
-            is_complete ? Decides::Always : Decides::Sometimes,
-            engine.starts_with("bit-") || engine == "symex" || engine == "mdd" ? Sort::bit_vector(2)
-                                                                               : Sort::integer());
+        expect_agreement(program,
+                         {{"engine", engine}, {"threads", threads}, {"max-depth", is_complete ? "0" : "8"}},
+                         decides, sort);
     }
   }
 }

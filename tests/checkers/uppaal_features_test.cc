@@ -24,7 +24,7 @@ class UppaalFeatures : public testing::Test, public test::Workbench {
     EXPECT_NE(verdict, Verdict::Unknown) << model << goal;
     return verdict == Verdict::Unsafe;
   }
-  std::string output(const std::string& model, const std::string& queries) {
+  std::string output(const std::string& model, const std::string& queries) const {
     const std::string file = files.write("m.xta", model);
     const std::string asked = files.write("m.q", queries);
     const std::string evidence = files.write("evidence.json", "");
@@ -59,7 +59,7 @@ TEST_F(UppaalFeatures, PrioritiesAgreeWithGuardsThatSpellThemOut) {
         const std::string start = absl::StrCat(edges[0].empty() ? "" : ", ", "s", source, " -> s",
                                                random() % 4, " { guard ", guard);
         const std::string end = absl::StrCat("; assign ", random() % 2 == 0 ? "x" : "y", " = 0; }");
-        absl::StrAppend(&edges[0], start, "; sync ", channel, "!", end);
+        edges[0] += absl::StrCat(start, "; sync ", channel, "!", end);
         absl::StrAppend(&edges[1], start, " && ", is_free, end);
         absl::StrAppend(&is_free, " && !(", guard, ")");
       }

@@ -23,7 +23,8 @@ std::vector<std::uint32_t> marked_after(Context& ctx, const CounterSystem& net,
     }
   }
   for (const auto [place, amount, resets] : transition.changes) {
-    if (resets || (least[place] += amount) < 0 || net.initial[place] < 0)
+    least[place] += amount;
+    if (resets || least[place] < 0 || net.initial[place] < 0)
       throw Unsupported("a reset or a negative number, in the state equation");
   }
   std::vector<std::uint32_t> marked;

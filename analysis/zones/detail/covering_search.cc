@@ -73,7 +73,8 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     };
     while (!has_run()) {
       if (expansions_ % nodes_between_polls == 0) session_.budget.poll();
-      if (!next_ && !(next_ = waiting_.pop(is_open))) break;
+      if (!next_) next_ = waiting_.pop(is_open);
+      if (!next_) break;
       const std::uint32_t id = next_.value_or(0);
       if (watcher_) {
         load(store_->nodes[id]);

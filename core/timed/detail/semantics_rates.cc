@@ -8,6 +8,22 @@
 
 namespace hone::detail {
 
+namespace {
+
+void add_copied_clocks(const TimedNetwork& network, TimedSemantics& semantics,
+                       std::set<std::optional<Clock>>& clocks) {
+  for (const TimedNetwork::Process& process : network.processes) {
+    for (const TimedNetwork::Edge& edge : process.edges) {
+      const std::vector<bool> copied = semantics.effects(edge).copied;
+      for (std::size_t clock = 0; clock < copied.size(); ++clock) {
+        if (copied[clock]) clocks.insert(Clock(clock));
+      }
+    }
+  }
+}
+
+}  // namespace
+
 void TimedSemantics::compile_rates() {
   const auto has_rates = [](const TimedNetwork::Process& process) {
     return std::ranges::any_of(process.locations, [](const auto& at) { return !at.rates.empty(); });
@@ -19,14 +35,7 @@ void TimedSemantics::compile_rates() {
     read.insert({shape.left, shape.right});
     has_diagonals = has_diagonals || (shape.left && shape.right);
   }
-  for (const TimedNetwork::Process& process : network_.processes) {
-    for (const TimedNetwork::Edge& edge : process.edges) {
-      const std::vector<bool> copied = effects(edge).copied;
-      for (std::size_t clock = 0; clock < copied.size(); ++clock) {
-        if (copied[clock]) read.insert(Clock(clock));
-      }
-    }
-  }
+  add_copied_clocks(network_, *this, read);
   for (std::size_t process = 0; process < processes_.size(); ++process) {
     for (LocationId id = 0; id < processes_[process].locations.size(); ++id) {
       for (const auto& [term, value, applies] : network_.processes[process].locations[id].rates) {

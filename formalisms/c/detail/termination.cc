@@ -26,6 +26,14 @@ Graph flow_into_calls(const Lowered& lowered) {
   return graph;
 }
 
+Graph reachable_part(Graph graph, LocationId start) {
+  const std::vector<std::uint32_t> distances = distances_from(graph, {&start, 1});
+  for (LocationId at = 0; at < graph.size(); ++at) {
+    if (distances[at] == kUnreachable) graph[at].clear();
+  }
+  return graph;
+}
+
 /// Ranks there can speak of the parameters by their names.
 LocationId after_parameters(const Lowered& lowered, const std::vector<std::vector<EdgeId>>& outgoing,
                             const std::vector<bool>& is_head, LocationId at) {
@@ -139,11 +147,7 @@ LocationId split_head(Lowered& lowered, LocationId head) {
 
 Cycles::Cycles(const Lowered& lowered) : lowered_(lowered) {
   const Program& program = lowered.program;
-  Graph graph = flow_into_calls(lowered);
-  const std::vector<std::uint32_t> distances = distances_from(graph, {&program.initial, 1});
-  for (LocationId at = 0; at < graph.size(); ++at) {
-    if (distances[at] == kUnreachable) graph[at].clear();
-  }
+  Graph graph = reachable_part(flow_into_calls(lowered), program.initial);
   const std::vector<std::uint32_t> components = strong_components(graph);
   const std::vector<std::uint32_t> ranks = topological_ranks(graph, program.initial);
   const std::vector<std::vector<EdgeId>> outgoing = program.outgoing();

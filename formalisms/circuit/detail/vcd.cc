@@ -180,6 +180,15 @@ std::string declarations(std::map<Path, Wave>& waves) {
 
 }  // namespace
 
+namespace {
+
+std::string change_text(const Wave& wave, const Value& value) {
+  const bool is_bit = wave.sort.width() <= 1;
+  return absl::StrCat(is_bit ? "" : "b", binary_text(wave.sort, value), is_bit ? "" : " ", wave.code, "\n");
+}
+
+}  // namespace
+
 std::string write_vcd(const Context& ctx, const LoweredCircuit& model, const Run& run) {
   std::map<Path, Wave> waves = waves_of(ctx, model, run);
   std::string text = declarations(waves);
@@ -190,9 +199,7 @@ std::string write_vcd(const Context& ctx, const LoweredCircuit& model, const Run
       Value value = wave.index ? state.at(wave.term).select(*wave.index) : evaluate(wave.term);
       if (wave.is_inverted) value = Value(value.is_true() ? 0 : 1);
       if (std::exchange(wave.last, value) == value) continue;
-      const bool is_bit = wave.sort.width() <= 1;
-      absl::StrAppend(&text, is_bit ? "" : "b", binary_text(wave.sort, value), is_bit ? "" : " ", wave.code,
-                      "\n");
+      text += change_text(wave, value);
     }
   };
   const std::optional<Circuit::Clock>& clock = model.circuit.clock;

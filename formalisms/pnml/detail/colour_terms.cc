@@ -59,8 +59,8 @@ ColourTerm::Bag ColourTerm::bag(Binding binding) const {
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const std::int64_t factor = kind == Kind::Scaled ? number : kind == Kind::Difference && i > 0 ? -1 : 1;
     for (const auto& [each, count] : operands[i].bag(binding)) {
-      if ((result[each] += count * factor) < 0)
-        throw Unsupported("a subtraction of tokens that are not there", origin);
+      result[each] += count * factor;
+      if (result[each] < 0) throw Unsupported("a subtraction of tokens that are not there", origin);
     }
   }
   std::erase_if(result, [](const auto& entry) { return entry.second == 0; });

@@ -50,7 +50,7 @@ void Colours::refuse(Element element, const std::string& what) const {
   throw Unsupported(what, file_.tag(element).position());
 }
 
-std::vector<Colours::Element> Colours::parts_of(Element element) const {
+std::vector<Colours::Element> Colours::parts_of(Element element) {
   std::vector<Element> parts;
   for (const Element child : element.children()) {
     if (child.type() == pugi::node_element) parts.push_back(child);
@@ -103,8 +103,8 @@ const ColourSort* Colours::product(std::vector<const ColourSort*> parts, Element
   if (parts.size() == 1) return parts[0];
   std::int64_t size = 1;
   for (const ColourSort* part : parts) {
-    if ((size *= part->size) > kMostColours)
-      refuse(at, absl::StrCat("a sort of more than ", kMostColours, " colours"));
+    size *= part->size;
+    if (size > kMostColours) refuse(at, absl::StrCat("a sort of more than ", kMostColours, " colours"));
   }
   return interned({.kind = SortKind::Product, .size = size, .parts = std::move(parts)});
 }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
+#include <span>
 
 #include "hone/core/number.h"
 #include "hone/formalisms/detail/xml_file.h"
@@ -79,7 +82,7 @@ class Colours {
 
  private:
   void declare(Element declaration);
-  std::vector<Element> parts_of(Element element) const;
+  static std::vector<Element> parts_of(Element element);
   Element only_part(Element element) const;
   Element structure_of(Element label);
   Element declared(Element user, const char* attribute) const;

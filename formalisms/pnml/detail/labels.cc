@@ -199,7 +199,7 @@ void Labels::read_place(Element element, Graph::Node& place) {
 }
 
 /// That of an immediate transition, which goes before each timed one.
-std::int64_t Labels::priority_in(const Label& label) {
+std::int64_t Labels::priority_in(const Label& label) const {
   std::int32_t priority = 0;
   if (!absl::SimpleAtoi(label.text, &priority) || priority < 0)
     refuse(label.element, "the priority " + in_quotes(label.text));

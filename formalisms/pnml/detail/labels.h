@@ -46,7 +46,7 @@ class Labels {
   void require_positive(const Label& label);
   void refuse_colours(Element element);
   std::optional<std::int64_t> stochastic_priority(Element tool);
-  std::int64_t priority_in(const Label& label);
+  std::int64_t priority_in(const Label& label) const;
   void read_priority(Element element, Graph::Node& transition);
   Graph::Arc::Kind arc_kind(Element arc);
 

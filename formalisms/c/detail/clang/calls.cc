@@ -137,6 +137,17 @@ Value Body::call_in_section(const FunctionDecl& callee, Call call) {
   return result;
 }
 
+namespace {
+
+/// By `asm("name")`, to what may be another function.
+bool is_renamed(const FunctionDecl& callee) {
+  const auto* label = callee.getAttr<clang::AsmLabelAttr>();
+  return label != nullptr && label->getLabel() != callee.getNameAsString() &&
+         !label->getLabel().starts_with("__") && !Linker::is_standard(callee);
+}
+
+}  // namespace
+
 Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
   const std::string name = callee.getNameAsString();
   const bool defined = linker_.is_defined(callee);
@@ -159,9 +170,7 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     if (call.arguments.size() >= callee.getNumParams()) take_back_pointers(callee, call);
     return result;
   }
-  const auto* label = callee.getAttr<clang::AsmLabelAttr>();
-  if (callee.hasDefiningAttr() || (label != nullptr && !is_competition() && label->getLabel() != name &&
-                                   !label->getLabel().starts_with("__") && !Linker::is_standard(callee)))
+  if (callee.hasDefiningAttr() || (!is_competition() && is_renamed(callee)))
     return unsupported("the aliased function " + name);
   if (const Value result = model(callee, call))
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;

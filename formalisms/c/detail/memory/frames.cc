@@ -75,14 +75,17 @@ void Frames::add_frame(const Flat::Edge& start, const std::vector<std::vector<co
     }
   }
   Frame& frame = frames_.emplace_back(Frame{&start});
+  const auto note = [&](const Flat::Edge& edge) {
+    if (edge.step.kind == Lowered::Step::Kind::Enter) frame.callees.insert(edge.step.callee);
+    if (edge.instruction.kind == FramedKind::Allocate) frame.allocations.insert(edge.instruction.number);
+  };
   while (!ends.empty()) {
     const ir::NodeId node = ends.back();
     ends.pop_back();
     for (const Flat::Edge* edge : std::exchange(incoming[node], {})) {
       ends.push_back(edge->source);
       around_[edge].push_back(frames_.size() - 1);
-      if (edge->step.kind == Lowered::Step::Kind::Enter) frame.callees.insert(edge->step.callee);
-      if (edge->instruction.kind == FramedKind::Allocate) frame.allocations.insert(edge->instruction.number);
+      note(*edge);
     }
   }
   frame.is_entered_again = !frame.allocations.empty() && is_on_cycle(start, outgoing);
