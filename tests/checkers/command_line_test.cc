@@ -212,10 +212,11 @@ TEST_F(CommandLine, SeveralQueriesGetAVerdictEachAndShareAnEvidenceFile) {
   const std::string model = stored + ".xta";
   const std::string queries = stored + ".q";
   const Outcome outcome = hone({"check", model, "--property", queries, "--evidence", files.path("all")});
-  EXPECT_EQ(outcome.status, 3);
-  EXPECT_THAT(outcome.out, testing::AllOf(StartsWith("unknown\n"), HasSubstr("P.x <= 2\nsafe\n"),
-                                          HasSubstr("sup: x\nunknown\n"), HasSubstr("E<> P.b\nsatisfied\n"),
-                                          HasSubstr("is satisfied")));
+  EXPECT_EQ(outcome.status, 2) << "the second query names no clock of the model";
+  EXPECT_THAT(outcome.out,
+              testing::AllOf(StartsWith("unknown\n"), HasSubstr("safe       A[] P.a imply P.x <= 2\n"),
+                             HasSubstr("sup: x\nunknown\n"), HasSubstr("E<> P.b\nsatisfied\n"),
+                             HasSubstr("is satisfied")));
   const auto report = nlohmann::json::parse(hone({"check", model, "--property", queries, "--json"}).out);
   EXPECT_EQ(report["verdict"], "unsafe");
   EXPECT_EQ(report["queries"][0]["verdict"], "safe");

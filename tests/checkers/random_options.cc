@@ -59,10 +59,11 @@ std::vector<std::string> choices_of(const std::string& name) {
 
 std::vector<std::string> untimed_engines() {
   std::vector<std::string> engines = choices_of("engine");
-  // Random programs have integers. The engines for finite models have testers of their own.
+  // Random programs have integers. The engines for finite models and for nets have testers of their own.
   std::erase_if(engines, [](const std::string& engine) {
     return engine == "zones" || engine == "mdd" || engine == "symex" || engine == "ordering" ||
-           engine == "schedules" || engine.starts_with("bit-");
+           engine == "schedules" || engine == "walk" || engine == "state-equation" ||
+           engine.starts_with("bit-");
   });
   return engines;
 }

@@ -76,7 +76,8 @@ class Symex : public testing::Test, public Workbench {
             << round << to_smtlib(ctx, is_right);
         ++compared;
       } catch (const Unsupported& refusal) {
-        ASSERT_THAT(refusal.what(), testing::HasSubstr("the operator = on (Array"));
+        ASSERT_THAT(refusal.what(), testing::HasSubstr("the operator = on (Array"))
+            << to_smtlib(ctx, is_right);
       }
     }
     EXPECT_GT(compared, rounds / 3);
