@@ -14,13 +14,14 @@ FormulaSolver::FormulaSolver(const Dag& dag, const Budget& budget, std::unique_p
       encoder_(dag, budget, [this](std::span<const bits::Lit> clause) { solver_->add_clause(clause); }),
       model_(dag) {}
 
-void FormulaSolver::serve(const Request& request) {
-  requests_.push_back(request);
-  encoder_.serve(request);
+void FormulaSolver::serve(std::span<const Request> requests) {
+  requests_.insert(requests_.end(), requests.begin(), requests.end());
+  // One that the budget has interrupted is finished first.
+  for (; served_ < requests_.size(); ++served_) encoder_.serve(requests_[served_]);
 }
 
 bits::Lit FormulaSolver::encode(Id formula) {
-  serve({Request::Kind::Encode, formula});
+  serve(std::array{Request{Request::Kind::Encode, formula}});
   return encoder_.literal_of(formula);
 }
 
@@ -57,6 +58,7 @@ bool FormulaSolver::is_possible(std::span<const Id> formulas) {
            (!theory_ || theory_(holds, false).empty());
   };
   if (is_solved()) return true;
+  serve({});
   bits::Lits assumptions;
   for (const Id formula : formulas) assumptions.push_back(encode(formula));
   while (solver_->solve(assumptions, {})) {
@@ -140,10 +142,13 @@ bool FormulaSolver::refine() {
   std::erase_if(requests, [&](const Request& request) {
     return !refined_.emplace(request.node, request.other).second;
   });
-  for (const Request& request : requests) serve(request);
+  serve(requests);
   return !requests.empty();
 }
 
-UnwindingProof FormulaSolver::take_proof() { return {{}, std::move(requests_), solver_->take_proof()}; }
+UnwindingProof FormulaSolver::take_proof() {
+  served_ = 0;
+  return {{}, std::move(requests_), solver_->take_proof()};
+}
 
 }  // namespace hone::symex

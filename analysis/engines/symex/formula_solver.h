@@ -36,7 +36,7 @@ class FormulaSolver {
 
  private:
   bits::Lit encode(Id formula);
-  void serve(const UnwindingProof::Request& request);
+  void serve(std::span<const UnwindingProof::Request> requests);
   bool learns_from_theory();
   void simulate();
   Id guess(Id node, Dag& constants) const;
@@ -52,6 +52,7 @@ class FormulaSolver {
   bits::Bits gates_;  // Their values in the last solution.
 
   std::vector<UnwindingProof::Request> requests_;
+  std::size_t served_ = 0;
   std::set<std::pair<Id, Id>> refined_;
   std::vector<Id> required_;
   Theory theory_;

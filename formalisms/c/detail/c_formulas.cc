@@ -34,7 +34,7 @@ class FormulaWriter {
   }
 
   WrittenFormula write(Term whole) {
-    constexpr int fuel_for_a_conjunct = 600;
+    constexpr int fuel_for_a_conjunct = 2000;
     std::vector<std::string> parts;
     for (const Term part : conjuncts(ctx_, simplify(ctx_, whole))) {
       fuel_ = fuel_for_a_conjunct;
