@@ -137,7 +137,16 @@ class Pages(InScratch):
             queries.select_by_index(index)
             self.assertTrue(option.text.startswith(self.one("#verdict").text + ":"))
 
+    def test_a_timed_trace_is_also_a_sequence_chart(self):
+        self.write("m.xta", "chan go; clock x; "
+                   "process S() { state a, sent; init a; trans a -> sent { guard x >= 2; sync go!; }; } "
+                   "process R() { state a, got; init a; trans a -> got { sync go?; }; } system S, R;")
+        self.open("check", "m.xta", "--property", "E<> R.got")
+        for words in ("1: at 2", "go!", "sent", "got"):
+            self.assertIn(words, self.one("#chart").text)
+        self.assertGreater(self.one("#chart .message").size["width"], 100)
+
     def test_an_unknown_answer_has_a_page_too(self):
         self.write("p.c", "int main(void) { return 0; }")
-        self.open("check", "p.c", "--property", "CHECK( init(main()), LTL(F end) )")
+        self.open("check", "p.c", "--property", "CHECK( init(main()), LTL(G def-behavior) )")
         self.assertIn("unknown: unsupported", self.one("main p").text)
