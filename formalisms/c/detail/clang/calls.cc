@@ -140,9 +140,9 @@ Value Body::call_in_section(const FunctionDecl& callee, Call call) {
 namespace {
 
 /// By `asm("name")`, to what may be another function.
-bool is_renamed(const FunctionDecl& callee) {
+bool is_renamed(const FunctionDecl& callee, bool is_competition) {
   const auto* label = callee.getAttr<clang::AsmLabelAttr>();
-  return label != nullptr && label->getLabel() != callee.getNameAsString() &&
+  return !is_competition && label != nullptr && label->getLabel() != callee.getNameAsString() &&
          !label->getLabel().starts_with("__") && !Linker::is_standard(callee);
 }
 
@@ -170,7 +170,7 @@ Value Body::invoke_plainly(const FunctionDecl& callee, const Call& call) {
     if (call.arguments.size() >= callee.getNumParams()) take_back_pointers(callee, call);
     return result;
   }
-  if (callee.hasDefiningAttr() || (!is_competition() && is_renamed(callee)))
+  if (callee.hasDefiningAttr() || is_renamed(callee, is_competition()))
     return unsupported("the aliased function " + name);
   if (const Value result = model(callee, call))
     return call.used ? convert(result, layout_.held_as(call.source->getType())) : result;
