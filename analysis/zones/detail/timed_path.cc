@@ -102,13 +102,20 @@ Conjunction bad_end(std::size_t clocks, TimedSemantics& semantics, const std::ve
 std::vector<KeptStep> steps_along(TimedSemantics& semantics, std::span<const std::uint32_t> path,
                                   std::size_t watched_from) {
   std::vector<KeptStep> steps;
-  for (const std::uint32_t place : path) {
-    const std::optional<Discrete> source = steps.empty() ? std::optional<Discrete>() : steps.back().target;
-    KeptStep step = std::move(semantics.kept_steps(source).at(place));
-    if (steps.size() == watched_from && source)
-      std::ranges::copy(semantics.stays(*source).value(), std::back_inserter(step.guard));
-    if (steps.size() >= watched_from) semantics.keep_within(step);
-    steps.push_back(std::move(step));
+  for (std::uint32_t place : path) {
+    const std::size_t at = steps.size();
+    const auto keep = [&](const TimedStep& step) {
+      if (place-- == 0) steps.emplace_back(step);
+    };
+    if (at == 0) {
+      semantics.initial_steps(keep);
+    } else {
+      semantics.steps(steps.back().target, keep);
+    }
+    KeptStep& step = steps.at(at);
+    if (at == watched_from && at > 0)
+      std::ranges::copy(semantics.stays(steps[at - 1].target).value(), std::back_inserter(step.guard));
+    if (at >= watched_from) semantics.keep_within(step);
   }
   return steps;
 }

@@ -49,9 +49,10 @@ void TimedSemantics::steps(Discrete source, Visitor visit) {
   std::vector<KeptStep> all;
   steps_of_any_priority(source, [&](const TimedStep& step) { all.emplace_back(step); });
   for (const KeptStep& step : all) {
+    const auto priority = network_.priority_of(step.moves);
     std::vector<Conjunction> guards{step.guard};
     for (const KeptStep& other : all) {
-      if (network_.priority_of(other.moves) <= network_.priority_of(step.moves)) continue;
+      if (network_.priority_of(other.moves) <= priority) continue;
       for (Conjunction& guard : std::exchange(guards, {}))
         add_parts_without(other, std::move(guard), invariant, guards);
     }

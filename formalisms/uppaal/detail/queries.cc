@@ -44,7 +44,6 @@ void refuse_other_queries(std::span<const Token> tokens) {
       {{"maxE"}, "a control query"},
       {{"Pr"}, "a statistical query"},
       {{"simulate"}, "a statistical query"},
-
       {{"sat", ":"}, "a scenario query"},
       {{"and", "A", "<", ">"}, "a nested query", true},
       {{"&&", "A", "<", ">"}, "a nested query", true},
@@ -125,14 +124,9 @@ std::vector<Excerpt> split_queries(const Source& source) {
 }
 
 std::string query_text(const Excerpt& query) {
-  std::string text;
-  const char* end = nullptr;
-  for (const Token& token : tokens_of(query)) {
-    if (!text.empty() && token.text.data() != end) text += ' ';
-    text += token.text;
-    end = token.text.data() + token.text.size();
-  }
-  return text;
+  Excerpt line;
+  append_tokens(tokens_of(query), line);
+  return line.text;
 }
 
 QuerySyntax parse_query(const Excerpt& query, Parser& in) {

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <array>
 
+#include "hone/formalisms/detail/messages.h"
+
 namespace hone::detail::uppaal {
 namespace {
 
 using StatementKind = Statement::Kind;
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 /// Words used to bind more loosely than any symbol.
 const Syntax* rebound_operand(const Syntax& phrase) {
-  if (phrase.children.size() < 2 || is_one_of(phrase.sign.text, {"and", "or", "xor", "imply"}) ||
+  if (phrase.children.size() < 2 || is_listed(phrase.sign.text, "and or xor imply") ||
       shape(phrase) < Shape::Arithmetic || shape(phrase) > Shape::Conditional)
     return nullptr;
   for (const Syntax* operand : phrase.children) {
@@ -81,8 +79,8 @@ void TextParser::synchronisation(Template::Edge& edge) {
 bool TextParser::at_declaration() const {
   if (in_->at("hybrid") && in_->peek_second().text == "clock") return true;
   if (in_->at_name()) return in_->peek_second().kind == Token::Kind::Name || in_->peek_second().text == "sum";
-  return is_one_of(in_->peek().text, {"const", "urgent", "broadcast", "meta", "struct", "typedef", "int",
-                                      "bool", "clock", "chan", "scalar", "void"});
+  return is_listed(in_->peek().text,
+                   "const urgent broadcast meta struct typedef int bool clock chan scalar void");
 }
 
 void TextParser::refuse_extensions() const {
@@ -92,7 +90,6 @@ void TextParser::refuse_extensions() const {
     std::string_view feature;
   };
   constexpr auto extensions = std::to_array<Extension>({
-
       {"import", "\"", "an external function"},
       {"chan", "priority", "a channel priority within a template"},
       {"dynamic", "", "a dynamic template"},
