@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hone VERSION 0.1.0 DESCRIPTION "A model checker whose verdicts come with checked evidence" LANGUAGES CXX)
+project(hone VERSION 0.2.0 DESCRIPTION "A model checker whose verdicts come with checked evidence" LANGUAGES CXX)
 
 option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_BENCHMARKS "Build the benchmarks" OFF)

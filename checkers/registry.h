@@ -32,7 +32,7 @@ struct EngineContext {
   const Program* unmerged = nullptr;
   /// If not null, what CEGAR learns is wanted here.
   std::vector<LocatedHint>* learnt = nullptr;
-  /// For an engine on a program: no pass lies between that and the model.
+  /// For an engine on a program or a transition system: no pass lies between that and the model.
   bool is_as_read = true;
   /// If not null, it takes how far the search has got. The reason of an `unknown` ends with the latest.
   std::function<void(const std::string&)> on_progress = nullptr;

@@ -41,6 +41,7 @@ foreach(name ${imports})
   string(APPEND HONE_IMPORTS "hone_find_library(${name} \"${folder}\")\n")
 endforeach()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/honeConfig.cmake.in honeConfig.cmake @ONLY)
-write_basic_package_version_file(honeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# A program that asks for an earlier release keeps working.
+write_basic_package_version_file(honeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/honeConfig.cmake ${PROJECT_BINARY_DIR}/honeConfigVersion.cmake
   DESTINATION ${package_dir})

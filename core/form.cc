@@ -177,9 +177,9 @@ void check(const Context& ctx, const TimedNetwork& network) {
   for (const TimedNetwork::Data& variable : network.data) {
     variables.push_back({variable.term});
     require(ctx.sort(variable.term).is_array() || variable.cells.size() == 1, "an integer has not one cell");
-    for (const auto& [name, low, high, initial] : variable.cells)
-      require(variable.temporary || (low <= initial && initial <= high),
-              "'" + name + "' starts outside its range");
+    for (const TimedNetwork::Data::Cell& cell : variable.cells)
+      require(variable.temporary || (cell.low <= cell.initial && cell.initial <= cell.high),
+              "'" + cell.name + "' starts outside its range");
   }
   Vocabulary vocabulary(ctx, variables);
   for (const TimedNetwork::Process& process : network.processes) check(process, vocabulary);

@@ -60,6 +60,8 @@ class Stmt {
   decltype(auto) visit(Visitor&& visitor) const;
   /// Null unless this is a `Relation`.
   const Relation* as_relation() const;
+  /// Whether it is a sequence of nothing, as the default one is.
+  bool is_empty() const;
 
  private:
   struct Node;
@@ -97,6 +99,11 @@ decltype(auto) Stmt::visit(Visitor&& visitor) const {
 }
 
 inline const Relation* Stmt::as_relation() const { return std::get_if<Relation>(&node_->content); }
+
+inline bool Stmt::is_empty() const {
+  const auto* sequence = std::get_if<Sequence>(&node_->content);
+  return sequence != nullptr && sequence->parts.empty();
+}
 
 /// Makes one visitor of several lambdas.
 template <class... Lambdas>

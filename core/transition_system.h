@@ -24,21 +24,24 @@ struct TransitionSystem {
 
   /// Evidence for `unsafe`: a run that ends in a bad state.
   using Counterexample = Run;
+  /// A step that a search has taken. States are numbered as the steps come to them, and the only initial one
+  /// is 0.
+  struct Step {
+    std::uint32_t from = 0;
+    std::uint32_t transition = 0;
+  };
+
   /// Evidence for `safe`: a formula that, within the constraint, is inductive and excludes `bad`.
   struct Invariant {
     Term formula;
     Induction induction = {};
+    /// For a net, instead of the formula: steps that are the enabled part of a stubborn set in each state.
+    std::optional<std::vector<Step>> stubborn_steps = {};
   };
 
   /// Evidence for either answer to `ctl`. The certifier labels the states that it gives with the parts of the
   /// formula that hold in them.
   struct Labelling {
-    /// States are numbered as the steps come to them, and the only initial one is 0.
-    struct Step {
-      std::uint32_t from = 0;
-      std::uint32_t transition = 0;
-    };
-
     bool holds = false;
     /// It is inductive. If it is a decision diagram, all its states are labelled and the rest is not needed.
     Term invariant = kTrue;

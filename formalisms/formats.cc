@@ -162,7 +162,7 @@ Problem read_problem(Context& ctx, const Source& source, const ReadOptions& opti
   }
   Problem problem = detail::read_with_stated_property(ctx, source, format, options);
   if (options.query.value_or(0) > 0 && problem.queries[0].text.empty())
-    throw InputError("--query", "there are not so many queries");
+    throw InputError("--query", "there is only one query");
   return problem;
 }
 
@@ -176,7 +176,8 @@ Form read_model(Context& ctx, const Source& source, const ReadOptions& options,
 Problem read_queries(std::span<const std::string> texts, const ReadOptions& options,
                      absl::FunctionRef<SharedQuery(std::size_t)> read) {
   Problem problem;
-  if (options.query >= texts.size()) throw InputError("--query", "there are not so many queries");
+  if (options.query >= texts.size())
+    throw InputError("--query", "the last query has the number " + std::to_string(texts.size()));
   if (options.query || texts.size() == 1) {
     problem.queries.push_back({read(options.query.value_or(0)), texts[options.query.value_or(0)]});
     return problem;

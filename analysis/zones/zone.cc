@@ -94,11 +94,6 @@ bool BasicZone<B>::constrain(std::span<const ClockConstraint> constraints) {
 }
 
 template <class B>
-void BasicZone<B>::up() {
-  for (std::size_t i = 1; i < size_; ++i) at(i, 0) = kInfinity<B>;
-}
-
-template <class B>
 void BasicZone<B>::up(std::span<const Clock> stopped) {
   for (std::size_t i = 1; i < size_; ++i) {
     if (std::ranges::count(stopped, Clock(i - 1)) > 0) continue;

@@ -12,6 +12,8 @@ template <class B>
 struct Kernels;
 template <class B>
 class ZonePool;
+template <class B>
+struct ZoneRewriting;
 }  // namespace detail
 
 /// A bound has outgrown the integers of a zone, which is of no use afterwards.
@@ -56,10 +58,8 @@ class BasicZone {
   [[nodiscard]] bool constrain(const ClockConstraint& constraint);
   /// The same, but those before the one that fails stay.
   [[nodiscard]] bool constrain(std::span<const ClockConstraint> constraints);
-  /// Lets any time pass.
-  void up();
-  /// The same while some clocks stand still. It gives the least zone that has all such valuations.
-  void up(std::span<const Clock> stopped);
+  /// Lets any time pass. If some clocks stand still, it gives the least zone that has all such valuations.
+  void up(std::span<const Clock> stopped = {});
   /// Adds the valuations from which some delay leads into the zone.
   void down();
   /// The value or offset must not be negative.
@@ -83,6 +83,7 @@ class BasicZone {
 
  private:
   friend class detail::ZonePool<B>;
+  friend struct detail::ZoneRewriting<B>;
 
   explicit BasicZone(std::size_t clocks);
   std::size_t index(std::optional<Clock> clock) const;

@@ -22,12 +22,22 @@ struct ZoneOptions {
     DepthFirst,
   };
 
+  /// For the abstraction by bounds, and queries that are not about liveness.
+  enum class Reduction : std::uint8_t {
+    Automatic,  ///< Partial orders, and local time or symmetry once the search shows that they could pay.
+    None,
+    LocalTime,  ///< With partial orders.
+    Symmetry,
+  };
+
   Abstraction abstraction = Abstraction::Bounds;
   Order order = Order::LargerFirst;  ///< Abstraction by interpolants is always breadth first.
   Observer* observer =
       nullptr;  ///< Told of each expansion, with a number for its discrete state as the location.
-  /// It finds the delays of a run with stopwatches. Without one, such a run gives `Unknown`.
+  /// It proves symmetries, and finds the delays of a run with stopwatches. Without one, there is no symmetry,
+  /// and such a run gives `Unknown`.
   Backend* backend = nullptr;
+  Reduction reduction = Reduction::Automatic;
 };
 
 /// Explores the zones of a network, with its data explicit and no solver. The network must outlive it.

@@ -9,6 +9,7 @@
 #include "hone/checkers/certifier/detail/declared_constants.h"
 #include "hone/checkers/certifier/detail/explored_states.h"
 #include "hone/checkers/certifier/detail/obligations.h"
+#include "hone/checkers/certifier/detail/stubborn_check.h"
 #include "hone/checkers/certifier/detail/thread_checks.h"
 #include "hone/checkers/certifier/detail/unwinding_check.h"
 #include "hone/checkers/certifier/detail/zones.h"
@@ -121,6 +122,9 @@ Certification judge_program(Session& session, const Program& program, const Prog
 
 Certification judge_system(Session& session, const TransitionSystem& system,
                            const TransitionSystem::Invariant& claim, std::span<Backend* const> backends) {
+  if (claim.stubborn_steps)
+    return outcome(detail::check_stubborn_steps(session.ctx, system, *claim.stubborn_steps, session.budget),
+                   "the state checker");
   try {
     if (const auto diagram =
             claim.induction.is_plain() && !claim.formula.is_false()
@@ -153,6 +157,16 @@ Certification judge_system(Session& session, const TransitionSystem& system,
   Certification proof = by_solvers(session, watched, {claim.invariant}, backends);
   if (proof.status == Status::Accepted) proof.detail = "the state checker and " + proof.detail;
   return proof;
+}
+
+Certification judge_zones(Session& session, const TimedNetwork& network, const TimedNetwork::Invariant& claim,
+                          std::span<Backend* const> backends) {
+  Certification symmetry = prove(
+      session.budget, detail::symmetry_obligations(session.ctx, network, claim, session.budget), backends);
+  if (symmetry.status != Status::Accepted) return symmetry;
+  const std::string checkers =
+      claim.swaps.empty() ? "the zone checker" : "the zone checker and " + symmetry.detail;
+  return outcome(detail::check_zones(session.ctx, network, claim, session.budget), checkers.c_str());
 }
 
 template <class Model, class Claim>
@@ -201,7 +215,7 @@ Certification judge(Session& session, const Model& model, const Claim& claim,
                     std::span<Backend* const> backends) {
   constexpr bool timed = std::same_as<Model, TimedNetwork>;
   if constexpr (timed && std::same_as<Claim, TimedNetwork::Invariant>) {
-    return outcome(detail::check_zones(session.ctx, model, claim, session.budget), "the zone checker");
+    return judge_zones(session, model, claim, backends);
   } else if constexpr (timed && std::same_as<Claim, TransitionSystem::Invariant>) {
     return by_solvers(session, detail::SymbolicNetwork(session.ctx, model, session.budget).system(), claim,
                       backends);

@@ -1,6 +1,8 @@
 #include "hone/checkers/portfolio/attempt.h"
 
+#include "hone/analysis/engines/nets/reductions.h"
 #include "hone/checkers/portfolio/selection.h"
+#include "hone/core/bits/blast.h"
 #include "hone/core/liveness.h"
 
 namespace hone::detail {
@@ -82,6 +84,18 @@ Attempt make_liveness_attempt(const Form& program, Routes& routes, EngineContext
                                          : make_reduced_attempt(std::get<Program>(program), context);
 }
 
+Attempt along_system(const EngineRow& engine, const Form& form, Routes& routes, EngineContext context) {
+  const auto* given = std::get_if<TransitionSystem>(&form);
+  const bool reduces = context.options.settings().reduces_net;
+  context.is_as_read = context.is_as_read && given != nullptr && bits::has_only_relations(*given) && !reduces;
+  if (!reduces) return along(engine.on_system, routes.system(), context);
+  Route<TransitionSystem> route = routes.system().then([&](const TransitionSystem& net) {
+    return nets::reduce_net(context.backend.ctx(), net, context.backend.budget());
+  });
+  return start_engine(engine.on_system, std::make_shared<const TransitionSystem>(std::move(route.form)),
+                      std::move(route.lift), context);
+}
+
 const char* what_it_needs(const EngineRow& engine) {
   if (engine.on_timed) return "clocks";
   return engine.on_threads ? "threads" : "accepting edges";
@@ -111,9 +125,10 @@ Attempt make_attempt(const Form& form, Routes& routes, EngineContext context) {
     return along(engine.on_blocks, routes.blocks(settings), routes, context);
   if (engine.on_clauses) return along(engine.on_clauses, routes.horn(settings), routes, context);
   context.lifts_to_clauses = std::holds_alternative<HornSystem>(form);
+  if (!engine.on_program && engine.on_system) return along_system(engine, form, routes, context);
   context.is_as_read = context.is_as_read && std::holds_alternative<Program>(form);
   if (engine.on_program) return along(engine.on_program, routes.program(), context);
-  if (engine.on_system) return along(engine.on_system, routes.system(), context);
+
   if (!engine.on_netlist)
     throw Unsupported(
         absl::StrCat("a model without ", what_it_needs(engine), ", for the engine ", engine.name));

@@ -216,6 +216,12 @@ auto state_equation(const TransitionSystem& system, const EngineContext& context
   return nets::make_state_equation_engine(context.backend, system, settings_of(context).cegar.seed);
 }
 
+auto stubborn_sets(const TransitionSystem& system, const EngineContext& context) {
+  if (!context.is_as_read)
+    throw Unsupported("a model that is no Petri net as it was read, for stubborn sets");
+  return nets::make_stubborn_engine(context.backend.session(), system);
+}
+
 auto zones(const TimedNetwork& network, const EngineContext& context) {
   ZoneOptions options = settings_of(context).zones;
   options.observer = context.observer;
@@ -301,6 +307,9 @@ std::vector<EngineRow> builtin_engines() {
       {.name = "state-equation",
        .summary = "the state equation of a Petri net, with traps",
        .on_system = state_equation},
+      {.name = "stubborn",
+       .summary = "a search of the markings of a Petri net, by stubborn sets",
+       .on_system = stubborn_sets},
       {.name = "zones", .summary = "a search of zones, for timed automata", .on_timed = zones},
   };
 }

@@ -1,6 +1,5 @@
-// Walks, the state equation, searches for temporal formulas and one decision diagram take turns that grow
-// longer. The first two work on goals: the markings that the properties and the atoms of their formulas speak
-// of.
+// Walks, the state equation, searches for temporal formulas, searches for single goals and one decision
+// diagram take turns that grow longer.
 
 #include "hone/checkers/portfolio/net_survey.h"
 
@@ -11,19 +10,13 @@
 #include "hone/analysis/engines/nets/state_equation.h"
 #include "hone/analysis/engines/nets/walks.h"
 #include "hone/checkers/certifier/diagram_checker.h"
+#include "hone/checkers/portfolio/net_goal.h"
 #include "hone/checkers/portfolio/properties.h"
 #include "hone/checkers/portfolio/scheduler.h"
 #include "hone/formalisms/system_query.h"
 
 namespace hone::detail {
 namespace {
-
-struct NetGoal {
-  nets::Target target;
-  Term sum = {};                       ///< If the target maximises it.
-  std::optional<Term> invariant = {};  ///< It excludes the goal, or any greater sum.
-  std::optional<Term> examined = {};   ///< What the state equation has last had its say on.
-};
 
 struct NetQuestion {
   Property::Kind kind() const { return found->property.kind; }
@@ -72,6 +65,9 @@ class NetSurvey {
       conclude();
       if (any_open([](const NetQuestion& each) { return !each.has_met_diagram; }))
         timed("nets.diagram", 3 * turn, [&] { use_diagram(); });
+      // They cost something for each goal, and most goals are settled before long.
+      if (turn > Seconds(0.1)) timed("nets.goals", turn, [&] { search_goals(turn); });
+      conclude();
     }
   }
 
@@ -100,12 +96,14 @@ class NetSurvey {
   NetGoal* goal_for(Term term, bool maximises) {
     const Term formula = maximises ? ctx_.le(ctx_.integer(0), term) : term;
     bare_game_.watch(formula);
-    return &goals_.try_emplace({formula, maximises}, NetGoal{{formula, maximises}, term}).first->second;
+    return &goals_.try_emplace({formula, maximises}, NetGoal{.target = {formula, maximises}, .sum = term})
+                .first->second;
   }
 
   void prepare(NetQuestion& question) {
     if (!question.is_temporal()) {
       question.goals = {goal_for(question.found->property.term, question.kind() == Property::Kind::Bound)};
+      question.goals[0]->is_property = true;
       return;
     }
     question.ctl = question.kind() == Property::Kind::Ctl ? question.query : question.query->implied_by();
@@ -132,10 +130,14 @@ class NetSurvey {
     return open;
   }
 
-  void walk() {
+  nets::Walks& start_walks() {
     std::vector<nets::Target*> targets;
     for (NetGoal* goal : open_goals()) targets.push_back(&goal->target);
-    nets::Walks& walks = walks_.emplace(game_, targets, chooser_, budget_);
+    return walks_.emplace(game_, targets, chooser_, budget_);
+  }
+
+  void walk() {
+    nets::Walks& walks = start_walks();
     while (!walks.is_done()) walks.walk(nets::Walks::length_of(++walk_count_));
   }
 
@@ -154,7 +156,10 @@ class NetSurvey {
       while (!goal->target.is_closed && goal->examined != beyond(*goal)) {
         const auto [invariant, counts] = equation_->examine(beyond(*goal));
         goal->examined = beyond(*goal);
-        goal->invariant = invariant;
+        if (invariant) {
+          goal->proof = {*invariant};
+          goal->engine = "state-equation";
+        }
         goal->target.is_closed = invariant.has_value();
         walks_->follow(counts);
       }
@@ -163,26 +168,53 @@ class NetSurvey {
     has_equation_ = false;
   }
 
+  void search_goals(Seconds turn) {
+    std::vector<NetGoal*> open = open_goals();
+    std::erase_if(open, [&](const NetGoal* goal) {
+      return goal->searches && goal->searches->goal() == beyond(*goal) && !goal->searches->has_hope();
+    });
+    constexpr std::size_t most_in_a_turn = 8;
+    const Seconds each = turn / std::clamp<std::size_t>(open.size(), 1, most_in_a_turn);
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      NetGoal& goal = *open[next_for_searches_++ % open.size()];
+      if (!goal.target.is_closed) search_goal(goal, each);
+      if (goal.target.is_closed) goal.searches.reset();
+    }
+  }
+
+  void search_goal(NetGoal& goal, Seconds turn) {
+    if (!goal.searches || goal.searches->goal() != beyond(goal))
+      goal.searches.emplace(searcher_.solvers().named(settings_.solver), system_, net_, beyond(goal),
+                            goal.is_property, settings_.mdd);
+    Result<TransitionSystem> found = goal.searches->take_turn(turn);
+    if (const auto* unsafe = std::get_if<Unsafe<Run>>(&found)) start_walks().repeat(unsafe->counterexample);
+    if (auto* safe = std::get_if<Safe<TransitionSystem::Invariant>>(&found)) {
+      goal.proof = std::move(safe->proof);
+      goal.engine = goal.proof->stubborn_steps ? "stubborn" : "mdd";
+      goal.target.is_closed = true;
+    }
+  }
+
   void conclude() {
     for (NetQuestion& question : questions_) {
       if (question.is_closed || question.is_temporal() || !question.goals[0]->target.is_closed) continue;
       const NetGoal& goal = *question.goals[0];
       const std::optional<nets::Firings>& firings = goal.target.run;
-      answer(question, firings ? std::optional(net_.run_of(*firings)) : std::nullopt, goal.invariant,
-             goal.target.greatest, goal.invariant ? "state-equation" : "walk");
+      answer(question, firings ? std::optional(net_.run_of(*firings)) : std::nullopt, goal.proof,
+             goal.target.greatest, goal.engine);
     }
   }
 
   /// A bound has both a run and an invariant.
-  void answer(NetQuestion& question, std::optional<Run> run, std::optional<Term> invariant,
-              const Number& greatest, const char* engine,
-              const std::optional<Certification>& of_invariant = {}) {
+  void answer(NetQuestion& question, std::optional<Run> run,
+              std::optional<TransitionSystem::Invariant> invariant, const Number& greatest,
+              const char* engine, const std::optional<Certification>& of_invariant = {}) {
     const bool is_bound = question.kind() == Property::Kind::Bound;
     const auto asking = [&](const Number& least) {
       return is_bound ? question.query->at_least(least) : question.query;
     };
     std::vector<QueryEvidence> all;
-    if (invariant) all.push_back({asking(greatest + 1), 0, TransitionSystem::Invariant{*invariant}});
+    if (invariant) all.push_back({asking(greatest + 1), 0, std::move(*invariant)});
     if (run) all.push_back({asking(greatest), 0, std::move(*run)});
     if (all.size() != (is_bound ? 2 : 1) || !report(question, all, engine, of_invariant) || !is_bound) return;
     question.found->bound = question.found->level = greatest;
@@ -235,9 +267,11 @@ class NetSurvey {
     nets::CtlSearch& search = question.states.value();
     std::vector<Term> facts;
     for (std::uint32_t i = 0; i < question.goals.size(); ++i) {
-      if (question.goals[i] == nullptr || !question.goals[i]->invariant) continue;
+      if (question.goals[i] == nullptr) continue;
+      const std::optional<TransitionSystem::Invariant>& proof = question.goals[i]->proof;
+      if (!proof || proof->stubborn_steps) continue;
       search.set_constant(i / 2, i % 2 == 1);
-      facts.push_back(question.goals[i]->invariant.value_or(kTrue));
+      facts.push_back(proof->formula);
     }
     std::optional<bool> holds;
     budget_.within(turn, [&] {
@@ -292,8 +326,8 @@ class NetSurvey {
     if (!goal.target.maximises) {
       const bool is_excluded = checker_->excludes(goal.target.formula);
       answer(question, is_excluded ? std::nullopt : reached.run_to(goal.target.formula),
-             is_excluded ? std::optional(reached.invariant()) : std::nullopt, 0, "mdd",
-             is_excluded ? closure_ : std::nullopt);
+             is_excluded ? std::optional(TransitionSystem::Invariant{reached.invariant()}) : std::nullopt, 0,
+             "mdd", is_excluded ? closure_ : std::nullopt);
       return;
     }
     const std::optional<Number> greatest = reached.greatest(goal.sum);
@@ -302,7 +336,7 @@ class NetSurvey {
     answer(question,
            is_walked ? net_.run_of(*goal.target.run)
                      : reached.run_to(ctx_.le(ctx_.integer(*greatest), goal.sum)),
-           reached.invariant(), *greatest, "mdd", closure_);
+           TransitionSystem::Invariant{reached.invariant()}, *greatest, "mdd", closure_);
   }
 
   Searcher& searcher_;
@@ -325,6 +359,7 @@ class NetSurvey {
   std::unique_ptr<DiagramChecker> checker_;
   std::optional<Certification> closure_;
   std::size_t next_for_diagram_ = 0;
+  std::size_t next_for_searches_ = 0;
 };
 
 }  // namespace

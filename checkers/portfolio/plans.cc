@@ -116,6 +116,9 @@ std::vector<PlanRow> plan_for_nets() {
       {0, 0, 0.5, "simulate"},
       // Most claims that hold follow from linear invariants.
       {0, 0, 1, "state-equation"},
+      // Where the property sees a small part of the net, or much is concurrent, few markings matter.
+      {0, 0, 0.5, "stubborn"},
+      {0, 0, 0.5, "mdd", "reduce-net=on"},
       // With the place invariants, these two prove unbounded nets.
       {0, 0, 1, "kind"},
       {0, 0, 1, "pdr"},

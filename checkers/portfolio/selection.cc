@@ -38,7 +38,7 @@ bool search_alike(const Configuration& a, const Configuration& b) {
   const auto parts = [](const Settings& of) {
     return std::tie(of.engine, of.domain, of.refinement, of.cegar, of.pdr, of.bits, of.liveness, of.mdd,
                     of.guessing, of.threads, of.simplification, of.reverse, of.array_cells, of.measures,
-                    of.words_as_integers, of.loop_powers, of.max_depth, of.read.values);
+                    of.words_as_integers, of.loop_powers, of.reduces_net, of.max_depth, of.read.values);
   };
   return a.form == b.form && parts(a.options.settings()) == parts(b.options.settings());
 }

@@ -50,13 +50,19 @@ std::pair<std::uint32_t, std::uint32_t> TimedNetwork::priority_of(std::span<cons
   return highest;
 }
 
+std::vector<const TimedNetwork::Data::Cell*> TimedNetwork::state_cells() const {
+  std::vector<const Data::Cell*> cells;
+  for (const Data& variable : data) {
+    if (variable.temporary) continue;
+    for (const Data::Cell& cell : variable.cells) cells.push_back(&cell);
+  }
+  return cells;
+}
+
 std::vector<std::string> TimedNetwork::state_names() const {
   std::vector<std::string> names;
   for (const Process& process : processes) names.push_back(process.name);
-  for (const Data& variable : data) {
-    if (variable.temporary) continue;
-    for (const Data::Cell& cell : variable.cells) names.push_back(cell.name);
-  }
+  for (const Data::Cell* cell : state_cells()) names.push_back(cell->name);
   return names;
 }
 

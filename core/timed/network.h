@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,6 +49,17 @@ struct ClockConstraint {
 struct TimedNetwork {
   static constexpr std::size_t kMaxClocks = 1000;
 
+  /// A member of a scalar set, such as the number of a process. Marking the parts of a network with the
+  /// members that they belong to, or are indexed by, tells the search where to look for symmetry. A wrong
+  /// mark costs only that.
+  struct Member {
+    std::uint32_t set = 0;
+    std::int32_t value = 0;
+
+    auto operator<=>(const Member&) const = default;
+  };
+  using Members = std::vector<Member>;
+
   /// An integer, or an array from 0 of as many integers as it has cells. Every effect must keep each cell in
   /// its range, or else block or set a fault.
   struct Data {
@@ -56,12 +68,14 @@ struct TimedNetwork {
       std::int32_t low = 0;
       std::int32_t high = 0;
       std::int32_t initial = 0;
+      Members members = {};
     };
 
     Term term;
     std::vector<Cell> cells;
     /// No part of the state: whatever reads it has written it first. The ranges need not be tight.
     bool temporary = false;
+    std::optional<std::uint32_t> holds = {};  ///< The scalar set whose members its values are.
   };
 
   /// A formula, and what must run first to give it a value: a statement that writes only temporaries and the
@@ -106,6 +120,7 @@ struct TimedNetwork {
     std::string label = {};  ///< What a trace adds to `source -> target`, such as `go[2]!`.
     /// A step has the highest priority among its edges. Where those are equal, that of its processes decides.
     std::uint32_t priority = 0;
+    Members members = {};  ///< Beyond those of its process.
   };
 
   struct Process {
@@ -114,6 +129,7 @@ struct TimedNetwork {
     std::vector<Location> locations;
     std::vector<Edge> edges;
     std::uint32_t priority = 0;
+    Members members = {};
   };
 
   /// Each participant takes one edge with its event. A weak one stays out if, and only if, none of its
@@ -181,6 +197,17 @@ struct TimedNetwork {
     bool operator==(const Counterexample&) const = default;
   };
 
+  /// Two members of a scalar set change places. Each list gives the counterpart of each item, whose own
+  /// counterpart is that item again.
+  struct Swap {
+    std::vector<std::uint32_t> places;  ///< In a state, as an `Invariant` lists it.
+    std::vector<std::uint32_t> clocks;
+    std::vector<std::vector<EdgeId>> edges;  ///< By process; the counterpart is an edge of its counterpart.
+    std::vector<std::uint32_t> holders;      ///< The places in which the two values are exchanged, ascending.
+    std::int32_t first = 0;
+    std::int32_t second = 0;
+  };
+
   /// Evidence for `safe`: zones that hold the initial states and no bad one, and are closed under successors
   /// up to simulation. It is a view, as a copy of a search's zones could double its memory.
   struct Invariant {
@@ -193,6 +220,8 @@ struct TimedNetwork {
     /// For liveness: from the last so many zones, each step leaves `stays` or leads to an earlier one of
     /// them.
     std::size_t watched = 0;
+    /// Symmetries of the network and its query. The zones then hold successors only as these sort them.
+    std::vector<Swap> swaps = {};
   };
 
   explicit TimedNetwork(Context& ctx);
@@ -210,9 +239,13 @@ struct TimedNetwork {
   /// The names of what a state of an `Invariant` lists.
   std::vector<std::string> state_names() const;
   bool has_priorities() const;
+  bool has_hooks() const { return !before_effects.is_empty() || !after_effects.is_empty(); }
+  /// The cells that a state lists after the locations.
+  std::vector<const Data::Cell*> state_cells() const;
   std::pair<std::uint32_t, std::uint32_t> priority_of(std::span<const Move> moves) const;
 
   std::vector<Term> clocks;
+  std::map<Clock, Members> clock_members;
   std::vector<Data> data;
   std::vector<Process> processes;
   std::vector<Synchronisation> synchronisations;

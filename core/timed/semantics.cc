@@ -15,7 +15,8 @@ KeptStep::KeptStep(const TimedStep& step)
       invariant(step.invariant.begin(), step.invariant.end()),
       can_wait(step.can_wait),
       fault(step.fault),
-      stopped(step.stopped.begin(), step.stopped.end()) {}
+      stopped(step.stopped.begin(), step.stopped.end()),
+      synchronisation(step.synchronisation) {}
 
 TimedSemantics::TimedSemantics(const Context& ctx, const TimedNetwork& network)
     : ctx_(ctx),
@@ -155,6 +156,12 @@ void TimedSemantics::stay_out(const Participant& participant, absl::FunctionRef<
   }
 }
 
+void TimedSemantics::synchronise(const Synchronisation& synchronisation, Visitor visit) {
+  joining_ = &synchronisation;
+  join(synchronisation.participants, visit);
+  joining_ = nullptr;
+}
+
 void TimedSemantics::join(std::span<const Participant> rest, Visitor visit) {
   if (rest.empty()) {
     if (!moves_.empty()) fire(visit);
@@ -184,6 +191,7 @@ void TimedSemantics::steps_of_any_priority(Discrete source, Visitor visit) {
   ++state_count_;
   case_constraints_.clear();
   case_ends_.assign(1, 0);
+  joining_ = nullptr;
   moves_.clear();
   guard_.clear();
   committed_ = false;
@@ -193,10 +201,10 @@ void TimedSemantics::steps_of_any_priority(Discrete source, Visitor visit) {
     const Location& at = location(process);
     for (const EdgeId id : at.lone_edges) try_edge({process, id}, [&] { fire(visit); });
     for (const Synchronisation* synchronisation : at.led) {
-      if (may_synchronise(*synchronisation)) join(synchronisation->participants, visit);
+      if (may_synchronise(*synchronisation)) synchronise(*synchronisation, visit);
     }
   }
-  for (const Synchronisation* synchronisation : leaderless_) join(synchronisation->participants, visit);
+  for (const Synchronisation* synchronisation : leaderless_) synchronise(*synchronisation, visit);
 }
 
 void TimedSemantics::fire(Visitor visit) {
@@ -242,7 +250,7 @@ void TimedSemantics::arrive(Visitor visit) {
   const bool fault = machine_.fault() != 0;
   std::ranges::copy(machine_.state(), target_.begin());
   if (has_stopwatches_ && !fault) find_stopped();
-  visit({moves_, guard_, updates_, target_, invariant_, !fault && !is_urgent(), fault, stopped_});
+  visit({moves_, guard_, updates_, target_, invariant_, !fault && !is_urgent(), fault, stopped_, joining_});
 }
 
 bool TimedSemantics::is_ready(const Participant& participant) {
@@ -288,14 +296,13 @@ void TimedSemantics::initial_steps(Visitor visit) {
         throw Unsupported("more than " + std::to_string(most_starts) + " initial states");
     }
   }
+  joining_ = nullptr;
   moves_.clear();
   guard_.clear();
   updates_.clear();
+  const std::vector<const TimedNetwork::Data::Cell*> cells = network_.state_cells();
   for (std::vector<std::int32_t>& start : starts) {
-    for (const TimedNetwork::Data& variable : network_.data) {
-      for (std::size_t i = 0; i < variable.cells.size() && !variable.temporary; ++i)
-        start.push_back(variable.cells[i].initial);
-    }
+    for (const TimedNetwork::Data::Cell* cell : cells) start.push_back(cell->initial);
     load(start);
     arrive(visit);
   }

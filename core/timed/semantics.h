@@ -21,13 +21,16 @@ struct TimedStep {
   bool can_wait = false;                       ///< Whether time passes at the target.
   bool fault = false;                          ///< If so, only the moves and the guard count.
   std::span<const Clock> stopped = {};         ///< They stand still at the target.
+  const TimedNetwork::Synchronisation* synchronisation = nullptr;  ///< Null for a lone edge.
 };
 
 /// A `TimedStep` that owns what it refers to.
 struct KeptStep {
   explicit KeptStep(const TimedStep& step);
 
-  TimedStep view() const { return {moves, guard, updates, target, invariant, can_wait, fault, stopped}; }
+  TimedStep view() const {
+    return {moves, guard, updates, target, invariant, can_wait, fault, stopped, synchronisation};
+  }
 
   std::vector<TimedNetwork::Move> moves;
   Conjunction guard;
@@ -37,6 +40,7 @@ struct KeptStep {
   bool can_wait;
   bool fault;
   std::vector<Clock> stopped;
+  const TimedNetwork::Synchronisation* synchronisation;
 };
 
 /// Where `within` holds and none of `outside` does.
@@ -150,6 +154,7 @@ class TimedSemantics {
   const Enabling& enabling(Move move);
   std::span<const ClockConstraint> case_at(std::uint32_t index) const;
   void try_edge(Move move, absl::FunctionRef<void()> then);
+  void synchronise(const Synchronisation& synchronisation, Visitor visit);
   void join(std::span<const Synchronisation::Participant> rest, Visitor visit);
   void stay_out(const Synchronisation::Participant& participant, absl::FunctionRef<void()> then);
   bool may_synchronise(const Synchronisation& synchronisation);
@@ -182,6 +187,7 @@ class TimedSemantics {
   bool committed_ = false;
   Conjunction case_constraints_;
   std::vector<std::uint32_t> case_ends_;
+  const Synchronisation* joining_ = nullptr;
   std::vector<Move> moves_;
   Conjunction guard_;
   std::vector<ClockUpdate> updates_;

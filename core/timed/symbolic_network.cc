@@ -245,10 +245,7 @@ SymbolicNetwork::SymbolicNetwork(Context& ctx, const TimedNetwork& network, cons
     : variables{{network.fault}}, delay(ctx.variable("delay", Sort::real())) {
   if (network.query.stays) throw Unsupported("a liveness query with clocks, for a solver");
   if (network.has_priorities()) throw Unsupported("priorities, for a solver");
-  const Overloaded does_something{[](const Stmt::Sequence& sequence) { return !sequence.parts.empty(); },
-                                  [](const auto& /*other*/) { return true; }};
-  if (network.before_effects.visit(does_something) || network.after_effects.visit(does_something))
-    throw Unsupported("code that runs around each step, for a solver");
+  if (network.has_hooks()) throw Unsupported("code that runs around each step, for a solver");
   for (const Network::Process& process : network.processes) {
     for (const Network::Location& location : process.locations) {
       if (!location.rates.empty()) throw Unsupported("a clock rate, for a solver", location.origin);

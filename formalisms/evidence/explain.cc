@@ -130,6 +130,17 @@ void explain_threads(const ConcurrentProgram& program, const ConcurrentProgram::
   }
 }
 
+void explain_system(const Context& ctx, const Form& form, const TransitionSystem::Invariant& invariant,
+                    Commentary& out) {
+  if (invariant.stubborn_steps) {
+    out.add(absl::StrCat("no marking violates the property: a search by stubborn sets ends after ",
+                         invariant.stubborn_steps->size(), " firings"));
+    return;
+  }
+  out.add("invariant: " + schema::invariant_text(ctx, schema::variables_of(form), invariant.formula));
+  out.add(explain_induction(invariant.induction));
+}
+
 void explain_labelling(const Context& ctx, const TransitionSystem& system,
                        const TransitionSystem::Labelling& labelling, Commentary& out) {
   if (!labelling.invariant.is_true())
@@ -162,30 +173,26 @@ Commentary comment_on(const Context& ctx, const Form& form, const Evidence& evid
       program != nullptr && !is_invariant(evidence))
     return comment_on_execution(ctx, *program, std::get<Run>(evidence));
   Commentary out;
-  std::visit(Overloaded{[&](const Program::Invariant& invariant) {
-                          explain_invariant(ctx, std::get<Program>(form), invariant, out);
-                        },
-                        [&](const TransitionSystem::Invariant& invariant) {
-                          out.add("invariant: " +
-                                  schema::invariant_text(ctx, schema::variables_of(form), invariant.formula));
-                          out.add(explain_induction(invariant.induction));
-                        },
-                        [&](const TransitionSystem::Labelling& labelling) {
-                          explain_labelling(ctx, std::get<TransitionSystem>(form), labelling, out);
-                        },
-                        [&](const TimedNetwork::Invariant& zones) {
-                          add_lines(schema::explain_zones(ctx, std::get<TimedNetwork>(form), zones), out);
-                        },
-                        [&](const ConcurrentProgram::Invariant& invariant) {
-                          explain_threads(std::get<ConcurrentProgram>(form), invariant, out);
-                        },
-                        [&](const HornSystem::Invariant& invariant) {
-                          explain_definitions(ctx, std::get<HornSystem>(form), invariant, out);
-                        },
-                        [&](const auto& /*counterexample*/) {
-                          explain_story(schema::tell(ctx, form, evidence), out);
-                        }},
-             evidence);
+  std::visit(
+      Overloaded{
+          [&](const Program::Invariant& invariant) {
+            explain_invariant(ctx, std::get<Program>(form), invariant, out);
+          },
+          [&](const TransitionSystem::Invariant& invariant) { explain_system(ctx, form, invariant, out); },
+          [&](const TransitionSystem::Labelling& labelling) {
+            explain_labelling(ctx, std::get<TransitionSystem>(form), labelling, out);
+          },
+          [&](const TimedNetwork::Invariant& zones) {
+            add_lines(schema::explain_zones(ctx, std::get<TimedNetwork>(form), zones), out);
+          },
+          [&](const ConcurrentProgram::Invariant& invariant) {
+            explain_threads(std::get<ConcurrentProgram>(form), invariant, out);
+          },
+          [&](const HornSystem::Invariant& invariant) {
+            explain_definitions(ctx, std::get<HornSystem>(form), invariant, out);
+          },
+          [&](const auto& /*counterexample*/) { explain_story(schema::tell(ctx, form, evidence), out); }},
+      evidence);
   if (const auto* network = std::get_if<TimedNetwork>(&form); network != nullptr && is_invariant(evidence))
     add_lines(schema::conclusion_of_proof(*network), out);
   return out;

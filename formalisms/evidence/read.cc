@@ -80,8 +80,11 @@ class Reader {
     if (horn != nullptr && is(HornSystem::Invariant())) return definitions(*horn);
     if (program != nullptr && is(Program::Invariant())) return location_invariants(*program);
     if ((is_system || std::holds_alternative<TimedNetwork>(*form_)) && is(TransitionSystem::Invariant())) {
-      return TransitionSystem::Invariant{formulas_.formula(file_->root().at("invariant")),
-                                         induction_of(file_->root())};
+      TransitionSystem::Invariant claim{formulas_.formula(file_->root().at("invariant")),
+                                        induction_of(file_->root())};
+      if (is_system && file.root().find("stubborn_steps"))
+        claim.stubborn_steps = explored_steps("stubborn_steps");
+      return claim;
     }
     throw EvidenceMismatch("evidence of kind " + in_quotes(kind.text()) + " is for another kind of model");
   }
@@ -147,12 +150,18 @@ class Reader {
                                        formulas_.formula(root.at("invariant"))};
     for (const Field& place : optional_list(root, "always")) result.constants[place.index()] = true;
     for (const Field& place : optional_list(root, "never")) result.constants[place.index()] = false;
-    for (const Field& step : optional_list(root, "explored")) {
+    result.steps = explored_steps("explored");
+    return result;
+  }
+
+  std::vector<TransitionSystem::Step> explored_steps(const char* key) const {
+    std::vector<TransitionSystem::Step> steps;
+    for (const Field& step : optional_list(file_->root(), key)) {
       const std::vector<Field> ends = step.items();
       if (ends.size() != 2) throw step.error("holds what is no state with a transition");
-      result.steps.push_back({ends[0].index(), ends[1].index()});
+      steps.push_back({ends[0].index(), ends[1].index()});
     }
-    return result;
+    return steps;
   }
 
   HornSystem::Counterexample derivation() {

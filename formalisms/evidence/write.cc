@@ -151,6 +151,13 @@ class Writer {
   void add(const TransitionSystem::Invariant& invariant) {
     add_induction(invariant.induction);
     file_.member("invariant", json_quote(to_smtlib(*ctx_, invariant.formula)));
+    if (invariant.stubborn_steps) add_explored("stubborn_steps", *invariant.stubborn_steps);
+  }
+
+  void add_explored(const char* key, std::span<const TransitionSystem::Step> steps) {
+    file_.block(key, "[]", steps.size(), [&](std::size_t i) {
+      return absl::StrCat("[", steps[i].from, ", ", steps[i].transition, "]");
+    });
   }
 
   void add(const TransitionSystem::Labelling& labelling) {
@@ -159,9 +166,7 @@ class Writer {
     for (const auto& [place, value] : labelling.constants) constants.at(value ? 1 : 0).push_back(place);
     file_.member("always", absl::StrCat("[", absl::StrJoin(constants[1], ", "), "]"));
     file_.member("never", absl::StrCat("[", absl::StrJoin(constants[0], ", "), "]"));
-    file_.block("explored", "[]", labelling.steps.size(), [&](std::size_t i) {
-      return absl::StrCat("[", labelling.steps[i].from, ", ", labelling.steps[i].transition, "]");
-    });
+    add_explored("explored", labelling.steps);
   }
 
   void add_definitions(std::span<const HornSystem::Predicate> predicates, std::span<const Term> definitions) {

@@ -62,7 +62,7 @@ std::vector<std::string> untimed_engines() {
   // Random programs have integers. The engines for finite models and for nets have testers of their own.
   std::erase_if(engines, [](const std::string& engine) {
     return engine == "zones" || engine == "mdd" || engine == "symex" || engine == "ordering" ||
-           engine == "schedules" || engine == "walk" || engine == "state-equation" ||
+           engine == "schedules" || engine == "walk" || engine == "state-equation" || engine == "stubborn" ||
            engine.starts_with("bit-");
   });
   return engines;
@@ -78,8 +78,8 @@ Choices varied(Choices base, std::mt19937_64& random) {
     if (option.group == OptionInfo::Group::Search && !option.choices.empty())
       open[option.names[0]] = choices_of(option.names[0]);
   }
-  for (const char* name :
-       {"engine", "domain", "abstractor", "threads", "measures", "loop-powers", "words-as-integers"})
+  for (const char* name : {"engine", "domain", "abstractor", "threads", "measures", "loop-powers",
+                           "reduce-net", "words-as-integers"})
     open.erase(name);
   // Where array cells find no proof, a portfolio would run each of its members to the end.
   if (base.contains("engine") && (base["engine"] == "auto" || base["engine"] == "own"))

@@ -101,7 +101,8 @@ TEST_F(ThreadsDifferential, EveryEngineWithAndWithoutReduction) {
   };
 
   for (const std::string& engine : test::choices_of("engine")) {
-    if (std::set<std::string>{"zones", "ordering", "schedules", "walk", "state-equation"}.contains(engine))
+    if (std::set<std::string>{"zones", "ordering", "schedules", "walk", "state-equation", "stubborn"}
+            .contains(engine))
       continue;
     const bool is_complete = engine == "bit-ic3" || engine == "pdr" || engine == "auto";
     const Decides decides = is_complete ? Decides::Always : Decides::Sometimes;

@@ -110,7 +110,7 @@ class CtlSearch::Proof {
     }
   }
 
-  std::vector<TransitionSystem::Labelling::Step> steps;
+  std::vector<TransitionSystem::Step> steps;
 
  private:
   Firings needed_steps(std::uint32_t place) {

@@ -1,6 +1,7 @@
 #include "hone/analysis/engines/nets/engines.h"
 
 #include "hone/analysis/engines/nets/state_equation.h"
+#include "hone/analysis/engines/nets/stubborn_search.h"
 #include "hone/analysis/engines/nets/walks.h"
 
 namespace hone::nets {
@@ -53,7 +54,24 @@ class StateEquationEngine final : public WalkEngine {
   Term bad_;
 };
 
+class StubbornEngine final : public Engine<TransitionSystem> {
+ public:
+  StubbornEngine(Session& session, const TransitionSystem& system)
+      : net_(session.ctx, system), search_(session.ctx, net_, system.bad, session.budget) {}
+
+  Result<TransitionSystem> check() override { return search_.check(); }
+
+ private:
+  CounterSystem net_;
+  StubbornSearch search_;
+};
+
 }  // namespace
+
+std::unique_ptr<Engine<TransitionSystem>> make_stubborn_engine(Session& session,
+                                                               const TransitionSystem& system) {
+  return std::make_unique<StubbornEngine>(session, system);
+}
 
 std::unique_ptr<Engine<TransitionSystem>> make_walk_engine(Session& session, const TransitionSystem& system,
                                                            std::uint64_t seed) {

@@ -15,4 +15,8 @@ std::unique_ptr<Engine<TransitionSystem>> make_state_equation_engine(Backend& ba
                                                                      const TransitionSystem& system,
                                                                      std::uint64_t seed);
 
+/// A search by stubborn sets. No lift takes its proof, so the system must be the model as it was read.
+std::unique_ptr<Engine<TransitionSystem>> make_stubborn_engine(Session& session,
+                                                               const TransitionSystem& system);
+
 }  // namespace hone::nets

@@ -11,6 +11,11 @@ namespace hone::nets {
 class TokenGame {
  public:
   using Gate = std::uint32_t;
+  enum class Kind : std::uint8_t { Comparison, All, Any, None };
+  struct Wire {
+    Gate to;
+    std::int64_t weight;
+  };
 
   TokenGame(Context& ctx, const CounterSystem& net);
 
@@ -19,6 +24,11 @@ class TokenGame {
   bool holds(Gate gate) const { return gates_[gate].excess <= 0; }
   /// Of `a <= b`, by how much `a` is greater.
   std::int64_t excess(Gate gate) const { return gates_[gate].excess; }
+  std::size_t gate_count() const { return gates_.size(); }
+  Kind kind(Gate gate) const { return gates_[gate].kind; }
+  std::span<const Gate> inputs(Gate gate) const { return gates_[gate].inputs; }
+  /// The comparisons whose excess a token in the place changes.
+  std::span<const Wire> readers(std::uint32_t place) const { return readers_[place]; }
   /// The gates that one depends on, inputs first.
   std::vector<Gate> cone(Gate gate) const;
   /// About how many tokens must move to make the last gate of a cone true.
@@ -36,11 +46,6 @@ class TokenGame {
 
  private:
   static constexpr std::uint32_t kNone = UINT32_MAX;
-  enum class Kind : std::uint8_t { Comparison, All, Any, None };
-  struct Wire {
-    Gate to;
-    std::int64_t weight;
-  };
   struct Threshold {
     std::int64_t excess;
     std::uint32_t enables = kNone;

@@ -84,6 +84,15 @@ void Walks::follow(std::span<const std::int64_t> counts) {
     follow_once({counts.begin(), counts.end()});
 }
 
+void Walks::repeat(const Run& run) {
+  start();
+  for (const Run::Step& step : run.steps) {
+    game_.fire(step.edge);
+    look();
+  }
+  finish();
+}
+
 void Walks::follow_once(std::vector<std::int64_t> counts) {
   constexpr std::size_t most_steps = 100'000;
   start();

@@ -27,6 +27,8 @@ class Walks {
   void walk(std::size_t steps);
   /// A few runs, each of which fires each transition at most so often.
   void follow(std::span<const std::int64_t> counts);
+  /// Takes a run that something else has found.
+  void repeat(const Run& run);
   /// For the walks from 1 on.
   static std::size_t length_of(std::size_t walk);
 

@@ -14,8 +14,11 @@
 #include "hone/analysis/zones/detail/state_table.h"
 #include "hone/analysis/zones/detail/stopwatch_run.h"
 #include "hone/analysis/zones/detail/successors.h"
+#include "hone/analysis/zones/detail/symmetries.h"
 #include "hone/analysis/zones/detail/timed_path.h"
 #include "hone/analysis/zones/detail/waitlist.h"
+#include "hone/analysis/zones/detail/zone_reductions.h"
+#include "hone/core/timed/urgent_reduction.h"
 
 namespace hone::detail {
 namespace {
@@ -49,36 +52,46 @@ struct Store {
 };
 
 template <class B>
-class CoveringSearch final : public Engine<TimedNetwork> {
+class CoveringSearch final : public ZoneSearch {
  public:
-  CoveringSearch(Session& session, const TimedNetwork& network, const ZoneOptions& options,
-                 ZoneWatcher watcher)
+  CoveringSearch(Session& session, const TimedNetwork& network, ZonePlan plan)
       : session_(session),
         network_(network),
-        options_(options),
-        watcher_(std::move(watcher)),
+        plan_(std::move(plan)),
         semantics_(session.ctx, network),
         location_bounds_(network, semantics_),
         store_(std::make_shared<Store<B>>(network, location_bounds_.diagonals().size())),
         source_(BasicZone<B>::zero(network.clocks.size())),
         zone_(source_),
         no_bounds_(network.clocks.size()),
-        bounds_(no_bounds_) {}
+        bounds_(no_bounds_) {
+    if (plan_.time.group_count() > 1) local_.emplace(plan_.time);
+    if (!plan_.swaps.empty()) {
+      sorted_.emplace(plan_.swaps);
+    } else if (plan_.options.reduction != ZoneOptions::Reduction::None) {
+      urgent_.emplace(session.ctx, network, semantics_);
+    }
+  }
 
-  Result<TimedNetwork> check() override {
+  double zones_for_each_state() const override {
+    return static_cast<double>(store_->nodes.size()) / static_cast<double>(store_->states.size());
+  }
+
+  std::optional<Result<TimedNetwork>> advance(std::size_t expansions) override {
     constexpr std::uint64_t nodes_between_polls = 16;
     if (store_->nodes.empty()) expand(kNone);
     const auto is_open = [&](std::uint32_t id) {
       return store_->nodes[id].zone != kNone && store_->nodes[id].expanded == 0;
     };
     while (!has_run()) {
+      if (expansions_ >= expansions) return std::nullopt;
       if (expansions_ % nodes_between_polls == 0) session_.budget.poll();
       if (!next_) next_ = waiting_.pop(is_open);
       if (!next_) break;
       const std::uint32_t id = next_.value_or(0);
-      if (watcher_) {
+      if (plan_.watcher) {
         load(store_->nodes[id]);
-        run_ = watcher_(
+        run_ = plan_.watcher(
             state_, [&] { return source_.constraints(); }, [&] { return path_to(store_->nodes[id]); });
       }
       next_.reset();
@@ -98,9 +111,12 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   bool has_run() {
     if (violation_.empty()) return run_.has_value();
     if (!semantics_.has_stopwatches()) {
-      run_ = timed_run(network_, semantics_, violation_, session_.budget);
-    } else if (options_.backend != nullptr) {
-      run_ = stopwatch_run(*options_.backend, network_, semantics_, violation_);
+      run_ = timed_run(network_, semantics_,
+                       sorted_ ? unswapped_steps(semantics_, plan_.swaps, violation_, swaps_on_violation_)
+                               : steps_along(semantics_, violation_),
+                       plan_.time, session_.budget);
+    } else if (plan_.options.backend != nullptr) {
+      run_ = stopwatch_run(*plan_.options.backend, network_, semantics_, violation_);
     }
     has_spurious_path_ = has_spurious_path_ || !run_;
     violation_.clear();
@@ -110,20 +126,32 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   void expand(std::uint32_t parent) {
     const std::size_t known = store_->nodes.size();
     std::uint32_t place = 0;
-    const auto visit = [&](const TimedStep& step) { arrive(step, {kNone, kNone, parent, place++, 0}); };
+    std::optional<std::uint32_t> mover;
+    const auto visit = [&](const TimedStep& step) {
+      if (!mover || step.moves[0].process == *mover) arrive(step, {kNone, kNone, parent, place, 0});
+      ++place;
+    };
     if (parent == kNone) {
       semantics_.initial_steps(visit);
     } else {
-      store_->nodes[parent].expanded = 1;
-      load(store_->nodes[parent]);
-      if (options_.observer != nullptr)
-        options_.observer->on_node(
-            {Observer::NodeEvent::Kind::Expanded, parent, store_->nodes[parent].state});
+      mover = begin_expanding(parent);
       semantics_.steps(state_, visit);
     }
     ++expansions_;
-    for (std::size_t id = known; id < store_->nodes.size() && violation_.empty(); ++id)
-      check_query(store_->nodes[id]);
+    ++all_expansions_;
+    for (std::size_t id = known; id < store_->nodes.size() && violation_.empty(); ++id) check_query(id);
+  }
+
+  /// Returns the process whose steps suffice, if there is one.
+  std::optional<std::uint32_t> begin_expanding(std::uint32_t id) {
+    Node& node = store_->nodes[id];
+    node.expanded = 1;
+    load(node);
+    if (local_) local_->take(id);
+    if (plan_.options.observer != nullptr)
+      plan_.options.observer->on_node({Observer::NodeEvent::Kind::Expanded, id, node.state});
+    if (!urgent_) return std::nullopt;
+    return urgent_->first_mover(state_, [&](const ClockConstraint& one) { return source_.entails(one); });
   }
 
   void load(const Node& node) {
@@ -131,13 +159,24 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     store_->zones.read(node.zone, source_);
   }
 
-  void check_query(const Node& node) {
+  void check_query(std::uint32_t id) {
+    const Node& node = store_->nodes[id];
     if (node.zone == kNone) return;
     store_->states.read(node.state, state_);
     const std::vector<Region> regions = semantics_.bad_regions(state_);
     if (regions.empty()) return;
     store_->zones.read(node.zone, source_);
-    if (part_within(source_, regions)) violation_ = path_to(node);
+    if (part_within(source_, regions)) note_violation(node, id);
+  }
+
+  /// A step that ends in a fault has no number.
+  void note_violation(const Node& last, std::uint32_t id) {
+    violation_ = path_to(last);
+    if (!sorted_) return;
+    swaps_on_violation_ = {id == kNone ? std::vector<std::uint32_t>() : sorted_->applied_before(id)};
+    for (id = last.parent; id != kNone; id = store_->nodes[id].parent)
+      swaps_on_violation_.push_back(sorted_->applied_before(id));
+    std::ranges::reverse(swaps_on_violation_);
   }
 
   std::vector<std::uint32_t> path_to(Node node) const {
@@ -150,18 +189,23 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     return path;
   }
 
-  void arrive(const TimedStep& step, const Node& node) {
+  bool meets_guard(const TimedStep& step) {
     if (std::ranges::any_of(step.guard,
                             [&](const ClockConstraint& one) { return source_.entails(one.negated()); }))
-      return;
+      return false;
     zone_ = source_;
-    if (!zone_.constrain(step.guard)) return;
+    return zone_.constrain(step.guard);
+  }
+
+  void arrive(const TimedStep& step, const Node& node) {
+    if (!(local_ ? local_->meets_guard(step) : meets_guard(step))) return;
     if (step.fault) {
-      violation_ = path_to(node);
-    } else if (finish_step(zone_, step)) {
+      note_violation(node, kNone);
+    } else if (local_ ? local_->finish(step, zone_) : finish_step(zone_, step)) {
+      const Discrete target = sorted_ ? sorted_->sort(step.target, zone_) : step.target;
       bounds_ = no_bounds_;
-      location_bounds_.raise(step.target, bounds_);
-      split(zone_, step.target, node);
+      location_bounds_.raise(target, bounds_);
+      split(zone_, target, node);
     }
   }
 
@@ -201,6 +245,8 @@ class CoveringSearch final : public Engine<TimedNetwork> {
     entries.push_back({signature, node.zone, id});
     store.nodes.push_back(node);
     ++store.alive;
+    if (local_) local_->note_node();
+    if (sorted_) sorted_->note_node();
     waiting_.push(id, state, overtakes);
   }
 
@@ -213,6 +259,7 @@ class CoveringSearch final : public Engine<TimedNetwork> {
       Node& node = store_->nodes[other.node];
       expanded = expanded || node.expanded != 0;
       store_->zones.release(std::exchange(node.zone, kNone));
+      if (local_) local_->release(other.node);
       --store_->alive;
       return true;
     };
@@ -221,7 +268,8 @@ class CoveringSearch final : public Engine<TimedNetwork> {
   }
 
   TimedNetwork::Invariant invariant() const {
-    return {store_->alive, [store = store_, blank = source_](TimedNetwork::Invariant::Visitor visit) {
+    return {store_->alive,
+            [store = store_, blank = source_](TimedNetwork::Invariant::Visitor visit) {
               BasicZone<B> zone = blank;
               std::vector<std::int32_t> state;
               for (const Node& node : store->nodes) {
@@ -230,23 +278,28 @@ class CoveringSearch final : public Engine<TimedNetwork> {
                 store->zones.read(node.zone, zone);
                 visit(state, zone.constraints());
               }
-            }};
+            },
+            0, plan_.swaps};
   }
 
   Session& session_;
   const TimedNetwork& network_;
-  ZoneOptions options_;
-  ZoneWatcher watcher_;
+  ZonePlan plan_;
   TimedSemantics semantics_;
   LocationBounds location_bounds_;
   std::shared_ptr<Store<B>> store_;
   std::deque<Entries> by_state_;
-  Waitlist waiting_{network_, options_.order};
+  Waitlist waiting_{network_, plan_.options.order};
   std::optional<std::uint32_t> next_;  ///< It has left the waitlist, but the watcher was interrupted.
+  std::optional<UrgentReduction> urgent_;
+  std::optional<LocalZones<B>> local_;
+  std::optional<SortedNodes> sorted_;
   std::vector<std::uint32_t> violation_;
+  std::vector<std::vector<std::uint32_t>> swaps_on_violation_;  ///< After each step.
   std::optional<TimedNetwork::Counterexample> run_;
   bool has_spurious_path_ = false;
-  std::uint64_t& expansions_ = session_.stats.counts["zones.expanded"];
+  std::size_t expansions_ = 0;
+  std::uint64_t& all_expansions_ = session_.stats.counts["zones.expanded"];
 
   // Reused, so that a step allocates nothing.
   std::vector<std::int32_t> state_;
@@ -260,18 +313,14 @@ class CoveringSearch final : public Engine<TimedNetwork> {
 }  // namespace
 
 template <class B>
-std::unique_ptr<Engine<TimedNetwork>> make_covering_search(Session& session, const TimedNetwork& network,
-                                                           const ZoneOptions& options, ZoneWatcher watcher) {
-  return std::make_unique<CoveringSearch<B>>(session, network, options, std::move(watcher));
+std::unique_ptr<ZoneSearch> make_covering_search(Session& session, const TimedNetwork& network,
+                                                 const ZonePlan& plan) {
+  return std::make_unique<CoveringSearch<B>>(session, network, plan);
 }
 
-template std::unique_ptr<Engine<TimedNetwork>> make_covering_search<std::int16_t>(Session&,
-                                                                                  const TimedNetwork&,
-                                                                                  const ZoneOptions&,
-                                                                                  ZoneWatcher);
-template std::unique_ptr<Engine<TimedNetwork>> make_covering_search<std::int32_t>(Session&,
-                                                                                  const TimedNetwork&,
-                                                                                  const ZoneOptions&,
-                                                                                  ZoneWatcher);
+template std::unique_ptr<ZoneSearch> make_covering_search<std::int16_t>(Session&, const TimedNetwork&,
+                                                                        const ZonePlan&);
+template std::unique_ptr<ZoneSearch> make_covering_search<std::int32_t>(Session&, const TimedNetwork&,
+                                                                        const ZonePlan&);
 
 }  // namespace hone::detail

@@ -30,7 +30,10 @@ class LivenessSearch final : public Engine<TimedNetwork> {
       kept_->searched.query = {};
       watcher = nullptr;
     }
-    reachability_ = make_reachability_search(session, kept_->searched, options, std::move(watcher));
+    // The watched zones are no part of a reduced search, and their successors must be covered too.
+    ZoneOptions unreduced = options;
+    unreduced.reduction = ZoneOptions::Reduction::None;
+    reachability_ = make_reachability_search(session, kept_->searched, unreduced, std::move(watcher));
   }
 
   Result<TimedNetwork> check() override {

@@ -22,7 +22,7 @@ bool finish_step(BasicZone<B>& zone, const TimedStep& step) {
     for (const ClockConstraint& constraint : step.invariant) {
       if (constraint.right && !zone.constrain(constraint)) return false;
     }
-    step.stopped.empty() ? zone.up() : zone.up(step.stopped);
+    zone.up(step.stopped);
   }
   return zone.constrain(step.invariant);
 }

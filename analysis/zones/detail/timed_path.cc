@@ -12,33 +12,44 @@ namespace {
 /// The times of a run's events, under constraints on their differences.
 class Schedule {
  public:
-  explicit Schedule(std::size_t clocks) : origins_(clocks) {}
+  Schedule(std::size_t clocks, const LocalTime& time)
+      : time_(time), now_(time.group_count()), origins_(clocks) {}
 
-  /// Moves on to a new event.
-  void advance(bool can_wait) {
-    ++now_;
-    gaps_.push_back({now_ - 1, now_, 0, false});
-    if (!can_wait) gaps_.push_back({now_, now_ - 1, 0, false});
+  /// Moves a group on to a new event.
+  void advance(std::uint32_t group, bool can_wait) {
+    const std::size_t earlier = std::exchange(now_[group], ++last_event_);
+    gaps_.push_back({earlier, last_event_, 0, false});
+    if (!can_wait) gaps_.push_back({last_event_, earlier, 0, false});
+  }
+
+  /// Makes their times agree, and returns an event at that time.
+  std::size_t meet(const LocalTime::Groups& groups) {
+    const std::size_t event = now_[groups[0]];
+    for (const std::uint32_t other : groups) {
+      if (now_[other] != event)
+        gaps_.insert(gaps_.end(), {{event, now_[other], 0, false}, {now_[other], event, 0, false}});
+    }
+    return event;
   }
 
   void require(std::span<const ClockConstraint> constraints) {
     for (const ClockConstraint& constraint : constraints) {
-      const Origin left = origin(constraint.left);
-      const Origin right = origin(constraint.right);
+      const Origin left = origin(constraint.left, constraint.right);
+      const Origin right = origin(constraint.right, constraint.left);
       gaps_.push_back(
           {right.event, left.event, constraint.bound - left.offset + right.offset, constraint.strict});
     }
   }
 
   void apply(const ClockUpdate& update) {
-    const Origin source = origin(update.source);
+    const Origin source = origin(update.source, update.clock);
     origins_[static_cast<std::size_t>(update.clock)] = {source.event, source.offset + update.offset};
   }
 
-  /// The time from each event to the next. Times are whole numbers plus so many instants, raised as by
+  /// The time of each event. Times are whole numbers plus so many instants, raised as by
   /// Bellman and Ford until all gaps fit; then an instant is made short enough to matter nowhere else.
-  std::vector<Number> delays(const Budget& budget) const {
-    std::vector<std::pair<std::int64_t, std::int64_t>> times(now_ + 1);
+  std::vector<Number> solve(const Budget& budget) const {
+    std::vector<std::pair<std::int64_t, std::int64_t>> times(last_event_ + 1);
     for (std::size_t round = 0, raised = 1; raised > 0; ++round) {
       if (round > times.size()) throw std::logic_error("a path of zones has no run");
       budget.poll();
@@ -54,9 +65,8 @@ class Schedule {
     const Number instant =
         1 / Number(std::ranges::max(times, {}, [](const auto& time) { return time.second; }).second + 1);
     std::vector<Number> result;
-    for (std::size_t i = 0; i < now_; ++i)
-      result.push_back(times[i + 1].first - times[i].first +
-                       (instant * (times[i + 1].second - times[i].second)));
+    result.reserve(times.size());
+    for (const auto& [whole, instants] : times) result.push_back(whole + (instant * instants));
     return result;
   }
 
@@ -74,25 +84,33 @@ class Schedule {
     bool strict;
   };
 
-  Origin origin(std::optional<Clock> clock) const {
-    return clock ? origins_[static_cast<std::size_t>(*clock)] : Origin{now_};
+  /// Zero stands for the present time of the other clock's group.
+  Origin origin(std::optional<Clock> clock, std::optional<Clock> other) const {
+    return clock ? origins_[static_cast<std::size_t>(*clock)] : Origin{now_[time_.group_of(other)]};
   }
 
-  std::size_t now_ = 0;
+  const LocalTime& time_;
+  std::vector<std::size_t> now_;  ///< By group.
+  std::size_t last_event_ = 0;
   std::vector<Origin> origins_;
   std::vector<Gap> gaps_;
 };
 
 /// A convex part of the bad states that the steps really reach.
-Conjunction bad_end(std::size_t clocks, TimedSemantics& semantics, const std::vector<KeptStep>& steps) {
+Conjunction bad_end(std::size_t clocks, TimedSemantics& semantics, const LocalTime& time,
+                    const std::vector<KeptStep>& steps) {
   const std::vector<Region> regions = semantics.bad_regions(steps.back().target);
   // Without a zone, a long run cannot outgrow one.
   if (regions.size() == 1 && regions[0].outside.empty()) return regions[0].within;
-  Zone zone = Zone::zero(clocks);
+  Zone local = Zone::zero(time.zone_clocks());
   const auto takes = [&](const KeptStep& step) {
-    return zone.constrain(step.guard) && finish_step(zone, step.view());
+    const LocalTime::Groups groups = time.groups_of(step.view());
+    return time.meet_guard(local, step.view(), groups) && time.finish(local, step.view(), groups);
   };
-  const auto part = std::ranges::all_of(steps, takes) ? part_within(zone, regions) : std::nullopt;
+  Zone zone = Zone::zero(clocks);
+  const auto part = std::ranges::all_of(steps, takes) && ZoneRewriting<std::int32_t>::synchronise(local, zone)
+                        ? part_within(zone, regions)
+                        : std::nullopt;
   if (!part) throw std::logic_error("a path of zones has no run to a bad state");
   return part->constraints();
 }
@@ -131,18 +149,38 @@ TimedNetwork::Counterexample run_of(const TimedNetwork& network, std::span<const
 TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemantics& semantics,
                                        std::span<const std::uint32_t> path, const Budget& budget,
                                        const std::optional<Conjunction>& end, std::size_t watched_from) {
-  const std::vector<KeptStep> steps = steps_along(semantics, path, watched_from);
-  Schedule schedule(network.clocks.size());
+  return timed_run(network, semantics, steps_along(semantics, path, watched_from), LocalTime(network), budget,
+                   end);
+}
+
+TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemantics& semantics,
+                                       std::vector<KeptStep> steps, const LocalTime& time,
+                                       const Budget& budget, const std::optional<Conjunction>& end) {
+  Schedule schedule(network.clocks.size(), time);
+  std::vector<std::size_t> events;
   for (const KeptStep& step : steps) {
     const Conjunction invariant = step.fault ? Conjunction() : step.invariant;
+    const LocalTime::Groups groups = time.groups_of(step.view());
+    events.push_back(schedule.meet(groups));
     schedule.require(step.guard);
     for (const ClockUpdate& update : step.updates) schedule.apply(update);
     schedule.require(invariant);
-    schedule.advance(step.can_wait);
+    for (const std::uint32_t group : groups) schedule.advance(group, time.can_wait(group, step.view()));
     schedule.require(invariant);
   }
-  if (!steps.back().fault) schedule.require(end ? *end : bad_end(network.clocks.size(), semantics, steps));
-  return run_of(network, steps, schedule.delays(budget));
+  const std::size_t last_event = schedule.meet(time.all_groups());
+  if (!steps.back().fault)
+    schedule.require(end ? *end : bad_end(network.clocks.size(), semantics, time, steps));
+  const std::vector<Number> times = schedule.solve(budget);
+  std::multimap<Number, KeptStep> by_time;
+  for (std::size_t i = 0; i < steps.size(); ++i) by_time.emplace(times[events[i]], std::move(steps[i]));
+  steps.clear();
+  std::vector<Number> delays;
+  for (auto at = by_time.begin(); at != by_time.end(); ++at) {
+    steps.push_back(std::move(at->second));
+    delays.push_back((std::next(at) == by_time.end() ? times[last_event] : std::next(at)->first) - at->first);
+  }
+  return run_of(network, steps, delays);
 }
 
 // Regions are finitely many, so enough rounds pass one twice.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hone/analysis/zones/detail/local_time.h"
 #include "hone/core/budget.h"
 #include "hone/core/timed/semantics.h"
 
@@ -19,6 +20,11 @@ TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemanti
                                        std::span<const std::uint32_t> path, const Budget& budget,
                                        const std::optional<Conjunction>& end = {},
                                        std::size_t watched_from = SIZE_MAX);
+
+/// The same for steps in local time, which it sorts by the times at which they are taken.
+TimedNetwork::Counterexample timed_run(const TimedNetwork& network, TimedSemantics& semantics,
+                                       std::vector<KeptStep> steps, const LocalTime& time,
+                                       const Budget& budget, const std::optional<Conjunction>& end = {});
 
 /// For a path whose steps after the first `stem` can be taken for ever.
 TimedNetwork::Counterexample timed_lasso(const Context& ctx, const TimedNetwork& network,

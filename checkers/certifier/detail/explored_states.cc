@@ -36,10 +36,12 @@ class ExploredStates {
       outputs.push_back(step->guard());
     }
     tape_.emplace(ctx, variables, outputs);
-    number_of(only_start());
+    State start;
+    for (const Value& value : only_start(ctx, system)) start.push_back(code_of(value));
+    number_of(std::move(start));
   }
 
-  Fault take(TransitionSystem::Labelling::Step step) {
+  Fault take(TransitionSystem::Step step) {
     if (step.from >= states_.size() || step.transition >= system_.transitions.size() ||
         !truths_[step.from][parts_ + step.transition])
       return "a step is not possible, or is given twice";
@@ -70,20 +72,6 @@ class ExploredStates {
     const auto [known, is_new] = codes_.try_emplace(value, values_.size());
     if (is_new) values_.push_back(value);
     return known->second;
-  }
-
-  State only_start() {
-    Valuation given;
-    for (const Term part : conjuncts(ctx_, system_.init)) {
-      if (ctx_.op(part) == Op::Eq && places_.contains(ctx_.argument(part, 0)) &&
-          ctx_.is_constant(ctx_.argument(part, 1)))
-        given.emplace(ctx_.argument(part, 0), ctx_.value(ctx_.argument(part, 1)));
-    }
-    if (given.size() != places_.size() || !Evaluator(ctx_, given).holds(system_.init))
-      throw MalformedInvariant("single states are evidence only for a model with one initial state");
-    State state;
-    for (const Variable& variable : system_.variables) state.push_back(code_of(given.at(variable.term)));
-    return state;
   }
 
   std::uint32_t number_of(State state) {
@@ -188,6 +176,23 @@ CertainAndPossible label_atom(const ExploredStates& states, std::uint32_t place,
 
 }  // namespace
 
+std::vector<Value> only_start(Context& ctx, const TransitionSystem& system) {
+  Valuation given;
+  for (const Term part : conjuncts(ctx, system.init)) {
+    if (ctx.op(part) == Op::Eq && ctx.is_constant(ctx.argument(part, 1)))
+      given.emplace(ctx.argument(part, 0), ctx.value(ctx.argument(part, 1)));
+  }
+  Valuation state;
+  std::vector<Value> values;
+  for (const Variable& variable : system.variables) {
+    if (const auto found = given.find(variable.term); found != given.end())
+      values.push_back(state[variable.term] = found->second);
+  }
+  if (values.size() != system.variables.size() || !Evaluator(ctx, state).holds(system.init))
+    throw MalformedInvariant("single states are evidence only for a model with one initial state");
+  return values;
+}
+
 Term against_constants(Context& ctx, const Temporal& ctl, const TransitionSystem::Labelling& claim) {
   const std::vector<CtlPart> parts = existential_form(ctl);
   std::vector<Term> cases;
@@ -203,7 +208,7 @@ Fault check_explored_states(Context& ctx, const TransitionSystem& system, const 
                             const TransitionSystem::Labelling& claim, const Budget& budget) {
   const std::vector<CtlPart> parts = existential_form(ctl);
   ExploredStates states(ctx, system, parts);
-  for (const TransitionSystem::Labelling::Step step : claim.steps) {
+  for (const TransitionSystem::Step step : claim.steps) {
     budget.poll();
     if (Fault fault = states.take(step)) return fault;
   }

@@ -5,6 +5,10 @@
 
 namespace hone::detail {
 
+/// The value of each variable at the start. Throws `MalformedInvariant` unless the system plainly has one
+/// start.
+std::vector<Value> only_start(Context& ctx, const TransitionSystem& system);
+
 /// That an atom has another value than the labelling claims for all states. Throws `MalformedInvariant`.
 Term against_constants(Context& ctx, const Temporal& ctl, const TransitionSystem::Labelling& claim);
 

@@ -26,6 +26,15 @@ BoundTable::BoundTable(const TimedNetwork& network, TimedSemantics& semantics,
   }
   for (std::size_t id = 0; id < network.processes.size(); ++id)
     propagate(network.processes[id], semantics, by_location_[id]);
+  for (const std::vector<PlainBounds>& of_process : by_location_) {
+    auto& lists = bounded_.emplace_back(of_process.size());
+    for (std::size_t location = 0; location < lists.size(); ++location) {
+      for (std::size_t i = 1; i <= clocks_; ++i) {
+        if (std::max(of_process[location].lower[i], of_process[location].upper[i]) >= 0)
+          lists[location].push_back(i);
+      }
+    }
+  }
 }
 
 void BoundTable::count(PlainBounds& bounds, const ClockFormula& formula, bool negation_matters) {
@@ -57,12 +66,18 @@ void BoundTable::propagate(const TimedNetwork::Process& process, TimedSemantics&
 }
 
 PlainBounds BoundTable::at(Discrete state) const {
-  PlainBounds bounds = everywhere_;
+  PlainBounds bounds(clocks_);
+  find(state, bounds);
+  return bounds;
+}
+
+void BoundTable::find(Discrete state, PlainBounds& bounds) const {
+  bounds = everywhere_;
   for (std::size_t process = 0; process < by_location_.size(); ++process) {
     const PlainBounds& local = by_location_[process][state[process]];
-    for (std::size_t i = 1; i <= clocks_; ++i) bounds.raise(i, local.lower[i], local.upper[i]);
+    for (const std::size_t i : bounded_[process][state[process]])
+      bounds.raise(i, local.lower[i], local.upper[i]);
   }
-  return bounds;
 }
 
 }  // namespace hone::detail

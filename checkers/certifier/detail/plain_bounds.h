@@ -12,6 +12,8 @@ class BoundTable {
              std::span<const ClockConstraint> diagonals);
 
   PlainBounds at(Discrete state) const;
+  /// The same, into bounds that are there.
+  void find(Discrete state, PlainBounds& bounds) const;
 
  private:
   void count(PlainBounds& bounds, const ClockFormula& formula, bool negation_matters);
@@ -23,6 +25,7 @@ class BoundTable {
   std::int64_t greatest_ = 0;
   PlainBounds everywhere_;
   std::vector<std::vector<PlainBounds>> by_location_;
+  std::vector<std::vector<std::vector<std::size_t>>> bounded_;  ///< The clocks that have a bound there.
 };
 
 }  // namespace hone::detail

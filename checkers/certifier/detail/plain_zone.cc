@@ -16,6 +16,8 @@ std::int64_t bound_of(const ClockConstraint& constraint) {
   return constraint.strict ? below(constraint.bound) : at_most(constraint.bound);
 }
 
+bool is_upper(const ClockConstraint& constraint) { return constraint.left && !constraint.right; }
+
 /// Strict if either is.
 std::int64_t finite_sum(std::int64_t a, std::int64_t b) { return a + b - ((a | b) & 1); }
 
@@ -39,11 +41,6 @@ bool PlainBounds::raise(std::size_t index, std::int64_t below, std::int64_t abov
 PlainZone::PlainZone(std::size_t size) : size_(size), entries_(size * size, at_most(0)) {}
 
 std::optional<PlainZone> PlainZone::of(std::size_t clocks, std::span<const ClockConstraint> constraints) {
-  PlainZone zone = unclosed(clocks, constraints);
-  return zone.close() ? std::optional(std::move(zone)) : std::nullopt;
-}
-
-PlainZone PlainZone::unclosed(std::size_t clocks, std::span<const ClockConstraint> constraints) {
   PlainZone zone(clocks + 1);
   for (std::size_t i = 1; i <= clocks; ++i) {
     for (std::size_t j = 0; j <= clocks; ++j) zone.at(i, j) = i == j ? at_most(0) : kUnbounded;
@@ -52,15 +49,11 @@ PlainZone PlainZone::unclosed(std::size_t clocks, std::span<const ClockConstrain
     Bound& entry = zone.at(index(constraint.left), index(constraint.right));
     entry = std::min(entry, bound_of(constraint));
   }
-  return zone;
-}
-
-bool PlainZone::close() {
-  for (std::size_t k = 0; k < size_; ++k) {
-    if (at(k, k) < at_most(0)) return false;
-    shorten_through(k, at_most(0), k);
+  for (std::size_t k = 0; k <= clocks; ++k) {
+    if (zone.at(k, k) < at_most(0)) return std::nullopt;
+    zone.shorten_through(k, at_most(0), k);
   }
-  return true;
+  return zone;
 }
 
 void PlainZone::shorten_through(std::size_t i, Bound link, std::size_t j) {
@@ -101,9 +94,47 @@ void PlainZone::update(const ClockUpdate& update) {
 
 bool PlainZone::finish(const TimedStep& step) {
   for (const ClockUpdate& one : step.updates) update(one);
-  if (!constrain(step.invariant)) return false;
+  // An upper bound that holds after a delay held before it.
+  for (const ClockConstraint& constraint : step.invariant) {
+    if (!is_upper(constraint) && !constrain({&constraint, 1})) return false;
+  }
   if (step.can_wait) let_time_pass(step.stopped);
-  return !step.can_wait || constrain(step.invariant);
+  return bound_above(step.invariant) && constrain(step.invariant);
+}
+
+/// Applies all upper bounds at once. A shortest path passes zero only once, so it uses only one of them.
+bool PlainZone::bound_above(std::span<const ClockConstraint> constraints) {
+  bool has_changed = false;
+  for (const ClockConstraint& constraint : constraints) {
+    if (!is_upper(constraint) || entails(constraint)) continue;
+    has_changed = true;
+    const std::size_t clock = index(constraint.left);
+    for (std::size_t i = 0; i < size_; ++i)
+      at(i, 0) = std::min(at(i, 0), plus(at(i, clock), bound_of(constraint)));
+    if (at(0, 0) < at_most(0)) return false;
+  }
+  if (has_changed) shorten_through(0, at_most(0), 0);
+  return true;
+}
+
+bool PlainZone::entails(const ClockConstraint& constraint) const {
+  return at(index(constraint.left), index(constraint.right)) <= bound_of(constraint);
+}
+
+void PlainZone::find_ages(std::vector<std::int32_t>& ages) const {
+  ages.assign(size_ - 1, 0);
+  for (std::size_t x = 1; x < size_; ++x) {
+    for (std::size_t y = 1; y < size_; ++y) ages[x - 1] += at(x, y) > at(y, x) ? 1 : 0;
+  }
+}
+
+void PlainZone::swap_clocks(std::span<const std::uint32_t> counterparts) {
+  for (std::size_t x = 1; x < size_; ++x) {
+    const std::size_t y = counterparts[x - 1] + 1;
+    if (y <= x) continue;
+    for (std::size_t i = 0; i < size_; ++i) std::swap(at(x, i), at(y, i));
+    for (std::size_t i = 0; i < size_; ++i) std::swap(at(i, x), at(i, y));
+  }
 }
 
 /// With a clock that stands still, the result has more valuations than a delay can give.

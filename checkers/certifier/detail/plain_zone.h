@@ -29,9 +29,7 @@ class PlainZone {
   static PlainZone zero(std::size_t clocks) { return PlainZone(clocks + 1); }
   /// Nothing if the constraints contradict each other.
   static std::optional<PlainZone> of(std::size_t clocks, std::span<const ClockConstraint> constraints);
-  /// The same in two steps. Before `close` has returned true, it can only be compared.
-  static PlainZone unclosed(std::size_t clocks, std::span<const ClockConstraint> constraints);
-  bool close();
+
   static std::size_t index(std::optional<Clock> clock) {
     return clock ? static_cast<std::size_t>(*clock) + 1 : 0;
   }
@@ -45,6 +43,10 @@ class PlainZone {
   /// w(x) > v(x) only if v(x) > U(x).
   bool is_simulated_by(const PlainZone& other, const PlainBounds& bounds) const;
   bool meets(const Region& region) const;
+  bool entails(const ClockConstraint& constraint) const;
+  /// As `SwapSorter` defines them.
+  void find_ages(std::vector<std::int32_t>& ages) const;
+  void swap_clocks(std::span<const std::uint32_t> counterparts);
 
   bool operator==(const PlainZone&) const = default;
   template <class H>
@@ -61,6 +63,7 @@ class PlainZone {
   Bound at(std::size_t i, std::size_t j) const { return entries_[(i * size_) + j]; }
   void update(const ClockUpdate& update);
   void let_time_pass(std::span<const Clock> stopped);
+  bool bound_above(std::span<const ClockConstraint> constraints);
   void shorten_through(std::size_t i, Bound link, std::size_t j);
   bool avoids(std::span<const Conjunction> others) const;
 

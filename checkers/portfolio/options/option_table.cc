@@ -55,8 +55,8 @@ std::vector<OptionInfo> make_table(const Registry& registry) {
               "Run these configurations instead, such as 'engine=pdr guess-invariants=on; engine=bmc'",
               HONE_FIELD(portfolio), text),
           row(Group::Search, "max-depth", "N",
-              "Give up bmc, kind, imc, accel or simulate rather than go more than N steps deep; 0 means no "
-              "limit",
+              "Give up a bounded engine, such as bmc, kind, imc or symex, rather than go more than N steps "
+              "deep; 0 means no limit",
               HONE_FIELD(max_depth), count),
           one_of(Group::Search, "solver", "The solver that searches; the others certify", HONE_FIELD(solver),
                  solvers),

@@ -128,6 +128,12 @@ std::vector<OptionInfo> pass_rows() {
           HONE_FIELD(loop_powers),
           {{"off false", false, "no"},
            {"on true", true, "for deep counterexamples and proofs; it makes the clauses non-linear"}}),
+      one_of<bool>(
+          Group::Search, "reduce-net",
+          "Apply structural reductions to a Petri net, for mdd, walk and state-equation",
+          HONE_FIELD(reduces_net),
+          {{"off false", false, "no"},
+           {"on true", true, "drop and merge the places and transitions that the property cannot see"}}),
       one_of<Guessing>(
           Group::Search, "guess-invariants", "Prove cheap facts first, and let the engine assume them",
           HONE_FIELD(guessing),
@@ -180,17 +186,25 @@ std::vector<OptionInfo> bit_rows() {
 std::vector<OptionInfo> zone_rows() {
   using Abstraction = ZoneOptions::Abstraction;
   using Order = ZoneOptions::Order;
-  return {one_of<Abstraction>(
-              Group::Search, "zone-abstraction", "What lets one zone stand in for another",
-              HONE_FIELD(zones.abstraction),
-              {{"lu", Abstraction::Bounds, "the constants that each location can compare clocks with"},
-               {"lazy", Abstraction::Interpolants, "interpolants, found as they are needed"}}),
-          one_of<Order>(
-              Group::Search, "zone-order", "Which zone is expanded next under lu", HONE_FIELD(zones.order),
-              {{"larger-first", Order::LargerFirst,
-                "one that subsumes an expanded zone, or else by the topological order of locations"},
-               {"bfs", Order::BreadthFirst, "the oldest"},
-               {"dfs", Order::DepthFirst, "the newest"}})};
+  using Reduction = ZoneOptions::Reduction;
+  return {
+      one_of<Abstraction>(
+          Group::Search, "zone-abstraction", "What lets one zone stand in for another",
+          HONE_FIELD(zones.abstraction),
+          {{"lu", Abstraction::Bounds, "the constants that each location can compare clocks with"},
+           {"lazy", Abstraction::Interpolants, "interpolants, found as they are needed"}}),
+      one_of<Order>(Group::Search, "zone-order", "Which zone is expanded next under lu",
+                    HONE_FIELD(zones.order),
+                    {{"larger-first", Order::LargerFirst,
+                      "one that subsumes an expanded zone, or else by the topological order of locations"},
+                     {"bfs", Order::BreadthFirst, "the oldest"},
+                     {"dfs", Order::DepthFirst, "the newest"}}),
+      one_of<Reduction>(
+          Group::Search, "zone-reduction", "What spares zones under lu", HONE_FIELD(zones.reduction),
+          {{"auto", Reduction::Automatic, "partial orders; local time or symmetry once the search has grown"},
+           {"none", Reduction::None, "nothing"},
+           {"local-time", Reduction::LocalTime, "a time for each group of processes, with partial orders"},
+           {"symmetry", Reduction::Symmetry, "processes that can change places"}})};
 }
 
 }  // namespace

@@ -96,6 +96,7 @@ struct Settings {
   Measures measures = Measures::Off;
   bool words_as_integers = false;
   bool loop_powers = false;
+  bool reduces_net = false;
   Guessing guessing = Guessing::Off;
   std::size_t max_depth = 0;
   CegarOptions cegar;

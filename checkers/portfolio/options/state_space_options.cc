@@ -20,7 +20,7 @@ std::vector<OptionInfo> state_space_rows() {
           "With --ltl or --hoa, pass over runs that end, as Theta does; by default they repeat their last "
           "state",
           HONE_FIELD(read.only_infinite_runs), truth),
-      row(Group::Liveness, "ctl", "FILE-or-TEXT", "Decide this formula of CTL", HONE_FIELD(read.ctl), text),
+      row(Group::Input, "ctl", "FILE-or-TEXT", "Decide this formula of CTL", HONE_FIELD(read.ctl), text),
       row(Group::Input, "bound", "EXPRESSION",
           "Find the greatest value of this integer in an STS, an XSTS or a net", HONE_FIELD(read.bound),
           text),

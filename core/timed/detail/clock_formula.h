@@ -32,6 +32,8 @@ class ClockFormula {
   }
 
   const std::vector<Atom>& atoms() const { return atoms_; }
+  /// What it comes to in every state, if it reads no data and is one conjunction.
+  const std::optional<Conjunction>& fixed() const { return fixed_; }
 
  private:
   struct Node {

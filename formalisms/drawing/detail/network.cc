@@ -1,5 +1,7 @@
 #include "hone/formalisms/drawing/detail/network.h"
 
+#include <algorithm>
+
 #include <absl/strings/str_cat.h>
 
 #include "hone/core/print.h"
@@ -17,6 +19,15 @@ std::vector<std::vector<std::size_t>> count_zones(const Network& network, const 
     for (std::size_t i = 0; i < std::min(counts.size(), state.size()); ++i)
       ++counts[i].at(static_cast<std::size_t>(state[i]));
   });
+  // A zone stands for its mirror images too, so processes that can change places share their counts.
+  for (std::size_t round = 0; round < zones.swaps.size(); ++round) {
+    for (const Network::Swap& swap : zones.swaps) {
+      for (std::size_t i = 0; i < counts.size(); ++i) {
+        const std::vector<std::size_t>& other = counts.at(swap.places.at(i));
+        std::ranges::transform(counts[i], other, counts[i].begin(), std::ranges::max);
+      }
+    }
+  }
   return counts;
 }
 

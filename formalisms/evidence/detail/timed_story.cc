@@ -160,7 +160,8 @@ Story tell_timed_run(const Context& ctx, const Network& network, const Network::
 std::string explain_zones(const Context& ctx, const Network& network, const Network::Invariant& zones) {
   const StateSpeller spell(network);
   std::string text =
-      absl::StrCat(zones.size, zones.size == 1 ? " zone covers" : " zones cover", " every reachable state\n");
+      absl::StrCat(zones.size, zones.size == 1 ? " zone covers" : " zones cover", " the runs of the model",
+                   zones.swaps.empty() ? "" : ", up to symmetry", "\n");
   if (zones.size > kMostZonesShown) return text;
   std::size_t shown = 0;
   zones.for_each([&](std::span<const std::int32_t> state, std::span<const ClockConstraint> zone) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -86,6 +87,38 @@ std::string_view row_text(std::span<const std::int32_t> state, std::span<const C
   return {begin, end};
 }
 
+std::string numbers_text(std::span<const std::uint32_t> numbers) {
+  return "[" + absl::StrJoin(numbers, ",") + "]";
+}
+
+std::string swap_text(const Network::Swap& swap) {
+  const auto append = [](std::string* out, const std::vector<EdgeId>& edges) { *out += numbers_text(edges); };
+  return absl::StrCat(R"({"state": )", numbers_text(swap.places), R"(, "clocks": )",
+                      numbers_text(swap.clocks), R"(, "edges": [)", absl::StrJoin(swap.edges, ",", append),
+                      R"(], "holders": )", numbers_text(swap.holders), R"(, "values": [)", swap.first, ",",
+                      swap.second, "]}");
+}
+
+std::vector<std::uint32_t> indices_in(const Field& list) {
+  std::vector<std::uint32_t> indices;
+  for (const Field& item : list.items()) indices.push_back(item.index());
+  return indices;
+}
+
+Network::Swap read_swap(const Field& field) {
+  Network::Swap swap{
+      indices_in(field.at("state")), indices_in(field.at("clocks")), {}, indices_in(field.at("holders"))};
+  for (const Field& edges : field.at("edges").items()) swap.edges.push_back(indices_in(edges));
+  std::vector<std::int64_t> values;
+  field.at("values").read_integers(values);
+  if (values.size() != 2 || !std::in_range<std::int32_t>(values[0]) ||
+      !std::in_range<std::int32_t>(values[1]))
+    throw field.at("values").error("must be two integers of 32 bits");
+  swap.first = static_cast<std::int32_t>(values[0]);
+  swap.second = static_cast<std::int32_t>(values[1]);
+  return swap;
+}
+
 }  // namespace
 
 void write_zones(const Context& ctx, const Network& network, const Network::Invariant& zones,
@@ -95,6 +128,8 @@ void write_zones(const Context& ctx, const Network& network, const Network::Inva
              [&](std::size_t i) { return list_text(location_names(network.processes[i])); });
   file.member("clocks", list_text(clock_names(ctx, network)));
   if (zones.watched > 0) file.member("watched", absl::StrCat(zones.watched));
+  if (!zones.swaps.empty())
+    file.block("swaps", "[]", zones.swaps.size(), [&](std::size_t i) { return swap_text(zones.swaps[i]); });
   file.open_block("zones", '[');
   std::string buffer;
   zones.for_each([&](std::span<const std::int32_t> state, std::span<const ClockConstraint> zone) {
@@ -106,10 +141,7 @@ void write_zones(const Context& ctx, const Network& network, const Network::Inva
 ZonesReader::ZonesReader(const Network& network) : network_(&network) {
   for (const Network::Process& process : network.processes)
     ranges_.push_back({0, static_cast<std::int32_t>(process.locations.size()) - 1});
-  for (const Network::Data& variable : network.data) {
-    if (variable.temporary) continue;
-    for (const Network::Data::Cell& cell : variable.cells) ranges_.push_back({cell.low, cell.high});
-  }
+  for (const Network::Data::Cell* cell : network.state_cells()) ranges_.push_back({cell->low, cell->high});
 }
 
 void ZonesReader::add(const Field& row) {
@@ -169,7 +201,10 @@ Network::Invariant ZonesReader::finish(const Context& ctx, const JsonFile& file)
     }
   };
   const auto watched = file.root().find("watched");
-  return {rows->constraint_counts.size(), for_each, watched ? watched->index() : 0};
+  Network::Invariant zones{rows->constraint_counts.size(), for_each, watched ? watched->index() : 0};
+  if (const auto swaps = file.root().find("swaps"))
+    std::ranges::transform(swaps->items(), std::back_inserter(zones.swaps), read_swap);
+  return zones;
 }
 
 }  // namespace hone::detail::evidence

@@ -7,6 +7,7 @@
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/property_source.h"
 #include "hone/formalisms/tchecker/detail/declarations.h"
+#include "hone/formalisms/tchecker/detail/members.h"
 #include "hone/formalisms/tchecker/detail/statements.h"
 
 namespace hone::detail {
@@ -58,6 +59,7 @@ Form read_tchecker(Context& ctx, const Source& source, const ReadOptions& option
   for (auto code = read_declarations(ctx, parser, network, variables, labels); !code.empty();
        code.pop_front())
     tchecker::lower(ctx, network, variables, code.front());
+  tchecker::mark_members(ctx, network);
   if (!options.property) {
     if (!options.needs_property) return network;
     throw start.error("there is no property; give --property with the labels that must not hold together; " +

@@ -71,6 +71,7 @@ void Automata::add_location(const Template::Location& location, bool is_initial,
 void Automata::add_process(const std::string& name, const Template& body, Scope& scope) {
   Context& ctx = code_->ctx();
   TimedNetwork::Process& process = code_->network().add_process(ctx, name);
+  process.members = storage_->owner();
   for (const Template::Location& location : body.locations)
     add_location(location, process.locations.size() == body.initial, scope);
   for (const Template::Edge& edge : body.edges) add_selections(edge, scope);
@@ -95,10 +96,12 @@ void Automata::add_selections(const Template::Edge& edge, const Scope& scope) {
   for_each_choice(ranges, edge.start, [&](std::span<const std::int64_t> values) {
     Scope inner(scope.view());
     Scope of_branch(scope.view());
-    std::string selection;
+    Selection selection;
     for (std::size_t i = 0; i < values.size(); ++i) {
       elaborator_->bind(selects[i].name, ranges[i], values[i], i < edge.selects.size() ? inner : of_branch);
-      absl::StrAppend(&selection, i == 0 ? "" : ", ", std::string(selects[i].name.text), " = ", values[i]);
+      selection.members = ranges[i].with(selection.members, values[i]);
+      absl::StrAppend(&selection.text, i == 0 ? "" : ", ", std::string(selects[i].name.text), " = ",
+                      values[i]);
     }
     add_edge(edge, inner, of_branch, selection);
   });
@@ -119,7 +122,7 @@ Place Automata::channel_of(const Template::Edge& edge, const Scope& scope, std::
 }
 
 void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const Scope& of_branch,
-                        const std::string& selection) {
+                        const Selection& selection) {
   Context& ctx = code_->ctx();
   std::vector<HeldFault> held;
   std::optional<Place> channel;
@@ -138,8 +141,15 @@ void Automata::add_edge(const Template::Edge& edge, const Scope& scope, const Sc
     throw edge.guard[0]->start.error("an edge on an urgent channel cannot have a clock in its guard");
 
   const auto add_with = [&](Term formula, const Stmt& effect, bool alone) {
-    TimedNetwork::Edge lowered{edge.source, edge.target,           {},        {formula, prelude},
-                               effect,      edge.start.position(), selection, default_priority_};
+    TimedNetwork::Edge lowered{edge.source,
+                               edge.target,
+                               {},
+                               {formula, prelude},
+                               effect,
+                               edge.start.position(),
+                               selection.text,
+                               default_priority_,
+                               selection.members};
     if (alone || !channel) {
       add(std::move(lowered), edge.start);
     } else {
@@ -163,6 +173,7 @@ void Automata::add_on_channel(const Template::Edge& edge, TimedNetwork::Edge low
   const auto process = static_cast<std::uint32_t>(code_->network().processes.size() - 1);
   const Term guard = lowered.guard.formula;
   const std::string selection = lowered.label.empty() ? "" : lowered.label + ", ";
+  const TimedNetwork::Members selected = lowered.members;
   for (std::int64_t row = channel.row.range.low; row <= channel.row.range.high; ++row) {
     const auto id = static_cast<std::uint32_t>(channel.column().first_channel + row);
     lowered.event = event_of(id, edge.sends);
@@ -170,6 +181,8 @@ void Automata::add_on_channel(const Template::Edge& edge, TimedNetwork::Edge low
     lowered.guard.formula =
         code_->ctx().all({compare(*code_, "==", channel.row, code_->constant(row)), guard});
     lowered.label = selection + storage_->channels()[id].name + (edge.sends ? "!" : "?");
+    lowered.members = selected;
+    std::ranges::copy(storage_->channels()[id].members, std::back_inserter(lowered.members));
     if (!add(lowered, edge.start)) continue;
     std::vector<std::uint32_t>& users = edge.sends ? users_[id].senders : users_[id].receivers;
     if (users.empty() || users.back() != process) users.push_back(process);
@@ -178,10 +191,7 @@ void Automata::add_on_channel(const Template::Edge& edge, TimedNetwork::Edge low
 
 bool Automata::add(TimedNetwork::Edge lowered, const Token& at) {
   code_->spend(at, kEdgeSteps);
-  const bool has_prelude = lowered.guard.prelude.visit(
-      Overloaded{[](const Stmt::Sequence& sequence) { return !sequence.parts.empty(); },
-                 [](const auto& /*other*/) { return true; }});
-  if (lowered.guard.formula.is_false() && !has_prelude) return false;
+  if (lowered.guard.formula.is_false() && lowered.guard.prelude.is_empty()) return false;
   code_->network().processes.back().edges.push_back(std::move(lowered));
   return true;
 }

@@ -37,10 +37,16 @@ class Automata {
     std::vector<std::uint32_t> receivers;
   };
 
+  /// The values that a `select` has chosen for an edge.
+  struct Selection {
+    std::string text;
+    TimedNetwork::Members members;
+  };
+
   void add_location(const Template::Location& location, bool is_initial, const Scope& scope);
   void add_selections(const Template::Edge& edge, const Scope& scope);
   void add_edge(const Template::Edge& edge, const Scope& scope, const Scope& of_branch,
-                const std::string& selection);
+                const Selection& selection);
   Place channel_of(const Template::Edge& edge, const Scope& scope, std::vector<HeldFault>& held);
   void add_on_channel(const Template::Edge& edge, TimedNetwork::Edge lowered, const Place& channel);
   /// False if the edge is left out, as its guard is never true.

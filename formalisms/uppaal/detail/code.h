@@ -14,10 +14,17 @@ struct Range {
   std::int64_t count() const { return std::max<std::int64_t>(high - low + 1, 0); }
   bool contains(const Range& other) const { return low <= other.low && other.high <= high; }
   std::string to_string() const { return "[" + std::to_string(low) + "," + std::to_string(high) + "]"; }
-  bool operator==(const Range&) const = default;
+  bool operator==(const Range& other) const { return low == other.low && high == other.high; }
+  /// Those, and then `value` if this is a scalar set.
+  TimedNetwork::Members with(TimedNetwork::Members members, std::int64_t value) const {
+    if (set) members.push_back({*set, static_cast<std::int32_t>(value)});
+    return members;
+  }
 
   std::int64_t low = 0;
   std::int64_t high = 0;
+  /// Each range that the model writes down may be a scalar set, and is told from others by its position.
+  std::optional<std::uint32_t> set = {};
 };
 
 inline constexpr Range kBoolRange{0, 1};

@@ -94,9 +94,9 @@ TypeRef Elaborator::base_type(const Syntax& phrase, const Scope& scope) {
     default: break;
   }
   const std::int64_t first = constant(*phrase.children[0], scope);
-  const Range range = shape(phrase) == Shape::ScalarType ? Range{0, first - 1}
-                                                         : Range{first, constant(*phrase.children[1], scope)};
-
+  Range range = shape(phrase) == Shape::ScalarType ? Range{0, first - 1}
+                                                   : Range{first, constant(*phrase.children[1], scope)};
+  range.set = static_cast<std::uint32_t>(phrase.start.offset());
   return range_type(range);
 }
 

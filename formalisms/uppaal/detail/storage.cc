@@ -14,28 +14,30 @@ using Role = Column::Role;
 using TypeKind = Type::Kind;
 using Cell = TimedNetwork::Data::Cell;
 
-/// `prefixes` has the name of each row so far.
-void add_columns(const TypeRef& type, const std::string& name, const std::vector<std::string>& prefixes,
+/// `rows` has the name and the members of each row so far.
+void add_columns(const TypeRef& type, const std::string& name, std::vector<Cell> rows,
                  std::vector<Column>& columns) {
   if (type->kind == TypeKind::Array) {
-    std::vector<std::string> longer;
-    for (const std::string& prefix : prefixes) {
+    std::vector<Cell> longer;
+    for (const Cell& row : rows) {
       for (std::int64_t i = type->range.low; i <= type->range.high; ++i)
-        longer.push_back(absl::StrCat(prefix, "[", i, "]"));
+        longer.push_back(
+            {.name = absl::StrCat(row.name, "[", i, "]"), .members = type->range.with(row.members, i)});
     }
-    add_columns(type->element, name + "[]", longer, columns);
+    add_columns(type->element, name + "[]", std::move(longer), columns);
   } else if (type->kind == TypeKind::Struct) {
     for (const Type::Field& field : type->fields) {
       const std::string suffix = "." + std::string(field.name);
-      std::vector<std::string> longer = prefixes;
-      for (std::string& prefix : longer) prefix += suffix;
-      add_columns(field.type, name + suffix, longer, columns);
+      std::vector<Cell> longer = rows;
+      for (Cell& row : longer) row.name += suffix;
+      add_columns(field.type, name + suffix, std::move(longer), columns);
     }
   } else {
-    Column& column = columns.emplace_back(Column{name, type});
-    for (const std::string& prefix : prefixes)
-      column.cells.push_back(
-          {prefix, static_cast<std::int32_t>(type->range.low), static_cast<std::int32_t>(type->range.high)});
+    for (Cell& cell : rows) {
+      cell.low = static_cast<std::int32_t>(type->range.low);
+      cell.high = static_cast<std::int32_t>(type->range.high);
+    }
+    columns.push_back({.name = name, .type = type, .cells = std::move(rows)});
   }
 }
 
@@ -62,7 +64,7 @@ Place Storage::create(const TypeRef& type, const std::string& name, Role role, c
   constexpr std::int64_t steps_a_cell = 4;
   code_->spend(at, steps_a_cell * type->cells);
   std::vector<Column>& columns = variables_.emplace_back();
-  add_columns(type, name, {name}, columns);
+  add_columns(type, name, {{.name = name, .members = owner_}}, columns);
   if (const Range* empty = empty_range_in(*type))
     throw at.error("the range " + empty->to_string() + " is empty");
   const Place place{type, columns, code_->constant(0), role == Role::Table};
@@ -98,14 +100,16 @@ void Storage::allocate(Column& column, const Token& at) {
   if (column.type->kind == TypeKind::Channel) {
     column.first_channel = static_cast<std::uint32_t>(channels_.size());
     for (const Cell& cell : column.cells)
-      channels_.push_back({cell.name, column.type->urgent, column.type->broadcast});
+      channels_.push_back({cell.name, column.type->urgent, column.type->broadcast, cell.members});
   } else if (column.type->kind == TypeKind::Clock && column.role == Role::Unknown) {
     column.clocks.assign(column.cells.size(), ctx.variable(column.name, Sort::real()));
   } else if (column.type->kind == TypeKind::Clock) {
     if (network.clocks.size() + column.cells.size() > TimedNetwork::kMaxClocks)
       unsupported(at, absl::StrCat("more than ", TimedNetwork::kMaxClocks, " clocks"));
-    for (const Cell& cell : column.cells)
+    for (const Cell& cell : column.cells) {
+      network.clock_members[Clock(network.clocks.size())] = cell.members;
       column.clocks.push_back(network.add_clock(ctx, code_->unique_name(cell.name)));
+    }
   } else if (column.role != Role::Table && column.type->kind != TypeKind::Double) {
     const bool temporary = column.role != Role::State;
     std::vector<Cell> cells = column.cells;
@@ -117,6 +121,7 @@ void Storage::allocate(Column& column, const Token& at) {
                                       : network.add_array(ctx, code_->unique_name(column.name),
                                                           std::move(cells), temporary),
                     column.type->range};
+    network.data.back().holds = column.type->range.set;
   }
 }
 

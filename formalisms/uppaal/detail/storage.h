@@ -57,6 +57,7 @@ class Storage {
     std::string name;
     bool urgent = false;
     bool broadcast = false;
+    TimedNetwork::Members members = {};
   };
 
   explicit Storage(Code& code) : code_(&code) {}
@@ -87,6 +88,9 @@ class Storage {
   void write_clock(const Place& clock, const ClockSum& value, const Token& at);
 
   const std::vector<Channel>& channels() const { return channels_; }
+  /// The members of scalar sets that the process belongs to whose variables are made next.
+  void set_owner(TimedNetwork::Members members) { owner_ = std::move(members); }
+  const TimedNetwork::Members& owner() const { return owner_; }
 
   /// What has touched the state, as opposed to constants and the locals of functions.
   struct Accesses {
@@ -106,6 +110,7 @@ class Storage {
   Code* code_;
   std::deque<std::vector<Column>> variables_;
   std::vector<Channel> channels_;
+  TimedNetwork::Members owner_;
   Accesses accesses_;
 };
 

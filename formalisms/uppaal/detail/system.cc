@@ -131,6 +131,9 @@ Family System::instantiate_all(const Token& name) {
   for_each_choice(family.arguments, name, [&](std::span<const std::int64_t> values) {
     std::string process(name.text);
     if (!values.empty()) absl::StrAppend(&process, "(", absl::StrJoin(values, ","), ")");
+    TimedNetwork::Members members;
+    for (std::size_t i = 0; i < values.size(); ++i) members = family.arguments[i].with(members, values[i]);
+    storage_.set_owner(std::move(members));
     Scope& scope = scopes_.emplace_back(known.view);
     for (std::size_t i = 0; i < values.size(); ++i) {
       scope.declare(parameters[i].name,
@@ -139,6 +142,7 @@ Family System::instantiate_all(const Token& name) {
     }
     family.processes.push_back(&instantiate(known, scope, process));
   });
+  storage_.set_owner({});
   return family;
 }
 

@@ -1,0 +1,106 @@
+// Most models are small, so the search starts plainly, with 16-bit entries. Each time that it has doubled, it
+// considers starting over under a reduction, which then wastes at most what has been spent so far.
+
+#include "hone/analysis/zones/detail/searches.h"
+#include "hone/analysis/zones/detail/symmetries.h"
+
+namespace hone::detail {
+namespace {
+
+class ReachabilitySearch final : public Engine<TimedNetwork> {
+ public:
+  ReachabilitySearch(Session& session, const TimedNetwork& network, const ZoneOptions& options,
+                     ZoneWatcher watcher)
+      : session_(session), network_(network), plan_{options, std::move(watcher), LocalTime(network)} {}
+
+  Result<TimedNetwork> check() override {
+    while (true) {
+      try {
+        if (std::optional<Result<TimedNetwork>> result = go_on()) return std::move(*result);
+      } catch (const BoundOverflow&) {
+        // Nothing extrapolates local zones, so they can outgrow what ordinary ones fit into.
+        if (is_wide_ && plan_.time.group_count() == 1) throw;
+        if (std::exchange(is_wide_, true)) plan_.time = LocalTime(network_);
+        ++session_.stats.counts["zones.widened"];
+        search_.reset();
+      }
+    }
+  }
+
+ private:
+  using Reduction = ZoneOptions::Reduction;
+
+  static constexpr std::size_t kFirstStage = 256;
+  static constexpr std::size_t kDiveStage = 2048;
+  static constexpr std::size_t kSymmetryStage = 8192;
+
+  std::unique_ptr<ZoneSearch> start(const ZonePlan& plan) const {
+    return is_wide_ ? make_covering_search<std::int32_t>(session_, network_, plan)
+                    : make_covering_search<std::int16_t>(session_, network_, plan);
+  }
+
+  std::optional<Result<TimedNetwork>> go_on() {
+    const Reduction reduction = plan_.options.reduction;
+    if (reduction == Reduction::LocalTime) try_local_time();
+    if (reduction == Reduction::Symmetry) try_symmetry();
+    if (!search_) search_ = start(plan_);
+    std::optional<Result<TimedNetwork>> result = search_->advance(stage_);
+    if (!result && reduction == Reduction::Automatic) result = reconsider();
+    stage_ *= 2;
+    return result;
+  }
+
+  std::optional<Result<TimedNetwork>> reconsider() {
+    if (stage_ == kDiveStage && plan_.options.order == ZoneOptions::Order::LargerFirst) {
+      // A violation that needs many steps of few processes lies far down a search by levels.
+      ZonePlan dive = plan_;
+      dive.options.order = ZoneOptions::Order::DepthFirst;
+      dive.options.observer = nullptr;
+      if (auto result = start(dive)->advance(kFirstStage)) return result;
+    }
+    // Local time merges zones of one discrete state, and each of its zones costs about twice as much.
+    if (search_->zones_for_each_state() >= 2) try_local_time();
+    if (stage_ >= kSymmetryStage) try_symmetry();
+    return std::nullopt;
+  }
+
+  void try_local_time() {
+    if (!plan_.swaps.empty() || std::exchange(has_tried_local_time_, true)) return;
+    TimedSemantics semantics(session_.ctx, network_);
+    plan_.time = LocalTime(session_.ctx, network_, semantics);
+    session_.stats.counts["zones.time_groups"] = plan_.time.group_count();
+    if (plan_.time.group_count() > 1) search_.reset();
+  }
+
+  void try_symmetry() {
+    if (has_tried_symmetry_ || plan_.options.backend == nullptr) return;
+    const Stopwatch stopwatch(session_.stats.seconds["zones.symmetry"]);
+    plan_.swaps = find_symmetries(*plan_.options.backend, network_);
+    has_tried_symmetry_ = true;
+    // One swap halves the states at best, which is less than local time tends to gain.
+    if (plan_.swaps.size() == 1 && plan_.time.group_count() > 1) plan_.swaps.clear();
+    session_.stats.counts["zones.swaps"] = plan_.swaps.size();
+    if (plan_.swaps.empty()) return;
+    plan_.time = LocalTime(network_);
+    search_.reset();
+  }
+
+  Session& session_;
+  const TimedNetwork& network_;
+  ZonePlan plan_;
+  std::unique_ptr<ZoneSearch> search_;
+  std::size_t stage_ = kFirstStage;
+  bool is_wide_ = false;
+  bool has_tried_local_time_ = false;
+  bool has_tried_symmetry_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine<TimedNetwork>> make_reachability_search(Session& session, const TimedNetwork& network,
+                                                               const ZoneOptions& options,
+                                                               ZoneWatcher watcher) {
+  return std::make_unique<ReachabilitySearch>(session, network, options, std::move(watcher));
+}
+
+}  // namespace hone::detail
