@@ -177,6 +177,10 @@ void TimedSemantics::join(std::span<const Participant> rest, Visitor visit) {
 
 /// A quick test, which spares most synchronisations their guards.
 bool TimedSemantics::may_synchronise(const Synchronisation& synchronisation) {
+  const auto is_committed = [&](const Participant& one) {
+    return location(one.process).kind == Kind::Committed;
+  };
+  if (committed_ && std::ranges::none_of(synchronisation.participants, is_committed)) return false;
   return std::ranges::all_of(synchronisation.participants, [&](const Participant& participant) {
     const std::vector<Edge>& edges = processes_[participant.process].edges;
     return participant.weak || std::ranges::any_of(location(participant.process).edges, [&](EdgeId id) {
@@ -199,7 +203,9 @@ void TimedSemantics::steps_of_any_priority(Discrete source, Visitor visit) {
     committed_ = committed_ || location(process).kind == Kind::Committed;
   for (std::uint32_t process = 0; process < processes_.size(); ++process) {
     const Location& at = location(process);
-    for (const EdgeId id : at.lone_edges) try_edge({process, id}, [&] { fire(visit); });
+    if (!committed_ || at.kind == Kind::Committed) {
+      for (const EdgeId id : at.lone_edges) try_edge({process, id}, [&] { fire(visit); });
+    }
     for (const Synchronisation* synchronisation : at.led) {
       if (may_synchronise(*synchronisation)) synchronise(*synchronisation, visit);
     }

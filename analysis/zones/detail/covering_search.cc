@@ -32,9 +32,9 @@ struct Node {
   std::uint32_t expanded : 1;
 };
 
-/// A stored zone, as the subsumption tests scan it. The signature settles most of them.
+/// A stored zone, as the subsumption tests scan it.
 struct Entry {
-  std::uint64_t signature;
+  ZoneSignature signature;
   std::uint32_t zone;
   std::uint32_t node;
 };
@@ -73,8 +73,9 @@ class CoveringSearch final : public ZoneSearch {
     }
   }
 
+  std::size_t stored_zones() const override { return store_->alive; }
   double zones_for_each_state() const override {
-    return static_cast<double>(store_->nodes.size()) / static_cast<double>(store_->states.size());
+    return static_cast<double>(store_->alive) / static_cast<double>(store_->states.size());
   }
 
   std::optional<Result<TimedNetwork>> advance(std::size_t expansions) override {
@@ -135,11 +136,23 @@ class CoveringSearch final : public ZoneSearch {
       semantics_.initial_steps(visit);
     } else {
       mover = begin_expanding(parent);
-      semantics_.steps(state_, visit);
+      visit_steps(store_->nodes[parent].state, visit);
     }
     ++expansions_;
     ++all_expansions_;
     for (std::size_t id = known; id < store_->nodes.size() && violation_.empty(); ++id) check_query(id);
+  }
+
+  /// The steps of a discrete state that has many zones are found only once.
+  void visit_steps(std::uint32_t state, TimedSemantics::Visitor visit) {
+    constexpr std::size_t many_zones = 6;
+    if (by_state_[state].size() < many_zones) {
+      semantics_.steps(state_, visit);
+      return;
+    }
+    const auto [known, is_new] = kept_steps_.try_emplace(state);
+    if (is_new) known->second = semantics_.kept_steps(state_);
+    for (const KeptStep& step : known->second) visit(step.view());
   }
 
   /// Returns the process whose steps suffice, if there is one.
@@ -232,9 +245,10 @@ class CoveringSearch final : public ZoneSearch {
     node.state = store.states.id(state, sides_);
     if (node.state == by_state_.size()) by_state_.emplace_back();
     Entries& entries = by_state_[node.state];
-    const std::uint64_t signature = ZonePool<B>::signature(zone, bounds_);
+    const ZoneSignature signature = ZonePool<B>::signature(zone, bounds_);
     for (const Entry& other : std::views::reverse(entries)) {
-      if ((signature & ~other.signature) == 0 && store.zones.simulates(other.zone, zone, bounds_)) return;
+      if (signature.may_be_simulated_by(other.signature) && store.zones.simulates(other.zone, zone, bounds_))
+        return;
     }
     const bool overtakes = evict(entries, zone, signature);
     zone.extrapolate(bounds_);
@@ -251,10 +265,11 @@ class CoveringSearch final : public ZoneSearch {
   }
 
   /// Whether one of the evicted nodes had been expanded.
-  bool evict(Entries& entries, const BasicZone<B>& zone, std::uint64_t signature) {
+  bool evict(Entries& entries, const BasicZone<B>& zone, ZoneSignature signature) {
     bool expanded = false;
     const auto evicts = [&](const Entry& other) {
-      if ((other.signature & ~signature) != 0 || !store_->zones.is_simulated_by(other.zone, zone, bounds_))
+      if (!other.signature.may_be_simulated_by(signature) ||
+          !store_->zones.is_simulated_by(other.zone, zone, bounds_))
         return false;
       Node& node = store_->nodes[other.node];
       expanded = expanded || node.expanded != 0;
@@ -289,6 +304,7 @@ class CoveringSearch final : public ZoneSearch {
   LocationBounds location_bounds_;
   std::shared_ptr<Store<B>> store_;
   std::deque<Entries> by_state_;
+  absl::flat_hash_map<std::uint32_t, std::vector<KeptStep>> kept_steps_;
   Waitlist waiting_{network_, plan_.options.order};
   std::optional<std::uint32_t> next_;  ///< It has left the waitlist, but the watcher was interrupted.
   std::optional<UrgentReduction> urgent_;

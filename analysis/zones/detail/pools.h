@@ -80,6 +80,18 @@ class RowPool {
   absl::flat_hash_set<std::uint32_t, ByContent, ByContent> ids_;
 };
 
+/// Each part of it can only grow from a zone to one that simulates it, which settles most such tests.
+struct ZoneSignature {
+  bool may_be_simulated_by(const ZoneSignature& other) const {
+    return (orders & ~other.orders) == 0 && below <= other.below && above <= other.above;
+  }
+
+  std::uint64_t orders;
+  /// The sums of the entries for lower and for upper bounds, each as far as the LU bounds can tell.
+  std::int32_t below;
+  std::int32_t above;
+};
+
 /// Keeps each distinct zone once, without padding, for as long as anything holds it.
 template <class B>
 class ZonePool {
@@ -110,8 +122,18 @@ class ZonePool {
     return zone.kernels_->is_simulated({rows_[id], size_}, view(zone), size_, view(bounds));
   }
 
-  static std::uint64_t signature(const BasicZone<B>& zone, const BasicLuBounds<B>& bounds) {
-    return zone.kernels_->signature(zone.entries_.data(), zone.size_, view(bounds));
+  static ZoneSignature signature(const BasicZone<B>& zone, const BasicLuBounds<B>& bounds) {
+    std::int64_t below = 0;
+    std::int64_t above = 0;
+    for (std::size_t x = 1; x < zone.size_; ++x) {
+      if (bounds.minus_upper_[x] != kInfinity<B>)
+        below += std::max<std::int64_t>(zone.at(0, x), bounds.minus_upper_[x] - 1);
+      if (bounds.twice_lower_[x] != kNoLowerBound)
+        above += std::min<std::int64_t>(zone.at(x, 0), bounds.twice_lower_[x] + 2);
+    }
+    return {zone.kernels_->signature(zone.entries_.data(), zone.size_, view(bounds)),
+            static_cast<std::int32_t>(std::max<std::int64_t>(below, INT32_MIN)),
+            static_cast<std::int32_t>(std::min<std::int64_t>(above, INT32_MAX))};
   }
 
   std::size_t size() const { return rows_.size(); }

@@ -32,7 +32,7 @@ class ReachabilitySearch final : public Engine<TimedNetwork> {
 
   static constexpr std::size_t kFirstStage = 256;
   static constexpr std::size_t kDiveStage = 2048;
-  static constexpr std::size_t kSymmetryStage = 8192;
+  static constexpr std::size_t kSymmetryStage = 16384;
 
   std::unique_ptr<ZoneSearch> start(const ZonePlan& plan) const {
     return is_wide_ ? make_covering_search<std::int32_t>(session_, network_, plan)
@@ -41,7 +41,8 @@ class ReachabilitySearch final : public Engine<TimedNetwork> {
 
   std::optional<Result<TimedNetwork>> go_on() {
     const Reduction reduction = plan_.options.reduction;
-    if (reduction == Reduction::LocalTime) try_local_time();
+    if (reduction == Reduction::LocalTime && !std::exchange(has_tried_local_time_, true))
+      plan_.time = local_time();
     if (reduction == Reduction::Symmetry) try_symmetry();
     if (!search_) search_ = start(plan_);
     std::optional<Result<TimedNetwork>> result = search_->advance(stage_);
@@ -58,18 +59,34 @@ class ReachabilitySearch final : public Engine<TimedNetwork> {
       dive.options.observer = nullptr;
       if (auto result = start(dive)->advance(kFirstStage)) return result;
     }
-    // Local time merges zones of one discrete state, and each of its zones costs about twice as much.
-    if (search_->zones_for_each_state() >= 2) try_local_time();
-    if (stage_ >= kSymmetryStage) try_symmetry();
-    return std::nullopt;
+    // Its proof needs a solver. While most zones still wait, the end is far enough for that to pay.
+    if (stage_ >= kSymmetryStage || (stage_ >= kDiveStage && search_->stored_zones() >= 2 * stage_))
+      try_symmetry();
+    // Local time can only merge zones of one discrete state.
+    return search_ && search_->zones_for_each_state() >= 2 ? try_local_time() : std::nullopt;
   }
 
-  void try_local_time() {
-    if (!plan_.swaps.empty() || std::exchange(has_tried_local_time_, true)) return;
+  LocalTime local_time() const {
     TimedSemantics semantics(session_.ctx, network_);
-    plan_.time = LocalTime(session_.ctx, network_, semantics);
+    return {session_.ctx, network_, semantics};
+  }
+
+  /// Its zones cost more, so it takes over only if it has got further with as many of them.
+  std::optional<Result<TimedNetwork>> try_local_time() {
+    if (!plan_.swaps.empty() || std::exchange(has_tried_local_time_, true)) return std::nullopt;
+    ZonePlan plan = plan_;
+    plan.time = local_time();
+    if (plan.time.group_count() == 1) return std::nullopt;
+
+    std::swap(plan, plan_);
+    std::unique_ptr<ZoneSearch> earlier = std::exchange(search_, start(plan_));
+    std::optional<Result<TimedNetwork>> result = search_->advance(stage_);
+    if (!result && 1.2 * search_->zones_for_each_state() > earlier->zones_for_each_state()) {
+      plan_ = std::move(plan);
+      search_ = std::move(earlier);
+    }
     session_.stats.counts["zones.time_groups"] = plan_.time.group_count();
-    if (plan_.time.group_count() > 1) search_.reset();
+    return result;
   }
 
   void try_symmetry() {

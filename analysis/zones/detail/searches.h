@@ -25,6 +25,7 @@ class ZoneSearch {
 
   /// Goes on until it has expanded so many zones in all. After `Interrupted`, it can be called again.
   virtual std::optional<Result<TimedNetwork>> advance(std::size_t expansions) = 0;
+  virtual std::size_t stored_zones() const = 0;
   virtual double zones_for_each_state() const = 0;
 };
 
