@@ -16,7 +16,7 @@
 #include "hone/formalisms/formats.h"
 
 // A row's name is in lower case. With a `weight` above 0 it joins the default portfolio for the forms that
-// have all features in `needs` and none in `excludes`; hone's own members have weights from 0.5 to 6.
+// have all features in `needs` and none in `excludes`; hone's own members have weights around 1.
 namespace hone {
 
 /// What an engine is made with. All of it outlives the engine, as does the form.

@@ -138,6 +138,8 @@ std::span<const Format> builtin_formats() {
 const Format& format_of(const Source& source, const ReadOptions& options, std::span<const Format> formats) {
   if (!options.format.empty()) return named(formats, options.format);
   const std::string extension = detail::extension_of(source.name());
+  if (extension == ".sysml")
+    throw InputError(source.name(), "this is a SysML model; run 'hone verify' on it");
   // Some editors save their nets as .xml.
   if (const Format* found = with_extension(
           formats, extension == ".xml" && detail::looks_like_pnml(source) ? ".pnml" : extension))

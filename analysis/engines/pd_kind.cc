@@ -22,8 +22,8 @@ PredicateId only_predicate(const HornSystem& system) {
     if (clause.head) used.insert(clause.head->predicate);
     if (!clause.body.empty()) used.insert(clause.body[0].predicate);
   }
-  if (used.size() > 1 || !is_linear(system))
-    throw Unsupported("a model with several loop heads, for the engine pd-kind");
+  if (!is_linear(system)) throw Unsupported("non-linear clauses, for the engine pd-kind");
+  if (used.size() > 1) throw Unsupported("a model with several loop heads, for the engine pd-kind");
   return used.empty() ? static_cast<PredicateId>(system.predicates.size()) : *used.begin();
 }
 

@@ -32,6 +32,7 @@ class Inbox {
  public:
   explicit Inbox(const Settings& settings) : outputs_(outputs_named_by(settings)) {
     for (const std::string& path : inputs_named_by(settings)) note_input(input_entry(path));
+    refuse_to_replace_models(settings);
   }
 
   /// Throws `InputError` as soon as an output turns out to be an input, which ends the worker.

@@ -55,10 +55,10 @@ class Listing {
   }
 
   std::string text(const Traces& traces) const {
-    std::string text =
-        absl::StrCat(traces.runs.size(), traces.runs.size() == 1 ? " trace; " : " traces; ",
-                     traces.unreachable.size(), settings_.covers_locations ? " locations" : " edges",
-                     " unreachable, ", traces.undecided.size(), " undecided\n");
+    std::string text = absl::StrCat(
+        traces.runs.size(), traces.runs.size() == 1 ? " trace; " : " traces; ", traces.unreachable.size(),
+        settings_.covers_locations ? " location" : " edge", traces.unreachable.size() == 1 ? "" : "s",
+        " unreachable, ", traces.undecided.size(), " undecided\n");
     for (std::size_t i = 0; i < traces.runs.size(); ++i)
       absl::StrAppend(&text, "\ntrace ", i + 1, "\n",
                       explain(ctx_, ending_as(traces.runs[i]), traces.runs[i]));

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
+#include <absl/strings/ascii.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "hone/checkers/output/files.h"
+#include "hone/formalisms/formats.h"
 
 namespace hone::cli {
 
@@ -63,6 +66,24 @@ std::vector<std::string> outputs_named_by(const Settings& settings) {
                 settings.harness_file, settings.precision_file, settings.export_file});
   if (!settings.traces_folder.empty()) paths.push_back(std::filesystem::path(settings.traces_folder) / "");
   return paths;
+}
+
+void refuse_to_replace_models(const Settings& settings) {
+  refuse_to_replace_a_source(settings.harness_file, "/* Compile this with the program", "--harness");
+  std::set<std::string> extensions{".h", ".q", ".sysml"};
+  for (const Format& format : builtin_formats())
+    extensions.insert(format.extensions.begin(), format.extensions.end());
+  // A compilation database has it, but so has evidence.
+  extensions.erase(".json");
+  for (const std::string& path :
+       {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
+        settings.search_drawing, settings.page_file, settings.waveform_file, settings.precision_file}) {
+    std::error_code ignored;
+    if (extensions.contains(absl::AsciiStrToLower(std::filesystem::path(path).extension().string())) &&
+        std::filesystem::is_regular_file(path, ignored) && !std::filesystem::is_empty(path, ignored))
+      throw InputError(
+          path, "this is named like a model, so no output replaces it; choose another name, or remove it");
+  }
 }
 
 std::vector<std::string> inputs_named_by(const Settings& settings) {

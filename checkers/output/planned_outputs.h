@@ -38,5 +38,8 @@ class PlannedOutputs {
 /// The files that the options name, for any command but `suite`.
 std::vector<std::string> outputs_named_by(const Settings& settings);
 std::vector<std::string> inputs_named_by(const Settings& settings);
+/// A slip such as `--evidence *.c` would otherwise destroy a file that the run does not read. Throws
+/// `InputError` if an output that is no model would replace one.
+void refuse_to_replace_models(const Settings& settings);
 
 }  // namespace hone::cli

@@ -24,16 +24,19 @@ class BoundSearch {
     report.verdict = Verdict::Unknown;
     report.reason = *obstacle;
     if (trace_ && reached_) report.reason += "; a run comes to " + trace_->query->properties()[0].name;
-    if (proof_ && beyond_) report.reason += "; none comes to " + proof_->query->properties()[0].name;
+    if (proof_ && beyond_ && *obstacle != kNoValue)
+      report.reason += "; none comes to " + proof_->query->properties()[0].name;
   }
 
  private:
+  static constexpr const char* kNoValue = "no reachable state has a value";
+
   /// Returns why it could not go on, if it has not found the bound.
   std::optional<std::string> narrow() {
     constexpr int most_doublings = 128;
     if (!try_value(0)) return found_.report.reason;
     if (!reached_ && ask(query_.reaching(kTrue, "true")) != Verdict::Unsafe)
-      return found_.report.verdict == Verdict::Safe ? "no reachable state has a value" : found_.report.reason;
+      return found_.report.verdict == Verdict::Safe ? kNoValue : found_.report.reason;
     Number step = 1;
     for (int doublings = 0; !reached_ || !beyond_; ++doublings, step *= 2) {
       if (doublings == most_doublings || has_long_trace()) return "there seems to be no bound";

@@ -56,7 +56,7 @@ SharedQuery with_ctl_form(Session& session, const SharedQuery& query) {
 void decide_ctl(Searcher& searcher, const SharedQuery& query, PropertyReport& found) {
   const Settings& settings = searcher.options().settings();
   Session& session = searcher.session();
-  found.report = {.engine = "mdd"};
+  found.report = {.engine = "mdd", .rejections = found.report.rejections};
   try {
     const SharedQuery asked = with_ctl_form(session, query);
     const auto& system = std::get<TransitionSystem>(asked->form(0));
@@ -73,7 +73,8 @@ void decide_ctl(Searcher& searcher, const SharedQuery& query, PropertyReport& fo
     found.report = {.verdict = holds ? Verdict::Safe : Verdict::Unsafe,
                     .certified = true,
                     .certified_by = "the diagram checker",
-                    .engine = "mdd"};
+                    .engine = "mdd",
+                    .rejections = found.report.rejections};
     found.evidence = std::make_shared<const QueryEvidence>(
         QueryEvidence{asked, 0, TransitionSystem::Labelling{holds, states}});
   } catch (const Unsupported& unsupported) {

@@ -185,6 +185,9 @@ class YosysRun {
     if (mark == std::string::npos) return {sources_[0].name(), "Yosys failed: " + text};
     const std::size_t line = text.rfind('\n', mark) + 1;
     const std::string message = text.substr(mark + word.size());
+    // The module that sets the parameters is in no file of the user's.
+    if (text.compare(line, 6, "/proc/") == 0)
+      return {options_.circuit.parameters.empty() ? sources_[0].name() : "--param", message};
     if (mark > line + 2) return {text.substr(line, mark - line - 2), message};
     const bool lacks_top =
         !options_.circuit.top && message.starts_with("Module") &&

@@ -19,6 +19,17 @@ bool is_bounded_above(const ClockConstraint& constraint) {
   return constraint.left && !constraint.right && !constraint.strict;
 }
 
+bool will_hold(const ClockConstraint& later, std::span<const ClockUpdate> updates,
+               UrgentReduction::Entails zone_entails) {
+  std::optional<ClockConstraint> now;
+  try {
+    now = before(updates, later);
+  } catch (const Unsupported&) {
+    return false;
+  }
+  return zone_entails(*now);
+}
+
 void drop_cycles(const TimedNetwork::Process& process, std::vector<bool>& eager) {
   Graph graph(eager.size());
   for (const TimedNetwork::Edge& edge : process.edges) {
@@ -86,7 +97,7 @@ bool UrgentReduction::can_surely_move(std::uint32_t process, Discrete state, Ent
     can = std::ranges::all_of(step.guard, zone_entails) &&
           std::ranges::all_of(
               semantics_.invariant(process, step.target[process]).fixed().value(),
-              [&](const ClockConstraint& later) { return zone_entails(before(step.updates, later)); });
+              [&](const ClockConstraint& later) { return will_hold(later, step.updates, zone_entails); });
   });
   return can;
 }

@@ -91,7 +91,7 @@ TEST_F(NetReductions, OnlyWhatThePropertySeesIsLeft) {
   };
   EXPECT_THAT(size(lines(20), "invariant: p2 <= 1"), testing::Pair(2, 1));
   EXPECT_THAT(size(lines(1) + place(7, 0) + arc("t1", "p7"), "invariant: p2 = p7"), testing::Pair(2, 1));
-  EXPECT_THAT(size(lines(1) + place(7, 0) + arc("p7", "t0"), "invariant: p2 = 0"), testing::Pair(0, 0));
+  EXPECT_THAT(size(lines(1) + place(7, 0) + arc("p7", "t0"), "invariant: p2 = 0"), testing::Pair(1, 0));
 }
 
 TEST_F(NetReductions, StubbornSetsFollowOneOrderOfIndependentTransitions) {
@@ -99,6 +99,18 @@ TEST_F(NetReductions, StubbornSetsFollowOneOrderOfIndependentTransitions) {
   const Report report = verify(net(pnml(lines(30) + spinner), "deadlock-free"), {{"engine", "stubborn"}});
   EXPECT_LE(std::get<TransitionSystem::Invariant>(report.evidence.value()).stubborn_steps.value().size(), 61);
   EXPECT_EQ(verify(net(pnml(lines(30)), "deadlock-free"), {{"engine", "stubborn"}}).verdict, Verdict::Unsafe);
+}
+
+TEST_F(NetReductions, LargeNumbersGiveNoWrongProposal) {
+  const std::string full = place(7, INT32_MAX) + place(8, INT32_MAX) + place(9, INT32_MAX);
+  const auto verdict = [&](const char* property) {
+    const Report report = verify(net(pnml(lines(1) + full), property), {{"engine", "stubborn"}});
+    EXPECT_THAT(report.rejections, testing::IsEmpty());
+    return report.verdict;
+  };
+  EXPECT_EQ(verdict("invariant: p1 <= 2147483647"), Verdict::Safe);
+  EXPECT_NE(verdict("invariant: 2147483647 * p7 + 2147483647 * p8 + 2147483647 * p9 <= 0 or p0 = 1"),
+            Verdict::Safe);
 }
 
 TEST_F(NetReductions, TheCertifierRejectsStepsThatAreNoStubbornSet) {

@@ -161,6 +161,26 @@ TEST_F(TimedReductions, AProcessThatSpinsInNoTimeHidesNoOther) {
   EXPECT_EQ(under("auto", read("p.tck", text, "bad")).verdict, Verdict::Unsafe);
 }
 
+TEST_F(TimedReductions, ConstantsNearTheLimitOnlyCostTheReduction) {
+  const std::string text =
+      "system:s\nevent:e\nclock:1:x\nprocess:P\nlocation:P:a{initial: : "
+      "urgent:}\nlocation:P:b{invariant:x>=-150000000}\n"
+      "edge:P:a:b:e{do:x=60000000}\nprocess:Q\nlocation:Q:a{initial:}\nlocation:Q:b{labels:bad}\n";
+  EXPECT_EQ(under("auto", read("p.tck", text, "bad")).verdict, Verdict::Safe);
+}
+
+TEST_F(TimedReductions, ATraceKeepsTheSynchronisationThatTheSearchTook) {
+  std::string text = "system:s\nevent:a\nevent:e\nclock:1:z\n";
+  for (const char* name : {"S1", "S2", "P", "Q", "R"})
+    text += absl::StrReplaceAll("process:#\nlocation:#:a{initial:}\nlocation:#:b{urgent:}\n", {{"#", name}});
+  text +=
+      "location:P:c{labels:bad}\nedge:P:a:b:a{do:z=1}\nedge:P:b:c:e{provided:z==1}\nedge:Q:a:b:a{do:z=2}"
+      "\nedge:R:b:b:a\n"
+      "sync:P@a:Q@a:R@a?\nsync:Q@a:P@a\n";
+  EXPECT_EQ(under("symmetry", read("p.tck", text, "bad")).verdict, Verdict::Unsafe);
+  EXPECT_EQ(session.stats.counts["zones.swaps"], 1);
+}
+
 TEST_F(TimedReductions, AScalarSetGivesSwapsThatAreStoredWithTheProof) {
   const TimedNetwork network = fischer("2");
   const Report report = under("symmetry", network);
@@ -169,6 +189,12 @@ TEST_F(TimedReductions, AScalarSetGivesSwapsThatAreStoredWithTheProof) {
   const Source file("e", write_evidence(ctx, network, report.evidence.value()));
   EXPECT_EQ(judge(network, read_evidence(ctx, network, file)), "accepted");
   EXPECT_EQ(under("symmetry", fischer("1")).verdict, Verdict::Unsafe);
+}
+
+TEST_F(TimedReductions, AStoredProofWithSwapsStillOpens) {
+  const std::string folder = HONE_SOURCE_DIR "/tests/checkers/fixtures/";
+  const Form form = read_model(ctx, Source::from_file(folder + "turns.xta"), {.property = "A[] count <= 1"});
+  EXPECT_EQ(judge(form, read_evidence(ctx, form, Source::from_file(folder + "swaps-v1.json"))), "accepted");
 }
 
 TEST_F(TimedReductions, WhatTellsMembersApartCostsTheirSwaps) {

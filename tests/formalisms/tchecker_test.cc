@@ -96,7 +96,7 @@ TEST(TChecker, EffectsRunInTheOrderOfTheSynchronisation) {
     sync:Q@f?:P@e)"),
                                                    {.property = " a-1 ,bad\n"}));
   require_well_formed(ctx, network);
-  const auto& [name, location, locations, edges, priority] = network.processes[1];
+  const std::vector<TimedNetwork::Location>& locations = network.processes[1].locations;
   EXPECT_EQ(locations[0].kind, TimedNetwork::Location::Kind::Committed);
   EXPECT_EQ(locations[1].kind, TimedNetwork::Location::Kind::Urgent);
   EXPECT_EQ(network.query.text, "a-1,bad");

@@ -95,7 +95,7 @@ TEST_F(TimedEvidenceTest, ALongRunIsKeptWholeButExplainedAtItsEnds) {
 
 TEST_F(TimedEvidenceTest, ExplainsZones) {
   EXPECT_EQ(explain(ctx(), form(), stored("zones")),
-            "3 zones cover every reachable state\n"
+            "3 zones cover the runs of the model\n"
             "zone 1: P.a, Q.q, n = 0: x <= 2, y - x = 0\n"
             "zone 2: P.b, Q.q, n = 1: y > 1, x - y < -1\n"
             "zone 3: P.b, Q.q, n = 3: any clock values\n");
@@ -114,7 +114,7 @@ TEST_F(TimedEvidenceTest, ManyZonesAreKeptWholeButOnlyCounted) {
           visit(std::array{i % 2, 0, i % 4}, std::span(zone).first(i % 3));
         }
       }};
-  EXPECT_EQ(explain(ctx(), form(), zones), "50000 zones cover every reachable state\n");
+  EXPECT_EQ(explain(ctx(), form(), zones), "50000 zones cover the runs of the model\n");
   EXPECT_EQ(visits, 0);
   const auto copy = std::get<Zones>(parsed(write_evidence(ctx(), form(), zones)));
   EXPECT_EQ(copy.size, count);

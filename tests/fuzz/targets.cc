@@ -105,6 +105,10 @@ const std::map<std::string, Subject, std::less<>>& subjects() {
       {"bright", {example("lamp.tck"), {.property = "bright"}}},
       {"away", {example("lamp.tck"), {.property = "bright,away"}}},
       {"watched", {ticking(), {.property = "P.a --> P.b"}}},
+      {"stubborn", {example("mutex.pnml")}},
+      {"swaps",
+       {Source::from_file(HONE_SOURCE_DIR "/tests/checkers/fixtures/turns.xta"),
+        {.property = "A[] count <= 1"}}},
       {"ticking", {ticking(), {.property = "E[] true"}}}};
   return kSubjects;
 }
@@ -130,10 +134,8 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
     std::map<std::string, FuzzTarget> targets{{"c-task", c_task},    {"cat", cat}, {"evidence", evidence},
                                               {"formula", formula},  {"hoa", hoa}, {"predicate", predicate},
                                               {"sysml", sysml_model}};
-    for (const Format& format : builtin_formats()) {
-      // Clang parses C.
-      if (format.name != "c") targets.emplace(format.name, std::bind_front(model, format));
-    }
+    for (const Format& format : builtin_formats())
+      targets.emplace(format.name, std::bind_front(model, format));
     return targets;
   }();
   return kTargets;

@@ -50,7 +50,7 @@ class Outputs(WithFiles):
         with self.subTest(words):
             done = self.hone(*words)
             self.assertEqual(done.returncode, 2)
-            self.assertIn("this is an input", done.stderr)
+            self.assertRegex(done.stderr, "this is an input|named like a model|which hone did not write")
             self.assertEqual({name: (self.folder / name).read_text() for name in FILES}, FILES)
 
     def test_no_option_replaces_a_header(self):
@@ -80,7 +80,11 @@ class Outputs(WithFiles):
         with open(self.folder / "lib.c") as source:
             done = subprocess.run([HONE, "check", "-", "--format", "c", "--html", "lib.c"], stdin=source,
                                   cwd=self.folder, capture_output=True, text=True)
-        self.assertIn("this is an input", done.stderr)
+        self.assertEqual(done.returncode, 2)
+
+    def test_a_source_that_the_run_does_not_read_is_kept_too(self):
+        for option in ("--evidence", "--harness", "--cex", "--html"):
+            self.expect_refusal("check", "m.xsts" if option != "--harness" else "empty.c", option, "lib.c")
 
     def test_a_suite_keeps_its_lists_its_tools_and_what_its_runs_read(self):
         for name in ("tasks.tsv", "m.xsts", "p.ltl"):

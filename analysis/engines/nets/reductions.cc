@@ -43,6 +43,12 @@ class NetReducer {
       starts.push_back(ctx_.eq(net_.places[id], ctx_.integer(place.initial)));
       meanings.emplace(net_.places[id], meaning_of(id));
     }
+    if (places_.empty()) {
+      // A decision diagram needs a level.
+      const Term spare =
+          reduced.variables.emplace_back(Variable{ctx_.variable("@spare", Sort::integer())}).term;
+      starts.push_back(ctx_.eq(spare, meanings[spare] = ctx_.integer(0)));
+    }
     reduced.init = ctx_.all(starts);
     std::vector<Firings> sequences;
     for (const Step& step : steps_) {

@@ -1,16 +1,28 @@
 #include "hone/analysis/engines/nets/token_game.h"
 
+#include <bit>
 #include <random>
 #include <set>
+
+#include <absl/numeric/int128.h>
 
 #include "hone/core/diagnostics.h"
 
 namespace hone::nets {
 namespace {
 
-std::int64_t wrapping_sum(std::int64_t sum, std::int64_t factor, std::int64_t amount) {
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(sum) +
-                                   (static_cast<std::uint64_t>(factor) * static_cast<std::uint64_t>(amount)));
+std::int64_t plus_times(std::int64_t sum, std::int64_t factor, std::int64_t amount) {
+  if (__builtin_mul_overflow(factor, amount, &amount) || __builtin_add_overflow(sum, amount, &sum) ||
+      sum == INT64_MIN)
+    throw Unsupported("a sum past 64 bits, for an engine on nets");
+  return sum;
+}
+
+/// A marking's hash is the sum of these. If they were linear, some transition could leave it as it is.
+std::uint64_t hash_of(std::uint64_t key, std::int64_t tokens) {
+  const absl::uint128 product = absl::uint128(key ^ static_cast<std::uint64_t>(tokens)) *
+                                (std::rotl(key, 32) + static_cast<std::uint64_t>(tokens));
+  return absl::Uint128High64(product) ^ absl::Uint128Low64(product);
 }
 
 }  // namespace
@@ -61,7 +73,7 @@ TokenGame::Gate TokenGame::add_comparison(const LinearSum& sum) {
     if (place == net_->numbers.end())
       throw Unsupported("a condition that is not linear, for an engine on nets");
     readers_[place->second].push_back({gate, token_count(weight)});
-    excess = wrapping_sum(excess, token_count(weight), marking_[place->second]);
+    excess = plus_times(excess, token_count(weight), marking_[place->second]);
   }
   return gate;
 }
@@ -114,7 +126,7 @@ std::int64_t TokenGame::distance(std::span<const Gate> cone) {
 
 void TokenGame::raise(Gate gate, std::int64_t amount) {
   const bool held = holds(gate);
-  gates_[gate].excess = wrapping_sum(gates_[gate].excess, 1, amount);
+  gates_[gate].excess = plus_times(gates_[gate].excess, 1, amount);
   if (holds(gate) == held) return;
   if (gates_[gate].enables != kNone) {
     toggle(gates_[gate].enables, !held);
@@ -136,8 +148,8 @@ void TokenGame::toggle(std::uint32_t transition, bool is_enabled) {
 
 void TokenGame::move(std::uint32_t place, std::int64_t amount) {
   marking_[place] += amount;
-  hash_ += keys_[place] * static_cast<std::uint64_t>(amount);
-  for (const auto [gate, weight] : readers_[place]) raise(gate, wrapping_sum(0, weight, amount));
+  hash_ += hash_of(keys_[place], marking_[place]) - hash_of(keys_[place], marking_[place] - amount);
+  for (const auto [gate, weight] : readers_[place]) raise(gate, plus_times(0, weight, amount));
   while (!flipped_.empty()) {
     const auto [from, is_true] = flipped_.back();
     flipped_.pop_back();
@@ -171,7 +183,8 @@ void TokenGame::restart() {
 std::uint64_t TokenGame::hash_after(std::uint32_t transition) const {
   std::uint64_t hash = hash_;
   for (const auto [place, amount, resets] : net_->transitions[transition].changes)
-    hash += keys_[place] * static_cast<std::uint64_t>(resets ? amount - marking_[place] : amount);
+    hash += hash_of(keys_[place], resets ? amount : marking_[place] + amount) -
+            hash_of(keys_[place], marking_[place]);
   return hash;
 }
 

@@ -6,8 +6,8 @@
 namespace hone::nets {
 
 /// One marking, which moves by firing and by taking that back. Guards and watched formulas are a circuit of
-/// threshold gates, so a step costs only what it changes. It only proposes runs, so sums may wrap around and
-/// two markings with one hash count as the same.
+/// threshold gates, so a step costs only what it changes. It only proposes, so two markings with one hash
+/// count as the same. It throws `Unsupported` on a sum past 64 bits.
 class TokenGame {
  public:
   using Gate = std::uint32_t;

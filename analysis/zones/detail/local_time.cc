@@ -30,17 +30,23 @@ LocalTime::LocalTime(const Context& ctx, const TimedNetwork& network, TimedSeman
       sharing[*use.processes.begin()].push_back(process);
     }
   }
+  // Each group costs as much as a clock, and those without one gain least.
+  const std::vector<std::uint32_t> components = strong_components(sharing);
+  const std::size_t most_groups = 2 * (network.clocks.size() + 1);
   std::map<std::uint32_t, std::uint32_t> numbers;
-  of_process_ = strong_components(sharing);
-  for (std::uint32_t& group : of_process_) group = numbers.try_emplace(group, numbers.size()).first->second;
-  members_.resize(numbers.size());
-  for (std::uint32_t process = 0; process < of_process_.size(); ++process)
-    members_[of_process_[process]].push_back(process);
+  const auto number = [&](std::uint32_t process) {
+    return numbers.try_emplace(components[process], std::min(numbers.size(), most_groups - 1)).first->second;
+  };
   for (std::size_t clock = 0; clock < of_clock_.size(); ++clock) {
     const auto use = footprints.uses().find(network.clocks[clock]);
     if (use != footprints.uses().end() && !use->second.processes.empty())
-      of_clock_[clock] = of_process_[*use->second.processes.begin()];
+      of_clock_[clock] = number(*use->second.processes.begin());
   }
+  for (std::uint32_t process = 0; process < of_process_.size(); ++process)
+    of_process_[process] = number(process);
+  members_.resize(std::min(numbers.size(), most_groups));
+  for (std::uint32_t process = 0; process < of_process_.size(); ++process)
+    members_[of_process_[process]].push_back(process);
 }
 
 LocalTime::Groups LocalTime::all_groups() const {

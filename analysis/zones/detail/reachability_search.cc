@@ -1,5 +1,5 @@
 // Most models are small, so the search starts plainly, with 16-bit entries. Each time that it has doubled, it
-// considers starting over under a reduction, which then wastes at most what has been spent so far.
+// considers starting over under a reduction, so what it throws away is never the greater part.
 
 #include "hone/analysis/zones/detail/searches.h"
 #include "hone/analysis/zones/detail/symmetries.h"
@@ -89,11 +89,15 @@ class ReachabilitySearch final : public Engine<TimedNetwork> {
     return result;
   }
 
+  /// A proof that is too hard for now is tried again once the search has taken about twice as long as that.
   void try_symmetry() {
-    if (has_tried_symmetry_ || plan_.options.backend == nullptr) return;
+    const Seconds least(plan_.options.reduction == Reduction::Symmetry ? 2 : 0.2);
+    const Seconds turn = std::max(least, Seconds(1e-6) * static_cast<double>(stage_));
+    if (turn < 2 * symmetry_turn_ || plan_.options.backend == nullptr) return;
     const Stopwatch stopwatch(session_.stats.seconds["zones.symmetry"]);
-    plan_.swaps = find_symmetries(*plan_.options.backend, network_);
-    has_tried_symmetry_ = true;
+    const bool is_done = session_.budget.within(
+        turn, [&] { plan_.swaps = find_symmetries(*plan_.options.backend, network_); });
+    symmetry_turn_ = is_done ? Seconds::max() / 2 : turn;
     // One swap halves the states at best, which is less than local time tends to gain.
     if (plan_.swaps.size() == 1 && plan_.time.group_count() > 1) plan_.swaps.clear();
     session_.stats.counts["zones.swaps"] = plan_.swaps.size();
@@ -109,7 +113,7 @@ class ReachabilitySearch final : public Engine<TimedNetwork> {
   std::size_t stage_ = kFirstStage;
   bool is_wide_ = false;
   bool has_tried_local_time_ = false;
-  bool has_tried_symmetry_ = false;
+  Seconds symmetry_turn_{0};
 };
 
 }  // namespace

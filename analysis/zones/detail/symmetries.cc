@@ -141,6 +141,13 @@ std::vector<std::int32_t> swapped(const Swap& swap, Discrete state) {
   return result;
 }
 
+bool set_clocks_alike(std::span<const ClockUpdate> a, std::span<const ClockUpdate> b) {
+  const auto agree = [&](const ClockUpdate& update) {
+    return before(a, {update.clock, {}}) == before(b, {update.clock, {}});
+  };
+  return std::ranges::all_of(a, agree) && std::ranges::all_of(b, agree);
+}
+
 /// What undoes all the swaps so far.
 class Unswapping {
  public:
@@ -155,7 +162,7 @@ class Unswapping {
     for (const std::uint32_t id : std::views::reverse(applied_)) mirror(swaps_[id], step);
     for (KeptStep& real : semantics.kept_steps(source)) {
       if (!std::ranges::is_permutation(real.moves, step.moves) || real.fault != step.fault ||
-          (!real.fault && real.target != step.target))
+          (!real.fault && (real.target != step.target || !set_clocks_alike(real.updates, step.updates))))
         continue;
       // A guard may have several cases, and the path has chosen one.
       real.guard = std::move(step.guard);
@@ -169,10 +176,17 @@ class Unswapping {
     for (TimedNetwork::Move& move : step.moves)
       move = {swap.places[move.process], swap.edges[move.process][move.edge]};
     step.target = swapped(swap, step.target);
+    const auto image = [&](Clock clock) { return Clock(swap.clocks[static_cast<std::size_t>(clock)]); };
+    const auto move_over = [&](std::optional<Clock>& clock) {
+      if (clock) clock = image(*clock);
+    };
     for (ClockConstraint& constraint : step.guard) {
-      for (std::optional<Clock>* clock : {&constraint.left, &constraint.right}) {
-        if (*clock) *clock = Clock(swap.clocks[static_cast<std::size_t>(**clock)]);
-      }
+      move_over(constraint.left);
+      move_over(constraint.right);
+    }
+    for (ClockUpdate& update : step.updates) {
+      update.clock = image(update.clock);
+      move_over(update.source);
     }
   }
 

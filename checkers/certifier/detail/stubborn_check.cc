@@ -23,11 +23,16 @@ using WeightedPlaces = std::vector<std::pair<std::uint32_t, std::int32_t>>;
 void require_plain_net(bool holds) {
   if (!holds)
     throw MalformedInvariant(
-        "stubborn sets are evidence only for a net that adds and compares small numbers");
+        "stubborn sets are evidence only for a net that adds constants and compares sums");
+}
+
+void require_small(bool holds) {
+  if (!holds)
+    throw Unsupported("a number of tokens past 32 bits, or a sum past 64, in a proof by stubborn sets");
 }
 
 std::int32_t as_tokens(const Number& number) {
-  require_plain_net(number.is_integer() && number.abs() <= INT32_MAX);
+  require_small(number.is_integer() && number.abs() <= INT32_MAX);
   return static_cast<std::int32_t>(number.to_int64().value_or(0));
 }
 
@@ -40,7 +45,7 @@ class MonotoneNet {
     std::vector<std::uint32_t> outputs = {};
     std::vector<std::uint32_t> guards = {};
     WeightedPlaces sum = {};
-    std::int32_t constant = 0;
+    std::int64_t constant = 0;
     std::vector<std::uint32_t> raisers = {};
   };
   struct Transition {
@@ -127,7 +132,8 @@ class MonotoneNet {
 
   std::uint32_t comparison(const LinearSum& sum) {
     const auto id = static_cast<std::uint32_t>(gates.size());
-    Gate& gate = gates.emplace_back(Gate{.constant = as_tokens(sum.constant)});
+    require_small(sum.constant.to_int64().has_value());
+    Gate& gate = gates.emplace_back(Gate{.constant = sum.constant.to_int64().value_or(0)});
     std::map<std::uint32_t, Number> effects;
     for (const auto& [term, weight] : sum.coefficients) {
       require_plain_net(places_.contains(term));
@@ -177,7 +183,7 @@ class PutOffTransitions {
       const MonotoneNet::Gate& gate = net_.gates[id];
       std::int64_t sum = gate.constant;
       for (const auto& [place, weight] : gate.sum)
-        require_plain_net(!__builtin_add_overflow(sum, std::int64_t{weight} * marking[place], &sum));
+        require_small(!__builtin_add_overflow(sum, std::int64_t{weight} * marking[place], &sum));
       may_hold_[id] = sum <= 0 && counts_[id] >= gate.needed;
       if (!may_hold_[id]) continue;
       for (const std::uint32_t output : gate.outputs) ++counts_[output];
