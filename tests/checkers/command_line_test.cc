@@ -126,8 +126,17 @@ TEST_F(CommandLine, NoOutputReplacesTheModelOrAnEarlierResult) {
   const std::string model = files.write("model.cfa", text);
   EXPECT_EQ(hone({"check", model, "--evidence", model}).status, 2);
   EXPECT_EQ(read_file(model), text);
-  EXPECT_EQ(hone({"check", hard_model(), "--timeout", "0.1", "--evidence", model}).status, 3);
-  EXPECT_EQ(read_file(model), text);
+  const std::string earlier = files.write("earlier.json", text);
+  EXPECT_EQ(hone({"check", hard_model(), "--timeout", "0.1", "--evidence", earlier}).status, 3);
+  EXPECT_EQ(read_file(earlier), text);
+}
+
+TEST_F(CommandLine, TheEvidenceForCtlCanBeValidated) {
+  const std::string net = example("mutex.pnml");
+  const std::string evidence = files.write("labelling.json", "");
+  EXPECT_EQ(hone({"check", net, "--ctl", "AG EF busy = 1", "--evidence", evidence}).status, 0);
+  EXPECT_EQ(hone({"validate", net, evidence, "--ctl", "AG EF busy = 1"}).status, 0);
+  EXPECT_EQ(hone({"validate", net, evidence, "--ctl", "AG EF busy = 2"}).status, 1);
 }
 
 TEST_F(CommandLine, ANonLinearClauseIsUnknownWithItsPositionToASearchAlongPaths) {

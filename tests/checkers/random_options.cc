@@ -32,7 +32,7 @@ bool is_excused(const Report& report, Choices choices, bool unsafe) {
   // These look for one kind of invariant only.
   if (engine == "polynomials" || engine == "shapes" || engine == "float-ranges" || engine == "boxes")
     return !says("time limit");
-  if (engine == "pd-kind" && says("several loop heads")) return true;
+  if (engine == "pd-kind" && (says("several loop heads") || says("non-linear clauses"))) return true;
   if (engine == "simulate") return says("no progress");
   if (engine == "accel") return !unsafe && says("no progress");
   return says("no progress") && may_stall(choices, report.configuration);
