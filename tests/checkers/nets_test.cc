@@ -85,17 +85,6 @@ TEST_F(Nets, WalksAndTheStateEquationAreRightWhereTheyAnswer) {
   EXPECT_THAT(answers, testing::IsSupersetOf({std::pair(0, Verdict::Unsafe), std::pair(1, Verdict::Safe)}));
 }
 
-TEST_F(Nets, AConditionMayUseANameThatOnlyOnePlaceHas) {
-  const auto named = [](const char* id, const char* name, int tokens) {
-    return absl::StrCat("<place id='", id, "'><name><text> ", name, " </text></name><initialMarking><text>",
-                        tokens, "</text></initialMarking></place>");
-  };
-  const std::string text =
-      pnml(named("a", "buffer", 1) + named("b", "a", 2) + named("c", "twin", 3) + named("d", "twin", 4));
-  EXPECT_EQ(verify(net(text, "invariant: buffer = 1 and a = 1 and b = 2")).verdict, Verdict::Safe);
-  EXPECT_THROW(net(text, "invariant: twin = 3"), InputError);
-}
-
 TEST_F(Nets, ADiagramOfAnotherNetIsRejected) {
   const std::string ring =
       "<transition id='t'/><transition id='u'/>" + arc("p0", "t") + arc("t", "p1") + arc("p1", "u");

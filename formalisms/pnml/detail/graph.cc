@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <absl/strings/ascii.h>
-
 #include "hone/formalisms/detail/messages.h"
 #include "hone/formalisms/detail/names.h"
 
@@ -83,10 +81,7 @@ class Connector {
     for (const Node* place : skeleton_.places) {
       if (place->capacity && place->tokens > *place->capacity)
         throw place->tag.error("this has more tokens than its capacity");
-      const XmlFile::Element name = place->element.child("name");
-      net_.places.push_back({place->id, place->tokens, place->tag.position(), place->capacity,
-                             std::string(absl::StripAsciiWhitespace(
-                                 name.child_value(name.child("text").empty() ? "value" : "text")))});
+      net_.places.push_back({place->id, place->tokens, place->tag.position(), place->capacity});
     }
     for (const auto& [node, links] : skeleton_.transitions) {
       if (node->kind == Node::Kind::Transition) add_transition(node->id, *node, links);

@@ -1,9 +1,5 @@
 #include "hone/formalisms/pnml/detail/lowering.h"
 
-#include <algorithm>
-
-#include <absl/strings/ascii.h>
-
 namespace hone::detail::pnml {
 namespace {
 
@@ -55,27 +51,6 @@ TransitionSystem system_of(Context& ctx, const Net& net) {
   return system;
 }
 
-/// Editors make up the ids, so a property may use a caption that no other place has as its caption or its id.
-std::vector<Update> captions(Context& ctx, const Net& net, std::span<const Variable> places) {
-  std::map<std::string_view, int> uses;
-  for (const Net::Place& place : net.places) {
-    ++uses[place.name];
-    ++uses[place.caption];
-  }
-  std::vector<Update> found;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const std::string& caption = net.places[i].caption;
-    const auto is_in_name = [](unsigned char letter) {
-      return absl::ascii_isalnum(letter) || letter == '_' || letter > 127;
-    };
-    // One such as `p-1` would make a formula on ids ambiguous.
-    if (!caption.empty() && uses[caption] == 1 && absl::ascii_isalpha(caption[0]) &&
-        std::ranges::all_of(caption, is_in_name))
-      found.push_back({ctx.variable(caption, Sort::integer()), places[i].term});
-  }
-  return found;
-}
-
 }  // namespace
 
 LoweredNet::LoweredNet(Context& ctx, const Net& net) {
@@ -86,7 +61,6 @@ LoweredNet::LoweredNet(Context& ctx, const Net& net) {
     for (std::size_t i = 0; i < places.size(); ++i) tokens.emplace_back(net.places[i].name, places[i].term);
     for (std::size_t i = 0; i < net.transitions.size(); ++i)
       fireable.emplace_back(net.transitions[i].name, guard(i));
-    made->abbreviations = captions(ctx, net, places);
   }
   for (const auto& [id, members] : net.coloured_places) {
     std::vector<Term> each;

@@ -17,7 +17,6 @@ struct Net {
     Number tokens;
     Position origin;
     std::optional<Number> capacity = {};
-    std::string caption = {};  ///< What an editor shows beside it.
   };
   /// What a transition asks of one place, and does to it.
   struct Effect {
