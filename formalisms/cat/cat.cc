@@ -186,7 +186,7 @@ class CatReader {
     // herd's own files only define what is built in here.
     if (name == "cos.cat" || name == "stdlib.cat" || name == "cos-opt.cat") return;
     if (observer_) observer_(path.string());
-    if (!std::filesystem::exists(path)) throw InputError(missing);
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) throw InputError(missing);
     if (sources_.size() > most_files) throw in.error("more than 100 files are included");
     read(sources_.emplace_back(Source::from_file(path)));
   }
@@ -438,7 +438,7 @@ std::shared_ptr<const MemoryModel> memory_model_named(const std::string& name, c
   if (lower == "sc") return nullptr;
   const bool is_built_in = lower == "tso" || lower == "rc11";
   if (!is_built_in && observer) observer(name);
-  if (!is_built_in && !std::filesystem::exists(name))
+  if (std::error_code ignored; !is_built_in && !std::filesystem::exists(name, ignored))
     throw InputError("--memory-model", detail::in_quotes(name) + " is neither sc, tso, rc11 nor a file");
   return std::make_shared<const MemoryModel>(read_cat(
       is_built_in ? Source(lower, lower == "tso" ? kTotalStoreOrder : kRepairedC11) : Source::from_file(name),
