@@ -26,4 +26,19 @@ void StatementUses::add(const Stmt& statement) {
       }});
 }
 
+Stmt with_assumptions_replaced(const Stmt& statement, absl::FunctionRef<Stmt(Term)> replace) {
+  const auto within = [&](const Stmt& part) { return with_assumptions_replaced(part, replace); };
+  return statement.visit(Overloaded{
+      [&](const Stmt::Assume& assume) { return replace(assume.condition); },
+      [&](Stmt::Sequence sequence) {
+        for (Stmt& part : sequence.parts) part = within(part);
+        return Stmt::sequence(std::move(sequence.parts));
+      },
+      [&](const Stmt::If& branch) {
+        return Stmt::branch(branch.condition, within(branch.then), within(branch.otherwise));
+      },
+      [&](const Stmt::Loop& loop) { return Stmt::loop(loop.counter, loop.from, loop.to, within(loop.body)); },
+      [&](const auto& /*other*/) { return statement; }});
+}
+
 }  // namespace hone::detail

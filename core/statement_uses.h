@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "hone/core/statement.h"
 
 namespace hone::detail {
@@ -13,5 +15,9 @@ struct StatementUses {
   std::vector<Term> conditions;
   std::vector<Update> assignments;
 };
+
+/// The statement with each `assume` replaced by what `replace` makes of its condition. It does not look into
+/// a choice, a `while` or a relation.
+Stmt with_assumptions_replaced(const Stmt& statement, absl::FunctionRef<Stmt(Term)> replace);
 
 }  // namespace hone::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hone/core/encoding.h"
+#include "hone/core/statement_uses.h"
 #include "hone/core/timed/replay.h"
 
 namespace hone::detail {
@@ -118,21 +119,9 @@ class Encoder {
 
   /// After a fault, an assumption must not hide it.
   Stmt lenient(const Stmt& statement) {
-    return statement.visit(
-        Overloaded{[&](const Stmt::Assume& assume) {
-                     return Stmt::assume(ctx_.implies(network_.no_fault(ctx_), assume.condition));
-                   },
-                   [&](Stmt::Sequence sequence) {
-                     for (Stmt& part : sequence.parts) part = lenient(part);
-                     return Stmt::sequence(std::move(sequence.parts));
-                   },
-                   [&](const Stmt::If& branch) {
-                     return Stmt::branch(branch.condition, lenient(branch.then), lenient(branch.otherwise));
-                   },
-                   [&](const Stmt::Loop& loop) {
-                     return Stmt::loop(loop.counter, loop.from, loop.to, lenient(loop.body));
-                   },
-                   [&](const auto& /*other*/) { return statement; }});
+    return with_assumptions_replaced(statement, [&](Term condition) {
+      return Stmt::assume(ctx_.implies(network_.no_fault(ctx_), condition));
+    });
   }
 
   /// Readers rule it out, but only for data within its ranges, which an abstraction may leave.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "hone/core/encoding.h"
+#include "hone/core/statement_uses.h"
 #include "hone/core/timed/detail/swap_shape.h"
 
 namespace hone::detail {
@@ -91,23 +92,11 @@ class Asymmetry {
   /// It never blocks, but notes in `ending_` where the statement would, and whether there was a fault by
   /// then.
   Stmt unblocked(const Stmt& statement) {
-    return statement.visit(Overloaded{
-        [&](const Stmt::Assume& assume) {
-          const Term how = ctx_.ite(network_.no_fault(ctx_), ctx_.integer(kBlocked), ctx_.integer(kFailed));
-          return Stmt::branch(ctx_.all({is(ending_, kRunning), ctx_.negate(assume.condition)}),
-                              Stmt::assign(ending_, how));
-        },
-        [&](Stmt::Sequence sequence) {
-          for (Stmt& part : sequence.parts) part = unblocked(part);
-          return Stmt::sequence(std::move(sequence.parts));
-        },
-        [&](const Stmt::If& branch) {
-          return Stmt::branch(branch.condition, unblocked(branch.then), unblocked(branch.otherwise));
-        },
-        [&](const Stmt::Loop& loop) {
-          return Stmt::loop(loop.counter, loop.from, loop.to, unblocked(loop.body));
-        },
-        [&](const auto& /*other*/) { return statement; }});
+    return with_assumptions_replaced(statement, [&](Term condition) {
+      const Term how = ctx_.ite(network_.no_fault(ctx_), ctx_.integer(kBlocked), ctx_.integer(kFailed));
+      return Stmt::branch(ctx_.all({is(ending_, kRunning), ctx_.negate(condition)}),
+                          Stmt::assign(ending_, how));
+    });
   }
 
   Term is(Term ending, int how) const { return ctx_.eq(ending, ctx_.integer(how)); }

@@ -266,7 +266,7 @@ class Rewriter {
       } else if (head[i].is(tok::l_paren)) {
         parameters = plain.size();
         const std::size_t start = std::exchange(i, closing(head, i));
-        llvm::append_range(plain, head.slice(start, i + 1 - start));
+        llvm::append_range(plain, head.take_front(i + 1).drop_front(start));
       } else if (!head[i].isOneOf(tok::kw_static, tok::kw_extern, tok::kw_inline, tok::kw__Noreturn,
                                   tok::kw___extension__)) {
         plain.push_back(head[i]);
