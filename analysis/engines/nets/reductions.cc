@@ -95,7 +95,8 @@ class NetReducer {
     return found == amounts.end() ? 0 : found->second;
   }
   static void add(Amounts& amounts, std::uint32_t place, std::int64_t more) {
-    if ((amounts[place] += more) == 0) amounts.erase(place);
+    amounts[place] += more;
+    if (amounts[place] == 0) amounts.erase(place);
   }
   static void repeat(const Firings& firings, std::int64_t times, Firings& into) {
     for (std::int64_t i = 0; i < times; ++i) into.insert(into.end(), firings.begin(), firings.end());
