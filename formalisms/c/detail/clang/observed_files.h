@@ -10,9 +10,9 @@ namespace hone::c::front {
 /// a file in that place would change the program.
 class ObservedFiles final : public llvm::vfs::ProxyFileSystem {
  public:
-  /// Clang has the text of `given` already.
+  /// Clang has the text of `given` already. Each has a file system of its own, so that threads share none.
   explicit ObservedFiles(FileObserver observer, std::string given = {})
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()),
         observer_(std::move(observer)),
         given_(std::move(given)) {}
 
