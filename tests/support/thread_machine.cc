@@ -73,10 +73,13 @@ class ThreadMachine {
   bool conflict(const Core& one, const Core& other) const {
     const auto accesses = [](Kind kind) { return kind <= Kind::Exchange || kind == Kind::Await; };
     const auto writes = [](Kind kind) { return kind == Kind::Store || kind == Kind::Exchange; };
+    const auto is_atomic = [](const Core& core, Kind kind) {
+      return kind == Kind::Exchange || core.is_in_section;
+    };
     const auto* a = next_of(one);
     const auto* b = next_of(other);
     return b != nullptr && accesses(a->kind) && accesses(b->kind) && a->place == b->place &&
-           (writes(a->kind) || writes(b->kind)) && (a->kind != Kind::Exchange || b->kind != Kind::Exchange);
+           (writes(a->kind) || writes(b->kind)) && (!is_atomic(one, a->kind) || !is_atomic(other, b->kind));
   }
 
   void drain(State state, std::size_t i) {
