@@ -1,10 +1,25 @@
 #include "hone/formalisms/query.h"
 
+#include <algorithm>
+
 #include "hone/core/liveness.h"
 #include "hone/core/timed/replay.h"
 #include "hone/formalisms/evidence/evidence.h"
 
 namespace hone {
+namespace {
+
+bool cannot_fail(const Form& form) {
+  if (const auto* program = std::get_if<Program>(&form))
+    return std::ranges::none_of(program->locations, &Program::Location::error) &&
+           !has_accepting_edges(*program);
+  const auto* system = std::get_if<HornSystem>(&form);
+  return system != nullptr && std::ranges::all_of(system->clauses, [](const HornSystem::Clause& clause) {
+           return clause.head && !clause.accepting;
+         });
+}
+
+}  // namespace
 
 Query::Query(Context& ctx, Property property, std::shared_ptr<const Form> form)
     : ctx_(&ctx), properties_{std::move(property)}, forms_{std::move(form)} {}
@@ -56,12 +71,16 @@ bool Query::ends_in_error(std::size_t place, const Evidence& found) const {
 }
 
 SharedQuery Query::any_run() const {
+  if (cannot_fail(form(0))) return make_query(ctx(), TransitionSystem{.init = kFalse});
   return std::holds_alternative<Program>(form(0)) || std::holds_alternative<ConcurrentProgram>(form(0))
              ? nullptr
              : shared_from_this();
 }
 
 std::string Query::why_vacuous() const {
+  if (cannot_fail(form(0)))
+    return std::holds_alternative<Program>(form(0)) ? "no location is an error, so there is nothing to check"
+                                                    : "no clause is a query, so there is nothing to check";
   return "the model has no initial state, or no run that its constraints admit";
 }
 

@@ -4,12 +4,13 @@
 #include <filesystem>
 #include <set>
 
-#include <absl/strings/ascii.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "hone/checkers/output/files.h"
+#include "hone/formalisms/c/evidence.h"
 #include "hone/formalisms/formats.h"
+#include "hone/formalisms/paths.h"
 
 namespace hone::cli {
 
@@ -69,7 +70,7 @@ std::vector<std::string> outputs_named_by(const Settings& settings) {
 }
 
 void refuse_to_replace_models(const Settings& settings) {
-  refuse_to_replace_a_source(settings.harness_file, "/* Compile this with the program", "--harness");
+  refuse_to_replace_a_source(settings.harness_file, c::kStartOfHarness, "--harness");
   std::set<std::string> extensions{".h", ".q", ".sysml"};
   for (const Format& format : builtin_formats())
     extensions.insert(format.extensions.begin(), format.extensions.end());
@@ -79,8 +80,8 @@ void refuse_to_replace_models(const Settings& settings) {
        {settings.evidence_file, settings.counterexample_file, settings.evidence_drawing,
         settings.search_drawing, settings.page_file, settings.waveform_file, settings.precision_file}) {
     std::error_code ignored;
-    if (extensions.contains(absl::AsciiStrToLower(std::filesystem::path(path).extension().string())) &&
-        std::filesystem::is_regular_file(path, ignored) && !std::filesystem::is_empty(path, ignored))
+    if (extensions.contains(detail::extension_of(path)) && std::filesystem::is_regular_file(path, ignored) &&
+        !std::filesystem::is_empty(path, ignored))
       throw InputError(
           path, "this is named like a model, so no output replaces it; choose another name, or remove it");
   }

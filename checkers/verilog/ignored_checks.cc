@@ -1,32 +1,13 @@
 #include "hone/checkers/verilog/ignored_checks.h"
 
-#include <algorithm>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 
+#include "hone/checkers/verilog/tokens.h"
+
 namespace hone::detail {
 namespace {
-
-bool is_in_word(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '`'; }
-
-/// The word, comment, string or other character at the start.
-std::string_view first_token(std::string_view text) {
-  const auto up_to = [&](std::string_view end, std::size_t from) {
-    return text.substr(0, std::min(text.find(end, from), text.size()) + end.size());
-  };
-  if (text.starts_with("//")) return up_to("\n", 2);
-  if (text.starts_with("/*")) return up_to("*/", 2);
-  if (text[0] != '"')
-    return text.substr(0,
-                       std::max<std::size_t>(std::ranges::find_if_not(text, is_in_word) - text.begin(), 1));
-  std::size_t end = 1;
-  while (end < text.size() && text[end] != '"' && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-  return text.substr(0, end + 1);
-}
-
-bool is_one_of(std::string_view token, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, token) > 0;
-}
 
 /// The last three tokens, the newest last.
 struct Recent {
@@ -39,12 +20,15 @@ struct Recent {
   /// As `fifo checker (` or `fifo #(` do.
   bool begins_instance() const {
     const auto is_name = [](std::string_view token) {
-      return (absl::ascii_isalpha(token[0]) || token[0] == '_') &&
-             !is_one_of(token,
-                        {"if", "else", "for", "while", "repeat", "wait", "case", "casez", "casex", "begin",
-                         "end", "initial", "task", "function", "automatic", "void", "return"});
+      return is_identifier(token) && !is_one_of(token, {"if", "else", "for", "while", "repeat", "wait",
+                                                        "case", "casez", "casex", "begin", "end", "initial",
+                                                        "task", "function", "automatic", "void", "return"});
     };
     return is_name(first) && (second == "#" || is_name(second)) && third == "(";
+  }
+
+  bool is_concurrent() const {
+    return (first == "|" && is_one_of(second, {"-", "="}) && third == ">") || (second == "#" && third == "#");
   }
 
   /// One within an assignment, as in `q <= #1 d`, changes no cycle.
@@ -62,7 +46,7 @@ void refuse_ignored_checks(const Source& source) {
   for (std::size_t offset = 0; offset < source.text().size();) {
     const std::string_view token = first_token(source.text().substr(offset));
     const std::size_t start = std::exchange(offset, offset + token.size());
-    if (token.size() > 1 && token[0] == '/') {
+    if (is_comment(token)) {
       is_switched_off = token.find("translate_off") != std::string_view::npos ||
                         (is_switched_off && token.find("translate_on") == std::string_view::npos);
       continue;
@@ -75,6 +59,9 @@ void refuse_ignored_checks(const Source& source) {
     const auto refuse_if = [&](bool applies, const char* what) {
       if (applies) throw Unsupported(what, source.position(start));
     };
+    refuse_if(!is_switched_off && recent.is_concurrent(),
+              "an implication or a sequence within a property, which Yosys cannot read (use 'if' and '$past' "
+              "in a clocked block),");
     refuse_if(token == "bind", "'bind', which Yosys ignores,");
     refuse_if(is_in_interface && recent.is_check(), "a check within an interface");
     refuse_if(is_switched_off && (recent.is_check() || recent.begins_instance() || token == "`include"),

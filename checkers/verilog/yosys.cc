@@ -19,10 +19,13 @@
 #include "hone/checkers/process/program.h"
 #include "hone/checkers/verilog/ignored_checks.h"
 #include "hone/checkers/verilog/preprocessed.h"
+#include "hone/checkers/verilog/rewriting.h"
 #include "hone/checkers/verilog/script.h"
 
 namespace hone::detail {
 namespace {
+
+constexpr const char* kRead = "read_verilog -defer -sv -formal -noblackbox ";
 
 /// Yosys's scripts have no way to quote, so only such words go into one.
 std::string plain_word(const std::string& word, const char* option, const char* what) {
@@ -55,15 +58,14 @@ void refuse_hierarchical_names(const YosysExport& design) {
   }
 }
 
-/// One run of Yosys. Its files are in memory, and it finds them and the folders through our descriptors,
-/// whose paths need no quotes.
+/// One translation by Yosys. Its files are in memory, and it finds them and the folders through our
+/// descriptors, whose paths need no quotes.
 class YosysRun {
  public:
   YosysRun(std::span<const Source> sources, const ReadOptions& options)
       : sources_(sources), options_(options) {}
 
   YosysExport translate(Clocking clocking) {
-    const auto new_file = [&] { return path_of(add_file()); };
     const YosysFiles files{path_of(add_file(yosys_mappings(clocking))),
                            new_file(),
                            new_file(),
@@ -71,23 +73,20 @@ class YosysRun {
                            new_file(),
                            new_file(),
                            new_file()};
-    const std::string inputs = new_file();
-    const std::string dump = new_file();
-    const std::string script =
-        absl::StrCat("tee -o ", dump, " ", elaboration()) + yosys_script(files, clocking);
-    const process::ProgramResult result =
-        process::run_program({program(), "-q", "-E", inputs, "-s", path_of(add_file(script))});
-    std::vector<Source> preprocessed = preprocessed_files(with_folders(text_at(dump)));
-    std::ranges::for_each(preprocessed, refuse_ignored_checks);
+    const std::string text = as_simulated(preprocess());
+    const process::ProgramResult result = run(elaboration(text) + yosys_script(files, clocking));
+    // Yosys has already parsed the text as it was.
+    if (!result.succeeded && absl::StrContains(result.err, "ERROR: syntax error"))
+      throw Unsupported("the use of an array at " +
+                        with_folders(result.err.substr(0, result.err.rfind(": ERROR"))));
     if (!result.succeeded) fail(result.err);
-    report_inputs(text_at(inputs));
     YosysExport design{with_folders(text_at(files.btor2)),
                        text_at(files.info),
                        text_at(files.covers),
                        text_at(files.liveness),
                        text_at(files.fairness),
                        text_at(files.global_registers),
-                       std::move(preprocessed)};
+                       preprocessed_files(with_folders(text))};
     for (const absl::string_view line : absl::StrSplit(result.err, '\n')) {
       if (absl::StrContains(line, "Warning: ") && !absl::StrContains(line, "Replacing memory"))
         design.warnings.push_back("Yosys: " + absl::StrReplaceAll(with_folders(line), {{"Warning: ", ""}}));
@@ -116,12 +115,23 @@ class YosysRun {
     return file;
   }
 
+  std::string new_file() { return path_of(add_file()); }
+
   std::string text_at(const std::string& path) const {
     return std::ranges::find(files_, path, path_of)->read_from(0);
   }
 
-  std::string elaboration() {
-    std::string command = "read_verilog -defer -sv -formal -noblackbox -ppdump";
+  process::ProgramResult run(const std::string& script) {
+    const std::string inputs = new_file();
+    process::ProgramResult result =
+        process::run_program({program(), "-q", "-E", inputs, "-s", path_of(add_file(script))});
+    if (result.succeeded) report_inputs(text_at(inputs));
+    return result;
+  }
+
+  /// The whole design as one text, with its macros and includes expanded.
+  std::string preprocess() {
+    std::string command = "-ppdump";
     std::string text;
     for (const std::string& argument : options_.c.arguments) {
       const std::string value = argument.substr(2);
@@ -141,17 +151,30 @@ class YosysRun {
       absl::StrAppend(&text, "`file_push \"",
                       absl::StrReplaceAll(source.name(), {{"\"", "_"}, {"\n", "_"}, {"\\", "_"}}), "\"\n",
                       std::string(source.text()), "\n`file_pop\n");
-    const std::string top =
-        plain_word(options_.circuit.top.value_or(std::filesystem::path(sources_[0].name()).stem()), "--top",
-                   "the name of the top module");
-    const std::string hierarchy = "\nhierarchy -check -simcheck -top ";
-    if (options_.circuit.parameters.empty())
-      return absl::StrCat(command, " ", path_of(add_file(text)), hierarchy, top);
     // `-chparam` would make each value unsigned.
-    absl::StrAppend(&text, "module hone_around; (* keep *) ", top, " #(", parameter_list(),
-                    ") top(); endmodule\n");
-    return absl::StrCat(command, " ", path_of(add_file(text)), hierarchy,
-                        "hone_around\ndelete hone_around\nhierarchy -auto-top\nrename -top ", top);
+    if (!options_.circuit.parameters.empty())
+      absl::StrAppend(&text, "module hone_around; (* keep *) ", top(), " #(", parameter_list(),
+                      ") top(); endmodule\n");
+    const std::string log = new_file();
+    const process::ProgramResult result =
+        run(absl::StrCat("tee -o ", log, " ", kRead, command, " ", path_of(add_file(text))));
+    std::string expanded(preprocessed_text(text_at(log)));
+    std::ranges::for_each(preprocessed_files(with_folders(expanded)), refuse_ignored_checks);
+    if (!result.succeeded) fail(result.err);
+    return expanded;
+  }
+
+  std::string top() const {
+    return plain_word(options_.circuit.top.value_or(std::filesystem::path(sources_[0].name()).stem()),
+                      "--top", "the name of the top module");
+  }
+
+  std::string elaboration(const std::string& text) {
+    return absl::StrCat(kRead, "-nopp ", path_of(add_file(text)), "\nhierarchy -check -simcheck -top ",
+                        options_.circuit.parameters.empty()
+                            ? ""
+                            : "hone_around\ndelete hone_around\nhierarchy -auto-top\nrename -top ",
+                        top());
   }
 
   std::string parameter_list() const {
@@ -188,7 +211,11 @@ class YosysRun {
     // The module that sets the parameters is in no file of the user's.
     if (text.compare(line, 6, "/proc/") == 0)
       return {options_.circuit.parameters.empty() ? sources_[0].name() : "--param", message};
-    if (mark > line + 2) return {text.substr(line, mark - line - 2), message};
+    const char* advice =
+        absl::StrContains(message, "unexpected '@'")
+            ? "; if this is the clock of a property, put the check into a clocked block instead"
+            : "";
+    if (mark > line + 2) return {text.substr(line, mark - line - 2), message + advice};
     const bool lacks_top =
         !options_.circuit.top && message.starts_with("Module") &&
         (absl::StrContains(message, "not found") || absl::StrContains(message, "hone_around"));

@@ -16,6 +16,8 @@ std::string explain(Context& ctx, const Model& model, const Form& form, const Ev
 std::string write_witness(Context& ctx, const Model& model, const Task& task, const Form& form,
                           const Evidence& evidence);
 
+inline constexpr const char* kStartOfHarness = "/* Compile this with the program";
+
 /// A C file that defines the functions which the program takes input from, so that it runs into the failure.
 std::string write_harness(const Context& ctx, const Model& model, const Task& task, const Run& run);
 

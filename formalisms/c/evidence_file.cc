@@ -21,7 +21,7 @@ using hone::detail::JsonFile;
 using Json = nlohmann::ordered_json;
 
 /// Raise it whenever the edges or variables of a lowered program change.
-constexpr std::uint32_t kLowering = 3;
+constexpr std::uint32_t kLowering = 4;
 /// A run with more is stored, and carried over, without them.
 constexpr std::size_t kMostInputs = 100'000;
 

@@ -13,7 +13,7 @@ namespace {
 using Inputs = std::vector<std::pair<std::string, std::uint64_t>>;
 
 constexpr const char* kPreamble =
-    R"(/* Compile this with the program, which then runs into the failure that hone found. */
+    R"(, which then runs into the failure that hone found. */
 extern int hone_print(int, const char*, ...) __asm__("dprintf");
 
 /* Stands for all memory that is not the program's own. */
@@ -101,7 +101,7 @@ std::string write_harness(const Context& ctx, const Model& model, const Task& ta
          ++i)
       add_input(own, absl::StrCat("(unsigned char)(", value, " >> ", 8 * i, ")"));
   });
-  std::string text = kPreamble;
+  std::string text = absl::StrCat(kStartOfHarness, kPreamble);
   for (const ir::External& external : model.lowered().unit->externals)
     absl::StrAppend(&text, "\n", definition(external, task, inputs[external.name]));
   text += placeholders(*model.lowered().unit, task);

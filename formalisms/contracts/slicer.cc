@@ -23,6 +23,18 @@ bool may_point(const ir::Shape& shape) {
                                                 [](const auto& member) { return may_point(*member.shape); });
 }
 
+/// Whether the two are into one object, and the first can be used to reach where the second points, or
+/// beyond.
+ir::Value reaches_past(const ir::Value& pointer, const ir::Value& other) {
+  const auto make = [](Operator op, ir::Type type, std::vector<ir::Value> operands, std::int64_t number) {
+    return std::make_shared<const ir::Expression>(ir::Expression{op, type, std::move(operands), number});
+  };
+  const ir::Value extent =
+      make(Operator::Extent, {ir::Type::Kind::Unsigned, pointer->type.bits}, {pointer}, 0);
+  const ir::Value end = make(Operator::Offset, pointer->type, {pointer, extent}, 1);
+  return make(Operator::Not, ir::kBool, {make(Operator::Precedes, ir::kBool, {end, other}, 1)}, 0);
+}
+
 /// Adds the instructions as a path.
 void add_path(ir::Function& function, ir::Function::Edge edge, std::vector<ir::Instruction> instructions) {
   const ir::NodeId end = edge.target;
@@ -203,6 +215,20 @@ class Slicer::Cut {
     add_path(function, edge, std::move(steps));
   }
 
+  /// Nor does one say that two buffers must be apart, though the callee is checked as if they were.
+  void add_overlaps(ir::Function& function, const ir::Function::Edge& edge) const {
+    const ir::Instruction& call = edge.instruction;
+    if (!subject_.has_contract || !whole_.effects_of(call.number).takes_buffers_to_be_apart) return;
+    for (std::size_t i = 0; i < call.writable; ++i) {
+      for (std::size_t k = i + 1; k < call.operands.size(); ++k)
+        add_path(function, edge,
+                 {{InstructionKind::Assume, {reaches_past(call.operands[i], call.operands[k])}},
+                  {InstructionKind::Assume, {reaches_past(call.operands[k], call.operands[i])}},
+                  {.kind = InstructionKind::Unsupported,
+                   .text = "whether " + call.text + " copies between overlapping parts of one buffer"}});
+    }
+  }
+
   ir::Function expanded(ir::FunctionId id) {
     ir::Function function = whole_.unit_.functions[id];
     for (const ir::Function::Edge& edge : std::exchange(function.edges, {})) {
@@ -212,6 +238,7 @@ class Slicer::Cut {
         case InstructionKind::Summary:
           add_path(function, edge, summary(instruction));
           add_frees(function, edge);
+          add_overlaps(function, edge);
           break;
         case InstructionKind::Recheck:
           add_path(function, edge, for_watches(&ir::Watch::recheck, edge));
@@ -261,6 +288,9 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   for (const ir::Value& operand : instruction.operands) {
     for_each_part(*operand, [&](const ir::Expression& part) {
       if (part.op == Operator::Address && is_static(part.number)) usage.mentions.insert(part.number);
+      if (part.op == Operator::Precedes && part.number != 0 && !base_of(*part.operands[0]) &&
+          !base_of(*part.operands[1]))
+        usage.takes_buffers_to_be_apart = true;
     });
   }
   for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
@@ -296,6 +326,7 @@ Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
     all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
     all.drops_const = all.drops_const || usage.drops_const;
     all.frees = all.frees || usage.frees;
+    all.takes_buffers_to_be_apart = all.takes_buffers_to_be_apart || usage.takes_buffers_to_be_apart;
     for (const auto* callees : {&usage.calls, &usage.summaries})
       std::ranges::copy_if(*callees, std::back_inserter(open),
                            [&](ir::FunctionId callee) { return all.calls.insert(callee).second; });

@@ -31,6 +31,7 @@ class Slicer {
     bool writes_through_pointers = false;
     bool drops_const = false;
     bool frees = false;
+    bool takes_buffers_to_be_apart = false;
   };
   class Cut;
 

@@ -140,7 +140,7 @@ TEST_F(CCommandLine, ExplainsInTheProgramsOwnTerms) {
               ContainsRegex("invariant at count.c:8: .*i <= n"));
   const auto report =
       nlohmann::json::parse(shell("hone check count.c -DBAD=2 --json --integers bits --checks null").out);
-  EXPECT_EQ(report["evidence"]["c"], R"json({"lowering": 3, "integers": "bits",
+  EXPECT_EQ(report["evidence"]["c"], R"json({"lowering": 4, "integers": "bits",
       "options": {"checks": ["null"], "entry": "main", "arguments": ["-DBAD=2"]},
       "source": {"failure": {"at": "count.c:9", "text": "reach_error()"},
                  "inputs": [{"line": 5, "function": "__VERIFIER_nondet_int", "value": "2"}]}})json"_json);
@@ -288,7 +288,7 @@ TEST_F(CCommandLine, ARunWithBillionsOfInputsIsStoredWithoutTheirList) {
 }
 
 TEST_F(CCommandLine, EvidenceInTheSourcesTermsOutlastsItsLowering) {
-  const std::string older = R"(sed 's/"lowering":3/"lowering":1/' e >older; hone validate count.c older)";
+  const std::string older = R"(sed 's/"lowering":4/"lowering":1/' e >older; hone validate count.c older)";
   EXPECT_EQ(shell("hone check count.c -DBAD=2 --evidence e; " + older).status, 0);
   EXPECT_EQ(shell(R"(sed -i 's/"value":"2"/"value":"3"/' e; )" + older).status, 1);
   EXPECT_EQ(shell("hone check count.c -DBAD=-1 --evidence e; " + older).status, 0);

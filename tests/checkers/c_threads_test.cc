@@ -37,10 +37,11 @@ class CThreads : public test::CPrograms {
   static Options checking(const std::string& checks) { return {{"checks", checks}, {"engine", "ordering"}}; }
 };
 
-TEST_F(CThreads, AVolatileVariableChangesOnlyIfItIsHandedOut) {
+TEST_F(CThreads, AVolatileVariableThatThreadsWriteChangesOnlyIfItIsHandedOut) {
   const Pair counter{"volatile int n;", "LOCKED(n++)", "LOCKED(n++)", "assert(n == 2);"};
   EXPECT_EQ(verdict(counter), "safe");
   EXPECT_EQ(verdict({"extern volatile int n;", "", "", "n = 2; assert(n == 2);"}), "unsafe");
+  EXPECT_EQ(verdict({"volatile int status = 1;", "", "", "assert(status == 1);"}), "unsafe");
 }
 
 TEST_F(CThreads, AdjacentBitFieldsAreOneLocation) {

@@ -328,6 +328,33 @@ void small(R("_ > 0") int n) { empty(malloc(8)); } //!
 )");
 }
 
+TEST_F(Contracts, FreeingMemoryFromOutsideEndsEachCopyOfThePointer) {
+  expect_as_marked(R"(void free(void *);
+struct Node { struct Node *next; int *data; };
+void drop(int *p) { free(p); }
+void copy(R("_ != 0") int *p) { int *q = p; free(p); *q = 1; } //!
+void original(R("_ != 0") int *p) { int *q = p; free(q); free(p); } //!
+void through(R("_ != 0") int *p) { drop(p); *p = 1; } //!
+int field(R("_ != 0") struct Node *n) { int *p = n->data; free(p); return *n->data; } //!
+void two(R("_ != 0") int *p, int *q) { free(p); *q = 1; free(q); }
+void parts(R("_ != 0") struct Node *n) { free(n->data); free(n->next); free(n); }
+void list(R("_ != 0") struct Node *n) { while (n) { struct Node *old = n; n = n->next; free(old); } }
+void refill(R("_ != 0") struct Node *n);
+int anew(R("_ != 0") struct Node *n) { int *p = n->data; free(p); refill(n); return *n->data; }
+)");
+}
+
+TEST_F(Contracts, ACallerAnswersForBuffersThatItsCalleeCopiesBetween) {
+  expect_as_marked(R"(void *memcpy(void *, const void *, unsigned long);
+void copy(R("extent(_) >= 2") char *to, R("extent(_) >= 2") const char *from) { memcpy(to, from, 2); }
+void own(R("_ > 0") int n) { char b[4] = {0}; copy(b, b + 1); } //?
+void given(R("extent(_) >= 4") char *p) { copy(p, p + 1); } //?
+void renamed(R("extent(_) >= 4") char *p) { char *q = p + 1; memcpy(q, p, 2); } //!
+void apart(R("extent(_) >= 2") char *p, R("extent(_) >= 2") char *q) { copy(p, q); }
+void members(R("_ > 0") int n) { struct { char a[2], b[2]; } s = {0}; copy(s.a, s.b); }
+)");
+}
+
 TEST_F(Contracts, AUnionIsNotTakenAtItsWord) {
   expect_as_marked(R"(
 struct Count { R("_ > 0") int n; };

@@ -18,8 +18,10 @@ bool may_stall(Choices choices, const std::string& configuration) {
   for (const auto setting : absl::StrSplit(configuration, ' '))
     choices.insert(std::pair<std::string, std::string>(absl::StrSplit(setting, '=')));
   const std::string& domain = choices["domain"];
-  return domain == "unit" || domain == "interval" || (domain.starts_with("expl") && values_are_lost) ||
-         choices["interpolation"] == "horn" || choices["refinement"].ends_with("bin-itp") ||
+  // An octagon is convex, so it cannot keep the paths of one block apart.
+  return (domain == "octagon" && choices["encoding"] != "sbe") || domain == "unit" || domain == "interval" ||
+         (domain.starts_with("expl") && values_are_lost) || choices["interpolation"] == "horn" ||
+         choices["refinement"].ends_with("bin-itp") ||
          (domain.ends_with("cart") && choices["predicate-split"] == "atoms");
 }
 

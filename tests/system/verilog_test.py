@@ -133,6 +133,8 @@ class Verilog(WithYosys):
                 ("interface bus; assert property (0); endinterface module top; endmodule", "interface"),
                 (part + "module top; part u(); assert property (u.n < 2); endmodule", "'u.n'"),
                 ("module top(input a); assert property (a !== 1'bx); endmodule", "x or z"),
+                ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
+                ("module top(input [1:0] i); reg m [0:1], c;\nalways @* {c, m[i]} = i; endmodule", "at 2:15"),
                 ("module top; reg r = 0; initial #5 r = 1; assert property (!r); endmodule", "a delay"),
                 (part + "module top;\n// synthesis translate_off\npart u();\n"
                  "// synthesis translate_on\nendmodule", "translate_off"),
@@ -152,6 +154,36 @@ class Verilog(WithYosys):
                 "always @(posedge clk) if (at != 1) m[at] <= 0;\n"
                 "always @* p: assert (m[1] == 2);", ports="input clk, input [3:0] at")
             self.assertEqual(found, {"p": True})
+
+    def test_an_inner_dimension_does_not_wrap_into_the_next_row(self):
+        # Icarus Verilog 11 wraps too, against section 7.4.6 of IEEE 1800.
+        found = self.verdicts(
+            "reg [3:0] m [0:1][1:2]; initial begin m[0][1] = 1; m[0][2] = 2; m[1][1] = 3; m[1][2] = 4; end\n"
+            "always @(posedge clk) m[0][i] <= 2;\n"
+            "always @* begin kept: assert (m[1][1] == 3); written: assert (m[0][1] == 1);\n"
+            "past: assert (i != 3 || m[0][i] == 3); in_row: assert (i != 2 || m[1][i] == 4); end",
+            ports="input clk, input [2:0] i")
+        self.assertEqual(found, {"kept": True, "written": False, "past": False, "in_row": True})
+
+    def test_an_element_can_still_be_driven(self):
+        self.write("part.sv", "module part(input [3:0] d, output [3:0] q); assign q = d; endmodule")
+        for sign in ("", "signed"):
+            found = self.verdicts(
+                f"wire {sign} [3:0] w [0:1][0:1]; localparam N = 1; genvar g;\n"
+                "for (g = 0; g < 2; g = g + 1) begin : each\n"
+                "  assign w[g][0] = g + 1; part u(.d(w[g][0]), .q(w[g][N]));\nend\n"
+                "always @* p: assert (w[a][b] == a + 1);", "part.sv")
+            self.assertEqual(found, {"p": True})
+
+    def test_a_case_without_a_match_keeps_the_value(self):
+        found = self.verdicts("logic y; always_comb unique case (a) 1: y = b; endcase\n"
+                              "always @(posedge clk) if (!$initstate && !a) p: assert ($stable(y));")
+        self.assertEqual(found, {"p": True})
+
+    def test_a_trace_shows_a_register_with_an_asynchronous_reset(self):
+        self.write("top.sv", "module top(input clk, rst); reg [1:0] n = 0; always @* assert (n != 2);\n"
+                             "always @(posedge clk or posedge rst) if (rst) n <= 0; else n <= n + 1; endmodule")
+        self.assertIn("step 2: n = 2", self.hone("check", "top.sv").stdout)
 
     def test_includes_and_macros_stay_text(self):
         (self.folder / "a b; c").mkdir()

@@ -40,13 +40,12 @@ std::uint32_t Rules::place_of(Context& ctx, PredicateId predicate, std::size_t n
   if (!added) return place->second;
   std::vector<Term> variables;
   TermMap<Term> there;
-  TermMap<Term> back;
+
   for (const Term parameter : parameters(predicate)) {
     variables.push_back(ctx.variable(ctx.name(parameter), ctx.sort(parameter)));
     there.emplace(parameter, variables.back());
-    back.emplace(variables.back(), parameter);
   }
-  occurrences_.push_back({predicate, std::move(variables), {ctx, std::move(there)}, {ctx, std::move(back)}});
+  occurrences_.push_back({predicate, std::move(variables), {ctx, std::move(there)}});
   return place->second;
 }
 

@@ -24,7 +24,6 @@ class Rules {
     PredicateId predicate;
     std::vector<Term> variables;
     Substitution from_parameters;
-    Substitution to_parameters;
   };
 
   Rules(Context& ctx, const HornSystem& normalised);

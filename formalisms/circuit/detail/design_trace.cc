@@ -1,13 +1,42 @@
+#include <algorithm>
+
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
 #include "hone/core/evaluator.h"
 #include "hone/core/interpreter.h"
 #include "hone/core/print.h"
+#include "hone/core/walk.h"
 #include "hone/formalisms/circuit/detail/witnesses.h"
 
 namespace hone::detail {
 namespace {
+
+/// A register with an asynchronous reset or a sampled clock is logic around a state that has no name. The
+/// first wire that reads such a state is the register's.
+std::vector<Circuit::Signal> wires_of_hidden_registers(const Context& ctx, const Circuit& circuit,
+                                                       const TermSet& named) {
+  TermSet hidden;
+  for (const Circuit::State& state : circuit.states) {
+    if (!named.contains(state.term)) hidden.insert(state.term);
+  }
+  std::vector<Circuit::Signal> wires = circuit.wires;
+  std::erase_if(wires, [](const Circuit::Signal& wire) { return wire.name.empty(); });
+  std::ranges::stable_sort(wires, {}, &Circuit::Signal::term);
+  std::vector<Circuit::Signal> found;
+  TermSet visited;
+  for (const Circuit::Signal& wire : wires) {
+    bool is_first = false;
+    post_order(
+        ctx, wire.term, [&](Term term) { return visited.contains(term); },
+        [&](Term term) {
+          visited.insert(term);
+          is_first = is_first || hidden.contains(term);
+        });
+    if (is_first) found.push_back(wire);
+  }
+  return found;
+}
 
 /// Each input and register once. Yosys leaves a register without a name if a wire has it.
 std::vector<Circuit::Signal> named_variables(const Context& ctx, const Circuit& circuit) {
@@ -21,6 +50,7 @@ std::vector<Circuit::Signal> named_variables(const Context& ctx, const Circuit& 
   std::ranges::for_each(circuit.inputs, add);
   std::ranges::for_each(circuit.states, add);
   std::ranges::for_each(circuit.wires, add);
+  std::ranges::copy(wires_of_hidden_registers(ctx, circuit, seen), std::back_inserter(named));
   return named;
 }
 
@@ -37,9 +67,10 @@ Commentary comment_on_design(const Context& ctx, const LoweredCircuit& model, co
       if (step == 1) story.add("... the first steps are left out; the waveform has them");
       return;
     }
+    Evaluator evaluator(ctx, state);
     std::vector<std::string> changes;
     for (const Circuit::Signal& signal : signals) {
-      const Value& value = state.at(signal.term);
+      const Value value = evaluator(signal.term);
       if (step > 0 && told.at(signal.term) == value) continue;
       const Sort sort = ctx.sort(signal.term);
       changes.push_back(absl::StrCat(signal.name, " = ",

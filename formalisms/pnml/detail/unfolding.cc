@@ -16,6 +16,9 @@ class Unfolder {
     if (type.empty()) throw node.tag.error("a place of a coloured net needs a 'type'");
     const ColourSort* sort = colours_.sort_in(type);
     places_.emplace_back(net_.places.size(), sort);
+    // It could not be told from one colour of another place.
+    if (node.id.ends_with(')'))
+      throw node.tag.error("the id of a coloured place cannot end in a parenthesis");
     std::vector<std::size_t>& members = net_.coloured_places[node.id];
     for (std::int64_t colour = 0; colour < sort->size; ++colour) {
       members.push_back(net_.places.size());

@@ -21,7 +21,6 @@ class Store {
   /// A truth value that lasts for one step, and starts false.
   Cell scratch();
   void declare_attributes();
-  bool has_attributes() const { return !attributes_.empty(); }
   std::vector<Term> variables() const;
   Term variable(Cell cell) const { return before_[cell]; }
 

@@ -45,6 +45,7 @@ Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, 
       is_modular_(lowered.unit->is_modular),
       objects_(arithmetic, variables, flat_, usage_, lowered),
       addresses_(arithmetic, variables, flat_, usage_, objects_),
+      lone_objects_(arithmetic, variables, flat_, objects_, points_to_, is_modular_),
       uninterpreted_(arithmetic, variables, flat_) {
   storage_.reserve(flat_.objects.size());
   for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id)
@@ -157,6 +158,7 @@ Scalar Memory::load(const Hit& hit, const Scalar& pointer, const Manner& manner,
   if (kind == ObjectKind::Argv || kind == ObjectKind::Strings) return argument(hit, pointer, effect);
   const Storage& storage = storage_[hit.id];
   Scalar value = storage.load(hit.access, pointer, effect);
+  lone_objects_.note_load(hit.id, hit.when, pointer, value.target, effect);
   if (hit.id == Flat::kExternal && !value.target.is_true())
     effect.given(ctx_.negate(
         ctx_.all({hit.when, storage.is_as_found(hit.access, pointer), is_own(hit.id, value.target)})));
@@ -170,7 +172,10 @@ Term Memory::has_changed(const Place& place, std::span<const Hit> all, Effect& e
   std::vector<Term> perhaps;
   for (const Hit& hit : all) {
     const Flat::Object& object = flat_.objects[hit.id];
-    const bool is_volatile = object.shown.declared && unit_.objects[*object.shown.declared].has_volatile;
+    const ir::Object* declared = object.shown.declared ? &unit_.objects[*object.shown.declared] : nullptr;
+    // The `volatile` of a variable that threads write is there for those.
+    const bool is_volatile = declared != nullptr && declared->has_volatile &&
+                             !(declared->is_defined_among_threads && usage_.objects[hit.id].is_written);
     if (!usage_.objects[hit.id].is_shared || (object.is_constant() && !is_volatile)) continue;
     if (!flat_.threads.empty() && !is_volatile && !points_to_.is_handed_out(hit.id)) continue;
     (is_volatile || points_to_.is_known_outside(hit.id) ? surely : perhaps).push_back(hit.when);
@@ -230,6 +235,7 @@ void Memory::store(const Place& place, const Scalar& value, const Manner& manner
 void Memory::start(Effect& effect) const {
   objects_.start(effect);
   addresses_.start(effect);
+  lone_objects_.start(effect);
   for (ir::ObjectId id = 0; id < storage_.size(); ++id) {
     if (!flat_.objects[id].starts_assigned || flat_.objects[id].is_many()) storage_[id].settle(effect);
   }

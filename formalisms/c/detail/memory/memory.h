@@ -5,6 +5,7 @@
 
 #include "hone/formalisms/c/detail/memory/addresses.h"
 #include "hone/formalisms/c/detail/memory/leaks.h"
+#include "hone/formalisms/c/detail/memory/lone_objects.h"
 #include "hone/formalisms/c/detail/memory/storage.h"
 #include "hone/formalisms/c/detail/uninterpreted.h"
 
@@ -51,6 +52,7 @@ class Memory {
   const Addresses& addresses() const { return addresses_; }
   const Storage& storage(ir::ObjectId id) const { return storage_[id]; }
   const Leaks& leaks() const { return *leaks_; }
+  const LoneObjects& lone_objects() const { return lone_objects_; }
   const UninterpretedFunctions& uninterpreted() const { return uninterpreted_; }
 
   Scalar load(const Place& place, ir::Type type, const Manner& manner, Effect& effect) const;
@@ -114,6 +116,7 @@ class Memory {
   bool is_modular_;
   Objects objects_;
   Addresses addresses_;
+  LoneObjects lone_objects_;
   std::vector<Storage> storage_;
   std::optional<Leaks> leaks_;
   UninterpretedFunctions uninterpreted_;

@@ -126,6 +126,10 @@ class UsageFinder {
         usage_.objects[id].is_mortal =
             usage_.objects[id].is_mortal || flat_.objects[id].kind == ObjectKind::Heap;
     }
+    if (has_destination(instruction) && !instruction.initialises) {
+      for (const auto& [id, offsets] : points_to_.of(*operands[0]).objects)
+        usage_.objects[id].is_written = true;
+    }
     is_called_out_ = is_called_out_ || instruction.kind == InstructionKind::Clobber;
     if (is_indirect_) follow_pointers_.push_back(edge.source);
   }

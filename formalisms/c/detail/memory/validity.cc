@@ -87,6 +87,8 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
     const Fault fault = flat_.objects[id].kind == Flat::Object::Kind::Heap ? Fault::Freed : Fault::Scope;
     if (is_modular_ && !offsets.own) effect.take_for_granted(ctx_.implies(when, is_alive));
     effect.defined_if(ctx_.implies(when, is_alive), fault, access);
+    if (id == Flat::kExternal)
+      effect.defined_if(ctx_.negate(lone_objects_.is_freed(pointer.target)), Fault::Freed, access);
     valid.push_back(ctx_.all({when, is_within(id, pointer, bytes, effect)}));
   }
   if (is_from_outside(place.targets)) require_known_extent(place, ctx_.any(valid), effect);
@@ -227,6 +229,10 @@ void Memory::free(const Place& place, Effect& effect) const {
     is_alive.push_back(ctx_.implies(when, objects_.is_alive(id, pointer.target)));
     leaks_->note_death(id, pointer.target, ctx_.all({when, is_alive.back()}), effect);
     objects_.end(id, pointer.target, when, effect);
+  }
+  if (is_from_outside(place.targets)) {
+    effect.defined_if(ctx_.negate(lone_objects_.is_freed(pointer.target)), Fault::SecondFree, freed);
+    lone_objects_.note_free(pointer.target, effect);
   }
   const bool may_be_foreign =
       is_from_outside(place.targets) && !checks_.is_competition() && checks_.has(Fault::InvalidFree);

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+namespace hone::detail {
+
+/// The word, comment, string or other character at the start of some Verilog.
+std::string_view first_token(std::string_view text);
+bool is_comment(std::string_view token);
+bool is_identifier(std::string_view token);
+bool is_one_of(std::string_view token, std::initializer_list<std::string_view> words);
+
+/// Preprocessed Verilog that Yosys has parsed, without its spaces, comments and marks of files.
+class VerilogTokens {
+ public:
+  explicit VerilogTokens(std::string_view text);
+
+  std::size_t size() const { return tokens_.size(); }
+  /// Before the first and after the last, it is `;`.
+  std::string_view operator[](std::size_t index) const { return index < size() ? tokens_[index] : ";"; }
+  /// The spaces and comments before a token. With `size()`, those at the end.
+  std::string_view gap_before(std::size_t index) const;
+  /// The next token, or the one after the closing bracket if this one opens a bracket.
+  std::size_t after(std::size_t index) const { return index < size() ? ends_[index] : index; }
+  /// From `index` on and outside further brackets, the first that is among the `words`, a `;` or a closing
+  /// bracket. The `:` of a `?` does not count.
+  std::size_t find(std::size_t index, std::initializer_list<std::string_view> words) const;
+  bool is_colon_of_choice(std::size_t index) const { return index < size() && is_of_choice_[index]; }
+
+ private:
+  void pair_up();
+
+  std::string_view text_;
+  std::vector<std::string_view> tokens_;
+  std::vector<std::size_t> ends_;
+  std::vector<bool> is_of_choice_;
+};
+
+}  // namespace hone::detail

@@ -1,0 +1,83 @@
+"""What hone makes of indices out of range and of cases without a match, with Icarus Verilog as the judge."""
+
+import itertools
+import json
+import subprocess
+
+from support import InScratch
+
+FILL = "for (k = {}; k <= {}; k = k + 1) m[k] = k + 1;"
+REGISTERS = "(* mem2reg *) reg [3:0] m [{}]; integer k;"
+
+# Each sets `o` in one cycle, from the unsigned `i` and the signed `s`.
+DESIGNS = {
+    "a select downwards": "always @(posedge clk) begin o = 0; o[i -: 4] = 15; end",
+    "a select upwards": "always @(posedge clk) begin o = 0; o[s +: 3] = 7; end",
+    "a select that is not blocking": "initial o = 0; always @(posedge clk) o[i -: 3] <= 5;",
+    "a select in a shifted vector":
+        "reg [9:4] v; always @(posedge clk) begin v = 0; v[i +: 3] = 7; o = v; end",
+    "a select in a rising vector":
+        "reg [0:5] v; always @(posedge clk) begin v = 0; v[i +: 3] = 6; o = v; end",
+    "a read of a select": "wire [5:0] v = 6'b101101; always @(posedge clk) o = v[i -: 3];",
+    "a write to registers": REGISTERS.format("0:1") + "always @(posedge clk) begin " + FILL.format(0, 1)
+        + " m[i] = 9; o = {m[0], m[1]}; end",
+    "a read of registers": REGISTERS.format("3:0") + "always @(posedge clk) begin " + FILL.format(0, 3)
+        + " o = m[i]; end",
+    "a sum as an index": REGISTERS.format("0:3") + "always @(posedge clk) begin " + FILL.format(0, 3)
+        + " o = m[i[0] & i[1] | i[2]] + m[~i[0]]; end",
+    "a negative address": "reg [3:0] m [0:7]; integer k; initial " + FILL.format(0, 7)
+        + " always @(posedge clk) m[s] <= 15; always @* o = {m[7], m[1]};",
+    "a read at one": "reg signed [3:0] m [0:7]; integer k; initial " + FILL.format(0, 7)
+        + " always @(posedge clk) o = s < 2 ? m[s] : -m[i];",
+    "an index from an array": REGISTERS.format("0:3") + "always @(posedge clk) begin " + FILL.format(0, 3)
+        + " o = m[m[i[1:0]]]; end",
+    "statements of all shapes": REGISTERS.format("0:1") + "always @(posedge clk) begin : named m[0] = 1;"
+        + " m[1] = 2; case (s) 0: m[i] = 3; 1: if (i[0]) m[i] = 4; else m[i] = 5; default m[i][2:1] = 3;"
+        + " endcase o = i > 1 ? {m[0], m[1]} : m[i] <= 3; end",
+    "a case without a match": "always @(posedge clk) begin o = 7; unique case (i) 0: o = 1; 2: o = 2;"
+        + " endcase end",
+    "a case with two": "always @(posedge clk) begin o = 7; casez (i) // synopsys parallel_case full_case\n"
+        + " 3'b?1?: o = 1; 3'b??1: o = 2; endcase end",
+}
+INPUTS = list(itertools.product(range(8), range(-4, 4)))
+
+
+class Simulation(InScratch):
+    def simulated(self, body):
+        """For each pair of inputs, the bits of `o`."""
+        copies = "".join(f"wire [7:0] o{n}; part u{n}(clk, 3'd{i}, 3'd{s % 8}, o{n});\n"
+                         for n, (i, s) in enumerate(INPUTS))
+        shown = "".join(f'$display("%b", o{n}); ' for n in range(len(INPUTS)))
+        self.write("bench.sv", f"{self.part(body)}module bench; reg clk = 0;\n{copies}"
+                               f"initial begin #1 clk = 1; #1 {shown}end endmodule\n")
+        subprocess.run(["iverilog", "-g2012", "bench.sv"], cwd=self.folder, check=True, capture_output=True)
+        done = subprocess.run(["vvp", "a.out"], cwd=self.folder, check=True, capture_output=True, text=True)
+        return [line for line in done.stdout.splitlines() if set(line) <= set("01x")]
+
+    @staticmethod
+    def part(body):
+        ports = "input clk, input [2:0] i, input signed [2:0] s, output reg [7:0] o"
+        return f"module part({ports});\n{body}\nendmodule\n"
+
+    def test_known_bits_are_as_simulated_and_the_others_have_any_value(self):
+        for name, body in DESIGNS.items():
+            with self.subTest(name):
+                known, covers = [], {}
+                for (i, s), bits in zip(INPUTS, self.simulated(body), strict=True):
+                    when = f"(was == {8 * i + s % 8})"
+                    mask = "".join("0" if bit == "x" else "1" for bit in bits)
+                    known.append(f"(!{when} || (o & 8'b{mask}) == 8'b{bits.replace('x', '0')})")
+                    if "x" in bits:
+                        low = bits[::-1].index("x")
+                        covers[bits] = f"cover ({when} && o[{low}]); cover ({when} && !o[{low}]);"
+                self.write("top.sv", self.part(body) + f"""
+                    module top(input clk, input [2:0] i, s);
+                      wire [7:0] o; part u(clk, i, s, o); reg [5:0] was; reg [1:0] cycle = 0;
+                      always @(posedge clk) begin was <= {{i, s}}; cycle <= cycle + (cycle < 2); end
+                      always @* if (cycle == 1) begin
+                        assert ({" && ".join(known)}); {" ".join(covers.values())}
+                      end
+                    endmodule""")
+                done = self.hone("check", "top.sv", "--covers", "--json", "--timeout", "60")
+                self.assertEqual(done.returncode, 0, done.stderr + done.stdout[:2000])
+                self.assertEqual(len(json.loads(done.stdout)["properties"]), 1 + 2 * len(covers))
