@@ -2,39 +2,70 @@
 
 #include <algorithm>
 
+#include "hone/checkers/verilog/statements.h"
+
 namespace hone::detail {
 
-VerilogDeclarations::VerilogDeclarations(const VerilogTokens& tokens) : tokens_(tokens) {
+VerilogDeclarations::VerilogDeclarations(const VerilogTokens& tokens)
+    : tokens_(tokens), is_loop_variable_(tokens.size()) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const std::string_view token = tokens[i];
-    if (is_one_of(token, {"endmodule", "endinterface", "endpackage"})) ends_of_modules_.push_back(i);
+    enter_or_leave(i);
     if (is_one_of(token, {"struct", "union"}))
-      end_of_struct_ = std::max(end_of_struct_, tokens.after(tokens.find(i, {"{"})));
+      ends_of_structs_.insert(tokens.after(tokens.find(i, {"{"})) - 1);
+    if (is_one_of(token, {"parameter", "localparam", "genvar"})) end_of_constants_ = tokens.find(i, {});
     if (token == "typedef") read_typedef(i);
-    if (token == "task") read_task(i);
+    if (token == "for") read_loop(i);
     // A brace ends an enumeration or a struct, if a name follows it.
     if (is_type(i) || token == "}") read_declaration(i);
   }
 }
 
-std::size_t VerilogDeclarations::dimensions_of(std::size_t index) const {
-  const auto in = [](const auto& arrays, const auto& name) {
-    const auto found = arrays.find(name);
-    return found == arrays.end() ? 0 : found->second;
-  };
-  return tokens_[index - 1] == "." ? in(signals_anywhere_, tokens_[index]) : in(signals_, scoped(index));
+void VerilogDeclarations::enter_or_leave(std::size_t index) {
+  const std::string_view token = tokens_[index];
+  // Among ports, `interface` stands for any interface.
+  const bool is_module = scope_ == 0 && is_one_of(token, {"module", "interface", "package"});
+  if (is_module) is_in_interface_ = token == "interface";
+  // The label of a block hides what is declared further out.
+  if (token == "begin" && tokens_[index + 1] == ":") scopes_[scope_].names.try_emplace(tokens_[index + 2]);
+  if (is_module || is_one_of(token, {"function", "task", "begin"})) {
+    scopes_.push_back({scope_, is_module ? scopes_.size() : scopes_[scope_].module});
+    scope_ = scopes_.size() - 1;
+  }
+  scope_of_.push_back(scope_);
+  if (is_one_of(token, {"endfunction", "endtask", "end"})) scope_ = scopes_[scope_].parent;
+  if (is_one_of(token, {"endmodule", "endinterface", "endpackage"})) scope_ = 0;
 }
 
-VerilogDeclarations::ScopedName VerilogDeclarations::scoped(std::size_t index) const {
-  return {std::ranges::lower_bound(ends_of_modules_, index) - ends_of_modules_.begin(), tokens_[index]};
+VerilogDeclarations::Name VerilogDeclarations::look_up(std::size_t index) const {
+  for (std::size_t scope = scope_of_[index];; scope = scopes_[scope].parent) {
+    const auto found = scopes_[scope].names.find(tokens_[index]);
+    if (found != scopes_[scope].names.end()) return found->second;
+    if (scope == 0) return {};
+  }
+}
+
+VerilogDeclarations::Name VerilogDeclarations::meaning_of(std::size_t index) const {
+  if (is_loop_variable_[index]) return {Name::Kind::Constant};
+  if (tokens_[index - 1] != ".") return look_up(index);
+  std::size_t owner = index - 2;
+  while (tokens_[owner] == "]") owner = tokens_.opening(owner) - 1;
+  // Otherwise it names a port of an instance.
+  if (!is_identifier(tokens_[owner])) return {};
+  if (meaning_of(owner).kind != Name::Kind::Unknown) return {Name::Kind::Member};
+  for (const std::size_t scope : {scopes_[scope_of_[index]].module, std::size_t{0}}) {
+    const auto found = scopes_[scope].within_blocks.find(tokens_[index]);
+    if (found != scopes_[scope].within_blocks.end()) return found->second;
+  }
+  return {};
 }
 
 bool VerilogDeclarations::is_type(std::size_t index) const {
   return (types_.contains(tokens_[index]) && !declared_.contains(index)) ||
          is_one_of(tokens_[index],
-                   {"reg",     "wire",  "logic", "bit",    "integer",  "int",   "byte",  "shortint",
-                    "longint", "time",  "real",  "tri",    "wand",     "wor",   "uwire", "input",
-                    "output",  "inout", "var",   "signed", "unsigned", "genvar"});
+                   {"reg",     "wire",  "logic", "bit",    "integer",  "int",    "byte",      "shortint",
+                    "longint", "time",  "real",  "tri",    "wand",     "wor",    "uwire",     "input",
+                    "output",  "inout", "var",   "signed", "unsigned", "genvar", "parameter", "localparam"});
 }
 
 std::size_t VerilogDeclarations::skip_dimensions(std::size_t& index) const {
@@ -43,39 +74,53 @@ std::size_t VerilogDeclarations::skip_dimensions(std::size_t& index) const {
   return count;
 }
 
-void VerilogDeclarations::read_declaration(std::size_t type) {
-  const auto named = types_.find(tokens_[type]);
-  Dimensions common = named != types_.end() ? named->second : Dimensions{0, tokens_[type] == "}" ? 1U : 0U};
-  std::size_t next = type + 1;
-  common.packed += skip_dimensions(next);
+void VerilogDeclarations::read_declaration(std::size_t first) {
+  const auto named = types_.find(tokens_[first]);
+  const bool is_own_type = named != types_.end() || tokens_[first] == "}";
+  const Type base = named != types_.end() ? named->second
+                                          : Type{0, is_own_type ? 1U : 0U, ends_of_structs_.contains(first)};
+  std::size_t next = first + 1;
+  const std::size_t packed = skip_dimensions(next);
+  const bool is_shifted = packed > 0 && (tokens_[next - 2] != "0" || tokens_[next - 3] != ":");
   if (tokens_[next] == "#") next = tokens_.after(next + 1);
   // A name may hide a type, but a type is followed by more than dimensions.
   while (is_identifier(tokens_[next])) {
     const std::size_t name = next++;
     const std::size_t unpacked = skip_dimensions(next);
     if (!is_one_of(tokens_[next], {",", ";", "=", ")"})) return;
-    if (tokens_[type] == "genvar") {
-      genvars_.insert(scoped(name));
-    } else {
-      declare(name, {common.unpacked + unpacked, common.packed});
+    if (is_own_type && (packed > 0 || (unpacked > 0 && (base.is_struct || base.unpacked > 0))))
+      tokens_.refuse(
+          "an array of structs, of a type that is an array, or with packed dimensions after the name of a "
+          "type, which Yosys misreads,",
+          name);
+    if (ends_of_structs_.upper_bound(name) == ends_of_structs_.end()) {
+      declare(name, {base.unpacked + unpacked, base.packed + packed, base.is_struct},
+              name < end_of_constants_);
+    } else if (declared_.insert(name); is_shifted) {
+      shifted_members_.insert(tokens_[name]);
     }
     next = tokens_.find(next, {","});
     if (tokens_[next++] != ",") return;
   }
 }
 
-void VerilogDeclarations::declare(std::size_t name, Dimensions dimensions) {
+void VerilogDeclarations::declare(std::size_t name, Type type, bool is_constant) {
   declared_.insert(name);
   if (name == name_of_typedef_) {
-    types_[tokens_[name]] = dimensions;
-  } else if (name < end_of_struct_) {
-    members_.insert(tokens_[name]);
-  } else {
-    // Yosys keeps within a single packed dimension by itself.
-    const std::size_t count = dimensions.unpacked + (dimensions.packed > 1 ? dimensions.packed : 0);
-    for (std::size_t* known : {&signals_[scoped(name)], &signals_anywhere_[tokens_[name]]})
-      *known = std::max(*known, count);
+    types_[tokens_[name]] = type;
+    return;
   }
+  // Yosys keeps within a single packed dimension by itself.
+  const std::size_t dimensions = is_constant ? 0 : type.unpacked + (type.packed > 1 ? type.packed : 0);
+  // A port can be declared twice, and blocks can use one name.
+  const auto add_to = [&](std::map<std::string_view, Name>& names) {
+    Name& known = names[tokens_[name]];
+    known = {is_constant && known.kind != Name::Kind::Signal ? Name::Kind::Constant : Name::Kind::Signal,
+             std::max(known.dimensions, dimensions), name};
+  };
+  add_to(scopes_[scope_].names);
+  const std::size_t module = scopes_[scope_].module;
+  if (is_in_interface_ || scope_ != module) add_to(scopes_[is_in_interface_ ? 0 : module].within_blocks);
 }
 
 void VerilogDeclarations::read_typedef(std::size_t keyword) {
@@ -84,10 +129,12 @@ void VerilogDeclarations::read_typedef(std::size_t keyword) {
   }
 }
 
-void VerilogDeclarations::read_task(std::size_t keyword) {
-  const std::string_view name = tokens_[tokens_.find(keyword, {"("}) - 1];
-  for (std::size_t i = keyword; i < tokens_.size() && tokens_[i] != "endtask"; ++i) {
-    if (is_one_of(tokens_[i], {"output", "inout"})) writing_tasks_.insert(name);
+void VerilogDeclarations::read_loop(std::size_t keyword) {
+  const std::size_t body = tokens_.after(keyword + 1);
+  const Loop& loop =
+      loops_.emplace_back(Loop{tokens_.find(keyword + 2, {"="}) - 1, body, end_of_statement(tokens_, body)});
+  for (std::size_t i = keyword; i < std::min(loop.end, tokens_.size()); ++i) {
+    if (tokens_[i] == tokens_[loop.variable] && tokens_[i - 1] != ".") is_loop_variable_[i] = true;
   }
 }
 

@@ -1,57 +1,77 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "hone/checkers/verilog/tokens.h"
 
 namespace hone::detail {
 
-/// What a design's declarations tell of its names. The scope of a name is taken to be its whole module.
+/// What the declarations of a design tell of its names. It throws `Unsupported` on one that Yosys misreads.
 class VerilogDeclarations {
  public:
+  struct Name {
+    enum class Kind : std::uint8_t { Unknown, Signal, Constant, Member };
+    Kind kind = Kind::Unknown;
+    std::size_t dimensions = 0;  ///< So many indices select an element of an array.
+    std::size_t declared_at = 0;
+  };
+  struct Loop {
+    std::size_t variable;
+    std::size_t body;
+    std::size_t end;
+  };
+
   explicit VerilogDeclarations(const VerilogTokens& tokens);
 
-  /// How many indices after the name at `index` select an element of an array. After a `.`, the array may be
-  /// of any module.
-  std::size_t dimensions_of(std::size_t index) const;
+  /// Of the name at that token. Within its loop, the variable of a `for` is a constant, as Yosys unrolls it.
+  Name meaning_of(std::size_t index) const;
   bool is_being_declared(std::size_t index) const { return declared_.contains(index); }
-  bool is_genvar(std::size_t index) const {
-    return genvars_.contains(scoped(index)) && !signals_.contains(scoped(index));
-  }
-  bool is_member_of_struct(std::size_t index) const { return members_.contains(tokens_[index]); }
-  bool is_task_with_outputs(std::size_t index) const { return writing_tasks_.contains(tokens_[index]); }
+  /// Some member with that name has a range that does not end in 0.
+  bool is_shifted_member(std::size_t index) const { return shifted_members_.contains(tokens_[index]); }
+  const std::vector<Loop>& loops() const { return loops_; }
 
  private:
-  struct Dimensions {
+  struct Type {
     std::size_t unpacked = 0;
     std::size_t packed = 0;
+    bool is_struct = false;
   };
-  using ScopedName = std::pair<std::size_t, std::string_view>;
+  struct Scope {
+    std::size_t parent = 0;
+    std::size_t module = 0;
+    std::map<std::string_view, Name> names = {};
+    std::map<std::string_view, Name> within_blocks = {};  // Of a module. The first has those of interfaces.
+  };
 
-  ScopedName scoped(std::size_t index) const;
+  void enter_or_leave(std::size_t index);
+  Name look_up(std::size_t index) const;
   bool is_type(std::size_t index) const;
   std::size_t skip_dimensions(std::size_t& index) const;
-  void read_declaration(std::size_t type);
-  void declare(std::size_t name, Dimensions dimensions);
+  void read_declaration(std::size_t first);
+  void declare(std::size_t name, Type type, bool is_constant);
   void read_typedef(std::size_t keyword);
-  void read_task(std::size_t keyword);
+  void read_loop(std::size_t keyword);
 
   const VerilogTokens& tokens_;
-  std::vector<std::size_t> ends_of_modules_;
-  std::size_t end_of_struct_ = 0;
-  std::size_t name_of_typedef_ = 0;
+  std::vector<Scope> scopes_{1};
+  std::vector<std::size_t> scope_of_;  // Of each token.
+  std::vector<bool> is_loop_variable_;
+  std::vector<Loop> loops_;
   std::set<std::size_t> declared_;
-  std::map<std::string_view, Dimensions> types_;
-  std::map<ScopedName, std::size_t> signals_;  // With their dimensions.
-  std::map<std::string_view, std::size_t> signals_anywhere_;
-  std::set<ScopedName> genvars_;
-  std::set<std::string_view> members_;
-  std::set<std::string_view> writing_tasks_;
+  std::map<std::string_view, Type> types_;
+  std::set<std::string_view> shifted_members_;
+
+  // While it reads.
+  std::size_t scope_ = 0;
+  bool is_in_interface_ = false;
+  std::set<std::size_t> ends_of_structs_;
+  std::size_t end_of_constants_ = 0;
+  std::size_t name_of_typedef_ = 0;
 };
 
 }  // namespace hone::detail

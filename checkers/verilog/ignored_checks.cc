@@ -33,7 +33,8 @@ struct Recent {
 
   /// One within an assignment, as in `q <= #1 d`, changes no cycle.
   bool delays_statement() const {
-    return third == "#" && is_one_of(second, {";", "begin", "end", "initial", "always", "forever", "else"});
+    return third == "#" &&
+           is_one_of(second, {";", ")", "*", ":", "begin", "end", "initial", "always", "forever", "else"});
   }
 };
 

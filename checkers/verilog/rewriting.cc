@@ -9,15 +9,15 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
-#include "hone/checkers/verilog/declarations.h"
-#include "hone/checkers/verilog/preprocessed.h"
+#include "hone/checkers/verilog/misreadings.h"
+#include "hone/checkers/verilog/statements.h"
 
 namespace hone::detail {
 namespace {
 
 /// Each level of indices multiplies the text.
-constexpr std::size_t kMostGrowthOfAnIndex = 1 << 20;
-constexpr int kDeepestIndex = 100;
+constexpr std::size_t kLongestRewrittenIndex = 1 << 18;
+constexpr int kDeepestRewriting = 100;
 
 std::string in_one_line(const std::string& text) { return absl::StrReplaceAll(text, {{"\n", " "}}); }
 
@@ -25,6 +25,11 @@ std::string in_one_line(const std::string& text) { return absl::StrReplaceAll(te
 std::string as_signed(const std::string& index) {
   const std::string copy = in_one_line(index);
   return absl::StrCat("((", index, ") < 1'sb0 ? $signed(", copy, ") : $signed({1'b0, ", copy, "}))");
+}
+
+/// Computed in at least that many bits, which Yosys forgets in a cast and in an assignment to a part-select.
+std::string widened(const std::string& value, const std::string& width) {
+  return absl::StrCat("((", value, ") | $signed({(", in_one_line(width), "){1'b0}}))");
 }
 
 std::string is_in_range(const std::string& index, const std::string& array, std::size_t dimension) {
@@ -36,36 +41,37 @@ std::string is_in_range(const std::string& index, const std::string& array, std:
 
 class DesignRewriter {
  public:
-  explicit DesignRewriter(std::string_view text) : text_(text), tokens_(text), declarations_(tokens_) {}
-
-  std::string run() {
-    has_hints_ = text_.find("full_case") != std::string_view::npos;
+  explicit DesignRewriter(std::string_view text)
+      : tokens_(text),
+        declarations_(tokens_),
+        writing_(writing_subroutines(tokens_, declarations_)),
+        has_hints_(text.find("full_case") != std::string_view::npos) {
+    refuse_misread_statements(tokens_, declarations_);
     for (std::size_t i = 0; i < tokens_.size(); ++i) has_hints_ = has_hints_ || is_hint(i);
-    std::string result = rewrite(0, tokens_.size());
-    return result.append(tokens_.gap_before(tokens_.size()));
   }
 
+  std::string run() { return rewrite(0, tokens_.size()); }
+
  private:
-  /// A name with its indices and members.
+  using Kind = VerilogDeclarations::Name::Kind;
+
+  /// A name with its selects and members.
   struct Reference {
     std::size_t end;
     std::string text = {};
-    std::string first_element = {};  ///< It has the same type, and is always in range.
-    std::vector<std::string> conditions = {};
+    std::vector<std::string> conditions = {};  ///< Under which it names an element.
+    std::string width = {};                    ///< If it ends in a part-select with a computed base.
+    bool is_computed = false;
   };
-
-  [[noreturn]] void refuse(const std::string& what, std::size_t index) const {
-    throw Unsupported(what, position_in_preprocessed(text_, tokens_[index].data() - text_.data()));
-  }
 
   bool is_hint(std::size_t i) const {
     return is_one_of(tokens_[i], {"unique", "unique0", "priority"}) &&
            is_one_of(tokens_[i + 1], {"case", "casez", "casex", "if"});
   }
 
-  /// Comments and attributes can be hints too.
-  static std::string without_hints(std::string_view text) {
-    return absl::StrReplaceAll(std::string(text),
+  /// A comment can be a hint too.
+  std::string gap_before(std::size_t i) const {
+    return absl::StrReplaceAll(std::string(tokens_.gap_before(i)),
                                {{"full_case", "full-case"}, {"parallel_case", "parallel-case"}});
   }
 
@@ -73,89 +79,76 @@ class DesignRewriter {
     if (is_hint(i)) return "";
     // Without its hint, a `case` may keep the old value, which Yosys refuses in `always_comb`.
     if (has_hints_ && tokens_[i] == "always_comb") return "always @*";
+    // Without the colon, Yosys passes over the items that follow.
+    if (tokens_[i] == "default" && !is_one_of(tokens_[i + 1], {":", "clocking", "disable"}))
+      return "default:";
     const bool is_attribute =
         is_one_of(tokens_[i], {"full_case", "parallel_case"}) && tokens_[tokens_.find(i, {}) - 1] == "*";
     return absl::StrCat(is_attribute ? "hone_" : "", std::string(tokens_[i]));
   }
 
-  /// The end of what has to stay as it is from `i` on, as it must name a place and not a value.
-  std::size_t end_of_place(std::size_t i) {
-    if (tokens_[i] == "assign") end_of_assign_ = tokens_.find(i, {});
-    if (tokens_[i] == "assign" || (i < end_of_assign_ && i == next_assignment_)) {
-      next_assignment_ = tokens_.find(i + 1, {","});
-      return tokens_.find(i + 1, {"="});
-    }
-    const bool takes_places =
-        is_one_of(tokens_[i], {"@", "$bits", "$size", "$left", "$right", "$low", "$high"});
-    return takes_places && tokens_[i + 1] == "(" ? tokens_.after(i + 1) : i;
-  }
-
-  /// Whether the tokens from `start` to `end` are what a procedural statement assigns to.
-  bool is_assigned(std::size_t start, std::size_t end) const {
-    const std::string_view before = tokens_[start - 1];
-    const bool begins_statement =
-        is_one_of(before, {";", ")"}) || (before == ":" && !tokens_.is_colon_of_choice(start - 1)) ||
-        (before == "*" && tokens_[start - 2] == "@") || (is_identifier(before) && before != "return");
-    if (!begins_statement || start < end_of_assign_ || start < end_of_assignment_) return false;
-    const std::string operation = absl::StrCat(std::string(tokens_[end]), std::string(tokens_[end + 1]));
-    const bool assigns = tokens_[tokens_.find(end, {"="})] == "=" || operation == "++" || operation == "--";
-    return assigns && tokens_[tokens_.find(end, {":"})] == ";";
-  }
-
   bool is_constant(std::size_t start, std::size_t end) const {
     for (std::size_t i = start; i < end; ++i) {
-      if (!absl::ascii_isdigit(tokens_[i][0]) && !declarations_.is_genvar(i) &&
-          !is_one_of(tokens_[i], {"+", "-", "*", "/", "%", "(", ")"}))
-        return false;
+      const bool is_name = is_identifier(tokens_[i]) || tokens_[i][0] == '$';
+      if (is_name && declarations_.meaning_of(i).kind != Kind::Constant) return false;
     }
     return true;
   }
 
+  /// A cast can also be to a type.
+  bool begins_width(std::size_t i) const {
+    return tokens_[i][0] == '$' || tokens_[i] == "(" || absl::ascii_isdigit(tokens_[i][0]) ||
+           declarations_.meaning_of(i).kind == Kind::Constant;
+  }
+
+  /// Of an index, which the rewriting is going to repeat.
   std::string rewrite_index(std::size_t start, std::size_t end) {
-    if (++depth_ > kDeepestIndex) refuse("an index that is nested this deeply", start);
-    std::string index = rewrite(start, end).append(tokens_.gap_before(end));
-    --depth_;
-    if (index.size() > kMostGrowthOfAnIndex) refuse("an index that is nested this deeply", start);
+    for (std::size_t i = start; i < end; ++i) {
+      if (writing_.contains(tokens_[i])) tokens_.refuse("a function with a side effect in an index", i);
+    }
+    std::string index = rewrite(start, end);
+    if (index.size() > kLongestRewrittenIndex) tokens_.refuse("an index that nests this deep", start);
     return index;
   }
 
-  /// Of `[base +: width]` or `[base -: width]`, or of any other select that needs no condition.
-  std::string rewrite_select(std::size_t open) {
+  void add_select(Reference& reference, std::size_t open) {
     const std::size_t close = tokens_.after(open) - 1;
     const std::size_t sign = tokens_.find(open + 1, {":"}) - 1;
-    if (tokens_[sign + 1] != ":" || !is_one_of(tokens_[sign], {"+", "-"}) || is_constant(open + 1, sign))
-      return absl::StrCat("[", rewrite_index(open + 1, close), "]");
+    if (tokens_[sign + 1] != ":" || !is_one_of(tokens_[sign], {"+", "-"}) || is_constant(open + 1, sign)) {
+      absl::StrAppend(&reference.text, "[", rewrite(open + 1, close), "]");
+      return;
+    }
     const std::string base = as_signed(rewrite_index(open + 1, sign));
-    return absl::StrCat("[", base, std::string(tokens_[sign]), rewrite_index(sign + 1, close), "]");
+    reference.width = rewrite(sign + 2, close);
+    absl::StrAppend(&reference.text, "[", base, std::string(tokens_[sign]), ":", reference.width, "]");
   }
 
   /// Adds the name at the end of the reference, with the selects that follow it.
   void extend(Reference& reference) {
     const std::size_t name = reference.end++;
-    const auto add = [&](const std::string& text, const std::string& in_range) {
-      reference.text += text;
-      reference.first_element += in_one_line(in_range);
-    };
-    const std::string word = rewritten_token(name);
-    add(word, word);
-    const std::string array = reference.first_element;
-    const std::size_t dimensions =
-        declarations_.is_being_declared(name) ? 0 : declarations_.dimensions_of(name);
+    reference.text += rewritten_token(name);
+    const std::string array = reference.text;
+    const VerilogDeclarations::Name meaning =
+        declarations_.is_being_declared(name) ? VerilogDeclarations::Name() : declarations_.meaning_of(name);
     for (std::size_t dimension = 1; tokens_[reference.end] == "["; ++dimension) {
       const std::size_t open = std::exchange(reference.end, tokens_.after(reference.end));
       const std::size_t close = reference.end - 1;
-      add(std::string(tokens_.gap_before(open)), " ");
-      if (dimension > dimensions || tokens_.find(open + 1, {":"}) != close ||
-          (dimensions == 1 && is_constant(open + 1, close))) {
-        const std::string select = rewrite_select(open);
-        add(select, select);
+      const bool is_computed = !is_constant(open + 1, close);
+      if (meaning.kind == Kind::Member && (is_computed || declarations_.is_shifted_member(name)))
+        tokens_.refuse(
+            "a select in a member of a struct that is computed, or whose range does not end in 0, which "
+            "Yosys misreads,",
+            name);
+      reference.is_computed = reference.is_computed || is_computed;
+      reference.text += gap_before(open);
+      if (dimension > meaning.dimensions || tokens_.find(open + 1, {":"}) != close ||
+          (meaning.dimensions == 1 && !is_computed)) {
+        add_select(reference, open);
         continue;
       }
-      if (tokens_[name - 1] == "." && declarations_.is_member_of_struct(name))
-        refuse("an index after a name that is both an array and a member of a struct", name);
       const std::string index = rewrite_index(open + 1, close);
       // In braces, the index is not widened to the size of an address before it is computed.
-      add(absl::StrCat("[{", index, "}]"), absl::StrCat("[$low(", array, " , ", dimension, ")]"));
+      absl::StrAppend(&reference.text, "[{", index, "}]");
       reference.conditions.push_back(is_in_range(index, array, dimension));
     }
   }
@@ -164,71 +157,118 @@ class DesignRewriter {
     Reference reference{start};
     extend(reference);
     while (tokens_[reference.end] == "." && is_identifier(tokens_[reference.end + 1])) {
-      absl::StrAppend(&reference.text, std::string(tokens_.gap_before(reference.end)), ".",
-                      std::string(tokens_.gap_before(reference.end + 1)));
-      reference.first_element += " .";
+      absl::StrAppend(&reference.text, gap_before(reference.end), ".", gap_before(reference.end + 1));
       ++reference.end;
       extend(reference);
     }
     return reference;
   }
 
-  /// A write past the end does nothing, and a read there gives `x`. Returns the next token.
+  // Each of the next functions appends a construct, and returns the token after it.
+
+  /// A write past the end does nothing.
+  std::size_t append_assignment(const Reference& target, std::string& result) {
+    const std::size_t end = tokens_.find(target.end, {});
+    std::size_t value = std::min(tokens_.find(target.end, {"="}) + 1, end);
+    if (tokens_[value] == "#") value = tokens_.after(value + 1);
+    const std::string written = rewrite(value, end);
+    const std::string assignment = absl::StrCat(
+        target.text, tokens_.text_between(target.end, value),
+        target.width.empty() || value == end ? written : "{" + widened(written, target.width) + "}", ";");
+    result += target.conditions.empty() ? assignment
+                                        : absl::StrCat("begin if (", absl::StrJoin(target.conditions, " && "),
+                                                       ") ", assignment, " end");
+    return end + 1;
+  }
+
+  /// Its targets have constant indices, so a generate block can leave out one that is past the end.
+  std::size_t append_continuous_assignment(std::size_t keyword, std::string& result) {
+    const std::size_t end = tokens_.find(keyword, {});
+    std::string text = "assign";
+    for (std::size_t part = keyword + 1; part < end;) {
+      const std::size_t next = tokens_.find(part, {","});
+      const std::size_t value = std::min(tokens_.find(part, {"="}) + 1, next);
+      absl::StrAppend(&text, tokens_.text_between(part, value), rewrite(value, next),
+                      std::string(tokens_[next]));
+      part = next + 1;
+    }
+    const bool is_single = tokens_.find(keyword, {","}) == end && is_identifier(tokens_[keyword + 1]);
+    const std::string condition =
+        is_single ? absl::StrJoin(reference_at(keyword + 1).conditions, " && ") : "";
+    result += condition.empty() ? text : absl::StrCat("if (", condition, ") ", text, " else begin end");
+    return end + 1;
+  }
+
   std::size_t append_reference(std::size_t start, std::string& result) {
     const Reference reference = reference_at(start);
-    const std::string condition = absl::StrJoin(reference.conditions, " && ");
-    if (condition.empty()) {
+    const bool is_plain = reference.conditions.empty() && reference.width.empty();
+    if (!is_plain && is_assigned(tokens_, start)) return append_assignment(reference, result);
+    if (reference.conditions.empty()) {
       result += reference.text;
-      return reference.end;
+    } else {
+      // A read past the end gives `x` in the width of the element, as a division by zero does.
+      absl::StrAppend(&result, "(", absl::StrJoin(reference.conditions, " && "), " ? ", reference.text,
+                      " : $signed(", in_one_line(reference.text), " / 1'sb0))");
     }
-    if (depth_ == 0 && start < end_of_outputs_)
-      refuse(
-          "an element of an array within a concatenation that is assigned, or among the arguments of a task "
-          "with outputs,",
-          start);
-    if (!is_assigned(start, reference.end)) {
-      // A division by zero gives `x` in the width of the element, which is not known here.
-      absl::StrAppend(&result, "(", condition, " ? ", reference.text, " : $signed(", reference.first_element,
-                      " / 1'sb0))");
-      return reference.end;
-    }
-    const std::size_t end = std::min(tokens_.find(reference.end, {}) + 1, tokens_.size());
-    end_of_assignment_ = end;
-    absl::StrAppend(&result, "begin if (", condition, ") ", reference.text, rewrite(reference.end, end),
-                    " end");
+    return reference.end;
+  }
+
+  std::size_t append_cast(std::size_t start, std::size_t quote, std::string& result) {
+    const std::string width = tokens_.text_between(start, quote).substr(tokens_.gap_before(start).size());
+    const std::size_t end = tokens_.after(quote + 1);
+    absl::StrAppend(&result, width, tokens_.text_between(quote, quote + 2),
+                    widened(rewrite(quote + 2, end - 1), width), ")");
     return end;
   }
 
-  void note_outputs(std::size_t i) {
-    if (tokens_[i] == "{" && is_assigned(i, tokens_.after(i))) end_of_outputs_ = tokens_.after(i);
-    if (tokens_[i + 1] == "(" && declarations_.is_task_with_outputs(i))
-      end_of_outputs_ = tokens_.after(i + 1);
-  }
-
-  std::string rewrite(std::size_t start, std::size_t end) {
-    std::string result;
-    for (std::size_t i = start, kept_until = 0; i < end;) {
-      result += without_hints(tokens_.gap_before(i));
-      kept_until = std::max(kept_until, end_of_place(i));
-      note_outputs(i);
-      if (i >= kept_until && is_identifier(tokens_[i])) {
-        i = append_reference(i, result);
-      } else {
-        result += rewritten_token(i++);
-      }
+  /// In such a list, an assignment can be neither guarded nor left to Yosys, which loses it.
+  void refuse_computed_outputs(std::size_t open, std::size_t end) {
+    for (std::size_t i = open + 1; i < end; ++i) {
+      if (!is_identifier(tokens_[i])) continue;
+      const Reference reference = reference_at(i);
+      if (reference.is_computed || !reference.conditions.empty())
+        tokens_.refuse(
+            "a computed index in a concatenation that is assigned, or among the arguments of a call with "
+            "outputs,",
+            i);
+      i = reference.end - 1;
     }
-    return result;
   }
 
-  std::string_view text_;
+  std::size_t append(std::size_t i, std::string& result) {
+    const std::string_view token = tokens_[i];
+    if (token == "{" && is_assigned(tokens_, i)) refuse_computed_outputs(i, tokens_.after(i));
+    if (tokens_[i + 1] == "(" && writing_.contains(token))
+      refuse_computed_outputs(i + 1, tokens_.after(i + 1));
+    if (token == "assign") return append_continuous_assignment(i, result);
+    const std::size_t next = tokens_.after(token[0] == '$' ? i + 1 : i);
+    if (tokens_[next] == "'" && tokens_[next + 1] == "(" && begins_width(i))
+      return append_cast(i, next, result);
+    // These take a place, and not its value.
+    if (tokens_[i + 1] == "(" &&
+        is_one_of(token, {"@", "$bits", "$size", "$left", "$right", "$low", "$high"})) {
+      absl::StrAppend(&result, std::string(token), tokens_.text_between(i + 1, tokens_.after(i + 1)));
+      return tokens_.after(i + 1);
+    }
+    if (is_identifier(token)) return append_reference(i, result);
+    result += token;
+    return i + 1;
+  }
+
+  /// With the spaces and comments before the first token and after the last.
+  std::string rewrite(std::size_t start, std::size_t end) {
+    if (++depth_ > kDeepestRewriting) tokens_.refuse("an index or a cast that nests this deep", start);
+    std::string result;
+    for (std::size_t i = start; i < end; i = append(i, result)) result += gap_before(i);
+    --depth_;
+    return result + gap_before(end);
+  }
+
   VerilogTokens tokens_;
   VerilogDeclarations declarations_;
-  bool has_hints_ = false;
-  int depth_ = 0;                      // Of indices.
-  std::size_t end_of_assign_ = 0;      // The continuous assignment at hand.
-  std::size_t next_assignment_ = 0;    // The comma before its next part.
-  std::size_t end_of_assignment_ = 0;  // The procedural one.
-  std::size_t end_of_outputs_ = 0;
+  std::set<std::string_view> writing_;
+  bool has_hints_;
+  int depth_ = 0;
 };
 
 }  // namespace

@@ -4,11 +4,20 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+
+#include "hone/checkers/verilog/preprocessed.h"
 
 namespace hone::detail {
 namespace {
 
 bool is_in_word(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '`'; }
+
+bool is_pragma(std::string_view comment, const char* word) {
+  const std::string text = absl::StrReplaceAll(std::string(comment), {{" ", ""}, {"\t", ""}});
+  return text == absl::StrCat("/*synopsys", word, "*/") || text == absl::StrCat("/*synthesis", word, "*/");
+}
 
 /// Of the base and the digits of a number, as in `'b 1?0`, or else 0.
 std::size_t length_of_digits(std::string_view text) {
@@ -50,10 +59,12 @@ bool is_one_of(std::string_view token, std::initializer_list<std::string_view> w
 }
 
 VerilogTokens::VerilogTokens(std::string_view text) : text_(text) {
-  while (!text.empty()) {
+  for (bool is_skipped = false; !text.empty();) {
     const std::string_view token = first_token(text);
     text.remove_prefix(token.size());
-    if (!absl::ascii_isspace(token[0]) && !is_comment(token) && !token.starts_with("`file_"))
+    if (is_comment(token))
+      is_skipped = is_pragma(token, "translate_off") || (is_skipped && !is_pragma(token, "translate_on"));
+    if (!is_skipped && !absl::ascii_isspace(token[0]) && !is_comment(token) && !token.starts_with("`file_"))
       tokens_.push_back(token);
   }
   pair_up();
@@ -66,6 +77,7 @@ void VerilogTokens::pair_up() {
   };
   std::vector<Bracket> open(1);
   is_of_choice_.resize(size());
+  openings_.resize(size());
   for (std::size_t i = 0; i < size(); ++i) {
     const std::string_view token = tokens_[i];
     ends_.push_back(i + 1);
@@ -81,6 +93,7 @@ void VerilogTokens::pair_up() {
       open.push_back({i});
     } else if (is_one_of(token, {")", "]", "}"}) && open.size() > 1) {
       ends_[open.back().index] = i + 1;
+      openings_[i] = open.back().index;
       open.pop_back();
     }
   }
@@ -91,6 +104,16 @@ std::string_view VerilogTokens::gap_before(std::size_t index) const {
       index == 0 ? 0 : tokens_[index - 1].data() - text_.data() + tokens_[index - 1].size();
   const std::size_t end = index < size() ? tokens_[index].data() - text_.data() : text_.size();
   return text_.substr(start, end - start);
+}
+
+std::string VerilogTokens::text_between(std::size_t start, std::size_t end) const {
+  std::string text;
+  for (std::size_t i = start; i < std::min(end, size()); ++i) text.append(gap_before(i)).append(tokens_[i]);
+  return text;
+}
+
+void VerilogTokens::refuse(std::string_view what, std::size_t index) const {
+  throw Unsupported(what, position_in_preprocessed(text_, tokens_.at(index).data() - text_.data()));
 }
 
 std::size_t VerilogTokens::find(std::size_t index, std::initializer_list<std::string_view> words) const {

@@ -42,6 +42,10 @@ TEST_F(CThreads, AVolatileVariableThatThreadsWriteChangesOnlyIfItIsHandedOut) {
   EXPECT_EQ(verdict(counter), "safe");
   EXPECT_EQ(verdict({"extern volatile int n;", "", "", "n = 2; assert(n == 2);"}), "unsafe");
   EXPECT_EQ(verdict({"volatile int status = 1;", "", "", "assert(status == 1);"}), "unsafe");
+  EXPECT_EQ(
+      verdict({"volatile int n; extern volatile int *hook;", "", "", "hook = &n; n = 1; assert(n == 1);"}),
+      "unsafe");
+  EXPECT_EQ(verdict({"_Thread_local volatile int n;", "n = 1;", "", "assert(n == 0);"}), "safe");
 }
 
 TEST_F(CThreads, AdjacentBitFieldsAreOneLocation) {

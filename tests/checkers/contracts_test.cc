@@ -339,6 +339,13 @@ int field(R("_ != 0") struct Node *n) { int *p = n->data; free(p); return *n->da
 void two(R("_ != 0") int *p, int *q) { free(p); *q = 1; free(q); }
 void parts(R("_ != 0") struct Node *n) { free(n->data); free(n->next); free(n); }
 void list(R("_ != 0") struct Node *n) { while (n) { struct Node *old = n; n = n->next; free(old); } }
+void held(R("_ != 0") struct Node *n) { int *p = n->data; free(p); }
+int *get(void);
+int later(R("_ != 0") struct Node *n) { get(); int *p = n->data, *q = p; free(p); return *q; } //!
+void deep(R("_ != 0") struct Node *n) { free(n->next->data); *n->next->data = 0; } //!
+R("extent(_) >= 1") int *gone(R("_ != 0") int *p) { int *q = p; free(p); return q; } //!
+void beside(R("_ != 0") struct Node *n) { free(n->data); if (n->next) n->next->next->data = 0; }
+void got(R("_ > 0") int n) { int *p = get(); free(p); }
 void refill(R("_ != 0") struct Node *n);
 int anew(R("_ != 0") struct Node *n) { int *p = n->data; free(p); refill(n); return *n->data; }
 )");
@@ -351,6 +358,8 @@ void own(R("_ > 0") int n) { char b[4] = {0}; copy(b, b + 1); } //?
 void given(R("extent(_) >= 4") char *p) { copy(p, p + 1); } //?
 void renamed(R("extent(_) >= 4") char *p) { char *q = p + 1; memcpy(q, p, 2); } //!
 void apart(R("extent(_) >= 2") char *p, R("extent(_) >= 2") char *q) { copy(p, q); }
+struct Text { R("extent(_) >= 4") char *data; };
+void field(R("_ != 0") struct Text *t) { memcpy(t->data, t->data + 1, 2); } //!
 void members(R("_ > 0") int n) { struct { char a[2], b[2]; } s = {0}; copy(s.a, s.b); }
 )");
 }

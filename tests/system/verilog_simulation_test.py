@@ -18,6 +18,11 @@ DESIGNS = {
         "reg [9:4] v; always @(posedge clk) begin v = 0; v[i +: 3] = 7; o = v; end",
     "a select in a rising vector":
         "reg [0:5] v; always @(posedge clk) begin v = 0; v[i +: 3] = 6; o = v; end",
+    "a signed value in a select": "always @(posedge clk) begin o = 0; o[i +: 5] = s; end",
+    "a cast of constants": "localparam [1:0] P = 3, Q = 1; always @(posedge clk) o = 3'(P + Q) + i;",
+    "a default without a colon": "always @(posedge clk) case (i) default o = 1; 2: o = 3; endcase",
+    "a name that hides an array": "reg [7:0] m [0:3]; function [7:0] bit_of(input [7:0] m, input [2:0] k);"
+        + " bit_of = m[k]; endfunction localparam P = bit_of(64, 6); always @(posedge clk) o = P + i;",
     "a read of a select": "wire [5:0] v = 6'b101101; always @(posedge clk) o = v[i -: 3];",
     "a write to registers": REGISTERS.format("0:1") + "always @(posedge clk) begin " + FILL.format(0, 1)
         + " m[i] = 9; o = {m[0], m[1]}; end",

@@ -134,6 +134,16 @@ class Verilog(WithYosys):
                 (part + "module top; part u(); assert property (u.n < 2); endmodule", "'u.n'"),
                 ("module top(input a); assert property (a !== 1'bx); endmodule", "x or z"),
                 ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
+                ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
+                ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
+                ("module top; typedef struct packed { logic a; } t; t m [0:1]; endmodule", "of structs"),
+                ("module top(input i); struct packed { logic [1:0] a; } s; wire y = s.a[i]; endmodule",
+                 "member of a struct"),
+                ("module top; task t(inout a); a = !a; endtask endmodule", "'inout'"),
+                ("module top(input a); integer k; always @* for (k = 0; k < 4; k++) if (a) k = 4; endmodule",
+                 "variable of a loop"),
+                ("module top(input a); reg m [0:1], n; function f(input b); begin n = b; f = b; end\n"
+                 "endfunction wire y = m[f(a)]; endmodule", "side effect"),
                 ("module top(input [1:0] i); reg m [0:1], c;\nalways @* {c, m[i]} = i; endmodule", "at 2:15"),
                 ("module top; reg r = 0; initial #5 r = 1; assert property (!r); endmodule", "a delay"),
                 (part + "module top;\n// synthesis translate_off\npart u();\n"
@@ -164,6 +174,15 @@ class Verilog(WithYosys):
             "past: assert (i != 3 || m[0][i] == 3); in_row: assert (i != 2 || m[1][i] == 4); end",
             ports="input clk, input [2:0] i")
         self.assertEqual(found, {"kept": True, "written": False, "past": False, "in_row": True})
+
+    def test_a_continuous_assignment_past_the_end_drives_nothing(self):
+        found = self.verdicts("wire w [0:1][0:1]; assign w[0][2] = 1; always @* p: assert (w[1][0]);")
+        self.assertEqual(found, {"p": False})
+
+    def test_a_complete_sensitivity_list_is_read(self):
+        found = self.verdicts("reg t, y; always @(a or b) begin t = a; if (t) y = b; else y = 0; end\n"
+                              "always @* p: assert (y == (a && b));")
+        self.assertEqual(found, {"p": True})
 
     def test_an_element_can_still_be_driven(self):
         self.write("part.sv", "module part(input [3:0] d, output [3:0] q); assign q = d; endmodule")

@@ -142,6 +142,7 @@ class Flattener {
                            owner && has_many_lives(instance) ? ir::Object::Linkage::None : declared.linkage,
                            declared.is_literal,
                            declared.file_scope,
+                           declared.is_defined_elsewhere,
                            is_parameter || (declared.name.empty() && !is_result),
                            false,
                            escapes_[id]});

@@ -32,6 +32,7 @@ struct Flat {
     ir::Object::Linkage linkage = ir::Object::Linkage::None;
     bool is_literal = false;
     bool file_scope = false;
+    bool is_defined_elsewhere = false;
     bool starts_assigned = true;  ///< No read can come before the first write or declaration.
     bool repeats = false;         ///< Its life can start more than once.
 

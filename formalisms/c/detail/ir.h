@@ -71,7 +71,7 @@ struct Object {
   bool is_literal = false;
   bool has_volatile = false;
   bool is_thread_local = false;
-  bool is_defined_among_threads = false;  ///< A static object that a program with threads defines.
+  bool is_defined_elsewhere = false;
 };
 
 inline Object scalar_object(Type type, Where where, std::optional<FunctionId> function) {

@@ -321,7 +321,8 @@ class Lowering {
   Scalar input_pointer(const ir::Instruction& instruction, Term id, Effect& effect) {
     const Objects& objects = memory_.objects();
     Scalar pointer = memory_.any_pointer(id, effect);
-    memory_.lone_objects().note_input(id, instruction.text.empty(), effect);
+    memory_.keep_among(memory_.points_to().known(), id, effect);
+    memory_.lone_objects().note_input(id, effect);
     const Term is_null = arithmetic_.is(arithmetic_.tag(id), 0);
     if (!instruction.text.empty() && memory_.points_to().known().integer) return pointer;
     if (instruction.text.empty()) {

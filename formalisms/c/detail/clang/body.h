@@ -528,6 +528,7 @@ class Body : public Graph {
   // passed_pointers.cc
   void require_usable(const Argument& pointer, QualType target);
   Value release(const clang::FunctionDecl& callee, Call call);
+  bool promises_extent(const Place& holder);
   void watch_extent(const Place& holder, const ir::Phrase& name);
   void check_dangling();
 

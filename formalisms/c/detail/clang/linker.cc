@@ -367,7 +367,7 @@ std::optional<ObjectId> Linker::global(const VarDecl& variable) {
   if (elusive || is_systems || !layout.size(chosen->getType())) return std::nullopt;
   const ObjectId made = object(chosen->getNameAsString(), where(*chosen), chosen->getType(), std::nullopt);
   unit.objects[made].file_scope = !chosen->isStaticLocal();
-  unit.objects[made].is_defined_among_threads = thread_set_up && definition_of(*chosen) != nullptr;
+  unit.objects[made].is_defined_elsewhere = definition_of(*chosen) == nullptr;
   unit.objects[made].is_thread_local = thread_set_up && chosen->getTLSKind() != VarDecl::TLS_None;
   unit.objects[made].alignment = chosen->getASTContext().getDeclAlign(chosen).getQuantity();
   if (chosen->hasExternalFormalLinkage() && !is_library(chosen->getASTContext()))

@@ -16,7 +16,8 @@ void Body::require_usable(const Argument& pointer, QualType target) {
        [&] { require_span(pointer.value, integer(size, size_type()), false, true); });
 }
 
-/// Memory from outside never dies, so the variable that was freed is made to point to some that has.
+/// Only some memory from outside can die (see `LoneObjects`), so the variable that was freed is made to point
+/// to some that has.
 Value Body::release(const clang::FunctionDecl& callee, Call call) {
   const Value freed = call.arguments[0].value = pin(call.arguments[0].value);
   const Value extent = pin(make(Op::Extent, size_type(), {freed}, 1));
@@ -31,19 +32,25 @@ Value Body::release(const clang::FunctionDecl& callee, Call call) {
   if (!source->isLValue() || !source->getType()->isPointerType() || source->HasSideEffects(*file_))
     return result;
   when(callee.getName() == "realloc" && call.used ? both(truth(freed), truth(result)) : truth(freed), [&] {
+    const Place holder = held(place(source), [&](const Value& pointer) { return pin(pointer); });
+    // Any pointer from outside might lead to such a place, and find the dead pointer there.
+    if (variable_in(source) == nullptr && !promises_extent(holder)) return;
     const Value dead =
         pin(produce({.kind = Kind::Allocate, .operands = {extent}, .text = "malloc"}, pointer_type()));
     emit({Kind::Free, {dead}});
-    const Place holder = held(place(source), [&](const Value& pointer) { return pin(pointer); });
     store(holder.pointer, dead);
     watch_extent(holder, phrase(*source));
   });
   return result;
 }
 
+bool Body::promises_extent(const Place& holder) {
+  return llvm::any_of(refinements_of(holder),
+                      [&](const Refinement& each) { return predicates().footprint(each).has_extent; });
+}
+
 void Body::watch_extent(const Place& holder, const ir::Phrase& name) {
-  const auto names_extent = [&](const Refinement& each) { return predicates().footprint(each).has_extent; };
-  if (llvm::any_of(refinements_of(holder), names_extent))
+  if (promises_extent(holder))
     store(dangling_.emplace_back(Dangling{holder, name, add_ghost(kBool), where}).is_stale,
           integer(1, kBool));
 }

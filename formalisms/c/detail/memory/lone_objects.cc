@@ -29,42 +29,54 @@ LoneObjects::LoneObjects(Arithmetic& arithmetic, Variables& variables, const Fla
         return frees_or_copies_outside(edge.instruction, points_to);
       }))
     return;
-  const auto chosen = [&](const std::string& name) {
-    return Chosen{variables.add(name, arithmetic.sort(kAddress)),
-                  variables.add(name + "@freed", Sort::boolean())};
-  };
-  ghosts_ = {chosen("@argument"), chosen("@field"), variables.add("@field@offset", arithmetic.sort(kAddress)),
-             variables.add("@argument@arrived", Sort::boolean())};
+  constexpr int length = 3;
+  for (int i = 0; i < length; ++i) {
+    const auto add = [&](const char* ending, Sort sort) {
+      return variables.add(absl::StrCat("@lone", i, ending), sort);
+    };
+    const Sort number = arithmetic.sort(kAddress);
+    chain_.push_back({add("", number), i == 0 ? add("@holder", number) : chain_.back().id,
+                      add("@offset", number), add("@arrived", Sort::boolean()),
+                      add("@freed", Sort::boolean())});
+  }
 }
 
 void LoneObjects::start(Effect& effect) const {
-  if (!ghosts_) return;
-  for (const Term flag : {ghosts_->argument.is_freed, ghosts_->field.is_freed, ghosts_->has_arrived})
-    effect.updates[flag] = kFalse;
+  for (const Link& link : chain_) effect.updates[link.has_arrived] = effect.updates[link.is_freed] = kFalse;
 }
 
 /// An id that is not from outside stands for no object, so that every run is still there.
-Term LoneObjects::is(const Chosen& chosen, Term target) const {
-  return ctx_.all(
-      {ctx_.eq(arithmetic_.tag(target).term, chosen.id), objects_.is_in(Flat::kExternal, target)});
+Term LoneObjects::is(const Link& link, Term target) const {
+  return ctx_.all({ctx_.eq(arithmetic_.tag(target).term, link.id), objects_.is_in(Flat::kExternal, target)});
+}
+
+void LoneObjects::forget_cell(const Link& link, Term when, Effect& effect) const {
+  effect.set_if(when, link.offset, arithmetic_.number(-1).term);
 }
 
 Term LoneObjects::is_lone(Term target) const {
-  return ghosts_ ? ctx_.any({is(ghosts_->argument, target), is(ghosts_->field, target)}) : kFalse;
+  std::vector<Term> cases;
+  cases.reserve(chain_.size());
+  for (const Link& link : chain_) cases.push_back(is(link, target));
+  return ctx_.any(cases);
 }
 
 Term LoneObjects::is_freed(Term target) const {
-  if (!ghosts_) return kFalse;
-  const auto holds_of = [&](const Chosen& chosen) { return ctx_.all({chosen.is_freed, is(chosen, target)}); };
-  return ctx_.any({holds_of(ghosts_->argument), holds_of(ghosts_->field)});
+  std::vector<Term> cases;
+  cases.reserve(chain_.size());
+  for (const Link& link : chain_) cases.push_back(ctx_.all({link.is_freed, is(link, target)}));
+  return ctx_.any(cases);
 }
 
-void LoneObjects::note_input(Term target, bool is_argument, Effect& effect) const {
-  if (!ghosts_) return;
-  const Term arrives = is(ghosts_->argument, target);
-  effect.given(ctx_.negate(is(ghosts_->field, target)));
-  effect.given(ctx_.implies(arrives, is_argument ? ctx_.negate(ghosts_->has_arrived) : kFalse));
-  effect.set_if(arrives, ghosts_->has_arrived, kTrue);
+void LoneObjects::note_input(Term target, Effect& effect) const {
+  for (const Link& link : chain_) {
+    const Term arrives = is(link, target);
+    const bool is_first = &link == chain_.data();
+    effect.given(ctx_.implies(arrives, is_first ? ctx_.negate(link.has_arrived) : kFalse));
+    if (!is_first) continue;
+    effect.set_if(arrives, link.has_arrived, kTrue);
+    forget_cell(link, arrives, effect);
+  }
 }
 
 void LoneObjects::note_load(ir::ObjectId holder, Term when, const Scalar& from, Term target,
@@ -73,21 +85,24 @@ void LoneObjects::note_load(ir::ObjectId holder, Term when, const Scalar& from, 
   // What such a local holds, the function has put there itself.
   const bool is_private =
       object.shown.instance && !object.is_allocated() && !points_to_.is_handed_out(holder);
-  if (!ghosts_ || is_private || target.is_true()) return;
-  const Term is_the_field =
-      ctx_.all({is(ghosts_->argument, from.target), ctx_.eq(offset_of(from).term, ghosts_->field_offset)});
-  effect.given(ctx_.implies(when, ctx_.all({ctx_.negate(is(ghosts_->argument, target)),
-                                            ctx_.implies(is(ghosts_->field, target), is_the_field)})));
+  if (is_private || target.is_true()) return;
+  for (const Link& link : chain_) {
+    const Term arrives = ctx_.all({when, is(link, target)});
+    // Otherwise a cyclic list would lead back to the cell.
+    const bool can_hold = (&link == chain_.data()) != (holder == Flat::kExternal);
+    effect.given(ctx_.implies(
+        arrives, ctx_.all({Term::truth(can_hold), ctx_.eq(arithmetic_.tag(from.target).term, link.holder),
+                           ctx_.eq(offset_of(from).term, link.offset)})));
+    if (can_hold) effect.set_if(arrives, link.has_arrived, kTrue);
+  }
 }
 
 void LoneObjects::note_outside_write(Effect& effect) const {
-  if (ghosts_) effect.updates[ghosts_->field_offset] = arithmetic_.number(-1).term;
+  for (const Link& link : chain_) forget_cell(link, link.has_arrived, effect);
 }
 
 void LoneObjects::note_free(Term target, Effect& effect) const {
-  if (!ghosts_) return;
-  for (const Chosen& chosen : {ghosts_->argument, ghosts_->field})
-    effect.set_if(is(chosen, target), chosen.is_freed, kTrue);
+  for (const Link& link : chain_) effect.set_if(is(link, target), link.is_freed, kTrue);
 }
 
 }  // namespace hone::c::detail

@@ -3,6 +3,7 @@
 #include "hone/formalisms/c/detail/memory/memory.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "hone/formalisms/c/detail/fixed_pointers.h"
 #include "hone/formalisms/c/detail/threads/concurrency.h"
@@ -142,11 +143,22 @@ Scalar Memory::any_pointer(Term choice, Effect& effect) const {
   return objects_.pointer(offset, choice);
 }
 
+void Memory::keep_among(const Targets& targets, Term target, Effect& effect) const {
+  if (!is_modular_ || !targets.objects.contains(Flat::kExternal)) return;
+  for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id) {
+    if (flat_.objects[id].is_allocated() && !targets.objects.contains(id))
+      effect.given(ctx_.negate(objects_.is_in(id, target)));
+  }
+}
+
 /// Whether it leads to something that the program puts into the holder, and that could not be there at the
 /// start.
 Term Memory::is_own(ir::ObjectId holder, Term target) const {
   std::vector<Term> cases;
-  for (const ir::ObjectId id : points_to_.held_by(holder)) {
+  std::set<ir::ObjectId> held = points_to_.held_by(holder);
+  if (is_modular_)
+    std::ranges::copy(points_to_.known().objects | std::views::keys, std::inserter(held, held.end()));
+  for (const ir::ObjectId id : held) {
     if (flat_.objects[id].is_allocated() || flat_.objects[id].shown.instance)
       cases.push_back(objects_.is_in(id, target));
   }
@@ -173,11 +185,15 @@ Term Memory::has_changed(const Place& place, std::span<const Hit> all, Effect& e
   for (const Hit& hit : all) {
     const Flat::Object& object = flat_.objects[hit.id];
     const ir::Object* declared = object.shown.declared ? &unit_.objects[*object.shown.declared] : nullptr;
+    const Use& use = usage_.objects[hit.id];
     // The `volatile` of a variable that threads write is there for those.
-    const bool is_volatile = declared != nullptr && declared->has_volatile &&
-                             !(declared->is_defined_among_threads && usage_.objects[hit.id].is_written);
-    if (!usage_.objects[hit.id].is_shared || (object.is_constant() && !is_volatile)) continue;
-    if (!flat_.threads.empty() && !is_volatile && !points_to_.is_handed_out(hit.id)) continue;
+    const bool is_for_threads = !flat_.threads.empty() && declared != nullptr && !declared->function &&
+                                !object.is_defined_elsewhere && (use.is_written || declared->is_thread_local);
+    const bool is_volatile = declared != nullptr && declared->has_volatile && !is_for_threads;
+    if (!use.is_shared || (object.is_constant() && !is_volatile)) continue;
+    const bool is_let_out =
+        object.is_defined_elsewhere || use.is_published || points_to_.is_handed_out(hit.id);
+    if (!flat_.threads.empty() && !is_volatile && !is_let_out) continue;
     (is_volatile || points_to_.is_known_outside(hit.id) ? surely : perhaps).push_back(hit.when);
   }
   if (!perhaps.empty()) {
@@ -197,6 +213,7 @@ Scalar Memory::load(const Place& place, ir::Type type, const Manner& manner, Eff
   }
   result.type = type;
   if (type.kind == TypeKind::Pointer) result.target = arithmetic_.tag(result.target).term;
+  if (is_modular_ && type.kind == TypeKind::Pointer) keep_among(manner.targets(), result.target, effect);
   const Term is_unknown = place.is_volatile ? has_changed(place, all, effect) : kFalse;
   if (is_unknown.is_false()) return result;
   const Term chosen = effect.choose("volatile", arithmetic_.sort(type));

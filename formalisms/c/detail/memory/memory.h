@@ -67,6 +67,9 @@ class Memory {
   Scalar extent(const Place& place, Effect& effect, bool counts_dead = false) const;
   Scalar inspect(const Place& place, ir::Expression::Aspect aspect, Effect& effect) const;
 
+  /// Under a contract, a pointer from outside does not lead to an allocation that it could not have been
+  /// given.
+  void keep_among(const Targets& targets, Term target, Effect& effect) const;
   /// Any pointer whose id is the `choice`.
   Scalar any_pointer(Term choice, Effect& effect) const;
 

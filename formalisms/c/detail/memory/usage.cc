@@ -27,6 +27,8 @@ class UsageFinder {
       if (use.is_exposed && object.shown.instance) use.is_mortal = true;
     }
     for (const ir::ObjectId id : points_to_.closure(statics)) usage_.objects[id].is_shared = true;
+    for (const ir::ObjectId id : points_to_.closure(published_))
+      usage_.objects[id].is_published = usage_.objects[id].is_shared = true;
     usage_.compares_the_dead =
         !checks_.is_competition() &&
         std::ranges::any_of(compared_, [&](ir::ObjectId id) { return usage_.objects[id].is_mortal; });
@@ -102,6 +104,22 @@ class UsageFinder {
     }
   }
 
+  void note_write(const ir::Expression& pointer) {
+    for (const auto& [id, offsets] : points_to_.of(pointer).objects) usage_.objects[id].is_written = true;
+  }
+
+  void note_store(const ir::Instruction& store) {
+    const Targets value = points_to_.of(*store.operands[1], store.copies);
+    note_access(*store.operands[0], store.operands[1]->type, value);
+    if (flat_.threads.empty()) return;
+    const Targets place = points_to_.of(*store.operands[0]);
+    const bool is_register = place.integer && store.operands[0]->op == Operator::Volatile;
+    if (is_register || std::ranges::any_of(place.objects | std::views::keys, [&](ir::ObjectId id) {
+          return id == Flat::kExternal || flat_.objects[id].is_defined_elsewhere;
+        }))
+      std::ranges::copy(value.objects | std::views::keys, std::inserter(published_, published_.end()));
+  }
+
   void note(const Flat::Edge& edge) {
     const ir::Instruction& instruction = edge.instruction;
     const std::vector<ir::Value>& operands = instruction.operands;
@@ -111,7 +129,7 @@ class UsageFinder {
     for (const ir::Value& operand : operands)
       for_each_part(*operand, [&](const ir::Expression& part) { note(part, &part == copied); });
     if (instruction.kind == InstructionKind::Store) {
-      note_access(*operands[0], operands[1]->type, points_to_.of(*operands[1], instruction.copies));
+      note_store(instruction);
     } else if (has_destination(instruction)) {
       note_access(*operands[0],
                   instruction.kind == InstructionKind::Input ? instruction.type : operands[0]->type, {});
@@ -126,10 +144,7 @@ class UsageFinder {
         usage_.objects[id].is_mortal =
             usage_.objects[id].is_mortal || flat_.objects[id].kind == ObjectKind::Heap;
     }
-    if (has_destination(instruction) && !instruction.initialises) {
-      for (const auto& [id, offsets] : points_to_.of(*operands[0]).objects)
-        usage_.objects[id].is_written = true;
-    }
+    if (has_destination(instruction) && !instruction.initialises) note_write(*operands[0]);
     is_called_out_ = is_called_out_ || instruction.kind == InstructionKind::Clobber;
     if (is_indirect_) follow_pointers_.push_back(edge.source);
   }
@@ -184,6 +199,7 @@ class UsageFinder {
   const Checks& checks_;
   Usage usage_;
   std::set<ir::ObjectId> compared_;
+  std::set<ir::ObjectId> published_;
   std::vector<ir::NodeId> follow_pointers_;
   std::vector<std::vector<ir::ObjectId>> holders_;
   bool is_indirect_ = false;

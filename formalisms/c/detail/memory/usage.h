@@ -16,6 +16,8 @@ struct Use {
   };
   std::map<Access, Tags> accesses;
   bool is_written = false;  ///< Other than by its initialiser.
+  bool is_published =
+      false;                ///< Its address is stored in a register, or in memory that is not the program's.
   bool is_mortal = false;   ///< Whether it is alive can make a difference.
   bool is_exposed = false;  ///< The number that its address is can.
   bool is_shared = false;   ///< Code outside the program, such as an interrupt, can reach it at any time.

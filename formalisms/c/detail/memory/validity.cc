@@ -169,9 +169,12 @@ Scalar Memory::extent(const Place& place, Effect& effect, bool counts_dead) cons
   Scalar end = none;
   for (const auto& [id, offsets] : place.targets.objects) {
     const Term target = place.pointer.target;
-    end = arithmetic_.choose(
-        ctx_.all({objects_.is_in(id, target), counts_dead ? kTrue : objects_.is_alive(id, target)}),
-        objects_.size(id, target, effect), end);
+    end =
+        arithmetic_.choose(ctx_.all({objects_.is_in(id, target),
+                                     counts_dead ? kTrue
+                                                 : ctx_.all({objects_.is_alive(id, target),
+                                                             ctx_.negate(lone_objects_.is_freed(target))})}),
+                           objects_.size(id, target, effect), end);
   }
   const Scalar member = arithmetic_.tag(place.pointer.end);
   end = arithmetic_.choose(ctx_.any({arithmetic_.is(member, 0), arithmetic_.at_most(end, member)}), end,

@@ -1,0 +1,92 @@
+#include "hone/checkers/verilog/misreadings.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/checkers/verilog/statements.h"
+
+namespace hone::detail {
+namespace {
+
+using NameKind = VerilogDeclarations::Name::Kind;
+
+/// The names that the statements from `start` to `end` assign to.
+std::vector<std::size_t> assigned_between(const VerilogTokens& tokens, std::size_t start, std::size_t end) {
+  std::vector<std::size_t> names;
+  for (std::size_t i = start; i < std::min(end, tokens.size()); ++i) {
+    if ((tokens[i] != "{" && !is_identifier(tokens[i])) || !is_assigned(tokens, i)) continue;
+    for (std::size_t part = i; part < tokens.after(i);
+         part = tokens[part] == "[" ? tokens.after(part) : part + 1)
+      names.push_back(part);
+  }
+  return names;
+}
+
+/// Yosys takes any list without an edge for `@*`.
+void refuse_incomplete_list(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
+                            std::size_t at) {
+  const std::size_t body = tokens.after(at + 1);
+  const auto reference_at = [&](std::size_t start) {
+    std::string text;
+    for (std::size_t i = start; i < end_of_reference(tokens, start); ++i) text += tokens[i];
+    return text;
+  };
+  std::set<std::string, std::less<>> covered;
+  for (std::size_t i = at + 1; i < body; ++i) {
+    if (is_one_of(tokens[i], {"*", "posedge", "negedge", "$global_clock"})) return;
+    if (is_identifier(tokens[i])) covered.insert(reference_at(i));
+  }
+  const std::size_t end = std::min(end_of_statement(tokens, body), tokens.size());
+  for (const std::size_t name : assigned_between(tokens, body, end)) covered.emplace(tokens[name]);
+  for (std::size_t i = body; i < end; ++i) {
+    if (declarations.meaning_of(i).kind == NameKind::Signal && !covered.contains(tokens[i]) &&
+        !covered.contains(reference_at(i)))
+      tokens.refuse(
+          absl::StrCat("a sensitivity list without '", reference_at(i), "', which Yosys would add,"), at);
+  }
+}
+
+std::size_t end_of_subroutine(const VerilogTokens& tokens, std::size_t i) {
+  while (i < tokens.size() && !is_one_of(tokens[i], {"endtask", "endfunction"})) ++i;
+  return i;
+}
+
+}  // namespace
+
+void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclarations& declarations) {
+  for (const auto& [variable, body, end] : declarations.loops()) {
+    for (const std::size_t name : assigned_between(tokens, body, end)) {
+      if (tokens[name] == tokens[variable])
+        tokens.refuse("an assignment to the variable of a loop, which Yosys ignores,", name);
+    }
+  }
+  for (std::size_t i = 0, subroutine_end = 0; i < tokens.size(); ++i) {
+    if (tokens[i] == "@" && tokens[i - 1] == "always") refuse_incomplete_list(tokens, declarations, i);
+    if (is_one_of(tokens[i], {"task", "function"})) subroutine_end = end_of_subroutine(tokens, i);
+    if (tokens[i] == "inout" && i < subroutine_end)
+      tokens.refuse("an 'inout' argument, which Yosys does not copy back,", i);
+  }
+}
+
+std::set<std::string_view> writing_subroutines(const VerilogTokens& tokens,
+                                               const VerilogDeclarations& declarations) {
+  std::set<std::string_view> names;
+  for (std::size_t start = 0; start < tokens.size(); ++start) {
+    if (!is_one_of(tokens[start], {"task", "function"})) continue;
+    const std::size_t end = end_of_subroutine(tokens, start);
+    bool writes =
+        tokens[start] == "function" &&
+        std::ranges::any_of(assigned_between(tokens, start, end), [&](std::size_t i) {
+          const VerilogDeclarations::Name name = declarations.meaning_of(i);
+          return name.kind == NameKind::Signal && (name.declared_at < start || name.declared_at > end);
+        });
+    for (std::size_t i = start; i < end; ++i) writes = writes || tokens[i] == "output";
+    if (writes) names.insert(tokens[tokens.find(start, {"("}) - 1]);
+  }
+  return names;
+}
+
+}  // namespace hone::detail
