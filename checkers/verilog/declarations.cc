@@ -25,7 +25,7 @@ void VerilogDeclarations::enter_or_leave(std::size_t index) {
   const std::string_view token = tokens_[index];
   // Among ports, `interface` stands for any interface.
   const bool is_module = scope_ == 0 && is_one_of(token, {"module", "interface", "package"});
-  if (is_module) is_in_interface_ = token == "interface";
+  if (is_module) kind_of_module_ = token;
   // The label of a block hides what is declared further out.
   if (token == "begin" && tokens_[index + 1] == ":") scopes_[scope_].names.try_emplace(tokens_[index + 2]);
   if (is_module || is_one_of(token, {"function", "task", "begin"})) {
@@ -41,23 +41,43 @@ VerilogDeclarations::Name VerilogDeclarations::look_up(std::size_t index) const 
   for (std::size_t scope = scope_of_[index];; scope = scopes_[scope].parent) {
     const auto found = scopes_[scope].names.find(tokens_[index]);
     if (found != scopes_[scope].names.end()) return found->second;
-    if (scope == 0) return {};
+    if (scope == 0) break;
   }
+  return {constants_of_packages_.contains(tokens_[index]) ? Name::Kind::Constant : Name::Kind::Unknown};
 }
 
 VerilogDeclarations::Name VerilogDeclarations::meaning_of(std::size_t index) const {
-  if (is_loop_variable_[index]) return {Name::Kind::Constant};
+  if (is_loop_variable_[index]) return {Name::Kind::LoopVariable};
+  if (tokens_[index + 1] == "::") return {};
+  if (tokens_[index - 1] == "::")
+    return {constants_of_packages_.contains(tokens_[index]) ? Name::Kind::Constant : Name::Kind::Unknown};
   if (tokens_[index - 1] != ".") return look_up(index);
   std::size_t owner = index - 2;
   while (tokens_[owner] == "]") owner = tokens_.opening(owner) - 1;
   // Otherwise it names a port of an instance.
   if (!is_identifier(tokens_[owner])) return {};
-  if (meaning_of(owner).kind != Name::Kind::Unknown) return {Name::Kind::Member};
+  if (meaning_of(owner).kind != Name::Kind::Unknown)
+    return {.kind = Name::Kind::Member, .is_shifted = shifted_members_.contains(tokens_[index])};
   for (const std::size_t scope : {scopes_[scope_of_[index]].module, std::size_t{0}}) {
     const auto found = scopes_[scope].within_blocks.find(tokens_[index]);
     if (found != scopes_[scope].within_blocks.end()) return found->second;
   }
   return {};
+}
+
+bool VerilogDeclarations::is_constant(std::size_t index) const {
+  if (tokens_[index][0] == '$') return tokens_[index] == "$clog2";
+  if (!is_identifier(tokens_[index]) || tokens_[index + 1] == "::") return true;
+  const Name::Kind kind = meaning_of(index).kind;
+  return kind == Name::Kind::Constant || kind == Name::Kind::LoopVariable;
+}
+
+bool VerilogDeclarations::has_shifted_range(std::size_t index) const {
+  for (; tokens_[index] == "["; index = tokens_.after(index)) {
+    const std::size_t end = tokens_.after(index);
+    if (tokens_[end - 2] != "0" || tokens_[end - 3] != ":") return true;
+  }
+  return false;
 }
 
 bool VerilogDeclarations::is_type(std::size_t index) const {
@@ -81,7 +101,7 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
                                           : Type{0, is_own_type ? 1U : 0U, ends_of_structs_.contains(first)};
   std::size_t next = first + 1;
   const std::size_t packed = skip_dimensions(next);
-  const bool is_shifted = packed > 0 && (tokens_[next - 2] != "0" || tokens_[next - 3] != ":");
+  const bool is_shifted = base.is_shifted || has_shifted_range(first + 1);
   if (tokens_[next] == "#") next = tokens_.after(next + 1);
   // A name may hide a type, but a type is followed by more than dimensions.
   while (is_identifier(tokens_[next])) {
@@ -94,9 +114,9 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
           "type, which Yosys misreads,",
           name);
     if (ends_of_structs_.upper_bound(name) == ends_of_structs_.end()) {
-      declare(name, {base.unpacked + unpacked, base.packed + packed, base.is_struct},
+      declare(name, {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted},
               name < end_of_constants_);
-    } else if (declared_.insert(name); is_shifted) {
+    } else if (declared_.insert(name); is_shifted || unpacked > 0) {
       shifted_members_.insert(tokens_[name]);
     }
     next = tokens_.find(next, {","});
@@ -116,11 +136,14 @@ void VerilogDeclarations::declare(std::size_t name, Type type, bool is_constant)
   const auto add_to = [&](std::map<std::string_view, Name>& names) {
     Name& known = names[tokens_[name]];
     known = {is_constant && known.kind != Name::Kind::Signal ? Name::Kind::Constant : Name::Kind::Signal,
-             std::max(known.dimensions, dimensions), name};
+             std::max(known.dimensions, dimensions), name, known.is_shifted || type.is_shifted};
   };
   add_to(scopes_[scope_].names);
   const std::size_t module = scopes_[scope_].module;
-  if (is_in_interface_ || scope_ != module) add_to(scopes_[is_in_interface_ ? 0 : module].within_blocks);
+  const bool is_in_interface = kind_of_module_ == "interface";
+  if (is_in_interface || scope_ != module) add_to(scopes_[is_in_interface ? 0 : module].within_blocks);
+  if (is_constant && scope_ == module && kind_of_module_ == "package")
+    constants_of_packages_.insert(tokens_[name]);
 }
 
 void VerilogDeclarations::read_typedef(std::size_t keyword) {

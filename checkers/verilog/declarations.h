@@ -15,10 +15,11 @@ namespace hone::detail {
 class VerilogDeclarations {
  public:
   struct Name {
-    enum class Kind : std::uint8_t { Unknown, Signal, Constant, Member };
+    enum class Kind : std::uint8_t { Unknown, Signal, Constant, LoopVariable, Member };
     Kind kind = Kind::Unknown;
     std::size_t dimensions = 0;  ///< So many indices select an element of an array.
     std::size_t declared_at = 0;
+    bool is_shifted = false;  ///< The range of its bits does not end in 0.
   };
   struct Loop {
     std::size_t variable;
@@ -28,11 +29,13 @@ class VerilogDeclarations {
 
   explicit VerilogDeclarations(const VerilogTokens& tokens);
 
-  /// Of the name at that token. Within its loop, the variable of a `for` is a constant, as Yosys unrolls it.
+  /// Of the name at that token.
   Name meaning_of(std::size_t index) const;
   bool is_being_declared(std::size_t index) const { return declared_.contains(index); }
-  /// Some member with that name has a range that does not end in 0.
-  bool is_shifted_member(std::size_t index) const { return shifted_members_.contains(tokens_[index]); }
+  /// Whether it would be a constant, once Yosys has unrolled the loops around it.
+  bool is_constant(std::size_t index) const;
+  /// As `meaning_of`, but whether or not a loop is around it.
+  Name look_up(std::size_t index) const;
   const std::vector<Loop>& loops() const { return loops_; }
 
  private:
@@ -40,6 +43,7 @@ class VerilogDeclarations {
     std::size_t unpacked = 0;
     std::size_t packed = 0;
     bool is_struct = false;
+    bool is_shifted = false;
   };
   struct Scope {
     std::size_t parent = 0;
@@ -49,9 +53,9 @@ class VerilogDeclarations {
   };
 
   void enter_or_leave(std::size_t index);
-  Name look_up(std::size_t index) const;
   bool is_type(std::size_t index) const;
   std::size_t skip_dimensions(std::size_t& index) const;
+  bool has_shifted_range(std::size_t index) const;
   void read_declaration(std::size_t first);
   void declare(std::size_t name, Type type, bool is_constant);
   void read_typedef(std::size_t keyword);
@@ -65,10 +69,11 @@ class VerilogDeclarations {
   std::set<std::size_t> declared_;
   std::map<std::string_view, Type> types_;
   std::set<std::string_view> shifted_members_;
+  std::set<std::string_view> constants_of_packages_;
 
   // While it reads.
   std::size_t scope_ = 0;
-  bool is_in_interface_ = false;
+  std::string_view kind_of_module_;
   std::set<std::size_t> ends_of_structs_;
   std::size_t end_of_constants_ = 0;
   std::size_t name_of_typedef_ = 0;

@@ -1,6 +1,7 @@
 #include "hone/checkers/verilog/misreadings.h"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -36,17 +37,22 @@ void refuse_incomplete_list(const VerilogTokens& tokens, const VerilogDeclaratio
   };
   std::set<std::string, std::less<>> covered;
   for (std::size_t i = at + 1; i < body; ++i) {
-    if (is_one_of(tokens[i], {"*", "posedge", "negedge", "$global_clock"})) return;
+    if (is_one_of(tokens[i], {"posedge", "negedge", "$global_clock"}) || (tokens[i] == "*" && body <= at + 4))
+      return;
     if (is_identifier(tokens[i])) covered.insert(reference_at(i));
   }
   const std::size_t end = std::min(end_of_statement(tokens, body), tokens.size());
   for (const std::size_t name : assigned_between(tokens, body, end)) covered.emplace(tokens[name]);
   for (std::size_t i = body; i < end; ++i) {
-    if (declarations.meaning_of(i).kind == NameKind::Signal && !covered.contains(tokens[i]) &&
-        !covered.contains(reference_at(i)))
+    if (declarations.meaning_of(i).kind == NameKind::Signal && !declarations.is_being_declared(i) &&
+        !covered.contains(tokens[i]) && !covered.contains(reference_at(i)))
       tokens.refuse(
           absl::StrCat("a sensitivity list without '", reference_at(i), "', which Yosys would add,"), at);
   }
+}
+
+std::string_view name_of_subroutine(const VerilogTokens& tokens, std::size_t keyword) {
+  return tokens[tokens.find(keyword, {"("}) - 1];
 }
 
 std::size_t end_of_subroutine(const VerilogTokens& tokens, std::size_t i) {
@@ -54,15 +60,48 @@ std::size_t end_of_subroutine(const VerilogTokens& tokens, std::size_t i) {
   return i;
 }
 
+/// For each task and function, the variables from outside it that it assigns to or loops over. A function may
+/// only loop.
+std::map<std::string_view, std::set<std::string_view>> outer_writes(const VerilogTokens& tokens,
+                                                                    const VerilogDeclarations& declarations) {
+  std::map<std::string_view, std::set<std::string_view>> writes;
+  for (std::size_t start = 0; start < tokens.size(); ++start) {
+    if (!is_one_of(tokens[start], {"task", "function"})) continue;
+    const std::size_t end = end_of_subroutine(tokens, start);
+    std::vector<std::size_t> assigned = assigned_between(tokens, start, end);
+    for (std::size_t i = start; i < end; ++i) {
+      if (tokens[i] == "for" && i + 2 < end) assigned.push_back(i + 2);
+    }
+    for (const std::size_t i : assigned) {
+      const VerilogDeclarations::Name name = declarations.look_up(i);
+      if (name.kind != NameKind::Signal || (name.declared_at > start && name.declared_at < end)) continue;
+      if (tokens[start] == "function" && tokens[i - 2] != "for")
+        tokens.refuse("a function with a side effect, which Yosys runs even where it is not called,", i);
+      writes[name_of_subroutine(tokens, start)].insert(tokens[i]);
+    }
+  }
+  return writes;
+}
+
+void refuse_changed_loop_variables(const VerilogTokens& tokens, const VerilogDeclarations& declarations) {
+  constexpr const char* what = "an assignment to the variable of a loop, which Yosys ignores,";
+  const auto writes = outer_writes(tokens, declarations);
+  for (const auto& [variable, body, end] : declarations.loops()) {
+    for (const std::size_t name : assigned_between(tokens, body, end)) {
+      if (tokens[name] == tokens[variable]) tokens.refuse(what, name);
+    }
+    for (std::size_t i = body; i < std::min(end, tokens.size()); ++i) {
+      const auto called = writes.find(tokens[i]);
+      if (called != writes.end() && called->second.contains(tokens[variable]) && tokens[variable - 1] == "(")
+        tokens.refuse(what, i);
+    }
+  }
+}
+
 }  // namespace
 
 void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclarations& declarations) {
-  for (const auto& [variable, body, end] : declarations.loops()) {
-    for (const std::size_t name : assigned_between(tokens, body, end)) {
-      if (tokens[name] == tokens[variable])
-        tokens.refuse("an assignment to the variable of a loop, which Yosys ignores,", name);
-    }
-  }
+  refuse_changed_loop_variables(tokens, declarations);
   for (std::size_t i = 0, subroutine_end = 0; i < tokens.size(); ++i) {
     if (tokens[i] == "@" && tokens[i - 1] == "always") refuse_incomplete_list(tokens, declarations, i);
     if (is_one_of(tokens[i], {"task", "function"})) subroutine_end = end_of_subroutine(tokens, i);
@@ -71,20 +110,13 @@ void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclara
   }
 }
 
-std::set<std::string_view> writing_subroutines(const VerilogTokens& tokens,
-                                               const VerilogDeclarations& declarations) {
+std::set<std::string_view> subroutines_with_outputs(const VerilogTokens& tokens) {
   std::set<std::string_view> names;
   for (std::size_t start = 0; start < tokens.size(); ++start) {
     if (!is_one_of(tokens[start], {"task", "function"})) continue;
-    const std::size_t end = end_of_subroutine(tokens, start);
-    bool writes =
-        tokens[start] == "function" &&
-        std::ranges::any_of(assigned_between(tokens, start, end), [&](std::size_t i) {
-          const VerilogDeclarations::Name name = declarations.meaning_of(i);
-          return name.kind == NameKind::Signal && (name.declared_at < start || name.declared_at > end);
-        });
-    for (std::size_t i = start; i < end; ++i) writes = writes || tokens[i] == "output";
-    if (writes) names.insert(tokens[tokens.find(start, {"("}) - 1]);
+    for (std::size_t i = start, end = end_of_subroutine(tokens, start); i < end; ++i) {
+      if (tokens[i] == "output") names.insert(name_of_subroutine(tokens, start));
+    }
   }
   return names;
 }

@@ -29,6 +29,8 @@ std::string as_signed(const std::string& index) {
 
 /// Computed in at least that many bits, which Yosys forgets in a cast and in an assignment to a part-select.
 std::string widened(const std::string& value, const std::string& width) {
+  if (const absl::string_view bare = absl::StripAsciiWhitespace(value); bare.size() == 2 && bare[0] == '\'')
+    return absl::StrCat("{(", in_one_line(width), "){", absl::StrReplaceAll(value, {{"'", "1'b"}}), "}}");
   return absl::StrCat("((", value, ") | $signed({(", in_one_line(width), "){1'b0}}))");
 }
 
@@ -44,7 +46,7 @@ class DesignRewriter {
   explicit DesignRewriter(std::string_view text)
       : tokens_(text),
         declarations_(tokens_),
-        writing_(writing_subroutines(tokens_, declarations_)),
+        with_outputs_(subroutines_with_outputs(tokens_)),
         has_hints_(text.find("full_case") != std::string_view::npos) {
     refuse_misread_statements(tokens_, declarations_);
     for (std::size_t i = 0; i < tokens_.size(); ++i) has_hints_ = has_hints_ || is_hint(i);
@@ -58,9 +60,10 @@ class DesignRewriter {
   /// A name with its selects and members.
   struct Reference {
     std::size_t end;
+    bool is_target;  ///< Of a procedural assignment.
     std::string text = {};
     std::vector<std::string> conditions = {};  ///< Under which it names an element.
-    std::string width = {};                    ///< If it ends in a part-select with a computed base.
+    std::string width = {};  ///< Of a last part-select, if Yosys would forget it in a write.
     bool is_computed = false;
   };
 
@@ -75,6 +78,12 @@ class DesignRewriter {
                                {{"full_case", "full-case"}, {"parallel_case", "parallel-case"}});
   }
 
+  bool stands_alone(std::size_t i) const {
+    const bool is_assigned_value = tokens_[i - 1] == "=" && !is_one_of(tokens_[i - 2], {"=", "!", ">"});
+    return (is_assigned_value || is_one_of(tokens_[i - 1], {"(", ","})) &&
+           is_one_of(tokens_[i + 1], {";", ",", ")"});
+  }
+
   std::string rewritten_token(std::size_t i) const {
     if (is_hint(i)) return "";
     // Without its hint, a `case` may keep the old value, which Yosys refuses in `always_comb`.
@@ -82,6 +91,8 @@ class DesignRewriter {
     // Without the colon, Yosys passes over the items that follow.
     if (tokens_[i] == "default" && !is_one_of(tokens_[i + 1], {":", "clocking", "disable"}))
       return "default:";
+    // Yosys folds an operation on constants as if `'1` had one bit.
+    if (tokens_[i] == "'1" && !stands_alone(i)) return "(~1'b0)";
     const bool is_attribute =
         is_one_of(tokens_[i], {"full_case", "parallel_case"}) && tokens_[tokens_.find(i, {}) - 1] == "*";
     return absl::StrCat(is_attribute ? "hone_" : "", std::string(tokens_[i]));
@@ -89,8 +100,7 @@ class DesignRewriter {
 
   bool is_constant(std::size_t start, std::size_t end) const {
     for (std::size_t i = start; i < end; ++i) {
-      const bool is_name = is_identifier(tokens_[i]) || tokens_[i][0] == '$';
-      if (is_name && declarations_.meaning_of(i).kind != Kind::Constant) return false;
+      if (!declarations_.is_constant(i)) return false;
     }
     return true;
   }
@@ -98,29 +108,53 @@ class DesignRewriter {
   /// A cast can also be to a type.
   bool begins_width(std::size_t i) const {
     return tokens_[i][0] == '$' || tokens_[i] == "(" || absl::ascii_isdigit(tokens_[i][0]) ||
-           declarations_.meaning_of(i).kind == Kind::Constant;
+           declarations_.meaning_of(tokens_[i + 1] == "::" && i + 2 < tokens_.size() ? i + 2 : i).kind ==
+               Kind::Constant;
   }
 
   /// Of an index, which the rewriting is going to repeat.
   std::string rewrite_index(std::size_t start, std::size_t end) {
-    for (std::size_t i = start; i < end; ++i) {
-      if (writing_.contains(tokens_[i])) tokens_.refuse("a function with a side effect in an index", i);
-    }
     std::string index = rewrite(start, end);
     if (index.size() > kLongestRewrittenIndex) tokens_.refuse("an index that nests this deep", start);
     return index;
   }
 
-  void add_select(Reference& reference, std::size_t open) {
+  void add_select(Reference& reference, std::size_t open, bool is_in_word) {
     const std::size_t close = tokens_.after(open) - 1;
-    const std::size_t sign = tokens_.find(open + 1, {":"}) - 1;
-    if (tokens_[sign + 1] != ":" || !is_one_of(tokens_[sign], {"+", "-"}) || is_constant(open + 1, sign)) {
+    const std::size_t colon = tokens_.find(open + 1, {":"});
+    if (tokens_[colon] != ":") {
       absl::StrAppend(&reference.text, "[", rewrite(open + 1, close), "]");
       return;
     }
-    const std::string base = as_signed(rewrite_index(open + 1, sign));
-    reference.width = rewrite(sign + 2, close);
-    absl::StrAppend(&reference.text, "[", base, std::string(tokens_[sign]), ":", reference.width, "]");
+    const std::string sign(is_one_of(tokens_[colon - 1], {"+", "-"}) ? tokens_[colon - 1] : "");
+    const std::size_t end_of_base = colon - sign.size();
+    const bool is_computed = !sign.empty() && !is_constant(open + 1, end_of_base);
+    // Yosys takes no signed base in a write to a word of a memory. Counting upwards, it needs none.
+    const bool writes_word = is_in_word && reference.is_target;
+    if (writes_word && is_computed && sign == "-")
+      tokens_.refuse("a write to a word of an array by '-:' with a computed index, which Yosys can lose,",
+                     open);
+    const std::string left = rewrite_index(open + 1, end_of_base);
+    const std::string right = rewrite(colon + 1, close);
+    if (is_computed || is_in_word)
+      reference.width = sign.empty() ? absl::StrCat("(", left, ") - (", right, ") + 1") : right;
+    absl::StrAppend(&reference.text, "[", is_computed && !writes_word ? as_signed(left) : left, sign, ":",
+                    right, "]");
+  }
+
+  /// Nothing tells how far a member reaches, so its index cannot be compared with that.
+  void refuse_misread_select(const VerilogDeclarations::Name& meaning, std::size_t dimension,
+                             std::size_t open) const {
+    if (meaning.is_shifted &&
+        (meaning.kind == Kind::Member || (meaning.dimensions > 0 && dimension > meaning.dimensions)))
+      tokens_.refuse(
+          "a select in a member of a struct or in a word of an array whose range does not end in 0, which "
+          "Yosys misreads,",
+          open);
+    for (std::size_t i = open + 1; meaning.kind == Kind::Member && i + 1 < tokens_.after(open); ++i) {
+      if (!declarations_.is_constant(i) || declarations_.meaning_of(i).kind == Kind::LoopVariable)
+        tokens_.refuse("a variable index in a member of a struct, which Yosys lets run into the next,", i);
+    }
   }
 
   /// Adds the name at the end of the reference, with the selects that follow it.
@@ -134,16 +168,12 @@ class DesignRewriter {
       const std::size_t open = std::exchange(reference.end, tokens_.after(reference.end));
       const std::size_t close = reference.end - 1;
       const bool is_computed = !is_constant(open + 1, close);
-      if (meaning.kind == Kind::Member && (is_computed || declarations_.is_shifted_member(name)))
-        tokens_.refuse(
-            "a select in a member of a struct that is computed, or whose range does not end in 0, which "
-            "Yosys misreads,",
-            name);
+      refuse_misread_select(meaning, dimension, open);
       reference.is_computed = reference.is_computed || is_computed;
       reference.text += gap_before(open);
       if (dimension > meaning.dimensions || tokens_.find(open + 1, {":"}) != close ||
           (meaning.dimensions == 1 && !is_computed)) {
-        add_select(reference, open);
+        add_select(reference, open, meaning.dimensions > 0 && dimension > meaning.dimensions);
         continue;
       }
       const std::string index = rewrite_index(open + 1, close);
@@ -154,7 +184,7 @@ class DesignRewriter {
   }
 
   Reference reference_at(std::size_t start) {
-    Reference reference{start};
+    Reference reference{start, is_assigned(tokens_, start)};
     extend(reference);
     while (tokens_[reference.end] == "." && is_identifier(tokens_[reference.end + 1])) {
       absl::StrAppend(&reference.text, gap_before(reference.end), ".", gap_before(reference.end + 1));
@@ -171,6 +201,8 @@ class DesignRewriter {
     const std::size_t end = tokens_.find(target.end, {});
     std::size_t value = std::min(tokens_.find(target.end, {"="}) + 1, end);
     if (tokens_[value] == "#") value = tokens_.after(value + 1);
+    if (tokens_[value] == ".") value += 2;
+    value = std::min(value, end);
     const std::string written = rewrite(value, end);
     const std::string assignment = absl::StrCat(
         target.text, tokens_.text_between(target.end, value),
@@ -202,7 +234,7 @@ class DesignRewriter {
   std::size_t append_reference(std::size_t start, std::string& result) {
     const Reference reference = reference_at(start);
     const bool is_plain = reference.conditions.empty() && reference.width.empty();
-    if (!is_plain && is_assigned(tokens_, start)) return append_assignment(reference, result);
+    if (!is_plain && reference.is_target) return append_assignment(reference, result);
     if (reference.conditions.empty()) {
       result += reference.text;
     } else {
@@ -238,10 +270,10 @@ class DesignRewriter {
   std::size_t append(std::size_t i, std::string& result) {
     const std::string_view token = tokens_[i];
     if (token == "{" && is_assigned(tokens_, i)) refuse_computed_outputs(i, tokens_.after(i));
-    if (tokens_[i + 1] == "(" && writing_.contains(token))
+    if (tokens_[i + 1] == "(" && tokens_[i - 1] != "." && with_outputs_.contains(token))
       refuse_computed_outputs(i + 1, tokens_.after(i + 1));
     if (token == "assign") return append_continuous_assignment(i, result);
-    const std::size_t next = tokens_.after(token[0] == '$' ? i + 1 : i);
+    const std::size_t next = tokens_[i + 1] == "::" ? i + 3 : tokens_.after(token[0] == '$' ? i + 1 : i);
     if (tokens_[next] == "'" && tokens_[next + 1] == "(" && begins_width(i))
       return append_cast(i, next, result);
     // These take a place, and not its value.
@@ -251,7 +283,7 @@ class DesignRewriter {
       return tokens_.after(i + 1);
     }
     if (is_identifier(token)) return append_reference(i, result);
-    result += token;
+    result += rewritten_token(i);
     return i + 1;
   }
 
@@ -266,7 +298,7 @@ class DesignRewriter {
 
   VerilogTokens tokens_;
   VerilogDeclarations declarations_;
-  std::set<std::string_view> writing_;
+  std::set<std::string_view> with_outputs_;
   bool has_hints_;
   int depth_ = 0;
 };

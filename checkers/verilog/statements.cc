@@ -27,19 +27,23 @@ bool is_assigned(const VerilogTokens& tokens, std::size_t start) {
       is_one_of(before, {";", ")"}) || (before == ":" && !tokens.is_colon_of_choice(start - 1)) ||
       (before == "*" && tokens[start - 2] == "@") ||
       (is_identifier(before) && !is_one_of(before, {"return", "assign"}) && tokens[start - 2] != "#");
-  if (!begins_statement) return false;
+  if (!begins_statement || tokens.is_within_brackets(start)) return false;
   const std::size_t end = end_of_reference(tokens, start);
   std::size_t last = end;
   while (is_one_of(tokens[last], {"<", ">", "+", "-", "*", "/", "%", "&", "|", "^"})) ++last;
-  const bool has_operator = tokens[last] == "=" || (last == end + 2 && tokens[last] == ";");
+  const bool has_operator =
+      (tokens[last] == "=" && tokens[last + 1] != "=") || (last == end + 2 && tokens[last] == ";");
   // Before a colon, it is the label of an item of a `case`.
   return has_operator && tokens[tokens.find(last, {":"})] == ";";
 }
 
 std::size_t end_of_statement(const VerilogTokens& tokens, std::size_t start) {
   for (std::size_t i = start, open_ifs = 0;; --open_ifs, ++i) {
-    for (; is_one_of(tokens[i], {"if", "for", "while", "repeat"}); i = tokens.after(i + 1))
+    // A parenthesis begins an attribute.
+    while (is_one_of(tokens[i], {"if", "for", "while", "repeat", "("})) {
       open_ifs += tokens[i] == "if" ? 1 : 0;
+      i = tokens.after(tokens[i] == "(" ? i : i + 1);
+    }
     i = end_of_plain_statement(tokens, i);
     if (open_ifs == 0 || tokens[i] != "else") return i;
   }

@@ -37,6 +37,8 @@ std::string_view first_token(std::string_view text) {
   };
   if (text.starts_with("//") || text.starts_with("`file_")) return up_to("\n", 2);
   if (text.starts_with("/*")) return up_to("*/", 2);
+  if (text.size() > 2 && text[0] == '\'' && absl::StrContains("01xzXZ", text[1]) && !is_in_word(text[2]))
+    return text.substr(0, 2);
   if (text.starts_with("::")) return text.substr(0, 2);
   if (text[0] == '\\') return text.substr(0, text.find_first_of(" \t\n"));
   if (const std::size_t length = length_of_digits(text); length > 0) return text.substr(0, length);
@@ -81,6 +83,7 @@ void VerilogTokens::pair_up() {
   for (std::size_t i = 0; i < size(); ++i) {
     const std::string_view token = tokens_[i];
     ends_.push_back(i + 1);
+    is_enclosed_.push_back(open.size() > 1);
     int& choices = open.back().open_choices;
     if (token == "?") {
       ++choices;

@@ -34,6 +34,7 @@ class VerilogTokens {
   /// From `index` on and outside further brackets, the first that is among the `words`, a `;` or a closing
   /// bracket. The `:` of a `?` does not count.
   std::size_t find(std::size_t index, std::initializer_list<std::string_view> words) const;
+  bool is_within_brackets(std::size_t index) const { return index < size() && is_enclosed_[index]; }
   bool is_colon_of_choice(std::size_t index) const { return index < size() && is_of_choice_[index]; }
 
   /// Throws `Unsupported`, with the position of the token.
@@ -47,6 +48,7 @@ class VerilogTokens {
   std::vector<std::size_t> ends_;
   std::vector<std::size_t> openings_;
   std::vector<bool> is_of_choice_;
+  std::vector<bool> is_enclosed_;
 };
 
 }  // namespace hone::detail

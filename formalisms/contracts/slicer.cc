@@ -23,6 +23,12 @@ bool may_point(const ir::Shape& shape) {
                                                 [](const auto& member) { return may_point(*member.shape); });
 }
 
+/// For a call, its result might be one.
+bool moves_a_pointer(const ir::Instruction& write) {
+  return write.kind == InstructionKind::Call ||
+         (write.kind == InstructionKind::Store && write.operands[1]->type.kind == ir::Type::Kind::Pointer);
+}
+
 /// Whether the two are into one object, and the first can be used to reach where the second points, or
 /// beyond.
 ir::Value reaches_past(const ir::Value& pointer, const ir::Value& other) {
@@ -179,6 +185,18 @@ class Slicer::Cut {
     return calls;
   }
 
+  /// What a function only reads, it can still return or store a pointer to.
+  ir::Instruction shown_to(const ir::Instruction& call, const Usage& effects) const {
+    const std::optional<ir::ObjectId> result = whole_.unit_.functions[call.number].result;
+    if (!effects.stores_pointers && !(result && may_point(*whole_.unit_.objects[*result].shape))) return {};
+    ir::Instruction shown{.kind = InstructionKind::Clobber, .operands = call.operands, .text = call.text};
+    for (const ir::ObjectId object : statics_) {
+      if (effects.mentions.contains(object) && whole_.holds_pointers(object))
+        shown.operands.push_back(address(object));
+    }
+    return shown;
+  }
+
   /// Forgets what a function may write, going by its body.
   std::vector<ir::Instruction> summary(const ir::Instruction& call) const {
     const Usage effects = whole_.effects_of(call.number);
@@ -199,18 +217,22 @@ class Slicer::Cut {
         by_name.operands.push_back(address(object));
     }
     by_name.number = std::ssize(by_name.operands);
-    return {through_pointers, by_name};
+    return {through_pointers, by_name, shown_to(call, effects)};
   }
 
   /// No contract says whether a function frees what it can reach.
   void add_frees(ir::Function& function, const ir::Function::Edge& edge) const {
     const ir::Instruction& call = edge.instruction;
-    if (!whole_.effects_of(call.number).frees) return;
+    const Usage effects = whole_.effects_of(call.number);
+    if (!effects.frees) return;
     std::vector<ir::Instruction> steps = summary(call);
     steps.push_back(
         {.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
     ir::Instruction all{.kind = InstructionKind::Free, .operands = call.operands, .is_checked = true};
     std::ranges::copy(steps[1].operands, std::back_inserter(all.operands));
+    if (std::ranges::any_of(effects.mentions,
+                            [&](ir::ObjectId object) { return whole_.holds_pointers(object); }))
+      all.reach = ir::Instruction::Reach::Kept;
     steps.push_back(std::move(all));
     add_path(function, edge, std::move(steps));
   }
@@ -305,6 +327,9 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
     target = instruction.operands.back();
   const auto object = target ? base_of(*target) : std::nullopt;
   if (object && is_static(*object)) usage.writes.insert(*object);
+  if (kind == InstructionKind::Clobber ||
+      (target && (!object || is_static(*object)) && moves_a_pointer(instruction)))
+    usage.stores_pointers = true;
   if ((target && !object) || kind == InstructionKind::Clobber || kind == InstructionKind::Free)
     usage.writes_through_pointers = true;
   if (kind == InstructionKind::Clobber && std::cmp_less(instruction.number, instruction.operands.size()))
@@ -326,12 +351,18 @@ Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
     all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
     all.drops_const = all.drops_const || usage.drops_const;
     all.frees = all.frees || usage.frees;
+    all.stores_pointers = all.stores_pointers || usage.stores_pointers;
     all.takes_buffers_to_be_apart = all.takes_buffers_to_be_apart || usage.takes_buffers_to_be_apart;
     for (const auto* callees : {&usage.calls, &usage.summaries})
       std::ranges::copy_if(*callees, std::back_inserter(open),
                            [&](ir::FunctionId callee) { return all.calls.insert(callee).second; });
   }
   return all;
+}
+
+bool Slicer::holds_pointers(ir::ObjectId object) const {
+  return contracts_.statics.contains(object) && !never_changes(object) &&
+         may_point(*unit_.objects[object].shape);
 }
 
 bool Slicer::never_changes(ir::ObjectId object) const {

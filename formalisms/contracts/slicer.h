@@ -31,6 +31,7 @@ class Slicer {
     bool writes_through_pointers = false;
     bool drops_const = false;
     bool frees = false;
+    bool stores_pointers = false;  // Elsewhere than in its locals.
     bool takes_buffers_to_be_apart = false;
   };
   class Cut;
@@ -39,6 +40,8 @@ class Slicer {
   /// With all that it calls, by contract too.
   Usage effects_of(ir::FunctionId function) const;
   bool never_changes(ir::ObjectId object) const;
+  /// Whether the program can put a pointer into that static object.
+  bool holds_pointers(ir::ObjectId object) const;
 
   const ir::Unit& unit_;
   const ir::Contracts& contracts_;

@@ -340,6 +340,8 @@ void two(R("_ != 0") int *p, int *q) { free(p); *q = 1; free(q); }
 void parts(R("_ != 0") struct Node *n) { free(n->data); free(n->next); free(n); }
 void list(R("_ != 0") struct Node *n) { while (n) { struct Node *old = n; n = n->next; free(old); } }
 void held(R("_ != 0") struct Node *n) { int *p = n->data; free(p); }
+void tick(R("_ == 0") int k) {}
+void twice(R("_ != 0") struct Node *n) { free(n->data); tick(0); free(n->data); } //!
 int *get(void);
 int later(R("_ != 0") struct Node *n) { get(); int *p = n->data, *q = p; free(p); return *q; } //!
 void deep(R("_ != 0") struct Node *n) { free(n->next->data); *n->next->data = 0; } //!
@@ -361,6 +363,22 @@ void apart(R("extent(_) >= 2") char *p, R("extent(_) >= 2") char *q) { copy(p, q
 struct Text { R("extent(_) >= 4") char *data; };
 void field(R("_ != 0") struct Text *t) { memcpy(t->data, t->data + 1, 2); } //!
 void members(R("_ > 0") int n) { struct { char a[2], b[2]; } s = {0}; copy(s.a, s.b); }
+)");
+}
+
+TEST_F(Contracts, ACalleeCanHandBackWhatItOnlyReads) {
+  expect_as_marked(R"(void *malloc(unsigned long), free(void *);
+const int *same(R("_ != 0") const int *p) { return p; }
+R("_ == 0") int argument(void) { int x = 0; const int *q = same(&x); if (!q) return 0; int old = *q; x = 1; return *q != old; } //!
+static int *kept;
+int *get(R("_ == 0") int k) { return kept; }
+R("_ == 1") int global(void) { int x = 1; kept = &x; int *q = get(0); if (q) *q = 0; return x; } //!
+void keep(R("_ != 0") int *p) { kept = p; }
+void drop(R("_ == 0") int k) { free(kept); }
+void freed(R("_ == 0") int k) { int *p = malloc(4); keep(p); drop(0); *p = 1; } //?
+struct Node { struct Node *next; int value; } *last;
+void link(R("_ != 0") struct Node *n) { if (last) last->next = n; }
+R("_ == 0") int linked(struct Node *p) { struct Node *n = malloc(sizeof *n); link(n); n->value = 0; if (p->next) p->next->value = 1; return n->value; } //!
 )");
 }
 

@@ -1,10 +1,12 @@
 #include "hone/tests/fuzz/targets.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "hone/checkers/certifier/certifier.h"
 #include "hone/checkers/sysml/verify.h"
+#include "hone/checkers/verilog/rewriting.h"
 #include "hone/formalisms/c/front_end.h"
 #include "hone/formalisms/cat/cat.h"
 #include "hone/formalisms/contracts/predicate.h"
@@ -62,6 +64,12 @@ void hoa(std::string_view bytes) {
 
 void predicate(std::string_view bytes) {
   for (const bool is_alias : {false, true}) c::detail::parse_predicate(std::string(bytes), is_alias);
+}
+
+/// What hone does to a design before Yosys elaborates it.
+void verilog(std::string_view bytes) {
+  if (std::ranges::count(detail::as_simulated(bytes), '\n') != std::ranges::count(bytes, '\n'))
+    throw std::logic_error("the rewriting has moved a line");
 }
 
 /// A compilation database, and perhaps one of SV-COMP's properties.
@@ -131,9 +139,10 @@ void evidence(std::string_view bytes) {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const auto kTargets = [] {
-    std::map<std::string, FuzzTarget> targets{{"c-task", c_task},    {"cat", cat}, {"evidence", evidence},
-                                              {"formula", formula},  {"hoa", hoa}, {"predicate", predicate},
-                                              {"sysml", sysml_model}};
+    std::map<std::string, FuzzTarget> targets{{"c-task", c_task},     {"cat", cat},
+                                              {"evidence", evidence}, {"formula", formula},
+                                              {"hoa", hoa},           {"predicate", predicate},
+                                              {"sysml", sysml_model}, {"verilog", verilog}};
     for (const Format& format : builtin_formats())
       targets.emplace(format.name, std::bind_front(model, format));
     return targets;

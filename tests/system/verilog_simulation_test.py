@@ -19,6 +19,12 @@ DESIGNS = {
     "a select in a rising vector":
         "reg [0:5] v; always @(posedge clk) begin v = 0; v[i +: 3] = 6; o = v; end",
     "a signed value in a select": "always @(posedge clk) begin o = 0; o[i +: 5] = s; end",
+    "ones that fill a cast": "localparam [3:0] P = 5; always @(posedge clk) o = {3'('1) + i, P ^ '1};",
+    "ones that fill a select": "always @(posedge clk) begin o = 0; o[i +: 3] = '1; end",
+    "a carry in a part of a word": "reg [7:0] m [0:1]; initial m[0] = 0; always @* o = m[0];"
+        + " always @(posedge clk) m[i[2]][7:4] <= i + s;",
+    "a computed part of a word": "reg [7:0] m [0:1]; initial m[0] = 0; always @* o = m[0];"
+        + " always @(posedge clk) m[s][i * 2 +: 3] <= '1;",
     "a cast of constants": "localparam [1:0] P = 3, Q = 1; always @(posedge clk) o = 3'(P + Q) + i;",
     "a default without a colon": "always @(posedge clk) case (i) default o = 1; 2: o = 3; endcase",
     "a name that hides an array": "reg [7:0] m [0:3]; function [7:0] bit_of(input [7:0] m, input [2:0] k);"

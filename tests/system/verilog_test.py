@@ -139,6 +139,9 @@ class Verilog(WithYosys):
                 ("module top; typedef struct packed { logic a; } t; t m [0:1]; endmodule", "of structs"),
                 ("module top(input i); struct packed { logic [1:0] a; } s; wire y = s.a[i]; endmodule",
                  "member of a struct"),
+                ("module top(input i); reg [0:7] m [0:1]; always @* m[i][0] = 1; endmodule", "end in 0"),
+                ("module top; integer k; task t; for (k = 0; k < 2; k++) begin end endtask\n"
+                 "initial for (k = 0; k < 2; k++) t; endmodule", "variable of a loop"),
                 ("module top; task t(inout a); a = !a; endtask endmodule", "'inout'"),
                 ("module top(input a); integer k; always @* for (k = 0; k < 4; k++) if (a) k = 4; endmodule",
                  "variable of a loop"),
@@ -178,6 +181,12 @@ class Verilog(WithYosys):
     def test_a_continuous_assignment_past_the_end_drives_nothing(self):
         found = self.verdicts("wire w [0:1][0:1]; assign w[0][2] = 1; always @* p: assert (w[1][0]);")
         self.assertEqual(found, {"p": False})
+
+    def test_a_cast_takes_its_width_from_a_package(self):
+        self.write("top.sv", "package p; localparam W = 2; endpackage\n"
+                             "module top(input [3:0] a); localparam W = 4; wire [7:0] y = p::W'(a);\n"
+                             "always @* assert (y < 4); endmodule")
+        self.assertEqual(self.hone("check", "top.sv").returncode, 0)
 
     def test_a_complete_sensitivity_list_is_read(self):
         found = self.verdicts("reg t, y; always @(a or b) begin t = a; if (t) y = b; else y = 0; end\n"

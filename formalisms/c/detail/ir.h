@@ -145,7 +145,7 @@ struct Expression {
     Field,     ///< A pointer to a struct, plus the `number` bytes that lead to one of its members.
     Distance,  ///< The first pointer minus the second, in units of `number` bytes.
     Precedes,  ///< Whether two pointers are into different objects, or the first is not after the second;
-               ///< if `number` is 1, also whether the first is into memory outside.
+               ///< if `number` is 1, also whether either has come from outside.
     Extent,    ///< How many bytes there are from a pointer to the end of its object; 0 for an invalid one,
                ///< and for a dead one unless `number` is 1.
     Bounded,   ///< An array subscript, unchanged. It is undefined unless it is at least 0 and below `number`.

@@ -186,8 +186,7 @@ Scalar Expressions::on_pointers(const ir::Expression& expression) {
       arithmetic_.equal(arithmetic_.tag(a.pointer.target), arithmetic_.tag(b.pointer.target));
   if (expression.op == PointerOp::Precedes) {
     const Term is_trusted = expression.number != 0
-                                ? ctx_.all({memory_.objects().is_in(Flat::kExternal, a.pointer.target),
-                                            ctx_.negate(memory_.lone_objects().is_lone(a.pointer.target))})
+                                ? ctx_.any({memory_.comes_from_outside(a), memory_.comes_from_outside(b)})
                                 : kFalse;
     return arithmetic_.truth(ctx_.any({is_trusted, ctx_.negate(same_object), arithmetic_.at_most(x, y)}));
   }

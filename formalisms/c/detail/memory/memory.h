@@ -63,6 +63,8 @@ class Memory {
   /// Before a pointer is moved or followed: one from outside may be a small number, which is no null pointer.
   void require_no_number(const Place& place, Effect& effect) const;
   void require_aligned(const Place& place, std::int64_t alignment, Effect& effect) const;
+  /// Whether it may share its object with other pointers, for all that a contract can say.
+  Term comes_from_outside(const Place& place) const;
   Lowered::Culprit culprit(const Place& place, const Scalar& bytes, Effect& effect) const;
   Scalar extent(const Place& place, Effect& effect, bool counts_dead = false) const;
   Scalar inspect(const Place& place, ir::Expression::Aspect aspect, Effect& effect) const;

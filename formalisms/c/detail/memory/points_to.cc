@@ -124,6 +124,7 @@ bool PointsTo::spread_outside() {
     for (const ir::Value& given : call.operands) {
       for (const auto& [id, offsets] : of(*given).objects) reached.insert(id);
     }
+    if (call.reach == Reach::Kept) reached.insert(Flat::kExternal);
     if (call.reach != Reach::Everything || reached.contains(Flat::kExternal)) continue;
     reached.insert(Flat::kExternal);
     for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id) {

@@ -219,6 +219,12 @@ std::vector<ir::ObjectId> reached_allocations(const Flat& flat, const PointsTo& 
   for (const ir::Value& pointer : instruction.operands) {
     for (const auto& [id, offsets] : points_to.of(*pointer).objects) given.insert(id);
   }
+  // Earlier calls may have put what they were given into memory from outside, or into a global.
+  if (instruction.reach == ir::Instruction::Reach::Kept || given.contains(Flat::kExternal)) {
+    for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) {
+      if (points_to.is_handed_out(id)) given.insert(id);
+    }
+  }
   std::vector<ir::ObjectId> found;
   std::ranges::copy_if(points_to.closure(given), std::back_inserter(found),
                        [&](ir::ObjectId id) { return flat.objects[id].kind == ObjectKind::Heap; });

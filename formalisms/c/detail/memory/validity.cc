@@ -31,6 +31,14 @@ Term Memory::is_within(ir::ObjectId id, const Scalar& pointer, const Scalar& byt
                    arithmetic_.at_most(offset_of(pointer), last)});
 }
 
+Term Memory::comes_from_outside(const Place& place) const {
+  std::vector<Term> cases;
+  for (const auto& [id, offsets] : place.targets.objects) {
+    if (!offsets.own || id == Flat::kExternal) cases.push_back(objects_.is_in(id, place.pointer.target));
+  }
+  return ctx_.all({ctx_.any(cases), ctx_.negate(lone_objects_.is_lone(place.pointer.target))});
+}
+
 /// A small address is a member of a struct behind a null pointer.
 Term Memory::is_register(const Place& place) const {
   if (!place.is_volatile || !place.targets.integer) return kFalse;
