@@ -199,6 +199,7 @@ class DesignRewriter {
   /// A write past the end does nothing.
   std::size_t append_assignment(const Reference& target, std::string& result) {
     const std::size_t end = tokens_.find(target.end, {});
+    if (end == tokens_.size()) tokens_.refuse("an assignment without its end", target.end);
     std::size_t value = std::min(tokens_.find(target.end, {"="}) + 1, end);
     if (tokens_[value] == "#") value = tokens_.after(value + 1);
     if (tokens_[value] == ".") value += 2;
@@ -216,6 +217,9 @@ class DesignRewriter {
   /// Its targets have constant indices, so a generate block can leave out one that is past the end.
   std::size_t append_continuous_assignment(std::size_t keyword, std::string& result) {
     const std::size_t end = tokens_.find(keyword, {});
+    if (end == keyword + 1 || end == tokens_.size() || tokens_.is_within_brackets(keyword) ||
+        tokens_[end - 1] == ",")
+      tokens_.refuse("this form of 'assign'", keyword);
     std::string text = "assign";
     for (std::size_t part = keyword + 1; part < end;) {
       const std::size_t next = tokens_.find(part, {","});

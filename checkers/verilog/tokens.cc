@@ -12,6 +12,8 @@
 namespace hone::detail {
 namespace {
 
+constexpr const char* kUnpaired = "a bracket without its partner";
+
 bool is_in_word(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '`'; }
 
 bool is_pragma(std::string_view comment, const char* word) {
@@ -94,12 +96,14 @@ void VerilogTokens::pair_up() {
       is_of_choice_[i] = true;
     } else if (is_one_of(token, {"(", "[", "{"})) {
       open.push_back({i});
-    } else if (is_one_of(token, {")", "]", "}"}) && open.size() > 1) {
+    } else if (is_one_of(token, {")", "]", "}"})) {
+      if (open.size() == 1) refuse(kUnpaired, i);
       ends_[open.back().index] = i + 1;
       openings_[i] = open.back().index;
       open.pop_back();
     }
   }
+  if (open.size() > 1) refuse(kUnpaired, open.back().index);
 }
 
 std::string_view VerilogTokens::gap_before(std::size_t index) const {
