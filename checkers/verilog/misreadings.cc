@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -110,13 +111,13 @@ void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclara
   }
 }
 
-std::set<std::string_view> subroutines_with_outputs(const VerilogTokens& tokens) {
-  std::set<std::string_view> names;
+std::map<std::string_view, bool> subroutines_of(const VerilogTokens& tokens) {
+  std::map<std::string_view, bool> names;
   for (std::size_t start = 0; start < tokens.size(); ++start) {
     if (!is_one_of(tokens[start], {"task", "function"})) continue;
-    for (std::size_t i = start, end = end_of_subroutine(tokens, start); i < end; ++i) {
-      if (tokens[i] == "output") names.insert(name_of_subroutine(tokens, start));
-    }
+    bool& has_outputs = names[name_of_subroutine(tokens, start)];
+    for (std::size_t i = start, end = end_of_subroutine(tokens, start); i < end; ++i)
+      has_outputs = has_outputs || tokens[i] == "output";
   }
   return names;
 }

@@ -27,13 +27,6 @@ std::string as_signed(const std::string& index) {
   return absl::StrCat("((", index, ") < 1'sb0 ? $signed(", copy, ") : $signed({1'b0, ", copy, "}))");
 }
 
-/// Computed in at least that many bits, which Yosys forgets in a cast and in an assignment to a part-select.
-std::string widened(const std::string& value, const std::string& width) {
-  if (const absl::string_view bare = absl::StripAsciiWhitespace(value); bare.size() == 2 && bare[0] == '\'')
-    return absl::StrCat("{(", in_one_line(width), "){", absl::StrReplaceAll(value, {{"'", "1'b"}}), "}}");
-  return absl::StrCat("((", value, ") | $signed({(", in_one_line(width), "){1'b0}}))");
-}
-
 std::string is_in_range(const std::string& index, const std::string& array, std::size_t dimension) {
   const std::string low = absl::StrCat("$low(", array, " , ", dimension, ")");
   const std::string high = absl::StrCat("$high(", array, " , ", dimension, ")");
@@ -46,7 +39,7 @@ class DesignRewriter {
   explicit DesignRewriter(std::string_view text)
       : tokens_(text),
         declarations_(tokens_),
-        with_outputs_(subroutines_with_outputs(tokens_)),
+        subroutines_(subroutines_of(tokens_)),
         has_hints_(text.find("full_case") != std::string_view::npos) {
     refuse_misread_statements(tokens_, declarations_);
     for (std::size_t i = 0; i < tokens_.size(); ++i) has_hints_ = has_hints_ || is_hint(i);
@@ -78,10 +71,19 @@ class DesignRewriter {
                                {{"full_case", "full-case"}, {"parallel_case", "parallel-case"}});
   }
 
-  bool stands_alone(std::size_t i) const {
-    const bool is_assigned_value = tokens_[i - 1] == "=" && !is_one_of(tokens_[i - 2], {"=", "!", ">"});
-    return (is_assigned_value || is_one_of(tokens_[i - 1], {"(", ","})) &&
-           is_one_of(tokens_[i + 1], {";", ",", ")"});
+  bool is_operand(std::size_t i) const {
+    const auto is_operator = [&](std::size_t k) {
+      return is_one_of(tokens_[k], {"^", "&", "|", "+", "-", "*", "<", ">"});
+    };
+    return is_operator(i - 1) || is_operator(i + 1) || is_one_of(tokens_[i + 1], {"=", "!"}) ||
+           (tokens_[i - 1] == "=" && is_one_of(tokens_[i - 2], {"=", "!", ">"}));
+  }
+
+  bool is_whole_argument(std::size_t i) const {
+    if (!is_one_of(tokens_[i - 1], {"(", ","}) || !is_one_of(tokens_[i + 1], {")", ","})) return false;
+    const std::size_t close = tokens_.find(i, {});
+    const std::size_t callee = tokens_[close] == ")" ? tokens_.opening(close) - 1 : i;
+    return subroutines_.contains(tokens_[callee]) && tokens_[callee - 1] != ".";
   }
 
   std::string rewritten_token(std::size_t i) const {
@@ -91,8 +93,9 @@ class DesignRewriter {
     // Without the colon, Yosys passes over the items that follow.
     if (tokens_[i] == "default" && !is_one_of(tokens_[i + 1], {":", "clocking", "disable"}))
       return "default:";
-    // Yosys folds an operation on constants as if `'1` had one bit.
-    if (tokens_[i] == "'1" && !stands_alone(i)) return "(~1'b0)";
+    // In an operation on constants and in a call, Yosys takes `'1` for one bit.
+    if (tokens_[i] == "'1" && is_operand(i)) return "(~1'b0)";
+    if (tokens_[i] == "'1" && is_whole_argument(i)) return "(-1)";
     const bool is_attribute =
         is_one_of(tokens_[i], {"full_case", "parallel_case"}) && tokens_[tokens_.find(i, {}) - 1] == "*";
     return absl::StrCat(is_attribute ? "hone_" : "", std::string(tokens_[i]));
@@ -110,6 +113,17 @@ class DesignRewriter {
     return tokens_[i][0] == '$' || tokens_[i] == "(" || absl::ascii_isdigit(tokens_[i][0]) ||
            declarations_.meaning_of(tokens_[i + 1] == "::" && i + 2 < tokens_.size() ? i + 2 : i).kind ==
                Kind::Constant;
+  }
+
+  /// The value in at least that many bits, which Yosys forgets in a cast and in a write to a part-select.
+  std::string widened(std::size_t start, std::size_t end, const std::string& width) {
+    std::size_t bare = start;
+    while (tokens_[bare] == "(" && tokens_.after(bare) == end - (bare - start)) ++bare;
+    if (tokens_[bare].size() == 2 && tokens_[bare][0] == '\'' && 2 * (bare - start) + 1 == end - start)
+      return absl::StrCat("{(", in_one_line(width), "){", tokens_.text_between(start, bare), gap_before(bare),
+                          "1'b", std::string(tokens_[bare].substr(1)), tokens_.text_between(bare + 1, end),
+                          gap_before(end), "}}");
+    return absl::StrCat("((", rewrite(start, end), ") | $signed({(", in_one_line(width), "){1'b0}}))");
   }
 
   /// Of an index, which the rewriting is going to repeat.
@@ -164,6 +178,8 @@ class DesignRewriter {
     const std::string array = reference.text;
     const VerilogDeclarations::Name meaning =
         declarations_.is_being_declared(name) ? VerilogDeclarations::Name() : declarations_.meaning_of(name);
+    // Yosys finds the constant value of an address there, but not under a condition.
+    const bool is_initialised = reference.is_target && name < end_of_initial_;
     for (std::size_t dimension = 1; tokens_[reference.end] == "["; ++dimension) {
       const std::size_t open = std::exchange(reference.end, tokens_.after(reference.end));
       const std::size_t close = reference.end - 1;
@@ -172,7 +188,7 @@ class DesignRewriter {
       reference.is_computed = reference.is_computed || is_computed;
       reference.text += gap_before(open);
       if (dimension > meaning.dimensions || tokens_.find(open + 1, {":"}) != close ||
-          (meaning.dimensions == 1 && !is_computed)) {
+          (meaning.dimensions == 1 && (!is_computed || is_initialised))) {
         add_select(reference, open, meaning.dimensions > 0 && dimension > meaning.dimensions);
         continue;
       }
@@ -204,10 +220,12 @@ class DesignRewriter {
     if (tokens_[value] == "#") value = tokens_.after(value + 1);
     if (tokens_[value] == ".") value += 2;
     value = std::min(value, end);
-    const std::string written = rewrite(value, end);
-    const std::string assignment = absl::StrCat(
-        target.text, tokens_.text_between(target.end, value),
-        target.width.empty() || value == end ? written : "{" + widened(written, target.width) + "}", ";");
+
+    const std::string assignment =
+        absl::StrCat(target.text, tokens_.text_between(target.end, value),
+                     target.width.empty() || value == end ? rewrite(value, end)
+                                                          : "{" + widened(value, end, target.width) + "}",
+                     ";");
     result += target.conditions.empty() ? assignment
                                         : absl::StrCat("begin if (", absl::StrJoin(target.conditions, " && "),
                                                        ") ", assignment, " end");
@@ -253,7 +271,7 @@ class DesignRewriter {
     const std::string width = tokens_.text_between(start, quote).substr(tokens_.gap_before(start).size());
     const std::size_t end = tokens_.after(quote + 1);
     absl::StrAppend(&result, width, tokens_.text_between(quote, quote + 2),
-                    widened(rewrite(quote + 2, end - 1), width), ")");
+                    widened(quote + 2, end - 1, width), ")");
     return end;
   }
 
@@ -274,8 +292,10 @@ class DesignRewriter {
   std::size_t append(std::size_t i, std::string& result) {
     const std::string_view token = tokens_[i];
     if (token == "{" && is_assigned(tokens_, i)) refuse_computed_outputs(i, tokens_.after(i));
-    if (tokens_[i + 1] == "(" && tokens_[i - 1] != "." && with_outputs_.contains(token))
+    if (tokens_[i + 1] == "(" && tokens_[i - 1] != "." && subroutines_.contains(token) &&
+        subroutines_.at(token))
       refuse_computed_outputs(i + 1, tokens_.after(i + 1));
+    if (token == "initial") end_of_initial_ = end_of_statement(tokens_, i + 1);
     if (token == "assign") return append_continuous_assignment(i, result);
     const std::size_t next = tokens_[i + 1] == "::" ? i + 3 : tokens_.after(token[0] == '$' ? i + 1 : i);
     if (tokens_[next] == "'" && tokens_[next + 1] == "(" && begins_width(i))
@@ -302,9 +322,10 @@ class DesignRewriter {
 
   VerilogTokens tokens_;
   VerilogDeclarations declarations_;
-  std::set<std::string_view> with_outputs_;
+  std::map<std::string_view, bool> subroutines_;
   bool has_hints_;
   int depth_ = 0;
+  std::size_t end_of_initial_ = 0;
 };
 
 }  // namespace

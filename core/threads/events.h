@@ -12,8 +12,6 @@ struct Event {
   enum class Kind : std::uint8_t { Read, Write, Fence };
   /// The cell of the write and the read that pass control from one thread to another.
   static constexpr std::uint32_t kHandOver = UINT32_MAX;
-  /// In the order of `MemoryModel::Base`, from `Address` on.
-  static constexpr std::size_t kDependencies = 4;
 
   Kind kind;
   Term when = kTrue;
@@ -25,7 +23,7 @@ struct Event {
   /// Each step that others can depend on has a bit. These are empty unless the memory model speaks of
   /// dependencies.
   std::optional<Term> own_bit = {};
-  std::vector<Term> dependencies = {};
+  std::vector<Term> dependencies = {};  ///< In the order of `MemoryModel::Base`, from `Address` on.
 };
 
 /// A concurrent program whose threads meet only through events. A statement reads a shared variable where its

@@ -205,8 +205,12 @@ class Slicer::Cut {
     // It can write what it has promised not to only by casting `const` away.
     if (!effects.drops_const) through_pointers.operands.resize(call.writable);
     through_pointers.number = std::ssize(through_pointers.operands);
-    through_pointers.reach =
-        effects.writes_through_pointers ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
+    // A static object that the subject does not name is memory from outside to it.
+    const bool writes_outside =
+        effects.writes_through_pointers || std::ranges::any_of(effects.writes, [&](ir::ObjectId object) {
+          return !statics_.contains(object) && whole_.escaped_.contains(object);
+        });
+    through_pointers.reach = writes_outside ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
     ir::Instruction by_name{.kind = InstructionKind::Clobber, .text = call.text};
     for (const ir::ObjectId object : statics_) {
       if (whole_.never_changes(object) || !whole_.contracts_.statics.contains(object)) continue;

@@ -376,6 +376,8 @@ R("_ == 1") int global(void) { int x = 1; kept = &x; int *q = get(0); if (q) *q 
 void keep(R("_ != 0") int *p) { kept = p; }
 void drop(R("_ == 0") int k) { free(kept); }
 void freed(R("_ == 0") int k) { int *p = malloc(4); keep(p); drop(0); *p = 1; } //?
+R("_ != 0") int *cell(R("_ >= 0") int v) { static int own; own = v; return &own; }
+R("_ > 0") int stale(void) { int *p = cell(1); if (*p <= 0) return 1; cell(0); return *p; } //!
 struct Node { struct Node *next; int value; } *last;
 void link(R("_ != 0") struct Node *n) { if (last) last->next = n; }
 R("_ == 0") int linked(struct Node *p) { struct Node *n = malloc(sizeof *n); link(n); n->value = 0; if (p->next) p->next->value = 1; return n->value; } //!
