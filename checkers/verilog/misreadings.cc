@@ -52,6 +52,28 @@ void refuse_incomplete_list(const VerilogTokens& tokens, const VerilogDeclaratio
   }
 }
 
+/// Yosys folds a constant label in its own width, which may be less than that of the `case`.
+void refuse_narrow_labels(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
+                          std::size_t keyword) {
+  for (std::size_t item = tokens.after(keyword + 1); item < tokens.size() && tokens[item] != "endcase";) {
+    const std::size_t colon =
+        tokens[item] == "default" && tokens[item + 1] != ":" ? item : tokens.find(item, {":"});
+    bool is_constant = true;
+    bool has_carry = false;
+    bool has_width = false;
+    for (std::size_t i = item; i < colon; i = tokens[i] == "(" ? i + 1 : tokens.after(i)) {
+      is_constant = is_constant && declarations.is_constant(i);
+      has_carry = has_carry || is_one_of(tokens[i], {"<", "~", "+", "-", "*"});
+      has_width = has_width || tokens[i][0] == '\'' || tokens[i] == "~";
+    }
+    if (is_constant && has_carry && has_width)
+      tokens.refuse(
+          "arithmetic on sized constants in the label of a 'case', which Yosys computes in too few bits,",
+          item);
+    item = end_of_statement(tokens, colon + 1);
+  }
+}
+
 std::string_view name_of_subroutine(const VerilogTokens& tokens, std::size_t keyword) {
   return tokens[tokens.find(keyword, {"("}) - 1];
 }
@@ -105,6 +127,7 @@ void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclara
   refuse_changed_loop_variables(tokens, declarations);
   for (std::size_t i = 0, subroutine_end = 0; i < tokens.size(); ++i) {
     if (tokens[i] == "@" && tokens[i - 1] == "always") refuse_incomplete_list(tokens, declarations, i);
+    if (is_one_of(tokens[i], {"case", "casez", "casex"})) refuse_narrow_labels(tokens, declarations, i);
     if (is_one_of(tokens[i], {"task", "function"})) subroutine_end = end_of_subroutine(tokens, i);
     if (tokens[i] == "inout" && i < subroutine_end)
       tokens.refuse("an 'inout' argument, which Yosys does not copy back,", i);

@@ -37,12 +37,8 @@ std::string is_in_range(const std::string& index, const std::string& array, std:
 class DesignRewriter {
  public:
   explicit DesignRewriter(std::string_view text)
-      : tokens_(text),
-        declarations_(tokens_),
-        subroutines_(subroutines_of(tokens_)),
-        has_hints_(text.find("full_case") != std::string_view::npos) {
+      : tokens_(text), declarations_(tokens_), subroutines_(subroutines_of(tokens_)) {
     refuse_misread_statements(tokens_, declarations_);
-    for (std::size_t i = 0; i < tokens_.size(); ++i) has_hints_ = has_hints_ || is_hint(i);
   }
 
   std::string run() { return rewrite(0, tokens_.size()); }
@@ -79,23 +75,31 @@ class DesignRewriter {
            (tokens_[i - 1] == "=" && is_one_of(tokens_[i - 2], {"=", "!", ">"}));
   }
 
-  bool is_whole_argument(std::size_t i) const {
-    if (!is_one_of(tokens_[i - 1], {"(", ","}) || !is_one_of(tokens_[i + 1], {")", ","})) return false;
-    const std::size_t close = tokens_.find(i, {});
-    const std::size_t callee = tokens_[close] == ")" ? tokens_.opening(close) - 1 : i;
-    return subroutines_.contains(tokens_[callee]) && tokens_[callee - 1] != ".";
+  bool is_within_call(std::size_t i) const {
+    for (std::size_t close = tokens_.find(i, {}); tokens_[close] == ")";
+         close = tokens_.find(close + 1, {})) {
+      const std::size_t callee = tokens_.opening(close) - 1;
+      if (subroutines_.contains(tokens_[callee]) && tokens_[callee - 1] != ".") return true;
+    }
+    return false;
+  }
+
+  /// Yosys takes `'1` for one bit where it folds constants, and so in a call.
+  std::string all_ones(std::size_t i) const {
+    const bool is_branch = tokens_[i - 1] == "?" || tokens_.is_colon_of_choice(i - 1);
+    if (is_operand(i) || (is_branch && !is_within_call(i))) return "(~1'b0)";
+    const bool is_whole = is_one_of(tokens_[i - 1], {"(", ","}) && is_one_of(tokens_[i + 1], {")", ","});
+    return is_whole && is_within_call(i) ? "(-1)" : "'1";
   }
 
   std::string rewritten_token(std::size_t i) const {
     if (is_hint(i)) return "";
-    // Without its hint, a `case` may keep the old value, which Yosys refuses in `always_comb`.
-    if (has_hints_ && tokens_[i] == "always_comb") return "always @*";
+    // A `case` without a match keeps the old value, which Yosys refuses in `always_comb`.
+    if (tokens_[i] == "always_comb") return "always @*";
     // Without the colon, Yosys passes over the items that follow.
     if (tokens_[i] == "default" && !is_one_of(tokens_[i + 1], {":", "clocking", "disable"}))
       return "default:";
-    // In an operation on constants and in a call, Yosys takes `'1` for one bit.
-    if (tokens_[i] == "'1" && is_operand(i)) return "(~1'b0)";
-    if (tokens_[i] == "'1" && is_whole_argument(i)) return "(-1)";
+    if (tokens_[i] == "'1") return all_ones(i);
     const bool is_attribute =
         is_one_of(tokens_[i], {"full_case", "parallel_case"}) && tokens_[tokens_.find(i, {}) - 1] == "*";
     return absl::StrCat(is_attribute ? "hone_" : "", std::string(tokens_[i]));
@@ -217,15 +221,16 @@ class DesignRewriter {
     const std::size_t end = tokens_.find(target.end, {});
     if (end == tokens_.size()) tokens_.refuse("an assignment without its end", target.end);
     std::size_t value = std::min(tokens_.find(target.end, {"="}) + 1, end);
+    const bool is_compound = value != target.end + (tokens_[target.end] == "<" ? 2 : 1);
     if (tokens_[value] == "#") value = tokens_.after(value + 1);
     if (tokens_[value] == ".") value += 2;
     value = std::min(value, end);
 
-    const std::string assignment =
-        absl::StrCat(target.text, tokens_.text_between(target.end, value),
-                     target.width.empty() || value == end ? rewrite(value, end)
-                                                          : "{" + widened(value, end, target.width) + "}",
-                     ";");
+    const std::string assignment = absl::StrCat(target.text, tokens_.text_between(target.end, value),
+                                                target.width.empty() || is_compound || value == end
+                                                    ? rewrite(value, end)
+                                                    : "{" + widened(value, end, target.width) + "}",
+                                                ";");
     result += target.conditions.empty() ? assignment
                                         : absl::StrCat("begin if (", absl::StrJoin(target.conditions, " && "),
                                                        ") ", assignment, " end");
@@ -298,7 +303,9 @@ class DesignRewriter {
     if (token == "initial") end_of_initial_ = end_of_statement(tokens_, i + 1);
     if (token == "assign") return append_continuous_assignment(i, result);
     const std::size_t next = tokens_[i + 1] == "::" ? i + 3 : tokens_.after(token[0] == '$' ? i + 1 : i);
-    if (tokens_[next] == "'" && tokens_[next + 1] == "(" && begins_width(i))
+    // A cast of a number needs no help, and a `z` in one would not outlast it.
+    const bool is_of_number = absl::ascii_isdigit(tokens_[next + 2][0]) && tokens_[next + 4] == ")";
+    if (tokens_[next] == "'" && tokens_[next + 1] == "(" && begins_width(i) && !is_of_number)
       return append_cast(i, next, result);
     // These take a place, and not its value.
     if (tokens_[i + 1] == "(" &&
@@ -323,7 +330,7 @@ class DesignRewriter {
   VerilogTokens tokens_;
   VerilogDeclarations declarations_;
   std::map<std::string_view, bool> subroutines_;
-  bool has_hints_;
+
   int depth_ = 0;
   std::size_t end_of_initial_ = 0;
 };

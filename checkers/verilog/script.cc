@@ -116,7 +116,7 @@ memory_collect
 select -assert-none t:$mem_v2 @NEGATIVE %i
 memory_memx
 tee -q -o @GLOBAL select -list t:$ff
-memory_map -formal t:$mem_v2 r:OFFSET!=0 %i
+memory_map -formal t:$mem_v2 r:OFFSET!=0 r:SIZE=1 %u %i
 @CLOCKING
 opt_clean
 check

@@ -191,8 +191,9 @@ class Slicer::Cut {
     if (!effects.stores_pointers && !(result && may_point(*whole_.unit_.objects[*result].shape))) return {};
     ir::Instruction shown{.kind = InstructionKind::Clobber, .operands = call.operands, .text = call.text};
     for (const ir::ObjectId object : statics_) {
-      if (effects.mentions.contains(object) && whole_.holds_pointers(object))
-        shown.operands.push_back(address(object));
+      const bool is_seen =
+          effects.mentions.contains(object) || (effects.loads_pointers && whole_.escaped_.contains(object));
+      if (is_seen && whole_.holds_pointers(object)) shown.operands.push_back(address(object));
     }
     return shown;
   }
@@ -234,9 +235,7 @@ class Slicer::Cut {
         {.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
     ir::Instruction all{.kind = InstructionKind::Free, .operands = call.operands, .is_checked = true};
     std::ranges::copy(steps[1].operands, std::back_inserter(all.operands));
-    if (std::ranges::any_of(effects.mentions,
-                            [&](ir::ObjectId object) { return whole_.holds_pointers(object); }))
-      all.reach = ir::Instruction::Reach::Kept;
+    if (effects.loads_pointers) all.reach = ir::Instruction::Reach::Kept;
     steps.push_back(std::move(all));
     add_path(function, edge, std::move(steps));
   }
@@ -309,16 +308,22 @@ Slicer::Slicer(const ir::Unit& unit, const ir::Contracts& contracts)
   for (const Usage& usage : usages_) written_.insert(usage.writes.begin(), usage.writes.end());
 }
 
+void Slicer::note(const ir::Expression& part, Usage& usage) const {
+  if (part.op == Operator::Address && !unit_.objects[part.number].function)
+    usage.mentions.insert(part.number);
+  if (part.op == Operator::Load && part.type.kind == ir::Type::Kind::Pointer) {
+    const std::optional<ir::ObjectId> holder = base_of(*part.operands[0]);
+    usage.loads_pointers = usage.loads_pointers || !holder || !unit_.objects[*holder].function;
+  }
+  if (part.op == Operator::Precedes && part.number != 0 && !base_of(*part.operands[0]) &&
+      !base_of(*part.operands[1]))
+    usage.takes_buffers_to_be_apart = true;
+}
+
 void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   const auto is_static = [&](ir::ObjectId object) { return !unit_.objects[object].function; };
-  for (const ir::Value& operand : instruction.operands) {
-    for_each_part(*operand, [&](const ir::Expression& part) {
-      if (part.op == Operator::Address && is_static(part.number)) usage.mentions.insert(part.number);
-      if (part.op == Operator::Precedes && part.number != 0 && !base_of(*part.operands[0]) &&
-          !base_of(*part.operands[1]))
-        usage.takes_buffers_to_be_apart = true;
-    });
-  }
+  for (const ir::Value& operand : instruction.operands)
+    for_each_part(*operand, [&](const ir::Expression& part) { note(part, usage); });
   for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
   const InstructionKind kind = instruction.kind;
   if (kind == InstructionKind::Free) usage.frees = true;
@@ -355,6 +360,7 @@ Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
     all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
     all.drops_const = all.drops_const || usage.drops_const;
     all.frees = all.frees || usage.frees;
+    all.loads_pointers = all.loads_pointers || usage.loads_pointers;
     all.stores_pointers = all.stores_pointers || usage.stores_pointers;
     all.takes_buffers_to_be_apart = all.takes_buffers_to_be_apart || usage.takes_buffers_to_be_apart;
     for (const auto* callees : {&usage.calls, &usage.summaries})

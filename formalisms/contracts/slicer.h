@@ -31,11 +31,13 @@ class Slicer {
     bool writes_through_pointers = false;
     bool drops_const = false;
     bool frees = false;
+    bool loads_pointers = false;   // From elsewhere than its locals.
     bool stores_pointers = false;  // Elsewhere than in its locals.
     bool takes_buffers_to_be_apart = false;
   };
   class Cut;
 
+  void note(const ir::Expression& part, Usage& usage) const;
   void note(const ir::Instruction& instruction, Usage& usage);
   /// With all that it calls, by contract too.
   Usage effects_of(ir::FunctionId function) const;

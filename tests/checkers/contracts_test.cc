@@ -376,6 +376,10 @@ R("_ == 1") int global(void) { int x = 1; kept = &x; int *q = get(0); if (q) *q 
 void keep(R("_ != 0") int *p) { kept = p; }
 void drop(R("_ == 0") int k) { free(kept); }
 void freed(R("_ == 0") int k) { int *p = malloc(4); keep(p); drop(0); *p = 1; } //?
+struct Box { int *p; };
+void put(R("_ != 0") struct Box *b, int *p) { b->p = p; }
+void empty(R("_ != 0") struct Box *b) { free(b->p); }
+void owned(R("_ == 0") int k) { struct Box b = {0}; int *p = malloc(4); put(&b, p); empty(&b); *p = 1; } //?
 R("_ != 0") int *cell(R("_ >= 0") int v) { static int own; own = v; return &own; }
 R("_ > 0") int stale(void) { int *p = cell(1); if (*p <= 0) return 1; cell(0); return *p; } //!
 struct Node { struct Node *next; int value; } *last;

@@ -1,6 +1,7 @@
 // Every configuration against brute force, on random finite programs. RapidCheck shrinks what it finds.
 // HONE_TEST_EFFORT and HONE_TEST_SEED make it a long run.
 
+#include <chrono>
 #include <random>
 
 #include <absl/strings/match.h>
@@ -44,17 +45,21 @@ struct Trial {
 
   /// The failure on the simplest program that shrinking finds.
   std::string shrunken_failure(const Decisions& decisions) const {
-    // Each attempt to shrink a search that does not end would take the whole time limit.
     if (std::string first = failure(decisions);
         first.empty() || absl::StrContains(first, "time limit reached"))
       return first;
+    // An attempt can take the whole time limit, and there can be thousands.
+    const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(30);
     const auto simpler = [](const Decisions& from) {
       return rc::seq::concat(rc::shrink::removeChunks(from),
                              rc::shrink::eachElement(from, [](std::uint8_t value) {
                                return rc::shrink::towards<std::uint8_t>(value, 0);
                              }));
     };
-    const auto fails = [&](const Decisions& candidate) { return !failure(candidate).empty(); };
+    const auto fails = [&](const Decisions& candidate) {
+      const std::string found = std::chrono::steady_clock::now() < end ? failure(candidate) : "";
+      return !found.empty() && !absl::StrContains(found, "time limit reached");
+    };
     return failure(
         rc::shrinkable::findLocalMin(rc::shrinkable::shrinkRecur(decisions, simpler), fails).first);
   }

@@ -34,6 +34,7 @@ class ThreadMachine {
     std::array<int, 2> registers = {};
     std::vector<std::pair<std::size_t, int>> buffer = {};
     bool is_in_section = false;
+    std::array<bool, 2> holds = {};
 
     auto operator<=>(const Core&) const = default;
   };
@@ -67,7 +68,18 @@ class ThreadMachine {
       if (failure_ == Failure::Race && std::ranges::any_of(state.cores, races)) has_failed_ = true;
       step(state, i);
     }
-    if (is_stuck && failure_ == Failure::Deadlock) has_failed_ = true;
+    if (failure_ == Failure::Deadlock && (is_stuck || has_cycle_of_locks(state))) has_failed_ = true;
+  }
+
+  /// It is a deadlock even if the other threads go on, and end the program.
+  bool has_cycle_of_locks(const State& state) const {
+    const auto someone_waits_for = [&](std::size_t lock) {
+      return std::ranges::any_of(state.cores, [&](const Core& core) {
+        const auto* next = next_of(core);
+        return next != nullptr && next->kind == Kind::Lock && next->place == lock && core.holds.at(1 - lock);
+      });
+    };
+    return someone_waits_for(0) && someone_waits_for(1);
   }
 
   bool conflict(const Core& one, const Core& other) const {
@@ -115,6 +127,7 @@ class ThreadMachine {
     const auto& [kind, place, index, value] = *next_of(core);
     int& reg = core.registers.at(index);
     ++core.next;
+    if (kind == Kind::Lock || kind == Kind::Unlock) core.holds.at(place) = kind == Kind::Lock;
     switch (kind) {
       case Kind::Load: reg = read(state, core, place); break;
       case Kind::Store: write(state, core, place, (reg + value) % 4); break;

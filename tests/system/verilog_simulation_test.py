@@ -25,6 +25,12 @@ DESIGNS = {
         + " always @(posedge clk) o = f(i, '1) + f(s, i[0] ? '1 : '0);",
     "a table filled backwards": "reg [3:0] m [0:3]; integer j, k; always @(posedge clk) o = m[i[1:0]];"
         + " initial for (j = 0; j < 4; j = j + 1) begin k = 3 - j; m[k] = j; end",
+    "ones in a constant choice": "localparam P = 1; always @(posedge clk) o = P ? '1 : '0;",
+    "a sum into a select": "always @(posedge clk) begin o = 0; o[i[0] +: 6] += s; end",
+    "a case on a word": "reg [1:0] m [0:1]; initial begin m[0] = 1; m[1] = 2; end"
+        + " reg t; always_comb case (m[i[0]]) 0, 1: t = 0; 2, 3: t = 1; endcase always @(posedge clk) o = t;",
+    "a memory of one word": "reg [7:0] m [0:0]; initial m[0] = 0; always @* o = m[0];"
+        + " always @(posedge clk) m[i] <= s;",
     "ones that fill a select": "always @(posedge clk) begin o = 0; o[i +: 3] = '1; end",
     "a carry in a part of a word": "reg [7:0] m [0:1]; initial m[0] = 0; always @* o = m[0];"
         + " always @(posedge clk) m[i[2]][7:4] <= i + s;",

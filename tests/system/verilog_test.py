@@ -142,12 +142,14 @@ class Verilog(WithYosys):
                 ("module top(input i); reg [0:7] m [0:1]; always @* m[i][0] = 1; endmodule", "end in 0"),
                 ("module top; integer k; task t; for (k = 0; k < 2; k++) begin end endtask\n"
                  "initial for (k = 0; k < 2; k++) t; endmodule", "variable of a loop"),
+                ("module top(input [3:0] a); always @* case (a) 1'b1 << 2: ; endcase endmodule", "label"),
                 ("module top; task t(inout a); a = !a; endtask endmodule", "'inout'"),
                 ("module top(input a); integer k; always @* for (k = 0; k < 4; k++) if (a) k = 4; endmodule",
                  "variable of a loop"),
                 ("module top(input a); reg m [0:1], n; function f(input b); begin n = b; f = b; end\n"
                  "endfunction wire y = m[f(a)]; endmodule", "side effect"),
-                ("module top(input [1:0] i); reg m [0:1], c;\nalways @* {c, m[i]} = i; endmodule", "at 2:15"),
+                ("module top(input [1:0] i); reg m [0:1], c;\nalways @* {c, m[i]} = i; endmodule",
+                 "at 2:15"),
                 ("module top; reg r = 0; initial #5 r = 1; assert property (!r); endmodule", "a delay"),
                 (part + "module top;\n// synthesis translate_off\npart u();\n"
                  "// synthesis translate_on\nendmodule", "translate_off"),
@@ -210,7 +212,7 @@ class Verilog(WithYosys):
 
     def test_a_trace_shows_a_register_with_an_asynchronous_reset(self):
         self.write("top.sv", "module top(input clk, rst); reg [1:0] n = 0; always @* assert (n != 2);\n"
-                             "always @(posedge clk or posedge rst) if (rst) n <= 0; else n <= n + 1; endmodule")
+                             "always @(posedge clk, posedge rst) if (rst) n <= 0; else n <= n + 1; endmodule")
         self.assertIn("step 2: n = 2", self.hone("check", "top.sv").stdout)
 
     def test_includes_and_macros_stay_text(self):

@@ -219,8 +219,8 @@ std::vector<ir::ObjectId> reached_allocations(const Flat& flat, const PointsTo& 
   for (const ir::Value& pointer : instruction.operands) {
     for (const auto& [id, offsets] : points_to.of(*pointer).objects) given.insert(id);
   }
-  // Earlier calls may have put what they were given into memory from outside, or into a global.
-  if (instruction.reach == ir::Instruction::Reach::Kept || given.contains(Flat::kExternal)) {
+  // Earlier calls may have put what they were given wherever the callee finds a pointer.
+  if (instruction.reach == ir::Instruction::Reach::Kept) {
     for (ir::ObjectId id = 0; id < flat.objects.size(); ++id) {
       if (points_to.is_handed_out(id)) given.insert(id);
     }
