@@ -75,21 +75,29 @@ class DesignRewriter {
            (tokens_[i - 1] == "=" && is_one_of(tokens_[i - 2], {"=", "!", ">"}));
   }
 
+  bool ends_call(std::size_t close) const {
+    if (tokens_[close] != ")") return false;
+    const std::size_t callee = tokens_.opening(close) - 1;
+    return subroutines_.contains(tokens_[callee]) && tokens_[callee - 1] != ".";
+  }
+
   bool is_within_call(std::size_t i) const {
-    for (std::size_t close = tokens_.find(i, {}); tokens_[close] == ")";
-         close = tokens_.find(close + 1, {})) {
-      const std::size_t callee = tokens_.opening(close) - 1;
-      if (subroutines_.contains(tokens_[callee]) && tokens_[callee - 1] != ".") return true;
-    }
-    return false;
+    std::size_t close = tokens_.find(i, {});
+    while (tokens_[close] == ")" && !ends_call(close)) close = tokens_.find(close + 1, {});
+    return ends_call(close);
   }
 
   /// Yosys takes `'1` for one bit where it folds constants, and so in a call.
   std::string all_ones(std::size_t i) const {
     const bool is_branch = tokens_[i - 1] == "?" || tokens_.is_colon_of_choice(i - 1);
     if (is_operand(i) || (is_branch && !is_within_call(i))) return "(~1'b0)";
-    const bool is_whole = is_one_of(tokens_[i - 1], {"(", ","}) && is_one_of(tokens_[i + 1], {")", ","});
-    return is_whole && is_within_call(i) ? "(-1)" : "'1";
+    std::size_t last = i;
+    while (tokens_[i - 1] == "(" && tokens_[last + 1] == ")" && !ends_call(last + 1)) {
+      --i;
+      ++last;
+    }
+    const bool is_whole = is_one_of(tokens_[i - 1], {"(", ","}) && is_one_of(tokens_[last + 1], {")", ","});
+    return is_whole && ends_call(tokens_.find(last + 1, {})) ? "(-1)" : "'1";
   }
 
   std::string rewritten_token(std::size_t i) const {
@@ -225,7 +233,6 @@ class DesignRewriter {
     if (tokens_[value] == "#") value = tokens_.after(value + 1);
     if (tokens_[value] == ".") value += 2;
     value = std::min(value, end);
-
     const std::string assignment = absl::StrCat(target.text, tokens_.text_between(target.end, value),
                                                 target.width.empty() || is_compound || value == end
                                                     ? rewrite(value, end)
@@ -329,8 +336,7 @@ class DesignRewriter {
 
   VerilogTokens tokens_;
   VerilogDeclarations declarations_;
-  std::map<std::string_view, bool> subroutines_;
-
+  std::map<std::string_view, bool> subroutines_;  // With whether each has outputs.
   int depth_ = 0;
   std::size_t end_of_initial_ = 0;
 };

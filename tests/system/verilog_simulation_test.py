@@ -22,7 +22,7 @@ DESIGNS = {
     "ones that fill a cast": "localparam [3:0] P = 5; always @(posedge clk) o = {3'('1) + i, P ^ '1};",
     "ones in a case": "always @(posedge clk) case (i) '1: o = 1; default: o = 4'(('1)); endcase",
     "ones as an argument": "function [7:0] f(input [7:0] a, b); f = a & b; endfunction"
-        + " always @(posedge clk) o = f(i, '1) + f(s, i[0] ? '1 : '0);",
+        + " always @(posedge clk) o = f(i, ('1)) + f(s, i[0] ? '1 : '0);",
     "a table filled backwards": "reg [3:0] m [0:3]; integer j, k; always @(posedge clk) o = m[i[1:0]];"
         + " initial for (j = 0; j < 4; j = j + 1) begin k = 3 - j; m[k] = j; end",
     "ones in a constant choice": "localparam P = 1; always @(posedge clk) o = P ? '1 : '0;",
