@@ -152,7 +152,8 @@ class DesignRewriter {
       absl::StrAppend(&reference.text, "[", rewrite(open + 1, close), "]");
       return;
     }
-    const std::string sign(is_one_of(tokens_[colon - 1], {"+", "-"}) ? tokens_[colon - 1] : "");
+    const bool is_indexed = is_one_of(tokens_[colon - 1], {"+", "-"}) && tokens_.gap_before(colon).empty();
+    const std::string sign(is_indexed ? tokens_[colon - 1] : "");
     const std::size_t end_of_base = colon - sign.size();
     const bool is_computed = !sign.empty() && !is_constant(open + 1, end_of_base);
     // Yosys takes no signed base in a write to a word of a memory. Counting upwards, it needs none.
