@@ -15,6 +15,7 @@
 #include "hone/checkers/output/files.h"
 #include "hone/checkers/output/version.h"
 #include "hone/checkers/portfolio/options/settings.h"
+#include "hone/checkers/process/machine.h"
 #include "hone/checkers/suite/worker.h"
 
 namespace hone::cli {
@@ -122,6 +123,7 @@ ExitStatus run_words(std::vector<std::string> words, const Options& blank) {
 int hone::run(int count, char** words, Registry registry) {
   // A closed pipe or a file size limit is an error to report, not a reason to die halfway.
   for (const int ignored : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(ignored, SIG_IGN));
+  process::prefer_huge_pages();
   try {
     return cli::run_words({words + 1, words + count}, Options(std::move(registry)));
   } catch (const InputError& error) {

@@ -41,7 +41,9 @@ std::vector<PlanRow> general_plan() {
       {Finite, Clocks | NonLinear, 2, "bit-ic3"},
       // On Horn clauses PDR is the strongest single engine. Most small systems are decided before a guess
       // would be made.
-      {Clauses, Bits, 1, "pdr"},
+      {Clauses, Bits, 2, "pdr"},
+      // Most bugs are so shallow that this finds them in its first turn.
+      {Clauses, Bits, 0.5, "bmc"},
       {Clauses, 0, 3, "pdr", kGuess},
       // What lists and trees keep is mostly a matter of their lengths and sums.
       {Clauses | Recursive, 0, 3, "pdr", "guess-invariants=on measures=size"},

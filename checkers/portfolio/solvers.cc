@@ -36,14 +36,12 @@ bool speaks_of_bits(const Context& ctx, const Evidence& proof) {
 }
 
 /// After a search by hone's own solver. That leaves bit-vectors and datatypes to Z3, so cvc5 checks those. It
-/// also starts sooner, but takes longer over arrays, symmetries, many clauses and large proofs.
+/// also starts sooner, but takes longer over arrays, symmetries, Horn clauses and large proofs.
 bool suits_z3(const Context& ctx, const Form& form, Features features, const Evidence& proof) {
-  constexpr std::size_t few_clauses = 10;
   constexpr std::size_t few_terms = 300;
-  const auto* horn = std::get_if<HornSystem>(&form);
   return (features & (feature::Bits | feature::Recursive)) == 0 &&
          ((features & feature::Arrays) != 0 || std::holds_alternative<TimedNetwork::Invariant>(proof) ||
-          (horn != nullptr && horn->clauses.size() > few_clauses) || terms_in(ctx, proof).size() > few_terms);
+          std::holds_alternative<HornSystem>(form) || terms_in(ctx, proof).size() > few_terms);
 }
 
 /// Stored bounds have no proof, so one is searched for within them.

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include <absl/strings/str_split.h>
+#include <malloc.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "hone/core/budget.h"
@@ -72,6 +74,18 @@ std::size_t available_cores() {
 }
 
 bool has_other_threads() { return number_after("Threads:", "/proc/self/status").value_or(1) > 1; }
+
+void prefer_huge_pages() {
+  constexpr int heap = 64 << 20;
+  // Large blocks are to come from the heap too, and freeing one is not to give the advised part back.
+  mallopt(M_MMAP_THRESHOLD, heap / 2);
+  mallopt(M_TRIM_THRESHOLD, 2 * heap);
+  mallopt(M_TOP_PAD, heap);
+  constexpr std::size_t huge_page = 2 << 20;
+  void* const start = std::aligned_alloc(huge_page, huge_page);
+  madvise(start, heap, MADV_HUGEPAGE);
+  std::free(start);
+}
 
 void volunteer_for_oom_killer() { std::ofstream("/proc/self/oom_score_adj") << 1000; }
 

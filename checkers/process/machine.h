@@ -17,6 +17,10 @@ bool has_other_threads();
 /// The resident size, with each shared page divided among those that share it.
 std::size_t proportional_bytes(pid_t process);
 
+/// Has the next part of the heap made of huge pages, where Linux grants them. Most of a short run otherwise
+/// goes into page faults, of which Z3 alone takes 4,000 to start.
+void prefer_huge_pages();
+
 /// If the machine runs out of memory, the kernel is to kill this process before its parent.
 void volunteer_for_oom_killer();
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
+
 #include "hone/checkers/verilog/statements.h"
 
 namespace hone::detail {
@@ -16,6 +18,7 @@ VerilogDeclarations::VerilogDeclarations(const VerilogTokens& tokens)
     if (is_one_of(token, {"parameter", "localparam", "genvar"})) end_of_constants_ = tokens.find(i, {});
     if (token == "typedef") read_typedef(i);
     if (token == "for") read_loop(i);
+    if (token == "enum") read_enumerators(tokens.find(i, {"{"}));
     // A brace ends an enumeration or a struct, if a name follows it.
     if (is_type(i) || token == "}") read_declaration(i);
   }
@@ -37,20 +40,56 @@ void VerilogDeclarations::enter_or_leave(std::size_t index) {
   if (is_one_of(token, {"endmodule", "endinterface", "endpackage"})) scope_ = 0;
 }
 
-VerilogDeclarations::Name VerilogDeclarations::look_up(std::size_t index) const {
-  for (std::size_t scope = scope_of_[index];; scope = scopes_[scope].parent) {
-    const auto found = scopes_[scope].names.find(tokens_[index]);
+VerilogDeclarations::Name VerilogDeclarations::in_a_package(std::string_view name) const {
+  const auto found = constants_of_packages_.find(name);
+  return found != constants_of_packages_.end() ? found->second : Name();
+}
+
+VerilogDeclarations::Name VerilogDeclarations::look_up(std::string_view name, std::size_t scope) const {
+  for (;; scope = scopes_[scope].parent) {
+    const auto found = scopes_[scope].names.find(name);
     if (found != scopes_[scope].names.end()) return found->second;
-    if (scope == 0) break;
+    if (scope == 0) return in_a_package(name);
   }
-  return {constants_of_packages_.contains(tokens_[index]) ? Name::Kind::Constant : Name::Kind::Unknown};
+}
+
+bool VerilogDeclarations::means_the_same_at(std::size_t name, std::size_t place) const {
+  if (tokens_[name + 1] == "::" || tokens_[name - 1] == "::") return true;
+  return are_in_one_module(name, place) &&
+         look_up(name).declared_at == look_up(tokens_[name], scope_of_[place]).declared_at;
+}
+
+VerilogDeclarations::Traits VerilogDeclarations::traits_of(std::size_t index) const {
+  const std::string_view token = tokens_[index];
+  if (is_identifier(token)) return meaning_of(index).traits;
+  if (token == "{") return {.is_sized = true};
+  if (token[0] != '\'' || token.size() == 1) {
+    const bool is_size = tokens_[index + 1][0] == '\'';
+    return {.is_sized = is_size, .is_integer = absl::ascii_isdigit(token[0]) && !is_size};
+  }
+  return {.is_sized = true,
+          .has_x = token.find_first_of("xX") != std::string_view::npos,
+          .has_z = token.find_first_of("zZ?") != std::string_view::npos};
+}
+
+VerilogDeclarations::Traits VerilogDeclarations::traits_of_value(std::size_t name, const Type& type) const {
+  const bool is_integer = is_one_of(tokens_[name - 1], {"int", "integer", "unsigned"});
+  Traits traits{.is_sized =
+                    type.packed > 0 || is_one_of(tokens_[name - 1], {"bit", "logic", "byte", "shortint"})};
+  for (std::size_t i = name + 1, end = tokens_.find(name, {","}); i < end; ++i) {
+    // What a later token means is not known yet, unless it is a plain name.
+    const Traits part = is_identifier(tokens_[i]) ? look_up(tokens_[i], scope_).traits : traits_of(i);
+    traits = {traits.is_sized || (part.is_sized && !is_integer), false, traits.has_x || part.has_x,
+              traits.has_z || part.has_z};
+  }
+  traits.is_integer = is_integer;
+  return traits;
 }
 
 VerilogDeclarations::Name VerilogDeclarations::meaning_of(std::size_t index) const {
   if (is_loop_variable_[index]) return {Name::Kind::LoopVariable};
   if (tokens_[index + 1] == "::") return {};
-  if (tokens_[index - 1] == "::")
-    return {constants_of_packages_.contains(tokens_[index]) ? Name::Kind::Constant : Name::Kind::Unknown};
+  if (tokens_[index - 1] == "::") return in_a_package(tokens_[index]);
   if (tokens_[index - 1] != ".") return look_up(index);
   std::size_t owner = index - 2;
   while (tokens_[owner] == "]") owner = tokens_.opening(owner) - 1;
@@ -102,6 +141,7 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
   std::size_t next = first + 1;
   const std::size_t packed = skip_dimensions(next);
   const bool is_shifted = base.is_shifted || has_shifted_range(first + 1);
+  const std::optional<std::size_t> range = packed == 1 ? first + 1 : packed == 0 ? base.range : std::nullopt;
   if (tokens_[next] == "#") next = tokens_.after(next + 1);
   // A name may hide a type, but a type is followed by more than dimensions.
   while (is_identifier(tokens_[next])) {
@@ -114,9 +154,9 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
           "type, which Yosys misreads,",
           name);
     if (ends_of_structs_.upper_bound(name) == ends_of_structs_.end()) {
-      declare(name, {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted},
+      declare(name, {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted, range},
               name < end_of_constants_);
-    } else if (declared_.insert(name); is_shifted || unpacked > 0) {
+    } else if (declared_.try_emplace(name); is_shifted || unpacked > 0) {
       shifted_members_.insert(tokens_[name]);
     }
     next = tokens_.find(next, {","});
@@ -125,25 +165,33 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
 }
 
 void VerilogDeclarations::declare(std::size_t name, Type type, bool is_constant) {
-  declared_.insert(name);
+  declared_[name] = type.unpacked == 0 ? type.range : std::nullopt;
   if (name == name_of_typedef_) {
     types_[tokens_[name]] = type;
     return;
   }
   // Yosys keeps within a single packed dimension by itself.
   const std::size_t dimensions = is_constant ? 0 : type.unpacked + (type.packed > 1 ? type.packed : 0);
+  const Traits traits = is_constant ? traits_of_value(name, type) : Traits();
   // A port can be declared twice, and blocks can use one name.
   const auto add_to = [&](std::map<std::string_view, Name>& names) {
     Name& known = names[tokens_[name]];
     known = {is_constant && known.kind != Name::Kind::Signal ? Name::Kind::Constant : Name::Kind::Signal,
-             std::max(known.dimensions, dimensions), name, known.is_shifted || type.is_shifted};
+             std::max(known.dimensions, dimensions), name, known.is_shifted || type.is_shifted, traits};
   };
   add_to(scopes_[scope_].names);
   const std::size_t module = scopes_[scope_].module;
   const bool is_in_interface = kind_of_module_ == "interface";
   if (is_in_interface || scope_ != module) add_to(scopes_[is_in_interface ? 0 : module].within_blocks);
-  if (is_constant && scope_ == module && kind_of_module_ == "package")
-    constants_of_packages_.insert(tokens_[name]);
+  if (is_constant && scope_ == module && kind_of_module_ == "package") add_to(constants_of_packages_);
+}
+
+void VerilogDeclarations::read_enumerators(std::size_t open) {
+  if (tokens_[open] != "{") return;
+  for (const TokenRange item : items_within(tokens_, open)) {
+    if (is_identifier(tokens_[item.start]))
+      declare(item.start, {.packed = tokens_[open - 1] == "]" ? 1U : 0U}, true);
+  }
 }
 
 void VerilogDeclarations::read_typedef(std::size_t keyword) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -14,12 +15,20 @@ namespace hone::detail {
 /// What the declarations of a design tell of its names. It throws `Unsupported` on one that Yosys misreads.
 class VerilogDeclarations {
  public:
+  /// Of a number, or of a constant by the numbers that define it.
+  struct Traits {
+    bool is_sized = false;    ///< It may have fewer bits than an integer.
+    bool is_integer = false;  ///< It has at least as many.
+    bool has_x = false;
+    bool has_z = false;
+  };
   struct Name {
     enum class Kind : std::uint8_t { Unknown, Signal, Constant, LoopVariable, Member };
     Kind kind = Kind::Unknown;
     std::size_t dimensions = 0;  ///< So many indices select an element of an array.
     std::size_t declared_at = 0;
     bool is_shifted = false;  ///< The range of its bits does not end in 0.
+    Traits traits = {};
   };
   struct Loop {
     std::size_t variable;
@@ -35,7 +44,15 @@ class VerilogDeclarations {
   /// Whether it would be a constant, once Yosys has unrolled the loops around it.
   bool is_constant(std::size_t index) const;
   /// As `meaning_of`, but whether or not a loop is around it.
-  Name look_up(std::size_t index) const;
+  Name look_up(std::size_t index) const { return look_up(tokens_[index], scope_of_[index]); }
+  Traits traits_of(std::size_t index) const;
+  /// For a name that is being declared, the bracket that opens its one packed dimension.
+  std::optional<std::size_t> range_of(std::size_t name) const { return declared_.at(name); }
+  bool are_in_one_module(std::size_t one, std::size_t other) const {
+    return scopes_[scope_of_[one]].module == scopes_[scope_of_[other]].module;
+  }
+  /// Whether the name would refer to the same declaration if it stood at the other place.
+  bool means_the_same_at(std::size_t name, std::size_t place) const;
   const std::vector<Loop>& loops() const { return loops_; }
 
  private:
@@ -44,6 +61,7 @@ class VerilogDeclarations {
     std::size_t packed = 0;
     bool is_struct = false;
     bool is_shifted = false;
+    std::optional<std::size_t> range = {};
   };
   struct Scope {
     std::size_t parent = 0;
@@ -58,6 +76,10 @@ class VerilogDeclarations {
   bool has_shifted_range(std::size_t index) const;
   void read_declaration(std::size_t first);
   void declare(std::size_t name, Type type, bool is_constant);
+  void read_enumerators(std::size_t open);
+  Traits traits_of_value(std::size_t name, const Type& type) const;
+  Name look_up(std::string_view name, std::size_t scope) const;
+  Name in_a_package(std::string_view name) const;
   void read_typedef(std::size_t keyword);
   void read_loop(std::size_t keyword);
 
@@ -66,10 +88,10 @@ class VerilogDeclarations {
   std::vector<std::size_t> scope_of_;  // Of each token.
   std::vector<bool> is_loop_variable_;
   std::vector<Loop> loops_;
-  std::set<std::size_t> declared_;
+  std::map<std::size_t, std::optional<std::size_t>> declared_;  // With the range of each.
   std::map<std::string_view, Type> types_;
   std::set<std::string_view> shifted_members_;
-  std::set<std::string_view> constants_of_packages_;
+  std::map<std::string_view, Name> constants_of_packages_;
 
   // While it reads.
   std::size_t scope_ = 0;

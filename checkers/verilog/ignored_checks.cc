@@ -48,8 +48,7 @@ void refuse_ignored_checks(const Source& source) {
     const std::string_view token = first_token(source.text().substr(offset));
     const std::size_t start = std::exchange(offset, offset + token.size());
     if (is_comment(token)) {
-      is_switched_off = token.find("translate_off") != std::string_view::npos ||
-                        (is_switched_off && token.find("translate_on") == std::string_view::npos);
+      is_switched_off = skips_after(token, is_switched_off);
       continue;
     }
     if (absl::ascii_isspace(token[0])) continue;

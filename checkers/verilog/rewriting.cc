@@ -9,6 +9,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
+#include "hone/checkers/verilog/lost_carries.h"
 #include "hone/checkers/verilog/misreadings.h"
 #include "hone/checkers/verilog/statements.h"
 
@@ -37,8 +38,8 @@ std::string is_in_range(const std::string& index, const std::string& array, std:
 class DesignRewriter {
  public:
   explicit DesignRewriter(std::string_view text)
-      : tokens_(text), declarations_(tokens_), subroutines_(subroutines_of(tokens_)) {
-    refuse_misread_statements(tokens_, declarations_);
+      : tokens_(text), declarations_(tokens_), subroutines_(tokens_, declarations_) {
+    refuse_misread_statements(tokens_, declarations_, subroutines_);
   }
 
   std::string run() { return rewrite(0, tokens_.size()); }
@@ -58,7 +59,7 @@ class DesignRewriter {
 
   bool is_hint(std::size_t i) const {
     return is_one_of(tokens_[i], {"unique", "unique0", "priority"}) &&
-           is_one_of(tokens_[i + 1], {"case", "casez", "casex", "if"});
+           (is_case(tokens_[i + 1]) || tokens_[i + 1] == "if");
   }
 
   /// A comment can be a hint too.
@@ -67,37 +68,14 @@ class DesignRewriter {
                                {{"full_case", "full-case"}, {"parallel_case", "parallel-case"}});
   }
 
+  /// There, Yosys takes `'1` for one bit when it folds constants.
   bool is_operand(std::size_t i) const {
     const auto is_operator = [&](std::size_t k) {
       return is_one_of(tokens_[k], {"^", "&", "|", "+", "-", "*", "<", ">"});
     };
     return is_operator(i - 1) || is_operator(i + 1) || is_one_of(tokens_[i + 1], {"=", "!"}) ||
-           (tokens_[i - 1] == "=" && is_one_of(tokens_[i - 2], {"=", "!", ">"}));
-  }
-
-  bool ends_call(std::size_t close) const {
-    if (tokens_[close] != ")") return false;
-    const std::size_t callee = tokens_.opening(close) - 1;
-    return subroutines_.contains(tokens_[callee]) && tokens_[callee - 1] != ".";
-  }
-
-  bool is_within_call(std::size_t i) const {
-    std::size_t close = tokens_.find(i, {});
-    while (tokens_[close] == ")" && !ends_call(close)) close = tokens_.find(close + 1, {});
-    return ends_call(close);
-  }
-
-  /// Yosys takes `'1` for one bit where it folds constants, and so in a call.
-  std::string all_ones(std::size_t i) const {
-    const bool is_branch = tokens_[i - 1] == "?" || tokens_.is_colon_of_choice(i - 1);
-    if (is_operand(i) || (is_branch && !is_within_call(i))) return "(~1'b0)";
-    std::size_t last = i;
-    while (tokens_[i - 1] == "(" && tokens_[last + 1] == ")" && !ends_call(last + 1)) {
-      --i;
-      ++last;
-    }
-    const bool is_whole = is_one_of(tokens_[i - 1], {"(", ","}) && is_one_of(tokens_[last + 1], {")", ","});
-    return is_whole && ends_call(tokens_.find(last + 1, {})) ? "(-1)" : "'1";
+           (tokens_[i - 1] == "=" && is_one_of(tokens_[i - 2], {"=", "!", ">"})) || tokens_[i - 1] == "?" ||
+           tokens_.is_colon_of_choice(i - 1);
   }
 
   std::string rewritten_token(std::size_t i) const {
@@ -107,7 +85,7 @@ class DesignRewriter {
     // Without the colon, Yosys passes over the items that follow.
     if (tokens_[i] == "default" && !is_one_of(tokens_[i + 1], {":", "clocking", "disable"}))
       return "default:";
-    if (tokens_[i] == "'1") return all_ones(i);
+    if (tokens_[i] == "'1" && is_operand(i)) return "(~1'b0)";
     const bool is_attribute =
         is_one_of(tokens_[i], {"full_case", "parallel_case"}) && tokens_[tokens_.find(i, {}) - 1] == "*";
     return absl::StrCat(is_attribute ? "hone_" : "", std::string(tokens_[i]));
@@ -127,7 +105,8 @@ class DesignRewriter {
                Kind::Constant;
   }
 
-  /// The value in at least that many bits, which Yosys forgets in a cast and in a write to a part-select.
+  /// The value in at least that many bits, which Yosys forgets in a cast, a call and a write to a
+  /// part-select.
   std::string widened(std::size_t start, std::size_t end, const std::string& width) {
     std::size_t bare = start;
     while (tokens_[bare] == "(" && tokens_.after(bare) == end - (bare - start)) ++bare;
@@ -191,8 +170,7 @@ class DesignRewriter {
     const std::string array = reference.text;
     const VerilogDeclarations::Name meaning =
         declarations_.is_being_declared(name) ? VerilogDeclarations::Name() : declarations_.meaning_of(name);
-    // Yosys finds the constant value of an address there, but not under a condition.
-    const bool is_initialised = reference.is_target && name < end_of_initial_;
+
     for (std::size_t dimension = 1; tokens_[reference.end] == "["; ++dimension) {
       const std::size_t open = std::exchange(reference.end, tokens_.after(reference.end));
       const std::size_t close = reference.end - 1;
@@ -201,7 +179,7 @@ class DesignRewriter {
       reference.is_computed = reference.is_computed || is_computed;
       reference.text += gap_before(open);
       if (dimension > meaning.dimensions || tokens_.find(open + 1, {":"}) != close ||
-          (meaning.dimensions == 1 && (!is_computed || is_initialised))) {
+          (meaning.dimensions == 1 && !is_computed)) {
         add_select(reference, open, meaning.dimensions > 0 && dimension > meaning.dimensions);
         continue;
       }
@@ -302,13 +280,26 @@ class DesignRewriter {
     }
   }
 
+  std::size_t append_call(std::size_t name, std::string& result) {
+    const std::size_t after = tokens_.after(name + 1);
+    if (subroutines_.may_have_outputs(name)) refuse_computed_outputs(name + 1, after);
+    absl::StrAppend(&result, std::string(tokens_[name]), gap_before(name + 1), "(");
+    std::size_t next = name + 2;
+    for (const auto& [start, end, width] : subroutines_.arguments_of(name)) {
+      const bool is_widened = width && depends_on_width(tokens_, start, end);
+      absl::StrAppend(&result, is_widened ? widened(start, end, *width) : rewrite(start, end),
+                      std::string(tokens_[end]));
+      next = end + 1;
+    }
+    result += tokens_.text_between(next, after);
+    return after;
+  }
+
   std::size_t append(std::size_t i, std::string& result) {
     const std::string_view token = tokens_[i];
     if (token == "{" && is_assigned(tokens_, i)) refuse_computed_outputs(i, tokens_.after(i));
-    if (tokens_[i + 1] == "(" && tokens_[i - 1] != "." && subroutines_.contains(token) &&
-        subroutines_.at(token))
-      refuse_computed_outputs(i + 1, tokens_.after(i + 1));
-    if (token == "initial") end_of_initial_ = end_of_statement(tokens_, i + 1);
+    if (subroutines_.is_call(i)) return append_call(i, result);
+
     if (token == "assign") return append_continuous_assignment(i, result);
     const std::size_t next = tokens_[i + 1] == "::" ? i + 3 : tokens_.after(token[0] == '$' ? i + 1 : i);
     // A cast of a number needs no help, and a `z` in one would not outlast it.
@@ -337,9 +328,8 @@ class DesignRewriter {
 
   VerilogTokens tokens_;
   VerilogDeclarations declarations_;
-  std::map<std::string_view, bool> subroutines_;  // With whether each has outputs.
+  VerilogSubroutines subroutines_;
   int depth_ = 0;
-  std::size_t end_of_initial_ = 0;
 };
 
 }  // namespace

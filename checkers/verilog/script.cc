@@ -92,6 +92,8 @@ std::string yosys_script(const YosysFiles& files, Clocking clocking) {
   constexpr const char* script = R"(
 logger -werror Driver-driver
 proc -noopt
+# The address of an initial value must be a plain number.
+opt_expr -keepdc t:$meminit* %ci*
 # A check is to have its own place, and not that of its instance.
 setattr -unset src c:* t:$* %d t:$paramod*
 rename -enumerate -pattern @UNNAMED% t:$check t:$assert t:$cover t:$live t:$fair

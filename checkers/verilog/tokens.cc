@@ -54,6 +54,10 @@ std::string_view first_token(std::string_view text) {
 
 bool is_comment(std::string_view token) { return token.size() > 1 && token[0] == '/'; }
 
+bool skips_after(std::string_view comment, bool skipped_before) {
+  return is_pragma(comment, "translate_off") || (skipped_before && !is_pragma(comment, "translate_on"));
+}
+
 bool is_identifier(std::string_view token) {
   return absl::ascii_isalpha(token[0]) || token[0] == '_' || token[0] == '\\';
 }
@@ -66,8 +70,7 @@ VerilogTokens::VerilogTokens(std::string_view text) : text_(text) {
   for (bool is_skipped = false; !text.empty();) {
     const std::string_view token = first_token(text);
     text.remove_prefix(token.size());
-    if (is_comment(token))
-      is_skipped = is_pragma(token, "translate_off") || (is_skipped && !is_pragma(token, "translate_on"));
+    if (is_comment(token)) is_skipped = skips_after(token, is_skipped);
     if (!is_skipped && !absl::ascii_isspace(token[0]) && !is_comment(token) && !token.starts_with("`file_"))
       tokens_.push_back(token);
   }
@@ -120,7 +123,8 @@ std::string VerilogTokens::text_between(std::size_t start, std::size_t end) cons
 }
 
 void VerilogTokens::refuse(std::string_view what, std::size_t index) const {
-  throw Unsupported(what, position_in_preprocessed(text_, tokens_.at(index).data() - text_.data()));
+  throw Unsupported(
+      what, position_in_preprocessed(text_, tokens_.at(std::min(index, size() - 1)).data() - text_.data()));
 }
 
 std::size_t VerilogTokens::find(std::size_t index, std::initializer_list<std::string_view> words) const {

@@ -11,6 +11,8 @@ namespace hone::detail {
 /// The word, comment, string or other character at the start of some Verilog.
 std::string_view first_token(std::string_view text);
 bool is_comment(std::string_view token);
+/// Whether Yosys skips the text after a comment, for `translate_off`.
+bool skips_after(std::string_view comment, bool skipped_before);
 bool is_identifier(std::string_view token);
 bool is_one_of(std::string_view token, std::initializer_list<std::string_view> words);
 
@@ -37,7 +39,7 @@ class VerilogTokens {
   bool is_within_brackets(std::size_t index) const { return index < size() && is_enclosed_[index]; }
   bool is_colon_of_choice(std::size_t index) const { return index < size() && is_of_choice_[index]; }
 
-  /// Throws `Unsupported`, with the position of the token.
+  /// Throws `Unsupported`, with the position of the token, or of the last.
   [[noreturn]] void refuse(std::string_view what, std::size_t index) const;
 
  private:

@@ -18,6 +18,7 @@
 #include "hone/checkers/process/descriptor.h"
 #include "hone/checkers/process/program.h"
 #include "hone/checkers/verilog/ignored_checks.h"
+#include "hone/checkers/verilog/lost_carries.h"
 #include "hone/checkers/verilog/preprocessed.h"
 #include "hone/checkers/verilog/rewriting.h"
 #include "hone/checkers/verilog/script.h"
@@ -58,12 +59,12 @@ void refuse_hierarchical_names(const YosysExport& design) {
   }
 }
 
-/// One translation by Yosys. Its files are in memory, and it finds them and the folders through our
-/// descriptors, whose paths need no quotes.
+/// The translation of one design by Yosys. Its files are in memory, and it finds them and the folders through
+/// our descriptors, whose paths need no quotes.
 class YosysRun {
  public:
   YosysRun(std::span<const Source> sources, const ReadOptions& options)
-      : sources_(sources), options_(options) {}
+      : sources_(sources), options_(options), expanded_(preprocess()), text_(as_simulated(expanded_)) {}
 
   YosysExport translate(Clocking clocking) {
     const YosysFiles files{path_of(add_file(yosys_mappings(clocking))),
@@ -73,8 +74,8 @@ class YosysRun {
                            new_file(),
                            new_file(),
                            new_file()};
-    const std::string text = as_simulated(preprocess());
-    const process::ProgramResult result = run(elaboration(text) + yosys_script(files, clocking));
+
+    const process::ProgramResult result = run(elaboration() + yosys_script(files, clocking));
     // Yosys has already parsed the text as it was.
     if (!result.succeeded && absl::StrContains(result.err, "ERROR: syntax error"))
       throw Unsupported("the use of an array at " +
@@ -86,12 +87,13 @@ class YosysRun {
                        text_at(files.liveness),
                        text_at(files.fairness),
                        text_at(files.global_registers),
-                       preprocessed_files(with_folders(text))};
+                       preprocessed_files(with_folders(text_))};
     for (const absl::string_view line : absl::StrSplit(result.err, '\n')) {
       if (absl::StrContains(line, "Warning: ") && !absl::StrContains(line, "Replacing memory"))
         design.warnings.push_back("Yosys: " + absl::StrReplaceAll(with_folders(line), {{"Warning: ", ""}}));
     }
     refuse_hierarchical_names(design);
+    refuse_extended_ports(expanded_, design.warnings);
     return design;
   }
 
@@ -169,8 +171,8 @@ class YosysRun {
                       "--top", "the name of the top module");
   }
 
-  std::string elaboration(const std::string& text) {
-    return absl::StrCat(kRead, "-nopp ", path_of(add_file(text)), "\nhierarchy -check -simcheck -top ",
+  std::string elaboration() {
+    return absl::StrCat(kRead, "-nopp ", path_of(add_file(text_)), "\nhierarchy -check -simcheck -top ",
                         options_.circuit.parameters.empty()
                             ? ""
                             : "hone_around\ndelete hone_around\nhierarchy -auto-top\nrename -top ",
@@ -195,6 +197,8 @@ class YosysRun {
   [[noreturn]] void fail(const std::string& log) const {
     if (absl::StrContains(log, kComparesWithX)) throw Unsupported("a comparison with x or z");
     if (absl::StrContains(log, kNegativeAddresses)) throw Unsupported("a memory with negative addresses");
+    if (absl::StrContains(log, "Failed to get a constant init value"))
+      throw Unsupported("an initial value that Yosys cannot compute");
     if (absl::StrContains(log, kSeveralEdges))
       throw Unsupported("a check that waits for several edges, other than a clock and then its resets");
     throw error_in(log);
@@ -238,14 +242,16 @@ class YosysRun {
   const ReadOptions& options_;
   std::deque<process::Descriptor> files_;
   std::vector<std::pair<std::string, std::string>> folders_;  ///< As Yosys and as the user know them.
+  std::string expanded_;
+  std::string text_;  ///< What Yosys is to read.
 };
 
 Problem read_verilog(Context& ctx, const Source& first, const ReadOptions& options) {
   std::vector<Source> sources{first};
   for (const std::string& path : options.c.more_files) sources.push_back(Source::from_file(path));
 
-  return read_design(ctx, first, options,
-                     [&](Clocking clocking) { return YosysRun(sources, options).translate(clocking); });
+  YosysRun run(sources, options);
+  return read_design(ctx, first, options, [&](Clocking clocking) { return run.translate(clocking); });
 }
 
 }  // namespace

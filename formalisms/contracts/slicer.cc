@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hone/formalisms/c/detail/flat.h"
+#include "hone/formalisms/contracts/freed_parameters.h"
 
 namespace hone::c::detail {
 namespace {
@@ -199,8 +200,7 @@ class Slicer::Cut {
   }
 
   /// Forgets what a function may write, going by its body.
-  std::vector<ir::Instruction> summary(const ir::Instruction& call) const {
-    const Usage effects = whole_.effects_of(call.number);
+  std::vector<ir::Instruction> summary(const ir::Instruction& call, const Usage& effects) const {
     ir::Instruction through_pointers{
         .kind = InstructionKind::Clobber, .operands = call.operands, .text = call.text};
     // It can write what it has promised not to only by casting `const` away.
@@ -222,18 +222,24 @@ class Slicer::Cut {
         by_name.operands.push_back(address(object));
     }
     by_name.number = std::ssize(by_name.operands);
-    return {through_pointers, by_name, shown_to(call, effects)};
+    if (effects.stores_pointers || effects.hides_pointers)
+      return {through_pointers, by_name, shown_to(call, effects)};
+    // It keeps none of them, so no later call writes there.
+    ir::Instruction through_arguments = writes_outside ? through_pointers : ir::Instruction();
+    through_arguments.reach = ir::Instruction::Reach::Given;
+    through_pointers.operands.clear();
+    through_pointers.number = 0;
+    return {through_pointers, by_name, through_arguments, shown_to(call, effects)};
   }
 
   /// No contract says whether a function frees what it can reach.
-  void add_frees(ir::Function& function, const ir::Function::Edge& edge) const {
+  void add_frees(ir::Function& function, const ir::Function::Edge& edge, const Usage& effects) const {
     const ir::Instruction& call = edge.instruction;
-    const Usage effects = whole_.effects_of(call.number);
-    if (!effects.frees) return;
-    std::vector<ir::Instruction> steps = summary(call);
+    std::vector<ir::Instruction> steps = summary(call, effects);
     steps.push_back(
         {.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
     ir::Instruction all{.kind = InstructionKind::Free, .operands = call.operands, .is_checked = true};
+    if (whole_.frees_a_parameter_[call.number]) all.number = std::ssize(call.operands);
     std::ranges::copy(steps[1].operands, std::back_inserter(all.operands));
     if (effects.loads_pointers) all.reach = ir::Instruction::Reach::Kept;
     steps.push_back(std::move(all));
@@ -243,7 +249,7 @@ class Slicer::Cut {
   /// Nor does one say that two buffers must be apart, though the callee is checked as if they were.
   void add_overlaps(ir::Function& function, const ir::Function::Edge& edge) const {
     const ir::Instruction& call = edge.instruction;
-    if (!subject_.has_contract || !whole_.effects_of(call.number).takes_buffers_to_be_apart) return;
+
     for (std::size_t i = 0; i < call.writable; ++i) {
       for (std::size_t k = i + 1; k < call.operands.size(); ++k)
         add_path(function, edge,
@@ -254,17 +260,20 @@ class Slicer::Cut {
     }
   }
 
+  void add_summary(ir::Function& function, const ir::Function::Edge& edge) const {
+    const Usage effects = whole_.effects_of(edge.instruction.number);
+    add_path(function, edge, summary(edge.instruction, effects));
+    if (effects.frees) add_frees(function, edge, effects);
+    if (subject_.has_contract && effects.takes_buffers_to_be_apart) add_overlaps(function, edge);
+  }
+
   ir::Function expanded(ir::FunctionId id) {
     ir::Function function = whole_.unit_.functions[id];
     for (const ir::Function::Edge& edge : std::exchange(function.edges, {})) {
       const ir::Instruction& instruction = edge.instruction;
       switch (instruction.kind) {
         case InstructionKind::Violate: add_violation(function, edge, id == subject_.function); break;
-        case InstructionKind::Summary:
-          add_path(function, edge, summary(instruction));
-          add_frees(function, edge);
-          add_overlaps(function, edge);
-          break;
+        case InstructionKind::Summary: add_summary(function, edge); break;
         case InstructionKind::Recheck:
           add_path(function, edge, for_watches(&ir::Watch::recheck, edge));
           break;
@@ -293,11 +302,13 @@ Slicer::Slicer(const ir::Unit& unit, const ir::Contracts& contracts)
     : unit_(unit),
       contracts_(contracts),
       usages_(unit.functions.size()),
+      frees_a_parameter_(may_free_a_parameter(unit)),
       obligation_counts_(unit.functions.size()) {
   for (const ir::Obligation& obligation : contracts.obligations) ++obligation_counts_[obligation.function];
   for (ir::FunctionId id = 0; id < usages_.size(); ++id) {
     for (const ir::Function::Edge& edge : unit.functions[id].edges) note(edge.instruction, usages_[id]);
     usages_[id].drops_const = usages_[id].drops_const || unit.functions[id].drops_const;
+    usages_[id].hides_pointers = usages_[id].hides_pointers || unit.functions[id].edges.empty();
     for (const auto& [object, how] : contracts.statics) {
       if (id > 0 && unit.functions[id].edges.empty() && !how.is_private) usages_[id].writes.insert(object);
     }
@@ -315,6 +326,9 @@ void Slicer::note(const ir::Expression& part, Usage& usage) const {
     const std::optional<ir::ObjectId> holder = base_of(*part.operands[0]);
     usage.loads_pointers = usage.loads_pointers || !holder || !unit_.objects[*holder].function;
   }
+  if (part.op == Operator::Convert && part.operands[0]->type.kind == ir::Type::Kind::Pointer &&
+      part.type.bits >= unit_.pointer_bits)
+    usage.hides_pointers = true;
   if (part.op == Operator::Precedes && part.number != 0 && !base_of(*part.operands[0]) &&
       !base_of(*part.operands[1]))
     usage.takes_buffers_to_be_apart = true;
@@ -327,6 +341,8 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
   const InstructionKind kind = instruction.kind;
   if (kind == InstructionKind::Free) usage.frees = true;
+  if (instruction.copies || kind == InstructionKind::Spawn || kind == InstructionKind::Unsupported)
+    usage.hides_pointers = true;
   if (kind == InstructionKind::Call) usage.calls.insert(instruction.number);
   if (kind == InstructionKind::Summary) usage.summaries.insert(instruction.number);
   ir::Value target;
@@ -360,6 +376,7 @@ Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
     all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
     all.drops_const = all.drops_const || usage.drops_const;
     all.frees = all.frees || usage.frees;
+    all.hides_pointers = all.hides_pointers || usage.hides_pointers;
     all.loads_pointers = all.loads_pointers || usage.loads_pointers;
     all.stores_pointers = all.stores_pointers || usage.stores_pointers;
     all.takes_buffers_to_be_apart = all.takes_buffers_to_be_apart || usage.takes_buffers_to_be_apart;

@@ -33,6 +33,7 @@ class Slicer {
     bool frees = false;
     bool loads_pointers = false;   // From elsewhere than its locals.
     bool stores_pointers = false;  // Elsewhere than in its locals.
+    bool hides_pointers = false;   // In numbers or bytes, or where it cannot be followed.
     bool takes_buffers_to_be_apart = false;
   };
   class Cut;
@@ -48,6 +49,7 @@ class Slicer {
   const ir::Unit& unit_;
   const ir::Contracts& contracts_;
   std::vector<Usage> usages_;
+  std::vector<bool> frees_a_parameter_;
   std::set<ir::ObjectId> written_;
   std::set<ir::ObjectId> escaped_;
   std::vector<std::size_t> obligation_counts_;

@@ -198,6 +198,9 @@ TEST_F(Contest, AColouredNetIsUnfolded) {
   EXPECT_THAT(check(net, {}), AllOf(StartsWith("unsafe"), HasSubstr("t(x=blue)"), HasSubstr("b(red) = 1")));
   EXPECT_THAT(check(net, {"--bound", "b"}), HasSubstr("the greatest value is 2"));
   EXPECT_THAT(check(net, {"--property", "invariant: a + b = 3"}), StartsWith("safe"));
+  // Otherwise a formula could mean that place, or one colour of `b`.
+  EXPECT_THAT(check(absl::StrReplaceAll(net, {{"'a'", "'b(red)'"}}), {}),
+              HasSubstr("cannot end in a parenthesis"));
 }
 
 TEST_F(Contest, AnImmediateTransitionGoesBeforeATimedOne) {

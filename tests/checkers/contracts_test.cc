@@ -460,6 +460,33 @@ void *forgot(void) { struct Buffer *b = calloc(1, sizeof *b); b->used = 0; retur
 )");
 }
 
+TEST_F(Contracts, ALaterCallWritesOnlyThroughPointersThatWereKept) {
+  expect_as_marked(R"(void *memcpy(void *, const void *, unsigned long);
+static int *saved;
+
+void set(R("_ != 0") int *p) { *p = 0; }
+void save(R("_ != 0") int *p) { saved = p; }
+void copy(R("_ != 0") int *p) { memcpy(&saved, &p, sizeof p); }
+void wipe(R("_ > 0") int n) { if (saved) *saved = 0; }
+R("_ == 5") int apart(void) { int x, y; set(&x); x = 5; set(&y); return x; }
+R("_ == 5") int again(void) { int x = 5; set(&x); return x; } //!
+R("_ == 5") int kept(void) { int x; save(&x); x = 5; wipe(1); return x; } //!
+R("_ == 5") int copied(void) { int x; copy(&x); x = 5; wipe(1); return x; } //!
+)");
+}
+
+TEST_F(Contracts, ADestructorMayFreeWhatHasComeFromOutside) {
+  expect_as_marked(R"(void free(void *);
+struct Box { int *item; int n; };
+static void drop(void *p) { free(p); }
+void destroy(R("_ != 0") struct Box *b) { struct Box *same = b; drop(same); }
+void empty(R("_ != 0") struct Box *b) { free(b->item); b->item = 0; }
+int before(R("_ != 0") struct Box *b) { int n = b->n; destroy(b); return n; }
+int after(R("_ != 0") struct Box *b) { destroy(b); return b->n; } //?
+int emptied(R("_ != 0") struct Box *b) { empty(b); return b->n; }
+)");
+}
+
 TEST_F(Contracts, WhatCannotBeModelledIsUndecided) {
   const ContractReport report =
       check(R"(R("_ > 0") int f(void) { int x = 1; __asm__("nop" : "+r"(x)); return x; })");

@@ -133,7 +133,19 @@ class Verilog(WithYosys):
                 ("interface bus; assert property (0); endinterface module top; endmodule", "interface"),
                 (part + "module top; part u(); assert property (u.n < 2); endmodule", "'u.n'"),
                 ("module top(input a); assert property (a !== 1'bx); endmodule", "x or z"),
-                ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
+                                ("module sum(input [2:0] a); assert property (a < 4); endmodule\n"
+                 "module top(input [1:0] a); sum u(.a(a + a)); endmodule", "carry"),
+                ("module sum(input [2:0] a); assert property (a < 4); endmodule\n"
+                 "module top; sum u(2'd3 + 2'd1); endmodule", "a parameter or a port"),
+                ("module top(input a); reg t, y; always @* begin y = t; t = a; end endmodule", "reads 't'"),
+                ("module top(input a); reg t, y; always @(a) begin t <= a; y <= t; end endmodule",
+                 "without 't'"),
+                ("module top(input a); reg y; always @* casez (a) 1'bx: y = 1; endcase endmodule", "x or z"),
+                ("module top(input [2:0] a); localparam [1:0] P = 3, Q = 1; reg y;\n"
+                 "always @* case (a) P + Q: y = 1; endcase endmodule", "the label"),
+                ("module top; reg r;\n// pragma translate_off\ninitial #5 r = 1;\nendmodule", "a delay"),
+                ("module top; function [3:0] f(input [0:7] b); f = b[0:3]; endfunction endmodule", "rises"),
+("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
                 ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
                 ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
                 ("module top; typedef struct packed { logic a; } t; t m [0:1]; endmodule", "of structs"),

@@ -414,6 +414,8 @@ class Lowering {
         if (instruction.is_checked) {
           for (const ir::ObjectId id : reached_allocations(flat_, memory_.points_to(), instruction))
             memory_.end(id, effect);
+          for (const ir::Value& pointer : std::span(operands).first(instruction.number))
+            memory_.lone_objects().note_free(in.place(pointer).pointer.target, effect);
         } else {
           memory_.free(in.place(operands[0]), effect);
         }

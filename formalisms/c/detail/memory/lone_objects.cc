@@ -1,6 +1,7 @@
 #include "hone/formalisms/c/detail/memory/lone_objects.h"
 
 #include <algorithm>
+#include <span>
 
 namespace hone::c::detail {
 namespace {
@@ -9,8 +10,11 @@ bool frees_or_copies_outside(const ir::Instruction& instruction, const PointsTo&
   const auto is_outside = [&](const ir::Value& pointer) {
     return points_to.of(*pointer).objects.contains(Flat::kExternal);
   };
-  bool found = instruction.kind == ir::Instruction::Kind::Free && !instruction.is_checked &&
-               is_outside(instruction.operands[0]);
+  const auto freed = std::span(instruction.operands)
+                         .first(instruction.kind != ir::Instruction::Kind::Free ? 0
+                                : instruction.is_checked                        ? instruction.number
+                                                                                : 1);
+  bool found = std::ranges::any_of(freed, is_outside);
   for (const ir::Value& operand : instruction.operands) {
     for_each_part(*operand, [&](const ir::Expression& part) {
       found = found || (part.op == ir::Expression::Op::Precedes && part.number != 0 &&

@@ -155,13 +155,12 @@ void Memory::keep_among(const Targets& targets, Term target, Effect& effect) con
 /// start.
 Term Memory::is_own(ir::ObjectId holder, Term target) const {
   std::vector<Term> cases;
-  std::set<ir::ObjectId> held = points_to_.held_by(holder);
-  if (is_modular_)
-    std::ranges::copy(points_to_.known().objects | std::views::keys, std::inserter(held, held.end()));
-  for (const ir::ObjectId id : held) {
+  const auto add = [&](ir::ObjectId id) {
     if (flat_.objects[id].is_allocated() || flat_.objects[id].shown.instance)
       cases.push_back(objects_.is_in(id, target));
-  }
+  };
+  std::ranges::for_each(points_to_.held_by(holder), add);
+  if (is_modular_) std::ranges::for_each(points_to_.known().objects | std::views::keys, add);
   return ctx_.any(cases);
 }
 

@@ -53,6 +53,11 @@ SolverHandle make_solver(Z3_context z3, Profile profile) {
   // The older simplex takes a third less time on small checks, but is weak at products.
   if (profile == Profile::Linear) settings.number("arith.solver", 2);
   if (profile == Profile::Bits) settings.number("relevancy", 0);
+  // An invariant is many small refutations in one, which gain from staying with what they have begun.
+  if (profile == Profile::Circuit) {
+    settings.word("phase", "basic_caching");
+    settings.number("variable_decay", 105);
+  }
   settings.apply_to(solver);
   return solver;
 }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "hone/checkers/verilog/subroutines.h"
+
+/// In some places Yosys computes an expression in its own width, where Verilog first extends the operands to
+/// the width of the place.
+namespace hone::detail {
+
+/// Whether the value of the expression can depend on that.
+bool depends_on_width(const VerilogTokens& tokens, std::size_t start, std::size_t end);
+
+/// Throws `Unsupported` on such a constant in the label of a `case`, in a parameter or a port of an instance,
+/// or as an argument whose width is not known.
+void refuse_narrow_constants(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
+                             const VerilogSubroutines& subroutines);
+
+/// Throws `Unsupported` if Yosys's warnings tell that it has extended such an expression for a port.
+void refuse_extended_ports(std::string_view text, std::span<const std::string> warnings);
+
+}  // namespace hone::detail

@@ -1,0 +1,79 @@
+#include "hone/checkers/verilog/subroutines.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+
+#include "hone/checkers/verilog/statements.h"
+
+namespace hone::detail {
+
+VerilogSubroutines::VerilogSubroutines(const VerilogTokens& tokens, const VerilogDeclarations& declarations)
+    : tokens_(tokens), declarations_(declarations) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (!is_one_of(tokens[i], {"task", "function"})) continue;
+    all_.push_back(read(i));
+    by_name_[tokens[all_.back().name]].push_back(all_.size() - 1);
+    i = all_.back().end;
+  }
+}
+
+VerilogSubroutines::Subroutine VerilogSubroutines::read(std::size_t keyword) const {
+  Subroutine subroutine{keyword, tokens_.find(keyword, {"("}) - 1, keyword};
+  std::size_t end_of_formals = tokens_.find(keyword, {});
+  for (std::size_t& i = subroutine.end;
+       i < tokens_.size() && !is_one_of(tokens_[i], {"endtask", "endfunction"}); ++i) {
+    if (tokens_[i] == "inout") tokens_.refuse("an 'inout' argument, which Yosys does not copy back,", i);
+    subroutine.has_outputs = subroutine.has_outputs || tokens_[i] == "output";
+    if (is_one_of(tokens_[i], {"input", "output"}))
+      end_of_formals = std::max(end_of_formals, tokens_.find(i, {}));
+    if (i > subroutine.name && i < end_of_formals && declarations_.is_being_declared(i))
+      subroutine.formals.push_back(i);
+  }
+  return subroutine;
+}
+
+bool VerilogSubroutines::is_call(std::size_t name) const {
+  const auto found = by_name_.find(tokens_[name]);
+  return found != by_name_.end() && tokens_[name + 1] == "(" && tokens_[name - 1] != "." &&
+         std::ranges::none_of(found->second, [&](std::size_t one) { return all_[one].name == name; });
+}
+
+bool VerilogSubroutines::may_have_outputs(std::size_t call) const {
+  return std::ranges::any_of(by_name_.at(tokens_[call]),
+                             [&](std::size_t one) { return all_[one].has_outputs; });
+}
+
+const VerilogSubroutines::Subroutine* VerilogSubroutines::called_at(std::size_t call) const {
+  std::vector<std::size_t> candidates = by_name_.at(tokens_[call]);
+  if (candidates.size() > 1 && tokens_[call - 1] != "::")
+    std::erase_if(candidates,
+                  [&](std::size_t one) { return !declarations_.are_in_one_module(all_[one].keyword, call); });
+  return candidates.size() == 1 ? &all_[candidates[0]] : nullptr;
+}
+
+std::optional<std::string> VerilogSubroutines::width_of(std::size_t formal, std::size_t call) const {
+  const std::optional<std::size_t> open = declarations_.range_of(formal);
+  if (!open) return std::nullopt;
+  const std::size_t colon = tokens_.find(*open + 1, {":"});
+  const std::size_t close = tokens_.after(*open) - 1;
+  for (std::size_t i = *open; i < close; ++i) {
+    if (is_identifier(tokens_[i]) && !declarations_.means_the_same_at(i, call)) return std::nullopt;
+  }
+  const std::string difference = absl::StrCat("$signed(0 + (", tokens_.text_between(*open + 1, colon),
+                                              ") - (", tokens_.text_between(colon + 1, close), "))");
+  return absl::StrCat("(", difference, " < 0 ? 1 - ", difference, " : 1 + ", difference, ")");
+}
+
+std::vector<VerilogSubroutines::Argument> VerilogSubroutines::arguments_of(std::size_t call) const {
+  std::vector<Argument> arguments;
+  for (const auto& [start, end] : items_within(tokens_, call + 1)) arguments.push_back({start, end, {}});
+  const Subroutine* called = called_at(call);
+  if (called == nullptr || called->formals.size() != arguments.size()) return arguments;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (tokens_[arguments[i].start] != ".") arguments[i].width = width_of(called->formals[i], call);
+  }
+  return arguments;
+}
+
+}  // namespace hone::detail
