@@ -4,6 +4,8 @@
 
 #include "hone/analysis/invariants/guessing.h"
 
+#include <array>
+#include <ctime>
 #include <deque>
 #include <random>
 
@@ -138,10 +140,24 @@ class InvariantSearch::Implementation {
     std::vector<Cases*> involved{&target};
     for (const auto& premise : clause.body) involved.push_back(&guesses_[premise.predicate]);
     const bool risky = std::ranges::any_of(involved, &Cases::has_unwieldy_equation);
+    if (!risky) return check_or_give_up({});
     std::optional<Answer> answer;
-    if (!backend_.budget().within(risky ? patience : Seconds::max(), [&] { answer = solver_->check(); }))
+    if (!backend_.budget().within(patience, [&] { answer = solver_->check(); }))
       std::ranges::for_each(involved, &Cases::drop_unwieldy_equations);
     return answer;
+  }
+
+  /// A solver can branch on congruences for ever, and no guess is worth that.
+  Answer check_or_give_up(std::span<const Term> assumptions) {
+    constexpr std::clock_t patience = 2 * CLOCKS_PER_SEC;
+    Answer answer = Answer::Unknown;
+    // A turn also runs out while this process is paused for another.
+    for (Seconds turn(3);; turn *= 2) {
+      const std::clock_t start = std::clock();
+      if (backend_.budget().within(turn, [&] { answer = solver_->check(assumptions); }) ||
+          std::clock() - start > patience)
+        return answer;
+    }
   }
 
   bool take_model(const HornSystem::Application& head) {
@@ -190,7 +206,7 @@ class InvariantSearch::Implementation {
     std::vector<Term> kept{condition};
     solver_->add(condition);
     for (const Term fact : facts) {
-      if (solver_->check({ctx_.negate(fact)}) == Answer::Unsat) continue;
+      if (check_or_give_up(std::array{ctx_.negate(fact)}) == Answer::Unsat) continue;
       kept.push_back(fact);
       solver_->add(fact);
     }

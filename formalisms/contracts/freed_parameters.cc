@@ -2,69 +2,111 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
+#include <utility>
 
 namespace hone::c::detail {
 namespace {
 
-/// The variables of a function that may hold the value of one of its parameters.
-class ParameterCopies {
+/// What a function may do, by itself or through its callees.
+struct Habits {
+  bool frees = false;
+  bool frees_a_parameter = false;
+  bool returns_a_parameter = false;
+
+  bool operator==(const Habits&) const = default;
+};
+
+/// Follows the values of a function's parameters through its variables, without regard to flow.
+class ParameterFlow {
  public:
-  explicit ParameterCopies(const ir::Function& function)
-      : holders_(function.parameters.begin(), function.parameters.end()) {
-    for (std::size_t known = 0; known < holders_.size();) {
-      known = holders_.size();
+  ParameterFlow(const ir::Unit& unit, const std::vector<Habits>& known, const ir::Function& function)
+      : unit_(unit), known_(known), holders_(function.parameters.begin(), function.parameters.end()) {
+    for (std::size_t count = 0; count != holders_.size() + 1;) {
+      count = holders_.size() + 1;
       for (const ir::Function::Edge& edge : function.edges) note(edge.instruction);
     }
+    habits_.frees_a_parameter = habits_.frees_a_parameter || (habits_.frees && loses_track_);
+    habits_.returns_a_parameter = function.result && holders_.contains(*function.result);
   }
 
-  bool is_given_to(const ir::Instruction& instruction) const { return any_is_copy(instruction.operands); }
+  Habits habits() const { return habits_; }
 
  private:
+  using Kind = ir::Instruction::Kind;
   using Op = ir::Expression::Op;
 
-  void note(const ir::Instruction& store) {
-    if (store.kind == ir::Instruction::Kind::Store && store.operands[0]->base().op == Op::Address &&
-        is_copy(*store.operands[1]))
-      holders_.insert(store.operands[0]->base().number);
+  void note(const ir::Instruction& instruction) {
+    const std::vector<ir::Value>& operands = instruction.operands;
+    if (instruction.kind == Kind::Free) note_call({true, true}, operands);
+    if (instruction.kind == Kind::Summary) note_call(known_[instruction.number], operands);
+    if (instruction.kind == Kind::Store) {
+      if (is_copy(*operands[1])) add_holder(*operands[0]);
+      loses_track_ = loses_track_ || points_to_holder(*operands[1]);
+    }
+    if (instruction.kind != Kind::Call) return;
+    const auto given = std::span(operands).first(
+        std::min(operands.size(), unit_.functions[instruction.number].parameters.size()));
+    note_call(known_[instruction.number], given);
+    if (known_[instruction.number].returns_a_parameter && given.size() < operands.size() &&
+        any_is_copy(given))
+      add_holder(*operands.back());
+  }
+
+  void note_call(Habits callee, std::span<const ir::Value> given) {
+    habits_.frees = habits_.frees || callee.frees;
+    const auto leads_to_copy = [&](const ir::Value& value) { return points_to_holder(*value); };
+    if ((callee.frees_a_parameter && any_is_copy(given)) ||
+        (callee.frees && std::ranges::any_of(given, leads_to_copy)))
+      habits_.frees_a_parameter = true;
+  }
+
+  void add_holder(const ir::Expression& place) {
+    if (place.base().op == Op::Address) holders_.insert(place.base().number);
+  }
+
+  bool points_to_holder(const ir::Expression& pointer) const {
+    return pointer.base().op == Op::Address && holders_.contains(pointer.base().number);
   }
 
   bool is_copy(const ir::Expression& value) const {
     if (value.type.kind != ir::Type::Kind::Pointer) return false;
     const ir::Expression& pointer = value.base();
-    if (pointer.op != Op::Load) return any_is_copy(pointer.operands);
-    const ir::Expression& holder = pointer.operands[0]->base();
-    return holder.op == Op::Address && holders_.contains(holder.number);
+    return pointer.op == Op::Load ? points_to_holder(*pointer.operands[0]) : any_is_copy(pointer.operands);
   }
 
-  bool any_is_copy(const std::vector<ir::Value>& values) const {
+  bool any_is_copy(std::span<const ir::Value> values) const {
     return std::ranges::any_of(values, [&](const ir::Value& value) { return is_copy(*value); });
   }
 
+  const ir::Unit& unit_;
+  const std::vector<Habits>& known_;
   std::set<ir::ObjectId> holders_;
+  Habits habits_;
+  bool loses_track_ = false;  // The address of a holder has been stored.
 };
 
 }  // namespace
 
 std::vector<bool> may_free_a_parameter(const ir::Unit& unit) {
-  using Kind = ir::Instruction::Kind;
-  std::vector<std::vector<ir::FunctionId>> passers(unit.functions.size());
-  std::vector<ir::FunctionId> open;
+  std::vector<std::set<ir::FunctionId>> callers(unit.functions.size());
+  std::set<ir::FunctionId> open;
   for (ir::FunctionId id = 0; id < unit.functions.size(); ++id) {
-    const ParameterCopies copies(unit.functions[id]);
+    open.insert(id);
     for (const ir::Function::Edge& edge : unit.functions[id].edges) {
-      const ir::Instruction& use = edge.instruction;
-      if (use.kind == Kind::Free && copies.is_given_to(use)) open.push_back(id);
-      if ((use.kind == Kind::Call || use.kind == Kind::Summary) && copies.is_given_to(use))
-        passers[use.number].push_back(id);
+      const ir::Instruction::Kind kind = edge.instruction.kind;
+      if (kind == ir::Instruction::Kind::Call || kind == ir::Instruction::Kind::Summary)
+        callers[edge.instruction.number].insert(id);
     }
   }
-  std::vector<bool> frees(unit.functions.size());
+  std::vector<Habits> known(unit.functions.size());
   while (!open.empty()) {
-    const ir::FunctionId id = open.back();
-    open.pop_back();
-    if (!frees[id]) std::ranges::copy(passers[id], std::back_inserter(open));
-    frees[id] = true;
+    const ir::FunctionId id = open.extract(open.begin()).value();
+    const Habits found = ParameterFlow(unit, known, unit.functions[id]).habits();
+    if (std::exchange(known[id], found) != found) open.insert(callers[id].begin(), callers[id].end());
   }
+  std::vector<bool> frees(known.size());
+  for (ir::FunctionId id = 0; id < known.size(); ++id) frees[id] = known[id].frees_a_parameter;
   return frees;
 }
 

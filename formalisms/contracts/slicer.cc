@@ -247,16 +247,22 @@ class Slicer::Cut {
   }
 
   /// Nor does one say that two buffers must be apart, though the callee is checked as if they were.
-  void add_overlaps(ir::Function& function, const ir::Function::Edge& edge) const {
+  void add_overlaps(ir::Function& function, const ir::Function::Edge& edge, const Usage& effects) const {
     const ir::Instruction& call = edge.instruction;
-
-    for (std::size_t i = 0; i < call.writable; ++i) {
-      for (std::size_t k = i + 1; k < call.operands.size(); ++k)
-        add_path(function, edge,
-                 {{InstructionKind::Assume, {reaches_past(call.operands[i], call.operands[k])}},
-                  {InstructionKind::Assume, {reaches_past(call.operands[k], call.operands[i])}},
-                  {.kind = InstructionKind::Unsupported,
-                   .text = "whether " + call.text + " copies between overlapping parts of one buffer"}});
+    const auto refuse_overlap = [&](const ir::Value& one, const ir::Value& other) {
+      add_path(function, edge,
+               {{InstructionKind::Assume, {reaches_past(one, other)}},
+                {InstructionKind::Assume, {reaches_past(other, one)}},
+                {.kind = InstructionKind::Unsupported,
+                 .text = "whether " + call.text + " can be given overlapping parts of one buffer"}});
+    };
+    const bool wants_them_apart = effects.takes_buffers_to_be_apart || whole_.frees_a_parameter_[call.number];
+    for (std::size_t i = 0; i < call.operands.size(); ++i) {
+      for (std::size_t k = i + 1; wants_them_apart && i < call.writable && k < call.operands.size(); ++k)
+        refuse_overlap(call.operands[i], call.operands[k]);
+      for (const ir::ObjectId object : effects.copied) {
+        if (statics_.contains(object)) refuse_overlap(call.operands[i], address(object));
+      }
     }
   }
 
@@ -264,7 +270,7 @@ class Slicer::Cut {
     const Usage effects = whole_.effects_of(edge.instruction.number);
     add_path(function, edge, summary(edge.instruction, effects));
     if (effects.frees) add_frees(function, edge, effects);
-    if (subject_.has_contract && effects.takes_buffers_to_be_apart) add_overlaps(function, edge);
+    if (subject_.has_contract) add_overlaps(function, edge, effects);
   }
 
   ir::Function expanded(ir::FunctionId id) {
@@ -329,9 +335,11 @@ void Slicer::note(const ir::Expression& part, Usage& usage) const {
   if (part.op == Operator::Convert && part.operands[0]->type.kind == ir::Type::Kind::Pointer &&
       part.type.bits >= unit_.pointer_bits)
     usage.hides_pointers = true;
-  if (part.op == Operator::Precedes && part.number != 0 && !base_of(*part.operands[0]) &&
-      !base_of(*part.operands[1]))
-    usage.takes_buffers_to_be_apart = true;
+  if (part.op != Operator::Precedes || part.number == 0) return;
+  const std::optional<ir::ObjectId> left = base_of(*part.operands[0]);
+  const std::optional<ir::ObjectId> right = base_of(*part.operands[1]);
+  if (!left && !right) usage.takes_buffers_to_be_apart = true;
+  if (left.has_value() != right.has_value()) usage.copied.insert(left.value_or(right.value_or(0)));
 }
 
 void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
@@ -373,6 +381,7 @@ Slicer::Usage Slicer::effects_of(ir::FunctionId function) const {
     open.pop_back();
     all.mentions.insert(usage.mentions.begin(), usage.mentions.end());
     all.writes.insert(usage.writes.begin(), usage.writes.end());
+    all.copied.insert(usage.copied.begin(), usage.copied.end());
     all.writes_through_pointers = all.writes_through_pointers || usage.writes_through_pointers;
     all.drops_const = all.drops_const || usage.drops_const;
     all.frees = all.frees || usage.frees;

@@ -28,6 +28,7 @@ class Slicer {
     std::set<ir::FunctionId> summaries;
     std::set<ir::ObjectId> mentions;  // Static objects.
     std::set<ir::ObjectId> writes;
+    std::set<ir::ObjectId> copied;  // To or from a buffer that it takes to lie elsewhere.
     bool writes_through_pointers = false;
     bool drops_const = false;
     bool frees = false;

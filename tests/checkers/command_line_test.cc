@@ -64,6 +64,12 @@ TEST_F(CommandLine, EachExampleIsAnsweredAndItsEvidenceValidates) {
   }
 }
 
+TEST_F(CommandLine, AProofIsVacuousIfTheModelHasNothingToCheck) {
+  for (const std::string& model : {files.write("m.cfa", "main process p { init loc a }"),
+                                   files.write("m.smt2", "(declare-fun p () Bool) (assert p)")})
+    EXPECT_THAT(hone({"check", model}).out, HasSubstr("nothing to check")) << model;
+}
+
 TEST_F(CommandLine, ValidateRejectsTamperedFilesOfBothKinds) {
   for (const char* name : {"counter.cfa", "crossing.xsts"}) {
     hone({"check", example(name), "--evidence", files.path("evidence")});

@@ -1,6 +1,7 @@
 // The formulas of the Model Checking Contest, coloured nets, priorities and soundness.
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -484,6 +484,37 @@ void empty(R("_ != 0") struct Box *b) { free(b->item); b->item = 0; }
 int before(R("_ != 0") struct Box *b) { int n = b->n; destroy(b); return n; }
 int after(R("_ != 0") struct Box *b) { destroy(b); return b->n; } //?
 int emptied(R("_ != 0") struct Box *b) { empty(b); return b->n; }
+static void *same(void *p) { return p; }
+static void clear(int **place) { free(*place); *place = 0; }
+void by_result(R("_ != 0") int *p) { free(same(p)); }
+void by_address(R("_ != 0") int *p) { clear(&p); }
+void both(R("_ != 0") int *p, int *q) { free(p); free(q); }
+int after_result(R("_ != 0") int *p) { by_result(p); return *p; } //?
+int after_address(R("_ != 0") int *p) { by_address(p); return *p; } //?
+void twice(R("_ != 0") int *p) { both(p, p); } //?
+)");
+}
+
+TEST_F(Contracts, OnlyANullFromOutsideIsTakenNotToBeFollowed) {
+  expect_as_marked(R"(
+struct Node { struct Node *next; int n; };
+int given(int *p, R("_ > 0") int n) { return *p; }
+int wiped(int *p, R("_ > 0") int n) { if (n == 3) p = 0; return *p; } //!
+int second(struct Node *l, R("_ > 0") int n) { struct Node *at = 0; at = l->next; return at->n; }
+int last(struct Node *l, R("_ > 0") int n) {
+  struct Node *seen = 0;
+  do { seen = l; l = l->next; } while (l);
+  return seen->n;
+}
+)");
+}
+
+TEST_F(Contracts, AnArgumentMayOverlapAGlobalThatTheCalleeCopiesTo) {
+  expect_as_marked(R"(void *memcpy(void *, const void *, unsigned long);
+static char line[8];
+void put(R("extent(_) >= 4") const char *s) { memcpy(line, s, 4); }
+void apart(R("_ > 0") int n) { put("text"); }
+void within(R("_ > 0") int n) { put(line + 1); } //?
 )");
 }
 

@@ -47,6 +47,7 @@ Memory::Memory(Arithmetic& arithmetic, Variables& variables, Analysed& program, 
       objects_(arithmetic, variables, flat_, usage_, lowered),
       addresses_(arithmetic, variables, flat_, usage_, objects_),
       lone_objects_(arithmetic, variables, flat_, objects_, points_to_, is_modular_),
+      outside_nulls_(arithmetic, variables, is_modular_),
       uninterpreted_(arithmetic, variables, flat_) {
   storage_.reserve(flat_.objects.size());
   for (ir::ObjectId id = 0; id < flat_.objects.size(); ++id)
@@ -170,6 +171,7 @@ Scalar Memory::load(const Hit& hit, const Scalar& pointer, const Manner& manner,
   const Storage& storage = storage_[hit.id];
   Scalar value = storage.load(hit.access, pointer, effect);
   lone_objects_.note_load(hit.id, hit.when, pointer, value.target, effect);
+  if (!points_to_.is_private(hit.id)) outside_nulls_.note_arrival(hit.when, value.target, effect);
   if (hit.id == Flat::kExternal && !value.target.is_true())
     effect.given(ctx_.negate(
         ctx_.all({hit.when, storage.is_as_found(hit.access, pointer), is_own(hit.id, value.target)})));
@@ -252,6 +254,7 @@ void Memory::start(Effect& effect) const {
   objects_.start(effect);
   addresses_.start(effect);
   lone_objects_.start(effect);
+  outside_nulls_.start(effect);
   for (ir::ObjectId id = 0; id < storage_.size(); ++id) {
     if (!flat_.objects[id].starts_assigned || flat_.objects[id].is_many()) storage_[id].settle(effect);
   }

@@ -6,6 +6,7 @@
 #include "hone/formalisms/c/detail/memory/addresses.h"
 #include "hone/formalisms/c/detail/memory/leaks.h"
 #include "hone/formalisms/c/detail/memory/lone_objects.h"
+#include "hone/formalisms/c/detail/memory/outside_nulls.h"
 #include "hone/formalisms/c/detail/memory/storage.h"
 #include "hone/formalisms/c/detail/uninterpreted.h"
 
@@ -52,6 +53,7 @@ class Memory {
   const Addresses& addresses() const { return addresses_; }
   const Storage& storage(ir::ObjectId id) const { return storage_[id]; }
   const Leaks& leaks() const { return *leaks_; }
+  const OutsideNulls& outside_nulls() const { return outside_nulls_; }
   const LoneObjects& lone_objects() const { return lone_objects_; }
   const UninterpretedFunctions& uninterpreted() const { return uninterpreted_; }
 
@@ -122,6 +124,7 @@ class Memory {
   Objects objects_;
   Addresses addresses_;
   LoneObjects lone_objects_;
+  OutsideNulls outside_nulls_;
   std::vector<Storage> storage_;
   std::optional<Leaks> leaks_;
   UninterpretedFunctions uninterpreted_;

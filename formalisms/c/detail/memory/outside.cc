@@ -132,8 +132,10 @@ Outside::Call Outside::call(const ir::Instruction& instruction, const std::vecto
   const Reached least = at_least(instruction, given);
   for (const auto& [id, when] : most) {
     if (flat_.objects[id].kind == Flat::Object::Kind::Function && instruction.reach != Reach::Given)
-      result.refusal.supported_if(ctx_.negate(when),
-                                  instruction.text + " calling back " + flat_.objects[id].shown.name);
+      result.refusal.supported_if(
+          ctx_.negate(when),
+          instruction.text + " calling back " +
+              (flat_.objects[id].shown.name.empty() ? "a function" : flat_.objects[id].shown.name));
     if (memory_.leaks().involves(id)) {
       result.refusal.supported_if(ctx_.negate(when),
                                   "whether " + instruction.text + " keeps or frees memory");

@@ -58,6 +58,7 @@ Congruence scaled(const ir::Expression& index, std::int64_t scale) {
 
 bool Targets::add(const Targets& more) {
   bool grown = more.integer && !std::exchange(integer, true);
+  grown = (more.null && !std::exchange(null, true)) || grown;
   for (const auto& [id, offsets] : more.objects) {
     const auto [place, added] = objects.emplace(id, offsets);
     const Offsets joined = place->second.joined(offsets);
@@ -167,7 +168,7 @@ void PointsTo::flow(const ir::Instruction& instruction) {
 }
 
 void PointsTo::store(const ir::Expression& pointer, ir::Type type, const Targets& value) {
-  if (value.objects.empty() && !value.integer) return;
+  if (value.objects.empty() && !value.integer && !value.null) return;
   for (const auto& [id, offsets] : of(pointer).objects) {
     Contents& contents = contents_[id];
     const Access access(type, offsets);
@@ -272,7 +273,8 @@ Targets PointsTo::of(const ir::Expression& value, bool is_copied) const {
   if (value.is_derived_pointer()) return derived(value);
   switch (value.op) {
     case Operator::Address: return {{{static_cast<ir::ObjectId>(value.number), {}}}};
-    case Operator::Constant: return {.integer = value.digits != "0"};
+    case Operator::Constant:
+      return {.integer = value.digits != "0", .null = unit_.is_modular && is_pointer(value.type)};
     case Operator::Load: return loaded(value, is_copied);
     case Operator::Convert: return converted(value);
     case Operator::Distance:

@@ -14,6 +14,7 @@ namespace hone::c::detail {
 struct Targets {
   std::map<ir::ObjectId, Offsets> objects = {};
   bool integer = false;  ///< It may be a plain number other than 0.
+  bool null = false;     ///< It may be a null pointer that the program has written.
 
   /// Returns whether that has added anything.
   bool add(const Targets& more);
@@ -37,6 +38,11 @@ class PointsTo {
   const Targets& known() const { return known_; }
   /// Whether code outside the program may have its address.
   bool is_known_outside(ir::ObjectId object) const { return known_.objects.contains(object); }
+  /// Whether all that it holds, the function has put there itself.
+  bool is_private(ir::ObjectId object) const {
+    return flat_.objects[object].shown.instance && !flat_.objects[object].is_allocated() &&
+           !is_handed_out(object);
+  }
   /// Whether some call of a function without a body can reach it.
   bool is_handed_out(ir::ObjectId object) const {
     return object == Flat::kExternal || handed_out_.contains(object);

@@ -87,7 +87,9 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
       place.targets.objects.empty())
     effect.supported_if(arithmetic_.within(offset_of(pointer), 0, Addresses::kPageBytes - 1),
                         "an access through a pointer that was never set");
-  if (!is_modular_ || !is_from_outside(place.targets)) effect.defined_if(ctx_.negate(nowhere), Fault::Null);
+  const Term is_own =
+      is_modular_ && is_from_outside(place.targets) ? outside_nulls_.is_own(place.targets, effect) : kTrue;
+  if (!is_own.is_false()) effect.defined_if(ctx_.negate(ctx_.all({nowhere, is_own})), Fault::Null);
   std::vector<Term> valid;
   for (const auto& [id, offsets] : place.targets.objects) {
     const Term when = objects_.is_in(id, pointer.target);
