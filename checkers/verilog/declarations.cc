@@ -9,7 +9,7 @@
 namespace hone::detail {
 
 VerilogDeclarations::VerilogDeclarations(const VerilogTokens& tokens)
-    : tokens_(tokens), is_loop_variable_(tokens.size()) {
+    : tokens_(tokens), is_loop_variable_(tokens.size()), is_in_head_of_loop_(tokens.size()) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const std::string_view token = tokens[i];
     enter_or_leave(i);
@@ -56,7 +56,7 @@ VerilogDeclarations::Name VerilogDeclarations::look_up(std::string_view name, st
 bool VerilogDeclarations::means_the_same_at(std::size_t name, std::size_t place) const {
   if (tokens_[name + 1] == "::" || tokens_[name - 1] == "::") return true;
   return are_in_one_module(name, place) &&
-         look_up(name).declared_at == look_up(tokens_[name], scope_of_[place]).declared_at;
+         look_up(name).declared_at == look_up_at(tokens_[name], place).declared_at;
 }
 
 VerilogDeclarations::Traits VerilogDeclarations::traits_of(std::size_t index) const {
@@ -111,6 +111,13 @@ bool VerilogDeclarations::is_constant(std::size_t index) const {
   return kind == Name::Kind::Constant || kind == Name::Kind::LoopVariable;
 }
 
+bool VerilogDeclarations::begins_variables(std::size_t index) const {
+  return !tokens_.is_within_brackets(index) && !is_type(index - 1) && tokens_[index - 1] != "::" &&
+         ((types_.contains(tokens_[index]) && !declared_.contains(index)) ||
+          is_one_of(tokens_[index],
+                    {"reg", "logic", "bit", "integer", "int", "byte", "shortint", "longint", "var"}));
+}
+
 bool VerilogDeclarations::has_shifted_range(std::size_t index) const {
   for (; tokens_[index] == "["; index = tokens_.after(index)) {
     const std::size_t end = tokens_.after(index);
@@ -142,6 +149,7 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
   const std::size_t packed = skip_dimensions(next);
   const bool is_shifted = base.is_shifted || has_shifted_range(first + 1);
   const std::optional<std::size_t> range = packed == 1 ? first + 1 : packed == 0 ? base.range : std::nullopt;
+  const bool is_unsigned = base.is_unsigned || is_one_of(tokens_[first], {"unsigned", "reg", "logic", "bit"});
   if (tokens_[next] == "#") next = tokens_.after(next + 1);
   // A name may hide a type, but a type is followed by more than dimensions.
   while (is_identifier(tokens_[next])) {
@@ -154,8 +162,10 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
           "type, which Yosys misreads,",
           name);
     if (ends_of_structs_.upper_bound(name) == ends_of_structs_.end()) {
-      declare(name, {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted, range},
-              name < end_of_constants_);
+      declare(
+          name,
+          {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted, range, is_unsigned},
+          name < end_of_constants_);
     } else if (declared_.try_emplace(name); is_shifted || unpacked > 0) {
       shifted_members_.insert(tokens_[name]);
     }
@@ -177,7 +187,11 @@ void VerilogDeclarations::declare(std::size_t name, Type type, bool is_constant)
   const auto add_to = [&](std::map<std::string_view, Name>& names) {
     Name& known = names[tokens_[name]];
     known = {is_constant && known.kind != Name::Kind::Signal ? Name::Kind::Constant : Name::Kind::Signal,
-             std::max(known.dimensions, dimensions), name, known.is_shifted || type.is_shifted, traits};
+             std::max(known.dimensions, dimensions),
+             name,
+             known.is_shifted || type.is_shifted,
+             traits,
+             type.is_unsigned};
   };
   add_to(scopes_[scope_].names);
   const std::size_t module = scopes_[scope_].module;
@@ -206,6 +220,7 @@ void VerilogDeclarations::read_loop(std::size_t keyword) {
       loops_.emplace_back(Loop{tokens_.find(keyword + 2, {"="}) - 1, body, end_of_statement(tokens_, body)});
   for (std::size_t i = keyword; i < std::min(loop.end, tokens_.size()); ++i) {
     if (tokens_[i] == tokens_[loop.variable] && tokens_[i - 1] != ".") is_loop_variable_[i] = true;
+    is_in_head_of_loop_[i] = i < body;
   }
 }
 

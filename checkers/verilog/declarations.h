@@ -29,6 +29,7 @@ class VerilogDeclarations {
     std::size_t declared_at = 0;
     bool is_shifted = false;  ///< The range of its bits does not end in 0.
     Traits traits = {};
+    bool is_unsigned = false;
   };
   struct Loop {
     std::size_t variable;
@@ -41,10 +42,14 @@ class VerilogDeclarations {
   /// Of the name at that token.
   Name meaning_of(std::size_t index) const;
   bool is_being_declared(std::size_t index) const { return declared_.contains(index); }
+  /// Whether a statement starts there that declares variables, and not nets or constants.
+  bool begins_variables(std::size_t index) const;
   /// Whether it would be a constant, once Yosys has unrolled the loops around it.
   bool is_constant(std::size_t index) const;
   /// As `meaning_of`, but whether or not a loop is around it.
   Name look_up(std::size_t index) const { return look_up(tokens_[index], scope_of_[index]); }
+  /// What the name would mean at that token.
+  Name look_up_at(std::string_view name, std::size_t place) const { return look_up(name, scope_of_[place]); }
   Traits traits_of(std::size_t index) const;
   /// For a name that is being declared, the bracket that opens its one packed dimension.
   std::optional<std::size_t> range_of(std::size_t name) const { return declared_.at(name); }
@@ -53,6 +58,7 @@ class VerilogDeclarations {
   }
   /// Whether the name would refer to the same declaration if it stood at the other place.
   bool means_the_same_at(std::size_t name, std::size_t place) const;
+  bool is_in_head_of_loop(std::size_t index) const { return is_in_head_of_loop_[index]; }
   const std::vector<Loop>& loops() const { return loops_; }
 
  private:
@@ -62,6 +68,7 @@ class VerilogDeclarations {
     bool is_struct = false;
     bool is_shifted = false;
     std::optional<std::size_t> range = {};
+    bool is_unsigned = false;
   };
   struct Scope {
     std::size_t parent = 0;
@@ -87,6 +94,7 @@ class VerilogDeclarations {
   std::vector<Scope> scopes_{1};
   std::vector<std::size_t> scope_of_;  // Of each token.
   std::vector<bool> is_loop_variable_;
+  std::vector<bool> is_in_head_of_loop_;
   std::vector<Loop> loops_;
   std::map<std::size_t, std::optional<std::size_t>> declared_;  // With the range of each.
   std::map<std::string_view, Type> types_;

@@ -1,15 +1,12 @@
 #include "hone/checkers/verilog/lost_carries.h"
 
 #include <algorithm>
-#include <set>
 #include <vector>
 
-#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_split.h>
 
-#include "hone/checkers/verilog/statements.h"
+#include "hone/checkers/verilog/instances.h"
 
 namespace hone::detail {
 namespace {
@@ -61,28 +58,6 @@ bool is_narrow_constant(const VerilogTokens& tokens, const VerilogDeclarations& 
   return has_carry && has_narrow_operand && !has_integer;
 }
 
-struct Connections {
-  std::size_t instance;  ///< Its name, or the `#` before its parameters.
-  std::vector<TokenRange> items;
-};
-
-std::vector<Connections> connections_in(const VerilogTokens& tokens) {
-  std::set<std::string_view> modules;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (is_one_of(tokens[i], {"module", "interface"})) modules.insert(tokens[i + 1]);
-  }
-  std::vector<Connections> all;
-  for (std::size_t i = 0; i < tokens.size(); i = tokens.after(i)) {
-    if (!modules.contains(tokens[i]) || is_one_of(tokens[i - 1], {"module", "interface", ":"}) ||
-        (tokens[i + 1] != "#" && (!is_identifier(tokens[i + 1]) || tokens[i + 2] != "(")))
-      continue;
-    for (; tokens[i] != ";"; i = tokens.after(i)) {
-      if (tokens[i] == "(") all.push_back({i - 1, items_within(tokens, i)});
-    }
-  }
-  return all;
-}
-
 }  // namespace
 
 bool depends_on_width(const VerilogTokens& tokens, std::size_t start, std::size_t end) {
@@ -111,36 +86,6 @@ void refuse_narrow_constants(const VerilogTokens& tokens, const VerilogDeclarati
       if (!width && (is_narrow_constant(tokens, declarations, start, end) ||
                      std::ranges::any_of(in_one_width(tokens, start, end), is_fill)))
         refuse(start, "an argument whose formal has no plain range");
-    }
-  }
-}
-
-void refuse_extended_ports(std::string_view text, std::span<const std::string> warnings) {
-  std::vector<std::string> extended;
-  for (const std::string& warning : warnings) {
-    // It ends with "port MODULE.INSTANCE.PORT from 4 bits to 5 bits."
-    const std::vector<std::string> words = absl::StrSplit(warning, ' ');
-    int from = 0;
-    int to = 0;
-    if (absl::StrContains(warning, "Resizing cell port") && words.size() > 7 &&
-        absl::SimpleAtoi(words.end()[-5], &from) && absl::SimpleAtoi(words.end()[-2], &to) && from < to)
-      extended.push_back(words.end()[-7] + ".");
-  }
-  if (extended.empty()) return;
-  const VerilogTokens tokens(text);
-  const auto plain = [&](std::size_t i) {
-    return std::string(tokens[i].substr(tokens[i][0] == '\\' ? 1 : 0));
-  };
-  for (const auto& [instance, items] : connections_in(tokens)) {
-    for (const auto& [start, end] : items) {
-      const std::string port =
-          absl::StrCat(".", plain(instance), ".", tokens[start] == "." ? plain(start + 1) + "." : "");
-      if (tokens[start + 1] != "*" && depends_on_width(tokens, start, end) &&
-          std::ranges::any_of(extended, [&](const std::string& one) { return absl::StrContains(one, port); }))
-        tokens.refuse(
-            "arithmetic on a port that is wider than its operands, whose carry Yosys drops (assign it to a "
-            "wire of the port's width),",
-            start);
     }
   }
 }

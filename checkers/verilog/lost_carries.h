@@ -1,9 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
-#include <string>
-#include <string_view>
 
 #include "hone/checkers/verilog/subroutines.h"
 
@@ -18,8 +15,5 @@ bool depends_on_width(const VerilogTokens& tokens, std::size_t start, std::size_
 /// or as an argument whose width is not known.
 void refuse_narrow_constants(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
                              const VerilogSubroutines& subroutines);
-
-/// Throws `Unsupported` if Yosys's warnings tell that it has extended such an expression for a port.
-void refuse_extended_ports(std::string_view text, std::span<const std::string> warnings);
 
 }  // namespace hone::detail

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "hone/checkers/verilog/instances.h"
 #include "hone/checkers/verilog/lost_carries.h"
 #include "hone/checkers/verilog/stale_reads.h"
 #include "hone/checkers/verilog/statements.h"
@@ -40,6 +41,20 @@ void refuse_rising_parts(const VerilogTokens& tokens, const VerilogDeclarations&
     if (const auto range = declarations.range_of(name.declared_at);
         range && is_one_of(tokens[*range + 1], {"0", "1"}))
       tokens.refuse("a part-select in a variable of a function whose range rises, which Yosys misreads,", i);
+  }
+}
+
+/// Yosys takes it for a continuous assignment, as on a wire.
+void refuse_changing_initialiser(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
+                                 std::size_t keyword) {
+  for (std::size_t i = keyword, end = tokens.find(keyword, {}); i < end; i = tokens.after(i)) {
+    if (tokens[i] != "=") continue;
+    for (std::size_t part = i, last = std::min(tokens.find(i, {","}), tokens.size()); part < last; ++part) {
+      if (is_size_query(tokens[part])) part = tokens.after(part + 1) - 1;
+      if (part >= last) break;
+      if (declarations.meaning_of(part).kind == NameKind::Signal)
+        tokens.refuse("a signal in the initial value of a variable, which Yosys takes for a wire,", part);
+    }
   }
 }
 
@@ -92,8 +107,10 @@ void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclara
   refuse_narrow_constants(tokens, declarations, subroutines);
   for (const VerilogSubroutines::Subroutine& subroutine : subroutines.all())
     refuse_rising_parts(tokens, declarations, subroutine);
+  refuse_unnamed_interfaces(tokens);
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (is_case(tokens[i])) refuse_unknown_digits(tokens, declarations, i);
+    if (declarations.begins_variables(i)) refuse_changing_initialiser(tokens, declarations, i);
   }
 }
 

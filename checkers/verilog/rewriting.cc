@@ -1,6 +1,7 @@
 #include "hone/checkers/verilog/rewriting.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
+#include "hone/checkers/verilog/instances.h"
 #include "hone/checkers/verilog/lost_carries.h"
 #include "hone/checkers/verilog/misreadings.h"
 #include "hone/checkers/verilog/statements.h"
@@ -38,7 +40,10 @@ std::string is_in_range(const std::string& index, const std::string& array, std:
 class DesignRewriter {
  public:
   explicit DesignRewriter(std::string_view text)
-      : tokens_(text), declarations_(tokens_), subroutines_(tokens_, declarations_) {
+      : tokens_(text),
+        declarations_(tokens_),
+        subroutines_(tokens_, declarations_),
+        ones_for_parameters_(ones_for_parameters(tokens_, declarations_)) {
     refuse_misread_statements(tokens_, declarations_, subroutines_);
   }
 
@@ -69,13 +74,24 @@ class DesignRewriter {
   }
 
   /// There, Yosys takes `'1` for one bit when it folds constants.
-  bool is_operand(std::size_t i) const {
+  bool is_folded(std::size_t i) const {
     const auto is_operator = [&](std::size_t k) {
-      return is_one_of(tokens_[k], {"^", "&", "|", "+", "-", "*", "<", ">"});
+      return is_one_of(tokens_[k], {"^", "&", "|", "+", "-", "*", "/", "%", "<", ">"});
     };
-    return is_operator(i - 1) || is_operator(i + 1) || is_one_of(tokens_[i + 1], {"=", "!"}) ||
-           (tokens_[i - 1] == "=" && is_one_of(tokens_[i - 2], {"=", "!", ">"})) || tokens_[i - 1] == "?" ||
-           tokens_.is_colon_of_choice(i - 1);
+    std::size_t before = i - 1;
+    std::size_t after = i + 1;
+    for (; tokens_[before] == "(" && tokens_[after] == ")"; --before) ++after;
+    return is_operator(before) || is_operator(after) || is_one_of(tokens_[after], {"=", "!"}) ||
+           is_one_of(tokens_[before], {"=", "?", "~", "return"}) || tokens_.is_colon_of_choice(before);
+  }
+
+  /// In the body of its loop, Yosys would put a signed number for it.
+  bool is_unsigned_loop_variable(std::size_t i) const {
+    if (declarations_.meaning_of(i).kind != Kind::LoopVariable || !declarations_.look_up(i).is_unsigned ||
+        is_one_of(tokens_[i + 1], {"[", "'"}))
+      return false;
+
+    return !declarations_.is_in_head_of_loop(i);
   }
 
   std::string rewritten_token(std::size_t i) const {
@@ -85,7 +101,11 @@ class DesignRewriter {
     // Without the colon, Yosys passes over the items that follow.
     if (tokens_[i] == "default" && !is_one_of(tokens_[i + 1], {":", "clocking", "disable"}))
       return "default:";
-    if (tokens_[i] == "'1" && is_operand(i)) return "(~1'b0)";
+    if (ones_for_parameters_.contains(i)) return "1'sb1";
+    if (tokens_[i] == "'1" && is_folded(i)) return "(~1'b0)";
+    // Yosys would make it unsigned.
+    if (tokens_[i] == "enum" && tokens_[i + 1] == "{") return "enum int";
+    if (is_unsigned_loop_variable(i)) return absl::StrCat("{", std::string(tokens_[i]), " }");
     const bool is_attribute =
         is_one_of(tokens_[i], {"full_case", "parallel_case"}) && tokens_[tokens_.find(i, {}) - 1] == "*";
     return absl::StrCat(is_attribute ? "hone_" : "", std::string(tokens_[i]));
@@ -280,6 +300,27 @@ class DesignRewriter {
     }
   }
 
+  std::size_t append_system_call(std::size_t name, std::string& result) {
+    const std::string function(tokens_[name]);
+    const std::size_t after = tokens_.after(name + 1);
+    const bool takes_place = function == "@" || is_size_query(function);
+    std::string arguments = takes_place ? tokens_.text_between(name + 2, after - 1) + gap_before(after - 1)
+                                        : rewrite(name + 2, after - 1);
+    // Of a part of a variable, Yosys would measure the whole.
+    const std::size_t end_of_place = end_of_reference(tokens_, name + 2);
+    if (function == "$bits" && end_of_place > name + 3) arguments = "{" + arguments + "}";
+    if (is_size_query(function) && function != "$bits" && tokens_[end_of_place - 2] == ".")
+      tokens_.refuse("the range of a member, which Yosys takes from the whole struct,", name);
+    const std::string call = absl::StrCat(function, gap_before(name + 1), "(", arguments, ")");
+    // It counts without a sign, and stops at a cast that stands alone on a port.
+    const bool is_lone_cast =
+        is_one_of(function, {"$signed", "$unsigned"}) && is_one_of(tokens_[name - 1], {"(", ","});
+    result += is_one_of(function, {"$countones", "$countbits"}) ? absl::StrCat("$signed(32'd0 | ", call, ")")
+              : is_lone_cast                                    ? absl::StrCat("(", call, " | 1'sb0)")
+                                                                : call;
+    return after;
+  }
+
   std::size_t append_call(std::size_t name, std::string& result) {
     const std::size_t after = tokens_.after(name + 1);
     if (subroutines_.may_have_outputs(name)) refuse_computed_outputs(name + 1, after);
@@ -306,12 +347,7 @@ class DesignRewriter {
     const bool is_of_number = absl::ascii_isdigit(tokens_[next + 2][0]) && tokens_[next + 4] == ")";
     if (tokens_[next] == "'" && tokens_[next + 1] == "(" && begins_width(i) && !is_of_number)
       return append_cast(i, next, result);
-    // These take a place, and not its value.
-    if (tokens_[i + 1] == "(" &&
-        is_one_of(token, {"@", "$bits", "$size", "$left", "$right", "$low", "$high"})) {
-      absl::StrAppend(&result, std::string(token), tokens_.text_between(i + 1, tokens_.after(i + 1)));
-      return tokens_.after(i + 1);
-    }
+    if (tokens_[i + 1] == "(" && (token[0] == '$' || token == "@")) return append_system_call(i, result);
     if (is_identifier(token)) return append_reference(i, result);
     result += rewritten_token(i);
     return i + 1;
@@ -329,6 +365,7 @@ class DesignRewriter {
   VerilogTokens tokens_;
   VerilogDeclarations declarations_;
   VerilogSubroutines subroutines_;
+  std::set<std::size_t> ones_for_parameters_;
   int depth_ = 0;
 };
 

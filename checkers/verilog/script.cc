@@ -32,6 +32,22 @@ endmodule
   \$anyseq #(.WIDTH(Y_WIDTH)) choose(.Y(any));
   assign Y = B != 0 ? result : any;
 endmodule
+(* techmap_celltype = "$pow" *) module power_by_squaring(A, B, Y);
+  @BINARY
+  localparam WIDTH = A_WIDTH > Y_WIDTH ? A_WIDTH : Y_WIDTH;
+  wire [WIDTH-1:0] base = {{WIDTH{A_SIGNED && A[A_WIDTH-1]}}, A}, any;
+  wire [WIDTH*(B_WIDTH+1)-1:0] squares, products;
+  assign squares[WIDTH-1:0] = base, products[WIDTH-1:0] = 1;
+  genvar k;
+  for (k = 0; k < B_WIDTH; k = k + 1) begin
+    wire [WIDTH-1:0] square = squares[WIDTH*k +: WIDTH], product = products[WIDTH*k +: WIDTH];
+    assign squares[WIDTH*(k+1) +: WIDTH] = square * square;
+    assign products[WIDTH*(k+1) +: WIDTH] = B[k] ? product * square : product;
+  end
+  \$anyseq #(.WIDTH(WIDTH)) choose(.Y(any));
+  wire is_negative = B_SIGNED && B[B_WIDTH-1], is_unit = base == 1 || (A_SIGNED && &base);
+  assign Y = !is_negative || is_unit ? products[WIDTH*B_WIDTH +: WIDTH] : base == 0 ? any : 0;
+endmodule
 (* techmap_celltype = "$eqx $nex" *) module comparison_with_x(A, B, Y);
   @BINARY
   parameter [A_WIDTH-1:0] _TECHMAP_CONSTMSK_A_ = 0, _TECHMAP_CONSTVAL_A_ = 0;
@@ -91,7 +107,7 @@ endmodule
 std::string yosys_script(const YosysFiles& files, Clocking clocking) {
   constexpr const char* script = R"(
 logger -werror Driver-driver
-proc -noopt
+proc -noopt -norom
 # The address of an initial value must be a plain number.
 opt_expr -keepdc t:$meminit* %ci*
 # A check is to have its own place, and not that of its instance.
@@ -111,7 +127,7 @@ techmap -max_iter 1 -map @MAPPINGS w:*$formal$* a:hone_sample %u %ci1:+[Q] t:$*f
 setattr -set keep 1 w:*$memwr$*_EN* t:$dff %x:+[Q] w:* %i %i
 rename -enumerate -pattern @HELPER% w:*$memwr$*_EN* a:keep %i a:hone_helper
 opt_clean
-techmap -max_iter 1 -map @MAPPINGS t:$shiftx t:$div t:$mod t:$eqx t:$nex
+techmap -max_iter 1 -map @MAPPINGS t:$shiftx t:$div t:$mod t:$pow t:$eqx t:$nex
 hierarchy -check
 # BTOR2's arrays start at 0, and would let an address past the end wrap around.
 memory_collect

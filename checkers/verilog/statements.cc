@@ -73,6 +73,10 @@ std::vector<TokenRange> items_within(const VerilogTokens& tokens, std::size_t op
   return items;
 }
 
+bool is_size_query(std::string_view token) {
+  return is_one_of(token, {"$bits", "$size", "$left", "$right", "$low", "$high"});
+}
+
 bool is_case(std::string_view token) { return is_one_of(token, {"case", "casez", "casex"}); }
 
 std::vector<TokenRange> items_of_case(const VerilogTokens& tokens, std::size_t keyword) {

@@ -25,6 +25,8 @@ std::size_t end_of_statement(const VerilogTokens& tokens, std::size_t start);
 /// What the commas within a bracket separate.
 std::vector<TokenRange> items_within(const VerilogTokens& tokens, std::size_t open);
 
+/// Such a function takes a place, and not its value.
+bool is_size_query(std::string_view token);
 bool is_case(std::string_view token);
 /// The labels of each item with their colon, after which its statement begins.
 std::vector<TokenRange> items_of_case(const VerilogTokens& tokens, std::size_t keyword);

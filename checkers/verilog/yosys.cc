@@ -18,10 +18,10 @@
 #include "hone/checkers/process/descriptor.h"
 #include "hone/checkers/process/program.h"
 #include "hone/checkers/verilog/ignored_checks.h"
-#include "hone/checkers/verilog/lost_carries.h"
 #include "hone/checkers/verilog/preprocessed.h"
 #include "hone/checkers/verilog/rewriting.h"
 #include "hone/checkers/verilog/script.h"
+#include "hone/checkers/verilog/warnings.h"
 
 namespace hone::detail {
 namespace {
@@ -36,27 +36,6 @@ std::string plain_word(const std::string& word, const char* option, const char* 
   if (word.empty() || !std::ranges::all_of(word, is_plain))
     throw InputError(option, absl::StrCat("expected ", what));
   return word;
-}
-
-/// Yosys takes a name in another module for a new wire of one bit.
-void refuse_hierarchical_names(const YosysExport& design) {
-  const std::vector<std::string>& warnings = design.warnings;
-  // It says the same of a signal in an interface, which it resolves later.
-  const bool has_interfaces = std::ranges::any_of(design.preprocessed, [](const Source& source) {
-    return source.text().find("endinterface") != std::string_view::npos;
-  });
-  for (const std::string& warning : warnings) {
-    const std::size_t start = warning.find("Identifier `\\");
-    const std::size_t end = warning.find("' is implicitly declared");
-    if (start == std::string::npos || end == std::string::npos) continue;
-    const std::string name = warning.substr(0, end).substr(warning.find('\\', start) + 1);
-    const auto has_no_driver = [&](const std::string& other) {
-      return (absl::StrContains(other, name + " ") && absl::StrContains(other, "has no driver")) ||
-             absl::StrContains(other, name + "': Setting");
-    };
-    if (absl::StrContains(name, '.') && (!has_interfaces || std::ranges::any_of(warnings, has_no_driver)))
-      throw Unsupported(absl::StrCat("the hierarchical name '", name, "', which Yosys does not resolve"));
-  }
 }
 
 /// The translation of one design by Yosys. Its files are in memory, and it finds them and the folders through
@@ -92,8 +71,7 @@ class YosysRun {
       if (absl::StrContains(line, "Warning: ") && !absl::StrContains(line, "Replacing memory"))
         design.warnings.push_back("Yosys: " + absl::StrReplaceAll(with_folders(line), {{"Warning: ", ""}}));
     }
-    refuse_hierarchical_names(design);
-    refuse_extended_ports(expanded_, design.warnings);
+    refuse_warned_misreadings(expanded_, design.warnings);
     return design;
   }
 

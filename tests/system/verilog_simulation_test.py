@@ -33,6 +33,19 @@ DESIGNS = {
         + " endmodule module same(input [2:0] a, output [2:0] b); assign b = a;",
     "logic that assigns twice": "reg [7:0] t, u; always @(posedge clk) o = t + u; always @* begin"
         + " if (i[0]) t = 1; else case (s) 0: t = 2; default: t = 3; endcase u = t; t = t + i; end",
+    "ones for a parameter": "localparam [3:0] P = '1, Q = ('1); wire [7:0] w; all #(.R('1)) u(w);"
+        + " always @(posedge clk) o = w - P - Q - i; endmodule"
+        + " module all #(parameter [5:0] R = 0) (output [7:0] w); assign w = R;",
+    "ones in a constant function": "function [3:0] f(input a); f = '1; endfunction"
+        + " always @(posedge clk) o = f(1) + i;",
+    "the size of a word": "reg [3:0] m [0:2]; always @(posedge clk) o = $bits(m[0]) * 8 + $bits(i[1:0]) + i;",
+    "an unsigned loop": "always @(posedge clk) for (int unsigned k = 0; k < 8; k++) o[k] = k - 1 < i;",
+    "a count with a sign": "always @(posedge clk) o = $countones(i) - 2 < 0;",
+    "an enumeration with a sign": "typedef enum {A, B} e; always @(posedge clk) o = A - 1 < s;",
+    "a power": "always @(posedge clk) o = i ** 2 + 2 ** i;",
+    "a power with signs": "always @(posedge clk) o = s ** $signed(i);",
+    "a cast on a port": "wire [7:0] w; wide u($signed(i), w); always @(posedge clk) o = w;"
+        + " endmodule module wide(input [2:0] a, output [7:0] b); assign b = a;",
 "ones in a constant choice": "localparam P = 1; always @(posedge clk) o = P ? '1 : '0;",
     "a sum into a select": "always @(posedge clk) begin o = 0; o[i[0] +: 6] += s; end",
     "a case on a word": "reg [1:0] m [0:1]; initial begin m[0] = 1; m[1] = 2; end"

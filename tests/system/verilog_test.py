@@ -145,6 +145,13 @@ class Verilog(WithYosys):
                  "always @* case (a) P + Q: y = 1; endcase endmodule", "the label"),
                 ("module top; reg r;\n// pragma translate_off\ninitial #5 r = 1;\nendmodule", "a delay"),
                 ("module top; function [3:0] f(input [0:7] b); f = b[0:3]; endfunction endmodule", "rises"),
+                ("module top(input a); logic y = a; endmodule", "the initial value"),
+                ("module part #(parameter P = 0); endmodule module top; part #(.P('1)) u(); endmodule",
+                 "no range"),
+                ("module part #(parameter real T = 1); endmodule module top; part #(.T(2e-8)) u(); endmodule",
+                 "a real parameter"),
+                ("interface bus; logic d; endinterface module part(bus b); endmodule\n"
+                 "module top; bus i(); part u(i); endmodule", "by position"),
 ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
                 ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
                 ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
