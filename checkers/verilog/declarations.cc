@@ -95,8 +95,11 @@ VerilogDeclarations::Name VerilogDeclarations::meaning_of(std::size_t index) con
   while (tokens_[owner] == "]") owner = tokens_.opening(owner) - 1;
   // Otherwise it names a port of an instance.
   if (!is_identifier(tokens_[owner])) return {};
-  if (meaning_of(owner).kind != Name::Kind::Unknown)
-    return {.kind = Name::Kind::Member, .is_shifted = shifted_members_.contains(tokens_[index])};
+  if (meaning_of(owner).kind != Name::Kind::Unknown) {
+    Name member = members_.contains(tokens_[index]) ? members_.at(tokens_[index]) : Name();
+    member.kind = Name::Kind::Member;
+    return member;
+  }
   for (const std::size_t scope : {scopes_[scope_of_[index]].module, std::size_t{0}}) {
     const auto found = scopes_[scope].within_blocks.find(tokens_[index]);
     if (found != scopes_[scope].within_blocks.end()) return found->second;
@@ -149,7 +152,8 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
   const std::size_t packed = skip_dimensions(next);
   const bool is_shifted = base.is_shifted || has_shifted_range(first + 1);
   const std::optional<std::size_t> range = packed == 1 ? first + 1 : packed == 0 ? base.range : std::nullopt;
-  const bool is_unsigned = base.is_unsigned || is_one_of(tokens_[first], {"unsigned", "reg", "logic", "bit"});
+  const bool is_signed = base.is_signed || is_one_of(tokens_[first], {"signed", "int", "integer", "byte",
+                                                                      "shortint", "longint"});
   if (tokens_[next] == "#") next = tokens_.after(next + 1);
   // A name may hide a type, but a type is followed by more than dimensions.
   while (is_identifier(tokens_[next])) {
@@ -162,12 +166,14 @@ void VerilogDeclarations::read_declaration(std::size_t first) {
           "type, which Yosys misreads,",
           name);
     if (ends_of_structs_.upper_bound(name) == ends_of_structs_.end()) {
-      declare(
-          name,
-          {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted, range, is_unsigned},
-          name < end_of_constants_);
-    } else if (declared_.try_emplace(name); is_shifted || unpacked > 0) {
-      shifted_members_.insert(tokens_[name]);
+      declare(name,
+              {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted, range, is_signed},
+              name < end_of_constants_);
+    } else {
+      declared_.try_emplace(name);
+      Name& member = members_[tokens_[name]];
+      member.is_shifted = member.is_shifted || is_shifted || unpacked > 0;
+      member.is_signed = member.is_signed || is_signed;
     }
     next = tokens_.find(next, {","});
     if (tokens_[next++] != ",") return;
@@ -183,6 +189,7 @@ void VerilogDeclarations::declare(std::size_t name, Type type, bool is_constant)
   // Yosys keeps within a single packed dimension by itself.
   const std::size_t dimensions = is_constant ? 0 : type.unpacked + (type.packed > 1 ? type.packed : 0);
   const Traits traits = is_constant ? traits_of_value(name, type) : Traits();
+  const bool is_in_interface = kind_of_module_ == "interface";
   // A port can be declared twice, and blocks can use one name.
   const auto add_to = [&](std::map<std::string_view, Name>& names) {
     Name& known = names[tokens_[name]];
@@ -191,11 +198,12 @@ void VerilogDeclarations::declare(std::size_t name, Type type, bool is_constant)
              name,
              known.is_shifted || type.is_shifted,
              traits,
-             type.is_unsigned};
+             known.is_signed || type.is_signed,
+             is_in_interface};
   };
   add_to(scopes_[scope_].names);
   const std::size_t module = scopes_[scope_].module;
-  const bool is_in_interface = kind_of_module_ == "interface";
+
   if (is_in_interface || scope_ != module) add_to(scopes_[is_in_interface ? 0 : module].within_blocks);
   if (is_constant && scope_ == module && kind_of_module_ == "package") add_to(constants_of_packages_);
 }

@@ -29,7 +29,8 @@ class VerilogDeclarations {
     std::size_t declared_at = 0;
     bool is_shifted = false;  ///< The range of its bits does not end in 0.
     Traits traits = {};
-    bool is_unsigned = false;
+    bool is_signed = false;
+    bool is_in_interface = false;
   };
   struct Loop {
     std::size_t variable;
@@ -68,7 +69,7 @@ class VerilogDeclarations {
     bool is_struct = false;
     bool is_shifted = false;
     std::optional<std::size_t> range = {};
-    bool is_unsigned = false;
+    bool is_signed = false;
   };
   struct Scope {
     std::size_t parent = 0;
@@ -98,7 +99,7 @@ class VerilogDeclarations {
   std::vector<Loop> loops_;
   std::map<std::size_t, std::optional<std::size_t>> declared_;  // With the range of each.
   std::map<std::string_view, Type> types_;
-  std::set<std::string_view> shifted_members_;
+  std::map<std::string_view, Name> members_;  // Each stands for all of that name.
   std::map<std::string_view, Name> constants_of_packages_;
 
   // While it reads.

@@ -60,6 +60,7 @@ class DesignRewriter {
     std::vector<std::string> conditions = {};  ///< Under which it names an element.
     std::string width = {};  ///< Of a last part-select, if Yosys would forget it in a write.
     bool is_computed = false;
+    bool is_part_of_signed_member = false;  ///< Yosys would give it the sign of the whole.
   };
 
   bool is_hint(std::size_t i) const {
@@ -87,7 +88,8 @@ class DesignRewriter {
 
   /// In the body of its loop, Yosys would put a signed number for it.
   bool is_unsigned_loop_variable(std::size_t i) const {
-    if (declarations_.meaning_of(i).kind != Kind::LoopVariable || !declarations_.look_up(i).is_unsigned ||
+    if (declarations_.meaning_of(i).kind != Kind::LoopVariable ||
+        declarations_.look_up(i).kind != Kind::Signal || declarations_.look_up(i).is_signed ||
         is_one_of(tokens_[i + 1], {"[", "'"}))
       return false;
 
@@ -191,6 +193,11 @@ class DesignRewriter {
     const VerilogDeclarations::Name meaning =
         declarations_.is_being_declared(name) ? VerilogDeclarations::Name() : declarations_.meaning_of(name);
 
+    const bool has_select = tokens_[reference.end] == "[";
+    reference.is_part_of_signed_member = meaning.kind == Kind::Member && meaning.is_signed && has_select;
+    if (meaning.kind == Kind::Signal && meaning.is_in_interface && meaning.is_signed &&
+        tokens_[name - 1] == ".")
+      tokens_.refuse("a signed signal of an interface, which Yosys reads without its sign,", name);
     for (std::size_t dimension = 1; tokens_[reference.end] == "["; ++dimension) {
       const std::size_t open = std::exchange(reference.end, tokens_.after(reference.end));
       const std::size_t close = reference.end - 1;
@@ -269,7 +276,8 @@ class DesignRewriter {
     const bool is_plain = reference.conditions.empty() && reference.width.empty();
     if (!is_plain && reference.is_target) return append_assignment(reference, result);
     if (reference.conditions.empty()) {
-      result += reference.text;
+      result += reference.is_part_of_signed_member && !reference.is_target ? "{" + reference.text + "}"
+                                                                           : reference.text;
     } else {
       // A read past the end gives `x` in the width of the element, as a division by zero does.
       absl::StrAppend(&result, "(", absl::StrJoin(reference.conditions, " && "), " ? ", reference.text,
@@ -293,8 +301,8 @@ class DesignRewriter {
       const Reference reference = reference_at(i);
       if (reference.is_computed || !reference.conditions.empty())
         tokens_.refuse(
-            "a computed index in a concatenation that is assigned, or among the arguments of a call with "
-            "outputs,",
+            "a computed index, or an element of several dimensions, in a concatenation that is assigned or "
+            "among the arguments of a call with outputs,",
             i);
       i = reference.end - 1;
     }

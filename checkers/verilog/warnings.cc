@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
@@ -53,7 +54,10 @@ void refuse_extended_ports(std::string_view text, std::span<const std::string> w
     for (const auto& [start, end] : items) {
       const std::string port =
           absl::StrCat(".", plain(instance), ".", tokens[start] == "." ? plain(start + 1) + "." : "");
-      if (tokens[start + 1] != "*" && depends_on_width(tokens, start, end) &&
+      const std::size_t value = tokens[start] == "." ? start + 3 : start;
+      const bool is_negative_number = tokens[value] == "-" && absl::ascii_isdigit(tokens[value + 1][0]) &&
+                                      is_one_of(tokens[value + 2], {")", ","});
+      if (tokens[start + 1] != "*" && !is_negative_number && depends_on_width(tokens, start, end) &&
           std::ranges::any_of(extended, [&](const std::string& one) { return absl::StrContains(one, port); }))
         tokens.refuse(
             "arithmetic on a port that is wider than its operands, whose carry Yosys drops (assign it to a "

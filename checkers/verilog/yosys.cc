@@ -177,6 +177,8 @@ class YosysRun {
     if (absl::StrContains(log, kNegativeAddresses)) throw Unsupported("a memory with negative addresses");
     if (absl::StrContains(log, "Failed to get a constant init value"))
       throw Unsupported("an initial value that Yosys cannot compute");
+    if (absl::StrContains(log, "arg->is_signed == sig.as_wire()->is_signed"))
+      throw Unsupported("one signed signal in braces on a port, at which Yosys stops");
     if (absl::StrContains(log, kSeveralEdges))
       throw Unsupported("a check that waits for several edges, other than a clock and then its resets");
     throw error_in(log);

@@ -152,6 +152,8 @@ class Verilog(WithYosys):
                  "a real parameter"),
                 ("interface bus; logic d; endinterface module part(bus b); endmodule\n"
                  "module top; bus i(); part u(i); endmodule", "by position"),
+                ("interface bus; logic signed [3:0] v; endinterface\n"
+                 "module top; bus i(); assert property (i.v >= 0); endmodule", "without its sign"),
 ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
                 ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
                 ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
