@@ -39,7 +39,11 @@ class ParameterFlow {
   void note(const ir::Instruction& instruction) {
     const std::vector<ir::Value>& operands = instruction.operands;
     if (instruction.kind == Kind::Free) note_call({true, true}, operands);
-    if (instruction.kind == Kind::Summary) note_call(known_[instruction.number], operands);
+    if (instruction.kind == Kind::Summary) {
+      note_call(known_[instruction.number], operands);
+      loses_track_ =
+          loses_track_ || (known_[instruction.number].returns_a_parameter && any_is_copy(operands));
+    }
     if (instruction.kind == Kind::Store) {
       if (is_copy(*operands[1])) add_holder(*operands[0]);
       loses_track_ = loses_track_ || points_to_holder(*operands[1]);
@@ -83,7 +87,7 @@ class ParameterFlow {
   const std::vector<Habits>& known_;
   std::set<ir::ObjectId> holders_;
   Habits habits_;
-  bool loses_track_ = false;  // The address of a holder has been stored.
+  bool loses_track_ = false;  // The address of a holder has been stored, or a copy has come back by contract.
 };
 
 }  // namespace

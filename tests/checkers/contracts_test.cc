@@ -500,6 +500,15 @@ TEST_F(Contracts, OnlyANullFromOutsideIsTakenNotToBeFollowed) {
 struct Node { struct Node *next; int n; };
 int given(int *p, R("_ > 0") int n) { return *p; }
 int wiped(int *p, R("_ > 0") int n) { if (n == 3) p = 0; return *p; } //!
+void *calloc(unsigned long, unsigned long);
+int zeroed(struct Node *l, R("_ >= 0") int n) { struct Node s = {0}; if (n) s.next = l; return s.next->n; } //!
+int fresh(struct Node *l, R("_ >= 0") int n) {
+  struct Node *s = calloc(1, sizeof *s);
+  if (s && n) s->next = l;
+  return s ? s->next->n : 0; //!
+}
+int by_value(const struct Node s, R("_ > 0") int n) { return s.next ? s.next->n : 0; }
+void call(void (*hook)(void), R("_ > 0") int n) { hook(); } //?
 int second(struct Node *l, R("_ > 0") int n) { struct Node *at = 0; at = l->next; return at->n; }
 int last(struct Node *l, R("_ > 0") int n) {
   struct Node *seen = 0;

@@ -252,7 +252,9 @@ void Body::close_indirect_calls() {
     at = site.untested;
     where = site.where;
     // Calling null is a dereference of it, which no execution gets past.
-    when(negation(truth(site.callee)), [&] { discard(load(integer(0, pointer_type()), kByte)); });
+    // Under a contract, it matters where that null has come from.
+    const Value null = modular_ != nullptr ? site.callee : integer(0, pointer_type());
+    when(negation(truth(site.callee)), [&] { discard(load(null, kByte)); });
     unsupported("a call through a pointer to no known function of its type");
   }
 }

@@ -54,6 +54,8 @@ ir::Subject Body::subject_for(const clang::FunctionDecl& checked) {
   for (const clang::ParmVarDecl* parameter : checked.parameters()) {
     const ObjectId object = local(*parameter);
     linker_.unit.objects[object].name += "@given";
+    // The caller has filled it, even if it is constant.
+    linker_.unit.objects[object].shape = layout_.shape(parameter->getType().getUnqualifiedType());
     subject.parameters.push_back({parameter->getNameAsString(), object});
     const Operand value = predicates().at(address(object), parameter->getType(), "");
     if (parameter->getType()->isPointerType()) {

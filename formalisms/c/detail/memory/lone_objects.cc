@@ -28,7 +28,7 @@ bool frees_or_copies_outside(const ir::Instruction& instruction, const PointsTo&
 
 LoneObjects::LoneObjects(Arithmetic& arithmetic, Variables& variables, const Flat& flat,
                          const Objects& objects, const PointsTo& points_to, bool is_modular)
-    : arithmetic_(arithmetic), ctx_(arithmetic.ctx()), objects_(objects), points_to_(points_to) {
+    : arithmetic_(arithmetic), ctx_(arithmetic.ctx()), flat_(flat), objects_(objects), points_to_(points_to) {
   if (!is_modular || std::ranges::none_of(flat.edges, [&](const Flat::Edge& edge) {
         return frees_or_copies_outside(edge.instruction, points_to);
       }))
@@ -85,7 +85,11 @@ void LoneObjects::note_input(Term target, Effect& effect) const {
 
 void LoneObjects::note_load(ir::ObjectId holder, Term when, const Scalar& from, Term target,
                             Effect& effect) const {
-  if (points_to_.is_private(holder) || target.is_true()) return;
+  const Flat::Object& object = flat_.objects[holder];
+  // What such a local holds, the function has put there itself.
+  const bool is_private =
+      object.shown.instance && !object.is_allocated() && !points_to_.is_handed_out(holder);
+  if (is_private || target.is_true()) return;
   for (const Link& link : chain_) {
     const Term arrives = ctx_.all({when, is(link, target)});
     // Otherwise a cyclic list would lead back to the cell.

@@ -42,6 +42,7 @@ class LoneObjects {
   Arithmetic& arithmetic_;
   Context& ctx_;
 
+  const Flat& flat_;
   const Objects& objects_;
   const PointsTo& points_to_;
   std::vector<Link> chain_;  // Empty unless it can make a difference.

@@ -171,7 +171,7 @@ Scalar Memory::load(const Hit& hit, const Scalar& pointer, const Manner& manner,
   const Storage& storage = storage_[hit.id];
   Scalar value = storage.load(hit.access, pointer, effect);
   lone_objects_.note_load(hit.id, hit.when, pointer, value.target, effect);
-  if (!points_to_.is_private(hit.id)) outside_nulls_.note_arrival(hit.when, value.target, effect);
+  if (points_to_.is_filled_outside(hit.id)) outside_nulls_.note_arrival(hit.when, value.target, effect);
   if (hit.id == Flat::kExternal && !value.target.is_true())
     effect.given(ctx_.negate(
         ctx_.all({hit.when, storage.is_as_found(hit.access, pointer), is_own(hit.id, value.target)})));

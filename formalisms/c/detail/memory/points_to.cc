@@ -97,6 +97,10 @@ PointsTo::PointsTo(const ir::Unit& unit, const Flat& flat, const Checks& checks)
         instruction.kind == InstructionKind::Declare && !instruction.zeroed &&
         !flat.objects[instruction.number].shown.instance)
       contents_[instruction.number].from_outside = &given_;
+    if (const ir::Instruction& birth = edge.instruction;
+        unit.is_modular && birth.zeroed &&
+        (birth.kind == InstructionKind::Declare || birth.kind == InstructionKind::Allocate))
+      contents_[birth.number].starts_with_nulls = true;
   }
   solve();
 }
@@ -192,6 +196,7 @@ Targets PointsTo::loaded(const ir::Expression& load, bool is_copied) const {
     add_reader(id);
     const Contents& contents = contents_[id];
     if (contents.from_outside != nullptr && wants_pointers) result.add(*contents.from_outside);
+    result.null = result.null || (contents.starts_with_nulls && wants_pointers);
     if (contents.all.empty() && result.integer) continue;
     const Access access(load.type, offsets);
     const auto gather = [&](const std::map<Access, Targets>& stores) {

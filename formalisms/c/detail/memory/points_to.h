@@ -38,11 +38,8 @@ class PointsTo {
   const Targets& known() const { return known_; }
   /// Whether code outside the program may have its address.
   bool is_known_outside(ir::ObjectId object) const { return known_.objects.contains(object); }
-  /// Whether all that it holds, the function has put there itself.
-  bool is_private(ir::ObjectId object) const {
-    return flat_.objects[object].shown.instance && !flat_.objects[object].is_allocated() &&
-           !is_handed_out(object);
-  }
+
+  bool is_filled_outside(ir::ObjectId object) const { return contents_[object].from_outside != nullptr; }
   /// Whether some call of a function without a body can reach it.
   bool is_handed_out(ir::ObjectId object) const {
     return object == Flat::kExternal || handed_out_.contains(object);
@@ -54,6 +51,7 @@ class PointsTo {
     std::map<Access, Targets> others;
     std::set<ir::ObjectId> all;
     const Targets* from_outside = nullptr;
+    bool starts_with_nulls = false;
   };
 
   Targets loaded(const ir::Expression& load, bool is_copied) const;
