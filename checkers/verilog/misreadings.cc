@@ -58,6 +58,18 @@ void refuse_changing_initialiser(const VerilogTokens& tokens, const VerilogDecla
   }
 }
 
+/// Yosys loads a file before all that an `initial` block assigns.
+void refuse_late_loads(const VerilogTokens& tokens, std::size_t keyword) {
+  std::set<std::string_view> assigned;
+  for (std::size_t i = keyword, end = std::min(end_of_statement(tokens, keyword + 1), tokens.size()); i < end;
+       ++i) {
+    if (is_identifier(tokens[i]) && is_assigned(tokens, i)) assigned.insert(tokens[i]);
+    if (tokens[i].starts_with("$readmem") && assigned.contains(tokens[tokens.find(i + 2, {","}) + 1]))
+      tokens.refuse("loading a file into a memory that the block has assigned to, where Yosys swaps the two,",
+                    i);
+  }
+}
+
 /// For each task and function, the variables from outside it that it assigns to or loops over. A function may
 /// only loop.
 std::map<std::string_view, std::set<std::string_view>> outer_writes(const VerilogTokens& tokens,
@@ -110,6 +122,10 @@ void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclara
   refuse_unnamed_interfaces(tokens);
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (is_case(tokens[i])) refuse_unknown_digits(tokens, declarations, i);
+    if (tokens[i] == "signed" && tokens[i + 2] == "=" &&
+        is_one_of(tokens[i - 1], {"parameter", "localparam"}) && declarations.traits_of(i + 1).is_sized)
+      tokens.refuse("a signed parameter without a range, whose sign Yosys drops,", i);
+    if (tokens[i] == "initial") refuse_late_loads(tokens, i);
     if (declarations.begins_variables(i)) refuse_changing_initialiser(tokens, declarations, i);
   }
 }

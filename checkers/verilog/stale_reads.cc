@@ -198,6 +198,25 @@ void refuse_incomplete_list(const VerilogTokens& tokens, const VerilogDeclaratio
   }
 }
 
+/// But for `always_comb`, logic waits only for the signals that it names itself.
+void refuse_hidden_inputs(const VerilogTokens& tokens, const VerilogSubroutines& subroutines,
+                          TokenRange logic) {
+  std::set<std::string_view> named;
+  std::map<std::string_view, std::size_t> calls;
+  for (std::size_t i = logic.start; i < std::min(logic.end, tokens.size()); ++i) {
+    named.insert(tokens[i]);
+    if (subroutines.is_call(i)) calls.emplace(tokens[i], i);
+  }
+  for (const auto& [callee, call] : calls) {
+    for (const std::string_view signal : subroutines.outer_signals_of(call)) {
+      if (!named.contains(signal))
+        tokens.refuse(absl::StrCat("a call that uses '", std::string(signal),
+                                   "', for which only 'always_comb' would wait (pass it as an argument),"),
+                      call);
+    }
+  }
+}
+
 bool has_edge(const VerilogTokens& tokens, std::size_t open) {
   for (std::size_t i = open; i < tokens.after(open); ++i) {
     if (is_one_of(tokens[i], {"posedge", "negedge", "$global_clock"})) return true;
@@ -211,8 +230,13 @@ void refuse_stale_reads(const VerilogTokens& tokens, const VerilogDeclarations& 
                         const VerilogSubroutines& subroutines) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const bool has_list = tokens[i] == "always" && tokens[i + 1] == "@" && !has_edge(tokens, i + 2);
+    if (is_one_of(tokens[i], {"assign", "wire"}) && !tokens.is_within_brackets(i))
+      refuse_hidden_inputs(tokens, subroutines, {i, tokens.find(i, {})});
     if (!has_list && !is_one_of(tokens[i], {"always_comb", "always_latch"})) continue;
-    if (has_list) refuse_incomplete_list(tokens, declarations, i + 2);
+    if (has_list) {
+      refuse_incomplete_list(tokens, declarations, i + 2);
+      refuse_hidden_inputs(tokens, subroutines, {i, end_of_statement(tokens, tokens.after(i + 2))});
+    }
     Places written;
     ReadOrder(tokens, declarations, subroutines).follow(has_list ? tokens.after(i + 2) : i + 1, written);
   }

@@ -52,6 +52,24 @@ const VerilogSubroutines::Subroutine* VerilogSubroutines::called_at(std::size_t 
   return candidates.size() == 1 ? &all_[candidates[0]] : nullptr;
 }
 
+std::set<std::string_view> VerilogSubroutines::outer_signals_of(std::size_t call) const {
+  std::set<std::string_view> signals;
+  std::set<const Subroutine*> seen{nullptr};
+  for (std::vector open{call}; !open.empty();) {
+    const Subroutine* called = called_at(open.back());
+    open.pop_back();
+    if (!seen.insert(called).second) continue;
+    for (std::size_t i = called->name + 1; i < called->end; ++i) {
+      if (is_call(i)) open.push_back(i);
+      const VerilogDeclarations::Name name = declarations_.meaning_of(i);
+      if (name.kind == VerilogDeclarations::Name::Kind::Signal && tokens_[i] != tokens_[called->name] &&
+          (name.declared_at < called->keyword || name.declared_at > called->end))
+        signals.insert(tokens_[i]);
+    }
+  }
+  return signals;
+}
+
 std::optional<std::string> VerilogSubroutines::width_of(std::size_t formal, std::size_t call) const {
   const std::optional<std::size_t> open = declarations_.range_of(formal);
   if (!open) return std::nullopt;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,8 @@ class VerilogSubroutines {
   bool is_call(std::size_t name) const;
   bool may_have_outputs(std::size_t call) const;
   std::vector<Argument> arguments_of(std::size_t call) const;
+  /// The signals from outside it that the callee names, or its callees do.
+  std::set<std::string_view> outer_signals_of(std::size_t call) const;
 
  private:
   Subroutine read(std::size_t keyword) const;

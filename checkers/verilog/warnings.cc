@@ -83,7 +83,11 @@ void refuse_rounded_parameter(const std::string& warning) {
 void refuse_warned_misreadings(std::string_view text, std::span<const std::string> warnings) {
   refuse_hierarchical_names(text, warnings);
   refuse_extended_ports(text, warnings);
-  std::ranges::for_each(warnings, refuse_rounded_parameter);
+  for (const std::string& warning : warnings) {
+    refuse_rounded_parameter(warning);
+    if (absl::StrContains(warning, "Complex async reset"))
+      throw Unsupported("a register with an asynchronous set and reset, whose priority Yosys can change");
+  }
 }
 
 }  // namespace hone::detail

@@ -154,6 +154,13 @@ class Verilog(WithYosys):
                  "module top; bus i(); part u(i); endmodule", "by position"),
                 ("interface bus; logic signed [3:0] v; endinterface\n"
                  "module top; bus i(); assert property (i.v >= 0); endmodule", "without its sign"),
+                ("module top(input a, b); function f(input x); f = x & b; endfunction\n"
+                 "wire y = f(a); endmodule", "uses 'b'"),
+                ('module top; reg m [0:1]; initial begin m[0] = 0; $readmemh("m.hex", m); end endmodule',
+                 "loading a file"),
+                ("module top; localparam signed S = 4'hf; endmodule", "without a range"),
+                ("module top(input k, s, c); reg q; always @(posedge k, posedge s, posedge c)\n"
+                 "if (s) q <= 1; else if (c) q <= 0; else q <= !q; endmodule", "set and reset"),
 ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
                 ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
                 ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
