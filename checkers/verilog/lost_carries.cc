@@ -77,15 +77,23 @@ void refuse_narrow_constants(const VerilogTokens& tokens, const VerilogDeclarati
       if (is_narrow_constant(tokens, declarations, start, end)) refuse(start, place);
     }
   };
+  const auto check_with_ones = [&](std::size_t start, std::size_t end, const char* place) {
+    check({{start, end}}, place);
+    if (std::ranges::any_of(in_one_width(tokens, start, end),
+                            [&](std::size_t i) { return tokens[i] == "'1"; }))
+      refuse(start, place);
+  };
   for (const Connections& list : connections_in(tokens)) check(list.items, "a parameter or a port");
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (is_case(tokens[i])) check(labels_of_case(tokens, i), "the label of a 'case'");
+    if (tokens[i] == "defparam") {
+      for (std::size_t k = i; tokens[k] != ";" && k < tokens.size(); k = tokens.after(k)) {
+        if (tokens[k] == "=") check_with_ones(k + 1, tokens.find(k, {","}), "a 'defparam'");
+      }
+    }
     if (!subroutines.is_call(i)) continue;
     for (const auto& [start, end, width] : subroutines.arguments_of(i)) {
-      const auto is_fill = [&](std::size_t k) { return tokens[k] == "'1"; };
-      if (!width && (is_narrow_constant(tokens, declarations, start, end) ||
-                     std::ranges::any_of(in_one_width(tokens, start, end), is_fill)))
-        refuse(start, "an argument whose formal has no plain range");
+      if (!width) check_with_ones(start, end, "an argument whose formal has no plain range");
     }
   }
 }

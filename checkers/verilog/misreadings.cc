@@ -44,6 +44,19 @@ void refuse_rising_parts(const VerilogTokens& tokens, const VerilogDeclarations&
   }
 }
 
+/// When it runs a function itself, it also takes a wildcard for an ordinary digit.
+void refuse_constant_matching(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
+                              const VerilogSubroutines& subroutines, std::size_t call) {
+  for (std::size_t i = call + 1; i < tokens.after(call + 1); ++i) {
+    if (is_identifier(tokens[i]) && !declarations.is_constant(i) && !subroutines.is_call(i)) return;
+  }
+  for (const VerilogSubroutines::Subroutine* called : subroutines.reached_by(call)) {
+    if (called->has_wildcards)
+      tokens.refuse("a function with 'casez' or 'casex' that is given only constants, which Yosys misreads,",
+                    call);
+  }
+}
+
 /// Yosys takes it for a continuous assignment, as on a wire.
 void refuse_changing_initialiser(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
                                  std::size_t keyword) {
@@ -81,6 +94,8 @@ std::map<std::string_view, std::set<std::string_view>> outer_writes(const Verilo
     const std::size_t end = subroutine.end;
     std::vector<std::size_t> assigned = assigned_between(tokens, start, end);
     for (std::size_t i = start; i < end; ++i) {
+      if (tokens[start] == "function" && is_one_of(tokens[i], {"assert", "assume", "cover"}))
+        tokens.refuse("a check in a function, which Yosys makes even where that is not called,", i);
       if (tokens[i] == "for" && i + 2 < end) assigned.push_back(i + 2);
     }
     for (const std::size_t i : assigned) {
@@ -126,6 +141,7 @@ void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclara
         is_one_of(tokens[i - 1], {"parameter", "localparam"}) && declarations.traits_of(i + 1).is_sized)
       tokens.refuse("a signed parameter without a range, whose sign Yosys drops,", i);
     if (tokens[i] == "initial") refuse_late_loads(tokens, i);
+    if (subroutines.is_call(i)) refuse_constant_matching(tokens, declarations, subroutines, i);
     if (declarations.begins_variables(i)) refuse_changing_initialiser(tokens, declarations, i);
   }
 }

@@ -25,6 +25,8 @@ VerilogSubroutines::Subroutine VerilogSubroutines::read(std::size_t keyword) con
        i < tokens_.size() && !is_one_of(tokens_[i], {"endtask", "endfunction"}); ++i) {
     if (tokens_[i] == "inout") tokens_.refuse("an 'inout' argument, which Yosys does not copy back,", i);
     subroutine.has_outputs = subroutine.has_outputs || tokens_[i] == "output";
+    if (tokens_[keyword] == "function" && is_one_of(tokens_[i], {"casez", "casex"}))
+      subroutine.has_wildcards = true;
     if (is_one_of(tokens_[i], {"input", "output"}))
       end_of_formals = std::max(end_of_formals, tokens_.find(i, {}));
     if (i > subroutine.name && i < end_of_formals && declarations_.is_being_declared(i))
@@ -52,15 +54,25 @@ const VerilogSubroutines::Subroutine* VerilogSubroutines::called_at(std::size_t 
   return candidates.size() == 1 ? &all_[candidates[0]] : nullptr;
 }
 
-std::set<std::string_view> VerilogSubroutines::outer_signals_of(std::size_t call) const {
-  std::set<std::string_view> signals;
+std::vector<const VerilogSubroutines::Subroutine*> VerilogSubroutines::reached_by(std::size_t call) const {
+  std::vector<const Subroutine*> reached;
   std::set<const Subroutine*> seen{nullptr};
   for (std::vector open{call}; !open.empty();) {
     const Subroutine* called = called_at(open.back());
     open.pop_back();
     if (!seen.insert(called).second) continue;
+    reached.push_back(called);
     for (std::size_t i = called->name + 1; i < called->end; ++i) {
       if (is_call(i)) open.push_back(i);
+    }
+  }
+  return reached;
+}
+
+std::set<std::string_view> VerilogSubroutines::outer_signals_of(std::size_t call) const {
+  std::set<std::string_view> signals;
+  for (const Subroutine* called : reached_by(call)) {
+    for (std::size_t i = called->name + 1; i < called->end; ++i) {
       const VerilogDeclarations::Name name = declarations_.meaning_of(i);
       if (name.kind == VerilogDeclarations::Name::Kind::Signal && tokens_[i] != tokens_[called->name] &&
           (name.declared_at < called->keyword || name.declared_at > called->end))

@@ -20,6 +20,7 @@ class VerilogSubroutines {
     std::size_t name;
     std::size_t end;
     bool has_outputs = false;
+    bool has_wildcards = false;  ///< It is a function with a `casez` or a `casex`.
     std::vector<std::size_t> formals = {};
   };
   struct Argument {
@@ -35,6 +36,8 @@ class VerilogSubroutines {
   bool is_call(std::size_t name) const;
   bool may_have_outputs(std::size_t call) const;
   std::vector<Argument> arguments_of(std::size_t call) const;
+  /// The callee, its callees, and so on.
+  std::vector<const Subroutine*> reached_by(std::size_t call) const;
   /// The signals from outside it that the callee names, or its callees do.
   std::set<std::string_view> outer_signals_of(std::size_t call) const;
 

@@ -179,6 +179,8 @@ class YosysRun {
       throw Unsupported("an initial value that Yosys cannot compute");
     if (absl::StrContains(log, "arg->is_signed == sig.as_wire()->is_signed"))
       throw Unsupported("one signed signal in braces on a port, at which Yosys stops");
+    if (absl::StrContains(log, "Found error in internal cell"))
+      throw Unsupported("an operation that Yosys cannot build, such as one on a signal and a real number");
     if (absl::StrContains(log, kSeveralEdges))
       throw Unsupported("a check that waits for several edges, other than a clock and then its resets");
     throw error_in(log);

@@ -507,6 +507,11 @@ int fresh(struct Node *l, R("_ >= 0") int n) {
   if (s && n) s->next = l;
   return s ? s->next->n : 0; //!
 }
+static struct Node *current;
+int global(R("_ > 0") int n) { current = 0; return current->n; } //!
+int field(struct Node *l, R("_ > 0") int n) { l->next = 0; return l->next->n; } //!
+int other(struct Node *l, struct Node *m, R("_ > 0") int n) { l->next = 0; return m->next->n; }
+int bytes(R("extent(_) >= 2") int *p) { return *(int *)((char *)p + 4); } //?
 int by_value(const struct Node s, R("_ > 0") int n) { return s.next ? s.next->n : 0; }
 void call(void (*hook)(void), R("_ > 0") int n) { hook(); } //?
 int second(struct Node *l, R("_ > 0") int n) { struct Node *at = 0; at = l->next; return at->n; }
@@ -533,6 +538,12 @@ TEST_F(Contracts, WhatCannotBeModelledIsUndecided) {
   EXPECT_EQ(report.verdict(), Verdict::Unknown);
   ASSERT_EQ(report.undecided.size(), 1);
   EXPECT_THAT(report.undecided[0].reason, testing::HasSubstr("assembly"));
+}
+
+TEST_F(Contracts, FurtherArgumentsAreUndecided) {
+  const ContractReport report = check(R"(int first(R("_ > 0") int n, ...) {
+    __builtin_va_list list; __builtin_va_start(list, n); return __builtin_va_arg(list, int); })");
+  EXPECT_EQ(report.verdict(), Verdict::Unknown);
 }
 
 TEST_F(Contracts, AContractThatNoCallMeetsIsVacuous) {

@@ -25,10 +25,11 @@ DESIGNS = {
         + " always @(posedge clk) o = f(i, ('1)) + f(s, i[0] ? '1 : '0);",
     "a table filled backwards": "reg [3:0] m [0:3]; integer j, k; always @(posedge clk) o = m[i[1:0]];"
         + " initial for (j = 0; j < 4; j = j + 1) begin k = 3 - j; m[k] = j; end",
-        "a table filled past its end": "reg [3:0] m [0:3]; integer j, k; always @(posedge clk) o = m[i[1:0]];"
+    "a table filled past its end": "reg [3:0] m [0:3]; integer j, k; always @(posedge clk) o = m[i[1:0]];"
         + " initial begin k = 0; for (j = 0; j < 6; j = j + 1) begin m[k] = j; k = k + 1; end end",
     "a carry in an argument": "localparam [3:0] P = 15; function [7:0] f(input [4:0] a, input [39:0] b);"
-        + " f = a + b[39:32]; endfunction always @(posedge clk) o = f(P + 4'd1, 1 << 33) + f((P + P) >> 1, s);",
+        + " f = a + b[39:32]; endfunction"
+        + " always @(posedge clk) o = f(P + 4'd1, 1 << 33) + f((P + P) >> 1, s);",
     "a carry on a port of its width": "wire [2:0] w; same u(.a(i + s), .b(w)); always @(posedge clk) o = w;"
         + " endmodule module same(input [2:0] a, output [2:0] b); assign b = a;",
     "logic that assigns twice": "reg [7:0] t, u; always @(posedge clk) o = t + u; always @* begin"
@@ -48,7 +49,7 @@ DESIGNS = {
         + " endmodule module wide(input [2:0] a, output [7:0] b); assign b = a;",
     "a part of a signed member": "struct packed {logic signed [2:0] re, im;} c; assign c = {i, s};"
         + " always @(posedge clk) o = c.im[1:0];",
-"ones in a constant choice": "localparam P = 1; always @(posedge clk) o = P ? '1 : '0;",
+    "ones in a constant choice": "localparam P = 1; always @(posedge clk) o = P ? '1 : '0;",
     "a sum into a select": "always @(posedge clk) begin o = 0; o[i[0] +: 6] += s; end",
     "a case on a word": "reg [1:0] m [0:1]; initial begin m[0] = 1; m[1] = 2; end"
         + " reg t; always_comb case (m[i[0]]) 0, 1: t = 0; 2, 3: t = 1; endcase always @(posedge clk) o = t;",

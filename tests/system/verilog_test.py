@@ -133,7 +133,7 @@ class Verilog(WithYosys):
                 ("interface bus; assert property (0); endinterface module top; endmodule", "interface"),
                 (part + "module top; part u(); assert property (u.n < 2); endmodule", "'u.n'"),
                 ("module top(input a); assert property (a !== 1'bx); endmodule", "x or z"),
-                                ("module sum(input [2:0] a); assert property (a < 4); endmodule\n"
+                ("module sum(input [2:0] a); assert property (a < 4); endmodule\n"
                  "module top(input [1:0] a); sum u(.a(a + a)); endmodule", "carry"),
                 ("module sum(input [2:0] a); assert property (a < 4); endmodule\n"
                  "module top; sum u(2'd3 + 2'd1); endmodule", "a parameter or a port"),
@@ -161,7 +161,12 @@ class Verilog(WithYosys):
                 ("module top; localparam signed S = 4'hf; endmodule", "without a range"),
                 ("module top(input k, s, c); reg q; always @(posedge k, posedge s, posedge c)\n"
                  "if (s) q <= 1; else if (c) q <= 0; else q <= !q; endmodule", "set and reset"),
-("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
+                ("module top; function f(input v); casez (v) 1'b?: f = 1; endcase endfunction\n"
+                 "wire y = f(0); endmodule", "only constants"),
+                ("module top; function f(input v); assert (v); f = v; endfunction endmodule", "a check in"),
+                ("module part; parameter [7:0] K = 1; endmodule\n"
+                 "module top; part u(); defparam u.K = 1'b1 << 3; endmodule", "defparam"),
+                ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
                 ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
                 ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
                 ("module top; typedef struct packed { logic a; } t; t m [0:1]; endmodule", "of structs"),

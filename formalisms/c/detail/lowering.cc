@@ -323,7 +323,7 @@ class Lowering {
     Scalar pointer = memory_.any_pointer(id, effect);
     memory_.keep_among(memory_.points_to().known(), id, effect);
     memory_.lone_objects().note_input(id, effect);
-    memory_.outside_nulls().note_arrival(kTrue, id, effect);
+    memory_.outside_nulls().note_input(kTrue, id, effect);
     const Term is_null = arithmetic_.is(arithmetic_.tag(id), 0);
     if (!instruction.text.empty() && memory_.points_to().known().integer) return pointer;
     if (instruction.text.empty()) {

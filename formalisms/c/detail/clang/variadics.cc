@@ -41,6 +41,8 @@ Value Body::pack(std::span<const Argument> arguments) {
 }
 
 Value Body::next_argument(const clang::VAArgExpr& node) {
+  if (modular_ != nullptr && definition_ != nullptr && notes().has_contract(*definition_))
+    unsupported("va_arg in a function with a contract, which cannot promise such an argument");
   const Value list = pin(value(node.getSubExpr()));
   const Value slot = pin(load(list, pointer_type()));
   const Type type = layout_.held_as(node.getType());

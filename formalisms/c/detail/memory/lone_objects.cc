@@ -6,7 +6,8 @@
 namespace hone::c::detail {
 namespace {
 
-bool frees_or_copies_outside(const ir::Instruction& instruction, const PointsTo& points_to) {
+/// Whether it frees memory from outside, copies within it, or writes a null there.
+bool needs_lone_objects(const ir::Instruction& instruction, const PointsTo& points_to) {
   const auto is_outside = [&](const ir::Value& pointer) {
     return points_to.of(*pointer).objects.contains(Flat::kExternal);
   };
@@ -14,7 +15,9 @@ bool frees_or_copies_outside(const ir::Instruction& instruction, const PointsTo&
                          .first(instruction.kind != ir::Instruction::Kind::Free ? 0
                                 : instruction.is_checked                        ? instruction.number
                                                                                 : 1);
-  bool found = std::ranges::any_of(freed, is_outside);
+  const bool writes_null = instruction.kind == ir::Instruction::Kind::Store &&
+                           is_outside(instruction.operands[0]) && points_to.of(*instruction.operands[1]).null;
+  bool found = writes_null || std::ranges::any_of(freed, is_outside);
   for (const ir::Value& operand : instruction.operands) {
     for_each_part(*operand, [&](const ir::Expression& part) {
       found = found || (part.op == ir::Expression::Op::Precedes && part.number != 0 &&
@@ -30,7 +33,7 @@ LoneObjects::LoneObjects(Arithmetic& arithmetic, Variables& variables, const Fla
                          const Objects& objects, const PointsTo& points_to, bool is_modular)
     : arithmetic_(arithmetic), ctx_(arithmetic.ctx()), flat_(flat), objects_(objects), points_to_(points_to) {
   if (!is_modular || std::ranges::none_of(flat.edges, [&](const Flat::Edge& edge) {
-        return frees_or_copies_outside(edge.instruction, points_to);
+        return needs_lone_objects(edge.instruction, points_to);
       }))
     return;
   constexpr int length = 3;

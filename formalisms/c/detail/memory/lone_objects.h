@@ -7,10 +7,10 @@
 namespace hone::c::detail {
 
 /// Under a contract, any two pointers from outside may lead to one object, and no predicate can rule that
-/// out. So a `free` or a copy cannot be blamed for what it would do to all such pointers. Instead, a run may
-/// choose a short chain of objects to each of which only one way leads: to the first an argument, a result or
-/// a variable, and to each other a field of the one before. Any pointer to them is then a copy, and is held
-/// to the usual rules.
+/// out. So a `free`, a copy or a null cannot be blamed for what it would do to all such pointers. Instead, a
+/// run may choose a short chain of objects to each of which only one way leads: to the first an argument, a
+/// result or a variable, and to each other a field of the one before. Any pointer to them is then a copy, and
+/// is held to the usual rules.
 class LoneObjects {
  public:
   LoneObjects(Arithmetic& arithmetic, Variables& variables, const Flat& flat, const Objects& objects,

@@ -171,7 +171,7 @@ Scalar Memory::load(const Hit& hit, const Scalar& pointer, const Manner& manner,
   const Storage& storage = storage_[hit.id];
   Scalar value = storage.load(hit.access, pointer, effect);
   lone_objects_.note_load(hit.id, hit.when, pointer, value.target, effect);
-  if (points_to_.is_filled_outside(hit.id)) outside_nulls_.note_arrival(hit.when, value.target, effect);
+  if (points_to_.is_filled_outside(hit.id)) outside_nulls_.note_load(hit.when, pointer, value.target, effect);
   if (hit.id == Flat::kExternal && !value.target.is_true())
     effect.given(ctx_.negate(
         ctx_.all({hit.when, storage.is_as_found(hit.access, pointer), is_own(hit.id, value.target)})));
@@ -239,6 +239,11 @@ void Memory::store(const Place& place, const Scalar& value, const Manner& manner
     const Storage& storage = storage_[id];
     if (leaks_->involves(id) && !manner.is_checked && value.type.bytes() < objects_.null().type.bytes())
       leaks_->require_no_part_of(storage.load(access, place.pointer, effect).target, when, effect);
+    // Two ways into memory from outside are not taken to lead to one cell.
+    if (is_modular_ && value.type.kind == TypeKind::Pointer && points_to_.is_filled_outside(id))
+      outside_nulls_.note_store(
+          id == Flat::kExternal ? ctx_.all({when, lone_objects_.is_lone(place.pointer.target)}) : when,
+          place.pointer, effect);
     leaks_->note_store(
         id, place.pointer.target,
         storage.store(access, place.pointer, storage.holds_as_it_is(access) ? value : *bytes, when, effect),

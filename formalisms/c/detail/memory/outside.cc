@@ -128,7 +128,10 @@ Outside::Call Outside::call(const ir::Instruction& instruction, const std::vecto
   }
   if (instruction.reach == Reach::Nothing) return result;
   const Reached most = at_most(instruction, given);
-  if (!most.empty()) memory_.lone_objects().note_outside_write(result.surely);
+  if (!most.empty()) {
+    memory_.lone_objects().note_outside_write(result.surely);
+    memory_.outside_nulls().note_outside_write(result.surely);
+  }
   const Reached least = at_least(instruction, given);
   for (const auto& [id, when] : most) {
     if (flat_.objects[id].kind == Flat::Object::Kind::Function && instruction.reach != Reach::Given)

@@ -162,8 +162,12 @@ void Memory::require_aligned(const Place& place, std::int64_t alignment, Effect&
     } else if (!offsets.own || offsets.at.is_multiple_of(alignment)) {
       continue;
     }
-    holds.push_back(
-        ctx_.implies(objects_.is_in(id, place.pointer.target), arithmetic_.is_multiple(address, alignment)));
+    const Term is_aligned =
+        ctx_.implies(objects_.is_in(id, place.pointer.target), arithmetic_.is_multiple(address, alignment));
+    // Then it turns on the type that the pointer has come with, which is not known here.
+    if (is_modular_ && !offsets.own && offsets.at.is_multiple_of(alignment))
+      effect.supported_if(is_aligned, "the alignment of a pointer from outside that is cast and moved");
+    holds.push_back(is_aligned);
   }
   if (place.targets.integer && !is_from_outside(place.targets))
     holds.push_back(ctx_.implies(is_nowhere(place.pointer),
