@@ -1,11 +1,14 @@
 #include "hone/checkers/verilog/rewriting.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
@@ -35,6 +38,23 @@ std::string is_in_range(const std::string& index, const std::string& array, std:
   const std::string high = absl::StrCat("$high(", array, " , ", dimension, ")");
   return in_one_line(
       absl::StrCat("$unsigned(", as_signed(index), " - ", low, ") <= $unsigned(", high, " - ", low, ")"));
+}
+
+/// The size for a number such as `'hffff_ffff`, whose top bit Yosys would take for a sign. Empty for others.
+std::string missing_size(std::string_view number) {
+  constexpr std::size_t bits_of_an_integer = 32;
+  if (number.size() < 3 || number[0] != '\'' || number.find_first_of("sSxXzZ?") != std::string_view::npos)
+    return "";
+  std::string digits = absl::StrReplaceAll(std::string(number.substr(2)), {{"_", ""}, {" ", ""}, {"\t", ""}});
+  digits.erase(0, digits.find_first_not_of('0'));
+  const char base = absl::ascii_tolower(number[1]);
+  std::uint32_t word = 0;
+  const std::size_t bits = base == 'd' && absl::SimpleAtoi(digits, &word)
+                               ? std::bit_width(word)
+                               : digits.size() * (base == 'b'   ? 1
+                                                  : base == 'o' ? 3
+                                                                : 4);
+  return bits < bits_of_an_integer ? "" : absl::StrCat(" ", bits);
 }
 
 class DesignRewriter {
@@ -103,6 +123,8 @@ class DesignRewriter {
     // Without the colon, Yosys passes over the items that follow.
     if (tokens_[i] == "default" && !is_one_of(tokens_[i + 1], {":", "clocking", "disable"}))
       return "default:";
+    if (tokens_[i][0] == '\'' && !absl::ascii_isdigit(tokens_[i - 1][0]) && tokens_[i] != "'1")
+      return missing_size(tokens_[i]).append(tokens_[i]);
     if (ones_for_parameters_.contains(i)) return "1'sb1";
     if (tokens_[i] == "'1" && is_folded(i)) return "(~1'b0)";
     // Yosys would make it unsigned.

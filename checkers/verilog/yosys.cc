@@ -177,8 +177,10 @@ class YosysRun {
     if (absl::StrContains(log, kNegativeAddresses)) throw Unsupported("a memory with negative addresses");
     if (absl::StrContains(log, "Failed to get a constant init value"))
       throw Unsupported("an initial value that Yosys cannot compute");
-    if (absl::StrContains(log, "arg->is_signed == sig.as_wire()->is_signed"))
-      throw Unsupported("one signed signal in braces on a port, at which Yosys stops");
+    if (absl::StrContains(log, "ERROR: Assert `"))
+      throw Unsupported(
+          "a construct at which Yosys stops, such as an array of gates or a signed signal in braces on a "
+          "port");
     if (absl::StrContains(log, "Found error in internal cell"))
       throw Unsupported("an operation that Yosys cannot build, such as one on a signal and a real number");
     if (absl::StrContains(log, kSeveralEdges))

@@ -510,6 +510,9 @@ int fresh(struct Node *l, R("_ >= 0") int n) {
 static struct Node *current;
 int global(R("_ > 0") int n) { current = 0; return current->n; } //!
 int field(struct Node *l, R("_ > 0") int n) { l->next = 0; return l->next->n; } //!
+int two(struct Node *l, R("_ > 0") int n) { l->next = current = 0; return current ? 0 : l->next->n; } //!
+void pick(R("_ != 0") int **place, int *p) { *place = p; }
+int picked(R("_ > 0") int n) { int a = 1, b = 2, *p = &a; pick(&p, &b); return *p; } //?
 int other(struct Node *l, struct Node *m, R("_ > 0") int n) { l->next = 0; return m->next->n; }
 int bytes(R("extent(_) >= 2") int *p) { return *(int *)((char *)p + 4); } //?
 int by_value(const struct Node s, R("_ > 0") int n) { return s.next ? s.next->n : 0; }

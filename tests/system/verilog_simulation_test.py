@@ -49,6 +49,8 @@ DESIGNS = {
         + " endmodule module wide(input [2:0] a, output [7:0] b); assign b = a;",
     "a part of a signed member": "struct packed {logic signed [2:0] re, im;} c; assign c = {i, s};"
         + " always @(posedge clk) o = c.im[1:0];",
+    "a long number without a size": "wire [39:0] v = {8{i, 2'b1}} & 'hFFFF_FFFF, w = 'd3000000000;"
+        + " always @(posedge clk) o = v[35:28] + w[35:28];",
     "ones in a constant choice": "localparam P = 1; always @(posedge clk) o = P ? '1 : '0;",
     "a sum into a select": "always @(posedge clk) begin o = 0; o[i[0] +: 6] += s; end",
     "a case on a word": "reg [1:0] m [0:1]; initial begin m[0] = 1; m[1] = 2; end"

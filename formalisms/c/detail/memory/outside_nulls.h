@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "hone/formalisms/c/detail/memory/objects.h"
 
@@ -8,7 +8,7 @@ namespace hone::c::detail {
 
 /// Under a contract, a pointer from outside is taken to be valid where the function follows it. That must not
 /// excuse a null of the function's own. The two look alike, so a run remembers whether any has come in. It
-/// also chooses one cell of shared memory, from which it can read back what it has written.
+/// also chooses a few cells of shared memory, from which it can read back what it has written.
 class OutsideNulls {
  public:
   OutsideNulls(Arithmetic& arithmetic, Variables& variables, bool is_modular);
@@ -25,18 +25,18 @@ class OutsideNulls {
   Term is_own(const Targets& targets, const Effect& effect) const;
 
  private:
-  struct Ghosts {
-    Term has_arrived;
+  struct Cell {
     Term holder;
     Term offset;
     Term is_written;
   };
 
-  Term is_the_cell(const Ghosts& ghosts, const Scalar& pointer) const;
+  Term points_to(const Cell& cell, const Scalar& pointer) const;
 
   Arithmetic& arithmetic_;
   Context& ctx_;
-  std::optional<Ghosts> ghosts_;
+  std::vector<Cell> cells_;  // Empty without a contract.
+  Term has_arrived_;
 };
 
 }  // namespace hone::c::detail

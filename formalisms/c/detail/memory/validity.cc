@@ -96,6 +96,9 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
     const Term is_alive = objects_.is_alive(id, pointer.target);
     const Fault fault = flat_.objects[id].kind == Flat::Object::Kind::Heap ? Fault::Freed : Fault::Scope;
     if (is_modular_ && !offsets.own) effect.take_for_granted(ctx_.implies(when, is_alive));
+    if (is_modular_ && offsets.own && offsets.foreign && id != Flat::kExternal)
+      effect.supported_if(ctx_.implies(when, ctx_.all({is_alive, is_within(id, pointer, bytes, effect)})),
+                          "where a pointer to the function's own memory leads, once a callee can change it");
     effect.defined_if(ctx_.implies(when, is_alive), fault, access);
     if (id == Flat::kExternal)
       effect.defined_if(ctx_.negate(lone_objects_.is_freed(pointer.target)), Fault::Freed, access);
