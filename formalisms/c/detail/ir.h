@@ -207,8 +207,7 @@ struct Instruction {
     /// To the pointer `operands[0]`, the address of `operands[1]` new bytes. `text` is `malloc`, `calloc` or
     /// `alloca`.
     Allocate,
-    /// Of the pointer `operands[0]`, which may be null. If it `is_checked`, of all that the operands lead to,
-    /// though of memory from outside only what the first `number` point to.
+    /// Of the pointer `operands[0]`, which may be null. If it `is_checked`, of all that the operands lead to.
     Free,
     /// The function `text`, whose body is not followed, is given the `operands`, and may write what its
     /// `reach` says. All but the first `number` of them it has promised to leave alone.

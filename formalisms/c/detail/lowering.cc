@@ -415,6 +415,7 @@ class Lowering {
         if (instruction.is_checked) {
           for (const ir::ObjectId id : reached_allocations(flat_, memory_.points_to(), instruction))
             memory_.end(id, effect);
+          // Of memory from outside, only what the first so many point to.
           for (const ir::Value& pointer : std::span(operands).first(instruction.number))
             memory_.lone_objects().note_free(in.place(pointer).pointer.target, effect);
         } else {
