@@ -13,6 +13,7 @@ struct Habits {
   bool frees = false;
   bool frees_a_parameter = false;
   bool returns_a_parameter = false;
+  bool stores_a_parameter = false;  ///< Through a pointer.
 
   bool operator==(const Habits&) const = default;
 };
@@ -48,6 +49,10 @@ class ParameterFlow {
       if (is_copy(*operands[1])) add_holder(*operands[0]);
       loses_track_ = loses_track_ || points_to_holder(*operands[1]);
     }
+    const bool is_call = instruction.kind == Kind::Call || instruction.kind == Kind::Summary;
+    if (is_call && known_[instruction.number].stores_a_parameter && any_is_copy(operands)) {
+      for (const ir::Value& place : operands) add_holder(*place);
+    }
     if (instruction.kind != Kind::Call) return;
     const auto given = std::span(operands).first(
         std::min(operands.size(), unit_.functions[instruction.number].parameters.size()));
@@ -66,7 +71,11 @@ class ParameterFlow {
   }
 
   void add_holder(const ir::Expression& place) {
-    if (place.base().op == Op::Address) holders_.insert(place.base().number);
+    if (place.base().op == Op::Address) {
+      holders_.insert(place.base().number);
+    } else {
+      habits_.stores_a_parameter = true;
+    }
   }
 
   bool points_to_holder(const ir::Expression& pointer) const {

@@ -491,6 +491,9 @@ void by_address(R("_ != 0") int *p) { clear(&p); }
 void both(R("_ != 0") int *p, int *q) { free(p); free(q); }
 int after_result(R("_ != 0") int *p) { by_result(p); return *p; } //?
 int after_address(R("_ != 0") int *p) { by_address(p); return *p; } //?
+static void wrap(struct Box *b, int *p) { b->item = p; }
+void by_box(R("_ != 0") int *p) { struct Box b; wrap(&b, p); free(b.item); }
+int after_box(R("_ != 0") int *p) { by_box(p); return *p; } //?
 void twice(R("_ != 0") int *p) { both(p, p); } //?
 )");
 }
