@@ -311,8 +311,8 @@ class DesignRewriter {
   std::size_t append_cast(std::size_t start, std::size_t quote, std::string& result) {
     const std::string width = tokens_.text_between(start, quote).substr(tokens_.gap_before(start).size());
     const std::size_t end = tokens_.after(quote + 1);
-    absl::StrAppend(&result, width, tokens_.text_between(quote, quote + 2),
-                    widened(quote + 2, end - 1, width), ")");
+    absl::StrAppend(&result, "(", width, tokens_.text_between(quote, quote + 2),
+                    widened(quote + 2, end - 1, width), "))");
     return end;
   }
 

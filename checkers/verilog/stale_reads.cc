@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include <absl/strings/str_cat.h>
 
@@ -65,6 +66,10 @@ class ReadOrder {
     --depth_;
     return end;
   }
+
+  bool reads_early(std::size_t name) const { return read_early_.contains(tokens_[name]); }
+  /// The first assignment to a place that has been read.
+  std::optional<std::size_t> late_write() const { return late_write_; }
 
  private:
   /// Labels, attributes and hints are passed over, and a loop counts as its body.
@@ -159,11 +164,8 @@ class ReadOrder {
     for (std::size_t i = start; i < end; ++i) read(i, written);
   }
 
-  void write(std::size_t name, Places& written) const {
-    if (is_variable(name) && has_any(read_early_, name, &Place::overlaps))
-      tokens_.refuse(absl::StrCat("a block without an edge that reads '", std::string(tokens_[name]),
-                                  "' before it assigns to it, where Yosys would read the new value,"),
-                     name);
+  void write(std::size_t name, Places& written) {
+    if (!late_write_ && is_variable(name) && has_any(read_early_, name, &Place::overlaps)) late_write_ = name;
     note(name, written);
   }
 
@@ -171,6 +173,7 @@ class ReadOrder {
   const VerilogDeclarations& declarations_;
   const VerilogSubroutines& subroutines_;
   Places read_early_;
+  std::optional<std::size_t> late_write_;
   int depth_ = 0;
 };
 
@@ -217,6 +220,28 @@ void refuse_hidden_inputs(const VerilogTokens& tokens, const VerilogSubroutines&
   }
 }
 
+/// Yosys gives each round its own copy of a variable that the body declares.
+void refuse_carried_locals(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
+                           const VerilogSubroutines& subroutines, const VerilogDeclarations::Loop& loop) {
+  std::vector<std::size_t> locals;
+  for (std::size_t i = loop.body; i < std::min(loop.end, tokens.size()); ++i) {
+    if (declarations.is_being_declared(i) &&
+        declarations.meaning_of(i).kind == VerilogDeclarations::Name::Kind::Signal)
+      locals.push_back(i);
+  }
+  // A generate loop is meant to make copies.
+  if (locals.empty() || declarations.look_up_at(tokens[loop.variable], loop.body).kind ==
+                            VerilogDeclarations::Name::Kind::Constant)
+    return;
+  Places written;
+  ReadOrder order(tokens, declarations, subroutines);
+  order.follow(loop.body, written);
+  for (const std::size_t name : locals) {
+    if (order.reads_early(name))
+      tokens.refuse("a variable in the body of a loop that can keep a value from the round before", name);
+  }
+}
+
 bool has_edge(const VerilogTokens& tokens, std::size_t open) {
   for (std::size_t i = open; i < tokens.after(open); ++i) {
     if (is_one_of(tokens[i], {"posedge", "negedge", "$global_clock"})) return true;
@@ -228,6 +253,8 @@ bool has_edge(const VerilogTokens& tokens, std::size_t open) {
 
 void refuse_stale_reads(const VerilogTokens& tokens, const VerilogDeclarations& declarations,
                         const VerilogSubroutines& subroutines) {
+  for (const VerilogDeclarations::Loop& loop : declarations.loops())
+    refuse_carried_locals(tokens, declarations, subroutines, loop);
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const bool has_list = tokens[i] == "always" && tokens[i + 1] == "@" && !has_edge(tokens, i + 2);
     if (is_one_of(tokens[i], {"assign", "wire"}) && !tokens.is_within_brackets(i))
@@ -238,7 +265,12 @@ void refuse_stale_reads(const VerilogTokens& tokens, const VerilogDeclarations& 
       refuse_hidden_inputs(tokens, subroutines, {i, end_of_statement(tokens, tokens.after(i + 2))});
     }
     Places written;
-    ReadOrder(tokens, declarations, subroutines).follow(has_list ? tokens.after(i + 2) : i + 1, written);
+    ReadOrder order(tokens, declarations, subroutines);
+    order.follow(has_list ? tokens.after(i + 2) : i + 1, written);
+    if (const std::optional<std::size_t> name = order.late_write())
+      tokens.refuse(absl::StrCat("a block without an edge that reads '", std::string(tokens[*name]),
+                                 "' before it assigns to it, where Yosys would read the new value,"),
+                    *name);
   }
 }
 

@@ -166,6 +166,8 @@ class Verilog(WithYosys):
                 ("module top; function f(input v); assert (v); f = v; endfunction endmodule", "a check in"),
                 ("module part; parameter [7:0] K = 1; endmodule\n"
                  "module top; part u(); defparam u.K = 1'b1 << 3; endmodule", "defparam"),
+                ("module top(input c); integer k; always @(posedge c) for (k = 0; k < 2; k++) begin : b\n"
+                 "reg t; if (k == 0) t = 0; t = !t; end endmodule", "the round before"),
                 ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
                 ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
                 ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
