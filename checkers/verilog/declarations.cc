@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
 
 #include "hone/checkers/verilog/statements.h"
 
@@ -59,6 +60,19 @@ bool VerilogDeclarations::means_the_same_at(std::size_t name, std::size_t place)
          look_up(name).declared_at == look_up_at(tokens_[name], place).declared_at;
 }
 
+std::optional<std::string> VerilogDeclarations::width_at(std::size_t name, std::size_t place) const {
+  const std::optional<std::size_t> open = range_of(name);
+  if (!open) return std::nullopt;
+  const std::size_t colon = tokens_.find(*open + 1, {":"});
+  const std::size_t close = tokens_.after(*open) - 1;
+  for (std::size_t i = *open; i < close; ++i) {
+    if (is_identifier(tokens_[i]) && !means_the_same_at(i, place)) return std::nullopt;
+  }
+  const std::string difference = absl::StrCat("$signed(0 + (", tokens_.text_between(*open + 1, colon),
+                                              ") - (", tokens_.text_between(colon + 1, close), "))");
+  return absl::StrCat("(", difference, " < 0 ? 1 - ", difference, " : 1 + ", difference, ")");
+}
+
 VerilogDeclarations::Traits VerilogDeclarations::traits_of(std::size_t index) const {
   const std::string_view token = tokens_[index];
   if (is_identifier(token)) return meaning_of(index).traits;
@@ -73,7 +87,7 @@ VerilogDeclarations::Traits VerilogDeclarations::traits_of(std::size_t index) co
 }
 
 VerilogDeclarations::Traits VerilogDeclarations::traits_of_value(std::size_t name, const Type& type) const {
-  const bool is_integer = is_one_of(tokens_[name - 1], {"int", "integer", "unsigned"});
+  const bool is_integer = type.is_integer;
   Traits traits{.is_sized =
                     type.packed > 0 || is_one_of(tokens_[name - 1], {"bit", "logic", "byte", "shortint"})};
   for (std::size_t i = name + 1, end = tokens_.find(name, {","}); i < end; ++i) {
@@ -143,37 +157,46 @@ std::size_t VerilogDeclarations::skip_dimensions(std::size_t& index) const {
   return count;
 }
 
+VerilogDeclarations::Type VerilogDeclarations::read_type(const Type& base, std::size_t& index) const {
+  const std::size_t last = index++;
+  const std::size_t packed = skip_dimensions(index);
+  const std::string_view word = tokens_[is_one_of(tokens_[last], {"signed", "unsigned"}) ? last - 1 : last];
+  Type type = base;
+  type.packed += packed;
+  type.is_shifted = base.is_shifted || has_shifted_range(last + 1);
+  if (packed > 0) type.range = packed == 1 ? std::optional(last + 1) : std::nullopt;
+  type.is_signed =
+      base.is_signed || is_one_of(tokens_[last], {"signed", "int", "integer", "byte", "shortint", "longint"});
+  type.is_integer = base.is_integer || is_one_of(word, {"int", "integer"});
+  return type;
+}
+
 void VerilogDeclarations::read_declaration(std::size_t first) {
   const auto named = types_.find(tokens_[first]);
   const bool is_own_type = named != types_.end() || tokens_[first] == "}";
   const Type base = named != types_.end() ? named->second
                                           : Type{0, is_own_type ? 1U : 0U, ends_of_structs_.contains(first)};
-  std::size_t next = first + 1;
-  const std::size_t packed = skip_dimensions(next);
-  const bool is_shifted = base.is_shifted || has_shifted_range(first + 1);
-  const std::optional<std::size_t> range = packed == 1 ? first + 1 : packed == 0 ? base.range : std::nullopt;
-  const bool is_signed = base.is_signed || is_one_of(tokens_[first], {"signed", "int", "integer", "byte",
-                                                                      "shortint", "longint"});
+  std::size_t next = first;
+  Type type = read_type(base, next);
   if (tokens_[next] == "#") next = tokens_.after(next + 1);
   // A name may hide a type, but a type is followed by more than dimensions.
   while (is_identifier(tokens_[next])) {
     const std::size_t name = next++;
     const std::size_t unpacked = skip_dimensions(next);
     if (!is_one_of(tokens_[next], {",", ";", "=", ")"})) return;
-    if (is_own_type && (packed > 0 || (unpacked > 0 && (base.is_struct || base.unpacked > 0))))
+    if (is_own_type && (type.packed > base.packed || (unpacked > 0 && (base.is_struct || base.unpacked > 0))))
       tokens_.refuse(
           "an array of structs, of a type that is an array, or with packed dimensions after the name of a "
           "type, which Yosys misreads,",
           name);
     if (ends_of_structs_.upper_bound(name) == ends_of_structs_.end()) {
-      declare(name,
-              {base.unpacked + unpacked, base.packed + packed, base.is_struct, is_shifted, range, is_signed},
-              name < end_of_constants_);
+      type.unpacked = base.unpacked + unpacked;
+      declare(name, type, name < end_of_constants_);
     } else {
       declared_.try_emplace(name);
       Name& member = members_[tokens_[name]];
-      member.is_shifted = member.is_shifted || is_shifted || unpacked > 0;
-      member.is_signed = member.is_signed || is_signed;
+      member.is_shifted = member.is_shifted || type.is_shifted || unpacked > 0;
+      member.is_signed = member.is_signed || type.is_signed;
     }
     next = tokens_.find(next, {","});
     if (tokens_[next++] != ",") return;
@@ -199,7 +222,8 @@ void VerilogDeclarations::declare(std::size_t name, Type type, bool is_constant)
              known.is_shifted || type.is_shifted,
              traits,
              known.is_signed || type.is_signed,
-             is_in_interface};
+             is_in_interface,
+             type.is_integer};
   };
   add_to(scopes_[scope_].names);
   const std::size_t module = scopes_[scope_].module;

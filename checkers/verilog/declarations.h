@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,7 @@ class VerilogDeclarations {
     Traits traits = {};
     bool is_signed = false;
     bool is_in_interface = false;
+    bool is_integer = false;  ///< It is an `int` or an `integer`.
   };
   struct Loop {
     std::size_t variable;
@@ -54,11 +56,11 @@ class VerilogDeclarations {
   Traits traits_of(std::size_t index) const;
   /// For a name that is being declared, the bracket that opens its one packed dimension.
   std::optional<std::size_t> range_of(std::size_t name) const { return declared_.at(name); }
+  /// For such a name, its width as an expression that can stand at the other place.
+  std::optional<std::string> width_at(std::size_t name, std::size_t place) const;
   bool are_in_one_module(std::size_t one, std::size_t other) const {
     return scopes_[scope_of_[one]].module == scopes_[scope_of_[other]].module;
   }
-  /// Whether the name would refer to the same declaration if it stood at the other place.
-  bool means_the_same_at(std::size_t name, std::size_t place) const;
   bool is_in_head_of_loop(std::size_t index) const { return is_in_head_of_loop_[index]; }
   const std::vector<Loop>& loops() const { return loops_; }
 
@@ -70,6 +72,7 @@ class VerilogDeclarations {
     bool is_shifted = false;
     std::optional<std::size_t> range = {};
     bool is_signed = false;
+    bool is_integer = false;
   };
   struct Scope {
     std::size_t parent = 0;
@@ -82,6 +85,10 @@ class VerilogDeclarations {
   bool is_type(std::size_t index) const;
   std::size_t skip_dimensions(std::size_t& index) const;
   bool has_shifted_range(std::size_t index) const;
+  /// Whether the name would refer to the same declaration if it stood at the other place.
+  bool means_the_same_at(std::size_t name, std::size_t place) const;
+  /// With the packed dimensions that follow that token, which it passes over.
+  Type read_type(const Type& base, std::size_t& index) const;
   void read_declaration(std::size_t first);
   void declare(std::size_t name, Type type, bool is_constant);
   void read_enumerators(std::size_t open);

@@ -106,14 +106,20 @@ class DesignRewriter {
            is_one_of(tokens_[before], {"=", "?", "~", "return"}) || tokens_.is_colon_of_choice(before);
   }
 
-  /// In the body of its loop, Yosys would put a signed number for it.
-  bool is_unsigned_loop_variable(std::size_t i) const {
-    if (declarations_.meaning_of(i).kind != Kind::LoopVariable ||
-        declarations_.look_up(i).kind != Kind::Signal || declarations_.look_up(i).is_signed ||
-        is_one_of(tokens_[i + 1], {"[", "'"}))
-      return false;
+  bool is_unrolled(std::size_t i) const {
+    return declarations_.meaning_of(i).kind == Kind::LoopVariable &&
+           declarations_.look_up(i).kind == Kind::Signal && !is_one_of(tokens_[i + 1], {"[", "'"}) &&
+           !declarations_.is_in_head_of_loop(i);
+  }
 
-    return !declarations_.is_in_head_of_loop(i);
+  /// For the variable of a loop, Yosys puts an `int`, whatever its type.
+  std::string in_its_own_type(std::size_t i) const {
+    const VerilogDeclarations::Name variable = declarations_.look_up(i);
+    const std::string name = absl::StrCat(std::string(tokens_[i]), " ");
+    if (variable.is_integer) return variable.is_signed ? name : "{" + name + "}";
+    const std::optional<std::string> width = declarations_.width_at(variable.declared_at, i);
+    if (!width) tokens_.refuse("the variable of a loop that is no integer and has no plain range", i);
+    return absl::StrCat(variable.is_signed ? "$signed" : "", "(", name, "[", in_one_line(*width), " - 1:0])");
   }
 
   std::string rewritten_token(std::size_t i) const {
@@ -129,7 +135,7 @@ class DesignRewriter {
     if (tokens_[i] == "'1" && is_folded(i)) return "(~1'b0)";
     // Yosys would make it unsigned.
     if (tokens_[i] == "enum" && tokens_[i + 1] == "{") return "enum int";
-    if (is_unsigned_loop_variable(i)) return absl::StrCat("{", std::string(tokens_[i]), " }");
+    if (is_unrolled(i)) return in_its_own_type(i);
     const bool is_attribute =
         is_one_of(tokens_[i], {"full_case", "parallel_case"}) && tokens_[tokens_.find(i, {}) - 1] == "*";
     return absl::StrCat(is_attribute ? "hone_" : "", std::string(tokens_[i]));
@@ -311,8 +317,14 @@ class DesignRewriter {
   std::size_t append_cast(std::size_t start, std::size_t quote, std::string& result) {
     const std::string width = tokens_.text_between(start, quote).substr(tokens_.gap_before(start).size());
     const std::size_t end = tokens_.after(quote + 1);
-    absl::StrAppend(&result, "(", width, tokens_.text_between(quote, quote + 2),
-                    widened(quote + 2, end - 1, width), "))");
+    const std::string value = widened(quote + 2, end - 1, width);
+    if (value.size() > kLongestRewrittenIndex) tokens_.refuse("a cast that nests this deep", start);
+    // Only Yosys can tell whether the cast narrows, and it stops at a width of 0.
+    const std::string checked = shows_its_width(tokens_, declarations_, start, end)
+                                    ? absl::StrCat("($bits({", in_one_line(value), "}) > (",
+                                                   in_one_line(width), ") ? 0 : ", width, ")")
+                                    : width;
+    absl::StrAppend(&result, "(", checked, tokens_.text_between(quote, quote + 2), value, "))");
     return end;
   }
 
@@ -338,6 +350,8 @@ class DesignRewriter {
                                         : rewrite(name + 2, after - 1);
     // Of a part of a variable, Yosys would measure the whole.
     const std::size_t end_of_place = end_of_reference(tokens_, name + 2);
+    if (function == "$bits" && name + 2 < tokens_.size() && is_unrolled(name + 2))
+      arguments = rewrite(name + 2, after - 1);
     if (function == "$bits" && end_of_place > name + 3) arguments = "{" + arguments + "}";
     if (is_size_query(function) && function != "$bits" && tokens_[end_of_place - 2] == ".")
       tokens_.refuse("the range of a member, which Yosys takes from the whole struct,", name);
@@ -374,7 +388,9 @@ class DesignRewriter {
     if (token == "assign") return append_continuous_assignment(i, result);
     const std::size_t next = tokens_[i + 1] == "::" ? i + 3 : tokens_.after(token[0] == '$' ? i + 1 : i);
     // A cast of a number needs no help, and a `z` in one would not outlast it.
-    const bool is_of_number = absl::ascii_isdigit(tokens_[next + 2][0]) && tokens_[next + 4] == ")";
+    const bool is_of_number =
+        absl::ascii_isdigit(tokens_[next + 2][0]) &&
+        (tokens_[next + 3] == ")" || (tokens_[next + 3][0] == '\'' && tokens_[next + 4] == ")"));
     if (tokens_[next] == "'" && tokens_[next + 1] == "(" && begins_width(i) && !is_of_number)
       return append_cast(i, next, result);
     if (tokens_[i + 1] == "(" && (token[0] == '$' || token == "@")) return append_system_call(i, result);

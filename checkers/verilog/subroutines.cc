@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <absl/strings/str_cat.h>
-
 #include "hone/checkers/verilog/statements.h"
 
 namespace hone::detail {
@@ -82,26 +80,14 @@ std::set<std::string_view> VerilogSubroutines::outer_signals_of(std::size_t call
   return signals;
 }
 
-std::optional<std::string> VerilogSubroutines::width_of(std::size_t formal, std::size_t call) const {
-  const std::optional<std::size_t> open = declarations_.range_of(formal);
-  if (!open) return std::nullopt;
-  const std::size_t colon = tokens_.find(*open + 1, {":"});
-  const std::size_t close = tokens_.after(*open) - 1;
-  for (std::size_t i = *open; i < close; ++i) {
-    if (is_identifier(tokens_[i]) && !declarations_.means_the_same_at(i, call)) return std::nullopt;
-  }
-  const std::string difference = absl::StrCat("$signed(0 + (", tokens_.text_between(*open + 1, colon),
-                                              ") - (", tokens_.text_between(colon + 1, close), "))");
-  return absl::StrCat("(", difference, " < 0 ? 1 - ", difference, " : 1 + ", difference, ")");
-}
-
 std::vector<VerilogSubroutines::Argument> VerilogSubroutines::arguments_of(std::size_t call) const {
   std::vector<Argument> arguments;
   for (const auto& [start, end] : items_within(tokens_, call + 1)) arguments.push_back({start, end, {}});
   const Subroutine* called = called_at(call);
   if (called == nullptr || called->formals.size() != arguments.size()) return arguments;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (tokens_[arguments[i].start] != ".") arguments[i].width = width_of(called->formals[i], call);
+    if (tokens_[arguments[i].start] != ".")
+      arguments[i].width = declarations_.width_at(called->formals[i], call);
   }
   return arguments;
 }

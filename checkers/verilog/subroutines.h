@@ -45,7 +45,6 @@ class VerilogSubroutines {
   Subroutine read(std::size_t keyword) const;
   /// Nothing if several of that name lie in other modules.
   const Subroutine* called_at(std::size_t call) const;
-  std::optional<std::string> width_of(std::size_t formal, std::size_t call) const;
 
   const VerilogTokens& tokens_;
   const VerilogDeclarations& declarations_;

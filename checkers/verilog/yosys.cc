@@ -183,6 +183,10 @@ class YosysRun {
           "port");
     if (absl::StrContains(log, "Found error in internal cell"))
       throw Unsupported("an operation that Yosys cannot build, such as one on a signal and a real number");
+    if (absl::StrContains(log, "Static cast with zero or negative size"))
+      throw Unsupported(
+          "a cast to no bits, or to fewer in an expression whose carry Yosys would then keep, at " +
+          with_folders(log.substr(0, log.rfind(": ERROR"))));
     if (absl::StrContains(log, kSeveralEdges))
       throw Unsupported("a check that waits for several edges, other than a clock and then its resets");
     throw error_in(log);

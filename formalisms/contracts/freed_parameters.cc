@@ -57,16 +57,14 @@ class ParameterFlow {
     const auto given = std::span(operands).first(
         std::min(operands.size(), unit_.functions[instruction.number].parameters.size()));
     note_call(known_[instruction.number], given);
-    if (known_[instruction.number].returns_a_parameter && given.size() < operands.size() &&
-        any_is_copy(given))
+    if (given.size() < operands.size() &&
+        ((known_[instruction.number].returns_a_parameter && any_is_copy(given)) || any_leads_to_copy(given)))
       add_holder(*operands.back());
   }
 
   void note_call(Habits callee, std::span<const ir::Value> given) {
     habits_.frees = habits_.frees || callee.frees;
-    const auto leads_to_copy = [&](const ir::Value& value) { return points_to_holder(*value); };
-    if ((callee.frees_a_parameter && any_is_copy(given)) ||
-        (callee.frees && std::ranges::any_of(given, leads_to_copy)))
+    if ((callee.frees_a_parameter && any_is_copy(given)) || (callee.frees && any_leads_to_copy(given)))
       habits_.frees_a_parameter = true;
   }
 
@@ -90,6 +88,10 @@ class ParameterFlow {
 
   bool any_is_copy(std::span<const ir::Value> values) const {
     return std::ranges::any_of(values, [&](const ir::Value& value) { return is_copy(*value); });
+  }
+
+  bool any_leads_to_copy(std::span<const ir::Value> values) const {
+    return std::ranges::any_of(values, [&](const ir::Value& value) { return points_to_holder(*value); });
   }
 
   const ir::Unit& unit_;

@@ -469,6 +469,8 @@ void save(R("_ != 0") int *p) { saved = p; }
 void copy(R("_ != 0") int *p) { memcpy(&saved, &p, sizeof p); }
 void wipe(R("_ > 0") int n) { if (saved) *saved = 0; }
 R("_ == 5") int apart(void) { int x, y; set(&x); x = 5; set(&y); return x; }
+void sly(R("_ != 0") const int *p) { *(int *)(unsigned long)p = 0; }
+R("_ == 5") int through_number(void) { int x = 5; sly(&x); return x; } //!
 R("_ == 5") int again(void) { int x = 5; set(&x); return x; } //!
 R("_ == 5") int kept(void) { int x; save(&x); x = 5; wipe(1); return x; } //!
 R("_ == 5") int copied(void) { int x; copy(&x); x = 5; wipe(1); return x; } //!
@@ -494,6 +496,9 @@ int after_address(R("_ != 0") int *p) { by_address(p); return *p; } //?
 static void wrap(struct Box *b, int *p) { b->item = p; }
 void by_box(R("_ != 0") int *p) { struct Box b; wrap(&b, p); free(b.item); }
 int after_box(R("_ != 0") int *p) { by_box(p); return *p; } //?
+static int *item_of(struct Box *b) { return b->item; }
+void by_getter(R("_ != 0") int *p) { struct Box b = {p}; free(item_of(&b)); }
+int after_getter(R("_ != 0") int *p) { by_getter(p); return *p; } //?
 void twice(R("_ != 0") int *p) { both(p, p); } //?
 )");
 }
@@ -544,6 +549,13 @@ TEST_F(Contracts, WhatCannotBeModelledIsUndecided) {
   EXPECT_EQ(report.verdict(), Verdict::Unknown);
   ASSERT_EQ(report.undecided.size(), 1);
   EXPECT_THAT(report.undecided[0].reason, testing::HasSubstr("assembly"));
+}
+
+TEST_F(Contracts, AStoredAddressIsNotBlamedOnThePointerThatItIsStoredThrough) {
+  const ContractReport report = check(R"(static int fallback; struct Box { int *p; const char **name; };
+    void point(R("_ != 0") struct Box **b) { (*b)->p = &fallback; }
+    void name(R("_ != 0") struct Box *b) { *b->name = "x"; })");
+  EXPECT_THAT(report.violations, testing::IsEmpty());
 }
 
 TEST_F(Contracts, FurtherArgumentsAreUndecided) {

@@ -51,6 +51,11 @@ DESIGNS = {
         + " always @(posedge clk) o = c.im[1:0];",
     "a long number without a size": "wire [39:0] v = {8{i, 2'b1}} & 'hFFFF_FFFF, w = 'd3000000000;"
         + " always @(posedge clk) o = v[35:28] + w[35:28];",
+    "a narrow loop": "reg [2:0] k; reg signed [3:0] n; always @(posedge clk) begin o = 0;"
+        + " for (k = 0; k < 3; k++) o += {i, k} + (i == ~k) + $bits(k);"
+        + " for (n = -2; n < 0; n++) o += {s[0], n} + (n < s); end",
+    "casts beside a carry": "localparam W = 3, N = 5; always @(posedge clk) o = {i + W'(1) == 3'd0,"
+        + " i + 4'(s[1:0]) > 4'd8, i == W'(N - 1) ? i + 1'b1 : W'(N), W'(1) << i};",
     "ones in a constant choice": "localparam P = 1; always @(posedge clk) o = P ? '1 : '0;",
     "a sum into a select": "always @(posedge clk) begin o = 0; o[i[0] +: 6] += s; end",
     "a case on a word": "reg [1:0] m [0:1]; initial begin m[0] = 1; m[1] = 2; end"

@@ -411,17 +411,7 @@ class Lowering {
         for (const ir::Value& pointer : operands) memory_.end(in.place(pointer), effect);
         break;
       case InstructionKind::Allocate: add_allocation(instruction, in, effect); break;
-      case InstructionKind::Free:
-        if (instruction.is_checked) {
-          for (const ir::ObjectId id : reached_allocations(flat_, memory_.points_to(), instruction))
-            memory_.end(id, effect);
-          // Of memory from outside, only what the first so many point to.
-          for (const ir::Value& pointer : std::span(operands).first(instruction.number))
-            memory_.lone_objects().note_free(in.place(pointer).pointer.target, effect);
-        } else {
-          memory_.free(in.place(operands[0]), effect);
-        }
-        break;
+      case InstructionKind::Free: add_free(instruction, in, effect); break;
       case InstructionKind::Havoc: memory_.havoc(in.place(operands[0]), effect); break;
       case InstructionKind::Require:
         effect.defined_if(in.value(operands[0]).term, static_cast<ir::Fault>(instruction.number), {},
@@ -429,6 +419,18 @@ class Lowering {
         break;
       default: break;
     }
+  }
+
+  void add_free(const ir::Instruction& instruction, Expressions& in, Effect& effect) {
+    if (!instruction.is_checked) {
+      memory_.free(in.place(instruction.operands[0]), effect);
+      return;
+    }
+    for (const ir::ObjectId id : reached_allocations(flat_, memory_.points_to(), instruction))
+      memory_.end(id, effect);
+    // Of memory from outside, only what the first so many point to.
+    for (const ir::Value& pointer : std::span(instruction.operands).first(instruction.number))
+      memory_.lone_objects().note_free(in.place(pointer).pointer.target, effect);
   }
 
   void add_exit(const Flat::Edge& edge) {

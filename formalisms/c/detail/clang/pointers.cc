@@ -46,6 +46,9 @@ bool has_fixed_end(const clang::FieldDecl& field) {
 bool drops_const(const clang::CastExpr& node) {
   const QualType from = node.getSubExpr()->getType()->getPointeeType();
   const QualType to = node.getType()->getPointeeType();
+  // The number may be a constant pointer that has been cast.
+  if (node.getCastKind() == clang::CK_IntegralToPointer)
+    return !isa<clang::IntegerLiteral>(node.getSubExpr()->IgnoreParenCasts());
   return !from.isNull() && from.isConstQualified() && node.getSubExpr()->isPRValue() &&
          !node.getType()->isVoidType() && node.getCastKind() != clang::CK_PointerToBoolean &&
          (to.isNull() || !to.isConstQualified());
@@ -298,13 +301,14 @@ void Body::drop(const Expr& operand) {
 Value Body::conversion(const clang::CastExpr& node, bool used) {
   const Expr* operand = node.getSubExpr();
   if (isa<clang::CStyleCastExpr>(node)) evaluate_lengths(node.getType());
+  function.drops_const = function.drops_const || drops_const(node);
   if (modular_ != nullptr && node.getCastKind() == clang::CK_PointerToIntegral &&
       operand->getType()->isPointerType()) {
     const Value pointer = pin(value(operand));
     hand_over(pointer, *operand, file_->VoidPtrTy);
     return converted(pointer, operand->getType(), node.getType());
   }
-  function.drops_const = function.drops_const || drops_const(node);
+
   switch (node.getCastKind()) {
     case clang::CK_LValueToRValue: return loaded_by(node, used);
     case clang::CK_ArrayToPointerDecay:

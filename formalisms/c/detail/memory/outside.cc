@@ -4,6 +4,14 @@
 
 namespace hone::c::detail {
 
+namespace {
+
+std::string name_of_function(const Flat::Object& function) {
+  return function.shown.name.empty() ? "a function" : function.shown.name;
+}
+
+}  // namespace
+
 using Reach = ir::Instruction::Reach;
 
 Outside::Outside(Arithmetic& arithmetic, Variables& variables, const Memory& memory)
@@ -135,10 +143,8 @@ Outside::Call Outside::call(const ir::Instruction& instruction, const std::vecto
   const Reached least = at_least(instruction, given);
   for (const auto& [id, when] : most) {
     if (flat_.objects[id].kind == Flat::Object::Kind::Function && instruction.reach != Reach::Given)
-      result.refusal.supported_if(
-          ctx_.negate(when),
-          instruction.text + " calling back " +
-              (flat_.objects[id].shown.name.empty() ? "a function" : flat_.objects[id].shown.name));
+      result.refusal.supported_if(ctx_.negate(when),
+                                  instruction.text + " calling back " + name_of_function(flat_.objects[id]));
     if (memory_.leaks().involves(id)) {
       result.refusal.supported_if(ctx_.negate(when),
                                   "whether " + instruction.text + " keeps or frees memory");

@@ -196,7 +196,7 @@ Targets PointsTo::loaded(const ir::Expression& load, bool is_copied) const {
     add_reader(id);
     const Contents& contents = contents_[id];
     if (contents.from_outside != nullptr && wants_pointers) result.add(*contents.from_outside);
-    result.null = result.null || (contents.starts_with_nulls && wants_pointers);
+    result.add({.null = contents.starts_with_nulls});
     if (contents.all.empty() && result.integer) continue;
     const Access access(load.type, offsets);
     const auto gather = [&](const std::map<Access, Targets>& stores) {

@@ -12,6 +12,8 @@ using ir::Fault;
 constexpr const char* kUnknownExtent =
     "an access to memory from outside the program, whose extent is not known";
 
+constexpr const char* kOwnOrForeign = "whether a pointer to the function's own memory has come from outside";
+
 bool is_from_outside(const Targets& targets) { return targets.objects.contains(Flat::kExternal); }
 
 }  // namespace
@@ -98,7 +100,7 @@ void Memory::require_span(const Place& place, const Scalar& bytes, Effect& effec
     if (is_modular_ && !offsets.own) effect.take_for_granted(ctx_.implies(when, is_alive));
     if (is_modular_ && offsets.own && offsets.foreign && id != Flat::kExternal)
       effect.supported_if(ctx_.implies(when, ctx_.all({is_alive, is_within(id, pointer, bytes, effect)})),
-                          "where a pointer to the function's own memory leads, once a callee can change it");
+                          kOwnOrForeign);
     effect.defined_if(ctx_.implies(when, is_alive), fault, access);
     if (id == Flat::kExternal)
       effect.defined_if(ctx_.negate(lone_objects_.is_freed(pointer.target)), Fault::Freed, access);
@@ -150,6 +152,7 @@ void Memory::require_writable(const Place& place, const Scalar& bytes, Effect& e
                                     ? kTrue
                                     : is_const(*object.shown.shape, offset_of(place.pointer), bytes)});
     if (!offsets.own) effect.take_for_granted(ctx_.negate(hits));
+    if (is_modular_ && is_from_outside(place.targets)) effect.supported_if(ctx_.negate(hits), kOwnOrForeign);
     effect.defined_if(ctx_.negate(hits), object.is_literal ? Fault::Literal : Fault::Const,
                       culprit(place, bytes, effect));
   }
@@ -170,6 +173,8 @@ void Memory::require_aligned(const Place& place, std::int64_t alignment, Effect&
     // Then it turns on the type that the pointer has come with, which is not known here.
     if (is_modular_ && !offsets.own && offsets.at.is_multiple_of(alignment))
       effect.supported_if(is_aligned, "the alignment of a pointer from outside that is cast and moved");
+    if (is_modular_ && offsets.own && is_from_outside(place.targets))
+      effect.supported_if(is_aligned, kOwnOrForeign);
     holds.push_back(is_aligned);
   }
   if (place.targets.integer && !is_from_outside(place.targets))
