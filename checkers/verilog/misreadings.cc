@@ -140,6 +140,8 @@ void refuse_misread_statements(const VerilogTokens& tokens, const VerilogDeclara
     if (tokens[i] == "signed" && tokens[i + 2] == "=" &&
         is_one_of(tokens[i - 1], {"parameter", "localparam"}) && declarations.traits_of(i + 1).is_sized)
       tokens.refuse("a signed parameter without a range, whose sign Yosys drops,", i);
+    if (tokens[i][0] == '"' && tokens[i].find("\\x") != std::string_view::npos)
+      tokens.refuse("'\\x' in a string, which Yosys takes for a letter,", i);
     if (tokens[i] == "initial") refuse_late_loads(tokens, i);
     if (subroutines.is_call(i)) refuse_constant_matching(tokens, declarations, subroutines, i);
     if (declarations.begins_variables(i)) refuse_changing_initialiser(tokens, declarations, i);

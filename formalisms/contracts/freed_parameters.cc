@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "hone/formalisms/c/detail/flat.h"
+
 namespace hone::c::detail {
 namespace {
 
@@ -39,6 +41,12 @@ class ParameterFlow {
 
   void note(const ir::Instruction& instruction) {
     const std::vector<ir::Value>& operands = instruction.operands;
+    for (const ir::Value& operand : operands) {
+      for_each_part(*operand, [&](const ir::Expression& part) {
+        loses_track_ = loses_track_ || (part.op == Op::Convert && part.type.bits >= unit_.pointer_bits &&
+                                        is_copy(*part.operands[0]));
+      });
+    }
     if (instruction.kind == Kind::Free) note_call({true, true}, operands);
     if (instruction.kind == Kind::Summary) {
       note_call(known_[instruction.number], operands);
@@ -98,7 +106,7 @@ class ParameterFlow {
   const std::vector<Habits>& known_;
   std::set<ir::ObjectId> holders_;
   Habits habits_;
-  bool loses_track_ = false;  // The address of a holder has been stored, or a copy has come back by contract.
+  bool loses_track_ = false;  // A copy may be where it is not followed, as in a number.
 };
 
 }  // namespace

@@ -496,6 +496,8 @@ int after_address(R("_ != 0") int *p) { by_address(p); return *p; } //?
 static void wrap(struct Box *b, int *p) { b->item = p; }
 void by_box(R("_ != 0") int *p) { struct Box b; wrap(&b, p); free(b.item); }
 int after_box(R("_ != 0") int *p) { by_box(p); return *p; } //?
+void by_number(R("_ != 0") int *p) { unsigned long n = (unsigned long)p; free((void *)n); }
+int after_number(R("_ != 0") int *p) { by_number(p); return *p; } //?
 static int *item_of(struct Box *b) { return b->item; }
 void by_getter(R("_ != 0") int *p) { struct Box b = {p}; free(item_of(&b)); }
 int after_getter(R("_ != 0") int *p) { by_getter(p); return *p; } //?
@@ -556,6 +558,13 @@ TEST_F(Contracts, AStoredAddressIsNotBlamedOnThePointerThatItIsStoredThrough) {
     void point(R("_ != 0") struct Box **b) { (*b)->p = &fallback; }
     void name(R("_ != 0") struct Box *b) { *b->name = "x"; })");
   EXPECT_THAT(report.violations, testing::IsEmpty());
+}
+
+TEST_F(Contracts, AStreamCanBePassedOn) {
+  expect_as_marked(R"(#include <stdio.h>
+void emit(FILE *out, R("_ >= 0") int k) { fputc('x', out); }
+void show(R("_ >= 0") int k) { emit(stdout, k); }
+)");
 }
 
 TEST_F(Contracts, FurtherArgumentsAreUndecided) {

@@ -171,6 +171,7 @@ class Verilog(WithYosys):
                 ("module top(input [7:0] a); assert property (4'(a) + 4'd1 != 4'd0); endmodule", "a cast"),
                 ("module top(input [7:0] a); assert property ({2'(a), a} + 1'b1 != 10'd0); endmodule",
                  "a cast"),
+                ('module top; wire [7:0] c = "\\x41"; endmodule', "in a string"),
                 ("module top(input a, b); assert property (a |-> b); endmodule", "an implication"),
                 ("module top(input c); reg r; always @(posedge c) #25 r <= 1; endmodule", "a delay"),
                 ("module top(input [1:0] a); reg y; always @(a[0]) y = a[1]; endmodule", "without 'a[1]'"),
