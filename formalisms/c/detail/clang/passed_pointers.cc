@@ -9,6 +9,8 @@ void Body::require_usable(const Argument& pointer, QualType target) {
   const auto size = static_cast<std::int64_t>(layout_.size(target).value_or(0));
   if (size == 0 || target->isFunctionType() || (!target->isRecordType() && pointer.value->op == Op::Offset))
     return;
+  // The library's model of a stream is smaller than what the header shows.
+  if (is_stream(target)) return;
   const auto has_room = [&](const Value& from) { return truth(make(Op::Extent, size_type(), {from})); };
   const Value is_end = both(negation(has_room(pointer.value)),
                             has_room(offset(marked(Op::Cast, pointer.value, -1), integer(-1, kInt), 1)));
