@@ -498,6 +498,9 @@ void by_box(R("_ != 0") int *p) { struct Box b; wrap(&b, p); free(b.item); }
 int after_box(R("_ != 0") int *p) { by_box(p); return *p; } //?
 void by_number(R("_ != 0") int *p) { unsigned long n = (unsigned long)p; free((void *)n); }
 int after_number(R("_ != 0") int *p) { by_number(p); return *p; } //?
+static int *held;
+void hold(int *p) { held = p; }
+int after_global(R("_ > 0") int n) { if (!held) return 0; by_result(held); return *held; } //?
 static int *item_of(struct Box *b) { return b->item; }
 void by_getter(R("_ != 0") int *p) { struct Box b = {p}; free(item_of(&b)); }
 int after_getter(R("_ != 0") int *p) { by_getter(p); return *p; } //?

@@ -104,8 +104,9 @@ void LoneObjects::note_load(ir::ObjectId holder, Term when, const Scalar& from, 
   }
 }
 
-void LoneObjects::note_outside_write(Effect& effect) const {
-  for (const Link& link : chain_) forget_cell(link, link.has_arrived, effect);
+void LoneObjects::note_outside_write(absl::FunctionRef<Term(Term)> reaches, Effect& effect) const {
+  for (const Link& link : chain_)
+    forget_cell(link, ctx_.all({link.has_arrived, reaches(link.holder)}), effect);
 }
 
 void LoneObjects::note_free(Term target, Effect& effect) const {

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "hone/formalisms/c/detail/memory/objects.h"
 
 namespace hone::c::detail {
@@ -20,8 +22,8 @@ class LoneObjects {
   void note_input(Term target, Effect& effect) const;
   /// Of a pointer to `target`, from the place `from` in the object `holder`.
   void note_load(ir::ObjectId holder, Term when, const Scalar& from, Term target, Effect& effect) const;
-  /// Code that is not followed may have written the fields.
-  void note_outside_write(Effect& effect) const;
+  /// Code that is not followed may have written the fields of the objects that it `reaches`.
+  void note_outside_write(absl::FunctionRef<Term(Term)> reaches, Effect& effect) const;
   void note_free(Term target, Effect& effect) const;
 
   Term is_lone(Term target) const;

@@ -47,6 +47,13 @@ void Outside::add(Reached& reached, ir::ObjectId id, Term when) const {
   if (known != when) known = ctx_.any({known, when});
 }
 
+Term Outside::is_among(const Reached& reached, Term target) const {
+  std::vector<Term> cases;
+  for (const auto& [id, when] : reached)
+    cases.push_back(ctx_.all({when, memory_.objects().is_in(id, target)}));
+  return ctx_.any(cases);
+}
+
 bool Outside::can_change(ir::ObjectId id) const {
   return !flat_.objects[id].is_constant() && !memory_.storage(id).is_empty();
 }
@@ -136,10 +143,9 @@ Outside::Call Outside::call(const ir::Instruction& instruction, const std::vecto
   }
   if (instruction.reach == Reach::Nothing) return result;
   const Reached most = at_most(instruction, given);
-  if (!most.empty()) {
-    memory_.lone_objects().note_outside_write(result.surely);
-    memory_.outside_nulls().note_outside_write(result.surely);
-  }
+  const auto reaches = [&](Term holder) { return is_among(most, holder); };
+  memory_.lone_objects().note_outside_write(reaches, result.surely);
+  memory_.outside_nulls().note_outside_write(reaches, result.surely);
   const Reached least = at_least(instruction, given);
   for (const auto& [id, when] : most) {
     if (flat_.objects[id].kind == Flat::Object::Kind::Function && instruction.reach != Reach::Given)

@@ -38,6 +38,7 @@ class Outside {
   void follow(Reached& reached, ir::ObjectId id, Term target, Term when) const;
   void follow_held_pointers(Reached& reached) const;
   void scramble_one_of_many(const Memory::Place& place, Effect& effect) const;
+  Term is_among(const Reached& reached, Term target) const;
   bool can_change(ir::ObjectId id) const;
 
   Arithmetic& arithmetic_;

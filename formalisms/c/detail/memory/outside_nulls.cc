@@ -18,7 +18,7 @@ OutsideNulls::OutsideNulls(Arithmetic& arithmetic, Variables& variables, bool is
 
 void OutsideNulls::start(Effect& effect) const {
   if (!cells_.empty()) effect.updates[has_arrived_] = kFalse;
-  note_outside_write(effect);
+  for (const Cell& cell : cells_) effect.updates[cell.is_written] = kFalse;
 }
 
 Term OutsideNulls::points_to(const Cell& cell, const Scalar& pointer) const {
@@ -44,8 +44,8 @@ void OutsideNulls::note_store(Term when, const Scalar& to, Effect& effect) const
     effect.set_if(ctx_.all({when, points_to(cell, to)}), cell.is_written, kTrue);
 }
 
-void OutsideNulls::note_outside_write(Effect& effect) const {
-  for (const Cell& cell : cells_) effect.updates[cell.is_written] = kFalse;
+void OutsideNulls::note_outside_write(absl::FunctionRef<Term(Term)> reaches, Effect& effect) const {
+  for (const Cell& cell : cells_) effect.set_if(reaches(cell.holder), cell.is_written, kFalse);
 }
 
 Term OutsideNulls::is_own(const Targets& targets, const Effect& effect) const {

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "hone/formalisms/c/detail/memory/objects.h"
 
 namespace hone::c::detail {
@@ -19,7 +21,7 @@ class OutsideNulls {
   void note_load(Term when, const Scalar& from, Term target, Effect& effect) const;
   /// Of a pointer.
   void note_store(Term when, const Scalar& to, Effect& effect) const;
-  void note_outside_write(Effect& effect) const;
+  void note_outside_write(absl::FunctionRef<Term(Term)> reaches, Effect& effect) const;
 
   /// Whether a null that such a pointer holds now is surely the function's own.
   Term is_own(const Targets& targets, const Effect& effect) const;
