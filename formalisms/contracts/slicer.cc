@@ -199,6 +199,17 @@ class Slicer::Cut {
     return shown;
   }
 
+  bool may_write_outside(const Usage& effects, bool is_given_pointers) const {
+    // A static object that the subject does not name is memory from outside to it.
+    const auto is_outside = [&](ir::ObjectId object) {
+      return !statics_.contains(object) && whole_.escaped_.contains(object);
+    };
+    const bool finds_pointers = is_given_pointers || effects.loads_pointers || effects.stores_pointers ||
+                                effects.hides_pointers || std::ranges::any_of(effects.mentions, is_outside);
+    return (effects.writes_through_pointers && finds_pointers) ||
+           std::ranges::any_of(effects.writes, is_outside);
+  }
+
   /// Forgets what a function may write, going by its body.
   std::vector<ir::Instruction> summary(const ir::Instruction& call, const Usage& effects) const {
     ir::Instruction through_pointers{
@@ -206,11 +217,7 @@ class Slicer::Cut {
     // It can write what it has promised not to only by casting `const` away.
     if (!effects.drops_const) through_pointers.operands.resize(call.writable);
     through_pointers.number = std::ssize(through_pointers.operands);
-    // A static object that the subject does not name is memory from outside to it.
-    const bool writes_outside =
-        effects.writes_through_pointers || std::ranges::any_of(effects.writes, [&](ir::ObjectId object) {
-          return !statics_.contains(object) && whole_.escaped_.contains(object);
-        });
+    const bool writes_outside = may_write_outside(effects, !through_pointers.operands.empty());
     through_pointers.reach = writes_outside ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
     ir::Instruction by_name{.kind = InstructionKind::Clobber, .text = call.text};
     for (const ir::ObjectId object : statics_) {
@@ -218,7 +225,8 @@ class Slicer::Cut {
       const bool is_exposed =
           whole_.escaped_.contains(object) ||
           (may_point(*result_.objects[object].shape) && effects.mentions.contains(object));
-      if (effects.writes.contains(object) || (effects.writes_through_pointers && is_exposed))
+      if (effects.writes.contains(object) ||
+          ((effects.writes_through_pointers || effects.frees) && is_exposed))
         by_name.operands.push_back(address(object));
     }
     by_name.number = std::ssize(by_name.operands);
@@ -315,8 +323,11 @@ Slicer::Slicer(const ir::Unit& unit, const ir::Contracts& contracts)
     for (const ir::Function::Edge& edge : unit.functions[id].edges) note(edge.instruction, usages_[id]);
     usages_[id].drops_const = usages_[id].drops_const || unit.functions[id].drops_const;
     usages_[id].hides_pointers = usages_[id].hides_pointers || unit.functions[id].edges.empty();
+  }
+  for (ir::FunctionId id = 1; id < usages_.size(); ++id) {
     for (const auto& [object, how] : contracts.statics) {
-      if (id > 0 && unit.functions[id].edges.empty() && !how.is_private) usages_[id].writes.insert(object);
+      if (unit.functions[id].edges.empty() && (!how.is_private || escaped_.contains(object)))
+        usages_[id].writes.insert(object);
     }
   }
   for (const auto& [object, how] : contracts.statics) {
@@ -332,8 +343,8 @@ void Slicer::note(const ir::Expression& part, Usage& usage) const {
     const std::optional<ir::ObjectId> holder = base_of(*part.operands[0]);
     usage.loads_pointers = usage.loads_pointers || !holder || !unit_.objects[*holder].function;
   }
-  if (part.op == Operator::Convert && part.operands[0]->type.kind == ir::Type::Kind::Pointer &&
-      part.type.bits >= unit_.pointer_bits)
+  if (part.op == Operator::Convert && part.type.bits >= unit_.pointer_bits &&
+      (part.type.kind == ir::Type::Kind::Pointer) != (part.operands[0]->type.kind == ir::Type::Kind::Pointer))
     usage.hides_pointers = true;
   if (part.op != Operator::Precedes || part.number == 0) return;
   const std::optional<ir::ObjectId> left = base_of(*part.operands[0]);
@@ -349,7 +360,9 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   for_each_escape(unit_, instruction, [&](ir::ObjectId object) { escaped_.insert(object); });
   const InstructionKind kind = instruction.kind;
   if (kind == InstructionKind::Free) usage.frees = true;
-  if (instruction.copies || kind == InstructionKind::Spawn || kind == InstructionKind::Unsupported)
+  if (instruction.copies ||
+      (kind == InstructionKind::Input && instruction.type.kind == ir::Type::Kind::Pointer) ||
+      kind == InstructionKind::Spawn || kind == InstructionKind::Unsupported)
     usage.hides_pointers = true;
   if (kind == InstructionKind::Call) usage.calls.insert(instruction.number);
   if (kind == InstructionKind::Summary) usage.summaries.insert(instruction.number);
@@ -363,8 +376,7 @@ void Slicer::note(const ir::Instruction& instruction, Usage& usage) {
   if (kind == InstructionKind::Clobber ||
       (target && (!object || is_static(*object)) && moves_a_pointer(instruction)))
     usage.stores_pointers = true;
-  if ((target && !object) || kind == InstructionKind::Clobber || kind == InstructionKind::Free)
-    usage.writes_through_pointers = true;
+  if ((target && !object) || kind == InstructionKind::Clobber) usage.writes_through_pointers = true;
   if (kind == InstructionKind::Clobber && std::cmp_less(instruction.number, instruction.operands.size()))
     usage.drops_const = true;
   // What follows is not known, so it may write anything.

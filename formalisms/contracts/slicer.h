@@ -34,7 +34,7 @@ class Slicer {
     bool frees = false;
     bool loads_pointers = false;   // From elsewhere than its locals.
     bool stores_pointers = false;  // Elsewhere than in its locals.
-    bool hides_pointers = false;   // In numbers or bytes, or where it cannot be followed.
+    bool hides_pointers = false;   // Or finds them: in numbers, in bytes, or in code that is not followed.
     bool takes_buffers_to_be_apart = false;
   };
   class Cut;

@@ -471,6 +471,12 @@ void wipe(R("_ > 0") int n) { if (saved) *saved = 0; }
 R("_ == 5") int apart(void) { int x, y; set(&x); x = 5; set(&y); return x; }
 void sly(R("_ != 0") const int *p) { *(int *)(unsigned long)p = 0; }
 R("_ == 5") int through_number(void) { int x = 5; sly(&x); return x; } //!
+int scratch(R("_ >= 0") int k) { int t[2]; t[k & 1] = k; return 0; }
+R("_ == 5") int beside(R("_ != 0") int *p) { *p = 5; scratch(1); return *p; }
+static int shown;
+void enrol(int *p), run(R("_ > 0") int n);
+void start(void) { enrol(&shown); }
+R("_ == 5") int enrolled(void) { shown = 5; run(1); return shown; } //!
 R("_ == 5") int again(void) { int x = 5; set(&x); return x; } //!
 R("_ == 5") int kept(void) { int x; save(&x); x = 5; wipe(1); return x; } //!
 R("_ == 5") int copied(void) { int x; copy(&x); x = 5; wipe(1); return x; } //!
@@ -498,6 +504,7 @@ void by_box(R("_ != 0") int *p) { struct Box b; wrap(&b, p); free(b.item); }
 int after_box(R("_ != 0") int *p) { by_box(p); return *p; } //?
 void by_number(R("_ != 0") int *p) { unsigned long n = (unsigned long)p; free((void *)n); }
 int after_number(R("_ != 0") int *p) { by_number(p); return *p; } //?
+int after_field(R("_ != 0") struct Box *b) { if (!b->item) return 0; both(b->item, 0); return *b->item; } //?
 static int *held;
 void hold(int *p) { held = p; }
 int after_global(R("_ > 0") int n) { if (!held) return 0; by_result(held); return *held; } //?
