@@ -199,6 +199,20 @@ class Slicer::Cut {
     return shown;
   }
 
+  /// Those that a function writes by name, and perhaps those that it can reach through a pointer.
+  std::vector<ir::Value> changeable_statics(const Usage& effects, bool through_pointers) const {
+    std::vector<ir::Value> addresses;
+    for (const ir::ObjectId object : statics_) {
+      if (whole_.never_changes(object) || !whole_.contracts_.statics.contains(object)) continue;
+      const bool is_exposed =
+          whole_.escaped_.contains(object) ||
+          (may_point(*result_.objects[object].shape) && effects.mentions.contains(object));
+      if (effects.writes.contains(object) || (through_pointers && is_exposed))
+        addresses.push_back(address(object));
+    }
+    return addresses;
+  }
+
   bool may_write_outside(const Usage& effects, bool is_given_pointers) const {
     // A static object that the subject does not name is memory from outside to it.
     const auto is_outside = [&](ir::ObjectId object) {
@@ -220,15 +234,7 @@ class Slicer::Cut {
     const bool writes_outside = may_write_outside(effects, !through_pointers.operands.empty());
     through_pointers.reach = writes_outside ? ir::Instruction::Reach::Kept : ir::Instruction::Reach::Nothing;
     ir::Instruction by_name{.kind = InstructionKind::Clobber, .text = call.text};
-    for (const ir::ObjectId object : statics_) {
-      if (whole_.never_changes(object) || !whole_.contracts_.statics.contains(object)) continue;
-      const bool is_exposed =
-          whole_.escaped_.contains(object) ||
-          (may_point(*result_.objects[object].shape) && effects.mentions.contains(object));
-      if (effects.writes.contains(object) ||
-          ((effects.writes_through_pointers || effects.frees) && is_exposed))
-        by_name.operands.push_back(address(object));
-    }
+    by_name.operands = changeable_statics(effects, effects.writes_through_pointers);
     by_name.number = std::ssize(by_name.operands);
     if (effects.stores_pointers || effects.hides_pointers)
       return {through_pointers, by_name, shown_to(call, effects)};
@@ -248,7 +254,7 @@ class Slicer::Cut {
         {.kind = InstructionKind::Excess, .text = "whether " + call.text + " frees what it is given"});
     ir::Instruction all{.kind = InstructionKind::Free, .operands = call.operands, .is_checked = true};
     if (whole_.frees_a_parameter_[call.number]) all.number = std::ssize(call.operands);
-    std::ranges::copy(steps[1].operands, std::back_inserter(all.operands));
+    std::ranges::copy(changeable_statics(effects, true), std::back_inserter(all.operands));
     if (effects.loads_pointers) all.reach = ir::Instruction::Reach::Kept;
     steps.push_back(std::move(all));
     add_path(function, edge, std::move(steps));

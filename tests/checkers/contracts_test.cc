@@ -507,6 +507,9 @@ int after_number(R("_ != 0") int *p) { by_number(p); return *p; } //?
 int after_field(R("_ != 0") struct Box *b) { if (!b->item) return 0; both(b->item, 0); return *b->item; } //?
 static int *held;
 void hold(int *p) { held = p; }
+static int count;
+int *counter(void) { return &count; }
+R("_ == 1") int untouched(R("_ != 0") int *p) { count = 1; both(p, 0); return count; }
 int after_global(R("_ > 0") int n) { if (!held) return 0; by_result(held); return *held; } //?
 static int *item_of(struct Box *b) { return b->item; }
 void by_getter(R("_ != 0") int *p) { struct Box b = {p}; free(item_of(&b)); }
