@@ -403,7 +403,9 @@ class DesignRewriter {
   std::string rewrite(std::size_t start, std::size_t end) {
     if (++depth_ > kDeepestRewriting) tokens_.refuse("an index or a cast that nests this deep", start);
     std::string result;
-    for (std::size_t i = start; i < end; i = append(i, result)) result += gap_before(i);
+    std::size_t i = start;
+    for (; i < end; i = append(i, result)) result += gap_before(i);
+    if (i > std::max(start, end)) tokens_.refuse("a statement within an expression", start);
     --depth_;
     return result + gap_before(end);
   }

@@ -8,6 +8,6 @@ module top #(parameter N = 2) (input clk, input [2:0] i, output reg [7:0] o);
   always @(i) o[i -: 2] = 3'(i + 1);
   always @(posedge clk) begin : step
     for (int k = 0; k < N; k++) if (i[k]) m[k][i] <= next(m[i][0]); else m[k][0] <= 0;
-    unique case (i) 3'b1?0: ; default m[0][0] <= 1; endcase
+    unique casez (i) 3'b1?0: ; default m[0][0] <= 1; endcase
   end
 endmodule
